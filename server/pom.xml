@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.candor</groupId>
+    <artifactId>candor</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>candor-server</artifactId>
+  <description>The decision loop, the HTTP API, tokens and metrics.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-store</artifactId>
+    </dependency>
+  </dependencies>
+</project>
