@@ -1,0 +1,32 @@
+package dev.candor.model.api;
+
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt. What tells of its end is null while it runs, and the receipt's fields, from {@code
+ * forJob} on, are null unless it was displaced.
+ */
+public record AttemptView(
+    String id,
+    int task,
+    int attempt,
+    String node,
+    Resources resources,
+    @Nullable String workdir,
+    Instant startedAt,
+    @Nullable Instant endedAt,
+    @Nullable Termination termination,
+    @Nullable Integer exitCode,
+    @Nullable Integer signal,
+    @Nullable String message,
+    Usage usage,
+    @Nullable String forJob,
+    @Nullable PreemptionRule rule,
+    @Nullable Double ranSeconds,
+    @Nullable ResourceSeconds lost) {}

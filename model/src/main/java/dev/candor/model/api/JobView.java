@@ -1,0 +1,57 @@
+package dev.candor.model.api;
+
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.TaskCounts;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Resources;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job.
+ *
+ * @param message why it failed or was cancelled
+ * @param terminations its ended attempts, counted by cause
+ * @param warnings in the answer to a submit, why it can never start as things stand
+ */
+public record JobView(
+    String id,
+    String name,
+    String user,
+    String queue,
+    JobState state,
+    @Nullable String message,
+    int priority,
+    boolean gang,
+    boolean service,
+    List<String> after,
+    SortedMap<String, String> labels,
+    List<Group> groups,
+    TaskCounts tasks,
+    @Nullable Waiting waiting,
+    Map<WaitReason, Double> waitedSeconds,
+    Map<Termination, Long> terminations,
+    Instant submittedAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant endedAt,
+    List<String> warnings) {
+
+  /** Why it waits now. */
+  public record Waiting(
+      WaitReason reason, String message, Instant since, @Nullable String forJob) {}
+
+  /** A group of tasks. Its command and environment are null for all but the owner and admins. */
+  public record Group(
+      String name,
+      int count,
+      Resources resources,
+      SortedMap<String, String> nodeSelector,
+      @Nullable Double timeLimitSeconds,
+      int retries,
+      @Nullable List<String> command,
+      @Nullable SortedMap<String, String> env) {}
+}

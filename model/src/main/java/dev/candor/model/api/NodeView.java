@@ -1,0 +1,31 @@
+package dev.candor.model.api;
+
+import dev.candor.model.node.NodeState;
+import dev.candor.model.resource.Resources;
+import java.time.Instant;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node.
+ *
+ * @param message its last change, which happened at {@code since}
+ * @param pool the innermost pool that it belongs to
+ * @param reserved whom its room is kept for
+ */
+public record NodeView(
+    String name,
+    NodeState state,
+    Instant since,
+    String message,
+    String address,
+    SortedMap<String, String> labels,
+    @Nullable String pool,
+    Resources resources,
+    Resources used,
+    int running,
+    @Nullable Reserved reserved) {
+
+  /** Room is kept so that the job can start by {@code at}. */
+  public record Reserved(String forJob, Instant at) {}
+}

@@ -1,0 +1,30 @@
+package dev.candor.model.api;
+
+import dev.candor.model.config.QueueOrder;
+import dev.candor.model.resource.Resources;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue, with percentages resolved to amounts. Its use and jobs include those of its children.
+ *
+ * @param name its path
+ * @param share its present dominant share of the cluster, from 0 to 1
+ * @param standing that plus its mean past share; lower goes first
+ * @param overLimit whether it holds more than a max that was lowered
+ */
+public record QueueView(
+    String name,
+    boolean leaf,
+    double weight,
+    QueueOrder order,
+    @Nullable String pool,
+    boolean preemptible,
+    Resources guarantee,
+    Resources max,
+    Resources userMax,
+    Resources used,
+    double share,
+    double standing,
+    boolean overLimit,
+    int runningJobs,
+    int waitingJobs) {}

@@ -1,0 +1,41 @@
+package dev.candor.model.attempt;
+
+import dev.candor.model.text.Coded;
+
+/** The one cause of an attempt's end. The first cause wins. */
+public enum Termination implements Coded {
+  SUCCEEDED,
+  FAILED,
+  SIGNALED,
+  OUT_OF_MEMORY,
+  TIMED_OUT,
+  CANCELLED,
+  PREEMPTED,
+  DEFRAGMENTED,
+  DRAINED,
+  NODE_LOST,
+  LAUNCH_FAILED,
+  GANG_MEMBER_FAILED,
+  REMOVED;
+
+  /** Whether the end is the task's own fault. */
+  public boolean spendsRetry() {
+    return switch (this) {
+      case FAILED, SIGNALED, OUT_OF_MEMORY, TIMED_OUT, LAUNCH_FAILED -> true;
+      case SUCCEEDED,
+          CANCELLED,
+          PREEMPTED,
+          DEFRAGMENTED,
+          DRAINED,
+          NODE_LOST,
+          GANG_MEMBER_FAILED,
+          REMOVED ->
+          false;
+    };
+  }
+
+  /** Whether the attempt made room for another job, and so has a receipt. */
+  public boolean isDisplacement() {
+    return this == PREEMPTED || this == DEFRAGMENTED;
+  }
+}

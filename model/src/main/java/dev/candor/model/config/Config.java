@@ -1,0 +1,41 @@
+package dev.candor.model.config;
+
+import dev.candor.model.document.Document;
+import dev.candor.model.document.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A checked configuration. */
+public record Config(
+    Duration nodeTimeout,
+    List<PreemptionRule> preemptionRules,
+    Duration preemptionAfter,
+    List<PoolConfig> pools,
+    List<QueueConfig> queues,
+    List<PlacementRule> placement) {
+
+  /** The queue of a job that names none and matches no placement rule. */
+  public static final String DEFAULT_QUEUE = "default";
+
+  /** What holds until a configuration is applied. */
+  public static final String DEFAULT_TEXT = "queues:\n  default: {}\n";
+
+  /**
+   * Reads and checks a configuration file.
+   *
+   * @throws InvalidInput with the line and the cause
+   */
+  public static Config parse(String text) {
+    Value root = Document.parse(text);
+    if (root instanceof Value.Empty) {
+      throw root.invalid("the configuration is empty; write {} to mean the defaults");
+    }
+    return ConfigReader.read(root);
+  }
+
+  /** Every queue, parents before their children. */
+  public Stream<QueueConfig> allQueues() {
+    return queues.stream().flatMap(QueueConfig::subtree);
+  }
+}

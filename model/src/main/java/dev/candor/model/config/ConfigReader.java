@@ -1,0 +1,91 @@
+package dev.candor.model.config;
+
+import dev.candor.model.document.Fields;
+import dev.candor.model.document.Value;
+import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Reads a configuration, from a file or from inside a scenario. */
+public final class ConfigReader {
+  private static final Duration SHORTEST_NODE_TIMEOUT = Duration.ofSeconds(1);
+
+  private ConfigReader() {}
+
+  public static Config read(Value value) {
+    Fields root =
+        new Fields(value, List.of("node_timeout", "preemption", "pools", "queues", "placement"));
+    Fields preemption =
+        new Fields(
+            root.get("preemption").orElse(new Value.Empty("", 0)), List.of("rules", "after"));
+    Set<String> poolNames = new TreeSet<>();
+    List<PoolConfig> pools = pools(root, poolNames);
+    List<Value> written = root.members("queues");
+    List<QueueConfig> queues =
+        new QueueReader(poolNames)
+            .read(written.isEmpty() ? List.of(new Value.Empty(Config.DEFAULT_QUEUE, 0)) : written);
+    List<String> leaves =
+        queues.stream()
+            .flatMap(QueueConfig::subtree)
+            .filter(queue -> queue.queues().isEmpty())
+            .map(QueueConfig::path)
+            .toList();
+    return new Config(
+        root.get("node_timeout").map(ConfigReader::nodeTimeout).orElse(Duration.ofSeconds(60)),
+        preemption.get("rules").map(ConfigReader::rules).orElse(List.of(PreemptionRule.GUARANTEE)),
+        preemption.get("after").map(Value::duration).orElse(Duration.ofSeconds(30)),
+        pools,
+        queues,
+        root.items("placement").stream().map(rule -> placementRule(rule, leaves)).toList());
+  }
+
+  private static Duration nodeTimeout(Value value) {
+    if (value.duration().compareTo(SHORTEST_NODE_TIMEOUT) < 0) {
+      throw value.invalid("must be at least 1s");
+    }
+    return value.duration();
+  }
+
+  private static List<PreemptionRule> rules(Value value) {
+    return value.items().stream()
+        .map(rule -> rule.choice(PreemptionRule.class))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private static List<PoolConfig> pools(Fields parent, Set<String> names) {
+    List<PoolConfig> pools = new ArrayList<>();
+    for (Value member : parent.members("pools")) {
+      Fields pool = new Fields(member, List.of("match", "pools"));
+      String name = member.keyAs(Names::word);
+      if (!names.add(name)) {
+        throw member.invalid("another pool has this name");
+      }
+      pools.add(new PoolConfig(name, pool.require("match").labels(), pools(pool, names)));
+    }
+    return List.copyOf(pools);
+  }
+
+  private static PlacementRule placementRule(Value value, List<String> leaves) {
+    Fields rule = new Fields(value, List.of("users", "labels", "queue"));
+    Value queue = rule.require("queue");
+    String fixed = PlacementRule.PLACEHOLDER.matcher(queue.text()).replaceAll("");
+    if (fixed.contains("{") || fixed.contains("}")) {
+      throw queue.invalid("only {user} and {label.KEY} can be filled in");
+    }
+    if (fixed.equals(queue.text()) && !leaves.contains(fixed)) {
+      throw queue.invalid(
+          "no leaf queue is named " + Words.quote(fixed) + "; " + Words.suggest(fixed, leaves));
+    }
+    return new PlacementRule(
+        rule.items("users").stream().map(user -> user.as(Names::dotted)).toList(),
+        rule.get("labels").map(Value::labels).orElseGet(TreeMap::new),
+        queue.text());
+  }
+}

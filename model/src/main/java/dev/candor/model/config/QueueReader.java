@@ -1,0 +1,164 @@
+package dev.candor.model.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.document.Fields;
+import dev.candor.model.document.Value;
+import dev.candor.model.job.JobReader;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Reads the tree of queues. */
+final class QueueReader {
+  private static final int MAX_QUEUES = 10_000;
+  private static final double LIGHTEST = 0.001;
+  private static final double HEAVIEST = 1_000_000;
+  private static final List<String> KEYS =
+      List.of(
+          "weight",
+          "guarantee",
+          "max",
+          "user_max",
+          "max_running_jobs",
+          "user_max_running_jobs",
+          "users",
+          "order",
+          "pool",
+          "quantum",
+          "whole_nodes",
+          "preemptible",
+          "submitters",
+          "max_priority",
+          "default_time_limit",
+          "max_time_limit",
+          "queues");
+
+  private final Set<String> pools;
+  private final Map<String, Fields> places = new HashMap<>();
+
+  QueueReader(Set<String> pools) {
+    this.pools = pools;
+  }
+
+  List<QueueConfig> read(List<Value> members) {
+    List<QueueConfig> queues =
+        members.stream().map(member -> queue(member, "", QueueTerms.DEFAULTS)).toList();
+    GuaranteeCheck.check(queues, path -> requireNonNull(places.get(path)).place("guarantee"));
+    return queues;
+  }
+
+  private QueueConfig queue(Value value, String prefix, QueueTerms inherited) {
+    String path = prefix + value.keyAs(Names::word);
+    Fields queue = new Fields(value, KEYS);
+    places.put(path, queue);
+    if (places.size() > MAX_QUEUES) {
+      throw value.invalid("more than the limit of " + MAX_QUEUES + " queues");
+    }
+    QueueTerms terms = terms(queue, inherited);
+    Limit everyUser = limit(queue, "user_", new Limit(Portion.NONE, null));
+    SortedMap<String, Limit> namedUsers = new TreeMap<>();
+    for (Value user : queue.members("users")) {
+      namedUsers.put(
+          user.keyAs(Names::dotted),
+          limit(new Fields(user, List.of("max", "max_running_jobs")), "", everyUser));
+    }
+    return new QueueConfig(
+        path,
+        queue.get("weight").map(weight -> weight(weight, path)).orElse(1.0),
+        queue.get("guarantee").map(Portion::read).orElse(Portion.NONE),
+        limit(queue, "", new Limit(Portion.NONE, null)),
+        everyUser,
+        namedUsers,
+        terms,
+        queue.members("queues").stream().map(child -> queue(child, path + ".", terms)).toList());
+  }
+
+  private static Limit limit(Fields fields, String prefix, Limit otherwise) {
+    return new Limit(
+        fields.get(prefix + "max").map(Portion::read).orElse(otherwise.resources()),
+        fields
+            .get(prefix + "max_running_jobs")
+            .map(jobs -> jobs.integer(0, Integer.MAX_VALUE))
+            .orElse(otherwise.runningJobs()));
+  }
+
+  private static double weight(Value value, String path) {
+    String text = value.text().strip();
+    double weight = text.matches("\\d{1,12}(\\.\\d{1,12})?") ? Double.parseDouble(text) : 0;
+    if (weight < LIGHTEST || weight > HEAVIEST) {
+      throw value.invalid(
+          "queue %s needs a number from 0.001 to 1000000, not %s"
+              .formatted(path, Words.quote(text)));
+    }
+    return weight;
+  }
+
+  private QueueTerms terms(Fields queue, QueueTerms inherited) {
+    Duration usual =
+        queue
+            .get("default_time_limit")
+            .map(Value::positiveDuration)
+            .orElse(inherited.defaultTimeLimit());
+    Duration longest =
+        queue.get("max_time_limit").map(Value::positiveDuration).orElse(inherited.maxTimeLimit());
+    if (usual != null && longest != null && usual.compareTo(longest) > 0) {
+      throw queue
+          .get("default_time_limit")
+          .orElse(queue.place("max_time_limit"))
+          .invalid(
+              "the default time limit, %s, is above the maximum, %s"
+                  .formatted(
+                      Durations.format(usual.toMillis()), Durations.format(longest.toMillis())));
+    }
+    boolean preemptible =
+        queue.get("preemptible").map(Value::truth).orElse(inherited.preemptible());
+    if (preemptible && !inherited.preemptible()) {
+      throw queue
+          .place("preemptible")
+          .invalid("a queue above this one is not preemptible, which holds for all beneath it");
+    }
+    return new QueueTerms(
+        queue.get("order").map(order -> order.choice(QueueOrder.class)).orElse(inherited.order()),
+        queue.get("pool").map(this::pool).orElse(inherited.pool()),
+        queue.get("quantum").map(QueueReader::quantum).orElse(inherited.quantum()),
+        queue.get("whole_nodes").map(Value::truth).orElse(inherited.wholeNodes()),
+        preemptible,
+        queue
+            .get("submitters")
+            .map(users -> users.items().stream().map(user -> user.as(Names::dotted)).toList())
+            .orElse(inherited.submitters()),
+        queue.get("max_priority").map(JobReader::priority).orElse(inherited.maxPriority()),
+        usual,
+        longest);
+  }
+
+  private String pool(Value value) {
+    String name = value.text();
+    if (!pools.contains(name)) {
+      throw value.invalid(
+          "unknown pool "
+              + Words.quote(name)
+              + "; "
+              + (pools.isEmpty() ? "define it under \"pools\"" : Words.suggest(name, pools)));
+    }
+    return name;
+  }
+
+  private static Resources quantum(Value value) {
+    Resources quantum = value.resources().withoutZeros();
+    long gpu = quantum.get(Resources.GPU);
+    if (gpu > 0 && gpu % Resources.WHOLE != 0 && Resources.WHOLE % gpu != 0) {
+      throw value.invalid("gpu must divide one device evenly, or be a whole number of devices");
+    }
+    return quantum;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.candor.model.config;
+
+import dev.candor.model.resource.Resources;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options that a queue takes from its parent unless it sets them itself.
+ *
+ * @param quantum requests round up to a multiple of it
+ * @param submitters null lets everyone submit
+ */
+public record QueueTerms(
+    QueueOrder order,
+    @Nullable String pool,
+    Resources quantum,
+    boolean wholeNodes,
+    boolean preemptible,
+    @Nullable List<String> submitters,
+    @Nullable Integer maxPriority,
+    @Nullable Duration defaultTimeLimit,
+    @Nullable Duration maxTimeLimit) {
+
+  public static final QueueTerms DEFAULTS =
+      new QueueTerms(QueueOrder.FAIR, null, Resources.NONE, false, true, null, null, null, null);
+}

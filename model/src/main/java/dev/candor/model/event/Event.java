@@ -1,0 +1,65 @@
+package dev.candor.model.event;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.Wait;
+import dev.candor.model.node.Node;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.PastUse;
+import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.WaitClock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One decision or its consequence. A pass returns its events in order, and they are stored all
+ * together or not at all.
+ */
+public sealed interface Event {
+  /** A job entered. The same pass saves its progress or ends it. */
+  record JobAccepted(Job job) implements Event {}
+
+  /** A job began to wait, or moved to a clock with another reason or {@code forJob}. */
+  record JobWaiting(long at, Job job, Wait waiting) implements Event {}
+
+  /**
+   * The reason or {@code forJob} changed for all the jobs that were already on a clock.
+   *
+   * @param first the first of them in line; they share its queue and user
+   */
+  record ReasonChanged(long at, long clock, Job first, int jobs, Wait waiting) implements Event {}
+
+  /** A job ended. Nothing of it is live any more: no progress, task or attempt. */
+  record JobEnded(JobStatus status) implements Event {}
+
+  /** An attempt was given its place. */
+  record AttemptStarted(Job job, Attempt attempt) implements Event {}
+
+  /** An attempt is to be stopped. It holds its room until its node reports the end. */
+  record StopOrdered(long at, Job job, Attempt attempt, Stop stop) implements Event {}
+
+  /** An attempt ended. It has a receipt exactly when it was displaced. */
+  record AttemptEnded(long at, Job job, Attempt attempt, Outcome outcome, @Nullable Receipt receipt)
+      implements Event {}
+
+  /** A node joined or changed. */
+  record NodeChanged(Node node) implements Event {}
+
+  /** Replaces the job's row. */
+  record JobSaved(JobProgress progress) implements Event {}
+
+  /** Replaces the task's row. */
+  record TaskSaved(TaskProgress progress) implements Event {}
+
+  /** Deletes the row of a finished task. */
+  record TaskCleared(long job, int task) implements Event {}
+
+  /** Replaces the clock's row, or deletes it once no job is on it. */
+  record ClockSaved(long at, WaitClock clock) implements Event {}
+
+  /** Replaces the row of that queue and user. */
+  record UseSaved(PastUse use) implements Event {}
+}

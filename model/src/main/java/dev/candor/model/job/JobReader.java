@@ -1,0 +1,209 @@
+package dev.candor.model.job;
+
+import dev.candor.model.document.Fields;
+import dev.candor.model.document.InvalidInput;
+import dev.candor.model.document.Value;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads one job's fields, for job files and for scenarios alike. */
+public final class JobReader {
+  public static final int MAX_TASKS = 10_000_000;
+  public static final int MAX_GANG = 10_000;
+  private static final int MAX_GROUPS = 64;
+  private static final int MAX_RETRIES = 1_000;
+  private static final int MAX_RESOURCE_NAMES = 32;
+  private static final int LONGEST_DEFAULT_NAME = 40;
+  private static final Resources ONE_CORE = Resources.of(Map.of(Resources.CPU, Resources.WHOLE));
+
+  private static final List<String> GROUP_KEYS =
+      List.of(
+          "command",
+          "count",
+          "resources",
+          "time_limit",
+          "retries",
+          "node_selector",
+          "env",
+          "workdir");
+
+  /** Every key of a job. */
+  public static final List<String> KEYS =
+      Stream.concat(
+              GROUP_KEYS.stream(),
+              Stream.of(
+                  "name",
+                  "queue",
+                  "gang",
+                  "service",
+                  "priority",
+                  "max_parallel",
+                  "after",
+                  "retry_delay",
+                  "grace",
+                  "labels",
+                  "groups"))
+          .toList();
+
+  private JobReader() {}
+
+  /** A simulated job runs nothing, so it needs no command. */
+  public static JobSpec read(Fields job, boolean needsCommand) {
+    List<GroupSpec> groups = groups(job, needsCommand);
+    JobSpec spec =
+        new JobSpec(
+            job.get("name")
+                .map(name -> name.as(Names::title))
+                .filter(name -> !name.isBlank())
+                .orElseGet(() -> defaultName(groups.getFirst())),
+            job.get("queue").map(queue -> queue.as(Names::dotted)).orElse(null),
+            groups,
+            job.get("gang").map(Value::truth).orElse(false),
+            job.get("service").map(Value::truth).orElse(false),
+            job.get("priority").map(JobReader::priority).orElse(0),
+            job.get("max_parallel").map(value -> value.integer(1, MAX_TASKS)).orElse(null),
+            job.items("after").stream().map(item -> item.as(Names::title)).distinct().toList(),
+            job.get("retry_delay").map(Value::duration).orElse(Duration.ofSeconds(10)),
+            job.get("grace").map(Value::duration).orElse(Duration.ofSeconds(30)),
+            job.get("labels").map(Value::labels).orElseGet(TreeMap::new));
+    checkSize(job, spec);
+    return spec;
+  }
+
+  public static int priority(Value value) {
+    return value.integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
+  private static void checkSize(Fields job, JobSpec spec) {
+    int tasks = spec.taskCount();
+    if (tasks > MAX_TASKS) {
+      throw job.place("groups")
+          .invalid("%s tasks are more than the limit of %s".formatted(tasks, MAX_TASKS));
+    }
+    if (spec.gang() && tasks > MAX_GANG) {
+      throw job.place("gang")
+          .invalid("%s tasks are more than the limit of %s for a gang".formatted(tasks, MAX_GANG));
+    }
+    Integer maxParallel = spec.maxParallel();
+    if (spec.gang() && maxParallel != null && maxParallel < tasks) {
+      throw job.place("max_parallel")
+          .invalid("a gang runs all of its %s tasks at once".formatted(tasks));
+    }
+  }
+
+  private static List<GroupSpec> groups(Fields job, boolean needsCommand) {
+    List<Value> members = job.members("groups");
+    if (members.isEmpty()) {
+      return List.of(group("", List.of(job), needsCommand));
+    }
+    if (job.get("count").isPresent()) {
+      throw job.place("count")
+          .invalid("a job with groups takes its count from them; move it into a group");
+    }
+    if (members.size() > MAX_GROUPS) {
+      throw job.place("groups").invalid("more than the limit of " + MAX_GROUPS + " groups");
+    }
+    return members.stream()
+        .map(
+            member ->
+                group(
+                    member.keyAs(Names::word),
+                    List.of(job, new Fields(member, GROUP_KEYS)),
+                    needsCommand))
+        .toList();
+  }
+
+  /** The layers are the job and then the group, whose values win. */
+  private static GroupSpec group(String name, List<Fields> layers, boolean needsCommand) {
+    TreeMap<String, String> selector = new TreeMap<>();
+    SortedMap<String, String> env = new TreeMap<>();
+    for (Fields layer : layers) {
+      layer.get("node_selector").map(Value::labels).ifPresent(selector::putAll);
+      layer
+          .members("env")
+          .forEach(
+              member ->
+                  env.put(variable(member), member instanceof Value.Empty ? "" : member.text()));
+    }
+    return new GroupSpec(
+        name,
+        last(layers, "command")
+            .map(JobReader::command)
+            .orElseGet(
+                () -> needsCommand ? command(layers.getLast().require("command")) : List.of()),
+        last(layers, "count").map(count -> count.integer(1, MAX_TASKS)).orElse(1),
+        request(layers),
+        selector,
+        env,
+        last(layers, "workdir").map(Value::text).orElse(null),
+        last(layers, "time_limit").map(Value::positiveDuration).orElse(null),
+        last(layers, "retries").map(retries -> retries.integer(0, MAX_RETRIES)).orElse(0));
+  }
+
+  private static Optional<Value> last(List<Fields> layers, String key) {
+    return layers.getLast().get(key).or(() -> layers.getFirst().get(key));
+  }
+
+  private static Resources request(List<Fields> layers) {
+    Resources request = ONE_CORE;
+    for (Fields layer : layers) {
+      request =
+          request.overriddenBy(layer.get("resources").map(Value::resources).orElse(Resources.NONE));
+    }
+    request = request.withoutZeros();
+    Value place = last(layers, "resources").orElse(layers.getLast().place("resources"));
+    if (request.isEmpty()) {
+      throw place.invalid("a task must ask for more than 0 of something");
+    }
+    if (request.names().size() > MAX_RESOURCE_NAMES) {
+      throw place.invalid("more than the limit of " + MAX_RESOURCE_NAMES + " kinds of resource");
+    }
+    long gpu = request.get(Resources.GPU);
+    if (gpu > Resources.WHOLE && gpu % Resources.WHOLE != 0) {
+      throw place.invalid("gpu is a part of one device, such as 0.5, or a whole number of devices");
+    }
+    return request;
+  }
+
+  private static List<String> command(Value value) {
+    if (value instanceof Value.Mapping) {
+      throw value.invalid("expected text or a list; put a command that holds \": \" in quotes");
+    }
+    List<String> words = value.items().stream().map(Value::text).toList();
+    if (words.isEmpty() || words.getFirst().isBlank()) {
+      throw value.invalid("is empty");
+    }
+    return value instanceof Value.Scalar ? List.of("sh", "-c", words.getFirst()) : words;
+  }
+
+  private static String variable(Value member) {
+    if (member.key().isEmpty() || member.key().contains("=") || member.key().contains("\0")) {
+      throw new InvalidInput(
+          member.line(), Words.quote(member.key()) + " cannot name an environment variable");
+    }
+    return member.key();
+  }
+
+  /** The program's name, without its arguments, which may hold secrets and everyone sees names. */
+  private static String defaultName(GroupSpec group) {
+    List<String> command = group.command();
+    boolean script =
+        command.size() == 3 && command.get(0).equals("sh") && command.get(1).equals("-c");
+    String program =
+        command.isEmpty()
+            ? ""
+            : script ? command.get(2).strip().split("\\s", 2)[0] : command.getFirst();
+    String name = program.substring(program.lastIndexOf('/') + 1);
+    return !program.contains("=") && name.matches("[\\w.+-]{1," + LONGEST_DEFAULT_NAME + "}")
+        ? name
+        : "job";
+  }
+}

@@ -1,0 +1,67 @@
+package dev.candor.model.job;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as its file describes it. Tasks are numbered from 0 through the groups in order.
+ *
+ * @param queue null leaves the choice to the placement rules
+ * @param after job ids, or names of jobs in the same file
+ */
+public record JobSpec(
+    String name,
+    @Nullable String queue,
+    List<GroupSpec> groups,
+    boolean gang,
+    boolean service,
+    int priority,
+    @Nullable Integer maxParallel,
+    List<String> after,
+    Duration retryDelay,
+    Duration grace,
+    SortedMap<String, String> labels) {
+
+  public int taskCount() {
+    return firstTask(groups.size());
+  }
+
+  /** The number of the first task of the group at this index. */
+  public int firstTask(int group) {
+    int first = 0;
+    for (int i = 0; i < group; i++) {
+      first += groups.get(i).count();
+    }
+    return first;
+  }
+
+  /** The index of the group that holds this task. */
+  public int groupIndex(int task) {
+    int index = 0;
+    for (int end = groups.getFirst().count(); end <= task; end += groups.get(index).count()) {
+      index++;
+    }
+    return index;
+  }
+
+  public GroupSpec group(int task) {
+    return groups.get(groupIndex(task));
+  }
+
+  public JobSpec withGroups(List<GroupSpec> groups) {
+    return new JobSpec(
+        name,
+        queue,
+        groups,
+        gang,
+        service,
+        priority,
+        maxParallel,
+        after,
+        retryDelay,
+        grace,
+        labels);
+  }
+}

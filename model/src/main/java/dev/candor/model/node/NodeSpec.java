@@ -1,0 +1,39 @@
+package dev.candor.model.node;
+
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Names;
+import java.util.SortedMap;
+
+/**
+ * What a node offers.
+ *
+ * @param address where the other members of a gang reach it
+ */
+public record NodeSpec(
+    String name, Resources resources, SortedMap<String, String> labels, String address) {
+  private static final int MAX_DEVICES = 1_024;
+
+  public NodeSpec {
+    Names.dotted(name);
+    Names.title(address);
+    labels.forEach(
+        (key, value) -> {
+          Names.dotted(key);
+          Names.title(value);
+        });
+    resources.forEach(
+        (resource, amount) -> {
+          if (amount < 0
+              || amount > Quantities.LARGEST
+              || !Quantities.name(resource).equals(resource)) {
+            throw new IllegalArgumentException("a node cannot offer that amount of " + resource);
+          }
+        });
+    long gpu = resources.get(Resources.GPU);
+    if (gpu % Resources.WHOLE != 0 || gpu > MAX_DEVICES * Resources.WHOLE) {
+      throw new IllegalArgumentException(
+          "a node's gpu is a whole number of devices, at most " + MAX_DEVICES);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.candor.model.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.node.NodeSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON text message from an agent, on the WebSocket that it opens at {@link #PATH} with its
+ * bearer token. Any message may be repeated. Times are ages, so that the two clocks need not agree.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = AgentMessage.Hello.class, name = "hello"),
+  @JsonSubTypes.Type(value = AgentMessage.Report.class, name = "report"),
+  @JsonSubTypes.Type(value = AgentMessage.Output.class, name = "output")
+})
+public sealed interface AgentMessage {
+  String PATH = "/v1/agent";
+
+  /**
+   * The first message of each connection.
+   *
+   * @param cluster the id of the cluster that this agent's data folder first joined
+   * @param identity a secret kept in that folder, which binds the node's name to it
+   * @param node an empty address leaves it to the server, which takes the connection's
+   * @param attempts all that the agent runs or keeps a result of
+   */
+  record Hello(@Nullable String cluster, String identity, NodeSpec node, List<AttemptId> attempts)
+      implements AgentMessage {}
+
+  /**
+   * News since the last report, and after each welcome all that still holds. An empty one is a
+   * heartbeat.
+   */
+  record Report(List<Running> running, List<Ended> ended) implements AgentMessage {}
+
+  /**
+   * The answer to {@link ServerMessage.ReadOutput}.
+   *
+   * @param base64 the bytes from the offset on; empty at the present end, or before the launch
+   * @param error why they cannot be read
+   */
+  record Output(long request, String base64, @Nullable String error) implements AgentMessage {}
+
+  /**
+   * An attempt that has started, or has saved a checkpoint since it was last reported.
+   *
+   * @param workdir the folder that it runs in
+   */
+  record Running(AttemptId id, String workdir, @Nullable Long checkpointAgeMillis) {}
+
+  /** A result, which the agent keeps on disk until the server says that it is committed. */
+  record Ended(
+      AttemptId id,
+      Outcome outcome,
+      @Nullable String workdir,
+      long ageMillis,
+      @Nullable Long checkpointAgeMillis) {}
+}

@@ -1,0 +1,49 @@
+package dev.candor.model.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Termination;
+import java.util.List;
+
+/** One JSON text message from the server to an agent. Any may be repeated. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = ServerMessage.Welcome.class, name = "welcome"),
+  @JsonSubTypes.Type(value = ServerMessage.Refused.class, name = "refused"),
+  @JsonSubTypes.Type(value = ServerMessage.Orders.class, name = "orders"),
+  @JsonSubTypes.Type(value = ServerMessage.ReadOutput.class, name = "read_output")
+})
+public sealed interface ServerMessage {
+  /** The node is registered. Orders follow that bring the agent up to date. */
+  record Welcome(String cluster, long epoch) implements ServerMessage {}
+
+  /** The hello is refused, and trying again will not help. The message says what will. */
+  record Refused(String message) implements ServerMessage {}
+
+  /**
+   * What to do, all of it committed. The server answers every heartbeat, if only with empty orders.
+   * An agent ignores orders of another cluster, and any whose epoch and sequence are not past the
+   * last that it obeyed on this connection or whose epoch is older than any it has seen.
+   *
+   * @param heartbeatMillis how often to report from now on
+   * @param stop an attempt that the agent never launched is reported ended, and never launched
+   * @param committed results that the agent may forget; it never launches these again
+   */
+  record Orders(
+      String cluster,
+      long epoch,
+      long sequence,
+      long heartbeatMillis,
+      List<Launch> launch,
+      List<StopOrder> stop,
+      List<AttemptId> committed)
+      implements ServerMessage {}
+
+  /** Asks for at most {@code limit} bytes of what an attempt wrote. */
+  record ReadOutput(long request, AttemptId id, OutputStreamName stream, long offset, int limit)
+      implements ServerMessage {}
+
+  /** SIGTERM, then SIGKILL after the attempt's grace; for {@code node_lost}, SIGKILL at once. */
+  record StopOrder(AttemptId id, Termination termination, String message) {}
+}

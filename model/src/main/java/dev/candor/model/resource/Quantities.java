@@ -1,0 +1,142 @@
+package dev.candor.model.resource;
+
+import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One amount of one resource, as people type and read it. */
+public final class Quantities {
+  private static final long MEBIBYTE = 1L << 20;
+
+  /** 4 PiB of memory. Thousands of such amounts still add up within a long. */
+  public static final long LARGEST = 1L << 52;
+
+  private static final String BINARY_PREFIXES = "kmgtp";
+  private static final Pattern AMOUNT =
+      Pattern.compile("(\\d{1,20}(?:\\.\\d{1,20})?|\\.\\d{1,20})\\s*([a-z]*)");
+  private static final Pattern BINARY_UNIT = Pattern.compile("[kmgtp]i?b?");
+  private static final Map<String, String> SLIPS =
+      Map.of(
+          "cpus",
+          Resources.CPU,
+          "core",
+          Resources.CPU,
+          "cores",
+          Resources.CPU,
+          "vcpu",
+          Resources.CPU,
+          "mem",
+          Resources.MEMORY,
+          "ram",
+          Resources.MEMORY,
+          "memroy",
+          Resources.MEMORY,
+          "memmory",
+          Resources.MEMORY,
+          "gpus",
+          Resources.GPU);
+
+  private Quantities() {}
+
+  /**
+   * A resource's name in lower case. Any name is allowed but the usual slips for the built-in ones,
+   * which would otherwise wait for ever for a node that offers "mem".
+   */
+  public static String name(String typed) {
+    String name = Names.dotted(typed).toLowerCase(Locale.ROOT);
+    String meant = SLIPS.get(name);
+    if (meant != null) {
+      throw new IllegalArgumentException(
+          "unknown resource " + Words.quote(typed) + "; did you mean " + Words.quote(meant) + "?");
+    }
+    return name;
+  }
+
+  /**
+   * Reads {@code 500m} cpu, {@code 1.5 GiB} of memory or {@code 3} of anything else.
+   *
+   * @throws IllegalArgumentException with a message for the user
+   */
+  public static long parse(String resource, String text) {
+    Matcher parts = AMOUNT.matcher(text.strip().toLowerCase(Locale.ROOT));
+    if (!parts.matches()) {
+      throw unreadable(resource, text);
+    }
+    String unit = parts.group(2);
+    BigDecimal amount =
+        new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(unit(resource, unit, text)));
+    if (amount.compareTo(BigDecimal.valueOf(LARGEST)) > 0) {
+      throw new IllegalArgumentException(Words.quote(text) + " is too large");
+    }
+    long whole = amount.setScale(0, RoundingMode.CEILING).longValueExact();
+    if (!resource.equals(Resources.MEMORY) && amount.compareTo(BigDecimal.valueOf(whole)) != 0) {
+      throw new IllegalArgumentException(
+          Words.quote(text)
+              + (scale(resource) == 1 ? " is not a whole number" : " is finer than a thousandth"));
+    }
+    if (resource.equals(Resources.MEMORY) && unit.isEmpty() && whole > 0 && whole < MEBIBYTE) {
+      throw new IllegalArgumentException(
+          "%s without a unit means bytes; write %sMi or %sGi"
+              .formatted(Words.quote(text), parts.group(1), parts.group(1)));
+    }
+    return whole;
+  }
+
+  private static long unit(String resource, String unit, String text) {
+    if (unit.isEmpty()) {
+      return scale(resource);
+    }
+    if (scale(resource) == Resources.WHOLE) {
+      if (unit.equals("m")) {
+        return 1;
+      }
+    } else if (unit.equals("b")) {
+      return 1;
+    } else if (BINARY_UNIT.matcher(unit).matches()
+        && (resource.equals(Resources.MEMORY) || !unit.equals("m"))) {
+      // Of another resource, "500m" could mean a half or 500 MiB.
+      return 1L << (10 * (1 + BINARY_PREFIXES.indexOf(unit.charAt(0))));
+    }
+    throw unreadable(resource, text);
+  }
+
+  private static IllegalArgumentException unreadable(String resource, String text) {
+    String examples =
+        switch (resource) {
+          case Resources.CPU, Resources.GPU -> "2, 0.5 or 500m";
+          case Resources.MEMORY -> "512Mi, 16G or 1.5 GiB";
+          default -> "3 or 100Gi";
+        };
+    return new IllegalArgumentException(
+        "%s is not an amount of %s; write it like %s"
+            .formatted(Words.quote(text), resource, examples));
+  }
+
+  /** How many of the inner whole numbers make one core, GPU, byte or unit. */
+  public static long scale(String resource) {
+    return resource.equals(Resources.CPU) || resource.equals(Resources.GPU) ? Resources.WHOLE : 1;
+  }
+
+  static BigDecimal decimal(String resource, long amount) {
+    return BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(scale(resource)));
+  }
+
+  /** "0.5", "3 GiB". */
+  public static String format(String resource, long amount) {
+    if (!resource.equals(Resources.MEMORY) || amount == 0) {
+      return decimal(resource, amount).toPlainString();
+    }
+    int power = Math.min(BINARY_PREFIXES.length(), (63 - Long.numberOfLeadingZeros(amount)) / 10);
+    BigDecimal scaled =
+        BigDecimal.valueOf(amount)
+            .divide(BigDecimal.valueOf(1L << (10 * power)), 2, RoundingMode.HALF_UP);
+    String unit =
+        power == 0 ? "B" : Character.toUpperCase(BINARY_PREFIXES.charAt(power - 1)) + "iB";
+    return scaled.stripTrailingZeros().toPlainString() + " " + unit;
+  }
+}

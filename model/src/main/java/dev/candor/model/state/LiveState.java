@@ -1,0 +1,40 @@
+package dev.candor.model.state;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.config.Config;
+import dev.candor.model.job.Job;
+import dev.candor.model.node.Node;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a scheduler starts from.
+ *
+ * @param lastJobId the highest id ever given
+ * @param lastAlive the last moment at which a server is known to have run
+ * @param jobs in order of id
+ */
+public record LiveState(
+    Config config,
+    long lastJobId,
+    long lastAlive,
+    List<Node> nodes,
+    List<LiveJob> jobs,
+    List<TaskProgress> tasks,
+    List<LiveAttempt> attempts,
+    List<WaitClock> clocks,
+    List<PastUse> pastUse) {
+
+  /** A job that has not ended. */
+  public record LiveJob(Job job, JobProgress progress) {}
+
+  /** An attempt that has not ended, with its order to stop if it has one. */
+  public record LiveAttempt(Attempt attempt, @Nullable Stop stop) {}
+
+  /** A cluster with no past. */
+  public static LiveState empty(Config config) {
+    return new LiveState(
+        config, 0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+  }
+}

@@ -1,0 +1,60 @@
+package dev.candor.model.text;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Small pieces of sentences. */
+public final class Words {
+  private static final int LONGEST_QUOTE = 60;
+  private static final int LONGEST_LIST = 20;
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+
+  private Words() {}
+
+  /** "1 task", "3 tasks". */
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** Text that cannot break a log line or steer a terminal. */
+  public static String printable(String text) {
+    return UNPRINTABLE
+        .matcher(text)
+        .replaceAll(match -> "\\\\u%04x".formatted((int) match.group().charAt(0)));
+  }
+
+  /** A user's text, cut short and made printable, for use inside a message. */
+  public static String quote(String text) {
+    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return '"' + printable(shown) + '"';
+  }
+
+  /** "a, b, c", with the tail of a long list left out. */
+  public static String list(Collection<String> items) {
+    String shown = items.stream().limit(LONGEST_LIST).collect(Collectors.joining(", "));
+    return items.size() > LONGEST_LIST
+        ? shown + " and " + (items.size() - LONGEST_LIST) + " more"
+        : shown;
+  }
+
+  /** Advice after a word that is not among the valid ones, of which there is at least one. */
+  public static String suggest(String wrong, Collection<String> valid) {
+    String typed =
+        wrong.substring(0, Math.min(wrong.length(), LONGEST_QUOTE)).toLowerCase(Locale.ROOT);
+    String nearest = Collections.min(valid, Comparator.comparingInt(word -> distance(typed, word)));
+    return distance(typed, nearest) <= Math.max(2, typed.length() / 3)
+        ? "did you mean " + quote(nearest) + "?"
+        : "the nearest is " + quote(nearest) + ", out of " + list(valid);
+  }
+
+  private static int distance(String typed, String word) {
+    int edits = LevenshteinDistance.getDefaultInstance().apply(typed, word);
+    return typed.length() > 2 && word.contains(typed) ? Math.min(edits, 2) : edits;
+  }
+}
