@@ -1,0 +1,86 @@
+package dev.candor.cli;
+
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.terminal.Output;
+import dev.candor.cli.terminal.OutputFailure;
+import dev.candor.cli.terminal.Style;
+import dev.candor.model.text.Words;
+import java.util.Arrays;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns whatever ends a command early into a sentence and an exit code. */
+final class Errors {
+  /** What a shell reports for any program that SIGPIPE ends. */
+  private static final int CLOSED_PIPE = 141;
+
+  private Errors() {}
+
+  static int report(Throwable fault, Output err) {
+    try {
+      return describe(fault, err);
+    } catch (OutputFailure _) {
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  private static int describe(Throwable fault, Output err) {
+    switch (fault) {
+      case ParameterException usage -> {
+        say(err, usage(usage));
+        err.line(
+            "Run '%s --help' for examples and options."
+                .formatted(usage.getCommandLine().getCommandSpec().qualifiedName()));
+        return ExitCode.USAGE;
+      }
+      case OutputFailure output when output.isClosedPipe() -> {
+        return CLOSED_PIPE;
+      }
+      case OutputFailure _ -> say(err, "cannot write the output: " + fault.getMessage());
+      case Failure failure when failure.isPlaced() ->
+          err.line(Words.printable(String.valueOf(fault.getMessage())));
+      case Failure _ -> say(err, String.valueOf(fault.getMessage()));
+      case OutOfMemoryError _ ->
+          say(err, "Java ran out of memory; allow more, as in CANDOR_JAVA_OPTS=-Xmx8g");
+      default ->
+          say(
+              err,
+              "this is a bug in Candor; please report it: "
+                  + fault
+                  + Arrays.stream(fault.getStackTrace())
+                      .filter(frame -> frame.getClassName().startsWith("dev.candor."))
+                      .findFirst()
+                      .map(frame -> " in " + frame.getFileName() + ":" + frame.getLineNumber())
+                      .orElse(""));
+    }
+    return ExitCode.SOFTWARE;
+  }
+
+  private static String usage(ParameterException fault) {
+    if (fault instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      CommandLine command = fault.getCommandLine();
+      String word = unmatched.getUnmatched().getFirst();
+      if (word.startsWith("-")) {
+        String option = word.split("=", 2)[0];
+        return "unknown option %s; %s"
+            .formatted(
+                Words.quote(option),
+                Words.suggest(option, command.getCommandSpec().optionsMap().keySet()));
+      }
+      return command.getSubcommands().isEmpty()
+          ? Words.quote(word) + " is one argument too many"
+          : "unknown command %s; %s"
+              .formatted(Words.quote(word), Words.suggest(word, command.getSubcommands().keySet()));
+    }
+    String message = String.valueOf(fault.getMessage());
+    return message.substring(0, 1).toLowerCase(Locale.ROOT) + message.substring(1);
+  }
+
+  private static void say(Output err, String sentence) {
+    err.line(err.paint(Style.RED, "candor: ") + Words.printable(sentence));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.candor.cli.command;
+
+import dev.candor.cli.terminal.Output;
+import dev.candor.cli.terminal.Style;
+import dev.candor.model.text.Words;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that a command takes from its surroundings. A command class gets it by declaring a
+ * constructor with this one parameter.
+ *
+ * @param out data
+ * @param err remarks and progress
+ * @param folder the current folder, as an absolute path
+ */
+public record Context(
+    InputStream in, Output out, Output err, Map<String, String> env, Path folder, Clock clock) {
+
+  /** This process's own. The launcher finds out which streams are terminals. */
+  public static Context system() {
+    Map<String, String> env = System.getenv();
+    boolean dumb = "dumb".equals(env.get("TERM"));
+    Output out =
+        new Output(
+            new FileOutputStream(FileDescriptor.out),
+            dumb ? 0 : Integer.getInteger("candor.stdout.columns", 0),
+            env.getOrDefault("NO_COLOR", "").isEmpty());
+    Output err =
+        out.beside(
+            new FileOutputStream(FileDescriptor.err),
+            dumb ? 0 : Integer.getInteger("candor.stderr.columns", 0));
+    return new Context(
+        System.in,
+        out,
+        err,
+        env,
+        Path.of("").toAbsolutePath(),
+        Clock.system(ZoneId.systemDefault()));
+  }
+
+  /** An environment variable. An empty one counts as unset. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(env.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** Prints a sentence on stderr that does not end the command. */
+  public void warn(String sentence) {
+    err.line(err.paint(Style.YELLOW, "warning: ") + Words.printable(sentence));
+  }
+}
