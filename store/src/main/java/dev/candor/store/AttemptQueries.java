@@ -1,0 +1,88 @@
+package dev.candor.store;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.LiveState;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jdbi.v3.core.Handle;
+
+/** Reads attempts. */
+final class AttemptQueries {
+  private static final String SELECT =
+      "SELECT * FROM attempts LEFT JOIN receipts ON attempt = sequence";
+
+  private AttemptQueries() {}
+
+  static List<LiveState.LiveAttempt> live(Handle handle) {
+    return handle
+        .select("SELECT * FROM attempts WHERE ended_at IS NULL ORDER BY sequence")
+        .map(
+            (row, _) ->
+                new LiveState.LiveAttempt(attempt(row), Columns.readIfSet(row, "stop", Stop.class)))
+        .list();
+  }
+
+  static List<StoredAttempt> list(
+      Handle handle, long job, @Nullable Integer task, long after, int limit) {
+    // A task's attempts start in the order of their numbers, and that order has its own index.
+    String order = task == null ? "sequence" : "number";
+    return new Conditions()
+        .and("job = ?", job)
+        .andIfSet("task = ?", task)
+        .and("sequence > ?", after)
+        .select(handle, SELECT, "ORDER BY " + order, limit)
+        .map((row, _) -> stored(row))
+        .list();
+  }
+
+  static Optional<StoredAttempt> find(Handle handle, long job, int task, @Nullable Integer number) {
+    return new Conditions()
+        .and("job = ? AND task = ?", job, task)
+        .andIfSet("number = ?", number)
+        .select(handle, SELECT, "ORDER BY number DESC", 1)
+        .map((row, _) -> stored(row))
+        .findOne();
+  }
+
+  private static StoredAttempt stored(ResultSet row) throws SQLException {
+    return new StoredAttempt(
+        row.getLong("sequence"),
+        attempt(row),
+        row.getString("workdir"),
+        Columns.longIfSet(row, "ended_at"),
+        Columns.readIfSet(row, "outcome", Outcome.class),
+        row.getString("rule") == null ? null : receipt(row));
+  }
+
+  private static Attempt attempt(ResultSet row) throws SQLException {
+    return new Attempt(
+        new AttemptId(
+            row.getLong("job"), row.getInt("task"), row.getInt("number"), row.getLong("epoch")),
+        row.getString("node"),
+        Columns.read(row, "resources", Resources.class),
+        List.of(Columns.read(row, "devices", Integer[].class)),
+        row.getLong("started_at"));
+  }
+
+  private static Receipt receipt(ResultSet row) throws SQLException {
+    return new Receipt(
+        new Beneficiary(
+            row.getLong("for_job"),
+            row.getString("for_user"),
+            row.getString("for_queue"),
+            Columns.code(row, "rule", PreemptionRule.class)),
+        row.getLong("ran_millis"),
+        Columns.read(row, "lost", ResourceSeconds.class));
+  }
+}

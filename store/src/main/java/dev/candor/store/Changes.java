@@ -1,0 +1,191 @@
+package dev.candor.store;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.Role;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.node.Node;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.PastUse;
+import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.WaitClock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+import static dev.candor.store.Columns.json;
+
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+/**
+ * Turns events and writes into one batch of rows for each {@link Statement}. A row that is saved
+ * several times in a commit is written once.
+ */
+final class Changes {
+  private final Handle handle;
+  private final Map<Statement, Map<Object, List<Object>>> rows = new EnumMap<>(Statement.class);
+  private long lastJob;
+
+  Changes(Handle handle) {
+    this.handle = handle;
+  }
+
+  void add(Event event) {
+    switch (event) {
+      case Event.JobAccepted(Job job) -> accept(job);
+      case Event.JobSaved(JobProgress progress) -> save(progress);
+      case Event.JobEnded(JobStatus status) -> end(status);
+      case Event.TaskSaved(TaskProgress task) -> {
+        Object key = List.of(task.job(), task.task());
+        rows(Statement.CLEAR_TASK).remove(key);
+        put(Statement.SAVE_TASK, key, task.job(), task.task(), json(task));
+      }
+      case Event.TaskCleared(long job, int task) ->
+          put(Statement.CLEAR_TASK, List.of(job, task), job, task);
+      case Event.AttemptStarted(_, Attempt attempt) ->
+          onAttempt(
+              Statement.ADD_ATTEMPT,
+              attempt.id(),
+              attempt.node(),
+              json(attempt.resources()),
+              json(attempt.devices()),
+              attempt.startedAt());
+      case Event.StopOrdered order ->
+          onAttempt(Statement.STOP_ATTEMPT, order.attempt().id(), json(order.stop()));
+      case Event.AttemptEnded ended -> end(ended);
+      case Event.ClockSaved(_, WaitClock clock) -> save(clock);
+      case Event.UseSaved(PastUse(String queue, String user, double share, long at)) ->
+          put(Statement.SAVE_USE, List.of(queue, user), queue, user, share, at);
+      case Event.NodeChanged(Node node) -> {
+        String name = node.spec().name();
+        put(Statement.SAVE_NODE, name, name, json(node));
+        append(Statement.ADD_NODE_CHANGE, name, node.changedAt(), json(node));
+      }
+      case Event.JobWaiting _, Event.ReasonChanged _ -> {
+        // The job's and the clock's rows come in events of their own.
+      }
+    }
+  }
+
+  void add(Write write) {
+    switch (write) {
+      case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text)) ->
+          append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, text);
+      case Write.TokenSaved(StoredToken(String id, String hash, String user, Role role, long at)) -> {
+        rows(Statement.REVOKE_TOKEN).remove(id);
+        put(Statement.SAVE_TOKEN, id, id, hash, user, role.code(), at);
+      }
+      case Write.TokenRevoked(String id) -> put(Statement.REVOKE_TOKEN, id, id);
+      case Write.Submitted(Submission(String user, String key, String digest, List<Long> jobs)) ->
+          append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs));
+      case Write.NodeBound(String name, String hash) -> put(Statement.BIND_NODE, name, name, hash);
+      case Write.WorkdirReported(AttemptId attempt, String workdir) ->
+          onAttempt(Statement.SET_WORKDIR, attempt, workdir);
+    }
+  }
+
+  void execute(long aliveAt) {
+    rows.forEach(
+        (statement, values) -> {
+          if (!values.isEmpty()) {
+            try (PreparedBatch batch = handle.prepareBatch(statement.sql())) {
+              values.values().forEach(row -> batch.add(row.toArray()));
+              batch.execute();
+            }
+          }
+        });
+    handle.execute(
+        """
+        UPDATE cluster SET last_job = CASE WHEN last_job < ? THEN ? ELSE last_job END,
+          last_alive = CASE WHEN last_alive < ? THEN ? ELSE last_alive END""",
+        lastJob,
+        lastJob,
+        aliveAt,
+        aliveAt);
+  }
+
+  private void accept(Job job) {
+    lastJob = Math.max(lastJob, job.id());
+    append(Statement.ADD_JOB, job.id(), job.user(), job.queue(), job.submittedAt(), json(job));
+  }
+
+  private void save(JobProgress progress) {
+    long job = progress.job();
+    String state = progress.state().code();
+    put(Statement.SET_JOB_STATE, job, state, job, state);
+    put(Statement.SAVE_JOB, job, job, json(progress));
+  }
+
+  private void end(JobStatus status) {
+    long job = status.job().id();
+    append(
+        Statement.END_JOB,
+        status.state().code(),
+        requireNonNull(status.endedAt()),
+        json(Ending.of(status)),
+        job);
+    append(Statement.CLEAR_JOB, job);
+    append(Statement.CLEAR_TASKS, job);
+  }
+
+  private void end(Event.AttemptEnded ended) {
+    AttemptId id = ended.attempt().id();
+    Outcome outcome = ended.outcome();
+    onAttempt(Statement.END_ATTEMPT, id, ended.at(), outcome.termination().code(), json(outcome));
+    Receipt receipt = ended.receipt();
+    if (receipt != null) {
+      Beneficiary gainer = receipt.beneficiary();
+      onAttempt(
+          Statement.ADD_RECEIPT,
+          id,
+          ended.at(),
+          ended.job().user(),
+          ended.job().queue(),
+          gainer.job(),
+          gainer.user(),
+          gainer.queue(),
+          gainer.rule().code(),
+          receipt.ranMillis(),
+          json(receipt.lost()));
+    }
+  }
+
+  private void save(WaitClock clock) {
+    if (clock.jobs() == 0) {
+      put(Statement.CLEAR_CLOCK, clock.id(), clock.id());
+    } else {
+      rows(Statement.CLEAR_CLOCK).remove(clock.id());
+      put(Statement.SAVE_CLOCK, clock.id(), clock.id(), json(clock));
+    }
+  }
+
+  /** For a statement whose last four parameters are an attempt's id. */
+  private void onAttempt(Statement statement, AttemptId id, Object... values) {
+    List<Object> row = new ArrayList<>(List.of(values));
+    Collections.addAll(row, id.job(), id.task(), id.number(), id.epoch());
+    rows(statement).put(id, row);
+  }
+
+  private void append(Statement statement, Object... values) {
+    put(statement, rows(statement).size(), values);
+  }
+
+  private void put(Statement statement, Object key, Object... values) {
+    rows(statement).put(key, List.of(values));
+  }
+
+  private Map<Object, List<Object>> rows(Statement statement) {
+    return rows.computeIfAbsent(statement, _ -> new LinkedHashMap<>());
+  }
+}

@@ -1,0 +1,51 @@
+package dev.candor.store;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+
+/** A WHERE clause in the making. Values only ever travel as parameters. */
+final class Conditions {
+  private final StringJoiner sql = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+  private final List<Object> values = new ArrayList<>();
+
+  Conditions and(String condition, Object... parameters) {
+    sql.add("(" + condition + ")");
+    Collections.addAll(values, parameters);
+    return this;
+  }
+
+  /** Adds a condition on one value, unless that is null. */
+  Conditions andIfSet(String condition, @Nullable Object value) {
+    return value == null ? this : and(condition, value);
+  }
+
+  Conditions andIn(String column, Collection<?> allowed) {
+    String marks = String.join(", ", Collections.nCopies(allowed.size(), "?"));
+    return and(column + " IN (" + marks + ")", allowed.toArray());
+  }
+
+  /** Any of the columns names this queue or one beneath it. */
+  Conditions andWithin(@Nullable String queue, String... columns) {
+    if (queue == null) {
+      return this;
+    }
+    StringJoiner any = new StringJoiner(" OR ");
+    List<Object> parameters = new ArrayList<>();
+    for (String column : columns) {
+      // A range can use an index, and has no wildcards. '/' is the character after '.'.
+      any.add("%1$s = ? OR (%1$s > ? AND %1$s < ?)".formatted(column));
+      Collections.addAll(parameters, queue, queue + ".", queue + "/");
+    }
+    return and(any.toString(), parameters.toArray());
+  }
+
+  Query select(Handle handle, String head, String order, int limit) {
+    return handle.select(head + sql + " " + order + " LIMIT ?", values.toArray()).bind(values.size(), limit);
+  }
+}

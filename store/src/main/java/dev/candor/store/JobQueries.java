@@ -1,0 +1,80 @@
+package dev.candor.store;
+
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.stream.Gatherers;
+import org.jdbi.v3.core.Handle;
+
+/** Reads jobs. */
+final class JobQueries {
+  /** Databases limit the parameters of one statement. */
+  private static final int IDS_PER_QUERY = 500;
+
+  private static final String SELECT =
+      """
+      SELECT id, state, ended_at, ending,
+        CASE WHEN ending IS NOT NULL THEN definition END AS definition
+      FROM jobs""";
+
+  private JobQueries() {}
+
+  static Map<Long, JobStatus> ended(Handle handle, Collection<Long> ids) {
+    Map<Long, JobStatus> found = new HashMap<>();
+    for (List<Long> some : ids.stream().gather(Gatherers.windowFixed(IDS_PER_QUERY)).toList()) {
+      new Conditions()
+          .andIn("id", some)
+          .and("ending IS NOT NULL")
+          .select(handle, SELECT, "ORDER BY id", some.size())
+          .map((row, _) -> status(row))
+          .forEach(status -> found.put(status.job().id(), status));
+    }
+    return found;
+  }
+
+  static List<ListedJob> list(Handle handle, JobFilter filter, long before, int limit) {
+    Conditions where =
+        new Conditions()
+            .and("id < ?", before)
+            .andIfSet("user_name = ?", filter.user())
+            .andWithin(filter.queue(), "queue");
+    if (!filter.states().isEmpty()) {
+      where.andIn("state", filter.states().stream().map(JobState::code).toList());
+    }
+    return where
+        .select(handle, SELECT, "ORDER BY id DESC", limit)
+        .map(
+            (row, _) ->
+                new ListedJob(
+                    row.getLong("id"), row.getString("ending") == null ? null : status(row)))
+        .list();
+  }
+
+  static Optional<Submission> submission(Handle handle, String user, String key) {
+    return handle
+        .select("SELECT * FROM submissions WHERE user_name = ? AND idempotency_key = ?", user, key)
+        .map(
+            (row, _) ->
+                new Submission(
+                    user,
+                    key,
+                    row.getString("digest"),
+                    List.of(Columns.read(row, "jobs", Long[].class))))
+        .findOne();
+  }
+
+  private static JobStatus status(ResultSet row) throws SQLException {
+    return Columns.read(row, "ending", Ending.class)
+        .status(
+            Columns.read(row, "definition", Job.class),
+            Columns.code(row, "state", JobState.class),
+            row.getLong("ended_at"));
+  }
+}

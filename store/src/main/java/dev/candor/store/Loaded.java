@@ -1,0 +1,19 @@
+package dev.candor.store;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.state.LiveState;
+import java.util.List;
+import java.util.Map;
+/**
+ * What a server starts from.
+ *
+ * @param epoch higher than that of any earlier load
+ * @param identities for each node's name, the hash of the identity that it is bound to
+ */
+public record Loaded(
+    String cluster,
+    long epoch,
+    LiveState state,
+    ConfigView config,
+    List<StoredToken> tokens,
+    Map<String, String> identities) {}

@@ -1,0 +1,139 @@
+package dev.candor.store;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.Role;
+import dev.candor.model.config.Config;
+import dev.candor.model.job.Job;
+import dev.candor.model.node.Node;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.state.PastUse;
+import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.WaitClock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import org.jdbi.v3.core.Handle;
+
+/** Begins an epoch and reads the live rows. It costs the same however long the history is. */
+final class Loader {
+  private record ClusterRow(String id, long epoch, long lastJob, long lastAlive) {}
+
+  private final Handle handle;
+
+  Loader(Handle handle) {
+    this.handle = handle;
+  }
+
+  Loaded load(long now) {
+    ClusterRow cluster = cluster().orElseGet(() -> found(now));
+    // The clock keeps epochs rising even when an older copy of the store is put back.
+    long epoch = Math.max(cluster.epoch() + 1, now);
+    handle.execute("UPDATE cluster SET epoch = ?", epoch);
+    ConfigView config = config();
+    LiveState state =
+        new LiveState(
+            Config.parse(config.text()),
+            cluster.lastJob(),
+            cluster.lastAlive(),
+            documents("SELECT node AS json FROM nodes ORDER BY name", Node.class),
+            jobs(),
+            documents(
+                "SELECT progress AS json FROM live_tasks ORDER BY job, task", TaskProgress.class),
+            AttemptQueries.live(handle),
+            documents("SELECT clock AS json FROM wait_clocks ORDER BY id", WaitClock.class),
+            pastUse());
+    return new Loaded(cluster.id(), epoch, state, config, tokens(), identities());
+  }
+
+  private Optional<ClusterRow> cluster() {
+    return handle
+        .select("SELECT * FROM cluster")
+        .map(
+            (row, _) ->
+                new ClusterRow(
+                    row.getString("id"),
+                    row.getLong("epoch"),
+                    row.getLong("last_job"),
+                    row.getLong("last_alive")))
+        .findOne();
+  }
+
+  private ClusterRow found(long now) {
+    String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+    handle.execute(
+        "INSERT INTO cluster (id, epoch, last_job, last_alive) VALUES (?, 0, 0, ?)", id, now);
+    handle.execute(Statement.ADD_CONFIG.sql(), 0, now, "candor", Config.DEFAULT_TEXT);
+    return new ClusterRow(id, 0, 0, now);
+  }
+
+  private ConfigView config() {
+    return handle
+        .select("SELECT * FROM configs ORDER BY version DESC LIMIT 1")
+        .map(
+            (row, _) ->
+                new ConfigView(
+                    row.getLong("version"),
+                    Instant.ofEpochMilli(row.getLong("applied_at")),
+                    row.getString("applied_by"),
+                    row.getString("content")))
+        .one();
+  }
+
+  private List<LiveState.LiveJob> jobs() {
+    // A subquery, since a join would leave the planner free to walk all of the history.
+    return handle
+        .select(
+            """
+            SELECT progress, (SELECT definition FROM jobs WHERE id = job) AS definition
+            FROM live_jobs ORDER BY job""")
+        .map(
+            (row, _) ->
+                new LiveState.LiveJob(
+                    Columns.read(row, "definition", Job.class),
+                    Columns.read(row, "progress", JobProgress.class)))
+        .list();
+  }
+
+  private List<PastUse> pastUse() {
+    return handle
+        .select("SELECT * FROM past_use ORDER BY queue, user_name")
+        .map(
+            (row, _) ->
+                new PastUse(
+                    row.getString("queue"),
+                    row.getString("user_name"),
+                    row.getDouble("share"),
+                    row.getLong("counted_to")))
+        .list();
+  }
+
+  private List<StoredToken> tokens() {
+    return handle
+        .select("SELECT * FROM tokens ORDER BY created_at, id")
+        .map(
+            (row, _) ->
+                new StoredToken(
+                    row.getString("id"),
+                    row.getString("hash"),
+                    row.getString("user_name"),
+                    Columns.code(row, "role", Role.class),
+                    row.getLong("created_at")))
+        .list();
+  }
+
+  private Map<String, String> identities() {
+    return handle
+        .select("SELECT * FROM node_identities")
+        .map((row, _) -> Map.entry(row.getString("name"), row.getString("hash")))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private <T> List<T> documents(String sql, Class<T> type) {
+    return handle.select(sql).map((row, _) -> Columns.read(row, "json", type)).list();
+  }
+}

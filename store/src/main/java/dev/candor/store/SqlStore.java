@@ -1,0 +1,106 @@
+package dev.candor.store;
+
+import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.JobStatus;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import com.zaxxer.hikari.HikariDataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/** A store in a SQL database. Readers have their own connections, and never hold up the writer. */
+final class SqlStore implements Store {
+  private final HikariDataSource writerPool;
+  private final HikariDataSource readerPool;
+  private final Jdbi writer;
+  private final Jdbi reader;
+
+  SqlStore(HikariDataSource writerPool, HikariDataSource readerPool) {
+    this.writerPool = writerPool;
+    this.readerPool = readerPool;
+    this.writer = Jdbi.create(writerPool);
+    this.reader = Jdbi.create(readerPool);
+  }
+
+  @Override
+  public Loaded load(long now) {
+    return write(handle -> new Loader(handle).load(now));
+  }
+
+  @Override
+  public void commit(List<Event> events, List<Write> writes, long aliveAt) {
+    write(
+        handle -> {
+          Changes changes = new Changes(handle);
+          events.forEach(changes::add);
+          writes.forEach(changes::add);
+          changes.execute(aliveAt);
+          return changes;
+        });
+  }
+
+  @Override
+  public Map<Long, JobStatus> endedJobs(Collection<Long> ids) {
+    return read(handle -> JobQueries.ended(handle, ids));
+  }
+
+  @Override
+  public List<ListedJob> jobs(JobFilter filter, long before, int limit) {
+    return read(handle -> JobQueries.list(handle, filter, before, limit));
+  }
+
+  @Override
+  public Optional<Submission> submission(String user, String key) {
+    return read(handle -> JobQueries.submission(handle, user, key));
+  }
+
+  @Override
+  public List<StoredAttempt> attempts(long job, @Nullable Integer task, long after, int limit) {
+    return read(handle -> AttemptQueries.list(handle, job, task, after, limit));
+  }
+
+  @Override
+  public Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number) {
+    return read(handle -> AttemptQueries.find(handle, job, task, number));
+  }
+
+  @Override
+  public List<ListedReceipt> receipts(
+      ReceiptFilter filter, ListedReceipt.@Nullable Place after, int limit) {
+    return read(handle -> ReceiptQueries.list(handle, filter, after, limit));
+  }
+
+  @Override
+  public PreemptionTotals totals(ReceiptFilter filter) {
+    return read(handle -> ReceiptQueries.totals(handle, filter));
+  }
+
+  @Override
+  public void close() {
+    readerPool.close();
+    writerPool.close();
+  }
+
+  private <T> T write(Function<Handle, T> work) {
+    try {
+      return writer.inTransaction(work::apply);
+    } catch (RuntimeException failure) {
+      // The driver may no longer know whether this connection is in a transaction.
+      writerPool.getHikariPoolMXBean().softEvictConnections();
+      throw StoreFailure.of(failure);
+    }
+  }
+
+  private <T> T read(Function<Handle, T> work) {
+    try {
+      return reader.withHandle(work::apply);
+    } catch (RuntimeException failure) {
+      throw StoreFailure.of(failure);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.candor.store;
+
+import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.JobStatus;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+/**
+ * The cluster's durable state. One thread at a time may load or commit; any number may read
+ * meanwhile, and they see whole commits only. Every method may throw {@link StoreFailure}.
+ */
+public interface Store extends AutoCloseable {
+  /** Begins a new epoch, and reads what is live. The first load founds the cluster. */
+  Loaded load(long now);
+
+  /**
+   * Stores all of it durably, or none. After a failure the outcome is unknown, so load again.
+   *
+   * @param aliveAt the moment up to which these events are all that happened
+   */
+  void commit(List<Event> events, List<Write> writes, long aliveAt);
+
+  /** Those of these jobs that have ended. */
+  Map<Long, JobStatus> endedJobs(Collection<Long> ids);
+
+  /** Jobs with an id below {@code before}, newest first. */
+  List<ListedJob> jobs(JobFilter filter, long before, int limit);
+
+  Optional<Submission> submission(String user, String key);
+
+  /** The attempts of a job or of one of its tasks past a sequence number, in order of start. */
+  List<StoredAttempt> attempts(long job, @Nullable Integer task, long after, int limit);
+
+  /** The task's attempt with this number, or else its latest. */
+  Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number);
+
+  /** Receipts, newest first, from the one after {@code after} on. */
+  List<ListedReceipt> receipts(ReceiptFilter filter, ListedReceipt.@Nullable Place after, int limit);
+
+  PreemptionTotals totals(ReceiptFilter filter);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,18 @@
+package dev.candor.store;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import org.jspecify.annotations.Nullable;
+/**
+ * An attempt, running or ended.
+ *
+ * @param sequence its place in the order of starts
+ */
+public record StoredAttempt(
+    long sequence,
+    Attempt attempt,
+    @Nullable String workdir,
+    @Nullable Long endedAt,
+    @Nullable Outcome outcome,
+    @Nullable Receipt receipt) {}
