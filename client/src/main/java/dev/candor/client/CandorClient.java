@@ -1,0 +1,237 @@
+package dev.candor.client;
+
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.NodeView;
+import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.api.ReceiptView;
+import dev.candor.model.api.Role;
+import dev.candor.model.api.TokenView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.text.Json;
+import dev.candor.model.text.Words;
+import java.io.InputStream;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One server's HTTP API. It is safe to share among threads, and needs no closing.
+ *
+ * {@snippet :
+ * CandorClient candor = new CandorClient(URI.create("http://127.0.0.1:7420"), token);
+ * String id = candor.submit("command: [make, test]", null).value().getFirst().id();
+ * JobView job = candor.awaitJob(id, Duration.ofSeconds(60)).value();
+ * }
+ *
+ * <p>A request that fails throws a {@link ClientException}. An id or name that could not be one
+ * throws {@link IllegalArgumentException}.
+ */
+public final class CandorClient {
+  private static final Map<String, String> YAML = Map.of("Content-Type", "application/yaml");
+  private static final Duration FIRST_RETRY = Duration.ofMillis(100);
+  private static final Duration RETRIES_FOR = Duration.ofSeconds(3);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+
+  private final Transport transport;
+
+  /** For https, it trusts the authorities that Java does. */
+  public CandorClient(URI server, String token) {
+    transport = new Transport(address(server), token, null);
+  }
+
+  /** For https, it trusts what the context does; see {@link Tls}. */
+  public CandorClient(URI server, String token, SSLContext tls) {
+    transport = new Transport(address(server), token, tls);
+  }
+
+  private static URI address(URI server) {
+    if (!server.toString().matches("https?://[^?#@]+")
+        || server.getHost() == null
+        || server.getPort() > 65_535) {
+      throw new IllegalArgumentException(
+          Words.quote(server.toString())
+              + " is not a server's address; write it like http://127.0.0.1:7420");
+    }
+    return server;
+  }
+
+  /**
+   * Submits a job file, in YAML or JSON, and gives its jobs in the file's order. After a temporary
+   * failure it tries again for a few seconds, which never makes a second copy.
+   *
+   * @param folder where tasks with no {@code workdir} run, if their node has it
+   */
+  public Reply<List<JobView>> submit(String jobFile, @Nullable Path folder) {
+    return submit(jobFile, folder, UUID.randomUUID().toString());
+  }
+
+  /** The same, under a key of the caller's: a later call with it gives the first call's jobs. */
+  public Reply<List<JobView>> submit(String jobFile, @Nullable Path folder, String idempotencyKey) {
+    Route route =
+        new Route("/v1/jobs").with("folder", folder == null ? null : folder.toAbsolutePath());
+    Map<String, String> headers = new TreeMap<>(YAML);
+    headers.put("Idempotency-Key", idempotencyKey);
+    for (Duration pause = FIRST_RETRY; ; pause = pause.multipliedBy(2)) {
+      try {
+        return new Reply<>(
+            transport.server(),
+            transport.json("POST", route, jobFile, headers),
+            CandorClient::jobsOf);
+      } catch (ClientException fault) {
+        // A timeout has already taken longer than "a few seconds".
+        boolean slow = fault.getCause() instanceof SocketTimeoutException;
+        if (!fault.isTemporary() || slow || pause.compareTo(RETRIES_FOR) > 0 || !sleep(pause)) {
+          throw fault;
+        }
+      }
+    }
+  }
+
+  private static List<JobView> jobsOf(String json) {
+    JsonNode answer = Json.MAPPER.readTree(json);
+    return (answer.has("items") ? answer.path("items").valueStream() : Stream.of(answer))
+        .map(job -> Json.MAPPER.treeToValue(job, JobView.class))
+        .toList();
+  }
+
+  private static boolean sleep(Duration pause) {
+    try {
+      Thread.sleep(pause);
+      return true;
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Newest first. */
+  public Listing<JobView> jobs(JobFilter filter) {
+    return new Listing<>(transport, filter.route, JobView.class);
+  }
+
+  public Reply<JobView> job(String id) {
+    return transport.send("GET", Route.of("/v1/jobs/{}", id), null, JobView.class);
+  }
+
+  /** The job as soon as it has ended, or as it stands after this time or 60 seconds at most. */
+  public Reply<JobView> awaitJob(String id, Duration atMost) {
+    long millis = Math.clamp(atMost.toMillis(), 0, LONGEST_WAIT.toMillis());
+    return transport.send(
+        "GET", Route.of("/v1/jobs/{}", id).with("wait", millis + "ms"), null, JobView.class);
+  }
+
+  public Reply<WhyView> why(String job) {
+    return transport.send("GET", Route.of("/v1/jobs/{}/why", job), null, WhyView.class);
+  }
+
+  /**
+   * A job's attempts in order of start, running ones included.
+   *
+   * @param task null for those of every task
+   * @param after an attempt's id, for only those that started later; or null
+   */
+  public Listing<AttemptView> attempts(String job, @Nullable Integer task, @Nullable String after) {
+    Route route = Route.of("/v1/jobs/{}/attempts", job).with("task", task).with("after", after);
+    return new Listing<>(transport, route, AttemptView.class);
+  }
+
+  /**
+   * A task's output from the offset to its present end. The caller closes the stream, whose reads
+   * may throw {@link UnreachableException}.
+   *
+   * @param attempt from 1, or null for the latest
+   * @param stream null for stdout and then stderr
+   */
+  public InputStream logs(
+      String job,
+      int task,
+      @Nullable Integer attempt,
+      @Nullable OutputStreamName stream,
+      long offset) {
+    return transport.stream(
+        Route.of("/v1/jobs/{}/logs", job)
+            .with("task", task)
+            .with("attempt", attempt)
+            .with("stream", stream)
+            .with("offset", offset == 0 ? null : offset));
+  }
+
+  /** Harmless for a job that has ended. Running tasks may still be stopping when it returns. */
+  public Reply<JobView> cancel(String job) {
+    return transport.send("POST", Route.of("/v1/jobs/{}/cancel", job), "", JobView.class);
+  }
+
+  public Reply<JobView> hold(String job) {
+    return transport.send("POST", Route.of("/v1/jobs/{}/hold", job), "", JobView.class);
+  }
+
+  public Reply<JobView> release(String job) {
+    return transport.send("POST", Route.of("/v1/jobs/{}/release", job), "", JobView.class);
+  }
+
+  public Listing<NodeView> nodes() {
+    return new Listing<>(transport, new Route("/v1/nodes"), NodeView.class);
+  }
+
+  public Reply<NodeView> drain(String node) {
+    return transport.send("POST", Route.of("/v1/nodes/{}/drain", node), "", NodeView.class);
+  }
+
+  public Reply<NodeView> resume(String node) {
+    return transport.send("POST", Route.of("/v1/nodes/{}/resume", node), "", NodeView.class);
+  }
+
+  /** Parents before their children. */
+  public Listing<QueueView> queues() {
+    return new Listing<>(transport, new Route("/v1/queues"), QueueView.class);
+  }
+
+  /** Newest first. */
+  public Listing<ReceiptView> preemptions(ReceiptFilter filter) {
+    return new Listing<>(transport, filter.at("/v1/preemptions"), ReceiptView.class);
+  }
+
+  public Reply<PreemptionTotals> preemptionTotals(ReceiptFilter filter) {
+    return transport.send("GET", filter.at("/v1/preemptions/totals"), null, PreemptionTotals.class);
+  }
+
+  public Reply<ConfigView> config() {
+    return transport.send("GET", new Route("/v1/config"), null, ConfigView.class);
+  }
+
+  /** Replaces the configuration with this file's text. A refusal changes nothing. */
+  public Reply<ConfigView> applyConfig(String text) {
+    return new Reply<>(
+        transport.server(),
+        transport.json("PUT", new Route("/v1/config"), text, YAML),
+        json -> Json.MAPPER.readValue(json, ConfigView.class));
+  }
+
+  /** The answer holds the secret, which is never shown again. */
+  public Reply<TokenView> createToken(String user, Role role) {
+    String request =
+        Json.MAPPER.createObjectNode().put("user", user).put("role", role.code()).toString();
+    return transport.send("POST", new Route("/v1/tokens"), request, TokenView.class);
+  }
+
+  public Listing<TokenView> tokens() {
+    return new Listing<>(transport, new Route("/v1/tokens"), TokenView.class);
+  }
+
+  public void revokeToken(String id) {
+    transport.json("DELETE", Route.of("/v1/tokens/{}", id), null, Map.of());
+  }
+}

@@ -1,0 +1,33 @@
+package dev.candor.client;
+
+import dev.candor.model.job.JobState;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which jobs to list. Start from {@link #ALL}; each method gives a narrower filter. */
+public final class JobFilter {
+  public static final JobFilter ALL = new JobFilter(new Route("/v1/jobs"));
+
+  final Route route;
+
+  private JobFilter(Route route) {
+    this.route = route;
+  }
+
+  /** Jobs in any of these states. An empty list narrows nothing. */
+  public JobFilter states(Collection<JobState> states) {
+    String codes = states.stream().map(JobState::code).collect(Collectors.joining(","));
+    return new JobFilter(route.with("state", codes.isEmpty() ? null : codes));
+  }
+
+  /** Null narrows nothing. */
+  public JobFilter user(@Nullable String user) {
+    return new JobFilter(route.with("user", user));
+  }
+
+  /** Jobs in this queue or beneath it. Null narrows nothing. */
+  public JobFilter queue(@Nullable String queue) {
+    return new JobFilter(route.with("queue", queue));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.candor.client;
+
+import dev.candor.model.api.Page;
+import dev.candor.model.text.Json;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A list on the server, which is fetched only when one of these methods asks for it. */
+public final class Listing<T> {
+  private static final int LARGEST_PAGE = 10_000;
+
+  private final Transport transport;
+  private final Route route;
+  private final Class<T> type;
+
+  Listing(Transport transport, Route route, Class<T> type) {
+    this.transport = transport;
+    this.route = route;
+    this.type = type;
+  }
+
+  /** One page of up to 10,000 items, from the start or from an earlier page's {@code next}. */
+  public Reply<Page<T>> page(int limit, @Nullable String cursor) {
+    return reply(
+        transport.json("GET", route.with("limit", limit).with("cursor", cursor), null, Map.of()));
+  }
+
+  /** The first items as one page, in as many requests as it takes. */
+  public Reply<Page<T>> first(int limit) {
+    Reply<Page<T>> reply = page(Math.min(limit, LARGEST_PAGE), null);
+    if (limit <= LARGEST_PAGE || reply.value().next() == null) {
+      return reply;
+    }
+    ObjectNode whole = tree(reply);
+    ArrayNode items = whole.withArrayProperty("items");
+    while (whole.hasNonNull("next") && items.size() < limit) {
+      ObjectNode more =
+          tree(page(Math.min(limit - items.size(), LARGEST_PAGE), whole.path("next").asString()));
+      items.addAll(more.withArrayProperty("items"));
+      whole.set("next", more.get("next"));
+    }
+    return reply(Json.MAPPER.writeValueAsString(whole));
+  }
+
+  /** Every item, as one page. */
+  public Reply<Page<T>> all() {
+    return first(Integer.MAX_VALUE);
+  }
+
+  /** Amounts keep every digit. */
+  private static ObjectNode tree(Reply<?> reply) {
+    return Json.MAPPER
+        .readerFor(ObjectNode.class)
+        .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+        .readValue(reply.json());
+  }
+
+  private Reply<Page<T>> reply(String json) {
+    return new Reply<>(
+        transport.server(),
+        json,
+        text ->
+            Json.MAPPER.readValue(
+                text, Json.MAPPER.getTypeFactory().constructParametricType(Page.class, type)));
+  }
+}
