@@ -1,9 +1,10 @@
 package dev.candor.cli;
 
+import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
-import dev.candor.cli.terminal.Output;
+import dev.candor.cli.connect.Advice;
 import dev.candor.cli.terminal.OutputFailure;
-import dev.candor.cli.terminal.Style;
+import dev.candor.client.ClientException;
 import dev.candor.model.text.Words;
 import java.util.Arrays;
 import java.util.Locale;
@@ -19,35 +20,37 @@ final class Errors {
 
   private Errors() {}
 
-  static int report(Throwable fault, Output err) {
+  static int report(Throwable fault, Context context) {
     try {
-      return describe(fault, err);
+      return describe(fault, context);
     } catch (OutputFailure _) {
       return ExitCode.SOFTWARE;
     }
   }
 
-  private static int describe(Throwable fault, Output err) {
+  private static int describe(Throwable fault, Context context) {
     switch (fault) {
       case ParameterException usage -> {
-        say(err, usage(usage));
-        err.line(
-            "Run '%s --help' for examples and options."
-                .formatted(usage.getCommandLine().getCommandSpec().qualifiedName()));
+        context.complain(usage(usage));
+        context
+            .err()
+            .line(
+                "Run '%s --help' for examples and options."
+                    .formatted(usage.getCommandLine().getCommandSpec().qualifiedName()));
         return ExitCode.USAGE;
       }
       case OutputFailure output when output.isClosedPipe() -> {
         return CLOSED_PIPE;
       }
-      case OutputFailure _ -> say(err, "cannot write the output: " + fault.getMessage());
+      case OutputFailure _ -> context.complain("cannot write the output: " + fault.getMessage());
       case Failure failure when failure.isPlaced() ->
-          err.line(Words.printable(String.valueOf(fault.getMessage())));
-      case Failure _ -> say(err, String.valueOf(fault.getMessage()));
+          context.err().line(Words.printable(String.valueOf(fault.getMessage())));
+      case Failure _ -> context.complain(String.valueOf(fault.getMessage()));
+      case ClientException request -> context.complain(Advice.on(request));
       case OutOfMemoryError _ ->
-          say(err, "Java ran out of memory; allow more, as in CANDOR_JAVA_OPTS=-Xmx8g");
+          context.complain("Java ran out of memory; allow more, as in CANDOR_JAVA_OPTS=-Xmx8g");
       default ->
-          say(
-              err,
+          context.complain(
               "this is a bug in Candor; please report it: "
                   + fault
                   + Arrays.stream(fault.getStackTrace())
@@ -78,9 +81,5 @@ final class Errors {
     }
     String message = String.valueOf(fault.getMessage());
     return message.substring(0, 1).toLowerCase(Locale.ROOT) + message.substring(1);
-  }
-
-  private static void say(Output err, String sentence) {
-    err.line(err.paint(Style.RED, "candor: ") + Words.printable(sentence));
   }
 }

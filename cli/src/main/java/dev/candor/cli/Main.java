@@ -2,27 +2,60 @@ package dev.candor.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.cli.admin.ConfigCommand;
+import dev.candor.cli.admin.TokenCommand;
+import dev.candor.cli.cluster.NodeAction;
+import dev.candor.cli.cluster.NodesCommand;
+import dev.candor.cli.cluster.QueuesCommand;
 import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.jobs.JobAction;
+import dev.candor.cli.jobs.JobsCommand;
+import dev.candor.cli.jobs.LogsCommand;
+import dev.candor.cli.jobs.StatusCommand;
+import dev.candor.cli.jobs.SubmitCommand;
+import dev.candor.cli.jobs.WaitCommand;
+import dev.candor.cli.jobs.WhyCommand;
+import dev.candor.cli.preemptions.PreemptionsCommand;
+import dev.candor.model.api.Role;
+import dev.candor.model.job.JobState;
+import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.TypeConversionException;
 
 /** Reads the command line, and runs the command that it names. */
 public final class Main {
   /** In the order of the help. Each is a {@code Callable<Integer>}, or only has subcommands. */
-  private static final List<Class<?>> COMMANDS = List.of();
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          SubmitCommand.class,
+          JobsCommand.class,
+          StatusCommand.class,
+          WhyCommand.class,
+          WaitCommand.class,
+          LogsCommand.class,
+          JobAction.Cancel.class,
+          JobAction.Hold.class,
+          JobAction.Release.class,
+          NodesCommand.class,
+          NodeAction.Drain.class,
+          NodeAction.Resume.class,
+          QueuesCommand.class,
+          PreemptionsCommand.class,
+          ConfigCommand.class,
+          TokenCommand.class);
 
   private Main() {}
 
@@ -41,7 +74,7 @@ public final class Main {
               : arguments;
       return execute(context, parser(context, words.length == 0 ? "" : words[0]).parseArgs(words));
     } catch (Exception | VirtualMachineError | AssertionError fault) {
-      return Errors.report(fault, context.err());
+      return Errors.report(fault, context);
     }
   }
 
@@ -77,18 +110,12 @@ public final class Main {
     return parser
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(Duration.class, explaining(Durations::parse))
-        .registerConverter(Resources.class, explaining(Resources::parse));
-  }
-
-  private static <T> ITypeConverter<T> explaining(Function<String, T> reader) {
-    return text -> {
-      try {
-        return reader.apply(text);
-      } catch (IllegalArgumentException refusal) {
-        throw new TypeConversionException(refusal.getMessage());
-      }
-    };
+        .registerConverter(JobState.class, Converters.choice(JobState.class))
+        .registerConverter(Role.class, Converters.choice(Role.class))
+        .registerConverter(OutputStreamName.class, Converters.choice(OutputStreamName.class))
+        .registerConverter(Instant.class, Converters.of(text -> Times.parse(context.clock(), text)))
+        .registerConverter(Duration.class, Converters.of(Durations::parse))
+        .registerConverter(Resources.class, Converters.of(Resources::parse));
   }
 
   private static CommandLine.IFactory factory(Context context) {

@@ -50,6 +50,16 @@ public record Context(
     return Optional.ofNullable(env.get(name)).filter(value -> !value.isEmpty());
   }
 
+  /** Prints a sentence on stderr that is beside the data. */
+  public void remark(String sentence) {
+    err.line(err.paint(Style.DIM, Words.printable(sentence)));
+  }
+
+  /** Prints an error on stderr. */
+  public void complain(String sentence) {
+    err.line(err.paint(Style.RED, "candor: ") + Words.printable(sentence));
+  }
+
   /** Prints a sentence on stderr that does not end the command. */
   public void warn(String sentence) {
     err.line(err.paint(Style.YELLOW, "warning: ") + Words.printable(sentence));

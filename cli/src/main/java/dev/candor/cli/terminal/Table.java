@@ -2,14 +2,14 @@ package dev.candor.cli.terminal;
 
 import dev.candor.model.text.Words;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that are aligned on a terminal, where the last column wraps, and are tab-separated in a
- * pipe. Every cell is made printable.
+ * Rows that are aligned on a terminal, where empty columns are left out and the last one wraps, and
+ * are tab-separated in a pipe. Every cell is made printable.
  */
 public final class Table {
   private static final String GAP = "  ";
@@ -17,15 +17,33 @@ public final class Table {
   /** Text with a style. */
   public record Cell(String text, Style style) {}
 
+  private static final Cell ABSENT = Style.DIM.of("-");
+
   private final boolean headed;
+  private final boolean tabbed;
   private final List<List<Cell>> rows = new ArrayList<>();
 
   /** With no headings it is a list for people to read, and so is aligned in a pipe too. */
   public Table(String... headings) {
-    headed = headings.length > 0;
+    this(headings.length > 0, List.of(headings));
+  }
+
+  private Table(boolean tabbed, List<String> headings) {
+    this.tabbed = tabbed;
+    headed = !headings.isEmpty();
     if (headed) {
-      rows.add(Arrays.stream(headings).map(Style.BOLD::of).toList());
+      rows.add(headings.stream().map(Style.BOLD::of).toList());
     }
+  }
+
+  /** A table that is part of a report for people, and so is aligned in a pipe too. */
+  public static Table aligned(String... headings) {
+    return new Table(false, List.of(headings));
+  }
+
+  /** One cell of several parts, or an absent one if there are none. */
+  public static @Nullable String joined(String between, List<String> parts) {
+    return parts.isEmpty() ? null : String.join(between, parts);
   }
 
   /** Adds a row of {@link Cell}s, or of anything else as its text. Null shows as a dash. */
@@ -34,7 +52,7 @@ public final class Table {
     for (Object value : cells) {
       Cell cell =
           switch (value) {
-            case null -> Style.DIM.of("-");
+            case null -> ABSENT;
             case Cell styled -> styled;
             default -> Style.PLAIN.of(value.toString());
           };
@@ -53,24 +71,41 @@ public final class Table {
     if (rows.isEmpty()) {
       return;
     }
-    int[] widths = new int[rows.stream().mapToInt(List::size).max().orElseThrow()];
-    for (List<Cell> row : rows) {
+    if (tabbed && !output.isTerminal()) {
+      output.line(rows.stream().map(Table::tabbed).collect(Collectors.joining("\n")));
+      return;
+    }
+    List<List<Cell>> shown = headed && rows.size() > 1 ? withoutEmptyColumns() : rows;
+    int[] widths = new int[shown.stream().mapToInt(List::size).max().orElseThrow()];
+    for (List<Cell> row : shown) {
       for (int i = 0; i < row.size(); i++) {
         widths[i] = Math.max(widths[i], Layout.width(row.get(i).text()));
       }
     }
-    boolean tabs = headed && !output.isTerminal();
     output.line(
-        rows.stream()
-            .map(row -> tabs ? tabbed(row) : aligned(row, widths, output))
-            .collect(Collectors.joining("\n")));
+        shown.stream().map(row -> padded(row, widths, output)).collect(Collectors.joining("\n")));
+  }
+
+  private List<List<Cell>> withoutEmptyColumns() {
+    List<Integer> kept =
+        IntStream.range(0, rows.getFirst().size())
+            .filter(
+                i ->
+                    rows.stream()
+                        .skip(1)
+                        .anyMatch(row -> i < row.size() && !row.get(i).equals(ABSENT)))
+            .boxed()
+            .toList();
+    return rows.stream()
+        .map(row -> kept.stream().filter(i -> i < row.size()).map(row::get).toList())
+        .toList();
   }
 
   private static String tabbed(List<Cell> row) {
     return row.stream().map(Cell::text).collect(Collectors.joining("\t"));
   }
 
-  private static String aligned(List<Cell> row, int[] widths, Output output) {
+  private static String padded(List<Cell> row, int[] widths, Output output) {
     StringBuilder lead = new StringBuilder();
     for (int i = 0; i < row.size() - 1; i++) {
       Cell cell = row.get(i);

@@ -1,0 +1,128 @@
+package dev.candor.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.command.InputFile;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.connect.Advice;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.client.RefusedException;
+import dev.candor.model.config.Config;
+import dev.candor.model.config.QueueConfig;
+import dev.candor.model.text.Words;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "config",
+    header = {
+      "candor config check cluster.yaml",
+      "candor config apply cluster.yaml",
+      "candor config show"
+    },
+    description = "Check, apply or show the configuration of queues, pools and preemption.",
+    subcommands = {ConfigCommand.Check.class, ConfigCommand.Apply.class, ConfigCommand.Show.class})
+public final class ConfigCommand {
+  ConfigCommand() {}
+
+  @Command(
+      name = "check",
+      header = "candor config check cluster.yaml",
+      description = {
+        "Check a configuration file, with no server.",
+        "",
+        "Only 'apply' can tell whether it would remove a queue that holds jobs."
+      })
+  static final class Check implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "FILE", description = "YAML or JSON; - is stdin.")
+    private String name = "";
+
+    Check(Context context) {
+      this.context = context;
+    }
+
+    @Override
+    public Integer call() {
+      InputFile file = InputFile.read(context, name);
+      List<String> queues = file.as(Config::parse).allQueues().map(QueueConfig::path).toList();
+      context
+          .out()
+          .line(
+              Words.printable(
+                  "%s is valid, with %s: %s"
+                      .formatted(
+                          file.name(), Words.count(queues.size(), "queue"), Words.list(queues))));
+      return ExitCode.OK;
+    }
+  }
+
+  @Command(
+      name = "apply",
+      header = "candor config apply cluster.yaml",
+      description = {
+        "Make a file the server's configuration.",
+        "",
+        "A file that is refused changes nothing."
+      })
+  static final class Apply extends ClientCommand {
+    @Parameters(paramLabel = "FILE", description = "YAML or JSON; - is stdin.")
+    private String name = "";
+
+    Apply(Context context) {
+      super(context);
+    }
+
+    @Override
+    public Integer call() {
+      InputFile file = InputFile.read(context, name);
+      try {
+        print(
+            client().applyConfig(file.text()),
+            config ->
+                context
+                    .out()
+                    .line("version " + config.version() + " of the configuration is in force"));
+      } catch (RefusedException refusal) {
+        throw Advice.asInvalidInput(refusal)
+            .<RuntimeException>map(fault -> Failure.in(file.name(), fault))
+            .orElse(refusal);
+      }
+      return ExitCode.OK;
+    }
+  }
+
+  @Command(
+      name = "show",
+      header = "candor config show > cluster.yaml",
+      description = "Print the configuration as it was applied.")
+  static final class Show extends ClientCommand {
+    Show(Context context) {
+      super(context);
+    }
+
+    @Override
+    public Integer call() {
+      print(
+          client().config(),
+          config -> {
+            context.out().write(config.text().getBytes(UTF_8));
+            if (context.out().isTerminal()) {
+              context.remark(
+                  "This is version %s, applied by %s %s."
+                      .formatted(
+                          config.version(),
+                          config.appliedBy(),
+                          Times.relative(context, config.appliedAt())));
+            }
+          });
+      return ExitCode.OK;
+    }
+  }
+}

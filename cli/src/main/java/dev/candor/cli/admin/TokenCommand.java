@@ -1,0 +1,137 @@
+package dev.candor.cli.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.connect.ConnectionFlags;
+import dev.candor.cli.terminal.Table;
+import dev.candor.model.api.Role;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "token",
+    header = {
+      "candor token create --user ada --role user",
+      "candor token list",
+      "candor token revoke ID"
+    },
+    description = "Create, list or revoke the tokens by which people and agents are known.",
+    subcommands = {
+      TokenCommand.Create.class,
+      TokenCommand.ListAll.class,
+      TokenCommand.Revoke.class
+    })
+public final class TokenCommand {
+  TokenCommand() {}
+
+  @Command(
+      name = "create",
+      header = {
+        "candor token create --user ada --role user",
+        "candor token create --user rack-1 --role agent > agent.token"
+      },
+      description = {
+        "Create a token, and print it.",
+        "",
+        "The server keeps only its hash, so it is shown just this once."
+      })
+  static final class Create extends ClientCommand {
+    @Option(
+        names = "--user",
+        paramLabel = "USER",
+        required = true,
+        converter = Converters.Name.class,
+        description = "Whom it stands for.")
+    private String user = "";
+
+    @Option(
+        names = "--role",
+        paramLabel = "ROLE",
+        description = "admin, user, agent or viewer. Default: user.")
+    private Role role = Role.USER;
+
+    Create(Context context) {
+      super(context);
+    }
+
+    @Override
+    public Integer call() {
+      print(
+          client().createToken(user, role),
+          token -> {
+            context.out().line(requireNonNull(token.token()));
+            if (context.out().isTerminal()) {
+              context.remark(
+                  "Token %s is shown just this once; %s sets it as CANDOR_TOKEN."
+                      .formatted(token.id(), token.user()));
+            }
+          });
+      return ExitCode.OK;
+    }
+  }
+
+  @Command(
+      name = "list",
+      header = "candor token list",
+      description = "List the tokens, without their secrets.")
+  static final class ListAll extends ClientCommand {
+    ListAll(Context context) {
+      super(context);
+    }
+
+    @Override
+    public Integer call() {
+      print(
+          client().tokens().all(),
+          page -> {
+            Table table = new Table("ID", "USER", "ROLE", "CREATED");
+            page.items()
+                .forEach(
+                    token ->
+                        table.row(
+                            token.id(),
+                            token.user(),
+                            token.role().code(),
+                            Times.relative(context, token.createdAt())));
+            table.print(context.out());
+          });
+      return ExitCode.OK;
+    }
+  }
+
+  @Command(
+      name = "revoke",
+      header = "candor token revoke ID",
+      description = "Make a token stop working.")
+  static final class Revoke implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(
+        paramLabel = "ID",
+        converter = Converters.Name.class,
+        description = "As 'candor token list' shows it.")
+    private String id = "";
+
+    @Mixin private @Nullable ConnectionFlags connection;
+
+    Revoke(Context context) {
+      this.context = context;
+    }
+
+    @Override
+    public Integer call() {
+      requireNonNull(connection).client().revokeToken(id);
+      context.out().line("token " + id + " is revoked");
+      return ExitCode.OK;
+    }
+  }
+}

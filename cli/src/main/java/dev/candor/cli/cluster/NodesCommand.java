@@ -1,0 +1,97 @@
+package dev.candor.cli.cluster;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.terminal.Style;
+import dev.candor.cli.terminal.Table;
+import dev.candor.model.api.NodeView;
+import dev.candor.model.node.NodeState;
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+
+@Command(
+    name = "nodes",
+    header = "candor nodes",
+    description = {
+      "List nodes, what is in use on each, and whom their room is kept for.",
+      "",
+      "Amounts read as used/offered."
+    })
+public final class NodesCommand extends ClientCommand {
+  NodesCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    print(client().nodes().all(), page -> show(page.items()));
+    return ExitCode.OK;
+  }
+
+  private void show(List<NodeView> nodes) {
+    if (nodes.isEmpty()) {
+      context.remark("There are no nodes; start one with 'candor agent'.");
+      return;
+    }
+    Table table =
+        new Table(
+            "NAME", "STATE", "POOL", "TASKS", "CPU", "MEMORY", "GPU", "OTHER", "LABELS", "NOTE");
+    for (NodeView node : nodes) {
+      table.row(
+          node.name(),
+          style(node.state()).of(node.state().code()),
+          node.pool(),
+          node.running(),
+          use(node, Resources.CPU),
+          use(node, Resources.MEMORY),
+          use(node, Resources.GPU),
+          Table.joined(
+              ", ",
+              node.resources().names().stream()
+                  .filter(
+                      name ->
+                          !List.of(Resources.CPU, Resources.MEMORY, Resources.GPU).contains(name))
+                  .map(name -> name + " " + use(node, name))
+                  .toList()),
+          Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
+          note(node));
+    }
+    table.print(context.out());
+  }
+
+  private static @Nullable String use(NodeView node, String resource) {
+    return node.resources().has(resource)
+        ? Quantities.format(resource, node.used().get(resource))
+            + "/"
+            + Quantities.format(resource, node.resources().get(resource))
+        : null;
+  }
+
+  private @Nullable String note(NodeView node) {
+    List<String> notes = new ArrayList<>();
+    if (node.state() != NodeState.UP) {
+      notes.add(node.message() + " (" + Times.relative(context, node.since()) + ")");
+    }
+    NodeView.Reserved reserved = node.reserved();
+    if (reserved != null) {
+      notes.add(
+          "reserved for job %s, to start by %s"
+              .formatted(reserved.forJob(), Times.full(context, reserved.at())));
+    }
+    return Table.joined("; ", notes);
+  }
+
+  static Style style(NodeState state) {
+    return switch (state) {
+      case UP -> Style.GREEN;
+      case DRAINING -> Style.YELLOW;
+      case DOWN -> Style.RED;
+    };
+  }
+}

@@ -1,0 +1,88 @@
+package dev.candor.cli.cluster;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.terminal.Style;
+import dev.candor.cli.terminal.Table;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.config.QueueOrder;
+import dev.candor.model.resource.Resources;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+
+@Command(
+    name = "queues",
+    header = "candor queues",
+    description = {
+      "List queues, with their use, guarantees and limits.",
+      "",
+      "A queue's jobs and use include those of the queues beneath it. SHARE is its largest part of any one resource of the cluster. STANDING adds its past share; divided by the weight, the lowest goes first."
+    })
+public final class QueuesCommand extends ClientCommand {
+  QueuesCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    print(client().queues().all(), page -> show(page.items()));
+    return ExitCode.OK;
+  }
+
+  private void show(List<QueueView> queues) {
+    Table table =
+        new Table(
+            "QUEUE",
+            "WEIGHT",
+            "RUNNING",
+            "WAITING",
+            "SHARE",
+            "STANDING",
+            "USED",
+            "GUARANTEE",
+            "MAX",
+            "USER_MAX",
+            "NOTE");
+    for (QueueView queue : queues) {
+      table.row(
+          (queue.leaf() ? Style.PLAIN : Style.BOLD).of(queue.name()),
+          BigDecimal.valueOf(queue.weight()).stripTrailingZeros().toPlainString(),
+          queue.runningJobs(),
+          queue.waitingJobs(),
+          Math.round(queue.share() * 100) + "%",
+          String.format(Locale.ROOT, "%.2f", queue.standing()),
+          amounts(queue.used().withoutZeros()),
+          amounts(queue.guarantee()),
+          amounts(queue.max()),
+          amounts(queue.userMax()),
+          note(queue));
+    }
+    table.print(context.out());
+  }
+
+  private static @Nullable Resources amounts(Resources resources) {
+    return resources.isEmpty() ? null : resources;
+  }
+
+  private static @Nullable String note(QueueView queue) {
+    List<String> notes = new ArrayList<>();
+    if (queue.overLimit()) {
+      notes.add("over its limit");
+    }
+    if (queue.pool() != null) {
+      notes.add("pool " + queue.pool());
+    }
+    if (queue.order() != QueueOrder.FAIR) {
+      notes.add(queue.order().code());
+    }
+    if (!queue.preemptible()) {
+      notes.add("not preemptible");
+    }
+    return Table.joined(", ", notes);
+  }
+}

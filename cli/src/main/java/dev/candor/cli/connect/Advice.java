@@ -1,0 +1,42 @@
+package dev.candor.cli.connect;
+
+import dev.candor.client.ClientException;
+import dev.candor.client.RefusedException;
+import dev.candor.client.UnreachableException;
+import dev.candor.client.UnreadableException;
+import dev.candor.model.api.Problem;
+import dev.candor.model.document.InvalidInput;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What went wrong with a request, and what to do about it. */
+public final class Advice {
+  private Advice() {}
+
+  public static String on(ClientException fault) {
+    return fault.getMessage()
+        + switch (fault) {
+          case UnreachableException unreachable when unreachable.isUntrusted() ->
+              "; use the name that it was issued for, and give its authority with --ca-file or CANDOR_CA_FILE";
+          case UnreachableException _ ->
+              "; start it with 'candor up', or check --server and CANDOR_SERVER";
+          case UnreadableException _ ->
+              "; check --server and CANDOR_SERVER, or upgrade this command";
+          case RefusedException refusal ->
+              refusal.problem().status() == HttpURLConnection.HTTP_UNAUTHORIZED
+                  ? "; check CANDOR_TOKEN"
+                  : "";
+        };
+  }
+
+  /** The refusal as a fault in the text that was sent, if that is what it is. */
+  public static Optional<InvalidInput> asInvalidInput(RefusedException refusal) {
+    Problem problem = refusal.problem();
+    return problem.line() != null || List.of(400, 413, 422).contains(problem.status())
+        ? Optional.of(
+            new InvalidInput(Objects.requireNonNullElse(problem.line(), 0), problem.detail()))
+        : Optional.empty();
+  }
+}

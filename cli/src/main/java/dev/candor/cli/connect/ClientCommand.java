@@ -1,0 +1,56 @@
+package dev.candor.cli.connect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Context;
+import dev.candor.client.CandorClient;
+import dev.candor.client.RefusedException;
+import dev.candor.client.Reply;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that asks a server and prints the answer, in words or as JSON. */
+public abstract class ClientCommand implements Callable<Integer> {
+  protected final Context context;
+
+  @Option(names = "--json", order = 800, description = "Print the API's own JSON.")
+  protected boolean json;
+
+  @Mixin private @Nullable ConnectionFlags connection;
+
+  protected ClientCommand(Context context) {
+    this.context = context;
+  }
+
+  protected final CandorClient client() {
+    return requireNonNull(connection).client();
+  }
+
+  /** Prints the reply's JSON under {@code --json}, and else lets the command put it in words. */
+  protected final <T> void print(Reply<T> reply, Consumer<T> inWords) {
+    if (json) {
+      context.out().line(reply.json());
+    } else {
+      inWords.accept(reply.value());
+    }
+  }
+
+  /** Acts on each name even if the server refuses some, and gives the exit code. */
+  protected final int forEach(List<String> names, Consumer<String> action) {
+    int code = ExitCode.OK;
+    for (String name : names) {
+      try {
+        action.accept(name);
+      } catch (RefusedException refusal) {
+        context.complain(Advice.on(refusal));
+        code = ExitCode.SOFTWARE;
+      }
+    }
+    return code;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.candor.cli.connect;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.client.CandorClient;
+import dev.candor.client.Tls;
+import dev.candor.model.text.Words;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags and variables that say which server to talk to, and how. */
+public final class ConnectionFlags {
+  private static final String DEFAULT_SERVER = "http://127.0.0.1:7420";
+
+  private final Context context;
+
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      order = 900,
+      description =
+          "The server's address. Default: CANDOR_SERVER, else the server that runs from your default data folder.")
+  private @Nullable String server;
+
+  @Option(
+      names = "--ca-file",
+      paramLabel = "FILE",
+      order = 901,
+      description = "Trust the certificates in this PEM file for https. Default: CANDOR_CA_FILE.")
+  private @Nullable Path caFile;
+
+  ConnectionFlags(Context context) {
+    this.context = context;
+  }
+
+  /** Whether any of these flags is on the command line. */
+  public boolean isGiven() {
+    return server != null || caFile != null;
+  }
+
+  public CandorClient client() {
+    List<URI> servers = servers();
+    if (servers.size() > 1) {
+      throw new Failure("only an agent takes several addresses; give this command one");
+    }
+    String token = token(servers);
+    try {
+      return tls()
+          .map(tls -> new CandorClient(servers.getFirst(), token, tls))
+          .orElseGet(() -> new CandorClient(servers.getFirst(), token));
+    } catch (IllegalArgumentException fault) {
+      throw new Failure(String.valueOf(fault.getMessage()));
+    }
+  }
+
+  /** The addresses that {@code --server} gives, if it is on the command line. */
+  public Optional<List<URI>> flaggedServers() {
+    return Optional.ofNullable(server).map(ConnectionFlags::addresses);
+  }
+
+  public List<URI> servers() {
+    return flaggedServers()
+        .or(
+            () ->
+                context
+                    .variable("CANDOR_SERVER")
+                    .or(() -> localFile("server.url"))
+                    .or(() -> context.variable("CANDOR_TOKEN").map(_ -> DEFAULT_SERVER))
+                    .map(ConnectionFlags::addresses))
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "no server is running from "
+                        + DataFolders.server(context)
+                        + "; start one with 'candor up', or set CANDOR_SERVER and CANDOR_TOKEN"));
+  }
+
+  /**
+   * The default folder's admin token is only ever sent to the server that runs from that folder.
+   */
+  public String token(List<URI> servers) {
+    return context
+        .variable("CANDOR_TOKEN")
+        .map(String::strip)
+        .or(
+            () ->
+                localFile("server.url")
+                    .filter(url -> addresses(url).equals(servers))
+                    .flatMap(_ -> localFile("admin.token")))
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "there is no token for "
+                        + servers.getFirst()
+                        + "; set CANDOR_TOKEN to one from 'candor token create', or to the admin.token in the server's data folder"));
+  }
+
+  public Optional<SSLContext> tls() {
+    return Optional.ofNullable(caFile)
+        .or(() -> context.variable("CANDOR_CA_FILE").map(Path::of))
+        .map(this::trusting);
+  }
+
+  public SSLContext trusting(Path file) {
+    try {
+      return Tls.trusting(context.folder().resolve(file));
+    } catch (IOException fault) {
+      throw Failure.cannot("use", file, fault);
+    }
+  }
+
+  private Optional<String> localFile(String name) {
+    Path file = DataFolders.server(context).resolve(name);
+    try {
+      return Optional.of(Files.readString(file).strip());
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    } catch (IOException fault) {
+      throw Failure.cannot("read", file, fault);
+    }
+  }
+
+  private static List<URI> addresses(String list) {
+    return Arrays.stream(list.split(",", -1)).map(ConnectionFlags::address).toList();
+  }
+
+  private static URI address(String text) {
+    try {
+      URI address = new URI(text.strip().replaceFirst("/+$", ""));
+      if (address.toString().matches("https?://[^?#@]+")
+          && address.getHost() != null
+          && address.getPort() <= 65_535) {
+        return address;
+      }
+    } catch (URISyntaxException _) {
+      // One sentence serves for every way of being wrong.
+    }
+    throw new Failure(
+        Words.quote(text) + " is not a server's address; write it like " + DEFAULT_SERVER);
+  }
+}

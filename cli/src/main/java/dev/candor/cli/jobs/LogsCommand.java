@@ -1,0 +1,85 @@
+package dev.candor.cli.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.connect.ConnectionFlags;
+import dev.candor.client.CandorClient;
+import dev.candor.model.protocol.OutputStreamName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "logs",
+    header = {
+      "candor logs 41",
+      "candor logs 41 --task 3 --follow",
+      "candor logs 41 --attempt 1 --stream stderr"
+    },
+    description = {
+      "Print a task's output.",
+      "",
+      "Both of its streams go to stdout: first its stdout, then its stderr."
+    })
+public final class LogsCommand implements Callable<Integer> {
+  private static final int CHUNK = 64 << 10;
+
+  private final Context context;
+
+  @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
+  private String id = "";
+
+  @Option(
+      names = "--task",
+      paramLabel = "N",
+      converter = Converters.FromZero.class,
+      description = "From 0. Default: 0.")
+  private int task;
+
+  @Option(
+      names = "--attempt",
+      paramLabel = "N",
+      converter = Converters.FromOne.class,
+      description = "From 1. Default: the latest.")
+  private @Nullable Integer attempt;
+
+  @Option(names = "--stream", paramLabel = "STREAM", description = "Only stdout, or only stderr.")
+  private @Nullable OutputStreamName stream;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description =
+          "Wait for the task to start, and print as it writes, through its retries, until it has ended.")
+  private boolean follow;
+
+  @Mixin private @Nullable ConnectionFlags connection;
+
+  LogsCommand(Context context) {
+    this.context = context;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    CandorClient client = requireNonNull(connection).client();
+    if (follow) {
+      new TaskFollower(context, client, id, task, stream).follow(attempt);
+      return ExitCode.OK;
+    }
+    try (InputStream input = client.logs(id, task, attempt, stream, 0)) {
+      for (byte[] bytes = input.readNBytes(CHUNK);
+          bytes.length > 0;
+          bytes = input.readNBytes(CHUNK)) {
+        context.out().write(bytes);
+      }
+    }
+    return ExitCode.OK;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.candor.cli.jobs;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.terminal.Style;
+import dev.candor.cli.terminal.Table;
+import dev.candor.client.CandorClient;
+import dev.candor.client.Listing;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.JobView;
+import dev.candor.model.text.Words;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "status",
+    header = {
+      "candor status 41",
+      "candor status 41 --task 3",
+      "candor status 41 --attempts --json"
+    },
+    description =
+        "Show a job: how it stands, how long it waited and why, and how its attempts ended.")
+public final class StatusCommand extends ClientCommand {
+  private static final int ATTEMPTS_SEARCHED = 10_000;
+
+  @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
+  private String id = "";
+
+  @Option(names = "--attempts", description = "List every attempt, in place of the job.")
+  private boolean attemptsOnly;
+
+  @Option(
+      names = "--task",
+      paramLabel = "N",
+      converter = Converters.FromZero.class,
+      description = "List this task's attempts, in place of the job.")
+  private @Nullable Integer task;
+
+  StatusCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    CandorClient client = client();
+    Listing<AttemptView> attempts = client.attempts(id, task, null);
+    if (attemptsOnly || task != null) {
+      print(attempts.all(), page -> new AttemptTable(context).printAll(page.items()));
+    } else {
+      print(
+          client.job(id),
+          job -> {
+            show(job);
+            if (job.startedAt() != null) {
+              new AttemptTable(context).printRecent(job, attempts.first(ATTEMPTS_SEARCHED).value());
+            }
+          });
+    }
+    return ExitCode.OK;
+  }
+
+  private void show(JobView job) {
+    Table table =
+        new Table()
+            .field("job", Style.BOLD.of(job.id() + " (" + job.name() + ")"))
+            .field("state", JobWords.style(job.state()).of(job.state().code()))
+            .field("cause", job.message());
+    JobView.Waiting waiting = job.waiting();
+    if (waiting != null) {
+      table.field(
+          "waiting",
+          "%s, for %s: %s"
+              .formatted(
+                  waiting.reason().code(),
+                  Times.span(context, waiting.since(), null),
+                  waiting.message()));
+    }
+    table
+        .field("waited", JobWords.waited(job.waitedSeconds()))
+        .field(
+            job.gang() ? "gang" : "tasks",
+            JobWords.tasks(job.tasks()) + (job.service() ? " (a service)" : ""))
+        .field(
+            "attempts", job.terminations().isEmpty() ? null : JobWords.counts(job.terminations()))
+        .field("user", job.user())
+        .field("queue", job.queue())
+        .field("priority", job.priority() == 0 ? null : job.priority())
+        .field("after", job.after().isEmpty() ? null : Words.list(job.after()))
+        .field("labels", pairs(job.labels()));
+    job.groups().forEach(group -> show(group, table));
+    table
+        .field("submitted", time(job.submittedAt()))
+        .field("started", time(job.startedAt()))
+        .field("ended", time(job.endedAt()))
+        .print(context.out());
+  }
+
+  private static void show(JobView.Group group, Table table) {
+    StringJoiner asks = new StringJoiner("; ").add(group.resources().toString());
+    if (group.timeLimitSeconds() != null) {
+      asks.add("time limit " + Times.seconds(group.timeLimitSeconds()));
+    }
+    if (group.retries() > 0) {
+      asks.add("retries " + group.retries());
+    }
+    if (!group.nodeSelector().isEmpty()) {
+      asks.add("on nodes with " + pairs(group.nodeSelector()));
+    }
+    List<String> command = group.command();
+    table
+        .field(
+            "group",
+            group.name().isEmpty()
+                ? null
+                : group.name() + ", " + Words.count(group.count(), "task"))
+        .field(
+            "command",
+            command == null
+                ? null
+                : command.stream().map(StatusCommand::shellWord).collect(Collectors.joining(" ")))
+        .field("asks", asks);
+  }
+
+  /** Quoted as a shell would need it, so that the bounds of each word are plain. */
+  private static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+")
+        ? word
+        : "'" + word.replace("'", "'\\''").replace("\n", "\\n") + "'";
+  }
+
+  private static @Nullable String pairs(Map<String, String> labels) {
+    return labels.isEmpty()
+        ? null
+        : labels.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
+  }
+
+  private @Nullable String time(@Nullable Instant moment) {
+    return moment == null ? null : Times.full(context, moment);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.candor.cli.jobs;
+
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.connect.Advice;
+import dev.candor.client.CandorClient;
+import dev.candor.client.RefusedException;
+import dev.candor.client.Reply;
+import dev.candor.model.api.JobView;
+import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.JobFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The text of a job file, and the way to point at a fault in it.
+ *
+ * @param blame names the file and line, or the flag, that the fault came from
+ */
+public record Submission(String text, Function<InvalidInput, Failure> blame) {
+
+  /** Reads it here, without a server. */
+  public JobFile parse() {
+    try {
+      return JobFile.parse(text);
+    } catch (InvalidInput fault) {
+      throw blame.apply(fault);
+    }
+  }
+
+  public Reply<List<JobView>> send(CandorClient client, Path folder) {
+    try {
+      return client.submit(text, folder);
+    } catch (RefusedException refusal) {
+      throw Advice.asInvalidInput(refusal).<RuntimeException>map(blame).orElse(refusal);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.candor.cli.jobs;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.connect.Patience;
+import dev.candor.cli.output.AttemptOutput;
+import dev.candor.cli.output.Pace;
+import dev.candor.cli.output.WholeLines;
+import dev.candor.client.CandorClient;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.JobView;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.text.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Prints one task's output as it is written, from one attempt to the next. */
+final class TaskFollower {
+  private final Context context;
+  private final CandorClient client;
+  private final String id;
+  private final int task;
+  private final @Nullable OutputStreamName stream;
+  private final Patience patience;
+  private final Pace pace = new Pace();
+
+  TaskFollower(
+      Context context,
+      CandorClient client,
+      String id,
+      int task,
+      @Nullable OutputStreamName stream) {
+    this.context = context;
+    this.client = client;
+    this.id = id;
+    this.task = task;
+    this.stream = stream;
+    this.patience = new Patience(context);
+  }
+
+  /** Follows only the given attempt, or else the latest and all after it. */
+  void follow(@Nullable Integer only) throws InterruptedException {
+    JobView job = client.job(id).value();
+    if (task >= job.tasks().total()) {
+      throw new Failure(
+          "%s has %s, numbered from 0"
+              .formatted(JobWords.title(job), Words.count(job.tasks().total(), "task")));
+    }
+    int first = only == null ? Math.max(1, attempts().size()) : only;
+    if (!awaitStart(first)) {
+      throw new Failure(
+          "task %s of %s ended without attempt %s".formatted(task, JobWords.title(job), first));
+    }
+    copy(first);
+    for (int number = first + 1; only == null && awaitStart(number); number++) {
+      context.remark("attempt " + number + " has started");
+      copy(number);
+    }
+  }
+
+  /** Whether the attempt came to be. */
+  private boolean awaitStart(int number) throws InterruptedException {
+    WaitReason said = null;
+    while (true) {
+      JobView job = patience.ask(() -> client.job(id)).value();
+      List<AttemptView> attempts = attempts();
+      if (attempts.size() >= number) {
+        return true;
+      }
+      if (job.state().hasEnded() || isOver(job, attempts)) {
+        return false;
+      }
+      if (job.waiting() != null && job.waiting().reason() != said) {
+        said = job.waiting().reason();
+        context.err().line(JobWords.standing(job, context.err()));
+      }
+      Thread.sleep(pace.next(false));
+    }
+  }
+
+  /** Whether the task will not run again, though others of its job still do. */
+  private boolean isOver(JobView job, List<AttemptView> attempts) {
+    if (job.gang() || job.service()) {
+      return false;
+    }
+    int retries = 0;
+    int firstOfGroup = 0;
+    for (JobView.Group group : job.groups()) {
+      retries = firstOfGroup <= task ? group.retries() : retries;
+      firstOfGroup += group.count();
+    }
+    List<Termination> ends =
+        attempts.stream().map(AttemptView::termination).filter(Objects::nonNull).toList();
+    return ends.contains(Termination.SUCCEEDED)
+        || ends.stream().filter(Termination::spendsRetry).count() > retries;
+  }
+
+  private void copy(int number) throws InterruptedException {
+    AttemptOutput output =
+        new AttemptOutput(
+            context,
+            client,
+            id,
+            stream != null
+                ? Map.of(stream, context.out()::write)
+                : Map.of(
+                    OutputStreamName.STDOUT,
+                    new WholeLines(context.out(), ""),
+                    OutputStreamName.STDERR,
+                    new WholeLines(context.out(), "")));
+    for (long before = 0; !output.copy(attempts().get(number - 1)); before = output.size()) {
+      Thread.sleep(pace.next(output.size() > before));
+    }
+  }
+
+  private List<AttemptView> attempts() throws InterruptedException {
+    return patience.ask(() -> client.attempts(id, task, null).all()).value().items();
+  }
+}

@@ -1,0 +1,5 @@
+/** The commands that submit, show and steer jobs. */
+@NullMarked
+package dev.candor.cli.jobs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.candor.cli.output;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.client.CandorClient;
+import dev.candor.client.ClientException;
+import dev.candor.client.UnreachableException;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.protocol.OutputStreamName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Copies an attempt's output, each byte once, however often the connection breaks. */
+public final class AttemptOutput {
+  private static final int CHUNK = 64 << 10;
+
+  /** A task that never stops writing must not keep the caller from all else. */
+  private static final int MOST_AT_ONCE = 16 << 20;
+
+  /** Time for a node to find a restarted server again. */
+  private static final Duration NODE_AWAY = Duration.ofSeconds(45);
+
+  private final Context context;
+  private final CandorClient client;
+  private final String job;
+  private final Map<OutputStreamName, Sink> sinks;
+  private final Map<OutputStreamName, Long> copied = new EnumMap<>(OutputStreamName.class);
+  private @Nullable Instant missingSince;
+
+  public AttemptOutput(
+      Context context, CandorClient client, String job, Map<OutputStreamName, Sink> sinks) {
+    this.context = context;
+    this.client = client;
+    this.job = job;
+    this.sinks = new EnumMap<>(sinks);
+  }
+
+  /** How many bytes have been passed on. */
+  public long size() {
+    return copied.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /**
+   * Copies what is new, and says whether that was all there will ever be. Output of an ended
+   * attempt that cannot be had is given up with a warning.
+   */
+  public boolean copy(AttemptView attempt) {
+    boolean ended = attempt.termination() != null;
+    try {
+      boolean atEnd = true;
+      for (Map.Entry<OutputStreamName, Sink> stream : sinks.entrySet()) {
+        atEnd &= copy(attempt, stream.getKey(), stream.getValue());
+      }
+      missingSince = null;
+      if (!ended || !atEnd) {
+        return false;
+      }
+    } catch (ClientException fault) {
+      if (!ended || mayYetCome(attempt, fault)) {
+        return false;
+      }
+      context.warn(
+          "output of job %s, task %s, attempt %s is missing: %s"
+              .formatted(job, attempt.task(), attempt.attempt(), fault.getMessage()));
+    }
+    end();
+    return true;
+  }
+
+  /** Passes on any unfinished line. */
+  public void end() {
+    sinks.values().forEach(Sink::end);
+  }
+
+  private boolean mayYetCome(AttemptView attempt, ClientException fault) {
+    Instant now = context.clock().instant();
+    if (missingSince == null || fault instanceof UnreachableException) {
+      missingSince = now;
+    }
+    return fault.isTemporary()
+        && attempt.termination() != Termination.NODE_LOST
+        && now.isBefore(missingSince.plus(NODE_AWAY));
+  }
+
+  private boolean copy(AttemptView attempt, OutputStreamName stream, Sink sink) {
+    try (InputStream input =
+        client.logs(
+            job, attempt.task(), attempt.attempt(), stream, copied.getOrDefault(stream, 0L))) {
+      for (int total = 0; total < MOST_AT_ONCE; total += CHUNK) {
+        byte[] bytes = input.readNBytes(CHUNK);
+        sink.accept(bytes);
+        copied.merge(stream, (long) bytes.length, Long::sum);
+        if (bytes.length < CHUNK) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException fault) {
+      throw Failure.cannot("read", "the output of job " + job, fault);
+    }
+  }
+}

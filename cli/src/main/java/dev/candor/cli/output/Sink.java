@@ -1,0 +1,9 @@
+package dev.candor.cli.output;
+
+/** Where one stream of one attempt goes. */
+public interface Sink {
+  void accept(byte[] bytes);
+
+  /** No more will come. */
+  default void end() {}
+}

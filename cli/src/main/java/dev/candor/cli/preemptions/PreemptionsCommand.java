@@ -1,0 +1,174 @@
+package dev.candor.cli.preemptions;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.terminal.Style;
+import dev.candor.cli.terminal.Table;
+import dev.candor.client.CandorClient;
+import dev.candor.client.ReceiptFilter;
+import dev.candor.model.api.Page;
+import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.ReceiptView;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "preemptions",
+    header = {
+      "candor preemptions --since 7d",
+      "candor preemptions --queue lab --totals",
+      "candor preemptions --since 2026-03-01 --until 2026-04-01 --csv > march.csv"
+    },
+    description = {
+      "List preemptions, and total them by who lost and who gained.",
+      "",
+      "A queue's total includes the queues beneath it. A TIME is a duration ago (7d), a date, which means its local midnight, or an RFC 3339 time."
+    })
+public final class PreemptionsCommand extends ClientCommand {
+  private static final int USUAL_LIMIT = 20;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(names = "--since", paramLabel = "TIME", description = "From this moment on.")
+  private @Nullable Instant since;
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Before this moment.")
+  private @Nullable Instant until;
+
+  @Option(
+      names = {"-q", "--queue"},
+      paramLabel = "QUEUE",
+      description = "Where this queue, or one beneath it, lost or gained.")
+  private @Nullable String queue;
+
+  @Option(names = "--user", paramLabel = "USER", description = "Where this user lost or gained.")
+  private @Nullable String user;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      converter = Converters.FromOne.class,
+      description = "The most to list; totals count all. Default: 20, but all for CSV and JSON.")
+  private @Nullable Integer limit;
+
+  @Option(names = "--totals", description = "Print only the totals.")
+  private boolean totalsOnly;
+
+  @Option(
+      names = "--csv",
+      description = "Print the list, or the totals, as CSV with exact amounts.")
+  private boolean csv;
+
+  PreemptionsCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    if (csv && json) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(), "choose one of --csv and --json");
+    }
+    if (since != null && until != null && since.isAfter(until)) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(), "--since is later than --until");
+    }
+    CandorClient client = client();
+    ReceiptFilter filter = ReceiptFilter.ALL.since(since).until(until).queue(queue).user(user);
+    if (!totalsOnly) {
+      print(
+          client
+              .preemptions(filter)
+              .first(
+                  Objects.requireNonNullElse(limit, csv || json ? Integer.MAX_VALUE : USUAL_LIMIT)),
+          this::show);
+    }
+    if (totalsOnly || !(csv || json)) {
+      print(client.preemptionTotals(filter), this::show);
+    }
+    return ExitCode.OK;
+  }
+
+  private void show(Page<ReceiptView> page) {
+    if (csv) {
+      context.out().line(ReceiptCsv.receipts(page.items()));
+    } else if (!page.items().isEmpty()) {
+      Table table =
+          new Table(
+              "WHEN",
+              "JOB",
+              "TASK",
+              "USER",
+              "QUEUE",
+              "FOR_JOB",
+              "FOR_USER",
+              "FOR_QUEUE",
+              "RULE",
+              "RAN",
+              "WORK_LOST");
+      for (ReceiptView receipt : page.items()) {
+        table.row(
+            Times.relative(context, receipt.at()),
+            receipt.job(),
+            receipt.task(),
+            receipt.user(),
+            receipt.queue(),
+            receipt.forJob(),
+            receipt.forUser(),
+            receipt.forQueue(),
+            receipt.rule().code(),
+            Times.seconds(receipt.ranSeconds()),
+            receipt.lost());
+      }
+      table.print(context.out());
+      if (page.next() != null) {
+        context.remark("These are the newest " + page.items().size() + "; raise --limit for more.");
+      }
+      context.out().line("");
+    }
+  }
+
+  private void show(PreemptionTotals totals) {
+    if (csv) {
+      context.out().line(ReceiptCsv.totals(totals));
+    } else if (totals.all().attempts() == 0) {
+      context.remark(
+          "There are no preemptions"
+              + (since == null && until == null && queue == null && user == null
+                  ? "."
+                  : " that match."));
+    } else {
+      Table table = new Table("SIDE", "WHO", "ATTEMPTS", "TAKEN", "WORK_LOST");
+      for (Side side : Side.of(totals)) {
+        side.totals()
+            .forEach(
+                total ->
+                    table.row(
+                        side.side(),
+                        side.kind() + " " + total.name(),
+                        total.attempts(),
+                        total.taken(),
+                        total.lost()));
+      }
+      table
+          .row(
+              Style.BOLD.of("all"),
+              null,
+              totals.all().attempts(),
+              totals.all().taken(),
+              totals.all().lost())
+          .print(context.out());
+    }
+  }
+}
