@@ -13,7 +13,25 @@
   <dependencies>
     <dependency>
       <groupId>dev.candor</groupId>
-      <artifactId>candor-client</artifactId>
+      <artifactId>candor-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,45 @@
+package dev.candor.agent;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.resource.Resources;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Finds out what this machine offers. In a container, that is what the container may use. */
+final class Machine {
+  private Machine() {}
+
+  /** Throws IllegalArgumentException with a message for the operator. */
+  static NodeSpec describe(AgentOptions options) throws IOException {
+    Resources detected =
+        Resources.of(
+            Map.of(
+                Resources.CPU,
+                Runtime.getRuntime().availableProcessors() * Resources.WHOLE,
+                Resources.MEMORY,
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                    .getTotalMemorySize()));
+    SortedMap<String, String> labels = new TreeMap<>();
+    labels.put("arch", System.getProperty("os.arch").replace("aarch64", "arm64"));
+    labels.put("os", System.getProperty("os.name").toLowerCase(Locale.ROOT));
+    labels.putAll(options.labels());
+    // Not InetAddress, which asks the name service and can hang or fail there.
+    String name =
+        options.name() != null
+            ? options.name()
+            : Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    return new NodeSpec(
+        name,
+        detected.overriddenBy(options.resources()),
+        labels,
+        Objects.requireNonNullElse(options.address(), ""));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.candor.agent.disk;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.text.Json;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+
+/**
+ * The attempts whose results the server has not committed, as a file of JSON lines. A write
+ * outlasts a kill of the agent at once, and a power cut after the next {@link #sync}. One thread
+ * writes; any may sync.
+ */
+public final class Journal implements AutoCloseable {
+  private static final int SPARE_LINES = 10_000;
+
+  private final Path file;
+  private final Map<AttemptId, Entry> entries = new LinkedHashMap<>();
+  private final AtomicLong written = new AtomicLong();
+  private FileOutputStream tail;
+  private long synced;
+  private int lines;
+
+  public Journal(Path data) throws IOException {
+    file = data.resolve("journal");
+    if (Files.exists(file)) {
+      new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+          .lines()
+          .flatMap(Journal::parse)
+          .forEach(this::remember);
+    }
+    tail = rewrite();
+  }
+
+  /** A power cut or a full disk can tear a line. Nothing was done on the strength of that one. */
+  private static Stream<Entry> parse(String line) {
+    try {
+      return line.isEmpty() ? Stream.empty() : Stream.of(Json.MAPPER.readValue(line, Entry.class));
+    } catch (JacksonException torn) {
+      return Stream.empty();
+    }
+  }
+
+  public List<Entry> entries() {
+    return List.copyOf(entries.values());
+  }
+
+  public Optional<Entry> find(AttemptId id) {
+    return Optional.ofNullable(entries.get(id));
+  }
+
+  /** Returns the entry's number. If the disk fails, the entry is still remembered. */
+  public long write(Entry entry) throws IOException {
+    remember(entry);
+    tail.write(line(entry).getBytes(StandardCharsets.UTF_8));
+    if (++lines > SPARE_LINES + 2 * entries.size()) {
+      compact();
+    }
+    return written.incrementAndGet();
+  }
+
+  /** Makes the entries up to this number durable. One call does the work for all written so far. */
+  public synchronized void sync(long number) throws IOException {
+    if (synced < number) {
+      long last = written.get();
+      tail.getFD().sync();
+      synced = last;
+    }
+  }
+
+  private void remember(Entry entry) {
+    if (entry instanceof Entry.Committed) {
+      entries.remove(entry.id());
+    } else {
+      entries.put(entry.id(), entry);
+    }
+  }
+
+  private synchronized void compact() throws IOException {
+    FileOutputStream old = tail;
+    tail = rewrite();
+    old.close();
+  }
+
+  private FileOutputStream rewrite() throws IOException {
+    PrivateFiles.replace(
+        file, entries.values().stream().map(Journal::line).collect(Collectors.joining()));
+    lines = entries.size();
+    return new FileOutputStream(file.toFile(), true);
+  }
+
+  /** The line break goes first, so that a torn line cannot spoil the next. */
+  private static String line(Entry entry) {
+    return "\n" + Json.MAPPER.writeValueAsString(entry);
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    try (FileOutputStream last = tail) {
+      last.getFD().sync();
+    }
+  }
+}

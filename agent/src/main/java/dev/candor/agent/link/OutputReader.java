@@ -1,0 +1,49 @@
+package dev.candor.agent.link;
+
+import dev.candor.agent.disk.Causes;
+import dev.candor.agent.disk.Outputs;
+import dev.candor.agent.loop.Loop;
+import dev.candor.model.protocol.AgentMessage.Output;
+import dev.candor.model.protocol.ServerMessage.ReadOutput;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.function.Consumer;
+
+/** Answers requests for output on its own thread, so that a slow disk holds up no order. */
+final class OutputReader implements AutoCloseable {
+  /** In base64, with its envelope, this is just under 512 KiB. */
+  private static final int LARGEST_PART = 380 * 1024;
+
+  private final Loop thread = new Loop("agent-output");
+  private final Outputs outputs;
+
+  OutputReader(Outputs outputs) {
+    this.outputs = outputs;
+  }
+
+  void read(ReadOutput request, Consumer<Output> then) {
+    thread.post(() -> then.accept(read(request)));
+  }
+
+  private Output read(ReadOutput request) {
+    if (request.offset() < 0 || request.limit() < 0) {
+      return new Output(request.request(), "", "the offset and the limit cannot be negative");
+    }
+    try {
+      byte[] bytes =
+          outputs.read(
+              request.id(),
+              request.stream(),
+              request.offset(),
+              Math.min(request.limit(), LARGEST_PART));
+      return new Output(request.request(), Base64.getEncoder().encodeToString(bytes), null);
+    } catch (IOException e) {
+      return new Output(request.request(), "", Causes.of(e));
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.close();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.candor.agent.link;
+
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.text.Words;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+
+/** The addresses that lead to the cluster, taken in turn, and what it takes to be let in. */
+public final class Servers implements AutoCloseable {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Pattern TOKEN = Pattern.compile("[ -~]+");
+
+  private final List<URI> addresses;
+  private final String token;
+  private final HttpClient http;
+  private int turn;
+
+  /** Throws IllegalArgumentException with a message for the operator. */
+  public Servers(List<URI> addresses, String token, SSLContext tls) {
+    if (addresses.isEmpty()) {
+      throw new IllegalArgumentException(
+          "the agent needs a server; give its address with --server");
+    }
+    for (URI address : addresses) {
+      if (address.getHost() == null
+          || !Arrays.asList("http", "https").contains(address.getScheme())) {
+        throw new IllegalArgumentException(
+            Words.quote(address.toString())
+                + " is not a server's address; write it like https://HOST:7420");
+      }
+    }
+    if (!TOKEN.matcher(token).matches()) {
+      throw new IllegalArgumentException("the token must be one line of ASCII; check CANDOR_TOKEN");
+    }
+    this.addresses = List.copyOf(addresses);
+    this.token = token;
+    this.http = HttpClient.newBuilder().sslContext(tls).build();
+  }
+
+  URI current() {
+    return addresses.get(turn);
+  }
+
+  void moveOn() {
+    turn = (turn + 1) % addresses.size();
+  }
+
+  int count() {
+    return addresses.size();
+  }
+
+  URI socketAddress() {
+    URI server = current();
+    return URI.create(
+        (server.getScheme().equals("https") ? "wss://" : "ws://")
+            + server.getRawAuthority()
+            + server.getRawPath().replaceAll("/+$", "")
+            + AgentMessage.PATH);
+  }
+
+  WebSocket.Builder builder() {
+    return http.newWebSocketBuilder()
+        .header("Authorization", "Bearer " + token)
+        .connectTimeout(CONNECT_TIMEOUT);
+  }
+
+  @Override
+  public void close() {
+    http.shutdownNow();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.candor.agent.link;
+
+import dev.candor.agent.loop.Loop;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.text.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.WebSocket;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
+/**
+ * One WebSocket, as messages in and out. It calls back on the loop, and never after it is closed.
+ */
+final class Socket {
+  private static final Logger LOG = LoggerFactory.getLogger(Socket.class);
+
+  private final Loop loop;
+  private final Listener listener;
+  private @Nullable WebSocket socket;
+  private boolean sending;
+  private boolean closed;
+  private boolean warned;
+
+  /** The one who talks through it. */
+  interface Listener {
+    void received(ServerMessage message);
+
+    /** Asked whenever the last message has left, so that news piles up into the next one. */
+    Optional<AgentMessage> next();
+
+    void failed(Throwable cause);
+  }
+
+  Socket(Loop loop, Listener listener) {
+    this.loop = loop;
+    this.listener = listener;
+  }
+
+  void open(WebSocket.Builder builder, URI address) {
+    var _ =
+        builder
+            .buildAsync(address, new Receiver())
+            .whenComplete(
+                (_, failure) -> {
+                  if (failure != null) {
+                    post(() -> listener.failed(failure));
+                  }
+                });
+  }
+
+  private void opened(WebSocket opened) {
+    socket = opened;
+    if (closed) {
+      opened.abort();
+    }
+    flush();
+  }
+
+  void flush() {
+    WebSocket open = socket;
+    if (open == null || sending || closed) {
+      return;
+    }
+    Optional<AgentMessage> message = listener.next();
+    if (message.isPresent()) {
+      sending = true;
+      var _ =
+          open.sendText(Json.MAPPER.writeValueAsString(message.get()), true)
+              .whenComplete((_, failure) -> post(() -> sent(failure)));
+    }
+  }
+
+  private void sent(@Nullable Throwable failure) {
+    sending = false;
+    if (failure == null) {
+      flush();
+    } else {
+      listener.failed(failure);
+    }
+  }
+
+  private void received(String text) {
+    ServerMessage message;
+    try {
+      message = Json.MAPPER.readValue(text, ServerMessage.class);
+    } catch (JacksonException e) {
+      if (!warned) {
+        LOG.warn("ignoring messages that this agent cannot read; is the server much newer?");
+      }
+      warned = true;
+      return;
+    }
+    listener.received(message);
+  }
+
+  private void post(Runnable step) {
+    loop.post(
+        () -> {
+          if (!closed) {
+            step.run();
+          }
+        });
+  }
+
+  void abort() {
+    closed = true;
+    if (socket != null) {
+      socket.abort();
+    }
+  }
+
+  /** Tells the server that the end is no fault. Completes when that has left, or cannot. */
+  CompletableFuture<?> sayGoodbye() {
+    closed = true;
+    return socket == null
+        ? CompletableFuture.completedFuture(true)
+        : socket.sendClose(WebSocket.NORMAL_CLOSURE, "the agent was shut down");
+  }
+
+  private final class Receiver implements WebSocket.Listener {
+    private StringBuilder parts = new StringBuilder();
+
+    @Override
+    public void onOpen(WebSocket opened) {
+      loop.post(() -> opened(opened));
+      opened.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public @Nullable CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
+      parts.append(part);
+      if (last) {
+        String text = parts.toString();
+        parts = new StringBuilder();
+        post(() -> received(text));
+      }
+      return null;
+    }
+
+    @Override
+    public @Nullable CompletionStage<?> onClose(WebSocket from, int status, String reason) {
+      onError(from, new IOException(reason.isEmpty() ? "the connection was closed" : reason));
+      return null;
+    }
+
+    @Override
+    public void onError(WebSocket from, Throwable failure) {
+      post(() -> listener.failed(failure));
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.candor.agent.loop;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs steps one at a time, so that what they share needs no lock. Once closed, it drops them. */
+public final class Loop implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+
+  private final ScheduledThreadPoolExecutor executor;
+
+  /** A step that has not run yet. */
+  public interface Timer {
+    Timer NONE = () -> {};
+
+    void cancel();
+  }
+
+  public Loop(String name) {
+    executor =
+        new ScheduledThreadPoolExecutor(
+            1,
+            Thread.ofPlatform().name(name).daemon().factory(),
+            new ThreadPoolExecutor.DiscardPolicy());
+    executor.setRemoveOnCancelPolicy(true);
+    executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+  }
+
+  public void post(Runnable step) {
+    after(0, step);
+  }
+
+  public Timer after(long millis, Runnable step) {
+    Future<?> future = executor.schedule(() -> run(step), millis, TimeUnit.MILLISECONDS);
+    return () -> future.cancel(false);
+  }
+
+  /** Blocks another thread until the condition holds on this one, or until the time is up. */
+  public void await(Duration limit, BooleanSupplier condition) {
+    var met = new CompletableFuture<Boolean>();
+    post(() -> check(condition, met));
+    met.completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+  }
+
+  private void check(BooleanSupplier condition, CompletableFuture<Boolean> met) {
+    if (condition.getAsBoolean()) {
+      met.complete(true);
+    } else if (!met.isDone()) {
+      after(10, () -> check(condition, met));
+    }
+  }
+
+  private static void run(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | Error e) {
+      LOG.error("a step of the agent failed; please report this as a bug", e);
+    }
+  }
+
+  /** Finishes the steps that are due, and forgets the rest. */
+  @Override
+  public void close() {
+    executor.close();
+  }
+}
