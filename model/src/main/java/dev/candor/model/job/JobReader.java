@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Reads one job's fields, for job files and for scenarios alike. */
 public final class JobReader {
   public static final int MAX_TASKS = 10_000_000;
-  public static final int MAX_GANG = 10_000;
+  public static final int MAX_GANG = 4_096;
   private static final int MAX_GROUPS = 64;
   private static final int MAX_RETRIES = 1_000;
   private static final int MAX_RESOURCE_NAMES = 32;

@@ -37,10 +37,12 @@ public final class Words {
 
   /** "a, b, c", with the tail of a long list left out. */
   public static String list(Collection<String> items) {
-    String shown = items.stream().limit(LONGEST_LIST).collect(Collectors.joining(", "));
-    return items.size() > LONGEST_LIST
-        ? shown + " and " + (items.size() - LONGEST_LIST) + " more"
-        : shown;
+    return list(items, LONGEST_LIST);
+  }
+
+  public static String list(Collection<String> items, int most) {
+    String shown = items.stream().limit(most).collect(Collectors.joining(", "));
+    return items.size() > most ? shown + " and " + (items.size() - most) + " more" : shown;
   }
 
   /** Advice after a word that is not among the valid ones, of which there is at least one. */

@@ -1,0 +1,179 @@
+package dev.candor.scheduler;
+
+import dev.candor.model.config.Config;
+import dev.candor.model.config.PlacementRule;
+import dev.candor.model.config.QueueTerms;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.queues.Queue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each submitted job its queue, and holds it to that queue's terms. It changes nothing. */
+final class Admission {
+  private final Cluster cluster;
+  private final Submitter submitter;
+  private final int index;
+  private final JobSpec asked;
+
+  private Admission(Cluster cluster, Submitter submitter, int index, JobSpec asked) {
+    this.cluster = cluster;
+    this.submitter = submitter;
+    this.index = index;
+    this.asked = asked;
+  }
+
+  static List<Job> admit(
+      Cluster cluster,
+      List<JobSpec> specs,
+      Submitter submitter,
+      Map<Long, JobState> ended,
+      long firstId) {
+    List<List<Long>> after =
+        new Dependencies(specs, firstId, id -> ended.containsKey(id) || cluster.job(id).isPresent())
+            .resolve();
+    List<Job> jobs = new ArrayList<>();
+    for (int i = 0; i < specs.size(); i++) {
+      jobs.add(new Admission(cluster, submitter, i, specs.get(i)).admit(firstId + i, after.get(i)));
+    }
+    return jobs;
+  }
+
+  private Job admit(long id, List<Long> after) {
+    Queue leaf = leaf();
+    QueueTerms terms = leaf.terms();
+    if (!maySubmit(leaf)) {
+      throw refusal(
+          Refusal.Kind.FORBIDDEN,
+          "queue",
+          "%s is not among the submitters of queue %s".formatted(submitter.user(), leaf.path()));
+    }
+    Integer maxPriority = terms.maxPriority();
+    if (maxPriority != null && asked.priority() > maxPriority) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          "priority",
+          "%s is above the max_priority of queue %s, which is %s"
+              .formatted(asked.priority(), leaf.path(), maxPriority));
+    }
+    if (asked.service()
+        && terms.maxTimeLimit() != null
+        && asked.groups().stream().anyMatch(group -> group.timeLimit() == null)) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          "service",
+          "queue %s has a max_time_limit, so a service there needs a time_limit"
+              .formatted(leaf.path()));
+    }
+    JobSpec spec =
+        asked.withGroups(
+            asked.groups().stream()
+                .map(
+                    group ->
+                        group.withTerms(
+                            roundedUp(group.resources(), terms.quantum()), timeLimit(group, leaf)))
+                .toList());
+    boolean unchanged = spec.equals(asked);
+    return new Job(
+        id,
+        submitter,
+        leaf.path(),
+        cluster.now(),
+        unchanged ? asked : spec,
+        unchanged ? null : asked,
+        after);
+  }
+
+  private Queue leaf() {
+    String named = asked.queue();
+    if (named == null) {
+      for (PlacementRule rule : cluster.config().placement()) {
+        Optional<Queue> chosen =
+            rule.queueFor(submitter.user(), asked.labels())
+                .flatMap(cluster.queues()::find)
+                .filter(queue -> queue.isLeaf() && maySubmit(queue));
+        if (chosen.isPresent()) {
+          return chosen.get();
+        }
+      }
+    }
+    String path = Objects.requireNonNullElse(named, Config.DEFAULT_QUEUE);
+    Optional<Queue> found = cluster.queues().find(path);
+    if (found.isPresent() && found.get().isLeaf()) {
+      return found.get();
+    }
+    List<String> leaves =
+        cluster.queues().all().stream()
+            .filter(queue -> queue.isLeaf() && found.map(queue::isWithin).orElse(true))
+            .map(Queue::path)
+            .toList();
+    if (named == null) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          "queue",
+          "none is given, and there is no leaf queue named default; choose one of "
+              + Words.list(leaves));
+    }
+    throw refusal(
+        Refusal.Kind.INVALID,
+        "queue",
+        found.isPresent()
+            ? "%s holds other queues and no jobs; choose one of %s"
+                .formatted(path, Words.list(leaves))
+            : "no queue is named %s; %s".formatted(Words.quote(path), Words.suggest(path, leaves)));
+  }
+
+  private boolean maySubmit(Queue queue) {
+    List<String> submitters = queue.terms().submitters();
+    return submitters == null || submitters.contains(submitter.user());
+  }
+
+  private @Nullable Duration timeLimit(GroupSpec group, Queue leaf) {
+    Duration longest = leaf.terms().maxTimeLimit();
+    Duration limit = group.timeLimit();
+    if (limit == null) {
+      Duration usual = leaf.terms().defaultTimeLimit();
+      return usual == null || asked.service() ? longest : usual;
+    }
+    if (longest != null && limit.compareTo(longest) > 0) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          "time_limit",
+          "%s is above the max_time_limit of queue %s, which is %s"
+              .formatted(
+                  Durations.format(limit.toMillis()),
+                  leaf.path(),
+                  Durations.format(longest.toMillis())));
+    }
+    return limit;
+  }
+
+  /** A task takes at least one quantum, even of a resource that it does not ask for. */
+  private static Resources roundedUp(Resources request, Resources quantum) {
+    if (quantum.isEmpty()) {
+      return request;
+    }
+    Map<String, Long> rounded = new TreeMap<>();
+    quantum.forEach(
+        (name, step) ->
+            rounded.put(name, Math.max(1, Math.ceilDiv(request.get(name), step)) * step));
+    return request.overriddenBy(Resources.of(rounded));
+  }
+
+  private Refusal refusal(Refusal.Kind kind, String key, String cause) {
+    return new Refusal(kind, index, key, cause);
+  }
+}

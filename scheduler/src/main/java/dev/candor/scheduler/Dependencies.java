@@ -1,0 +1,127 @@
+package dev.candor.scheduler;
+
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.text.Words;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+
+/** Turns the {@code after} of jobs submitted together into ids, and refuses a cycle among them. */
+final class Dependencies {
+  private final List<JobSpec> specs;
+  private final long firstId;
+  private final LongPredicate exists;
+  private final Map<String, List<Integer>> byName = new LinkedHashMap<>();
+
+  Dependencies(List<JobSpec> specs, long firstId, LongPredicate exists) {
+    this.specs = specs;
+    this.firstId = firstId;
+    this.exists = exists;
+    // A lone job's name is no use to itself, and must not hide the job of that id.
+    for (int i = 0; i < specs.size() && specs.size() > 1; i++) {
+      byName.computeIfAbsent(specs.get(i).name(), _ -> new ArrayList<>()).add(i);
+    }
+  }
+
+  List<List<Long>> resolve() {
+    List<List<Long>> after =
+        IntStream.range(0, specs.size())
+            .mapToObj(
+                job ->
+                    specs.get(job).after().stream().map(word -> id(job, word)).distinct().toList())
+            .toList();
+    refuseCycle(after);
+    return after;
+  }
+
+  private long id(int job, String word) {
+    List<Integer> named = byName.getOrDefault(word, List.of());
+    if (named.size() == 1) {
+      return firstId + named.getFirst();
+    }
+    if (named.size() > 1) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          job,
+          "after",
+          "%s jobs here are named %s; give them different names"
+              .formatted(named.size(), Words.quote(word)));
+    }
+    if (!word.matches("\\d{1,18}")) {
+      String advice =
+          byName.isEmpty()
+              ? "a job submitted earlier goes by its id"
+              : Words.suggest(word, byName.keySet());
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          job,
+          "after",
+          "no job here is named " + Words.quote(word) + "; " + advice);
+    }
+    if (!exists.test(Long.parseLong(word))) {
+      throw new Refusal(Refusal.Kind.UNKNOWN_DEPENDENCY, job, "after", "there is no job " + word);
+    }
+    return Long.parseLong(word);
+  }
+
+  /** Peels off the jobs that wait for nothing here. Whatever remains leads into a cycle. */
+  private void refuseCycle(List<List<Long>> after) {
+    int[] awaited = new int[specs.size()];
+    Map<Integer, List<Integer>> dependents = new HashMap<>();
+    Deque<Integer> free = new ArrayDeque<>();
+    for (int job = 0; job < specs.size(); job++) {
+      for (int other : here(after.get(job))) {
+        awaited[job]++;
+        dependents.computeIfAbsent(other, _ -> new ArrayList<>()).add(job);
+      }
+      if (awaited[job] == 0) {
+        free.add(job);
+      }
+    }
+    while (!free.isEmpty()) {
+      for (int dependent : dependents.getOrDefault(free.removeFirst(), List.of())) {
+        if (--awaited[dependent] == 0) {
+          free.add(dependent);
+        }
+      }
+    }
+    IntStream.range(0, specs.size())
+        .filter(job -> awaited[job] > 0)
+        .findFirst()
+        .ifPresent(
+            stuck -> {
+              SequencedSet<Integer> walked = new LinkedHashSet<>();
+              int job = stuck;
+              while (walked.add(job)) {
+                job =
+                    here(after.get(job)).stream()
+                        .filter(other -> awaited[other] > 0)
+                        .findFirst()
+                        .orElseThrow();
+              }
+              int start = job;
+              List<String> names =
+                  walked.stream()
+                      .dropWhile(member -> member != start)
+                      .map(member -> specs.get(member).name())
+                      .toList();
+              throw new Refusal(
+                  Refusal.Kind.INVALID,
+                  start,
+                  "after",
+                  "these jobs would wait for each other in a circle: " + Words.list(names));
+            });
+  }
+
+  private List<Integer> here(List<Long> ids) {
+    return ids.stream().filter(id -> id >= firstId).map(id -> (int) (id - firstId)).toList();
+  }
+}

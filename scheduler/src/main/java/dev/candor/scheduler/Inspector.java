@@ -1,0 +1,96 @@
+package dev.candor.scheduler;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.node.Node;
+import dev.candor.model.protocol.Launch;
+import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.explain.ClusterViews;
+import dev.candor.scheduler.explain.Reasons;
+import dev.candor.scheduler.explain.Warnings;
+import dev.candor.scheduler.explain.Why;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Launches;
+import dev.candor.scheduler.nodes.KnownNode;
+import java.util.List;
+import java.util.Optional;
+
+/** Questions about live jobs, nodes and queues. Asking changes nothing. */
+public final class Inspector {
+  private final Cluster cluster;
+
+  Inspector(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  public Optional<JobStatus> status(long job) {
+    return cluster.job(job).map(this::status);
+  }
+
+  private JobStatus status(ActiveJob job) {
+    return job.status(
+        job.waits().reason() == null ? null : new Reasons(cluster).of(job), cluster.now());
+  }
+
+  public Optional<WhyView> why(long job) {
+    return cluster
+        .job(job)
+        .map(
+            live ->
+                live.waits().reason() == null
+                    ? whyNotWaiting(status(live))
+                    : Why.waiting(cluster, live));
+  }
+
+  public static WhyView whyNotWaiting(JobStatus status) {
+    return Why.notWaiting(status);
+  }
+
+  /** Why the job can never start as things stand; empty if it can. */
+  public List<String> warnings(long job) {
+    return cluster.job(job).map(live -> Warnings.of(cluster, live)).orElse(List.of());
+  }
+
+  public boolean anyJobWaits() {
+    return !cluster.waitingJobsByLeaf().isEmpty();
+  }
+
+  /** By name. */
+  public List<NodeView> nodes() {
+    return ClusterViews.nodes(cluster);
+  }
+
+  public Optional<Node> node(String name) {
+    return cluster.nodes().find(name).map(KnownNode::node);
+  }
+
+  /** Parents come before their children. */
+  public List<QueueView> queues() {
+    return ClusterViews.queues(cluster);
+  }
+
+  public List<LiveState.LiveAttempt> attemptsOn(String node) {
+    return cluster.nodes().find(node).stream()
+        .flatMap(known -> cluster.attempts().on(known).stream())
+        .map(Inspector::live)
+        .toList();
+  }
+
+  public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {
+    return cluster.attempts().find(id).map(Inspector::live);
+  }
+
+  private static LiveState.LiveAttempt live(ActiveAttempt attempt) {
+    return new LiveState.LiveAttempt(attempt.attempt(), attempt.stop());
+  }
+
+  /** The order to send to the node of a live attempt. */
+  public Optional<Launch> launch(AttemptId id) {
+    return cluster.attempts().find(id).map(Launches::of);
+  }
+}

@@ -1,0 +1,175 @@
+package dev.candor.scheduler;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.config.Config;
+import dev.candor.model.config.QueueConfig;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.explain.Reasons;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Ends;
+import dev.candor.scheduler.jobs.JobControl;
+import dev.candor.scheduler.jobs.NodeControl;
+import dev.candor.scheduler.jobs.Recovery;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.pass.Pass;
+import dev.candor.scheduler.queues.Queue;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
+/**
+ * Commands and the time go in, events come out. The server and the simulator both drive this.
+ *
+ * <p>One thread owns it. Commands take effect at once; {@link #pass} then decides what follows and
+ * returns all the events since the last one. Times are milliseconds since 1970. A command that
+ * names a job or attempt that is not live does nothing, so any of them may be repeated.
+ */
+public final class Scheduler {
+  private final Cluster cluster;
+  private final JobControl jobs;
+  private final NodeControl nodes;
+  private final Ends ends;
+  private long nextPass = ActiveAttempt.NEVER;
+
+  /** The epoch becomes part of each attempt's id, and must differ from that of any earlier run. */
+  public Scheduler(LiveState state, long epoch, long now) {
+    cluster = Recovery.recover(state, epoch, now);
+    jobs = new JobControl(cluster);
+    nodes = new NodeControl(cluster);
+    ends = new Ends(cluster);
+  }
+
+  /**
+   * Accepts all the jobs or none.
+   *
+   * @param ended the final states of the jobs named in {@code after} that are no longer live
+   * @throws Refusal naming the job and key at fault
+   */
+  public List<Job> submit(
+      List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended, long now) {
+    cluster.advance(now);
+    List<Job> admitted = Admission.admit(cluster, specs, submitter, ended, jobs.lastId() + 1);
+    jobs.accept(admitted, ended);
+    return admitted;
+  }
+
+  public void cancel(long job, String by, long now) {
+    cluster.advance(now);
+    cluster.job(job).ifPresent(live -> jobs.cancel(live, "cancelled by " + by));
+  }
+
+  /** Keeps the job's waiting tasks from starting. Running ones go on. */
+  public void hold(long job, String by, long now) {
+    cluster.advance(now);
+    cluster.job(job).ifPresent(live -> jobs.hold(live, by));
+  }
+
+  public void release(long job, long now) {
+    cluster.advance(now);
+    cluster.job(job).ifPresent(jobs::release);
+  }
+
+  /**
+   * Replaces the configuration. Nothing that runs is stopped for it.
+   *
+   * @throws Refusal if it takes away a leaf that holds jobs
+   */
+  public void configure(Config config, long now) {
+    cluster.advance(now);
+    Map<String, QueueConfig> next =
+        config.allQueues().collect(Collectors.toMap(QueueConfig::path, queue -> queue));
+    for (Queue queue : cluster.queues().all()) {
+      QueueConfig kept = next.get(queue.path());
+      if (queue.isLeaf() && queue.liveJobs() > 0 && (kept == null || !kept.queues().isEmpty())) {
+        throw new Refusal(
+            Refusal.Kind.CONFLICT,
+            "queue %s still holds %s, so it cannot be %s; wait for them or cancel them"
+                .formatted(
+                    queue.path(),
+                    Words.count(queue.liveJobs(), "job"),
+                    kept == null ? "removed" : "given queues of its own"));
+      }
+    }
+    cluster.configure(config);
+  }
+
+  /** A node joins, comes back, or says what it offers now. */
+  public void nodeConnected(NodeSpec spec, long now) {
+    cluster.advance(now);
+    nodes.connected(spec);
+  }
+
+  /** A node is down. Its attempts end as {@code node_lost}, and the message says why. */
+  public void nodeLost(String name, String message, long now) {
+    cluster.advance(now);
+    nodes.lost(node(name), message);
+  }
+
+  /** A node takes no new tasks. Those on it may finish. */
+  public void drain(String name, String by, long now) {
+    cluster.advance(now);
+    nodes.setDrained(node(name), true, by);
+  }
+
+  public void resume(String name, String by, long now) {
+    cluster.advance(now);
+    nodes.setDrained(node(name), false, by);
+  }
+
+  private KnownNode node(String name) {
+    return cluster
+        .nodes()
+        .find(name)
+        .orElseThrow(
+            () -> {
+              List<String> names = cluster.nodes().byName().stream().map(KnownNode::name).toList();
+              return new Refusal(
+                  Refusal.Kind.UNKNOWN_NODE,
+                  "no node is named "
+                      + Words.quote(name)
+                      + (names.isEmpty() ? "" : "; " + Words.suggest(name, names)));
+            });
+  }
+
+  /** An attempt saved its progress, so stopping it would lose only the work since then. */
+  public void checkpointed(AttemptId id, long at) {
+    cluster.attempts().find(id).ifPresent(attempt -> ends.checkpointed(attempt, at));
+  }
+
+  /** The node's word on how an attempt ended, which may have been some time ago. */
+  public void attemptEnded(AttemptId id, Outcome outcome, long endedAt, long now) {
+    cluster.advance(now);
+    cluster.attempts().find(id).ifPresent(attempt -> ends.ended(attempt, outcome, endedAt));
+  }
+
+  /** Decides, unless nothing has changed or fallen due. */
+  public List<Event> pass(long now) {
+    cluster.advance(now);
+    if (!cluster.hasChanged() && cluster.now() < nextPass) {
+      return List.of();
+    }
+    nextPass = Pass.run(cluster);
+    return cluster.endPass(new Reasons(cluster)::of);
+  }
+
+  /** When a pass is due even if no command comes. */
+  public OptionalLong nextPass() {
+    return nextPass == ActiveAttempt.NEVER ? OptionalLong.empty() : OptionalLong.of(nextPass);
+  }
+
+  /** Answers questions about the state that the last pass left, until the next command. */
+  public Inspector inspect(long now) {
+    cluster.advance(now);
+    return new Inspector(cluster);
+  }
+}

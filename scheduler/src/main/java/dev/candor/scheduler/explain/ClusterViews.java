@@ -1,0 +1,106 @@
+package dev.candor.scheduler.explain;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.node.Node;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.pass.Pass;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.reservation.Reservations;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Tally;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The nodes and queues as the API shows them. */
+public final class ClusterViews {
+  private ClusterViews() {}
+
+  public static List<NodeView> nodes(Cluster cluster) {
+    Reservations reservations = Pass.preview(cluster);
+    return cluster.nodes().byName().stream()
+        .map(node -> view(cluster, node, reservations))
+        .toList();
+  }
+
+  private static NodeView view(Cluster cluster, KnownNode known, Reservations reservations) {
+    Node node = known.node();
+    Tally used = new Tally();
+    Set<ActiveAttempt> attempts = cluster.attempts().on(known);
+    attempts.forEach(attempt -> used.add(attempt.seat().charge(), 1));
+    NodeView.Reserved reserved =
+        cluster.claims().on(known).stream()
+            .findFirst()
+            .map(claim -> reserved(claim.holder(), cluster.now()))
+            .or(
+                () ->
+                    reservations
+                        .on(known)
+                        .map(reservation -> reserved(reservation.job(), reservation.moment())))
+            .orElse(null);
+    return new NodeView(
+        known.name(),
+        node.state(),
+        Instant.ofEpochMilli(node.changedAt()),
+        node.message(),
+        node.spec().address(),
+        node.spec().labels(),
+        known.pool().name(),
+        node.spec().resources(),
+        cluster.slots().resources(used),
+        attempts.size(),
+        reserved);
+  }
+
+  private static NodeView.Reserved reserved(ActiveJob job, long at) {
+    return new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at));
+  }
+
+  public static List<QueueView> queues(Cluster cluster) {
+    Map<Queue, Integer> waiting = new HashMap<>();
+    cluster
+        .waitingJobsByLeaf()
+        .forEach(
+            (path, jobs) ->
+                cluster
+                    .queues()
+                    .find(path)
+                    .orElseThrow()
+                    .line()
+                    .forEach(queue -> waiting.merge(queue, jobs, Integer::sum)));
+    return cluster.queues().all().stream()
+        .map(queue -> view(cluster, queue, waiting.getOrDefault(queue, 0)))
+        .toList();
+  }
+
+  private static QueueView view(Cluster cluster, Queue queue, int waitingJobs) {
+    Account account = queue.account();
+    Amounts max = account.max();
+    Tally capacity = cluster.nodes().liveCapacity();
+    return new QueueView(
+        queue.path(),
+        queue.isLeaf(),
+        queue.weight(),
+        queue.terms().order(),
+        queue.terms().pool(),
+        queue.terms().preemptible(),
+        queue.guarantee().resources(),
+        max.resources(),
+        queue.userMax(),
+        cluster.slots().resources(account.used()),
+        account.used().dominantShare(capacity),
+        account.standing(capacity, cluster.now()),
+        IntStream.range(0, max.size())
+            .anyMatch(entry -> account.used().get(max.slot(entry)) > max.value(entry)),
+        account.runningJobs(),
+        waitingJobs);
+  }
+}

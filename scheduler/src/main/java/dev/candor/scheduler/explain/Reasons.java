@@ -1,0 +1,189 @@
+package dev.candor.scheduler.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.job.Wait;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Claim;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Obstacle;
+import dev.candor.scheduler.jobs.Shape;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.reservation.Outlook;
+import dev.candor.scheduler.room.Amounts;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Puts a job's reason into words, with the numbers of this moment. */
+public final class Reasons {
+  private final Cluster cluster;
+  private final RoomWords roomWords;
+
+  public Reasons(Cluster cluster) {
+    this.cluster = cluster;
+    this.roomWords = new RoomWords(cluster);
+  }
+
+  /** For a job that waits. */
+  public Wait of(ActiveJob job) {
+    WaitReason reason = requireNonNull(job.waits().reason());
+    return new Wait(reason, message(job, reason), job.waits().forJob(), job.waits().since());
+  }
+
+  /** The obstacle behind the job's reason, unless the reason is the job's own affair. */
+  static Optional<Obstacle> obstacle(ActiveJob job) {
+    return Optional.ofNullable(job.shape())
+        .map(Shape::obstacle)
+        .filter(obstacle -> obstacle.reason() == job.waits().reason());
+  }
+
+  private String message(ActiveJob job, WaitReason reason) {
+    return switch (reason) {
+      case HELD -> "on hold by " + job.heldBy() + " until it is released";
+      case DEPENDENCY ->
+          "waits for "
+              + some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow()))
+              + " to succeed";
+      case RETRY_BACKOFF ->
+          (job.spec().service() ? "restarts in " : "the next retry is in ")
+              + Durations.format(Math.max(0, job.nextRetryAt() - cluster.now()));
+      case PREEMPTION, DEFRAGMENTATION -> stopping(job);
+      case NO_MATCHING_NODE,
+          JOB_LIMIT,
+          QUEUE_LIMIT,
+          USER_LIMIT,
+          NODES_UNAVAILABLE,
+          RESERVED,
+          FRAGMENTATION,
+          RESOURCES ->
+          describe(job, obstacle(job).orElseThrow());
+      case SCHEDULER_DOWN ->
+          throw new IllegalStateException("scheduler_down is never a present reason");
+    };
+  }
+
+  private static String stopping(ActiveJob job) {
+    List<ActiveAttempt> victims = victims(job).toList();
+    return victims.isEmpty()
+        ? "tasks are stopping to free the allowance that it needs"
+        : "%s of %s %s stopping to make room for it"
+            .formatted(
+                Words.count(victims.size(), "task"),
+                some(victims.stream().map(ActiveAttempt::job)),
+                victims.size() == 1 ? "is" : "are");
+  }
+
+  static Stream<ActiveAttempt> victims(ActiveJob job) {
+    return job.claims().stream().flatMap(Claim::stopping).distinct();
+  }
+
+  /** "job 1 (a), job 2 (b), job 3 (c) and 5 more". */
+  static String some(Stream<ActiveJob> jobs) {
+    return Words.list(jobs.distinct().map(ActiveJob::toString).toList(), 3);
+  }
+
+  private String describe(ActiveJob job, Obstacle obstacle) {
+    String text =
+        switch (obstacle) {
+          case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
+          case Obstacle.AtMaxParallel _ ->
+              "it runs %s, and its max_parallel is %s"
+                  .formatted(Words.count(job.running(), "task"), job.spec().maxParallel());
+          case Obstacle.AtLimit limit -> atLimit(limit);
+          case Obstacle.AtJobCap(_, Account account) ->
+              "%s is at its limit: %s of %s running"
+                  .formatted(
+                      name(account),
+                      account.runningJobs(),
+                      Words.count(requireNonNull(account.maxRunningJobs()), "job"));
+          case Obstacle.NodesUnavailable(Ask ask) -> roomWords.unavailable(ask);
+          case Obstacle.Reserved reserved -> reserved(reserved);
+          case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask);
+          case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask);
+        };
+    String group = job.spec().groups().get(obstacle.ask().needs().getFirst().group()).name();
+    boolean oneOfSeveral =
+        !job.spec().gang()
+            && job.spec().groups().size() > 1
+            && !(obstacle instanceof Obstacle.AtMaxParallel);
+    return oneOfSeveral ? "group " + group + ": " + text : text;
+  }
+
+  /** Words for an obstacle that no task's end can remove. */
+  String lasting(ActiveJob job, Obstacle obstacle) {
+    if (obstacle instanceof Obstacle.AtLimit(_, Account account, int entry, long asked)) {
+      String resource = account.max().name(entry);
+      return "it asks for %s %s, and %s is %s"
+          .formatted(
+              resource,
+              Quantities.format(resource, asked),
+              setting(account),
+              Quantities.format(resource, account.max().value(entry)));
+    }
+    return describe(job, obstacle);
+  }
+
+  private static String atLimit(Obstacle.AtLimit limit) {
+    Amounts max = limit.account().max();
+    String resource = max.name(limit.entry());
+    long used = limit.account().used().get(max.slot(limit.entry()));
+    String text =
+        "%s is at its limit: %s %s of %s in use, %s asked"
+            .formatted(
+                name(limit.account()),
+                resource,
+                Quantities.format(resource, used),
+                Quantities.format(resource, max.value(limit.entry())),
+                Quantities.format(resource, limit.asked()));
+    return limit.isForGood()
+        ? text + "; it can never start unless " + setting(limit.account()) + " is raised"
+        : text;
+  }
+
+  static String name(Account account) {
+    return (account.user() == null ? "" : "user " + account.user() + " in ")
+        + "queue "
+        + account.queue().path();
+  }
+
+  static String setting(Account account) {
+    String user = account.user();
+    String key =
+        user == null
+            ? "max"
+            : account.queue().hasLimitFor(user) ? "users." + user + ".max" : "user_max";
+    return "the " + key + " of queue " + account.queue().path();
+  }
+
+  private String reserved(Obstacle.Reserved reserved) {
+    Account allowance = reserved.allowance();
+    String kept =
+        "it fits, but %s is kept for %s"
+            .formatted(
+                allowance == null ? "the room" : "the allowance of " + name(allowance),
+                reserved.holder());
+    Long moment = reserved.moment();
+    if (moment == null) {
+      return kept + ", which starts when its victims have stopped";
+    }
+    long at = reserved.firm() ? moment : cluster.now() + Outlook.GUESS;
+    String when =
+        "%s (in %s)"
+            .formatted(
+                Instant.ofEpochMilli(at).truncatedTo(ChronoUnit.SECONDS),
+                Durations.format(Math.max(0, at - cluster.now())));
+    return kept
+        + (reserved.firm()
+            ? ", which is to start by " + when
+            : ", which waits for tasks with no time limit and is taken to start at " + when);
+  }
+}

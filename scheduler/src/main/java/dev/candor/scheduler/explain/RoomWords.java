@@ -1,0 +1,171 @@
+package dev.candor.scheduler.explain;
+
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Need;
+import dev.candor.scheduler.nodes.Nodes;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Slots;
+import dev.candor.scheduler.room.Tally;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Sentences about an ask that the nodes cannot take. */
+final class RoomWords {
+  private final Nodes nodes;
+  private final Slots slots;
+
+  RoomWords(Cluster cluster) {
+    this.nodes = cluster.nodes();
+    this.slots = cluster.slots();
+  }
+
+  String noMatchingNode(Ask ask) {
+    if (nodes.byName().isEmpty()) {
+      return "no node has joined the cluster; start an agent";
+    }
+    for (Need need : ask.needs()) {
+      Demand demand = need.demand();
+      if (demand.suitableCopies() == 0) {
+        return noSuitableNode(demand);
+      }
+      if (demand.suitableCopies() < need.count()) {
+        return "the gang needs %s, and the matching nodes hold only %s even when empty"
+            .formatted(tasks(need), demand.suitableCopies());
+      }
+    }
+    return "the matching nodes cannot hold the gang's %s at once, even when empty"
+        .formatted(Words.count(ask.tasks(), "task"));
+  }
+
+  private String noSuitableNode(Demand demand) {
+    List<KnownNode> matching = nodes.byName().stream().filter(demand::matches).toList();
+    Demand.Key key = demand.key();
+    if (matching.isEmpty()) {
+      long inPool = nodes.byName().stream().filter(demand::inPool).count();
+      if (inPool == 0) {
+        return "its queue is bound to pool %s, which has no node that it may use"
+            .formatted(key.pool());
+      }
+      String labels =
+          Words.list(
+              key.selector().entrySet().stream()
+                  .map(label -> label.getKey() + "=" + label.getValue())
+                  .toList());
+      return "no node%s has %s (%s checked)"
+          .formatted(
+              key.pool() == null ? "" : " of pool " + key.pool(),
+              labels,
+              Words.count(inPool, "node"));
+    }
+    String kind = matching.size() == nodes.byName().size() ? "node" : "matching node";
+    Amounts request = demand.request();
+    for (int i = 0; i < request.size(); i++) {
+      int slot = request.slot(i);
+      long largest =
+          matching.stream().mapToLong(node -> node.empty().free(slot)).max().orElseThrow();
+      if (largest < request.value(i)) {
+        String asked = "it asks for " + amount(request.name(i), request.value(i));
+        return largest == 0
+            ? "%s, and no %s has any".formatted(asked, kind)
+            : "%s, and the largest %s has %s"
+                .formatted(asked, kind, Quantities.format(request.name(i), largest));
+      }
+    }
+    return "it asks for %s, and no one %s has all of that".formatted(request.resources(), kind);
+  }
+
+  String unavailable(Ask ask) {
+    BitSet out = new BitSet();
+    ask.needs().forEach(need -> out.or(need.demand().suitable()));
+    List<String> states =
+        nodes
+            .among(out)
+            .filter(node -> !node.isUp())
+            .map(node -> node.name() + " is " + node.node().state().code())
+            .toList();
+    return "it needs %s out of service: %s"
+        .formatted(states.size() == 1 ? "a node that is" : "nodes that are", Words.list(states, 5));
+  }
+
+  String fragmented(Ask ask) {
+    Need need = ask.needs().getFirst();
+    Demand demand = need.demand();
+    String over = "over " + Words.count(ask.usable().cardinality(), "node");
+    if (ask.needs().size() > 1) {
+      return "enough is free in all, but it is spread %s so that the gang's %s tasks do not fit"
+          .formatted(over, ask.tasks());
+    }
+    if (need.count() > 1 || demand.key().wholeNodes()) {
+      return "enough is free in all, but it is spread %s, which hold %s of the %s that it needs"
+          .formatted(over, demand.freeCopies(), tasks(need));
+    }
+    Amounts request = demand.request();
+    for (int i = 0; i < request.size(); i++) {
+      int slot = request.slot(i);
+      long asked = request.value(i);
+      long most =
+          nodes
+              .among(demand.usable())
+              .mapToLong(node -> node.free().usable(slot, asked))
+              .max()
+              .orElse(0);
+      if (most < asked) {
+        String name = request.name(i);
+        return "%s is free %s, but at most %s in one place, and %s asked"
+            .formatted(
+                amount(name, demand.freeTotal().get(slot)),
+                over,
+                Quantities.format(name, most),
+                Quantities.format(name, asked));
+      }
+    }
+    return "each of %s is free somewhere, but none of the %s has all of it"
+        .formatted(request.resources(), Words.count(demand.usable().cardinality(), "node"));
+  }
+
+  String noRoom(Ask ask) {
+    Tally free = ask.freeTotal(nodes);
+    Tally capacity = new Tally();
+    nodes.among(ask.usable()).forEach(node -> capacity.add(node.capacity(), 1));
+    StringJoiner lacking = new StringJoiner("; ");
+    slots
+        .resources(ask.total())
+        .forEach(
+            (name, asked) -> {
+              int slot = slots.slot(name);
+              if (free.get(slot) < asked) {
+                lacking.add(
+                    "%s of %s free, %s asked"
+                        .formatted(
+                            amount(name, free.get(slot)),
+                            Quantities.format(name, capacity.get(slot)),
+                            Quantities.format(name, asked)));
+              }
+            });
+    int usable = ask.usable().cardinality();
+    return "not enough room on %s%s: %s"
+        .formatted(
+            usable == 1
+                ? "the one node that it can use"
+                : "the " + usable + " nodes that it can use",
+            ask.tasks() > 1 ? " for a gang of " + ask.tasks() : "",
+            lacking);
+  }
+
+  private static String tasks(Need need) {
+    Demand demand = need.demand();
+    return demand.key().wholeNodes()
+        ? Words.count(need.count(), "whole node")
+        : Words.count(need.count(), "task") + " of " + demand.request().resources();
+  }
+
+  private static String amount(String resource, long amount) {
+    return resource + " " + Quantities.format(resource, amount);
+  }
+}

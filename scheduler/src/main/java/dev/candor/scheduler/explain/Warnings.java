@@ -1,0 +1,24 @@
+package dev.candor.scheduler.explain;
+
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.pass.Check;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Why a job can never start as things stand, whatever it happens to wait for now. */
+public final class Warnings {
+  private Warnings() {}
+
+  public static List<String> of(Cluster cluster, ActiveJob job) {
+    Check check = new Check(cluster.nodes());
+    return job.asks(_ -> true).stream()
+        .flatMap(ask -> Stream.ofNullable(check.lasting(job.member(), ask)))
+        .map(
+            obstacle ->
+                "it can never start as things stand: "
+                    + new Reasons(cluster).lasting(job, obstacle))
+        .distinct()
+        .toList();
+  }
+}

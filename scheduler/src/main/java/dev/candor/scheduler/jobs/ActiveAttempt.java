@@ -1,0 +1,73 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.scheduler.nodes.Seat;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt that has not ended. */
+public final class ActiveAttempt {
+  /** The deadline, or the span, of a task with no time limit. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  final ActiveTask task;
+  private final Attempt attempt;
+  private final Seat seat;
+  private final long deadline;
+  long savedAt;
+  @Nullable Stop stop;
+  boolean leaving;
+
+  ActiveAttempt(ActiveTask task, Attempt attempt, Seat seat) {
+    this.task = task;
+    this.attempt = attempt;
+    this.seat = seat;
+    this.savedAt = attempt.startedAt();
+    Duration limit = task.spec().timeLimit();
+    this.deadline = limit == null ? NEVER : attempt.startedAt() + limit.toMillis();
+  }
+
+  public ActiveJob job() {
+    return task.job;
+  }
+
+  public int group() {
+    return task.group;
+  }
+
+  public Attempt attempt() {
+    return attempt;
+  }
+
+  public Seat seat() {
+    return seat;
+  }
+
+  public long deadline() {
+    return deadline;
+  }
+
+  /** When it started or last saved a checkpoint. */
+  public long savedAt() {
+    return savedAt;
+  }
+
+  public @Nullable Stop stop() {
+    return stop;
+  }
+
+  /** Whether it is on its way out: told to stop, or past its time limit. */
+  public boolean isLeaving() {
+    return leaving;
+  }
+
+  public boolean hasEnded() {
+    return !equals(task.attempt);
+  }
+
+  /** Whether its task has made room for another job before. */
+  public boolean wasDisplaced() {
+    return task.displacements > 0;
+  }
+}

@@ -1,0 +1,297 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.TaskCounts;
+import dev.candor.model.job.Wait;
+import dev.candor.model.state.JobProgress;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.Need;
+import dev.candor.scheduler.queues.Member;
+import dev.candor.scheduler.queues.Queue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A job that has not ended. */
+public final class ActiveJob {
+  /** The order of one user's jobs: priority, then age. */
+  public static final Comparator<ActiveJob> IN_LINE =
+      (one, other) ->
+          one.priority() == other.priority()
+              ? Long.compare(one.id(), other.id())
+              : Integer.compare(other.priority(), one.priority());
+
+  private final Job job;
+  private final Member member;
+  private final int taskCount;
+  private final long span;
+
+  /** By group. */
+  List<Demand> demands = List.of();
+
+  final int[] nextTasks;
+  final NavigableMap<Integer, ActiveTask> tasks = new TreeMap<>();
+  private final NavigableMap<Integer, ActiveTask> ready = new TreeMap<>();
+  int running;
+  int claimed;
+  int succeeded;
+  int failed;
+  final NavigableMap<Termination, Long> terminations = new TreeMap<>();
+  final Set<Long> awaitedJobs = new TreeSet<>();
+  final Set<Claim> claims = new LinkedHashSet<>();
+  @Nullable String heldBy;
+  @Nullable String cancellation;
+  @Nullable String failure;
+  @Nullable Long startedAt;
+  @Nullable Long readySince;
+  boolean countedAsRunning;
+  boolean gangStopping;
+  boolean ended;
+
+  @Nullable Shape shape;
+  final WaitRecord waits = new WaitRecord();
+
+  ActiveJob(Job job, Member member) {
+    this.job = job;
+    this.member = member;
+    this.taskCount = job.spec().taskCount();
+    this.nextTasks = new int[job.spec().groups().size()];
+    this.span =
+        job.spec().groups().stream()
+            .map(GroupSpec::timeLimit)
+            .mapToLong(limit -> limit == null ? ActiveAttempt.NEVER : limit.toMillis())
+            .max()
+            .orElseThrow();
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public long id() {
+    return job.id();
+  }
+
+  public JobSpec spec() {
+    return job.spec();
+  }
+
+  public int priority() {
+    return job.spec().priority();
+  }
+
+  public Member member() {
+    return member;
+  }
+
+  public Queue leaf() {
+    return member.leaf();
+  }
+
+  /** The longest time limit of its groups; a service has none, since it comes back. */
+  public long span() {
+    return spec().service() ? ActiveAttempt.NEVER : span;
+  }
+
+  public Demand demand(int group) {
+    return demands.get(group);
+  }
+
+  /** What starts as one, for the groups that pass the test: the whole gang, or one task of each. */
+  public List<Ask> asks(IntPredicate wanted) {
+    List<Need> needs = new ArrayList<>(demands.size());
+    for (int group = 0; group < demands.size(); group++) {
+      if (wanted.test(group)) {
+        needs.add(
+            new Need(group, demand(group), spec().gang() ? spec().groups().get(group).count() : 1));
+      }
+    }
+    if (needs.size() == 1 || (spec().gang() && !needs.isEmpty())) {
+      return List.of(new Ask(needs));
+    }
+    return needs.stream().map(need -> new Ask(List.of(need))).toList();
+  }
+
+  public @Nullable Shape shape() {
+    return shape;
+  }
+
+  public @Nullable String heldBy() {
+    return heldBy;
+  }
+
+  /** The jobs in its {@code after} that have not succeeded yet. */
+  public Set<Long> awaitedJobs() {
+    return awaitedJobs;
+  }
+
+  public Set<Claim> claims() {
+    return claims;
+  }
+
+  /** Since when only the cluster has kept it waiting; {@code now} if it is not ready. */
+  public long readySince(long now) {
+    return readySince == null ? now : readySince;
+  }
+
+  public int running() {
+    return running;
+  }
+
+  public List<ActiveAttempt> attempts() {
+    return tasks.values().stream().map(task -> task.attempt).filter(Objects::nonNull).toList();
+  }
+
+  /** The earliest end of a retry delay among its waiting tasks. */
+  public long nextRetryAt() {
+    return tasks.values().stream()
+        .filter(task -> task.state == ActiveTask.State.DELAYED)
+        .mapToLong(task -> task.readyAt)
+        .min()
+        .orElse(0);
+  }
+
+  /** How often the next task of this group has been displaced. */
+  public int displacementsOfNext(int group) {
+    ActiveTask next = firstReady(group);
+    return next == null ? 0 : next.displacements;
+  }
+
+  public WaitRecord waits() {
+    return waits;
+  }
+
+  /** "job 41 (train)". */
+  @Override
+  public String toString() {
+    return "job " + id() + " (" + spec().name() + ")";
+  }
+
+  int taskCount() {
+    return taskCount;
+  }
+
+  /** A gang's members that have ended wait only once all have. */
+  int waiting() {
+    boolean none = cancellation != null || (spec().gang() && running > 0);
+    return none ? 0 : taskCount - running - succeeded - failed;
+  }
+
+  boolean hasReady(int group) {
+    return nextTasks[group] < spec().groups().get(group).count() || firstReady(group) != null;
+  }
+
+  private @Nullable ActiveTask firstReady(int group) {
+    Map.Entry<Integer, ActiveTask> first = ready.ceilingEntry(spec().firstTask(group));
+    return first != null && first.getValue().group == group ? first.getValue() : null;
+  }
+
+  /** The group's next task, which the caller then moves on. Reruns go first. */
+  ActiveTask next(int group) {
+    ActiveTask rerun = firstReady(group);
+    return rerun != null ? rerun : task(spec().firstTask(group) + nextTasks[group]++);
+  }
+
+  ActiveTask task(int index) {
+    return tasks.computeIfAbsent(index, _ -> new ActiveTask(this, index));
+  }
+
+  void move(ActiveTask task, ActiveTask.State state) {
+    count(task, -1);
+    task.state = state;
+    count(task, 1);
+  }
+
+  private void count(ActiveTask task, int sign) {
+    switch (task.state) {
+      case TAKEN, DELAYED, PARKED -> {}
+      case READY -> ready.compute(task.index, (_, _) -> sign > 0 ? task : null);
+      case CLAIMED -> claimed += sign;
+      case RUNNING -> running += sign;
+      case FINISHED -> tasks.remove(task.index);
+    }
+  }
+
+  private JobState state() {
+    if (!ended) {
+      return running > 0 ? JobState.RUNNING : JobState.WAITING;
+    }
+    if (succeeded == taskCount) {
+      return JobState.SUCCEEDED;
+    }
+    return cancellation != null ? JobState.CANCELLED : JobState.FAILED;
+  }
+
+  private TaskCounts counts() {
+    int rest = taskCount - running - succeeded - failed - waiting();
+    if (cancellation != null) {
+      return new TaskCounts(0, running, succeeded, failed, rest);
+    }
+    // The rest are members of a gang, which stops as one.
+    return new TaskCounts(waiting(), running + rest, succeeded, failed, 0);
+  }
+
+  public JobStatus status(@Nullable Wait waiting, long now) {
+    JobState state = state();
+    String message = cancellation != null ? cancellation : failure;
+    return new JobStatus(
+        job,
+        state,
+        counts(),
+        waiting,
+        waits.totals(now),
+        new TreeMap<>(terminations),
+        startedAt,
+        ended ? now : null,
+        state == JobState.SUCCEEDED ? null : message);
+  }
+
+  JobProgress save() {
+    return new JobProgress(
+        id(),
+        state(),
+        heldBy,
+        cancellation,
+        failure,
+        Arrays.stream(nextTasks).boxed().toList(),
+        succeeded,
+        failed,
+        new TreeMap<>(terminations),
+        startedAt,
+        waits.clock == null ? 0 : waits.clock.id,
+        waits.offset,
+        waits.since,
+        readySince);
+  }
+
+  void restore(JobProgress progress, @Nullable Clock clock) {
+    heldBy = progress.heldBy();
+    cancellation = progress.cancellation();
+    failure = progress.failure();
+    Arrays.setAll(nextTasks, progress.nextTasks()::get);
+    succeeded = progress.succeeded();
+    failed = progress.failed();
+    terminations.putAll(progress.terminations());
+    startedAt = progress.startedAt();
+    readySince = progress.readySince();
+    waits.clock = clock;
+    waits.offset = progress.waited();
+    waits.since = progress.waitingSince();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.state.TaskProgress;
+import org.jspecify.annotations.Nullable;
+
+/** An unfinished task that has left its group's range. Tasks that never ran are only a count. */
+public final class ActiveTask {
+  enum State {
+    /** Between the range, or the stored row, and its first real state. */
+    TAKEN,
+    READY,
+    DELAYED,
+    CLAIMED,
+    RUNNING,
+    /** A gang's member that has ended while others still run. */
+    PARKED,
+    FINISHED
+  }
+
+  final ActiveJob job;
+  final int index;
+  final int group;
+  State state = State.TAKEN;
+  int attempts;
+  int failures;
+  int losses;
+  int displacements;
+  long readyAt;
+  boolean stored;
+  @Nullable ActiveAttempt attempt;
+  @Nullable Claim claim;
+
+  /** Where it last ran. A gang's members are told each other's. */
+  String address = "";
+
+  ActiveTask(ActiveJob job, int index) {
+    this.job = job;
+    this.index = index;
+    this.group = job.spec().groupIndex(index);
+  }
+
+  GroupSpec spec() {
+    return job.spec().groups().get(group);
+  }
+
+  TaskProgress save() {
+    return new TaskProgress(job.id(), index, attempts, failures, losses, displacements, readyAt);
+  }
+
+  void restore(TaskProgress progress) {
+    attempts = progress.attempts();
+    failures = progress.failures();
+    losses = progress.losses();
+    displacements = progress.displacements();
+    readyAt = progress.readyAt();
+    stored = true;
+  }
+}

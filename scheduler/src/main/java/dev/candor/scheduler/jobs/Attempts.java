@@ -1,0 +1,120 @@
+package dev.candor.scheduler.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Nodes;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Member;
+import dev.candor.scheduler.queues.QueueTree;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The attempts that have not ended, and the room and allowance that they hold. */
+public final class Attempts {
+  private final Nodes nodes;
+  private final QueueTree queues;
+  private final Map<AttemptId, ActiveAttempt> byId = new LinkedHashMap<>();
+  private final Map<KnownNode, Set<ActiveAttempt>> byNode = new HashMap<>();
+  private final Map<Member, Set<ActiveAttempt>> byMember = new LinkedHashMap<>();
+  private final Set<ActiveAttempt> leaving = new LinkedHashSet<>();
+  private final NavigableSet<ActiveAttempt> byDeadline =
+      new TreeSet<>(
+          Comparator.comparingLong(ActiveAttempt::deadline)
+              .thenComparing(attempt -> attempt.attempt().id()));
+
+  Attempts(Nodes nodes, QueueTree queues) {
+    this.nodes = nodes;
+    this.queues = queues;
+  }
+
+  public Optional<ActiveAttempt> find(AttemptId id) {
+    return Optional.ofNullable(byId.get(id));
+  }
+
+  /** In order of start, as are the other collections here. */
+  public Collection<ActiveAttempt> all() {
+    return byId.values();
+  }
+
+  public Set<ActiveAttempt> on(KnownNode node) {
+    return byNode.getOrDefault(node, Set.of());
+  }
+
+  /** Those that count in the account. */
+  public Stream<ActiveAttempt> under(Account account) {
+    return byMember.entrySet().stream()
+        .filter(entry -> account.includes(entry.getKey()))
+        .flatMap(entry -> entry.getValue().stream());
+  }
+
+  public Set<ActiveAttempt> leaving() {
+    return leaving;
+  }
+
+  /** Whether any other user or queue than this member runs anything. */
+  public boolean anyBut(Member member) {
+    return byMember.size() > (byMember.containsKey(member) ? 1 : 0);
+  }
+
+  void add(ActiveAttempt attempt, long now) {
+    Member member = attempt.job().member();
+    Seat seat = attempt.seat();
+    byId.put(attempt.attempt().id(), attempt);
+    byNode.computeIfAbsent(seat.node(), _ -> new LinkedHashSet<>()).add(attempt);
+    byMember.computeIfAbsent(member, _ -> new LinkedHashSet<>()).add(attempt);
+    if (attempt.deadline() != ActiveAttempt.NEVER) {
+      byDeadline.add(attempt);
+    }
+    nodes.take(seat);
+    queues.use(member, seat.charge(), 1, now);
+    member.plan(seat.charge(), 1);
+    attempt.task.attempt = attempt;
+    attempt.task.attempts = attempt.attempt().id().number();
+    attempt.task.address = seat.node().node().spec().address();
+    attempt.job().move(attempt.task, ActiveTask.State.RUNNING);
+  }
+
+  void markLeaving(ActiveAttempt attempt) {
+    if (!attempt.leaving) {
+      attempt.leaving = true;
+      leaving.add(attempt);
+      byDeadline.remove(attempt);
+      attempt.job().member().plan(attempt.seat().charge(), -1);
+    }
+  }
+
+  /** Nodes enforce time limits themselves, so an attempt past its limit is being stopped. */
+  void markOverdue(long now) {
+    while (!byDeadline.isEmpty() && byDeadline.first().deadline() <= now) {
+      markLeaving(byDeadline.first());
+    }
+  }
+
+  void remove(ActiveAttempt attempt, long now) {
+    Member member = attempt.job().member();
+    markLeaving(attempt);
+    leaving.remove(attempt);
+    byId.remove(attempt.attempt().id());
+    on(attempt.seat().node()).remove(attempt);
+    Set<ActiveAttempt> ofMember = requireNonNull(byMember.get(member));
+    ofMember.remove(attempt);
+    if (ofMember.isEmpty()) {
+      byMember.remove(member);
+    }
+    nodes.give(attempt.seat());
+    queues.use(member, attempt.seat().charge(), -1, now);
+    attempt.task.attempt = null;
+  }
+}

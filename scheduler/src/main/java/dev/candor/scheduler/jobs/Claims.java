@@ -1,0 +1,121 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.room.Room;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The open claims, in the order in which they were made. */
+public final class Claims {
+  private final Attempts attempts;
+  private final Set<Claim> all = new LinkedHashSet<>();
+  private final Map<KnownNode, Set<Claim>> byNode = new HashMap<>();
+
+  Claims(Attempts attempts) {
+    this.attempts = attempts;
+  }
+
+  public Set<Claim> all() {
+    return all;
+  }
+
+  public Set<Claim> on(KnownNode node) {
+    return byNode.getOrDefault(node, Set.of());
+  }
+
+  /** The node's free room that can be taken now without delaying any claim. */
+  public Room unclaimed(KnownNode node) {
+    return all.isEmpty() ? node.free() : unclaimedBefore(node, null);
+  }
+
+  /**
+   * Each claim counts on what is free and on what it awaits, less the claims before it. The room
+   * that a later claim's victims will free must not stand in for that.
+   */
+  private Room unclaimedBefore(KnownNode node, @Nullable Claim end) {
+    Room least = node.free();
+    Room room = least;
+    Set<ActiveAttempt> counted = new HashSet<>();
+    for (Claim claim : on(node)) {
+      if (claim.equals(end)) {
+        break;
+      }
+      for (ActiveAttempt attempt : claim.awaited) {
+        if (!attempt.hasEnded() && attempt.seat().node().equals(node) && counted.add(attempt)) {
+          room = attempt.seat().give(room);
+        }
+      }
+      room = seated(claim, node, room);
+      least = least.intersect(room);
+    }
+    return least;
+  }
+
+  /** The node's room once all that is leaving has gone and every claim has started. */
+  public Room planned(KnownNode node) {
+    Room room = node.free();
+    if (!attempts.leaving().isEmpty()) {
+      for (ActiveAttempt attempt : attempts.on(node)) {
+        room = attempt.isLeaving() ? attempt.seat().give(room) : room;
+      }
+    }
+    for (Claim claim : on(node)) {
+      room = seated(claim, node, room);
+    }
+    return room;
+  }
+
+  private static Room seated(Claim claim, KnownNode node, Room before) {
+    Room room = before;
+    for (Placement.Member member : claim.placement.members()) {
+      room = member.seat().node().equals(node) ? member.seat().take(room) : room;
+    }
+    return room;
+  }
+
+  /** Whether the claim's seats are free now, leaving earlier claims theirs. */
+  boolean hasRoom(Claim claim) {
+    Map<KnownNode, Room> rooms = new HashMap<>();
+    for (Placement.Member member : claim.placement.members()) {
+      Seat seat = member.seat();
+      Room room = rooms.computeIfAbsent(seat.node(), node -> unclaimedBefore(node, claim));
+      if (!seat.fits(room)) {
+        return false;
+      }
+      rooms.put(seat.node(), seat.take(room));
+    }
+    return true;
+  }
+
+  void add(Claim claim) {
+    all.add(claim);
+    claim.job.claims.add(claim);
+    claim.tasks.forEach(task -> task.claim = claim);
+    for (Placement.Member member : claim.placement.members()) {
+      byNode.computeIfAbsent(member.seat().node(), _ -> new LinkedHashSet<>()).add(claim);
+      claim.job.member().plan(member.seat().charge(), 1);
+    }
+  }
+
+  /** Ends a claim, whether it starts or lapses. Its waiting tasks are ready again. */
+  void remove(Claim claim) {
+    all.remove(claim);
+    claim.job.claims.remove(claim);
+    for (ActiveTask task : claim.tasks) {
+      task.claim = null;
+      if (task.state == ActiveTask.State.CLAIMED) {
+        claim.job.move(task, ActiveTask.State.READY);
+      }
+    }
+    for (Placement.Member member : claim.placement.members()) {
+      on(member.seat().node()).remove(claim);
+      claim.job.member().plan(member.seat().charge(), -1);
+    }
+  }
+}

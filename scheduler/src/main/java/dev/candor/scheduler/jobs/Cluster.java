@@ -1,0 +1,257 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.model.config.Config;
+import dev.candor.model.config.QueueTerms;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.Wait;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.Nodes;
+import dev.candor.scheduler.queues.QueueTree;
+import dev.candor.scheduler.room.Slots;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** The scheduler's whole state, and the events that are waiting to leave it. */
+public final class Cluster {
+  private final Slots slots = new Slots();
+  private final Nodes nodes = new Nodes(slots);
+  private final QueueTree queues =
+      new QueueTree(slots, nodes.liveCapacity(), nodes.knownCapacity());
+  private final Attempts attempts = new Attempts(nodes, queues);
+  private final Claims claims = new Claims(attempts);
+  private final Shapes shapes = new Shapes();
+  final Waits waits = new Waits(shapes);
+  final Map<Long, ActiveJob> jobs = new LinkedHashMap<>();
+
+  /** By the id of the job that they wait for. */
+  final Map<Long, List<ActiveJob>> dependents = new HashMap<>();
+
+  final NavigableSet<ActiveTask> delayed =
+      new TreeSet<>(
+          Comparator.<ActiveTask>comparingLong(task -> task.readyAt)
+              .thenComparingLong(task -> task.job.id())
+              .thenComparingInt(task -> task.index));
+
+  final long epoch;
+  private Config config;
+  private long now;
+  private long sizedLayout = -1;
+  long lastJobId;
+
+  private List<Event> events = new ArrayList<>();
+  final Set<ActiveJob> unsavedJobs = new LinkedHashSet<>();
+  final Set<ActiveTask> unsavedTasks = new LinkedHashSet<>();
+  private boolean changed = true;
+
+  Cluster(Config config, long epoch, long now) {
+    this.config = config;
+    this.epoch = epoch;
+    this.now = now;
+    configure(config);
+  }
+
+  public Slots slots() {
+    return slots;
+  }
+
+  public Nodes nodes() {
+    return nodes;
+  }
+
+  public QueueTree queues() {
+    return queues;
+  }
+
+  public Attempts attempts() {
+    return attempts;
+  }
+
+  public Claims claims() {
+    return claims;
+  }
+
+  public Shapes shapes() {
+    return shapes;
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  public long now() {
+    return now;
+  }
+
+  public Optional<ActiveJob> job(long id) {
+    return Optional.ofNullable(jobs.get(id));
+  }
+
+  public Collection<ActiveJob> jobs() {
+    return jobs.values();
+  }
+
+  /** Time never runs backwards here, whatever the machine's clock does. */
+  public void advance(long time) {
+    now = Math.max(now, time);
+  }
+
+  public void configure(Config next) {
+    config = next;
+    nodes.configure(next.pools());
+    queues.configure(next.queues());
+    resize();
+    for (ActiveJob job : jobs.values()) {
+      bindDemands(job);
+      changed(job);
+    }
+    changed = true;
+  }
+
+  /** Whether anything has happened since the last pass. */
+  public boolean hasChanged() {
+    return changed;
+  }
+
+  /** How many jobs wait in each leaf that has any, as of the last pass. */
+  public Map<String, Integer> waitingJobsByLeaf() {
+    return waits.byLeaf;
+  }
+
+  public long nextRetry() {
+    return delayed.isEmpty() ? ActiveAttempt.NEVER : delayed.first().readyAt;
+  }
+
+  /** Applies all that follows from the time and from the nodes' changes. */
+  public void beginPass() {
+    resize();
+    attempts.markOverdue(now);
+    while (nextRetry() <= now) {
+      ActiveTask task = delayed.removeFirst();
+      task.job.move(task, ActiveTask.State.READY);
+      changed(task.job);
+    }
+  }
+
+  private void resize() {
+    if (sizedLayout != nodes.layout()) {
+      sizedLayout = nodes.layout();
+      queues.resize(now);
+    }
+  }
+
+  /** Settles every wait, and hands over the events with the rows to save. */
+  public List<Event> endPass(Function<ActiveJob, Wait> explain) {
+    waits.settle(unsavedJobs, explain, events, now);
+    unsavedJobs.stream()
+        .filter(job -> !job.ended)
+        .forEach(job -> events.add(new Event.JobSaved(job.save())));
+    unsavedTasks.stream().filter(task -> !task.job.ended).forEach(this::save);
+    queues.save(events);
+    unsavedJobs.clear();
+    unsavedTasks.clear();
+    changed = false;
+    List<Event> done = events;
+    events = new ArrayList<>();
+    return done;
+  }
+
+  private void save(ActiveTask task) {
+    if (task.state != ActiveTask.State.FINISHED) {
+      task.stored = true;
+      events.add(new Event.TaskSaved(task.save()));
+    } else if (task.stored) {
+      events.add(new Event.TaskCleared(task.job.id(), task.index));
+    }
+  }
+
+  void emit(Event event) {
+    events.add(event);
+    changed = true;
+  }
+
+  /** Every change to a job ends here. */
+  void changed(ActiveJob job) {
+    refile(job);
+    unsavedJobs.add(job);
+    changed = true;
+  }
+
+  void refile(ActiveJob job) {
+    boolean runs = job.running > 0 || job.claimed > 0;
+    if (runs != job.countedAsRunning) {
+      job.countedAsRunning = runs;
+      job.member().countRunningJob(runs ? 1 : -1);
+    }
+    shapes.file(job, now);
+  }
+
+  ActiveJob enter(Job job) {
+    ActiveJob active =
+        new ActiveJob(job, queues.find(job.queue()).orElseThrow().member(job.user()));
+    jobs.put(job.id(), active);
+    active.member().countLiveJob(1);
+    bindDemands(active);
+    return active;
+  }
+
+  /** Makes the job wait for those in its {@code after} that are live. */
+  void link(ActiveJob job) {
+    for (long id : job.job().after()) {
+      if (jobs.containsKey(id)) {
+        job.awaitedJobs.add(id);
+        dependents.computeIfAbsent(id, _ -> new ArrayList<>()).add(job);
+      }
+    }
+  }
+
+  void leave(ActiveJob job) {
+    job.ended = true;
+    jobs.remove(job.id());
+    job.member().countLiveJob(-1);
+    job.demands.forEach(nodes::release);
+    changed(job);
+    waits.leave(job, now);
+  }
+
+  private void bindDemands(ActiveJob job) {
+    QueueTerms terms = job.leaf().terms();
+    // What cannot be preempted could never give a borrowed node back.
+    boolean borrows = terms.pool() == null || terms.preemptible();
+    List<Demand> old = job.demands;
+    job.demands =
+        job.spec().groups().stream()
+            .map(
+                group ->
+                    nodes.acquire(
+                        new Demand.Key(
+                            group.resources(),
+                            group.nodeSelector(),
+                            terms.pool(),
+                            borrows,
+                            terms.wholeNodes())))
+            .toList();
+    old.forEach(nodes::release);
+  }
+
+  /** Puts a task back in line, at once or when its delay is over. */
+  void requeue(ActiveTask task) {
+    if (task.readyAt > now) {
+      task.job.move(task, ActiveTask.State.DELAYED);
+      delayed.add(task);
+    } else {
+      task.job.move(task, ActiveTask.State.READY);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.protocol.Launch;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Writes the order that a node needs to run an attempt. */
+public final class Launches {
+  /** Below the ports that Linux hands out for outgoing connections. */
+  private static final int FIRST_PORT = 20_000;
+
+  private static final int PORTS = 12_000;
+
+  private Launches() {}
+
+  public static Launch of(ActiveAttempt active) {
+    ActiveJob job = active.job();
+    Attempt attempt = active.attempt();
+    GroupSpec group = active.task.spec();
+    NavigableMap<String, String> env = new TreeMap<>();
+    if (job.spec().gang()) {
+      addRendezvous(env, active);
+    }
+    env.putAll(group.env());
+    env.put("CANDOR_JOB", Long.toString(job.id()));
+    env.put("CANDOR_TASK", Integer.toString(attempt.id().task()));
+    env.put("CANDOR_COUNT", Integer.toString(job.taskCount()));
+    env.put("CANDOR_ATTEMPT", Integer.toString(attempt.id().number()));
+    if (!group.name().isEmpty()) {
+      env.put("CANDOR_GROUP", group.name());
+      env.put(
+          "CANDOR_GROUP_TASK",
+          Integer.toString(attempt.id().task() - job.spec().firstTask(active.group())));
+    }
+    Duration limit = group.timeLimit();
+    return new Launch(
+        attempt.id(),
+        job.job().submitter(),
+        group.command(),
+        env,
+        group.workdir(),
+        attempt.resources(),
+        attempt.devices(),
+        limit == null ? null : limit.toMillis(),
+        job.spec().grace().toMillis());
+  }
+
+  /** The job's own {@code env} may replace any of these. */
+  private static void addRendezvous(Map<String, String> env, ActiveAttempt active) {
+    AttemptId id = active.attempt().id();
+    List<String> peers = active.job().tasks.values().stream().map(task -> task.address).toList();
+    String rank = Integer.toString(id.task());
+    String size = Integer.toString(peers.size());
+    // A new port for each run, so that a restart cannot meet what is left of the last one.
+    String port = Long.toString(FIRST_PORT + (id.job() * 17 + id.number()) % PORTS);
+    env.put("CANDOR_RANK", rank);
+    env.put("CANDOR_SIZE", size);
+    env.put("CANDOR_PEERS", String.join(",", peers));
+    env.put("CANDOR_PORT", port);
+    // For a program that calls torch.distributed itself.
+    env.put("RANK", rank);
+    env.put("WORLD_SIZE", size);
+    env.put("MASTER_ADDR", peers.getFirst());
+    env.put("MASTER_PORT", port);
+    // torchrun takes the default of each of its flags from a PET_ variable.
+    env.put("PET_NODE_RANK", rank);
+    env.put("PET_NNODES", size);
+    env.put("PET_MASTER_ADDR", peers.getFirst());
+    env.put("PET_MASTER_PORT", port);
+    env.put("PET_NPROC_PER_NODE", Integer.toString(Math.max(1, active.attempt().devices().size())));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.WaitReason;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Starts attempts: at once, or through a claim when victims must leave first. */
+public final class Starts {
+  private final Cluster cluster;
+  private final JobControl control;
+
+  public Starts(Cluster cluster) {
+    this.cluster = cluster;
+    this.control = new JobControl(cluster);
+  }
+
+  public void start(ActiveJob job, Placement placement) {
+    placement.members().forEach(member -> start(job.next(member.group()), member.seat()));
+    started(job);
+  }
+
+  private void start(ActiveTask task, Seat seat) {
+    AttemptId id = new AttemptId(task.job.id(), task.index, task.attempts + 1, cluster.epoch);
+    Attempt attempt =
+        new Attempt(
+            id, seat.node().name(), seat.charge().resources(), seat.devices(), cluster.now());
+    cluster.attempts().add(new ActiveAttempt(task, attempt, seat), cluster.now());
+    cluster.emit(new Event.AttemptStarted(task.job.job(), attempt));
+  }
+
+  private void started(ActiveJob job) {
+    if (job.startedAt == null) {
+      job.startedAt = cluster.now();
+    }
+    job.leaf().noteStart(job.member().user());
+    cluster.changed(job);
+  }
+
+  /** Orders the victims to stop, and keeps the placement for the job's next tasks. */
+  public void claim(
+      ActiveJob job, Placement placement, WaitReason reason, Map<ActiveAttempt, Stop> victims) {
+    victims.forEach(control::stop);
+    List<ActiveTask> tasks = new ArrayList<>();
+    for (Placement.Member member : placement.members()) {
+      ActiveTask task = job.next(member.group());
+      job.move(task, ActiveTask.State.CLAIMED);
+      cluster.unsavedTasks.add(task);
+      tasks.add(task);
+    }
+    List<ActiveAttempt> awaited =
+        placement
+            .seats()
+            .map(Seat::node)
+            .distinct()
+            .flatMap(node -> cluster.attempts().on(node).stream())
+            .filter(ActiveAttempt::isLeaving)
+            .toList();
+    cluster
+        .claims()
+        .add(new Claim(placement, tasks, job, reason, List.copyOf(victims.keySet()), awaited));
+    cluster.changed(job);
+  }
+
+  /** Keeps a free seat for the task of a victim that is moved for the claimant. */
+  public void rehouse(ActiveAttempt victim, Placement placement, ActiveJob claimant) {
+    cluster
+        .claims()
+        .add(
+            new Claim(
+                placement,
+                List.of(victim.task),
+                claimant,
+                WaitReason.DEFRAGMENTATION,
+                List.of(victim),
+                List.of()));
+  }
+
+  /** Starts the claims whose room is clear, and drops those that can no longer be met. */
+  public void honourClaims() {
+    for (Claim claim : List.copyOf(cluster.claims().all())) {
+      if (!claim.placement.members().stream()
+          .allMatch(
+              member ->
+                  claim.job.demand(member.group()).usable().get(member.seat().node().index()))) {
+        lapse(claim);
+      } else if (claim.victimsHaveEnded()) {
+        honour(claim);
+      }
+    }
+  }
+
+  private void honour(Claim claim) {
+    Tally total = claim.placement.total();
+    List<Account> full =
+        claim.job.member().accounts().stream()
+            .filter(account -> !account.allows(account.used(), total))
+            .toList();
+    if (full.isEmpty() && cluster.claims().hasRoom(claim)) {
+      cluster.claims().remove(claim);
+      for (int i = 0; i < claim.tasks.size(); i++) {
+        start(claim.tasks.get(i), claim.placement.members().get(i).seat());
+      }
+      started(claim.job);
+    } else if (claim.stopping().findAny().isEmpty()
+        && full.stream().flatMap(cluster.attempts()::under).noneMatch(ActiveAttempt::isLeaving)) {
+      lapse(claim);
+    }
+  }
+
+  /** Drops the claims on a node that has changed what it offers. */
+  void lapseOn(KnownNode node) {
+    List.copyOf(cluster.claims().on(node)).forEach(this::lapse);
+  }
+
+  private void lapse(Claim claim) {
+    cluster.claims().remove(claim);
+    cluster.changed(claim.job);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.candor.scheduler.nodes;
+
+import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeState;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Room;
+import java.util.List;
+
+/** A node in any state, with its free room. */
+public final class KnownNode {
+  private final int index;
+  private Node node;
+  private Amounts capacity;
+  private Room empty;
+  Room free;
+  Pool pool;
+
+  KnownNode(int index, Node node, Amounts capacity, Pool pool) {
+    this.index = index;
+    this.node = node;
+    this.capacity = capacity;
+    this.empty = Room.empty(capacity);
+    this.free = empty;
+    this.pool = pool;
+  }
+
+  void update(Node node, Amounts capacity, Pool pool, List<Seat> taken) {
+    this.node = node;
+    this.capacity = capacity;
+    this.empty = Room.empty(capacity);
+    this.free = empty;
+    this.pool = pool;
+    for (Seat seat : taken) {
+      free = seat.take(free);
+    }
+  }
+
+  /** Its place among the nodes, which is its bit in a set of them. */
+  public int index() {
+    return index;
+  }
+
+  public Node node() {
+    return node;
+  }
+
+  public String name() {
+    return node.spec().name();
+  }
+
+  public boolean isUp() {
+    return node.state() == NodeState.UP;
+  }
+
+  public Amounts capacity() {
+    return capacity;
+  }
+
+  public Room empty() {
+    return empty;
+  }
+
+  public Room free() {
+    return free;
+  }
+
+  public Pool pool() {
+    return pool;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.candor.scheduler.nodes;
+
+import dev.candor.model.config.PoolConfig;
+import dev.candor.model.node.Node;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Slots;
+import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All known nodes, and the demands that live jobs put on them. */
+public final class Nodes {
+  /** One change of a node's free room. */
+  record Change(KnownNode node, Room before, Room after) {}
+
+  private static final int SHORTEST_JOURNAL = 64;
+
+  private final Slots slots;
+  private final List<KnownNode> all = new ArrayList<>();
+  private final NavigableMap<String, KnownNode> byName = new TreeMap<>();
+  private final Map<Demand.Key, Demand> demands = new HashMap<>();
+  private final Tally knownCapacity = new Tally();
+  private final Tally liveCapacity = new Tally();
+  private Pool root = Pool.root(List.of());
+
+  /** Grows when a node joins or changes, or the pools do. */
+  private long layout;
+
+  /** Recent changes, from which a demand catches up without visiting every node. */
+  private final List<Change> journal = new ArrayList<>();
+
+  private long journalStart;
+
+  public Nodes(Slots slots) {
+    this.slots = slots;
+  }
+
+  public void configure(List<PoolConfig> pools) {
+    root = Pool.root(pools);
+    all.forEach(node -> node.pool = root.innermost(node.node().spec().labels()));
+    layout++;
+  }
+
+  /** Adds or replaces a node, on which these seats are taken. */
+  public void put(Node node, List<Seat> taken) {
+    Amounts capacity = slots.amounts(node.spec().resources());
+    Pool pool = root.innermost(node.spec().labels());
+    KnownNode known = byName.get(node.spec().name());
+    if (known == null) {
+      known = new KnownNode(all.size(), node, capacity, pool);
+      all.add(known);
+      byName.put(known.name(), known);
+    } else {
+      count(known, -1);
+      known.update(node, capacity, pool, taken);
+    }
+    count(known, 1);
+    layout++;
+  }
+
+  private void count(KnownNode node, int sign) {
+    knownCapacity.add(node.capacity(), sign);
+    if (node.node().connected()) {
+      liveCapacity.add(node.capacity(), sign);
+    }
+  }
+
+  public void take(Seat seat) {
+    change(seat.node(), seat.take(seat.node().free));
+  }
+
+  public void give(Seat seat) {
+    change(seat.node(), seat.give(seat.node().free));
+  }
+
+  private void change(KnownNode node, Room after) {
+    // Past this length, visiting every node is cheaper than catching up.
+    if (journal.size() >= Math.max(SHORTEST_JOURNAL, all.size())) {
+      journalStart += journal.size();
+      journal.clear();
+    }
+    journal.add(new Change(node, node.free, after));
+    node.free = after;
+  }
+
+  /** The shared demand with this key. Each call is paired with a {@link #release}. */
+  public Demand acquire(Demand.Key key) {
+    Demand demand =
+        demands.computeIfAbsent(key, _ -> new Demand(this, key, slots.amounts(key.request())));
+    demand.holders++;
+    return demand;
+  }
+
+  public void release(Demand demand) {
+    if (--demand.holders == 0) {
+      demands.remove(demand.key());
+    }
+  }
+
+  public Optional<KnownNode> find(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  public Collection<KnownNode> byName() {
+    return byName.values();
+  }
+
+  public KnownNode at(int index) {
+    return all.get(index);
+  }
+
+  public Stream<KnownNode> among(BitSet set) {
+    return set.stream().mapToObj(all::get);
+  }
+
+  /** Of all nodes, down or not. */
+  public Tally knownCapacity() {
+    return knownCapacity;
+  }
+
+  /** Of the nodes that are not down. Shares are parts of this. */
+  public Tally liveCapacity() {
+    return liveCapacity;
+  }
+
+  public long layout() {
+    return layout;
+  }
+
+  Pool pool(@Nullable String name) {
+    return root.find(name).orElseThrow();
+  }
+
+  long journalEnd() {
+    return journalStart + journal.size();
+  }
+
+  /** The changes from this position on, unless some have been dropped. */
+  Optional<List<Change>> changesSince(long position) {
+    return position < journalStart
+        ? Optional.empty()
+        : Optional.of(journal.subList((int) (position - journalStart), journal.size()));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.candor.scheduler.order;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Shape;
+import dev.candor.scheduler.queues.Member;
+import dev.candor.scheduler.queues.Queue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order of one pass, as a tournament up the queue tree. After a start only the path from that
+ * leaf is played again.
+ */
+public final class Lineup {
+  /** A queue's entry against its siblings. */
+  private record Bid(Turn turn, boolean covered, double standing) {
+    boolean beats(Bid other) {
+      if (covered != other.covered) {
+        return covered;
+      }
+      return standing != other.standing
+          ? standing < other.standing
+          : turn.job().id() < other.turn.job().id();
+    }
+  }
+
+  private final class Branch {
+    final Queue queue;
+    final List<Branch> children = new ArrayList<>();
+    final LeafLine line = new LeafLine(cluster);
+    boolean stale = true;
+    @Nullable Bid bid;
+
+    Branch(Queue queue) {
+      this.queue = queue;
+    }
+
+    @Nullable Bid bid() {
+      if (stale) {
+        Turn turn = queue.isLeaf() ? line.first() : winner(children);
+        bid =
+            turn == null
+                ? null
+                : new Bid(
+                    turn,
+                    covers(turn),
+                    queue.account().standing(cluster.nodes().liveCapacity(), cluster.now())
+                        / queue.weight());
+        stale = false;
+      }
+      return bid;
+    }
+
+    private boolean covers(Turn turn) {
+      return queue.guarantee().size() > 0
+          && turn.shape().key().asks().stream().anyMatch(ask -> queue.covers(ask.total()));
+    }
+  }
+
+  private final Cluster cluster;
+  private final List<Branch> top = new ArrayList<>();
+  private final Map<Queue, Branch> branches = new HashMap<>();
+  private final Map<Shape, Turn> turns = new HashMap<>();
+
+  public Lineup(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** The first in order, which stays first until its shape is {@link #set} anew. */
+  public @Nullable Turn first() {
+    return winner(top);
+  }
+
+  /** Makes the job speak for the shape; null takes the shape out. */
+  public void set(Shape shape, @Nullable ActiveJob job) {
+    Turn next = job == null ? null : new Turn(shape, job);
+    Turn old = next == null ? turns.remove(shape) : turns.put(shape, next);
+    touch(shape.member().leaf()).replace(shape.member(), old, next);
+  }
+
+  /** To be called when the member has gained or lost room. */
+  public void sharesChanged(Member member) {
+    touch(member.leaf()).sharesChanged(member);
+  }
+
+  private LeafLine touch(Queue leaf) {
+    List<Branch> siblings = top;
+    Branch branch = null;
+    for (Queue queue : leaf.line()) {
+      branch = branches.get(queue);
+      if (branch == null) {
+        branch = new Branch(queue);
+        branches.put(queue, branch);
+        siblings.add(branch);
+      }
+      branch.stale = true;
+      siblings = branch.children;
+    }
+    return requireNonNull(branch).line;
+  }
+
+  private static @Nullable Turn winner(List<Branch> siblings) {
+    Bid best = null;
+    for (Branch sibling : siblings) {
+      Bid bid = sibling.bid();
+      if (bid != null && (best == null || bid.beats(best))) {
+        best = bid;
+      }
+    }
+    return best == null ? null : best.turn();
+  }
+}

@@ -1,0 +1,203 @@
+package dev.candor.scheduler.preemption;
+
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Member;
+import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.room.Tally;
+import java.util.BitSet;
+import java.util.List;
+
+/** The rules under which a victim goes back to waiting: guarantee, priority and fair share. */
+final class Evicting implements Policy {
+  /**
+   * A task displaced this often stops no task that was ever displaced. Then each preemption uses up
+   * something finite, so even guarantees that chase each other in a ring come to rest.
+   */
+  private static final int MOST_COMEBACKS = 3;
+
+  private static final double ROUNDING = 1e-9;
+
+  private final Cluster cluster;
+  private final List<PreemptionRule> rules;
+  private final ActiveJob claimant;
+  private final Tally total;
+  private final Lack lack;
+  private final boolean comebacksSpent;
+
+  Evicting(Cluster cluster, ActiveJob claimant, Ask ask, Lack lack) {
+    this.cluster = cluster;
+    this.rules = cluster.config().preemptionRules();
+    this.claimant = claimant;
+    this.total = ask.total();
+    this.lack = lack;
+    this.comebacksSpent =
+        claimant.displacementsOfNext(ask.needs().getFirst().group()) >= MOST_COMEBACKS;
+  }
+
+  /** A cheap test that fails for most jobs that these rules cannot help. */
+  static boolean hasGrounds(Cluster cluster, ActiveJob job, Ask ask) {
+    List<PreemptionRule> rules = cluster.config().preemptionRules();
+    boolean othersRun = cluster.attempts().anyBut(job.member());
+    return (rules.contains(PreemptionRule.FAIR_SHARE) && othersRun)
+        || (rules.contains(PreemptionRule.GUARANTEE) && othersRun && isCovered(job, ask))
+        || (rules.contains(PreemptionRule.PRIORITY)
+            && cluster
+                .attempts()
+                .under(job.leaf().account())
+                .anyMatch(attempt -> attempt.job().priority() < job.priority()));
+  }
+
+  private static boolean isCovered(ActiveJob job, Ask ask) {
+    for (Queue queue : job.leaf().line()) {
+      if (queue.guarantee().size() > 0 && queue.covers(ask.total())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public BitSet scope(Demand demand) {
+    return demand.usable();
+  }
+
+  @Override
+  public Ruling rule(Victim victim, Trial trial) {
+    if (!victim.job.leaf().terms().preemptible()) {
+      return Ruling.Shield.NOT_PREEMPTIBLE;
+    }
+    Ruling ruling = Ruling.Shield.NO_RULE;
+    for (PreemptionRule rule : rules) {
+      Ruling next = under(rule, victim, trial);
+      if (next instanceof Ruling.Allowed) {
+        if (comebacksSpent && victim.wasDisplaced()) {
+          return Ruling.Shield.DISPLACED_BEFORE;
+        }
+        return cluster.now() < Policy.matureAt(victim, cluster.config())
+            ? Ruling.Shield.TOO_YOUNG
+            : next;
+      }
+      ruling = ruling == Ruling.Shield.NO_RULE ? next : ruling;
+    }
+    return ruling;
+  }
+
+  private Ruling under(PreemptionRule rule, Victim victim, Trial trial) {
+    return switch (rule) {
+      case GUARANTEE -> guarantee(victim, trial);
+      case PRIORITY ->
+          victim.job.leaf().equals(claimant.leaf()) && victim.job.priority() < claimant.priority()
+              ? new Ruling.Allowed(rule)
+              : Ruling.Shield.NO_RULE;
+      case FAIR_SHARE -> fairShare(victim, trial);
+      case DEFRAGMENTATION -> Ruling.Shield.NO_RULE;
+    };
+  }
+
+  private Ruling guarantee(Victim victim, Trial trial) {
+    List<Queue> ours = claimant.leaf().sideAgainst(victim.job.leaf());
+    if (ours.isEmpty() || !ours.getFirst().covers(total)) {
+      return Ruling.Shield.NO_RULE;
+    }
+    BitSet owed = ours.getFirst().guarantee().among(lack.at(victim));
+    if (owed.isEmpty()) {
+      return Ruling.Shield.NO_RULE;
+    }
+    return shields(victim.job.leaf().sideAgainst(claimant.leaf()), owed, victim.held, 0, trial)
+        ? Ruling.Shield.COVERED
+        : new Ruling.Allowed(PreemptionRule.GUARANTEE);
+  }
+
+  /** Whether a guarantee on this side that names one of the slots covers the task. */
+  private static boolean shields(
+      List<Queue> side, BitSet slots, Tally task, int times, Trial trial) {
+    return side.stream()
+        .anyMatch(
+            queue ->
+                !queue.guarantee().among(slots).isEmpty()
+                    && queue.covers(trial.use(queue.account()), task, times));
+  }
+
+  private Ruling fairShare(Victim victim, Trial trial) {
+    Member theirs = victim.job.member();
+    List<Queue> theirSide = theirs.leaf().sideAgainst(claimant.leaf());
+    boolean fair;
+    if (theirSide.isEmpty()) {
+      fair =
+          !theirs.equals(claimant.member())
+              && victim.job.priority() <= claimant.priority()
+              && share(theirs.own(), victim.held, -1, trial)
+                  >= share(claimant.member().own(), total, 1, trial) - ROUNDING;
+    } else {
+      Queue ours = claimant.leaf().sideAgainst(theirs.leaf()).getFirst();
+      fair =
+          share(theirSide.getFirst().account(), victim.held, -1, trial)
+                  * ours.weight()
+                  / theirSide.getFirst().weight()
+              >= share(ours.account(), total, 1, trial) - ROUNDING;
+    }
+    if (!fair) {
+      return Ruling.Shield.NO_RULE;
+    }
+    if ((theirSide.isEmpty() ? List.of(theirs.leaf()) : theirSide)
+        .stream().anyMatch(queue -> queue.covers(trial.use(queue.account()), victim.held, 0))) {
+      return Ruling.Shield.COVERED;
+    }
+    return victim.wasDisplaced()
+        ? Ruling.Shield.DISPLACED_BEFORE
+        : new Ruling.Allowed(PreemptionRule.FAIR_SHARE);
+  }
+
+  private double share(Account account, Tally change, int sign, Trial trial) {
+    Tally after = trial.use(account).copy();
+    after.add(change, sign);
+    return after.dominantShare(cluster.nodes().liveCapacity());
+  }
+
+  @Override
+  public boolean accepts(Trial trial, Placement placement) {
+    return trial.with(
+        placement,
+        () -> trial.stopped().keySet().stream().noneMatch(victim -> couldClaimBack(victim, trial)));
+  }
+
+  /** Whether the victim, once the claimant has its room, would be owed that room itself. */
+  private boolean couldClaimBack(Victim victim, Trial trial) {
+    List<Queue> theirSide = victim.job.leaf().sideAgainst(claimant.leaf());
+    if (theirSide.isEmpty()
+        || !rules.contains(PreemptionRule.GUARANTEE)
+        || !claimant.leaf().terms().preemptible()) {
+      return false;
+    }
+    Queue theirs = theirSide.getFirst();
+    if (!theirs.covers(trial.use(theirs.account()), victim.held, 1)) {
+      return false;
+    }
+    BitSet lacking = new BitSet();
+    for (ActiveAttempt attempt : victim.attempts) {
+      KnownNode node = attempt.seat().node();
+      Demand demand = victim.job.demand(attempt.group());
+      if (demand.copies(trial.room(node)) == 0) {
+        lacking.or(Lack.scarce(demand, node, trial.room(node)));
+      }
+    }
+    for (Account account : lack.limits()) {
+      if (account.includes(victim.job.member())) {
+        Tally use = trial.use(account).copy();
+        use.add(total, 1);
+        lacking.or(account.exceeded(use, victim.held));
+      }
+    }
+    BitSet owed = theirs.guarantee().among(lacking);
+    return !owed.isEmpty()
+        && !shields(claimant.leaf().sideAgainst(victim.job.leaf()), owed, total, 1, trial);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.candor.scheduler.preemption;
+
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Need;
+import dev.candor.scheduler.nodes.Packer;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Tally;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Which resources an ask is short of, node by node and limit by limit, before any victim is chosen.
+ */
+final class Lack {
+  private final Cluster cluster;
+  private final Ask ask;
+  private final boolean lacksRoom;
+  private final Map<Account, BitSet> limits = new LinkedHashMap<>();
+  private final Map<Victim, BitSet> byVictim = new HashMap<>();
+
+  Lack(Cluster cluster, ActiveJob job, Ask ask) {
+    this.cluster = cluster;
+    this.ask = ask;
+    this.lacksRoom =
+        Packer.pack(cluster.nodes(), ask, Demand::usable, cluster.claims()::planned).isEmpty();
+    Tally total = ask.total();
+    for (Account account : job.member().accounts()) {
+      BitSet slots = account.exceeded(account.planned(), total);
+      if (!slots.isEmpty()) {
+        limits.put(account, slots);
+      }
+    }
+  }
+
+  /** The accounts whose max is in the way. */
+  Set<Account> limits() {
+    return limits.keySet();
+  }
+
+  boolean lacksRoom() {
+    return lacksRoom;
+  }
+
+  /** All that hold any of what is lacking, cheapest first. */
+  List<Victim> suspects() {
+    Stream<ActiveAttempt> onNodes =
+        lacksRoom
+            ? cluster
+                .nodes()
+                .among(ask.usable())
+                .flatMap(node -> cluster.attempts().on(node).stream())
+            : Stream.empty();
+    return Victim.among(
+        Stream.concat(onNodes, limits.keySet().stream().flatMap(cluster.attempts()::under)),
+        cluster);
+  }
+
+  /** The slots that are lacking where the victim runs, or under the limits that it counts in. */
+  BitSet at(Victim victim) {
+    return byVictim.computeIfAbsent(victim, this::compute);
+  }
+
+  private BitSet compute(Victim victim) {
+    BitSet slots = new BitSet();
+    limits.forEach(
+        (account, lacking) -> {
+          if (account.includes(victim.job.member())) {
+            slots.or(lacking);
+          }
+        });
+    for (Need need : lacksRoom ? ask.needs() : List.<Need>of()) {
+      victim
+          .seats()
+          .map(Seat::node)
+          .distinct()
+          .filter(node -> need.demand().usable().get(node.index()))
+          .forEach(node -> slots.or(scarce(need.demand(), node, cluster.claims().planned(node))));
+    }
+    return slots;
+  }
+
+  /** The slots that keep one more task of the demand out of the room. */
+  static BitSet scarce(Demand demand, KnownNode node, Room room) {
+    Amounts wanted = demand.key().wholeNodes() ? node.capacity() : demand.request();
+    int copies = demand.copies(room);
+    BitSet slots = new BitSet();
+    for (int i = 0; i < wanted.size(); i++) {
+      slots.set(wanted.slot(i), room.copies(wanted.slot(i), wanted.value(i)) <= copies);
+    }
+    return slots;
+  }
+}

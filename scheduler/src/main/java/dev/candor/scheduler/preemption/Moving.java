@@ -1,0 +1,150 @@
+package dev.candor.scheduler.preemption;
+
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Obstacle;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Packer;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.reservation.Reservations;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Tally;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Defragmentation: a victim must be able to start again at once on another node. */
+final class Moving implements Policy {
+  private final Cluster cluster;
+  private final ActiveJob claimant;
+  private final Ask ask;
+  private final Reservations reservations;
+  private final Map<Demand, BitSet> scopes = new HashMap<>();
+
+  Moving(Cluster cluster, ActiveJob claimant, Ask ask, Reservations reservations) {
+    this.cluster = cluster;
+    this.claimant = claimant;
+    this.ask = ask;
+    this.reservations = reservations;
+  }
+
+  static boolean hasGrounds(Cluster cluster, Obstacle obstacle) {
+    return cluster.config().preemptionRules().contains(PreemptionRule.DEFRAGMENTATION)
+        && (obstacle instanceof Obstacle.Fragmented || obstacle instanceof Obstacle.NoRoom);
+  }
+
+  /** Tidying up is no right, so it gives way to the reservations of jobs that are ahead. */
+  @Override
+  public BitSet scope(Demand demand) {
+    return scopes.computeIfAbsent(
+        demand,
+        _ -> {
+          BitSet scope = new BitSet();
+          cluster
+              .nodes()
+              .among(demand.usable())
+              .filter(node -> reservations.binding(node, claimant, ask) == null)
+              .forEach(node -> scope.set(node.index()));
+          return scope;
+        });
+  }
+
+  @Override
+  public Ruling rule(Victim victim, Trial trial) {
+    ActiveJob job = victim.job;
+    if (!job.leaf().terms().preemptible()) {
+      return Ruling.Shield.NOT_PREEMPTIBLE;
+    }
+    if (job.equals(claimant)
+        || job.heldBy() != null
+        || !hasSomewhereToGo(victim)
+        || !staysWithinLimits(victim, trial)) {
+      return Ruling.Shield.NO_RULE;
+    }
+    if (victim.wasDisplaced()) {
+      return Ruling.Shield.DISPLACED_BEFORE;
+    }
+    return cluster.now() < Policy.matureAt(victim, cluster.config())
+        ? Ruling.Shield.TOO_YOUNG
+        : new Ruling.Allowed(PreemptionRule.DEFRAGMENTATION);
+  }
+
+  /** A gang would have to stop and be placed whole, and a whole node only trades for another. */
+  private static boolean hasSomewhereToGo(Victim victim) {
+    Demand demand = victim.job.demand(victim.attempts.getFirst().group());
+    return !victim.job.spec().gang() && !demand.key().wholeNodes() && demand.freeCopies() > 0;
+  }
+
+  private boolean staysWithinLimits(Victim victim, Trial trial) {
+    return victim.job.member().accounts().stream()
+        .allMatch(
+            account -> {
+              Tally use = trial.use(account).copy();
+              use.add(victim.held, -1);
+              use.add(ask.total(), account.includes(claimant.member()) ? 1 : 0);
+              return account.allows(use, victim.held);
+            });
+  }
+
+  @Override
+  public boolean accepts(Trial trial, Placement placement) {
+    return newSeats(trial, placement).isPresent();
+  }
+
+  /** Where each victim goes, using only room that is free now and that the claimant leaves. */
+  Optional<Map<ActiveAttempt, Placement>> newSeats(Trial trial, Placement placement) {
+    return trial.with(placement, () -> rehouse(trial));
+  }
+
+  private Optional<Map<ActiveAttempt, Placement>> rehouse(Trial trial) {
+    List<Victim> largestFirst =
+        trial.stopped().keySet().stream()
+            .sorted(
+                Comparator.<Victim>comparingDouble(
+                        victim -> -victim.held.size(cluster.nodes().knownCapacity()))
+                    .thenComparing(victim -> victim.attempts.getFirst().attempt().id()))
+            .toList();
+    Map<ActiveAttempt, Placement> moves = new LinkedHashMap<>();
+    for (Victim victim : largestFirst) {
+      ActiveAttempt attempt = victim.attempts.getFirst();
+      Ask again = askOf(attempt);
+      BitSet elsewhere = again.usable();
+      elsewhere.clear(attempt.seat().node().index());
+      Optional<Placement> found =
+          Packer.pack(
+              cluster.nodes(),
+              again,
+              _ -> elsewhere,
+              node -> roomLeft(node, victim.job, again, trial, moves.values()));
+      if (found.isEmpty()) {
+        return Optional.empty();
+      }
+      moves.put(attempt, found.get());
+    }
+    return Optional.of(moves);
+  }
+
+  static Ask askOf(ActiveAttempt attempt) {
+    return Ask.one(attempt.group(), attempt.job().demand(attempt.group()));
+  }
+
+  private Room roomLeft(
+      KnownNode node, ActiveJob job, Ask again, Trial trial, Collection<Placement> earlier) {
+    Room room = trial.room(node).intersect(reservations.available(node, job, again));
+    for (Placement move : earlier) {
+      Seat seat = move.members().getFirst().seat();
+      room = seat.node().equals(node) ? seat.take(room) : room;
+    }
+    return room;
+  }
+}

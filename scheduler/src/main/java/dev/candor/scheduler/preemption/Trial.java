@@ -1,0 +1,85 @@
+package dev.candor.scheduler.preemption;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Tally;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The cluster as planned, with some victims taken away. Nothing real changes. */
+final class Trial {
+  private final Cluster cluster;
+  private final Map<KnownNode, Room> rooms = new HashMap<>();
+  private final Map<Account, Tally> uses = new HashMap<>();
+  private final Map<Victim, PreemptionRule> stopped = new LinkedHashMap<>();
+
+  Trial(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  Room room(KnownNode node) {
+    return rooms.computeIfAbsent(node, cluster.claims()::planned);
+  }
+
+  /** Without the claimant. */
+  Tally use(Account account) {
+    return uses.computeIfAbsent(account, _ -> account.planned().copy());
+  }
+
+  Map<Victim, PreemptionRule> stopped() {
+    return stopped;
+  }
+
+  double cost() {
+    return stopped.keySet().stream().mapToDouble(victim -> victim.cost).sum();
+  }
+
+  void stop(Victim victim, PreemptionRule rule) {
+    stopped.put(victim, rule);
+    victim.seats().forEach(this::give);
+    charge(victim, rule, -1);
+  }
+
+  /** Undoes {@link #stop}. */
+  void spare(Victim victim) {
+    victim.seats().forEach(this::take);
+    charge(victim, requireNonNull(stopped.remove(victim)), 1);
+  }
+
+  void spareAll() {
+    List.copyOf(stopped.keySet()).forEach(this::spare);
+  }
+
+  private void charge(Victim victim, PreemptionRule rule, int sign) {
+    // A task that only moves goes on using its allowance.
+    if (rule != PreemptionRule.DEFRAGMENTATION) {
+      victim.job.member().accounts().forEach(account -> use(account).add(victim.held, sign));
+    }
+  }
+
+  void take(Seat seat) {
+    rooms.put(seat.node(), seat.take(room(seat.node())));
+  }
+
+  void give(Seat seat) {
+    rooms.put(seat.node(), seat.give(room(seat.node())));
+  }
+
+  /** Asks a question with the placement's seats taken. */
+  <T> T with(Placement placement, Supplier<T> question) {
+    placement.seats().forEach(this::take);
+    T answer = question.get();
+    placement.seats().forEach(this::give);
+    return answer;
+  }
+}

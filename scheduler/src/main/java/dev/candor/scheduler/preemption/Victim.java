@@ -1,0 +1,92 @@
+package dev.candor.scheduler.preemption;
+
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What stops as one: an attempt, or a whole gang. */
+final class Victim {
+  /** Among victims that would lose nothing, fewer is still better. */
+  private static final double COST_OF_STOPPING = 1e-9;
+
+  final ActiveJob job;
+  final List<ActiveAttempt> attempts;
+  final Tally held = new Tally();
+
+  /** The work that it would lose, as parts of the cluster times milliseconds. */
+  final double cost;
+
+  /** Victims of equal kind free the same and count the same, so only the cheapest need be tried. */
+  final List<Object> kind;
+
+  private Victim(List<ActiveAttempt> attempts, Cluster cluster) {
+    this.job = attempts.getFirst().job();
+    this.attempts = attempts;
+    double sum = 0;
+    for (ActiveAttempt attempt : attempts) {
+      held.add(attempt.seat().charge(), 1);
+      double size = Tally.of(attempt.seat().charge()).size(cluster.nodes().knownCapacity());
+      sum += size * Math.max(0, cluster.now() - attempt.savedAt()) + COST_OF_STOPPING;
+    }
+    this.cost = sum;
+    Seat seat = attempts.getFirst().seat();
+    this.kind =
+        job.spec().gang()
+            ? List.of(job)
+            : List.of(
+                job.member(),
+                job.priority(),
+                job.demand(attempts.getFirst().group()),
+                seat.node(),
+                seat.devices());
+  }
+
+  /** The victims that these attempts are part of, cheapest first. None is leaving already. */
+  static List<Victim> among(Stream<ActiveAttempt> attempts, Cluster cluster) {
+    Set<ActiveJob> gangs = new HashSet<>();
+    return attempts
+        .distinct()
+        .filter(attempt -> !attempt.job().spec().gang() || gangs.add(attempt.job()))
+        .map(attempt -> attempt.job().spec().gang() ? attempt.job().attempts() : List.of(attempt))
+        .filter(unit -> unit.stream().noneMatch(ActiveAttempt::isLeaving))
+        .map(unit -> new Victim(unit, cluster))
+        .sorted(Comparator.comparingDouble(victim -> victim.cost))
+        .toList();
+  }
+
+  Stream<Seat> seats() {
+    return attempts.stream().map(ActiveAttempt::seat);
+  }
+
+  long startedAt() {
+    return attempts.getFirst().attempt().startedAt();
+  }
+
+  boolean wasDisplaced() {
+    return attempts.stream().anyMatch(ActiveAttempt::wasDisplaced);
+  }
+
+  /** Keeps the given order on each node. */
+  static Map<KnownNode, List<Victim>> byNode(List<Victim> victims) {
+    Map<KnownNode, List<Victim>> byNode = new LinkedHashMap<>();
+    for (Victim victim : victims) {
+      victim
+          .seats()
+          .map(Seat::node)
+          .distinct()
+          .forEach(node -> byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(victim));
+    }
+    return byNode;
+  }
+}

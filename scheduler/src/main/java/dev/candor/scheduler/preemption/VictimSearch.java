@@ -1,0 +1,220 @@
+package dev.candor.scheduler.preemption;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Need;
+import dev.candor.scheduler.nodes.Packer;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Proves a whole placement for one ask before anything stops.
+ *
+ * <p>Each task takes the node that is cheapest to clear; then the limits are cleared. That is exact
+ * for one task short of room. For a gang or a limit it is greedy, so where there are few candidates
+ * they are also searched all together. Last, every victim that can be spared is.
+ */
+final class VictimSearch {
+  private static final int FEW_CANDIDATES = 64;
+
+  /** The trial has the victims stopped, and the placement's seats still free. */
+  record Plan(Trial trial, Placement placement) {}
+
+  private final Cluster cluster;
+  private final ActiveJob claimant;
+  private final Ask ask;
+  private final Policy policy;
+  private final List<Victim> candidates;
+  private final Trial trial;
+
+  /** The candidates are given cheapest first. */
+  VictimSearch(
+      Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, List<Victim> candidates) {
+    this.cluster = cluster;
+    this.claimant = claimant;
+    this.ask = ask;
+    this.policy = policy;
+    this.candidates = candidates;
+    this.trial = new Trial(cluster);
+  }
+
+  Optional<Plan> plan() {
+    boolean exact = ask.tasks() == 1 && limitsAllow(ask.total());
+    boolean found = clearNodes() && clearLimits() && provenPlacement().isPresent();
+    if (found) {
+      spareTheSpare();
+    }
+    if (!exact && candidates.size() <= FEW_CANDIDATES) {
+      Map<Victim, PreemptionRule> greedy = new LinkedHashMap<>(trial.stopped());
+      double bound = found ? trial.cost() : Double.MAX_VALUE;
+      trial.spareAll();
+      Optional<CheapestSet.Choice> better =
+          CheapestSet.find(trial, policy, candidates, new WholeGoal(), bound);
+      better.map(CheapestSet.Choice::victims).orElse(greedy).forEach(trial::stop);
+      found |= better.isPresent();
+      if (better.isPresent()) {
+        spareTheSpare();
+      }
+    }
+    return found
+        ? provenPlacement().map(placement -> new Plan(trial, placement))
+        : Optional.empty();
+  }
+
+  private boolean clearNodes() {
+    Map<KnownNode, List<Victim>> byNode = Victim.byNode(candidates);
+    List<Seat> seats = new ArrayList<>();
+    boolean cleared = true;
+    for (Need need : Packer.hardestFirst(ask)) {
+      for (int i = 0; i < need.count() && cleared; i++) {
+        Optional<Seat> seat = freeSeat(need).or(() -> clearOneSeat(need, byNode));
+        seat.ifPresent(trial::take);
+        seat.ifPresent(seats::add);
+        cleared = seat.isPresent();
+      }
+    }
+    seats.forEach(trial::give);
+    return cleared;
+  }
+
+  private Optional<Seat> freeSeat(Need need) {
+    return Packer.pack(
+            cluster.nodes(), Ask.one(need.group(), need.demand()), policy::scope, trial::room)
+        .map(placement -> placement.members().getFirst().seat());
+  }
+
+  private Optional<Seat> clearOneSeat(Need need, Map<KnownNode, List<Victim>> byNode) {
+    CheapestSet.Choice best = null;
+    for (Map.Entry<KnownNode, List<Victim>> entry : byNode.entrySet()) {
+      double bound = best == null ? Double.MAX_VALUE : best.cost();
+      if (policy.scope(need.demand()).get(entry.getKey().index())
+          && entry.getValue().getFirst().cost < bound) {
+        best =
+            CheapestSet.find(
+                    trial, policy, entry.getValue(), new NodeGoal(need, entry.getKey()), bound)
+                .orElse(best);
+      }
+    }
+    if (best == null) {
+      return Optional.empty();
+    }
+    best.victims().forEach(trial::stop);
+    return freeSeat(need);
+  }
+
+  private boolean clearLimits() {
+    Tally total = ask.total();
+    for (Victim victim : candidates) {
+      if (limitsAllow(total)) {
+        break;
+      }
+      if (!trial.stopped().containsKey(victim)
+          && easesLimit(victim, total)
+          && policy.rule(victim, trial) instanceof Ruling.Allowed(PreemptionRule rule)) {
+        trial.stop(victim, rule);
+      }
+    }
+    return limitsAllow(total);
+  }
+
+  private boolean limitsAllow(Tally total) {
+    return claimant.member().accounts().stream()
+        .allMatch(account -> account.allows(trial.use(account), total));
+  }
+
+  private boolean easesLimit(Victim victim, Tally total) {
+    return claimant.member().accounts().stream()
+        .anyMatch(
+            account ->
+                account.includes(victim.job.member())
+                    && holdsAny(victim, account.exceeded(trial.use(account), total)));
+  }
+
+  private static boolean holdsAny(Victim victim, BitSet slots) {
+    return slots.stream().anyMatch(slot -> victim.held.get(slot) > 0);
+  }
+
+  private void spareTheSpare() {
+    List<Victim> costliestFirst =
+        trial.stopped().keySet().stream()
+            .sorted(Comparator.comparingDouble(victim -> -victim.cost))
+            .toList();
+    for (Victim victim : costliestFirst) {
+      PreemptionRule rule = requireNonNull(trial.stopped().get(victim));
+      trial.spare(victim);
+      if (provenPlacement().isEmpty()) {
+        trial.stop(victim, rule);
+      }
+    }
+  }
+
+  private Optional<Placement> placement() {
+    return Packer.pack(cluster.nodes(), ask, policy::scope, trial::room);
+  }
+
+  private Optional<Placement> provenPlacement() {
+    return placement()
+        .filter(placement -> limitsAllow(placement.total()) && policy.accepts(trial, placement));
+  }
+
+  /** Room for one task on one node. */
+  private final class NodeGoal implements CheapestSet.Goal {
+    private final Need need;
+    private final KnownNode node;
+
+    NodeGoal(Need need, KnownNode node) {
+      this.need = need;
+      this.node = node;
+    }
+
+    @Override
+    public boolean hasRoom() {
+      return need.demand().copies(trial.room(node)) > 0;
+    }
+
+    @Override
+    public boolean isAcceptable() {
+      return policy.accepts(
+          trial,
+          new Placement(
+              List.of(
+                  new Placement.Member(need.group(), need.demand().seat(node, trial.room(node))))));
+    }
+
+    @Override
+    public boolean isHelpedBy(Victim victim) {
+      return holdsAny(victim, Lack.scarce(need.demand(), node, trial.room(node)));
+    }
+  }
+
+  /** Room and allowance for the whole ask. */
+  private final class WholeGoal implements CheapestSet.Goal {
+    @Override
+    public boolean hasRoom() {
+      return limitsAllow(ask.total()) && placement().isPresent();
+    }
+
+    @Override
+    public boolean isAcceptable() {
+      return provenPlacement().isPresent();
+    }
+
+    @Override
+    public boolean isHelpedBy(Victim victim) {
+      return easesLimit(victim, ask.total()) || placement().isEmpty();
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.candor.scheduler.queues;
+
+import dev.candor.model.state.PastUse;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Tally;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The use, limits and standing of a queue with all beneath it, or of one user in such a queue. */
+public final class Account {
+  private static final double HALF_LIFE = Duration.ofDays(7).toMillis();
+
+  private final Queue queue;
+  private final @Nullable String user;
+
+  /** What running attempts hold. */
+  final Tally used = new Tally();
+
+  /** What will be held once stopping attempts have gone and claims have started. */
+  final Tally planned = new Tally();
+
+  Amounts max;
+  @Nullable Integer maxRunningJobs;
+  int runningJobs;
+  int liveJobs;
+
+  private double share;
+  private double pastShare;
+  private long pastAt;
+
+  Account(Queue queue, @Nullable String user, Amounts max) {
+    this.queue = queue;
+    this.user = user;
+    this.max = max;
+  }
+
+  public Queue queue() {
+    return queue;
+  }
+
+  /** Null for the queue as a whole. */
+  public @Nullable String user() {
+    return user;
+  }
+
+  public Tally used() {
+    return used;
+  }
+
+  public Tally planned() {
+    return planned;
+  }
+
+  public Amounts max() {
+    return max;
+  }
+
+  public int runningJobs() {
+    return runningJobs;
+  }
+
+  public @Nullable Integer maxRunningJobs() {
+    return maxRunningJobs;
+  }
+
+  /** How many more jobs may begin to run. */
+  public int spareJobs() {
+    return maxRunningJobs == null ? Integer.MAX_VALUE : maxRunningJobs - runningJobs;
+  }
+
+  /** The entry of {@link #max} that {@code asked} would pass on top of {@code use}, or -1. */
+  public int firstExceeded(Tally use, Tally asked) {
+    for (int entry = 0; entry < max.size(); entry++) {
+      if (exceeds(entry, use, asked)) {
+        return entry;
+      }
+    }
+    return -1;
+  }
+
+  /** The slots of all such entries. */
+  public BitSet exceeded(Tally use, Tally asked) {
+    BitSet slots = new BitSet();
+    for (int entry = 0; entry < max.size(); entry++) {
+      slots.set(max.slot(entry), exceeds(entry, use, asked));
+    }
+    return slots;
+  }
+
+  private boolean exceeds(int entry, Tally use, Tally asked) {
+    long amount = asked.get(max.slot(entry));
+    return amount > 0 && use.get(max.slot(entry)) + amount > max.value(entry);
+  }
+
+  public boolean allows(Tally use, Tally asked) {
+    return firstExceeded(use, asked) < 0;
+  }
+
+  /** Whether what the member holds counts here. */
+  public boolean includes(Member member) {
+    return (user == null || user.equals(member.user())) && member.leaf().isWithin(queue);
+  }
+
+  /** Present dominant share, counting claims, plus mean past dominant share. Lower goes first. */
+  public double standing(Tally cluster, long now) {
+    return planned.dominantShare(cluster) + past(now);
+  }
+
+  private double past(long now) {
+    if (now <= pastAt || (share == 0 && pastShare == 0)) {
+      return pastShare;
+    }
+    double kept = StrictMath.pow(0.5, (now - pastAt) / HALF_LIFE);
+    return pastShare * kept + share * (1 - kept);
+  }
+
+  /** Closes the period of the old share, after the use or the cluster's size changed. */
+  void reshare(Tally cluster, long now) {
+    pastShare = past(now);
+    pastAt = Math.max(pastAt, now);
+    share = used.dominantShare(cluster);
+  }
+
+  boolean hasShare() {
+    return share > 0;
+  }
+
+  PastUse save() {
+    return new PastUse(queue.path(), Objects.requireNonNullElse(user, ""), pastShare, pastAt);
+  }
+
+  void restore(PastUse use) {
+    pastShare = use.share();
+    pastAt = use.at();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.candor.scheduler.queues;
+
+import dev.candor.scheduler.room.Amounts;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One user in one leaf, with every account that their work counts in. */
+public final class Member {
+  private final Queue leaf;
+  private final String user;
+  private final List<Account> accounts;
+  private final Account own;
+
+  Member(Queue leaf, String user) {
+    this.leaf = leaf;
+    this.user = user;
+    this.own = leaf.account(user);
+    List<Queue> upward = leaf.line().reversed();
+    this.accounts =
+        Stream.concat(
+                upward.stream().map(Queue::account),
+                upward.stream().map(queue -> queue.account(user)))
+            .toList();
+  }
+
+  public Queue leaf() {
+    return leaf;
+  }
+
+  public String user() {
+    return user;
+  }
+
+  /** The user's account in the leaf. */
+  public Account own() {
+    return own;
+  }
+
+  /** The queues' accounts from the leaf up, then the user's in each: the order of their limits. */
+  public List<Account> accounts() {
+    return accounts;
+  }
+
+  public boolean hasJobCap() {
+    for (Account account : accounts) {
+      if (account.maxRunningJobs != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Counts a job in (+1) or out (-1) of those that have not ended. */
+  public void countLiveJob(int sign) {
+    leaf.activeUsers -= Integer.signum(own.liveJobs);
+    accounts.forEach(account -> account.liveJobs += sign);
+    leaf.activeUsers += Integer.signum(own.liveJobs);
+  }
+
+  /** Counts a job in (+1) or out (-1) of those that run or hold a claim. */
+  public void countRunningJob(int sign) {
+    accounts.forEach(account -> account.runningJobs += sign);
+  }
+
+  /** Adds to (+1) or takes from (-1) what is planned. */
+  public void plan(Amounts amounts, int sign) {
+    accounts.forEach(account -> account.planned.add(amounts, sign));
+  }
+}

@@ -1,0 +1,184 @@
+package dev.candor.scheduler.queues;
+
+import dev.candor.model.config.Limit;
+import dev.candor.model.config.QueueConfig;
+import dev.candor.model.config.QueueTerms;
+import dev.candor.model.resource.Resources;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Slots;
+import dev.candor.scheduler.room.Tally;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One queue. It keeps its identity, and so its use, when the configuration changes. */
+public final class Queue {
+  private final Slots slots;
+  private final @Nullable Queue parent;
+  private final List<Queue> line;
+  private final Account account;
+  private final NavigableMap<String, Account> users = new TreeMap<>();
+  private final Map<String, Member> members = new HashMap<>();
+  QueueConfig config;
+  private Amounts guarantee;
+
+  /** What percentages beneath this queue are taken of. */
+  private Resources guaranteeBase = Resources.NONE;
+
+  private Resources maxBase = Resources.NONE;
+  private Resources knownCapacity = Resources.NONE;
+
+  int activeUsers;
+  private String lastStarter = "";
+  private int startsInARow;
+
+  Queue(Slots slots, @Nullable Queue parent, QueueConfig config) {
+    this.slots = slots;
+    this.parent = parent;
+    this.config = config;
+    this.guarantee = slots.amounts(Resources.NONE);
+    this.account = new Account(this, null, guarantee);
+    this.line =
+        Stream.concat(parent == null ? Stream.empty() : parent.line.stream(), Stream.of(this))
+            .toList();
+  }
+
+  /**
+   * Turns percentages into amounts, once the parent has. Guarantees shrink with the nodes that are
+   * down. Limits do not, or an outage would be reported as a limit.
+   */
+  void resolve(Resources live, Resources known) {
+    Resources promised = parent == null ? Resources.NONE : parent.guaranteeBase;
+    Resources allowed = parent == null ? Resources.NONE : parent.maxBase;
+    knownCapacity = known;
+    guarantee = slots.amounts(config.guarantee().resolve(promised, live));
+    guaranteeBase = config.guarantee().isEmpty() ? promised : guarantee.resources();
+    limit(account, config.limit(), allowed);
+    maxBase = allowed.overriddenBy(account.max.resources());
+    users.forEach(this::limitUser);
+  }
+
+  private void limitUser(String user, Account userAccount) {
+    limit(userAccount, config.namedUsers().getOrDefault(user, config.userLimit()), maxBase);
+  }
+
+  private void limit(Account limited, Limit limit, Resources base) {
+    limited.max = slots.amounts(limit.resources().resolve(base, knownCapacity));
+    limited.maxRunningJobs = limit.runningJobs();
+  }
+
+  public String path() {
+    return config.path();
+  }
+
+  public double weight() {
+    return config.weight();
+  }
+
+  public QueueTerms terms() {
+    return config.terms();
+  }
+
+  public boolean isLeaf() {
+    return config.queues().isEmpty();
+  }
+
+  /** The queues from the top down to this one. */
+  public List<Queue> line() {
+    return line;
+  }
+
+  public boolean isWithin(Queue other) {
+    int depth = other.line.size() - 1;
+    return depth < line.size() && line.get(depth).equals(other);
+  }
+
+  /** This leaf's line, from where it parts with the other leaf's. Empty for the same leaf. */
+  public List<Queue> sideAgainst(Queue other) {
+    int shared = 0;
+    while (shared < line.size() && other.isWithin(line.get(shared))) {
+      shared++;
+    }
+    return line.subList(shared, line.size());
+  }
+
+  public Account account() {
+    return account;
+  }
+
+  Account account(String user) {
+    Account found = users.get(user);
+    if (found == null) {
+      found = new Account(this, user, account.max);
+      limitUser(user, found);
+      users.put(user, found);
+    }
+    return found;
+  }
+
+  Stream<Account> accounts() {
+    return Stream.concat(Stream.of(account), users.values().stream());
+  }
+
+  public Member member(String user) {
+    return members.computeIfAbsent(user, _ -> new Member(this, user));
+  }
+
+  public boolean hasLimitFor(String user) {
+    return config.namedUsers().containsKey(user);
+  }
+
+  public Amounts guarantee() {
+    return guarantee;
+  }
+
+  /** The limit of a user who has none by name. */
+  public Resources userMax() {
+    return config.userLimit().resources().resolve(maxBase, knownCapacity);
+  }
+
+  /** Whether the guarantee covers a task that would be added to what is planned. */
+  public boolean covers(Tally task) {
+    return covers(account.planned, task, 1);
+  }
+
+  /**
+   * Whether the guarantee names a resource of the task, and holds the queue's use in each such one.
+   *
+   * @param times 1 to add the task to the use, 0 if the use includes it
+   */
+  public boolean covers(Tally use, Tally task, int times) {
+    boolean named = false;
+    for (int i = 0; i < guarantee.size(); i++) {
+      long amount = task.get(guarantee.slot(i));
+      if (amount > 0 && use.get(guarantee.slot(i)) + times * amount > guarantee.value(i)) {
+        return false;
+      }
+      named |= amount > 0;
+    }
+    return named;
+  }
+
+  public int liveJobs() {
+    return account.liveJobs;
+  }
+
+  /** The users who run or wait in this leaf. */
+  public int activeUsers() {
+    return activeUsers;
+  }
+
+  public void noteStart(String user) {
+    startsInARow = user.equals(lastStarter) ? startsInARow + 1 : 1;
+    lastStarter = user;
+  }
+
+  /** How many of this leaf's latest starts were all this user's. */
+  public int startsInARow(String user) {
+    return user.equals(lastStarter) ? startsInARow : 0;
+  }
+}

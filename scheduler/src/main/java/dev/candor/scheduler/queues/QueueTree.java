@@ -1,0 +1,99 @@
+package dev.candor.scheduler.queues;
+
+import dev.candor.model.config.QueueConfig;
+import dev.candor.model.event.Event;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.PastUse;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Slots;
+import dev.candor.scheduler.room.Tally;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All queues, and the bookkeeping of their use. */
+public final class QueueTree {
+  private final Slots slots;
+  private final Tally liveCapacity;
+  private final Tally knownCapacity;
+  private final Set<Account> unsaved = new LinkedHashSet<>();
+  private Map<String, Queue> byPath = new LinkedHashMap<>();
+
+  /** The capacities are read as they change. */
+  public QueueTree(Slots slots, Tally liveCapacity, Tally knownCapacity) {
+    this.slots = slots;
+    this.liveCapacity = liveCapacity;
+    this.knownCapacity = knownCapacity;
+  }
+
+  /** Replaces the tree. {@link #resize} must follow before any limit is read. */
+  public void configure(List<QueueConfig> top) {
+    Map<String, Queue> old = byPath;
+    byPath = new LinkedHashMap<>();
+    add(top, null, old);
+  }
+
+  private void add(List<QueueConfig> configs, @Nullable Queue parent, Map<String, Queue> old) {
+    for (QueueConfig config : configs) {
+      Queue queue = old.computeIfAbsent(config.path(), _ -> new Queue(slots, parent, config));
+      queue.config = config;
+      byPath.put(config.path(), queue);
+      add(config.queues(), queue, old);
+    }
+  }
+
+  /** Takes shares and percentages anew, after the nodes or the configuration changed. */
+  public void resize(long now) {
+    Resources live = slots.resources(liveCapacity);
+    Resources known = slots.resources(knownCapacity);
+    for (Queue queue : all()) {
+      queue.resolve(live, known);
+      queue
+          .accounts()
+          .filter(account -> account.hasShare() || account.used.dominantShare(liveCapacity) > 0)
+          .forEach(account -> reshare(account, now));
+    }
+  }
+
+  /** Parents come before their children. */
+  public Collection<Queue> all() {
+    return byPath.values();
+  }
+
+  public Optional<Queue> find(String path) {
+    return Optional.ofNullable(byPath.get(path));
+  }
+
+  /** Adds to (+1) or takes from (-1) what the member's running attempts hold. */
+  public void use(Member member, Amounts amounts, int sign, long now) {
+    for (Account account : member.accounts()) {
+      account.used.add(amounts, sign);
+      reshare(account, now);
+    }
+  }
+
+  private void reshare(Account account, long now) {
+    // Users are ranked only within a leaf.
+    if (account.user() == null || account.queue().isLeaf()) {
+      account.reshare(liveCapacity, now);
+      unsaved.add(account);
+    }
+  }
+
+  public void restore(PastUse use) {
+    find(use.queue())
+        .ifPresent(
+            queue ->
+                (use.user().isEmpty() ? queue.account() : queue.account(use.user())).restore(use));
+  }
+
+  public void save(List<Event> events) {
+    unsaved.forEach(account -> events.add(new Event.UseSaved(account.save())));
+    unsaved.clear();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.candor.scheduler.reservation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Claim;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Obstacle;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Packer;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The reservations of one pass. With the claims, they decide what a job that fits may take. */
+public final class Reservations {
+  /** Where a job that fits may go, or who it must leave the room to. */
+  public sealed interface Answer {
+    /** It delays nobody there. */
+    record Granted(Placement placement) implements Answer {}
+
+    /** It would delay the holder. */
+    record Refused(Obstacle.Reserved obstacle) implements Answer {}
+  }
+
+  private final Cluster cluster;
+  private final Map<KnownNode, Reservation> byNode = new HashMap<>();
+  private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
+  private final BitSet reservedNodes = new BitSet();
+  private int onNodes;
+
+  public Reservations(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  void add(Reservation reservation) {
+    for (KnownNode node : reservation.spareRooms.keySet()) {
+      byNode.put(node, reservation);
+      reservedNodes.set(node.index());
+    }
+    reservation
+        .allowances
+        .keySet()
+        .forEach(
+            account -> byAccount.computeIfAbsent(account, _ -> new ArrayList<>()).add(reservation));
+    onNodes += reservation.spareRooms.isEmpty() ? 0 : 1;
+  }
+
+  boolean isEmpty() {
+    return byNode.isEmpty() && byAccount.isEmpty();
+  }
+
+  /** How many reservations hold nodes. */
+  int onNodes() {
+    return onNodes;
+  }
+
+  BitSet reservedNodes() {
+    return reservedNodes;
+  }
+
+  List<Reservation> on(Account account) {
+    return byAccount.getOrDefault(account, List.of());
+  }
+
+  public Optional<Reservation> on(KnownNode node) {
+    return Optional.ofNullable(byNode.get(node));
+  }
+
+  /** The reservation on the node that the job must respect, if any. */
+  public @Nullable Reservation binding(KnownNode node, ActiveJob job, Ask ask) {
+    Reservation reservation = reservedNodes.get(node.index()) ? byNode.get(node) : null;
+    return reservation != null && reservation.binds(job, ask, cluster.now()) ? reservation : null;
+  }
+
+  /** The node's free room that the job may take now. */
+  public Room available(KnownNode node, ActiveJob job, Ask ask) {
+    Room room = cluster.claims().unclaimed(node);
+    Reservation reservation = binding(node, job, ask);
+    return reservation == null
+        ? room
+        : room.intersect(requireNonNull(reservation.spareRooms.get(node)));
+  }
+
+  /** Places an ask that the free room and the limits would allow if nothing were kept. */
+  public Answer place(ActiveJob job, Ask ask, boolean needsJobSlot) {
+    Placement placement =
+        Packer.pack(cluster.nodes(), ask, Demand::usable, node -> available(node, job, ask))
+            .orElse(null);
+    if (placement == null) {
+      return new Answer.Refused(keeperOfNodes(job, ask));
+    }
+    Tally total = placement.total();
+    for (Account account : job.member().accounts()) {
+      if (!account.allows(account.used(), total)) {
+        // Only a larger whole node was left.
+        return new Answer.Refused(keeperOfNodes(job, ask));
+      }
+      if (!account.allows(account.planned(), total)) {
+        Claim claim =
+            cluster.claims().all().stream()
+                .filter(open -> account.includes(open.job().member()))
+                .findFirst()
+                .orElseThrow();
+        return new Answer.Refused(new Obstacle.Reserved(ask, claim.holder(), null, true, account));
+      }
+      for (Reservation reservation : on(account)) {
+        Reservation.Allowance kept = requireNonNull(reservation.allowances.get(account));
+        if (reservation.binds(job, ask, cluster.now())
+            && (!account.allows(kept.use, total) || (needsJobSlot && kept.spareJobs < 1))) {
+          return new Answer.Refused(reservation.refuse(ask, account));
+        }
+      }
+    }
+    return new Answer.Granted(placement);
+  }
+
+  /** Blames the node where the ask loses most room to what is kept there. */
+  private Obstacle.Reserved keeperOfNodes(ActiveJob job, Ask ask) {
+    KnownNode node =
+        cluster
+            .nodes()
+            .among(ask.usable())
+            .filter(
+                usable ->
+                    binding(usable, job, ask) != null || !cluster.claims().on(usable).isEmpty())
+            .max(
+                Comparator.comparingLong(
+                    kept -> copies(ask, kept.free()) - copies(ask, available(kept, job, ask))))
+            .orElseThrow();
+    Reservation reservation = binding(node, job, ask);
+    return reservation != null
+        ? reservation.refuse(ask, null)
+        : new Obstacle.Reserved(
+            ask, cluster.claims().on(node).iterator().next().holder(), null, true, null);
+  }
+
+  private static long copies(Ask ask, Room room) {
+    return ask.needs().stream().mapToLong(need -> need.demand().copies(room)).sum();
+  }
+
+  /** Takes what the job is about to be given out of the spare of each reservation it outlasts. */
+  public void consume(ActiveJob job, Ask ask, Placement placement, boolean needsJobSlot) {
+    for (Placement.Member member : placement.members()) {
+      Reservation reservation = binding(member.seat().node(), job, ask);
+      if (reservation != null) {
+        reservation.spareRooms.computeIfPresent(
+            member.seat().node(), (_, room) -> member.seat().take(room));
+      }
+    }
+    for (Account account : job.member().accounts()) {
+      for (Reservation reservation : on(account)) {
+        if (reservation.binds(job, ask, cluster.now())) {
+          Reservation.Allowance kept = requireNonNull(reservation.allowances.get(account));
+          kept.use.add(placement.total(), 1);
+          kept.spareJobs -= needsJobSlot ? 1 : 0;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.candor.scheduler.reservation;
+
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Obstacle;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Packer;
+import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** Makes a blocked job's reservation: the earliest moment and place at which it can start. */
+public final class Reserver {
+  /** Each keeps nodes idle and costs a look at every running task, so there are only so many. */
+  private static final int MOST_ON_NODES = 16;
+
+  /** Outweighs how tightly a task fits, and none of the packer's other preferences. */
+  private static final double IDLE_RELUCTANCE = 1;
+
+  private static final Comparator<ActiveAttempt> OLDEST_FIRST =
+      Comparator.comparingLong(attempt -> attempt.attempt().startedAt());
+
+  private final Cluster cluster;
+  private final Reservations reservations;
+  private final LongConsumer wakeAt;
+
+  /** {@code wakeAt} hears of each moment at which a reservation must be thought over. */
+  public Reserver(Cluster cluster, Reservations reservations, LongConsumer wakeAt) {
+    this.cluster = cluster;
+    this.reservations = reservations;
+    this.wakeAt = wakeAt;
+  }
+
+  /** Whether the job would get a reservation if it were first in line. */
+  public static boolean couldReserve(Cluster cluster, ActiveJob job, Obstacle obstacle) {
+    Reservations alone = new Reservations(cluster);
+    new Reserver(cluster, alone, _ -> {}).reserve(job, obstacle, false);
+    return !alone.isEmpty();
+  }
+
+  /** Reserves what the obstacle says is lacking, if running tasks will ever free it. */
+  public void reserve(ActiveJob job, Obstacle obstacle, boolean needsJobSlot) {
+    switch (obstacle) {
+      case Obstacle.AtLimit _ -> reserveAllowance(job, obstacle.ask(), needsJobSlot);
+      case Obstacle.NoRoom _, Obstacle.Fragmented _ ->
+          reserveNodes(job, obstacle.ask(), needsJobSlot);
+      case Obstacle.Reserved reserved -> {
+        if (reserved.allowance() == null) {
+          reserveNodes(job, obstacle.ask(), needsJobSlot);
+        }
+      }
+      case Obstacle.NoMatchingNode _,
+          Obstacle.AtMaxParallel _,
+          Obstacle.AtJobCap _,
+          Obstacle.NodesUnavailable _ -> {}
+    }
+  }
+
+  private void reserveAllowance(ActiveJob job, Ask ask, boolean needsJobSlot) {
+    Tally total = ask.total();
+    Map<Account, Tally> uses = new LinkedHashMap<>();
+    for (Account account : job.member().accounts()) {
+      if (!account.allows(account.used(), total)) {
+        if (reservations.on(account).stream().anyMatch(earlier -> earlier.spareRooms.isEmpty())) {
+          return;
+        }
+        uses.put(account, account.used().copy());
+      }
+    }
+    Outlook outlook =
+        new Outlook(
+            uses.keySet().stream().flatMap(cluster.attempts()::under).distinct(),
+            OLDEST_FIRST,
+            cluster.now());
+    Consumer<ActiveAttempt> release =
+        attempt ->
+            uses.forEach(
+                (account, use) ->
+                    use.add(
+                        attempt.seat().charge(),
+                        account.includes(attempt.job().member()) ? -1 : 0));
+    if (outlook.advanceUntil(
+        release,
+        () ->
+            uses.entrySet().stream().allMatch(use -> use.getKey().allows(use.getValue(), total)))) {
+      add(
+          new Reservation(job, ask, outlook.moment(), outlook.isFirm()),
+          outlook,
+          uses.keySet(),
+          total,
+          needsJobSlot);
+    }
+  }
+
+  private void reserveNodes(ActiveJob job, Ask ask, boolean needsJobSlot) {
+    BitSet open = ask.usable();
+    open.andNot(reservations.reservedNodes());
+    cluster
+        .claims()
+        .all()
+        .forEach(
+            claim -> claim.placement().seats().forEach(seat -> open.clear(seat.node().index())));
+    if (reservations.onNodes() >= MOST_ON_NODES || open.isEmpty()) {
+      return;
+    }
+    FutureRooms future = new FutureRooms(cluster.nodes(), ask, open);
+    Map<KnownNode, Integer> efforts = new HashMap<>();
+    Comparator<ActiveAttempt> nodeByNode =
+        Comparator.<ActiveAttempt>comparingInt(
+                attempt ->
+                    efforts.computeIfAbsent(attempt.seat().node(), node -> effort(node, ask)))
+            .thenComparingInt(attempt -> attempt.seat().node().index())
+            .thenComparing(OLDEST_FIRST);
+    Outlook outlook =
+        new Outlook(
+            cluster.nodes().among(open).flatMap(node -> cluster.attempts().on(node).stream()),
+            nodeByNode,
+            cluster.now());
+    if (!outlook.advanceUntil(attempt -> future.release(attempt.seat()), future::holdsAsk)) {
+      return;
+    }
+    // Nodes that are busy until the moment anyway cost the others least.
+    Placement placement = future.pack(node -> IDLE_RELUCTANCE * idleShare(node)).orElse(null);
+    if (placement != null) {
+      Reservation reservation = new Reservation(job, ask, outlook.moment(), outlook.isFirm());
+      placement
+          .seats()
+          .forEach(
+              seat ->
+                  reservation.spareRooms.put(
+                      seat.node(),
+                      seat.take(
+                          reservation.spareRooms.getOrDefault(
+                              seat.node(), future.room(seat.node())))));
+      List<Account> limited =
+          job.member().accounts().stream()
+              .filter(account -> account.max().size() > 0 || account.maxRunningJobs() != null)
+              .toList();
+      add(reservation, outlook, limited, placement.total(), needsJobSlot);
+    }
+  }
+
+  private double idleShare(KnownNode node) {
+    Tally capacity = cluster.nodes().knownCapacity();
+    return node.free().size(capacity) / node.empty().size(capacity);
+  }
+
+  /**
+   * How many tasks with no time limit must end before the node takes a task of the ask. Choosing
+   * the node of least effort is stable from pass to pass, since a reserved node only gets emptier.
+   */
+  private int effort(KnownNode node, Ask ask) {
+    Room room = node.free();
+    List<ActiveAttempt> unlimited = new ArrayList<>();
+    for (ActiveAttempt attempt : cluster.attempts().on(node)) {
+      if (Outlook.isFixture(attempt, cluster.now())) {
+        continue;
+      }
+      if (attempt.isLeaving() || attempt.deadline() != ActiveAttempt.NEVER) {
+        room = attempt.seat().give(room);
+      } else {
+        unlimited.add(attempt);
+      }
+    }
+    Demand demand = Packer.hardestFirst(ask).getFirst().demand();
+    int effort = 0;
+    for (; demand.copies(room) == 0 && effort < unlimited.size(); effort++) {
+      room = unlimited.get(effort).seat().give(room);
+    }
+    return demand.copies(room) == 0 ? Integer.MAX_VALUE : effort;
+  }
+
+  /** Room is of no use without the allowance to take it, so both are kept. */
+  private void add(
+      Reservation reservation,
+      Outlook outlook,
+      Collection<Account> accounts,
+      Tally total,
+      boolean needsJobSlot) {
+    for (Account account : accounts) {
+      Tally use = account.planned().copy();
+      cluster
+          .attempts()
+          .under(account)
+          .filter(attempt -> !attempt.isLeaving() && outlook.hasEnded(attempt))
+          .forEach(attempt -> use.add(attempt.seat().charge(), -1));
+      use.add(total, 1);
+      reservation.allowances.put(
+          account, new Reservation.Allowance(use, account.spareJobs() - (needsJobSlot ? 1 : 0)));
+    }
+    reservations.add(reservation);
+    wakeAt.accept(outlook.expiry());
+  }
+}

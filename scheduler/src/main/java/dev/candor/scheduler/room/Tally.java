@@ -1,0 +1,79 @@
+package dev.candor.scheduler.room;
+
+import java.util.Arrays;
+
+/** A running sum of amounts. */
+public final class Tally {
+  private long[] sums = new long[0];
+
+  public static Tally of(Amounts amounts) {
+    Tally tally = new Tally();
+    tally.add(amounts, 1);
+    return tally;
+  }
+
+  public long get(int slot) {
+    return slot < sums.length ? sums[slot] : 0;
+  }
+
+  public void add(int slot, long amount) {
+    if (slot >= sums.length) {
+      sums = Arrays.copyOf(sums, slot + 1);
+    }
+    sums[slot] += amount;
+  }
+
+  public void add(Amounts amounts, int times) {
+    for (int i = 0; i < amounts.size(); i++) {
+      add(amounts.slot(i), amounts.value(i) * times);
+    }
+  }
+
+  public void add(Tally other, int times) {
+    for (int slot = 0; slot < other.sums.length; slot++) {
+      add(slot, other.sums[slot] * times);
+    }
+  }
+
+  int width() {
+    return sums.length;
+  }
+
+  public Tally copy() {
+    Tally copy = new Tally();
+    copy.sums = sums.clone();
+    return copy;
+  }
+
+  /** Whether this is at least the other in every slot. */
+  public boolean holds(Tally other) {
+    for (int slot = 0; slot < other.sums.length; slot++) {
+      if (other.sums[slot] > get(slot)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The largest part of the whole that this takes of any one resource. */
+  public double dominantShare(Tally whole) {
+    double largest = 0;
+    for (int slot = 0; slot < sums.length; slot++) {
+      largest = Math.max(largest, share(slot, whole));
+    }
+    return largest;
+  }
+
+  /** The parts of the whole, added over all resources: one number for comparing sizes. */
+  public double size(Tally whole) {
+    double sum = 0;
+    for (int slot = 0; slot < sums.length; slot++) {
+      sum += share(slot, whole);
+    }
+    return sum;
+  }
+
+  private double share(int slot, Tally whole) {
+    return whole.get(slot) == 0 ? 0 : (double) sums[slot] / whole.get(slot);
+  }
+}
