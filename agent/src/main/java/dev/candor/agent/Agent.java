@@ -107,7 +107,7 @@ public final class Agent implements AutoCloseable {
   private static void stopTasks(Loop loop, Attempts attempts, Link link) {
     loop.post(() -> attempts.shutDown(LONGEST_GRACE.toMillis()));
     loop.await(STOP_PATIENCE, () -> !attempts.anyIsLive());
-    loop.await(COMMIT_PATIENCE, () -> attempts.known().isEmpty() || !link.isConnected());
+    loop.await(COMMIT_PATIENCE, () -> !attempts.awaitsCommit() || !link.isConnected());
   }
 
   /**

@@ -118,12 +118,16 @@ class DurabilityTest extends AgentFixture {
     agent.awaitEnd();
 
     assertThat(pids).noneMatch(AgentFixture::isAlive);
+    Eventually.holds("the goodbye", () -> server.closeCodes.contains(1000));
+    assertThat(server.ended).as("results that would bring new launches").isEmpty();
+    connect();
     assertThat(List.of(server.awaitEnd(polite).outcome(), server.awaitEnd(stubborn).outcome()))
         .extracting(Outcome::termination, Outcome::signal, Outcome::message)
         .containsExactly(
             tuple(Termination.NODE_LOST, 15, "the agent was shut down"),
             tuple(Termination.NODE_LOST, 9, "the agent was shut down"));
     assertThat(warnings).isEmpty();
+    agent.close();
     Eventually.holds(
         "its threads to end",
         () ->

@@ -36,6 +36,7 @@ final class FakeServer implements AutoCloseable {
   final List<Hello> hellos = new CopyOnWriteArrayList<>();
   final List<Running> running = new CopyOnWriteArrayList<>();
   final List<Ended> ended = new CopyOnWriteArrayList<>();
+  final List<Integer> closeCodes = new CopyOnWriteArrayList<>();
   final AtomicInteger handshakes = new AtomicInteger();
   final AtomicInteger heartbeats = new AtomicInteger();
   volatile String cluster = "home";
@@ -63,7 +64,10 @@ final class FakeServer implements AutoCloseable {
                       AgentMessage.PATH, request -> admit(request.header("Authorization")));
                   config.routes.ws(
                       AgentMessage.PATH,
-                      socket -> socket.onMessage(message -> receive(message, message.message())));
+                      socket -> {
+                        socket.onMessage(message -> receive(message, message.message()));
+                        socket.onClose(close -> closeCodes.add(close.status()));
+                      });
                 })
             .start("127.0.0.1", 0);
   }

@@ -80,6 +80,19 @@ public final class Attempts {
     return !live.isEmpty();
   }
 
+  public boolean awaitsCommit() {
+    return journal.entries().stream()
+        .anyMatch(entry -> entry instanceof Entry.Result result && !isLeftToGoodbye(result));
+  }
+
+  /**
+   * The goodbye tells the server of these all at once. Told one by one, it would requeue each task
+   * onto this very node, only to lose it again.
+   */
+  private boolean isLeftToGoodbye(Entry.Result result) {
+    return shuttingDown && result.outcome().termination() == Termination.NODE_LOST;
+  }
+
   public void obey(Orders orders) {
     orders.stop().forEach(this::stop);
     launch(orders.launch());
@@ -263,6 +276,7 @@ public final class Attempts {
           running.add(new Running(id, workdir, age(requireNonNull(live.get(id)).checkpointAt)));
           size += ENTRY_CHARACTERS + workdir.length();
         }
+        case Entry.Result result when isLeftToGoodbye(result) -> {}
         case Entry.Result(
                 AttemptId id,
                 Outcome outcome,

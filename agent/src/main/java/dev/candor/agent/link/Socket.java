@@ -23,6 +23,7 @@ final class Socket {
 
   private final Loop loop;
   private final Listener listener;
+  private final CompletableFuture<Boolean> inputEnded = new CompletableFuture<>();
   private @Nullable WebSocket socket;
   private boolean sending;
   private boolean closed;
@@ -116,12 +117,16 @@ final class Socket {
     }
   }
 
-  /** Tells the server that the end is no fault. Completes when that has left, or cannot. */
+  /**
+   * A normal close, which takes the node down at once. Completes when the server has closed too.
+   */
   CompletableFuture<?> sayGoodbye() {
     closed = true;
     return socket == null
         ? CompletableFuture.completedFuture(true)
-        : socket.sendClose(WebSocket.NORMAL_CLOSURE, "the agent was shut down");
+        : socket
+            .sendClose(WebSocket.NORMAL_CLOSURE, "the agent was shut down")
+            .thenCompose(_ -> inputEnded);
   }
 
   private final class Receiver implements WebSocket.Listener {
@@ -152,6 +157,7 @@ final class Socket {
 
     @Override
     public void onError(WebSocket from, Throwable failure) {
+      inputEnded.complete(true);
       post(() -> listener.failed(failure));
     }
   }
