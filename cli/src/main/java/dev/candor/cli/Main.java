@@ -18,6 +18,7 @@ import dev.candor.cli.jobs.SubmitCommand;
 import dev.candor.cli.jobs.WaitCommand;
 import dev.candor.cli.jobs.WhyCommand;
 import dev.candor.cli.preemptions.PreemptionsCommand;
+import dev.candor.cli.simulate.SimulateCommand;
 import dev.candor.model.api.Role;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.OutputStreamName;
@@ -55,7 +56,8 @@ public final class Main {
           QueuesCommand.class,
           PreemptionsCommand.class,
           ConfigCommand.class,
-          TokenCommand.class);
+          TokenCommand.class,
+          SimulateCommand.class);
 
   private Main() {}
 

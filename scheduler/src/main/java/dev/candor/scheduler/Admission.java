@@ -43,7 +43,13 @@ final class Admission {
       Map<Long, JobState> ended,
       long firstId) {
     List<List<Long>> after =
-        new Dependencies(specs, firstId, id -> ended.containsKey(id) || cluster.job(id).isPresent())
+        new Dependencies(
+                specs,
+                firstId,
+                id ->
+                    ended.containsKey(id)
+                        || cluster.justEnded(id).isPresent()
+                        || cluster.job(id).isPresent())
             .resolve();
     List<Job> jobs = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {

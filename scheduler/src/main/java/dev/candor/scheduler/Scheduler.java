@@ -52,7 +52,7 @@ public final class Scheduler {
   /**
    * Accepts all the jobs or none.
    *
-   * @param ended the final states of the jobs named in {@code after} that are no longer live
+   * @param ended the final states of the jobs named in {@code after} that ended by the last pass
    * @throws Refusal naming the job and key at fault
    */
   public List<Job> submit(

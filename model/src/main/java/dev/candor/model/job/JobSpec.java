@@ -64,4 +64,19 @@ public record JobSpec(
         grace,
         labels);
   }
+
+  public JobSpec withNameAndAfter(String name, List<String> after) {
+    return new JobSpec(
+        name,
+        queue,
+        groups,
+        gang,
+        service,
+        priority,
+        maxParallel,
+        after,
+        retryDelay,
+        grace,
+        labels);
+  }
 }

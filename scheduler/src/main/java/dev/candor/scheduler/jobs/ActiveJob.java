@@ -228,7 +228,7 @@ public final class ActiveJob {
     }
   }
 
-  private JobState state() {
+  JobState state() {
     if (!ended) {
       return running > 0 ? JobState.RUNNING : JobState.WAITING;
     }

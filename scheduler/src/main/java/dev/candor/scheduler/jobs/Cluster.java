@@ -4,6 +4,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobState;
 import dev.candor.model.job.Wait;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Nodes;
@@ -43,6 +44,9 @@ public final class Cluster {
           Comparator.<ActiveTask>comparingLong(task -> task.readyAt)
               .thenComparingLong(task -> task.job.id())
               .thenComparingInt(task -> task.index));
+
+  /** The caller learns of these ends only from the next pass, and a new job may depend on one. */
+  private final Map<Long, JobState> justEnded = new HashMap<>();
 
   final long epoch;
   private Config config;
@@ -96,6 +100,11 @@ public final class Cluster {
 
   public Optional<ActiveJob> job(long id) {
     return Optional.ofNullable(jobs.get(id));
+  }
+
+  /** The final state of a job that ended since the last pass. */
+  public Optional<JobState> justEnded(long id) {
+    return Optional.ofNullable(justEnded.get(id));
   }
 
   public Collection<ActiveJob> jobs() {
@@ -161,6 +170,7 @@ public final class Cluster {
     queues.save(events);
     unsavedJobs.clear();
     unsavedTasks.clear();
+    justEnded.clear();
     changed = false;
     List<Event> done = events;
     events = new ArrayList<>();
@@ -219,6 +229,7 @@ public final class Cluster {
   void leave(ActiveJob job) {
     job.ended = true;
     jobs.remove(job.id());
+    justEnded.put(job.id(), job.state());
     job.member().countLiveJob(-1);
     job.demands.forEach(nodes::release);
     changed(job);

@@ -39,7 +39,7 @@ public final class JobControl {
     }
     for (ActiveJob job : entered) {
       for (long id : job.job().after()) {
-        JobState state = ended.getOrDefault(id, JobState.SUCCEEDED);
+        JobState state = cluster.justEnded(id).orElse(ended.getOrDefault(id, JobState.SUCCEEDED));
         if (state != JobState.SUCCEEDED) {
           cancel(job, doomedBy("job " + id, state));
         }

@@ -1,0 +1,5 @@
+/** The simulate command. */
+@NullMarked
+package dev.candor.cli.simulate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What a simulation adds up to. */
+@NullMarked
+package dev.candor.simulator.report;
+
+import org.jspecify.annotations.NullMarked;

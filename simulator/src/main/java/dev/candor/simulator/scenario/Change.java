@@ -1,0 +1,31 @@
+package dev.candor.simulator.scenario;
+
+import dev.candor.model.config.Config;
+import dev.candor.model.node.NodeSpec;
+
+/** Something done to the cluster at a set time. */
+public record Change(int line, long at, Action action) {
+  /** Jobs and nodes go by their names. */
+  public sealed interface Action {}
+
+  /** Cancels a job. */
+  public record Cancel(String job) implements Action {}
+
+  /** Puts a job on hold. */
+  public record Hold(String job) implements Action {}
+
+  /** Releases a job from its hold. */
+  public record Release(String job) implements Action {}
+
+  /** Loses a node, and the attempts on it. */
+  public record NodeDown(String node) implements Action {}
+
+  /** Brings a node back, whether it was down or drained. */
+  public record NodeUp(NodeSpec node) implements Action {}
+
+  /** Drains a node. Its tasks may finish. */
+  public record Drain(String node) implements Action {}
+
+  /** Replaces the configuration. */
+  public record Configure(Config config) implements Action {}
+}
