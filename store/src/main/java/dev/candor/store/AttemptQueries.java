@@ -10,12 +10,12 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Reads attempts. */
 final class AttemptQueries {

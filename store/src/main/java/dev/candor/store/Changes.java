@@ -1,5 +1,8 @@
 package dev.candor.store;
 
+import static dev.candor.store.Columns.json;
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Attempt;
@@ -22,9 +25,6 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import static dev.candor.store.Columns.json;
-
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
@@ -82,7 +82,8 @@ final class Changes {
     switch (write) {
       case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text)) ->
           append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, text);
-      case Write.TokenSaved(StoredToken(String id, String hash, String user, Role role, long at)) -> {
+      case Write.TokenSaved(
+              StoredToken(String id, String hash, String user, Role role, long at)) -> {
         rows(Statement.REVOKE_TOKEN).remove(id);
         put(Statement.SAVE_TOKEN, id, id, hash, user, role.code(), at);
       }

@@ -2,9 +2,9 @@ package dev.candor.store;
 
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Json;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Values into columns and back. */
 final class Columns {

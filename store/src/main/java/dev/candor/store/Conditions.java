@@ -5,9 +5,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /** A WHERE clause in the making. Values only ever travel as parameters. */
 final class Conditions {
@@ -46,6 +46,8 @@ final class Conditions {
   }
 
   Query select(Handle handle, String head, String order, int limit) {
-    return handle.select(head + sql + " " + order + " LIMIT ?", values.toArray()).bind(values.size(), limit);
+    return handle
+        .select(head + sql + " " + order + " LIMIT ?", values.toArray())
+        .bind(values.size(), limit);
   }
 }

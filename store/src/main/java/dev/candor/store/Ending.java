@@ -8,6 +8,7 @@ import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitTotals;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
+
 /** How a job ended, but for what has a column of its own. */
 record Ending(
     TaskCounts tasks,

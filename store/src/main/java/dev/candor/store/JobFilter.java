@@ -3,6 +3,7 @@ package dev.candor.store;
 import dev.candor.model.job.JobState;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Which jobs to list.
  *

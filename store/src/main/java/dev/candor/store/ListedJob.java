@@ -2,6 +2,7 @@ package dev.candor.store;
 
 import dev.candor.model.job.JobStatus;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One job of a list.
  *

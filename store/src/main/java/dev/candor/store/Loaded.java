@@ -4,6 +4,7 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.state.LiveState;
 import java.util.List;
 import java.util.Map;
+
 /**
  * What a server starts from.
  *

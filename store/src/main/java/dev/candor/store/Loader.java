@@ -10,13 +10,13 @@ import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import org.jdbi.v3.core.Handle;
 
 /** Begins an epoch and reads the live rows. It costs the same however long the history is. */

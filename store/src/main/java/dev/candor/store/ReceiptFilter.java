@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Which receipts to list or add up. The queue and the user each match either side.
  *

@@ -7,12 +7,12 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Reads receipts. The list and the totals share one query, so they cannot disagree. */
 final class ReceiptQueries {

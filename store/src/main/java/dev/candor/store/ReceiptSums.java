@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.PreemptionTotals.Total;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.candor.model.api.PreemptionTotals.Total;
 
 /** Adds receipts up exactly, by user and up the queue tree. */
 final class ReceiptSums {

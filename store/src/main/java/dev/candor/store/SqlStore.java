@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.JobStatus;
@@ -8,10 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import com.zaxxer.hikari.HikariDataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /** A store in a SQL database. Readers have their own connections, and never hold up the writer. */
 final class SqlStore implements Store {

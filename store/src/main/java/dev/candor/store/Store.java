@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The cluster's durable state. One thread at a time may load or commit; any number may read
  * meanwhile, and they see whole commits only. Every method may throw {@link StoreFailure}.
@@ -38,7 +39,8 @@ public interface Store extends AutoCloseable {
   Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number);
 
   /** Receipts, newest first, from the one after {@code after} on. */
-  List<ListedReceipt> receipts(ReceiptFilter filter, ListedReceipt.@Nullable Place after, int limit);
+  List<ListedReceipt> receipts(
+      ReceiptFilter filter, ListedReceipt.@Nullable Place after, int limit);
 
   PreemptionTotals totals(ReceiptFilter filter);
 

@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import dev.candor.model.text.Words;
+
 /** The database failed, or cannot be used. */
 public final class StoreFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;

@@ -4,6 +4,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import org.jspecify.annotations.Nullable;
+
 /**
  * An attempt, running or ended.
  *

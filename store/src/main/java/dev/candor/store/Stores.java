@@ -1,13 +1,13 @@
 package dev.candor.store;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -29,7 +29,8 @@ public final class Stores {
     DataSource writer = source(file, false);
     migrate(writer);
     Store store =
-        new SqlStore(pool("store-writer", writer, 1), pool("store-reader", source(file, true), READERS));
+        new SqlStore(
+            pool("store-writer", writer, 1), pool("store-reader", source(file, true), READERS));
     return Measured.wrap(Store.class, store, "cluster", registry);
   }
 

@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import java.util.List;
+
 /**
  * The jobs that a user submitted under an idempotency key.
  *

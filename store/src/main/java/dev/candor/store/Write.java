@@ -2,6 +2,7 @@ package dev.candor.store;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.AttemptId;
+
 /** A change that the server makes itself, and commits together with the scheduler's events. */
 public sealed interface Write {
   /** Adds a version of the configuration. */

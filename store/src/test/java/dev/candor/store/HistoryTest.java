@@ -1,5 +1,7 @@
 package dev.candor.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Beneficiary;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class HistoryTest extends OnDisk {
   private static final ReceiptFilter ALL = new ReceiptFilter(null, null, null, null);
 
@@ -33,10 +35,13 @@ class HistoryTest extends OnDisk {
     assertThat(ids(new JobFilter(Set.of(), null, "la_"), 9, 9)).isEmpty();
     assertThat(ids(new JobFilter(Set.of(), "' OR ''='", null), 9, 9)).isEmpty();
     assertThat(ids(new JobFilter(Set.of(JobState.RUNNING), null, null), 9, 9)).containsExactly(2L);
-    assertThat(store.jobs(new JobFilter(Set.of(JobState.WAITING, JobState.SUCCEEDED), "ann", null), 4, 9))
+    assertThat(
+            store.jobs(
+                new JobFilter(Set.of(JobState.WAITING, JobState.SUCCEEDED), "ann", null), 4, 9))
         .containsExactly(
             new ListedJob(3, null),
-            new ListedJob(1, Samples.ended(Samples.job(1, "ann", "lab.vision"), JobState.SUCCEEDED)));
+            new ListedJob(
+                1, Samples.ended(Samples.job(1, "ann", "lab.vision"), JobState.SUCCEEDED)));
   }
 
   @Test
@@ -101,7 +106,8 @@ class HistoryTest extends OnDisk {
 
     PreemptionTotals totals = store.totals(ALL);
     assertThat(totals.all().taken()).isEqualTo(Resources.parse("cpu=0.3,memory=9Gi,licence=3"));
-    assertThat(totals.all().lost()).isEqualTo(ResourceSeconds.of(Samples.HELD, 3 * 86_400_000_001L));
+    assertThat(totals.all().lost())
+        .isEqualTo(ResourceSeconds.of(Samples.HELD, 3 * 86_400_000_001L));
     assertThat(totals.lostByQueue())
         .extracting(total -> total.name() + "=" + total.attempts())
         .containsExactly("lab=2", "lab.speech=1", "lab.vision=1", "ops=1");
@@ -132,7 +138,8 @@ class HistoryTest extends OnDisk {
     commit(Samples.accepted(victim, JobState.RUNNING));
     commit(
         new Event.AttemptStarted(victim, attempt),
-        new Event.AttemptEnded(at, victim, attempt, Outcome.of(Termination.PREEMPTED, ""), receipt));
+        new Event.AttemptEnded(
+            at, victim, attempt, Outcome.of(Termination.PREEMPTED, ""), receipt));
   }
 
   private List<String> victims(ReceiptFilter filter) {

@@ -1,5 +1,9 @@
 package dev.candor.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Attempt;
@@ -18,18 +22,15 @@ import dev.candor.model.state.TaskProgress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.entry;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 
 class LiveStateTest extends OnDisk {
   private final Job job = Samples.job(1, "ann", "lab");
@@ -40,7 +41,9 @@ class LiveStateTest extends OnDisk {
     Attempt stopping = Samples.attempt(1, 1, 2);
     Stop stop =
         new Stop(
-            Termination.PREEMPTED, "for 2", new Beneficiary(2, "bo", "ops", PreemptionRule.PRIORITY));
+            Termination.PREEMPTED,
+            "for 2",
+            new Beneficiary(2, "bo", "ops", PreemptionRule.PRIORITY));
     TaskProgress task = new TaskProgress(1, 1, 2, 1, 0, 0, 500);
     PastUse use = new PastUse("lab", "", 0.1234567890123, 400);
     ConfigView config = new ConfigView(1, Instant.ofEpochMilli(5), "root", "queues: {lab: {}}");
@@ -71,7 +74,8 @@ class LiveStateTest extends OnDisk {
             List.of(new LiveState.LiveJob(job, Samples.progress(1, JobState.RUNNING))),
             List.of(task),
             List.of(
-                new LiveState.LiveAttempt(running, null), new LiveState.LiveAttempt(stopping, stop)),
+                new LiveState.LiveAttempt(running, null),
+                new LiveState.LiveAttempt(stopping, stop)),
             List.of(Samples.clock(4, 1)),
             List.of(use));
     assertThat(reopen(3_000))
@@ -121,7 +125,8 @@ class LiveStateTest extends OnDisk {
   void aFailedCommitStoresNothingAndTheNextOneWorks() {
     Write first = new Write.Submitted(new Submission("ann", "key", "digest", List.of(1L)));
     assertThatThrownBy(
-            () -> store.commit(Samples.accepted(job, JobState.WAITING), List.of(first, first), 9_000))
+            () ->
+                store.commit(Samples.accepted(job, JobState.WAITING), List.of(first, first), 9_000))
         .isInstanceOf(StoreFailure.class)
         .hasMessageContaining("UNIQUE")
         .hasMessageNotContaining("digest");
@@ -134,7 +139,9 @@ class LiveStateTest extends OnDisk {
 
   @Test
   void epochsRiseWhateverTheClockDoes() {
-    assertThat(List.of(founded.epoch(), store.load(10).epoch(), reopen(10).epoch(), reopen(5_000).epoch()))
+    assertThat(
+            List.of(
+                founded.epoch(), store.load(10).epoch(), reopen(10).epoch(), reopen(5_000).epoch()))
         .containsExactly(1_000L, 1_001L, 1_002L, 5_000L);
   }
 

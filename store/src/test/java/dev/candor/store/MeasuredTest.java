@@ -1,20 +1,21 @@
 package dev.candor.store;
 
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 
 class MeasuredTest extends OnDisk {
   @Test
@@ -60,7 +61,9 @@ class MeasuredTest extends OnDisk {
       assertThatThrownBy(() -> method.invoke(measured, zeros)).cause().isSameAs(failure);
     }
 
-    assertThat(counts(meters).values()).hasSize(2 * Store.class.getMethods().length).containsOnly(1L);
+    assertThat(counts(meters).values())
+        .hasSize(2 * Store.class.getMethods().length)
+        .containsOnly(1L);
   }
 
   private static Map<String, Long> counts(SimpleMeterRegistry meters) {

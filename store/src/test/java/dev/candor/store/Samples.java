@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+
 /** Records to store, each with every field in use. */
 final class Samples {
   static final Resources HELD = Resources.parse("cpu=0.1,memory=3Gi,licence=1");

@@ -1,0 +1,72 @@
+package dev.candor.server.access;
+
+import dev.candor.model.api.Role;
+import dev.candor.model.event.Event;
+import dev.candor.server.loop.Observer;
+import dev.candor.store.Loaded;
+import dev.candor.store.StoredToken;
+import dev.candor.store.Write;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The committed tokens, in memory so that checking one costs no query. */
+public final class Tokens implements Observer {
+  /** The id of the token in the data folder. */
+  public static final String ADMIN_ID = "admin";
+
+  private volatile Map<String, StoredToken> byHash = new ConcurrentHashMap<>();
+
+  public Optional<Caller> caller(String secret) {
+    return Optional.ofNullable(byHash.get(Secrets.hash(secret)))
+        .map(token -> new Caller(token.id(), token.user(), token.role()));
+  }
+
+  public boolean exists(String id) {
+    return byHash.values().stream().anyMatch(token -> token.id().equals(id));
+  }
+
+  /** Oldest first. */
+  public List<StoredToken> all() {
+    return byHash.values().stream()
+        .sorted(Comparator.comparingLong(StoredToken::createdAt).thenComparing(StoredToken::id))
+        .toList();
+  }
+
+  public static StoredToken describe(String secret, String user, Role role, long now) {
+    return new StoredToken(Secrets.randomHex(6), Secrets.hash(secret), user, role, now);
+  }
+
+  /** The data folder's token, which keeps its first user for as long as its secret is the same. */
+  public StoredToken admin(String secret, String account, long now) {
+    String hash = Secrets.hash(secret);
+    return Optional.ofNullable(byHash.get(hash))
+        .filter(token -> token.id().equals(ADMIN_ID))
+        .orElseGet(() -> new StoredToken(ADMIN_ID, hash, account, Role.ADMIN, now));
+  }
+
+  @Override
+  public void loaded(Loaded loaded, long now) {
+    Map<String, StoredToken> fresh = new ConcurrentHashMap<>();
+    loaded.tokens().forEach(token -> fresh.put(token.hash(), token));
+    byHash = fresh;
+  }
+
+  @Override
+  public void committed(List<Event> events, List<Write> writes) {
+    for (Write write : writes) {
+      if (write instanceof Write.TokenSaved(StoredToken token)) {
+        remove(token.id());
+        byHash.put(token.hash(), token);
+      } else if (write instanceof Write.TokenRevoked(String id)) {
+        remove(id);
+      }
+    }
+  }
+
+  private void remove(String id) {
+    byHash.values().removeIf(token -> token.id().equals(id));
+  }
+}

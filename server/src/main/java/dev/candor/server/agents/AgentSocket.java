@@ -1,0 +1,159 @@
+package dev.candor.server.agents;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.Role;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.server.access.Caller;
+import dev.candor.server.access.Secrets;
+import dev.candor.server.access.Tokens;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.loop.Greeting;
+import io.javalin.websocket.WsCloseContext;
+import io.javalin.websocket.WsConfig;
+import io.javalin.websocket.WsContext;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.websocket.api.StatusCode;
+import tools.jackson.core.JacksonException;
+
+/**
+ * Turns what agents say into commands. A broken connection means nothing, since only silence makes
+ * a node lost; but an agent that closes normally has been shut down.
+ */
+public final class AgentSocket {
+  /** The attribute under which the upgrade leaves its {@link Caller}. */
+  public static final String CALLER = "caller";
+
+  static final String REVOKED = "this agent's token was revoked; give it a new one";
+
+  private static final String CONNECTION = "connection";
+  private static final long LARGEST_MESSAGE = 64L << 20;
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
+
+  private final DecisionLoop loop;
+  private final Tokens tokens;
+  private final Connections connections;
+
+  public AgentSocket(DecisionLoop loop, Tokens tokens, Connections connections) {
+    this.loop = loop;
+    this.tokens = tokens;
+    this.connections = connections;
+  }
+
+  public void configure(WsConfig socket) {
+    socket.onConnect(this::open);
+    socket.onMessage(context -> receive(context, context.message()));
+    socket.onClose(this::closed);
+    socket.onError(context -> connection(context).close());
+  }
+
+  private void open(WsContext context) {
+    Caller caller = caller(context);
+    context.session.setIdleTimeout(IDLE_TIMEOUT);
+    if (mayRunAgents(caller)) {
+      context.session.setMaxTextMessageSize(LARGEST_MESSAGE);
+    }
+    Connection connection = new Connection(context.session, caller.token(), connections);
+    context.attribute(CONNECTION, connection);
+    connection.start();
+    // A revocation since the upgrade found no connection to close.
+    if (!tokens.exists(caller.token())) {
+      connection.refuse(REVOKED);
+    }
+  }
+
+  private void closed(WsCloseContext context) {
+    Connection connection = connection(context);
+    String node = connection.node();
+    if (node != null && !connection.isClosing() && context.status() == StatusCode.NORMAL) {
+      closeUnlessHeard(connection, loop.submit(Commands.goodbye(connection, node)));
+    }
+    connection.close();
+  }
+
+  private void receive(WsContext context, String text) {
+    Connection connection = connection(context);
+    Caller caller = caller(context);
+    if (connection.isClosing()) {
+      return;
+    }
+    if (!mayRunAgents(caller)) {
+      connection.refuse(
+          "a %s token cannot run an agent; make one with: candor token create --user NAME --role agent"
+              .formatted(caller.role().code()));
+      return;
+    }
+    try {
+      dispatch(context, connection, AgentMessages.parse(text));
+    } catch (JacksonException | IllegalArgumentException fault) {
+      connection.refuse(
+          "the server cannot use a message of this agent (%s); run the same version on both"
+              .formatted(AgentMessages.cause(fault)));
+    }
+  }
+
+  private void dispatch(WsContext context, Connection connection, AgentMessage message) {
+    String node = connection.node();
+    switch (message) {
+      case AgentMessage.Hello hello -> {
+        if (node != null && !node.equals(hello.node().name())) {
+          throw new IllegalArgumentException("one connection speaks for one node");
+        }
+        if (node == null) {
+          connection.greeted(hello.node().name());
+          closeUnlessHeard(
+              connection, loop.submit(Commands.hello(connection, greeting(context, hello))));
+        }
+      }
+      case AgentMessage.Report report -> {
+        if (node == null) {
+          throw new IllegalArgumentException("the first must be a hello");
+        }
+        closeUnlessHeard(connection, loop.submit(Commands.report(connection, node, report)));
+      }
+      case AgentMessage.Output output -> connection.answered(output);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // This is where the reply's failure is handled.
+  private static void closeUnlessHeard(Connection connection, CompletableFuture<Boolean> reply) {
+    reply.whenComplete(
+        (heard, failure) -> {
+          if (failure != null || !heard) {
+            connection.close();
+          }
+        });
+  }
+
+  private static Greeting greeting(WsContext context, AgentMessage.Hello hello) {
+    NodeSpec node = hello.node();
+    if (node.address().isEmpty()
+        && context.session.getRemoteSocketAddress() instanceof InetSocketAddress peer) {
+      node =
+          new NodeSpec(
+              node.name(), node.resources(), node.labels(), peer.getAddress().getHostAddress());
+    }
+    return new Greeting(
+        hello.cluster(),
+        Secrets.hash(hello.identity()),
+        node,
+        hello.attempts(),
+        caller(context).isAdmin());
+  }
+
+  private static boolean mayRunAgents(Caller caller) {
+    return caller.isAdmin() || caller.role() == Role.AGENT;
+  }
+
+  private static Caller caller(WsContext context) {
+    return requireNonNull(context.attribute(CALLER));
+  }
+
+  private static Connection connection(WsContext context) {
+    return requireNonNull(context.attribute(CONNECTION));
+  }
+}

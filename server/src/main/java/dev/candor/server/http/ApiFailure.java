@@ -1,0 +1,46 @@
+package dev.candor.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.Problem;
+import dev.candor.scheduler.Refusal;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** A request that is answered with a problem document. */
+final class ApiFailure extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+  private final int line;
+
+  ApiFailure(int status, String detail) {
+    this(status, detail, 0);
+  }
+
+  /** The line is one of the request's body, or 0. */
+  ApiFailure(int status, String detail, int line) {
+    super(detail, null, false, false);
+    this.status = status;
+    this.line = line;
+  }
+
+  static ApiFailure of(Refusal refusal, int line) {
+    int status =
+        switch (refusal.kind()) {
+          case INVALID, UNKNOWN_DEPENDENCY -> 400;
+          case FORBIDDEN -> 403;
+          case UNKNOWN_NODE -> 404;
+          case CONFLICT -> 409;
+        };
+    return new ApiFailure(status, requireNonNull(refusal.getMessage()), line);
+  }
+
+  Problem problem() {
+    return new Problem(
+        "about:blank",
+        HttpStatus.getMessage(status),
+        status,
+        requireNonNull(getMessage()),
+        line > 0 ? line : null);
+  }
+}

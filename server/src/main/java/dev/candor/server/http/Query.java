@@ -1,0 +1,127 @@
+package dev.candor.server.http;
+
+import dev.candor.model.text.Coded;
+import dev.candor.model.text.Words;
+import java.nio.charset.StandardCharsets;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.eclipse.jetty.util.UrlEncoded;
+import org.jspecify.annotations.Nullable;
+
+/** A request's query parameters. An empty one counts as absent. */
+final class Query {
+  private static final int LARGEST_LIMIT = 10_000;
+
+  private final Map<String, String> values = new HashMap<>();
+
+  /** Refuses what the route does not take, since a misspelt filter would select everything. */
+  Query(@Nullable String encoded, List<String> known) {
+    if (encoded == null) {
+      return;
+    }
+    try {
+      UrlEncoded.decodeTo(
+          encoded, (name, value) -> add(name, value, known), StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException _) {
+      throw new ApiFailure(400, "the query is not percent-encoded UTF-8");
+    }
+  }
+
+  private void add(String name, String value, List<String> known) {
+    if (!known.contains(name)) {
+      throw new ApiFailure(
+          400,
+          "unknown parameter %s; %s"
+              .formatted(
+                  Words.quote(name),
+                  known.isEmpty() ? "this route takes none" : Words.suggest(name, known)));
+    }
+    if (values.put(name, value) != null) {
+      throw new ApiFailure(400, name + ": is given twice");
+    }
+  }
+
+  /** Reads it with a parser whose {@link IllegalArgumentException} speaks to the user. */
+  <T> Optional<T> get(String name, Function<String, T> parser) {
+    try {
+      return Optional.ofNullable(values.get(name)).filter(value -> !value.isEmpty()).map(parser);
+    } catch (IllegalArgumentException fault) {
+      throw new ApiFailure(400, name + ": " + fault.getMessage());
+    }
+  }
+
+  /** A user's or a queue's name. */
+  @Nullable String name(String name) {
+    return get(name, Function.identity()).orElse(null);
+  }
+
+  Optional<Long> number(String name, long least, long most) {
+    return get(
+        name,
+        text -> {
+          if (text.matches("\\d{1,18}")
+              && Long.parseLong(text) >= least
+              && Long.parseLong(text) <= most) {
+            return Long.parseLong(text);
+          }
+          throw new IllegalArgumentException(
+              "%s is not a whole number from %s to %s".formatted(Words.quote(text), least, most));
+        });
+  }
+
+  Optional<Integer> integer(String name, int least) {
+    return number(name, least, Integer.MAX_VALUE).map(Long::intValue);
+  }
+
+  int limit(int usual) {
+    return number("limit", 1, LARGEST_LIMIT).map(Long::intValue).orElse(usual);
+  }
+
+  /** A cursor that is this many numbers, joined by dots. */
+  Optional<List<Long>> cursor(int numbers) {
+    return get(
+        "cursor",
+        text -> {
+          if (!text.matches("\\d{1,18}(\\.\\d{1,18}){" + (numbers - 1) + "}")) {
+            throw unknownCursor(text);
+          }
+          return Arrays.stream(text.split("\\.", -1)).map(Long::valueOf).toList();
+        });
+  }
+
+  static IllegalArgumentException unknownCursor(String text) {
+    return new IllegalArgumentException(
+        Words.quote(text) + " is no place in this list; start again without it");
+  }
+
+  /** The first whole millisecond that is not before the time given. */
+  @Nullable Long time(String name) {
+    return get(
+            name,
+            text -> {
+              try {
+                return OffsetDateTime.parse(text).toInstant().plusNanos(999_999).toEpochMilli();
+              } catch (DateTimeParseException | ArithmeticException _) {
+                throw new IllegalArgumentException(
+                    Words.quote(text) + " is not a time like 2026-01-31T09:00:00Z");
+              }
+            })
+        .orElse(null);
+  }
+
+  /** Finds the constant with a code. */
+  static <E extends Enum<E> & Coded> E choice(Class<E> type, String code) {
+    return Coded.find(type, code.strip())
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "unknown value %s; %s"
+                        .formatted(Words.quote(code), Words.suggest(code, Coded.codes(type)))));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.candor.server.http;
+
+import static dev.candor.server.http.Route.Access.READERS;
+
+import dev.candor.store.ListedReceipt;
+import dev.candor.store.ReceiptFilter;
+import dev.candor.store.Store;
+import java.util.List;
+
+/** The receipts of preemptions. */
+final class ReceiptRoutes {
+  private final Store store;
+
+  ReceiptRoutes(Services services) {
+    this.store = services.store();
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/v1/preemptions",
+            READERS,
+            this::list,
+            "since",
+            "until",
+            "queue",
+            "user",
+            "limit",
+            "cursor"),
+        Route.get(
+            "/v1/preemptions/totals", READERS, this::totals, "since", "until", "queue", "user"));
+  }
+
+  private void list(Call call) {
+    Query query = call.query();
+    int limit = query.limit(100);
+    ListedReceipt.Place after =
+        query
+            .cursor(2)
+            .map(numbers -> new ListedReceipt.Place(numbers.getFirst(), numbers.getLast()))
+            .orElse(null);
+    call.reply(
+        Pages.of(
+            store.receipts(filter(query), after, limit + 1),
+            limit,
+            row -> row.place().at() + "." + row.place().sequence(),
+            rows -> rows.stream().map(ListedReceipt::receipt).toList()));
+  }
+
+  private void totals(Call call) {
+    call.reply(store.totals(filter(call.query())));
+  }
+
+  private static ReceiptFilter filter(Query query) {
+    return new ReceiptFilter(
+        query.time("since"), query.time("until"), query.name("queue"), query.name("user"));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.candor.server.http;
+
+import dev.candor.model.api.Role;
+import io.javalin.http.HandlerType;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * One operation of the API.
+ *
+ * @param parameters the query parameters that it takes; any other is refused
+ */
+record Route(
+    HandlerType method,
+    String path,
+    Access access,
+    List<String> parameters,
+    Consumer<Call> handler) {
+
+  /** Who may call a route. */
+  enum Access {
+    EVERYONE,
+    READERS,
+    USERS,
+    ADMINS;
+
+    boolean allows(Role role) {
+      return switch (role) {
+        case ADMIN -> true;
+        case USER -> this != ADMINS;
+        case VIEWER -> this == EVERYONE || this == READERS;
+        case AGENT -> this == EVERYONE;
+      };
+    }
+  }
+
+  static Route get(String path, Access access, Consumer<Call> handler, String... parameters) {
+    return new Route(HandlerType.GET, path, access, List.of(parameters), handler);
+  }
+
+  static Route post(String path, Access access, Consumer<Call> handler, String... parameters) {
+    return new Route(HandlerType.POST, path, access, List.of(parameters), handler);
+  }
+
+  static Route put(String path, Access access, Consumer<Call> handler) {
+    return new Route(HandlerType.PUT, path, access, List.of(), handler);
+  }
+
+  static Route delete(String path, Access access, Consumer<Call> handler) {
+    return new Route(HandlerType.DELETE, path, access, List.of(), handler);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.candor.server.http;
+
+import dev.candor.server.access.Tokens;
+import dev.candor.server.agents.Connections;
+import dev.candor.server.loop.DecisionLoop;
+import dev.candor.store.Store;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.InstantSource;
+
+/** What the routes work with. They only read the store: every change goes through the loop. */
+public record Services(
+    DecisionLoop loop,
+    Store store,
+    Tokens tokens,
+    Connections connections,
+    JobEndings endings,
+    PrometheusMeterRegistry registry,
+    InstantSource clock) {}

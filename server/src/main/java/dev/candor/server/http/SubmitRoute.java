@@ -1,0 +1,146 @@
+package dev.candor.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.Page;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.Refusal;
+import dev.candor.server.access.Caller;
+import dev.candor.server.access.Secrets;
+import dev.candor.server.loop.Admission;
+import dev.candor.server.loop.Commands;
+import dev.candor.store.Submission;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Takes job files. */
+final class SubmitRoute {
+  private static final int LONGEST_KEY = 255;
+  private static final int LONGEST_FOLDER = 4_096;
+
+  private final Services services;
+  private final Jobs jobs;
+
+  /** A repeat waits for the first request's commit, and then finds its key in the store. */
+  private final Turns<List<String>> keys = new Turns<>();
+
+  SubmitRoute(Services services, Jobs jobs) {
+    this.services = services;
+    this.jobs = jobs;
+  }
+
+  List<Route> routes() {
+    return List.of(Route.post("/v1/jobs", Route.Access.USERS, this::post, "folder"));
+  }
+
+  private void post(Call call) {
+    String body = call.body();
+    JobFile file = JobFile.parse(body);
+    Caller caller = call.caller();
+    Submitter submitter =
+        new Submitter(
+            caller.user(),
+            caller.isAdmin(),
+            call.query().get("folder", SubmitRoute::folder).orElse(null));
+    String key = call.context().header("Idempotency-Key");
+    if (key == null) {
+      reply(call, 201, file, submit(file, submitter, _ -> Optional.empty()));
+    } else if (key.isEmpty() || key.length() > LONGEST_KEY) {
+      throw new ApiFailure(400, "an Idempotency-Key has from 1 to " + LONGEST_KEY + " characters");
+    } else {
+      keys.take(
+          List.of(caller.user(), key),
+          () -> submitOnce(call, file, submitter, key, Secrets.hash(body)));
+    }
+  }
+
+  private static String folder(String path) {
+    if (!path.startsWith("/") || path.length() > LONGEST_FOLDER || path.contains("\0")) {
+      throw new IllegalArgumentException(Words.quote(path) + " is not an absolute path");
+    }
+    return path;
+  }
+
+  private void submitOnce(Call call, JobFile file, Submitter submitter, String key, String digest) {
+    String user = submitter.user();
+    Submission earlier = services.store().submission(user, key).orElse(null);
+    if (earlier == null) {
+      reply(
+          call,
+          201,
+          file,
+          submit(file, submitter, ids -> Optional.of(new Submission(user, key, digest, ids))));
+    } else if (earlier.digest().equals(digest)) {
+      reply(
+          call,
+          200,
+          file,
+          services.loop().ask(Commands.read(inspector -> Admission.of(earlier.jobs(), inspector))));
+    } else {
+      throw new ApiFailure(
+          422, "this Idempotency-Key was used with another body; use a new key for a new job");
+    }
+  }
+
+  private Admission submit(
+      JobFile file, Submitter submitter, Function<List<Long>, Optional<Submission>> memo) {
+    Map<Long, JobState> ended = endedDependencies(file);
+    while (true) {
+      try {
+        return services.loop().ask(Commands.submit(file.jobs(), submitter, ended, memo));
+      } catch (Refusal refusal) {
+        // A dependency may have ended since we looked. If so, the store has it by now.
+        Map<Long, JobState> known = ended;
+        if (refusal.kind() == Refusal.Kind.UNKNOWN_DEPENDENCY) {
+          ended = endedDependencies(file);
+        }
+        if (ended.equals(known)) {
+          throw ApiFailure.of(refusal, file.line(refusal.job(), refusal.key()));
+        }
+      }
+    }
+  }
+
+  private Map<Long, JobState> endedDependencies(JobFile file) {
+    Set<Long> ids =
+        file.jobs().stream()
+            .flatMap(job -> job.after().stream())
+            .filter(Jobs::isId)
+            .map(Long::valueOf)
+            .collect(Collectors.toSet());
+    Map<Long, JobState> states = new HashMap<>();
+    if (!ids.isEmpty()) {
+      services.store().endedJobs(ids).forEach((id, status) -> states.put(id, status.state()));
+    }
+    return states;
+  }
+
+  private void reply(Call call, int status, JobFile file, Admission admission) {
+    Map<Long, JobStatus> statuses = jobs.withEnded(admission.ids(), admission.live());
+    List<JobView> views =
+        admission.ids().stream()
+            .map(
+                id ->
+                    Views.job(
+                        requireNonNull(statuses.get(id)),
+                        call.caller(),
+                        admission.warnings().getOrDefault(id, List.of())))
+            .toList();
+    if (file.isList()) {
+      call.reply(status, new Page<>(views, null));
+    } else {
+      call.context().header("Location", "/v1/jobs/" + views.getFirst().id());
+      call.reply(status, views.getFirst());
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.candor.server.http;
+
+import static dev.candor.server.http.Route.Access.ADMINS;
+
+import dev.candor.model.api.Role;
+import dev.candor.model.api.TokenView;
+import dev.candor.model.document.Document;
+import dev.candor.model.document.Fields;
+import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
+import dev.candor.server.access.Secrets;
+import dev.candor.server.access.Tokens;
+import dev.candor.server.loop.Commands;
+import dev.candor.store.StoredToken;
+import dev.candor.store.Write;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes, lists and revokes tokens. */
+final class TokenRoutes {
+  private final Services services;
+
+  TokenRoutes(Services services) {
+    this.services = services;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.post("/v1/tokens", ADMINS, this::create),
+        Route.get("/v1/tokens", ADMINS, this::list, "limit", "cursor"),
+        Route.delete("/v1/tokens/{id}", ADMINS, this::revoke));
+  }
+
+  private void create(Call call) {
+    Fields fields = new Fields(Document.parse(call.body()), List.of("user", "role"));
+    String secret = Secrets.newToken();
+    StoredToken token =
+        Tokens.describe(
+            secret,
+            fields.require("user").as(Names::dotted),
+            fields.get("role").map(role -> role.choice(Role.class)).orElse(Role.USER),
+            services.clock().millis());
+    services.loop().ask(Commands.write(new Write.TokenSaved(token)));
+    call.reply(201, view(token, secret));
+  }
+
+  private void list(Call call) {
+    List<TokenView> all = services.tokens().all().stream().map(token -> view(token, null)).toList();
+    call.reply(Pages.named(all, TokenView::id, call.query(), 100));
+  }
+
+  private void revoke(Call call) {
+    String id = call.context().pathParam("id");
+    if (id.equals(Tokens.ADMIN_ID)) {
+      throw new ApiFailure(
+          409,
+          "this is the token in the data folder; to replace it, delete admin.token there and"
+              + " restart the server");
+    }
+    if (!services.tokens().exists(id)) {
+      throw new ApiFailure(404, "no token has the id " + Words.quote(id));
+    }
+    services.loop().ask(Commands.write(new Write.TokenRevoked(id)));
+    call.context().status(204);
+  }
+
+  private static TokenView view(StoredToken token, @Nullable String secret) {
+    return new TokenView(
+        token.id(), token.user(), token.role(), Instant.ofEpochMilli(token.createdAt()), secret);
+  }
+}

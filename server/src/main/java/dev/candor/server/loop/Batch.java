@@ -1,0 +1,19 @@
+package dev.candor.server.loop;
+
+import dev.candor.model.event.Event;
+import dev.candor.store.Write;
+import java.util.List;
+
+/**
+ * What one turn of the loop decided.
+ *
+ * @param needsCommit if not, its effects wait only for earlier batches
+ * @param effects orders to agents, and replies
+ */
+record Batch(
+    long at,
+    List<Event> events,
+    List<Write> writes,
+    boolean needsCommit,
+    List<Runnable> effects,
+    List<Request<?>> requests) {}

@@ -1,0 +1,97 @@
+package dev.candor.server.loop;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.config.Config;
+import dev.candor.model.event.Event;
+import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.store.Loaded;
+import dev.candor.store.Write;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * All that the deciding thread holds in memory, from one load to the next failure. It has no
+ * thread, clock or I/O of its own: requests and the time go in, and a {@link Batch} comes out.
+ */
+public final class Cluster {
+  /** Bounds how much of a job's wait a crash moves to {@code scheduler_down}. */
+  private static final long ALIVE_INTERVAL_MILLIS = 1_000;
+
+  private final Scheduler scheduler;
+  private final Roster roster;
+  private final List<Write> writes = new ArrayList<>();
+  private ConfigView config;
+  private long committedAt;
+  private boolean anyJobWaits;
+
+  Cluster(Loaded loaded, long now) {
+    scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
+    roster = new Roster(loaded, scheduler, writes::add, now);
+    config = loaded.config();
+  }
+
+  /** One turn: every request, then one pass. */
+  Batch decide(List<Request<?>> requests, long now) {
+    roster.advance(now);
+    List<Function<Inspector, Runnable>> replies = new ArrayList<>();
+    requests.forEach(request -> replies.add(request.apply(this, now)));
+    roster.loseSilentNodes(now);
+
+    List<Event> events = List.copyOf(scheduler.pass(now));
+    Inspector inspector = scheduler.inspect(now);
+    List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector));
+    replies.forEach(reply -> effects.add(reply.apply(inspector)));
+
+    anyJobWaits = inspector.anyJobWaits();
+    boolean needsCommit =
+        !events.isEmpty()
+            || !writes.isEmpty()
+            || (anyJobWaits && Math.abs(now - committedAt) >= ALIVE_INTERVAL_MILLIS);
+    if (needsCommit) {
+      committedAt = now;
+    }
+    Batch batch = new Batch(now, events, List.copyOf(writes), needsCommit, effects, requests);
+    writes.clear();
+    return batch;
+  }
+
+  /** When the next turn is due if no request comes first. */
+  OptionalLong nextTurn() {
+    OptionalLong alive =
+        anyJobWaits ? OptionalLong.of(committedAt + ALIVE_INTERVAL_MILLIS) : OptionalLong.empty();
+    return Stream.of(scheduler.nextPass(), roster.nextCheck(), alive)
+        .flatMapToLong(OptionalLong::stream)
+        .min();
+  }
+
+  ConfigView configure(String text, Config parsed, String by, long now) {
+    if (!text.equals(config.text())) {
+      scheduler.configure(parsed, now);
+      roster.setTimeout(parsed.nodeTimeout());
+      config = new ConfigView(config.version() + 1, Instant.ofEpochMilli(now), by, text);
+      write(new Write.ConfigApplied(config));
+    }
+    return config;
+  }
+
+  void write(Write write) {
+    writes.add(write);
+  }
+
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  Roster roster() {
+    return roster;
+  }
+
+  ConfigView config() {
+    return config;
+  }
+}

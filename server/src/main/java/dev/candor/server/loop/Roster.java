@@ -1,0 +1,206 @@
+package dev.candor.server.loop;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.event.Event;
+import dev.candor.model.node.Node;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.text.Durations;
+import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.store.Loaded;
+import dev.candor.store.Write;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Stands between the scheduler and the agents: who speaks for which node, and what to tell it. */
+final class Roster {
+  private final String cluster;
+  private final long epoch;
+  private final Scheduler scheduler;
+  private final Consumer<Write> writes;
+  private final Silences silences;
+  private final Map<String, String> identities;
+  private final Map<AttemptId, Attempt> attempts = new HashMap<>();
+  private final Map<String, Session> sessions = new LinkedHashMap<>();
+
+  /** Those that get orders at the end of this turn. */
+  private final Set<Session> due = new LinkedHashSet<>();
+
+  private final List<Runnable> farewells = new ArrayList<>();
+
+  Roster(Loaded loaded, Scheduler scheduler, Consumer<Write> writes, long now) {
+    this.cluster = loaded.cluster();
+    this.epoch = loaded.epoch();
+    this.scheduler = scheduler;
+    this.writes = writes;
+    this.identities = new HashMap<>(loaded.identities());
+    List<String> connected =
+        loaded.state().nodes().stream()
+            .filter(Node::connected)
+            .map(node -> node.spec().name())
+            .toList();
+    this.silences = new Silences(connected, loaded.state().config().nodeTimeout().toMillis(), now);
+    loaded.state().attempts().forEach(live -> attempts.put(live.attempt().id(), live.attempt()));
+  }
+
+  boolean hello(AgentLink link, Greeting greeting, long now) {
+    String name = greeting.node().name();
+    String objection = objection(greeting);
+    if (objection != null) {
+      farewells.add(() -> link.send(new ServerMessage.Refused(objection)));
+      farewells.add(link::close);
+      return false;
+    }
+    if (!greeting.identityHash().equals(identities.put(name, greeting.identityHash()))) {
+      writes.accept(new Write.NodeBound(name, greeting.identityHash()));
+    }
+    scheduler.nodeConnected(greeting.node(), now);
+    silences.heard(name);
+    dismiss(name);
+    Session session = new Session(cluster, epoch, name, link, greeting.attempts());
+    sessions.put(name, session);
+    due.add(session);
+    return true;
+  }
+
+  private @Nullable String objection(Greeting greeting) {
+    if (greeting.cluster() != null && !greeting.cluster().equals(cluster)) {
+      return "this agent's data folder belongs to another cluster; start it with an empty folder"
+          + " (--data), or point it at its own server";
+    }
+    String name = greeting.node().name();
+    String bound = identities.get(name);
+    if (bound == null
+        || bound.equals(greeting.identityHash())
+        || (greeting.admin() && !silences.watches(name))) {
+      return null;
+    }
+    return ("the name %s belongs to an agent with another data folder; choose another with --name,"
+            + " or take it over with an admin's token once that node is down")
+        .formatted(name);
+  }
+
+  boolean report(AgentLink link, String node, AgentMessage.Report report, long now) {
+    Session session = sessions.get(node);
+    if (session == null || !session.link().equals(link)) {
+      return false; // The agent says it all again after its next welcome.
+    }
+    silences.heard(node);
+    due.add(session);
+    for (AgentMessage.Running running : report.running()) {
+      Attempt attempt = attempts.get(running.id());
+      if (attempt != null && attempt.node().equals(node)) {
+        note(attempt, running.workdir(), running.checkpointAgeMillis(), now);
+      }
+    }
+    for (AgentMessage.Ended ended : report.ended()) {
+      Attempt attempt = attempts.get(ended.id());
+      if (attempt != null && attempt.node().equals(node)) {
+        note(attempt, ended.workdir(), ended.checkpointAgeMillis(), now);
+        scheduler.attemptEnded(
+            ended.id(), ended.outcome(), moment(attempt, ended.ageMillis(), now), now);
+      }
+      session.confirm(ended.id());
+    }
+    return true;
+  }
+
+  /** The agent has stopped its tasks and left, so there is no point in waiting for the timeout. */
+  boolean goodbye(AgentLink link, String node, long now) {
+    Session session = sessions.get(node);
+    if (session == null || !session.link().equals(link)) {
+      return false;
+    }
+    silences.forget(node);
+    scheduler.nodeLost(node, Commands.SHUT_DOWN, now);
+    dismiss(node);
+    return true;
+  }
+
+  private void note(
+      Attempt attempt, @Nullable String workdir, @Nullable Long checkpointAge, long now) {
+    if (workdir != null) {
+      writes.accept(new Write.WorkdirReported(attempt.id(), workdir));
+    }
+    if (checkpointAge != null) {
+      scheduler.checkpointed(attempt.id(), moment(attempt, checkpointAge, now));
+    }
+  }
+
+  /** A reported age as a time, which must lie within the attempt's life. */
+  private static long moment(Attempt attempt, long age, long now) {
+    return Math.max(attempt.startedAt(), now - Math.max(0, age));
+  }
+
+  void setTimeout(Duration timeout) {
+    if (timeout.toMillis() != silences.timeout()) {
+      silences.setTimeout(timeout.toMillis());
+      due.addAll(sessions.values()); // They must learn the new pace at once.
+    }
+  }
+
+  void advance(long now) {
+    silences.advance(now);
+  }
+
+  OptionalLong nextCheck() {
+    return silences.nextCheck();
+  }
+
+  void loseSilentNodes(long now) {
+    for (String node : silences.takeExpired()) {
+      scheduler.nodeLost(node, "silent for " + Durations.format(silences.timeout()), now);
+      dismiss(node);
+    }
+  }
+
+  private void dismiss(String node) {
+    Session session = sessions.remove(node);
+    if (session != null) {
+      due.remove(session);
+      farewells.add(session.link()::close);
+    }
+  }
+
+  /** What to tell the agents once this turn's events are committed. */
+  List<Runnable> orders(List<Event> events, Inspector inspector) {
+    for (Event event : events) {
+      if (event instanceof Event.AttemptStarted started) {
+        attempts.put(started.attempt().id(), started.attempt());
+        changed(started.attempt());
+      } else if (event instanceof Event.StopOrdered stop) {
+        changed(stop.attempt());
+      } else if (event instanceof Event.AttemptEnded ended) {
+        attempts.remove(ended.attempt().id());
+      }
+    }
+    List<Runnable> effects = new ArrayList<>(farewells);
+    for (Session session : due) {
+      List<ServerMessage> messages = session.takeMessages(inspector, silences.heartbeat());
+      effects.add(() -> messages.forEach(session.link()::send));
+    }
+    farewells.clear();
+    due.clear();
+    return effects;
+  }
+
+  /** A node that is away for the moment is brought up to date by its next hello. */
+  private void changed(Attempt attempt) {
+    Session session = sessions.get(attempt.node());
+    if (session != null) {
+      session.changed(attempt.id());
+      due.add(session);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.candor.server.loop;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.protocol.Launch;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.ServerMessage.StopOrder;
+import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.Inspector;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One welcomed connection of an agent, and what it has yet to be told. */
+final class Session {
+  /** About how many characters of launches go into one message. */
+  private static final long MESSAGE_SIZE = 1 << 20;
+
+  private static final long LAUNCH_OVERHEAD = 300;
+
+  private final String cluster;
+  private final long epoch;
+  private final String node;
+  private final AgentLink link;
+  private final Set<AttemptId> changed = new LinkedHashSet<>();
+  private final Set<AttemptId> confirmed = new LinkedHashSet<>();
+
+  /** What the hello listed, until it is answered. */
+  private @Nullable Set<AttemptId> listed;
+
+  private long sequence;
+
+  Session(String cluster, long epoch, String node, AgentLink link, List<AttemptId> listed) {
+    this.cluster = cluster;
+    this.epoch = epoch;
+    this.node = node;
+    this.link = link;
+    this.listed = new LinkedHashSet<>(listed);
+  }
+
+  AgentLink link() {
+    return link;
+  }
+
+  /** The attempt was started, or told to stop. */
+  void changed(AttemptId id) {
+    changed.add(id);
+  }
+
+  /** Its result is in this turn's commit, or is of no use. */
+  void confirm(AttemptId id) {
+    confirmed.add(id);
+  }
+
+  /** At least one message of orders, each of which tells how an attempt stands after the pass. */
+  List<ServerMessage> takeMessages(Inspector inspector, long heartbeat) {
+    List<ServerMessage> messages = new ArrayList<>();
+    List<StopOrder> stops = new ArrayList<>();
+    Set<AttemptId> known = Objects.requireNonNullElse(listed, Set.of());
+    if (listed != null) {
+      listed = null;
+      messages.add(new ServerMessage.Welcome(cluster, epoch));
+      inspector.attemptsOn(node).forEach(live -> changed.add(live.attempt().id()));
+      known.stream()
+          .filter(id -> !changed.contains(id) && !confirmed.contains(id))
+          .map(id -> new StopOrder(id, Termination.NODE_LOST, "the server had given it up as lost"))
+          .forEach(stops::add);
+    }
+    List<Launch> launches = new ArrayList<>();
+    for (AttemptId id : changed) {
+      Stop stop = inspector.attempt(id).map(LiveState.LiveAttempt::stop).orElse(null);
+      if (stop != null) {
+        stops.add(new StopOrder(id, stop.termination(), stop.message()));
+      } else if (!known.contains(id)) {
+        inspector.launch(id).ifPresent(launches::add);
+      }
+    }
+    List<List<Launch>> parts = split(launches);
+    messages.add(orders(heartbeat, parts.getFirst(), stops, List.copyOf(confirmed)));
+    parts
+        .subList(1, parts.size())
+        .forEach(part -> messages.add(orders(heartbeat, part, List.of(), List.of())));
+    changed.clear();
+    confirmed.clear();
+    return messages;
+  }
+
+  private ServerMessage orders(
+      long heartbeat, List<Launch> launches, List<StopOrder> stops, List<AttemptId> committed) {
+    sequence++;
+    return new ServerMessage.Orders(
+        cluster, epoch, sequence, heartbeat, launches, stops, committed);
+  }
+
+  private static List<List<Launch>> split(List<Launch> launches) {
+    List<List<Launch>> parts = new ArrayList<>(List.of(new ArrayList<>()));
+    long size = 0;
+    for (Launch launch : launches) {
+      if (size >= MESSAGE_SIZE) {
+        parts.add(new ArrayList<>());
+        size = 0;
+      }
+      parts.getLast().add(launch);
+      size +=
+          LAUNCH_OVERHEAD
+              + Stream.of(launch.command(), launch.env().keySet(), launch.env().values())
+                  .flatMap(Collection::stream)
+                  .mapToLong(String::length)
+                  .sum();
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.candor.server.report;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.Wait;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.node.Node;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
+import dev.candor.server.access.Tokens;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.Observer;
+import dev.candor.store.Loaded;
+import dev.candor.store.StoredToken;
+import dev.candor.store.Write;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Every log line about the cluster. Above DEBUG, volume follows jobs, never tasks or passes. */
+public final class EventLog implements Observer {
+  private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+
+  private record WaitLine(boolean ofClock, long id, WaitReason reason) {}
+
+  private final Folding<WaitLine> waits = new Folding<>();
+  private final Set<String> connected = new HashSet<>();
+
+  @Override
+  public void loaded(Loaded loaded, long now) {
+    LiveState state = loaded.state();
+    connected.clear();
+    state.nodes().stream()
+        .filter(Node::connected)
+        .forEach(node -> connected.add(node.spec().name()));
+    if (state.lastJobId() > 0) {
+      write(
+          Level.INFO,
+          "loaded %s, with %s running",
+          Words.count(state.jobs().size(), "live job"),
+          Words.count(state.attempts().size(), "attempt"));
+    }
+  }
+
+  @Override
+  public void committed(List<Event> events, List<Write> writes) {
+    writes.forEach(EventLog::log);
+    events.forEach(this::log);
+  }
+
+  private static void log(Write write) {
+    switch (write) {
+      case Write.ConfigApplied(ConfigView config) ->
+          write(Level.INFO, "configuration %s applied by %s", config.version(), config.appliedBy());
+      case Write.TokenSaved(StoredToken token) ->
+          write(
+              token.id().equals(Tokens.ADMIN_ID) ? Level.DEBUG : Level.INFO,
+              "token %s made for %s, with role %s",
+              token.id(),
+              token.user(),
+              token.role().code());
+      case Write.TokenRevoked(String id) -> write(Level.INFO, "token %s revoked", id);
+      case Write.Submitted _, Write.NodeBound _, Write.WorkdirReported _ -> {}
+    }
+  }
+
+  private void log(Event event) {
+    switch (event) {
+      case Event.JobAccepted(Job job) ->
+          write(
+              Level.INFO,
+              "job %s (%s) accepted from %s into queue %s: %s",
+              job.id(),
+              job.spec().name(),
+              job.user(),
+              job.queue(),
+              Words.count(job.spec().taskCount(), "task"));
+      case Event.JobWaiting(long at, Job job, Wait wait) -> {
+        if (waits.admits(List.of(new WaitLine(false, job.id(), wait.reason())), at)) {
+          waiting(job, 1, wait);
+        }
+      }
+      case Event.ReasonChanged(long at, long clock, Job first, int jobs, Wait wait) -> {
+        WaitLine ofClock = new WaitLine(true, clock, wait.reason());
+        if (waits.admits(List.of(ofClock, new WaitLine(false, first.id(), wait.reason())), at)) {
+          waiting(first, jobs, wait);
+        }
+      }
+      case Event.JobEnded(JobStatus status) -> ended(status);
+      case Event.AttemptStarted(_, Attempt attempt) ->
+          write(Level.DEBUG, "attempt %s started on %s", attempt.id(), attempt.node());
+      case Event.StopOrdered(_, _, Attempt attempt, Stop stop) ->
+          write(Level.DEBUG, "attempt %s is told to stop: %s", attempt.id(), stop.message());
+      case Event.AttemptEnded ended -> ended(ended);
+      case Event.NodeChanged(Node node) -> changed(node);
+      case Event.JobSaved _,
+          Event.TaskSaved _,
+          Event.TaskCleared _,
+          Event.ClockSaved _,
+          Event.UseSaved _ -> {}
+    }
+  }
+
+  private static void waiting(Job first, int jobs, Wait wait) {
+    write(
+        Level.INFO,
+        "job %s %s (%s): %s",
+        first.id(),
+        jobs == 1 ? "waits" : "and " + (jobs - 1) + " like it wait",
+        wait.reason().code(),
+        wait.message());
+  }
+
+  private static void ended(JobStatus status) {
+    StringJoiner causes = new StringJoiner(", ", "attempts: ", "").setEmptyValue("no attempts");
+    status.terminations().forEach((cause, count) -> causes.add(count + " " + cause.code()));
+    write(
+        Level.INFO,
+        "job %s %s (%s)%s",
+        status.job().id(),
+        status.state().code(),
+        causes,
+        status.message() == null ? "" : ": " + status.message());
+  }
+
+  private static void ended(Event.AttemptEnded ended) {
+    AttemptId id = ended.attempt().id();
+    String termination = ended.outcome().termination().code();
+    Receipt receipt = ended.receipt();
+    if (receipt == null) {
+      write(Level.DEBUG, "attempt %s %s: %s", id, termination, ended.outcome().message());
+      return;
+    }
+    write(
+        Level.INFO,
+        "job %s task %s of queue %s %s for job %s of queue %s under rule %s, after %s: lost %s",
+        id.job(),
+        id.task(),
+        ended.job().queue(),
+        termination,
+        receipt.beneficiary().job(),
+        receipt.beneficiary().queue(),
+        receipt.beneficiary().rule().code(),
+        Durations.format(receipt.ranMillis()),
+        receipt.lost());
+  }
+
+  private void changed(Node node) {
+    String name = node.spec().name();
+    boolean lost =
+        connected.remove(name) && !node.connected() && !node.message().contains(Commands.SHUT_DOWN);
+    if (node.connected()) {
+      connected.add(name);
+    }
+    write(
+        lost ? Level.WARN : Level.INFO,
+        "node %s is %s: %s",
+        name,
+        node.state().code(),
+        node.message());
+  }
+
+  /** Users and agents supply some of the words, and must not be able to forge a line. */
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not among our dependencies.
+  private static void write(Level level, String format, Object... values) {
+    if (LOG.isEnabledForLevel(level)) {
+      LOG.atLevel(level).log(Words.printable(format.formatted(values)));
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.candor.server.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.config.Config;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.state.WaitClock;
+import dev.candor.server.loop.Observer;
+import dev.candor.store.Loaded;
+import dev.candor.store.Write;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.math.BigDecimal;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * Every metric about the cluster. A leaf's series exist from the moment that it is configured, so
+ * their number does not depend on what jobs did, and the first increase shows in a rate.
+ */
+public final class Metrics implements Observer {
+  private record Leaf(Map<WaitReason, WaitSeries> waits, Map<Termination, Counter> ends) {}
+
+  private record Sum(String metric, String queue, String resource) {}
+
+  private final MeterRegistry registry;
+  private final InstantSource time;
+  private final Map<String, Leaf> leaves = new HashMap<>();
+  private final Map<Long, WaitClock> clocks = new HashMap<>();
+  private final Map<Sum, AtomicReference<BigDecimal>> sums = new HashMap<>();
+  private long loadedAt;
+
+  public Metrics(MeterRegistry registry, InstantSource time) {
+    this.registry = registry;
+    this.time = time;
+  }
+
+  /** The first pass after a load saves every clock again. */
+  @Override
+  public void loaded(Loaded loaded, long now) {
+    LiveState state = loaded.state();
+    clocks.values().forEach(clock -> series(clock).change(-clock.jobs(), state.lastAlive()));
+    clocks.clear();
+    configure(state.config());
+    // Loads may follow each other with no commit between them.
+    long down = Math.max(0, now - Math.max(state.lastAlive(), loadedAt));
+    loadedAt = now;
+    for (WaitClock clock : state.clocks()) {
+      series(clock.queue(), WaitReason.SCHEDULER_DOWN).add(clock.jobs() * down);
+    }
+  }
+
+  @Override
+  public void committed(List<Event> events, List<Write> writes) {
+    for (Write write : writes) {
+      if (write instanceof Write.ConfigApplied(ConfigView applied)) {
+        configure(Config.parse(applied.text()));
+      }
+    }
+    for (Event event : events) {
+      if (event instanceof Event.ClockSaved(long at, WaitClock clock)) {
+        saved(clock, at);
+      } else if (event instanceof Event.AttemptEnded ended) {
+        ended(ended);
+      }
+    }
+  }
+
+  private void configure(Config config) {
+    config.allQueues().filter(queue -> queue.queues().isEmpty()).forEach(leaf -> leaf(leaf.path()));
+  }
+
+  private void saved(WaitClock clock, long at) {
+    WaitClock before =
+        clock.jobs() == 0 ? clocks.remove(clock.id()) : clocks.put(clock.id(), clock);
+    if (before != null) {
+      series(before).change(-before.jobs(), at);
+    }
+    series(clock).change(clock.jobs(), at);
+  }
+
+  private void ended(Event.AttemptEnded ended) {
+    String queue = ended.job().queue();
+    requireNonNull(leaf(queue).ends().get(ended.outcome().termination())).increment();
+    Receipt receipt = ended.receipt();
+    if (receipt != null) {
+      add(
+          "candor.preempted.resources",
+          "Amounts taken from displaced attempts",
+          queue,
+          ended.attempt().resources().decimals());
+      add(
+          "candor.preempted.resource.seconds",
+          "Work lost by displaced attempts",
+          queue,
+          receipt.lost().amounts());
+    }
+  }
+
+  /** Sums are exact, and rounded only when shown, so that they agree with the receipts. */
+  private void add(String metric, String help, String queue, Map<String, BigDecimal> amounts) {
+    amounts.forEach(
+        (resource, amount) ->
+            sums.computeIfAbsent(new Sum(metric, queue, resource), key -> register(key, help))
+                .updateAndGet(amount::add));
+  }
+
+  private AtomicReference<BigDecimal> register(Sum key, String help) {
+    AtomicReference<BigDecimal> sum = new AtomicReference<>(BigDecimal.ZERO);
+    FunctionCounter.builder(key.metric(), sum, exact -> requireNonNull(exact.get()).doubleValue())
+        .description(help)
+        .tags("queue", key.queue(), "resource", key.resource())
+        .register(registry);
+    return sum;
+  }
+
+  private WaitSeries series(WaitClock clock) {
+    return series(clock.queue(), clock.reason());
+  }
+
+  private WaitSeries series(String queue, WaitReason reason) {
+    return requireNonNull(leaf(queue).waits().get(reason));
+  }
+
+  private Leaf leaf(String queue) {
+    return leaves.computeIfAbsent(queue, this::register);
+  }
+
+  private Leaf register(String queue) {
+    Leaf leaf = new Leaf(new EnumMap<>(WaitReason.class), new EnumMap<>(Termination.class));
+    for (WaitReason reason : WaitReason.values()) {
+      WaitSeries series = new WaitSeries();
+      leaf.waits().put(reason, series);
+      Tags tags = Tags.of("queue", queue, "reason", reason.code());
+      FunctionCounter.builder("candor.wait.seconds", series, waits -> waits.seconds(time.millis()))
+          .description("Time that jobs have waited")
+          .tags(tags)
+          .register(registry);
+      if (reason != WaitReason.SCHEDULER_DOWN) {
+        Gauge.builder("candor.jobs.waiting", series, WaitSeries::jobs)
+            .description("Jobs with a task left to start")
+            .tags(tags)
+            .register(registry);
+      }
+    }
+    for (Termination termination : Termination.values()) {
+      leaf.ends()
+          .put(
+              termination,
+              Counter.builder("candor.attempts.ended")
+                  .description("Attempts that have ended")
+                  .tags("queue", queue, "termination", termination.code())
+                  .register(registry));
+    }
+    return leaf;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.candor.server;
+
+import static dev.candor.server.ScriptedAgent.next;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.protocol.ServerMessage;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OutputTest extends Running {
+  private static final String LONG = "0123456789".repeat(60_000);
+
+  private ScriptedAgent agent;
+
+  @BeforeEach
+  void runOneOfTwoTasks() {
+    agent = ScriptedAgent.join(admin, "n1", "cpu=1");
+    admin.submit("{command: x, count: 2}");
+  }
+
+  @Test
+  void stdoutComesWholeAndThenStderr() {
+    CompletableFuture<Api.Answer> both = ask("");
+    serve(LONG, 3);
+    serve("<b>oops", 1);
+    assertThat(both.join().text()).isEqualTo(LONG + "<b>oops");
+    assertThat(both.join().response().headers().firstValue("X-Content-Type-Options"))
+        .contains("nosniff");
+
+    CompletableFuture<Api.Answer> tail = ask("?stream=stderr&offset=3&attempt=1");
+    assertThat(serve("<b>oops", 1).stream()).isEqualTo(OutputStreamName.STDERR);
+    assertThat(tail.join().text()).isEqualTo("oops");
+  }
+
+  @Test
+  void outputThatCannotBeHadSaysWhy() {
+    assertThat(ask("?task=1").join().problem(404).detail())
+        .isEqualTo("task 1 of job 1 has not started");
+    assertThat(ask("?attempt=2").join().problem(404).detail()).endsWith("has no attempt 2");
+
+    CompletableFuture<Api.Answer> unreadable = ask("");
+    serve("some", 1);
+    agent.send(new AgentMessage.Output(next(agent.reads).request(), "", "disk on fire"));
+    assertThat(unreadable.join().problem(404).detail()).contains("disk on fire");
+
+    agent.breakConnection();
+    assertThat(ask("").join().problem(503).detail()).contains("n1", "not connected");
+  }
+
+  @Test
+  void outputThatIsCutOffDoesNotPassForWhole() {
+    CompletableFuture<Api.Answer> answer = ask("");
+    serve(LONG, 1);
+    next(agent.reads);
+    agent.breakConnection();
+
+    assertThatThrownBy(answer::join).hasCauseInstanceOf(IOException.class);
+  }
+
+  private CompletableFuture<Api.Answer> ask(String query) {
+    return CompletableFuture.supplyAsync(() -> admin.get("/v1/jobs/1/logs" + query));
+  }
+
+  private ServerMessage.ReadOutput serve(String content, int parts) {
+    ServerMessage.ReadOutput read = null;
+    for (int i = 0; i < parts; i++) {
+      read = next(agent.reads);
+      int from = (int) read.offset();
+      String part = content.substring(from, Math.min(content.length(), from + read.limit()));
+      agent.send(
+          new AgentMessage.Output(
+              read.request(),
+              Base64.getEncoder().encodeToString(part.getBytes(StandardCharsets.UTF_8)),
+              null));
+    }
+    return read;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.candor.server.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.config.Config;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.LiveState;
+import dev.candor.store.Loaded;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The loop's logic on a virtual clock. */
+class ClusterTest {
+  private static final NodeSpec NODE =
+      new NodeSpec("n1", Resources.parse("cpu=1"), new TreeMap<>(), "here");
+
+  private final AgentLink link =
+      new AgentLink() {
+        @Override
+        public void send(ServerMessage message) {}
+
+        @Override
+        public void close() {}
+      };
+  private Cluster cluster = load("{}", List.of());
+
+  @Test
+  void anIdleClusterSleepsAndAHeartbeatCostsNoCommit() {
+    turn(0);
+    assertThat(cluster.nextTurn()).isEmpty();
+
+    assertThat(hello().needsCommit()).isTrue();
+    assertThat(turn(5_000, heartbeat()).needsCommit()).isFalse();
+  }
+
+  @Test
+  void whileAJobWaitsTheServerNotesEverySecondThatItIsAlive() {
+    turn(
+        0,
+        Commands.submit(
+            JobFile.parse("command: x").jobs(),
+            new Submitter("ann", false, null),
+            Map.of(),
+            _ -> Optional.empty()));
+
+    assertThat(turn(999).needsCommit()).isFalse();
+    assertThat(cluster.nextTurn()).hasValue(1_000);
+    assertThat(turn(1_000).needsCommit()).isTrue();
+  }
+
+  @Test
+  void aNodeIsLostExactlyOneTimeoutAfterItsLastWord() {
+    hello();
+    turn(3_000, heartbeat());
+
+    assertThat(runUntilLost()).isEqualTo(63_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {59_999, 3_600_000, -3_600_000})
+  void aFreezeOrAStepOfTheClockIsNotTheNodesSilence(long jump) {
+    hello();
+
+    assertThat(turn(jump).events()).isEmpty();
+    assertThat(runUntilLost()).isEqualTo(jump + 60_000);
+  }
+
+  @Test
+  void aShorterTimeoutStartsAfresh() {
+    hello();
+    turn(4_000, Commands.configure("node_timeout: 2s", Config.parse("node_timeout: 2s"), "root"));
+
+    assertThat(runUntilLost()).isEqualTo(6_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1s, 5000", "60s, 60000"})
+  void afterAStartNodesGetTimeToReturn(String timeout, long lostAt) {
+    cluster =
+        load(
+            "node_timeout: " + timeout,
+            List.of(new Node(NODE, true, false, -86_400_000, "joined")));
+    turn(0);
+
+    assertThat(runUntilLost()).isEqualTo(lostAt);
+  }
+
+  private long runUntilLost() {
+    while (true) {
+      Batch batch = turn(cluster.nextTurn().orElseThrow());
+      if (batch.events().stream()
+          .anyMatch(event -> event instanceof Event.NodeChanged(Node node) && !node.connected())) {
+        return batch.at();
+      }
+    }
+  }
+
+  private Batch hello() {
+    return turn(0, Commands.hello(link, new Greeting(null, "hash", NODE, List.of(), false)));
+  }
+
+  private Command<Boolean> heartbeat() {
+    return Commands.report(link, "n1", new AgentMessage.Report(List.of(), List.of()));
+  }
+
+  private Batch turn(long now) {
+    return cluster.decide(List.of(), now);
+  }
+
+  private <T> Batch turn(long now, Command<T> command) {
+    return cluster.decide(List.of(new Request<>(command, new CompletableFuture<>())), now);
+  }
+
+  private static Cluster load(String config, List<Node> nodes) {
+    LiveState state =
+        new LiveState(
+            Config.parse(config),
+            0,
+            0,
+            nodes,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of());
+    return new Cluster(
+        new Loaded(
+            "c", 1, state, new ConfigView(0, Instant.EPOCH, "root", config), List.of(), Map.of()),
+        0);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.candor.server.loop;
+
+import static dev.candor.server.Running.PATIENCE;
+import static dev.candor.server.Running.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.Submitter;
+import dev.candor.server.Logs;
+import dev.candor.store.Store;
+import dev.candor.store.StoreFailure;
+import dev.candor.store.Stores;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The threads, over a real store whose commits a test can hold up or report as failed. */
+class DecisionLoopTest {
+  @RegisterExtension final Logs logs = new Logs();
+
+  private final Semaphore gate = new Semaphore(1);
+  private final AtomicInteger failuresToCome = new AtomicInteger();
+  private Store store;
+  private DecisionLoop loop;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry());
+    Store gated =
+        (Store)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Store.class},
+                (_, method, arguments) -> {
+                  gate.acquire();
+                  gate.release();
+                  Object result = method.invoke(store, arguments);
+                  if (failuresToCome.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+                    throw new StoreFailure("no word from the disk", new IOException());
+                  }
+                  return result;
+                });
+    loop = new DecisionLoop(gated, List.of(), InstantSource.system());
+    loop.start();
+  }
+
+  @AfterEach
+  void stop() {
+    gate.release();
+    loop.close();
+    store.close();
+  }
+
+  @Test
+  void decidingGoesOnDuringACommitButNotEvenAReadLeavesBeforeIt() throws InterruptedException {
+    CompletableFuture<Admission> submitted = holdUpASubmit();
+    CompletableFuture<Boolean> read =
+        decided(Commands.read(inspector -> inspector.status(1).isPresent()));
+    CompletableFuture<NodeView> refused = decided(Commands.drain("nope", "root"));
+    assertThat(List.of(submitted, read, refused)).noneMatch(CompletableFuture::isDone);
+
+    gate.release();
+    assertThat(read).succeedsWithin(PATIENCE).isEqualTo(true);
+    assertThat(submitted).isCompleted();
+    assertThat(refused).failsWithin(PATIENCE);
+  }
+
+  @Test
+  void whenAnOutcomeIsUnknownTheTablesDecideAndLaterBatchesAreDropped()
+      throws InterruptedException {
+    CompletableFuture<Admission> stored = holdUpASubmit();
+    CompletableFuture<Admission> later = decided(submit());
+    failuresToCome.set(3); // The commit, and two loads.
+    gate.release();
+
+    assertThatThrownBy(() -> DecisionLoop.await(stored)).isInstanceOf(Unavailable.class);
+    assertThatThrownBy(() -> DecisionLoop.await(later)).isInstanceOf(Unavailable.class);
+    eventually(() -> failuresToCome.get() == 0 && loop.isServing());
+    assertThat(liveJobs()).containsExactly(1L);
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("no word from the disk");
+  }
+
+  @Test
+  void aFaultWhileDecidingUndoesThatTurn() {
+    loop.ask(submit());
+    Command<Boolean> faulty =
+        (cluster, now) -> {
+          var _ = submit().apply(cluster, now);
+          throw new IllegalStateException("broken invariant");
+        };
+
+    assertThatThrownBy(() -> loop.ask(faulty)).isInstanceOf(Unavailable.class);
+    eventually(loop::isServing);
+    assertThat(liveJobs()).containsExactly(1L);
+    assertThat(logs.takeWarnings())
+        .singleElement()
+        .asString()
+        .startsWith("ERROR a fault in Candor");
+  }
+
+  @Test
+  void aClosedLoopAnswersAtOnce() {
+    loop.close();
+
+    assertThat(loop.submit(submit())).isCompletedExceptionally();
+  }
+
+  private CompletableFuture<Admission> holdUpASubmit() throws InterruptedException {
+    gate.acquire();
+    CompletableFuture<Admission> reply = loop.submit(submit());
+    eventually(gate::hasQueuedThreads);
+    return reply;
+  }
+
+  /** Returns once the deciding thread has taken the command up. */
+  private <T> CompletableFuture<T> decided(Command<T> command) throws InterruptedException {
+    CountDownLatch taken = new CountDownLatch(1);
+    CompletableFuture<T> reply =
+        loop.submit(
+            (cluster, now) -> {
+              taken.countDown();
+              return command.apply(cluster, now);
+            });
+    taken.await();
+    return reply;
+  }
+
+  private List<Long> liveJobs() {
+    return loop.ask(
+        Commands.read(
+            inspector ->
+                Stream.of(1L, 2L).filter(id -> inspector.status(id).isPresent()).toList()));
+  }
+
+  private static Command<Admission> submit() {
+    return Commands.submit(
+        JobFile.parse("command: x").jobs(),
+        new Submitter("ann", false, null),
+        Map.of(),
+        _ -> Optional.empty());
+  }
+}
