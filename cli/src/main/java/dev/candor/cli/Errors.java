@@ -1,11 +1,13 @@
 package dev.candor.cli;
 
+import dev.candor.agent.AgentFailure;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.Advice;
 import dev.candor.cli.terminal.OutputFailure;
 import dev.candor.client.ClientException;
 import dev.candor.model.text.Words;
+import dev.candor.server.StartFailure;
 import java.util.Arrays;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -45,7 +47,8 @@ final class Errors {
       case OutputFailure _ -> context.complain("cannot write the output: " + fault.getMessage());
       case Failure failure when failure.isPlaced() ->
           context.err().line(Words.printable(String.valueOf(fault.getMessage())));
-      case Failure _ -> context.complain(String.valueOf(fault.getMessage()));
+      case Failure _, StartFailure _, AgentFailure _ ->
+          context.complain(String.valueOf(fault.getMessage()));
       case ClientException request -> context.complain(Advice.on(request));
       case OutOfMemoryError _ ->
           context.complain("Java ran out of memory; allow more, as in CANDOR_JAVA_OPTS=-Xmx8g");

@@ -10,6 +10,10 @@ import dev.candor.cli.cluster.QueuesCommand;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
+import dev.candor.cli.daemon.AgentCommand;
+import dev.candor.cli.daemon.LogFlag;
+import dev.candor.cli.daemon.ServerCommand;
+import dev.candor.cli.daemon.UpCommand;
 import dev.candor.cli.jobs.JobAction;
 import dev.candor.cli.jobs.JobsCommand;
 import dev.candor.cli.jobs.LogsCommand;
@@ -18,6 +22,7 @@ import dev.candor.cli.jobs.SubmitCommand;
 import dev.candor.cli.jobs.WaitCommand;
 import dev.candor.cli.jobs.WhyCommand;
 import dev.candor.cli.preemptions.PreemptionsCommand;
+import dev.candor.cli.run.RunCommand;
 import dev.candor.cli.simulate.SimulateCommand;
 import dev.candor.model.api.Role;
 import dev.candor.model.job.JobState;
@@ -41,6 +46,10 @@ public final class Main {
   /** In the order of the help. Each is a {@code Callable<Integer>}, or only has subcommands. */
   private static final List<Class<?>> COMMANDS =
       List.of(
+          RunCommand.class,
+          UpCommand.class,
+          ServerCommand.class,
+          AgentCommand.class,
           SubmitCommand.class,
           JobsCommand.class,
           StatusCommand.class,
@@ -112,6 +121,7 @@ public final class Main {
     return parser
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(LogFlag.Detail.class, Converters.choice(LogFlag.Detail.class))
         .registerConverter(JobState.class, Converters.choice(JobState.class))
         .registerConverter(Role.class, Converters.choice(Role.class))
         .registerConverter(OutputStreamName.class, Converters.choice(OutputStreamName.class))

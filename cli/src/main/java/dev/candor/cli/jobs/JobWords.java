@@ -41,7 +41,16 @@ public final class JobWords {
           case CANCELLED -> " was " + state;
           case SUCCEEDED, FAILED -> " " + state;
         }
-        + cause(job.message());
+        + causeOfEnd(job);
+  }
+
+  /** What follows the word for its state: ": message", but " by ada" for "cancelled by ada". */
+  public static String causeOfEnd(JobView job) {
+    String message = job.message();
+    String state = job.state().code();
+    return message != null && message.startsWith(state + " ")
+        ? Words.printable(message.substring(state.length()))
+        : cause(message);
   }
 
   /** "waits (resources): …". */

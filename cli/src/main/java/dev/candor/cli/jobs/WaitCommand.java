@@ -1,5 +1,6 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
@@ -70,7 +71,8 @@ public final class WaitCommand extends ClientCommand {
   private Reply<JobView> await(CandorClient client, Reply<JobView> first, Instant deadline)
       throws InterruptedException {
     Reply<JobView> job = first;
-    try (ProgressBar bar = new ProgressBar(context.err())) {
+    try (Cleanup cleanup = new Cleanup(context)) {
+      ProgressBar bar = cleanup.start(() -> new ProgressBar(context.err()), ProgressBar::close);
       while (!job.value().state().hasEnded()) {
         JobView view = job.value();
         bar.show(

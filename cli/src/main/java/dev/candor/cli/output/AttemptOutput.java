@@ -31,6 +31,7 @@ public final class AttemptOutput {
   private final String job;
   private final Map<OutputStreamName, Sink> sinks;
   private final Map<OutputStreamName, Long> copied = new EnumMap<>(OutputStreamName.class);
+  private final Map<OutputStreamName, byte[]> ahead = new EnumMap<>(OutputStreamName.class);
   private @Nullable Instant missingSince;
 
   public AttemptOutput(
@@ -69,13 +70,24 @@ public final class AttemptOutput {
           "output of job %s, task %s, attempt %s is missing: %s"
               .formatted(job, attempt.task(), attempt.attempt(), fault.getMessage()));
     }
-    end();
+    sinks.values().forEach(Sink::end);
     return true;
   }
 
-  /** Passes on any unfinished line. */
-  public void end() {
-    sinks.values().forEach(Sink::end);
+  /**
+   * Fetches the first bytes without passing them on, so that this can be done for several attempts
+   * at once. For most tasks they are all the output.
+   */
+  public void fetchAhead(AttemptView attempt) {
+    try {
+      for (OutputStreamName stream : sinks.keySet()) {
+        try (InputStream input = client.logs(job, attempt.task(), attempt.attempt(), stream, 0)) {
+          ahead.put(stream, input.readNBytes(CHUNK));
+        }
+      }
+    } catch (ClientException | IOException _) {
+      // The next copy asks again, and knows what to do if it fails too.
+    }
   }
 
   private boolean mayYetCome(AttemptView attempt, ClientException fault) {
@@ -88,15 +100,23 @@ public final class AttemptOutput {
         && now.isBefore(missingSince.plus(NODE_AWAY));
   }
 
+  /** Says whether these bytes were the last for now. */
+  private boolean pass(byte[] bytes, OutputStreamName stream, Sink sink) {
+    sink.accept(bytes);
+    copied.merge(stream, (long) bytes.length, Long::sum);
+    return bytes.length < CHUNK;
+  }
+
   private boolean copy(AttemptView attempt, OutputStreamName stream, Sink sink) {
+    byte[] first = ahead.remove(stream);
+    if (first != null && pass(first, stream, sink)) {
+      return true;
+    }
     try (InputStream input =
         client.logs(
             job, attempt.task(), attempt.attempt(), stream, copied.getOrDefault(stream, 0L))) {
       for (int total = 0; total < MOST_AT_ONCE; total += CHUNK) {
-        byte[] bytes = input.readNBytes(CHUNK);
-        sink.accept(bytes);
-        copied.merge(stream, (long) bytes.length, Long::sum);
-        if (bytes.length < CHUNK) {
+        if (pass(input.readNBytes(CHUNK), stream, sink)) {
           return true;
         }
       }

@@ -1,0 +1,86 @@
+package dev.candor.cli.daemon;
+
+import dev.candor.agent.Agent;
+import dev.candor.agent.AgentOptions;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Failure;
+import dev.candor.model.resource.Resources;
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that describe a node. */
+public final class AgentFlags {
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      converter = Converters.Name.class,
+      description = "The node's name. Default: the host's.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--resources",
+      paramLabel = "LIST",
+      description =
+          "What it offers, such as cpu=16,memory=64Gi,gpu=2. What is left out is detected.")
+  private Resources resources = Resources.NONE;
+
+  @Option(
+      names = "--label",
+      paramLabel = "KEY=VALUE",
+      split = ",",
+      hideParamSyntax = true,
+      description = "A label of the node, for pools and node selectors. Repeatable.")
+  private Map<String, String> labels = new LinkedHashMap<>();
+
+  @Option(
+      names = "--address",
+      paramLabel = "HOST",
+      description = "Where the other members of a gang reach this node.")
+  private @Nullable String address;
+
+  @Option(
+      names = "--any-user",
+      description =
+          "Though not root, run everyone's jobs. They can then read this account's files.")
+  private boolean anyUser;
+
+  AgentFlags() {}
+
+  /** An agent that is told nothing but its resources. */
+  public static AgentFlags offering(Resources resources) {
+    AgentFlags flags = new AgentFlags();
+    flags.resources = resources;
+    return flags;
+  }
+
+  public Agent start(List<URI> servers, String token, Path data, Optional<SSLContext> tls) {
+    return Agent.start(
+        new AgentOptions(
+            servers,
+            token,
+            data,
+            name,
+            resources,
+            new TreeMap<>(labels),
+            address,
+            tls.orElseGet(AgentFlags::usualTrust),
+            anyUser));
+  }
+
+  private static SSLContext usualTrust() {
+    try {
+      return SSLContext.getDefault();
+    } catch (NoSuchAlgorithmException fault) {
+      throw new Failure("this Java cannot set up TLS: " + fault.getMessage());
+    }
+  }
+}

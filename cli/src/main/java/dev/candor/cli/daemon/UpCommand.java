@@ -1,0 +1,89 @@
+package dev.candor.cli.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.agent.Agent;
+import dev.candor.cli.command.Cleanup;
+import dev.candor.cli.command.Context;
+import dev.candor.cli.connect.ConnectionFlags;
+import dev.candor.cli.connect.DataFolders;
+import dev.candor.server.Server;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "up",
+    header = {"candor up", "candor up --config examples/cluster.yaml --resources cpu=8"},
+    description = {
+      "Run a server and an agent on this machine.",
+      "",
+      "It takes the flags of both. Its agent dials its own server, at --server if that is given, and trusts --tls-cert unless there is a --ca-file."
+    })
+public final class UpCommand implements Callable<Integer> {
+  private static final Duration CONNECTING = Duration.ofSeconds(30);
+
+  private final Context context;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description =
+          "The server's folder; the agent's is then DIR/agent. Default: those of 'server' and 'agent'.")
+  private @Nullable Path data;
+
+  @Mixin private @Nullable ServerFlags serverFlags;
+  @Mixin private @Nullable AgentFlags agentFlags;
+  @Mixin private @Nullable ConnectionFlags connection;
+  @Mixin private @Nullable LogFlag log;
+
+  UpCommand(Context context) {
+    this.context = context;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    requireNonNull(log).apply(LogFlag.Detail.INFO);
+    ConnectionFlags flags = requireNonNull(connection);
+    Optional<List<URI>> dial = flags.flaggedServers();
+    Optional<SSLContext> tls =
+        flags.tls().or(() -> requireNonNull(serverFlags).certificate().map(flags::trusting));
+    Path serverData = data == null ? DataFolders.server(context) : context.folder().resolve(data);
+    Path agentData = data == null ? DataFolders.agent(context) : serverData.resolve("agent");
+    try (Cleanup cleanup = new Cleanup(context)) {
+      Server server =
+          cleanup.start(() -> requireNonNull(serverFlags).start(serverData), Server::close);
+      Agent agent =
+          cleanup.start(
+              () ->
+                  requireNonNull(agentFlags)
+                      .start(
+                          dial.orElse(List.of(server.address())),
+                          server.adminToken(),
+                          agentData,
+                          tls),
+              Agent::close);
+      if (agent.awaitConnected(CONNECTING)) {
+        LoggerFactory.getLogger(UpCommand.class)
+            .info(
+                "ready; in another terminal, {}try: candor run -- echo hello",
+                serverData.equals(DataFolders.server(context))
+                    ? ""
+                    : "set CANDOR_SERVER to %s and CANDOR_TOKEN to the admin token, and "
+                        .formatted(server.address()));
+      }
+      agent.awaitEnd();
+    }
+    return ExitCode.OK;
+  }
+}

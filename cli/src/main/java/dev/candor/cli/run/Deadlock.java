@@ -1,0 +1,79 @@
+package dev.candor.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.jobs.JobWords;
+import dev.candor.model.api.JobView;
+import dev.candor.model.job.WaitReason;
+import java.util.List;
+
+/**
+ * Notices that jobs will wait for ever on a cluster that nobody else can change, as that of {@code
+ * --local}.
+ */
+final class Deadlock {
+  private List<Object> before = List.of();
+
+  /** Throws if the server has said, on accepting a job, that it can never start. */
+  static void checkAccepted(List<JobView> jobs) {
+    for (JobView job : jobs) {
+      if (!job.warnings().isEmpty()) {
+        throw failure(job, String.join("; ", job.warnings()));
+      }
+    }
+  }
+
+  /**
+   * Throws if nothing runs and nothing is on its way. The jobs are read one after another, so that
+   * is believed only when two rounds in a row show the same.
+   */
+  void check(List<JobView> jobs) {
+    List<JobView> live = jobs.stream().filter(job -> !job.state().hasEnded()).toList();
+    boolean still =
+        live.stream()
+            .allMatch(
+                job ->
+                    job.tasks().running() == 0
+                        && job.waiting() != null
+                        && lasts(job.waiting().reason()));
+    List<Object> now =
+        still
+            ? live.stream()
+                .<Object>map(
+                    job -> List.of(job.id(), job.terminations(), requireNonNull(job.waiting())))
+                .toList()
+            : List.of();
+    if (!now.isEmpty() && now.equals(before)) {
+      for (JobView job : live) {
+        JobView.Waiting waiting = requireNonNull(job.waiting());
+        if (waiting.reason() != WaitReason.DEPENDENCY) {
+          throw failure(job, waiting.message());
+        }
+      }
+    }
+    before = now;
+  }
+
+  private static boolean lasts(WaitReason reason) {
+    return switch (reason) {
+      case DEPENDENCY, NO_MATCHING_NODE, QUEUE_LIMIT, USER_LIMIT, NODES_UNAVAILABLE -> true;
+      case HELD,
+          RETRY_BACKOFF,
+          PREEMPTION,
+          DEFRAGMENTATION,
+          JOB_LIMIT,
+          RESERVED,
+          FRAGMENTATION,
+          RESOURCES,
+          SCHEDULER_DOWN ->
+          false;
+    };
+  }
+
+  private static Failure failure(JobView job, String cause) {
+    return new Failure(
+        "%s cannot run on this machine: %s; ask for less, or change --resources or --config"
+            .formatted(JobWords.title(job), cause));
+  }
+}

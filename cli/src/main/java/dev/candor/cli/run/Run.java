@@ -1,0 +1,193 @@
+package dev.candor.cli.run;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.connect.Patience;
+import dev.candor.cli.jobs.JobWords;
+import dev.candor.cli.output.Pace;
+import dev.candor.client.CandorClient;
+import dev.candor.client.ClientException;
+import dev.candor.model.api.JobView;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Gatherers;
+
+/** Jobs that were submitted together, from then until they have ended or been given up. */
+final class Run {
+  private static final Duration CANCELLING = Duration.ofSeconds(15);
+  private static final Duration LONG_POLL = Duration.ofSeconds(30);
+
+  /** A reader that has stopped reading must not keep Ctrl-C from working. */
+  private static final Duration LAST_WORDS = Duration.ofSeconds(5);
+
+  /** As many connections as {@code HttpURLConnection} keeps open. */
+  private static final int REQUESTS_AT_ONCE = 5;
+
+  private static final Duration REDRAW = Duration.ofMillis(100);
+
+  private final Context context;
+  private final CandorClient client;
+  private final List<JobView> accepted;
+  private final Patience patience;
+  private final List<JobWatch> watches;
+  private final Narrator narrator;
+  private final Relay relay;
+  private final Set<String> ended = ConcurrentHashMap.newKeySet();
+  private final CountDownLatch told = new CountDownLatch(1);
+
+  Run(Context context, CandorClient client, List<JobView> accepted) {
+    this.context = context;
+    this.client = client;
+    this.accepted = accepted;
+    patience = new Patience(context);
+    watches = accepted.stream().map(job -> new JobWatch(client, patience, job)).toList();
+    narrator = new Narrator(context, accepted);
+    relay =
+        new Relay(
+            context,
+            client,
+            narrator,
+            accepted.size() == 1 && accepted.getFirst().tasks().total() == 1);
+  }
+
+  /**
+   * Tells the story to its end, and gives the exit code.
+   *
+   * @param local whether the cluster is this run's own, so that no help can come from outside
+   */
+  int follow(boolean local, BooleanSupplier signalled) throws InterruptedException {
+    try (RunProgress progress = new RunProgress(context)) {
+      if (local) {
+        Deadlock.checkAccepted(accepted);
+      }
+      accepted.forEach(
+          job ->
+              job.warnings()
+                  .forEach(warning -> context.warn(JobWords.title(job) + ": " + warning)));
+      List<Happening> news = new ArrayList<>();
+      watches.forEach(watch -> watch.newWait().ifPresent(news::add));
+      Deadlock deadlock = new Deadlock();
+      Pace pace = new Pace();
+      boolean cancelling = false;
+      while (true) {
+        long copied = relay.size();
+        look(news);
+        if (!cancelling && signalled.getAsBoolean()) {
+          cancelling = true;
+          context.remark("cancelling; tasks get SIGTERM, and SIGKILL after their grace period");
+        }
+        progress.report(jobs());
+        tell(news, progress);
+        if (ended.size() == watches.size() && (relay.isDone() || cancelling)) {
+          break;
+        }
+        if (local) {
+          deadlock.check(jobs());
+        }
+        progress.draw(jobs());
+        pause(pace.next(cancelling || !news.isEmpty() || relay.size() > copied));
+        news.clear();
+      }
+      Summary.print(context, watches);
+      return Summary.exitCode(watches);
+    } finally {
+      told.countDown();
+    }
+  }
+
+  /**
+   * Later jobs first: if one is seen to have started, those that it waited for are then seen to
+   * have ended, and their output comes before its own.
+   */
+  private void look(List<Happening> news) throws InterruptedException {
+    List<List<Happening>> byJob = new ArrayList<>();
+    for (JobWatch watch : watches.reversed()) {
+      if (!watch.isOver()) {
+        byJob.add(watch.look());
+      }
+    }
+    byJob.reversed().forEach(news::addAll);
+    Happening.sort(news);
+  }
+
+  private void tell(List<Happening> news, RunProgress progress) {
+    relay.copyAll();
+    long drawn = System.nanoTime();
+    Iterator<Runnable> firstOutputs =
+        news.stream()
+            .filter(Happening.Started.class::isInstance)
+            .map(Happening.Started.class::cast)
+            .gather(
+                Gatherers.mapConcurrent(
+                    REQUESTS_AT_ONCE, start -> relay.prepare(start.job(), start.attempt())))
+            .iterator();
+    for (Happening happening : news) {
+      if (happening instanceof Happening.Ended end) {
+        relay.end(end.attempt());
+      }
+      narrator.tell(happening);
+      if (happening instanceof Happening.Started) {
+        firstOutputs.next().run();
+      } else if (happening instanceof Happening.JobEnded) {
+        ended.add(happening.job().id());
+      }
+      if (System.nanoTime() - drawn > REDRAW.toNanos()) {
+        progress.draw(jobs());
+        drawn = System.nanoTime();
+      }
+    }
+  }
+
+  /** Ends early if the first live job does. */
+  private void pause(Duration pause) throws InterruptedException {
+    List<String> live = live();
+    if (live.isEmpty()) {
+      Thread.sleep(pause);
+    } else {
+      patience.ask(() -> client.awaitJob(live.getFirst(), pause));
+    }
+  }
+
+  /**
+   * Cancels the jobs that have not ended, and waits for their tasks to stop. After a signal this
+   * runs beside {@link #follow}, on another thread.
+   */
+  void abandon() {
+    List<String> live = live();
+    Patience briefly = new Patience(_ -> {}, CANCELLING);
+    try {
+      // From the last, or cancelling one job would make room for the next to start.
+      for (String id : live.reversed()) {
+        briefly.ask(() -> client.cancel(id));
+      }
+      for (String id : live) {
+        JobView job;
+        do {
+          job = briefly.ask(() -> client.awaitJob(id, LONG_POLL)).value();
+        } while (!job.state().hasEnded());
+      }
+      boolean _ = told.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ClientException fault) {
+      throw new Failure(
+          "%s, so the run may go on; stop it with 'candor cancel %s'"
+              .formatted(fault.getMessage(), String.join(" ", live)));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private List<String> live() {
+    return accepted.stream().map(JobView::id).filter(id -> !ended.contains(id)).toList();
+  }
+
+  private List<JobView> jobs() {
+    return watches.stream().map(JobWatch::job).toList();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.candor.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Cleanup;
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.InputFile;
+import dev.candor.cli.connect.ConnectionFlags;
+import dev.candor.cli.daemon.LogFlag;
+import dev.candor.cli.jobs.JobFlags;
+import dev.candor.cli.jobs.Submission;
+import dev.candor.client.CandorClient;
+import dev.candor.model.config.Config;
+import dev.candor.model.resource.Resources;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    header = {
+      "candor run --local examples/pipeline.yaml",
+      "candor run --local --count 4 -- sh -c 'echo task $CANDOR_TASK'",
+      "candor run --queue lab.vision --gpu 1 -- python train.py"
+    },
+    description = {
+      "Submit a job, and show its waits, output and end as they happen.",
+      "",
+      "Tasks' stdout goes to stdout; their stderr, and all else, to stderr. It exits with the task's own code; for several tasks, with 0 if all succeeded and else 1. Ctrl-C cancels the jobs."
+    })
+public final class RunCommand implements Callable<Integer> {
+  private final Context context;
+
+  @Option(names = "--local", description = "Bring a server and an agent for just this run.")
+  private boolean local;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "With --local: the configuration. Default: just the queues that the jobs name.")
+  private @Nullable String config;
+
+  @Option(
+      names = "--resources",
+      paramLabel = "LIST",
+      description =
+          "With --local: what the node offers, such as cpu=2,gpu=1. What is left out is detected.")
+  private @Nullable Resources resources;
+
+  @Mixin private @Nullable JobFlags job;
+  @Mixin private @Nullable ConnectionFlags connection;
+  @Mixin private @Nullable LogFlag log;
+
+  RunCommand(Context context) {
+    this.context = context;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    JobFlags flags = requireNonNull(job);
+    if (local && requireNonNull(connection).isGiven()) {
+      throw flags.usage("--local brings its own server, so it takes no --server or --ca-file");
+    }
+    if (!local && resources != null) {
+      throw flags.usage(
+          "--resources describes the node of --local; a task asks with --cpu, --memory, --gpu and --resource");
+    }
+    if (!local && (config != null || requireNonNull(log).isGiven())) {
+      throw flags.usage(
+          (config != null ? "--config" : "--log-level") + " is for the server of --local");
+    }
+    Submission submission = flags.submission();
+    try (Cleanup cleanup = new Cleanup(context)) {
+      CandorClient client =
+          local ? startLocal(submission, cleanup) : requireNonNull(connection).client();
+      return cleanup
+          .start(
+              () -> new Run(context, client, submission.send(client, context.folder()).value()),
+              Run::abandon)
+          .follow(local, cleanup::isSignalled);
+    }
+  }
+
+  private CandorClient startLocal(Submission submission, Cleanup cleanup)
+      throws InterruptedException {
+    // Both files are checked before the seconds that a server takes to start.
+    String text = LocalCluster.configFor(submission.parse());
+    if (config != null) {
+      InputFile file = InputFile.read(context, config);
+      file.as(Config::parse);
+      text = file.text();
+    }
+    requireNonNull(log).apply(LogFlag.Detail.WARN);
+    return LocalCluster.start(
+        context, cleanup, text, Objects.requireNonNullElse(resources, Resources.NONE));
+  }
+}
