@@ -1,0 +1,335 @@
+package dev.candor.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.client.CandorClient;
+import dev.candor.client.JobFilter;
+import dev.candor.client.ReceiptFilter;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.text.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The everyday commands, against a real server and agent. */
+class CommandsTest {
+  private static final String CONFIG =
+      """
+      preemption: {after: 1s}
+      queues:
+        default: {}
+        lab: {guarantee: {cpu: 2}, queues: {vision: {max: {memory: 1Gi}}}}
+      """;
+
+  @TempDir static Path folder;
+  private static Cluster cluster;
+  private static Cli cli;
+
+  @BeforeAll
+  static void start() throws Exception {
+    cluster = new Cluster(folder, CONFIG);
+    cli = cluster.cli();
+  }
+
+  @AfterEach
+  void clear() {
+    cluster.cancelAll();
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  private static String running(String... arguments) {
+    String id = cluster.submit(arguments);
+    cluster.await(id, job -> job.state() == JobState.RUNNING);
+    return id;
+  }
+
+  @Test
+  void wordsReachTheProgramAsTheyWereTyped() throws IOException {
+    Files.writeString(folder.resolve("words"), "expanded");
+    List<String> words =
+        List.of(
+            "$HOME; *",
+            "@words",
+            "--json",
+            "--",
+            "",
+            "null",
+            "a\"b\\",
+            "é 日本 😀",
+            "\u007f\u2028",
+            "x\ty\nz");
+    String id =
+        cluster.submit(
+            Stream.concat(Stream.of("--", "printf", "[%s]"), words.stream())
+                .toArray(String[]::new));
+    cli.out("wait", id);
+    assertThat(cli.out("logs", id)).isEqualTo("[" + String.join("][", words) + "]");
+  }
+
+  @Test
+  void flagsMirrorTheJobFile() {
+    String first = cluster.submit("--", "true");
+    String id =
+        cluster.submit(
+            "--name",
+            "all",
+            "--queue",
+            "lab.vision",
+            "--count",
+            "2",
+            "--gang",
+            "--cpu",
+            "500m",
+            "--memory",
+            "64Mi",
+            "--resource",
+            "licence=1",
+            "--time-limit",
+            "1h",
+            "--priority",
+            "-3",
+            "--retries",
+            "2",
+            "--after",
+            first,
+            "--label",
+            "a=b,c=d",
+            "--node-selector",
+            "rack=a",
+            "--env",
+            "X=1,2=3",
+            "--workdir",
+            "/",
+            "--",
+            "sh",
+            "-c",
+            "echo $X; pwd");
+    cli.out("wait", id);
+    assertThat(cli.out("logs", id, "--task", "1")).isEqualTo("1,2=3\n/\n");
+    assertThat(cli.out("status", id).replaceAll(" +", " "))
+        .contains(
+            "job " + id + " (all)",
+            "state succeeded",
+            "gang 2 succeeded",
+            "queue lab.vision",
+            "priority -3",
+            "after " + first,
+            "labels a=b,c=d",
+            "command sh -c 'echo $X; pwd'",
+            "asks cpu 0.5, licence 1, memory 64 MiB; time limit 1h; retries 2; on nodes with rack=a");
+  }
+
+  @Test
+  void aRefusalNamesTheLineOrTheFlag() throws IOException {
+    Files.writeString(folder.resolve("job.yaml"), "# a comment\ncommand: x\nqueue: lab.visoin\n");
+    Result file = cli.run("submit", "job.yaml");
+    assertThat(file.err()).startsWith("job.yaml:3: ").contains("lab.vision").hasLineCount(1);
+    assertThat(file.code()).isEqualTo(1);
+    assertThat(cli.run("submit", "--queue", "lab.visoin", "--", "x").err())
+        .startsWith("candor: --queue: ")
+        .contains("lab.vision");
+  }
+
+  @Test
+  void submitPrintsOnlyIdsOnStdout() {
+    Result result =
+        cli.reading("jobs: [{command: 'true'}, {command: 'true', resources: {gpu: 1}}]")
+            .run("submit", "-");
+    assertThat(result.out()).matches("\\d+\n\\d+\n");
+    assertThat(result.err())
+        .startsWith("warning: job " + result.out().lines().toList().getLast())
+        .contains("gpu");
+  }
+
+  @Test
+  void aWaitIsExplainedEverywhere() {
+    String blocker = running("--cpu", "2", "--time-limit", "1h", "--", "sleep", "600");
+    String id = cluster.submit("--name", "late", "--cpu", "2", "--", "true");
+    cluster.await(id, job -> job.waitedSeconds().containsKey(WaitReason.RESOURCES));
+    String message = cluster.job(id).waiting().message();
+
+    assertThat(cli.out("why", id).replaceAll(" +", " "))
+        .contains("reason resources", "blockers job " + blocker, "position 1 ", "nodes 1 busy")
+        .containsPattern("waited .*s resources");
+    assertThat(cli.out("status", id)).contains(message);
+    assertThat(cli.out("jobs", "--state", "waiting"))
+        .matches("ID\tNAME.*\n" + id + "\tlate\t.*\tresources: " + Pattern.quote(message) + "\n");
+    assertThat(cli.out("nodes"))
+        .contains("n1\tup\t-\t1\t2/2\t0/4 GiB\t-\tlicence 0/3\t", "reserved for job " + id);
+    assertThat(cli.out("queues")).contains("default\t1\t1\t1\t100%\t", "memory 1 GiB");
+    assertThat(cli.onTerminal(120).out("nodes")).doesNotContain("\t", "GPU");
+
+    assertThat(cli.out("hold", id)).contains("waits (held)");
+    Result late = cli.run("wait", "--timeout", "100ms", id);
+    assertThat(late.code()).isEqualTo(1);
+    assertThat(late.err()).contains("has not ended");
+    assertThat(cli.out("release", id)).contains("waits (resources)");
+    cli.out("cancel", blocker);
+    assertThat(cli.out("wait", id)).isEqualTo("job " + id + " (late) succeeded\n");
+    assertThat(cli.run("wait", blocker, id).code()).isEqualTo(1);
+  }
+
+  @Test
+  void oneUnknownJobDoesNotKeepTheRestFromBeingCancelled() {
+    String id = cluster.submit("--gpu", "1", "--", "true");
+    Result result = cli.run("cancel", "999999", id);
+    assertThat(result.code()).isEqualTo(1);
+    assertThat(result.err()).contains("999999").hasLineCount(1);
+    assertThat(result.out()).contains("was cancelled");
+  }
+
+  @Test
+  void followingLogsGoesThroughRetries() throws IOException {
+    String id =
+        cluster.submit(
+            "--retries",
+            "1",
+            "--retry-delay",
+            "10ms",
+            "--",
+            "sh",
+            "-c",
+            "echo out $CANDOR_ATTEMPT; until [ -e go ]; do sleep 0.05; done; echo err $CANDOR_ATTEMPT >&2; exit 3");
+    try (CandorProcess follower = CandorProcess.start(folder, "logs", "-f", id)) {
+      follower.awaitOutput("out 1\n");
+      Files.createFile(folder.resolve("go"));
+      assertThat(follower.awaitExit().out()).isEqualTo("out 1\nerr 1\nout 2\nerr 2\n");
+    }
+    assertThat(cli.out("logs", id, "--attempt", "1", "--stream", "stderr")).isEqualTo("err 1\n");
+    assertThat(cli.out("status", id).replaceAll(" +", " "))
+        .contains("attempts 2 failed", "failed 3 " + folder, "task 0, attempt 2");
+    assertThat(cli.out("status", id, "--attempts")).hasLineCount(3);
+    assertThat(cli.run("logs", "-f", id, "--task", "1").err()).contains("has 1 task,");
+    assertThat(cli.run("logs", "-f", id, "--attempt", "3").err())
+        .contains("ended without attempt 3");
+  }
+
+  @Test
+  void followingOneTaskDoesNotWaitForItsArray() {
+    String id =
+        cluster.submit(
+            "--count",
+            "2",
+            "--",
+            "sh",
+            "-c",
+            "[ $CANDOR_TASK = 1 ] || sleep 600; echo done; false");
+    assertThat(cli.out("logs", "-f", id, "--task", "1")).isEqualTo("done\n");
+    assertThat(cluster.job(id).state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void jsonIsTheApisOwn() {
+    String id =
+        Json.MAPPER.readTree(cli.out("submit", "--json", "--", "true")).path("id").asString();
+    cli.out("wait", id);
+    CandorClient client = cluster.client();
+    assertThat(cli.out("status", id, "--json")).isEqualTo(client.job(id).json() + "\n");
+    assertThat(cli.out("why", id, "--json")).isEqualTo(client.why(id).json() + "\n");
+    assertThat(cli.out("jobs", "--limit", "1", "--json"))
+        .isEqualTo(client.jobs(JobFilter.ALL).page(1, null).json() + "\n");
+    assertThat(cli.out("config", "show", "--json")).isEqualTo(client.config().json() + "\n");
+  }
+
+  @Test
+  void aDrainedNodeStartsNothingUntilItIsResumed() {
+    assertThat(cli.out("drain", "n1")).isEqualTo("node n1 is draining, with 0 tasks running\n");
+    String id = cluster.submit("--", "true");
+    assertThat(cli.out("why", id)).contains("nodes_unavailable", "1 draining");
+    assertThat(cli.out("resume", "n1")).startsWith("node n1 is up");
+    cli.out("wait", id);
+  }
+
+  @Test
+  void aPreemptionIsListedTotalledAndToldToItsVictim() {
+    assertThat(cli.run("preemptions")).isEqualTo(new Result(0, "", "There are no preemptions.\n"));
+    String guest = running("--cpu", "2", "--resource", "licence=3", "--", "sleep", "600");
+    String owner = cluster.submit("--queue", "lab.vision", "--", "true");
+    cli.out("wait", owner);
+    AttemptView victim = cluster.client().attempts(guest, 0, null).all().value().items().getFirst();
+
+    assertThat(cli.out("status", guest)).contains(victim.message(), "lost " + victim.lost());
+    assertThat(cli.out("preemptions", "--since", "1h", "--queue", "lab"))
+        .contains(
+            "\tguarantee\t",
+            "lost\tqueue default\t1",
+            "gained\tqueue lab\t1",
+            "gained\tqueue lab.vision\t1");
+    assertThat(cli.out("preemptions", "--csv"))
+        .contains("ran_seconds,taken_cpu,taken_licence,lost_cpu_seconds,lost_licence_seconds\n")
+        .endsWith(
+            ",2,3,%s,%s\n"
+                .formatted(
+                    victim.lost().amounts().get("cpu").toPlainString(),
+                    victim.lost().amounts().get("licence").toPlainString()));
+    assertThat(cli.out("preemptions", "--totals", "--csv")).contains("\ngained,queue,lab,1,2,3,");
+    assertThat(cli.out("preemptions", "--totals", "--json"))
+        .isEqualTo(cluster.client().preemptionTotals(ReceiptFilter.ALL).json() + "\n");
+    assertThat(cli.out("preemptions", "--until", "2000-01-01", "--csv")).hasLineCount(1);
+    assertThat(cli.out("preemptions", "--user", "nobody-at-all")).isEmpty();
+  }
+
+  @Test
+  void aRefusedConfigurationChangesNothing() {
+    Result refused = cli.reading("queues:\n  a: {weight: 0}\n").run("config", "apply", "-");
+    assertThat(refused.err()).startsWith("<stdin>:2: weight: ");
+    assertThat(cli.out("config", "show")).isEqualTo(CONFIG);
+    assertThat(cli.reading(CONFIG + "# more\n").out("config", "apply", "-"))
+        .matches("version \\d+ of the configuration is in force\n");
+    assertThat(cli.out("config", "show")).endsWith("# more\n");
+    cli.reading(CONFIG).out("config", "apply", "-");
+  }
+
+  @Test
+  void aTokenWorksInItsRoleUntilItIsRevoked() {
+    String secret = cli.out("token", "create", "--user", "ada", "--role", "viewer").strip();
+    Cli ada = cli.with("CANDOR_TOKEN", secret);
+    assertThat(ada.out("nodes")).contains("n1");
+    assertThat(ada.run("submit", "--", "true").code()).isEqualTo(1);
+
+    String list = cli.out("token", "list");
+    assertThat(list).doesNotContain(secret);
+    cli.out(
+        "token",
+        "revoke",
+        list.lines()
+            .filter(line -> line.contains("\tada\tviewer\t"))
+            .findFirst()
+            .orElseThrow()
+            .split("\t", 2)[0]);
+    assertThat(ada.run("nodes").err()).contains("CANDOR_TOKEN").hasLineCount(1);
+  }
+
+  @Test
+  void theAdminTokenGoesOnlyToItsOwnServer() throws IOException {
+    assertThat(cli.out("nodes", "--server", cluster.address() + "/")).contains("n1");
+    try (ServerSocketChannel other =
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+      other.configureBlocking(false);
+      String address = "http://127.0.0.1:" + other.socket().getLocalPort();
+      assertThat(cli.with("CANDOR_SERVER", address).run("nodes").err())
+          .startsWith("candor: there is no token for " + address);
+      assertThat(cli.run("agent", "--server", cluster.address() + "," + address).err())
+          .contains("there is no token");
+      assertThat(other.accept()).isNull();
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.candor.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real launcher in a checkout of its own, where scripts stand in for the JVM and Maven. */
+class LauncherTest {
+  @TempDir Path folder;
+  private Path checkout;
+  private Path source;
+  private final Map<String, String> env = new TreeMap<>();
+
+  @BeforeEach
+  void layOut() throws IOException {
+    checkout = folder.resolve("a checkout");
+    script(checkout.resolve("candor"), Files.readString(Path.of("../candor")));
+    source = checkout.resolve("cli/src/main/Main.java");
+    for (Path file :
+        List.of(source, checkout.resolve("pom.xml"), checkout.resolve("cli/pom.xml"))) {
+      script(file, "");
+    }
+    Files.createSymbolicLink(folder.resolve("link"), checkout.resolve("candor"));
+    script(
+        folder.resolve("bin/mvn"),
+        """
+        #!/bin/sh
+        echo chatter
+        echo built >> ../builds
+        sleep 0.2
+        mkdir -p cli/target/lib && touch cli/target/lib/candor-cli.jar
+        ! grep -q broken cli/src/main/Main.java
+        """);
+    env.put("JAVA_HOME", jdk("the jdk", "25.0.1").toString());
+    env.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
+    env.put("LANG", "C");
+  }
+
+  private Path jdk(String name, String version) throws IOException {
+    Path home = folder.resolve(name);
+    script(home.resolve("bin/javac"), "");
+    script(
+        home.resolve("bin/java"), "#!/bin/sh\necho \"$0\"\nlocale charmap\nprintf '[%s]' \"$@\"\n");
+    Files.writeString(
+        home.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"" + version + "\"");
+    return home;
+  }
+
+  private static void script(Path file, String text) throws IOException {
+    Files.createDirectories(file.getParent());
+    assertThat(Files.writeString(file, text).toFile().setExecutable(true)).isTrue();
+  }
+
+  private Process start(String... arguments) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Stream.concat(
+                        Stream.of(folder.resolve("link").toString()), Arrays.stream(arguments))
+                    .toList())
+            .directory(folder.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(env);
+    return builder.start();
+  }
+
+  private static Result finish(Process process) throws Exception {
+    return new Result(
+        process.waitFor(),
+        new String(process.getInputStream().readAllBytes(), UTF_8),
+        new String(process.getErrorStream().readAllBytes(), UTF_8));
+  }
+
+  private int builds() throws IOException {
+    return Files.readAllLines(folder.resolve("builds")).size();
+  }
+
+  @Test
+  void itBuildsOnceHoweverManyStartAndPassesArgumentsOn() throws Exception {
+    for (Process launch :
+        List.of(start("why", "a b", ""), start("why", "a b", ""), start("why", "a b", ""))) {
+      assertThat(finish(launch).out())
+          .contains(
+              "\nUTF-8\n",
+              "TieredStopAtLevel=1",
+              "[" + checkout.toRealPath() + "/cli/target/lib/*]")
+          .endsWith("Main][why][a b][]")
+          .doesNotContain("chatter");
+    }
+    Result again = finish(start("server"));
+    assertThat(again.err()).isEmpty();
+    assertThat(again.out()).contains("stdout.columns=0").doesNotContain("TieredStopAtLevel");
+    assertThat(builds()).isEqualTo(1);
+  }
+
+  @Test
+  void aFailedBuildNeverRunsTheOldOne() throws Exception {
+    finish(start());
+    Files.writeString(source, "broken");
+    Files.setLastModifiedTime(
+        checkout.resolve("cli/target/lib/candor-cli.jar"),
+        FileTime.from(Instant.now().minusSeconds(60)));
+    for (int launch = 0; launch < 2; launch++) {
+      Result result = finish(start());
+      assertThat(result.out()).isEmpty();
+      assertThat(result.err()).contains("chatter", "the build failed");
+      assertThat(result.code()).isEqualTo(1);
+    }
+    assertThat(builds()).isEqualTo(3);
+  }
+
+  @Test
+  void anOldJavaHomeIsPassedOver() throws Exception {
+    env.put("JAVA_HOME", jdk("old", "17.0.15").toString());
+    Files.createSymbolicLink(folder.resolve("bin/java"), jdk("new", "26-ea").resolve("bin/java"));
+    assertThat(finish(start()).out()).startsWith(folder.toRealPath() + "/new/bin/java\n");
+  }
+
+  @Test
+  void aMissingJdkGetsOneSentence() throws Exception {
+    // The machine that runs this has a JDK in one of the usual folders, so move those.
+    script(
+        checkout.resolve("candor"),
+        Files.readString(Path.of("../candor")).replaceAll(" /(usr|opt|Library)/", " /nowhere/"));
+    env.put("JAVA_HOME", jdk("old", "1.8.0_402").toString());
+    Files.createSymbolicLink(folder.resolve("bin/java"), folder.resolve("old/bin/java"));
+    assertThat(finish(start()))
+        .isEqualTo(
+            new Result(
+                1,
+                "",
+                "candor: no JDK 25 or later was found; install one, or point JAVA_HOME at it.\n"));
+  }
+
+  @Test
+  void aMissingMavenGetsOneSentence() throws Exception {
+    Files.delete(folder.resolve("bin/mvn"));
+    script(folder.resolve("bin/readlink"), "#!/bin/sh\nPATH=/usr/bin:/bin exec readlink \"$@\"\n");
+    env.put("PATH", folder.resolve("bin").toString());
+    assertThat(finish(start()).err()).contains("needs Maven").hasLineCount(1);
+  }
+}
