@@ -13,23 +13,23 @@ import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TlsTest extends Running {
   private static final String PASSWORD = "password";
 
   @ParameterizedTest
-  @ValueSource(strings = {"EC", "RSA"})
-  void clientsAndAgentsConnectWithPemFilesThatBelongTogether(String algorithm) throws Exception {
-    KeyStore keys = selfSigned(algorithm);
+  @CsvSource({"EC, 256", "RSA, 2048"})
+  void clientsAndAgentsConnectWithPemFilesThatBelongTogether(String algorithm, int bits)
+      throws Exception {
+    KeyStore keys = selfSigned(algorithm, bits);
     Path certificate = pem("cert.pem", "CERTIFICATE", keys.getCertificate("server").getEncoded());
     Path key =
         pem("key.pem", "PRIVATE KEY", keys.getKey("server", PASSWORD.toCharArray()).getEncoded());
+    KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+    generator.initialize(bits);
     Path stranger =
-        pem(
-            "other.pem",
-            "PRIVATE KEY",
-            KeyPairGenerator.getInstance(algorithm).generateKeyPair().getPrivate().getEncoded());
+        pem("other.pem", "PRIVATE KEY", generator.generateKeyPair().getPrivate().getEncoded());
     server.close();
 
     assertThat(refusal(tls(certificate, null))).contains("give both");
@@ -53,7 +53,7 @@ class TlsTest extends Running {
     return new ServerOptions(data, "127.0.0.1", 0, null, certificate, key, false, null);
   }
 
-  private KeyStore selfSigned(String algorithm) throws Exception {
+  private KeyStore selfSigned(String algorithm, int bits) throws Exception {
     Path file = folder.resolve("keys.p12");
     String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
     Process process =
@@ -64,6 +64,8 @@ class TlsTest extends Running {
                 "server",
                 "-keyalg",
                 algorithm,
+                "-keysize",
+                Integer.toString(bits),
                 "-dname",
                 "CN=test",
                 "-ext",
