@@ -1,0 +1,139 @@
+package dev.candor.cli.faults;
+
+import dev.candor.cli.CandorProcess;
+import dev.candor.client.CandorClient;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.JobView;
+import dev.candor.model.node.NodeState;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** A server and its agents, each a process that can be killed. Tasks run in the given folder. */
+final class ProcessCluster implements AutoCloseable {
+  private static final String TOKEN = "token-for-the-tests-of-faults-and-nothing-else";
+
+  private final Path folder;
+  private final Deque<CandorProcess> processes = new ArrayDeque<>();
+  private CandorProcess server;
+  private URI address;
+
+  ProcessCluster(Path folder) {
+    this.folder = folder;
+  }
+
+  void startServer(String config) throws IOException {
+    Files.writeString(folder.resolve("config.yaml"), config);
+    listen(0);
+  }
+
+  void killServer() {
+    server.kill();
+  }
+
+  void restartServer() throws IOException {
+    listen(address.getPort());
+  }
+
+  private void listen(int port) throws IOException {
+    Path announcement = folder.resolve("server/server.url");
+    Files.deleteIfExists(announcement);
+    server =
+        start(
+            Map.of("CANDOR_ADMIN_TOKEN", TOKEN),
+            "server",
+            "--data",
+            "server",
+            "--listen",
+            "127.0.0.1:" + port,
+            "--config",
+            "config.yaml");
+    await("the server", () -> !lines("server/server.url").isEmpty());
+    address = URI.create(lines("server/server.url").getFirst());
+  }
+
+  /** Returns once its node is up. */
+  CandorProcess startAgent(String name, int cores, String... flags) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("agent", "--server", address.toString(), "--data", name, "--name", name));
+    Collections.addAll(arguments, "--resources", "cpu=" + cores);
+    Collections.addAll(arguments, flags);
+    CandorProcess agent = start(Map.of("CANDOR_TOKEN", TOKEN), arguments.toArray(String[]::new));
+    agent.awaitOutput("is connected");
+    return agent;
+  }
+
+  private CandorProcess start(Map<String, String> env, String... arguments) {
+    processes.add(CandorProcess.start(folder, env, arguments));
+    return processes.getLast();
+  }
+
+  CandorClient client() {
+    return new CandorClient(address, TOKEN);
+  }
+
+  String submit(String jobFile) {
+    return client().submit(jobFile, folder).value().getFirst().id();
+  }
+
+  JobView awaitEnd(String job) {
+    await(
+        "the end of job " + job,
+        () -> client().awaitJob(job, Duration.ofSeconds(5)).value().state().hasEnded());
+    return client().job(job).value();
+  }
+
+  List<AttemptView> attempts(String job) {
+    return client().attempts(job, null, null).all().value().items();
+  }
+
+  NodeState stateOf(String node) {
+    return client().nodes().all().value().items().stream()
+        .filter(view -> view.name().equals(node))
+        .findAny()
+        .orElseThrow()
+        .state();
+  }
+
+  /** The whole lines of a file that tasks write; none if it is not there yet. */
+  List<String> lines(String file) {
+    try {
+      String text = Files.readString(folder.resolve(file));
+      return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+    } catch (NoSuchFileException _) {
+      return List.of();
+    } catch (IOException fault) {
+      throw new UncheckedIOException(fault);
+    }
+  }
+
+  /** All that the servers and agents have printed. */
+  List<String> log() {
+    return processes.stream().flatMap(process -> (process.out() + process.err()).lines()).toList();
+  }
+
+  void await(String what, BooleanSupplier condition) {
+    CandorProcess.await(() -> what + ", with this log:\n" + String.join("\n", log()), condition);
+  }
+
+  /** Shuts the agents down, and then the server. */
+  @Override
+  public void close() {
+    processes.stream().filter(process -> !process.equals(server)).forEach(CandorProcess::close);
+    if (server != null) {
+      server.close();
+    }
+  }
+}
