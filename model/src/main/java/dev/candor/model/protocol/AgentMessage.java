@@ -22,6 +22,12 @@ public sealed interface AgentMessage {
   String PATH = "/v1/agent";
 
   /**
+   * The reason with which an agent closes the socket once it has stopped its tasks and reported
+   * them. Its node is then down at once. Any other end of a connection means nothing.
+   */
+  String GOODBYE = "the agent was shut down";
+
+  /**
    * The first message of each connection.
    *
    * @param cluster the id of the cluster that this agent's data folder first joined
