@@ -35,12 +35,13 @@ final class AttemptQueries {
 
   static List<StoredAttempt> list(
       Handle handle, long job, @Nullable Integer task, long after, int limit) {
-    // A task's attempts start in the order of their numbers, and that order has its own index.
+    // A task's attempts start in the order of their numbers, which have an index of their own.
+    // Adding 0 keeps the planner on it, and off the one that walks all of a large array.
     String order = task == null ? "sequence" : "number";
     return new Conditions()
         .and("job = ?", job)
         .andIfSet("task = ?", task)
-        .and("sequence > ?", after)
+        .and(task == null ? "sequence > ?" : "sequence + 0 > ?", after)
         .select(handle, SELECT, "ORDER BY " + order, limit)
         .map((row, _) -> stored(row))
         .list();

@@ -38,7 +38,7 @@ final class Conditions {
     StringJoiner any = new StringJoiner(" OR ");
     List<Object> parameters = new ArrayList<>();
     for (String column : columns) {
-      // A range can use an index, and has no wildcards. '/' is the character after '.'.
+      // A range, since LIKE has wildcards. '/' is the character after '.'.
       any.add("%1$s = ? OR (%1$s > ? AND %1$s < ?)".formatted(column));
       Collections.addAll(parameters, queue, queue + ".", queue + "/");
     }

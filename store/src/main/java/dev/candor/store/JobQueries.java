@@ -24,6 +24,20 @@ final class JobQueries {
         CASE WHEN ending IS NOT NULL THEN definition END AS definition
       FROM jobs""";
 
+  /**
+   * Hops through the index to name each queue beneath one ('/' is the character after '.'). With
+   * names instead of a range, a page costs the same however many jobs there are.
+   */
+  private static final String WITHIN =
+      """
+      queue IN (
+        WITH RECURSIVE beneath (name) AS (
+          SELECT min(queue) FROM jobs WHERE queue > ? AND queue < ?
+          UNION ALL
+          SELECT (SELECT min(queue) FROM jobs WHERE queue > name AND queue < ?)
+          FROM beneath WHERE name IS NOT NULL)
+        SELECT name FROM beneath UNION ALL SELECT ?)""";
+
   private JobQueries() {}
 
   static Map<Long, JobStatus> ended(Handle handle, Collection<Long> ids) {
@@ -41,10 +55,11 @@ final class JobQueries {
 
   static List<ListedJob> list(Handle handle, JobFilter filter, long before, int limit) {
     Conditions where =
-        new Conditions()
-            .and("id < ?", before)
-            .andIfSet("user_name = ?", filter.user())
-            .andWithin(filter.queue(), "queue");
+        new Conditions().and("id < ?", before).andIfSet("user_name = ?", filter.user());
+    String queue = filter.queue();
+    if (queue != null) {
+      where.and(WITHIN, queue + ".", queue + "/", queue + "/", queue);
+    }
     if (!filter.states().isEmpty()) {
       where.andIn("state", filter.states().stream().map(JobState::code).toList());
     }

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A store in a SQL database. Readers have their own connections, and never hold up the writer. */
 final class SqlStore implements Store {
+  private final Runnable migration;
   private final HikariDataSource writerPool;
   private final HikariDataSource readerPool;
   private final Jdbi writer;
   private final Jdbi reader;
 
-  SqlStore(HikariDataSource writerPool, HikariDataSource readerPool) {
+  SqlStore(Runnable migration, HikariDataSource writerPool, HikariDataSource readerPool) {
+    this.migration = migration;
     this.writerPool = writerPool;
     this.readerPool = readerPool;
     this.writer = Jdbi.create(writerPool);
@@ -29,6 +31,7 @@ final class SqlStore implements Store {
 
   @Override
   public Loaded load(long now) {
+    migration.run();
     return write(handle -> new Loader(handle).load(now));
   }
 

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * meanwhile, and they see whole commits only. Every method may throw {@link StoreFailure}.
  */
 public interface Store extends AutoCloseable {
-  /** Begins a new epoch, and reads what is live. The first load founds the cluster. */
+  /**
+   * Migrates the tables as needed, begins a new epoch, and reads what is live. It comes before any
+   * other call, and the first one ever founds the cluster.
+   */
   Loaded load(long now);
 
   /**

@@ -23,14 +23,16 @@ public final class Stores {
 
   private Stores() {}
 
-  /** Opens a SQLite file, which is made and migrated as needed. */
+  /** Opens a SQLite file, which is made if need be. */
   public static Store sqlite(Path file, MeterRegistry registry) {
     createPrivately(file);
     DataSource writer = source(file, false);
-    migrate(writer);
+
     Store store =
         new SqlStore(
-            pool("store-writer", writer, 1), pool("store-reader", source(file, true), READERS));
+            () -> migrate(writer),
+            pool("store-writer", writer, 1),
+            pool("store-reader", source(file, true), READERS));
     return Measured.wrap(Store.class, store, "cluster", registry);
   }
 

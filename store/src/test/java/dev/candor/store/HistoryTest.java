@@ -29,9 +29,10 @@ class HistoryTest extends OnDisk {
     commit(Samples.accepted(Samples.job(2, "bo", "lab"), JobState.RUNNING));
     commit(Samples.accepted(Samples.job(3, "ann", "lab-2"), JobState.WAITING));
     commit(Samples.accepted(Samples.job(4, "ann", "labs.x"), JobState.WAITING));
+    commit(Samples.accepted(Samples.job(5, "cy", "lab.speech.old"), JobState.FAILED));
 
     assertThat(ids(new JobFilter(Set.of(), null, null), 4, 2)).containsExactly(3L, 2L);
-    assertThat(ids(new JobFilter(Set.of(), null, "lab"), 9, 9)).containsExactly(2L, 1L);
+    assertThat(ids(new JobFilter(Set.of(), null, "lab"), 9, 9)).containsExactly(5L, 2L, 1L);
     assertThat(ids(new JobFilter(Set.of(), null, "la_"), 9, 9)).isEmpty();
     assertThat(ids(new JobFilter(Set.of(), "' OR ''='", null), 9, 9)).isEmpty();
     assertThat(ids(new JobFilter(Set.of(JobState.RUNNING), null, null), 9, 9)).containsExactly(2L);

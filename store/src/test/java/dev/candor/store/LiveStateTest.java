@@ -198,8 +198,7 @@ class LiveStateTest extends OnDisk {
     }
     byte[] before = Files.readAllBytes(file);
 
-    assertThatThrownBy(() -> Stores.sqlite(file, registry))
-        .hasMessage("a newer version of Candor wrote it");
+    assertThatThrownBy(() -> reopen(3_000)).hasMessage("a newer version of Candor wrote it");
     assertThat(file).hasBinaryContent(before);
   }
 
@@ -207,7 +206,9 @@ class LiveStateTest extends OnDisk {
   void aFileThatIsNoDatabaseIsRefusedUntouched() throws IOException {
     Path other = Files.writeString(file.resolveSibling("other.db"), "shopping list\n".repeat(100));
 
-    assertThatThrownBy(() -> Stores.sqlite(other, registry))
+    file = other;
+
+    assertThatThrownBy(() -> reopen(3_000))
         .isInstanceOf(StoreFailure.class)
         .hasMessageContaining("not a database");
     assertThat(other).hasContent("shopping list\n".repeat(100));
