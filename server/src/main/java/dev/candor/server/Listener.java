@@ -1,5 +1,7 @@
 package dev.candor.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,6 +31,7 @@ final class Listener implements AutoCloseable {
   private final ServerSocketChannel channel;
   private final @Nullable SSLContext tls;
   private final URI address;
+  private volatile @Nullable ServerConnector connector;
 
   private Listener(ServerSocketChannel channel, @Nullable SSLContext tls, URI address) {
     this.channel = channel;
@@ -88,6 +91,7 @@ final class Listener implements AutoCloseable {
     return address;
   }
 
+  /** It leaves clients in the backlog until {@link #accept}. */
   Connector connector(org.eclipse.jetty.server.Server jetty, HttpConfiguration http) {
     SslContextFactory.Server secure = null;
     if (tls != null) {
@@ -96,14 +100,20 @@ final class Listener implements AutoCloseable {
       // There is one certificate, and checking its names is the client's part.
       http.addCustomizer(new SecureRequestCustomizer(false));
     }
-    ServerConnector connector = new ServerConnector(jetty, secure, new HttpConnectionFactory(http));
-    connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+    ServerConnector made = new ServerConnector(jetty, secure, new HttpConnectionFactory(http));
+    made.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+    made.setAccepting(false);
     try {
-      connector.open(channel);
+      made.open(channel);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    return connector;
+    connector = made;
+    return made;
+  }
+
+  void accept() {
+    requireNonNull(connector).setAccepting(true);
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -75,6 +76,13 @@ public final class Server implements AutoCloseable {
         List.of(tokens, connections, new Metrics(registry, clock), new EventLog(), endings);
     DecisionLoop loop = keep(parts, new DecisionLoop(store, observers, clock));
 
+    // Jetty and the store are each slow to start, so they start side by side.
+    Services services = new Services(loop, store, tokens, connections, endings, registry, clock);
+    CompletableFuture<HttpApi> http =
+        CompletableFuture.supplyAsync(
+            () -> HttpApi.start(services, listener::connector), Thread.ofPlatform()::start);
+    parts.push(() -> http.join().close());
+
     String account = System.getProperty("user.name");
     if (config == null) {
       loop.start();
@@ -85,8 +93,8 @@ public final class Server implements AutoCloseable {
         Commands.write(new Write.TokenSaved(tokens.admin(adminToken, account, clock.millis()))));
     folder.writeAdminToken(adminToken);
 
-    Services services = new Services(loop, store, tokens, connections, endings, registry, clock);
-    keep(parts, HttpApi.start(services, listener::connector));
+    http.join();
+    listener.accept();
     folder.writeAddress(listener.address());
     LOG.info("listening on {}, with data in {}", listener.address(), options.data());
     return new Server(parts, listener.address(), adminToken);

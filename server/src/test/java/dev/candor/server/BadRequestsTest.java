@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.JobView;
 import dev.candor.model.document.Document;
+import dev.candor.model.protocol.AgentMessage;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpRequest;
@@ -34,7 +35,11 @@ class BadRequestsTest extends Running {
     assertThat(admin.get("/v1/jobs/99999999999999999999").problem(404).detail())
         .startsWith("there is no job");
     assertThat(admin.get("/v2/jobs").problem(404).detail()).contains("/openapi.json");
-    admin.send("DELETE", "/v1/jobs", "").problem(405);
+    Api.Answer wrongMethod = admin.send("DELETE", "/v1/jobs", "");
+    wrongMethod.problem(405);
+    assertThat(wrongMethod.response().headers().firstValue("Allow").orElse(""))
+        .contains("GET", "POST");
+    admin.get(AgentMessage.PATH).problem(404);
     admin.post("/v1/nodes/nope/drain", "").problem(404);
     admin.post("/v1/jobs?folder=here", "command: x").problem(400);
     admin.post("/v1/jobs", "").problem(400);

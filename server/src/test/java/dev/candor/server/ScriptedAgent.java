@@ -101,7 +101,7 @@ final class ScriptedAgent implements WebSocket.Listener {
   }
 
   void shutDown() {
-    socket.sendClose(WebSocket.NORMAL_CLOSURE, "").join();
+    socket.sendClose(WebSocket.NORMAL_CLOSURE, AgentMessage.GOODBYE).join();
   }
 
   void awaitClosed() {

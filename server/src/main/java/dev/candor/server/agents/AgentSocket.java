@@ -17,12 +17,11 @@ import io.javalin.websocket.WsContext;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.jetty.websocket.api.StatusCode;
 import tools.jackson.core.JacksonException;
 
 /**
  * Turns what agents say into commands. A broken connection means nothing, since only silence makes
- * a node lost; but an agent that closes normally has been shut down.
+ * a node lost; an agent that is shut down says goodbye.
  */
 public final class AgentSocket {
   /** The attribute under which the upgrade leaves its {@link Caller}. */
@@ -69,7 +68,7 @@ public final class AgentSocket {
   private void closed(WsCloseContext context) {
     Connection connection = connection(context);
     String node = connection.node();
-    if (node != null && !connection.isClosing() && context.status() == StatusCode.NORMAL) {
+    if (node != null && !connection.isClosing() && AgentMessage.GOODBYE.equals(context.reason())) {
       closeUnlessHeard(connection, loop.submit(Commands.goodbye(connection, node)));
     }
     connection.close();

@@ -11,6 +11,7 @@ import dev.candor.server.loop.Unavailable;
 import dev.candor.store.StoreFailure;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
+import io.javalin.http.MethodNotAllowedResponse;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -33,6 +34,8 @@ final class Problems {
       context.header("WWW-Authenticate", "Bearer");
     } else if (problem.status() == 503) {
       context.header("Retry-After", "1");
+    } else if (thrown instanceof MethodNotAllowedResponse refusal) {
+      context.header("Allow", String.join(", ", refusal.getDetails().values()));
     }
     Call.send(context, problem.status(), MEDIA_TYPE, Json.MAPPER.writeValueAsBytes(problem));
   }

@@ -19,8 +19,6 @@ import java.util.function.Function;
 
 /** All that can be asked of the loop. A reply tells how things stand after the pass. */
 public final class Commands {
-  /** The message of a node that went down by no fault. */
-  public static final String SHUT_DOWN = "its agent was shut down";
 
   private Commands() {}
 

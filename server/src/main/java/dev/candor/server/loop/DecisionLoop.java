@@ -40,16 +40,17 @@ public final class DecisionLoop implements AutoCloseable {
   private @Nullable Cluster first;
   private volatile boolean serving = true;
 
-  /** Loads the store. Commands may be submitted before the start, and make up the first turn. */
   public DecisionLoop(Store store, List<Observer> observers, InstantSource clock) {
     this.store = store;
     this.observers = observers;
     this.clock = clock;
-    this.first = load();
+
     this.thread = Thread.ofPlatform().name("candor-decisions").daemon().unstarted(this::run);
   }
 
+  /** Loads the store, and begins. Commands that were submitted before make up the first turn. */
   public void start() {
+    first = load();
     thread.start();
   }
 
@@ -127,7 +128,8 @@ public final class DecisionLoop implements AutoCloseable {
   private static void log(Throwable failure) {
     if (failure instanceof StoreFailure) {
       LOG.error(
-          "the store failed, so requests wait for it to load again: {}", failure.getMessage());
+          "the store failed, so requests are refused until it loads again: {}",
+          failure.getMessage());
     } else {
       LOG.error("a fault in Candor, to be reported; loading again from the store", failure);
     }

@@ -123,7 +123,7 @@ final class Roster {
       return false;
     }
     silences.forget(node);
-    scheduler.nodeLost(node, Commands.SHUT_DOWN, now);
+    scheduler.nodeLost(node, AgentMessage.GOODBYE, now);
     dismiss(node);
     return true;
   }

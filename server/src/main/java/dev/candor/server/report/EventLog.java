@@ -11,11 +11,11 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.Node;
+import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Tokens;
-import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
 import dev.candor.store.StoredToken;
@@ -159,7 +159,9 @@ public final class EventLog implements Observer {
   private void changed(Node node) {
     String name = node.spec().name();
     boolean lost =
-        connected.remove(name) && !node.connected() && !node.message().contains(Commands.SHUT_DOWN);
+        connected.remove(name)
+            && !node.connected()
+            && !node.message().contains(AgentMessage.GOODBYE);
     if (node.connected()) {
       connected.add(name);
     }
