@@ -17,7 +17,7 @@ jobs:
     after: [prepare]
     count: 4
     max_parallel: 2
-    resources: {cpu: 1, memory: 64Mi}
+    resources: {cpu: 0.5, memory: 64Mi}
     command: |
       first=$((CANDOR_TASK * 100000 + 1))
       last=$((first + 99999))
@@ -43,4 +43,4 @@ jobs:
   - name: fails-on-purpose
     queue: reports
     after: [report]
-    command: [cat, a-file-that-is-missing-on-purpose]
+    command: [cat, no-such-file]

@@ -82,7 +82,8 @@ final class Errors {
           : "unknown command %s; %s"
               .formatted(Words.quote(word), Words.suggest(word, command.getSubcommands().keySet()));
     }
-    String message = String.valueOf(fault.getMessage());
+    // The parser stutters when it refuses a KEY=VALUE.
+    String message = String.valueOf(fault.getMessage()).replace("option option", "option");
     return message.substring(0, 1).toLowerCase(Locale.ROOT) + message.substring(1);
   }
 }

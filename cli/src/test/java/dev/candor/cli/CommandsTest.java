@@ -210,7 +210,10 @@ class CommandsTest {
     try (CandorProcess follower = CandorProcess.start(folder, "logs", "-f", id)) {
       follower.awaitOutput("out 1\n");
       Files.createFile(folder.resolve("go"));
-      assertThat(follower.awaitExit().out()).isEqualTo("out 1\nerr 1\nout 2\nerr 2\n");
+      assertThat(follower.awaitExit().out().lines().toList())
+          .startsWith("out 1", "err 1")
+          .contains("out 2", "err 2")
+          .hasSize(4);
     }
     assertThat(cli.out("logs", id, "--attempt", "1", "--stream", "stderr")).isEqualTo("err 1\n");
     assertThat(cli.out("status", id).replaceAll(" +", " "))

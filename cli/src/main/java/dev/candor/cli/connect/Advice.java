@@ -6,6 +6,7 @@ import dev.candor.client.UnreachableException;
 import dev.candor.client.UnreadableException;
 import dev.candor.model.api.Problem;
 import dev.candor.model.document.InvalidInput;
+import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Objects;
@@ -20,13 +21,15 @@ public final class Advice {
         + switch (fault) {
           case UnreachableException unreachable when unreachable.isUntrusted() ->
               "; use the name that it was issued for, and give its authority with --ca-file or CANDOR_CA_FILE";
-          case UnreachableException _ ->
+          case UnreachableException _ when fault.getCause() instanceof ConnectException ->
               "; start it with 'candor up', or check --server and CANDOR_SERVER";
+          case UnreachableException _ ->
+              "; check the host, the port and http or https in --server or CANDOR_SERVER";
           case UnreadableException _ ->
               "; check --server and CANDOR_SERVER, or upgrade this command";
           case RefusedException refusal ->
               refusal.problem().status() == HttpURLConnection.HTTP_UNAUTHORIZED
-                  ? "; check CANDOR_TOKEN"
+                  ? " (the token is read from CANDOR_TOKEN)"
                   : "";
         };
   }

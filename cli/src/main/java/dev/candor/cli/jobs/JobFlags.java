@@ -189,7 +189,7 @@ public final class JobFlags {
 
   private Submission fromFlags() {
     FlagDocument job = new FlagDocument();
-    job.put(new Entry("the command", "command", words));
+    job.put("command", words);
     job.put("--name", name);
     job.put("--queue", queue);
     job.put("--count", count);

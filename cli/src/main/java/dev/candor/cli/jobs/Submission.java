@@ -5,9 +5,11 @@ import dev.candor.cli.connect.Advice;
 import dev.candor.client.CandorClient;
 import dev.candor.client.RefusedException;
 import dev.candor.client.Reply;
+import dev.candor.client.UnreachableException;
 import dev.candor.model.api.JobView;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
+import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -33,6 +35,13 @@ public record Submission(String text, Function<InvalidInput, Failure> blame) {
       return client.submit(text, folder);
     } catch (RefusedException refusal) {
       throw Advice.asInvalidInput(refusal).<RuntimeException>map(blame).orElse(refusal);
+    } catch (UnreachableException fault) {
+      if (fault.getCause() instanceof SocketTimeoutException) {
+        throw new Failure(
+            fault.getMessage()
+                + "; the job may yet be accepted, so look at 'candor jobs' before you submit again");
+      }
+      throw fault;
     }
   }
 }

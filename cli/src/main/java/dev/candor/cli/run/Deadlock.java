@@ -48,7 +48,7 @@ final class Deadlock {
       for (JobView job : live) {
         JobView.Waiting waiting = requireNonNull(job.waiting());
         if (waiting.reason() != WaitReason.DEPENDENCY) {
-          throw failure(job, waiting.message());
+          throw failure(job, "it can never start here: " + waiting.message());
         }
       }
     }
@@ -73,7 +73,7 @@ final class Deadlock {
 
   private static Failure failure(JobView job, String cause) {
     return new Failure(
-        "%s cannot run on this machine: %s; ask for less, or change --resources or --config"
+        "%s: %s; ask for less, or give --local other --resources or another --config"
             .formatted(JobWords.title(job), cause));
   }
 }

@@ -4,7 +4,10 @@ import java.util.regex.Pattern;
 
 /** Fits text to a terminal's columns. */
 public final class Layout {
-  private static final int NARROWEST_WRAP = 24;
+  private static final int NARROWEST_COLUMN = 14;
+  private static final int ROOMY_COLUMN = 30;
+  private static final int MOST_NARROW_LINES = 3;
+  private static final String BELOW = "    ";
   private static final Pattern ESCAPE = Pattern.compile("\033\\[\\d+m");
   private static final Pattern ZERO_WIDTH = Pattern.compile("[\\p{Mn}\\p{Me}\\p{Cf}]");
   private static final Pattern DOUBLE_WIDTH =
@@ -27,12 +30,20 @@ public final class Layout {
     return text + " ".repeat(Math.max(0, width - width(text)));
   }
 
-  /** The lead and then the text, which on a terminal wraps so as to stay to the lead's right. */
+  /**
+   * The lead and then the text, which on a terminal wraps to the lead's right, or goes below it if
+   * there is little room.
+   */
   public static String hang(Output output, String lead, String text) {
     int indent = width(lead);
     int room = output.columns() - indent;
-    if (room < NARROWEST_WRAP || width(text) <= room) {
+    if (!output.isTerminal() || width(text) <= room) {
       return lead + text;
+    }
+    boolean cramped =
+        room < NARROWEST_COLUMN || (room < ROOMY_COLUMN && width(text) > MOST_NARROW_LINES * room);
+    if (cramped && indent > BELOW.length()) {
+      return lead.stripTrailing() + "\n" + hang(output, BELOW, text);
     }
     StringBuilder lines = new StringBuilder(lead);
     int used = -1;

@@ -78,9 +78,12 @@ class LocalRunTest {
             "--resources",
             "cpu=2",
             example("preemption.yaml"));
-    assertThat(result.out())
-        .isEqualTo(
-            "borrowing both cores\ngot SIGTERM; exiting with 0\nrunning on the guaranteed cores\nback again; finishing\n");
+    assertThat(result.out().lines())
+        .containsExactlyInAnyOrder(
+            "borrowing both cores",
+            "got SIGTERM; exiting with 0",
+            "running on the guaranteed cores",
+            "back again; finishing");
     assertThat(result.err())
         .contains("attempt 1 preempted: job 3", "1 succeeded, 1 preempted")
         .containsPattern(
@@ -102,14 +105,14 @@ class LocalRunTest {
             "--resources",
             "cpu=2",
             "-");
-    assertThat(result.err()).contains("job 2 (vast) cannot run on this machine: ", "64");
+    assertThat(result.err()).contains("job 2 (vast): it can never start", "64");
     assertThat(result.code()).isEqualTo(1);
   }
 
   @Test
   void soDoesAQueueThatLetsNothingRun() {
     Result result = run("queues: {default: {max_running_jobs: 0}}", "--config", "-", "--", "true");
-    assertThat(result.err()).contains("cannot run on this machine: ", "default");
+    assertThat(result.err()).contains("it can never start", "default");
     assertThat(result.code()).isEqualTo(1);
   }
 

@@ -29,6 +29,7 @@ class TerminalTest {
                3 GiB of 4 GiB
         abcde  -
         """);
+    assertThat(shown(table, 20, false)).contains("日本\n    queue lab is at\n    its limit:");
     assertThat(shown(table, 40, true)).contains("\033[31mabcde\033[0m  ");
     assertThat(shown(table, 0, true))
         .isEqualTo(
