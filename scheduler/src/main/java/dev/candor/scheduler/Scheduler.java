@@ -93,7 +93,7 @@ public final class Scheduler {
       if (queue.isLeaf() && queue.liveJobs() > 0 && (kept == null || !kept.queues().isEmpty())) {
         throw new Refusal(
             Refusal.Kind.CONFLICT,
-            "queue %s still holds %s, so it cannot be %s; wait for them or cancel them"
+            "queue %s still holds %s, so it cannot be %s; wait until it is empty"
                 .formatted(
                     queue.path(),
                     Words.count(queue.liveJobs(), "job"),

@@ -1,9 +1,12 @@
 package dev.candor.model.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.document.Value;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,21 @@ final class GuaranteeCheck {
   private static final long TINY = 1_000;
   private static final long VAST = 1_000_000_000_000_000L;
 
-  private record Place(String queue, String resource, boolean againstMax) {}
+  private record Place(String queue, String resource, String owner) {}
+
+  /** What the guarantees beneath a queue must share: its own guarantee, or else its max. */
+  private static final class Budget {
+    final String owner;
+    final String kind;
+    final long amount;
+    long spent;
+
+    Budget(String owner, String kind, long amount) {
+      this.owner = owner;
+      this.kind = kind;
+      this.amount = amount;
+    }
+  }
 
   private final Resources cluster;
   private final Map<Place, String> faults = new LinkedHashMap<>();
@@ -37,7 +54,10 @@ final class GuaranteeCheck {
                     portion.amounts().names().stream(), portion.percents().keySet().stream()))
         .forEach(name -> amounts.put(name, size));
     cluster = Resources.of(amounts);
-    siblings(queues, "the cluster", Resources.NONE, Resources.NONE);
+    Map<String, List<Budget>> budgets = new HashMap<>();
+    cluster.forEach(
+        (name, amount) -> budgets.put(name, List.of(new Budget("the cluster", "", amount))));
+    queues.forEach(queue -> visit(queue, Resources.NONE, Resources.NONE, budgets));
   }
 
   static void check(List<QueueConfig> queues, Function<String, Value> guaranteeOf) {
@@ -49,46 +69,54 @@ final class GuaranteeCheck {
         });
   }
 
-  private void siblings(
-      List<QueueConfig> queues, String owner, Resources promised, Resources allowed) {
-    Resources available = cluster.overriddenBy(promised);
-    Resources sum = Resources.NONE;
-    for (QueueConfig queue : queues) {
-      Resources guarantee = queue.guarantee().resolve(promised, cluster);
-      Resources max = allowed.overriddenBy(queue.limit().resources().resolve(allowed, cluster));
-      sum = sum.plus(guarantee);
-      for (String name : guarantee.names()) {
-        if (max.has(name) && guarantee.get(name) > max.get(name)) {
-          faults.put(
-              new Place(queue.path(), name, true),
-              "queue %s is guaranteed %s %s, above the max of %s that binds it"
-                  .formatted(queue.path(), name, show(name, guarantee), show(name, max)));
-        }
-        if (sum.get(name) > available.get(name)) {
-          faults.put(
-              new Place(queue.path(), name, false),
-              "with queue %s, the guarantees of %s under %s add up to %s, more than its %s"
-                  .formatted(
-                      queue.path(),
-                      name,
-                      promised.has(name) ? owner : "the cluster",
-                      show(name, sum),
-                      show(name, available)));
-        }
-      }
-      siblings(
-          queue.queues(),
-          guarantee.isEmpty() ? owner : "queue " + queue.path(),
-          guarantee.isEmpty() ? promised : guarantee,
-          max);
+  private void visit(
+      QueueConfig queue, Resources promised, Resources allowed, Map<String, List<Budget>> budgets) {
+    Resources guarantee = queue.guarantee().resolve(promised, cluster);
+    Resources ownMax = queue.limit().resources().resolve(allowed, cluster);
+    Resources max = allowed.overriddenBy(ownMax);
+    Map<String, List<Budget>> below = new HashMap<>(budgets);
+    String owner = "queue " + queue.path();
+    ownMax.forEach(
+        (name, amount) ->
+            below.computeIfPresent(
+                name,
+                (_, above) ->
+                    Stream.concat(Stream.of(new Budget(owner, "max of ", amount)), above.stream())
+                        .toList()));
+    guarantee.forEach(
+        (name, amount) -> {
+          if (max.has(name) && amount > max.get(name)) {
+            faults.put(
+                new Place(queue.path(), name, ""),
+                "%s is guaranteed %s %s, above the max of %s that binds it"
+                    .formatted(owner, name, show(name, amount), show(name, max.get(name))));
+          }
+          requireNonNull(budgets.get(name)).forEach(budget -> spend(budget, queue, name, amount));
+          below.put(name, List.of(new Budget(owner, "", amount)));
+        });
+    queue.queues().forEach(child -> visit(child, promised.overriddenBy(guarantee), max, below));
+  }
+
+  private void spend(Budget budget, QueueConfig queue, String name, long amount) {
+    budget.spent += amount;
+    if (budget.spent > budget.amount) {
+      faults.put(
+          new Place(queue.path(), name, budget.owner),
+          "with queue %s, the guarantees of %s under %s add up to %s, more than its %s%s"
+              .formatted(
+                  queue.path(),
+                  name,
+                  budget.owner,
+                  show(name, budget.spent),
+                  budget.kind,
+                  show(name, budget.amount)));
     }
   }
 
-  /** An amount that is a sizeable part of the imagined cluster came from a percentage. */
-  private static String show(String name, Resources amounts) {
-    long amount = amounts.get(name);
+  /** An amount that is a sizeable, round part of the imagined cluster came from a percentage. */
+  private static String show(String name, long amount) {
     return amount >= VAST / 1_000 && amount % (VAST / 1_000_000) == 0
-        ? BigDecimal.valueOf(amount * 100).divide(BigDecimal.valueOf(VAST)).toPlainString() + "%"
+        ? BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(VAST / 100)).toPlainString() + "%"
         : Quantities.format(name, amount);
   }
 }

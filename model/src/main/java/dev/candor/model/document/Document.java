@@ -84,6 +84,10 @@ public final class Document {
 
   private static InvalidInput syntaxError(MarkedYamlEngineException fault) {
     int line = line(fault.getProblemMark());
+    if (String.valueOf(fault.getContext()).endsWith("an alias")) {
+      return new InvalidInput(
+          line, "* starts an alias in YAML; put text that starts with * in quotes");
+    }
     int opened = line(fault.getContextMark());
     String context =
         opened > 0 && opened != line

@@ -1,5 +1,6 @@
 package dev.candor.model.document;
 
+import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +20,7 @@ public final class Fields {
       String key = normalize(member.key());
       if (!keys.contains(key)) {
         throw new InvalidInput(
-            member.line(),
-            "unknown key " + Words.quote(member.key()) + "; " + Words.suggest(key, keys));
+            member.line(), "unknown key " + Words.quote(member.key()) + "; " + advice(key, keys));
       }
       if (values.put(key, member) != null) {
         throw member.invalid("is given twice");
@@ -28,7 +28,14 @@ public final class Fields {
     }
   }
 
-  public static String normalize(String key) {
+  private static String advice(String key, List<String> keys) {
+    boolean resource = List.of(Resources.CPU, Resources.MEMORY, Resources.GPU).contains(key);
+    return resource && keys.contains("resources")
+        ? "write it as resources: {" + key + ": ...}"
+        : Words.suggest(key, keys);
+  }
+
+  private static String normalize(String key) {
     return key.toLowerCase(Locale.ROOT).replace('-', '_');
   }
 

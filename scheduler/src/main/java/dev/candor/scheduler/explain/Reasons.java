@@ -50,9 +50,8 @@ public final class Reasons {
     return switch (reason) {
       case HELD -> "on hold by " + job.heldBy() + " until it is released";
       case DEPENDENCY ->
-          "waits for "
-              + some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow()))
-              + " to succeed";
+          some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow()))
+              + " must succeed first";
       case RETRY_BACKOFF ->
           (job.spec().service() ? "restarts in " : "the next retry is in ")
               + Durations.format(Math.max(0, job.nextRetryAt() - cluster.now()));

@@ -46,7 +46,7 @@ public final class Cluster {
               .thenComparingInt(task -> task.index));
 
   /** The caller learns of these ends only from the next pass, and a new job may depend on one. */
-  private final Map<Long, JobState> justEnded = new HashMap<>();
+  private Map<Long, JobState> justEnded = new HashMap<>();
 
   final long epoch;
   private Config config;
@@ -55,8 +55,8 @@ public final class Cluster {
   long lastJobId;
 
   private List<Event> events = new ArrayList<>();
-  final Set<ActiveJob> unsavedJobs = new LinkedHashSet<>();
-  final Set<ActiveTask> unsavedTasks = new LinkedHashSet<>();
+  Set<ActiveJob> unsavedJobs = new LinkedHashSet<>();
+  Set<ActiveTask> unsavedTasks = new LinkedHashSet<>();
   private boolean changed = true;
 
   Cluster(Config config, long epoch, long now) {
@@ -168,9 +168,10 @@ public final class Cluster {
         .forEach(job -> events.add(new Event.JobSaved(job.save())));
     unsavedTasks.stream().filter(task -> !task.job.ended).forEach(this::save);
     queues.save(events);
-    unsavedJobs.clear();
-    unsavedTasks.clear();
-    justEnded.clear();
+    // Not clear(), which would walk the table of the largest batch ever, at every pass.
+    unsavedJobs = new LinkedHashSet<>();
+    unsavedTasks = new LinkedHashSet<>();
+    justEnded = new HashMap<>();
     changed = false;
     List<Event> done = events;
     events = new ArrayList<>();

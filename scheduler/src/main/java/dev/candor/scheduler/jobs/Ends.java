@@ -9,7 +9,10 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.text.Words;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** What follows from the end of an attempt: a receipt, a retry, a gang's restart, the job's end. */
@@ -120,12 +123,18 @@ public final class Ends {
   }
 
   private static String failure(ActiveTask task, Outcome outcome) {
-    return "%s ended as %s%s: %s"
-        .formatted(
-            task.job.taskCount() == 1 ? "its task" : "task " + task.index,
-            outcome.termination().code(),
-            task.attempts == 1 ? "" : " on attempt " + task.attempts,
-            outcome.message());
+    List<String> which = new ArrayList<>();
+    if (task.job.taskCount() > 1) {
+      which.add("task " + task.index);
+    }
+    if (task.attempts > 1) {
+      which.add("attempt " + task.attempts);
+    }
+    // The job's own state already says "failed".
+    if (outcome.termination() != Termination.FAILED) {
+      which.add(outcome.termination().code());
+    }
+    return which.isEmpty() ? outcome.message() : outcome.message() + " (" + Words.list(which) + ")";
   }
 
   private void taskEnded(ActiveTask task, boolean again) {

@@ -56,7 +56,7 @@ public final class Queue {
     Resources allowed = parent == null ? Resources.NONE : parent.maxBase;
     knownCapacity = known;
     guarantee = slots.amounts(config.guarantee().resolve(promised, live));
-    guaranteeBase = config.guarantee().isEmpty() ? promised : guarantee.resources();
+    guaranteeBase = promised.overriddenBy(guarantee.resources());
     limit(account, config.limit(), allowed);
     maxBase = allowed.overriddenBy(account.max.resources());
     users.forEach(this::limitUser);
