@@ -1,0 +1,218 @@
+package dev.candor.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.candor.model.api.QueueView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.config.Limit;
+import dev.candor.model.config.QueueConfig;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeState;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.state.WaitClock;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The scheduler's invariants, recomputed from its events alone. */
+final class Audit {
+  private final Rig rig;
+  private final Set<List<Long>> succeeded = new HashSet<>();
+  private final Map<Long, Long> waitedMillis = new HashMap<>();
+  private final Set<Long> waiting = new HashSet<>();
+  private long lastSeen;
+
+  Audit(Rig rig) {
+    this.rig = rig;
+  }
+
+  /** Called once the tables hold the event. */
+  void event(Event event) {
+    if (event instanceof Event.AttemptStarted(Job job, Attempt attempt)) {
+      assertThat(succeeded)
+          .as("a task that succeeded never runs again")
+          .doesNotContain(List.of(job.id(), (long) attempt.id().task()));
+      assertThat(job.after())
+          .allMatch(id -> rig.tables.ended.get(id).state() == JobState.SUCCEEDED);
+      checkNode(job, attempt);
+      checkLimits(job, attempt);
+    } else if (event instanceof Event.AttemptEnded ended) {
+      JobSpec spec = ended.job().spec();
+      if (ended.outcome().termination() == Termination.SUCCEEDED
+          && !spec.gang()
+          && !spec.service()) {
+        succeeded.add(List.of(ended.job().id(), (long) ended.attempt().id().task()));
+      }
+    } else if (event instanceof Event.StopOrdered ordered && ordered.stop().beneficiary() != null) {
+      assertThat(rig.config.preemptionRules()).contains(ordered.stop().beneficiary().rule());
+      assertThat(ordered.at() - ordered.attempt().startedAt())
+          .isGreaterThanOrEqualTo(Math.max(1_000, rig.config.preemptionAfter().toMillis()));
+      assertThat(above(ordered.job())).allMatch(queue -> queue.terms().preemptible());
+    }
+  }
+
+  private void checkNode(Job job, Attempt attempt) {
+    Node node = rig.tables.nodes.get(attempt.node());
+    assertThat(node.state()).isEqualTo(NodeState.UP);
+    assertThat(
+            node.spec()
+                .labels()
+                .entrySet()
+                .containsAll(job.spec().group(attempt.id().task()).nodeSelector().entrySet()))
+        .isTrue();
+    Predicate<Attempt> here = other -> other.node().equals(attempt.node());
+    Resources held = held(here);
+    attempt
+        .resources()
+        .forEach(
+            (name, _) ->
+                assertThat(held.get(name))
+                    .as("%s on %s", name, attempt.node())
+                    .isLessThanOrEqualTo(node.spec().resources().get(name)));
+    assertThat(attempt.devices())
+        .hasSize((int) Math.ceilDiv(attempt.resources().get("gpu"), 1_000));
+    for (int device : attempt.devices()) {
+      long shared =
+          running(here.and(other -> other.devices().contains(device)))
+              .mapToLong(other -> Math.min(1_000, other.resources().get("gpu")))
+              .sum();
+      assertThat(shared).as("GPU %s on %s", device, attempt.node()).isLessThanOrEqualTo(1_000);
+    }
+  }
+
+  private void checkLimits(Job job, Attempt attempt) {
+    Integer maxParallel = job.spec().maxParallel();
+    if (maxParallel != null) {
+      assertThat(running(other -> other.id().job() == job.id()).count())
+          .isLessThanOrEqualTo(maxParallel);
+    }
+    for (QueueConfig queue : above(job)) {
+      Predicate<Attempt> inQueue = other -> isIn(jobOf(other), queue.path());
+      within(attempt, held(inQueue), queue.limit());
+      within(
+          attempt,
+          held(inQueue.and(other -> jobOf(other).user().equals(job.user()))),
+          queue.namedUsers().getOrDefault(job.user(), queue.userLimit()));
+    }
+  }
+
+  private static void within(Attempt attempt, Resources held, Limit limit) {
+    limit
+        .resources()
+        .amounts()
+        .forEach(
+            (name, max) -> {
+              if (attempt.resources().has(name)) {
+                assertThat(held.get(name)).as("limit on %s", name).isLessThanOrEqualTo(max);
+              }
+            });
+  }
+
+  /** Called after each pass. */
+  void state() {
+    Inspector inspector = rig.inspect();
+    waiting.forEach(job -> waitedMillis.merge(job, rig.now - lastSeen, Long::sum));
+    lastSeen = rig.now;
+    waiting.stream()
+        .map(rig.tables.ended::get)
+        .filter(Objects::nonNull)
+        .forEach(this::checkWaitAddsUp);
+    waiting.clear();
+    for (Job job : rig.tables.jobs.values()) {
+      checkJob(inspector, inspector.status(job.id()).orElseThrow());
+    }
+    assertThat(rig.tables.clocks.values().stream().mapToInt(WaitClock::jobs).sum())
+        .isEqualTo(waiting.size());
+    assertThat(inspector.anyJobWaits()).isEqualTo(!waiting.isEmpty());
+    for (QueueView queue : inspector.queues()) {
+      assertThat(queue.used())
+          .as("use of %s", queue.name())
+          .isEqualTo(held(attempt -> isIn(jobOf(attempt), queue.name())));
+    }
+    inspector
+        .nodes()
+        .forEach(
+            node ->
+                assertThat(node.used())
+                    .isEqualTo(held(attempt -> attempt.node().equals(node.name()))));
+  }
+
+  private void checkJob(Inspector inspector, JobStatus status) {
+    long id = status.job().id();
+    assertThat(status.tasks().total()).isEqualTo(status.job().spec().taskCount());
+    assertThat(status.tasks().waiting() + status.tasks().running())
+        .as("a job with nothing left has ended")
+        .isPositive();
+    assertThat(status.waiting() != null)
+        .as("job %s has a reason exactly while it waits", id)
+        .isEqualTo(status.tasks().waiting() > 0);
+    checkWaitAddsUp(status);
+    List<LiveState.LiveAttempt> live =
+        rig.tables.attempts.values().stream()
+            .filter(each -> each.attempt().id().job() == id)
+            .toList();
+    if (status.job().spec().gang()) {
+      assertThat(live.stream().map(each -> each.attempt().startedAt()).distinct().count())
+          .as("a gang starts whole")
+          .isLessThanOrEqualTo(1);
+    } else {
+      assertThat(status.tasks().running()).isEqualTo(live.size());
+    }
+    if (status.waiting() != null) {
+      waiting.add(id);
+      assertThat(rig.tables.clocks.get(rig.tables.progress.get(id).clock()).reason())
+          .isEqualTo(status.waiting().reason());
+      assertThat(status.waiting().forJob() != null)
+          .isEqualTo(status.waiting().reason() == WaitReason.RESERVED);
+      assertThat(status.waiting().message())
+          .isNotBlank()
+          .doesNotContain("null")
+          .doesNotEndWith(" ");
+      WhyView why = inspector.why(id).orElseThrow();
+      assertThat(why.nodes().values().stream().mapToInt(Integer::intValue).sum())
+          .isEqualTo(rig.tables.nodes.size());
+    }
+  }
+
+  private void checkWaitAddsUp(JobStatus status) {
+    assertThat(status.waited().total())
+        .as("the wait of job %s", status.job().id())
+        .isEqualTo(waitedMillis.getOrDefault(status.job().id(), 0L));
+    assertThat(status.waited().millis().values()).allMatch(millis -> millis > 0);
+  }
+
+  private List<QueueConfig> above(Job job) {
+    return rig.config.allQueues().filter(queue -> isIn(job, queue.path())).toList();
+  }
+
+  private static boolean isIn(Job job, String queue) {
+    return (job.queue() + ".").startsWith(queue + ".");
+  }
+
+  private Job jobOf(Attempt attempt) {
+    return rig.tables.jobs.get(attempt.id().job());
+  }
+
+  private Stream<Attempt> running(Predicate<Attempt> wanted) {
+    return rig.tables.attempts.values().stream().map(LiveState.LiveAttempt::attempt).filter(wanted);
+  }
+
+  private Resources held(Predicate<Attempt> wanted) {
+    return running(wanted).map(Attempt::resources).reduce(Resources.NONE, Resources::plus);
+  }
+}

@@ -1,0 +1,207 @@
+package dev.candor.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.WaitReason;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Random commands on a crowded cluster, with the {@link Audit} after each. A seed repeats a run.
+ */
+class InvariantsTest {
+  private static final int STEPS = 120;
+  private static final List<String> QUEUES =
+      List.of("lab.vision", "lab.speech", "prod", "whole", "scratch");
+  private static final Map<String, String> NODES =
+      new TreeMap<>(
+          Map.of(
+              "c0",
+              "cpu=4,memory=16Gi",
+              "c1",
+              "cpu=4,memory=16Gi",
+              "c2",
+              "cpu=8,memory=16Gi,seat=2",
+              "g0",
+              "cpu=8,memory=32Gi,gpu=2",
+              "g1",
+              "cpu=8,memory=32Gi,gpu=4"));
+
+  static LongStream seeds() {
+    return LongStream.rangeClosed(1, Long.getLong("seeds", 20));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void holdThroughoutAndAllWorkEnds(long seed) {
+    Rig rig = play(seed);
+
+    rig.configure("queues: {lab: {queues: {vision: , speech: }}, prod: , whole: , scratch: }");
+    NODES.keySet().forEach(node -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now)));
+    for (Job job : List.copyOf(rig.tables.jobs.values())) {
+      boolean endless = job.spec().service() || !rig.inspect().warnings(job.id()).isEmpty();
+      rig.step(s -> s.release(job.id(), rig.now));
+      if (endless) {
+        rig.cancel(job.spec().name());
+      }
+    }
+    for (int round = 0; round < 200 && !rig.tables.jobs.isEmpty(); round++) {
+      List.copyOf(rig.tables.attempts.keySet())
+          .forEach(attempt -> rig.end(attempt, Termination.SUCCEEDED));
+      rig.after("1m");
+    }
+
+    assertThat(rig.tables.jobs).isEmpty();
+    assertThat(rig.tables.clocks).isEmpty();
+    assertThat(rig.inspect().queues())
+        .allMatch(queue -> queue.runningJobs() == 0 && queue.waitingJobs() == 0);
+  }
+
+  @Test
+  void theSameCommandsGiveTheSameEvents() {
+    List<Event> events = play(7).events;
+
+    assertThat(events)
+        .anyMatch(event -> event instanceof Event.AttemptEnded ended && ended.receipt() != null);
+    assertThat(play(7).events).isEqualTo(events);
+  }
+
+  private static Rig play(long seed) {
+    Random dice = new Random(seed * 7_919);
+    Rig rig = new Rig(config(dice));
+    NODES.keySet().forEach(node -> connect(rig, node));
+    for (int step = 0; step < STEPS; step++) {
+      act(rig, dice, "j" + step);
+    }
+    return rig;
+  }
+
+  private static Rig connect(Rig rig, String node) {
+    return rig.node(node, NODES.get(node), "kind=" + node.charAt(0));
+  }
+
+  private static String config(Random dice) {
+    return """
+        preemption: {rules: [guarantee, priority, fair_share, defragmentation], after: %s}
+        pools: {gpu: {match: {kind: g}}}
+        queues:
+          lab:
+            guarantee: {cpu: 12, gpu: 4}
+            max: {cpu: %s}
+            queues:
+              vision: {guarantee: {cpu: 6, gpu: 2}, user_max: {cpu: 8}, pool: gpu}
+              speech: {guarantee: {cpu: 6}, order: fifo, max_running_jobs: 2}
+          prod: {guarantee: 25%%, preemptible: %s, users: {u0: {max: {cpu: 4}}}}
+          whole: {whole_nodes: true, guarantee: {cpu: 4}, max: {cpu: 12}}
+          scratch: {weight: 2}
+        """
+        .formatted(pick(dice, "0s", "20s"), pick(dice, 12, 20), dice.nextBoolean());
+  }
+
+  private static void act(Rig rig, Random dice, String name) {
+    String node = pick(dice, NODES.keySet().toArray(String[]::new));
+    long job =
+        rig.tables.jobs.isEmpty() ? 0 : pick(dice, rig.tables.jobs.keySet().toArray(Long[]::new));
+    switch (dice.nextInt(24)) {
+      case 0 -> rig.step(s -> s.cancel(job, "ann", rig.now));
+      case 1 -> rig.step(s -> s.hold(job, "ann", rig.now));
+      case 2 -> rig.step(s -> s.release(job, rig.now));
+      case 3 ->
+          rig.step(
+              dice.nextBoolean()
+                  ? s -> s.nodeLost(node, "silent", rig.now)
+                  : s -> s.drain(node, "ops", rig.now));
+      case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
+      case 6 -> rig.configure(config(dice));
+      case 7 -> restart(rig, dice);
+      case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
+      case 12, 13 -> rig.obeyStops();
+      case 14, 15, 16, 17 -> endOne(rig, dice);
+      default -> rig.submitAs("u" + dice.nextInt(3), name, job(dice, job));
+    }
+  }
+
+  private static void restart(Rig rig, Random dice) {
+    Map<Long, JobStatus> before = new HashMap<>();
+    rig.tables.jobs.keySet().forEach(id -> before.put(id, rig.inspect().status(id).orElseThrow()));
+    int downtime = dice.nextInt(30);
+
+    rig.restart(downtime + "s");
+
+    before.forEach(
+        (id, old) -> {
+          JobStatus restored = rig.inspect().status(id).orElseThrow();
+          assertThat(restored.terminations()).isEqualTo(old.terminations());
+          assertThat(restored.tasks().succeeded()).isEqualTo(old.tasks().succeeded());
+          assertThat(restored.waited())
+              .isEqualTo(
+                  old.waited()
+                      .plus(
+                          WaitReason.SCHEDULER_DOWN,
+                          old.waiting() == null ? 0 : downtime * 1_000L));
+        });
+  }
+
+  private static void endOne(Rig rig, Random dice) {
+    if (!rig.tables.attempts.isEmpty()) {
+      rig.end(
+          pick(dice, rig.tables.attempts.keySet().toArray(AttemptId[]::new)),
+          pick(dice, Termination.SUCCEEDED, Termination.SUCCEEDED, Termination.FAILED));
+    }
+  }
+
+  private static String job(Random dice, long earlier) {
+    StringJoiner fields = new StringJoiner(", ");
+    fields
+        .add("queue: " + QUEUES.get(dice.nextInt(QUEUES.size())))
+        .add("priority: " + pick(dice, 0, 0, 3))
+        .add("retries: " + dice.nextInt(3));
+    fields.add(
+        dice.nextInt(4) == 0
+            ? "groups: {a: {%s}, b: {%s}}".formatted(group(dice), group(dice))
+            : group(dice));
+    fields.add(
+        pick(
+            dice,
+            "gang: true",
+            "gang: true",
+            "max_parallel: 2",
+            "service: true",
+            "gang: false",
+            "gang: false",
+            "gang: false"));
+    if (earlier > 0 && dice.nextInt(8) == 0) {
+      fields.add("after: " + earlier);
+    }
+    return fields.toString();
+  }
+
+  private static String group(Random dice) {
+    return "count: %s, resources: {cpu: %s, memory: %s, %s}, time_limit: %s, node_selector: %s"
+        .formatted(
+            pick(dice, 1, 1, 2, 4),
+            pick(dice, "0.5", "1", "2", "3", "6"),
+            pick(dice, "1Gi", "1Gi", "10Gi"),
+            pick(dice, "", "", "", "gpu: 0.4", "gpu: 0.7", "gpu: 2", "seat: 1"),
+            pick(dice, "null", "2m", "20m"),
+            pick(dice, "{}", "{}", "{}", "{kind: g}"));
+  }
+
+  @SafeVarargs
+  private static <T> T pick(Random dice, T... choices) {
+    return choices[dice.nextInt(choices.length)];
+  }
+}

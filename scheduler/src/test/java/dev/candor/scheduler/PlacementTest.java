@@ -1,0 +1,180 @@
+package dev.candor.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.LiveState;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlacementTest {
+  private static final String POOLS =
+      """
+      preemption: {after: 0s}
+      pools: {gpu: {match: {kind: gpu}, pools: {h100: {match: {model: h100}}}}}
+      queues:
+        wide: {pool: gpu}
+        fixed: {pool: gpu, preemptible: false}
+        guest: {pool: h100}
+        resident: {pool: h100, guarantee: {cpu: 2}}
+      """;
+
+  @Test
+  void tasksPackAndStayOffGpuNodesWhileOthersHaveRoom() {
+    Rig rig =
+        new Rig("{}")
+            .node("gpu", "cpu=2,gpu=1")
+            .node("large", "cpu=4")
+            .node("small", "cpu=2")
+            .submit("plain", "count: 7");
+
+    assertThat(rig.nodesOf("plain"))
+        .containsExactly("small", "small", "large", "large", "large", "large", "gpu");
+  }
+
+  @Test
+  void aBlockedGpuJobDoesNotHoldUpACpuJobAndKeepsItsPlace() {
+    Rig rig = new Rig("{}").node("gpu", "cpu=4,gpu=1").node("plain", "cpu=4");
+    rig.submit("training", "resources: {gpu: 1}")
+        .submit("next", "resources: {gpu: 1}")
+        .submit("report", "")
+        .submit("later", "resources: {gpu: 1}");
+    assertThat(rig.nodesOf("report")).containsExactly("plain");
+
+    assertThat(rig.end("training", Termination.SUCCEEDED).standing("next")).isEqualTo("running");
+  }
+
+  @Test
+  void aFractionOfAGpuLiesOnOneDevice() {
+    Rig rig =
+        Rig.withNode("{}", "cpu=8,gpu=2")
+            .submit("large", "count: 2, resources: {gpu: 0.6}")
+            .submit("small", "resources: {gpu: 0.3}")
+            .submit("half", "resources: {gpu: 0.5}");
+
+    assertThat(rig.attempts("large"))
+        .extracting(Attempt::devices)
+        .containsExactly(List.of(0), List.of(1));
+    assertThat(rig.attempts("small")).extracting(Attempt::devices).containsExactly(List.of(0));
+    assertThat(rig.restart("1s").standing("half"))
+        .isEqualTo(
+            "fragmentation: gpu 0.5 is free over 1 node, but at most 0.4 in one place, and 0.5 asked");
+  }
+
+  @Test
+  void aQueueOfWholeNodesTakesTheSmallestIdleOneAndIsChargedForIt() {
+    Rig rig =
+        new Rig("queues: {default: , reserved: {whole_nodes: true, max: {cpu: 10}}}")
+            .node("a", "cpu=2")
+            .node("b", "cpu=8")
+            .node("c", "cpu=4");
+    rig.submit("sitter", "").submit("mine", "queue: reserved, count: 2");
+
+    assertThat(rig.attempts("mine"))
+        .extracting(Attempt::node, Attempt::resources)
+        .containsExactly(tuple("c", Resources.parse("cpu=4")));
+    assertThat(rig.standing("mine")).endsWith("cpu 4 of 10 in use, 8 asked");
+  }
+
+  @Test
+  void aQueueUsesItsOwnPoolFirstThenBorrowsBelowItAndNeverLeavesIt() {
+    Rig rig =
+        new Rig(POOLS)
+            .node("outside", "cpu=8")
+            .node("h100", "cpu=1", "kind=gpu", "model=h100")
+            .node("a100", "cpu=2", "kind=gpu");
+    rig.submit("wide", "queue: wide, count: 4");
+
+    assertThat(rig.nodesOf("wide")).containsExactly("a100", "a100", "h100");
+    assertThat(rig.inspect().nodes())
+        .extracting(NodeView::pool)
+        .containsExactly("gpu", "h100", null);
+  }
+
+  @Test
+  void aQueueThatCouldNotGiveThemBackBorrowsNoNodes() {
+    Rig rig =
+        new Rig(POOLS)
+            .node("h100", "cpu=1", "kind=gpu", "model=h100")
+            .submit("fixed", "queue: fixed");
+
+    assertThat(rig.standing("fixed"))
+        .isEqualTo(
+            "no_matching_node: its queue is bound to pool gpu, which has no node that it may use");
+  }
+
+  @Test
+  void borrowedNodesAreGivenBackFirstEvenAtAHigherPrice() {
+    Rig rig = new Rig(POOLS).node("h100", "cpu=2", "kind=gpu", "model=h100");
+    rig.submit("borrower", "queue: wide")
+        .after("1h")
+        .submit("young", "queue: guest")
+        .after("1m")
+        .submit("owner", "queue: resident");
+
+    assertThat(rig.victims()).containsExactly("borrower");
+  }
+
+  @Test
+  void groupsThatDoNotPackGreedilyAreStillPlaced() {
+    Rig rig = new Rig("{}").node("a", "cpu=10").node("b", "cpu=10");
+    rig.submit(
+        "gang",
+        "gang: true, groups: {four: {count: 2, resources: {cpu: 4}}, three: {count: 4, resources: {cpu: 3}}}");
+
+    assertThat(rig.attempts("gang")).hasSize(6);
+  }
+
+  @Test
+  void aReservationTakesTheBusyNodesAndLeavesTheIdleOneToOthers() {
+    Rig rig =
+        new Rig("{}")
+            .node("a", "cpu=4")
+            .node("b", "cpu=4")
+            .node("c", "cpu=4")
+            .submit("busy", "count: 2, resources: {cpu: 4}, time_limit: 1h");
+    rig.submit("ring", "gang: true, count: 2, resources: {cpu: 4}")
+        .submit("long", "resources: {cpu: 4}");
+
+    assertThat(rig.nodesOf("long")).containsExactly("c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"time_limit: 10s", ""})
+  void aStreamOfSmallJobsDoesNotStarveALargeOne(String limit) {
+    Rig rig = Rig.withNode("preemption: {rules: []}", "cpu=4");
+    for (int second = 0; second <= 20; second++, rig.after("1s")) {
+      for (Attempt attempt :
+          rig.tables.attempts.values().stream().map(LiveState.LiveAttempt::attempt).toList()) {
+        if (rig.now - attempt.startedAt() == 10_000) {
+          rig.end(attempt.id(), Termination.SUCCEEDED);
+        }
+      }
+      if (second == 10) {
+        rig.submit("urgent", "priority: 1, resources: {cpu: 4}");
+      } else if (second % 3 == 0) {
+        rig.submit("small" + second, limit);
+      }
+    }
+
+    assertThat(rig.status("urgent").startedAt()).isEqualTo(19_000);
+  }
+
+  @Test
+  void aNodeThatShrinksUnderItsTasksTakesNoMore() {
+    Rig rig =
+        Rig.withNode("{}", "cpu=4,gpu=2")
+            .submit("a", "count: 2, resources: {cpu: 2, gpu: 1}")
+            .node("n", "cpu=2,gpu=1")
+            .submit("b", "resources: {gpu: 1}");
+
+    assertThat(rig.end("a", Termination.SUCCEEDED).standing("b")).startsWith("resources: ");
+    assertThat(rig.end("a", Termination.SUCCEEDED).standing("b")).isEqualTo("running");
+  }
+}
