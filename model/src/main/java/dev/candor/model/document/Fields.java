@@ -35,7 +35,7 @@ public final class Fields {
         : Words.suggest(key, keys);
   }
 
-  private static String normalize(String key) {
+  public static String normalize(String key) {
     return key.toLowerCase(Locale.ROOT).replace('-', '_');
   }
 
