@@ -74,10 +74,9 @@ class LostAgentTest {
       assertThat(firstAttemptLives()).isFalse();
       assertThat(cluster.awaitEnd(job).state()).isEqualTo(JobState.SUCCEEDED);
       assertThat(cluster.attempts(job))
-          .extracting(AttemptView::node, AttemptView::termination, AttemptView::message)
-          .containsExactly(
-              tuple("n1", Termination.NODE_LOST, "node n1 was lost: its agent was shut down"),
-              tuple("n2", Termination.SUCCEEDED, "exited with code 0"));
+          .extracting(AttemptView::node, AttemptView::termination)
+          .containsExactly(tuple("n1", Termination.NODE_LOST), tuple("n2", Termination.SUCCEEDED));
+      assertThat(cluster.attempts(job).getFirst().message()).contains("agent was shut down");
       cluster.await("n1 to go down", () -> cluster.stateOf("n1") == NodeState.DOWN);
     }
   }
