@@ -125,7 +125,7 @@ final class Socket {
     return socket == null
         ? CompletableFuture.completedFuture(true)
         : socket
-            .sendClose(WebSocket.NORMAL_CLOSURE, "the agent was shut down")
+            .sendClose(WebSocket.NORMAL_CLOSURE, AgentMessage.GOODBYE)
             .thenCompose(_ -> inputEnded);
   }
 
