@@ -1,12 +1,14 @@
 package dev.candor.agent;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -40,6 +42,7 @@ final class Machine {
         name,
         detected.overriddenBy(options.resources()),
         labels,
-        Objects.requireNonNullElse(options.address(), ""));
+        Objects.requireNonNullElse(options.address(), ""),
+        new NodeAbilities(null, List.of("memory", "cpu", "processes")));
   }
 }

@@ -46,7 +46,12 @@ class DurabilityTest extends AgentFixture {
     assertThat(late)
         .isEqualTo(
             new Outcome(
-                Termination.TIMED_OUT, null, 15, "reached its time limit of 700ms", late.usage()));
+                Termination.TIMED_OUT,
+                null,
+                15,
+                "reached its time limit of 700ms",
+                late.usage(),
+                null));
     Eventually.holds(
         "the running one",
         () -> server.running.stream().anyMatch(report -> report.id().equals(continues)));

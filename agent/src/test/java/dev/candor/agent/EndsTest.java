@@ -39,7 +39,8 @@ class EndsTest extends AgentFixture {
       String script, Termination termination, Integer code, Integer signal, String message) {
     Outcome outcome = server.run(Task.shell(script)).outcome();
 
-    assertThat(outcome).isEqualTo(new Outcome(termination, code, signal, message, outcome.usage()));
+    assertThat(outcome)
+        .isEqualTo(new Outcome(termination, code, signal, message, outcome.usage(), null));
     assertThat(warnings).isEmpty();
   }
 
@@ -96,7 +97,12 @@ class EndsTest extends AgentFixture {
     assertThat(end.outcome())
         .isEqualTo(
             new Outcome(
-                Termination.PREEMPTED, 0, null, "job 9 took its place", end.outcome().usage()));
+                Termination.PREEMPTED,
+                0,
+                null,
+                "job 9 took its place",
+                end.outcome().usage(),
+                null));
     assertThat(end.checkpointAgeMillis()).isGreaterThanOrEqualTo(end.ageMillis());
   }
 
@@ -135,7 +141,7 @@ class EndsTest extends AgentFixture {
 
     Outcome outcome = server.awaitEnd(id).outcome();
     assertThat(outcome)
-        .isEqualTo(new Outcome(Termination.CANCELLED, null, 9, "first", outcome.usage()));
+        .isEqualTo(new Outcome(Termination.CANCELLED, null, 9, "first", outcome.usage(), null));
     assertThat(server.stdout(id)).containsOnlyOnce("asked");
   }
 

@@ -2,6 +2,7 @@ package dev.candor.agent;
 
 import dev.candor.agent.process.Account;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
@@ -84,6 +85,8 @@ final class Task {
         Resources.NONE,
         devices,
         timeLimitMillis,
-        graceMillis);
+        graceMillis,
+        null,
+        OnDisconnect.KEEP);
   }
 }

@@ -5,12 +5,14 @@ import dev.candor.model.config.PlacementRule;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.queues.Queue;
 import java.time.Duration;
@@ -53,12 +55,32 @@ final class Admission {
             .resolve();
     List<Job> jobs = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {
-      jobs.add(new Admission(cluster, submitter, i, specs.get(i)).admit(firstId + i, after.get(i)));
+      jobs.add(
+          new Admission(cluster, submitter, i, specs.get(i))
+              .admit(firstId + i, cluster.now(), after.get(i)));
     }
     return jobs;
   }
 
-  private Job admit(long id, List<Long> after) {
+  static Job readmit(Cluster cluster, ActiveJob live, JobChange change) {
+    if (live.running() > 0) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "%s runs %s; only a job of which nothing runs can be changed"
+              .formatted(live, Words.count(live.running(), "task")));
+    }
+    Job old = live.job();
+    JobSpec changed;
+    try {
+      changed = change.applyTo(Objects.requireNonNullElse(old.asked(), old.spec()), old.queue());
+    } catch (IllegalArgumentException fault) {
+      throw new Refusal(Refusal.Kind.INVALID, String.valueOf(fault.getMessage()));
+    }
+    return new Admission(cluster, old.submitter(), 0, changed)
+        .admit(old.id(), old.submittedAt(), old.after());
+  }
+
+  private Job admit(long id, long submittedAt, List<Long> after) {
     Queue leaf = leaf();
     QueueTerms terms = leaf.terms();
     if (!maySubmit(leaf)) {
@@ -97,7 +119,7 @@ final class Admission {
         id,
         submitter,
         leaf.path(),
-        cluster.now(),
+        submittedAt,
         unchanged ? asked : spec,
         unchanged ? null : asked,
         after);

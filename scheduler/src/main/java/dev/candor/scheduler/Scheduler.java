@@ -6,6 +6,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
@@ -22,10 +23,12 @@ import dev.candor.scheduler.jobs.Recovery;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.queues.Queue;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commands and the time go in, events come out. The server and the simulator both drive this.
@@ -74,6 +77,18 @@ public final class Scheduler {
     cluster.job(job).ifPresent(live -> jobs.hold(live, by));
   }
 
+  /**
+   * Changes a job of which nothing runs. It is admitted anew, and keeps its age.
+   *
+   * @throws Refusal naming the key at fault
+   */
+  public void update(long job, JobChange change, String by, long now) {
+    cluster.advance(now);
+    cluster
+        .job(job)
+        .ifPresent(live -> jobs.update(live, Admission.readmit(cluster, live, change), by));
+  }
+
   public void release(long job, long now) {
     cluster.advance(now);
     cluster.job(job).ifPresent(jobs::release);
@@ -115,15 +130,43 @@ public final class Scheduler {
     nodes.lost(node(name), message);
   }
 
-  /** A node takes no new tasks. Those on it may finish. */
-  public void drain(String name, String by, long now) {
+  /** A node's agent takes it out of service for this cause, or with null puts it back. */
+  public void nodeFault(String name, @Nullable String fault, long now) {
     cluster.advance(now);
-    nodes.setDrained(node(name), true, by);
+    nodes.setFault(node(name), fault);
+  }
+
+  /**
+   * A node takes no new tasks. Those on it may finish, but only {@code within} so long if given.
+   */
+  public void drain(String name, @Nullable Duration within, String by, long now) {
+    cluster.advance(now);
+    nodes.drain(node(name), within, by);
+  }
+
+  /**
+   * Forgets a node.
+   *
+   * @throws Refusal unless it is down, or drained and empty
+   */
+  public void removeNode(String name, String by, long now) {
+    cluster.advance(now);
+    KnownNode node = node(name);
+    int running = cluster.attempts().on(node).size();
+    if (node.isUp() || running > 0) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          node.isUp()
+              ? "node %s is up; drain it first".formatted(name)
+              : "node %s still runs %s; wait, or drain it with a deadline"
+                  .formatted(name, Words.count(running, "task")));
+    }
+    nodes.remove(node, by);
   }
 
   public void resume(String name, String by, long now) {
     cluster.advance(now);
-    nodes.setDrained(node(name), false, by);
+    nodes.resume(node(name), by);
   }
 
   private KnownNode node(String name) {

@@ -123,7 +123,7 @@ class InvariantsTest {
           rig.step(
               dice.nextBoolean()
                   ? s -> s.nodeLost(node, "silent", rig.now)
-                  : s -> s.drain(node, "ops", rig.now));
+                  : s -> s.drain(node, null, "ops", rig.now));
       case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
       case 6 -> rig.configure(config(dice));
       case 7 -> restart(rig, dice);

@@ -68,7 +68,7 @@ class LifecycleTest {
 
   @Test
   void aDrainedNodeStaysDrainedWhenItComesBack() {
-    rig.step(s -> s.drain("n", "ops", 0))
+    rig.step(s -> s.drain("n", null, "ops", 0))
         .step(s -> s.nodeLost("n", "rebooted", 0))
         .node("n", "cpu=4")
         .submit("a", "");

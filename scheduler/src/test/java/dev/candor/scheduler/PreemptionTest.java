@@ -99,7 +99,7 @@ class PreemptionTest {
             .after("5s")
             .submit("urgent", "priority: 1");
 
-    assertThat(rig.step(s -> s.drain("n", "ops", rig.now)).standing("urgent"))
+    assertThat(rig.step(s -> s.drain("n", null, "ops", rig.now)).standing("urgent"))
         .startsWith("nodes_unavailable: ");
   }
 

@@ -66,7 +66,7 @@ class ReasonsTest {
             .node("full", "cpu=1", "os=linux")
             .node("drained", "cpu=1", "os=linux")
             .node("other", "cpu=1", "os=bsd");
-    rig.step(s -> s.drain("drained", "ops", 0))
+    rig.step(s -> s.drain("drained", null, "ops", 0))
         .submit("a", "node_selector: {os: linux}")
         .submit("b", "node_selector: {os: linux}");
 
@@ -196,7 +196,7 @@ class ReasonsTest {
             .submitFile("ann", "jobs: [" + "{command: work},".repeat(50) + "]");
     rig.events.clear();
 
-    rig.step(s -> s.drain("n", "ops", 0));
+    rig.step(s -> s.drain("n", null, "ops", 0));
 
     assertThat(rig.events(Event.ReasonChanged.class))
         .singleElement()

@@ -15,6 +15,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.Wait;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
@@ -68,7 +69,9 @@ final class Rig {
     return step(
         s ->
             s.nodeConnected(
-                new NodeSpec(name, Resources.parse(resources), map, name + ".example"), now));
+                new NodeSpec(
+                    name, Resources.parse(resources), map, name + ".example", NodeAbilities.ALL),
+                now));
   }
 
   Rig submit(String name, String fields) {

@@ -71,6 +71,8 @@ final class Tables {
         assertThat(gone.receipt() != null).isEqualTo(gone.outcome().termination().isDisplacement());
       }
       case Event.NodeChanged(Node node) -> nodes.put(node.spec().name(), node);
+      case Event.NodeRemoved(_, String name, _) -> nodes.remove(name);
+      case Event.JobUpdated(_, Job job, _) -> jobs.put(job.id(), job);
       case Event.JobSaved(JobProgress saved) -> progress.put(saved.job(), saved);
       case Event.TaskSaved(TaskProgress task) ->
           tasks.put(List.of(task.job(), (long) task.task()), task);

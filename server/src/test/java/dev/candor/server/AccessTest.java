@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.api.TokenView;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.AgentMessage;
 import java.io.IOException;
@@ -22,7 +23,10 @@ class AccessTest extends Running {
     ScriptedAgent agent = ScriptedAgent.join(admin, "n1", "cpu=1");
     agent.send(
         new AgentMessage.Report(
-            List.of(new AgentMessage.Running(agent.launch().id(), "/secret", null)), List.of()));
+            List.of(
+                new AgentMessage.Running(agent.launch().id(), "/secret", null, Usage.UNMEASURED)),
+            List.of(),
+            null));
     eventually(() -> ann.attempts("1").getFirst().workdir() != null);
 
     for (String path : List.of("/v1/jobs", "/v1/jobs/1", "/v1/jobs/1/attempts")) {

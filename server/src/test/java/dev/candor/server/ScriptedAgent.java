@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.Launch;
@@ -58,7 +59,8 @@ final class ScriptedAgent implements WebSocket.Listener {
 
   ServerMessage hello(
       String cluster, String identity, String name, String resources, AttemptId... attempts) {
-    NodeSpec node = new NodeSpec(name, Resources.parse(resources), new TreeMap<>(), "");
+    NodeSpec node =
+        new NodeSpec(name, Resources.parse(resources), new TreeMap<>(), "", NodeAbilities.ALL);
     send(new AgentMessage.Hello(cluster, identity, node, List.of(attempts)));
     return next(greetings);
   }
@@ -84,7 +86,7 @@ final class ScriptedAgent implements WebSocket.Listener {
   }
 
   void report(AgentMessage.Ended... ended) {
-    send(new AgentMessage.Report(List.of(), List.of(ended)));
+    send(new AgentMessage.Report(List.of(), List.of(ended), null));
   }
 
   /** Runs this many attempts to success. */

@@ -106,6 +106,8 @@ public final class EventLines implements Consumer<List<Event>> {
               null,
               line -> line.put("node", node.spec().name()).put("state", node.state().code()));
       case Event.ReasonChanged _,
+          Event.JobUpdated _,
+          Event.NodeRemoved _,
           Event.StopOrdered _,
           Event.TaskSaved _,
           Event.TaskCleared _,

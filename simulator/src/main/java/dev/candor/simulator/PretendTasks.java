@@ -47,7 +47,12 @@ final class PretendTasks {
       Termination own = job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED;
       this.outcome =
           new Outcome(
-              own, job.exitCode(), null, "exited with code " + job.exitCode(), Usage.UNMEASURED);
+              own,
+              job.exitCode(),
+              null,
+              "exited with code " + job.exitCode(),
+              Usage.UNMEASURED,
+              null);
     }
 
     long endsAt() {

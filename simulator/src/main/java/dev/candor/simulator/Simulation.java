@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -37,7 +38,7 @@ public final class Simulation {
   private static final String ACTOR = "the scenario";
 
   private final Scenario scenario;
-  private final Consumer<List<Event>> listener;
+  private final BiConsumer<List<Event>, Inspector> listener;
   private final Scheduler scheduler;
   private final PretendTasks tasks;
   private final Deque<SimulatedJob> arrivals;
@@ -48,7 +49,7 @@ public final class Simulation {
   private final ReportBuilder report = new ReportBuilder();
   private long now;
 
-  private Simulation(Scenario scenario, Consumer<List<Event>> listener) {
+  private Simulation(Scenario scenario, BiConsumer<List<Event>, Inspector> listener) {
     this.scenario = scenario;
     this.listener = listener;
     this.scheduler = new Scheduler(LiveState.empty(scenario.config()), 0, 0);
@@ -63,6 +64,11 @@ public final class Simulation {
    * @throws InvalidInput if the scheduler refuses one of the scenario's jobs or configurations
    */
   public static Report run(Scenario scenario, Consumer<List<Event>> listener) {
+    return inspect(scenario, (events, _) -> listener.accept(events));
+  }
+
+  /** The same, for a listener that also has questions for the scheduler after each pass. */
+  public static Report inspect(Scenario scenario, BiConsumer<List<Event>, Inspector> listener) {
     return new Simulation(scenario, listener).run();
   }
 
@@ -77,7 +83,7 @@ public final class Simulation {
       }
       List<Event> events = scheduler.pass(now);
       events.forEach(this::observe);
-      listener.accept(events);
+      listener.accept(events, scheduler.inspect(now));
     }
     long end = scenario.until() == Scenario.NEVER ? now : scenario.until();
     Inspector inspector = scheduler.inspect(end);
@@ -125,7 +131,7 @@ public final class Simulation {
         case Change.Release(String job) -> scheduler.release(id(job), now);
         case Change.NodeDown(String node) ->
             scheduler.nodeLost(node, "taken down by " + ACTOR, now);
-        case Change.Drain(String node) -> scheduler.drain(node, ACTOR, now);
+        case Change.Drain(String node) -> scheduler.drain(node, null, ACTOR, now);
         case Change.Configure(Config config) -> scheduler.configure(config, now);
         case Change.NodeUp(NodeSpec node) -> {
           scheduler.nodeConnected(node, now);

@@ -72,6 +72,12 @@ final class Changes {
         put(Statement.SAVE_NODE, name, name, json(node));
         append(Statement.ADD_NODE_CHANGE, name, node.changedAt(), json(node));
       }
+      case Event.NodeRemoved(_, String name, _) -> {
+        rows(Statement.SAVE_NODE).remove(name);
+        put(Statement.REMOVE_NODE, name, name);
+      }
+      case Event.JobUpdated(_, Job job, _) ->
+          put(Statement.UPDATE_JOB, job.id(), job.queue(), json(job), job.id());
       case Event.JobWaiting _, Event.ReasonChanged _ -> {
         // The job's and the clock's rows come in events of their own.
       }

@@ -6,6 +6,7 @@ enum Statement {
       """
       INSERT INTO jobs (id, user_name, queue, state, submitted_at, definition)
       VALUES (?, ?, ?, 'waiting', ?, ?)"""),
+  UPDATE_JOB("UPDATE jobs SET queue = ?, definition = ? WHERE id = ?"),
   SET_JOB_STATE("UPDATE jobs SET state = ? WHERE id = ? AND state <> ?"),
   SAVE_JOB(
       """
@@ -44,6 +45,7 @@ enum Statement {
       INSERT INTO past_use (queue, user_name, share, counted_to) VALUES (?, ?, ?, ?)
       ON CONFLICT (queue, user_name)
       DO UPDATE SET share = excluded.share, counted_to = excluded.counted_to"""),
+  REMOVE_NODE("DELETE FROM nodes WHERE name = ?"),
   SAVE_NODE(
       """
       INSERT INTO nodes (name, node) VALUES (?, ?)

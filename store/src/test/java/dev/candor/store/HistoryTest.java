@@ -64,7 +64,9 @@ class HistoryTest extends OnDisk {
     Attempt first = Samples.attempt(1, 2, 1);
     Attempt second = Samples.attempt(1, 0, 1);
     Attempt third = Samples.attempt(1, 2, 2);
-    Outcome outcome = new Outcome(Termination.SIGNALED, null, 9, "killed", new Usage(0.5, 4_096L));
+    Outcome outcome =
+        new Outcome(
+            Termination.SIGNALED, null, 9, "killed", new Usage(0.5, 4_096L, null, null), null);
     commit(Samples.accepted(job, JobState.RUNNING));
     commit(new Event.AttemptStarted(job, first), new Event.AttemptStarted(job, second));
     store.commit(

@@ -14,6 +14,7 @@ import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
@@ -73,9 +74,12 @@ final class Samples {
 
   static Node node(boolean connected) {
     return new Node(
-        new NodeSpec("n1", HELD, new TreeMap<>(Map.of("arch", "amd64")), "10.0.0.1"),
+        new NodeSpec(
+            "n1", HELD, new TreeMap<>(Map.of("arch", "amd64")), "10.0.0.1", NodeAbilities.ALL),
         connected,
         true,
+        null,
+        null,
         50,
         "joined");
   }

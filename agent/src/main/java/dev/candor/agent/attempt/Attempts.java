@@ -13,6 +13,7 @@ import dev.candor.agent.process.Supervisor;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.protocol.AgentMessage.Ended;
 import dev.candor.model.protocol.AgentMessage.Report;
 import dev.candor.model.protocol.AgentMessage.Running;
@@ -273,7 +274,9 @@ public final class Attempts {
         ids.remove()) {
       switch (journal.find(ids.next()).orElseThrow()) {
         case Entry.Started(AttemptId id, _, String workdir) -> {
-          running.add(new Running(id, workdir, age(requireNonNull(live.get(id)).checkpointAt)));
+          running.add(
+              new Running(
+                  id, workdir, age(requireNonNull(live.get(id)).checkpointAt), Usage.UNMEASURED));
           size += ENTRY_CHARACTERS + workdir.length();
         }
         case Entry.Result result when isLeftToGoodbye(result) -> {}
@@ -292,7 +295,7 @@ public final class Attempts {
         case Entry.Accepted _, Entry.Committed _ -> {}
       }
     }
-    return size == 0 ? Optional.empty() : Optional.of(new Report(running, ended));
+    return size == 0 ? Optional.empty() : Optional.of(new Report(running, ended, null));
   }
 
   private static @Nullable Long age(@Nullable Long moment) {

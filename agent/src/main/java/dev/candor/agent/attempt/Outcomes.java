@@ -35,7 +35,12 @@ final class Outcomes {
 
   private static Outcome of(Exit exit, Termination termination, String message) {
     return new Outcome(
-        termination, exit.code(), exit.signal(), message, new Usage(exit.cpuSeconds(), null));
+        termination,
+        exit.code(),
+        exit.signal(),
+        message,
+        new Usage(exit.cpuSeconds(), null, null, null),
+        null);
   }
 
   static Outcome unstarted(StopOrder stop) {

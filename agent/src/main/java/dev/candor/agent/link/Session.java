@@ -77,7 +77,7 @@ final class Session implements Socket.Listener {
     }
     if (heartbeatIsDue) {
       heartbeatIsDue = false;
-      return Optional.of(new Report(List.of(), List.of()));
+      return Optional.of(new Report(List.of(), List.of(), null));
     }
     Optional<Report> report = attempts.takeNews();
     return report.isPresent() ? Optional.of(report.get()) : Optional.ofNullable(answers.poll());

@@ -3,6 +3,7 @@ package dev.candor.model.api;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
 import java.time.Instant;
+import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param message its last change, which happened at {@code since}
  * @param pool the innermost pool that it belongs to
  * @param reserved whom its room is kept for
+ * @param fault why its agent has taken it out of service
+ * @param notEnforced what its tasks are not held to
  */
 public record NodeView(
     String name,
@@ -24,7 +27,11 @@ public record NodeView(
     Resources resources,
     Resources used,
     int running,
-    @Nullable Reserved reserved) {
+    @Nullable Reserved reserved,
+    @Nullable Instant drainDeadline,
+    @Nullable String fault,
+    @Nullable String containerRuntime,
+    List<String> notEnforced) {
 
   /** Room is kept so that the job can start by {@code at}. */
   public record Reserved(String forJob, Instant at) {}

@@ -1,19 +1,31 @@
 package dev.candor.model.api;
 
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Coded;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a job waits. For one that does not, the reason and position are null, and the message says
- * how it stands.
+ * Why a job waits, and what would help. For one that does not wait, the message says how it stands,
+ * and the rest but for {@code waitedSeconds} and {@code endings} is null or empty.
  *
- * @param notes what else stands in the way, such as why preemption cannot help
+ * @param obstacles what it would wait for next, if its reason went away
+ * @param notes what else there is to know, such as why no room is kept for it
  * @param blockers the jobs that it waits for, at most twenty
+ * @param holders those of the blockers that are running
  * @param position its place among the ready jobs of its queue, from 1; null while it is not ready
+ * @param ahead the jobs before it, counted by why they are
  * @param nodes every node, counted under one cause
+ * @param estimatedStart from each user's past run times, or else from time limits
+ * @param startByLimits if every task runs to its time limit
+ * @param forecastMessage why either of those two is missing
+ * @param endings its ended attempts, with equal ends grouped
  */
 public record WhyView(
     String job,
@@ -21,8 +33,155 @@ public record WhyView(
     @Nullable WaitReason reason,
     String message,
     @Nullable String forJob,
+    @Nullable Outlook outlook,
+    List<Obstacle> obstacles,
     List<String> notes,
     List<String> blockers,
+    List<Holder> holders,
     @Nullable Integer position,
+    Map<Precedence, Integer> ahead,
     Map<NodeCause, Integer> nodes,
-    Map<WaitReason, Double> waitedSeconds) {}
+    Map<WaitReason, Double> waitedSeconds,
+    @Nullable Instant estimatedStart,
+    @Nullable Instant startByLimits,
+    @Nullable String forecastMessage,
+    List<Remedy> remedies,
+    List<Ending> endings) {
+
+  /** What it takes for the job to start. */
+  public enum Outlook implements Coded {
+    WAITING_HELPS,
+    /** Its owner or an admin must release it, or a job that it depends on. */
+    NEEDS_RELEASE,
+    /** Nodes must come back, or tasks that never end must be stopped. */
+    NEEDS_OPERATOR,
+    /** Not with these nodes and limits. */
+    NEVER
+  }
+
+  /** Why one job is ahead of another in their queue. */
+  public enum Precedence implements Coded {
+    PRIORITY,
+    OVERDUE,
+    STANDING,
+    AGE
+  }
+
+  /** A further reason, with its numbers. */
+  public record Obstacle(WaitReason reason, String message) {}
+
+  /**
+   * A job whose running tasks hold room or allowance that the waiting one lacks.
+   *
+   * @param latestEnd of those tasks, by their time limits; null if any has none
+   */
+  public record Holder(
+      String job,
+      String name,
+      String user,
+      String queue,
+      int tasks,
+      Resources resources,
+      @Nullable Instant latestEnd) {}
+
+  /**
+   * Something that the scheduler has tried on a copy of its state, and that starts the job sooner.
+   *
+   * @param change the body for {@code PATCH /v1/jobs/ID}; empty if the remedy is not a change to
+   *     the job
+   * @param command what to type to apply it; null if no command can, as for a node that is down
+   */
+  public record Remedy(
+      String message,
+      Map<String, Object> change,
+      @Nullable String command,
+      Instant estimatedStart) {}
+
+  /**
+   * Attempts that ended alike.
+   *
+   * @param nodes the first few on which they ran, out of {@code nodeCount}
+   * @param message of the latest; null if the caller may not read it
+   */
+  public record Ending(
+      Termination termination,
+      long attempts,
+      List<String> nodes,
+      int nodeCount,
+      @Nullable String message) {}
+
+  /** For a job that does not wait. */
+  public static WhyView notWaiting(JobStatus status, String message) {
+    return new WhyView(
+        Long.toString(status.job().id()),
+        status.state(),
+        null,
+        message,
+        null,
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        Map.of(),
+        Map.of(),
+        status.waited().seconds(),
+        null,
+        null,
+        null,
+        List.of(),
+        List.of());
+  }
+
+  public WhyView withForecast(
+      @Nullable Outlook outlook,
+      @Nullable Instant estimatedStart,
+      @Nullable Instant startByLimits,
+      @Nullable String forecastMessage,
+      List<Remedy> remedies) {
+    return new WhyView(
+        job,
+        state,
+        reason,
+        message,
+        forJob,
+        outlook,
+        obstacles,
+        notes,
+        blockers,
+        holders,
+        position,
+        ahead,
+        nodes,
+        waitedSeconds,
+        estimatedStart,
+        startByLimits,
+        forecastMessage,
+        remedies,
+        endings);
+  }
+
+  public WhyView withEndings(List<Ending> endings) {
+    return new WhyView(
+        job,
+        state,
+        reason,
+        message,
+        forJob,
+        outlook,
+        obstacles,
+        notes,
+        blockers,
+        holders,
+        position,
+        ahead,
+        nodes,
+        waitedSeconds,
+        estimatedStart,
+        startByLimits,
+        forecastMessage,
+        remedies,
+        endings);
+  }
+}

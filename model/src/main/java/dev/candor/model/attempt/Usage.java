@@ -2,7 +2,16 @@ package dev.candor.model.attempt;
 
 import org.jspecify.annotations.Nullable;
 
-/** What an attempt used. Null means not measured. */
-public record Usage(@Nullable Double cpuSeconds, @Nullable Long peakMemoryBytes) {
-  public static final Usage UNMEASURED = new Usage(null, null);
+/**
+ * What an attempt has used. Null means not measured.
+ *
+ * @param memoryBytes at present, so null once it has ended
+ * @param throttledSeconds how long it was ready to run and its cpu limit held it back
+ */
+public record Usage(
+    @Nullable Double cpuSeconds,
+    @Nullable Long peakMemoryBytes,
+    @Nullable Long memoryBytes,
+    @Nullable Double throttledSeconds) {
+  public static final Usage UNMEASURED = new Usage(null, null, null, null);
 }

@@ -48,6 +48,12 @@ public sealed interface Event {
   /** A node joined or changed. */
   record NodeChanged(Node node) implements Event {}
 
+  /** A node is forgotten. If its agent comes back, it joins as a new one. */
+  record NodeRemoved(long at, String name, String by) implements Event {}
+
+  /** A waiting job's definition was replaced. It keeps its id, age and progress. */
+  record JobUpdated(long at, Job job, String by) implements Event {}
+
   /** Replaces the job's row. */
   record JobSaved(JobProgress progress) implements Event {}
 

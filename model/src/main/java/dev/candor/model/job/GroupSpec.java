@@ -16,10 +16,11 @@ public record GroupSpec(
     SortedMap<String, String> env,
     @Nullable String workdir,
     @Nullable Duration timeLimit,
-    int retries) {
+    int retries,
+    @Nullable String image) {
 
   public GroupSpec withTerms(Resources resources, @Nullable Duration timeLimit) {
     return new GroupSpec(
-        name, command, count, resources, nodeSelector, env, workdir, timeLimit, retries);
+        name, command, count, resources, nodeSelector, env, workdir, timeLimit, retries, image);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads one job's fields, for job files and for scenarios alike. */
@@ -22,6 +23,10 @@ public final class JobReader {
   private static final int MAX_RETRIES = 1_000;
   private static final int MAX_RESOURCE_NAMES = 32;
   private static final int LONGEST_DEFAULT_NAME = 40;
+  private static final Pattern IMAGE =
+      Pattern.compile(
+          "(?!(dir|oci|oci-archive|docker-archive|docker-daemon|containers-storage|tarball|sif):)"
+              + "(\\w[\\w.-]{0,252}:\\d{1,5}/)?\\w[\\w./-]{0,254}(:\\w[\\w.-]{0,127})?(@\\w{1,20}:\\p{XDigit}{32,128})?");
   private static final Resources ONE_CORE = Resources.of(Map.of(Resources.CPU, Resources.WHOLE));
 
   private static final List<String> GROUP_KEYS =
@@ -33,7 +38,8 @@ public final class JobReader {
           "retries",
           "node_selector",
           "env",
-          "workdir");
+          "workdir",
+          "image");
 
   /** Every key of a job. */
   public static final List<String> KEYS =
@@ -50,6 +56,7 @@ public final class JobReader {
                   "retry_delay",
                   "grace",
                   "labels",
+                  "on_disconnect",
                   "groups"))
           .toList();
 
@@ -73,7 +80,10 @@ public final class JobReader {
             job.items("after").stream().map(item -> item.as(Names::title)).distinct().toList(),
             job.get("retry_delay").map(Value::duration).orElse(Duration.ofSeconds(10)),
             job.get("grace").map(Value::duration).orElse(Duration.ofSeconds(30)),
-            job.get("labels").map(Value::labels).orElseGet(TreeMap::new));
+            job.get("labels").map(Value::labels).orElseGet(TreeMap::new),
+            job.get("on_disconnect")
+                .map(value -> value.choice(OnDisconnect.class))
+                .orElse(OnDisconnect.KEEP));
     checkSize(job, spec);
     return spec;
   }
@@ -145,7 +155,8 @@ public final class JobReader {
         env,
         last(layers, "workdir").map(Value::text).orElse(null),
         last(layers, "time_limit").map(Value::positiveDuration).orElse(null),
-        last(layers, "retries").map(retries -> retries.integer(0, MAX_RETRIES)).orElse(0));
+        last(layers, "retries").map(retries -> retries.integer(0, MAX_RETRIES)).orElse(0),
+        last(layers, "image").map(JobReader::image).orElse(null));
   }
 
   private static Optional<Value> last(List<Fields> layers, String key) {
@@ -158,19 +169,43 @@ public final class JobReader {
       request =
           request.overriddenBy(layer.get("resources").map(Value::resources).orElse(Resources.NONE));
     }
-    request = request.withoutZeros();
-    Value place = last(layers, "resources").orElse(layers.getLast().place("resources"));
+    try {
+      return checkedRequest(request);
+    } catch (IllegalArgumentException fault) {
+      throw new InvalidInput(
+          last(layers, "resources").orElse(layers.getLast().place("resources")).line(),
+          String.valueOf(fault.getMessage()));
+    }
+  }
+
+  static Resources checkedRequest(Resources asked) {
+    Resources request = asked.withoutZeros();
     if (request.isEmpty()) {
-      throw place.invalid("a task must ask for more than 0 of something");
+      throw new IllegalArgumentException("resources: a task must ask for more than 0 of something");
     }
     if (request.names().size() > MAX_RESOURCE_NAMES) {
-      throw place.invalid("more than the limit of " + MAX_RESOURCE_NAMES + " kinds of resource");
+      throw new IllegalArgumentException(
+          "resources: more than the limit of " + MAX_RESOURCE_NAMES + " kinds of resource");
     }
     long gpu = request.get(Resources.GPU);
     if (gpu > Resources.WHOLE && gpu % Resources.WHOLE != 0) {
-      throw place.invalid("gpu is a part of one device, such as 0.5, or a whole number of devices");
+      throw new IllegalArgumentException(
+          "resources: gpu is a part of one device, such as 0.5, or a whole number of devices");
     }
     return request;
+  }
+
+  /**
+   * Only a plain reference: a runtime could read other text as a flag, or as a path on the node.
+   */
+  private static String image(Value value) {
+    String image = value.text().strip();
+    if (!IMAGE.matcher(image).matches()) {
+      throw value.invalid(
+          Words.quote(image)
+              + " is not an image's name; write it like python:3.13 or registry.example.org/team/app");
+    }
+    return image;
   }
 
   private static List<String> command(Value value) {

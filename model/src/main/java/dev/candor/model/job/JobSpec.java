@@ -22,7 +22,8 @@ public record JobSpec(
     List<String> after,
     Duration retryDelay,
     Duration grace,
-    SortedMap<String, String> labels) {
+    SortedMap<String, String> labels,
+    OnDisconnect onDisconnect) {
 
   public int taskCount() {
     return firstTask(groups.size());
@@ -62,7 +63,8 @@ public record JobSpec(
         after,
         retryDelay,
         grace,
-        labels);
+        labels,
+        onDisconnect);
   }
 
   public JobSpec withNameAndAfter(String name, List<String> after) {
@@ -77,6 +79,7 @@ public record JobSpec(
         after,
         retryDelay,
         grace,
-        labels);
+        labels,
+        onDisconnect);
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.candor.model.text.Durations;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +33,15 @@ public final class WaitTotals {
     return reason.ordinal();
   }
 
-  /** The reasons that took any time, in their order. */
+  /** Keyed by text, since Jackson would look up how to write the enum again on every call. */
   @JsonValue
+  Map<String, Long> byCode() {
+    Map<String, Long> byCode = new LinkedHashMap<>();
+    millis().forEach((reason, amount) -> byCode.put(reason.code(), amount));
+    return byCode;
+  }
+
+  /** The reasons that took any time, in their order. */
   public Map<WaitReason, Long> millis() {
     Map<WaitReason, Long> byReason = new EnumMap<>(WaitReason.class);
     for (int i = 0; i < millis.length; i++) {

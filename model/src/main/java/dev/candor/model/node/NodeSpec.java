@@ -11,7 +11,11 @@ import java.util.SortedMap;
  * @param address where the other members of a gang reach it
  */
 public record NodeSpec(
-    String name, Resources resources, SortedMap<String, String> labels, String address) {
+    String name,
+    Resources resources,
+    SortedMap<String, String> labels,
+    String address,
+    NodeAbilities abilities) {
   private static final int MAX_DEVICES = 1_024;
 
   public NodeSpec {

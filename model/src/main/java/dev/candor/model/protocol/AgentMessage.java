@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.node.NodeSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +42,11 @@ public sealed interface AgentMessage {
   /**
    * News since the last report, and after each welcome all that still holds. An empty one is a
    * heartbeat.
+   *
+   * @param fault why the node is out of service; every report gives the present state
    */
-  record Report(List<Running> running, List<Ended> ended) implements AgentMessage {}
+  record Report(List<Running> running, List<Ended> ended, @Nullable String fault)
+      implements AgentMessage {}
 
   /**
    * The answer to {@link ServerMessage.ReadOutput}.
@@ -53,11 +57,11 @@ public sealed interface AgentMessage {
   record Output(long request, String base64, @Nullable String error) implements AgentMessage {}
 
   /**
-   * An attempt that has started, or has saved a checkpoint since it was last reported.
+   * An attempt that has started, or whose checkpoint or use has changed since it was last reported.
    *
    * @param workdir the folder that it runs in
    */
-  record Running(AttemptId id, String workdir, @Nullable Long checkpointAgeMillis) {}
+  record Running(AttemptId id, String workdir, @Nullable Long checkpointAgeMillis, Usage usage) {}
 
   /** A result, which the agent keeps on disk until the server says that it is committed. */
   record Ended(

@@ -1,6 +1,7 @@
 package dev.candor.model.protocol;
 
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.resource.Resources;
 import java.util.List;
@@ -24,4 +25,6 @@ public record Launch(
     Resources resources,
     List<Integer> devices,
     @Nullable Long timeLimitMillis,
-    long graceMillis) {}
+    long graceMillis,
+    @Nullable String image,
+    OnDisconnect onDisconnect) {}

@@ -27,6 +27,7 @@ public sealed interface ServerMessage {
    * last that it obeyed on this connection or whose epoch is older than any it has seen.
    *
    * @param heartbeatMillis how often to report from now on
+   * @param nodeTimeoutMillis how long after a report, at the least, the server may replace attempts
    * @param stop an attempt that the agent never launched is reported ended, and never launched
    * @param committed results that the agent may forget; it never launches these again
    */
@@ -35,6 +36,7 @@ public sealed interface ServerMessage {
       long epoch,
       long sequence,
       long heartbeatMillis,
+      long nodeTimeoutMillis,
       List<Launch> launch,
       List<StopOrder> stop,
       List<AttemptId> committed)

@@ -33,6 +33,7 @@ public final class ClusterViews {
 
   private static NodeView view(Cluster cluster, KnownNode known, Reservations reservations) {
     Node node = known.node();
+    Long deadline = node.drainDeadline();
     Tally used = new Tally();
     Set<ActiveAttempt> attempts = cluster.attempts().on(known);
     attempts.forEach(attempt -> used.add(attempt.seat().charge(), 1));
@@ -57,7 +58,11 @@ public final class ClusterViews {
         node.spec().resources(),
         cluster.slots().resources(used),
         attempts.size(),
-        reserved);
+        reserved,
+        deadline == null ? null : Instant.ofEpochMilli(deadline),
+        node.fault(),
+        node.spec().abilities().containerRuntime(),
+        node.spec().abilities().notEnforced());
   }
 
   private static NodeView.Reserved reserved(ActiveJob job, long at) {

@@ -46,6 +46,9 @@ final class RoomWords {
   private String noSuitableNode(Demand demand) {
     List<KnownNode> matching = nodes.byName().stream().filter(demand::matches).toList();
     Demand.Key key = demand.key();
+    if (matching.isEmpty() && nodes.byName().stream().anyMatch(demand::isSelected)) {
+      return "it has an image, and no node that it may use has a container runtime";
+    }
     if (matching.isEmpty()) {
       long inPool = nodes.byName().stream().filter(demand::inPool).count();
       if (inPool == 0) {
@@ -87,7 +90,12 @@ final class RoomWords {
         nodes
             .among(out)
             .filter(node -> !node.isUp())
-            .map(node -> node.name() + " is " + node.node().state().code())
+            .map(
+                node ->
+                    node.name()
+                        + " is "
+                        + node.node().state().code()
+                        + (node.node().fault() == null ? "" : " (" + node.node().fault() + ")"))
             .toList();
     return "it needs %s out of service: %s"
         .formatted(states.size() == 1 ? "a node that is" : "nodes that are", Words.list(states, 5));

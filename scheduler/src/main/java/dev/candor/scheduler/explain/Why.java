@@ -74,17 +74,7 @@ public final class Why {
                       .map(end -> end.getValue() + " " + end.getKey().code())
                       .toList()));
     }
-    return new WhyView(
-        Long.toString(status.job().id()),
-        status.state(),
-        null,
-        text.toString(),
-        null,
-        List.of(),
-        List.of(),
-        null,
-        Map.of(),
-        status.waited().seconds());
+    return WhyView.notWaiting(status, text.toString());
   }
 
   private WhyView view() {
@@ -108,6 +98,8 @@ public final class Why {
         wait.reason(),
         message,
         forJob == null ? null : forJob.toString(),
+        null,
+        List.of(),
         notes,
         blockers()
             .map(ActiveJob::id)
@@ -115,9 +107,16 @@ public final class Why {
             .limit(MOST_BLOCKERS)
             .map(id -> Long.toString(id))
             .toList(),
+        List.of(),
         position(),
+        Map.of(),
         nodes(),
-        status.waited().seconds());
+        status.waited().seconds(),
+        null,
+        null,
+        null,
+        List.of(),
+        List.of());
   }
 
   private Stream<ActiveJob> blockers() {

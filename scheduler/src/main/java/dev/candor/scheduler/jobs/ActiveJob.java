@@ -37,10 +37,10 @@ public final class ActiveJob {
               ? Long.compare(one.id(), other.id())
               : Integer.compare(other.priority(), one.priority());
 
-  private final Job job;
-  private final Member member;
   private final int taskCount;
-  private final long span;
+  private Job job;
+  private Member member;
+  private long span;
 
   /** By group. */
   List<Demand> demands = List.of();
@@ -68,10 +68,14 @@ public final class ActiveJob {
   final WaitRecord waits = new WaitRecord();
 
   ActiveJob(Job job, Member member) {
-    this.job = job;
-    this.member = member;
     this.taskCount = job.spec().taskCount();
     this.nextTasks = new int[job.spec().groups().size()];
+    define(job, member);
+  }
+
+  void define(Job job, Member member) {
+    this.job = job;
+    this.member = member;
     this.span =
         job.spec().groups().stream()
             .map(GroupSpec::timeLimit)

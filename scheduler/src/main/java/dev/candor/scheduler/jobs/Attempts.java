@@ -86,6 +86,10 @@ public final class Attempts {
     attempt.job().move(attempt.task, ActiveTask.State.RUNNING);
   }
 
+  void forget(KnownNode node) {
+    byNode.remove(node);
+  }
+
   void markLeaving(ActiveAttempt attempt) {
     if (!attempt.leaving) {
       attempt.leaving = true;

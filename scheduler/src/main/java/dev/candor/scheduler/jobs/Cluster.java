@@ -217,6 +217,17 @@ public final class Cluster {
     return active;
   }
 
+  /** For a job that holds no room and no claim. */
+  void redefine(ActiveJob job, Job definition) {
+    refile(job);
+    shapes.unfile(job);
+    job.member().countLiveJob(-1);
+    job.define(definition, queues.find(definition.queue()).orElseThrow().member(definition.user()));
+    job.member().countLiveJob(1);
+    bindDemands(job);
+    changed(job);
+  }
+
   /** Makes the job wait for those in its {@code after} that are live. */
   void link(ActiveJob job) {
     for (long id : job.job().after()) {
@@ -252,7 +263,8 @@ public final class Cluster {
                             group.nodeSelector(),
                             terms.pool(),
                             borrows,
-                            terms.wholeNodes())))
+                            terms.wholeNodes(),
+                            group.image() != null)))
             .toList();
     old.forEach(nodes::release);
   }

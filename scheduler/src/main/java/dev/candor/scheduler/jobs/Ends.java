@@ -75,7 +75,8 @@ public final class Ends {
         reported.exitCode(),
         reported.signal(),
         "its node stopped it on an order that is not on record",
-        reported.usage());
+        reported.usage(),
+        reported.stderrTail());
   }
 
   private static Receipt receipt(ActiveAttempt attempt, Beneficiary beneficiary, long at) {

@@ -55,6 +55,12 @@ public final class JobControl {
     }
   }
 
+  public void update(ActiveJob job, Job definition, String by) {
+    dropClaims(job);
+    cluster.redefine(job, definition);
+    cluster.emit(new Event.JobUpdated(cluster.now(), definition, by));
+  }
+
   public void release(ActiveJob job) {
     job.heldBy = null;
     cluster.changed(job);

@@ -48,7 +48,9 @@ public final class Launches {
         attempt.resources(),
         attempt.devices(),
         limit == null ? null : limit.toMillis(),
-        job.spec().grace().toMillis());
+        job.spec().grace().toMillis(),
+        group.image(),
+        job.spec().onDisconnect());
   }
 
   /** The job's own {@code env} may replace any of these. */

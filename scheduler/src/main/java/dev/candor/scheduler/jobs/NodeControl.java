@@ -1,15 +1,23 @@
 package dev.candor.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.text.Durations;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Seat;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Nodes joining, being lost, drained and resumed. */
+/** Nodes joining, being lost, drained, resumed and removed. */
 public final class NodeControl {
   private final Cluster cluster;
 
@@ -23,28 +31,45 @@ public final class NodeControl {
             offered.name(),
             offered.resources().withoutZeros(),
             offered.labels(),
-            offered.address());
+            offered.address(),
+            offered.abilities());
     KnownNode known = cluster.nodes().find(spec.name()).orElse(null);
     if (known == null) {
-      put(new Node(spec, true, false, cluster.now(), "joined with " + spec.resources()));
-    } else if (!known.node().spec().equals(spec)) {
+      put(
+          new Node(
+              spec, true, false, null, null, cluster.now(), "joined with " + spec.resources()));
+      return;
+    }
+    Node old = known.node();
+    boolean same = old.spec().equals(spec);
+    if (!same) {
       new Starts(cluster).lapseOn(known);
+    }
+    if (!same || !old.connected()) {
       put(
           new Node(
               spec,
               true,
-              known.node().drained(),
+              old.drained(),
+              old.drainDeadline(),
+              old.fault(),
               cluster.now(),
-              "joined again with " + spec.resources()));
-    } else if (!known.node().connected()) {
-      put(new Node(spec, true, known.node().drained(), cluster.now(), "came back"));
+              same ? "came back" : "joined again with " + spec.resources()));
     }
   }
 
   public void lost(KnownNode known, String message) {
-    Node node = known.node();
-    if (node.connected()) {
-      put(new Node(node.spec(), false, node.drained(), cluster.now(), message));
+    Node old = known.node();
+    if (old.connected()) {
+      put(
+          new Node(
+              old.spec(),
+              false,
+              old.drained(),
+              old.drainDeadline(),
+              old.fault(),
+              cluster.now(),
+              message));
       Outcome outcome =
           Outcome.of(Termination.NODE_LOST, "node " + known.name() + " was lost: " + message);
       Ends ends = new Ends(cluster);
@@ -53,17 +78,85 @@ public final class NodeControl {
     }
   }
 
-  public void setDrained(KnownNode known, boolean drained, String by) {
-    Node node = known.node();
-    if (node.drained() != drained) {
+  public void setFault(KnownNode known, @Nullable String fault) {
+    Node old = known.node();
+    if (!Objects.equals(old.fault(), fault)) {
       put(
           new Node(
-              node.spec(),
-              node.connected(),
-              drained,
+              old.spec(),
+              old.connected(),
+              old.drained(),
+              old.drainDeadline(),
+              fault,
               cluster.now(),
-              (drained ? "drained by " : "resumed by ") + by));
+              fault == null
+                  ? "its agent put it back in service"
+                  : "its agent took it out of service: " + fault));
     }
+  }
+
+  /** A second drain replaces the deadline of the first. */
+  public void drain(KnownNode known, @Nullable Duration within, String by) {
+    Node old = known.node();
+    Long deadline = within == null ? null : cluster.now() + within.toMillis();
+    if (!old.drained() || !Objects.equals(old.drainDeadline(), deadline)) {
+      put(
+          new Node(
+              old.spec(),
+              old.connected(),
+              true,
+              deadline,
+              old.fault(),
+              cluster.now(),
+              "drained by "
+                  + by
+                  + (within == null
+                      ? ""
+                      : ", with a deadline of " + Durations.format(within.toMillis()))));
+    }
+  }
+
+  public void resume(KnownNode known, String by) {
+    Node old = known.node();
+    if (old.drained()) {
+      put(
+          new Node(
+              old.spec(),
+              old.connected(),
+              false,
+              null,
+              old.fault(),
+              cluster.now(),
+              "resumed by " + by));
+    }
+  }
+
+  /** For a node that runs nothing. */
+  public void remove(KnownNode known, String by) {
+    new Starts(cluster).lapseOn(known);
+    cluster.nodes().remove(known);
+    cluster.attempts().forget(known);
+    cluster.emit(new Event.NodeRemoved(cluster.now(), known.name(), by));
+  }
+
+  /** Stops what is left on the nodes whose deadline has come, and returns the next deadline. */
+  public long enforceDeadlines() {
+    long next = ActiveAttempt.NEVER;
+    for (KnownNode known : cluster.nodes().withDeadline()) {
+      long deadline = requireNonNull(known.node().drainDeadline());
+      Set<ActiveAttempt> left = cluster.attempts().on(known);
+      if (deadline <= cluster.now()) {
+        Stop stop =
+            new Stop(
+                Termination.DRAINED,
+                "node " + known.name() + " was being drained, and the deadline passed",
+                null);
+        left.forEach(attempt -> new JobControl(cluster).stop(attempt, stop));
+      } else if (!left.isEmpty()) {
+        next = Math.min(next, deadline);
+      }
+    }
+    return next;
   }
 
   private void put(Node node) {

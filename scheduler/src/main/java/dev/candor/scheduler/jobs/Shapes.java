@@ -40,16 +40,20 @@ public final class Shapes {
     boolean ready = !job.ended && job.waiting() > 0 && gate(job) == null;
     job.readySince = ready ? job.readySince(now) : null;
     Shape.Key key = ready ? key(job) : null;
-    Shape old = job.shape;
-    if (old != null && old.key().equals(key)) {
+    if (job.shape != null && job.shape.key().equals(key)) {
       return;
     }
-    if (old != null) {
-      old.remove(job);
-    }
-    job.shape = key == null ? null : shapes.computeIfAbsent(key, Shape::new);
-    if (job.shape != null) {
+    unfile(job);
+    if (key != null) {
+      job.shape = shapes.computeIfAbsent(key, Shape::new);
       job.shape.add(job);
+    }
+  }
+
+  void unfile(ActiveJob job) {
+    if (job.shape != null) {
+      job.shape.remove(job);
+      job.shape = null;
     }
   }
 

@@ -73,7 +73,7 @@ final class Waits {
   void leave(ActiveJob job, long now) {
     if (job.waits.clock != null) {
       unsaved.add(job.waits.clock);
-      count(job.leaf().path(), -1);
+      count(job.waits.clock.queue(), -1);
       job.waits.leave(now);
     }
   }

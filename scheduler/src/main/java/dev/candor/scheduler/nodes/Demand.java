@@ -25,7 +25,8 @@ public final class Demand {
       Map<String, String> selector,
       @Nullable String pool,
       boolean borrows,
-      boolean wholeNodes) {}
+      boolean wholeNodes,
+      boolean container) {}
 
   private final Nodes nodes;
   private final Key key;
@@ -64,8 +65,13 @@ public final class Demand {
     return pool;
   }
 
-  /** Whether the node's labels and pool match, whatever its size and state. */
+  /** Whether the node's labels, pool and runtime match, whatever its size and state. */
   public boolean matches(KnownNode node) {
+    return isSelected(node)
+        && (!key.container() || node.node().spec().abilities().containerRuntime() != null);
+  }
+
+  public boolean isSelected(KnownNode node) {
     return inPool(node)
         && node.node().spec().labels().entrySet().containsAll(key.selector().entrySet());
   }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** A node in any state, with its free room. */
 public final class KnownNode {
-  private final int index;
+  int index;
   private Node node;
   private Amounts capacity;
   private Room empty;

@@ -28,6 +28,7 @@ public final class Nodes {
   private final Slots slots;
   private final List<KnownNode> all = new ArrayList<>();
   private final NavigableMap<String, KnownNode> byName = new TreeMap<>();
+  private final Map<String, KnownNode> withDeadline = new TreeMap<>();
   private final Map<Demand.Key, Demand> demands = new HashMap<>();
   private final Tally knownCapacity = new Tally();
   private final Tally liveCapacity = new Tally();
@@ -65,7 +66,30 @@ public final class Nodes {
       known.update(node, capacity, pool, taken);
     }
     count(known, 1);
+    withDeadline.compute(
+        known.name(), (name, _) -> node.drainDeadline() == null ? null : byName.get(name));
     layout++;
+  }
+
+  public void remove(KnownNode node) {
+    count(node, -1);
+    byName.remove(node.name());
+    withDeadline.remove(node.name());
+    all.remove(node.index());
+    for (int index = node.index(); index < all.size(); index++) {
+      all.get(index).index = index;
+    }
+    layout++;
+  }
+
+  /** The nodes whose drain has a deadline. */
+  public Collection<KnownNode> withDeadline() {
+    return withDeadline.values();
+  }
+
+  /** In the order of their indexes, which settles ties in placement. */
+  public List<KnownNode> all() {
+    return all;
   }
 
   private void count(KnownNode node, int sign) {

@@ -3,6 +3,7 @@ package dev.candor.scheduler.pass;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.NodeControl;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.jobs.Starts;
@@ -60,12 +61,13 @@ public final class Pass {
   /** Returns when another pass is due even if nothing happens, or {@link ActiveAttempt#NEVER}. */
   public static long run(Cluster cluster) {
     cluster.beginPass();
+    long nextDeadline = new NodeControl(cluster).enforceDeadlines();
     new Starts(cluster).honourClaims();
     Pass pass;
     do {
       pass = new Pass(cluster);
     } while (!pass.decide());
-    return Math.min(pass.wake, cluster.nextRetry());
+    return Math.min(pass.wake, Math.min(nextDeadline, cluster.nextRetry()));
   }
 
   /** The reservations that the waiting jobs would be given now. Nothing changes. */

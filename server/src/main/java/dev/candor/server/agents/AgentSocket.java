@@ -134,7 +134,11 @@ public final class AgentSocket {
         && context.session.getRemoteSocketAddress() instanceof InetSocketAddress peer) {
       node =
           new NodeSpec(
-              node.name(), node.resources(), node.labels(), peer.getAddress().getHostAddress());
+              node.name(),
+              node.resources(),
+              node.labels(),
+              peer.getAddress().getHostAddress(),
+              node.abilities());
     }
     return new Greeting(
         hello.cluster(),

@@ -75,7 +75,7 @@ public final class Commands {
 
   public static Command<NodeView> drain(String node, String by) {
     return (cluster, now) -> {
-      cluster.scheduler().drain(node, by, now);
+      cluster.scheduler().drain(node, null, by, now);
       return inspector -> view(node, inspector);
     };
   }

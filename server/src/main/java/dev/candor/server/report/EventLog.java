@@ -104,6 +104,12 @@ public final class EventLog implements Observer {
           write(Level.DEBUG, "attempt %s is told to stop: %s", attempt.id(), stop.message());
       case Event.AttemptEnded ended -> ended(ended);
       case Event.NodeChanged(Node node) -> changed(node);
+      case Event.NodeRemoved(_, String name, String by) -> {
+        connected.remove(name);
+        write(Level.INFO, "node %s was removed by %s", name, by);
+      }
+      case Event.JobUpdated(_, Job job, String by) ->
+          write(Level.INFO, "job %s was changed by %s", job.id(), by);
       case Event.JobSaved _,
           Event.TaskSaved _,
           Event.TaskCleared _,

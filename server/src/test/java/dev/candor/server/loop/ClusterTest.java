@@ -8,6 +8,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The loop's logic on a virtual clock. */
 class ClusterTest {
   private static final NodeSpec NODE =
-      new NodeSpec("n1", Resources.parse("cpu=1"), new TreeMap<>(), "here");
+      new NodeSpec("n1", Resources.parse("cpu=1"), new TreeMap<>(), "here", NodeAbilities.ALL);
 
   private final AgentLink link =
       new AgentLink() {
@@ -95,7 +96,7 @@ class ClusterTest {
     cluster =
         load(
             "node_timeout: " + timeout,
-            List.of(new Node(NODE, true, false, -86_400_000, "joined")));
+            List.of(new Node(NODE, true, false, null, null, -86_400_000, "joined")));
     turn(0);
 
     assertThat(runUntilLost()).isEqualTo(lostAt);
@@ -116,7 +117,7 @@ class ClusterTest {
   }
 
   private Command<Boolean> heartbeat() {
-    return Commands.report(link, "n1", new AgentMessage.Report(List.of(), List.of()));
+    return Commands.report(link, "n1", new AgentMessage.Report(List.of(), List.of(), null));
   }
 
   private Batch turn(long now) {

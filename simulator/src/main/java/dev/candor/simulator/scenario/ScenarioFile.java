@@ -6,6 +6,7 @@ import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
@@ -87,7 +88,9 @@ public final class ScenarioFile {
                         .toList())
             .orElse(List.of(name));
     for (String each : names) {
-      NodeSpec spec = node.require("name").as(_ -> new NodeSpec(each, resources, labels, each));
+      NodeSpec spec =
+          node.require("name")
+              .as(_ -> new NodeSpec(each, resources, labels, each, NodeAbilities.ALL));
       if (nodes.put(each, spec) != null) {
         throw node.place("name").invalid("another node is named " + Words.quote(each));
       }

@@ -4,6 +4,8 @@ import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.OnDisconnect;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
@@ -132,7 +134,8 @@ public final class SwfLog {
             Collections.emptySortedMap(),
             null,
             limit,
-            0);
+            0,
+            null);
     JobSpec spec =
         new JobSpec(
             row.get(JOB_NUMBER - 1),
@@ -145,7 +148,8 @@ public final class SwfLog {
             List.of(),
             Duration.ZERO,
             Duration.ZERO,
-            Collections.emptySortedMap());
+            Collections.emptySortedMap(),
+            OnDisconnect.KEEP);
     String user = fields[USER] < 0 ? "unknown" : row.get(USER - 1);
     jobs.add(
         new SimulatedJob(
@@ -175,7 +179,8 @@ public final class SwfLog {
     }
     jobs.sort(Comparator.comparingLong(SimulatedJob::at));
     NodeSpec machine =
-        new NodeSpec("machine", cores(size), Collections.emptySortedMap(), "machine");
+        new NodeSpec(
+            "machine", cores(size), Collections.emptySortedMap(), "machine", NodeAbilities.ALL);
     return new Scenario(
         Config.parse(Config.DEFAULT_TEXT),
         List.of(machine),

@@ -1,0 +1,11 @@
+package dev.candor.model.job;
+
+import dev.candor.model.text.Coded;
+
+/** What a task does when its node is cut off from the server. */
+public enum OnDisconnect implements Coded {
+  /** It runs on, so for a while there may be two copies. */
+  KEEP,
+  /** Its node kills it before the server may replace it. */
+  STOP
+}
