@@ -1,5 +1,6 @@
 package dev.candor.model.api;
 
+import java.util.List;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.PreemptionRule;
@@ -11,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An attempt. What tells of its end is null while it runs, and the receipt's fields, from {@code
  * forJob} on, are null unless it was displaced.
+ *
+ * @param devices the indexes of the node's GPUs that it uses
+ * @param stderrTail kept for a failed attempt, and shown to the owner and admins only
+ * @param usage while it runs, as its node last reported
  */
 public record AttemptView(
     String id,
@@ -18,6 +23,7 @@ public record AttemptView(
     int attempt,
     String node,
     Resources resources,
+    List<Integer> devices,
     @Nullable String workdir,
     Instant startedAt,
     @Nullable Instant endedAt,
@@ -25,6 +31,7 @@ public record AttemptView(
     @Nullable Integer exitCode,
     @Nullable Integer signal,
     @Nullable String message,
+    @Nullable String stderrTail,
     Usage usage,
     @Nullable String forJob,
     @Nullable PreemptionRule rule,

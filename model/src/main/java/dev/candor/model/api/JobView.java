@@ -1,5 +1,6 @@
 package dev.candor.model.api;
 
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.TaskCounts;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message why it failed or was cancelled
  * @param terminations its ended attempts, counted by cause
- * @param warnings in the answer to a submit, why it can never start as things stand
+ * @param warnings in the answer to a submit or a change, why it can never start as things stand
  */
 public record JobView(
     String id,
@@ -28,6 +29,7 @@ public record JobView(
     int priority,
     boolean gang,
     boolean service,
+    OnDisconnect onDisconnect,
     List<String> after,
     SortedMap<String, String> labels,
     List<Group> groups,
@@ -52,6 +54,7 @@ public record JobView(
       SortedMap<String, String> nodeSelector,
       @Nullable Double timeLimitSeconds,
       int retries,
+      @Nullable String image,
       @Nullable List<String> command,
       @Nullable SortedMap<String, String> env) {}
 }

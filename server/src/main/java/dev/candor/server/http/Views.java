@@ -40,6 +40,7 @@ final class Views {
         spec.priority(),
         spec.gang(),
         spec.service(),
+        spec.onDisconnect(),
         job.after().stream().map(String::valueOf).toList(),
         spec.labels(),
         spec.groups().stream().map(group -> group(group, caller.owns(job))).toList(),
@@ -69,6 +70,7 @@ final class Views {
         group.nodeSelector(),
         group.timeLimit() == null ? null : Durations.seconds(group.timeLimit().toMillis()),
         group.retries(),
+        group.image(),
         owner ? group.command() : null,
         owner ? group.env() : null);
   }
@@ -83,6 +85,7 @@ final class Views {
         attempt.id().number(),
         attempt.node(),
         attempt.resources(),
+        attempt.devices(),
         owner ? stored.workdir() : null,
         Instant.ofEpochMilli(attempt.startedAt()),
         instant(stored.endedAt()),
@@ -90,6 +93,7 @@ final class Views {
         outcome == null ? null : outcome.exitCode(),
         outcome == null ? null : outcome.signal(),
         outcome == null ? null : outcome.message(),
+        outcome == null || !owner ? null : outcome.stderrTail(),
         outcome == null ? Usage.UNMEASURED : outcome.usage(),
         receipt == null ? null : Long.toString(receipt.beneficiary().job()),
         receipt == null ? null : receipt.beneficiary().rule(),
