@@ -1,0 +1,23 @@
+package dev.candor.model.history;
+
+import java.time.Instant;
+import java.util.List;
+import dev.candor.model.api.ConfigView;
+
+/**
+ * The inputs of a period, from which the simulator can play it again. Every role may read it, so it
+ * holds no commands, environments or folders.
+ *
+ * @param until never later than the moment at which this was read
+ * @param configs in order: the one in force at {@code since}, and all later ones up to the present
+ * @param nodes in order: each node's last change before {@code since}, then those of the period
+ * @param pastUse for each queue and user, the last record before {@code since}
+ * @param jobs by id: those submitted before {@code until} that had not ended before {@code since}
+ */
+public record History(
+    Instant since,
+    Instant until,
+    List<ConfigView> configs,
+    List<NodeChange> nodes,
+    List<PastShare> pastUse,
+    List<PastJob> jobs) {}

@@ -1,0 +1,28 @@
+package dev.candor.model.history;
+
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/**
+ * One run of a task. The last four are null while it runs.
+ *
+ * @param resources what it held
+ * @param stoppedAt when it was ordered to stop, if it was
+ * @param endedAt when it ended on its node
+ * @param freedAt when the scheduler learned of that, and its room was free
+ * @param lost the work lost, if it was displaced
+ */
+public record PastAttempt(
+    int task,
+    String node,
+    Resources resources,
+    List<Integer> devices,
+    Instant startedAt,
+    @Nullable Instant stoppedAt,
+    @Nullable Instant endedAt,
+    @Nullable Instant freedAt,
+    @Nullable Termination termination,
+    @Nullable ResourceSeconds lost) {}

@@ -1,0 +1,113 @@
+package dev.candor.model.history;
+
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.job.WaitTotals;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+/**
+ * A job as it was last asked for, and all that became of it, outside the period too.
+ *
+ * @param queue the leaf that it went to
+ * @param askedQueue null if it left the choice to the placement rules
+ * @param waitedSeconds its whole wait by reason; empty until it has ended
+ * @param actions in order of time
+ * @param attempts in order of their starts
+ */
+public record PastJob(
+    String id,
+    String name,
+    String user,
+    String queue,
+    @Nullable String askedQueue,
+    int priority,
+    boolean gang,
+    boolean service,
+    @Nullable Integer maxParallel,
+    List<String> after,
+    double retryDelaySeconds,
+    double graceSeconds,
+    SortedMap<String, String> labels,
+    List<Group> groups,
+    Instant submittedAt,
+    JobState state,
+    @Nullable Instant endedAt,
+    Map<WaitReason, Double> waitedSeconds,
+    List<JobAction> actions,
+    List<PastAttempt> attempts) {
+  /**
+   * A group as it was asked for, before its queue's quantum and default time limit.
+   *
+   * @param appliedTimeLimitSeconds the limit that its tasks ran under
+   */
+  public record Group(
+      String name,
+      int count,
+      Resources resources,
+      SortedMap<String, String> nodeSelector,
+      @Nullable Double timeLimitSeconds,
+      @Nullable Double appliedTimeLimitSeconds,
+      int retries,
+      @Nullable String image) {}
+
+  /** Leaves out all that only the job's owner may read. */
+  public static PastJob of(
+      Job job,
+      JobState state,
+      @Nullable Long endedAt,
+      WaitTotals waited,
+      List<JobAction> actions,
+      List<PastAttempt> attempts) {
+    JobSpec asked = Objects.requireNonNullElse(job.asked(), job.spec());
+    return new PastJob(
+        Long.toString(job.id()),
+        asked.name(),
+        job.user(),
+        job.queue(),
+        asked.queue(),
+        asked.priority(),
+        asked.gang(),
+        asked.service(),
+        asked.maxParallel(),
+        job.after().stream().map(String::valueOf).toList(),
+        Durations.seconds(asked.retryDelay().toMillis()),
+        Durations.seconds(asked.grace().toMillis()),
+        asked.labels(),
+        IntStream.range(0, asked.groups().size())
+            .mapToObj(index -> group(asked.groups().get(index), job.spec().groups().get(index)))
+            .toList(),
+        Instant.ofEpochMilli(job.submittedAt()),
+        state,
+        endedAt == null ? null : Instant.ofEpochMilli(endedAt),
+        waited.seconds(),
+        actions,
+        attempts);
+  }
+
+  private static Group group(GroupSpec asked, GroupSpec applied) {
+    return new Group(
+        asked.name(),
+        asked.count(),
+        asked.resources(),
+        asked.nodeSelector(),
+        seconds(asked.timeLimit()),
+        seconds(applied.timeLimit()),
+        asked.retries(),
+        asked.image());
+  }
+
+  private static @Nullable Double seconds(@Nullable Duration duration) {
+    return duration == null ? null : Durations.seconds(duration.toMillis());
+  }
+}
