@@ -71,6 +71,7 @@ public final class Agent implements AutoCloseable {
   }
 
   private synchronized void assemble(AgentOptions options) throws IOException {
+    options.limits().check();
     NodeSpec node = Machine.describe(options);
     Servers servers = own(new Servers(options.servers(), options.token(), options.tls()));
     DataFolder data =
@@ -137,6 +138,11 @@ public final class Agent implements AutoCloseable {
     if (sentence != null) {
       throw new AgentFailure(sentence);
     }
+  }
+
+  /** Ends the agent as a service's stop or restart should. */
+  public void detach() {
+    close();
   }
 
   /** Stops every task within a few seconds, and reports that if the server is there. */

@@ -116,7 +116,7 @@ final class FakeServer implements AutoCloseable {
   }
 
   synchronized void order(List<Launch> launch, List<StopOrder> stop, List<AttemptId> committed) {
-    send(new Orders(cluster, epoch, ++sequence, 50, 60_000, launch, stop, committed));
+    send(new Orders(cluster, epoch, ++sequence, 50, 60_000, 0, launch, stop, committed));
   }
 
   AttemptId launch(Task task) {

@@ -44,17 +44,31 @@ public sealed interface AgentMessage {
    * heartbeat.
    *
    * @param fault why the node is out of service; every report gives the present state
+   * @param stamp when it was sent, on a clock of the agent's; orders give it back as {@code heard}
    */
-  record Report(List<Running> running, List<Ended> ended, @Nullable String fault)
-      implements AgentMessage {}
+  record Report(List<Running> running, List<Ended> ended, @Nullable String fault, long stamp)
+      implements AgentMessage {
+    /** From an agent that does not ask what has been heard. */
+    public Report(List<Running> running, List<Ended> ended, @Nullable String fault) {
+      this(running, ended, fault, 0);
+    }
+  }
 
   /**
    * The answer to {@link ServerMessage.ReadOutput}.
    *
-   * @param base64 the bytes from the offset on; empty at the present end, or before the launch
+   * @param base64 the bytes from offset + dropped on; empty at the present end
+   * @param dropped how many bytes from the offset on the node does not have any more
+   * @param unknown the node has no trace of the attempt: it is yet to launch, or long gone
    * @param error why they cannot be read
    */
-  record Output(long request, String base64, @Nullable String error) implements AgentMessage {}
+  record Output(long request, String base64, long dropped, boolean unknown, @Nullable String error)
+      implements AgentMessage {
+    /** With nothing missing. */
+    public Output(long request, String base64, @Nullable String error) {
+      this(request, base64, 0, false, error);
+    }
+  }
 
   /**
    * An attempt that has started, or whose checkpoint or use has changed since it was last reported.

@@ -28,6 +28,8 @@ public sealed interface ServerMessage {
    *
    * @param heartbeatMillis how often to report from now on
    * @param nodeTimeoutMillis how long after a report, at the least, the server may replace attempts
+   * @param heard the stamp of this connection's last report that has counted as a sign of life, or
+   *     0. The welcome says the same of the hello
    * @param stop an attempt that the agent never launched is reported ended, and never launched
    * @param committed results that the agent may forget; it never launches these again
    */
@@ -37,6 +39,7 @@ public sealed interface ServerMessage {
       long sequence,
       long heartbeatMillis,
       long nodeTimeoutMillis,
+      long heard,
       List<Launch> launch,
       List<StopOrder> stop,
       List<AttemptId> committed)

@@ -95,7 +95,7 @@ final class Session {
       long heartbeat, List<Launch> launches, List<StopOrder> stops, List<AttemptId> committed) {
     sequence++;
     return new ServerMessage.Orders(
-        cluster, epoch, sequence, heartbeat, 4 * heartbeat, launches, stops, committed);
+        cluster, epoch, sequence, heartbeat, 4 * heartbeat, 0, launches, stops, committed);
   }
 
   private static List<List<Launch>> split(List<Launch> launches) {
