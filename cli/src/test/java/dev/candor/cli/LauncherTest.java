@@ -1,5 +1,7 @@
 package dev.candor.cli;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -101,8 +103,15 @@ class LauncherTest {
     }
     Result again = finish(start("server"));
     assertThat(again.err()).isEmpty();
-    assertThat(again.out()).contains("stdout.columns=0").doesNotContain("TieredStopAtLevel");
+    assertThat(again.out()).contains("stdout.columns=0");
     assertThat(builds()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"agent, 64, true", "up, 64, true", "server, 2, true", "server, 3, false", "simulate, 2, false"})
+  void theWholeJitIsOnlyForThoseThatGainByIt(String command, int cores, boolean quick) throws Exception {
+    script(folder.resolve("bin/nproc"), "#!/bin/sh\necho " + cores + "\n");
+    assertThat(finish(start(command)).out().contains("TieredStopAtLevel=1")).isEqualTo(quick);
   }
 
   @Test
