@@ -2,8 +2,6 @@ package dev.candor.cli.command;
 
 import dev.candor.model.document.Document;
 import dev.candor.model.document.InvalidInput;
-import dev.candor.model.resource.Quantities;
-import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,14 +24,7 @@ public record InputFile(String name, String text) {
     String name = stdin ? "<stdin>" : file;
     try (InputStream input =
         stdin ? context.in() : Files.newInputStream(context.folder().resolve(file))) {
-      byte[] bytes = input.readNBytes(maxBytes + 1);
-      if (bytes.length > maxBytes) {
-        throw new InvalidInput(
-            0,
-            "the file is larger than the limit of "
-                + Quantities.format(Resources.MEMORY, maxBytes));
-      }
-      return new InputFile(name, Document.decode(bytes));
+      return new InputFile(name, Document.read(input, maxBytes));
     } catch (IOException fault) {
       throw Failure.cannot("read", name, fault);
     } catch (InvalidInput fault) {

@@ -43,15 +43,19 @@ public final class Document {
   /** The text of a file on disk, refused without being read whole if it is past the limit. */
   public static String read(Path file, int maxBytes) throws IOException {
     try (InputStream input = Files.newInputStream(file)) {
-      byte[] bytes = input.readNBytes(maxBytes + 1);
-      if (bytes.length > maxBytes) {
-        throw new InvalidInput(
-            0,
-            "the file is larger than the limit of "
-                + Quantities.format(Resources.MEMORY, maxBytes));
-      }
-      return decode(bytes);
+      return read(input, maxBytes);
     }
+  }
+
+  /** The same for a stream, which the caller closes. */
+  public static String read(InputStream input, int maxBytes) throws IOException {
+    byte[] bytes = input.readNBytes(maxBytes + 1);
+    if (bytes.length > maxBytes) {
+      throw new InvalidInput(
+          0,
+          "the file is larger than the limit of " + Quantities.format(Resources.MEMORY, maxBytes));
+    }
+    return decode(bytes);
   }
 
   public static Value parse(String text) {
