@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
-import dev.candor.client.ReceiptFilter;
+import dev.candor.client.ReportFilter;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
@@ -284,7 +284,7 @@ class CommandsTest {
                     victim.lost().amounts().get("licence").toPlainString()));
     assertThat(cli.out("preemptions", "--totals", "--csv")).contains("\ngained,queue,lab,1,2,3,");
     assertThat(cli.out("preemptions", "--totals", "--json"))
-        .isEqualTo(cluster.client().preemptionTotals(ReceiptFilter.ALL).json() + "\n");
+        .isEqualTo(cluster.client().preemptionTotals(ReportFilter.ALL).json() + "\n");
     assertThat(cli.out("preemptions", "--until", "2000-01-01", "--csv")).hasLineCount(1);
     assertThat(cli.out("preemptions", "--user", "nobody-at-all")).isEmpty();
   }

@@ -1,5 +1,6 @@
 package dev.candor.client;
 
+import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.JobView;
@@ -40,7 +41,7 @@ import tools.jackson.databind.JsonNode;
  * throws {@link IllegalArgumentException}.
  */
 public final class CandorClient {
-  private static final Map<String, String> YAML = Map.of("Content-Type", "application/yaml");
+  
   private static final Duration FIRST_RETRY = Duration.ofMillis(100);
   private static final Duration RETRIES_FOR = Duration.ofSeconds(3);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
@@ -82,7 +83,7 @@ public final class CandorClient {
   public Reply<List<JobView>> submit(String jobFile, @Nullable Path folder, String idempotencyKey) {
     Route route =
         new Route("/v1/jobs").with("folder", folder == null ? null : folder.toAbsolutePath());
-    Map<String, String> headers = new TreeMap<>(YAML);
+    Map<String, String> headers = new TreeMap<>(Transport.YAML);
     headers.put("Idempotency-Key", idempotencyKey);
     for (Duration pause = FIRST_RETRY; ; pause = pause.multipliedBy(2)) {
       try {
@@ -98,6 +99,15 @@ public final class CandorClient {
         }
       }
     }
+  }
+
+  /** Where and when the file's jobs would start, and whom they would stop. Nothing is submitted. */
+  public Reply<DryRunView> dryRunSubmit(String jobFile) {
+    return transport.sendFile("POST", dryRun(new Route("/v1/jobs")), jobFile, DryRunView.class);
+  }
+
+  private static Route dryRun(Route route) {
+    return route.with("dry_run", true);
   }
 
   private static List<JobView> jobsOf(String json) {
@@ -182,12 +192,41 @@ public final class CandorClient {
     return transport.send("POST", Route.of("/v1/jobs/{}/release", job), "", JobView.class);
   }
 
+  /**
+   * Changes a waiting job, which keeps its age.
+   *
+   * @param change YAML or JSON with the fields to change, such as a remedy's {@code change}
+   */
+  public Reply<JobView> update(String job, String change) {
+    return transport.sendFile("PATCH", Route.of("/v1/jobs/{}", job), change, JobView.class);
+  }
+
   public Listing<NodeView> nodes() {
     return new Listing<>(transport, new Route("/v1/nodes"), NodeView.class);
   }
 
-  public Reply<NodeView> drain(String node) {
-    return transport.send("POST", Route.of("/v1/nodes/{}/drain", node), "", NodeView.class);
+  /**
+   * Starts no more tasks on the node.
+   *
+   * @param deadline how long its tasks may still run; null lets them finish
+   */
+  public Reply<NodeView> drain(String node, @Nullable Duration deadline) {
+    return transport.send("POST", drainRoute(node, deadline), "", NodeView.class);
+  }
+
+  /** What {@link #drain} would do. */
+  public Reply<DryRunView> dryRunDrain(String node, @Nullable Duration deadline) {
+    return transport.send("POST", dryRun(drainRoute(node, deadline)), "", DryRunView.class);
+  }
+
+  private static Route drainRoute(String node, @Nullable Duration deadline) {
+    return Route.of("/v1/nodes/{}/drain", node)
+        .with("deadline", deadline == null ? null : deadline.toMillis() + "ms");
+  }
+
+  /** Forgets the node, which frees its name. */
+  public void removeNode(String node) {
+    transport.json("DELETE", Route.of("/v1/nodes/{}", node), null, Map.of());
   }
 
   public Reply<NodeView> resume(String node) {
@@ -200,11 +239,11 @@ public final class CandorClient {
   }
 
   /** Newest first. */
-  public Listing<ReceiptView> preemptions(ReceiptFilter filter) {
+  public Listing<ReceiptView> preemptions(ReportFilter filter) {
     return new Listing<>(transport, filter.at("/v1/preemptions"), ReceiptView.class);
   }
 
-  public Reply<PreemptionTotals> preemptionTotals(ReceiptFilter filter) {
+  public Reply<PreemptionTotals> preemptionTotals(ReportFilter filter) {
     return transport.send("GET", filter.at("/v1/preemptions/totals"), null, PreemptionTotals.class);
   }
 
@@ -214,10 +253,12 @@ public final class CandorClient {
 
   /** Replaces the configuration with this file's text. A refusal changes nothing. */
   public Reply<ConfigView> applyConfig(String text) {
-    return new Reply<>(
-        transport.server(),
-        transport.json("PUT", new Route("/v1/config"), text, YAML),
-        json -> Json.MAPPER.readValue(json, ConfigView.class));
+    return transport.sendFile("PUT", new Route("/v1/config"), text, ConfigView.class);
+  }
+
+  /** What {@link #applyConfig} would do. */
+  public Reply<DryRunView> dryRunConfig(String text) {
+    return transport.sendFile("PUT", dryRun(new Route("/v1/config")), text, DryRunView.class);
   }
 
   /** The answer holds the secret, which is never shown again. */

@@ -25,6 +25,8 @@ import tools.jackson.databind.JsonNode;
  * client.
  */
 final class Transport {
+  static final Map<String, String> YAML = Map.of("Content-Type", "application/yaml");
+
   private static final int CONNECT_MILLIS = 10_000;
 
   /** Longer than the server ever holds a request. */
@@ -48,6 +50,12 @@ final class Transport {
 
   URI server() {
     return server;
+  }
+
+  /** Sends a text that may be YAML as well as JSON. */
+  <T> Reply<T> sendFile(String method, Route route, String text, Class<T> type) {
+    return new Reply<>(
+        server, json(method, route, text, YAML), json -> Json.MAPPER.readValue(json, type));
   }
 
   <T> Reply<T> send(String method, Route route, @Nullable String body, Class<T> type) {
@@ -106,7 +114,13 @@ final class Transport {
     if (tls != null && connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(tls);
     }
-    connection.setRequestMethod(method);
+    if (method.equals("PATCH")) {
+      // HttpURLConnection refuses this one method.
+      connection.setRequestMethod("POST");
+      connection.setRequestProperty("X-HTTP-Method-Override", method);
+    } else {
+      connection.setRequestMethod(method);
+    }
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(READ_MILLIS);
     // The token goes to the address that it was given for, and to no other.

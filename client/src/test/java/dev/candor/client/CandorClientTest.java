@@ -154,7 +154,7 @@ class CandorClientTest {
         JSON,
         "{\"items\":[{\"job\":\"1\",\"lost\":{\"memory\":123456789012345678901.125}}],\"next\":null}");
 
-    assertThat(client.preemptions(ReceiptFilter.ALL.user("a&b")).all().json())
+    assertThat(client.preemptions(ReportFilter.ALL.user("a&b")).all().json())
         .isEqualTo(
             "{\"items\":[{\"job\":\"2\",\"new\":true},{\"job\":\"1\",\"lost\":{\"memory\":123456789012345678901.125}}],\"next\":null}");
     assertThat(requests.getLast().target())

@@ -55,7 +55,7 @@ public abstract sealed class NodeAction extends ClientCommand {
 
     @Override
     Reply<NodeView> act(CandorClient client, String name) {
-      return client.drain(name);
+      return client.drain(name, null);
     }
   }
 

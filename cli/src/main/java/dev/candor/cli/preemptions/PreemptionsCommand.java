@@ -9,7 +9,7 @@ import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
 import dev.candor.client.CandorClient;
-import dev.candor.client.ReceiptFilter;
+import dev.candor.client.ReportFilter;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.ReceiptView;
@@ -85,7 +85,7 @@ public final class PreemptionsCommand extends ClientCommand {
           requireNonNull(spec).commandLine(), "--since is later than --until");
     }
     CandorClient client = client();
-    ReceiptFilter filter = ReceiptFilter.ALL.since(since).until(until).queue(queue).user(user);
+    ReportFilter filter = ReportFilter.ALL.since(since).until(until).queue(queue).user(user);
     if (!totalsOnly) {
       print(
           client

@@ -3,7 +3,7 @@ package dev.candor.cli.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.candor.client.ReceiptFilter;
+import dev.candor.client.ReportFilter;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.attempt.Termination;
@@ -88,12 +88,12 @@ class PreemptedGuestTest {
               victim.ranSeconds(),
               Resources.parse("cpu=2"),
               victim.lost());
-      assertThat(cluster.client().preemptions(ReceiptFilter.ALL).all().value().items())
+      assertThat(cluster.client().preemptions(ReportFilter.ALL).all().value().items())
           .containsExactly(receipt);
 
       cluster.killServer();
       cluster.restartServer();
-      assertThat(cluster.client().preemptions(ReceiptFilter.ALL).all().value().items())
+      assertThat(cluster.client().preemptions(ReportFilter.ALL).all().value().items())
           .containsExactly(receipt);
     }
   }
