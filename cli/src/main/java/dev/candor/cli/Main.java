@@ -1,10 +1,15 @@
 package dev.candor.cli;
 
+import dev.candor.cli.usage.UsageCommand;
+import dev.candor.cli.cluster.DrainCommand;
+import dev.candor.cli.cluster.RemoveCommand;
+import dev.candor.cli.cluster.ResumeCommand;
+import dev.candor.cli.jobs.UpdateCommand;
+import dev.candor.cli.why.WhyCommand;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.admin.ConfigCommand;
 import dev.candor.cli.admin.TokenCommand;
-import dev.candor.cli.cluster.NodeAction;
 import dev.candor.cli.cluster.NodesCommand;
 import dev.candor.cli.cluster.QueuesCommand;
 import dev.candor.cli.command.Context;
@@ -20,7 +25,6 @@ import dev.candor.cli.jobs.LogsCommand;
 import dev.candor.cli.jobs.StatusCommand;
 import dev.candor.cli.jobs.SubmitCommand;
 import dev.candor.cli.jobs.WaitCommand;
-import dev.candor.cli.jobs.WhyCommand;
 import dev.candor.cli.preemptions.PreemptionsCommand;
 import dev.candor.cli.run.RunCommand;
 import dev.candor.cli.simulate.SimulateCommand;
@@ -54,16 +58,19 @@ public final class Main {
           JobsCommand.class,
           StatusCommand.class,
           WhyCommand.class,
+UpdateCommand.class,
           WaitCommand.class,
           LogsCommand.class,
           JobAction.Cancel.class,
           JobAction.Hold.class,
           JobAction.Release.class,
           NodesCommand.class,
-          NodeAction.Drain.class,
-          NodeAction.Resume.class,
+          DrainCommand.class,
+ResumeCommand.class,
+RemoveCommand.class,
           QueuesCommand.class,
           PreemptionsCommand.class,
+UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
           SimulateCommand.class);

@@ -166,7 +166,7 @@ class CommandsTest {
     String message = cluster.job(id).waiting().message();
 
     assertThat(cli.out("why", id).replaceAll(" +", " "))
-        .contains("reason resources", "blockers job " + blocker, "position 1 ", "nodes 1 busy")
+        .contains("waits (resources)", "job " + blocker, "in line first", "nodes 1 busy")
         .containsPattern("waited .*s resources");
     assertThat(cli.out("status", id)).contains(message);
     assertThat(cli.out("jobs", "--state", "waiting"))
@@ -217,7 +217,7 @@ class CommandsTest {
     }
     assertThat(cli.out("logs", id, "--attempt", "1", "--stream", "stderr")).isEqualTo("err 1\n");
     assertThat(cli.out("status", id).replaceAll(" +", " "))
-        .contains("attempts 2 failed", "failed 3 " + folder, "task 0, attempt 2");
+        .contains("attempts 2 failed", "failed 3 ", " " + folder, "task 0, attempt 2");
     assertThat(cli.out("status", id, "--attempts")).hasLineCount(3);
     assertThat(cli.run("logs", "-f", id, "--task", "1").err()).contains("has 1 task,");
     assertThat(cli.run("logs", "-f", id, "--attempt", "3").err())

@@ -1,5 +1,8 @@
 package dev.candor.client;
 
+import dev.candor.model.api.UsageView;
+import dev.candor.model.history.History;
+import java.time.Instant;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
@@ -159,19 +162,18 @@ public final class CandorClient {
   }
 
   /**
-   * A task's output from the offset to its present end. The caller closes the stream, whose reads
-   * may throw {@link UnreachableException}.
+   * A task's output from the offset to its present end. The caller closes the stream.
    *
    * @param attempt from 1, or null for the latest
    * @param stream null for stdout and then stderr
    */
-  public InputStream logs(
+  public LogStream logs(
       String job,
       int task,
       @Nullable Integer attempt,
       @Nullable OutputStreamName stream,
       long offset) {
-    return transport.stream(
+    return transport.logs(
         Route.of("/v1/jobs/{}/logs", job)
             .with("task", task)
             .with("attempt", attempt)
@@ -245,6 +247,21 @@ public final class CandorClient {
 
   public Reply<PreemptionTotals> preemptionTotals(ReportFilter filter) {
     return transport.send("GET", filter.at("/v1/preemptions/totals"), null, PreemptionTotals.class);
+  }
+
+  /** By queue and user: what was asked, used and lost, and what jobs waited for. */
+  public Reply<UsageView> usage(ReportFilter filter) {
+    return transport.send("GET", filter.at("/v1/usage"), null, UsageView.class);
+  }
+
+  /**
+   * What the simulator needs to play a period again.
+   *
+   * @param until null for now
+   */
+  public Reply<History> history(Instant since, @Nullable Instant until) {
+    Route route = new Route("/v1/history").with("since", since).with("until", until);
+    return transport.send("GET", route, null, History.class);
   }
 
   public Reply<ConfigView> config() {

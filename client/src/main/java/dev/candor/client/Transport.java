@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.candor.model.api.Problem;
 import dev.candor.model.text.Json;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -82,24 +81,11 @@ final class Transport {
     }
   }
 
-  InputStream stream(Route route) {
+  LogStream logs(Route route) {
     try {
-      return new FilterInputStream(open("GET", route, null, Map.of()).getInputStream()) {
-        @Override
-        public int read(byte[] bytes, int offset, int length) {
-          try {
-            return super.read(bytes, offset, length);
-          } catch (IOException fault) {
-            throw new UnreachableException(server, fault);
-          }
-        }
-
-        @Override
-        public int read() {
-          byte[] one = new byte[1];
-          return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-        }
-      };
+      HttpURLConnection connection = open("GET", route, null, Map.of());
+      return new LogStream(
+          server, connection.getInputStream(), connection.getHeaderFieldLong("Candor-Dropped-Bytes", 0));
     } catch (IOException fault) {
       throw new UnreachableException(server, fault);
     }

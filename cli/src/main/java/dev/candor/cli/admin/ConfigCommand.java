@@ -1,7 +1,11 @@
 package dev.candor.cli.admin;
 
+import dev.candor.cli.why.DryRunText;
+import dev.candor.model.document.InvalidInput;
+import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import picocli.CommandLine.Option;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
@@ -65,7 +69,7 @@ public final class ConfigCommand {
 
   @Command(
       name = "apply",
-      header = "candor config apply cluster.yaml",
+      header = {"candor config apply cluster.yaml", "candor config apply --dry-run cluster.yaml"},
       description = {
         "Make a file the server's configuration.",
         "",
@@ -75,6 +79,11 @@ public final class ConfigCommand {
     @Parameters(paramLabel = "FILE", description = "YAML or JSON; - is stdin.")
     private String name = "";
 
+    @Option(
+        names = "--dry-run",
+        description = "Only say whose start would move, and whose tasks would be stopped.")
+    private boolean dryRun;
+
     Apply(Context context) {
       super(context);
     }
@@ -82,17 +91,15 @@ public final class ConfigCommand {
     @Override
     public Integer call() {
       InputFile file = InputFile.read(context, name);
-      try {
+      Function<InvalidInput, Failure> blame = fault -> Failure.in(file.name(), fault);
+      if (dryRun) {
         print(
-            client().applyConfig(file.text()),
-            config ->
-                context
-                    .out()
-                    .line("version " + config.version() + " of the configuration is in force"));
-      } catch (RefusedException refusal) {
-        throw Advice.asInvalidInput(refusal)
-            .<RuntimeException>map(fault -> Failure.in(file.name(), fault))
-            .orElse(refusal);
+            Advice.blaming(blame, () -> client().dryRunConfig(file.text())),
+            new DryRunText(context)::printEffects);
+      } else {
+        print(
+            Advice.blaming(blame, () -> client().applyConfig(file.text())),
+            config -> context.out().line("version " + config.version() + " of the configuration is in force"));
       }
       return ExitCode.OK;
     }

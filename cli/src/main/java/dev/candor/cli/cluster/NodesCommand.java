@@ -1,5 +1,6 @@
 package dev.candor.cli.cluster;
 
+import java.time.Instant;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -21,7 +22,7 @@ import picocli.CommandLine.ExitCode;
     description = {
       "List nodes, what is in use on each, and whom their room is kept for.",
       "",
-      "Amounts read as used/offered."
+      "Amounts read as used/offered. RUNTIME runs images, and NOT_ENFORCED lists what tasks there are not held to."
     })
 public final class NodesCommand extends ClientCommand {
   NodesCommand(Context context) {
@@ -41,7 +42,7 @@ public final class NodesCommand extends ClientCommand {
     }
     Table table =
         new Table(
-            "NAME", "STATE", "POOL", "TASKS", "CPU", "MEMORY", "GPU", "OTHER", "LABELS", "NOTE");
+            "NAME", "STATE", "POOL", "TASKS", "CPU", "MEMORY", "GPU", "OTHER", "RUNTIME", "NOT_ENFORCED", "LABELS", "NOTE");
     for (NodeView node : nodes) {
       table.row(
           node.name(),
@@ -59,7 +60,9 @@ public final class NodesCommand extends ClientCommand {
                           !List.of(Resources.CPU, Resources.MEMORY, Resources.GPU).contains(name))
                   .map(name -> name + " " + use(node, name))
                   .toList()),
-          Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
+          node.containerRuntime(),
+Table.joined(",", node.notEnforced()),
+Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
           note(node));
     }
     table.print(context.out());
@@ -77,6 +80,14 @@ public final class NodesCommand extends ClientCommand {
     List<String> notes = new ArrayList<>();
     if (node.state() != NodeState.UP) {
       notes.add(node.message() + " (" + Times.relative(context, node.since()) + ")");
+    }
+    String fault = node.fault();
+    if (fault != null && !node.message().contains(fault)) {
+      notes.add("fault: " + fault);
+    }
+    Instant deadline = node.drainDeadline();
+    if (deadline != null) {
+      notes.add("its deadline is " + Times.full(context, deadline));
     }
     NodeView.Reserved reserved = node.reserved();
     if (reserved != null) {

@@ -1,5 +1,7 @@
 package dev.candor.cli.command;
 
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
@@ -32,6 +34,14 @@ public final class Converters {
     @Override
     public Integer convert(String text) {
       return number(text, 1);
+    }
+  }
+
+  /** A number of bytes, such as 256Mi. */
+  public static final class Size implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) throws Exception {
+      return of(size -> Quantities.parse(Resources.MEMORY, size)).convert(text);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.candor.cli.command;
 
+import java.time.ZonedDateTime;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import java.time.Clock;
@@ -34,8 +35,34 @@ public final class Times {
   public static String full(Context context, Instant moment) {
     String relative = relative(context, moment);
     return context.out().isTerminal()
-        ? LOCAL.format(moment.atZone(context.clock().getZone())) + " (" + relative + ")"
-        : relative;
+        ? absolute(context, moment) + " (" + relative + ")" : relative;
+  }
+
+  /** "2026-03-01 14:05:00", in the local zone. */
+  public static String absolute(Context context, Instant moment) {
+    return context.out().isTerminal()
+        ? LOCAL.format(moment.atZone(context.clock().getZone()))
+        : relative(context, moment);
+  }
+
+  /** A moment to come: "now", or "in 25m (14:32)". */
+  public static String coming(Context context, Instant moment) {
+    if (!moment.isAfter(context.clock().instant().plusSeconds(1))) {
+      return "now";
+    }
+    return context.out().isTerminal()
+        ? relative(context, moment) + " (" + clock(context, moment) + ")"
+        : relative(context, moment);
+  }
+
+  /** "14:32" in the local zone, or "Mar 2 14:32" on another day. */
+  public static String clock(Context context, Instant moment) {
+    if (!context.out().isTerminal()) {
+      return relative(context, moment);
+    }
+    ZonedDateTime local = moment.atZone(context.clock().getZone());
+    boolean today = local.toLocalDate().equals(LocalDate.now(context.clock()));
+    return DateTimeFormatter.ofPattern(today ? "HH:mm" : "MMM d HH:mm", Locale.ENGLISH).format(local);
   }
 
   /** The time from the start to the end, or to now if there is no end yet. */

@@ -1,5 +1,8 @@
 package dev.candor.cli.connect;
 
+import dev.candor.cli.command.Failure;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import dev.candor.client.ClientException;
 import dev.candor.client.RefusedException;
 import dev.candor.client.UnreachableException;
@@ -34,12 +37,17 @@ public final class Advice {
         };
   }
 
-  /** The refusal as a fault in the text that was sent, if that is what it is. */
-  public static Optional<InvalidInput> asInvalidInput(RefusedException refusal) {
-    Problem problem = refusal.problem();
-    return problem.line() != null || List.of(400, 413, 422).contains(problem.status())
-        ? Optional.of(
-            new InvalidInput(Objects.requireNonNullElse(problem.line(), 0), problem.detail()))
-        : Optional.empty();
+  /** Makes a request that sends a text. A refusal of that text goes through {@code blame}. */
+  public static <T> T blaming(Function<InvalidInput, Failure> blame, Supplier<T> request) {
+    try {
+      return request.get();
+    } catch (RefusedException refusal) {
+      Problem problem = refusal.problem();
+      if (problem.line() == null && !List.of(400, 413, 422).contains(problem.status())) {
+        throw refusal;
+      }
+      throw blame.apply(
+          new InvalidInput(Objects.requireNonNullElse(problem.line(), 0), problem.detail()));
+    }
   }
 }

@@ -2,6 +2,9 @@ package dev.candor.cli.connect;
 
 import static java.util.Objects.requireNonNull;
 
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Model.CommandSpec;
 import dev.candor.cli.command.Context;
 import dev.candor.client.CandorClient;
 import dev.candor.client.RefusedException;
@@ -21,6 +24,7 @@ public abstract class ClientCommand implements Callable<Integer> {
   @Option(names = "--json", order = 800, description = "Print the API's own JSON.")
   protected boolean json;
 
+  @Spec private @Nullable CommandSpec spec;
   @Mixin private @Nullable ConnectionFlags connection;
 
   protected ClientCommand(Context context) {
@@ -40,17 +44,8 @@ public abstract class ClientCommand implements Callable<Integer> {
     }
   }
 
-  /** Acts on each name even if the server refuses some, and gives the exit code. */
-  protected final int forEach(List<String> names, Consumer<String> action) {
-    int code = ExitCode.OK;
-    for (String name : names) {
-      try {
-        action.accept(name);
-      } catch (RefusedException refusal) {
-        context.complain(Advice.on(refusal));
-        code = ExitCode.SOFTWARE;
-      }
-    }
-    return code;
+  /** Wrong usage of this command. */
+  protected final ParameterException usage(String sentence) {
+    return new ParameterException(requireNonNull(spec).commandLine(), sentence);
   }
 }

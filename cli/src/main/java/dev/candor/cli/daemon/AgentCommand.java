@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
     description = {
       "Offer this machine to a server, and run its tasks.",
       "",
-      "It reads its token from CANDOR_TOKEN, and --server may hold several addresses with commas between. Stopping it stops its tasks."
+      "It reads its token from CANDOR_TOKEN, and --server may hold several addresses with commas between. Tasks go on while it is stopped, and it finds them again when it starts."
     })
 public final class AgentCommand implements Callable<Integer> {
   private final Context context;
@@ -55,7 +55,7 @@ public final class AgentCommand implements Callable<Integer> {
     try (Cleanup cleanup = new Cleanup(context)) {
       cleanup
           .start(
-              () -> requireNonNull(agent).start(servers, token, folder, flags.tls()), Agent::close)
+              () -> requireNonNull(agent).start(servers, token, folder, flags.tls()), Agent::detach)
           .awaitEnd();
     }
     return ExitCode.OK;

@@ -1,5 +1,6 @@
 package dev.candor.cli.daemon;
 
+import dev.candor.agent.AgentLimits;
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
 import dev.candor.cli.command.Converters;
@@ -53,6 +54,27 @@ public final class AgentFlags {
           "Though not root, run everyone's jobs. They can then read this account's files.")
   private boolean anyUser;
 
+  @Option(
+      names = "--max-processes",
+      paramLabel = "N",
+      converter = Converters.FromOne.class,
+      description = "The most processes and threads of one attempt. Default: 16384.")
+  private int maxProcesses = Math.toIntExact(AgentLimits.DEFAULT.processes());
+
+  @Option(
+      names = "--max-output",
+      paramLabel = "SIZE",
+      converter = Converters.Size.class,
+      description = "How much of the end of an attempt's stdout, and of its stderr, is kept. Default: 256Mi.")
+  private long maxOutput = AgentLimits.DEFAULT.outputBytes();
+
+  @Option(
+      names = "--keep-output",
+      paramLabel = "SIZE",
+      converter = Converters.Size.class,
+      description = "How much disk all ended attempts may take; the oldest go first. Default: 10Gi.")
+  private long keepOutput = AgentLimits.DEFAULT.keptBytes();
+
   AgentFlags() {}
 
   /** An agent that is told nothing but its resources. */
@@ -73,7 +95,7 @@ public final class AgentFlags {
             new TreeMap<>(labels),
             address,
             tls.orElseGet(AgentFlags::usualTrust),
-            anyUser));
+            anyUser, new AgentLimits(maxProcesses, maxOutput, keepOutput)));
   }
 
   private static SSLContext usualTrust() {

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
     description = {
       "Run a server and an agent on this machine.",
       "",
-      "It takes the flags of both. Its agent dials its own server, at --server if that is given, and trusts --tls-cert unless there is a --ca-file."
+      "It takes the flags of both. Its agent dials its own server, at --server if that is given, and trusts --tls-cert unless there is a --ca-file. Tasks go on while it is stopped."
     })
 public final class UpCommand implements Callable<Integer> {
   private static final Duration CONNECTING = Duration.ofSeconds(30);
@@ -72,7 +72,7 @@ public final class UpCommand implements Callable<Integer> {
                           server.adminToken(),
                           agentData,
                           tls),
-              Agent::close);
+              Agent::detach);
       if (agent.awaitConnected(CONNECTING)) {
         LoggerFactory.getLogger(UpCommand.class)
             .info(

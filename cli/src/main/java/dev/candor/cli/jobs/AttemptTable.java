@@ -1,5 +1,8 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.terminal.Output;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.text.Words;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.terminal.Style;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A job's attempts, each with its true end. */
 record AttemptTable(Context context) {
   private static final int RECENT = 10;
+  private static final int STDERR_LINES = 15;
 
   void printAll(List<AttemptView> attempts) {
     if (attempts.isEmpty()) {
@@ -27,11 +31,10 @@ record AttemptTable(Context context) {
     }
     Table table =
         new Table(
-            "TASK", "ATTEMPT", "NODE", "STARTED", "RAN", "END", "EXIT", "CPU", "MEMORY", "FOLDER",
+            "TASK", "ATTEMPT", "NODE", "STARTED", "RAN", "END", "EXIT", "CPU", "THROTTLED", "MEMORY", "PEAK", "GPUS", "FOLDER",
             "MESSAGE");
     for (AttemptView attempt : attempts) {
-      Double cpu = attempt.usage().cpuSeconds();
-      Long memory = attempt.usage().peakMemoryBytes();
+      Usage usage = attempt.usage();
       table.row(
           attempt.task(),
           attempt.attempt(),
@@ -40,12 +43,19 @@ record AttemptTable(Context context) {
           Times.span(context, attempt.startedAt(), attempt.endedAt()),
           end(attempt),
           exit(attempt),
-          cpu == null ? null : Times.seconds(cpu),
-          memory == null ? null : Quantities.format(Resources.MEMORY, memory),
+          UseWords.seconds(usage.cpuSeconds()),
+UseWords.seconds(usage.throttledSeconds()),
+UseWords.bytes(usage.memoryBytes()),
+UseWords.bytes(usage.peakMemoryBytes()),
+devices(attempt),
           attempt.workdir(),
           attempt.message() == null ? null : JobWords.ending(attempt));
     }
     table.print(context.out());
+    // A pipe gets rows and nothing else.
+    if (context.out().isTerminal()) {
+      printStderr(attempts);
+    }
   }
 
   /**
@@ -60,7 +70,7 @@ record AttemptTable(Context context) {
             .collect(Collectors.toSet());
     List<AttemptView> shown =
         known.items().stream().filter(attempt -> chosen.contains(attempt.id())).toList();
-    Table table = Table.aligned("TASK", "ATTEMPT", "NODE", "RAN", "END", "EXIT", "FOLDER");
+    Table table = Table.aligned("TASK", "ATTEMPT", "NODE", "RAN", "END", "EXIT", "CPU", "PEAK", "GPUS", "FOLDER");
     Table causes = new Table();
     for (AttemptView attempt : shown) {
       table.row(
@@ -70,7 +80,10 @@ record AttemptTable(Context context) {
           Times.span(context, attempt.startedAt(), attempt.endedAt()),
           end(attempt),
           exit(attempt),
-          attempt.workdir());
+UseWords.seconds(attempt.usage().cpuSeconds()),
+UseWords.bytes(attempt.usage().peakMemoryBytes()),
+devices(attempt),
+attempt.workdir());
       if (wentWrong(attempt)) {
         causes.field(
             "task %s, attempt %s".formatted(attempt.task(), attempt.attempt()),
@@ -83,6 +96,7 @@ record AttemptTable(Context context) {
       context.out().line("");
       causes.print(context.out());
     }
+    printStderr(shown);
     if (shown.size() < known.items().size()) {
       context.remark(
           "These are %s of %s%s attempts; 'candor status %s --attempts' lists all."
@@ -92,6 +106,27 @@ record AttemptTable(Context context) {
                   known.items().size(),
                   job.id()));
     }
+  }
+
+  /** The end of the stderr of the last attempt for which history has it. */
+  private void printStderr(List<AttemptView> attempts) {
+    Output out = context.out();
+    for (AttemptView attempt : attempts.reversed()) {
+      String tail = attempt.stderrTail();
+      if (tail != null && !tail.isBlank()) {
+        List<String> lines = tail.stripTrailing().lines().toList();
+        String heading = "the stderr of task %s, attempt %s ended with:".formatted(attempt.task(), attempt.attempt());
+        out.line("\n" + out.paint(Style.DIM, heading));
+        for (String line : lines.subList(Math.max(0, lines.size() - STDERR_LINES), lines.size())) {
+          out.line(out.paint(Style.DIM, "  │ ") + Words.printable(line.replace("\t", "    ")));
+        }
+        return;
+      }
+    }
+  }
+
+  private static @Nullable String devices(AttemptView attempt) {
+    return Table.joined(",", attempt.devices().stream().map(String::valueOf).toList());
   }
 
   private static boolean wentWrong(AttemptView attempt) {

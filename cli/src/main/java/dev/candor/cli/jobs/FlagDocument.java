@@ -51,6 +51,10 @@ final class FlagDocument {
         .toList();
   }
 
+  boolean isEmpty() {
+    return sources.isEmpty();
+  }
+
   String text() {
     return String.join("\n", lines) + "\n}\n";
   }

@@ -1,5 +1,6 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.connect.Each;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
@@ -34,7 +35,7 @@ public abstract sealed class JobAction extends ClientCommand {
   @Override
   public final Integer call() {
     CandorClient client = client();
-    return forEach(ids, id -> print(act(client, id), job -> context.out().line(describe(job))));
+    return Each.of(context, ids, id -> print(act(client, id), job -> context.out().line(describe(job))));
   }
 
   @Command(

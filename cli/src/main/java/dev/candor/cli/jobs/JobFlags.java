@@ -2,6 +2,7 @@ package dev.candor.cli.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import picocli.CommandLine.Mixin;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
@@ -44,51 +45,12 @@ public final class JobFlags {
   private @Nullable String name;
 
   @Option(
-      names = {"-q", "--queue"},
-      paramLabel = "QUEUE",
-      description = "A leaf queue's path, such as lab.vision.")
-  private @Nullable String queue;
-
-  @Option(
       names = {"-n", "--count"},
       paramLabel = "N",
       description = "How many tasks. Default: 1.")
   private @Nullable String count;
 
-  @Option(
-      names = "--cpu",
-      paramLabel = "CORES",
-      description = "For each task: 2, 0.5 or 500m. Default: 1.")
-  private @Nullable String cpu;
-
-  @Option(names = "--memory", paramLabel = "SIZE", description = "For each task: 512Mi or 16G.")
-  private @Nullable String memory;
-
-  @Option(
-      names = "--gpu",
-      paramLabel = "N",
-      description = "For each task: whole devices, or a part of one.")
-  private @Nullable String gpu;
-
-  @Option(
-      names = "--resource",
-      paramLabel = "NAME=AMOUNT",
-      split = ",",
-      hideParamSyntax = true,
-      description = "Any other resource, for each task. Repeatable.")
-  private Map<String, String> resources = new LinkedHashMap<>();
-
-  @Option(
-      names = "--time-limit",
-      paramLabel = "DURATION",
-      description = "For each attempt: 90s, 1h30m or 2d.")
-  private @Nullable String timeLimit;
-
-  @Option(
-      names = "--priority",
-      paramLabel = "N",
-      description = "Higher goes first within the queue. Default: 0.")
-  private @Nullable String priority;
+  @Mixin private @Nullable RequestFlags request;
 
   @Option(
       names = "--retries",
@@ -109,12 +71,6 @@ public final class JobFlags {
   private @Nullable String grace;
 
   @Option(
-      names = "--max-parallel",
-      paramLabel = "N",
-      description = "The most tasks that run at once.")
-  private @Nullable String maxParallel;
-
-  @Option(
       names = "--after",
       paramLabel = "JOB",
       split = ",",
@@ -127,14 +83,6 @@ public final class JobFlags {
 
   @Option(names = "--service", description = "Restart each task whenever it ends.")
   private boolean service;
-
-  @Option(
-      names = "--node-selector",
-      paramLabel = "KEY=VALUE",
-      split = ",",
-      hideParamSyntax = true,
-      description = "Run only on nodes with this label. Repeatable.")
-  private Map<String, String> nodeSelector = new LinkedHashMap<>();
 
   @Option(
       names = "--label",
@@ -155,6 +103,18 @@ public final class JobFlags {
       paramLabel = "FOLDER",
       description = "Where tasks run. Default: the current folder, where the node has it.")
   private @Nullable String workdir;
+
+  @Option(
+      names = "--image",
+      paramLabel = "IMAGE",
+      description = "Run each task in a container of this image, such as python:3.13.")
+  private @Nullable String image;
+
+  @Option(
+      names = "--on-disconnect",
+      paramLabel = "keep|stop",
+      description = "What a task does when its node is cut off. With stop, two copies never run. Default: keep.")
+  private @Nullable String onDisconnect;
 
   JobFlags(Context context) {
     this.context = context;
@@ -191,27 +151,21 @@ public final class JobFlags {
     FlagDocument job = new FlagDocument();
     job.put("command", words);
     job.put("--name", name);
-    job.put("--queue", queue);
+    
     job.put("--count", count);
-    job.put("--time-limit", timeLimit);
-    job.put("--priority", priority);
+    
+    
     job.put("--retries", retries);
     job.put("--retry-delay", retryDelay);
     job.put("--grace", grace);
-    job.put("--max-parallel", maxParallel);
+    
     job.put("--after", after);
     job.put("--gang", gang ? "true" : null);
     job.put("--service", service ? "true" : null);
     job.put("--workdir", workdir);
-    List<Entry> amounts =
-        new ArrayList<>(
-            List.of(
-                new Entry("--cpu", "cpu", cpu),
-                new Entry("--memory", "memory", memory),
-                new Entry("--gpu", "gpu", gpu)));
-    amounts.addAll(FlagDocument.entries("--resource", resources));
-    job.putAll("resources", amounts);
-    job.putAll("node_selector", FlagDocument.entries("--node-selector", nodeSelector));
+    job.put("--image", image);
+    job.put("--on-disconnect", onDisconnect);
+    requireNonNull(request).addTo(job);
     job.putAll("labels", FlagDocument.entries("--label", labels));
     job.putAll("env", FlagDocument.entries("--env", env));
     try {

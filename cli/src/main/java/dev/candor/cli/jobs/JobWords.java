@@ -1,5 +1,7 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.command.Context;
+import java.util.List;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.terminal.Output;
 import dev.candor.cli.terminal.Style;
@@ -25,7 +27,16 @@ public final class JobWords {
 
   /** "job 7 (train)". */
   public static String title(JobView job) {
-    return Words.printable("job " + job.id() + " (" + job.name() + ")");
+    return title(job.id(), job.name());
+  }
+
+  public static String title(String id, String name) {
+    return Words.printable("job " + id + " (" + name + ")");
+  }
+
+  /** Passes on why the server thinks that a job it has accepted can never start. */
+  public static void warnAbout(Context context, JobView job) {
+    job.warnings().forEach(warning -> context.warn(title(job) + ": " + warning));
   }
 
   /** "job 7 (train) failed: …", "job 7 (train) waits (held): …". */
@@ -91,12 +102,23 @@ public final class JobWords {
   /** "3m20s dependency, 2s resources", longest first; null if it has not waited. */
   public static @Nullable String waited(Map<WaitReason, Double> seconds) {
     String text =
-        seconds.entrySet().stream()
-            .filter(part -> part.getValue() > 0)
-            .sorted(Map.Entry.<WaitReason, Double>comparingByValue().reversed())
+        longestFirst(seconds).stream()
             .map(part -> Times.seconds(part.getValue()) + " " + part.getKey().code())
             .collect(Collectors.joining(", "));
     return text.isEmpty() ? null : text;
+  }
+
+  /** The whole wait, in seconds. */
+  public static double total(Map<WaitReason, Double> seconds) {
+    return seconds.values().stream().mapToDouble(Double::doubleValue).sum();
+  }
+
+  /** The reasons that took any time. */
+  public static List<Map.Entry<WaitReason, Double>> longestFirst(Map<WaitReason, Double> seconds) {
+    return seconds.entrySet().stream()
+        .filter(part -> part.getValue() > 0)
+        .sorted(Map.Entry.<WaitReason, Double>comparingByValue().reversed())
+        .toList();
   }
 
   /** The cause of an attempt's end, with the price if it was displaced. */

@@ -1,7 +1,10 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.output.Gaps;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.client.LogStream;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ConnectionFlags;
@@ -73,13 +76,20 @@ public final class LogsCommand implements Callable<Integer> {
       new TaskFollower(context, client, id, task, stream).follow(attempt);
       return ExitCode.OK;
     }
-    try (InputStream input = client.logs(id, task, attempt, stream, 0)) {
-      for (byte[] bytes = input.readNBytes(CHUNK);
-          bytes.length > 0;
-          bytes = input.readNBytes(CHUNK)) {
+    for (OutputStreamName name : stream == null ? List.of(OutputStreamName.values()) : List.of(stream)) {
+      print(client, name);
+    }
+    return ExitCode.OK;
+  }
+
+  private void print(CandorClient client, OutputStreamName name) throws IOException {
+    try (LogStream input = client.logs(id, task, attempt, name, 0)) {
+      if (input.dropped() > 0) {
+        Gaps.tell(context, id, task, name, input.dropped());
+      }
+      for (byte[] bytes = input.readNBytes(CHUNK); bytes.length > 0; bytes = input.readNBytes(CHUNK)) {
         context.out().write(bytes);
       }
     }
-    return ExitCode.OK;
   }
 }

@@ -1,5 +1,7 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.model.api.Page;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
@@ -30,7 +32,7 @@ import picocli.CommandLine.Parameters;
       "candor status 41 --attempts --json"
     },
     description =
-        "Show a job: how it stands, how long it waited and why, and how its attempts ended.")
+        "Show a job: how it stands, how it waited, what it uses, and how its attempts ended.")
 public final class StatusCommand extends ClientCommand {
   private static final int ATTEMPTS_SEARCHED = 10_000;
 
@@ -61,16 +63,19 @@ public final class StatusCommand extends ClientCommand {
       print(
           client.job(id),
           job -> {
-            show(job);
-            if (job.startedAt() != null) {
-              new AttemptTable(context).printRecent(job, attempts.first(ATTEMPTS_SEARCHED).value());
+            if (job.startedAt() == null) {
+              show(job, List.of());
+            } else {
+              Page<AttemptView> known = attempts.first(ATTEMPTS_SEARCHED).value();
+              show(job, known.items());
+              new AttemptTable(context).printRecent(job, known);
             }
           });
     }
     return ExitCode.OK;
   }
 
-  private void show(JobView job) {
+  private void show(JobView job, List<AttemptView> attempts) {
     Table table =
         new Table()
             .field("job", Style.BOLD.of(job.id() + " (" + job.name() + ")"))
@@ -99,6 +104,10 @@ public final class StatusCommand extends ClientCommand {
         .field("after", job.after().isEmpty() ? null : Words.list(job.after()))
         .field("labels", pairs(job.labels()));
     job.groups().forEach(group -> show(group, table));
+    table.field("if cut off", job.onDisconnect() == OnDisconnect.STOP ? "stop" : null);
+    if (!attempts.isEmpty()) {
+      table.field("cpu", new UseWords(context).cpu(attempts)).field("memory", UseWords.memory(attempts));
+    }
     table
         .field("submitted", time(job.submittedAt()))
         .field("started", time(job.startedAt()))
@@ -129,7 +138,7 @@ public final class StatusCommand extends ClientCommand {
             command == null
                 ? null
                 : command.stream().map(StatusCommand::shellWord).collect(Collectors.joining(" ")))
-        .field("asks", asks);
+        .field("image", group.image()).field("asks", asks);
   }
 
   /** Quoted as a shell would need it, so that the bounds of each word are plain. */

@@ -1,5 +1,6 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.model.api.DryRunView;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.Advice;
 import dev.candor.client.CandorClient;
@@ -32,9 +33,7 @@ public record Submission(String text, Function<InvalidInput, Failure> blame) {
 
   public Reply<List<JobView>> send(CandorClient client, Path folder) {
     try {
-      return client.submit(text, folder);
-    } catch (RefusedException refusal) {
-      throw Advice.asInvalidInput(refusal).<RuntimeException>map(blame).orElse(refusal);
+      return Advice.blaming(blame, () -> client.submit(text, folder));
     } catch (UnreachableException fault) {
       if (fault.getCause() instanceof SocketTimeoutException) {
         throw new Failure(
@@ -43,5 +42,9 @@ public record Submission(String text, Function<InvalidInput, Failure> blame) {
       }
       throw fault;
     }
+  }
+
+  Reply<DryRunView> dryRun(CandorClient client) {
+    return Advice.blaming(blame, () -> client.dryRunSubmit(text));
   }
 }

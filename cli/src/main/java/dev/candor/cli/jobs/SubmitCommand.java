@@ -1,7 +1,9 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.why.DryRunText;
 import static java.util.Objects.requireNonNull;
 
+import picocli.CommandLine.Option;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.client.Reply;
@@ -18,6 +20,7 @@ import picocli.CommandLine.Mixin;
     header = {
       "candor submit --count 8 --cpu 2 --time-limit 1h -- python train.py",
       "candor submit pipeline.yaml",
+"candor submit --dry-run --gpu 8 -- python train.py",
       "candor wait $(candor submit -- make test)"
     },
     description = {
@@ -26,6 +29,11 @@ import picocli.CommandLine.Mixin;
       "A file with several jobs is accepted whole or not at all, and gives one id to a line."
     })
 public final class SubmitCommand extends ClientCommand {
+  @Option(
+      names = "--dry-run",
+      description = "Only say where and when it would start, and whom it would stop at what cost.")
+  private boolean dryRun;
+
   @Mixin private @Nullable JobFlags job;
 
   SubmitCommand(Context context) {
@@ -34,16 +42,17 @@ public final class SubmitCommand extends ClientCommand {
 
   @Override
   public Integer call() {
-    Reply<List<JobView>> reply = requireNonNull(job).submission().send(client(), context.folder());
+    Submission submission = requireNonNull(job).submission();
+    if (dryRun) {
+      print(submission.dryRun(client()), new DryRunText(context)::printNewJobs);
+      return ExitCode.OK;
+    }
+    Reply<List<JobView>> reply = submission.send(client(), context.folder());
     print(
         reply,
         jobs ->
             context.out().line(jobs.stream().map(JobView::id).collect(Collectors.joining("\n"))));
-    for (JobView accepted : reply.value()) {
-      accepted
-          .warnings()
-          .forEach(warning -> context.warn(JobWords.title(accepted) + ": " + warning));
-    }
+    reply.value().forEach(accepted -> JobWords.warnAbout(context, accepted));
     return ExitCode.OK;
   }
 }

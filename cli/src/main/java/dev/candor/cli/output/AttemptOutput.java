@@ -1,5 +1,6 @@
 package dev.candor.cli.output;
 
+import dev.candor.client.LogStream;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
@@ -42,7 +43,7 @@ public final class AttemptOutput {
     this.sinks = new EnumMap<>(sinks);
   }
 
-  /** How many bytes have been passed on. */
+  /** How far it has come, in bytes. */
   public long size() {
     return copied.values().stream().mapToLong(Long::longValue).sum();
   }
@@ -81,8 +82,11 @@ public final class AttemptOutput {
   public void fetchAhead(AttemptView attempt) {
     try {
       for (OutputStreamName stream : sinks.keySet()) {
-        try (InputStream input = client.logs(job, attempt.task(), attempt.attempt(), stream, 0)) {
-          ahead.put(stream, input.readNBytes(CHUNK));
+        try (LogStream input = client.logs(job, attempt.task(), attempt.attempt(), stream, 0)) {
+          // A gap is told in its turn, by the next copy.
+          if (input.dropped() == 0) {
+            ahead.put(stream, input.readNBytes(CHUNK));
+          }
         }
       }
     } catch (ClientException | IOException _) {
@@ -112,9 +116,14 @@ public final class AttemptOutput {
     if (first != null && pass(first, stream, sink)) {
       return true;
     }
-    try (InputStream input =
+    try (LogStream input =
         client.logs(
             job, attempt.task(), attempt.attempt(), stream, copied.getOrDefault(stream, 0L))) {
+      if (input.dropped() > 0) {
+        sink.end();
+        Gaps.tell(context, job, attempt.task(), stream, input.dropped());
+        copied.merge(stream, input.dropped(), Long::sum);
+      }
       for (int total = 0; total < MOST_AT_ONCE; total += CHUNK) {
         if (pass(input.readNBytes(CHUNK), stream, sink)) {
           return true;

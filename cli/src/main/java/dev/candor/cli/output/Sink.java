@@ -4,6 +4,6 @@ package dev.candor.cli.output;
 public interface Sink {
   void accept(byte[] bytes);
 
-  /** No more will come. */
+  /** No more will come, or what comes next does not follow on. */
   default void end() {}
 }

@@ -1,5 +1,6 @@
 package dev.candor.cli.preemptions;
 
+import dev.candor.cli.report.ReportCommand;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
@@ -33,27 +34,12 @@ import picocli.CommandLine.Spec;
     description = {
       "List preemptions, and total them by who lost and who gained.",
       "",
-      "A queue's total includes the queues beneath it. A TIME is a duration ago (7d), a date, which means its local midnight, or an RFC 3339 time."
+      "A queue's total includes the queues beneath it, and --queue and --user match either side. " + ReportCommand.ABOUT_TIMES
     })
-public final class PreemptionsCommand extends ClientCommand {
+public final class PreemptionsCommand extends ReportCommand {
   private static final int USUAL_LIMIT = 20;
 
-  @Spec private @Nullable CommandSpec spec;
-
-  @Option(names = "--since", paramLabel = "TIME", description = "From this moment on.")
-  private @Nullable Instant since;
-
-  @Option(names = "--until", paramLabel = "TIME", description = "Before this moment.")
-  private @Nullable Instant until;
-
-  @Option(
-      names = {"-q", "--queue"},
-      paramLabel = "QUEUE",
-      description = "Where this queue, or one beneath it, lost or gained.")
-  private @Nullable String queue;
-
-  @Option(names = "--user", paramLabel = "USER", description = "Where this user lost or gained.")
-  private @Nullable String user;
+  
 
   @Option(
       names = "--limit",
@@ -65,27 +51,14 @@ public final class PreemptionsCommand extends ClientCommand {
   @Option(names = "--totals", description = "Print only the totals.")
   private boolean totalsOnly;
 
-  @Option(
-      names = "--csv",
-      description = "Print the list, or the totals, as CSV with exact amounts.")
-  private boolean csv;
-
   PreemptionsCommand(Context context) {
     super(context);
   }
 
   @Override
   public Integer call() {
-    if (csv && json) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(), "choose one of --csv and --json");
-    }
-    if (since != null && until != null && since.isAfter(until)) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(), "--since is later than --until");
-    }
+    ReportFilter filter = filter();
     CandorClient client = client();
-    ReportFilter filter = ReportFilter.ALL.since(since).until(until).queue(queue).user(user);
     if (!totalsOnly) {
       print(
           client

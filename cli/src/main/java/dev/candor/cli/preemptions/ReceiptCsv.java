@@ -1,5 +1,6 @@
 package dev.candor.cli.preemptions;
 
+import dev.candor.cli.report.Csv;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.resource.ResourceSeconds;
@@ -87,26 +88,15 @@ final class ReceiptCsv {
     List<Object> header = new ArrayList<>(headings);
     resources.forEach(name -> header.add("taken_" + name));
     resources.forEach(name -> header.add("lost_" + name + "_seconds"));
-    StringJoiner lines = new StringJoiner("\n").add(line(header));
+    Csv lines = new Csv().row(header);
     for (Row row : rows) {
       List<Object> cells = new ArrayList<>(row.cells());
       for (Map<String, BigDecimal> amounts :
           List.of(row.taken().decimals(), row.lost().amounts())) {
         resources.forEach(name -> cells.add(amounts.getOrDefault(name, BigDecimal.ZERO)));
       }
-      lines.add(line(cells));
+      lines.row(cells);
     }
-    return lines.toString();
-  }
-
-  private static String line(List<Object> cells) {
-    return CSVFormat.RFC4180.format(cells.stream().map(ReceiptCsv::cell).toArray());
-  }
-
-  /** An apostrophe keeps a spreadsheet from running text as a formula. */
-  private static String cell(Object value) {
-    return value instanceof BigDecimal number
-        ? number.stripTrailingZeros().toPlainString()
-        : Words.printable(value.toString()).replaceFirst("^(?=\\s*[=+@-])", "'");
+    return lines.text();
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells a run's story on stderr, in three columns: when, who and what. */
 final class Narrator {
   private static final int TIME_WIDTH = 6;
-  private static final int LONGEST_NAME = 24;
+  
 
   /** Remarks on single attempts, for each job. The summary counts them all. */
   private static final int MOST_REMARKS = 20;
@@ -134,10 +134,7 @@ final class Narrator {
 
   /** "7 train/3". The id is there because reasons name other jobs by it. */
   private String label(Output output, JobView job, @Nullable Integer task) {
-    String name = Words.printable(job.name());
-    if (name.codePointCount(0, name.length()) > LONGEST_NAME) {
-      name = name.substring(0, name.offsetByCodePoints(0, LONGEST_NAME - 1)) + "…";
-    }
+    String name = Layout.shorten(Words.printable(job.name()));
     return output.paint(Style.DIM, Layout.pad(job.id(), idWidth))
         + " "
         + output.paint(Style.BOLD, name)

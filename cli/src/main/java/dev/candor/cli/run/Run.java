@@ -67,10 +67,7 @@ final class Run {
       if (local) {
         Deadlock.checkAccepted(accepted);
       }
-      accepted.forEach(
-          job ->
-              job.warnings()
-                  .forEach(warning -> context.warn(JobWords.title(job) + ": " + warning)));
+      accepted.forEach(job -> JobWords.warnAbout(context, job));
       List<Happening> news = new ArrayList<>();
       watches.forEach(watch -> watch.newWait().ifPresent(news::add));
       Deadlock deadlock = new Deadlock();

@@ -7,6 +7,7 @@ public final class Layout {
   private static final int NARROWEST_COLUMN = 14;
   private static final int ROOMY_COLUMN = 30;
   private static final int MOST_NARROW_LINES = 3;
+  private static final int LONGEST_NAME = 24;
   private static final String BELOW = "    ";
   private static final Pattern ESCAPE = Pattern.compile("\033\\[\\d+m");
   private static final Pattern ZERO_WIDTH = Pattern.compile("[\\p{Mn}\\p{Me}\\p{Cf}]");
@@ -24,6 +25,13 @@ public final class Layout {
     String shown = ZERO_WIDTH.matcher(ESCAPE.matcher(text).replaceAll("")).replaceAll("");
     return shown.codePointCount(0, shown.length())
         + (int) DOUBLE_WIDTH.matcher(shown).results().count();
+  }
+
+  /** A name, cut short if it would crowd out the columns beside it. */
+  public static String shorten(String name) {
+    return name.codePointCount(0, name.length()) > LONGEST_NAME
+        ? name.substring(0, name.offsetByCodePoints(0, LONGEST_NAME - 1)) + "…"
+        : name;
   }
 
   public static String pad(String text, int width) {

@@ -68,22 +68,23 @@ public final class Table {
   }
 
   public void print(Output output) {
-    if (rows.isEmpty()) {
-      return;
+    if (!rows.isEmpty()) {
+      output.line(text(output));
     }
+  }
+
+  String text(Output output) {
     if (tabbed && !output.isTerminal()) {
-      output.line(rows.stream().map(Table::tabbed).collect(Collectors.joining("\n")));
-      return;
+      return rows.stream().map(Table::tabbed).collect(Collectors.joining("\n"));
     }
     List<List<Cell>> shown = headed && rows.size() > 1 ? withoutEmptyColumns() : rows;
-    int[] widths = new int[shown.stream().mapToInt(List::size).max().orElseThrow()];
+    int[] widths = new int[shown.stream().mapToInt(List::size).max().orElse(0)];
     for (List<Cell> row : shown) {
       for (int i = 0; i < row.size(); i++) {
         widths[i] = Math.max(widths[i], Layout.width(row.get(i).text()));
       }
     }
-    output.line(
-        shown.stream().map(row -> padded(row, widths, output)).collect(Collectors.joining("\n")));
+    return shown.stream().map(row -> padded(row, widths, output)).collect(Collectors.joining("\n"));
   }
 
   private List<List<Cell>> withoutEmptyColumns() {

@@ -1,0 +1,48 @@
+package dev.candor.cli.cluster;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.why.DryRunText;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import dev.candor.client.CandorClient;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "drain",
+    header = {"candor drain n1 n2", "candor drain n1 --deadline 2h --dry-run"},
+    description = {
+      "Start no more tasks on nodes.",
+      "",
+      "Tasks that are running may finish. Those that a deadline ends run again elsewhere, and spend no retry."
+    })
+public final class DrainCommand extends NodeAction {
+  @Option(
+      names = "--deadline",
+      paramLabel = "DURATION",
+      description = "After this long, end the tasks that are left as drained. 0s is at once.")
+  private @Nullable Duration deadline;
+
+  @Option(
+      names = "--dry-run",
+      description = "Only say whose start would move, and whose tasks would be stopped.")
+  private boolean dryRun;
+
+  DrainCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    if (dryRun && names.size() > 1) {
+      throw usage("--dry-run takes one node, since it would judge each as if the others stayed");
+    }
+    CandorClient client = client();
+    if (dryRun) {
+      print(client.dryRunDrain(names.getFirst(), deadline), new DryRunText(context)::printEffects);
+      return ExitCode.OK;
+    }
+    return changeEach(name -> client.drain(name, deadline));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.candor.cli.jobs;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.connect.Advice;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.JobChange;
+import dev.candor.model.text.Json;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import dev.candor.client.CandorClient;
+import dev.candor.client.Reply;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "update",
+    header = {
+      "candor update 41 --time-limit 40m",
+      "candor update 41 --queue scratch --memory 12Gi",
+      "candor update 41 --remedy 1"
+    },
+    description = {
+      "Change a waiting job, which keeps its age.",
+      "",
+      "What no flag names stays as it is. An amount of 0 drops that resource, and --node-selector replaces the whole selector."
+    })
+public final class UpdateCommand extends ClientCommand {
+  @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
+  private String id = "";
+
+  @Option(
+      names = "--remedy",
+      paramLabel = "N",
+      converter = Converters.FromOne.class,
+      description = "Apply the remedy that 'candor why' gives under this number now.")
+  private @Nullable Integer remedy;
+
+  @Mixin private @Nullable RequestFlags request;
+
+  @Option(names = "--any-node", description = "Drop the node selector.")
+  private boolean anyNode;
+
+  @Option(
+      names = "--group",
+      paramLabel = "NAME",
+      description = "Change the request, time limit or selector of only this group.")
+  private @Nullable String group;
+
+  UpdateCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    FlagDocument change = fromFlags();
+    if (remedy != null && (group != null || !change.isEmpty())) {
+      throw usage("--remedy is a whole change, so it takes no other");
+    }
+    if (remedy == null && change.isEmpty()) {
+      throw usage("give something to change, such as --time-limit 40m or --remedy 1");
+    }
+    Reply<JobView> reply = remedy == null ? apply(change) : applyRemedy(remedy);
+    print(reply, job -> context.out().line(JobWords.standing(job, context.out())));
+    JobWords.warnAbout(context, reply.value());
+    return ExitCode.OK;
+  }
+
+  private FlagDocument fromFlags() {
+    FlagDocument change = new FlagDocument();
+    requireNonNull(request).addTo(change);
+    if (anyNode) {
+      if (request.selectsNodes()) {
+        throw usage("choose one of --any-node and --node-selector");
+      }
+      change.put(new FlagDocument.Entry("--any-node", "node_selector", Map.of()));
+    }
+    return change;
+  }
+
+  private Reply<JobView> apply(FlagDocument change) {
+    change.put("--group", group);
+    try {
+      JobChange.parse(change.text());
+    } catch (InvalidInput fault) {
+      throw usage(change.explain(fault));
+    }
+    return Advice.blaming(
+        fault -> new Failure(change.explain(fault)), () -> client().update(id, change.text()));
+  }
+
+  private Reply<JobView> applyRemedy(int number) {
+    CandorClient client = client();
+    WhyView why = client.why(id).value();
+    if (why.reason() == null) {
+      throw new Failure("job %s does not wait, so it needs no remedy".formatted(id));
+    }
+    if (number > why.remedies().size()) {
+      throw new Failure(
+          "job %s has no remedy %s now; see 'candor why %s'".formatted(id, number, id));
+    }
+    WhyView.Remedy chosen = why.remedies().get(number - 1);
+    if (chosen.change().isEmpty()) {
+      throw new Failure(
+          "remedy %s (%s) is no change to the job%s"
+              .formatted(
+                  number,
+                  chosen.message(),
+                  chosen.command() == null ? "" : "; it takes '" + chosen.command() + "'"));
+    }
+    Reply<JobView> reply = client.update(id, Json.MAPPER.writeValueAsString(chosen.change()));
+    // The list may have changed since it was read, so say which one this was.
+    context.remark("Applied remedy %s: %s.".formatted(number, chosen.message()));
+    return reply;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.candor.cli.jobs;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Times;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+/** What attempts have used, beside what they asked for. What was not measured is never 0. */
+record UseWords(Context context) {
+  private static final String NOT_MEASURED = "not measured";
+
+  /** "3m20s, on average 0.9 of 4 cores asked; throttled for 2s", over all that were measured. */
+  String cpu(List<AttemptView> attempts) {
+    double used = 0;
+    double asked = 0;
+    double ran = 0;
+    double throttled = 0;
+    int measured = 0;
+    for (AttemptView attempt : attempts) {
+      Double cpu = attempt.usage().cpuSeconds();
+      if (cpu != null) {
+        Instant end = Objects.requireNonNullElseGet(attempt.endedAt(), context.clock()::instant);
+        double seconds = Durations.seconds(Duration.between(attempt.startedAt(), end).toMillis());
+        measured++;
+        used += cpu;
+        ran += seconds;
+        asked += seconds * attempt.resources().get(Resources.CPU) / Resources.WHOLE;
+        throttled += Objects.requireNonNullElse(attempt.usage().throttledSeconds(), 0.0);
+      }
+    }
+    if (measured == 0) {
+      return NOT_MEASURED;
+    }
+    StringBuilder text = new StringBuilder(Times.seconds(used));
+    if (attempts.size() > 1) {
+      text.append(" in ").append(Words.count(measured, "attempt"));
+    }
+    if (ran > 0) {
+      text.append("; on average ").append(cores(used / ran));
+      text.append(asked > 0 ? " of " + cores(asked / ran) + " cpu asked" : " cpu, and none asked");
+    }
+    return text + (throttled > 0 ? "; throttled for " + Times.seconds(throttled) : "");
+  }
+
+  private static String cores(double cores) {
+    return Quantities.format(Resources.CPU, Math.round(cores * 100) * (Resources.WHOLE / 100));
+  }
+
+  /** "peak 1.1 GiB of 16 GiB asked; 900 MiB now", for the attempt with the highest peak. */
+  static String memory(List<AttemptView> attempts) {
+    return attempts.stream()
+        .filter(attempt -> attempt.usage().peakMemoryBytes() != null)
+        .max(Comparator.comparingLong(attempt -> requireNonNull(attempt.usage().peakMemoryBytes())))
+        .map(
+            attempt -> {
+              long asked = attempt.resources().get(Resources.MEMORY);
+              String now = bytes(attempt.usage().memoryBytes());
+              return "peak "
+                  + bytes(attempt.usage().peakMemoryBytes())
+                  + (asked == 0 ? ", and none asked" : " of " + bytes(asked) + " asked")
+                  + (attempts.size() == 1
+                      ? ""
+                      : ", in task %s, attempt %s".formatted(attempt.task(), attempt.attempt()))
+                  + (now == null ? "" : "; " + now + " now");
+            })
+        .orElse(NOT_MEASURED);
+  }
+
+  static @Nullable String bytes(@Nullable Long amount) {
+    return amount == null ? null : Quantities.format(Resources.MEMORY, amount);
+  }
+
+  static @Nullable String seconds(@Nullable Double amount) {
+    return amount == null ? null : Times.seconds(amount);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.candor.cli.why;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Times;
+import dev.candor.cli.jobs.JobWords;
+import dev.candor.cli.terminal.Layout;
+import dev.candor.cli.terminal.Sections;
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Termination;
+import java.time.Instant;
+import java.util.List;
+import java.util.StringJoiner;
+/** How a job that does not wait came to stand as it does. */
+record Story(Context context, JobView job, WhyView why) {
+  String text() {
+    Sections page =
+        new Sections()
+            .field("history", history())
+            .field("tasks", job.tasks().total() == 1 ? null : JobWords.tasks(job.tasks()));
+    WaitBars.add(page, why.waitedSeconds());
+    endings(page, why.endings());
+    return Layout.hang(context.out(), "", JobWords.standing(job, context.out()))
+        + "\n"
+        + page.text(context.out());
+  }
+
+  private String history() {
+    Instant started = job.startedAt();
+    Instant ended = job.endedAt();
+    StringJoiner steps =
+        new StringJoiner("; ")
+            .add(
+                "submitted by %s to queue %s %s"
+                    .formatted(job.user(), job.queue(), Times.relative(context, job.submittedAt())));
+    if (started != null) {
+      steps.add("started " + Times.span(context, job.submittedAt(), started) + " later");
+    }
+    if (ended != null) {
+      steps.add(
+          started == null
+              ? "ended " + Times.span(context, job.submittedAt(), ended) + " later, never having started"
+              : "ended " + Times.span(context, started, ended) + " after that");
+    }
+    return steps.toString();
+  }
+
+  /** One row for the attempts that ended alike. */
+  static void endings(Sections page, List<WhyView.Ending> endings) {
+    page.section("attempts");
+    for (WhyView.Ending ending : endings) {
+      Termination end = ending.termination();
+      int more = ending.nodeCount() - ending.nodes().size();
+      page.row(
+          JobWords.style(end).of(ending.attempts() + " " + end.code()),
+          "on "
+              + String.join(", ", ending.nodes())
+              + (more > 0 ? " and " + more + " more" : "")
+              + (end == Termination.SUCCEEDED ? "" : JobWords.cause(ending.message())));
+    }
+  }
+}
