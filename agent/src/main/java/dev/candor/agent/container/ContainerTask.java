@@ -1,0 +1,26 @@
+package dev.candor.agent.container;
+
+import dev.candor.agent.process.Account;
+import dev.candor.model.protocol.Launch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+/**
+ * An attempt whose launch names an image.
+ *
+ * @param variables the job's and Candor's, without the node's own: the image brings its PATH
+ * @param folder where to run
+ * @param folderRequired false if the scratch folder will do instead
+ * @param gpus as the machine calls them
+ * @param inCgroup whether the runtime's client will start inside the attempt's cgroup
+ */
+public record ContainerTask(
+    Launch launch,
+    Account account,
+    Map<String, String> variables,
+    String folder,
+    boolean folderRequired,
+    Path scratch,
+    List<String> gpus,
+    boolean inCgroup,
+    long maxProcesses) {}

@@ -1,0 +1,5 @@
+/** Runs a task's image through Podman or Docker. */
+@NullMarked
+package dev.candor.agent.container;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package dev.candor.agent.gpu;
+
+import dev.candor.agent.program.Program;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Words;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The node's GPUs. The scheduler numbers them from 0, whichever of the machine's they are. */
+public final class Gpus {
+  private static final Logger LOG = LoggerFactory.getLogger(Gpus.class);
+  private static final String VISIBLE = "CUDA_VISIBLE_DEVICES";
+
+  /** Without its persistence daemon, the driver takes seconds to wake each device. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final List<Device> devices;
+
+  private Gpus(List<Device> devices) {
+    this.devices = devices;
+  }
+
+  /**
+   * @param environment the agent's own
+   * @param stated what the operator says that the node offers, which wins over what is detected
+   */
+  public static Gpus detect(Map<String, String> environment, Resources stated) {
+    return detect(environment, stated, PATIENCE);
+  }
+
+  static Gpus detect(Map<String, String> environment, Resources stated, Duration patience) {
+    long count = stated.get(Resources.GPU) / Resources.WHOLE;
+    if (stated.has(Resources.GPU) && count == 0) {
+      return new Gpus(List.of());
+    }
+    List<Device> present =
+        Program.find("nvidia-smi", environment)
+            .map(program -> NvidiaSmi.devices(program, patience))
+            .orElse(List.of());
+    String visible = environment.get(VISIBLE);
+    List<Device> devices = visible == null ? present : choose(visible, present, count > 0);
+    if (count > devices.size()) {
+      if (!devices.isEmpty()) {
+        LOG.warn(
+            "--resources offers {} where the agent can see {}; tasks get the indexes from 0 up",
+            Words.count(count, "GPU"),
+            devices.size());
+      }
+      return new Gpus(List.of());
+    }
+    return new Gpus(count > 0 ? devices.subList(0, (int) count) : devices);
+  }
+
+  /**
+   * As in CUDA, the list ends at the first entry that names no device, unless the operator vouches
+   * for it, as for a MIG instance.
+   */
+  private static List<Device> choose(String visible, List<Device> present, boolean vouched) {
+    SequencedSet<Device> chosen = new LinkedHashSet<>();
+    for (String word : visible.split(",", -1)) {
+      String entry = word.strip();
+      List<Device> meant = present.stream().filter(device -> device.isCalled(entry)).toList();
+      if (meant.size() == 1) {
+        chosen.add(meant.getFirst());
+      } else if (vouched && entry.matches("\\d+|(GPU|MIG)-[\\w/-]+")) {
+        chosen.add(Device.undetected(entry));
+      } else {
+        break;
+      }
+    }
+    return List.copyOf(chosen);
+  }
+
+  /** What was detected. */
+  public Resources resources() {
+    return devices.isEmpty()
+        ? Resources.NONE
+        : Resources.of(Map.of(Resources.GPU, devices.size() * Resources.WHOLE));
+  }
+
+  /** A job that selects a model must get it, so a node with several is {@code mixed}. */
+  public Map<String, String> labels() {
+    List<String> models = devices.stream().map(Device::model).distinct().toList();
+    if (models.isEmpty() || models.contains("")) {
+      return Map.of();
+    }
+    return Map.of("gpu_model", models.size() == 1 ? models.getFirst() : "mixed");
+  }
+
+  /** What the machine calls the devices that the scheduler assigned. */
+  public List<String> ids(List<Integer> assigned) {
+    return assigned.stream()
+        .map(number -> number < devices.size() ? devices.get(number).id() : number.toString())
+        .toList();
+  }
+
+  /** What shows a process these devices and no others. */
+  public Map<String, String> variables(List<Integer> assigned) {
+    return showing(ids(assigned));
+  }
+
+  /** A container holds only its own devices, and CUDA numbers those from 0. */
+  public static Map<String, String> variablesInContainer(int count) {
+    return showing(IntStream.range(0, count).mapToObj(Integer::toString).toList());
+  }
+
+  /** Left to itself CUDA counts the fastest device first, and nvidia-smi counts along the bus. */
+  private static Map<String, String> showing(List<String> ids) {
+    return ids.isEmpty()
+        ? Map.of(VISIBLE, "")
+        : Map.of(VISIBLE, String.join(",", ids), "CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+  }
+}
