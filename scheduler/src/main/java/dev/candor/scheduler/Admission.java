@@ -83,7 +83,7 @@ final class Admission {
   private Job admit(long id, long submittedAt, List<Long> after) {
     Queue leaf = leaf();
     QueueTerms terms = leaf.terms();
-    if (!maySubmit(leaf)) {
+    if (!leaf.isOpenTo(submitter.user())) {
       throw refusal(
           Refusal.Kind.FORBIDDEN,
           "queue",
@@ -132,7 +132,7 @@ final class Admission {
         Optional<Queue> chosen =
             rule.queueFor(submitter.user(), asked.labels())
                 .flatMap(cluster.queues()::find)
-                .filter(queue -> queue.isLeaf() && maySubmit(queue));
+                .filter(queue -> queue.isLeaf() && queue.isOpenTo(submitter.user()));
         if (chosen.isPresent()) {
           return chosen.get();
         }
@@ -162,11 +162,6 @@ final class Admission {
             ? "%s holds other queues and no jobs; choose one of %s"
                 .formatted(path, Words.list(leaves))
             : "no queue is named %s; %s".formatted(Words.quote(path), Words.suggest(path, leaves)));
-  }
-
-  private boolean maySubmit(Queue queue) {
-    List<String> submitters = queue.terms().submitters();
-    return submitters == null || submitters.contains(submitter.user());
   }
 
   private @Nullable Duration timeLimit(GroupSpec group, Queue leaf) {

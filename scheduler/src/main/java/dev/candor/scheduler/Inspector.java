@@ -9,12 +9,15 @@ import dev.candor.model.node.Node;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.explain.ClusterViews;
+import dev.candor.scheduler.explain.Idea;
+import dev.candor.scheduler.explain.Ideas;
 import dev.candor.scheduler.explain.Reasons;
 import dev.candor.scheduler.explain.Warnings;
 import dev.candor.scheduler.explain.Why;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Excerpt;
 import dev.candor.scheduler.jobs.Launches;
 import dev.candor.scheduler.nodes.KnownNode;
 import java.util.List;
@@ -23,8 +26,10 @@ import java.util.Optional;
 /** Questions about live jobs, nodes and queues. Asking changes nothing. */
 public final class Inspector {
   private final Cluster cluster;
+  private final long decidedAt;
 
-  Inspector(Cluster cluster) {
+  Inspector(Cluster cluster, long decidedAt) {
+    this.decidedAt = decidedAt;
     this.cluster = cluster;
   }
 
@@ -37,6 +42,30 @@ public final class Inspector {
         job.waits().reason() == null ? null : new Reasons(cluster).of(job), cluster.now());
   }
 
+  public Snapshot snapshot() {
+    return new Snapshot(cluster.now(), decidedAt, Excerpt.of(cluster, null), null);
+  }
+
+  /** A snapshot for questions about this job, if it waits. */
+  public Optional<Snapshot> snapshot(long job) {
+    return cluster
+        .job(job)
+        .filter(live -> live.waits().reason() != null)
+        .map(
+            live ->
+                new Snapshot(
+                    cluster.now(),
+                    decidedAt,
+                    Excerpt.of(cluster, live),
+                    Why.waiting(cluster, live)));
+  }
+
+  /** What might start the job sooner, for trying on a copy. */
+  public List<Idea> ideas(long job) {
+    return cluster.job(job).map(live -> Ideas.of(cluster, live)).orElse(List.of());
+  }
+
+  /** What the present state says, with no forecast or remedies. */
   public Optional<WhyView> why(long job) {
     return cluster
         .job(job)

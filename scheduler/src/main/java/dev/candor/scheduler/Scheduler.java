@@ -42,11 +42,21 @@ public final class Scheduler {
   private final JobControl jobs;
   private final NodeControl nodes;
   private final Ends ends;
+  private long decidedAt;
   private long nextPass = ActiveAttempt.NEVER;
 
   /** The epoch becomes part of each attempt's id, and must differ from that of any earlier run. */
   public Scheduler(LiveState state, long epoch, long now) {
-    cluster = Recovery.recover(state, epoch, now);
+    this(Recovery.recover(state, epoch, now));
+  }
+
+  /** A scheduler that, after a pass at {@code decidedAt}, decides as the snapshot's own would. */
+  public static Scheduler copyOf(Snapshot snapshot) {
+    return new Scheduler(snapshot.excerpt().restore(0, snapshot.decidedAt()));
+  }
+
+  private Scheduler(Cluster cluster) {
+    this.cluster = cluster;
     jobs = new JobControl(cluster);
     nodes = new NodeControl(cluster);
     ends = new Ends(cluster);
@@ -201,6 +211,7 @@ public final class Scheduler {
     if (!cluster.hasChanged() && cluster.now() < nextPass) {
       return List.of();
     }
+    decidedAt = cluster.now();
     nextPass = Pass.run(cluster);
     return cluster.endPass(new Reasons(cluster)::of);
   }
@@ -213,6 +224,6 @@ public final class Scheduler {
   /** Answers questions about the state that the last pass left, until the next command. */
   public Inspector inspect(long now) {
     cluster.advance(now);
-    return new Inspector(cluster);
+    return new Inspector(cluster, decidedAt);
   }
 }

@@ -6,8 +6,10 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,14 +125,25 @@ class InvariantsTest {
           rig.step(
               dice.nextBoolean()
                   ? s -> s.nodeLost(node, "silent", rig.now)
-                  : s -> s.drain(node, null, "ops", rig.now));
+                  : s -> s.drain(node, pick(dice, null, Duration.ofSeconds(30)), "ops", rig.now));
       case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
       case 6 -> rig.configure(config(dice));
+      case 18 -> update(rig, dice, job);
       case 7 -> restart(rig, dice);
       case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
       case 12, 13 -> rig.obeyStops();
       case 14, 15, 16, 17 -> endOne(rig, dice);
       default -> rig.submitAs("u" + dice.nextInt(3), name, job(dice, job));
+    }
+  }
+
+  private static void update(Rig rig, Random dice, long job) {
+    if (rig.tables.attempts.keySet().stream().noneMatch(attempt -> attempt.job() == job)) {
+      String change =
+          "{queue: %s, resources: {cpu: %s}, priority: %s}"
+              .formatted(
+                  QUEUES.get(dice.nextInt(QUEUES.size())), pick(dice, 1, 2), dice.nextInt(4));
+      rig.step(s -> s.update(job, JobChange.parse(change), "ann", rig.now));
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.candor.model.api.NodeCause;
 import dev.candor.model.api.NodeView;
+import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
@@ -112,7 +113,14 @@ class ReasonsTest {
             .submit("huge", "after: 1, resources: {cpu: 9}");
 
     assertThat(rig.standing("huge")).isEqualTo("dependency: job 1 (first) must succeed first");
-    assertThat(rig.why("huge").notes()).singleElement().asString().contains("never start", "cpu 9");
+    assertThat(rig.inspect().warnings(2))
+        .singleElement()
+        .asString()
+        .contains("never start", "cpu 9");
+    assertThat(rig.why("huge").outlook()).isEqualTo(WhyView.Outlook.NEVER);
+    assertThat(rig.why("huge").obstacles())
+        .extracting(WhyView.Obstacle::reason)
+        .containsExactly(WaitReason.NO_MATCHING_NODE);
     assertThat(rig.inspect().warnings(1)).isEmpty();
   }
 

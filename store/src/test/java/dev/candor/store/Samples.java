@@ -69,7 +69,7 @@ final class Samples {
   }
 
   static WaitClock clock(long id, int jobs) {
-    return new WaitClock(id, "lab", WaitReason.RESOURCES, jobs, WAITED, 300, 250);
+    return new WaitClock(id, "lab", "ann", WaitReason.RESOURCES, jobs, WAITED, 300, 250);
   }
 
   static Node node(boolean connected) {

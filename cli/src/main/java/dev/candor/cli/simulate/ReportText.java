@@ -6,13 +6,15 @@ import dev.candor.cli.terminal.Output;
 import dev.candor.cli.terminal.Table;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
+import dev.candor.simulator.forecast.ForecastTrial;
 import dev.candor.simulator.report.Report;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A simulation's report, for people. */
-record ReportText(Report report, Output output) {
+record ReportText(Report report, ForecastTrial.@Nullable Score forecasts, Output output) {
   private static final int MOST_UNFINISHED = 10;
 
   void print() {
@@ -56,6 +58,15 @@ record ReportText(Report report, Output output) {
         .field("bounded slowdown", "mean " + slowdown(report.meanBoundedSlowdown()))
         .field("utilization", Table.joined(", ", utilization))
         .field("work lost", report.lost())
+        .field(
+            "forecasts",
+            forecasts == null
+                ? null
+                : "of %s that waited: off by a median of %s, and by %s from time limits alone"
+                    .formatted(
+                        Words.count(forecasts.jobs(), "job"),
+                        Times.seconds(forecasts.medianErrorSeconds()),
+                        Times.seconds(forecasts.medianErrorByLimitsSeconds())))
         .print(output);
   }
 

@@ -7,9 +7,11 @@ import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.event.Event;
 import dev.candor.model.text.Json;
 import dev.candor.simulator.EventLines;
 import dev.candor.simulator.Simulation;
+import dev.candor.simulator.forecast.ForecastTrial;
 import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
@@ -21,11 +23,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "simulate",
@@ -40,6 +44,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class SimulateCommand implements Callable<Integer> {
   private final Context context;
+  private final ForecastTrial trial = new ForecastTrial();
 
   @Parameters(
       paramLabel = "FILE",
@@ -58,6 +63,12 @@ public final class SimulateCommand implements Callable<Integer> {
       description = "Write every event to this file, as JSON lines.")
   private @Nullable String events;
 
+  @Option(
+      names = "--forecasts",
+      description =
+          "Also forecast the start of each job that has to wait, and report how far off that was. Much slower.")
+  private boolean forecasts;
+
   @Option(names = "--json", description = "Print the report as JSON.")
   private boolean json;
 
@@ -75,9 +86,14 @@ public final class SimulateCommand implements Callable<Integer> {
                   ? scenario
                   : scenario.withConfig(InputFile.read(context, config).as(Config::parse)));
       if (json) {
-        context.out().line(Json.MAPPER.writeValueAsString(report));
+        ObjectNode tree = Json.MAPPER.valueToTree(report);
+        context
+            .out()
+            .line(
+                Json.MAPPER.writeValueAsString(
+                    forecasts ? tree.putPOJO("forecasts", trial.score()) : tree));
       } else {
-        new ReportText(report, context.out()).print();
+        new ReportText(report, forecasts ? trial.score() : null, context.out()).print();
       }
       return ExitCode.OK;
     } catch (InvalidInput fault) {
@@ -99,10 +115,14 @@ public final class SimulateCommand implements Callable<Integer> {
 
   private Report play(Scenario scenario) {
     try (Progress progress = new Progress(context, scenario.jobs().size())) {
-      return events == null
-          ? Simulation.run(scenario, progress)
-          : playInto(events, scenario, progress);
+      return events == null ? run(scenario, progress) : playInto(events, scenario, progress);
     }
+  }
+
+  private Report run(Scenario scenario, Consumer<List<Event>> listener) {
+    return forecasts
+        ? Simulation.inspect(scenario, trial.andThen((pass, _) -> listener.accept(pass)))
+        : Simulation.run(scenario, listener);
   }
 
   private Report playInto(String name, Scenario scenario, Progress progress) {
@@ -116,7 +136,7 @@ public final class SimulateCommand implements Callable<Integer> {
         }
       }
       try (Writer writer = Files.newBufferedWriter(path)) {
-        return Simulation.run(scenario, progress.andThen(new EventLines(writer)));
+        return run(scenario, progress.andThen(new EventLines(writer)));
       }
     } catch (IOException fault) {
       throw Failure.cannot("write", name, fault);

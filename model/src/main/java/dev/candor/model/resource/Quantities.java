@@ -126,6 +126,16 @@ public final class Quantities {
     return BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(scale(resource)));
   }
 
+  /** One word that {@link #parse} reads back exactly: "0.5", "1536Mi". */
+  public static String exact(String resource, long amount) {
+    int power = Math.min(BINARY_PREFIXES.length(), Long.numberOfTrailingZeros(amount) / 10);
+    if (!resource.equals(Resources.MEMORY) || amount == 0) {
+      return decimal(resource, amount).toPlainString();
+    }
+    return (amount >> (10 * power))
+        + (power == 0 ? "B" : Character.toUpperCase(BINARY_PREFIXES.charAt(power - 1)) + "i");
+  }
+
   /** "0.5", "3 GiB". */
   public static String format(String resource, long amount) {
     if (!resource.equals(Resources.MEMORY) || amount == 0) {

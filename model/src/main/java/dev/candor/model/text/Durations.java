@@ -88,6 +88,16 @@ public final class Durations {
     return large + largeUnit + (small == 0 ? "" : small + smallUnit);
   }
 
+  /** Whole seconds as {@link #parse} reads them back: "1d2h40m". */
+  public static String exact(long millis) {
+    Duration time = Duration.ofMillis(millis);
+    String text =
+        "%sd%sh%sm%ss"
+            .formatted(
+                time.toDays(), time.toHoursPart(), time.toMinutesPart(), time.toSecondsPart());
+    return time.toSeconds() == 0 ? "0s" : text.replaceAll("(?<!\\d)0[dhms]", "");
+  }
+
   /** Milliseconds as the seconds that JSON shows. */
   public static double seconds(long millis) {
     return millis / 1_000.0;

@@ -46,7 +46,7 @@ public final class Reasons {
         .filter(obstacle -> obstacle.reason() == job.waits().reason());
   }
 
-  private String message(ActiveJob job, WaitReason reason) {
+  String message(ActiveJob job, WaitReason reason) {
     return switch (reason) {
       case HELD -> "on hold by " + job.heldBy() + " until it is released";
       case DEPENDENCY ->
@@ -90,7 +90,7 @@ public final class Reasons {
     return Words.list(jobs.distinct().map(ActiveJob::toString).toList(), 3);
   }
 
-  private String describe(ActiveJob job, Obstacle obstacle) {
+  String describe(ActiveJob job, Obstacle obstacle) {
     String text =
         switch (obstacle) {
           case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);

@@ -7,18 +7,18 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
-import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
+import dev.candor.scheduler.jobs.Shapes;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
-import dev.candor.scheduler.order.Rank;
+import dev.candor.scheduler.pass.Check;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.preemption.Prospects;
 import dev.candor.scheduler.reservation.Outlook;
@@ -27,26 +27,29 @@ import dev.candor.scheduler.reservation.Reserver;
 import dev.candor.scheduler.room.Room;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The long answer for one waiting job: who is in the way, its place in line, and every node. */
+/** All that the present state says of one waiting job. What the future holds is added on a copy. */
 public final class Why {
   private static final int MOST_BLOCKERS = 20;
+  private static final int MOST_HOLDERS = 12;
 
   private final Cluster cluster;
   private final ActiveJob job;
+  private final Reasons reasons;
   private final Wait wait;
   private final @Nullable Obstacle obstacle;
 
   private Why(Cluster cluster, ActiveJob job) {
     this.cluster = cluster;
     this.job = job;
-    this.wait = new Reasons(cluster).of(job);
+    this.reasons = new Reasons(cluster);
+    this.wait = reasons.of(job);
     this.obstacle = Reasons.obstacle(job).orElse(null);
   }
 
@@ -57,59 +60,44 @@ public final class Why {
 
   /** For a job that has no task left to start. */
   public static WhyView notWaiting(JobStatus status) {
-    StringJoiner text = new StringJoiner("; ");
     TaskCounts tasks = status.tasks();
-    text.add(
-        status.state().hasEnded()
-            ? "it has ended as " + status.state().code()
-            : "no task is waiting, and %s of %s running".formatted(tasks.running(), tasks.total()));
-    if (status.message() != null) {
-      text.add(status.message());
-    }
-    if (!status.terminations().isEmpty()) {
-      text.add(
-          "attempts: "
-              + Words.list(
-                  status.terminations().entrySet().stream()
-                      .map(end -> end.getValue() + " " + end.getKey().code())
-                      .toList()));
-    }
-    return WhyView.notWaiting(status, text.toString());
+    String state =
+        switch (status.state()) {
+          case WAITING, RUNNING ->
+              "no task is waiting, and %s of %s running".formatted(tasks.running(), tasks.total());
+          case SUCCEEDED, FAILED -> "it " + status.state().code();
+          case CANCELLED -> "it was cancelled";
+        };
+    return WhyView.notWaiting(
+        status, status.message() == null ? state : state + ": " + status.message());
   }
 
   private WhyView view() {
     JobStatus status = job.status(wait, cluster.now());
-    List<String> notes = new ArrayList<>(Warnings.of(cluster, job));
-    notes.removeIf(
-        _ ->
-            wait.reason() == WaitReason.NO_MATCHING_NODE
-                || (obstacle instanceof Obstacle.AtLimit limit && limit.isForGood()));
-    String message = wait.message();
-    if (obstacle != null && obstacle.yieldsToEnds() && !(obstacle instanceof Obstacle.Reserved)) {
-      if (Prospects.hasGrounds(cluster, job, obstacle)) {
-        message += "; " + Prospects.describe(cluster, job, obstacle);
-      }
-      fixtures().ifPresent(notes::add);
-    }
+    Line line = job.shape() == null ? null : Line.before(cluster, job, MOST_BLOCKERS);
+    List<WhyView.Holder> holders = holders();
+    List<String> notes = new ArrayList<>();
+    WhyView.Outlook outlook = outlook(notes);
+    boolean preempts =
+        obstacle != null
+            && !(obstacle instanceof Obstacle.Reserved)
+            && Prospects.hasGrounds(cluster, job, obstacle);
     Long forJob = wait.forJob();
     return new WhyView(
         Long.toString(job.id()),
         status.state(),
         wait.reason(),
-        message,
+        preempts
+            ? wait.message() + "; " + Prospects.describe(cluster, job, requireNonNull(obstacle))
+            : wait.message(),
         forJob == null ? null : forJob.toString(),
-        null,
-        List.of(),
+        outlook,
+        furtherObstacles(),
         notes,
-        blockers()
-            .map(ActiveJob::id)
-            .distinct()
-            .limit(MOST_BLOCKERS)
-            .map(id -> Long.toString(id))
-            .toList(),
-        List.of(),
-        position(),
-        Map.of(),
+        blockers(holders, line),
+        holders,
+        line == null ? null : line.position(),
+        line == null ? Map.of() : line.ahead(),
         nodes(),
         status.waited().seconds(),
         null,
@@ -119,55 +107,46 @@ public final class Why {
         List.of());
   }
 
-  private Stream<ActiveJob> blockers() {
-    if (wait.reason() == WaitReason.DEPENDENCY) {
-      return job.awaitedJobs().stream().flatMap(id -> cluster.job(id).stream());
-    }
-    if (obstacle instanceof Obstacle.Reserved reserved) {
-      return Stream.of(reserved.holder());
-    }
-    return (obstacle == null ? Reasons.victims(job) : inTheWay(obstacle)).map(ActiveAttempt::job);
+  private static List<Obstacle> obstaclesOf(Cluster cluster, ActiveJob job) {
+    Shape.Key key = Shapes.key(job, job::hasWaiting);
+    return key == null
+        ? List.of()
+        : key.asks().stream()
+            .flatMap(ask -> new Check(cluster.nodes()).all(key, ask).stream())
+            .toList();
   }
 
-  /** The running attempts that hold what the job lacks. */
-  private Stream<ActiveAttempt> inTheWay(Obstacle found) {
-    return switch (found) {
-      case Obstacle.AtLimit limit ->
-          limit.isForGood()
-              ? Stream.empty()
-              : cluster
-                  .attempts()
-                  .under(limit.account())
-                  .filter(
-                      attempt ->
-                          attempt.seat().charge().get(limit.account().max().slot(limit.entry()))
-                              > 0);
-      case Obstacle.AtJobCap cap -> cluster.attempts().under(cap.account());
-      case Obstacle.Fragmented _, Obstacle.NoRoom _ ->
-          cluster
-              .nodes()
-              .among(found.ask().usable())
-              .flatMap(node -> cluster.attempts().on(node).stream());
-      case Obstacle.NoMatchingNode _,
-          Obstacle.AtMaxParallel _,
-          Obstacle.NodesUnavailable _,
-          Obstacle.Reserved _ ->
-          Stream.empty();
-    };
+  private List<WhyView.Obstacle> furtherObstacles() {
+    Stream<WhyView.Obstacle> gates =
+        Shapes.gates(job).map(gate -> new WhyView.Obstacle(gate, reasons.message(job, gate)));
+    Stream<WhyView.Obstacle> rest =
+        job.claims().isEmpty()
+            ? obstaclesOf(cluster, job).stream()
+                .map(found -> new WhyView.Obstacle(found.reason(), reasons.describe(job, found)))
+            : Stream.empty();
+    return Stream.concat(gates, rest)
+        .distinct()
+        .filter(found -> !found.message().equals(wait.message()))
+        .toList();
   }
 
-  /** Names the tasks behind which no room is kept, when they are why none is kept for this job. */
-  private Optional<String> fixtures() {
-    Obstacle found = requireNonNull(obstacle);
-    List<ActiveAttempt> fixtures =
-        inTheWay(found).filter(attempt -> Outlook.isFixture(attempt, cluster.now())).toList();
-    if (fixtures.isEmpty() || Reserver.couldReserve(cluster, job, found)) {
-      return Optional.empty();
+  /**
+   * The worst that holds for the job or for any that it depends on. Adds what is not said
+   * elsewhere.
+   */
+  private WhyView.Outlook outlook(List<String> notes) {
+    WhyView.Outlook worst = WhyView.Outlook.WAITING_HELPS;
+    for (ActiveJob each : cluster.withDependencies(job).stream().limit(MOST_BLOCKERS).toList()) {
+      WhyView.Outlook own = ownOutlook(each);
+      if (own.compareTo(worst) > 0 && !each.equals(job)) {
+        notes.add(
+            "it depends on %s, which waits (%s): %s"
+                .formatted(each, reasons.of(each).reason().code(), reasons.of(each).message()));
+      }
+      worst = own.compareTo(worst) > 0 ? own : worst;
     }
-    List<String> names =
-        fixtures.stream()
-            .map(ActiveAttempt::job)
-            .distinct()
+    List<String> fixtures =
+        fixtures(job)
             .map(
                 fixture ->
                     fixture
@@ -175,35 +154,77 @@ public final class Why {
                             ? " is a service"
                             : " has run for a day or more with no time limit"))
             .toList();
-    return Optional.of(
-        "no room is kept for it, because what is in its way may never end: "
-            + Words.list(names, 3));
+    if (!fixtures.isEmpty()) {
+      notes.add(
+          "no room is kept for it, because what is in its way may never end: "
+              + Words.list(fixtures, 3));
+    }
+    return worst;
   }
 
-  private @Nullable Integer position() {
-    if (job.shape() == null) {
-      return null;
+  private WhyView.Outlook ownOutlook(ActiveJob each) {
+    if (each.waits().reason() == null) {
+      return WhyView.Outlook.WAITING_HELPS;
     }
-    Rank rank = Rank.of(job, cluster);
-    return 1
-        + (int)
-            cluster.shapes().all().stream()
-                .filter(
-                    shape ->
-                        shape.member().leaf().equals(job.leaf())
-                            && shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE)
-                .flatMap(Shape::jobs)
-                .filter(other -> Rank.of(other, cluster).compareTo(rank) < 0)
-                .count();
+    if (!Warnings.of(cluster, each).isEmpty()) {
+      return WhyView.Outlook.NEVER;
+    }
+    if (obstaclesOf(cluster, each).stream().anyMatch(Obstacle.NodesUnavailable.class::isInstance)
+        || fixtures(each).anyMatch(fixture -> fixture.spec().service())) {
+      return WhyView.Outlook.NEEDS_OPERATOR;
+    }
+    return each.heldBy() == null ? WhyView.Outlook.WAITING_HELPS : WhyView.Outlook.NEEDS_RELEASE;
+  }
+
+  /** The jobs behind which no room is kept, when they are why none is kept for this one. */
+  private Stream<ActiveJob> fixtures(ActiveJob each) {
+    Obstacle found = Reasons.obstacle(each).filter(Obstacle::yieldsToEnds).orElse(null);
+    if (found == null
+        || cluster.attempts().all().stream()
+            .noneMatch(attempt -> Outlook.isFixture(attempt, cluster.now()))
+        || Reserver.couldReserve(cluster, each, found)) {
+      return Stream.empty();
+    }
+    return Holders.inTheWay(cluster, found)
+        .filter(attempt -> Outlook.isFixture(attempt, cluster.now()))
+        .map(ActiveAttempt::job)
+        .distinct();
+  }
+
+  private List<WhyView.Holder> holders() {
+    if (obstacle != null) {
+      return Holders.of(cluster, obstacle, MOST_HOLDERS);
+    }
+    return Reasons.victims(job)
+        .collect(Collectors.groupingBy(ActiveAttempt::job, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .limit(MOST_HOLDERS)
+        .map(attempts -> Holders.view(attempts, cluster))
+        .toList();
+  }
+
+  private List<String> blockers(List<WhyView.Holder> holders, @Nullable Line line) {
+    Stream<Long> waitingOnes = job.awaitedJobs().stream();
+    if (obstacle instanceof Obstacle.Reserved reserved) {
+      waitingOnes = Stream.of(reserved.holder().id());
+    } else if (obstacle != null && obstacle.yieldsToEnds() && line != null) {
+      waitingOnes = line.rivals().stream().map(ActiveJob::id);
+    }
+    return Stream.concat(
+            holders.stream().map(WhyView.Holder::job), waitingOnes.map(Object::toString))
+        .distinct()
+        .limit(MOST_BLOCKERS)
+        .toList();
   }
 
   private Map<NodeCause, Integer> nodes() {
-    Ask ask = obstacle == null ? Ask.one(0, job.demand(0)) : obstacle.ask();
+    Ask ask = obstacle != null ? obstacle.ask() : job.asks(_ -> true).getFirst();
     Demand demand = Packer.hardestFirst(ask).getFirst().demand();
     Reservations reservations =
         obstacle instanceof Obstacle.Reserved ? Pass.preview(cluster) : new Reservations(cluster);
     Map<NodeCause, Integer> counts = new EnumMap<>(NodeCause.class);
-    for (KnownNode node : cluster.nodes().byName()) {
+    for (KnownNode node : cluster.nodes().all()) {
       counts.merge(cause(node, demand, reservations.available(node, job, ask)), 1, Integer::sum);
     }
     return counts;

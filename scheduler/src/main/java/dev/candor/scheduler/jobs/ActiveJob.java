@@ -9,6 +9,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
 import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Need;
@@ -63,6 +64,9 @@ public final class ActiveJob {
   boolean countedAsRunning;
   boolean gangStopping;
   boolean ended;
+
+  /** As of the last pass, for snapshots to share. */
+  LiveState.@Nullable LiveJob saved;
 
   @Nullable Shape shape;
   final WaitRecord waits = new WaitRecord();
@@ -197,6 +201,22 @@ public final class ActiveJob {
     return none ? 0 : taskCount - running - succeeded - failed;
   }
 
+  /** Whether any task of the group is left to start, at once or after a delay. */
+  public boolean hasWaiting(int group) {
+    return hasReady(group)
+        || tasks.values().stream()
+            .anyMatch(task -> task.group == group && task.state == ActiveTask.State.DELAYED);
+  }
+
+  boolean hasAnyReady() {
+    for (int group = 0; group < nextTasks.length; group++) {
+      if (hasReady(group)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   boolean hasReady(int group) {
     return nextTasks[group] < spec().groups().get(group).count() || firstReady(group) != null;
   }
@@ -267,24 +287,28 @@ public final class ActiveJob {
   }
 
   JobProgress save() {
-    return new JobProgress(
-        id(),
-        state(),
-        heldBy,
-        cancellation,
-        failure,
-        Arrays.stream(nextTasks).boxed().toList(),
-        succeeded,
-        failed,
-        new TreeMap<>(terminations),
-        startedAt,
-        waits.clock == null ? 0 : waits.clock.id,
-        waits.offset,
-        waits.since,
-        readySince);
+    JobProgress progress =
+        new JobProgress(
+            id(),
+            state(),
+            heldBy,
+            cancellation,
+            failure,
+            Arrays.stream(nextTasks).boxed().toList(),
+            succeeded,
+            failed,
+            new TreeMap<>(terminations),
+            startedAt,
+            waits.clock == null ? 0 : waits.clock.id,
+            waits.offset,
+            waits.since,
+            readySince);
+    saved = new LiveState.LiveJob(job, progress);
+    return progress;
   }
 
   void restore(JobProgress progress, @Nullable Clock clock) {
+    saved = new LiveState.LiveJob(job, progress);
     heldBy = progress.heldBy();
     cancellation = progress.cancellation();
     failure = progress.failure();

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Clock {
   final long id;
   private final String queue;
+  final String user;
   WaitReason reason;
   @Nullable Long forJob;
   int jobs;
@@ -22,7 +23,8 @@ final class Clock {
   private WaitTotals totals = WaitTotals.NONE;
   private long countedTo;
 
-  Clock(long id, String queue, WaitReason reason, long now) {
+  Clock(long id, String queue, String user, WaitReason reason, long now) {
+    this.user = user;
     this.id = id;
     this.queue = queue;
     this.reason = reason;
@@ -31,7 +33,7 @@ final class Clock {
 
   /** The stored reason held until the last server was known to run, and none ran after that. */
   static Clock restore(WaitClock stored, long lastAlive, long now) {
-    Clock clock = new Clock(stored.id(), stored.queue(), stored.reason(), now);
+    Clock clock = new Clock(stored.id(), stored.queue(), stored.user(), stored.reason(), now);
     long stopped = Math.max(stored.countedTo(), lastAlive);
     clock.totals =
         stored
@@ -59,6 +61,6 @@ final class Clock {
   }
 
   WaitClock save() {
-    return new WaitClock(id, queue, reason, jobs, totals, countedTo, since);
+    return new WaitClock(id, queue, user, reason, jobs, totals, countedTo, since);
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -105,6 +106,18 @@ public final class Cluster {
   /** The final state of a job that ended since the last pass. */
   public Optional<JobState> justEnded(long id) {
     return Optional.ofNullable(justEnded.get(id));
+  }
+
+  /** The job, and then all the live ones that it waits for, directly or not. */
+  public List<ActiveJob> withDependencies(ActiveJob job) {
+    List<ActiveJob> found = new ArrayList<>(List.of(job));
+    Set<Long> seen = new HashSet<>();
+    for (int i = 0; i < found.size(); i++) {
+      found.get(i).awaitedJobs.stream()
+          .filter(seen::add)
+          .forEach(id -> found.add(job(id).orElseThrow()));
+    }
+    return found;
   }
 
   public Collection<ActiveJob> jobs() {

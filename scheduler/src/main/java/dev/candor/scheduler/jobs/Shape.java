@@ -7,7 +7,6 @@ import dev.candor.scheduler.queues.Member;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -75,8 +74,9 @@ public final class Shape {
     return requireNonNull(first(ActiveAttempt.NEVER));
   }
 
-  public Stream<ActiveJob> jobs() {
-    return lanes.values().stream().flatMap(Set::stream);
+  /** Its jobs, each set in order. Callers must not change them. */
+  public Stream<NavigableSet<ActiveJob>> lanes() {
+    return lanes.values().stream();
   }
 
   void add(ActiveJob job) {

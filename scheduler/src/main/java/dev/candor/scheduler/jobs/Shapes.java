@@ -6,10 +6,15 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Files each job under its shape, or behind the gate that is its own affair. */
 public final class Shapes {
+  private static final List<WaitReason> GATES =
+      List.of(WaitReason.HELD, WaitReason.DEPENDENCY, WaitReason.RETRY_BACKOFF);
+
   private final Map<Shape.Key, Shape> shapes = new LinkedHashMap<>();
 
   Shapes() {}
@@ -21,25 +26,31 @@ public final class Shapes {
 
   /** The reason that keeps a waiting job out of every shape, if there is one. */
   static @Nullable WaitReason gate(ActiveJob job) {
-    if (job.heldBy != null) {
-      return WaitReason.HELD;
-    }
-    if (!job.awaitedJobs.isEmpty()) {
-      return WaitReason.DEPENDENCY;
-    }
-    for (int group = 0; group < job.demands.size(); group++) {
-      if (job.hasReady(group)) {
-        return null;
+    for (WaitReason gate : GATES) {
+      if (isBehind(job, gate)) {
+        return gate;
       }
     }
-    return job.claimed > 0 ? null : WaitReason.RETRY_BACKOFF;
+    return null;
+  }
+
+  /** All such reasons, in order. */
+  public static Stream<WaitReason> gates(ActiveJob job) {
+    return GATES.stream().filter(gate -> isBehind(job, gate));
+  }
+
+  private static boolean isBehind(ActiveJob job, WaitReason gate) {
+    if (gate == WaitReason.RETRY_BACKOFF) {
+      return job.claimed == 0 && !job.hasAnyReady();
+    }
+    return gate == WaitReason.HELD ? job.heldBy != null : !job.awaitedJobs.isEmpty();
   }
 
   /** Brings the job's shape up to date after any change to it. */
   void file(ActiveJob job, long now) {
     boolean ready = !job.ended && job.waiting() > 0 && gate(job) == null;
     job.readySince = ready ? job.readySince(now) : null;
-    Shape.Key key = ready ? key(job) : null;
+    Shape.Key key = ready ? key(job, job::hasReady) : null;
     if (job.shape != null && job.shape.key().equals(key)) {
       return;
     }
@@ -57,9 +68,9 @@ public final class Shapes {
     }
   }
 
-  /** Null if every ready task has a claim. */
-  private static Shape.@Nullable Key key(ActiveJob job) {
-    List<Ask> asks = job.asks(job::hasReady);
+  /** The job's shape if it wanted these groups. Null if there are none, as when all have claims. */
+  public static Shape.@Nullable Key key(ActiveJob job, IntPredicate groups) {
+    List<Ask> asks = job.asks(groups);
     if (asks.isEmpty()) {
       return null;
     }

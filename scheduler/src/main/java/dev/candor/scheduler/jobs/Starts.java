@@ -42,7 +42,7 @@ public final class Starts {
     if (job.startedAt == null) {
       job.startedAt = cluster.now();
     }
-    job.leaf().noteStart(job.member().user());
+    job.leaf().noteStarts(job.member().user(), 1);
     cluster.changed(job);
   }
 

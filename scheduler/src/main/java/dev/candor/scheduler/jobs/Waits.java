@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps every waiting job on the clock of its reason. It runs once, at the end of a pass. */
 final class Waits {
-  private record Gate(String queue, WaitReason reason) {}
+  private record Gate(String queue, String user, WaitReason reason) {}
 
   /** A job between two clocks, with what it was last told. */
   private record Move(
@@ -103,7 +103,12 @@ final class Waits {
       ActiveJob first =
           clock.equals(shape.first().waits.clock)
               ? shape.first()
-              : shape.jobs().filter(job -> clock.equals(job.waits.clock)).findFirst().orElseThrow();
+              : shape
+                  .lanes()
+                  .flatMap(Set::stream)
+                  .filter(job -> clock.equals(job.waits.clock))
+                  .findFirst()
+                  .orElseThrow();
       events.add(
           new Event.ReasonChanged(now, clock.id, first.job(), clock.jobs, explain.apply(first)));
     }
@@ -114,14 +119,15 @@ final class Waits {
       return null;
     }
     String queue = job.leaf().path();
+    String user = job.member().user();
     WaitReason gate = job.claimed > 0 ? job.claims.iterator().next().reason() : Shapes.gate(job);
     if (gate != null) {
       return gates.computeIfAbsent(
-          new Gate(queue, gate), _ -> new Clock(++lastClockId, queue, gate, now));
+          new Gate(queue, user, gate), _ -> new Clock(++lastClockId, queue, user, gate, now));
     }
     Shape shape = requireNonNull(job.shape);
     if (shape.clock == null) {
-      shape.clock = new Clock(++lastClockId, queue, WaitReason.RESOURCES, now);
+      shape.clock = new Clock(++lastClockId, queue, user, WaitReason.RESOURCES, now);
     }
     return shape.clock;
   }
@@ -140,7 +146,7 @@ final class Waits {
       unsaved.add(clock);
       switch (clock.reason) {
         case HELD, DEPENDENCY, RETRY_BACKOFF, PREEMPTION, DEFRAGMENTATION ->
-            gates.put(new Gate(clock.queue(), clock.reason), clock);
+            gates.put(new Gate(clock.queue(), clock.user, clock.reason), clock);
         case NO_MATCHING_NODE,
             JOB_LIMIT,
             QUEUE_LIMIT,

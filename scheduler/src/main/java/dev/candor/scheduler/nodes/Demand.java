@@ -88,9 +88,25 @@ public final class Demand {
     return copies;
   }
 
+  /** What a task would hold on the node. */
+  public Amounts charge(KnownNode node) {
+    return key.wholeNodes() ? node.capacity() : request;
+  }
+
+  /** The slots that keep one more task out of the node's room. */
+  public BitSet scarce(KnownNode node, Room room) {
+    Amounts wanted = charge(node);
+    int copies = copies(room);
+    BitSet slots = new BitSet();
+    for (int i = 0; i < wanted.size(); i++) {
+      slots.set(wanted.slot(i), room.copies(wanted.slot(i), wanted.value(i)) <= copies);
+    }
+    return slots;
+  }
+
   /** A seat in a room that has a copy to give. */
   public Seat seat(KnownNode node, Room room) {
-    Amounts charge = key.wholeNodes() ? node.capacity() : request;
+    Amounts charge = charge(node);
     return new Seat(node, charge, room.pickDevices(charge));
   }
 

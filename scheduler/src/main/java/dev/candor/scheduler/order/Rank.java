@@ -7,6 +7,7 @@ import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Tally;
 import java.time.Duration;
+import java.util.function.Function;
 
 /** A job's place in its leaf at one moment. Lower goes first. */
 public record Rank(int priority, boolean overdue, double standing, long job)
@@ -16,16 +17,21 @@ public record Rank(int priority, boolean overdue, double standing, long job)
   private static final double ROUNDING = 1e-9;
 
   public static Rank of(ActiveJob job, Cluster cluster) {
-    if (job.leaf().terms().order() == QueueOrder.FIFO) {
-      return new Rank(job.priority(), false, 0, job.id());
+    return among(job.member(), cluster).apply(job);
+  }
+
+  /** Ranks any number of one member's jobs, for as long as nothing changes. */
+  public static Function<ActiveJob, Rank> among(Member member, Cluster cluster) {
+    if (member.leaf().terms().order() == QueueOrder.FIFO) {
+      return job -> new Rank(job.priority(), false, 0, job.id());
     }
     Tally capacity = cluster.nodes().liveCapacity();
-    boolean overdue = hasWaitedLong(job, cluster.now()) && !isWellServed(job.member(), capacity);
-    return new Rank(
-        job.priority(),
-        overdue,
-        overdue ? 0 : job.member().own().standing(capacity, cluster.now()),
-        job.id());
+    double standing = member.own().standing(capacity, cluster.now());
+    boolean wellServed = isWellServed(member, capacity);
+    return job -> {
+      boolean overdue = !wellServed && hasWaitedLong(job, cluster.now());
+      return new Rank(job.priority(), overdue, overdue ? 0 : standing, job.id());
+    };
   }
 
   static boolean hasWaitedLong(ActiveJob job, long now) {

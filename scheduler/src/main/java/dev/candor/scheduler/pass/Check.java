@@ -12,36 +12,84 @@ import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the first obstacle to an ask, leaving aside what is kept for other jobs. */
+/** Finds the obstacles to an ask, leaving aside what is kept for other jobs. */
 public final class Check {
+  private static final Tally NOTHING = new Tally();
+
   private final Nodes nodes;
 
   public Check(Nodes nodes) {
     this.nodes = nodes;
   }
 
-  /** Null if it fits now. The tests are in the order of the wait reasons. */
+  /** The first in the order of the wait reasons, or null if it fits now. */
   @Nullable Obstacle obstacle(Shape.Key shape, Ask ask) {
-    if (!fits(ask, Demand::suitableCopies, Demand::suitable, KnownNode::empty)) {
+    if (!hasMatchingNodes(ask)) {
       return new Obstacle.NoMatchingNode(ask);
     }
     if (shape.atMaxParallel()) {
       return new Obstacle.AtMaxParallel(ask);
     }
-    Obstacle limit = limit(shape, ask, ask.total());
-    if (limit != null) {
-      return limit;
+    Obstacle limit = firstLimit(shape, ask, ask.total());
+    return limit != null ? limit : room(shape, ask);
+  }
+
+  /** Every one, in the same order. Room is left out where no node could ever give it. */
+  public List<Obstacle> all(Shape.Key shape, Ask ask) {
+    boolean matches = hasMatchingNodes(ask);
+    Stream<@Nullable Obstacle> own =
+        Stream.of(
+            matches ? null : new Obstacle.NoMatchingNode(ask),
+            shape.atMaxParallel() ? new Obstacle.AtMaxParallel(ask) : null);
+    Stream<@Nullable Obstacle> limits =
+        shape.member().accounts().stream()
+            .<@Nullable Obstacle>map(account -> limit(account, shape, ask, ask.total()));
+    List<Obstacle> found = new ArrayList<>();
+    Stream.concat(Stream.concat(own, limits), Stream.ofNullable(matches ? room(shape, ask) : null))
+        .forEach(
+            obstacle -> {
+              if (obstacle != null && !found.contains(obstacle)) {
+                found.add(obstacle);
+              }
+            });
+    return found;
+  }
+
+  /** The obstacle that would remain if all nodes were up and nothing ran, if any. */
+  public @Nullable Obstacle lasting(Member member, Ask ask) {
+    if (!hasMatchingNodes(ask)) {
+      return new Obstacle.NoMatchingNode(ask);
     }
+    for (Account account : member.accounts()) {
+      Obstacle limit =
+          Objects.equals(account.maxRunningJobs(), 0)
+              ? new Obstacle.AtJobCap(ask, account)
+              : atMax(account, NOTHING, ask, ask.total());
+      if (limit != null) {
+        return limit;
+      }
+    }
+    return null;
+  }
+
+  private boolean hasMatchingNodes(Ask ask) {
+    return fits(ask, Demand::suitableCopies, Demand::suitable, KnownNode::empty);
+  }
+
+  private @Nullable Obstacle room(Shape.Key shape, Ask ask) {
     if (fits(ask, Demand::freeCopies, Demand::usable, KnownNode::free)) {
       // Whole nodes are charged by the ones that are free, which may be larger than the smallest.
       return ask.needs().getFirst().demand().key().wholeNodes()
-          ? limit(
+          ? firstLimit(
               shape,
               ask,
               Packer.pack(nodes, ask, Demand::usable, KnownNode::free).orElseThrow().total())
@@ -53,24 +101,6 @@ public final class Check {
     return ask.freeTotal(nodes).holds(ask.total())
         ? new Obstacle.Fragmented(ask)
         : new Obstacle.NoRoom(ask);
-  }
-
-  /** The obstacle that would remain if all nodes were up and nothing ran, if any. */
-  public @Nullable Obstacle lasting(Member member, Ask ask) {
-    if (!fits(ask, Demand::suitableCopies, Demand::suitable, KnownNode::empty)) {
-      return new Obstacle.NoMatchingNode(ask);
-    }
-    Tally total = ask.total();
-    for (Account account : member.accounts()) {
-      int entry = account.firstExceeded(new Tally(), total);
-      if (entry >= 0) {
-        return new Obstacle.AtLimit(ask, account, entry, total.get(account.max().slot(entry)));
-      }
-      if (Objects.equals(account.maxRunningJobs(), 0)) {
-        return new Obstacle.AtJobCap(ask, account);
-      }
-    }
-    return null;
   }
 
   /** The demand's own count settles it for one group. Several must also be packed together. */
@@ -87,16 +117,27 @@ public final class Check {
     return ask.needs().size() == 1 || Packer.pack(nodes, ask, scope, rooms).isPresent();
   }
 
-  private static @Nullable Obstacle limit(Shape.Key shape, Ask ask, Tally total) {
+  private static @Nullable Obstacle firstLimit(Shape.Key shape, Ask ask, Tally total) {
     for (Account account : shape.member().accounts()) {
-      int entry = account.firstExceeded(account.used(), total);
-      if (entry >= 0) {
-        return new Obstacle.AtLimit(ask, account, entry, total.get(account.max().slot(entry)));
-      }
-      if (shape.needsJobSlot() && account.spareJobs() < 1) {
-        return new Obstacle.AtJobCap(ask, account);
+      Obstacle limit = limit(account, shape, ask, total);
+      if (limit != null) {
+        return limit;
       }
     }
     return null;
+  }
+
+  private static @Nullable Obstacle limit(Account account, Shape.Key shape, Ask ask, Tally total) {
+    Obstacle max = atMax(account, account.used(), ask, total);
+    return max == null && shape.needsJobSlot() && account.spareJobs() < 1
+        ? new Obstacle.AtJobCap(ask, account)
+        : max;
+  }
+
+  private static @Nullable Obstacle atMax(Account account, Tally use, Ask ask, Tally total) {
+    int entry = account.firstExceeded(use, total);
+    return entry < 0
+        ? null
+        : new Obstacle.AtLimit(ask, account, entry, total.get(account.max().slot(entry)));
   }
 }

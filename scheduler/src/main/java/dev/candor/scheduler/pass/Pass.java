@@ -46,6 +46,7 @@ public final class Pass {
   private final Map<Shape, Long> longestSpans = new HashMap<>();
 
   private final Map<Shape, Obstacle> keptBack = new HashMap<>();
+  private boolean anyServed;
   private long wake = ActiveAttempt.NEVER;
 
   private Pass(Cluster cluster) {
@@ -88,8 +89,8 @@ public final class Pass {
   }
 
   /**
-   * Returns whether every shape has its obstacle. One may not when packing a gang of several groups
-   * succeeds only after others have started; the pass is then made again.
+   * Returns whether that was all. Starts change the order, and so who should have been kept back
+   * for whom; the pass is then made again, so that another at the same moment would do nothing.
    */
   private boolean decide() {
     survey();
@@ -100,12 +101,13 @@ public final class Pass {
     for (Turn turn = lineup.first(); turn != null && !hopeful.isEmpty(); turn = lineup.first()) {
       take(turn);
     }
-    return survey();
+    hopeful.clear();
+    survey();
+    return !anyServed || hopeful.isEmpty();
   }
 
   /** Records each shape's obstacle, and finds the hopeful ones. */
-  private boolean survey() {
-    boolean complete = true;
+  private void survey() {
     for (Shape shape : cluster.shapes().all()) {
       if (shape.isEmpty()) {
         continue;
@@ -117,7 +119,7 @@ public final class Pass {
           hopeful.add(shape);
         }
         Obstacle obstacle = found == null ? keptBack.get(shape) : found;
-        complete &= obstacle != null;
+
         if (obstacle != null
             && (first == null || obstacle.reason().compareTo(first.reason()) < 0)) {
           first = obstacle;
@@ -127,7 +129,6 @@ public final class Pass {
         shape.setObstacle(first);
       }
     }
-    return complete;
   }
 
   private boolean isHopeful(Shape shape, @Nullable Obstacle obstacle) {
@@ -189,6 +190,7 @@ public final class Pass {
   }
 
   private void served(Turn turn, List<Member> affected) {
+    anyServed = true;
     offer(turn.shape());
     Shape next = turn.job().shape();
     if (next != null && !next.equals(turn.shape())) {

@@ -186,7 +186,7 @@ final class Evicting implements Policy {
       KnownNode node = attempt.seat().node();
       Demand demand = victim.job.demand(attempt.group());
       if (demand.copies(trial.room(node)) == 0) {
-        lacking.or(Lack.scarce(demand, node, trial.room(node)));
+        lacking.or(demand.scarce(node, trial.room(node)));
       }
     }
     for (Account account : lack.limits()) {

@@ -5,13 +5,10 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
-import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
-import dev.candor.scheduler.room.Amounts;
-import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -87,18 +84,7 @@ final class Lack {
           .map(Seat::node)
           .distinct()
           .filter(node -> need.demand().usable().get(node.index()))
-          .forEach(node -> slots.or(scarce(need.demand(), node, cluster.claims().planned(node))));
-    }
-    return slots;
-  }
-
-  /** The slots that keep one more task of the demand out of the room. */
-  static BitSet scarce(Demand demand, KnownNode node, Room room) {
-    Amounts wanted = demand.key().wholeNodes() ? node.capacity() : demand.request();
-    int copies = demand.copies(room);
-    BitSet slots = new BitSet();
-    for (int i = 0; i < wanted.size(); i++) {
-      slots.set(wanted.slot(i), room.copies(wanted.slot(i), wanted.value(i)) <= copies);
+          .forEach(node -> slots.or(need.demand().scarce(node, cluster.claims().planned(node))));
     }
     return slots;
   }

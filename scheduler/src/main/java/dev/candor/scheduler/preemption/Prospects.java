@@ -113,7 +113,7 @@ public final class Prospects {
       if (demand.copies(room) > 0) {
         return Optional.empty();
       }
-      Amounts wanted = demand.key().wholeNodes() ? node.capacity() : demand.request();
+      Amounts wanted = demand.charge(node);
       IntToDoubleFunction part =
           entry ->
               (double) room.usable(wanted.slot(entry), wanted.value(entry)) / wanted.value(entry);

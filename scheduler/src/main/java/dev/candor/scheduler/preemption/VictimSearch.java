@@ -196,7 +196,7 @@ final class VictimSearch {
 
     @Override
     public boolean isHelpedBy(Victim victim) {
-      return holdsAny(victim, Lack.scarce(need.demand(), node, trial.room(node)));
+      return holdsAny(victim, need.demand().scarce(node, trial.room(node)));
     }
   }
 

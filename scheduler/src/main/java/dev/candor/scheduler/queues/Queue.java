@@ -172,9 +172,18 @@ public final class Queue {
     return activeUsers;
   }
 
-  public void noteStart(String user) {
-    startsInARow = user.equals(lastStarter) ? startsInARow + 1 : 1;
+  public boolean isOpenTo(String user) {
+    List<String> submitters = terms().submitters();
+    return submitters == null || submitters.contains(user);
+  }
+
+  public void noteStarts(String user, int starts) {
+    startsInARow = startsInARow(user) + starts;
     lastStarter = user;
+  }
+
+  public String lastStarter() {
+    return lastStarter;
   }
 
   /** How many of this leaf's latest starts were all this user's. */

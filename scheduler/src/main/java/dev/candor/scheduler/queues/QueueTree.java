@@ -92,6 +92,10 @@ public final class QueueTree {
                 (use.user().isEmpty() ? queue.account() : queue.account(use.user())).restore(use));
   }
 
+  public List<PastUse> pastUse() {
+    return all().stream().flatMap(Queue::accounts).map(Account::save).toList();
+  }
+
   public void save(List<Event> events) {
     unsaved.forEach(account -> events.add(new Event.UseSaved(account.save())));
     unsaved.clear();

@@ -13,8 +13,14 @@ public final class Slots {
   private final Map<String, Integer> slots =
       new HashMap<>(Map.of(Resources.CPU, CPU, Resources.GPU, GPU));
 
+  /** Most attempts hold one of a few requests, and a restart or a copy reads them all. */
+  private Amounts latest = new Amounts(Resources.NONE, new int[0]);
+
   public Amounts amounts(Resources resources) {
-    return new Amounts(resources, resources.names().stream().mapToInt(this::slot).toArray());
+    if (!latest.resources().equals(resources)) {
+      latest = new Amounts(resources, resources.names().stream().mapToInt(this::slot).toArray());
+    }
+    return latest;
   }
 
   public int slot(String name) {

@@ -1,0 +1,15 @@
+package dev.candor.scheduler;
+
+import dev.candor.model.api.WhyView;
+import dev.candor.scheduler.jobs.Excerpt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler's state, frozen, for {@link Scheduler#copyOf} on any thread. It shares the records
+ * that were last saved, so taking one costs a reference for each node, attempt and job in it.
+ *
+ * @param at when it was taken
+ * @param decidedAt the time of the last pass, from which a copy goes on
+ * @param subject what the scheduler itself said of the job that it was taken for
+ */
+public record Snapshot(long at, long decidedAt, Excerpt excerpt, @Nullable WhyView subject) {}

@@ -1,0 +1,122 @@
+package dev.candor.scheduler.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.node.Node;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.state.TaskProgress;
+import dev.candor.scheduler.nodes.KnownNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * As much of the state as decides the near future.
+ *
+ * @param checkpoints of the attempts that have saved one
+ * @param horizon where a deep backlog is left out, the last job before each gap. Once one of these
+ *     starts, a copy no longer does what the original would
+ * @param whole whether every live job is here
+ */
+public record Excerpt(
+    LiveState state,
+    Map<AttemptId, Long> checkpoints,
+    List<Streak> streaks,
+    Set<Long> horizon,
+    boolean whole) {
+  private static final int MOST_WAITING = 10_000;
+
+  /** A leaf's latest starts that were all one user's. */
+  public record Streak(String queue, String user, int starts) {}
+
+  /** Right after a pass. The subject and all that it depends on are kept, however deep they lie. */
+  public static Excerpt of(Cluster cluster, @Nullable ActiveJob subject) {
+    Set<Long> horizon = new HashSet<>();
+    int waiting = cluster.waitingJobsByLeaf().values().stream().mapToInt(Integer::intValue).sum();
+    Collection<ActiveJob> jobs =
+        waiting <= MOST_WAITING ? cluster.jobs() : front(cluster, subject, horizon);
+    List<LiveState.LiveJob> saved = new ArrayList<>(jobs.size());
+    List<TaskProgress> tasks = new ArrayList<>();
+    for (ActiveJob job : jobs) {
+      saved.add(requireNonNull(job.saved));
+      for (ActiveTask task : job.tasks.values()) {
+        if (task.stored) {
+          tasks.add(task.save());
+        }
+      }
+    }
+    List<LiveState.LiveAttempt> attempts = new ArrayList<>();
+    Map<AttemptId, Long> checkpoints = new HashMap<>();
+    for (ActiveAttempt attempt : cluster.attempts().all()) {
+      attempts.add(new LiveState.LiveAttempt(attempt.attempt(), attempt.stop));
+      if (attempt.savedAt > attempt.attempt().startedAt()) {
+        checkpoints.put(attempt.attempt().id(), attempt.savedAt);
+      }
+    }
+    List<Node> nodes = cluster.nodes().all().stream().map(KnownNode::node).toList();
+    List<Streak> streaks =
+        cluster.queues().all().stream()
+            .map(
+                queue ->
+                    new Streak(
+                        queue.path(), queue.lastStarter(), queue.startsInARow(queue.lastStarter())))
+            .toList();
+    return new Excerpt(
+        new LiveState(
+            cluster.config(),
+            cluster.lastJobId,
+            0,
+            nodes,
+            saved,
+            tasks,
+            attempts,
+            List.of(),
+            cluster.queues().pastUse()),
+        checkpoints,
+        streaks,
+        horizon,
+        waiting <= MOST_WAITING);
+  }
+
+  /** The jobs that run, and the first few of each kind that is ready. */
+  private static Set<ActiveJob> front(
+      Cluster cluster, @Nullable ActiveJob subject, Set<Long> horizon) {
+    Set<ActiveJob> jobs = new LinkedHashSet<>();
+    cluster.attempts().all().forEach(attempt -> jobs.add(attempt.job()));
+    List<NavigableSet<ActiveJob>> lanes =
+        cluster.shapes().all().stream().flatMap(Shape::lanes).toList();
+    int depth = Math.max(1, MOST_WAITING / Math.max(1, lanes.size()));
+    for (NavigableSet<ActiveJob> lane : lanes) {
+      List<ActiveJob> first = lane.stream().limit(depth).toList();
+      jobs.addAll(first);
+      if (lane.size() > depth) {
+        horizon.add(first.getLast().id());
+      }
+    }
+    if (subject != null) {
+      jobs.addAll(cluster.withDependencies(subject));
+    }
+    return jobs;
+  }
+
+  public Cluster restore(long epoch, long now) {
+    Cluster cluster = Recovery.recover(state, epoch, now);
+    checkpoints.forEach((id, at) -> cluster.attempts().find(id).orElseThrow().savedAt = at);
+    streaks.forEach(
+        streak ->
+            cluster
+                .queues()
+                .find(streak.queue())
+                .orElseThrow()
+                .noteStarts(streak.user(), streak.starts()));
+    return cluster;
+  }
+}

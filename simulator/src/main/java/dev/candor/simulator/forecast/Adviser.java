@@ -1,0 +1,114 @@
+package dev.candor.simulator.forecast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.DryRunView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.config.Config;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.Submitter;
+import dev.candor.scheduler.Snapshot;
+import dev.candor.scheduler.explain.Idea;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers "when" and "what if" by playing a snapshot forward, on any thread. Once {@code outOfTime}
+ * turns true it answers with what it has, and says so.
+ */
+public final class Adviser {
+  static final String NO_GUESS = "no time limit, and its user has no past runs";
+
+  private final Snapshot snapshot;
+  private final RunHistory history;
+  private final BooleanSupplier outOfTime;
+
+  public Adviser(Snapshot snapshot, RunHistory history, BooleanSupplier outOfTime) {
+    this.snapshot = snapshot;
+    this.history = history;
+    this.outOfTime = outOfTime;
+  }
+
+  /** The snapshot's job, with its forecasts and remedies. */
+  public WhyView why() {
+    return advise(true);
+  }
+
+  /** The same without remedies. */
+  WhyView forecasts() {
+    return advise(false);
+  }
+
+  private WhyView advise(boolean withRemedies) {
+    WhyView present = requireNonNull(snapshot.subject());
+    long job = Long.parseLong(present.job());
+    if (outOfTime.getAsBoolean()) {
+      return present.withForecast(
+          present.outlook(), null, null, Forecast.OUT_OF_TIME.cause(), List.of());
+    }
+    Rehearsal rehearsal = rehearsal();
+    List<Idea> ideas = withRemedies ? rehearsal.decide().ideas(job) : List.of();
+    Forecast expected =
+        hopeless(present.outlook()).orElseGet(() -> forecast(rehearsal, job, NO_GUESS));
+    Forecast byLimits = expected;
+    if (expected.start() != null && rehearsal.leftLimits()) {
+      byLimits =
+          outOfTime.getAsBoolean()
+              ? Forecast.OUT_OF_TIME
+              : forecast(new Rehearsal(snapshot, RunTimes.LIMITS, outOfTime), job, "no time limit");
+    }
+    List<WhyView.Remedy> remedies =
+        new Remedies(job, snapshot.at()).prove(ideas, expected, this::rehearsal, outOfTime);
+    // Preemption may get past what no end would clear.
+    WhyView.Outlook outlook =
+        expected.start() != null ? WhyView.Outlook.WAITING_HELPS : present.outlook();
+    String cause =
+        byLimits.cause() == null && !ideas.isEmpty() && outOfTime.getAsBoolean()
+            ? "the time budget ran out before every remedy was tried"
+            : byLimits.cause();
+    return present.withForecast(outlook, expected.instant(), byLimits.instant(), cause, remedies);
+  }
+
+  /** These need no play to tell that time alone will not start the job. */
+  private static Optional<Forecast> hopeless(WhyView.@Nullable Outlook outlook) {
+    return switch (requireNonNull(outlook)) {
+      case NEVER -> Optional.of(new Forecast(null, "it can never start as things stand"));
+      case NEEDS_RELEASE ->
+          Optional.of(new Forecast(null, "nothing says when the hold will be released"));
+      case WAITING_HELPS, NEEDS_OPERATOR -> Optional.empty();
+    };
+  }
+
+  private static Forecast forecast(Rehearsal rehearsal, long job, String lack) {
+    return Forecast.of(
+        rehearsal, job, rehearsal.play(List.of(job), Long.MAX_VALUE).orElse(null), lack);
+  }
+
+  private Rehearsal rehearsal() {
+    return new Rehearsal(snapshot, history::expected, outOfTime);
+  }
+
+  /** See {@link Scheduler#submit}, whose refusals this throws. */
+  public DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
+    return dryRun().submit(specs, submitter, ended);
+  }
+
+  /** See {@link Scheduler#drain}. */
+  public DryRunView drain(String node, @Nullable Duration within) {
+    return dryRun().drain(node, within);
+  }
+
+  /** See {@link Scheduler#configure}. */
+  public DryRunView configure(Config config) {
+    return dryRun().configure(config);
+  }
+
+  private DryRun dryRun() {
+    return new DryRun(snapshot, this::rehearsal);
+  }
+}

@@ -1,0 +1,202 @@
+package dev.candor.simulator.forecast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.scheduler.Snapshot;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One future of a snapshot. Nothing new arrives, every task succeeds after its guessed run time,
+ * and a task that is told to stop does so at once.
+ */
+final class Rehearsal {
+  /** Why a play ended before its jobs had all started. */
+  enum Halt {
+    /** Nothing more would happen. */
+    STUCK,
+    OUT_OF_TIME,
+    /** It reached the backlog that the snapshot leaves out. */
+    BACKLOG,
+    /** It passed the moment that it was asked to play to. */
+    LATE
+  }
+
+  private record End(long at, long order, AttemptId attempt, Outcome outcome) {}
+
+  private static final Outcome SUCCESS = Outcome.of(Termination.SUCCEEDED, "");
+
+  private final Snapshot snapshot;
+  private final RunTimes runTimes;
+  private final BooleanSupplier outOfTime;
+  private final Scheduler scheduler;
+  private final PriorityQueue<End> ends =
+      new PriorityQueue<>(Comparator.comparingLong(End::at).thenComparingLong(End::order));
+  private final Map<AttemptId, Job> endless = new LinkedHashMap<>();
+  private final Map<Long, Long> starts = new HashMap<>();
+  private final List<Event.StopOrdered> stops = new ArrayList<>();
+  private long now;
+  private long order;
+  private boolean pastHorizon;
+  private boolean leftLimits;
+
+  Rehearsal(Snapshot snapshot, RunTimes runTimes, BooleanSupplier outOfTime) {
+    this.snapshot = snapshot;
+    this.runTimes = runTimes;
+    this.outOfTime = outOfTime;
+    this.scheduler = Scheduler.copyOf(snapshot);
+    this.now = snapshot.at();
+    LiveState state = snapshot.excerpt().state();
+    Map<Long, Job> jobs = new HashMap<>();
+    state.jobs().forEach(live -> jobs.put(live.job().id(), live.job()));
+    for (LiveState.LiveAttempt live : state.attempts()) {
+      Stop stop = live.stop();
+      if (stop == null) {
+        run(requireNonNull(jobs.get(live.attempt().id().job())), live.attempt());
+      } else {
+        stop(live.attempt(), stop);
+      }
+    }
+    scheduler.pass(snapshot.decidedAt()).forEach(this::observe);
+  }
+
+  /** For giving commands, all at the snapshot's time, before the play. */
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  /** Decides on the commands given so far, and lets no time pass. */
+  Inspector decide() {
+    scheduler.pass(now).forEach(this::observe);
+    return scheduler.inspect(now);
+  }
+
+  /** Plays until each of the jobs has started a task, and returns why not if one has not. */
+  Optional<Halt> play(Collection<Long> jobs, long latest) {
+    Deque<Long> awaited = new ArrayDeque<>(jobs);
+    return play(
+        () -> {
+          while (!awaited.isEmpty() && starts.containsKey(awaited.getFirst())) {
+            awaited.removeFirst();
+          }
+          return awaited.isEmpty();
+        },
+        latest);
+  }
+
+  /** Plays all that happens up to that moment. */
+  Optional<Halt> playTo(long moment) {
+    return play(() -> false, moment).filter(halt -> halt != Halt.LATE && halt != Halt.STUCK);
+  }
+
+  private Optional<Halt> play(BooleanSupplier done, long latest) {
+    decide();
+    while (!done.getAsBoolean()) {
+      long next =
+          Math.min(
+              ends.isEmpty() ? Long.MAX_VALUE : ends.element().at(),
+              scheduler.nextPass().orElse(Long.MAX_VALUE));
+      if (next == Long.MAX_VALUE || next > latest) {
+        return Optional.of(next == Long.MAX_VALUE ? Halt.STUCK : Halt.LATE);
+      }
+      if (pastHorizon || outOfTime.getAsBoolean()) {
+        return Optional.of(pastHorizon ? Halt.BACKLOG : Halt.OUT_OF_TIME);
+      }
+      now = Math.max(now, next);
+      while (!ends.isEmpty() && ends.element().at() <= now) {
+        End end = ends.remove();
+        scheduler.attemptEnded(end.attempt(), end.outcome(), now, now);
+      }
+      decide();
+    }
+    return Optional.empty();
+  }
+
+  /** When the job next started a task. */
+  Optional<Long> start(long job) {
+    return Optional.ofNullable(starts.get(job));
+  }
+
+  List<Event.StopOrdered> stops() {
+    return stops;
+  }
+
+  /** Whether any guess so far was other than the task's time limit. */
+  boolean leftLimits() {
+    return leftLimits;
+  }
+
+  /** After a play that got stuck, the jobs with no known end that are in this one's way. */
+  List<Job> endlessBlockers(long job) {
+    Map<String, Job> unknown = new HashMap<>();
+    endless.values().forEach(each -> unknown.put(Long.toString(each.id()), each));
+    Set<String> seen = new LinkedHashSet<>(List.of(Long.toString(job)));
+    List<Job> found = new ArrayList<>();
+    for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty() && found.isEmpty(); ) {
+      String next = open.removeFirst();
+      List<String> blockers =
+          scheduler.inspect(now).why(Long.parseLong(next)).map(WhyView::blockers).orElse(List.of());
+      blockers.stream().filter(seen::add).forEach(open::add);
+      (blockers.isEmpty() ? List.of(next) : blockers)
+          .stream().map(unknown::get).filter(Objects::nonNull).forEach(found::add);
+    }
+    return found;
+  }
+
+  private void observe(Event event) {
+    if (event instanceof Event.AttemptStarted(Job job, Attempt attempt)) {
+      // Past the horizon, jobs that the snapshot lacks might have gone first.
+      if (!pastHorizon) {
+        starts.putIfAbsent(job.id(), now);
+      }
+      pastHorizon |= snapshot.excerpt().horizon().contains(job.id());
+      run(job, attempt);
+    } else if (event instanceof Event.StopOrdered ordered) {
+      stops.add(ordered);
+      stop(ordered.attempt(), ordered.stop());
+    } else if (event instanceof Event.AttemptEnded ended) {
+      endless.remove(ended.attempt().id());
+    }
+  }
+
+  private void run(Job job, Attempt attempt) {
+    int task = attempt.id().task();
+    long length =
+        job.spec().service() ? RunTimes.UNKNOWN : runTimes.of(job, task, now - attempt.startedAt());
+    leftLimits |= !job.spec().service() && length != RunTimes.LIMITS.of(job, task, 0);
+    if (length == RunTimes.UNKNOWN) {
+      endless.put(attempt.id(), job);
+    } else {
+      ends.add(
+          new End(Math.max(now, attempt.startedAt() + length), order++, attempt.id(), SUCCESS));
+    }
+  }
+
+  private void stop(Attempt attempt, Stop stop) {
+    ends.add(new End(now, order++, attempt.id(), Outcome.of(stop.termination(), stop.message())));
+  }
+}

@@ -1,0 +1,173 @@
+package dev.candor.simulator.forecast;
+
+import dev.candor.model.api.WhyView;
+import dev.candor.model.job.JobChange;
+import dev.candor.model.node.Node;
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Json;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.Refusal;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.scheduler.explain.Idea;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tries each of the scheduler's ideas on a copy, and keeps those that start the job sooner. */
+final class Remedies {
+  private static final int MOST = 5;
+
+  /** Less than this is not worth a user's while. */
+  private static final long LEAST_GAIN = 1_000;
+
+  private static final String ACTOR = "a forecast";
+
+  /** An idea as people and programs apply it. */
+  private record Proposal(
+      String condition,
+      Map<String, Object> change,
+      @Nullable String command,
+      Consumer<Scheduler> apply) {}
+
+  private final long job;
+  private final long now;
+
+  Remedies(long job, long now) {
+    this.job = job;
+    this.now = now;
+  }
+
+  /** The soonest first, and of each kind only the best. */
+  List<WhyView.Remedy> prove(
+      List<Idea> ideas, Forecast otherwise, Supplier<Rehearsal> fresh, BooleanSupplier outOfTime) {
+    Map<Object, WhyView.Remedy> best = new LinkedHashMap<>();
+    for (Idea idea : ideas) {
+      Object kind = idea instanceof Idea.Shrink ? idea : idea.getClass();
+      WhyView.Remedy rival = best.get(kind);
+      Long toBeat =
+          rival != null ? Long.valueOf(rival.estimatedStart().toEpochMilli()) : otherwise.start();
+      long latest = toBeat == null ? Long.MAX_VALUE - 1 : toBeat - LEAST_GAIN;
+      if (latest >= now && !outOfTime.getAsBoolean()) {
+        prove(proposal(idea), fresh.get(), latest).ifPresent(remedy -> best.put(kind, remedy));
+      }
+    }
+    return best.values().stream()
+        .sorted(Comparator.comparing(WhyView.Remedy::estimatedStart))
+        .limit(MOST)
+        .toList();
+  }
+
+  private Optional<WhyView.Remedy> prove(Proposal proposal, Rehearsal rehearsal, long latest) {
+    try {
+      proposal.apply().accept(rehearsal.scheduler());
+    } catch (Refusal _) {
+      return Optional.empty();
+    }
+    rehearsal.play(List.of(job), latest);
+    long victims =
+        rehearsal.stops().stream()
+            .map(ordered -> ordered.stop().beneficiary())
+            .filter(gainer -> gainer != null && gainer.job() == job)
+            .count();
+    return rehearsal
+        .start(job)
+        .map(
+            start ->
+                new WhyView.Remedy(
+                    proposal.condition()
+                        + " it starts "
+                        + (start == now ? "now" : "in " + Durations.format(start - now))
+                        + (victims == 0 ? "" : ", displacing " + Words.count(victims, "task")),
+                    proposal.change(),
+                    proposal.command(),
+                    Instant.ofEpochMilli(start)));
+  }
+
+  private Proposal proposal(Idea idea) {
+    return switch (idea) {
+      case Idea.Shorten(Duration limit) -> {
+        String text = Durations.exact(limit.toMillis());
+        yield update(
+            "with a time limit of " + text, Map.of("time_limit", text), "--time-limit " + text);
+      }
+      case Idea.Shrink shrink -> shrink(shrink);
+      case Idea.Requeue(String queue) ->
+          update("in queue " + queue, Map.of("queue", queue), "--queue " + queue);
+      case Idea.AnyNode() ->
+          update("without its node selector", Map.of("node_selector", Map.of()), "--any-node");
+      case Idea.Release(List<Long> held) -> {
+        List<String> ids = held.stream().map(Object::toString).toList();
+        String condition =
+            held.equals(List.of(job))
+                ? "once released"
+                : "with "
+                    + (held.size() == 1 ? "job " : "jobs ")
+                    + Words.list(ids, 5)
+                    + " released";
+        yield new Proposal(
+            condition,
+            Map.of(),
+            "candor release " + String.join(" ", ids),
+            scheduler -> held.forEach(id -> scheduler.release(id, now)));
+      }
+      case Idea.Restore(List<Node> nodes) -> restore(nodes);
+    };
+  }
+
+  private Proposal shrink(Idea.Shrink shrink) {
+    String resource = shrink.resource();
+    String amount = Quantities.exact(resource, shrink.amount());
+    Map<String, Object> change = new TreeMap<>(Map.of("resources", Map.of(resource, amount)));
+    String condition = "with " + resource + " " + Quantities.format(resource, shrink.amount());
+    String flags =
+        List.of(Resources.CPU, Resources.MEMORY, Resources.GPU).contains(resource)
+            ? "--" + resource + " " + amount
+            : "--resource " + resource + "=" + amount;
+    String group = shrink.group();
+    if (group == null) {
+      return update(condition, change, flags);
+    }
+    change.put("group", group);
+    return update(condition + " for group " + group, change, "--group " + group + " " + flags);
+  }
+
+  /** What is proved is the very text that a client would send. */
+  private Proposal update(String condition, Map<String, Object> change, String flags) {
+    return new Proposal(
+        condition,
+        change,
+        "candor update " + job + " " + flags,
+        scheduler ->
+            scheduler.update(
+                job, JobChange.parse(Json.MAPPER.writeValueAsString(change)), ACTOR, now));
+  }
+
+  private Proposal restore(List<Node> nodes) {
+    List<String> names = nodes.stream().map(node -> node.spec().name()).toList();
+    boolean onlyDrained = nodes.stream().allMatch(node -> node.connected() && node.fault() == null);
+    return new Proposal(
+        onlyDrained
+            ? "if an admin resumes " + Words.list(names, 5) + ","
+            : "with " + Words.list(names, 5) + " back in service",
+        Map.of(),
+        onlyDrained ? "candor resume " + String.join(" ", names) : null,
+        scheduler ->
+            nodes.forEach(
+                node -> {
+                  scheduler.nodeConnected(node.spec(), now);
+                  scheduler.nodeFault(node.spec().name(), null, now);
+                  scheduler.resume(node.spec().name(), ACTOR, now);
+                }));
+  }
+}

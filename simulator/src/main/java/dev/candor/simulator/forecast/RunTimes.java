@@ -1,0 +1,20 @@
+package dev.candor.simulator.forecast;
+
+import dev.candor.model.job.Job;
+import java.time.Duration;
+
+/** A guess at how long attempts run. */
+@FunctionalInterface
+interface RunTimes {
+  long UNKNOWN = Long.MAX_VALUE;
+
+  /** Every task runs to its time limit. */
+  RunTimes LIMITS =
+      (job, task, _) -> {
+        Duration limit = job.spec().group(task).timeLimit();
+        return limit == null ? UNKNOWN : limit.toMillis();
+      };
+
+  /** The whole run of a task that has run for so long already, or {@link #UNKNOWN}. */
+  long of(Job job, int task, long elapsed);
+}
