@@ -5,6 +5,7 @@ import dev.candor.server.agents.Connections;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.JobEndings;
 import dev.candor.server.http.Services;
+import dev.candor.server.http.Workers;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
@@ -77,7 +78,9 @@ public final class Server implements AutoCloseable {
     DecisionLoop loop = keep(parts, new DecisionLoop(store, observers, clock));
 
     // Jetty and the store are each slow to start, so they start side by side.
-    Services services = new Services(loop, store, tokens, connections, endings, registry, clock);
+    Services services =
+        new Services(
+            loop, store, tokens, connections, endings, keep(parts, new Workers()), registry, clock);
     CompletableFuture<HttpApi> http =
         CompletableFuture.supplyAsync(
             () -> HttpApi.start(services, listener::connector), Thread.ofPlatform()::start);

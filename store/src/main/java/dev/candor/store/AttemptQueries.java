@@ -66,7 +66,7 @@ final class AttemptQueries {
         row.getString("rule") == null ? null : receipt(row));
   }
 
-  private static Attempt attempt(ResultSet row) throws SQLException {
+  static Attempt attempt(ResultSet row) throws SQLException {
     return new Attempt(
         new AttemptId(
             row.getLong("job"), row.getInt("task"), row.getInt("number"), row.getLong("epoch")),

@@ -11,6 +11,7 @@ import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.event.Event;
+import dev.candor.model.history.JobAction;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
@@ -18,8 +19,10 @@ import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -27,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns events and writes into one batch of rows for each {@link Statement}. A row that is saved
@@ -35,6 +39,7 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 final class Changes {
   private final Handle handle;
   private final Map<Statement, Map<Object, List<Object>>> rows = new EnumMap<>(Statement.class);
+  private final WaitCounts waitCounts = new WaitCounts();
   private long lastJob;
 
   Changes(Handle handle) {
@@ -53,31 +58,33 @@ final class Changes {
       }
       case Event.TaskCleared(long job, int task) ->
           put(Statement.CLEAR_TASK, List.of(job, task), job, task);
-      case Event.AttemptStarted(_, Attempt attempt) ->
-          onAttempt(
-              Statement.ADD_ATTEMPT,
-              attempt.id(),
-              attempt.node(),
-              json(attempt.resources()),
-              json(attempt.devices()),
-              attempt.startedAt());
+      case Event.AttemptStarted(Job job, Attempt attempt) -> start(job, attempt);
       case Event.StopOrdered order ->
-          onAttempt(Statement.STOP_ATTEMPT, order.attempt().id(), json(order.stop()));
+          onAttempt(Statement.STOP_ATTEMPT, order.attempt().id(), json(order.stop()), order.at());
       case Event.AttemptEnded ended -> end(ended);
-      case Event.ClockSaved(_, WaitClock clock) -> save(clock);
-      case Event.UseSaved(PastUse(String queue, String user, double share, long at)) ->
-          put(Statement.SAVE_USE, List.of(queue, user), queue, user, share, at);
+      case Event.ClockSaved saved -> {
+        save(saved.clock());
+        waitCounts.add(saved);
+      }
+      case Event.UseSaved(PastUse(String queue, String user, double share, long at)) -> {
+        put(Statement.SAVE_USE, List.of(queue, user), queue, user, share, at);
+        long hour = Duration.ofMillis(at).toHours();
+        put(Statement.SAVE_HOURLY_USE, List.of(queue, user, hour), queue, user, hour, share, at);
+      }
       case Event.NodeChanged(Node node) -> {
         String name = node.spec().name();
         put(Statement.SAVE_NODE, name, name, json(node));
         append(Statement.ADD_NODE_CHANGE, name, node.changedAt(), json(node));
       }
-      case Event.NodeRemoved(_, String name, _) -> {
+      case Event.NodeRemoved(long at, String name, _) -> {
         rows(Statement.SAVE_NODE).remove(name);
         put(Statement.REMOVE_NODE, name, name);
+        append(Statement.ADD_NODE_CHANGE, name, at, null);
       }
-      case Event.JobUpdated(_, Job job, _) ->
-          put(Statement.UPDATE_JOB, job.id(), job.queue(), json(job), job.id());
+      case Event.JobUpdated(_, Job job, _) -> {
+        put(Statement.UPDATE_JOB, job.id(), job.queue(), json(job), job.id());
+        append(Statement.VOID_FORECAST, job.id());
+      }
       case Event.JobWaiting _, Event.ReasonChanged _ -> {
         // The job's and the clock's rows come in events of their own.
       }
@@ -97,12 +104,24 @@ final class Changes {
       case Write.Submitted(Submission(String user, String key, String digest, List<Long> jobs)) ->
           append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs));
       case Write.NodeBound(String name, String hash) -> put(Statement.BIND_NODE, name, name, hash);
+      case Write.Freed(AttemptId attempt, long at) ->
+          onAttempt(Statement.FREE_ATTEMPT, attempt, at);
+      case Write.Acted(long job, long at, JobAction.Kind kind) ->
+          append(Statement.ADD_ACTION, at, kind.code(), job, at);
+      case Write.NodeUnbound(String name) -> {
+        rows(Statement.BIND_NODE).remove(name);
+        put(Statement.UNBIND_NODE, name, name);
+      }
+      case Write.TimeoutPromised(long until) -> append(Statement.PROMISE, until, until);
+      case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
+          append(Statement.ADD_FORECAST, job, estimated, byLimits, job, job, madeAt);
       case Write.WorkdirReported(AttemptId attempt, String workdir) ->
           onAttempt(Statement.SET_WORKDIR, attempt, workdir);
     }
   }
 
   void execute(long aliveAt) {
+    waitCounts.changes(handle).forEach(this::count);
     rows.forEach(
         (statement, values) -> {
           if (!values.isEmpty()) {
@@ -146,10 +165,38 @@ final class Changes {
     append(Statement.CLEAR_TASKS, job);
   }
 
+  private void start(Job job, Attempt attempt) {
+    onAttempt(
+        Statement.ADD_ATTEMPT,
+        attempt.id(),
+        job.user(),
+        job.queue(),
+        attempt.node(),
+        json(attempt.resources()),
+        json(attempt.devices()),
+        attempt.startedAt());
+    rows(Statement.SETTLE_FORECAST).putIfAbsent(job.id(), List.of(attempt.startedAt(), job.id()));
+  }
+
   private void end(Event.AttemptEnded ended) {
     AttemptId id = ended.attempt().id();
     Outcome outcome = ended.outcome();
-    onAttempt(Statement.END_ATTEMPT, id, ended.at(), outcome.termination().code(), json(outcome));
+    String termination = outcome.termination().code();
+    onAttempt(
+        Statement.END_ATTEMPT,
+        id,
+        ended.at(),
+        termination,
+        json(outcome),
+        outcome.usage().cpuSeconds(),
+        outcome.usage().peakMemoryBytes());
+    append(
+        Statement.COUNT_END,
+        id.job(),
+        termination,
+        ended.attempt().node(),
+        ended.at(),
+        outcome.message());
     Receipt receipt = ended.receipt();
     if (receipt != null) {
       Beneficiary gainer = receipt.beneficiary();
@@ -157,8 +204,6 @@ final class Changes {
           Statement.ADD_RECEIPT,
           id,
           ended.at(),
-          ended.job().user(),
-          ended.job().queue(),
           gainer.job(),
           gainer.user(),
           gainer.queue(),
@@ -177,19 +222,37 @@ final class Changes {
     }
   }
 
+  private void count(WaitCounts.Change change, int jobs) {
+    String reason = change.reason().code();
+    put(
+        Statement.BEGIN_WAITS,
+        List.of(change.queue(), change.user(), reason),
+        change.queue(),
+        change.user(),
+        reason);
+    append(
+        Statement.COUNT_WAITS,
+        jobs,
+        change.at(),
+        change.at(),
+        change.queue(),
+        change.user(),
+        reason);
+  }
+
   /** For a statement whose last four parameters are an attempt's id. */
-  private void onAttempt(Statement statement, AttemptId id, Object... values) {
-    List<Object> row = new ArrayList<>(List.of(values));
+  private void onAttempt(Statement statement, AttemptId id, @Nullable Object... values) {
+    List<Object> row = new ArrayList<>(Arrays.asList(values));
     Collections.addAll(row, id.job(), id.task(), id.number(), id.epoch());
     rows(statement).put(id, row);
   }
 
-  private void append(Statement statement, Object... values) {
+  private void append(Statement statement, @Nullable Object... values) {
     put(statement, rows(statement).size(), values);
   }
 
-  private void put(Statement statement, Object key, Object... values) {
-    rows(statement).put(key, List.of(values));
+  private void put(Statement statement, Object key, @Nullable Object... values) {
+    rows(statement).put(key, Arrays.asList(values));
   }
 
   private Map<Object, List<Object>> rows(Statement statement) {

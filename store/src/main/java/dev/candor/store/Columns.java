@@ -4,6 +4,7 @@ import dev.candor.model.text.Coded;
 import dev.candor.model.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Values into columns and back. */
@@ -32,5 +33,10 @@ final class Columns {
   static <E extends Enum<E> & Coded> E code(ResultSet row, String column, Class<E> type)
       throws SQLException {
     return Coded.find(type, row.getString(column)).orElseThrow();
+  }
+
+  static @Nullable Instant instantIfSet(ResultSet row, String column) throws SQLException {
+    Long millis = longIfSet(row, column);
+    return millis == null ? null : Instant.ofEpochMilli(millis);
   }
 }

@@ -5,14 +5,24 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** A WHERE clause in the making. Values only ever travel as parameters. */
 final class Conditions {
+  /** Databases limit the parameters of one statement. */
+  private static final int VALUES_PER_QUERY = 500;
+
   private final StringJoiner sql = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
   private final List<Object> values = new ArrayList<>();
+
+  /** Cuts values into parts that one {@link #andIn} each can take. */
+  static <T> List<List<T>> parts(Collection<T> values) {
+    return values.stream().gather(Gatherers.windowFixed(VALUES_PER_QUERY)).toList();
+  }
 
   Conditions and(String condition, Object... parameters) {
     sql.add("(" + condition + ")");
@@ -49,5 +59,11 @@ final class Conditions {
     return handle
         .select(head + sql + " " + order + " LIMIT ?", values.toArray())
         .bind(values.size(), limit);
+  }
+
+  /** All the rows. The head may have parameters of its own. */
+  Query selectAll(Handle handle, String head, String tail, Object... headValues) {
+    return handle.select(
+        head + sql + " " + tail, Stream.concat(Stream.of(headValues), values.stream()).toArray());
   }
 }

@@ -10,13 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Gatherers;
 import org.jdbi.v3.core.Handle;
 
 /** Reads jobs. */
 final class JobQueries {
-  /** Databases limit the parameters of one statement. */
-  private static final int IDS_PER_QUERY = 500;
 
   private static final String SELECT =
       """
@@ -42,7 +39,7 @@ final class JobQueries {
 
   static Map<Long, JobStatus> ended(Handle handle, Collection<Long> ids) {
     Map<Long, JobStatus> found = new HashMap<>();
-    for (List<Long> some : ids.stream().gather(Gatherers.windowFixed(IDS_PER_QUERY)).toList()) {
+    for (List<Long> some : Conditions.parts(ids)) {
       new Conditions()
           .andIn("id", some)
           .and("ending IS NOT NULL")

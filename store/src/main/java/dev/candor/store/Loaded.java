@@ -10,6 +10,7 @@ import java.util.Map;
  *
  * @param epoch higher than that of any earlier load
  * @param identities for each node's name, the hash of the identity that it is bound to
+ * @param promisedUntil the latest {@link Write.TimeoutPromised}, or 0
  */
 public record Loaded(
     String cluster,
@@ -17,4 +18,5 @@ public record Loaded(
     LiveState state,
     ConfigView config,
     List<StoredToken> tokens,
-    Map<String, String> identities) {}
+    Map<String, String> identities,
+    long promisedUntil) {}

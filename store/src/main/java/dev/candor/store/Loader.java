@@ -11,6 +11,8 @@ import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
 import java.security.SecureRandom;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,7 +23,8 @@ import org.jdbi.v3.core.Handle;
 
 /** Begins an epoch and reads the live rows. It costs the same however long the history is. */
 final class Loader {
-  private record ClusterRow(String id, long epoch, long lastJob, long lastAlive) {}
+  private record ClusterRow(
+      String id, long epoch, long lastJob, long lastAlive, long promisedUntil) {}
 
   private final Handle handle;
 
@@ -47,7 +50,8 @@ final class Loader {
             AttemptQueries.live(handle),
             documents("SELECT clock AS json FROM wait_clocks ORDER BY id", WaitClock.class),
             pastUse());
-    return new Loaded(cluster.id(), epoch, state, config, tokens(), identities());
+    return new Loaded(
+        cluster.id(), epoch, state, config, tokens(), identities(), cluster.promisedUntil());
   }
 
   private Optional<ClusterRow> cluster() {
@@ -59,7 +63,8 @@ final class Loader {
                     row.getString("id"),
                     row.getLong("epoch"),
                     row.getLong("last_job"),
-                    row.getLong("last_alive")))
+                    row.getLong("last_alive"),
+                    row.getLong("promised_until")))
         .findOne();
   }
 
@@ -68,20 +73,22 @@ final class Loader {
     handle.execute(
         "INSERT INTO cluster (id, epoch, last_job, last_alive) VALUES (?, 0, 0, ?)", id, now);
     handle.execute(Statement.ADD_CONFIG.sql(), 0, now, "candor", Config.DEFAULT_TEXT);
-    return new ClusterRow(id, 0, 0, now);
+    return new ClusterRow(id, 0, 0, now, 0);
   }
 
   private ConfigView config() {
     return handle
         .select("SELECT * FROM configs ORDER BY version DESC LIMIT 1")
-        .map(
-            (row, _) ->
-                new ConfigView(
-                    row.getLong("version"),
-                    Instant.ofEpochMilli(row.getLong("applied_at")),
-                    row.getString("applied_by"),
-                    row.getString("content")))
+        .map((row, _) -> config(row))
         .one();
+  }
+
+  static ConfigView config(ResultSet row) throws SQLException {
+    return new ConfigView(
+        row.getLong("version"),
+        Instant.ofEpochMilli(row.getLong("applied_at")),
+        row.getString("applied_by"),
+        row.getString("content"));
   }
 
   private List<LiveState.LiveJob> jobs() {
@@ -102,14 +109,16 @@ final class Loader {
   private List<PastUse> pastUse() {
     return handle
         .select("SELECT * FROM past_use ORDER BY queue, user_name")
-        .map(
-            (row, _) ->
-                new PastUse(
-                    row.getString("queue"),
-                    row.getString("user_name"),
-                    row.getDouble("share"),
-                    row.getLong("counted_to")))
+        .map((row, _) -> pastUse(row))
         .list();
+  }
+
+  static PastUse pastUse(ResultSet row) throws SQLException {
+    return new PastUse(
+        row.getString("queue"),
+        row.getString("user_name"),
+        row.getDouble("share"),
+        row.getLong("counted_to"));
   }
 
   private List<StoredToken> tokens() {

@@ -40,7 +40,7 @@ final class ReceiptQueries {
   static PreemptionTotals totals(Handle handle, ReceiptFilter filter) {
     ReceiptSums sums = new ReceiptSums();
     matching(filter)
-        .select(handle, SELECT, NEWEST_FIRST, Integer.MAX_VALUE)
+        .selectAll(handle, SELECT, NEWEST_FIRST)
         .map((row, _) -> view(row))
         .forEach(sums::add);
     return sums.totals();

@@ -2,12 +2,18 @@ package dev.candor.store;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.UsageView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
+import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -84,6 +90,35 @@ final class SqlStore implements Store {
   }
 
   @Override
+  public List<WhyView.Ending> endings(long job) {
+    return read(handle -> EndQueries.endings(handle, job));
+  }
+
+  @Override
+  public void latestRuns(int limit, Consumer<PastRun> runs) {
+    read(
+        handle -> {
+          EndQueries.latest(handle, limit, runs);
+          return runs;
+        });
+  }
+
+  @Override
+  public List<UsageSum> usage(UsageFilter filter, Map<AttemptId, Usage> live, long now) {
+    return readAtOneMoment(handle -> new UsageQueries(handle, filter).sums(live, now));
+  }
+
+  @Override
+  public UsageView.Forecasts forecasts(UsageFilter filter) {
+    return read(handle -> ForecastQueries.trackRecord(handle, filter));
+  }
+
+  @Override
+  public Optional<History> history(long since, long until, int limit) {
+    return readAtOneMoment(handle -> new HistoryQueries(handle, since, until).history(limit));
+  }
+
+  @Override
   public void close() {
     readerPool.close();
     writerPool.close();
@@ -97,6 +132,11 @@ final class SqlStore implements Store {
       writerPool.getHikariPoolMXBean().softEvictConnections();
       throw StoreFailure.of(failure);
     }
+  }
+
+  /** For several queries, between which no commit may seem to fall. */
+  private <T> T readAtOneMoment(Function<Handle, T> work) {
+    return read(handle -> handle.inTransaction(work::apply));
   }
 
   private <T> T read(Function<Handle, T> work) {

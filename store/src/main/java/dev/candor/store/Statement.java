@@ -18,32 +18,81 @@ enum Statement {
       ON CONFLICT (job, task) DO UPDATE SET progress = excluded.progress"""),
   CLEAR_TASK("DELETE FROM live_tasks WHERE job = ? AND task = ?"),
   END_JOB("UPDATE jobs SET state = ?, ended_at = ?, ending = ? WHERE id = ?"),
+  /** One on a job that had ended did nothing. */
+  ADD_ACTION(
+      """
+      INSERT INTO job_actions (sequence, job, acted_at, kind)
+      SELECT (SELECT coalesce(max(sequence), 0) + 1 FROM job_actions), id, ?, ?
+      FROM jobs WHERE id = ? AND (ended_at IS NULL OR ended_at >= ?)"""),
   CLEAR_JOB("DELETE FROM live_jobs WHERE job = ?"),
   CLEAR_TASKS("DELETE FROM live_tasks WHERE job = ?"),
   ADD_ATTEMPT(
       """
       INSERT INTO attempts
-        (sequence, node, resources, devices, started_at, job, task, number, epoch)
-      VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM attempts), ?, ?, ?, ?, ?, ?, ?, ?)"""),
+        (sequence, user_name, queue, node, resources, devices, started_at, job, task, number, epoch)
+      VALUES
+        ((SELECT coalesce(max(sequence), 0) + 1 FROM attempts), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""),
   SET_WORKDIR("UPDATE attempts SET workdir = ?" + Statement.ONE_ATTEMPT),
-  STOP_ATTEMPT("UPDATE attempts SET stop = ?" + Statement.ONE_ATTEMPT),
+  STOP_ATTEMPT(
+      "UPDATE attempts SET stop = ?, stopped_at = coalesce(stopped_at, ?)" + Statement.ONE_ATTEMPT),
   END_ATTEMPT(
-      "UPDATE attempts SET ended_at = ?, termination = ?, outcome = ?" + Statement.ONE_ATTEMPT),
+      """
+      UPDATE attempts
+      SET ended_at = ?, termination = ?, outcome = ?, cpu_seconds = ?, peak_memory = ?"""
+          + Statement.ONE_ATTEMPT),
+  FREE_ATTEMPT("UPDATE attempts SET freed_at = ?" + Statement.ONE_ATTEMPT),
+  COUNT_END(
+      """
+      INSERT INTO attempt_ends AS old (job, termination, node, attempts, latest_at, message)
+      VALUES (?, ?, ?, 1, ?, ?)
+      ON CONFLICT (job, termination, node) DO UPDATE SET attempts = old.attempts + 1,
+        latest_at = excluded.latest_at, message = excluded.message"""),
+  VOID_FORECAST("DELETE FROM forecasts WHERE job = ? AND started_at IS NULL"),
+  SETTLE_FORECAST("UPDATE forecasts SET started_at = ? WHERE job = ? AND started_at IS NULL"),
+  /** The job may have started while its forecast was being made. */
+  ADD_FORECAST(
+      """
+      INSERT INTO forecasts (job, estimated_start, start_by_limits, started_at)
+      VALUES (?, ?, ?, (
+        SELECT min(started_at) FROM attempts WHERE job = ? AND sequence > coalesce((
+          SELECT sequence FROM attempts WHERE job = ? AND started_at <= ?
+          ORDER BY sequence DESC LIMIT 1), 0)))
+      ON CONFLICT (job) DO NOTHING"""),
   ADD_RECEIPT(
       """
       INSERT INTO receipts
-        (attempt, issued_at, user_name, queue, for_job, for_user, for_queue, rule, ran_millis, lost)
-      SELECT sequence, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM attempts"""
+        (attempt, issued_at, for_job, for_user, for_queue, rule, ran_millis, lost)
+      SELECT sequence, ?, ?, ?, ?, ?, ?, ? FROM attempts"""
           + Statement.ONE_ATTEMPT),
   SAVE_CLOCK(
       """
       INSERT INTO wait_clocks (id, clock) VALUES (?, ?)
       ON CONFLICT (id) DO UPDATE SET clock = excluded.clock"""),
   CLEAR_CLOCK("DELETE FROM wait_clocks WHERE id = ?"),
+  BEGIN_WAITS(
+      """
+      INSERT INTO wait_counts (queue, user_name, reason, changed_at, jobs, millis)
+      VALUES (?, ?, ?, 0, 0, 0) ON CONFLICT DO NOTHING"""),
+  /** A change from before the latest, as after a step of the clock, counts as part of that one. */
+  COUNT_WAITS(
+      """
+      INSERT INTO wait_counts (queue, user_name, reason, changed_at, jobs, millis)
+      SELECT queue, user_name, reason, moment, jobs + ?, millis + jobs * (moment - changed_at)
+      FROM (
+        SELECT *, CASE WHEN changed_at < ? THEN ? ELSE changed_at END AS moment FROM wait_counts
+        WHERE queue = ? AND user_name = ? AND reason = ?
+        ORDER BY changed_at DESC LIMIT 1) AS latest
+      WHERE true
+      ON CONFLICT (queue, user_name, reason, changed_at) DO UPDATE SET jobs = excluded.jobs"""),
   SAVE_USE(
       """
       INSERT INTO past_use (queue, user_name, share, counted_to) VALUES (?, ?, ?, ?)
       ON CONFLICT (queue, user_name)
+      DO UPDATE SET share = excluded.share, counted_to = excluded.counted_to"""),
+  SAVE_HOURLY_USE(
+      """
+      INSERT INTO hourly_use (queue, user_name, hour, share, counted_to) VALUES (?, ?, ?, ?, ?)
+      ON CONFLICT (queue, user_name, hour)
       DO UPDATE SET share = excluded.share, counted_to = excluded.counted_to"""),
   REMOVE_NODE("DELETE FROM nodes WHERE name = ?"),
   SAVE_NODE(
@@ -54,10 +103,12 @@ enum Statement {
       """
       INSERT INTO node_changes (sequence, name, changed_at, node)
       VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM node_changes), ?, ?, ?)"""),
+  UNBIND_NODE("DELETE FROM node_identities WHERE name = ?"),
   BIND_NODE(
       """
       INSERT INTO node_identities (name, hash) VALUES (?, ?)
       ON CONFLICT (name) DO UPDATE SET hash = excluded.hash"""),
+  PROMISE("UPDATE cluster SET promised_until = ? WHERE promised_until < ?"),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(
       """

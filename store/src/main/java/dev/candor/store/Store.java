@@ -1,12 +1,18 @@
 package dev.candor.store;
 
 import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.UsageView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
+import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +52,25 @@ public interface Store extends AutoCloseable {
       ReceiptFilter filter, ListedReceipt.@Nullable Place after, int limit);
 
   PreemptionTotals totals(ReceiptFilter filter);
+
+  /** A job's ended attempts by termination, at a cost that does not grow with their number. */
+  List<WhyView.Ending> endings(long job);
+
+  /** Hands over the attempts that ended last, in order of their end. */
+  void latestRuns(int limit, Consumer<PastRun> reader);
+
+  /**
+   * Parts of the period's totals, of which several may be of one queue and user.
+   *
+   * @param live what the running attempts have used by {@code now}
+   */
+  List<UsageSum> usage(UsageFilter filter, Map<AttemptId, Usage> live, long now);
+
+  /** The track record of the forecasts whose start fell in the period. */
+  UsageView.Forecasts forecasts(UsageFilter filter);
+
+  /** Empty if the period has more than so many jobs, attempts and changes of nodes together. */
+  Optional<History> history(long since, long until, int limit);
 
   @Override
   void close();

@@ -2,6 +2,8 @@ package dev.candor.store;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.history.JobAction;
+import org.jspecify.annotations.Nullable;
 
 /** A change that the server makes itself, and commits together with the scheduler's events. */
 public sealed interface Write {
@@ -19,6 +21,22 @@ public sealed interface Write {
 
   /** Binds a node's name to the hash of an agent's identity. */
   record NodeBound(String name, String identityHash) implements Write {}
+
+  /** Frees the name of a node that was removed. */
+  record NodeUnbound(String name) implements Write {}
+
+  /** Until then, some node may be counting on a longer {@code node_timeout} than the present. */
+  record TimeoutPromised(long until) implements Write {}
+
+  /** Keeps a forecast of a job's next start, unless the job has one. */
+  record Forecasted(long job, long madeAt, long estimatedStart, @Nullable Long startByLimits)
+      implements Write {}
+
+  /** Notes when the scheduler learned of an attempt's end, which its node saw earlier. */
+  record Freed(AttemptId attempt, long at) implements Write {}
+
+  /** Notes what a person did to a job. */
+  record Acted(long job, long at, JobAction.Kind kind) implements Write {}
 
   /** Notes the folder that an attempt runs in. */
   record WorkdirReported(AttemptId attempt, String workdir) implements Write {}

@@ -62,7 +62,9 @@ class LiveStateTest extends OnDisk {
         List.of(
             new Write.ConfigApplied(config),
             new Write.TokenSaved(token),
-            new Write.NodeBound("n1", "abc")),
+            new Write.NodeBound("n1", "abc"),
+            new Write.TimeoutPromised(7_000),
+            new Write.TimeoutPromised(6_000)),
         2_000);
 
     LiveState expected =
@@ -81,7 +83,13 @@ class LiveStateTest extends OnDisk {
     assertThat(reopen(3_000))
         .isEqualTo(
             new Loaded(
-                founded.cluster(), 3_000, expected, config, List.of(token), Map.of("n1", "abc")));
+                founded.cluster(),
+                3_000,
+                expected,
+                config,
+                List.of(token),
+                Map.of("n1", "abc"),
+                7_000));
   }
 
   @Test

@@ -43,7 +43,7 @@ final class AgentMessages {
     require(report.running(), report.ended());
     require(report.running().toArray());
     require(report.ended().toArray());
-    report.running().forEach(running -> require(running.id()));
+    report.running().forEach(running -> require(running.id(), running.usage()));
     for (AgentMessage.Ended ended : report.ended()) {
       require(ended.id(), ended.outcome());
       require(ended.outcome().termination(), ended.outcome().message(), ended.outcome().usage());

@@ -11,6 +11,7 @@ import dev.candor.server.agents.AgentSocket;
 import io.javalin.http.Context;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import tools.jackson.core.exc.JacksonIOException;
 
 /** One request to a route, and its answer. */
 record Call(Context context, Query query) {
@@ -42,6 +43,16 @@ record Call(Context context, Query query) {
 
   void reply(int status, Object value) {
     send(context, status, "application/json", Json.MAPPER.writeValueAsBytes(value));
+  }
+
+  /** For an answer too large to be held twice. */
+  void stream(Object value) {
+    context.res().setContentType("application/json");
+    try {
+      Json.MAPPER.writeValue(context.res().getOutputStream(), value);
+    } catch (IOException | JacksonIOException _) {
+      // The client has gone, which is its right.
+    }
   }
 
   static void send(Context context, int status, String mediaType, byte[] body) {

@@ -6,12 +6,14 @@ import static dev.candor.server.http.Route.Access.READERS;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.config.Config;
+import dev.candor.model.text.Durations;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import java.time.Duration;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Optional;
 
 /** Nodes, queues and the configuration. */
 final class ClusterRoutes {
@@ -26,8 +28,9 @@ final class ClusterRoutes {
   List<Route> routes() {
     return List.of(
         Route.get("/v1/nodes", READERS, this::nodes, "limit", "cursor"),
-        Route.post("/v1/nodes/{name}/drain", ADMINS, call -> change(call, Commands::drain)),
-        Route.post("/v1/nodes/{name}/resume", ADMINS, call -> change(call, Commands::resume)),
+        Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline"),
+        Route.post("/v1/nodes/{name}/resume", ADMINS, this::resume),
+        Route.delete("/v1/nodes/{name}", ADMINS, this::remove),
         Route.get("/v1/queues", READERS, this::queues, "limit", "cursor"),
         Route.get("/v1/config", READERS, call -> call.reply(loop.ask(Commands.config()))),
         Route.put("/v1/config", ADMINS, this::configure));
@@ -38,8 +41,29 @@ final class ClusterRoutes {
     call.reply(Pages.named(nodes, NodeView::name, call.query(), USUAL_LIMIT));
   }
 
-  private void change(Call call, BiFunction<String, String, Command<NodeView>> command) {
-    call.reply(loop.ask(command.apply(call.context().pathParam("name"), call.caller().user())));
+  private void drain(Call call) {
+    Duration within = call.query().get("deadline", Durations::parse).orElse(null);
+    change(call, Commands.drain(node(call), within, call.caller().user()));
+  }
+
+  private void resume(Call call) {
+    change(call, Commands.resume(node(call), call.caller().user()));
+  }
+
+  private void change(Call call, Command<Optional<NodeView>> command) {
+    call.reply(
+        loop.ask(command)
+            .orElseThrow(
+                () -> new ApiFailure(404, "node " + node(call) + " has just been removed")));
+  }
+
+  private void remove(Call call) {
+    loop.ask(Commands.removeNode(node(call), call.caller().user()));
+    call.context().status(204);
+  }
+
+  private static String node(Call call) {
+    return call.context().pathParam("name");
   }
 
   private void queues(Call call) {

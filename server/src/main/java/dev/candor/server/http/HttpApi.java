@@ -54,8 +54,10 @@ public final class HttpApi implements AutoCloseable {
             new SubmitRoute(services, jobs).routes(),
             new JobRoutes(services, jobs).routes(),
             new AttemptRoutes(services, jobs).routes(),
+            new OutputRoute(services, jobs).routes(),
             new ClusterRoutes(services).routes(),
             new ReceiptRoutes(services).routes(),
+            new UsageRoutes(services).routes(),
             new TokenRoutes(services).routes(),
             new ServiceRoutes(services).routes())
         .flatMap(List::stream)

@@ -5,11 +5,13 @@ import static dev.candor.server.http.Route.Access.USERS;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.JobView;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.access.Caller;
+import dev.candor.server.loop.Admission;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.store.JobFilter;
@@ -38,6 +40,7 @@ final class JobRoutes {
     return List.of(
         Route.get("/v1/jobs", READERS, this::list, "state", "user", "queue", "limit", "cursor"),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
+        Route.patch("/v1/jobs/{id}", USERS, this::update),
         Route.get("/v1/jobs/{id}/why", READERS, this::why),
         Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel),
         Route.post("/v1/jobs/{id}/hold", USERS, this::hold),
@@ -105,6 +108,19 @@ final class JobRoutes {
             .orElseGet(() -> Inspector.whyNotWaiting(jobs.ended(id))));
   }
 
+  private void update(Call call) {
+    long id = jobs.owned(call, "change").id();
+    Admission changed =
+        services
+            .loop()
+            .ask(Commands.update(id, JobChange.parse(call.body()), call.caller().user()));
+    JobStatus status = changed.live().get(id);
+    if (status == null) {
+      throw alreadyEnded(id);
+    }
+    call.reply(Views.job(status, call.caller(), changed.warnings().getOrDefault(id, List.of())));
+  }
+
   private void cancel(Call call) {
     long id = jobs.owned(call, "cancel").id();
     JobStatus status =
@@ -126,16 +142,12 @@ final class JobRoutes {
   }
 
   private void changeLive(Call call, long id, Command<Optional<JobStatus>> command) {
-    JobStatus status =
-        services
-            .loop()
-            .ask(command)
-            .orElseThrow(
-                () ->
-                    new ApiFailure(
-                        409,
-                        "job %s has already ended (%s)"
-                            .formatted(id, jobs.ended(id).state().code())));
+    JobStatus status = services.loop().ask(command).orElseThrow(() -> alreadyEnded(id));
     call.reply(Views.job(status, call.caller()));
+  }
+
+  private ApiFailure alreadyEnded(long id) {
+    return new ApiFailure(
+        409, "job %s has already ended (%s)".formatted(id, jobs.ended(id).state().code()));
   }
 }

@@ -42,8 +42,12 @@ record Route(
     return new Route(HandlerType.POST, path, access, List.of(parameters), handler);
   }
 
-  static Route put(String path, Access access, Consumer<Call> handler) {
-    return new Route(HandlerType.PUT, path, access, List.of(), handler);
+  static Route put(String path, Access access, Consumer<Call> handler, String... parameters) {
+    return new Route(HandlerType.PUT, path, access, List.of(parameters), handler);
+  }
+
+  static Route patch(String path, Access access, Consumer<Call> handler) {
+    return new Route(HandlerType.PATCH, path, access, List.of(), handler);
   }
 
   static Route delete(String path, Access access, Consumer<Call> handler) {

@@ -14,5 +14,6 @@ public record Services(
     Tokens tokens,
     Connections connections,
     JobEndings endings,
+    Workers workers,
     PrometheusMeterRegistry registry,
     InstantSource clock) {}

@@ -2,9 +2,11 @@ package dev.candor.server.http;
 
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
@@ -36,7 +38,7 @@ final class Views {
         job.user(),
         job.queue(),
         status.state(),
-        status.message(),
+        discreet(status, caller).message(),
         spec.priority(),
         spec.gang(),
         spec.service(),
@@ -52,6 +54,40 @@ final class Views {
         instant(status.startedAt()),
         instant(status.endedAt()),
         warnings);
+  }
+
+  /** The status with a message that the caller may read. */
+  static JobStatus discreet(JobStatus status, Caller caller) {
+    String message = status.message();
+    // A job's message quotes that of the attempt that failed it, and names the termination.
+    if (message == null
+        || status.terminations().keySet().stream()
+            .noneMatch(
+                end -> isHidden(end, caller.owns(status.job())) && message.contains(end.code()))) {
+      return status;
+    }
+    return new JobStatus(
+        status.job(),
+        status.state(),
+        status.tasks(),
+        status.waiting(),
+        status.waited(),
+        status.terminations(),
+        status.startedAt(),
+        status.endedAt(),
+        "a task could not be started (launch_failed)");
+  }
+
+  static WhyView.Ending ending(WhyView.Ending ending, boolean owner) {
+    return isHidden(ending.termination(), owner)
+        ? new WhyView.Ending(
+            ending.termination(), ending.attempts(), ending.nodes(), ending.nodeCount(), null)
+        : ending;
+  }
+
+  /** The message of a failed launch names the program or folder. */
+  private static boolean isHidden(Termination termination, boolean owner) {
+    return termination == Termination.LAUNCH_FAILED && !owner;
   }
 
   private static JobView.Waiting waiting(Wait wait) {
@@ -75,7 +111,7 @@ final class Views {
         owner ? group.env() : null);
   }
 
-  static AttemptView attempt(StoredAttempt stored, boolean owner) {
+  static AttemptView attempt(StoredAttempt stored, Usage live, boolean owner) {
     Attempt attempt = stored.attempt();
     Outcome outcome = stored.outcome();
     Receipt receipt = stored.receipt();
@@ -92,16 +128,16 @@ final class Views {
         outcome == null ? null : outcome.termination(),
         outcome == null ? null : outcome.exitCode(),
         outcome == null ? null : outcome.signal(),
-        outcome == null ? null : outcome.message(),
+        outcome == null || isHidden(outcome.termination(), owner) ? null : outcome.message(),
         outcome == null || !owner ? null : outcome.stderrTail(),
-        outcome == null ? Usage.UNMEASURED : outcome.usage(),
+        outcome == null ? live : outcome.usage(),
         receipt == null ? null : Long.toString(receipt.beneficiary().job()),
         receipt == null ? null : receipt.beneficiary().rule(),
         receipt == null ? null : Durations.seconds(receipt.ranMillis()),
         receipt == null ? null : receipt.lost());
   }
 
-  private static @Nullable Instant instant(@Nullable Long millis) {
+  static @Nullable Instant instant(@Nullable Long millis) {
     return millis == null ? null : Instant.ofEpochMilli(millis);
   }
 }

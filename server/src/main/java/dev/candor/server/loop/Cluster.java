@@ -44,7 +44,7 @@ public final class Cluster {
 
     List<Event> events = List.copyOf(scheduler.pass(now));
     Inspector inspector = scheduler.inspect(now);
-    List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector));
+    List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector, now));
     replies.forEach(reply -> effects.add(reply.apply(inspector)));
 
     anyJobWaits = inspector.anyJobWaits();
@@ -72,7 +72,7 @@ public final class Cluster {
   ConfigView configure(String text, Config parsed, String by, long now) {
     if (!text.equals(config.text())) {
       scheduler.configure(parsed, now);
-      roster.setTimeout(parsed.nodeTimeout());
+      roster.setTimeout(parsed.nodeTimeout(), now);
       config = new ConfigView(config.version() + 1, Instant.ofEpochMilli(now), by, text);
       write(new Write.ConfigApplied(config));
     }

@@ -2,8 +2,12 @@ package dev.candor.server.loop;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.NodeView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.Config;
+import dev.candor.model.history.JobAction;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
@@ -12,10 +16,12 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.scheduler.Inspector;
 import dev.candor.store.Submission;
 import dev.candor.store.Write;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** All that can be asked of the loop. A reply tells how things stand after the pass. */
 public final class Commands {
@@ -55,6 +61,7 @@ public final class Commands {
   public static Command<Optional<JobStatus>> cancel(long job, String by) {
     return (cluster, now) -> {
       cluster.scheduler().cancel(job, by, now);
+      cluster.write(new Write.Acted(job, now, JobAction.Kind.CANCEL));
       return inspector -> inspector.status(job);
     };
   }
@@ -62,6 +69,7 @@ public final class Commands {
   public static Command<Optional<JobStatus>> hold(long job, String by) {
     return (cluster, now) -> {
       cluster.scheduler().hold(job, by, now);
+      cluster.write(new Write.Acted(job, now, JobAction.Kind.HOLD));
       return inspector -> inspector.status(job);
     };
   }
@@ -69,29 +77,53 @@ public final class Commands {
   public static Command<Optional<JobStatus>> release(long job) {
     return (cluster, now) -> {
       cluster.scheduler().release(job, now);
+      cluster.write(new Write.Acted(job, now, JobAction.Kind.RELEASE));
       return inspector -> inspector.status(job);
     };
   }
 
-  public static Command<NodeView> drain(String node, String by) {
+  public static Command<Admission> update(long job, JobChange change, String by) {
     return (cluster, now) -> {
-      cluster.scheduler().drain(node, null, by, now);
+      cluster.scheduler().update(job, change, by, now);
+      cluster.write(new Write.Acted(job, now, JobAction.Kind.UPDATE));
+      return inspector -> Admission.of(List.of(job), inspector);
+    };
+  }
+
+  /** What the running attempts have used so far. */
+  public static Command<Map<AttemptId, Usage>> usage(List<AttemptId> attempts) {
+    return (cluster, _) -> _ -> cluster.roster().attempts().usage(attempts);
+  }
+
+  public static Command<Map<AttemptId, Usage>> usage() {
+    return (cluster, _) -> _ -> cluster.roster().attempts().usage();
+  }
+
+  public static Command<String> removeNode(String node, String by) {
+    return (cluster, now) -> {
+      cluster.roster().remove(node, by, now);
+      return _ -> node;
+    };
+  }
+
+  public static Command<Optional<NodeView>> drain(
+      String node, @Nullable Duration within, String by) {
+    return (cluster, now) -> {
+      cluster.scheduler().drain(node, within, by, now);
       return inspector -> view(node, inspector);
     };
   }
 
-  public static Command<NodeView> resume(String node, String by) {
+  public static Command<Optional<NodeView>> resume(String node, String by) {
     return (cluster, now) -> {
       cluster.scheduler().resume(node, by, now);
       return inspector -> view(node, inspector);
     };
   }
 
-  private static NodeView view(String node, Inspector inspector) {
-    return inspector.nodes().stream()
-        .filter(view -> view.name().equals(node))
-        .findFirst()
-        .orElseThrow();
+  /** Empty if a later command of the same turn removed it. */
+  private static Optional<NodeView> view(String node, Inspector inspector) {
+    return inspector.nodes().stream().filter(view -> view.name().equals(node)).findFirst();
   }
 
   public static Command<ConfigView> config() {

@@ -1,7 +1,6 @@
 package dev.candor.server.loop;
 
 import dev.candor.model.attempt.Attempt;
-import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.event.Event;
 import dev.candor.model.node.Node;
 import dev.candor.model.protocol.AgentMessage;
@@ -31,7 +30,7 @@ final class Roster {
   private final Consumer<Write> writes;
   private final Silences silences;
   private final Map<String, String> identities;
-  private final Map<AttemptId, Attempt> attempts = new HashMap<>();
+  private final LiveAttempts attempts;
   private final Map<String, Session> sessions = new LinkedHashMap<>();
 
   /** Those that get orders at the end of this turn. */
@@ -51,7 +50,8 @@ final class Roster {
             .map(node -> node.spec().name())
             .toList();
     this.silences = new Silences(connected, loaded.state().config().nodeTimeout().toMillis(), now);
-    loaded.state().attempts().forEach(live -> attempts.put(live.attempt().id(), live.attempt()));
+    this.attempts = new LiveAttempts(loaded.state(), scheduler, writes);
+    silences.promise(attempts.nodesThatStopTasks(), loaded.promisedUntil() - now);
   }
 
   boolean hello(AgentLink link, Greeting greeting, long now) {
@@ -97,20 +97,12 @@ final class Roster {
       return false; // The agent says it all again after its next welcome.
     }
     silences.heard(node);
+    session.heard(report.stamp());
     due.add(session);
-    for (AgentMessage.Running running : report.running()) {
-      Attempt attempt = attempts.get(running.id());
-      if (attempt != null && attempt.node().equals(node)) {
-        note(attempt, running.workdir(), running.checkpointAgeMillis(), now);
-      }
-    }
+    scheduler.nodeFault(node, report.fault(), now);
+    report.running().forEach(running -> attempts.running(node, running, now));
     for (AgentMessage.Ended ended : report.ended()) {
-      Attempt attempt = attempts.get(ended.id());
-      if (attempt != null && attempt.node().equals(node)) {
-        note(attempt, ended.workdir(), ended.checkpointAgeMillis(), now);
-        scheduler.attemptEnded(
-            ended.id(), ended.outcome(), moment(attempt, ended.ageMillis(), now), now);
-      }
+      attempts.ended(node, ended, now);
       session.confirm(ended.id());
     }
     return true;
@@ -128,22 +120,32 @@ final class Roster {
     return true;
   }
 
-  private void note(
-      Attempt attempt, @Nullable String workdir, @Nullable Long checkpointAge, long now) {
-    if (workdir != null) {
-      writes.accept(new Write.WorkdirReported(attempt.id(), workdir));
+  void remove(String node, String by, long now) {
+    scheduler.removeNode(node, by, now);
+    identities.remove(node);
+    writes.accept(new Write.NodeUnbound(node));
+    silences.forget(node);
+    Session session = sessions.get(node);
+    if (session != null) {
+      String sentence =
+          "node %s was removed by %s; start its agent again to join anew".formatted(node, by);
+      farewells.add(() -> session.link().send(new ServerMessage.Refused(sentence)));
     }
-    if (checkpointAge != null) {
-      scheduler.checkpointed(attempt.id(), moment(attempt, checkpointAge, now));
-    }
+    dismiss(node);
   }
 
-  /** A reported age as a time, which must lie within the attempt's life. */
-  private static long moment(Attempt attempt, long age, long now) {
-    return Math.max(attempt.startedAt(), now - Math.max(0, age));
+  LiveAttempts attempts() {
+    return attempts;
   }
 
-  void setTimeout(Duration timeout) {
+  void setTimeout(Duration timeout, long now) {
+    Set<String> counting =
+        timeout.toMillis() < silences.timeout() ? attempts.nodesThatStopTasks() : Set.of();
+    if (!counting.isEmpty()) {
+      // One that is cut off cannot learn of the change, and kills its tasks by the old timeout.
+      silences.promise(counting, silences.timeout());
+      writes.accept(new Write.TimeoutPromised(now + silences.timeout()));
+    }
     if (timeout.toMillis() != silences.timeout()) {
       silences.setTimeout(timeout.toMillis());
       due.addAll(sessions.values()); // They must learn the new pace at once.
@@ -174,20 +176,21 @@ final class Roster {
   }
 
   /** What to tell the agents once this turn's events are committed. */
-  List<Runnable> orders(List<Event> events, Inspector inspector) {
+  List<Runnable> orders(List<Event> events, Inspector inspector, long now) {
     for (Event event : events) {
       if (event instanceof Event.AttemptStarted started) {
-        attempts.put(started.attempt().id(), started.attempt());
+        attempts.add(started.job(), started.attempt());
         changed(started.attempt());
       } else if (event instanceof Event.StopOrdered stop) {
         changed(stop.attempt());
       } else if (event instanceof Event.AttemptEnded ended) {
-        attempts.remove(ended.attempt().id());
+        attempts.free(ended.attempt().id(), now);
       }
     }
     List<Runnable> effects = new ArrayList<>(farewells);
     for (Session session : due) {
-      List<ServerMessage> messages = session.takeMessages(inspector, silences.heartbeat());
+      List<ServerMessage> messages =
+          session.takeMessages(inspector, silences.heartbeat(), silences.timeout());
       effects.add(() -> messages.forEach(session.link()::send));
     }
     farewells.clear();

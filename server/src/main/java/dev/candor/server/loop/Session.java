@@ -35,6 +35,7 @@ final class Session {
   private @Nullable Set<AttemptId> listed;
 
   private long sequence;
+  private long heard;
 
   Session(String cluster, long epoch, String node, AgentLink link, List<AttemptId> listed) {
     this.cluster = cluster;
@@ -48,6 +49,11 @@ final class Session {
     return link;
   }
 
+  /** The report with this stamp has counted as a sign of life. */
+  void heard(long stamp) {
+    heard = stamp;
+  }
+
   /** The attempt was started, or told to stop. */
   void changed(AttemptId id) {
     changed.add(id);
@@ -59,7 +65,7 @@ final class Session {
   }
 
   /** At least one message of orders, each of which tells how an attempt stands after the pass. */
-  List<ServerMessage> takeMessages(Inspector inspector, long heartbeat) {
+  List<ServerMessage> takeMessages(Inspector inspector, long heartbeat, long timeout) {
     List<ServerMessage> messages = new ArrayList<>();
     List<StopOrder> stops = new ArrayList<>();
     Set<AttemptId> known = Objects.requireNonNullElse(listed, Set.of());
@@ -82,20 +88,24 @@ final class Session {
       }
     }
     List<List<Launch>> parts = split(launches);
-    messages.add(orders(heartbeat, parts.getFirst(), stops, List.copyOf(confirmed)));
+    messages.add(orders(heartbeat, timeout, parts.getFirst(), stops, List.copyOf(confirmed)));
     parts
         .subList(1, parts.size())
-        .forEach(part -> messages.add(orders(heartbeat, part, List.of(), List.of())));
+        .forEach(part -> messages.add(orders(heartbeat, timeout, part, List.of(), List.of())));
     changed.clear();
     confirmed.clear();
     return messages;
   }
 
   private ServerMessage orders(
-      long heartbeat, List<Launch> launches, List<StopOrder> stops, List<AttemptId> committed) {
+      long heartbeat,
+      long timeout,
+      List<Launch> launches,
+      List<StopOrder> stops,
+      List<AttemptId> committed) {
     sequence++;
     return new ServerMessage.Orders(
-        cluster, epoch, sequence, heartbeat, 4 * heartbeat, 0, launches, stops, committed);
+        cluster, epoch, sequence, heartbeat, timeout, heard, launches, stops, committed);
   }
 
   private static List<List<Launch>> split(List<Launch> launches) {

@@ -1,10 +1,12 @@
 package dev.candor.server.loop;
 
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.SequencedMap;
+import java.util.Set;
 
 /**
  * Measures how long each connected node has been silent, in time during which the server was awake
@@ -20,6 +22,10 @@ final class Silences {
   /** In awake time, the longest silent first. */
   private final SequencedMap<String, Long> heardAt = new LinkedHashMap<>();
 
+  /** Nodes that are not lost before {@code promisedUntil}, whatever the timeout is now. */
+  private final Set<String> promised = new HashSet<>();
+
+  private long promisedUntil;
   private final long firstExpiry;
   private long timeout;
   private long awake;
@@ -46,6 +52,15 @@ final class Silences {
     heardAt.replaceAll((_, _) -> awake);
   }
 
+  /** None of these nodes is lost within so long from now. */
+  void promise(Set<String> nodes, long millis) {
+    if (promisedUntil <= awake) {
+      promised.clear();
+    }
+    promised.addAll(nodes);
+    promisedUntil = Math.max(promisedUntil, awake + millis);
+  }
+
   void advance(long now) {
     long gap = now - lastTurn;
     lastTurn = now;
@@ -60,6 +75,7 @@ final class Silences {
 
   void forget(String node) {
     heardAt.remove(node);
+    promised.remove(node);
   }
 
   boolean watches(String node) {
@@ -68,20 +84,33 @@ final class Silences {
 
   /** The nodes whose time is up, which are watched no longer. */
   List<String> takeExpired() {
-    List<String> expired = new ArrayList<>();
-    while (!heardAt.isEmpty() && timeLeft() <= 0) {
-      expired.add(heardAt.pollFirstEntry().getKey());
-    }
+    List<String> expired =
+        heardAt.entrySet().stream()
+            .takeWhile(heard -> timeLeft(heard.getValue()) <= 0)
+            .map(Map.Entry::getKey)
+            .filter(node -> promisedUntil <= awake || !promised.contains(node))
+            .toList();
+    expired.forEach(this::forget);
     return expired;
   }
 
   OptionalLong nextCheck() {
-    return heardAt.isEmpty()
-        ? OptionalLong.empty()
-        : OptionalLong.of(lastTurn + Math.min(heartbeat(), timeLeft()));
+    if (heardAt.isEmpty()) {
+      return OptionalLong.empty();
+    }
+    long next =
+        heardAt.values().stream()
+            .mapToLong(this::timeLeft)
+            .filter(left -> left > 0)
+            .findFirst()
+            .orElse(heartbeat());
+    if (promisedUntil > awake) {
+      next = Math.min(next, promisedUntil - awake);
+    }
+    return OptionalLong.of(lastTurn + Math.min(heartbeat(), next));
   }
 
-  private long timeLeft() {
-    return Math.max(firstExpiry, heardAt.firstEntry().getValue() + timeout) - awake;
+  private long timeLeft(long heard) {
+    return Math.max(firstExpiry, heard + timeout) - awake;
   }
 }

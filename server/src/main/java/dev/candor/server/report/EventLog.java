@@ -20,9 +20,9 @@ import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,15 +35,13 @@ public final class EventLog implements Observer {
   private record WaitLine(boolean ofClock, long id, WaitReason reason) {}
 
   private final Folding<WaitLine> waits = new Folding<>();
-  private final Set<String> connected = new HashSet<>();
+  private final Map<String, Node> nodes = new HashMap<>();
 
   @Override
   public void loaded(Loaded loaded, long now) {
     LiveState state = loaded.state();
-    connected.clear();
-    state.nodes().stream()
-        .filter(Node::connected)
-        .forEach(node -> connected.add(node.spec().name()));
+    nodes.clear();
+    state.nodes().forEach(node -> nodes.put(node.spec().name(), node));
     if (state.lastJobId() > 0) {
       write(
           Level.INFO,
@@ -71,7 +69,14 @@ public final class EventLog implements Observer {
               token.user(),
               token.role().code());
       case Write.TokenRevoked(String id) -> write(Level.INFO, "token %s revoked", id);
-      case Write.Submitted _, Write.NodeBound _, Write.WorkdirReported _ -> {}
+      case Write.Submitted _,
+          Write.NodeBound _,
+          Write.Freed _,
+          Write.Acted _,
+          Write.NodeUnbound _,
+          Write.TimeoutPromised _,
+          Write.Forecasted _,
+          Write.WorkdirReported _ -> {}
     }
   }
 
@@ -105,7 +110,7 @@ public final class EventLog implements Observer {
       case Event.AttemptEnded ended -> ended(ended);
       case Event.NodeChanged(Node node) -> changed(node);
       case Event.NodeRemoved(_, String name, String by) -> {
-        connected.remove(name);
+        nodes.remove(name);
         write(Level.INFO, "node %s was removed by %s", name, by);
       }
       case Event.JobUpdated(_, Job job, String by) ->
@@ -164,15 +169,15 @@ public final class EventLog implements Observer {
 
   private void changed(Node node) {
     String name = node.spec().name();
+    Node before = nodes.put(name, node);
     boolean lost =
-        connected.remove(name)
+        before != null
+            && before.connected()
             && !node.connected()
             && !node.message().contains(AgentMessage.GOODBYE);
-    if (node.connected()) {
-      connected.add(name);
-    }
+    boolean faulted = before != null && before.fault() == null && node.fault() != null;
     write(
-        lost ? Level.WARN : Level.INFO,
+        lost || faulted ? Level.WARN : Level.INFO,
         "node %s is %s: %s",
         name,
         node.state().code(),

@@ -142,7 +142,13 @@ class ClusterTest {
             List.of());
     return new Cluster(
         new Loaded(
-            "c", 1, state, new ConfigView(0, Instant.EPOCH, "root", config), List.of(), Map.of()),
+            "c",
+            1,
+            state,
+            new ConfigView(0, Instant.EPOCH, "root", config),
+            List.of(),
+            Map.of(),
+            0),
         0);
   }
 }

@@ -73,7 +73,7 @@ class DecisionLoopTest {
     CompletableFuture<Admission> submitted = holdUpASubmit();
     CompletableFuture<Boolean> read =
         decided(Commands.read(inspector -> inspector.status(1).isPresent()));
-    CompletableFuture<NodeView> refused = decided(Commands.drain("nope", "root"));
+    CompletableFuture<Optional<NodeView>> refused = decided(Commands.drain("nope", null, "root"));
     assertThat(List.of(submitted, read, refused)).noneMatch(CompletableFuture::isDone);
 
     gate.release();

@@ -5,7 +5,9 @@ CREATE TABLE cluster (
   id          TEXT PRIMARY KEY,
   epoch       BIGINT NOT NULL,
   last_job    BIGINT NOT NULL,
-  last_alive  BIGINT NOT NULL
+  last_alive  BIGINT NOT NULL,
+  -- Until then, a node may still be counting on a longer node_timeout than the present one.
+  promised_until BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE TABLE configs (
@@ -37,7 +39,7 @@ CREATE TABLE node_changes (
   sequence    ${key} PRIMARY KEY,
   name        TEXT NOT NULL,
   changed_at  BIGINT NOT NULL,
-  node        TEXT NOT NULL -- JSON
+  node        TEXT -- JSON; null when it was removed
 );
 
 CREATE TABLE jobs (
@@ -53,6 +55,15 @@ CREATE TABLE jobs (
 CREATE INDEX jobs_by_state ON jobs (state, id);
 CREATE INDEX jobs_by_user ON jobs (user_name, id);
 CREATE INDEX jobs_by_queue ON jobs (queue, id);
+CREATE INDEX jobs_by_end ON jobs (ended_at);
+
+CREATE TABLE job_actions (
+  sequence    ${key} PRIMARY KEY,
+  job         BIGINT NOT NULL REFERENCES jobs (id),
+  acted_at    BIGINT NOT NULL,
+  kind        TEXT NOT NULL
+);
+CREATE INDEX job_actions_by_job ON job_actions (job, sequence);
 
 CREATE TABLE submissions (
   user_name        TEXT NOT NULL,
@@ -87,31 +98,80 @@ CREATE TABLE past_use (
   PRIMARY KEY (queue, user_name)
 );
 
+-- The last of each hour, from which a replay takes the standings that it begins with.
+CREATE TABLE hourly_use (
+  queue       TEXT NOT NULL,
+  user_name   TEXT NOT NULL,
+  hour        BIGINT NOT NULL,
+  share       DOUBLE PRECISION NOT NULL,
+  counted_to  BIGINT NOT NULL,
+  PRIMARY KEY (queue, user_name, hour)
+);
+
 CREATE TABLE attempts (
   sequence    ${key} PRIMARY KEY, -- The order of starts.
   job         BIGINT NOT NULL REFERENCES jobs (id),
   task        INTEGER NOT NULL,
   number      INTEGER NOT NULL,
   epoch       BIGINT NOT NULL,
+  user_name   TEXT NOT NULL,
+  queue       ${path} NOT NULL, -- At its start; the job may move later.
   node        TEXT NOT NULL,
   resources   TEXT NOT NULL, -- JSON
   devices     TEXT NOT NULL, -- JSON
   started_at  BIGINT NOT NULL,
   workdir     TEXT,
   stop        TEXT, -- JSON
-  ended_at    BIGINT,
+  stopped_at  BIGINT,
+  ended_at    BIGINT, -- On its node.
+  freed_at    BIGINT, -- When the scheduler learned of that.
   termination TEXT,
-  outcome     TEXT  -- JSON
+  outcome     TEXT, -- JSON
+  -- From the outcome, to be added up. Null means not measured.
+  cpu_seconds DOUBLE PRECISION,
+  peak_memory BIGINT
 );
 CREATE UNIQUE INDEX attempts_by_id ON attempts (job, task, number, epoch);
 CREATE INDEX attempts_by_job ON attempts (job, sequence);
 CREATE INDEX attempts_live ON attempts (sequence) WHERE ended_at IS NULL;
+CREATE INDEX attempts_by_end ON attempts (ended_at, sequence) WHERE ended_at IS NOT NULL;
+
+-- A job's ended attempts, counted as they end, so that telling of a million reads a few rows.
+CREATE TABLE attempt_ends (
+  job         BIGINT NOT NULL REFERENCES jobs (id),
+  termination TEXT NOT NULL,
+  node        TEXT NOT NULL,
+  attempts    BIGINT NOT NULL,
+  latest_at   BIGINT NOT NULL,
+  message     TEXT NOT NULL, -- Of the latest.
+  PRIMARY KEY (job, termination, node)
+);
+
+-- The first forecast that was given for a job, and the start that followed it.
+CREATE TABLE forecasts (
+  job             ${key} PRIMARY KEY REFERENCES jobs (id),
+  estimated_start BIGINT NOT NULL,
+  start_by_limits BIGINT,
+  started_at      BIGINT
+);
+CREATE INDEX forecasts_by_start ON forecasts (started_at);
+
+-- A row for each change in how many jobs wait, with the time that they had waited by then. Two
+-- look-ups thus give the exact total of any period. Each series begins with a row of zeros.
+CREATE TABLE wait_counts (
+  queue       ${path} NOT NULL,
+  user_name   TEXT NOT NULL,
+  reason      TEXT NOT NULL,
+  changed_at  BIGINT NOT NULL,
+  jobs        BIGINT NOT NULL,
+  millis      BIGINT NOT NULL,
+  PRIMARY KEY (queue, user_name, reason, changed_at)
+);
+CREATE INDEX wait_series ON wait_counts (queue, user_name, reason) WHERE changed_at = 0;
 
 CREATE TABLE receipts (
   attempt     ${key} PRIMARY KEY REFERENCES attempts (sequence),
   issued_at   BIGINT NOT NULL,
-  user_name   TEXT NOT NULL,
-  queue       ${path} NOT NULL,
   for_job     BIGINT NOT NULL,
   for_user    TEXT NOT NULL,
   for_queue   ${path} NOT NULL,

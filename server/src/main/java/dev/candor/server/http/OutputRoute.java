@@ -1,0 +1,157 @@
+package dev.candor.server.http;
+
+import static dev.candor.server.http.Route.Access.USERS;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.job.Job;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.text.Words;
+import dev.candor.server.loop.Unavailable;
+import dev.candor.store.StoredAttempt;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+
+/** What an attempt wrote, fetched from its node. */
+final class OutputRoute {
+  private static final int CHUNK_BYTES = 256 << 10;
+
+  private final Services services;
+  private final Jobs jobs;
+
+  OutputRoute(Services services, Jobs jobs) {
+    this.services = services;
+    this.jobs = jobs;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/v1/jobs/{id}/logs", USERS, this::logs, "task", "attempt", "stream", "offset"));
+  }
+
+  private void logs(Call call) {
+    Job job = jobs.owned(call, "read the output of");
+    Query query = call.query();
+    OutputStreamName only =
+        query.get("stream", code -> Query.choice(OutputStreamName.class, code)).orElse(null);
+    long offset = query.number("offset", 0, Long.MAX_VALUE).orElse(0L);
+    if (offset > 0 && only == null) {
+      throw new ApiFailure(400, "offset: counts within one stream, so give stream too");
+    }
+    StoredAttempt attempt = attempt(job, query);
+    HttpServletResponse response = call.context().res();
+    response.setContentType("text/plain; charset=utf-8");
+    try {
+      if (only != null) {
+        copyExactly(attempt, only, offset, response);
+        return;
+      }
+      for (OutputStreamName stream : OutputStreamName.values()) {
+        copyWithNotes(attempt, stream, response.getOutputStream());
+      }
+    } catch (IOException _) {
+      // The client has gone, which is its right.
+    } catch (ApiFailure | Unavailable failure) {
+      if (!response.isCommitted()) {
+        response.resetBuffer();
+        throw failure;
+      }
+      // Too late for a status. A broken connection at least cannot pass for the whole output.
+      ServletContextRequest.getServletContextRequest(call.context().req())
+          .getServletChannel()
+          .getEndPoint()
+          .close();
+    }
+  }
+
+  private StoredAttempt attempt(Job job, Query query) {
+    int task = AttemptRoutes.task(job, query).orElse(0);
+    Integer number = query.integer("attempt", 1).orElse(null);
+    return services
+        .store()
+        .attempt(job.id(), task, number)
+        .orElseThrow(
+            () ->
+                new ApiFailure(
+                    404,
+                    "task %s of job %s has %s"
+                        .formatted(
+                            task,
+                            job.id(),
+                            number == null ? "not started" : "no attempt " + number)));
+  }
+
+  /**
+   * One stream byte for byte, so that a reader can count its offset: a gap at the start is told in
+   * a header, and a later one ends the answer. A short chunk is the present end. Waiting for an
+   * empty one could chase a task for ever.
+   */
+  private void copyExactly(
+      StoredAttempt attempt, OutputStreamName stream, long from, HttpServletResponse response)
+      throws IOException {
+    long offset = from;
+    Chunk chunk = read(attempt, stream, offset);
+    if (chunk.dropped > 0) {
+      response.setHeader("Candor-Dropped-Bytes", Long.toString(chunk.dropped));
+    }
+    do {
+      response.getOutputStream().write(chunk.bytes);
+      if (chunk.bytes.length < CHUNK_BYTES) {
+        return;
+      }
+      offset += chunk.dropped + chunk.bytes.length;
+      chunk = read(attempt, stream, offset);
+    } while (chunk.dropped == 0);
+  }
+
+  /** One stream for a person to read, with a line in place of each gap. */
+  private void copyWithNotes(StoredAttempt attempt, OutputStreamName stream, OutputStream sink)
+      throws IOException {
+    long offset = 0;
+    Chunk chunk;
+    do {
+      chunk = read(attempt, stream, offset);
+      if (chunk.dropped > 0) {
+        sink.write(
+            "[candor: %s of output dropped here]\n"
+                .formatted(Words.count(chunk.dropped, "byte"))
+                .getBytes(StandardCharsets.UTF_8));
+      }
+      sink.write(chunk.bytes);
+      offset += chunk.dropped + chunk.bytes.length;
+    } while (chunk.bytes.length >= CHUNK_BYTES);
+  }
+
+  private Chunk read(StoredAttempt stored, OutputStreamName stream, long offset) {
+    Attempt attempt = stored.attempt();
+    AgentMessage.Output output =
+        services.connections().readOutput(attempt, stream, offset, CHUNK_BYTES);
+    if (output.error() != null) {
+      throw new ApiFailure(
+          404,
+          "node %s cannot give the output: %s"
+              .formatted(attempt.node(), Words.printable(output.error())));
+    }
+    if (output.unknown() && stored.endedAt() != null) {
+      throw new ApiFailure(
+          410, "node %s no longer keeps the output of this attempt".formatted(attempt.node()));
+    }
+    return new Chunk(output.dropped(), Base64.getDecoder().decode(output.base64()));
+  }
+
+  /** The bytes that follow so many that the node no longer has. */
+  private static final class Chunk {
+    final long dropped;
+    final byte[] bytes;
+
+    Chunk(long dropped, byte[] bytes) {
+      this.dropped = dropped;
+      this.bytes = bytes;
+    }
+  }
+}

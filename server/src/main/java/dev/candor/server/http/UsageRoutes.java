@@ -1,0 +1,72 @@
+package dev.candor.server.http;
+
+import static dev.candor.server.http.Route.Access.READERS;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.history.History;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.usage.UsageReport;
+import dev.candor.store.UsageFilter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Reports on a period of the cluster's past. */
+final class UsageRoutes {
+  private static final int LARGEST_HISTORY = 1_000_000;
+
+  private final Services services;
+
+  UsageRoutes(Services services) {
+    this.services = services;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/v1/usage", READERS, this::usage, "since", "until", "queue", "user"),
+        Route.get("/v1/history", READERS, this::history, "since", "until"));
+  }
+
+  private void usage(Call call) {
+    Query query = call.query();
+    // The time is read first, so that the loop's reply comes after the commit of all before it.
+    long now = services.clock().millis();
+    Period period = Period.of(query, now);
+    Map<AttemptId, Usage> live = services.loop().ask(Commands.usage());
+    UsageFilter filter =
+        new UsageFilter(period.start(), period.until(), query.name("queue"), query.name("user"));
+    call.reply(
+        services
+            .workers()
+            .report(
+                () ->
+                    new UsageReport(services.store().usage(filter, live, now), filter.queue())
+                        .view(
+                            Views.instant(period.since()),
+                            Instant.ofEpochMilli(period.until()),
+                            services.store().forecasts(filter))));
+  }
+
+  private void history(Call call) {
+    Period period = Period.of(call.query(), services.clock().millis());
+    services.loop().ask(Commands.config()); // Only to wait for the commits of the period.
+    services
+        .workers()
+        .report(
+            () -> {
+              History history =
+                  services
+                      .store()
+                      .history(period.start(), period.until(), LARGEST_HISTORY)
+                      .orElseThrow(
+                          () ->
+                              new ApiFailure(
+                                  400,
+                                  "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one"
+                                      .formatted(LARGEST_HISTORY)));
+              call.stream(history);
+              return history;
+            });
+  }
+}

@@ -1,0 +1,119 @@
+package dev.candor.server.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.OnDisconnect;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.store.Write;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What nodes have said of the attempts that they run. Use is kept here only, and costs no commit.
+ */
+final class LiveAttempts {
+  private static final class Known {
+    final Attempt attempt;
+    final OnDisconnect onDisconnect;
+    boolean workdirStored;
+    Usage usage = Usage.UNMEASURED;
+
+    Known(Attempt attempt, OnDisconnect onDisconnect) {
+      this.attempt = attempt;
+      this.onDisconnect = onDisconnect;
+    }
+  }
+
+  private final Map<AttemptId, Known> attempts = new HashMap<>();
+  private final Scheduler scheduler;
+  private final Consumer<Write> writes;
+
+  LiveAttempts(LiveState state, Scheduler scheduler, Consumer<Write> writes) {
+    this.scheduler = scheduler;
+    this.writes = writes;
+    Map<Long, Job> jobs =
+        state.jobs().stream()
+            .map(LiveState.LiveJob::job)
+            .collect(Collectors.toMap(Job::id, job -> job));
+    for (LiveState.LiveAttempt live : state.attempts()) {
+      add(requireNonNull(jobs.get(live.attempt().id().job())), live.attempt());
+    }
+  }
+
+  void add(Job job, Attempt attempt) {
+    attempts.put(attempt.id(), new Known(attempt, job.spec().onDisconnect()));
+  }
+
+  void free(AttemptId id, long now) {
+    attempts.remove(id);
+    writes.accept(new Write.Freed(id, now));
+  }
+
+  void running(String node, AgentMessage.Running running, long now) {
+    Known known = on(node, running.id());
+    if (known != null) {
+      known.usage = running.usage();
+      note(known, running.workdir(), running.checkpointAgeMillis(), now);
+    }
+  }
+
+  void ended(String node, AgentMessage.Ended ended, long now) {
+    Known known = on(node, ended.id());
+    if (known != null) {
+      note(known, ended.workdir(), ended.checkpointAgeMillis(), now);
+      scheduler.attemptEnded(
+          ended.id(), ended.outcome(), moment(known.attempt, ended.ageMillis(), now), now);
+    }
+  }
+
+  /** A node's word counts only for its own attempts. */
+  private @Nullable Known on(String node, AttemptId id) {
+    Known known = attempts.get(id);
+    return known != null && known.attempt.node().equals(node) ? known : null;
+  }
+
+  private void note(Known known, @Nullable String workdir, @Nullable Long checkpointAge, long now) {
+    if (workdir != null && !known.workdirStored) {
+      known.workdirStored = true;
+      writes.accept(new Write.WorkdirReported(known.attempt.id(), workdir));
+    }
+    if (checkpointAge != null) {
+      scheduler.checkpointed(known.attempt.id(), moment(known.attempt, checkpointAge, now));
+    }
+  }
+
+  /** A reported age as a time, which must lie within the attempt's life. */
+  private static long moment(Attempt attempt, long age, long now) {
+    return Math.max(attempt.startedAt(), now - Math.max(0, age));
+  }
+
+  Map<AttemptId, Usage> usage() {
+    return usage(attempts.keySet());
+  }
+
+  Map<AttemptId, Usage> usage(Collection<AttemptId> ids) {
+    return ids.stream()
+        .flatMap(id -> Stream.ofNullable(attempts.get(id)))
+        .collect(Collectors.toMap(known -> known.attempt.id(), known -> known.usage));
+  }
+
+  /** Those that will kill a task if they are cut off, trusting that it is not yet replaced. */
+  Set<String> nodesThatStopTasks() {
+    return attempts.values().stream()
+        .filter(known -> known.onDisconnect == OnDisconnect.STOP)
+        .map(known -> known.attempt.node())
+        .collect(Collectors.toSet());
+  }
+}

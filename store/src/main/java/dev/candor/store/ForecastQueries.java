@@ -1,0 +1,47 @@
+package dev.candor.store;
+
+import dev.candor.model.api.UsageView;
+import dev.candor.model.text.Durations;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the stored forecasts with the starts that followed them. */
+final class ForecastQueries {
+  private static final String SELECT =
+      """
+      SELECT started_at - estimated_start AS late, started_at - start_by_limits AS late_by_limits
+      FROM forecasts JOIN jobs ON id = job""";
+
+  private record Lateness(long millis, @Nullable Long byLimits) {}
+
+  private ForecastQueries() {}
+
+  static UsageView.Forecasts trackRecord(Handle handle, UsageFilter filter) {
+    List<Lateness> all =
+        filter
+            .whose()
+            .and("started_at >= ? AND started_at < ?", filter.since(), filter.until())
+            .selectAll(handle, SELECT, "")
+            .map(
+                (row, _) ->
+                    new Lateness(row.getLong("late"), Columns.longIfSet(row, "late_by_limits")))
+            .list();
+    List<Long> byLimits = all.stream().flatMap(late -> Stream.ofNullable(late.byLimits())).toList();
+    return new UsageView.Forecasts(
+        all.size(),
+        medianSeconds(all.stream().mapToLong(Lateness::millis).map(Math::abs)),
+        medianSeconds(all.stream().mapToLong(Lateness::millis)),
+        byLimits.size(),
+        medianSeconds(byLimits.stream().mapToLong(Math::abs)));
+  }
+
+  private static @Nullable Double medianSeconds(LongStream millis) {
+    long[] sorted = millis.sorted().toArray();
+    return sorted.length == 0
+        ? null
+        : Durations.seconds(sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+}

@@ -1,0 +1,17 @@
+package dev.candor.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whose use to add up, and over which period.
+ *
+ * @param since inclusive
+ * @param until exclusive, and not in the future
+ * @param queue includes the queues beneath it
+ */
+public record UsageFilter(long since, long until, @Nullable String queue, @Nullable String user) {
+  /** The conditions on the columns {@code queue} and {@code user_name}. */
+  Conditions whose() {
+    return new Conditions().andIfSet("user_name = ?", user).andWithin(queue, "queue");
+  }
+}
