@@ -27,6 +27,7 @@ import dev.candor.cli.jobs.SubmitCommand;
 import dev.candor.cli.jobs.WaitCommand;
 import dev.candor.cli.preemptions.PreemptionsCommand;
 import dev.candor.cli.run.RunCommand;
+import dev.candor.cli.replay.ReplayCommand;
 import dev.candor.cli.simulate.SimulateCommand;
 import dev.candor.model.api.Role;
 import dev.candor.model.job.JobState;
@@ -73,7 +74,8 @@ RemoveCommand.class,
 UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
-          SimulateCommand.class);
+          SimulateCommand.class,
+          ReplayCommand.class);
 
   private Main() {}
 

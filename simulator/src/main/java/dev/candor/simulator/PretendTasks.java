@@ -2,10 +2,8 @@ package dev.candor.simulator;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
-import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
-import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.Scheduler;
@@ -17,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -25,60 +22,17 @@ import java.util.TreeSet;
 final class PretendTasks {
   private record TaskId(long job, int task) {}
 
-  private static final class Run {
-    final Attempt attempt;
-    final SimulatedJob job;
-    final long order;
-    final long stopTime;
-
-    /** When its work is done. */
-    long finishesAt;
-
-    /** When it is first told to stop, by its time limit or by an order. */
-    long toldAt = Scenario.NEVER;
-
-    Outcome outcome;
-
-    Run(Attempt attempt, SimulatedJob job, long order) {
-      this.attempt = attempt;
-      this.job = job;
-      this.order = order;
-      this.stopTime = Math.min(job.stopsAfter(), job.spec().grace().toMillis());
-      Termination own = job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED;
-      this.outcome =
-          new Outcome(
-              own,
-              job.exitCode(),
-              null,
-              "exited with code " + job.exitCode(),
-              Usage.UNMEASURED,
-              null);
-    }
-
-    long endsAt() {
-      return toldAt == Scenario.NEVER ? finishesAt : Math.min(finishesAt, toldAt + stopTime);
-    }
-
-    void tell(long at, Termination termination, String message) {
-      if (at < toldAt && at < finishesAt) {
-        toldAt = at;
-        outcome = Outcome.of(termination, message);
-      }
-    }
-
-    /** How long it had run at its last checkpoint. */
-    long saved(long now) {
-      long ran = now - attempt.startedAt();
-      return ran - ran % job.checkpointEvery();
-    }
+  /** How far a task has come: through how many of its runs, and with how much of the next saved. */
+  private record Progress(int runs, long saved) {
+    static final Progress NONE = new Progress(0, 0);
   }
 
   private final Scheduler scheduler;
-  private final Map<AttemptId, Run> runs = new HashMap<>();
-  private final NavigableSet<Run> byEnd =
-      new TreeSet<>(Comparator.comparingLong(Run::endsAt).thenComparingLong(run -> run.order));
-  private final Set<Run> checkpointing = new LinkedHashSet<>();
-  private final Map<TaskId, Long> savedWork = new HashMap<>();
+  private final Map<AttemptId, PretendAttempt> runs = new HashMap<>();
+  private final NavigableSet<PretendAttempt> byEnd =
+      new TreeSet<>(Comparator.comparingLong(PretendAttempt::endsAt).thenComparingLong(run -> run.order));
+  private final Set<PretendAttempt> checkpointing = new LinkedHashSet<>();
+  private final Map<TaskId, Progress> progress = new HashMap<>();
   private long started;
 
   PretendTasks(Scheduler scheduler) {
@@ -90,11 +44,8 @@ final class PretendTasks {
   }
 
   void start(Job accepted, SimulatedJob job, Attempt attempt) {
-    Run run = new Run(attempt, job, started++);
-    run.finishesAt =
-        job.runsFor() == Scenario.NEVER
-            ? Scenario.NEVER
-            : attempt.startedAt() + job.runsFor() - savedWork.getOrDefault(task(attempt), 0L);
+    Progress before = progress.getOrDefault(task(attempt), Progress.NONE);
+    PretendAttempt run = new PretendAttempt(attempt, job, before.runs(), before.saved(), started++);
     Duration limit = accepted.spec().group(attempt.id().task()).timeLimit();
     if (limit != null) {
       run.tell(
@@ -104,13 +55,13 @@ final class PretendTasks {
     }
     runs.put(attempt.id(), run);
     byEnd.add(run);
-    if (job.checkpointEvery() != Scenario.NEVER) {
+    if (run.savesCheckpoints()) {
       checkpointing.add(run);
     }
   }
 
   void stop(AttemptId id, Stop stop, long now) {
-    Run run = runs.get(id);
+    PretendAttempt run = runs.get(id);
     if (run != null) {
       byEnd.remove(run);
       run.tell(now, stop.termination(), stop.message());
@@ -123,7 +74,7 @@ final class PretendTasks {
     checkpointing.forEach(
         run -> scheduler.checkpointed(run.attempt.id(), run.attempt.startedAt() + run.saved(now)));
     while (nextEnd() <= now) {
-      Run run = byEnd.first();
+      PretendAttempt run = byEnd.first();
       forget(run.attempt.id(), now);
       scheduler.attemptEnded(run.attempt.id(), run.outcome, now, now);
     }
@@ -131,18 +82,18 @@ final class PretendTasks {
 
   /** Drops an attempt that has ended, keeping what it had saved for the task's next one. */
   void forget(AttemptId id, long now) {
-    Run run = runs.remove(id);
+    PretendAttempt run = runs.remove(id);
     if (run == null) {
       return;
     }
     byEnd.remove(run);
-    if (checkpointing.remove(run)) {
-      boolean startsAfresh = run.job.spec().service() && now == run.finishesAt;
-      savedWork.compute(
-          task(run.attempt),
-          (_, before) ->
-              startsAfresh ? null : Objects.requireNonNullElse(before, 0L) + run.saved(now));
-    }
+    checkpointing.remove(run);
+    Progress before = progress.getOrDefault(task(run.attempt), Progress.NONE);
+    Progress after =
+        run.leavesNothingToResume(now)
+            ? new Progress(run.nextRun(), 0)
+            : new Progress(before.runs(), before.saved() + run.saved(now));
+    progress.compute(task(run.attempt), (_, _) -> after.equals(Progress.NONE) ? null : after);
   }
 
   private static TaskId task(Attempt attempt) {

@@ -1,18 +1,15 @@
 package dev.candor.simulator;
 
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
-import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
-import dev.candor.model.job.Submitter;
 import dev.candor.model.node.NodeSpec;
-import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
@@ -23,10 +20,7 @@ import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -39,23 +33,29 @@ public final class Simulation {
 
   private final Scenario scenario;
   private final BiConsumer<List<Event>, Inspector> listener;
+  private final Consumer<JobStatus> results;
+  private final Submissions submissions;
+  private final Opening opening;
   private final Scheduler scheduler;
   private final PretendTasks tasks;
   private final Deque<SimulatedJob> arrivals;
   private final Deque<Change> changes;
-  private final Map<String, Long> ids = new HashMap<>();
-  private final Map<Long, SimulatedJob> live = new LinkedHashMap<>();
-  private final Map<Long, JobState> ended = new HashMap<>();
-  private final ReportBuilder report = new ReportBuilder();
+  private final ReportBuilder report;
+  private @Nullable Config deferred;
   private long now;
 
-  private Simulation(Scenario scenario, BiConsumer<List<Event>, Inspector> listener) {
+  private Simulation(Scenario scenario, BiConsumer<List<Event>, Inspector> listener, Consumer<JobStatus> results) {
     this.scenario = scenario;
     this.listener = listener;
-    this.scheduler = new Scheduler(LiveState.empty(scenario.config()), 0, 0);
+    this.results = results;
+    this.submissions = new Submissions(scenario.skipRefused());
+    this.opening = new Opening(scenario, submissions);
+    this.scheduler = new Scheduler(opening.state(), 0, scenario.from());
     this.tasks = new PretendTasks(scheduler);
-    this.arrivals = new ArrayDeque<>(scenario.jobs());
+    this.arrivals = new ArrayDeque<>(scenario.jobs().stream().filter(job -> job.at() >= scenario.from()).toList());
     this.changes = new ArrayDeque<>(scenario.changes());
+    this.report = new ReportBuilder(scenario.from());
+    this.now = scenario.from();
   }
 
   /**
@@ -69,28 +69,41 @@ public final class Simulation {
 
   /** The same, for a listener that also has questions for the scheduler after each pass. */
   public static Report inspect(Scenario scenario, BiConsumer<List<Event>, Inspector> listener) {
-    return new Simulation(scenario, listener).run();
+    return new Simulation(scenario, listener, _ -> {}).run();
+  }
+
+  /** Runs to the end, giving the status of each accepted job when it ends, or else the run does. */
+  public static Report results(Scenario scenario, Consumer<JobStatus> results) {
+    return new Simulation(scenario, (_, _) -> {}, results).run();
   }
 
   private Report run() {
-    scenario.nodes().forEach(node -> scheduler.nodeConnected(node, 0));
-    for (long next = 0; next != Scenario.NEVER && next <= scenario.until(); next = nextInstant()) {
+    List<Event> before = opening.events();
+    before.forEach(this::observe);
+    for (long next = now; next != Scenario.NEVER && next <= scenario.until(); next = nextInstant()) {
       now = next;
       tasks.report(now);
-      submitArrivals();
-      while (!changes.isEmpty() && changes.getFirst().at() == now) {
+      if (deferred != null) {
+        configure(deferred);
+      }
+      while (!arrivals.isEmpty() && arrivals.getFirst().at() == now) {
+        submissions.submit(scheduler, arrivals.removeFirst());
+      }
+      while (!changes.isEmpty() && changes.getFirst().at() <= now) {
         apply(changes.removeFirst());
       }
       List<Event> events = scheduler.pass(now);
       events.forEach(this::observe);
-      listener.accept(events, scheduler.inspect(now));
+      listener.accept(
+          before.isEmpty() ? events : Stream.concat(before.stream(), events.stream()).toList(),
+          scheduler.inspect(now));
+      before = List.of();
     }
     long end = scenario.until() == Scenario.NEVER ? now : scenario.until();
     Inspector inspector = scheduler.inspect(end);
-    return report.finish(
-        live.keySet().stream().flatMap(id -> inspector.status(id).stream()).toList(),
-        scenario.skipped(),
-        end);
+    List<JobStatus> live = submissions.liveIds().flatMap(id -> inspector.status(id).stream()).toList();
+    live.forEach(results);
+    return report.finish(live, submissions.refused(), scenario.skipped(), end);
   }
 
   private long nextInstant() {
@@ -99,40 +112,20 @@ public final class Simulation {
     return changes.isEmpty() ? next : Math.min(next, changes.getFirst().at());
   }
 
-  private void submitArrivals() {
-    while (!arrivals.isEmpty() && arrivals.getFirst().at() == now) {
-      SimulatedJob job = arrivals.removeFirst();
-      List<String> after =
-          job.spec().after().stream().map(name -> Long.toString(id(name))).toList();
-      JobSpec spec = job.spec().withNameAndAfter(job.spec().name(), after);
-      try {
-        long id =
-            scheduler
-                .submit(List.of(spec), new Submitter(job.user(), false, null), ended, now)
-                .getFirst()
-                .id();
-        ids.put(spec.name(), id);
-        live.put(id, job);
-      } catch (Refusal refusal) {
-        throw new InvalidInput(job.line(), refusal.getMessage());
-      }
-    }
-  }
-
-  private long id(String job) {
-    return requireNonNull(ids.get(job));
-  }
-
   private void apply(Change change) {
     try {
       switch (change.action()) {
-        case Change.Cancel(String job) -> scheduler.cancel(id(job), ACTOR, now);
-        case Change.Hold(String job) -> scheduler.hold(id(job), ACTOR, now);
-        case Change.Release(String job) -> scheduler.release(id(job), now);
+        case Change.Cancel(String job) -> submissions.id(job).ifPresent(id -> scheduler.cancel(id, ACTOR, now));
+        case Change.Hold(String job) -> submissions.id(job).ifPresent(id -> scheduler.hold(id, ACTOR, now));
+        case Change.Release(String job) -> submissions.id(job).ifPresent(id -> scheduler.release(id, now));
         case Change.NodeDown(String node) ->
             scheduler.nodeLost(node, "taken down by " + ACTOR, now);
-        case Change.Drain(String node) -> scheduler.drain(node, null, ACTOR, now);
-        case Change.Configure(Config config) -> scheduler.configure(config, now);
+        case Change.Drain drain -> scheduler.drain(drain.node(), drain.within(), ACTOR, now);
+        case Change.RemoveNode(String node) -> {
+          scheduler.nodeLost(node, "removed by " + ACTOR, now);
+          scheduler.removeNode(node, ACTOR, now);
+        }
+        case Change.Configure(Config config) -> configure(config);
         case Change.NodeUp(NodeSpec node) -> {
           scheduler.nodeConnected(node, now);
           scheduler.resume(node.name(), ACTOR, now);
@@ -143,16 +136,29 @@ public final class Simulation {
     }
   }
 
+  /** As an operator would, waits for a queue to empty before taking it away. */
+  private void configure(Config config) {
+    try {
+      scheduler.configure(config, now);
+      deferred = null;
+    } catch (Refusal refusal) {
+      if (!scenario.skipRefused()) {
+        throw refusal;
+      }
+      deferred = config;
+    }
+  }
+
   private void observe(Event event) {
     if (event instanceof Event.AttemptStarted(Job job, Attempt attempt)) {
-      tasks.start(job, requireNonNull(live.get(job.id())), attempt);
+      tasks.start(job, submissions.live(job.id()), attempt);
     } else if (event instanceof Event.StopOrdered ordered) {
       tasks.stop(ordered.attempt().id(), ordered.stop(), now);
     } else if (event instanceof Event.AttemptEnded gone) {
       tasks.forget(gone.attempt().id(), now);
     } else if (event instanceof Event.JobEnded(JobStatus status)) {
-      live.remove(status.job().id());
-      ended.put(status.job().id(), status.state());
+      submissions.ended(status);
+      results.accept(status);
     }
     report.add(event);
   }

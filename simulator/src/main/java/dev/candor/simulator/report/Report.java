@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param utilization the part of the cores' time that tasks held, from the first arrival to the end
  * @param lost the work of displaced attempts
  * @param unfinished the jobs that had not ended when the run did
+ * @param refused the jobs that were turned down, in a scenario that goes on past them
  */
 public record Report(
     int jobs,
@@ -34,7 +35,11 @@ public record Report(
     List<Waits> bySize,
     Map<WaitReason, Double> waitedSeconds,
     ResourceSeconds lost,
-    List<Unfinished> unfinished) {
+    List<Unfinished> unfinished,
+    List<Refused> refused) {
+  /** A job that was never accepted. */
+  public record Refused(String job, String message) {}
+
 
   /** The waits of the jobs of one queue or size that started. */
   public record Waits(

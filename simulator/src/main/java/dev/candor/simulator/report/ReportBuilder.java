@@ -1,5 +1,6 @@
 package dev.candor.simulator.report;
 
+import java.util.Objects;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
@@ -18,11 +19,9 @@ import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 
@@ -83,18 +82,25 @@ public final class ReportBuilder {
   private final Map<Termination, Long> terminations = new EnumMap<>(Termination.class);
   private final Area held = new Area();
   private final Area offered = new Area();
-  private final Set<String> connected = new HashSet<>();
+  private final Map<String, Resources> connected = new HashMap<>();
   private final Map<String, Double> offeredBeforeJobs = new HashMap<>();
   private WaitTotals waited = WaitTotals.NONE;
   private ResourceSeconds lost = ResourceSeconds.NONE;
   private long firstArrival;
   private int jobs;
   private long attempts;
+  private final long from;
+
+  /** What was held before {@code from} is no part of the utilization. */
+  public ReportBuilder(long from) {
+    this.from = from;
+    this.firstArrival = from;
+  }
 
   public void add(Event event) {
     if (event instanceof Event.JobAccepted(Job job)) {
       if (jobs++ == 0) {
-        firstArrival = job.submittedAt();
+        firstArrival = Math.max(from, job.submittedAt());
         offered
             .present
             .keySet()
@@ -102,7 +108,7 @@ public final class ReportBuilder {
       }
     } else if (event instanceof Event.AttemptStarted(_, Attempt attempt)) {
       attempts++;
-      held.add(attempt.resources(), 1, attempt.startedAt());
+      held.add(attempt.resources(), 1, Math.max(from, attempt.startedAt()));
     } else if (event instanceof Event.AttemptEnded ended) {
       held.add(ended.attempt().resources(), -1, ended.at());
       terminations.merge(ended.outcome().termination(), 1L, Long::sum);
@@ -111,11 +117,15 @@ public final class ReportBuilder {
     } else if (event instanceof Event.JobEnded(JobStatus status)) {
       add(status);
     } else if (event instanceof Event.NodeChanged(Node node)) {
-      if (node.connected()
-          ? connected.add(node.spec().name())
-          : connected.remove(node.spec().name())) {
-        offered.add(node.spec().resources(), node.connected() ? 1 : -1, node.changedAt());
-      }
+      offer(node.spec().name(), node.connected() ? node.spec().resources() : Resources.NONE, node.changedAt());
+    }
+  }
+
+  private void offer(String node, Resources resources, long at) {
+    Resources before = Objects.requireNonNullElse(connected.put(node, resources), Resources.NONE);
+    if (!before.equals(resources)) {
+      offered.add(before, -1, at);
+      offered.add(resources, 1, at);
     }
   }
 
@@ -148,7 +158,7 @@ public final class ReportBuilder {
     return limit;
   }
 
-  public Report finish(List<JobStatus> live, int skipped, long end) {
+  public Report finish(List<JobStatus> live, List<Report.Refused> refused, int skipped, long end) {
     live.forEach(this::add);
     Map<String, Double> utilization = new TreeMap<>();
     for (String name : offered.present.keySet()) {
@@ -180,7 +190,8 @@ public final class ReportBuilder {
             .toList(),
         waited.seconds(),
         lost,
-        live.stream().map(ReportBuilder::unfinished).toList());
+        live.stream().map(ReportBuilder::unfinished).toList(),
+ refused);
   }
 
   private static Report.Unfinished unfinished(JobStatus status) {

@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.SequencedSet;
 
 /** Puts jobs in order of arrival. As on a real cluster, a dependency must have been submitted. */
-final class Arrivals {
+public final class Arrivals {
   private Arrivals() {}
 
-  static List<SimulatedJob> inOrder(Map<String, SimulatedJob> byName) {
+  public static List<SimulatedJob> inOrder(Map<String, SimulatedJob> byName) {
     Map<String, SimulatedJob> arrived = new LinkedHashMap<>();
     for (SimulatedJob next :
         byName.values().stream().sorted(Comparator.comparingLong(SimulatedJob::at)).toList()) {

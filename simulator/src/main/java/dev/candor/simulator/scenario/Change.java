@@ -1,5 +1,7 @@
 package dev.candor.simulator.scenario;
 
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import dev.candor.model.config.Config;
 import dev.candor.model.node.NodeSpec;
 
@@ -20,11 +22,14 @@ public record Change(int line, long at, Action action) {
   /** Loses a node, and the attempts on it. */
   public record NodeDown(String node) implements Action {}
 
-  /** Brings a node back, whether it was down or drained. */
+  /** Adds a node, or brings it back with what it offers now, whether it was down or drained. */
   public record NodeUp(NodeSpec node) implements Action {}
 
-  /** Drains a node. Its tasks may finish. */
-  public record Drain(String node) implements Action {}
+  /** Drains a node. Its tasks may finish, but only {@code within} so long if that is given. */
+  public record Drain(String node, @Nullable Duration within) implements Action {}
+
+  /** Takes a node away, and loses the attempts on it. */
+  public record RemoveNode(String node) implements Action {}
 
   /** Replaces the configuration. */
   public record Configure(Config config) implements Action {}

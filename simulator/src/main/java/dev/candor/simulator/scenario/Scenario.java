@@ -1,5 +1,6 @@
 package dev.candor.simulator.scenario;
 
+import dev.candor.model.state.PastUse;
 import dev.candor.model.config.Config;
 import dev.candor.model.node.NodeSpec;
 import java.util.List;
@@ -11,6 +12,9 @@ import java.util.List;
  * @param changes in order of time
  * @param until {@link #NEVER} to run until nothing more can happen
  * @param skipped rows of a log that describe no runnable job
+ * @param from when the clock starts; jobs that arrived earlier are already under way
+ * @param pastUse what queues and users had used before then
+ * @param skipRefused whether the run goes on past a job or configuration that is refused
  */
 public record Scenario(
     Config config,
@@ -18,10 +22,22 @@ public record Scenario(
     List<SimulatedJob> jobs,
     List<Change> changes,
     long until,
-    int skipped) {
+    int skipped,
+    long from,
+    List<PastUse> pastUse,
+    boolean skipRefused) {
   public static final long NEVER = Long.MAX_VALUE;
 
+  /** A cluster with no past. */
+  public Scenario(Config config, List<NodeSpec> nodes, List<SimulatedJob> jobs, List<Change> changes, long until, int skipped) {
+    this(config, nodes, jobs, changes, until, skipped, 0, List.of(), false);
+  }
+
   public Scenario withConfig(Config other) {
-    return new Scenario(other, nodes, jobs, changes, until, skipped);
+    return new Scenario(other, nodes, jobs, changes, until, skipped, from, pastUse, skipRefused);
+  }
+
+  public Scenario withCluster(List<NodeSpec> otherNodes, List<Change> otherChanges) {
+    return new Scenario(config, otherNodes, jobs, otherChanges, until, skipped, from, pastUse, skipRefused);
   }
 }

@@ -1,12 +1,13 @@
 package dev.candor.simulator.scenario;
 
+import dev.candor.model.state.PastUse;
+import java.util.Optional;
 import dev.candor.model.config.ConfigReader;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
@@ -24,15 +25,16 @@ import java.util.stream.Stream;
 /** Reads a scenario from YAML or JSON. */
 public final class ScenarioFile {
   public static final int MAX_BYTES = 64 << 20;
-  private static final int MAX_NODES = 100_000;
+  public static final int MAX_NODES = 100_000;
 
   private static final List<String> JOB_KEYS =
       Stream.concat(
               JobReader.KEYS.stream(),
-              Stream.of("at", "user", "runs_for", "exit_code", "stops_after", "checkpoint_every"))
+              Stream.of("at", "user", "runs_for", "exit_code", "stops_after", "checkpoint_every", "tasks"))
           .toList();
   private static final List<String> ACTIONS =
-      List.of("cancel", "hold", "release", "node_down", "node_up", "drain", "config");
+      List.of("cancel", "hold", "release", "node_down", "node_up", "drain", "remove_node", "config");
+  private static final List<String> CHANGE_KEYS = Stream.concat(Stream.of("at", "deadline"), ACTIONS.stream()).toList();
 
   private final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
   private final Map<String, SimulatedJob> jobs = new LinkedHashMap<>();
@@ -50,35 +52,54 @@ public final class ScenarioFile {
         .read(
             new Fields(
                 Document.parse(text),
-                List.of("config", "nodes", "jobs", "changes", "until", "expect")));
+                List.of("config", "nodes", "jobs", "changes", "from", "until", "past_use", "skip_refused", "expect")));
   }
 
   private Scenario read(Fields root) {
     long until = millis(root, "until", Scenario.NEVER);
+    long from = millis(root, "from", 0);
+    if (from > until) {
+      throw root.place("from").invalid("is later than \"until\"");
+    }
     root.require("nodes").items().forEach(this::addNodes);
-    root.require("jobs").items().forEach(job -> addJob(job, until));
+    List<NodeSpec> first = List.copyOf(nodes.values());
+    root.require("jobs").items().forEach(job -> addJob(job, from, until));
     return new Scenario(
         ConfigReader.read(root.get("config").orElse(new Value.Empty("config", 0))),
-        List.copyOf(nodes.values()),
+        first,
         Arrivals.inOrder(jobs),
+        // Sorted before they are read, since one may add or remove the node of the next.
         root.items("changes").stream()
+            .sorted(Comparator.comparing(change -> new Fields(change, CHANGE_KEYS).require("at").duration()))
             .map(this::change)
-            .sorted(Comparator.comparingLong(Change::at))
             .toList(),
         until,
-        0);
+        0,
+        from,
+        root.items("past_use").stream().map(use -> pastUse(use, from)).toList(),
+        root.get("skip_refused").map(Value::truth).orElse(false));
   }
 
-  private static long millis(Fields fields, String key, long otherwise) {
+  private static PastUse pastUse(Value value, long from) {
+    Fields use = new Fields(value, List.of("queue", "user", "share", "at"));
+    Value share = use.require("share");
+    if (!share.text().matches("\\d{1,6}(\\.\\d{1,400})?")) {
+      throw share.invalid(Words.quote(share.text()) + " is not a number such as 0.25");
+    }
+    return new PastUse(
+        use.require("queue").as(Names::dotted),
+        use.get("user").map(user -> user.as(Names::dotted)).orElse(""),
+        Double.parseDouble(share.text()),
+        Math.min(from, millis(use, "at", from)));
+  }
+
+  static long millis(Fields fields, String key, long otherwise) {
     return fields.get(key).map(value -> value.duration().toMillis()).orElse(otherwise);
   }
 
   private void addNodes(Value value) {
-    Fields node = new Fields(value, List.of("name", "count", "resources", "labels"));
+    Fields node = new Fields(value, List.of("name", "count", "resources", "labels", "containers"));
     String name = node.require("name").as(Names::dotted);
-    Resources resources = node.require("resources").resources();
-    SortedMap<String, String> labels =
-        node.get("labels").map(Value::labels).orElseGet(TreeMap::new);
     List<String> names =
         node.get("count")
             .map(
@@ -88,10 +109,7 @@ public final class ScenarioFile {
                         .toList())
             .orElse(List.of(name));
     for (String each : names) {
-      NodeSpec spec =
-          node.require("name")
-              .as(_ -> new NodeSpec(each, resources, labels, each, NodeAbilities.ALL));
-      if (nodes.put(each, spec) != null) {
+      if (nodes.put(each, node(node, each)) != null) {
         throw node.place("name").invalid("another node is named " + Words.quote(each));
       }
     }
@@ -100,7 +118,14 @@ public final class ScenarioFile {
     }
   }
 
-  private void addJob(Value value, long until) {
+  private static NodeSpec node(Fields node, String name) {
+    Resources resources = node.require("resources").resources();
+    SortedMap<String, String> labels = node.get("labels").map(Value::labels).orElseGet(TreeMap::new);
+    boolean containers = node.get("containers").map(Value::truth).orElse(true);
+    return node.require("name").as(_ -> SimulatedNodes.of(name, resources, labels, containers));
+  }
+
+  private void addJob(Value value, long from, long until) {
     Fields job = new Fields(value, JOB_KEYS);
     JobSpec read = JobReader.read(job, false);
     JobSpec spec =
@@ -109,16 +134,17 @@ public final class ScenarioFile {
             : read.withNameAndAfter("job-" + (jobs.size() + 1), read.after());
     long runsFor = millis(job, "runs_for", Scenario.NEVER);
     boolean everEnds =
-        runsFor != Scenario.NEVER
+        runsFor != Scenario.NEVER || job.get("tasks").isPresent()
             || spec.groups().stream().anyMatch(group -> group.timeLimit() != null);
     if (spec.service() && everEnds && until == Scenario.NEVER) {
       throw job.place("service")
           .invalid("it would restart for ever; give the scenario an \"until\"");
     }
+    long at = millis(job, "at", 0);
     SimulatedJob simulated =
         new SimulatedJob(
             value.line(),
-            millis(job, "at", 0),
+            at,
             job.get("user").map(user -> user.as(Names::dotted)).orElse("user"),
             spec,
             runsFor,
@@ -126,31 +152,51 @@ public final class ScenarioFile {
             millis(job, "stops_after", 0),
             job.get("checkpoint_every")
                 .map(every -> every.positiveDuration().toMillis())
-                .orElse(Scenario.NEVER));
+                .orElse(Scenario.NEVER),
+ new TaskReader(spec, at, from, node -> named(node, nodes, "node").name()).read(job));
     if (jobs.put(spec.name(), simulated) != null) {
       throw job.place("name").invalid("another job is named " + Words.quote(spec.name()));
     }
   }
 
   private Change change(Value value) {
-    Fields change = new Fields(value, Stream.concat(Stream.of("at"), ACTIONS.stream()).toList());
+    Fields change = new Fields(value, CHANGE_KEYS);
     long at = change.require("at").duration().toMillis();
     List<String> given = ACTIONS.stream().filter(action -> change.get(action).isPresent()).toList();
     if (given.size() != 1) {
       throw value.invalid("a change has \"at\" and exactly one of " + Words.list(ACTIONS));
     }
     Value target = change.require(given.getFirst());
+    Optional<Value> deadline = change.get("deadline");
+    if (deadline.isPresent() && !given.contains("drain")) {
+      throw deadline.get().invalid("only a drain has one");
+    }
     Change.Action action =
         switch (given.getFirst()) {
           case "cancel" -> new Change.Cancel(arrived(target, at));
           case "hold" -> new Change.Hold(arrived(target, at));
           case "release" -> new Change.Release(arrived(target, at));
           case "node_down" -> new Change.NodeDown(named(target, nodes, "node").name());
-          case "node_up" -> new Change.NodeUp(named(target, nodes, "node"));
-          case "drain" -> new Change.Drain(named(target, nodes, "node").name());
+          case "node_up" -> new Change.NodeUp(comingUp(target));
+          case "drain" -> new Change.Drain(named(target, nodes, "node").name(), deadline.map(Value::duration).orElse(null));
+          case "remove_node" -> {
+            nodes.remove(named(target, nodes, "node").name());
+            yield new Change.RemoveNode(target.text());
+          }
           default -> new Change.Configure(ConfigReader.read(target));
         };
     return new Change(value.line(), at, action);
+  }
+
+  /** A known node by its name, or a whole one that is new or has changed. */
+  private NodeSpec comingUp(Value value) {
+    if (!(value instanceof Value.Mapping)) {
+      return named(value, nodes, "node");
+    }
+    Fields fields = new Fields(value, List.of("name", "resources", "labels", "containers"));
+    NodeSpec node = node(fields, fields.require("name").text());
+    nodes.put(node.name(), node);
+    return node;
   }
 
   private String arrived(Value name, long at) {

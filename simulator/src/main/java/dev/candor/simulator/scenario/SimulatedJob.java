@@ -1,5 +1,7 @@
 package dev.candor.simulator.scenario;
 
+import java.util.Collections;
+import java.util.SortedMap;
 import dev.candor.model.job.JobSpec;
 
 /**
@@ -9,6 +11,7 @@ import dev.candor.model.job.JobSpec;
  * @param runsFor how much work a task has, or {@link Scenario#NEVER}
  * @param stopsAfter how long a task takes to obey SIGTERM
  * @param checkpointEvery or {@link Scenario#NEVER}; a rerun resumes from the last checkpoint
+ * @param tasks by number, those that differ from the rest
  */
 public record SimulatedJob(
     int line,
@@ -18,4 +21,14 @@ public record SimulatedJob(
     long runsFor,
     int exitCode,
     long stopsAfter,
-    long checkpointEvery) {}
+    long checkpointEvery,
+    SortedMap<Integer, SimulatedTask> tasks) {
+  /** A job whose tasks are all alike. */
+  public SimulatedJob(int line, long at, String user, JobSpec spec, long runsFor, int exitCode, long stopsAfter, long checkpointEvery) {
+    this(line, at, user, spec, runsFor, exitCode, stopsAfter, checkpointEvery, Collections.emptySortedMap());
+  }
+
+  public SimulatedTask task(int number) {
+    return tasks.getOrDefault(number, SimulatedTask.PLAIN);
+  }
+}

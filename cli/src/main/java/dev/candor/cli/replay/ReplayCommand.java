@@ -1,0 +1,115 @@
+package dev.candor.cli.replay;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.command.InputFile;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.model.config.Config;
+import dev.candor.model.document.InvalidInput;
+import dev.candor.model.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import dev.candor.simulator.replay.NewNodes;
+import dev.candor.simulator.replay.Proposal;
+import dev.candor.simulator.replay.Replay;
+import dev.candor.simulator.replay.ReplayReport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "replay",
+    header = {
+      "candor replay --since 7d --config new.yaml",
+      "candor replay --add-nodes 4:cpu=64,memory=256Gi --remove-node n7",
+      "candor replay --since 30d --export march.yaml"
+    },
+    description = {
+      "Play the cluster's own history under another configuration, or with other nodes.",
+      "",
+      "It shows who would wait more or less, and why, and how near a replay of what really happened comes to the real waits. It changes nothing. A TIME is a duration ago (7d), a date, which means its local midnight, or an RFC 3339 time."
+    })
+public final class ReplayCommand extends ClientCommand {
+  private static final Duration USUAL_PERIOD = Duration.ofDays(7);
+
+  @Option(names = "--since", paramLabel = "TIME", description = "From this moment on. Default: 7 days before the end.")
+  private @Nullable Instant since;
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Before this moment. Default: now.")
+  private @Nullable Instant until;
+
+  @Option(names = "--config", paramLabel = "FILE", description = "Try this configuration.")
+  private @Nullable String config;
+
+  @Option(
+      names = "--add-nodes",
+      paramLabel = "SPEC",
+      converter = NodesConverter.class,
+      description = "Try with more nodes: COUNT:NODE for copies of one, or COUNT:RESOURCES[:LABELS]. May be repeated.")
+  private List<NewNodes> added = new ArrayList<>();
+
+  @Option(names = "--remove-node", paramLabel = "NAME", description = "Try without this node. May be repeated.")
+  private List<String> removed = new ArrayList<>();
+
+  @Option(names = "--export", paramLabel = "FILE", description = "Write the history to this file as a scenario, with names hidden.")
+  private @Nullable String export;
+
+  /** Reads {@code --add-nodes}. */
+  public static final class NodesConverter implements ITypeConverter<NewNodes> {
+    @Override
+    public NewNodes convert(String text) throws Exception {
+      return Converters.of(NewNodes::parse).convert(text);
+    }
+  }
+
+  ReplayCommand(Context context) {
+    super(context);
+  }
+
+  @Override
+  public Integer call() {
+    Instant end = Objects.requireNonNullElse(until, context.clock().instant());
+    Instant start = Objects.requireNonNullElse(since, end.minus(USUAL_PERIOD));
+    if (start.isAfter(end)) {
+      throw usage("--since is later than " + (until == null ? "now" : "--until"));
+    }
+    Proposal proposal = new Proposal(config == null ? null : InputFile.read(context, config).as(Config::parse), added, removed);
+    try {
+      Replay replay = new Replay(client().history(start, until).value());
+      ReplayReport report = replay.play(proposal);
+      if (export != null) {
+        write(export, replay.export());
+      }
+      if (json) {
+        context.out().line(Json.MAPPER.writeValueAsString(report));
+      } else {
+        new ReplayText(report, context).print();
+      }
+      return ExitCode.OK;
+    } catch (InvalidInput fault) {
+      throw new Failure(fault.getMessage());
+    }
+  }
+
+  private void write(String name, String scenario) {
+    Path path = context.folder().resolve(name);
+    try {
+      if (config != null && !config.equals("-") && Files.exists(path) && Files.isSameFile(path, context.folder().resolve(config))) {
+        throw new Failure("--export would overwrite " + config + "; name another file");
+      }
+      Files.writeString(path, scenario);
+    } catch (IOException fault) {
+      throw Failure.cannot("write", name, fault);
+    }
+    context.remark("Wrote the history to " + name + ", which 'candor simulate' plays.");
+  }
+}

@@ -1,0 +1,5 @@
+/** The replay command. */
+@NullMarked
+package dev.candor.cli.replay;
+
+import org.jspecify.annotations.NullMarked;

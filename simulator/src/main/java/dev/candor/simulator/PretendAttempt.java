@@ -1,0 +1,93 @@
+package dev.candor.simulator;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
+import dev.candor.simulator.scenario.Scenario;
+import dev.candor.simulator.scenario.SimulatedJob;
+import dev.candor.simulator.scenario.SimulatedTask;
+import java.util.List;
+/** One attempt on the virtual clock. */
+final class PretendAttempt {
+  final Attempt attempt;
+  final long order;
+  Outcome outcome;
+
+  private final SimulatedJob job;
+  private final List<SimulatedTask.Run> runs;
+  private final int run;
+  private final List<Long> checkpoints;
+  private final long resumedFrom;
+
+  /** When its work is done. */
+  private final long finishesAt;
+
+  /** When its room is free again, if nothing stops it. */
+  private final long leavesAt;
+
+  /** When it is first told to stop, by its time limit or by an order. */
+  private long toldAt = Scenario.NEVER;
+
+  PretendAttempt(Attempt attempt, SimulatedJob job, int run, long resumedFrom, long order) {
+    this.attempt = attempt;
+    this.job = job;
+    this.runs = job.task(attempt.id().task()).runs();
+    this.run = run;
+    this.resumedFrom = resumedFrom;
+    this.order = order;
+    SimulatedTask.Run plan = runs.isEmpty() ? usualRun(job) : runs.get(run);
+    boolean endless = plan.runsFor() == Scenario.NEVER;
+    checkpoints = plan.checkpoints();
+    finishesAt = endless ? Scenario.NEVER : attempt.startedAt() + Math.max(0, plan.runsFor() - resumedFrom);
+    leavesAt = endless ? Scenario.NEVER : finishesAt + plan.lingers();
+    outcome =
+        runs.isEmpty()
+            ? new Outcome(plan.ends(), job.exitCode(), null, "exited with code " + job.exitCode(), Usage.UNMEASURED, null)
+            : Outcome.of(plan.ends(), "ended as the scenario says");
+  }
+
+  private static SimulatedTask.Run usualRun(SimulatedJob job) {
+    return new SimulatedTask.Run(job.runsFor(), job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED, 0, List.of());
+  }
+
+  long endsAt() {
+    return toldAt == Scenario.NEVER
+        ? leavesAt
+        : Math.min(leavesAt, toldAt + Math.min(job.stopsAfter(), job.spec().grace().toMillis()));
+  }
+
+  void tell(long at, Termination termination, String message) {
+    if (at < toldAt && at < finishesAt) {
+      toldAt = at;
+      outcome = Outcome.of(termination, message);
+    }
+  }
+
+  boolean savesCheckpoints() {
+    return job.checkpointEvery() != Scenario.NEVER || !checkpoints.isEmpty();
+  }
+
+  /** How long it had run at its last checkpoint. */
+  long saved(long now) {
+    long ran = now - attempt.startedAt();
+    long saved = ran - ran % job.checkpointEvery();
+    for (long checkpoint : checkpoints) {
+      if (checkpoint - resumedFrom <= ran) {
+        saved = Math.max(saved, checkpoint - resumedFrom);
+      }
+    }
+    return saved;
+  }
+
+  /** Whether, ending now, it leaves the task's next attempt to start from nothing. */
+  boolean leavesNothingToResume(long now) {
+    return runs.isEmpty()
+        ? job.spec().service() && now == finishesAt
+        : toldAt == Scenario.NEVER && now == leavesAt;
+  }
+
+  int nextRun() {
+    return run + 1 < runs.size() ? run + 1 : run;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.candor.simulator.replay;
+
+import dev.candor.model.history.PastJob;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.job.WaitTotals;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.simulator.report.Report;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+/**
+ * A period under the present set-up and under a proposed one. Waits are those of the jobs that both
+ * accept, each counted under the queue that it really went to.
+ *
+ * @param byQueue with the largest change in all waiting first, as is {@code byUser}
+ */
+public record Comparison(Side present, Side proposed, Waits all, List<Waits> byQueue, List<Waits> byUser) {
+  /**
+   * How the cluster as a whole fared.
+   *
+   * @param stillWaiting the jobs that wait at the period's end; their later waiting is not counted
+   * @param displaced the attempts that were stopped to make room, whose work is {@code lost}
+   */
+  public record Side(
+      Map<String, Double> utilizationByResource,
+      int stillWaiting,
+      long displaced,
+      ResourceSeconds lost,
+      List<Report.Refused> refused) {
+    private static Side of(Report report) {
+      return new Side(
+          report.utilizationByResource(),
+          (int) report.unfinished().stream().filter(job -> job.reason() != null).count(),
+          report.terminations().entrySet().stream().filter(ends -> ends.getKey().isDisplacement()).mapToLong(Map.Entry::getValue).sum(),
+          report.lost(),
+          report.refused());
+    }
+  }
+
+  /**
+   * The mean wait of some jobs.
+   *
+   * @param changeSeconds the proposed mean less the present one, by reason
+   */
+  public record Waits(
+      String name,
+      int jobs,
+      double presentMeanWaitSeconds,
+      double proposedMeanWaitSeconds,
+      Map<WaitReason, Double> changeSeconds) {
+    private static Waits of(String name, List<PastJob> jobs, Playthrough present, Playthrough proposed) {
+      WaitTotals before = present.waited(jobs);
+      WaitTotals after = proposed.waited(jobs);
+      Map<WaitReason, Double> change = new EnumMap<>(WaitReason.class);
+      after.minus(before).millis().forEach((reason, millis) -> change.put(reason, Playthrough.meanSeconds(millis, jobs)));
+      return new Waits(name, jobs.size(), Playthrough.meanSeconds(before.total(), jobs), Playthrough.meanSeconds(after.total(), jobs), change);
+    }
+
+    private double wholeChange() {
+      return Math.abs(proposedMeanWaitSeconds - presentMeanWaitSeconds) * jobs;
+    }
+  }
+
+  static Comparison of(List<PastJob> all, Playthrough present, Playthrough proposed) {
+    List<PastJob> jobs = all.stream().filter(present::accepted).filter(proposed::accepted).toList();
+    return new Comparison(
+        Side.of(present.report()),
+        Side.of(proposed.report()),
+        Waits.of("all", jobs, present, proposed),
+        by(PastJob::queue, jobs, present, proposed),
+        by(PastJob::user, jobs, present, proposed));
+  }
+
+  private static List<Waits> by(Function<PastJob, String> name, List<PastJob> jobs, Playthrough present, Playthrough proposed) {
+    return jobs.stream().collect(Collectors.groupingBy(name)).entrySet().stream()
+        .map(some -> Waits.of(some.getKey(), some.getValue(), present, proposed))
+        .sorted(Comparator.comparingDouble(Waits::wholeChange).reversed().thenComparing(Waits::name))
+        .toList();
+  }
+}

@@ -1,0 +1,151 @@
+package dev.candor.simulator.replay;
+
+import dev.candor.model.history.JobAction;
+import dev.candor.model.history.PastAttempt;
+import dev.candor.model.history.PastJob;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.OnDisconnect;
+import dev.candor.simulator.scenario.Arrivals;
+import dev.candor.simulator.scenario.Change;
+import dev.candor.simulator.scenario.Scenario;
+import dev.candor.simulator.scenario.SimulatedJob;
+import dev.candor.simulator.scenario.SimulatedTask;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+/** Turns the jobs of a history into those of a scenario, where each is named by its id. */
+final class RecordedJobs {
+  private final Period period;
+  private final RunTimes runTimes;
+  private final Map<String, PastJob> kept = new LinkedHashMap<>();
+
+  RecordedJobs(List<PastJob> jobs, Period period) {
+    this.period = period;
+    this.runTimes = new RunTimes(jobs);
+    jobs.stream().filter(this::hasWorkLeft).forEach(job -> kept.put(job.id(), job));
+  }
+
+  /** A job's end may be on record a moment later than that of its last task. */
+  private boolean hasWorkLeft(PastJob job) {
+    return RecordedTask.allOf(job).stream()
+            .filter(task -> task.end() != null && period.precedes(task.attempts().getLast().freedAt()))
+            .count()
+        < job.groups().stream().mapToInt(PastJob.Group::count).sum();
+  }
+
+  List<SimulatedJob> jobs() {
+    Map<String, SimulatedJob> byName = new LinkedHashMap<>();
+    kept.forEach((id, job) -> byName.put(id, simulated(job)));
+    return Arrivals.inOrder(byName);
+  }
+
+  private SimulatedJob simulated(PastJob job) {
+    SortedMap<Integer, SimulatedTask> tasks = new TreeMap<>();
+    RecordedTask.allOf(job).forEach(task -> tasks.put(task.number(), task.simulated(period, runTimes)));
+    long shortestLimit = job.groups().stream().mapToLong(RecordedTask::limit).min().orElseThrow();
+    return new SimulatedJob(
+        0,
+        period.time(job.submittedAt()),
+        job.user(),
+        spec(job),
+        runTimes.guess(job, 0, shortestLimit),
+        0,
+        stopsAfter(job),
+        Scenario.NEVER,
+        tasks);
+  }
+
+  private JobSpec spec(PastJob job) {
+    return new JobSpec(
+        job.id(),
+        job.askedQueue(),
+        job.groups().stream().map(RecordedJobs::group).toList(),
+        job.gang(),
+        job.service(),
+        job.priority(),
+        job.maxParallel(),
+        job.after().stream().filter(kept::containsKey).toList(),
+        duration(job.retryDelaySeconds()),
+        duration(job.graceSeconds()),
+        job.labels(),
+        OnDisconnect.KEEP);
+  }
+
+  private static GroupSpec group(PastJob.Group group) {
+    Double limit = group.timeLimitSeconds();
+    return new GroupSpec(group.name(), List.of(), group.count(), group.resources(), group.nodeSelector(), new TreeMap<>(), null, limit == null ? null : duration(limit), group.retries(), group.image());
+  }
+
+  private static Duration duration(double seconds) {
+    return Duration.ofMillis(Period.millis(seconds));
+  }
+
+  /** The longest that any of its attempts took to obey an order to stop. */
+  private static long stopsAfter(PastJob job) {
+    long longest = 0;
+    for (PastAttempt attempt : job.attempts()) {
+      if (attempt.stoppedAt() != null && attempt.freedAt() != null && !RecordedTask.endedItself(attempt)) {
+        longest = Math.max(longest, Duration.between(attempt.stoppedAt(), attempt.freedAt()).toMillis());
+      }
+    }
+    return longest;
+  }
+
+  /** What people did to the jobs, at the times when they did it. */
+  List<Change> changes() {
+    List<Change> changes = new ArrayList<>();
+    for (PastJob job : kept.values()) {
+      BiConsumer<Instant, Change.Action> add = (at, action) -> changes.add(new Change(0, period.timeOfChange(at), action));
+      holds(job, add);
+      cancellation(job).ifPresent(at -> add.accept(at, new Change.Cancel(job.id())));
+    }
+    return changes;
+  }
+
+  /** Only a job's last form is on record, so one that was updated is held until it took that form. */
+  private static void holds(PastJob job, BiConsumer<Instant, Change.Action> add) {
+    Instant firstStart = job.attempts().isEmpty() ? Instant.MAX : job.attempts().getFirst().startedAt();
+    long updatesLeft = job.actions().stream().filter(action -> action.kind() == JobAction.Kind.UPDATE && !action.at().isAfter(firstStart)).count();
+    boolean byPerson = false;
+    boolean held = updatesLeft > 0;
+    if (held) {
+      add.accept(job.submittedAt(), new Change.Hold(job.id()));
+    }
+    for (JobAction action : job.actions()) {
+      switch (action.kind()) {
+        case HOLD -> byPerson = true;
+        case RELEASE -> byPerson = false;
+        case UPDATE -> updatesLeft--;
+        case CANCEL -> {}
+      }
+      if (held != (byPerson || updatesLeft > 0)) {
+        held = !held;
+        add.accept(action.at(), held ? new Change.Hold(job.id()) : new Change.Release(job.id()));
+      }
+    }
+  }
+
+  /** When it was cancelled from outside. The scheduler finds by itself whom a dependency dooms. */
+  private Optional<Instant> cancellation(PastJob job) {
+    boolean doomedFromOutside =
+        job.state() == JobState.CANCELLED
+            && job.after().stream()
+                .flatMap(id -> Stream.ofNullable(kept.get(id)))
+                .noneMatch(other -> other.state() == JobState.FAILED || other.state() == JobState.CANCELLED);
+    return cancelledAt(job).or(() -> Optional.ofNullable(doomedFromOutside ? job.endedAt() : null));
+  }
+
+  static Optional<Instant> cancelledAt(PastJob job) {
+    return job.actions().stream().filter(action -> action.kind() == JobAction.Kind.CANCEL).map(JobAction::at).findFirst();
+  }
+}

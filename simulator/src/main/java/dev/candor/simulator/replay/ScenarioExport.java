@@ -1,0 +1,151 @@
+package dev.candor.simulator.replay;
+
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.config.Config;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.PastUse;
+import dev.candor.model.text.Json;
+import dev.candor.simulator.scenario.Change;
+import dev.candor.simulator.scenario.Scenario;
+import dev.candor.simulator.scenario.SimulatedJob;
+import dev.candor.simulator.scenario.SimulatedTask;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+/** Writes a scenario as YAML with its names hidden, one node, job or change to a line. */
+final class ScenarioExport {
+  private final Scenario scenario;
+  private final Aliases aliases = new Aliases();
+  private final ConfigExport configs;
+  private final StringBuilder text = new StringBuilder();
+
+  ScenarioExport(Scenario scenario) {
+    this.scenario = scenario;
+    this.configs = new ConfigExport(aliases, scenario.jobs());
+  }
+
+  String text() {
+    line("from", Entry.time(scenario.from()));
+    line("until", Entry.time(scenario.until()));
+    line("skip_refused", scenario.skipRefused());
+    line("config", configs.of(scenario.config()));
+    list("nodes", scenario.nodes(), this::node);
+    list("past_use", scenario.pastUse(), this::pastUse);
+    list("jobs", scenario.jobs(), this::job);
+    list("changes", scenario.changes(), this::change);
+    return text.toString();
+  }
+
+  private void line(String key, Object value) {
+    text.append(key).append(": ").append(Json.MAPPER.writeValueAsString(value)).append('\n');
+  }
+
+  private <T> void list(String key, List<T> items, Function<T, Entry> entry) {
+    text.append(key).append(items.isEmpty() ? ": []\n" : ":\n");
+    items.forEach(item -> text.append("  - ").append(Json.MAPPER.writeValueAsString(entry.apply(item))).append('\n'));
+  }
+
+  private Entry node(NodeSpec node) {
+    return new Entry()
+        .put("name", aliases.of("node", node.name()))
+        .put("resources", aliases.resources(node.resources()))
+        .put("labels", aliases.labels(node.labels()), Map.of())
+        .put("containers", node.abilities().containerRuntime() != null, true);
+  }
+
+  private Entry pastUse(PastUse use) {
+    return new Entry()
+        .put("queue", aliases.queue(use.queue()))
+        .put("user", use.user().isEmpty() ? null : aliases.of("user", use.user()))
+        .put("share", BigDecimal.valueOf(use.share()))
+        .putTime("at", use.at());
+  }
+
+  private Entry job(SimulatedJob job) {
+    JobSpec spec = job.spec();
+    Entry entry =
+        new Entry()
+            .put("name", aliases.of("job", spec.name()))
+            .putTime("at", job.at())
+            .put("user", aliases.of("user", job.user()))
+            .put("queue", spec.queue() == null ? null : aliases.queue(spec.queue()))
+            .put("priority", spec.priority(), 0)
+            .put("gang", spec.gang(), false)
+            .put("service", spec.service(), false)
+            .put("max_parallel", spec.maxParallel())
+            .put("after", aliases.of("job", spec.after()), List.of())
+            .put("labels", aliases.labels(spec.labels()), Map.of())
+            .put("retry_delay", spec.retryDelay())
+            .put("grace", spec.grace());
+    if (spec.groups().size() == 1) {
+      group(entry, spec.groups().getFirst());
+    } else {
+      Map<String, Entry> groups = new LinkedHashMap<>();
+      spec.groups().forEach(group -> groups.put(aliases.of("group", group.name()), group(new Entry(), group)));
+      entry.put("groups", groups);
+    }
+    Map<Integer, Entry> tasks = new LinkedHashMap<>();
+    job.tasks().forEach((number, task) -> tasks.put(number, task(task)));
+    return entry
+        .putTime("runs_for", job.runsFor())
+        .put("stops_after", Duration.ofMillis(job.stopsAfter()), Duration.ZERO)
+        .put("tasks", tasks, Map.of());
+  }
+
+  private Entry group(Entry entry, GroupSpec group) {
+    Map<String, Object> resources = aliases.resources(group.resources());
+    // Left out, it would mean one core.
+    resources.putIfAbsent(Resources.CPU, 0);
+    return entry
+        .put("count", group.count(), 1)
+        .put("resources", resources)
+        .put("node_selector", aliases.labels(group.nodeSelector()), Map.of())
+        .put("time_limit", group.timeLimit())
+        .put("retries", group.retries(), 0)
+        .put("image", group.image() == null ? null : aliases.of("image", group.image()));
+  }
+
+  private Entry task(SimulatedTask task) {
+    return new Entry()
+        .put("ended", task.ended())
+        .put("failures", task.failures(), 0)
+        .put("running", task.running() == null ? null : running(task.running()))
+        .put("runs", task.runs().stream().map(ScenarioExport::run).toList(), List.of());
+  }
+
+  private Entry running(SimulatedTask.Running running) {
+    return new Entry()
+        .put("node", aliases.of("node", running.node()))
+        .putTime("since", running.since())
+        .put("holds", running.holds() == null ? null : aliases.resources(running.holds()))
+        .put("devices", running.devices(), List.of());
+  }
+
+  private static Entry run(SimulatedTask.Run run) {
+    return new Entry()
+        .putTime("runs_for", run.runsFor())
+        .put("ends", run.ends(), Termination.SUCCEEDED)
+        .put("lingers", Duration.ofMillis(run.lingers()), Duration.ZERO)
+        .put("checkpoints", run.checkpoints().stream().map(Entry::time).toList(), List.of());
+  }
+
+  private Entry change(Change change) {
+    Entry entry = new Entry().putTime("at", change.at());
+    return switch (change.action()) {
+      case Change.Cancel(String job) -> entry.put("cancel", aliases.of("job", job));
+      case Change.Hold(String job) -> entry.put("hold", aliases.of("job", job));
+      case Change.Release(String job) -> entry.put("release", aliases.of("job", job));
+      case Change.NodeUp(NodeSpec node) -> entry.put("node_up", node(node));
+      case Change.NodeDown(String node) -> entry.put("node_down", aliases.of("node", node));
+      case Change.RemoveNode(String node) -> entry.put("remove_node", aliases.of("node", node));
+      case Change.Drain drain -> entry.put("drain", aliases.of("node", drain.node())).put("deadline", drain.within());
+      case Change.Configure(Config config) -> entry.put("config", configs.of(config));
+    };
+  }
+}
