@@ -50,6 +50,15 @@
     <finalName>candor-cli</finalName>
     <plugins>
       <plugin>
+        <!-- Looking for a container runtime would slow the start of each test's agent. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <CANDOR_CONTAINER_RUNTIME>none</CANDOR_CONTAINER_RUNTIME>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Old jars are unlinked, never overwritten, so a running server keeps those it has open. -->
         <artifactId>maven-clean-plugin</artifactId>
         <executions>

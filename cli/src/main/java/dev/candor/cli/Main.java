@@ -1,17 +1,14 @@
 package dev.candor.cli;
 
-import dev.candor.cli.usage.UsageCommand;
-import dev.candor.cli.cluster.DrainCommand;
-import dev.candor.cli.cluster.RemoveCommand;
-import dev.candor.cli.cluster.ResumeCommand;
-import dev.candor.cli.jobs.UpdateCommand;
-import dev.candor.cli.why.WhyCommand;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.admin.ConfigCommand;
 import dev.candor.cli.admin.TokenCommand;
+import dev.candor.cli.cluster.DrainCommand;
 import dev.candor.cli.cluster.NodesCommand;
 import dev.candor.cli.cluster.QueuesCommand;
+import dev.candor.cli.cluster.RemoveCommand;
+import dev.candor.cli.cluster.ResumeCommand;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
@@ -24,11 +21,14 @@ import dev.candor.cli.jobs.JobsCommand;
 import dev.candor.cli.jobs.LogsCommand;
 import dev.candor.cli.jobs.StatusCommand;
 import dev.candor.cli.jobs.SubmitCommand;
+import dev.candor.cli.jobs.UpdateCommand;
 import dev.candor.cli.jobs.WaitCommand;
 import dev.candor.cli.preemptions.PreemptionsCommand;
 import dev.candor.cli.run.RunCommand;
 import dev.candor.cli.replay.ReplayCommand;
 import dev.candor.cli.simulate.SimulateCommand;
+import dev.candor.cli.usage.UsageCommand;
+import dev.candor.cli.why.WhyCommand;
 import dev.candor.model.api.Role;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.OutputStreamName;
@@ -59,7 +59,7 @@ public final class Main {
           JobsCommand.class,
           StatusCommand.class,
           WhyCommand.class,
-UpdateCommand.class,
+          UpdateCommand.class,
           WaitCommand.class,
           LogsCommand.class,
           JobAction.Cancel.class,
@@ -67,11 +67,11 @@ UpdateCommand.class,
           JobAction.Release.class,
           NodesCommand.class,
           DrainCommand.class,
-ResumeCommand.class,
-RemoveCommand.class,
+          ResumeCommand.class,
+          RemoveCommand.class,
           QueuesCommand.class,
           PreemptionsCommand.class,
-UsageCommand.class,
+          UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
           SimulateCommand.class,

@@ -66,6 +66,7 @@ public final class CandorProcess implements AutoCloseable {
               .redirectError(err.toFile());
       builder.environment().keySet().removeIf(name -> name.startsWith("CANDOR_"));
       builder.environment().put("XDG_DATA_HOME", folder.toString());
+      builder.environment().put("CANDOR_CONTAINER_RUNTIME", "none");
       builder.environment().put("LC_ALL", "C.UTF-8");
       builder.environment().putAll(env);
       Process process = builder.start();

@@ -1,7 +1,5 @@
 package dev.candor.cli;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real launcher in a checkout of its own, where scripts stand in for the JVM and Maven. */
 class LauncherTest {
@@ -108,8 +108,15 @@ class LauncherTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"agent, 64, true", "up, 64, true", "server, 2, true", "server, 3, false", "simulate, 2, false"})
-  void theWholeJitIsOnlyForThoseThatGainByIt(String command, int cores, boolean quick) throws Exception {
+  @CsvSource({
+    "agent, 64, true",
+    "up, 64, true",
+    "server, 2, true",
+    "server, 3, false",
+    "simulate, 2, false"
+  })
+  void theWholeJitIsOnlyForThoseThatGainByIt(String command, int cores, boolean quick)
+      throws Exception {
     script(folder.resolve("bin/nproc"), "#!/bin/sh\necho " + cores + "\n");
     assertThat(finish(start(command)).out().contains("TieredStopAtLevel=1")).isEqualTo(quick);
   }

@@ -95,7 +95,19 @@ class UsageTest {
       preemptions --since yesterday         | "yesterday" is not a time
       preemptions --since 1h --until 2h     | --since is later than --until
       preemptions --csv --json              | choose one
-      server --listen 7420                  | "7420" is not HOST:PORT
+      usage --csv --json                    | choose one
+          update 1                              | give something to change
+          update 1 --group a                    | give something to change
+          update 1 --remedy 1 --cpu 2           | --remedy is a whole change
+          update 1 --any-node --node-selector a=b | choose one of --any-node and --node-selector
+          update 1 --time-limit 5               | --time-limit: "5" is not a duration
+          drain n1 --deadline soon              | "soon" is not a duration
+          drain n1 n2 --dry-run                 | --dry-run takes one node
+          submit --cpu 2 job.yaml               | --cpu is for a command after --
+          submit --image a;b -- true            | --image: "a;b" is not an image's name
+          submit --on-disconnect stpo -- true   | --on-disconnect: unknown value "stpo"
+          agent --max-output 100                | "100" without a unit means bytes
+          server --listen 7420                  | "7420" is not HOST:PORT
       server --tls-cert cert.pem            | --tls-cert and --tls-key go together
       agent --resources cpu                 | "cpu" is not NAME=AMOUNT
       """)

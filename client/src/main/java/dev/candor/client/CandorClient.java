@@ -1,11 +1,8 @@
 package dev.candor.client;
 
-import dev.candor.model.api.UsageView;
-import dev.candor.model.history.History;
-import java.time.Instant;
-import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.PreemptionTotals;
@@ -13,15 +10,17 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
+import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.history.History;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
-import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,7 +43,7 @@ import tools.jackson.databind.JsonNode;
  * throws {@link IllegalArgumentException}.
  */
 public final class CandorClient {
-  
+
   private static final Duration FIRST_RETRY = Duration.ofMillis(100);
   private static final Duration RETRIES_FOR = Duration.ofSeconds(3);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
@@ -162,7 +161,8 @@ public final class CandorClient {
   }
 
   /**
-   * A task's output from the offset to its present end. The caller closes the stream.
+   * A task's output from the offset to its present end, or of one stream to the next gap. The
+   * caller closes the stream.
    *
    * @param attempt from 1, or null for the latest
    * @param stream null for stdout and then stderr

@@ -1,8 +1,8 @@
 package dev.candor.client;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.FilterInputStream;
 import java.net.URI;
 
 /** A task's output as it arrives. Its reads may throw {@link UnreachableException}. */

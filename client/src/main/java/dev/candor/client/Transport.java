@@ -85,7 +85,9 @@ final class Transport {
     try {
       HttpURLConnection connection = open("GET", route, null, Map.of());
       return new LogStream(
-          server, connection.getInputStream(), connection.getHeaderFieldLong("Candor-Dropped-Bytes", 0));
+          server,
+          connection.getInputStream(),
+          connection.getHeaderFieldLong("Candor-Dropped-Bytes", 0));
     } catch (IOException fault) {
       throw new UnreachableException(server, fault);
     }

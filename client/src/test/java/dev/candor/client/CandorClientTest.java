@@ -183,4 +183,20 @@ class CandorClientTest {
           .hasMessage("it holds no certificate in PEM form");
     }
   }
+
+  @Test
+  void outputSaysHowMuchBeforeItIsGone() throws IOException {
+    answer(200, "text/plain", "all");
+    script.add(
+        exchange -> {
+          exchange.getResponseHeaders().set("Candor-Dropped-Bytes", "5000000000");
+          exchange.sendResponseHeaders(200, -1);
+          exchange.close();
+        });
+    for (long dropped : new long[] {0, 5_000_000_000L}) {
+      try (LogStream output = client.logs("1", 0, null, null, 0)) {
+        assertThat(output.dropped()).isEqualTo(dropped);
+      }
+    }
+  }
 }

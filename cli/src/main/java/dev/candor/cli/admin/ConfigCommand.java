@@ -1,25 +1,24 @@
 package dev.candor.cli.admin;
 
-import dev.candor.cli.why.DryRunText;
-import dev.candor.model.document.InvalidInput;
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import picocli.CommandLine.Option;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.Advice;
 import dev.candor.cli.connect.ClientCommand;
-import dev.candor.client.RefusedException;
+import dev.candor.cli.why.DryRunText;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
+import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Words;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -99,7 +98,10 @@ public final class ConfigCommand {
       } else {
         print(
             Advice.blaming(blame, () -> client().applyConfig(file.text())),
-            config -> context.out().line("version " + config.version() + " of the configuration is in force"));
+            config ->
+                context
+                    .out()
+                    .line("version " + config.version() + " of the configuration is in force"));
       }
       return ExitCode.OK;
     }

@@ -2,9 +2,9 @@ package dev.candor.cli.cluster;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.why.DryRunText;
+import dev.candor.client.CandorClient;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.candor.client.CandorClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;

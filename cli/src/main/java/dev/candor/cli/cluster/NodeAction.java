@@ -6,13 +6,13 @@ import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.connect.Each;
 import dev.candor.cli.jobs.JobWords;
+import dev.candor.client.Reply;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.text.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import dev.candor.client.Reply;
 import picocli.CommandLine.Parameters;
 
 /** The commands that change nodes, and say how each stands afterwards. */

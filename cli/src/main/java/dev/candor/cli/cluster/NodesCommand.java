@@ -1,6 +1,5 @@
 package dev.candor.cli.cluster;
 
-import java.time.Instant;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -10,6 +9,7 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,18 @@ public final class NodesCommand extends ClientCommand {
     }
     Table table =
         new Table(
-            "NAME", "STATE", "POOL", "TASKS", "CPU", "MEMORY", "GPU", "OTHER", "RUNTIME", "NOT_ENFORCED", "LABELS", "NOTE");
+            "NAME",
+            "STATE",
+            "POOL",
+            "TASKS",
+            "CPU",
+            "MEMORY",
+            "GPU",
+            "OTHER",
+            "RUNTIME",
+            "NOT_ENFORCED",
+            "LABELS",
+            "NOTE");
     for (NodeView node : nodes) {
       table.row(
           node.name(),
@@ -61,8 +72,8 @@ public final class NodesCommand extends ClientCommand {
                   .map(name -> name + " " + use(node, name))
                   .toList()),
           node.containerRuntime(),
-Table.joined(",", node.notEnforced()),
-Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
+          Table.joined(",", node.notEnforced()),
+          Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
           note(node));
     }
     table.print(context.out());

@@ -1,15 +1,16 @@
 package dev.candor.cli.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.Each;
+import dev.candor.client.CandorClient;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import dev.candor.client.CandorClient;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

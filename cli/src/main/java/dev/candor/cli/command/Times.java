@@ -1,6 +1,5 @@
 package dev.candor.cli.command;
 
-import java.time.ZonedDateTime;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import java.time.Clock;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
@@ -35,7 +35,8 @@ public final class Times {
   public static String full(Context context, Instant moment) {
     String relative = relative(context, moment);
     return context.out().isTerminal()
-        ? absolute(context, moment) + " (" + relative + ")" : relative;
+        ? absolute(context, moment) + " (" + relative + ")"
+        : relative;
   }
 
   /** "2026-03-01 14:05:00", in the local zone. */
@@ -62,7 +63,8 @@ public final class Times {
     }
     ZonedDateTime local = moment.atZone(context.clock().getZone());
     boolean today = local.toLocalDate().equals(LocalDate.now(context.clock()));
-    return DateTimeFormatter.ofPattern(today ? "HH:mm" : "MMM d HH:mm", Locale.ENGLISH).format(local);
+    return DateTimeFormatter.ofPattern(today ? "HH:mm" : "MMM d HH:mm", Locale.ENGLISH)
+        .format(local);
   }
 
   /** The time from the start to the end, or to now if there is no end yet. */

@@ -1,8 +1,6 @@
 package dev.candor.cli.connect;
 
 import dev.candor.cli.command.Failure;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import dev.candor.client.ClientException;
 import dev.candor.client.RefusedException;
 import dev.candor.client.UnreachableException;
@@ -13,7 +11,8 @@ import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What went wrong with a request, and what to do about it. */
 public final class Advice {

@@ -2,20 +2,17 @@ package dev.candor.cli.connect;
 
 import static java.util.Objects.requireNonNull;
 
-import picocli.CommandLine.Spec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Model.CommandSpec;
 import dev.candor.cli.command.Context;
 import dev.candor.client.CandorClient;
-import dev.candor.client.RefusedException;
 import dev.candor.client.Reply;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** A command that asks a server and prints the answer, in words or as JSON. */
 public abstract class ClientCommand implements Callable<Integer> {

@@ -1,9 +1,9 @@
 package dev.candor.cli.connect;
 
 import dev.candor.cli.command.Context;
+import dev.candor.client.RefusedException;
 import java.util.List;
 import java.util.function.Consumer;
-import dev.candor.client.RefusedException;
 import picocli.CommandLine.ExitCode;
 
 /** One request for each of several jobs or nodes. */

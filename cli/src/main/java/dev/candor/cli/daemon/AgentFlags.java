@@ -1,7 +1,7 @@
 package dev.candor.cli.daemon;
 
-import dev.candor.agent.AgentLimits;
 import dev.candor.agent.Agent;
+import dev.candor.agent.AgentLimits;
 import dev.candor.agent.AgentOptions;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
@@ -65,14 +65,16 @@ public final class AgentFlags {
       names = "--max-output",
       paramLabel = "SIZE",
       converter = Converters.Size.class,
-      description = "How much of the end of an attempt's stdout, and of its stderr, is kept. Default: 256Mi.")
+      description =
+          "How much of the end of an attempt's stdout, and of its stderr, is kept. Default: 256Mi.")
   private long maxOutput = AgentLimits.DEFAULT.outputBytes();
 
   @Option(
       names = "--keep-output",
       paramLabel = "SIZE",
       converter = Converters.Size.class,
-      description = "How much disk all ended attempts may take; the oldest go first. Default: 10Gi.")
+      description =
+          "How much disk all ended attempts may take; the oldest go first. Default: 10Gi.")
   private long keepOutput = AgentLimits.DEFAULT.keptBytes();
 
   AgentFlags() {}
@@ -95,7 +97,8 @@ public final class AgentFlags {
             new TreeMap<>(labels),
             address,
             tls.orElseGet(AgentFlags::usualTrust),
-            anyUser, new AgentLimits(maxProcesses, maxOutput, keepOutput)));
+            anyUser,
+            new AgentLimits(maxProcesses, maxOutput, keepOutput)));
   }
 
   private static SSLContext usualTrust() {

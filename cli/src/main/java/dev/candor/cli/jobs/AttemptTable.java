@@ -1,18 +1,16 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.terminal.Output;
-import dev.candor.model.attempt.Usage;
-import dev.candor.model.text.Words;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
+import dev.candor.cli.terminal.Output;
 import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
 import dev.candor.model.attempt.Termination;
-import dev.candor.model.resource.Quantities;
-import dev.candor.model.resource.Resources;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.text.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +29,19 @@ record AttemptTable(Context context) {
     }
     Table table =
         new Table(
-            "TASK", "ATTEMPT", "NODE", "STARTED", "RAN", "END", "EXIT", "CPU", "THROTTLED", "MEMORY", "PEAK", "GPUS", "FOLDER",
+            "TASK",
+            "ATTEMPT",
+            "NODE",
+            "STARTED",
+            "RAN",
+            "END",
+            "EXIT",
+            "CPU",
+            "THROTTLED",
+            "MEMORY",
+            "PEAK",
+            "GPUS",
+            "FOLDER",
             "MESSAGE");
     for (AttemptView attempt : attempts) {
       Usage usage = attempt.usage();
@@ -44,10 +54,10 @@ record AttemptTable(Context context) {
           end(attempt),
           exit(attempt),
           UseWords.seconds(usage.cpuSeconds()),
-UseWords.seconds(usage.throttledSeconds()),
-UseWords.bytes(usage.memoryBytes()),
-UseWords.bytes(usage.peakMemoryBytes()),
-devices(attempt),
+          UseWords.seconds(usage.throttledSeconds()),
+          UseWords.bytes(usage.memoryBytes()),
+          UseWords.bytes(usage.peakMemoryBytes()),
+          devices(attempt),
           attempt.workdir(),
           attempt.message() == null ? null : JobWords.ending(attempt));
     }
@@ -70,7 +80,9 @@ devices(attempt),
             .collect(Collectors.toSet());
     List<AttemptView> shown =
         known.items().stream().filter(attempt -> chosen.contains(attempt.id())).toList();
-    Table table = Table.aligned("TASK", "ATTEMPT", "NODE", "RAN", "END", "EXIT", "CPU", "PEAK", "GPUS", "FOLDER");
+    Table table =
+        Table.aligned(
+            "TASK", "ATTEMPT", "NODE", "RAN", "END", "EXIT", "CPU", "PEAK", "GPUS", "FOLDER");
     Table causes = new Table();
     for (AttemptView attempt : shown) {
       table.row(
@@ -80,10 +92,10 @@ devices(attempt),
           Times.span(context, attempt.startedAt(), attempt.endedAt()),
           end(attempt),
           exit(attempt),
-UseWords.seconds(attempt.usage().cpuSeconds()),
-UseWords.bytes(attempt.usage().peakMemoryBytes()),
-devices(attempt),
-attempt.workdir());
+          UseWords.seconds(attempt.usage().cpuSeconds()),
+          UseWords.bytes(attempt.usage().peakMemoryBytes()),
+          devices(attempt),
+          attempt.workdir());
       if (wentWrong(attempt)) {
         causes.field(
             "task %s, attempt %s".formatted(attempt.task(), attempt.attempt()),
@@ -115,7 +127,9 @@ attempt.workdir());
       String tail = attempt.stderrTail();
       if (tail != null && !tail.isBlank()) {
         List<String> lines = tail.stripTrailing().lines().toList();
-        String heading = "the stderr of task %s, attempt %s ended with:".formatted(attempt.task(), attempt.attempt());
+        String heading =
+            "the stderr of task %s, attempt %s ended with:"
+                .formatted(attempt.task(), attempt.attempt());
         out.line("\n" + out.paint(Style.DIM, heading));
         for (String line : lines.subList(Math.max(0, lines.size() - STDERR_LINES), lines.size())) {
           out.line(out.paint(Style.DIM, "  │ ") + Words.printable(line.replace("\t", "    ")));

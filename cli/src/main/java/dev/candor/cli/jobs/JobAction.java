@@ -1,9 +1,9 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.connect.Each;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.connect.Each;
 import dev.candor.client.CandorClient;
 import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
@@ -35,7 +35,8 @@ public abstract sealed class JobAction extends ClientCommand {
   @Override
   public final Integer call() {
     CandorClient client = client();
-    return Each.of(context, ids, id -> print(act(client, id), job -> context.out().line(describe(job))));
+    return Each.of(
+        context, ids, id -> print(act(client, id), job -> context.out().line(describe(job))));
   }
 
   @Command(

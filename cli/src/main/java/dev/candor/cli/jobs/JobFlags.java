@@ -2,11 +2,9 @@ package dev.candor.cli.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import picocli.CommandLine.Mixin;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
-import dev.candor.cli.jobs.FlagDocument.Entry;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.text.Words;
@@ -15,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -113,7 +112,8 @@ public final class JobFlags {
   @Option(
       names = "--on-disconnect",
       paramLabel = "keep|stop",
-      description = "What a task does when its node is cut off. With stop, two copies never run. Default: keep.")
+      description =
+          "What a task does when its node is cut off. With stop, two copies never run. Default: keep.")
   private @Nullable String onDisconnect;
 
   JobFlags(Context context) {
@@ -151,14 +151,13 @@ public final class JobFlags {
     FlagDocument job = new FlagDocument();
     job.put("command", words);
     job.put("--name", name);
-    
+
     job.put("--count", count);
-    
-    
+
     job.put("--retries", retries);
     job.put("--retry-delay", retryDelay);
     job.put("--grace", grace);
-    
+
     job.put("--after", after);
     job.put("--gang", gang ? "true" : null);
     job.put("--service", service ? "true" : null);

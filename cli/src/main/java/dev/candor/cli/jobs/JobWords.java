@@ -1,7 +1,6 @@
 package dev.candor.cli.jobs;
 
 import dev.candor.cli.command.Context;
-import java.util.List;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.terminal.Output;
 import dev.candor.cli.terminal.Style;
@@ -14,6 +13,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Words;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;

@@ -1,17 +1,16 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.output.Gaps;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.client.LogStream;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ConnectionFlags;
+import dev.candor.cli.output.Gaps;
 import dev.candor.client.CandorClient;
+import dev.candor.client.LogStream;
 import dev.candor.model.protocol.OutputStreamName;
 import java.io.IOException;
-import java.io.InputStream;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -76,20 +75,31 @@ public final class LogsCommand implements Callable<Integer> {
       new TaskFollower(context, client, id, task, stream).follow(attempt);
       return ExitCode.OK;
     }
-    for (OutputStreamName name : stream == null ? List.of(OutputStreamName.values()) : List.of(stream)) {
+    for (OutputStreamName name :
+        stream == null ? List.of(OutputStreamName.values()) : List.of(stream)) {
       print(client, name);
     }
     return ExitCode.OK;
   }
 
+  /** An answer ends before a gap. Going on only past gaps keeps it from chasing a running task. */
   private void print(CandorClient client, OutputStreamName name) throws IOException {
-    try (LogStream input = client.logs(id, task, attempt, name, 0)) {
-      if (input.dropped() > 0) {
-        Gaps.tell(context, id, task, name, input.dropped());
+    long offset = 0;
+    do {
+      try (LogStream input = client.logs(id, task, attempt, name, offset)) {
+        if (input.dropped() > 0) {
+          Gaps.tell(context, id, task, name, input.dropped());
+          offset += input.dropped();
+        } else if (offset > 0) {
+          return;
+        }
+        for (byte[] bytes = input.readNBytes(CHUNK);
+            bytes.length > 0;
+            bytes = input.readNBytes(CHUNK)) {
+          context.out().write(bytes);
+          offset += bytes.length;
+        }
       }
-      for (byte[] bytes = input.readNBytes(CHUNK); bytes.length > 0; bytes = input.readNBytes(CHUNK)) {
-        context.out().write(bytes);
-      }
-    }
+    } while (offset > 0);
   }
 }

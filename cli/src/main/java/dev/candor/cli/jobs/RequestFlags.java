@@ -1,11 +1,11 @@
 package dev.candor.cli.jobs;
 
+import dev.candor.cli.jobs.FlagDocument.Entry;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.candor.cli.jobs.FlagDocument.Entry;
 import picocli.CommandLine.Option;
 
 /** The flags for what can be set when a job is submitted, and changed while it waits. */

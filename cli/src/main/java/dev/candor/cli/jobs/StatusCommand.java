@@ -1,7 +1,5 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.model.api.Page;
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
@@ -12,6 +10,8 @@ import dev.candor.client.CandorClient;
 import dev.candor.client.Listing;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.Page;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.text.Words;
 import java.time.Instant;
 import java.util.List;
@@ -106,7 +106,9 @@ public final class StatusCommand extends ClientCommand {
     job.groups().forEach(group -> show(group, table));
     table.field("if cut off", job.onDisconnect() == OnDisconnect.STOP ? "stop" : null);
     if (!attempts.isEmpty()) {
-      table.field("cpu", new UseWords(context).cpu(attempts)).field("memory", UseWords.memory(attempts));
+      table
+          .field("cpu", new UseWords(context).cpu(attempts))
+          .field("memory", UseWords.memory(attempts));
     }
     table
         .field("submitted", time(job.submittedAt()))
@@ -138,7 +140,8 @@ public final class StatusCommand extends ClientCommand {
             command == null
                 ? null
                 : command.stream().map(StatusCommand::shellWord).collect(Collectors.joining(" ")))
-        .field("image", group.image()).field("asks", asks);
+        .field("image", group.image())
+        .field("asks", asks);
   }
 
   /** Quoted as a shell would need it, so that the bounds of each word are plain. */

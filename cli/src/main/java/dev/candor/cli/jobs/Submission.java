@@ -1,12 +1,11 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.model.api.DryRunView;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.Advice;
 import dev.candor.client.CandorClient;
-import dev.candor.client.RefusedException;
 import dev.candor.client.Reply;
 import dev.candor.client.UnreachableException;
+import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;

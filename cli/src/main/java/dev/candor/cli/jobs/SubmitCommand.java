@@ -1,11 +1,10 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.why.DryRunText;
 import static java.util.Objects.requireNonNull;
 
-import picocli.CommandLine.Option;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.why.DryRunText;
 import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
 import java.util.List;
@@ -14,13 +13,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "submit",
     header = {
       "candor submit --count 8 --cpu 2 --time-limit 1h -- python train.py",
       "candor submit pipeline.yaml",
-"candor submit --dry-run --gpu 8 -- python train.py",
+      "candor submit --dry-run --gpu 8 -- python train.py",
       "candor wait $(candor submit -- make test)"
     },
     description = {

@@ -1,10 +1,14 @@
 package dev.candor.cli.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.Advice;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.client.CandorClient;
+import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.document.InvalidInput;
@@ -12,9 +16,6 @@ import dev.candor.model.job.JobChange;
 import dev.candor.model.text.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import dev.candor.client.CandorClient;
-import dev.candor.client.Reply;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;

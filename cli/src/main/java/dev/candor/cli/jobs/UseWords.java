@@ -1,5 +1,7 @@
 package dev.candor.cli.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.model.api.AttemptView;
@@ -13,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** What attempts have used, beside what they asked for. What was not measured is never 0. */
 record UseWords(Context context) {
   private static final String NOT_MEASURED = "not measured";

@@ -1,20 +1,21 @@
 package dev.candor.cli.output;
 
-import dev.candor.client.LogStream;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
 import dev.candor.client.ClientException;
+import dev.candor.client.LogStream;
 import dev.candor.client.UnreachableException;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.OutputStreamName;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Copies an attempt's output, each byte once, however often the connection breaks. */
@@ -33,6 +34,7 @@ public final class AttemptOutput {
   private final Map<OutputStreamName, Sink> sinks;
   private final Map<OutputStreamName, Long> copied = new EnumMap<>(OutputStreamName.class);
   private final Map<OutputStreamName, byte[]> ahead = new EnumMap<>(OutputStreamName.class);
+  private final Set<OutputStreamName> wholeAhead = EnumSet.noneOf(OutputStreamName.class);
   private @Nullable Instant missingSince;
 
   public AttemptOutput(
@@ -82,16 +84,37 @@ public final class AttemptOutput {
   public void fetchAhead(AttemptView attempt) {
     try {
       for (OutputStreamName stream : sinks.keySet()) {
-        try (LogStream input = client.logs(job, attempt.task(), attempt.attempt(), stream, 0)) {
-          // A gap is told in its turn, by the next copy.
-          if (input.dropped() == 0) {
-            ahead.put(stream, input.readNBytes(CHUNK));
-          }
-        }
+        fetchAhead(attempt, stream);
       }
     } catch (ClientException | IOException _) {
       // The next copy asks again, and knows what to do if it fails too.
     }
+  }
+
+  private void fetchAhead(AttemptView attempt, OutputStreamName stream) throws IOException {
+    byte[] first;
+    try (LogStream input = open(attempt, stream, 0)) {
+      if (input.dropped() > 0) {
+        return; // A gap is told in its turn, by the next copy.
+      }
+      first = input.readNBytes(CHUNK);
+    }
+    ahead.put(stream, first);
+    if (attempt.termination() != null
+        && (first.length == 0 || endsAt(attempt, stream, first.length))) {
+      wholeAhead.add(stream);
+    }
+  }
+
+  private boolean endsAt(AttemptView attempt, OutputStreamName stream, long offset)
+      throws IOException {
+    try (LogStream rest = open(attempt, stream, offset)) {
+      return rest.dropped() == 0 && rest.read() < 0;
+    }
+  }
+
+  private LogStream open(AttemptView attempt, OutputStreamName stream, long offset) {
+    return client.logs(job, attempt.task(), attempt.attempt(), stream, offset);
   }
 
   private boolean mayYetCome(AttemptView attempt, ClientException fault) {
@@ -111,25 +134,37 @@ public final class AttemptOutput {
     return bytes.length < CHUNK;
   }
 
+  /** An answer ends before a gap, so only an empty one shows that an ended stream has no more. */
   private boolean copy(AttemptView attempt, OutputStreamName stream, Sink sink) {
+    boolean ended = attempt.termination() != null;
     byte[] first = ahead.remove(stream);
-    if (first != null && pass(first, stream, sink)) {
+    if (first != null) {
+      pass(first, stream, sink);
+    }
+    if (wholeAhead.contains(stream) || (first != null && !ended)) {
       return true;
     }
-    try (LogStream input =
-        client.logs(
-            job, attempt.task(), attempt.attempt(), stream, copied.getOrDefault(stream, 0L))) {
-      if (input.dropped() > 0) {
+    long limit = size() + MOST_AT_ONCE;
+    long before;
+    do {
+      before = size();
+      copyOneAnswer(attempt, stream, sink, limit);
+    } while (ended && size() > before && size() < limit);
+    return size() == before;
+  }
+
+  private void copyOneAnswer(AttemptView attempt, OutputStreamName stream, Sink sink, long limit) {
+    try (LogStream input = open(attempt, stream, copied.getOrDefault(stream, 0L))) {
+      long gap = input.dropped();
+      if (gap > 0) {
         sink.end();
-        Gaps.tell(context, job, attempt.task(), stream, input.dropped());
-        copied.merge(stream, input.dropped(), Long::sum);
+        Gaps.tell(context, job, attempt.task(), stream, gap);
+        copied.merge(stream, gap, Long::sum);
       }
-      for (int total = 0; total < MOST_AT_ONCE; total += CHUNK) {
-        if (pass(input.readNBytes(CHUNK), stream, sink)) {
-          return true;
-        }
-      }
-      return false;
+      boolean last;
+      do {
+        last = pass(input.readNBytes(CHUNK), stream, sink);
+      } while (!last && size() - gap < limit);
     } catch (IOException fault) {
       throw Failure.cannot("read", "the output of job " + job, fault);
     }

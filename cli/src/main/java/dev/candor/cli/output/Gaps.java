@@ -4,11 +4,15 @@ import dev.candor.cli.command.Context;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
-/** Output that its node has not kept. It is told on stderr, so that stdout holds only the task's. */
+
+/**
+ * Output that its node has not kept. It is told on stderr, so that stdout holds only the task's.
+ */
 public final class Gaps {
   private Gaps() {}
 
-  public static void tell(Context context, String job, int task, OutputStreamName stream, long bytes) {
+  public static void tell(
+      Context context, String job, int task, OutputStreamName stream, long bytes) {
     context.warn(
         "%s of the %s of job %s, task %s is left out here, because its node did not keep it"
             .formatted(Quantities.format(Resources.MEMORY, bytes), stream.code(), job, task));

@@ -1,12 +1,9 @@
 package dev.candor.cli.preemptions;
 
-import dev.candor.cli.report.ReportCommand;
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
-import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.report.ReportCommand;
 import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
 import dev.candor.client.CandorClient;
@@ -14,15 +11,11 @@ import dev.candor.client.ReportFilter;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.ReceiptView;
-import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "preemptions",
@@ -34,12 +27,11 @@ import picocli.CommandLine.Spec;
     description = {
       "List preemptions, and total them by who lost and who gained.",
       "",
-      "A queue's total includes the queues beneath it, and --queue and --user match either side. " + ReportCommand.ABOUT_TIMES
+      "A queue's total includes the queues beneath it, and --queue and --user match either side. "
+          + ReportCommand.ABOUT_TIMES
     })
 public final class PreemptionsCommand extends ReportCommand {
   private static final int USUAL_LIMIT = 20;
-
-  
 
   @Option(
       names = "--limit",

@@ -5,16 +5,13 @@ import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
-import dev.candor.model.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
-import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
 
 /** Receipts and totals as CSV, with exact amounts and two columns for each resource. */
 final class ReceiptCsv {

@@ -4,8 +4,8 @@ import dev.candor.model.text.Words;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as CSV, with exact numbers and no text that a spreadsheet would run. */
 public final class Csv {

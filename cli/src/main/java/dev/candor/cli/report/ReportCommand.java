@@ -2,9 +2,9 @@ package dev.candor.cli.report;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.client.ReportFilter;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import dev.candor.client.ReportFilter;
 import picocli.CommandLine.Option;
 
 /** A command that reports on a period, as a table, JSON or CSV. */

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** Tells a run's story on stderr, in three columns: when, who and what. */
 final class Narrator {
   private static final int TIME_WIDTH = 6;
-  
 
   /** Remarks on single attempts, for each job. The summary counts them all. */
   private static final int MOST_REMARKS = 20;

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /** A page of labelled sections. The labels line up, and each section has columns of its own. */
 public final class Sections {
   private static final int LABEL_WIDTH = 8;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+
 /** One line of the report: a queue, a user, or all of them. */
 record Line(String kind, UsageView.Total total) {
   static List<Line> of(UsageView usage) {

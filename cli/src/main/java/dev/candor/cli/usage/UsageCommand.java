@@ -4,12 +4,12 @@ import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.report.ReportCommand;
+import dev.candor.client.ReportFilter;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import dev.candor.client.ReportFilter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
@@ -42,8 +42,10 @@ public final class UsageCommand extends ReportCommand {
   }
 
   private void show(UsageView usage, Instant start) {
-    String whose = (user == null ? "" : " of user " + user) + (queue == null ? "" : " in queue " + queue);
-    String period = "from " + Times.absolute(context, start) + " to " + Times.absolute(context, usage.until());
+    String whose =
+        (user == null ? "" : " of user " + user) + (queue == null ? "" : " in queue " + queue);
+    String period =
+        "from " + Times.absolute(context, start) + " to " + Times.absolute(context, usage.until());
     boolean empty = usage.all().attempts() == 0 && JobWords.total(usage.all().waitedSeconds()) == 0;
     if (empty) {
       context.remark("No job%s ran or waited %s.".formatted(whose, period));

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
+
 /** Usage with a row for each queue and user, in exact resource-seconds. */
 final class UsageCsv {
   private UsageCsv() {}

@@ -1,5 +1,7 @@
 package dev.candor.cli.usage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.terminal.Layout;
@@ -12,10 +14,9 @@ import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import java.math.MathContext;
 
 /** Usage for people: resource-hours, waiting, the cure for it, and how good the forecasts were. */
 record UsageText(Output out, UsageView usage) {
@@ -28,7 +29,8 @@ record UsageText(Output out, UsageView usage) {
   void print() {
     List<Line> lines = Line.of(usage);
     resources(lines.stream().filter(line -> !line.resources().isEmpty()).toList());
-    waiting(lines.stream().filter(line -> JobWords.total(line.total().waitedSeconds()) > 0).toList());
+    waiting(
+        lines.stream().filter(line -> JobWords.total(line.total().waitedSeconds()) > 0).toList());
     cures(lines.stream().filter(line -> line.total().cure() != null).toList());
     out.line("\n" + Layout.hang(out, "", forecasts()));
   }
@@ -100,7 +102,8 @@ record UsageText(Output out, UsageView usage) {
             byLimits == null
                 ? ""
                 : " From time limits alone it was off by %s, over %s."
-                    .formatted(Times.seconds(byLimits), Words.count(record.countByLimits(), "job")));
+                    .formatted(
+                        Times.seconds(byLimits), Words.count(record.countByLimits(), "job")));
   }
 
   private void printUnlessEmpty(Table table, List<Line> lines) {

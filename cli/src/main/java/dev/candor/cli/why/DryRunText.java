@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** What a command would do. */
 public record DryRunText(Context context) {
   /** For a submit. */
@@ -50,7 +51,8 @@ public record DryRunText(Context context) {
     if (view.stopped().isEmpty()) {
       out.line("No running task would be stopped.");
     } else {
-      Table table = Table.aligned("WOULD STOP", "USER", "QUEUE", "TASKS", "WHEN", "AS", "WORK LOST");
+      Table table =
+          Table.aligned("WOULD STOP", "USER", "QUEUE", "TASKS", "WHEN", "AS", "WORK LOST");
       for (DryRunView.Stopped job : view.stopped()) {
         PreemptionRule rule = job.rule();
         table.row(

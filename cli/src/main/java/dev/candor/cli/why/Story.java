@@ -11,6 +11,7 @@ import dev.candor.model.attempt.Termination;
 import java.time.Instant;
 import java.util.List;
 import java.util.StringJoiner;
+
 /** How a job that does not wait came to stand as it does. */
 record Story(Context context, JobView job, WhyView why) {
   String text() {
@@ -32,14 +33,17 @@ record Story(Context context, JobView job, WhyView why) {
         new StringJoiner("; ")
             .add(
                 "submitted by %s to queue %s %s"
-                    .formatted(job.user(), job.queue(), Times.relative(context, job.submittedAt())));
+                    .formatted(
+                        job.user(), job.queue(), Times.relative(context, job.submittedAt())));
     if (started != null) {
       steps.add("started " + Times.span(context, job.submittedAt(), started) + " later");
     }
     if (ended != null) {
       steps.add(
           started == null
-              ? "ended " + Times.span(context, job.submittedAt(), ended) + " later, never having started"
+              ? "ended "
+                  + Times.span(context, job.submittedAt(), ended)
+                  + " later, never having started"
               : "ended " + Times.span(context, started, ended) + " after that");
     }
     return steps.toString();

@@ -7,6 +7,7 @@ import dev.candor.cli.terminal.Style;
 import dev.candor.model.job.WaitReason;
 import java.util.List;
 import java.util.Map;
+
 /** Where a job's waiting time has gone: a bar for each reason, the longest first. */
 final class WaitBars {
   private static final int WIDTH = 20;

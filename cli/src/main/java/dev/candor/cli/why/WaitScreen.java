@@ -1,5 +1,7 @@
 package dev.candor.cli.why;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
@@ -15,7 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** All that there is to know about a waiting job, on one screen. */
 record WaitScreen(Context context, JobView job, WhyView why) {
   /** A terminal of 24 lines, less one for the prompt. */
@@ -28,7 +30,9 @@ record WaitScreen(Context context, JobView job, WhyView why) {
   String text() {
     for (int holders = why.holders().size(); ; holders--) {
       String text = text(holders);
-      if (!context.out().isTerminal() || holders <= FEWEST_HOLDERS || text.lines().count() <= HEIGHT) {
+      if (!context.out().isTerminal()
+          || holders <= FEWEST_HOLDERS
+          || text.lines().count() <= HEIGHT) {
         return text;
       }
     }
@@ -81,17 +85,18 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     Instant expected = why.estimatedStart();
     Instant byLimits = why.startByLimits();
     page.section("start");
-    if (expected != null) {
+    if (expected != null && !expected.equals(byLimits)) {
       page.row(Style.BOLD.of("expected " + Times.coming(context, expected)));
     }
     if (byLimits != null) {
-      page.row(
+      String start =
           Times.coming(context, byLimits)
-              + " if every task runs to its time limit and nothing new arrives");
+              + " if every task runs to its time limit and nothing new arrives";
+      page.row(byLimits.equals(expected) ? Style.BOLD.of("expected " + start) : start);
     }
     if (why.forecastMessage() != null) {
       String missing =
-          expected != null ? "none by time limits: " : byLimits == null ? "no forecast: " : "";
+          byLimits != null ? "" : expected == null ? "no forecast: " : "none by time limits: ";
       page.row(missing + why.forecastMessage());
     }
   }
@@ -109,7 +114,10 @@ record WaitScreen(Context context, JobView job, WhyView why) {
                 .toList();
     return position == 1
         ? "first in its queue"
-        : "number " + position + " in its queue" + (ahead.isEmpty() ? "" : ", behind " + String.join(", ", ahead));
+        : "number "
+            + position
+            + " in its queue"
+            + (ahead.isEmpty() ? "" : ", behind " + String.join(", ", ahead));
   }
 
   private static String grounds(WhyView.Precedence precedence) {
@@ -156,9 +164,7 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     page.section("remedies");
     int number = 0;
     for (WhyView.Remedy remedy : why.remedies()) {
-      page.row(
-          ++number + ".",
-          remedy.message() + ": starts " + Times.coming(context, remedy.estimatedStart()));
+      page.row(++number + ".", remedy.message());
       String command = remedy.command();
       if (command != null) {
         page.row("", Style.CYAN.of(command));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
+import dev.candor.cli.Keepers;
 import dev.candor.cli.Result;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -13,12 +14,18 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code up}, {@code server} and {@code agent} as processes, and the ways not to reach them. */
 class DaemonTest {
   @TempDir Path folder;
+
+  @AfterEach
+  void leaveNoKeeper() {
+    Keepers.awaitGone(folder);
+  }
 
   @Test
   void upServesHttpsAndItsFolderIsAllThatAClientNeeds() throws Exception {

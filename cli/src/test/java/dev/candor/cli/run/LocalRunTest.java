@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
+import dev.candor.cli.Keepers;
 import dev.candor.cli.Result;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -28,6 +29,7 @@ class LocalRunTest {
                 Stream.concat(Stream.of("run", "--local"), Arrays.stream(arguments))
                     .toArray(String[]::new));
     assertThat(folder).isEmptyDirectory();
+    assertThat(Keepers.beneath(folder)).isEmpty();
     assertThat(result.err()).doesNotContain("INFO", "WARN", "ERROR", "warning");
     return result;
   }
@@ -149,6 +151,7 @@ class LocalRunTest {
       // A zombie, which only waits for init to collect it, has no command.
       assertThat(processes).noneMatch(process -> process.info().command().isPresent());
       assertThat(folder.resolve("tmp")).isEmptyDirectory();
+      assertThat(Keepers.beneath(folder)).isEmpty();
     }
   }
 }
