@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.candor</groupId>
-      <artifactId>candor-scheduler</artifactId>
+      <artifactId>candor-simulator</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>

@@ -1,11 +1,12 @@
 package dev.candor.server;
 
 import dev.candor.server.access.Tokens;
+import dev.candor.server.advice.Advisers;
+import dev.candor.server.advice.Runs;
 import dev.candor.server.agents.Connections;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.JobEndings;
 import dev.candor.server.http.Services;
-import dev.candor.server.http.Workers;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
@@ -73,14 +74,17 @@ public final class Server implements AutoCloseable {
     Tokens tokens = new Tokens();
     Connections connections = new Connections();
     JobEndings endings = new JobEndings();
+    Runs runs = new Runs(store);
     List<Observer> observers =
-        List.of(tokens, connections, new Metrics(registry, clock), new EventLog(), endings);
+        List.of(tokens, connections, new Metrics(registry, clock), new EventLog(), runs, endings);
     DecisionLoop loop = keep(parts, new DecisionLoop(store, observers, clock));
+
+    Advisers advisers =
+        new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
 
     // Jetty and the store are each slow to start, so they start side by side.
     Services services =
-        new Services(
-            loop, store, tokens, connections, endings, keep(parts, new Workers()), registry, clock);
+        new Services(loop, store, tokens, connections, endings, advisers, registry, clock);
     CompletableFuture<HttpApi> http =
         CompletableFuture.supplyAsync(
             () -> HttpApi.start(services, listener::connector), Thread.ofPlatform()::start);

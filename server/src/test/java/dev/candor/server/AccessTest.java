@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.api.TokenView;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.AgentMessage;
@@ -43,6 +45,35 @@ class AccessTest extends Running {
           .forEach(action -> other.post("/v1/jobs/1/" + action, "").problem(403));
     }
     assertThat(ann.job("1").state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void onlyTheyReadStderrOrWhyALaunchFailed() {
+    Api ann = admin.as("ann", "user");
+    Api bo = admin.as("bo", "user");
+    ann.submit("{command: x, count: 2}");
+    ScriptedAgent agent = ScriptedAgent.join(admin, "n1", "cpu=2");
+    agent.report(
+        new AgentMessage.Ended(
+            agent.launch().id(),
+            Outcome.of(Termination.LAUNCH_FAILED, "no program is named secret"),
+            null,
+            0,
+            null),
+        new AgentMessage.Ended(
+            agent.launch().id(),
+            new Outcome(
+                Termination.FAILED, 1, null, "exit code 1", Usage.UNMEASURED, "secret words"),
+            null,
+            0,
+            null));
+    ann.awaitEnd("1");
+
+    assertThat(ann.attempts("1").getLast().stderrTail()).isEqualTo("secret words");
+    for (String path : List.of("/v1/jobs", "/v1/jobs/1", "/v1/jobs/1/attempts", "/v1/jobs/1/why")) {
+      assertThat(ann.get(path).text()).contains("named secret");
+      assertThat(bo.get(path).json().toString()).contains("launch_failed").doesNotContain("secret");
+    }
   }
 
   @Test

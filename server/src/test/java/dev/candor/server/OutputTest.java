@@ -4,6 +4,7 @@ import static dev.candor.server.ScriptedAgent.next;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.protocol.ServerMessage;
@@ -62,6 +63,47 @@ class OutputTest extends Running {
     agent.breakConnection();
 
     assertThatThrownBy(answer::join).hasCauseInstanceOf(IOException.class);
+  }
+
+  @Test
+  void aGapIsToldInAHeaderToAFollowerAndInALineToAReader() {
+    CompletableFuture<Api.Answer> followed = ask("?stream=stdout");
+    answerAfterGap(7, "rest");
+    assertThat(followed.join().text()).isEqualTo("rest");
+    assertThat(followed.join().response().headers().firstValue("Candor-Dropped-Bytes"))
+        .contains("7");
+
+    CompletableFuture<Api.Answer> upToGap = ask("?stream=stdout");
+    int first = serve(LONG, 1).limit();
+    answerAfterGap(7, "rest");
+    assertThat(upToGap.join().text()).isEqualTo(LONG.substring(0, first));
+
+    CompletableFuture<Api.Answer> read = ask("");
+    answerAfterGap(7, "rest");
+    serve("", 1);
+    assertThat(read.join().text()).isEqualTo("[candor: 7 bytes of output dropped here]\nrest");
+  }
+
+  @Test
+  void anAttemptThatItsNodeDoesNotKnowIsYetToLaunchOrLongGone() {
+    CompletableFuture<Api.Answer> early = ask("?stream=stdout");
+    agent.send(new AgentMessage.Output(next(agent.reads).request(), "", 0, true, null));
+    assertThat(early.join().status()).isEqualTo(200);
+
+    agent.end(agent.launch().id(), Termination.SUCCEEDED);
+    CompletableFuture<Api.Answer> late = ask("");
+    agent.send(new AgentMessage.Output(next(agent.reads).request(), "", 0, true, null));
+    assertThat(late.join().problem(410).detail()).contains("no longer keeps");
+  }
+
+  private void answerAfterGap(long dropped, String text) {
+    agent.send(
+        new AgentMessage.Output(
+            next(agent.reads).request(),
+            Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8)),
+            dropped,
+            false,
+            null));
   }
 
   private CompletableFuture<Api.Answer> ask(String query) {

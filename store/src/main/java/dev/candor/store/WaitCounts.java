@@ -60,7 +60,7 @@ final class WaitCounts {
   }
 
   private void count(WaitClock clock, WaitReason reason, long at, int jobs) {
-    changes.merge(new Change(clock.queue(), "", reason, at), jobs, Integer::sum);
+    changes.merge(new Change(clock.queue(), clock.user(), reason, at), jobs, Integer::sum);
   }
 
   private Map<Long, WaitClock> stored(Handle handle) {

@@ -8,6 +8,7 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.config.Config;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.Inspector;
+import dev.candor.server.advice.Advisers;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
@@ -20,20 +21,22 @@ final class ClusterRoutes {
   private static final int USUAL_LIMIT = 1_000;
 
   private final DecisionLoop loop;
+  private final Advisers advisers;
 
   ClusterRoutes(Services services) {
     this.loop = services.loop();
+    this.advisers = services.advisers();
   }
 
   List<Route> routes() {
     return List.of(
         Route.get("/v1/nodes", READERS, this::nodes, "limit", "cursor"),
-        Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline"),
+        Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline", "dry_run"),
         Route.post("/v1/nodes/{name}/resume", ADMINS, this::resume),
         Route.delete("/v1/nodes/{name}", ADMINS, this::remove),
         Route.get("/v1/queues", READERS, this::queues, "limit", "cursor"),
         Route.get("/v1/config", READERS, call -> call.reply(loop.ask(Commands.config()))),
-        Route.put("/v1/config", ADMINS, this::configure));
+        Route.put("/v1/config", ADMINS, this::configure, "dry_run"));
   }
 
   private void nodes(Call call) {
@@ -43,7 +46,11 @@ final class ClusterRoutes {
 
   private void drain(Call call) {
     Duration within = call.query().get("deadline", Durations::parse).orElse(null);
-    change(call, Commands.drain(node(call), within, call.caller().user()));
+    if (call.query().isDryRun()) {
+      call.reply(advisers.dryRun(adviser -> adviser.drain(node(call), within)));
+    } else {
+      change(call, Commands.drain(node(call), within, call.caller().user()));
+    }
   }
 
   private void resume(Call call) {
@@ -73,6 +80,10 @@ final class ClusterRoutes {
 
   private void configure(Call call) {
     String text = call.body();
-    call.reply(loop.ask(Commands.configure(text, Config.parse(text), call.caller().user())));
+    Config config = Config.parse(text);
+    call.reply(
+        call.query().isDryRun()
+            ? advisers.dryRun(adviser -> adviser.configure(config))
+            : loop.ask(Commands.configure(text, config, call.caller().user())));
   }
 }

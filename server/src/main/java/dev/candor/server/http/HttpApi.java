@@ -53,6 +53,7 @@ public final class HttpApi implements AutoCloseable {
     return Stream.of(
             new SubmitRoute(services, jobs).routes(),
             new JobRoutes(services, jobs).routes(),
+            new WhyRoute(services, jobs).routes(),
             new AttemptRoutes(services, jobs).routes(),
             new OutputRoute(services, jobs).routes(),
             new ClusterRoutes(services).routes(),

@@ -9,7 +9,6 @@ import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.text.Durations;
-import dev.candor.scheduler.Inspector;
 import dev.candor.server.access.Caller;
 import dev.candor.server.loop.Admission;
 import dev.candor.server.loop.Command;
@@ -41,7 +40,6 @@ final class JobRoutes {
         Route.get("/v1/jobs", READERS, this::list, "state", "user", "queue", "limit", "cursor"),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
         Route.patch("/v1/jobs/{id}", USERS, this::update),
-        Route.get("/v1/jobs/{id}/why", READERS, this::why),
         Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel),
         Route.post("/v1/jobs/{id}/hold", USERS, this::hold),
         Route.post("/v1/jobs/{id}/release", USERS, this::release));
@@ -97,15 +95,6 @@ final class JobRoutes {
       throw new IllegalArgumentException("is at most 60s; ask again to wait longer");
     }
     return wait;
-  }
-
-  private void why(Call call) {
-    long id = Jobs.id(call);
-    call.reply(
-        services
-            .loop()
-            .ask(Commands.read(inspector -> inspector.why(id)))
-            .orElseGet(() -> Inspector.whyNotWaiting(jobs.ended(id))));
   }
 
   private void update(Call call) {

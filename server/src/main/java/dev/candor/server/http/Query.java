@@ -79,6 +79,15 @@ final class Query {
     return number(name, least, Integer.MAX_VALUE).map(Long::intValue);
   }
 
+  /** An empty one is refused, since taking it for absent would do the real thing. */
+  boolean isDryRun() {
+    return switch (values.getOrDefault("dry_run", "false")) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw new ApiFailure(400, "dry_run: is either true or false");
+    };
+  }
+
   int limit(int usual) {
     return number("limit", 1, LARGEST_LIMIT).map(Long::intValue).orElse(usual);
   }

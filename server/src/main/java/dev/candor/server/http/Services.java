@@ -1,6 +1,7 @@
 package dev.candor.server.http;
 
 import dev.candor.server.access.Tokens;
+import dev.candor.server.advice.Advisers;
 import dev.candor.server.agents.Connections;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.store.Store;
@@ -14,6 +15,6 @@ public record Services(
     Tokens tokens,
     Connections connections,
     JobEndings endings,
-    Workers workers,
+    Advisers advisers,
     PrometheusMeterRegistry registry,
     InstantSource clock) {}

@@ -40,7 +40,7 @@ final class SubmitRoute {
   }
 
   List<Route> routes() {
-    return List.of(Route.post("/v1/jobs", Route.Access.USERS, this::post, "folder"));
+    return List.of(Route.post("/v1/jobs", Route.Access.USERS, this::post, "folder", "dry_run"));
   }
 
   private void post(Call call) {
@@ -53,7 +53,15 @@ final class SubmitRoute {
             caller.isAdmin(),
             call.query().get("folder", SubmitRoute::folder).orElse(null));
     String key = call.context().header("Idempotency-Key");
-    if (key == null) {
+    if (call.query().isDryRun()) {
+      call.reply(
+          withDependencies(
+              file,
+              ended ->
+                  services
+                      .advisers()
+                      .dryRun(adviser -> adviser.submit(file.jobs(), submitter, ended))));
+    } else if (key == null) {
       reply(call, 201, file, submit(file, submitter, _ -> Optional.empty()));
     } else if (key.isEmpty() || key.length() > LONGEST_KEY) {
       throw new ApiFailure(400, "an Idempotency-Key has from 1 to " + LONGEST_KEY + " characters");
@@ -94,10 +102,16 @@ final class SubmitRoute {
 
   private Admission submit(
       JobFile file, Submitter submitter, Function<List<Long>, Optional<Submission>> memo) {
+    return withDependencies(
+        file, ended -> services.loop().ask(Commands.submit(file.jobs(), submitter, ended, memo)));
+  }
+
+  /** Gives the submit the final states of the ended jobs that the file depends on. */
+  private <T> T withDependencies(JobFile file, Function<Map<Long, JobState>, T> submit) {
     Map<Long, JobState> ended = endedDependencies(file);
     while (true) {
       try {
-        return services.loop().ask(Commands.submit(file.jobs(), submitter, ended, memo));
+        return submit.apply(ended);
       } catch (Refusal refusal) {
         // A dependency may have ended since we looked. If so, the store has it by now.
         Map<Long, JobState> known = ended;

@@ -6,6 +6,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.history.History;
 import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.Workers;
 import dev.candor.server.usage.UsageReport;
 import dev.candor.store.UsageFilter;
 import java.time.Instant;
@@ -17,6 +18,9 @@ final class UsageRoutes {
   private static final int LARGEST_HISTORY = 1_000_000;
 
   private final Services services;
+
+  /** Half of the store's readers, so that short reads never wait behind long ones. */
+  private final Workers reporters = new Workers("candor-reports", 2);
 
   UsageRoutes(Services services) {
     this.services = services;
@@ -37,36 +41,32 @@ final class UsageRoutes {
     UsageFilter filter =
         new UsageFilter(period.start(), period.until(), query.name("queue"), query.name("user"));
     call.reply(
-        services
-            .workers()
-            .report(
-                () ->
-                    new UsageReport(services.store().usage(filter, live, now), filter.queue())
-                        .view(
-                            Views.instant(period.since()),
-                            Instant.ofEpochMilli(period.until()),
-                            services.store().forecasts(filter))));
+        reporters.call(
+            () ->
+                new UsageReport(services.store().usage(filter, live, now), filter.queue())
+                    .view(
+                        Views.instant(period.since()),
+                        Instant.ofEpochMilli(period.until()),
+                        services.store().forecasts(filter))));
   }
 
   private void history(Call call) {
     Period period = Period.of(call.query(), services.clock().millis());
     services.loop().ask(Commands.config()); // Only to wait for the commits of the period.
-    services
-        .workers()
-        .report(
-            () -> {
-              History history =
-                  services
-                      .store()
-                      .history(period.start(), period.until(), LARGEST_HISTORY)
-                      .orElseThrow(
-                          () ->
-                              new ApiFailure(
-                                  400,
-                                  "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one"
-                                      .formatted(LARGEST_HISTORY)));
-              call.stream(history);
-              return history;
-            });
+    reporters.call(
+        () -> {
+          History history =
+              services
+                  .store()
+                  .history(period.start(), period.until(), LARGEST_HISTORY)
+                  .orElseThrow(
+                      () ->
+                          new ApiFailure(
+                              400,
+                              "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one"
+                                  .formatted(LARGEST_HISTORY)));
+          call.stream(history);
+          return history;
+        });
   }
 }

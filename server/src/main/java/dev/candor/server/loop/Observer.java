@@ -5,7 +5,10 @@ import dev.candor.store.Loaded;
 import dev.candor.store.Write;
 import java.util.List;
 
-/** Follows what is committed, before any reply tells of it. Calls never overlap, nor may block. */
+/**
+ * Follows what is committed, before any reply tells of it. Calls never overlap, and only a load may
+ * block.
+ */
 public interface Observer {
   /** All that was known is replaced, at start and after a failure. */
   void loaded(Loaded loaded, long now);

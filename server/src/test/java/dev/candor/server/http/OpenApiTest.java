@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.PreemptionTotals;
@@ -12,7 +13,9 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
+import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.history.History;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.resource.ResourceSeconds;
@@ -107,6 +110,8 @@ class OpenApiTest extends Running {
             ReceiptView.class,
             PreemptionTotals.class,
             TokenView.class,
+            DryRunView.class,
+            History.class,
             Problem.class)
         .forEach(
             type ->
@@ -115,6 +120,7 @@ class OpenApiTest extends Running {
                         "/components/schemas/" + type.getSimpleName().replace("View", "")),
                     type));
 
+    check(description.at("/components/schemas/UsageReport"), UsageView.class);
     assertThat(description.at("/components/schemas/JobRequest/properties").propertyNames())
         .containsExactlyInAnyOrderElementsOf(JobReader.KEYS);
     assertThat(description.findValues("$ref"))
@@ -139,6 +145,7 @@ class OpenApiTest extends Running {
               .isEqualTo(strings(Json.MAPPER.valueToTree(choice.getEnumConstants())));
       case Class<?> amounts when amounts == Resources.class || amounts == ResourceSeconds.class ->
           check(schema.path("additionalProperties"), double.class);
+      case Class<?> any when any == Object.class -> assertThat(schema.propertyNames()).isEmpty();
       case Class<?> record when record.isRecord() -> checkRecord(schema, record);
       default ->
           assertThat(schema.path("type").toString())

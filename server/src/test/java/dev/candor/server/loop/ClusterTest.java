@@ -3,6 +3,7 @@ package dev.candor.server.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.NodeView;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.JobFile;
@@ -15,13 +16,19 @@ import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.store.Loaded;
+import dev.candor.store.Store;
+import dev.candor.store.Stores;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,13 +59,7 @@ class ClusterTest {
 
   @Test
   void whileAJobWaitsTheServerNotesEverySecondThatItIsAlive() {
-    turn(
-        0,
-        Commands.submit(
-            JobFile.parse("command: x").jobs(),
-            new Submitter("ann", false, null),
-            Map.of(),
-            _ -> Optional.empty()));
+    turn(0, submit("command: x"));
 
     assertThat(turn(999).needsCommit()).isFalse();
     assertThat(cluster.nextTurn()).hasValue(1_000);
@@ -85,7 +86,7 @@ class ClusterTest {
   @Test
   void aShorterTimeoutStartsAfresh() {
     hello();
-    turn(4_000, Commands.configure("node_timeout: 2s", Config.parse("node_timeout: 2s"), "root"));
+    turn(4_000, configure("node_timeout: 2s"));
 
     assertThat(runUntilLost()).isEqualTo(6_000);
   }
@@ -100,6 +101,64 @@ class ClusterTest {
     turn(0);
 
     assertThat(runUntilLost()).isEqualTo(lostAt);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"keep, 6000", "stop, 64000"})
+  void aTaskThatStopsWhenCutOffIsReplacedNoSoonerThanItsNodeWasTold(
+      String onDisconnect, long lostAt) {
+    hello();
+    turn(0, submit("{command: x, on_disconnect: %s}".formatted(onDisconnect)));
+    turn(4_000, configure("node_timeout: 2s"));
+    turn(4_000, heartbeat()); // It may not have heard the answer.
+
+    assertThat(runUntilLost()).isEqualTo(lostAt);
+  }
+
+  @Test
+  void thatPromiseOutlivesARestart(@TempDir Path folder) {
+    try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
+      cluster = new Cluster(store.load(0), 0);
+      Stream.of(
+              hello(),
+              turn(0, submit("{command: x, on_disconnect: stop}")),
+              turn(4_000, configure("node_timeout: 2s")))
+          .forEach(batch -> store.commit(batch.events(), batch.writes(), batch.at()));
+      cluster = new Cluster(store.load(10_000), 10_000);
+      turn(10_000);
+
+      assertThat(runUntilLost()).isEqualTo(64_000);
+    }
+  }
+
+  @Test
+  void aNodeMayBeRemovedInTheTurnThatDrainsIt() {
+    hello();
+    CompletableFuture<Optional<NodeView>> drained = new CompletableFuture<>();
+
+    cluster
+        .decide(
+            List.of(
+                new Request<>(Commands.drain("n1", null, "root"), drained),
+                new Request<>(Commands.removeNode("n1", "root"), new CompletableFuture<>())),
+            1)
+        .effects()
+        .forEach(Runnable::run);
+
+    assertThat(drained).isCompletedWithValue(Optional.empty());
+    assertThat(cluster.nextTurn()).isEmpty();
+  }
+
+  private static Command<Admission> submit(String file) {
+    return Commands.submit(
+        JobFile.parse(file).jobs(),
+        new Submitter("ann", false, null),
+        Map.of(),
+        _ -> Optional.empty());
+  }
+
+  private static Command<ConfigView> configure(String text) {
+    return Commands.configure(text, Config.parse(text), "root");
   }
 
   private long runUntilLost() {

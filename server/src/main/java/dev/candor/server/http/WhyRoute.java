@@ -1,0 +1,44 @@
+package dev.candor.server.http;
+
+import dev.candor.model.api.WhyView;
+import dev.candor.model.job.JobStatus;
+import dev.candor.scheduler.Inspector;
+import dev.candor.server.access.Caller;
+import java.util.List;
+import java.util.Optional;
+
+/** Explains a job: the scheduler's word on its wait, and the store's on its attempts. */
+final class WhyRoute {
+  private final Services services;
+  private final Jobs jobs;
+
+  WhyRoute(Services services, Jobs jobs) {
+    this.services = services;
+    this.jobs = jobs;
+  }
+
+  List<Route> routes() {
+    return List.of(Route.get("/v1/jobs/{id}/why", Route.Access.READERS, this::why));
+  }
+
+  private void why(Call call) {
+    call.reply(why(Jobs.id(call), call.caller()));
+  }
+
+  private WhyView why(long id, Caller caller) {
+    JobStatus status = jobs.status(id);
+    Optional<WhyView> why =
+        status.waiting() == null
+            ? Optional.of(Inspector.whyNotWaiting(Views.discreet(status, caller)))
+            : services.advisers().why(id);
+    if (why.isEmpty()) {
+      return why(id, caller); // It has just ceased to wait.
+    }
+    boolean owner = caller.owns(status.job());
+    return why.get()
+        .withEndings(
+            services.store().endings(id).stream()
+                .map(ending -> Views.ending(ending, owner))
+                .toList());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.candor.server.advice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.model.api.DryRunView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.job.WaitReason;
+import dev.candor.server.Running;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.DecisionLoop;
+import dev.candor.store.Store;
+import dev.candor.store.Stores;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AdvisersTest {
+  @Test
+  void withEveryPlaceTakenQuestionsAreAnsweredWithNoForecastAndSchedulingGoesOn(
+      @TempDir Path folder) {
+    try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry());
+        DecisionLoop loop = new DecisionLoop(store, List.of(), InstantSource.system())) {
+      loop.start();
+      Advisers advisers = new Advisers(loop, new Runs(store), 1);
+      CompletableFuture<Boolean> begun = new CompletableFuture<>();
+      CompletableFuture<DryRunView> finish = new CompletableFuture<>();
+      CompletableFuture<DryRunView> slow =
+          CompletableFuture.supplyAsync(
+              () ->
+                  advisers.dryRun(
+                      _ -> {
+                        begun.complete(true);
+                        return finish.join();
+                      }),
+              Thread.ofPlatform()::start);
+      assertThat(begun).succeedsWithin(Running.PATIENCE);
+      List<JobSpec> specs = JobFile.parse("command: x").jobs();
+      Submitter ann = new Submitter("ann", false, null);
+
+      loop.ask(Commands.submit(specs, ann, Map.of(), _ -> Optional.empty()));
+      WhyView why = advisers.why(1).orElseThrow();
+      DryRunView hurried = advisers.dryRun(adviser -> adviser.submit(specs, ann, Map.of()));
+
+      assertThat(why.reason()).isEqualTo(WaitReason.NO_MATCHING_NODE);
+      assertThat(why.forecastMessage()).contains("budget");
+      assertThat(hurried.jobs()).extracting(DryRunView.Start::queue).containsExactly("default");
+      finish.complete(hurried);
+      assertThat(slow).succeedsWithin(Running.PATIENCE);
+      Running.eventually(() -> advisers.why(1).orElseThrow().forecastMessage().contains("never"));
+    }
+  }
+}
