@@ -133,7 +133,9 @@ class JobFileTest {
       {command: x, gang: on, count: 2, max_parallel: 1} | 1: max_parallel: a gang runs all of its 2 tasks at once
       {command: x, name: "a\\e[2J"}              | 1: name: "a\\u001b[2J" must be one line of at most 200 printable characters
       command: "a\\0"                            | 1: command: must not hold a NUL character
-      - command: x                               | 1: put a list of jobs under the key "jobs"
+      command: "a\\ud800"                        | 1: command: holds half of a surrogate pair, which is no character
+          name:\u00A0a\\ncommand: x                  | 1: a no-break space stands here, which YAML does not take for a space; type it again
+          - command: x                               | 1: put a list of jobs under the key "jobs"
       job: [{command: x}]                        | 1: unknown key "job"; did you mean "jobs"?
       command: x\\n---\\ncommand: y              | 3: a second document starts here; a file holds one
       command: [ls, *.txt]                       | 1: * starts an alias in YAML; put text that starts with * in quotes

@@ -107,13 +107,14 @@ final class Admission {
               .formatted(leaf.path()));
     }
     JobSpec spec =
-        asked.withGroups(
+        asked.withTerms(
             asked.groups().stream()
                 .map(
                     group ->
                         group.withTerms(
                             roundedUp(group.resources(), terms.quantum()), timeLimit(group, leaf)))
-                .toList());
+                .toList(),
+            grace(leaf));
     boolean unchanged = spec.equals(asked);
     return new Job(
         id,
@@ -182,6 +183,25 @@ final class Admission {
                   Durations.format(longest.toMillis())));
     }
     return limit;
+  }
+
+  /** Without a bound, a task that ignores SIGTERM could outstay any limit and any guarantee. */
+  private Duration grace(Queue leaf) {
+    Duration longest = leaf.terms().maxGrace();
+    if (asked.grace().compareTo(longest) <= 0) {
+      return asked.grace();
+    }
+    if (asked.grace().equals(JobSpec.DEFAULT_GRACE)) {
+      return longest;
+    }
+    throw refusal(
+        Refusal.Kind.INVALID,
+        "grace",
+        "%s is above the max_grace of queue %s, which is %s"
+            .formatted(
+                Durations.format(asked.grace().toMillis()),
+                leaf.path(),
+                Durations.format(longest.toMillis())));
   }
 
   /** A task takes at least one quantum, even of a resource that it does not ask for. */

@@ -104,6 +104,9 @@ final class Audit {
     for (QueueConfig queue : above(job)) {
       Predicate<Attempt> inQueue = other -> isIn(jobOf(other), queue.path());
       within(attempt, held(inQueue), queue.limit());
+      assertThat(running(inQueue).map(other -> other.id().job()).distinct().count())
+          .isLessThanOrEqualTo(
+              Objects.requireNonNullElse(queue.limit().runningJobs(), Integer.MAX_VALUE));
       within(
           attempt,
           held(inQueue.and(other -> jobOf(other).user().equals(job.user()))),

@@ -177,4 +177,18 @@ class PlacementTest {
     assertThat(rig.end("a", Termination.SUCCEEDED).standing("b")).startsWith("resources: ");
     assertThat(rig.end("a", Termination.SUCCEEDED).standing("b")).isEqualTo("running");
   }
+
+  @Test
+  void aWholeNodeThatTheLimitCouldNeverAllowIsNotConsidered() {
+    Rig rig =
+        new Rig("queues: {default: , whole: {whole_nodes: true, max: {cpu: 4}}}")
+            .node("big", "cpu=8")
+            .submit("mine", "queue: whole");
+    assertThat(rig.standing("mine"))
+        .isEqualTo(
+            "no_matching_node: it takes whole nodes, and each that it may use is larger than its limit of cpu 4");
+
+    assertThat(rig.node("small", "cpu=2,gpu=1").nodesOf("mine")).containsExactly("small");
+    assertThat(rig.submit("next", "queue: whole").standing("next")).startsWith("resources: ");
+  }
 }

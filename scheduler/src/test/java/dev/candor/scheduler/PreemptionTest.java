@@ -11,6 +11,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -299,5 +300,72 @@ class PreemptionTest {
 
     assertThat(rig.submit("owner", "queue: owner, resources: {cpu: 2}").standing("owner"))
         .isEqualTo("running");
+  }
+
+  @Test
+  void noClaimGetsPastACapOnRunningJobs() {
+    Rig rig =
+        Rig.withNode(
+            PRIORITY + "\nqueues: {default: {max: {cpu: 4}, max_running_jobs: 1}}", "cpu=8");
+
+    assertThat(rig.submit("low", "count: 4").after("1m").submit("urgent", "priority: 9").victims())
+        .isEmpty();
+  }
+
+  @Test
+  void aClaimantTakesOtherRoomRatherThanWaitForASlowVictim() {
+    Rig rig =
+        new Rig(PRIORITY)
+            .node("a", "cpu=1")
+            .node("b", "cpu=1")
+            .submit("brief", "")
+            .after("1s")
+            .submit("stubborn", "")
+            .after("1m")
+            .submit("urgent", "priority: 1");
+    assertThat(rig.victims()).containsExactly("stubborn");
+
+    assertThat(rig.end("brief", Termination.SUCCEEDED).nodesOf("urgent")).containsExactly("a");
+  }
+
+  @Test
+  void aClaimOnOneOfItsNodesDoesNotCostAGangItsReservation() {
+    Rig rig =
+        new Rig(GUARANTEE)
+            .node("a", "cpu=4")
+            .node("b", "cpu=4")
+            .submit("guest", "queue: guest, resources: {cpu: 4}, time_limit: 100s");
+    rig.submit("gang", "queue: guest, gang: true, count: 2, resources: {cpu: 4}")
+        .submit("long", "queue: guest, time_limit: 10h")
+        .node("a", "cpu=4", "id=a");
+
+    rig.after("10s").submit("owner", "queue: owner, node_selector: {id: a}, time_limit: 10s");
+
+    assertThat(rig.victims()).containsExactly("guest");
+    assertThat(rig.standing("long")).startsWith("reserved: ");
+  }
+
+  @Test
+  void aCoveredJobThatIsKeptFromFreeRoomTakesItsGuaranteeElsewhere() {
+    Rig rig = new Rig(GUARANTEE).node("a", "cpu=2", "id=a").node("b", "cpu=2", "id=b");
+    rig.submit("fixed", "queue: fixed, node_selector: {id: a}, time_limit: 10h")
+        .submit("guests", "queue: guest, count: 2, node_selector: {id: b}")
+        .after("1m");
+
+    rig.submit("first", "queue: owner, resources: {cpu: 2}, node_selector: {id: a}")
+        .submit("second", "queue: owner");
+
+    assertThat(rig.victims()).containsExactly("guests");
+  }
+
+  @Test
+  void anArrayTakesTheCheapestVictimsAcrossAllNodes() {
+    Rig rig = new Rig(PRIORITY).node("a", "cpu=2").node("b", "cpu=2").node("c", "cpu=2");
+    Stream.of("1", "2", "3", "4", "5", "6")
+        .forEach(name -> rig.submit("low" + name, "").after("1m"));
+    rig.scheduler.checkpointed(rig.attempts("low1").getFirst().id(), rig.now);
+
+    assertThat(rig.submit("urgent", "priority: 1, count: 4").victims())
+        .containsExactlyInAnyOrder("low1", "low6", "low5", "low4");
   }
 }

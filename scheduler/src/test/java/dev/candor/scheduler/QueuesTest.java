@@ -196,7 +196,8 @@ class QueuesTest {
       queue: ops                         | queue: ann is not among the submitters of queue ops
       queue: lab.vision, priority: 6     | priority: 6 is above the max_priority of queue lab.vision, which is 5
       queue: lab.vision, time_limit: 3h  | time_limit: 3h is above the max_time_limit of queue lab.vision, which is 2h
-      queue: lab.vision, after: 99       | after: there is no job 99
+      queue: lab.vision, grace: 300d     | grace: 300d is above the max_grace of queue lab.vision, which is 1h
+          queue: lab.vision, after: 99       | after: there is no job 99
       """)
   void aJobAgainstTheQueuesTermsIsRefused(String fields, String message) {
     Rig rig =

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+
 /**
  * The cluster as it stands when a scenario's clock starts. The scheduler takes it up as it would
  * after a restart, so jobs that are under way keep their age and their places.
@@ -39,13 +40,23 @@ final class Opening {
     this.scenario = scenario;
     this.nodes =
         scenario.nodes().stream()
-            .map(node -> new Node(node, true, false, null, null, scenario.from(), "joined with " + node.resources()))
+            .map(
+                node ->
+                    new Node(
+                        node,
+                        true,
+                        false,
+                        null,
+                        null,
+                        scenario.from(),
+                        "joined with " + node.resources()))
             .toList();
     // This one never makes a pass: it only gives each job its id, queue and terms.
     Scheduler admitting = new Scheduler(LiveState.empty(scenario.config()), 0, 0);
     scenario.jobs().stream()
         .takeWhile(job -> job.at() < scenario.from())
-        .forEach(job -> submissions.submit(admitting, job).ifPresent(accepted -> add(accepted, job)));
+        .forEach(
+            job -> submissions.submit(admitting, job).ifPresent(accepted -> add(accepted, job)));
     attempts.sort(Comparator.comparingLong(started -> started.attempt().startedAt()));
   }
 
@@ -57,7 +68,9 @@ final class Opening {
         nodes,
         jobs,
         tasks,
-        attempts.stream().map(started -> new LiveState.LiveAttempt(started.attempt(), null)).toList(),
+        attempts.stream()
+            .map(started -> new LiveState.LiveAttempt(started.attempt(), null))
+            .toList(),
         List.of(),
         scenario.pastUse());
   }
@@ -137,7 +150,8 @@ final class Opening {
 
   private void add(Job job, int number, SimulatedTask task) {
     SimulatedTask.Running running = task.running();
-    tasks.add(new TaskProgress(job.id(), number, running == null ? 0 : 1, task.failures(), 0, 0, 0));
+    tasks.add(
+        new TaskProgress(job.id(), number, running == null ? 0 : 1, task.failures(), 0, 0, 0));
     if (running != null) {
       attempts.add(
           new Event.AttemptStarted(

@@ -8,6 +8,7 @@ import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import dev.candor.simulator.scenario.SimulatedTask;
 import java.util.List;
+
 /** One attempt on the virtual clock. */
 final class PretendAttempt {
   final Attempt attempt;
@@ -39,16 +40,27 @@ final class PretendAttempt {
     SimulatedTask.Run plan = runs.isEmpty() ? usualRun(job) : runs.get(run);
     boolean endless = plan.runsFor() == Scenario.NEVER;
     checkpoints = plan.checkpoints();
-    finishesAt = endless ? Scenario.NEVER : attempt.startedAt() + Math.max(0, plan.runsFor() - resumedFrom);
+    finishesAt =
+        endless ? Scenario.NEVER : attempt.startedAt() + Math.max(0, plan.runsFor() - resumedFrom);
     leavesAt = endless ? Scenario.NEVER : finishesAt + plan.lingers();
     outcome =
         runs.isEmpty()
-            ? new Outcome(plan.ends(), job.exitCode(), null, "exited with code " + job.exitCode(), Usage.UNMEASURED, null)
+            ? new Outcome(
+                plan.ends(),
+                job.exitCode(),
+                null,
+                "exited with code " + job.exitCode(),
+                Usage.UNMEASURED,
+                null)
             : Outcome.of(plan.ends(), "ended as the scenario says");
   }
 
   private static SimulatedTask.Run usualRun(SimulatedJob job) {
-    return new SimulatedTask.Run(job.runsFor(), job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED, 0, List.of());
+    return new SimulatedTask.Run(
+        job.runsFor(),
+        job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED,
+        0,
+        List.of());
   }
 
   long endsAt() {

@@ -30,7 +30,8 @@ final class PretendTasks {
   private final Scheduler scheduler;
   private final Map<AttemptId, PretendAttempt> runs = new HashMap<>();
   private final NavigableSet<PretendAttempt> byEnd =
-      new TreeSet<>(Comparator.comparingLong(PretendAttempt::endsAt).thenComparingLong(run -> run.order));
+      new TreeSet<>(
+          Comparator.comparingLong(PretendAttempt::endsAt).thenComparingLong(run -> run.order));
   private final Set<PretendAttempt> checkpointing = new LinkedHashSet<>();
   private final Map<TaskId, Progress> progress = new HashMap<>();
   private long started;

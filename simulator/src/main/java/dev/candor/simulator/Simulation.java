@@ -1,8 +1,5 @@
 package dev.candor.simulator;
 
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
@@ -23,6 +20,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays a scenario. Each instant applies ends, then arrivals, then changes, then a pass, and is
@@ -44,7 +43,8 @@ public final class Simulation {
   private @Nullable Config deferred;
   private long now;
 
-  private Simulation(Scenario scenario, BiConsumer<List<Event>, Inspector> listener, Consumer<JobStatus> results) {
+  private Simulation(
+      Scenario scenario, BiConsumer<List<Event>, Inspector> listener, Consumer<JobStatus> results) {
     this.scenario = scenario;
     this.listener = listener;
     this.results = results;
@@ -52,7 +52,9 @@ public final class Simulation {
     this.opening = new Opening(scenario, submissions);
     this.scheduler = new Scheduler(opening.state(), 0, scenario.from());
     this.tasks = new PretendTasks(scheduler);
-    this.arrivals = new ArrayDeque<>(scenario.jobs().stream().filter(job -> job.at() >= scenario.from()).toList());
+    this.arrivals =
+        new ArrayDeque<>(
+            scenario.jobs().stream().filter(job -> job.at() >= scenario.from()).toList());
     this.changes = new ArrayDeque<>(scenario.changes());
     this.report = new ReportBuilder(scenario.from());
     this.now = scenario.from();
@@ -80,7 +82,9 @@ public final class Simulation {
   private Report run() {
     List<Event> before = opening.events();
     before.forEach(this::observe);
-    for (long next = now; next != Scenario.NEVER && next <= scenario.until(); next = nextInstant()) {
+    for (long next = now;
+        next != Scenario.NEVER && next <= scenario.until();
+        next = nextInstant()) {
       now = next;
       tasks.report(now);
       if (deferred != null) {
@@ -101,7 +105,8 @@ public final class Simulation {
     }
     long end = scenario.until() == Scenario.NEVER ? now : scenario.until();
     Inspector inspector = scheduler.inspect(end);
-    List<JobStatus> live = submissions.liveIds().flatMap(id -> inspector.status(id).stream()).toList();
+    List<JobStatus> live =
+        submissions.liveIds().flatMap(id -> inspector.status(id).stream()).toList();
     live.forEach(results);
     return report.finish(live, submissions.refused(), scenario.skipped(), end);
   }
@@ -115,9 +120,12 @@ public final class Simulation {
   private void apply(Change change) {
     try {
       switch (change.action()) {
-        case Change.Cancel(String job) -> submissions.id(job).ifPresent(id -> scheduler.cancel(id, ACTOR, now));
-        case Change.Hold(String job) -> submissions.id(job).ifPresent(id -> scheduler.hold(id, ACTOR, now));
-        case Change.Release(String job) -> submissions.id(job).ifPresent(id -> scheduler.release(id, now));
+        case Change.Cancel(String job) ->
+            submissions.id(job).ifPresent(id -> scheduler.cancel(id, ACTOR, now));
+        case Change.Hold(String job) ->
+            submissions.id(job).ifPresent(id -> scheduler.hold(id, ACTOR, now));
+        case Change.Release(String job) ->
+            submissions.id(job).ifPresent(id -> scheduler.release(id, now));
         case Change.NodeDown(String node) ->
             scheduler.nodeLost(node, "taken down by " + ACTOR, now);
         case Change.Drain drain -> scheduler.drain(drain.node(), drain.within(), ACTOR, now);

@@ -1,11 +1,14 @@
 package dev.candor.simulator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
 import dev.candor.scheduler.Refusal;
+import dev.candor.scheduler.Scheduler;
 import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.util.ArrayList;
@@ -15,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import dev.candor.scheduler.Scheduler;
 
 /** Submits a scenario's jobs, and knows each by its name and by the id that it was given. */
 final class Submissions {
@@ -44,7 +45,11 @@ final class Submissions {
     try {
       Job accepted =
           scheduler
-              .submit(List.of(job.spec().withNameAndAfter(name, after)), new Submitter(job.user(), false, null), ended, job.at())
+              .submit(
+                  List.of(job.spec().withNameAndAfter(name, after)),
+                  new Submitter(job.user(), false, null),
+                  ended,
+                  job.at())
               .getFirst();
       ids.put(name, accepted.id());
       live.put(accepted.id(), job);

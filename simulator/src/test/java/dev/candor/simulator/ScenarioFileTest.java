@@ -1,5 +1,9 @@
 package dev.candor.simulator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobState;
 import dev.candor.simulator.report.Report;
@@ -8,9 +12,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.entry;
+
 class ScenarioFileTest {
   private static final String NODE = "nodes: [{name: n, resources: {cpu: 1}}]\n";
 
@@ -31,7 +33,9 @@ class ScenarioFileTest {
           jobs: []~changes: [{at: 2s, drain: n}, {at: 1s, remove_node: n}] | no node is named "n"
           """)
   void refuses(String lines, String cause) {
-    assertThatThrownBy(() -> ScenarioFile.parse(NODE + lines.replace('~', '\n'))).isInstanceOf(InvalidInput.class).hasMessageContaining(cause);
+    assertThatThrownBy(() -> ScenarioFile.parse(NODE + lines.replace('~', '\n')))
+        .isInstanceOf(InvalidInput.class)
+        .hasMessageContaining(cause);
   }
 
   @Test
@@ -50,7 +54,8 @@ class ScenarioFileTest {
                       0: {ended: succeeded}
                       1: {failures: 1, running: {node: n, since: 90s}, runs: [{runs_for: 15s, ends: signaled}]}
                 """);
-    assertThat(played.all("attempt_started").map(event -> Played.time(event).toSeconds())).containsExactly(90L, 105L);
+    assertThat(played.all("attempt_started").map(event -> Played.time(event).toSeconds()))
+        .containsExactly(90L, 105L);
     assertThat(played.report().states()).containsOnlyKeys(JobState.FAILED);
     assertThat(played.report().durationSeconds()).isEqualTo(35);
     assertThat(played.report().utilization()).isEqualTo(1);
@@ -59,8 +64,11 @@ class ScenarioFileTest {
   @Test
   void pastUseCountsInStanding() {
     Played played =
-        Played.of(NODE + "past_use: [{queue: default, user: heavy, share: 0.5}]\njobs: [{user: heavy, runs_for: 1s}, {name: light, runs_for: 1s}]");
-    assertThat(played.all("attempt_started", "light").map(Played::time)).containsExactly(Duration.ZERO);
+        Played.of(
+            NODE
+                + "past_use: [{queue: default, user: heavy, share: 0.5}]\njobs: [{user: heavy, runs_for: 1s}, {name: light, runs_for: 1s}]");
+    assertThat(played.all("attempt_started", "light").map(Played::time))
+        .containsExactly(Duration.ZERO);
   }
 
   @Test

@@ -40,6 +40,7 @@ final class QueueReader {
           "max_priority",
           "default_time_limit",
           "max_time_limit",
+          "max_grace",
           "queues");
 
   private final Set<String> pools;
@@ -138,7 +139,8 @@ final class QueueReader {
             .orElse(inherited.submitters()),
         queue.get("max_priority").map(JobReader::priority).orElse(inherited.maxPriority()),
         usual,
-        longest);
+        longest,
+        queue.get("max_grace").map(Value::duration).orElse(inherited.maxGrace()));
   }
 
   private String pool(Value value) {

@@ -20,8 +20,19 @@ public record QueueTerms(
     @Nullable List<String> submitters,
     @Nullable Integer maxPriority,
     @Nullable Duration defaultTimeLimit,
-    @Nullable Duration maxTimeLimit) {
+    @Nullable Duration maxTimeLimit,
+    Duration maxGrace) {
 
   public static final QueueTerms DEFAULTS =
-      new QueueTerms(QueueOrder.FAIR, null, Resources.NONE, false, true, null, null, null, null);
+      new QueueTerms(
+          QueueOrder.FAIR,
+          null,
+          Resources.NONE,
+          false,
+          true,
+          null,
+          null,
+          null,
+          null,
+          Duration.ofHours(1));
 }

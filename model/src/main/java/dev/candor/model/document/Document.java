@@ -67,15 +67,9 @@ public final class Document {
     try {
       return new TreeBuilder(new Parse(settings).parseString(text).iterator()).document();
     } catch (MarkedYamlEngineException fault) {
-      throw syntaxError(fault);
+      throw syntaxError(fault, text);
     } catch (ReaderException fault) {
-      int line =
-          1
-              + (int)
-                  text.substring(0, Math.max(0, text.indexOf(fault.getCodePoint())))
-                      .chars()
-                      .filter(c -> c == '\n')
-                      .count();
+      int line = lineAt(text, Math.max(0, text.indexOf(fault.getCodePoint())));
       throw new InvalidInput(
           line,
           "character U+%04X is not allowed in YAML or JSON; save the file as UTF-8 text"
@@ -86,8 +80,14 @@ public final class Document {
     }
   }
 
-  private static InvalidInput syntaxError(MarkedYamlEngineException fault) {
+  private static InvalidInput syntaxError(MarkedYamlEngineException fault, String text) {
     int line = line(fault.getProblemMark());
+    int noBreak = text.indexOf('\u00A0');
+    if (noBreak >= 0 && Math.abs(lineAt(text, noBreak) - line) <= 1) {
+      return new InvalidInput(
+          lineAt(text, noBreak),
+          "a no-break space stands here, which YAML does not take for a space; type it again");
+    }
     if (String.valueOf(fault.getContext()).endsWith("an alias")) {
       return new InvalidInput(
           line, "* starts an alias in YAML; put text that starts with * in quotes");
@@ -99,6 +99,10 @@ public final class Document {
             : "";
     return new InvalidInput(
         line, "not valid YAML or JSON: " + Words.printable(fault.getProblem() + context));
+  }
+
+  private static int lineAt(String text, int index) {
+    return 1 + (int) text.substring(0, index).chars().filter(c -> c == '\n').count();
   }
 
   static int line(Optional<Mark> mark) {

@@ -48,6 +48,12 @@ public sealed interface Value {
     if (scalar.content().indexOf('\0') >= 0) {
       throw invalid("must not hold a NUL character");
     }
+    if (scalar
+        .content()
+        .codePoints()
+        .anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+      throw invalid("holds half of a surrogate pair, which is no character");
+    }
     return scalar.content();
   }
 

@@ -79,7 +79,7 @@ public final class JobReader {
             job.get("max_parallel").map(value -> value.integer(1, MAX_TASKS)).orElse(null),
             job.items("after").stream().map(item -> item.as(Names::title)).distinct().toList(),
             job.get("retry_delay").map(Value::duration).orElse(Duration.ofSeconds(10)),
-            job.get("grace").map(Value::duration).orElse(Duration.ofSeconds(30)),
+            job.get("grace").map(Value::duration).orElse(JobSpec.DEFAULT_GRACE),
             job.get("labels").map(Value::labels).orElseGet(TreeMap::new),
             job.get("on_disconnect")
                 .map(value -> value.choice(OnDisconnect.class))

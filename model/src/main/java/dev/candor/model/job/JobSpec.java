@@ -25,6 +25,8 @@ public record JobSpec(
     SortedMap<String, String> labels,
     OnDisconnect onDisconnect) {
 
+  public static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
   public int taskCount() {
     return firstTask(groups.size());
   }
@@ -51,7 +53,7 @@ public record JobSpec(
     return groups.get(groupIndex(task));
   }
 
-  public JobSpec withGroups(List<GroupSpec> groups) {
+  public JobSpec withTerms(List<GroupSpec> groups, Duration grace) {
     return new JobSpec(
         name,
         queue,

@@ -115,6 +115,18 @@ public final class Resources {
     return merge(other, (_, theirs) -> theirs);
   }
 
+  /** The smaller of each amount, taking an absent one as 0. */
+  public Resources least(Resources other) {
+    Map<String, Long> least = toMap();
+    least.replaceAll((name, amount) -> Math.min(amount, other.get(name)));
+    return of(least);
+  }
+
+  /** Both limits at once, taking an absent amount as unlimited. */
+  public Resources tighter(Resources other) {
+    return merge(other, Math::min);
+  }
+
   public Resources withoutZeros() {
     Map<String, Long> kept = toMap();
     kept.values().removeIf(amount -> amount == 0);

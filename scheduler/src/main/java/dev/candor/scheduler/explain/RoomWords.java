@@ -46,8 +46,12 @@ final class RoomWords {
   private String noSuitableNode(Demand demand) {
     List<KnownNode> matching = nodes.byName().stream().filter(demand::matches).toList();
     Demand.Key key = demand.key();
-    if (matching.isEmpty() && nodes.byName().stream().anyMatch(demand::isSelected)) {
-      return "it has an image, and no node that it may use has a container runtime";
+    List<KnownNode> selected = nodes.byName().stream().filter(demand::isSelected).toList();
+    if (matching.isEmpty() && !selected.isEmpty()) {
+      return selected.stream().anyMatch(demand::hasRuntime)
+          ? "it takes whole nodes, and each that it may use is larger than its limit of "
+              + key.ceiling()
+          : "it has an image, and no node that it may use has a container runtime";
     }
     if (matching.isEmpty()) {
       long inPool = nodes.byName().stream().filter(demand::inPool).count();

@@ -9,6 +9,7 @@ import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.QueueTree;
+import dev.candor.scheduler.room.Room;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +34,9 @@ public final class Attempts {
       new TreeSet<>(
           Comparator.comparingLong(ActiveAttempt::deadline)
               .thenComparing(attempt -> attempt.attempt().id()));
+
+  /** {@link Claims#planned}, for the nodes on which nothing has changed since it was asked. */
+  final Map<KnownNode, Room> plannedRooms = new HashMap<>();
 
   Attempts(Nodes nodes, QueueTree queues) {
     this.nodes = nodes;
@@ -78,6 +82,7 @@ public final class Attempts {
       byDeadline.add(attempt);
     }
     nodes.take(seat);
+    plannedRooms.remove(seat.node());
     queues.use(member, seat.charge(), 1, now);
     member.plan(seat.charge(), 1);
     attempt.task.attempt = attempt;
@@ -88,11 +93,13 @@ public final class Attempts {
 
   void forget(KnownNode node) {
     byNode.remove(node);
+    plannedRooms.remove(node);
   }
 
   void markLeaving(ActiveAttempt attempt) {
     if (!attempt.leaving) {
       attempt.leaving = true;
+      plannedRooms.remove(attempt.seat().node());
       leaving.add(attempt);
       byDeadline.remove(attempt);
       attempt.job().member().plan(attempt.seat().charge(), -1);

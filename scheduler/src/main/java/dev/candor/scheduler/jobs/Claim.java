@@ -42,10 +42,6 @@ public final class Claim {
     return job;
   }
 
-  public Placement placement() {
-    return placement;
-  }
-
   WaitReason reason() {
     return reason;
   }

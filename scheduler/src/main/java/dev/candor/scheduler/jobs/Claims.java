@@ -59,6 +59,10 @@ public final class Claims {
 
   /** The node's room once all that is leaving has gone and every claim has started. */
   public Room planned(KnownNode node) {
+    return attempts.plannedRooms.computeIfAbsent(node, this::plan);
+  }
+
+  private Room plan(KnownNode node) {
     Room room = node.free();
     if (!attempts.leaving().isEmpty()) {
       for (ActiveAttempt attempt : attempts.on(node)) {
@@ -100,6 +104,7 @@ public final class Claims {
     for (Placement.Member member : claim.placement.members()) {
       byNode.computeIfAbsent(member.seat().node(), _ -> new LinkedHashSet<>()).add(claim);
       claim.job.member().plan(member.seat().charge(), 1);
+      attempts.plannedRooms.remove(member.seat().node());
     }
   }
 
@@ -116,6 +121,7 @@ public final class Claims {
     for (Placement.Member member : claim.placement.members()) {
       on(member.seat().node()).remove(claim);
       claim.job.member().plan(member.seat().charge(), -1);
+      attempts.plannedRooms.remove(member.seat().node());
     }
   }
 }

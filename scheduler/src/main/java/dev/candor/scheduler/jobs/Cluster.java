@@ -6,6 +6,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Wait;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.queues.QueueTree;
@@ -134,11 +135,13 @@ public final class Cluster {
     nodes.configure(next.pools());
     queues.configure(next.queues());
     resize();
-    for (ActiveJob job : jobs.values()) {
-      bindDemands(job);
-      changed(job);
-    }
+    jobs.values().forEach(this::rebind);
     changed = true;
+  }
+
+  private void rebind(ActiveJob job) {
+    bindDemands(job);
+    changed(job);
   }
 
   /** Whether anything has happened since the last pass. */
@@ -170,6 +173,14 @@ public final class Cluster {
     if (sizedLayout != nodes.layout()) {
       sizedLayout = nodes.layout();
       queues.resize(now);
+      if (queues.all().stream().anyMatch(queue -> queue.terms().wholeNodes())) {
+        jobs.values().stream()
+            .filter(
+                job ->
+                    job.demand(0).key().wholeNodes()
+                        && !job.demand(0).key().ceiling().equals(job.member().ceiling()))
+            .forEach(this::rebind);
+      }
     }
   }
 
@@ -237,8 +248,7 @@ public final class Cluster {
     job.member().countLiveJob(-1);
     job.define(definition, queues.find(definition.queue()).orElseThrow().member(definition.user()));
     job.member().countLiveJob(1);
-    bindDemands(job);
-    changed(job);
+    rebind(job);
   }
 
   /** Makes the job wait for those in its {@code after} that are live. */
@@ -265,6 +275,7 @@ public final class Cluster {
     QueueTerms terms = job.leaf().terms();
     // What cannot be preempted could never give a borrowed node back.
     boolean borrows = terms.pool() == null || terms.preemptible();
+    Resources ceiling = terms.wholeNodes() ? job.member().ceiling() : Resources.NONE;
     List<Demand> old = job.demands;
     job.demands =
         job.spec().groups().stream()
@@ -277,7 +288,8 @@ public final class Cluster {
                             terms.pool(),
                             borrows,
                             terms.wholeNodes(),
-                            group.image() != null)))
+                            group.image() != null,
+                            ceiling)))
             .toList();
     old.forEach(nodes::release);
   }

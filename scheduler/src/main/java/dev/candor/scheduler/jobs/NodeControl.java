@@ -166,6 +166,7 @@ public final class NodeControl {
             .map(ActiveAttempt::seat)
             .toList();
     cluster.nodes().put(node, taken);
+    cluster.nodes().find(node.spec().name()).ifPresent(cluster.attempts().plannedRooms::remove);
     cluster.emit(new Event.NodeChanged(node));
   }
 }

@@ -19,7 +19,7 @@ public sealed interface Obstacle {
   record AtLimit(Ask ask, Account account, int entry, long asked) implements Obstacle {
     /** Whether it asks for more than the whole limit, so that no task's end can help. */
     public boolean isForGood() {
-      return asked > account.max().value(entry);
+      return ask.total().get(account.max().slot(entry)) > account.max().value(entry);
     }
   }
 

@@ -5,14 +5,20 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Starts attempts: at once, or through a claim when victims must leave first. */
 public final class Starts {
@@ -96,6 +102,30 @@ public final class Starts {
       } else if (claim.victimsHaveEnded()) {
         honour(claim);
       }
+    }
+    Set<Ask> stuck = new HashSet<>();
+    for (Claim claim : List.copyOf(cluster.claims().all())) {
+      // A job with other tasks ready gives such room to those, in its turn.
+      if (claim.job.equals(claim.claimant) && claim.job.shape == null) {
+        startElsewhere(claim, stuck);
+      }
+    }
+  }
+
+  /** A claimant need not wait for a slow victim while other room stands idle. */
+  private void startElsewhere(Claim claim, Set<Ask> stuck) {
+    int group = claim.tasks.getFirst().group;
+    Ask ask = claim.job.asks(each -> each == group || claim.job.spec().gang()).getFirst();
+    Optional<Placement> idle =
+        stuck.contains(ask)
+            ? Optional.empty()
+            : Packer.pack(cluster.nodes(), ask, Demand::usable, cluster.claims()::unclaimed);
+    if (idle.isEmpty()) {
+      stuck.add(ask);
+    } else if (claim.job.member().accounts().stream()
+        .allMatch(account -> account.allows(account.used(), idle.get().total()))) {
+      cluster.claims().remove(claim);
+      start(claim.job, idle.get());
     }
   }
 

@@ -5,7 +5,6 @@ import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +18,8 @@ public final class Demand {
    * All that decides where a task may go.
    *
    * @param borrows whether it may use the pools nested in its own
+   * @param ceiling for whole nodes, the limits that a node larger than them could never be taken
+   *     under
    */
   public record Key(
       Resources request,
@@ -26,7 +27,8 @@ public final class Demand {
       @Nullable String pool,
       boolean borrows,
       boolean wholeNodes,
-      boolean container) {}
+      boolean container,
+      Resources ceiling) {}
 
   private final Nodes nodes;
   private final Key key;
@@ -65,10 +67,18 @@ public final class Demand {
     return pool;
   }
 
-  /** Whether the node's labels, pool and runtime match, whatever its size and state. */
+  /**
+   * Whether the node's labels, pool, runtime and ceiling match, in any state, large enough or not.
+   */
   public boolean matches(KnownNode node) {
     return isSelected(node)
-        && (!key.container() || node.node().spec().abilities().containerRuntime() != null);
+        && hasRuntime(node)
+        && key.ceiling().names().stream()
+            .allMatch(name -> node.capacity().resources().get(name) <= key.ceiling().get(name));
+  }
+
+  public boolean hasRuntime(KnownNode node) {
+    return !key.container() || node.node().spec().abilities().containerRuntime() != null;
   }
 
   public boolean isSelected(KnownNode node) {
@@ -110,7 +120,7 @@ public final class Demand {
     return new Seat(node, charge, room.pickDevices(charge));
   }
 
-  /** The request or, for whole nodes, the smallest suitable node. */
+  /** The request or, for whole nodes, what every suitable node has at least. */
   public Amounts leastCharge() {
     surveyLayout();
     return leastCharge;
@@ -174,8 +184,9 @@ public final class Demand {
       leastCharge =
           nodes
               .among(suitable)
-              .min(Comparator.comparingDouble(node -> node.empty().size(nodes.knownCapacity())))
-              .map(KnownNode::capacity)
+              .map(node -> node.capacity().resources())
+              .reduce(Resources::least)
+              .map(nodes::amounts)
               .orElse(request);
     }
   }

@@ -2,6 +2,7 @@ package dev.candor.scheduler.nodes;
 
 import dev.candor.model.config.PoolConfig;
 import dev.candor.model.node.Node;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Slots;
@@ -159,6 +160,10 @@ public final class Nodes {
 
   public long layout() {
     return layout;
+  }
+
+  Amounts amounts(Resources resources) {
+    return slots.amounts(resources.withoutZeros());
   }
 
   Pool pool(@Nullable String name) {

@@ -155,9 +155,14 @@ public final class Packer {
   /** Lower is better. The tightest fit keeps large rooms whole for large tasks. */
   private double score(Demand demand, KnownNode node, Room room) {
     Amounts request = demand.request();
+    double borrowing = node.pool().equals(demand.pool()) ? 0 : BORROWED;
+    if (!demand.key().ceiling().isEmpty()) {
+      // A whole node counts against a limit, which only the smallest may stay within.
+      return borrowing + room.size(nodes.knownCapacity()) + reluctance.applyAsDouble(node);
+    }
     long gpu = request.get(Slots.GPU);
     boolean takesLastCore = room.free(Slots.CPU) == request.get(Slots.CPU);
-    return (node.pool().equals(demand.pool()) ? 0 : BORROWED)
+    return borrowing
         + (gpu == 0 && node.empty().free(Slots.GPU) > 0 ? NEEDLESS_GPU : 0)
         + (takesLastCore && room.free(Slots.GPU) > gpu ? STRANDS_GPU : 0)
         + room.size(nodes.knownCapacity())

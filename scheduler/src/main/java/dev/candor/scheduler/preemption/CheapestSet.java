@@ -59,7 +59,11 @@ final class CheapestSet {
             trial,
             policy,
             candidates.stream()
-                .filter(victim -> victim.cost < bound && !trial.stopped().containsKey(victim))
+                .filter(
+                    victim ->
+                        victim.cost < bound
+                            && !victim.isLeaving()
+                            && !trial.stopped().containsKey(victim))
                 .toList(),
             goal,
             bound);

@@ -66,7 +66,7 @@ final class Evicting implements Policy {
 
   @Override
   public BitSet scope(Demand demand) {
-    return demand.usable();
+    return lack.scope(demand);
   }
 
   @Override

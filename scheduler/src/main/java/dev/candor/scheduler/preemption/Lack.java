@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -24,15 +25,17 @@ import java.util.stream.Stream;
 final class Lack {
   private final Cluster cluster;
   private final Ask ask;
+  private final Function<Demand, BitSet> scope;
   private final boolean lacksRoom;
   private final Map<Account, BitSet> limits = new LinkedHashMap<>();
   private final Map<Victim, BitSet> byVictim = new HashMap<>();
 
-  Lack(Cluster cluster, ActiveJob job, Ask ask) {
+  /** Room counts only on the nodes in the scope. */
+  Lack(Cluster cluster, ActiveJob job, Ask ask, Function<Demand, BitSet> scope) {
+    this.scope = scope;
     this.cluster = cluster;
     this.ask = ask;
-    this.lacksRoom =
-        Packer.pack(cluster.nodes(), ask, Demand::usable, cluster.claims()::planned).isEmpty();
+    this.lacksRoom = Packer.pack(cluster.nodes(), ask, scope, cluster.claims()::planned).isEmpty();
     Tally total = ask.total();
     for (Account account : job.member().accounts()) {
       BitSet slots = account.exceeded(account.planned(), total);
@@ -45,6 +48,10 @@ final class Lack {
   /** The accounts whose max is in the way. */
   Set<Account> limits() {
     return limits.keySet();
+  }
+
+  BitSet scope(Demand demand) {
+    return scope.apply(demand);
   }
 
   boolean lacksRoom() {

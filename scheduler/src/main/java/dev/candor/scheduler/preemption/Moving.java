@@ -17,11 +17,11 @@ import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Defragmentation: a victim must be able to start again at once on another node. */
 final class Moving implements Policy {
@@ -29,13 +29,14 @@ final class Moving implements Policy {
   private final ActiveJob claimant;
   private final Ask ask;
   private final Reservations reservations;
-  private final Map<Demand, BitSet> scopes = new HashMap<>();
+  private final Function<Demand, BitSet> unreserved;
 
   Moving(Cluster cluster, ActiveJob claimant, Ask ask, Reservations reservations) {
     this.cluster = cluster;
     this.claimant = claimant;
     this.ask = ask;
     this.reservations = reservations;
+    this.unreserved = reservations.unreserved(claimant, ask);
   }
 
   static boolean hasGrounds(Cluster cluster, Obstacle obstacle) {
@@ -46,17 +47,7 @@ final class Moving implements Policy {
   /** Tidying up is no right, so it gives way to the reservations of jobs that are ahead. */
   @Override
   public BitSet scope(Demand demand) {
-    return scopes.computeIfAbsent(
-        demand,
-        _ -> {
-          BitSet scope = new BitSet();
-          cluster
-              .nodes()
-              .among(demand.usable())
-              .filter(node -> reservations.binding(node, claimant, ask) == null)
-              .forEach(node -> scope.set(node.index()));
-          return scope;
-        });
+    return unreserved.apply(demand);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Starts;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Pool;
 import dev.candor.scheduler.queues.Member;
@@ -18,6 +19,7 @@ import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.reservation.Reservations;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,9 @@ public final class Preemptor {
   private final Cluster cluster;
   private final Reservations reservations;
   private final LongConsumer wakeAt;
+
+  /** By all that decides whom a claimant may stop. */
+  private final Map<List<Object>, List<Candidates>> tiers = new HashMap<>();
 
   /** {@code wakeAt} hears of each moment at which the mere passing of time may allow a claim. */
   public Preemptor(Cluster cluster, Reservations reservations, LongConsumer wakeAt) {
@@ -53,11 +58,18 @@ public final class Preemptor {
   }
 
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Obstacle obstacle) {
-    // Room that is free and kept by a reservation is not held by any victim.
-    boolean merelyKept =
-        obstacle instanceof Obstacle.Reserved reserved && reserved.moment() != null;
+    // No victim can give a place among the running jobs, nor allowance that is free but promised.
+    boolean capped =
+        job.shape() != null
+            && job.shape().key().needsJobSlot()
+            && job.member().accounts().stream().anyMatch(account -> account.spareJobs() < 1);
+    boolean promised =
+        obstacle instanceof Obstacle.Reserved reserved
+            && reserved.moment() != null
+            && reserved.allowance() != null;
     return obstacle.yieldsToEnds()
-        && !merelyKept
+        && !capped
+        && !promised
         && (Moving.hasGrounds(cluster, obstacle)
             || Evicting.hasGrounds(cluster, job, obstacle.ask()));
   }
@@ -76,14 +88,27 @@ public final class Preemptor {
       return List.of();
     }
     Ask ask = obstacle.ask();
-    Lack lack = new Lack(cluster, job, ask);
-    List<Victim> suspects = lack.suspects();
+    // A job that a reservation keeps from free room must find its victims elsewhere.
+    boolean kept = obstacle instanceof Obstacle.Reserved reserved && reserved.moment() != null;
+    Lack lack =
+        new Lack(cluster, job, ask, kept ? reservations.unreserved(job, ask) : Demand::usable);
+    List<Object> kind =
+        List.of(
+            job.member(),
+            ask,
+            job.priority(),
+            job.displacementsOfNext(ask.needs().getFirst().group()),
+            kept,
+            lack.lacksRoom(),
+            lack.limits());
     Moving moving = new Moving(cluster, job, ask, reservations);
     Optional<VictimSearch.Plan> moves =
-        Moving.hasGrounds(cluster, obstacle) ? plan(job, ask, moving, suspects) : Optional.empty();
+        Moving.hasGrounds(cluster, obstacle)
+            ? plan(job, ask, moving, lack, List.of(job, kind))
+            : Optional.empty();
     Optional<VictimSearch.Plan> evictions =
         Evicting.hasGrounds(cluster, job, ask)
-            ? plan(job, ask, new Evicting(cluster, job, ask, lack), suspects)
+            ? plan(job, ask, new Evicting(cluster, job, ask, lack), lack, kind)
             : Optional.empty();
     VictimSearch.Plan plan =
         Stream.concat(moves.stream(), evictions.stream())
@@ -120,7 +145,15 @@ public final class Preemptor {
   }
 
   private Optional<VictimSearch.Plan> plan(
-      ActiveJob job, Ask ask, Policy policy, List<Victim> suspects) {
+      ActiveJob job, Ask ask, Policy policy, Lack lack, List<Object> kind) {
+    return tiers.computeIfAbsent(kind, _ -> tiers(job, policy, lack.suspects())).stream()
+        .flatMap(
+            candidates -> new VictimSearch(cluster, job, ask, policy, candidates).plan().stream())
+        .findFirst();
+  }
+
+  /** The sets of candidates to try, in order. */
+  private List<Candidates> tiers(ActiveJob job, Policy policy, List<Victim> suspects) {
     Trial untouched = new Trial(cluster);
     List<Victim> candidates = new ArrayList<>();
     for (Victim victim : suspects) {
@@ -135,11 +168,9 @@ public final class Preemptor {
     Pool home = job.demand(0).pool();
     List<Victim> borrowers =
         candidates.stream().filter(victim -> home.isInside(victim.job.demand(0).pool())).toList();
-    Optional<VictimSearch.Plan> returned =
-        borrowers.isEmpty() || borrowers.size() == candidates.size()
-            ? Optional.empty()
-            : new VictimSearch(cluster, job, ask, policy, borrowers).plan();
-    return returned.or(() -> new VictimSearch(cluster, job, ask, policy, candidates).plan());
+    return borrowers.isEmpty() || borrowers.size() == candidates.size()
+        ? List.of(new Candidates(candidates))
+        : List.of(new Candidates(borrowers), new Candidates(candidates));
   }
 
   /**

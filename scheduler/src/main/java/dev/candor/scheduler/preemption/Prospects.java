@@ -37,7 +37,7 @@ public final class Prospects {
     this.cluster = cluster;
     this.job = job;
     this.ask = ask;
-    this.lack = new Lack(cluster, job, ask);
+    this.lack = new Lack(cluster, job, ask, Demand::usable);
     this.policy = new Evicting(cluster, job, ask, lack);
     this.suspects = lack.suspects();
   }

@@ -69,6 +69,10 @@ final class Victim {
     return attempts.stream().map(ActiveAttempt::seat);
   }
 
+  boolean isLeaving() {
+    return attempts.getFirst().isLeaving();
+  }
+
   long startedAt() {
     return attempts.getFirst().attempt().startedAt();
   }

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 
 /**
  * Proves a whole placement for one ask before anything stops.
@@ -37,12 +38,10 @@ final class VictimSearch {
   private final ActiveJob claimant;
   private final Ask ask;
   private final Policy policy;
-  private final List<Victim> candidates;
+  private final Candidates candidates;
   private final Trial trial;
 
-  /** The candidates are given cheapest first. */
-  VictimSearch(
-      Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, List<Victim> candidates) {
+  VictimSearch(Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, Candidates candidates) {
     this.cluster = cluster;
     this.claimant = claimant;
     this.ask = ask;
@@ -57,12 +56,12 @@ final class VictimSearch {
     if (found) {
       spareTheSpare();
     }
-    if (!exact && candidates.size() <= FEW_CANDIDATES) {
+    if (!exact && candidates.all().size() <= FEW_CANDIDATES) {
       Map<Victim, PreemptionRule> greedy = new LinkedHashMap<>(trial.stopped());
       double bound = found ? trial.cost() : Double.MAX_VALUE;
       trial.spareAll();
       Optional<CheapestSet.Choice> better =
-          CheapestSet.find(trial, policy, candidates, new WholeGoal(), bound);
+          CheapestSet.find(trial, policy, candidates.all(), new WholeGoal(), bound);
       better.map(CheapestSet.Choice::victims).orElse(greedy).forEach(trial::stop);
       found |= better.isPresent();
       if (better.isPresent()) {
@@ -75,18 +74,21 @@ final class VictimSearch {
   }
 
   private boolean clearNodes() {
-    Map<KnownNode, List<Victim>> byNode = Victim.byNode(candidates);
+
     List<Seat> seats = new ArrayList<>();
     boolean cleared = true;
     for (Need need : Packer.hardestFirst(ask)) {
       for (int i = 0; i < need.count() && cleared; i++) {
-        Optional<Seat> seat = freeSeat(need).or(() -> clearOneSeat(need, byNode));
+        Optional<Seat> seat = freeSeat(need).or(() -> clearOneSeat(need));
         seat.ifPresent(trial::take);
         seat.ifPresent(seats::add);
         cleared = seat.isPresent();
       }
     }
     seats.forEach(trial::give);
+    if (ask.tasks() > 1) {
+      candidates.forgetFloors();
+    }
     return cleared;
   }
 
@@ -96,17 +98,28 @@ final class VictimSearch {
         .map(placement -> placement.members().getFirst().seat());
   }
 
-  private Optional<Seat> clearOneSeat(Need need, Map<KnownNode, List<Victim>> byNode) {
+  private Optional<Seat> clearOneSeat(Need need) {
+    PriorityQueue<Candidates.OnNode> nodes = candidates.nodes(need.demand());
+    List<Candidates.OnNode> tried = new ArrayList<>();
     CheapestSet.Choice best = null;
-    for (Map.Entry<KnownNode, List<Victim>> entry : byNode.entrySet()) {
-      double bound = best == null ? Double.MAX_VALUE : best.cost();
-      if (policy.scope(need.demand()).get(entry.getKey().index())
-          && entry.getValue().getFirst().cost < bound) {
+    double bound = Double.MAX_VALUE;
+    while (!nodes.isEmpty() && nodes.element().floor < bound) {
+      Candidates.OnNode entry = nodes.remove();
+      tried.add(entry);
+      if (policy.scope(need.demand()).get(entry.node.index())) {
         best =
-            CheapestSet.find(
-                    trial, policy, entry.getValue(), new NodeGoal(need, entry.getKey()), bound)
+            CheapestSet.find(trial, policy, entry.victims, new NodeGoal(need, entry.node), bound)
                 .orElse(best);
+        bound = best == null ? bound : best.cost();
+        entry.floor = bound;
       }
+    }
+    for (Candidates.OnNode entry : tried) {
+      // What these victims leave over may make the next seat there cheaper.
+      if (best != null && entry.victims.stream().anyMatch(best.victims()::containsKey)) {
+        entry.floor = 0;
+      }
+      nodes.add(entry);
     }
     if (best == null) {
       return Optional.empty();
@@ -117,7 +130,10 @@ final class VictimSearch {
 
   private boolean clearLimits() {
     Tally total = ask.total();
-    for (Victim victim : candidates) {
+    for (Victim victim : candidates.all()) {
+      if (victim.isLeaving()) {
+        continue;
+      }
       if (limitsAllow(total)) {
         break;
       }

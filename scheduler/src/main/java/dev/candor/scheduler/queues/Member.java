@@ -1,5 +1,6 @@
 package dev.candor.scheduler.queues;
 
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,6 +40,13 @@ public final class Member {
   /** The queues' accounts from the leaf up, then the user's in each: the order of their limits. */
   public List<Account> accounts() {
     return accounts;
+  }
+
+  /** The tightest of all its limits. */
+  public Resources ceiling() {
+    return accounts.stream()
+        .map(account -> account.max.resources())
+        .reduce(Resources.NONE, Resources::tighter);
   }
 
   public boolean hasJobCap() {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The reservations of one pass. With the claims, they decide what a job that fits may take. */
@@ -79,9 +80,26 @@ public final class Reservations {
   }
 
   /** The reservation on the node that the job must respect, if any. */
-  public @Nullable Reservation binding(KnownNode node, ActiveJob job, Ask ask) {
+  private @Nullable Reservation binding(KnownNode node, ActiveJob job, Ask ask) {
     Reservation reservation = reservedNodes.get(node.index()) ? byNode.get(node) : null;
     return reservation != null && reservation.binds(job, ask, cluster.now()) ? reservation : null;
+  }
+
+  /** For each demand, its usable nodes on which no reservation binds the job. */
+  public Function<Demand, BitSet> unreserved(ActiveJob job, Ask ask) {
+    Map<Demand, BitSet> scopes = new HashMap<>();
+    return demand ->
+        scopes.computeIfAbsent(
+            demand,
+            _ -> {
+              BitSet scope = (BitSet) demand.usable().clone();
+              cluster
+                  .nodes()
+                  .among(reservedNodes)
+                  .filter(node -> binding(node, job, ask) != null)
+                  .forEach(node -> scope.clear(node.index()));
+              return scope;
+            });
   }
 
   /** The node's free room that the job may take now. */

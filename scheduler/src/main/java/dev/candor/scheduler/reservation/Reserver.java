@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
 /** Makes a blocked job's reservation: the earliest moment and place at which it can start. */
 public final class Reserver {
@@ -57,10 +58,10 @@ public final class Reserver {
     switch (obstacle) {
       case Obstacle.AtLimit _ -> reserveAllowance(job, obstacle.ask(), needsJobSlot);
       case Obstacle.NoRoom _, Obstacle.Fragmented _ ->
-          reserveNodes(job, obstacle.ask(), needsJobSlot);
+          reserveNodes(job, obstacle.ask(), needsJobSlot, _ -> true);
       case Obstacle.Reserved reserved -> {
         if (reserved.allowance() == null) {
-          reserveNodes(job, obstacle.ask(), needsJobSlot);
+          reserveNodes(job, obstacle.ask(), needsJobSlot, _ -> true);
         }
       }
       case Obstacle.NoMatchingNode _,
@@ -80,6 +81,11 @@ public final class Reserver {
         }
         uses.put(account, account.used().copy());
       }
+    }
+    if (uses.isEmpty()) {
+      // The whole nodes that are idle are too large, so it waits for smaller ones.
+      reserveNodes(job, ask, needsJobSlot, node -> !node.free().isIdle());
+      return;
     }
     Outlook outlook =
         new Outlook(
@@ -106,14 +112,12 @@ public final class Reserver {
     }
   }
 
-  private void reserveNodes(ActiveJob job, Ask ask, boolean needsJobSlot) {
-    BitSet open = ask.usable();
+  private void reserveNodes(
+      ActiveJob job, Ask ask, boolean needsJobSlot, Predicate<KnownNode> wanted) {
+    BitSet open = new BitSet();
+    cluster.nodes().among(ask.usable()).filter(wanted).forEach(node -> open.set(node.index()));
     open.andNot(reservations.reservedNodes());
-    cluster
-        .claims()
-        .all()
-        .forEach(
-            claim -> claim.placement().seats().forEach(seat -> open.clear(seat.node().index())));
+
     if (reservations.onNodes() >= MOST_ON_NODES || open.isEmpty()) {
       return;
     }

@@ -81,8 +81,10 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
         stopped(
             rehearsal,
             ordered ->
-                ordered.stop().beneficiary() instanceof Beneficiary gainer
-                    && submitted.contains(gainer.job())),
+                Optional.ofNullable(ordered.stop().beneficiary())
+                    .map(Beneficiary::job)
+                    .filter(submitted::contains)
+                    .isPresent()),
         notes);
   }
 
