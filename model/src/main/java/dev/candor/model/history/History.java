@@ -1,8 +1,8 @@
 package dev.candor.model.history;
 
+import dev.candor.model.api.ConfigView;
 import java.time.Instant;
 import java.util.List;
-import dev.candor.model.api.ConfigView;
 
 /**
  * The inputs of a period, from which the simulator can play it again. Every role may read it, so it

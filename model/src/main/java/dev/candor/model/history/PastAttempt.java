@@ -6,6 +6,7 @@ import dev.candor.model.resource.Resources;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One run of a task. The last four are null while it runs.
  *

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A job as it was last asked for, and all that became of it, outside the period too.
  *

@@ -3,6 +3,7 @@ package dev.candor.model.history;
 import dev.candor.model.state.PastUse;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The decayed mean of a dominant share, which is a part of standing.
  *

@@ -7,9 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /** Stands a number in for each name, the same one wherever the name occurs. */
 final class Aliases {
-  private static final Set<String> BUILT_IN = Set.of(Resources.CPU, Resources.MEMORY, Resources.GPU);
+  private static final Set<String> BUILT_IN =
+      Set.of(Resources.CPU, Resources.MEMORY, Resources.GPU);
   private static final long MEBIBYTE = 1L << 20;
 
   private final Map<String, Map<String, String>> byKind = new HashMap<>();

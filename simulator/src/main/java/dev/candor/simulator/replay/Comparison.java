@@ -11,13 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+
 /**
  * A period under the present set-up and under a proposed one. Waits are those of the jobs that both
  * accept, each counted under the queue that it really went to.
  *
  * @param byQueue with the largest change in all waiting first, as is {@code byUser}
  */
-public record Comparison(Side present, Side proposed, Waits all, List<Waits> byQueue, List<Waits> byUser) {
+public record Comparison(
+    Side present, Side proposed, Waits all, List<Waits> byQueue, List<Waits> byUser) {
   /**
    * How the cluster as a whole fared.
    *
@@ -34,7 +36,10 @@ public record Comparison(Side present, Side proposed, Waits all, List<Waits> byQ
       return new Side(
           report.utilizationByResource(),
           (int) report.unfinished().stream().filter(job -> job.reason() != null).count(),
-          report.terminations().entrySet().stream().filter(ends -> ends.getKey().isDisplacement()).mapToLong(Map.Entry::getValue).sum(),
+          report.terminations().entrySet().stream()
+              .filter(ends -> ends.getKey().isDisplacement())
+              .mapToLong(Map.Entry::getValue)
+              .sum(),
           report.lost(),
           report.refused());
     }
@@ -51,12 +56,21 @@ public record Comparison(Side present, Side proposed, Waits all, List<Waits> byQ
       double presentMeanWaitSeconds,
       double proposedMeanWaitSeconds,
       Map<WaitReason, Double> changeSeconds) {
-    private static Waits of(String name, List<PastJob> jobs, Playthrough present, Playthrough proposed) {
+    private static Waits of(
+        String name, List<PastJob> jobs, Playthrough present, Playthrough proposed) {
       WaitTotals before = present.waited(jobs);
       WaitTotals after = proposed.waited(jobs);
       Map<WaitReason, Double> change = new EnumMap<>(WaitReason.class);
-      after.minus(before).millis().forEach((reason, millis) -> change.put(reason, Playthrough.meanSeconds(millis, jobs)));
-      return new Waits(name, jobs.size(), Playthrough.meanSeconds(before.total(), jobs), Playthrough.meanSeconds(after.total(), jobs), change);
+      after
+          .minus(before)
+          .millis()
+          .forEach((reason, millis) -> change.put(reason, Playthrough.meanSeconds(millis, jobs)));
+      return new Waits(
+          name,
+          jobs.size(),
+          Playthrough.meanSeconds(before.total(), jobs),
+          Playthrough.meanSeconds(after.total(), jobs),
+          change);
     }
 
     private double wholeChange() {
@@ -74,10 +88,15 @@ public record Comparison(Side present, Side proposed, Waits all, List<Waits> byQ
         by(PastJob::user, jobs, present, proposed));
   }
 
-  private static List<Waits> by(Function<PastJob, String> name, List<PastJob> jobs, Playthrough present, Playthrough proposed) {
+  private static List<Waits> by(
+      Function<PastJob, String> name,
+      List<PastJob> jobs,
+      Playthrough present,
+      Playthrough proposed) {
     return jobs.stream().collect(Collectors.groupingBy(name)).entrySet().stream()
         .map(some -> Waits.of(some.getKey(), some.getValue(), present, proposed))
-        .sorted(Comparator.comparingDouble(Waits::wholeChange).reversed().thenComparing(Waits::name))
+        .sorted(
+            Comparator.comparingDouble(Waits::wholeChange).reversed().thenComparing(Waits::name))
         .toList();
   }
 }

@@ -17,6 +17,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /**
  * Writes a configuration with its names hidden.
  *
@@ -28,7 +29,11 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
   Entry of(Config config) {
     return new Entry()
         .put("node_timeout", config.nodeTimeout())
-        .put("preemption", new Entry().put("rules", config.preemptionRules()).put("after", config.preemptionAfter()))
+        .put(
+            "preemption",
+            new Entry()
+                .put("rules", config.preemptionRules())
+                .put("after", config.preemptionAfter()))
         .put("pools", pools(config.pools()), Map.of())
         .put("queues", queues(config.queues(), QueueTerms.DEFAULTS))
         .put("placement", placement(config), List.of());
@@ -37,7 +42,11 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
   private Map<String, Entry> pools(List<PoolConfig> pools) {
     Map<String, Entry> entries = new LinkedHashMap<>();
     for (PoolConfig pool : pools) {
-      entries.put(aliases.of("pool", pool.name()), new Entry().put("match", aliases.labels(pool.match())).put("pools", pools(pool.pools()), Map.of()));
+      entries.put(
+          aliases.of("pool", pool.name()),
+          new Entry()
+              .put("match", aliases.labels(pool.match()))
+              .put("pools", pools(pool.pools()), Map.of()));
     }
     return entries;
   }
@@ -53,8 +62,14 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
       limit(entry, "", queue.limit(), NO_LIMIT);
       limit(entry, "user_", queue.userLimit(), NO_LIMIT);
       Map<String, Entry> users = new LinkedHashMap<>();
-      queue.namedUsers().forEach((user, limit) -> users.put(aliases.of("user", user), limit(new Entry(), "", limit, queue.userLimit())));
-      terms(entry.put("users", users, Map.of()), queue.terms(), inherited).put("queues", queues(queue.queues(), queue.terms()), Map.of());
+      queue
+          .namedUsers()
+          .forEach(
+              (user, limit) ->
+                  users.put(
+                      aliases.of("user", user), limit(new Entry(), "", limit, queue.userLimit())));
+      terms(entry.put("users", users, Map.of()), queue.terms(), inherited)
+          .put("queues", queues(queue.queues(), queue.terms()), Map.of());
     }
     return entries;
   }
@@ -70,7 +85,10 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
       return portion.percentOfAll().toPlainString() + "%";
     }
     Map<String, Object> parts = aliases.resources(portion.amounts());
-    portion.percents().forEach((name, percent) -> parts.put(aliases.resource(name), percent.toPlainString() + "%"));
+    portion
+        .percents()
+        .forEach(
+            (name, percent) -> parts.put(aliases.resource(name), percent.toPlainString() + "%"));
     return parts;
   }
 
@@ -81,14 +99,21 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
         .put("quantum", aliases.resources(terms.quantum()), aliases.resources(inherited.quantum()))
         .put("whole_nodes", terms.wholeNodes(), inherited.wholeNodes())
         .put("preemptible", terms.preemptible(), inherited.preemptible())
-        .put("submitters", terms.submitters() == null ? null : aliases.of("user", terms.submitters()))
+        .put(
+            "submitters",
+            terms.submitters() == null ? null : aliases.of("user", terms.submitters()))
         .put("max_priority", terms.maxPriority(), inherited.maxPriority())
         .put("default_time_limit", terms.defaultTimeLimit(), inherited.defaultTimeLimit())
         .put("max_time_limit", terms.maxTimeLimit(), inherited.maxTimeLimit());
   }
 
   private List<Entry> placement(Config config) {
-    Set<String> leaves = config.allQueues().filter(queue -> queue.queues().isEmpty()).map(QueueConfig::path).collect(Collectors.toSet());
+    Set<String> leaves =
+        config
+            .allQueues()
+            .filter(queue -> queue.queues().isEmpty())
+            .map(QueueConfig::path)
+            .collect(Collectors.toSet());
     return config.placement().stream()
         .flatMap(rule -> leaves.contains(rule.queue()) ? Stream.of(rule) : filledIn(rule, leaves))
         .map(
@@ -109,7 +134,12 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
                     .map(
                         queue -> {
                           SortedMap<String, String> labels = new TreeMap<>(job.spec().labels());
-                          labels.keySet().removeIf(key -> !rule.labels().containsKey(key) && !rule.queue().contains("{label." + key + "}"));
+                          labels
+                              .keySet()
+                              .removeIf(
+                                  key ->
+                                      !rule.labels().containsKey(key)
+                                          && !rule.queue().contains("{label." + key + "}"));
                           return new PlacementRule(List.of(job.user()), labels, queue);
                         }))
         .distinct();

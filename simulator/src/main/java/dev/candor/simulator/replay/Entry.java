@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-/** The keys of one mapping in an exported file. Those that would only say the default are left out. */
+
+/**
+ * The keys of one mapping in an exported file. Those that would only say the default are left out.
+ */
 final class Entry {
   private final Map<String, Object> fields = new LinkedHashMap<>();
 

@@ -5,6 +5,7 @@ import dev.candor.model.history.PastJob;
 import dev.candor.model.job.WaitReason;
 import dev.candor.simulator.report.Report;
 import java.util.List;
+
 /**
  * How near a replay under the cluster's own configurations and nodes comes to what happened.
  *
@@ -27,9 +28,16 @@ public record Fidelity(
   static Fidelity of(History history, Playthrough played) {
     List<PastJob> jobs = history.jobs();
     Period period = Period.of(history);
-    double real = Playthrough.meanSeconds(jobs.stream().mapToLong(job -> RealWait.millis(job, period)).sum(), jobs);
+    double real =
+        Playthrough.meanSeconds(
+            jobs.stream().mapToLong(job -> RealWait.millis(job, period)).sum(), jobs);
     double replayed = Playthrough.meanSeconds(played.waited(jobs).total(), jobs);
-    long down = jobs.stream().mapToLong(job -> Period.millis(job.waitedSeconds().getOrDefault(WaitReason.SCHEDULER_DOWN, 0.0))).sum();
+    long down =
+        jobs.stream()
+            .mapToLong(
+                job ->
+                    Period.millis(job.waitedSeconds().getOrDefault(WaitReason.SCHEDULER_DOWN, 0.0)))
+            .sum();
     return new Fidelity(
         real,
         replayed,

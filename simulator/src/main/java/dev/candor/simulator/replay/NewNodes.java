@@ -9,6 +9,7 @@ import dev.candor.simulator.scenario.SimulatedNodes;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+
 /** Identical nodes to add, which are there for the whole period. */
 public sealed interface NewNodes {
   int count();
@@ -17,7 +18,8 @@ public sealed interface NewNodes {
   record Like(int count, String node) implements NewNodes {}
 
   /** Nodes that offer these resources. */
-  record Offering(int count, Resources resources, SortedMap<String, String> labels) implements NewNodes {}
+  record Offering(int count, Resources resources, SortedMap<String, String> labels)
+      implements NewNodes {}
 
   /**
    * Reads {@code 4:n7}, {@code 4:cpu=64,memory=256Gi} or {@code 4:cpu=64,gpu=8:kind=gpu,rack=b}.
@@ -32,7 +34,8 @@ public sealed interface NewNodes {
     if (count < 1 || count > ScenarioFile.MAX_NODES) {
       throw new IllegalArgumentException("the count must be from 1 to " + ScenarioFile.MAX_NODES);
     }
-    List<String> rest = List.of((counted ? text.substring(text.indexOf(':') + 1) : text).split(":", 2));
+    List<String> rest =
+        List.of((counted ? text.substring(text.indexOf(':') + 1) : text).split(":", 2));
     if (rest.size() == 1 && !rest.getFirst().contains("=")) {
       return new Like(count, Names.dotted(rest.getFirst()));
     }
@@ -40,7 +43,8 @@ public sealed interface NewNodes {
     for (String label : rest.size() == 1 ? new String[0] : rest.getLast().split(",", -1)) {
       String[] sides = label.split("=", 2);
       if (sides.length != 2) {
-        throw new IllegalArgumentException(Words.quote(label) + " is not a label; write it like kind=gpu");
+        throw new IllegalArgumentException(
+            Words.quote(label) + " is not a label; write it like kind=gpu");
       }
       labels.put(sides[0], sides[1]);
     }

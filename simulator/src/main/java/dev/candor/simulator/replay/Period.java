@@ -6,6 +6,7 @@ import dev.candor.model.history.PastShare;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The period of a history, and the clock of its scenario.
  *
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 record Period(Instant origin, Instant since, Instant until) {
   static Period of(History history) {
     Instant origin =
-        Stream.concat(history.jobs().stream().map(PastJob::submittedAt), history.pastUse().stream().map(PastShare::at))
+        Stream.concat(
+                history.jobs().stream().map(PastJob::submittedAt),
+                history.pastUse().stream().map(PastShare::at))
             .reduce(history.since(), (one, other) -> one.isBefore(other) ? one : other);
     return new Period(origin, history.since(), history.until());
   }

@@ -9,6 +9,7 @@ import dev.candor.simulator.scenario.Scenario;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /**
  * One run of a history's scenario.
  *
@@ -17,7 +18,9 @@ import java.util.Map;
 record Playthrough(Report report, Map<String, WaitTotals> waits) {
   static Playthrough of(Scenario scenario) {
     Map<String, WaitTotals> waits = new HashMap<>();
-    Report report = Simulation.results(scenario, status -> waits.put(status.job().spec().name(), status.waited()));
+    Report report =
+        Simulation.results(
+            scenario, status -> waits.put(status.job().spec().name(), status.waited()));
     return new Playthrough(report, waits);
   }
 
@@ -26,7 +29,9 @@ record Playthrough(Report report, Map<String, WaitTotals> waits) {
   }
 
   WaitTotals waited(List<PastJob> jobs) {
-    return jobs.stream().map(job -> waits.getOrDefault(job.id(), WaitTotals.NONE)).reduce(WaitTotals.NONE, WaitTotals::plus);
+    return jobs.stream()
+        .map(job -> waits.getOrDefault(job.id(), WaitTotals.NONE))
+        .reduce(WaitTotals.NONE, WaitTotals::plus);
   }
 
   static double meanSeconds(long millis, List<PastJob> jobs) {

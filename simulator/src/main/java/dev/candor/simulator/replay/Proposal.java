@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A change to try. It holds for the whole period.
  *
@@ -50,23 +51,37 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
         .withConfig(Objects.requireNonNullElse(config, present.config()))
         .withCluster(
             Stream.concat(present.nodes().stream(), newNodes(known).stream()).toList(),
-            Stream.concat(leaving, present.changes().stream().filter(change -> !concernsRemoved(change))).toList());
+            Stream.concat(
+                    leaving, present.changes().stream().filter(change -> !concernsRemoved(change)))
+                .toList());
   }
 
   private List<NodeSpec> newNodes(Map<String, NodeSpec> known) {
     if (added.stream().mapToLong(NewNodes::count).sum() > ScenarioFile.MAX_NODES) {
-      throw new InvalidInput(0, "that adds more than the limit of " + ScenarioFile.MAX_NODES + " nodes");
+      throw new InvalidInput(
+          0, "that adds more than the limit of " + ScenarioFile.MAX_NODES + " nodes");
     }
-    Iterator<String> names = Stream.iterate(1, number -> number + 1).map(number -> "added-" + number).filter(name -> !known.containsKey(name)).iterator();
+    Iterator<String> names =
+        Stream.iterate(1, number -> number + 1)
+            .map(number -> "added-" + number)
+            .filter(name -> !known.containsKey(name))
+            .iterator();
     List<NodeSpec> nodes = new ArrayList<>();
     for (NewNodes some : added) {
       NodeSpec model =
           switch (some) {
             case NewNodes.Like like -> named(like.node(), known);
-            case NewNodes.Offering offer -> SimulatedNodes.of("added", offer.resources(), offer.labels(), true);
+            case NewNodes.Offering offer ->
+                SimulatedNodes.of("added", offer.resources(), offer.labels(), true);
           };
       for (int i = 0; i < some.count(); i++) {
-        nodes.add(new NodeSpec(names.next(), model.resources(), model.labels(), model.address(), model.abilities()));
+        nodes.add(
+            new NodeSpec(
+                names.next(),
+                model.resources(),
+                model.labels(),
+                model.address(),
+                model.abilities()));
       }
     }
     return nodes;
@@ -87,7 +102,9 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
     if (node == null) {
       throw new InvalidInput(
           0,
-          "no node in that period is named " + Words.quote(name) + (known.isEmpty() ? "" : "; " + Words.suggest(name, known.keySet())));
+          "no node in that period is named "
+              + Words.quote(name)
+              + (known.isEmpty() ? "" : "; " + Words.suggest(name, known.keySet())));
     }
     return node;
   }

@@ -7,13 +7,15 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+
 /** How long a job really waited within a period: the time during which it had a task to start. */
 final class RealWait {
   private RealWait() {}
 
   static long millis(PastJob job, Period period) {
     Instant endedAt = job.endedAt();
-    boolean whole = !period.precedes(job.submittedAt()) && endedAt != null && !endedAt.isAfter(period.until());
+    boolean whole =
+        !period.precedes(job.submittedAt()) && endedAt != null && !endedAt.isAfter(period.until());
     return whole
         ? job.waitedSeconds().values().stream().mapToLong(Period::millis).sum()
         : betweenAttempts(job, period);

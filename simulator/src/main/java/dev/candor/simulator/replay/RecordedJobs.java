@@ -23,6 +23,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+
 /** Turns the jobs of a history into those of a scenario, where each is named by its id. */
 final class RecordedJobs {
   private final Period period;
@@ -38,7 +39,8 @@ final class RecordedJobs {
   /** A job's end may be on record a moment later than that of its last task. */
   private boolean hasWorkLeft(PastJob job) {
     return RecordedTask.allOf(job).stream()
-            .filter(task -> task.end() != null && period.precedes(task.attempts().getLast().freedAt()))
+            .filter(
+                task -> task.end() != null && period.precedes(task.attempts().getLast().freedAt()))
             .count()
         < job.groups().stream().mapToInt(PastJob.Group::count).sum();
   }
@@ -51,7 +53,8 @@ final class RecordedJobs {
 
   private SimulatedJob simulated(PastJob job) {
     SortedMap<Integer, SimulatedTask> tasks = new TreeMap<>();
-    RecordedTask.allOf(job).forEach(task -> tasks.put(task.number(), task.simulated(period, runTimes)));
+    RecordedTask.allOf(job)
+        .forEach(task -> tasks.put(task.number(), task.simulated(period, runTimes)));
     long shortestLimit = job.groups().stream().mapToLong(RecordedTask::limit).min().orElseThrow();
     return new SimulatedJob(
         0,
@@ -83,7 +86,17 @@ final class RecordedJobs {
 
   private static GroupSpec group(PastJob.Group group) {
     Double limit = group.timeLimitSeconds();
-    return new GroupSpec(group.name(), List.of(), group.count(), group.resources(), group.nodeSelector(), new TreeMap<>(), null, limit == null ? null : duration(limit), group.retries(), group.image());
+    return new GroupSpec(
+        group.name(),
+        List.of(),
+        group.count(),
+        group.resources(),
+        group.nodeSelector(),
+        new TreeMap<>(),
+        null,
+        limit == null ? null : duration(limit),
+        group.retries(),
+        group.image());
   }
 
   private static Duration duration(double seconds) {
@@ -94,8 +107,11 @@ final class RecordedJobs {
   private static long stopsAfter(PastJob job) {
     long longest = 0;
     for (PastAttempt attempt : job.attempts()) {
-      if (attempt.stoppedAt() != null && attempt.freedAt() != null && !RecordedTask.endedItself(attempt)) {
-        longest = Math.max(longest, Duration.between(attempt.stoppedAt(), attempt.freedAt()).toMillis());
+      if (attempt.stoppedAt() != null
+          && attempt.freedAt() != null
+          && !RecordedTask.endedItself(attempt)) {
+        longest =
+            Math.max(longest, Duration.between(attempt.stoppedAt(), attempt.freedAt()).toMillis());
       }
     }
     return longest;
@@ -105,17 +121,26 @@ final class RecordedJobs {
   List<Change> changes() {
     List<Change> changes = new ArrayList<>();
     for (PastJob job : kept.values()) {
-      BiConsumer<Instant, Change.Action> add = (at, action) -> changes.add(new Change(0, period.timeOfChange(at), action));
+      BiConsumer<Instant, Change.Action> add =
+          (at, action) -> changes.add(new Change(0, period.timeOfChange(at), action));
       holds(job, add);
       cancellation(job).ifPresent(at -> add.accept(at, new Change.Cancel(job.id())));
     }
     return changes;
   }
 
-  /** Only a job's last form is on record, so one that was updated is held until it took that form. */
+  /**
+   * Only a job's last form is on record, so one that was updated is held until it took that form.
+   */
   private static void holds(PastJob job, BiConsumer<Instant, Change.Action> add) {
-    Instant firstStart = job.attempts().isEmpty() ? Instant.MAX : job.attempts().getFirst().startedAt();
-    long updatesLeft = job.actions().stream().filter(action -> action.kind() == JobAction.Kind.UPDATE && !action.at().isAfter(firstStart)).count();
+    Instant firstStart =
+        job.attempts().isEmpty() ? Instant.MAX : job.attempts().getFirst().startedAt();
+    long updatesLeft =
+        job.actions().stream()
+            .filter(
+                action ->
+                    action.kind() == JobAction.Kind.UPDATE && !action.at().isAfter(firstStart))
+            .count();
     boolean byPerson = false;
     boolean held = updatesLeft > 0;
     if (held) {
@@ -141,11 +166,16 @@ final class RecordedJobs {
         job.state() == JobState.CANCELLED
             && job.after().stream()
                 .flatMap(id -> Stream.ofNullable(kept.get(id)))
-                .noneMatch(other -> other.state() == JobState.FAILED || other.state() == JobState.CANCELLED);
+                .noneMatch(
+                    other ->
+                        other.state() == JobState.FAILED || other.state() == JobState.CANCELLED);
     return cancelledAt(job).or(() -> Optional.ofNullable(doomedFromOutside ? job.endedAt() : null));
   }
 
   static Optional<Instant> cancelledAt(PastJob job) {
-    return job.actions().stream().filter(action -> action.kind() == JobAction.Kind.CANCEL).map(JobAction::at).findFirst();
+    return job.actions().stream()
+        .filter(action -> action.kind() == JobAction.Kind.CANCEL)
+        .map(JobAction::at)
+        .findFirst();
   }
 }

@@ -1,5 +1,7 @@
 package dev.candor.simulator.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
@@ -19,7 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * What is on record of one task.
  *
@@ -53,17 +55,25 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
   /** How it ended for good, if it did. */
   @Nullable Termination end() {
     Termination last = attempts.getLast().termination();
-    boolean over = last == Termination.SUCCEEDED || (last != null && last.spendsRetry() && failures(attempts) > retries);
+    boolean over =
+        last == Termination.SUCCEEDED
+            || (last != null && last.spendsRetry() && failures(attempts) > retries);
     return over && !job.service() ? last : null;
   }
 
   private static int failures(List<PastAttempt> some) {
-    return (int) some.stream().map(PastAttempt::termination).filter(end -> end != null && end.spendsRetry()).count();
+    return (int)
+        some.stream()
+            .map(PastAttempt::termination)
+            .filter(end -> end != null && end.spendsRetry())
+            .count();
   }
 
   /** The work of each of its runs that came to an end of its own. */
   LongStream finishedWork() {
-    return stretches(attempts).stream().filter(RecordedTask::isFinished).mapToLong(stretch -> finished(stretch).runsFor());
+    return stretches(attempts).stream()
+        .filter(RecordedTask::isFinished)
+        .mapToLong(stretch -> finished(stretch).runsFor());
   }
 
   /** The task from the start of the period on. */
@@ -71,21 +81,33 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
     // One that was already stopping has no more work to do.
     List<PastAttempt> earlier =
         attempts.stream()
-            .takeWhile(attempt -> period.precedes(attempt.freedAt()) || (period.precedes(attempt.stoppedAt()) && !endedItself(attempt)))
+            .takeWhile(
+                attempt ->
+                    period.precedes(attempt.freedAt())
+                        || (period.precedes(attempt.stoppedAt()) && !endedItself(attempt)))
             .toList();
     List<PastAttempt> later = attempts.subList(earlier.size(), attempts.size());
     List<SimulatedTask.Run> runs =
         stretches(later).stream()
-            .map(stretch -> isFinished(stretch) ? finished(stretch) : unfinished(stretch, period, runTimes))
+            .map(
+                stretch ->
+                    isFinished(stretch) ? finished(stretch) : unfinished(stretch, period, runTimes))
             .toList();
     SimulatedTask.Running running =
         later.stream()
             .findFirst()
             .filter(first -> period.precedes(first.startedAt()))
-            .map(first -> new SimulatedTask.Running(first.node(), period.time(first.startedAt()), first.resources(), first.devices()))
+            .map(
+                first ->
+                    new SimulatedTask.Running(
+                        first.node(),
+                        period.time(first.startedAt()),
+                        first.resources(),
+                        first.devices()))
             .orElse(null);
     Termination ended = later.isEmpty() ? end() : null;
-    return new SimulatedTask(runs, ended, ended != null || job.service() ? 0 : failures(earlier), running);
+    return new SimulatedTask(
+        runs, ended, ended != null || job.service() ? 0 : failures(earlier), running);
   }
 
   /** Cuts the attempts after each that ended by itself. Each stretch is one run. */
@@ -116,7 +138,9 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
     long work = worked;
     Deque<Long> workLeftAtCheckpoints = new ArrayDeque<>();
     for (PastAttempt stopped : stretch.subList(0, stretch.size() - 1).reversed()) {
-      long ran = sinceStart(stopped, stopped.stoppedAt() == null ? stopped.endedAt() : stopped.stoppedAt());
+      long ran =
+          sinceStart(
+              stopped, stopped.stoppedAt() == null ? stopped.endedAt() : stopped.stoppedAt());
       long saved = saved(stopped);
       // It outlasted its rerun, so it must have saved some. Halfway leaves a margin on both sides.
       saved = saved + work <= ran ? ran - work / 2 : saved;
@@ -134,20 +158,27 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
   }
 
   /** Its end was never seen. All that is known is that it had more work than it got through. */
-  private SimulatedTask.Run unfinished(List<PastAttempt> stretch, Period period, RunTimes runTimes) {
+  private SimulatedTask.Run unfinished(
+      List<PastAttempt> stretch, Period period, RunTimes runTimes) {
     List<Long> checkpoints = new ArrayList<>();
     long resumedFrom = 0;
     long reached = 0;
     long mostInLimit = Scenario.NEVER;
     for (PastAttempt attempt : stretch) {
-      reached = Math.max(reached, resumedFrom + sinceStart(attempt, Objects.requireNonNullElse(attempt.endedAt(), period.until())));
+      reached =
+          Math.max(
+              reached,
+              resumedFrom
+                  + sinceStart(
+                      attempt, Objects.requireNonNullElse(attempt.endedAt(), period.until())));
       mostInLimit = limit == Scenario.NEVER ? limit : resumedFrom + limit;
       if (saved(attempt) > 0) {
         resumedFrom += saved(attempt);
         checkpoints.add(resumedFrom);
       }
     }
-    return new SimulatedTask.Run(runTimes.guess(job, reached, mostInLimit), Termination.SUCCEEDED, 0, checkpoints);
+    return new SimulatedTask.Run(
+        runTimes.guess(job, reached, mostInLimit), Termination.SUCCEEDED, 0, checkpoints);
   }
 
   /** How long it had run at its last checkpoint, which only a receipt tells. */
@@ -160,12 +191,16 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
         .mapToLong(
             held ->
                 sinceStart(attempt, attempt.endedAt())
-                    - Period.millis(lost.amounts().getOrDefault(held.getKey(), BigDecimal.ZERO).doubleValue() / held.getValue().doubleValue()))
+                    - Period.millis(
+                        lost.amounts().getOrDefault(held.getKey(), BigDecimal.ZERO).doubleValue()
+                            / held.getValue().doubleValue()))
         .findFirst()
         .orElse(0);
   }
 
   private static long sinceStart(PastAttempt attempt, @Nullable Instant moment) {
-    return moment == null ? 0 : Math.max(0, Duration.between(attempt.startedAt(), moment).toMillis());
+    return moment == null
+        ? 0
+        : Math.max(0, Duration.between(attempt.startedAt(), moment).toMillis());
   }
 }

@@ -1,5 +1,6 @@
 package dev.candor.simulator.replay;
 
+import dev.candor.model.api.ConfigView;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.History;
 import dev.candor.model.history.NodeChange;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.candor.model.api.ConfigView;
 
 /** Turns a history into the scenario of what really happened. */
 final class Reenactment {
@@ -36,7 +36,11 @@ final class Reenactment {
 
   private Scenario scenario(History history) {
     // A period may begin before the cluster did.
-    Config first = Config.parse(history.configs().isEmpty() ? Config.DEFAULT_TEXT : history.configs().getFirst().text());
+    Config first =
+        Config.parse(
+            history.configs().isEmpty()
+                ? Config.DEFAULT_TEXT
+                : history.configs().getFirst().text());
     history.configs().stream().skip(1).forEach(this::add);
     history.nodes().forEach(this::add);
     RecordedJobs jobs = new RecordedJobs(history.jobs(), period);
@@ -45,12 +49,21 @@ final class Reenactment {
         first,
         firstNodes,
         jobs.jobs(),
-        changes.stream().filter(change -> change.at() <= period.end()).sorted(Comparator.comparingLong(Change::at)).toList(),
+        changes.stream()
+            .filter(change -> change.at() <= period.end())
+            .sorted(Comparator.comparingLong(Change::at))
+            .toList(),
         period.end(),
         0,
         period.from(),
         history.pastUse().stream()
-            .map(use -> new PastUse(use.queue(), Objects.requireNonNullElse(use.user(), ""), use.share(), period.time(use.at())))
+            .map(
+                use ->
+                    new PastUse(
+                        use.queue(),
+                        Objects.requireNonNullElse(use.user(), ""),
+                        use.share(),
+                        period.time(use.at())))
             .toList(),
         true);
   }
@@ -68,7 +81,8 @@ final class Reenactment {
       }
       return;
     }
-    NodeSpec node = SimulatedNodes.of(name, change.resources(), change.labels(), change.containers());
+    NodeSpec node =
+        SimulatedNodes.of(name, change.resources(), change.labels(), change.containers());
     boolean isNew = known.put(name, node) == null;
     if (isNew && period.precedes(change.at())) {
       firstNodes.add(node);
@@ -81,7 +95,12 @@ final class Reenactment {
       Instant deadline = change.drainDeadline();
       add(
           change.at(),
-          new Change.Drain(name, deadline == null ? null : Duration.ofMillis(Math.max(0, period.time(deadline) - period.timeOfChange(change.at())))));
+          new Change.Drain(
+              name,
+              deadline == null
+                  ? null
+                  : Duration.ofMillis(
+                      Math.max(0, period.time(deadline) - period.timeOfChange(change.at())))));
     }
   }
 

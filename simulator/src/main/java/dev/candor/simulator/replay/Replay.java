@@ -9,6 +9,7 @@ import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
 import java.time.temporal.ChronoUnit;
+
 /** Plays a history: as it was, and under the present and a proposed set-up. */
 public final class Replay {
   private final History history;
@@ -24,7 +25,9 @@ public final class Replay {
       throw new InvalidInput(
           0,
           "no job waited or ran from %s to %s, so there is nothing to replay"
-              .formatted(history.since().truncatedTo(ChronoUnit.SECONDS), history.until().truncatedTo(ChronoUnit.SECONDS)));
+              .formatted(
+                  history.since().truncatedTo(ChronoUnit.SECONDS),
+                  history.until().truncatedTo(ChronoUnit.SECONDS)));
     }
     this.history = history;
     this.asItWas = Reenactment.of(history);
@@ -46,14 +49,21 @@ public final class Replay {
         Fidelity.of(history, real),
         proposal.isEmpty()
             ? null
-            : Comparison.of(history.jobs(), history.configs().size() > 1 ? Playthrough.of(present) : real, Playthrough.of(proposed)));
+            : Comparison.of(
+                history.jobs(),
+                history.configs().size() > 1 ? Playthrough.of(present) : real,
+                Playthrough.of(proposed)));
   }
 
   private Scenario underPresentConfig() {
     return history.configs().size() > 1
         ? asItWas
             .withConfig(Config.parse(history.configs().getLast().text()))
-            .withCluster(asItWas.nodes(), asItWas.changes().stream().filter(change -> !(change.action() instanceof Change.Configure)).toList())
+            .withCluster(
+                asItWas.nodes(),
+                asItWas.changes().stream()
+                    .filter(change -> !(change.action() instanceof Change.Configure))
+                    .toList())
         : asItWas;
   }
 

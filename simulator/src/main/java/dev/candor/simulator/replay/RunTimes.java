@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /** The work of the runs whose end is known, from which that of the others is guessed. */
 final class RunTimes {
   private final Map<String, List<Long>> byJob = new HashMap<>();
@@ -17,7 +18,12 @@ final class RunTimes {
   RunTimes(List<PastJob> jobs) {
     for (PastJob job : jobs) {
       if (!job.service()) {
-        List<Long> work = RecordedTask.allOf(job).stream().flatMapToLong(RecordedTask::finishedWork).sorted().boxed().toList();
+        List<Long> work =
+            RecordedTask.allOf(job).stream()
+                .flatMapToLong(RecordedTask::finishedWork)
+                .sorted()
+                .boxed()
+                .toList();
         byJob.put(job.id(), work);
         byUser.computeIfAbsent(job.user(), _ -> new ArrayList<>()).addAll(work);
         all.addAll(work);
@@ -38,7 +44,10 @@ final class RunTimes {
     if (job.service() || mostInLimit <= reached) {
       return Scenario.NEVER;
     }
-    return Stream.of(byJob.getOrDefault(job.id(), List.of()), byUser.getOrDefault(job.user(), List.of()), all)
+    return Stream.of(
+            byJob.getOrDefault(job.id(), List.of()),
+            byUser.getOrDefault(job.user(), List.of()),
+            all)
         .map(sorted -> above(sorted, reached))
         .filter(longer -> !longer.isEmpty())
         .findFirst()

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+
 /** Writes a scenario as YAML with its names hidden, one node, job or change to a line. */
 final class ScenarioExport {
   private final Scenario scenario;
@@ -48,7 +49,11 @@ final class ScenarioExport {
 
   private <T> void list(String key, List<T> items, Function<T, Entry> entry) {
     text.append(key).append(items.isEmpty() ? ": []\n" : ":\n");
-    items.forEach(item -> text.append("  - ").append(Json.MAPPER.writeValueAsString(entry.apply(item))).append('\n'));
+    items.forEach(
+        item ->
+            text.append("  - ")
+                .append(Json.MAPPER.writeValueAsString(entry.apply(item)))
+                .append('\n'));
   }
 
   private Entry node(NodeSpec node) {
@@ -87,7 +92,9 @@ final class ScenarioExport {
       group(entry, spec.groups().getFirst());
     } else {
       Map<String, Entry> groups = new LinkedHashMap<>();
-      spec.groups().forEach(group -> groups.put(aliases.of("group", group.name()), group(new Entry(), group)));
+      spec.groups()
+          .forEach(
+              group -> groups.put(aliases.of("group", group.name()), group(new Entry(), group)));
       entry.put("groups", groups);
     }
     Map<Integer, Entry> tasks = new LinkedHashMap<>();
@@ -144,7 +151,8 @@ final class ScenarioExport {
       case Change.NodeUp(NodeSpec node) -> entry.put("node_up", node(node));
       case Change.NodeDown(String node) -> entry.put("node_down", aliases.of("node", node));
       case Change.RemoveNode(String node) -> entry.put("remove_node", aliases.of("node", node));
-      case Change.Drain drain -> entry.put("drain", aliases.of("node", drain.node())).put("deadline", drain.within());
+      case Change.Drain drain ->
+          entry.put("drain", aliases.of("node", drain.node())).put("deadline", drain.within());
       case Change.Configure(Config config) -> entry.put("config", configs.of(config));
     };
   }

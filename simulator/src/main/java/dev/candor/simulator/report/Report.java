@@ -40,7 +40,6 @@ public record Report(
   /** A job that was never accepted. */
   public record Refused(String job, String message) {}
 
-
   /** The waits of the jobs of one queue or size that started. */
   public record Waits(
       String name,

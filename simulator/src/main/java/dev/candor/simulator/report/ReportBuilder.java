@@ -1,6 +1,5 @@
 package dev.candor.simulator.report;
 
-import java.util.Objects;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 
@@ -117,7 +117,10 @@ public final class ReportBuilder {
     } else if (event instanceof Event.JobEnded(JobStatus status)) {
       add(status);
     } else if (event instanceof Event.NodeChanged(Node node)) {
-      offer(node.spec().name(), node.connected() ? node.spec().resources() : Resources.NONE, node.changedAt());
+      offer(
+          node.spec().name(),
+          node.connected() ? node.spec().resources() : Resources.NONE,
+          node.changedAt());
     }
   }
 
@@ -191,7 +194,7 @@ public final class ReportBuilder {
         waited.seconds(),
         lost,
         live.stream().map(ReportBuilder::unfinished).toList(),
- refused);
+        refused);
   }
 
   private static Report.Unfinished unfinished(JobStatus status) {

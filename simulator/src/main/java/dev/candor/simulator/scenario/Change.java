@@ -1,9 +1,9 @@
 package dev.candor.simulator.scenario;
 
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import dev.candor.model.config.Config;
 import dev.candor.model.node.NodeSpec;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Something done to the cluster at a set time. */
 public record Change(int line, long at, Action action) {

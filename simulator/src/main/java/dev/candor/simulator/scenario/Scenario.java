@@ -1,8 +1,8 @@
 package dev.candor.simulator.scenario;
 
-import dev.candor.model.state.PastUse;
 import dev.candor.model.config.Config;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.state.PastUse;
 import java.util.List;
 
 /**
@@ -29,7 +29,13 @@ public record Scenario(
   public static final long NEVER = Long.MAX_VALUE;
 
   /** A cluster with no past. */
-  public Scenario(Config config, List<NodeSpec> nodes, List<SimulatedJob> jobs, List<Change> changes, long until, int skipped) {
+  public Scenario(
+      Config config,
+      List<NodeSpec> nodes,
+      List<SimulatedJob> jobs,
+      List<Change> changes,
+      long until,
+      int skipped) {
     this(config, nodes, jobs, changes, until, skipped, 0, List.of(), false);
   }
 
@@ -38,6 +44,7 @@ public record Scenario(
   }
 
   public Scenario withCluster(List<NodeSpec> otherNodes, List<Change> otherChanges) {
-    return new Scenario(config, otherNodes, jobs, otherChanges, until, skipped, from, pastUse, skipRefused);
+    return new Scenario(
+        config, otherNodes, jobs, otherChanges, until, skipped, from, pastUse, skipRefused);
   }
 }

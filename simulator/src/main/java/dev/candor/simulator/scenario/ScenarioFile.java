@@ -1,7 +1,5 @@
 package dev.candor.simulator.scenario;
 
-import dev.candor.model.state.PastUse;
-import java.util.Optional;
 import dev.candor.model.config.ConfigReader;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
@@ -10,6 +8,7 @@ import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.state.PastUse;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
@@ -17,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -30,11 +30,20 @@ public final class ScenarioFile {
   private static final List<String> JOB_KEYS =
       Stream.concat(
               JobReader.KEYS.stream(),
-              Stream.of("at", "user", "runs_for", "exit_code", "stops_after", "checkpoint_every", "tasks"))
+              Stream.of(
+                  "at",
+                  "user",
+                  "runs_for",
+                  "exit_code",
+                  "stops_after",
+                  "checkpoint_every",
+                  "tasks"))
           .toList();
   private static final List<String> ACTIONS =
-      List.of("cancel", "hold", "release", "node_down", "node_up", "drain", "remove_node", "config");
-  private static final List<String> CHANGE_KEYS = Stream.concat(Stream.of("at", "deadline"), ACTIONS.stream()).toList();
+      List.of(
+          "cancel", "hold", "release", "node_down", "node_up", "drain", "remove_node", "config");
+  private static final List<String> CHANGE_KEYS =
+      Stream.concat(Stream.of("at", "deadline"), ACTIONS.stream()).toList();
 
   private final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
   private final Map<String, SimulatedJob> jobs = new LinkedHashMap<>();
@@ -52,7 +61,16 @@ public final class ScenarioFile {
         .read(
             new Fields(
                 Document.parse(text),
-                List.of("config", "nodes", "jobs", "changes", "from", "until", "past_use", "skip_refused", "expect")));
+                List.of(
+                    "config",
+                    "nodes",
+                    "jobs",
+                    "changes",
+                    "from",
+                    "until",
+                    "past_use",
+                    "skip_refused",
+                    "expect")));
   }
 
   private Scenario read(Fields root) {
@@ -70,7 +88,9 @@ public final class ScenarioFile {
         Arrivals.inOrder(jobs),
         // Sorted before they are read, since one may add or remove the node of the next.
         root.items("changes").stream()
-            .sorted(Comparator.comparing(change -> new Fields(change, CHANGE_KEYS).require("at").duration()))
+            .sorted(
+                Comparator.comparing(
+                    change -> new Fields(change, CHANGE_KEYS).require("at").duration()))
             .map(this::change)
             .toList(),
         until,
@@ -120,7 +140,8 @@ public final class ScenarioFile {
 
   private static NodeSpec node(Fields node, String name) {
     Resources resources = node.require("resources").resources();
-    SortedMap<String, String> labels = node.get("labels").map(Value::labels).orElseGet(TreeMap::new);
+    SortedMap<String, String> labels =
+        node.get("labels").map(Value::labels).orElseGet(TreeMap::new);
     boolean containers = node.get("containers").map(Value::truth).orElse(true);
     return node.require("name").as(_ -> SimulatedNodes.of(name, resources, labels, containers));
   }
@@ -134,7 +155,8 @@ public final class ScenarioFile {
             : read.withNameAndAfter("job-" + (jobs.size() + 1), read.after());
     long runsFor = millis(job, "runs_for", Scenario.NEVER);
     boolean everEnds =
-        runsFor != Scenario.NEVER || job.get("tasks").isPresent()
+        runsFor != Scenario.NEVER
+            || job.get("tasks").isPresent()
             || spec.groups().stream().anyMatch(group -> group.timeLimit() != null);
     if (spec.service() && everEnds && until == Scenario.NEVER) {
       throw job.place("service")
@@ -153,7 +175,7 @@ public final class ScenarioFile {
             job.get("checkpoint_every")
                 .map(every -> every.positiveDuration().toMillis())
                 .orElse(Scenario.NEVER),
- new TaskReader(spec, at, from, node -> named(node, nodes, "node").name()).read(job));
+            new TaskReader(spec, at, from, node -> named(node, nodes, "node").name()).read(job));
     if (jobs.put(spec.name(), simulated) != null) {
       throw job.place("name").invalid("another job is named " + Words.quote(spec.name()));
     }
@@ -178,7 +200,9 @@ public final class ScenarioFile {
           case "release" -> new Change.Release(arrived(target, at));
           case "node_down" -> new Change.NodeDown(named(target, nodes, "node").name());
           case "node_up" -> new Change.NodeUp(comingUp(target));
-          case "drain" -> new Change.Drain(named(target, nodes, "node").name(), deadline.map(Value::duration).orElse(null));
+          case "drain" ->
+              new Change.Drain(
+                  named(target, nodes, "node").name(), deadline.map(Value::duration).orElse(null));
           case "remove_node" -> {
             nodes.remove(named(target, nodes, "node").name());
             yield new Change.RemoveNode(target.text());

@@ -1,8 +1,8 @@
 package dev.candor.simulator.scenario;
 
+import dev.candor.model.job.JobSpec;
 import java.util.Collections;
 import java.util.SortedMap;
-import dev.candor.model.job.JobSpec;
 
 /**
  * A job, and how each of its tasks behaves.
@@ -24,8 +24,25 @@ public record SimulatedJob(
     long checkpointEvery,
     SortedMap<Integer, SimulatedTask> tasks) {
   /** A job whose tasks are all alike. */
-  public SimulatedJob(int line, long at, String user, JobSpec spec, long runsFor, int exitCode, long stopsAfter, long checkpointEvery) {
-    this(line, at, user, spec, runsFor, exitCode, stopsAfter, checkpointEvery, Collections.emptySortedMap());
+  public SimulatedJob(
+      int line,
+      long at,
+      String user,
+      JobSpec spec,
+      long runsFor,
+      int exitCode,
+      long stopsAfter,
+      long checkpointEvery) {
+    this(
+        line,
+        at,
+        user,
+        spec,
+        runsFor,
+        exitCode,
+        stopsAfter,
+        checkpointEvery,
+        Collections.emptySortedMap());
   }
 
   public SimulatedTask task(int number) {

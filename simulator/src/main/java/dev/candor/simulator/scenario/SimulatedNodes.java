@@ -5,6 +5,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import java.util.List;
 import java.util.SortedMap;
+
 /** Makes nodes that exist only in a simulation. */
 public final class SimulatedNodes {
   private static final NodeAbilities NO_CONTAINERS = new NodeAbilities(null, List.of());
@@ -16,7 +17,13 @@ public final class SimulatedNodes {
    *
    * @throws IllegalArgumentException with a message for the user
    */
-  public static NodeSpec of(String name, Resources resources, SortedMap<String, String> labels, boolean containers) {
-    return new NodeSpec(name, resources.withoutZeros(), labels, "simulated", containers ? NodeAbilities.ALL : NO_CONTAINERS);
+  public static NodeSpec of(
+      String name, Resources resources, SortedMap<String, String> labels, boolean containers) {
+    return new NodeSpec(
+        name,
+        resources.withoutZeros(),
+        labels,
+        "simulated",
+        containers ? NodeAbilities.ALL : NO_CONTAINERS);
   }
 }

@@ -4,6 +4,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.Resources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How one task behaves, and where it stands when the clock starts.
  *
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param ended how it had ended for good
  * @param failures the retries that it had spent
  */
-public record SimulatedTask(List<Run> runs, @Nullable Termination ended, int failures, @Nullable Running running) {
+public record SimulatedTask(
+    List<Run> runs, @Nullable Termination ended, int failures, @Nullable Running running) {
   /** A task like the rest of its job, that has not begun. */
   public static final SimulatedTask PLAIN = new SimulatedTask(List.of(), null, 0, null);
 
@@ -34,7 +36,8 @@ public record SimulatedTask(List<Run> runs, @Nullable Termination ended, int fai
    *
    * @param holds null means its request
    */
-  public record Running(String node, long since, @Nullable Resources holds, List<Integer> devices) {}
+  public record Running(
+      String node, long since, @Nullable Resources holds, List<Integer> devices) {}
 
   public boolean hasBegun() {
     return ended != null || failures > 0 || running != null;

@@ -124,6 +124,21 @@ public final class SwfLog {
     Duration limit =
         Duration.ofMillis(
             millis(fields[REQUESTED_TIME] > 0 ? fields[REQUESTED_TIME] : fields[RUN_TIME]));
+    JobSpec spec = spec(row.get(JOB_NUMBER - 1), cores, limit);
+    String user = fields[USER] < 0 ? "unknown" : row.get(USER - 1);
+    jobs.add(
+        new SimulatedJob(
+            line,
+            millis(fields[SUBMIT_TIME]),
+            user,
+            spec,
+            millis(fields[RUN_TIME]),
+            0,
+            0,
+            Scenario.NEVER));
+  }
+
+  private static JobSpec spec(String name, long cores, Duration limit) {
     GroupSpec task =
         new GroupSpec(
             "",
@@ -136,31 +151,19 @@ public final class SwfLog {
             limit,
             0,
             null);
-    JobSpec spec =
-        new JobSpec(
-            row.get(JOB_NUMBER - 1),
-            null,
-            List.of(task),
-            false,
-            false,
-            0,
-            null,
-            List.of(),
-            Duration.ZERO,
-            Duration.ZERO,
-            Collections.emptySortedMap(),
-            OnDisconnect.KEEP);
-    String user = fields[USER] < 0 ? "unknown" : row.get(USER - 1);
-    jobs.add(
-        new SimulatedJob(
-            line,
-            millis(fields[SUBMIT_TIME]),
-            user,
-            spec,
-            millis(fields[RUN_TIME]),
-            0,
-            0,
-            Scenario.NEVER));
+    return new JobSpec(
+        name,
+        null,
+        List.of(task),
+        false,
+        false,
+        0,
+        null,
+        List.of(),
+        Duration.ZERO,
+        Duration.ZERO,
+        Collections.emptySortedMap(),
+        OnDisconnect.KEEP);
   }
 
   private static long millis(double seconds) {

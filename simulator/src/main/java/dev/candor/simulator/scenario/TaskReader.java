@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+
 /**
  * Reads the {@code tasks} of a scenario's job.
  *
@@ -21,7 +22,8 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
   SortedMap<Integer, SimulatedTask> read(Fields job) {
     SortedMap<Integer, SimulatedTask> tasks = new TreeMap<>();
     for (Value member : job.members("tasks")) {
-      int number = new Value.Scalar("tasks", member.line(), member.key()).integer(0, spec.taskCount() - 1);
+      int number =
+          new Value.Scalar("tasks", member.line(), member.key()).integer(0, spec.taskCount() - 1);
       if (tasks.put(number, task(member)) != null) {
         throw member.invalid("is given twice");
       }
@@ -41,10 +43,13 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
             fields.get("failures").map(count -> count.integer(0, Integer.MAX_VALUE)).orElse(0),
             fields.get("running").map(this::running).orElse(null));
     if (task.hasBegun() && arrival >= from) {
-      throw value.invalid("a task can have begun only if its job arrives before the scenario's \"from\"");
+      throw value.invalid(
+          "a task can have begun only if its job arrives before the scenario's \"from\"");
     }
     if (task.ended() != null && (task.running() != null || spec.service())) {
-      throw fields.place("ended").invalid("a task that runs, or belongs to a service, has not ended");
+      throw fields
+          .place("ended")
+          .invalid("a task that runs, or belongs to a service, has not ended");
     }
     return task;
   }
@@ -65,7 +70,11 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
           "%s is done to a task; its own ends are %s"
               .formatted(
                   termination.code(),
-                  Words.list(Arrays.stream(Termination.values()).filter(SimulatedTask.Run::canEndAs).map(Termination::code).toList())));
+                  Words.list(
+                      Arrays.stream(Termination.values())
+                          .filter(SimulatedTask.Run::canEndAs)
+                          .map(Termination::code)
+                          .toList())));
     }
     return termination;
   }
@@ -74,12 +83,17 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
     Fields running = new Fields(value, List.of("node", "since", "holds", "devices"));
     long since = running.require("since").duration().toMillis();
     if (since < arrival || since > from) {
-      throw running.place("since").invalid("must lie between the job's \"at\" and the scenario's \"from\"");
+      throw running
+          .place("since")
+          .invalid("must lie between the job's \"at\" and the scenario's \"from\"");
     }
     return new SimulatedTask.Running(
         nodeName.apply(running.require("node")),
         since,
         running.get("holds").map(holds -> holds.resources().withoutZeros()).orElse(null),
-        running.items("devices").stream().map(device -> device.integer(0, LAST_DEVICE)).distinct().toList());
+        running.items("devices").stream()
+            .map(device -> device.integer(0, LAST_DEVICE))
+            .distinct()
+            .toList());
   }
 }

@@ -1,5 +1,7 @@
 package dev.candor.simulator.replay;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.History;
 import java.util.EnumSet;
@@ -7,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** On the virtual clock nothing is left to chance, so a replay must be exact. */
 class FidelityTest {
   private static final int SEEDS = 40;
@@ -23,7 +25,9 @@ class FidelityTest {
       History history = cluster.history(real, 0, RandomCluster.END);
       Recording replayed = new Recording(Reenactment.of(history));
       assertThat(replayed.story).as("seed %s", seed).isEqualTo(real.story);
-      assertThat(replayed.report.waitedSeconds()).as("seed %s", seed).isEqualTo(real.report.waitedSeconds());
+      assertThat(replayed.report.waitedSeconds())
+          .as("seed %s", seed)
+          .isEqualTo(real.report.waitedSeconds());
       assertThat(replayed.report.lost()).as("seed %s", seed).isEqualTo(real.report.lost());
       assertThat(error(history)).as("seed %s", seed).isZero();
       seen.addAll(real.report.terminations().keySet());
@@ -59,7 +63,9 @@ class FidelityTest {
       for (History part : List.of(real.history(0, CUT), real.history(CUT, RandomCluster.END))) {
         parts += part.jobs().stream().mapToLong(job -> RealWait.millis(job, Period.of(part))).sum();
       }
-      assertThat(parts).as("seed %s", seed).isEqualTo(real.report.waitedSeconds().values().stream().mapToLong(Period::millis).sum());
+      assertThat(parts)
+          .as("seed %s", seed)
+          .isEqualTo(real.report.waitedSeconds().values().stream().mapToLong(Period::millis).sum());
     }
   }
 
@@ -67,20 +73,29 @@ class FidelityTest {
   void anExportPlaysToTheSameResultAndKeepsNoName() {
     for (int seed = 1; seed <= SEEDS; seed++) {
       RandomCluster cluster = RandomCluster.of(seed, false);
-      History history = cluster.history(new Recording(cluster.scenario()), seed % 2 * CUT, RandomCluster.END);
+      History history =
+          cluster.history(new Recording(cluster.scenario()), seed % 2 * CUT, RandomCluster.END);
       String exported = new Replay(history).export();
       assertThat(exported).doesNotContain("zq");
       Recording named = new Recording(Reenactment.of(history));
       Recording hidden = new Recording(exported);
       assertThat(hidden.story).as("seed %s", seed).isNotEmpty().isEqualTo(named.story);
-      assertThat(hidden.report.waitedSeconds()).as("seed %s", seed).isEqualTo(named.report.waitedSeconds());
+      assertThat(hidden.report.waitedSeconds())
+          .as("seed %s", seed)
+          .isEqualTo(named.report.waitedSeconds());
     }
   }
 
   @Test
   void aReplayThatIsFarOffSaysSo() {
-    Recording real = new Recording("{nodes: [{name: n, resources: {cpu: 2}}], jobs: [{count: 4, runs_for: 100s}, {runs_for: 1s}], until: 1h}");
-    Fidelity fidelity = new Replay(Recording.under(real.history(), Map.of(0L, "queues: {default: {max: {cpu: 1}}}"))).play(NOTHING).fidelity();
+    Recording real =
+        new Recording(
+            "{nodes: [{name: n, resources: {cpu: 2}}], jobs: [{count: 4, runs_for: 100s}, {runs_for: 1s}], until: 1h}");
+    Fidelity fidelity =
+        new Replay(
+                Recording.under(real.history(), Map.of(0L, "queues: {default: {max: {cpu: 1}}}")))
+            .play(NOTHING)
+            .fidelity();
     assertThat(fidelity.realMeanWaitSeconds()).isEqualTo(150);
     assertThat(fidelity.replayedMeanWaitSeconds()).isEqualTo(350);
     assertThat(fidelity.faithful()).isFalse();

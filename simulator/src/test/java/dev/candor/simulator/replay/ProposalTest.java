@@ -1,5 +1,10 @@
 package dev.candor.simulator.replay;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.history.History;
@@ -10,10 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
+
 class ProposalTest {
   private static final String CAPPED = "queues: {lab: {max: {cpu: 1}}, ops: {}}";
   private static final String OPEN = "queues: {lab: {}, ops: {}}";
@@ -49,12 +51,16 @@ class ProposalTest {
         .containsExactly(
             new Comparison.Waits("ann", 1, 100, 0, Map.of(WaitReason.QUEUE_LIMIT, -100.0)),
             new Comparison.Waits("bob", 2, 0, 45, Map.of(WaitReason.RESOURCES, 45.0)));
-    assertThat(comparison.byQueue()).extracting(Comparison.Waits::name, Comparison.Waits::proposedMeanWaitSeconds).containsExactly(tuple("lab", 0.0), tuple("ops", 90.0));
+    assertThat(comparison.byQueue())
+        .extracting(Comparison.Waits::name, Comparison.Waits::proposedMeanWaitSeconds)
+        .containsExactly(tuple("lab", 0.0), tuple("ops", 90.0));
   }
 
   @Test
   void thePresentIsTheNewestConfigurationButFidelityUsesTheOneThatHeld() {
-    ReplayReport report = new Replay(Recording.under(REAL.history(), Map.of(0L, CAPPED, 999_000L, OPEN))).play(config(CAPPED));
+    ReplayReport report =
+        new Replay(Recording.under(REAL.history(), Map.of(0L, CAPPED, 999_000L, OPEN)))
+            .play(config(CAPPED));
     assertThat(report.fidelity().replayedMeanWaitSeconds()).isEqualTo(100.0 / 3);
     assertThat(requireNonNull(report.comparison()).all().presentMeanWaitSeconds()).isEqualTo(30);
     assertThat(report.comparison().all().proposedMeanWaitSeconds()).isEqualTo(100.0 / 3);
@@ -63,21 +69,29 @@ class ProposalTest {
   @Test
   void refusedJobsAndTheirDependentsAreReportedAndLeftOutOfBothSides() {
     Comparison comparison = compare(capped(), config("queues: {lab: {}}"));
-    assertThat(comparison.proposed().refused()).extracting(Report.Refused::job).containsExactly("2", "3");
-    assertThat(comparison.proposed().refused().getFirst().message()).contains("no queue is named \"ops\"");
-    assertThat(comparison.all()).isEqualTo(new Comparison.Waits("all", 1, 100, 0, Map.of(WaitReason.QUEUE_LIMIT, -100.0)));
+    assertThat(comparison.proposed().refused())
+        .extracting(Report.Refused::job)
+        .containsExactly("2", "3");
+    assertThat(comparison.proposed().refused().getFirst().message())
+        .contains("no queue is named \"ops\"");
+    assertThat(comparison.all())
+        .isEqualTo(new Comparison.Waits("all", 1, 100, 0, Map.of(WaitReason.QUEUE_LIMIT, -100.0)));
   }
 
   @Test
   void aProposedTimeLimitCutsRunsShort() {
-    Comparison comparison = compare(capped(), config("queues: {lab: {max: {cpu: 1}, default_time_limit: 40s}, ops: {}}"));
+    Comparison comparison =
+        compare(
+            capped(), config("queues: {lab: {max: {cpu: 1}, default_time_limit: 40s}, ops: {}}"));
     assertThat(comparison.byUser().getFirst().proposedMeanWaitSeconds()).isEqualTo(40);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"n-0", "1:n-0", "cpu=1", "1:cpu=1,memory=1Gi:rack=a:b"})
   void anAddedNodeTakesWork(String spec) {
-    Comparison comparison = compare(capped(), new Proposal(Config.parse(OPEN), List.of(NewNodes.parse(spec)), List.of()));
+    Comparison comparison =
+        compare(
+            capped(), new Proposal(Config.parse(OPEN), List.of(NewNodes.parse(spec)), List.of()));
     assertThat(comparison.all().proposedMeanWaitSeconds()).isZero();
     assertThat(comparison.present().utilizationByResource().get("cpu")).isEqualTo(225.0 / 800);
     assertThat(comparison.proposed().utilizationByResource().get("cpu")).isEqualTo(225.0 / 1_200);
@@ -88,7 +102,8 @@ class ProposalTest {
     History history = Recording.under(REAL.history(50_000, 400_000), Map.of(0L, CAPPED));
     String busy = history.jobs().getFirst().attempts().getFirst().node();
     Comparison comparison = compare(history, new Proposal(null, List.of(), List.of(busy)));
-    assertThat(comparison.byUser().getFirst()).isEqualTo(new Comparison.Waits("ann", 1, 50, 100, Map.of(WaitReason.QUEUE_LIMIT, 50.0)));
+    assertThat(comparison.byUser().getFirst())
+        .isEqualTo(new Comparison.Waits("ann", 1, 50, 100, Map.of(WaitReason.QUEUE_LIMIT, 50.0)));
   }
 
   @Test
@@ -96,13 +111,27 @@ class ProposalTest {
     assertThatThrownBy(() -> compare(capped(), new Proposal(null, List.of(), List.of("n0"))))
         .isInstanceOf(InvalidInput.class)
         .hasMessage("no node in that period is named \"n0\"; did you mean \"n-0\"?");
-    assertThatThrownBy(() -> new Replay(REAL.history(350_000, 400_000))).isInstanceOf(InvalidInput.class).hasMessageContaining("nothing to replay");
+    assertThatThrownBy(() -> new Replay(REAL.history(350_000, 400_000)))
+        .isInstanceOf(InvalidInput.class)
+        .hasMessageContaining("nothing to replay");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "0:n1", "100001:n1", "2:", "2:cpu", "2:cpus=4", "2:gpu=0.5", "2:cpu=4:rack", "2:n1:rack=a"})
+  @ValueSource(
+      strings = {
+        "",
+        "0:n1",
+        "100001:n1",
+        "2:",
+        "2:cpu",
+        "2:cpus=4",
+        "2:gpu=0.5",
+        "2:cpu=4:rack",
+        "2:n1:rack=a"
+      })
   void aWrongSpecOfNodesIsRefused(String spec) {
-    assertThatThrownBy(() -> compare(capped(), new Proposal(null, List.of(NewNodes.parse(spec)), List.of())))
+    assertThatThrownBy(
+            () -> compare(capped(), new Proposal(null, List.of(NewNodes.parse(spec)), List.of())))
         .isInstanceOfAny(IllegalArgumentException.class, InvalidInput.class);
   }
 }

@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-/**
- * A busy cluster drawn by lot. Every name in it holds "zq", which no key of a file does.
- */
+
+/** A busy cluster drawn by lot. Every name in it holds "zq", which no key of a file does. */
 record RandomCluster(String config, String laterConfig, String scenario) {
   static final long RECONFIGURED_AT = 400_500;
   static final long END = 1_500_250;
 
-  private static final List<String> QUEUES = List.of("zqlab.zqa", "zqlab.zqb", "default", "null", "null");
+  private static final List<String> QUEUES =
+      List.of("zqlab.zqa", "zqlab.zqb", "default", "null", "null");
 
   /** A calm one has no preemption, gang, retry delay or slow stop for a period's start to cut. */
   static RandomCluster of(int seed, boolean calm) {
@@ -22,7 +22,10 @@ record RandomCluster(String config, String laterConfig, String scenario) {
     String config = config(dice, calm);
     String later = config(dice, calm);
     int count = 8 + dice.nextInt(12);
-    String jobs = IntStream.range(0, count).mapToObj(number -> job(dice, number, calm)).collect(Collectors.joining(", "));
+    String jobs =
+        IntStream.range(0, count)
+            .mapToObj(number -> job(dice, number, calm))
+            .collect(Collectors.joining(", "));
     String scenario =
         """
         config: %s
@@ -49,7 +52,9 @@ record RandomCluster(String config, String laterConfig, String scenario) {
                 dice.nextInt(8),
                 dice.nextInt(8),
                 calm ? "null" : "45s",
-                calm ? "" : "- {at: 260.5s, node_down: zqsmall}\n  - {at: 500.5s, remove_node: zqn-1}",
+                calm
+                    ? ""
+                    : "- {at: 260.5s, node_down: zqsmall}\n  - {at: 500.5s, remove_node: zqn-1}",
                 END);
     return new RandomCluster(config, later, scenario);
   }
@@ -74,12 +79,30 @@ record RandomCluster(String config, String laterConfig, String scenario) {
 
   private static String job(Random dice, int number, boolean calm) {
     List<String> keys = new ArrayList<>();
-    keys.add("name: zqjob%s, at: %sms, user: zqu%s, queue: %s".formatted(number, number * 20_000 + dice.nextInt(20_000), dice.nextInt(3), QUEUES.get(dice.nextInt(QUEUES.size()))));
-    keys.add("priority: %s, runs_for: %sms".formatted(dice.nextInt(2), 20_000 + dice.nextInt(200_000)));
-    keys.add("resources: {cpu: %s, gpu: %s, zqseat: %s}".formatted(dice.nextInt(5), dice.nextInt(4) == 0 ? 0.5 : 0, 1 + dice.nextInt(2)));
-    keys.add(dice.nextInt(5) == 0 ? "groups: {zqhead: {image: zqimage}, zqrest: {count: 2, node_selector: {zqkind: zqbig}}}" : "count: " + (1 + dice.nextInt(6)));
+    keys.add(
+        "name: zqjob%s, at: %sms, user: zqu%s, queue: %s"
+            .formatted(
+                number,
+                number * 20_000 + dice.nextInt(20_000),
+                dice.nextInt(3),
+                QUEUES.get(dice.nextInt(QUEUES.size()))));
+    keys.add(
+        "priority: %s, runs_for: %sms".formatted(dice.nextInt(2), 20_000 + dice.nextInt(200_000)));
+    keys.add(
+        "resources: {cpu: %s, gpu: %s, zqseat: %s}"
+            .formatted(dice.nextInt(5), dice.nextInt(4) == 0 ? 0.5 : 0, 1 + dice.nextInt(2)));
+    keys.add(
+        dice.nextInt(5) == 0
+            ? "groups: {zqhead: {image: zqimage}, zqrest: {count: 2, node_selector: {zqkind: zqbig}}}"
+            : "count: " + (1 + dice.nextInt(6)));
     keys.add("retry_delay: " + (calm ? "0s" : "7s"));
-    List<String> extras = new ArrayList<>(List.of("exit_code: 1, retries: 2", "time_limit: 150s", "labels: {zqteam: zqa}", "tasks: {0: {runs: [{runs_for: 9s, ends: out_of_memory}, {runs_for: 31s}]}}"));
+    List<String> extras =
+        new ArrayList<>(
+            List.of(
+                "exit_code: 1, retries: 2",
+                "time_limit: 150s",
+                "labels: {zqteam: zqa}",
+                "tasks: {0: {runs: [{runs_for: 9s, ends: out_of_memory}, {runs_for: 31s}]}}"));
     if (number > 0) {
       extras.add("after: [zqjob%s]".formatted(dice.nextInt(number)));
     }
@@ -93,6 +116,8 @@ record RandomCluster(String config, String laterConfig, String scenario) {
   History history(Recording recording, long since, long until) {
     return Recording.under(
         recording.history(since, until),
-        since > RECONFIGURED_AT ? Map.of(RECONFIGURED_AT, laterConfig) : Map.of(0L, config, RECONFIGURED_AT, laterConfig));
+        since > RECONFIGURED_AT
+            ? Map.of(RECONFIGURED_AT, laterConfig)
+            : Map.of(0L, config, RECONFIGURED_AT, laterConfig));
   }
 }

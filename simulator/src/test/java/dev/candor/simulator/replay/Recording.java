@@ -1,5 +1,6 @@
 package dev.candor.simulator.replay;
 
+import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.event.Event;
@@ -29,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import dev.candor.model.api.ConfigView;
 
 /** Plays a scenario, and keeps of it what a server's tables would. */
 final class Recording {
@@ -66,11 +66,13 @@ final class Recording {
       case Event.UseSaved(PastUse use) -> uses.add(use);
       case Event.AttemptStarted(_, Attempt attempt) -> {
         attempts.put(attempt.id(), attempt);
-        story.add("%s: %s starts on %s".formatted(attempt.startedAt(), attempt.id(), attempt.devices()));
+        story.add(
+            "%s: %s starts on %s".formatted(attempt.startedAt(), attempt.id(), attempt.devices()));
       }
       case Event.AttemptEnded ended -> {
         attemptEnds.put(ended.attempt().id(), ended);
-        story.add("%s: %s %s".formatted(ended.at(), ended.attempt().id(), ended.outcome().termination()));
+        story.add(
+            "%s: %s %s".formatted(ended.at(), ended.attempt().id(), ended.outcome().termination()));
       }
       default -> {}
     }
@@ -83,9 +85,13 @@ final class Recording {
   /** It has been through JSON, as a server's has. */
   History history(long since, long until) {
     Map<String, NodeChange> lastNodes = new LinkedHashMap<>();
-    nodes.stream().filter(node -> node.at().toEpochMilli() < since).forEach(node -> lastNodes.put(node.name(), node));
+    nodes.stream()
+        .filter(node -> node.at().toEpochMilli() < since)
+        .forEach(node -> lastNodes.put(node.name(), node));
     Map<List<String>, PastShare> lastUses = new LinkedHashMap<>();
-    uses.stream().filter(use -> use.at() < since).forEach(use -> lastUses.put(List.of(use.queue(), use.user()), PastShare.of(use)));
+    uses.stream()
+        .filter(use -> use.at() < since)
+        .forEach(use -> lastUses.put(List.of(use.queue(), use.user()), PastShare.of(use)));
     History history =
         new History(
             at(since),
@@ -93,7 +99,11 @@ final class Recording {
             List.of(),
             Stream.concat(
                     lastNodes.values().stream(),
-                    nodes.stream().filter(node -> node.at().toEpochMilli() >= since && node.at().toEpochMilli() <= until))
+                    nodes.stream()
+                        .filter(
+                            node ->
+                                node.at().toEpochMilli() >= since
+                                    && node.at().toEpochMilli() <= until))
                 .toList(),
             List.copyOf(lastUses.values()),
             jobs.values().stream()
@@ -112,12 +122,21 @@ final class Recording {
         end == null ? null : end.endedAt(),
         end == null ? WaitTotals.NONE : end.waited(),
         scenario.changes().stream().flatMap(change -> action(change, job.spec().name())).toList(),
-        attempts.values().stream().filter(attempt -> attempt.id().job() == job.id()).map(this::past).toList());
+        attempts.values().stream()
+            .filter(attempt -> attempt.id().job() == job.id())
+            .map(this::past)
+            .toList());
   }
 
   private static Stream<JobAction> action(Change change, String job) {
     return Stream.ofNullable(
-            Map.of(new Change.Hold(job), JobAction.Kind.HOLD, new Change.Release(job), JobAction.Kind.RELEASE, new Change.Cancel(job), JobAction.Kind.CANCEL)
+            Map.of(
+                    new Change.Hold(job),
+                    JobAction.Kind.HOLD,
+                    new Change.Release(job),
+                    JobAction.Kind.RELEASE,
+                    new Change.Cancel(job),
+                    JobAction.Kind.CANCEL)
                 .get(change.action()))
         .map(kind -> new JobAction(at(change.at()), kind));
   }
@@ -143,7 +162,10 @@ final class Recording {
     return new History(
         history.since(),
         history.until(),
-        new TreeMap<>(configs).entrySet().stream().map(config -> new ConfigView(1, at(config.getKey()), "admin", config.getValue())).toList(),
+        new TreeMap<>(configs)
+            .entrySet().stream()
+                .map(config -> new ConfigView(1, at(config.getKey()), "admin", config.getValue()))
+                .toList(),
         history.nodes(),
         history.pastUse(),
         history.jobs());
