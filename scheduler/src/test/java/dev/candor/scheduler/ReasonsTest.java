@@ -138,6 +138,7 @@ class ReasonsTest {
         .isEqualTo(
             "reserved: it fits, but the room is kept for job 2 (ring), which is to start by 1970-01-01T00:01:40Z (in 1m39s)");
     assertThat(rig.status("long").waiting().forJob()).isEqualTo(2);
+    assertThat(rig.why("long").blockers()).containsExactly("1", "2");
     assertThat(rig.why("long").nodes())
         .containsOnly(entry(NodeCause.BUSY, 1), entry(NodeCause.RESERVED, 1));
     assertThat(rig.inspect().nodes().getLast().reserved())

@@ -7,6 +7,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
+import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -30,6 +31,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +76,10 @@ public final class Why {
 
   private WhyView view() {
     JobStatus status = job.status(wait, cluster.now());
-    Line line = job.shape() == null ? null : Line.before(cluster, job, MOST_BLOCKERS);
+    Line line =
+        job.shape() == null || wait.reason() == WaitReason.NO_MATCHING_NODE
+            ? null
+            : Line.before(cluster, job, MOST_BLOCKERS);
     List<WhyView.Holder> holders = holders();
     List<String> notes = new ArrayList<>();
     WhyView.Outlook outlook = outlook(notes);
@@ -192,10 +197,13 @@ public final class Why {
   }
 
   private List<WhyView.Holder> holders() {
-    if (obstacle != null) {
-      return Holders.of(cluster, obstacle, MOST_HOLDERS);
+    // Room that is kept for another job is not to be had before those in that job's way have gone.
+    ActiveJob first = obstacle instanceof Obstacle.Reserved reserved ? reserved.holder() : job;
+    Optional<Obstacle> lack = Reasons.obstacle(first);
+    if (lack.isPresent()) {
+      return Holders.of(cluster, lack.get(), MOST_HOLDERS);
     }
-    return Reasons.victims(job)
+    return Reasons.victims(first)
         .collect(Collectors.groupingBy(ActiveAttempt::job, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()

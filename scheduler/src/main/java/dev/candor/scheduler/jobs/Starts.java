@@ -105,8 +105,8 @@ public final class Starts {
     }
     Set<Ask> stuck = new HashSet<>();
     for (Claim claim : List.copyOf(cluster.claims().all())) {
-      // A job with other tasks ready gives such room to those, in its turn.
-      if (claim.job.equals(claim.claimant) && claim.job.shape == null) {
+      // A job with other tasks waiting gives such room to those, in its turn.
+      if (claim.reason() == WaitReason.PREEMPTION && claim.job.waiting() == claim.tasks.size()) {
         startElsewhere(claim, stuck);
       }
     }
