@@ -135,6 +135,9 @@ class JobFileTest {
       command: "a\\0"                            | 1: command: must not hold a NUL character
       command: "a\\ud800"                        | 1: command: holds half of a surrogate pair, which is no character
           name:\u00A0a\\ncommand: x                  | 1: a no-break space stands here, which YAML does not take for a space; type it again
+          {command: x, resources: {memory: 512k}}    | 1: resources: no program runs in less than 1 MiB of memory
+          {command: x, image: --privileged}          | 1: image: "--privileged" is not an image's name; write it like python:3.13 or registry.example.org/team/app
+          {command: x, on_disconnect: stp}           | 1: on_disconnect: unknown value "stp"; did you mean "stop"?
           - command: x                               | 1: put a list of jobs under the key "jobs"
       job: [{command: x}]                        | 1: unknown key "job"; did you mean "jobs"?
       command: x\\n---\\ncommand: y              | 3: a second document starts here; a file holds one

@@ -98,4 +98,14 @@ class UnitsTest {
     assertThat(Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(lost), ResourceSeconds.class))
         .isEqualTo(lost);
   }
+
+  @Test
+  void exactFormsReadBackAsTheyWere() {
+    assertThat(LongStream.of(0, 50_000, 2_400_000, 90_010_000).mapToObj(Durations::exact))
+        .containsExactly("0s", "50s", "40m", "1d1h10s");
+    assertThat(
+            LongStream.of(1_536L << 20, 12L << 30, 1_048_577)
+                .mapToObj(bytes -> Quantities.exact("memory", bytes)))
+        .containsExactly("1536Mi", "12Gi", "1048577B");
+  }
 }

@@ -44,6 +44,15 @@ record ReportText(Report report, ForecastTrial.@Nullable Score forecasts, Output
                 ? null
                 : Words.count(report.skipped(), "row") + " with no run time or size")
         .field(
+            "refused",
+            report.refused().isEmpty()
+                ? null
+                : Words.list(
+                    report.refused().stream()
+                        .map(job -> job.job() + " (" + job.message() + ")")
+                        .toList(),
+                    3))
+        .field(
             "attempts",
             report.attempts()
                 + (report.terminations().isEmpty()

@@ -22,6 +22,7 @@ public final class JobReader {
   private static final int MAX_GROUPS = 64;
   private static final int MAX_RETRIES = 1_000;
   private static final int MAX_RESOURCE_NAMES = 32;
+  private static final long LEAST_MEMORY = 1 << 20;
   private static final int LONGEST_DEFAULT_NAME = 40;
   private static final Pattern IMAGE =
       Pattern.compile(
@@ -186,6 +187,9 @@ public final class JobReader {
     if (request.names().size() > MAX_RESOURCE_NAMES) {
       throw new IllegalArgumentException(
           "resources: more than the limit of " + MAX_RESOURCE_NAMES + " kinds of resource");
+    }
+    if (request.has(Resources.MEMORY) && request.get(Resources.MEMORY) < LEAST_MEMORY) {
+      throw new IllegalArgumentException("resources: no program runs in less than 1 MiB of memory");
     }
     long gpu = request.get(Resources.GPU);
     if (gpu > Resources.WHOLE && gpu % Resources.WHOLE != 0) {
