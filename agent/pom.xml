@@ -34,4 +34,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- Asking an installed runtime would slow the start of every agent in the tests. -->
+            <CANDOR_CONTAINER_RUNTIME>none</CANDOR_CONTAINER_RUNTIME>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

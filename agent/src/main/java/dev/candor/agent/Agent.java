@@ -1,12 +1,23 @@
 package dev.candor.agent;
 
+import dev.candor.agent.attempt.Attempts;
+import dev.candor.agent.attempt.Health;
+import dev.candor.agent.attempt.KeeperLink;
+import dev.candor.agent.cgroup.CgroupTree;
+import dev.candor.agent.container.Containers;
+import dev.candor.agent.disk.Entry;
+import dev.candor.agent.gpu.Gpus;
+import dev.candor.agent.hook.AccountPolicy;
+import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.Site;
+import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Linux;
+import dev.candor.model.node.NodeAbilities;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.agent.attempt.AccountPolicy;
-import dev.candor.agent.attempt.Attempts;
-import dev.candor.agent.attempt.Environment;
-import dev.candor.agent.attempt.Launcher;
-import dev.candor.agent.attempt.Recovery;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.DataFolder;
 import dev.candor.agent.disk.Journal;
@@ -16,8 +27,6 @@ import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.Servers;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.process.Account;
-import dev.candor.agent.process.Supervisor;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.text.Words;
 import java.io.IOException;
@@ -34,7 +43,7 @@ import org.slf4j.LoggerFactory;
 public final class Agent implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
   private static final Duration LONGEST_GRACE = Duration.ofSeconds(3);
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
   private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(3);
 
   /** To be closed, the last first. */
@@ -43,6 +52,7 @@ public final class Agent implements AutoCloseable {
   private final CompletableFuture<Boolean> connected = new CompletableFuture<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private volatile @Nullable String refusal;
+  private boolean detaching;
 
   private Agent() {}
 
@@ -52,7 +62,7 @@ public final class Agent implements AutoCloseable {
    * @throws AgentFailure if the options, the data folder or this system will not do
    */
   public static Agent start(AgentOptions options) {
-    if (!Supervisor.isSupported()) {
+    if (!Linux.isSupported()) {
       throw new AgentFailure(
           "an agent needs Linux 5.3 or later with glibc 2.34 or later, on amd64 or arm64");
     }
@@ -72,7 +82,6 @@ public final class Agent implements AutoCloseable {
 
   private synchronized void assemble(AgentOptions options) throws IOException {
     options.limits().check();
-    NodeSpec node = Machine.describe(options);
     Servers servers = own(new Servers(options.servers(), options.token(), options.tls()));
     DataFolder data =
         own(
@@ -82,22 +91,45 @@ public final class Agent implements AutoCloseable {
                         new IllegalArgumentException(
                             "another agent is using the data folder %s; stop it, or give another folder with --data"
                                 .formatted(options.data()))));
+    // First, while this process is alone in its cgroup.
+    CgroupTree cgroups =
+        own(
+            new CgroupTree(
+                Path.of("/proc/self"), ProcessHandle.current().pid(), "candor-" + data.tag()));
+    Loop loop = new Loop("agent");
+    KeeperLink keeper = own(new KeeperLink(data.path(), loop));
     Journal journal = own(new Journal(data.path()));
-    Outputs outputs = new Outputs(data.path());
     ScratchSpace scratch = own(new ScratchSpace(data.path()));
-    Recovery.run(journal, scratch);
+    own(loop);
+    Outputs outputs = new Outputs(data.path());
+    Gpus gpus = Gpus.detect(System.getenv(), options.resources());
+    Containers containers = Containers.detect(data.path(), System.getenv());
+    containers.cleanUpExcept(
+        journal.entries().stream()
+            .filter(entry -> !(entry instanceof Entry.Committed))
+            .map(Entry::id)
+            .collect(Collectors.toSet()));
+    var abilities = new NodeAbilities(containers.runtime().orElse(null), cgroups.notEnforced());
+    NodeSpec node = Machine.describe(options, gpus, abilities);
 
-    Loop loop = own(new Loop("agent"));
-    Supervisor supervisor = own(new Supervisor(loop));
     var policy = new AccountPolicy(Account.current(), options.anyUser(), Account::named);
-    var environment = new Environment(node.name(), System.getenv());
-    Launcher launcher =
-        own(new Launcher(policy, environment, journal, outputs, scratch, supervisor));
-    Attempts attempts = new Attempts(loop, journal, outputs, launcher, supervisor);
-    own(new Pruner(loop, journal, outputs, scratch));
+    var site =
+        new Site(node.name(), policy, options.limits(), scratch, outputs, cgroups.root(), gpus, containers);
+    Hooks hooks = own(new Hooks(site, journal, loop));
+    Pruner pruner =
+        own(new Pruner(loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
+    Health health = new Health(loop, Files.getFileStore(data.path()));
+    Attempts attempts = new Attempts(loop, journal, hooks, keeper, pruner, health);
     Link link = own(new Link(loop, servers, data, node, attempts, outputs, new Verdicts()));
-    parts.push(() -> stopTasks(loop, attempts, link));
-    loop.post(link::start);
+    parts.push(
+        () -> {
+          if (detaching) {
+            leaveTasks(loop, attempts, link);
+          } else {
+            stopTasks(loop, attempts, link);
+          }
+        });
+    loop.post(() -> attempts.recover(link::start));
   }
 
   private <T extends AutoCloseable> T own(T part) {
@@ -107,8 +139,24 @@ public final class Agent implements AutoCloseable {
 
   private static void stopTasks(Loop loop, Attempts attempts, Link link) {
     loop.post(() -> attempts.shutDown(LONGEST_GRACE.toMillis()));
-    loop.await(STOP_PATIENCE, () -> !attempts.anyIsLive());
+    loop.await(STOP_PATIENCE, () -> attempts.liveCount() == 0 && attempts.isSteady());
     loop.await(COMMIT_PATIENCE, () -> !attempts.awaitsCommit() || !link.isConnected());
+  }
+
+  private static void leaveTasks(Loop loop, Attempts attempts, Link link) {
+    loop.post(attempts::takeNoMore);
+    loop.await(
+        COMMIT_PATIENCE,
+        () -> attempts.isSteady() && (!attempts.awaitsCommit() || !link.isConnected()));
+    loop.post(
+        () -> {
+          if (attempts.liveCount() > 0) {
+            LOG.info(
+                "the agent stops, and leaves {} running for its next start to find",
+                Words.count(attempts.liveCount(), "task"));
+            link.leave();
+          }
+        });
   }
 
   /**
@@ -140,8 +188,12 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  /** Ends the agent as a service's stop or restart should. */
-  public void detach() {
+  /**
+   * Ends the agent, and leaves its tasks to the keeper until the next one starts on this folder. If
+   * there are none, the node goes down at once, as with {@link #close}.
+   */
+  public synchronized void detach() {
+    detaching = true;
     close();
   }
 
@@ -173,7 +225,10 @@ public final class Agent implements AutoCloseable {
     @Override
     public void refused(String sentence) {
       refusal = sentence;
-      Thread.ofPlatform().name("agent-close").start(Agent.this::close);
+      // A slip in the token or the address at a restart must not cost the tasks.
+      Thread.ofPlatform()
+          .name("agent-close")
+          .start(connected.isDone() ? Agent.this::close : Agent.this::detach);
     }
   }
 }

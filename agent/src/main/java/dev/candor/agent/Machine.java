@@ -1,5 +1,6 @@
 package dev.candor.agent;
 
+import dev.candor.agent.gpu.Gpus;
 import com.sun.management.OperatingSystemMXBean;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +20,7 @@ final class Machine {
   private Machine() {}
 
   /** Throws IllegalArgumentException with a message for the operator. */
-  static NodeSpec describe(AgentOptions options) throws IOException {
+  static NodeSpec describe(AgentOptions options, Gpus gpus, NodeAbilities abilities) throws IOException {
     Resources detected =
         Resources.of(
             Map.of(
@@ -32,6 +32,7 @@ final class Machine {
     SortedMap<String, String> labels = new TreeMap<>();
     labels.put("arch", System.getProperty("os.arch").replace("aarch64", "arm64"));
     labels.put("os", System.getProperty("os.name").toLowerCase(Locale.ROOT));
+    labels.putAll(gpus.labels());
     labels.putAll(options.labels());
     // Not InetAddress, which asks the name service and can hang or fail there.
     String name =
@@ -40,9 +41,9 @@ final class Machine {
             : Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
     return new NodeSpec(
         name,
-        detected.overriddenBy(options.resources()),
+        detected.plus(gpus.resources()).overriddenBy(options.resources()),
         labels,
         Objects.requireNonNullElse(options.address(), ""),
-        new NodeAbilities(null, List.of("memory", "cpu", "processes")));
+        abilities);
   }
 }

@@ -1,7 +1,8 @@
 package dev.candor.agent;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.candor.agent.process.Account;
 import dev.candor.model.attempt.AttemptId;
@@ -9,6 +10,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage.Ended;
 import dev.candor.model.protocol.OutputStreamName;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,7 +22,7 @@ class AccountsTest extends AgentFixture {
 
   @BeforeEach
   void start() {
-    assumeTrue(Account.current().isRoot(), "only root can change accounts");
+    Needs.that(Account.current().isRoot(), "root, to change accounts");
     connect(options(List.of(server.address()), FakeServer.TOKEN, data(), true));
   }
 
@@ -95,18 +97,35 @@ class AccountsTest extends AgentFixture {
                     Task.shell("exit 127"),
                     Task.of("no-such"),
                     Task.of("/etc/passwd"),
-                    Task.of("true").workdir(folder),
-                    Task.of("true").env("a.b", "c"))
+                    Task.of("true").workdir(folder))
                 .map(task -> server.run(as(task)).outcome())
                 .map(outcome -> outcome.termination().code() + ": " + outcome.message()))
         .containsExactly(
             "failed: exited with code 127",
-            "launch_failed: cannot run \"no-such\": no such program, or its interpreter is missing",
+            "launch_failed: cannot run \"no-such\": no such program in the task's PATH, or its interpreter is missing",
             "launch_failed: cannot run \"/etc/passwd\": it is not a program that daemon may run",
             "launch_failed: cannot enter the folder \""
                 + folder
-                + "\": no such folder on this node, or none that daemon may enter",
-            "launch_failed: cannot set the variable \"a.b\": this node takes only names of letters, digits and _");
+                + "\": no such folder on this node, or none that daemon may enter");
+  }
+
+  @Test
+  void othersCanReadNeitherItsOutputNorItsScratchFolder() throws IOException {
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    Files.setPosixFilePermissions(data(), PosixFilePermissions.fromString("rwxr-xr-x"));
+    AttemptId owner = server.launch(as(Task.shell("echo secret > file; echo $PWD/file $$; sleep 600")));
+    String[] words = server.awaitLine(owner).split(" ", -1);
+    Path output = data().resolve("output/" + owner + "/stdout.0");
+    assertThat(List.of(output, Path.of(words[0]))).allMatch(Files::exists);
+
+    for (String file : List.of(output.toString(), words[0], "/proc/" + words[1] + "/fd/1")) {
+      assertThat(server.run(Task.of("cat", file).env("LC_ALL", "C").by("nobody")).outcome().stderrTail())
+          .contains("Permission denied");
+    }
+    server.stop(owner, Termination.CANCELLED, "done");
+    server.awaitEnd(owner);
+    Files.delete(Path.of(words[0]));
+    Files.delete(Path.of(words[0]).getParent());
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.candor.agent;
 
+import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -28,7 +29,7 @@ abstract class AgentFixture {
   final List<String> warnings = new CopyOnWriteArrayList<>();
   Agent agent;
 
-  private final List<String> errors = new CopyOnWriteArrayList<>();
+  final List<String> errors = new CopyOnWriteArrayList<>();
   private final ch.qos.logback.classic.Logger logger =
       (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("dev.candor");
 
@@ -81,6 +82,11 @@ abstract class AgentFixture {
     return options(List.of(server.address()), FakeServer.TOKEN, data(), false);
   }
 
+  AgentOptions options(AgentLimits limits) {
+    AgentOptions plain = options();
+    return new AgentOptions(plain.servers(), plain.token(), plain.data(), plain.name(), plain.resources(), plain.labels(), null, plain.tls(), false, limits);
+  }
+
   void connect() {
     connect(options());
   }
@@ -97,6 +103,14 @@ abstract class AgentFixture {
     Files.createDirectories(file.getParent());
     return Files.setPosixFilePermissions(
         Files.writeString(file, text), PosixFilePermissions.fromString(mode));
+  }
+
+  ProcessHandle keeper() {
+    try {
+      return ProcessHandle.of(Long.parseLong(Files.readString(data().resolve("keeper/pid")).strip())).orElseThrow();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A dead process that nobody has reaped yet does not count. */

@@ -50,7 +50,7 @@ class ConnectionTest extends AgentFixture {
     assertThat(node.labels().get("arch")).isIn("amd64", "arm64");
     assertThat(node.name()).isNotBlank();
     assertThat(node.address()).isEmpty();
-    try (Stream<Path> files = Files.walk(data())) {
+    try (Stream<Path> files = Files.walk(data(), 1)) {
       assertThat(files)
           .allSatisfy(
               file ->

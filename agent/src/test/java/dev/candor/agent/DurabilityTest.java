@@ -90,7 +90,9 @@ class DurabilityTest extends AgentFixture {
 
     restart();
     assertThat(server.hellos.getLast().attempts()).isEmpty();
-    assertThat(server.run(task).outcome().termination()).isEqualTo(Termination.NODE_LOST);
+    server.launch(task);
+    server.run(Task.of("true"));
+    assertThat(server.ended).hasSize(1);
     assertThat(folder.resolve("tally")).hasContent("ran");
   }
 
@@ -108,7 +110,7 @@ class DurabilityTest extends AgentFixture {
 
     assertThat(server.ended)
         .extracting(Ended::id)
-        .containsExactlyElementsOf(stops.stream().map(StopOrder::id).toList());
+        .containsExactlyInAnyOrderElementsOf(stops.stream().map(StopOrder::id).toList());
     assertThat(server.hellos).hasSize(1);
   }
 
@@ -119,9 +121,11 @@ class DurabilityTest extends AgentFixture {
     AttemptId polite = server.launch(Task.shell("echo $$; exec sleep 600"));
     AttemptId stubborn = server.launch(Task.shell("trap '' TERM; sleep 600 & echo $!; wait"));
     List<String> pids = List.of(server.awaitLine(polite), server.awaitLine(stubborn));
+    ProcessHandle keeper = keeper();
     agent.close();
     agent.awaitEnd();
 
+    assertThat(keeper.isAlive()).isFalse();
     assertThat(pids).noneMatch(AgentFixture::isAlive);
     Eventually.holds("the goodbye", () -> server.closeCodes.contains(1000));
     assertThat(server.ended).as("results that would bring new launches").isEmpty();
@@ -138,152 +142,5 @@ class DurabilityTest extends AgentFixture {
         () ->
             Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("agent")));
-  }
-
-  @Test
-  void afterAKillTheNextAgentEndsWhatIsLeft() throws Exception {
-    Process first = startInOwnProcess();
-    List<String> pids = new ArrayList<>();
-    AttemptId unmarked;
-    AttemptId leaderless;
-    try {
-      server.awaitHellos(1);
-      AttemptId words = server.run(Task.of("env").env("WORD", "é日")).id();
-      assertThat(server.stdout(words))
-          .contains("WORD=é日", "LC_ALL=C")
-          .doesNotContain(FakeServer.TOKEN);
-      server.commit(words);
-      unmarked = server.launch(Task.shell("echo $$; exec env -i sleep 600"));
-      leaderless =
-          server.launch(
-              Task.shell("sleep 600 & echo $$ $!; until [ -e go ]; do sleep 0.05; done")
-                  .from(folder));
-      pids.add(server.awaitLine(unmarked));
-      pids.addAll(List.of(server.awaitLine(leaderless).split(" ", -1)));
-      Eventually.holds(
-          "both starts",
-          () ->
-              server.running.stream()
-                  .map(Running::id)
-                  .toList()
-                  .containsAll(List.of(unmarked, leaderless)));
-      assertThatThrownBy(() -> Agent.start(options())).hasMessageContaining("another agent");
-    } finally {
-      first.destroyForcibly().waitFor();
-      Files.createFile(folder.resolve("go"));
-    }
-    Eventually.holds("a leader to exit", () -> !isAlive(pids.get(1)));
-    assertThat(pids).filteredOn(AgentFixture::isAlive).hasSize(2);
-    connect();
-
-    assertThat(pids).noneMatch(AgentFixture::isAlive);
-    for (AttemptId id : List.of(unmarked, leaderless)) {
-      assertThat(server.awaitEnd(id).outcome())
-          .isEqualTo(
-              Outcome.of(
-                  Termination.NODE_LOST,
-                  "the agent died while the task ran; its next start killed whatever was left"));
-    }
-  }
-
-  @Test
-  void sparesAStrangerWhoHasARecordedNumber() throws Exception {
-    Process stranger = new ProcessBuilder("setsid", "sleep", "600").start();
-    try {
-      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
-      long ticks =
-          Long.parseLong(
-              Files.readString(Path.of("/proc/" + stranger.pid() + "/stat")).split(" ", -1)[21]);
-      String line =
-          "{\"state\":\"started\",\"id\":\"%s\",\"leader\":{\"boot\":\"%s\",\"pid\":%d,\"start_ticks\":%d},\"workdir\":\"/\"}\n";
-      Files.writeString(
-          Files.createDirectory(data()).resolve("journal"),
-          line.formatted("1.0.1-1", boot, stranger.pid(), ticks - 1)
-              + line.formatted("1.1.1-1", "an earlier boot", stranger.pid(), ticks)
-              + "{\"state\":\"accepted\",\"id\":\"1.2.1-1\"}\n{\"state\":\"ended\",\"id\":\"1.2\0\0");
-      connect();
-
-      assertThat(
-              Stream.of("1.0.1-1", "1.1.1-1", "1.2.1-1")
-                  .map(id -> server.awaitEnd(AttemptId.parse(id)).outcome().message()))
-          .containsExactly(
-              "the agent died while the task ran; its next start killed whatever was left",
-              "the machine restarted before the task's end was recorded",
-              "the agent died while it was starting the task");
-      assertThat(isAlive(Long.toString(stranger.pid()))).isTrue();
-    } finally {
-      stranger.destroyForcibly().waitFor();
-    }
-  }
-
-  @Test
-  void deletesOldFilesButNoneThatAreUncommittedOrBehindALink() throws IOException {
-    connect();
-    Path precious = script("precious/file", "keep", "rw-------");
-    Ended old =
-        server.run(
-            Task.shell("mkdir -p a/b; ln -s \"$TARGET\" a/link")
-                .env("TARGET", precious.getParent().toString()));
-    Ended uncommitted = server.run(Task.of("true"));
-    Ended justCommitted = server.run(Task.of("true"));
-    server.commit(old.id());
-    for (Ended end : List.of(old, uncommitted, justCommitted)) {
-      Files.setLastModifiedTime(
-          stdoutFile(end), FileTime.from(Instant.now().minus(Duration.ofDays(8))));
-    }
-    server.commit(justCommitted.id());
-    restart();
-    Eventually.holds("the pruning", () -> Files.notExists(stdoutFile(old)));
-
-    assertThat(Path.of(old.workdir())).doesNotExist();
-    assertThat(List.of(precious, stdoutFile(uncommitted), stdoutFile(justCommitted)))
-        .allMatch(Files::exists);
-  }
-
-  private Path stdoutFile(Ended end) {
-    return data().resolve("output").resolve(end.id() + ".stdout");
-  }
-
-  /** In an ASCII locale, and with tokens in its environment. */
-  private Process startInOwnProcess() throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Standalone.class.getName(),
-                server.address().toString(),
-                data().toString())
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("agent.log").toFile());
-    builder
-        .environment()
-        .putAll(
-            Map.of(
-                "LC_ALL",
-                "C",
-                "CANDOR_TOKEN",
-                FakeServer.TOKEN,
-                "CANDOR_ADMIN_TOKEN",
-                FakeServer.TOKEN));
-    return builder.start();
-  }
-
-  /** An agent that can be killed. */
-  static final class Standalone {
-    private Standalone() {}
-
-    public static void main(String[] arguments) {
-      Agent.start(
-              options(
-                  List.of(URI.create(arguments[0])),
-                  System.getenv("CANDOR_TOKEN"),
-                  Path.of(arguments[1]),
-                  false))
-          .awaitEnd();
-    }
   }
 }

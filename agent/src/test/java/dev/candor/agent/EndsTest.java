@@ -30,7 +30,7 @@ class EndsTest extends AgentFixture {
       value = {
         "exit 0 | SUCCEEDED | 0 | | exited with code 0",
         "exit 137 | FAILED | 137 | | exited with code 137",
-        "no-such-program | FAILED | 127 | | exited with code 127",
+        "exit 127 | FAILED | 127 | | exited with code 127",
         "kill -KILL $$ | SIGNALED | | 9 | killed by SIGKILL, which Candor did not send",
         "kill -TERM $$ | SIGNALED | | 15 | killed by SIGTERM, which Candor did not send",
         "kill -40 $$ | SIGNALED | | 40 | killed by signal 40, which Candor did not send"
@@ -45,30 +45,28 @@ class EndsTest extends AgentFixture {
   }
 
   @Test
-  void measuresProcessorTimeAndNotMemory() {
+  void measuresProcessorTime() {
     Usage usage =
         server.run(Task.shell("ulimit -c 0; ulimit -t 1; while :; do :; done")).outcome().usage();
 
     assertThat(usage.cpuSeconds()).isBetween(0.5, 3.0);
-    assertThat(usage.peakMemoryBytes()).isNull();
   }
 
   @Test
   void namesWhyALaunchFailed() throws IOException {
     script("plain", "#!/bin/sh\n", "rw-------");
-    script("headless", "echo hello\n", "rwx------");
     script("orphan", "#!/no/such/shell\n", "rwx------");
     Map<Task, String> causes = new LinkedHashMap<>();
     causes.put(Task.of("no-such"), "cannot run \"no-such\": no such program in the task's PATH");
+    causes.put(Task.of("no-such").env("a.b", "c"), "no such program in the task's PATH");
     causes.put(Task.of("./no-such"), "cannot run \"./no-such\": no such program");
-    causes.put(Task.of("./plain"), "cannot run \"./plain\": permission denied");
-    causes.put(Task.of("plain").env("PATH", "/bin:."), "cannot run \"plain\": permission denied");
-    causes.put(Task.of("./headless"), "a script needs a first line like #!/bin/sh");
-    causes.put(Task.of("./orphan"), "cannot run \"./orphan\": its interpreter is missing");
+    causes.put(Task.of("./plain"), "cannot run \"./plain\": it is not a program that");
+    causes.put(Task.of("plain").env("PATH", "/bin:."), "cannot run \"plain\": ");
+    causes.put(Task.of("./orphan"), "its interpreter is missing");
     causes.put(
         Task.of("true").workdir("/no/such"),
         "cannot enter the folder \"/no/such\": no such folder on this node");
-    causes.put(Task.of("true").workdir("plain"), "/plain\": not a directory");
+    causes.put(Task.of("true").workdir("plain"), "/plain\": no such folder");
     causes.put(
         Task.of("true", "x".repeat(3_000_000)), "cannot run \"true\": argument list too long");
     causes.put(Task.of("true", "a\0b"), "cannot hold a NUL character");
@@ -78,9 +76,11 @@ class EndsTest extends AgentFixture {
         (task, cause) -> {
           Outcome outcome = server.run(task.from(folder)).outcome();
           assertThat(outcome.message()).contains(cause);
-          assertThat(outcome).isEqualTo(Outcome.of(Termination.LAUNCH_FAILED, outcome.message()));
+          assertThat(outcome).extracting(Outcome::termination, Outcome::exitCode, Outcome::usage)
+.containsExactly(Termination.LAUNCH_FAILED, null, Usage.UNMEASURED);
         });
-    assertThat(data().resolve("scratch")).isEmptyDirectory();
+    Eventually.holds("no scratch folder", () -> data().resolve("scratch").toFile().list().length == 0);
+    assertThat(server.fault).isNull();
     assertThat(warnings).isEmpty();
   }
 
@@ -201,6 +201,7 @@ class EndsTest extends AgentFixture {
 
   @Test
   void aStopAtAnyMomentOfALaunchEndsIt() {
+    server.run(Task.of("true"));
     List<Task> tasks = Stream.generate(() -> Task.of("sleep", "600")).limit(40).toList();
     server.order(tasks.stream().map(Task::launch).toList(), List.of(), List.of());
     tasks.forEach(task -> server.stop(task.id, Termination.CANCELLED, "stop"));
@@ -210,6 +211,6 @@ class EndsTest extends AgentFixture {
             task ->
                 assertThat(server.awaitEnd(task.id).outcome().termination())
                     .isEqualTo(Termination.CANCELLED));
-    assertThat(ProcessHandle.current().children()).isEmpty();
+    assertThat(keeper().children()).as("beside its sentinel").hasSize(1);
   }
 }

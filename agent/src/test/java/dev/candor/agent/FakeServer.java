@@ -45,6 +45,8 @@ final class FakeServer implements AutoCloseable {
   /** If not 0, the answer to every handshake. */
   volatile int status;
 
+  volatile long nodeTimeoutMillis = 60_000;
+  volatile String fault;
   volatile String refusal;
   volatile boolean silent;
   volatile boolean commitsAtOnce;
@@ -53,6 +55,7 @@ final class FakeServer implements AutoCloseable {
   private final Javalin app;
   private WsContext agent;
   private long sequence;
+  private long heard;
 
   FakeServer() {
     app =
@@ -89,11 +92,14 @@ final class FakeServer implements AutoCloseable {
       case Hello hello -> {
         agent = from;
         silent = false;
+        heard = 0;
         send(refusal == null ? new Welcome(cluster, epoch) : new Refused(refusal));
         order(List.of(), List.of(), List.of());
         hellos.add(hello);
       }
       case Report report -> {
+        fault = report.fault();
+        heard = silent ? heard : report.stamp();
         running.addAll(report.running());
         ended.addAll(report.ended());
         if (report.running().isEmpty() && report.ended().isEmpty() && !silent) {
@@ -116,7 +122,7 @@ final class FakeServer implements AutoCloseable {
   }
 
   synchronized void order(List<Launch> launch, List<StopOrder> stop, List<AttemptId> committed) {
-    send(new Orders(cluster, epoch, ++sequence, 50, 60_000, 0, launch, stop, committed));
+    send(new Orders(cluster, epoch, ++sequence, 50, nodeTimeoutMillis, heard, launch, stop, committed));
   }
 
   AttemptId launch(Task task) {

@@ -53,6 +53,13 @@ class SurroundingsTest extends AgentFixture {
   }
 
   @Test
+  void seesNoGpuThatItDidNotAskFor() {
+    assertThat(stdoutOf(Task.of("env").env("CUDA_VISIBLE_DEVICES", "0")).lines())
+        .contains("CUDA_VISIBLE_DEVICES=")
+        .noneMatch(line -> line.contains("WRAPPED"));
+  }
+
+  @Test
   void findsTheProgramInItsOwnPath() throws IOException {
     Files.createDirectories(folder.resolve("first/tool"));
     script("second/tool", "#!/bin/sh\necho second", "rw-------");
@@ -91,7 +98,7 @@ class SurroundingsTest extends AgentFixture {
   }
 
   @Test
-  void reportsACheckpointOnceAndNeverFromBeforeTheStart() {
+  void reportsACheckpointButNeverFromBeforeTheStart() {
     Instant before = Instant.now();
     AttemptId id =
         server.launch(Task.shell("touch -d 2001-01-01 old; mv old $CANDOR_CHECKPOINT; sleep 600"));
@@ -103,8 +110,7 @@ class SurroundingsTest extends AgentFixture {
 
     assertThat(server.running)
         .filteredOn(report -> report.checkpointAgeMillis() != null)
-        .singleElement()
-        .satisfies(
+        .allSatisfy(
             report -> {
               assertThat(report.id()).isEqualTo(id);
               assertThat(report.checkpointAgeMillis())
@@ -124,7 +130,7 @@ class SurroundingsTest extends AgentFixture {
     assertThat(server.read(id, OutputStreamName.STDOUT, Long.MAX_VALUE, 3))
         .isEqualTo(new Output(7, "", null));
     assertThat(server.read(id, OutputStreamName.STDOUT, -1, 3).error()).contains("negative");
-    assertThat(server.stdout(Task.of("not launched").id)).isEmpty();
+    assertThat(server.read(Task.of("not launched").id, OutputStreamName.STDOUT, 0, 3).unknown()).isTrue();
   }
 
   @Test
@@ -149,6 +155,8 @@ class SurroundingsTest extends AgentFixture {
     server.commitsAtOnce = true;
     server.run(Task.of("true"));
     int descriptors = Path.of("/proc/self/fd").toFile().list().length;
+    Path keepers = Path.of("/proc/" + keeper().pid() + "/fd");
+    int keepersDescriptors = keepers.toFile().list().length;
     server.order(
         Stream.generate(() -> Task.of("true").launch()).limit(500).toList(), List.of(), List.of());
     for (int i = 0; i < 20; i++) {
@@ -160,6 +168,9 @@ class SurroundingsTest extends AgentFixture {
         .extracting(end -> end.outcome().termination())
         .containsOnly(Termination.SUCCEEDED);
     assertThat(Path.of("/proc/self/fd").toFile().list().length).isLessThan(descriptors + 100);
+    assertThat(keepers.toFile().list().length).isLessThan(keepersDescriptors + 10);
+    assertThat(data().resolve("output")).isEmptyDirectory();
+    assertThat(data().resolve("scratch")).isEmptyDirectory();
     assertThat(warnings).isEmpty();
   }
 }

@@ -23,6 +23,8 @@ final class Task {
   private String folder;
   private String workdir;
   private List<Integer> devices = List.of();
+  private Resources resources = Resources.NONE;
+  private OnDisconnect onDisconnect = OnDisconnect.KEEP;
   private Long timeLimitMillis;
   private long graceMillis = 600_000;
 
@@ -75,6 +77,16 @@ final class Task {
     return this;
   }
 
+  Task asking(String request) {
+    resources = Resources.parse(request);
+    return this;
+  }
+
+  Task stoppingOnDisconnect() {
+    onDisconnect = OnDisconnect.STOP;
+    return this;
+  }
+
   Launch launch() {
     return new Launch(
         id,
@@ -82,11 +94,11 @@ final class Task {
         command,
         env,
         workdir,
-        Resources.NONE,
+        resources,
         devices,
         timeLimitMillis,
         graceMillis,
         null,
-        OnDisconnect.KEEP);
+        onDisconnect);
   }
 }

@@ -1,170 +1,202 @@
 package dev.candor.agent.attempt;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
-import dev.candor.agent.disk.Outputs;
+import dev.candor.agent.disk.Pruner;
+import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.keeper.Cause;
+import dev.candor.agent.keeper.Leftovers;
+import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.process.Child;
-import dev.candor.agent.process.Exit;
-import dev.candor.agent.process.Supervisor;
+import dev.candor.agent.process.Linux;
+import dev.candor.agent.process.ProcessTable;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
-import dev.candor.model.attempt.Usage;
-import dev.candor.model.protocol.AgentMessage.Ended;
-import dev.candor.model.protocol.AgentMessage.Report;
-import dev.candor.model.protocol.AgentMessage.Running;
+import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.Launch;
-import dev.candor.model.protocol.ServerMessage.Orders;
-import dev.candor.model.protocol.ServerMessage.StopOrder;
-import dev.candor.model.text.Durations;
-import dev.candor.model.text.Words;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.candor.agent.attempt.LiveAttempt.Stage;
+import dev.candor.model.protocol.AgentMessage.Report;
+import dev.candor.model.protocol.ServerMessage.Orders;
+import dev.candor.model.protocol.ServerMessage.StopOrder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries out the server's orders, and remembers what it has yet to hear. All of it runs on the
- * loop, and none of it needs the server to be there.
+ * Carries out the server's orders through the hooks and the keeper. All of it runs on the loop, and
+ * none of it needs the server to be there.
  */
 public final class Attempts {
   private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
-
-  /** Fits a message of 512 KiB even if every character needs an escape. */
-  private static final int REPORT_CHARACTERS = 80_000;
-
-  /** What an entry of a report counts for, beside its message and folder. */
-  private static final int ENTRY_CHARACTERS = 80;
+  private static final long FIRST_LOOK_MILLIS = 500;
+  private static final Cause NOT_KEPT = Cause.lost("the node's keeper process has no record of the task");
 
   private final Loop loop;
   private final Journal journal;
-  private final Outputs outputs;
-  private final Launcher launcher;
-  private final Supervisor supervisor;
+  private final Hooks hooks;
+  private final KeeperLink keeper;
+  private final Health health;
+  private final News news = new News();
+  private final Results results;
   private final Map<AttemptId, LiveAttempt> live = new LinkedHashMap<>();
-  private final Set<AttemptId> news = new LinkedHashSet<>();
-  private Runnable onNews = () -> {};
-  private boolean shuttingDown;
-  private boolean diskIsFailing;
 
-  public Attempts(
-      Loop loop, Journal journal, Outputs outputs, Launcher launcher, Supervisor supervisor) {
+  /** Null once the server may have been told what this node has. */
+  private @Nullable Runnable onRecovered;
+
+  private int withdrawing;
+  private @Nullable Long leaseEnd;
+  private boolean takesLaunches = true;
+
+  public Attempts(Loop loop, Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health) {
     this.loop = loop;
     this.journal = journal;
-    this.outputs = outputs;
-    this.launcher = launcher;
-    this.supervisor = supervisor;
+    this.hooks = hooks;
+    this.keeper = keeper;
+    this.health = health;
+    this.results = new Results(journal, hooks, keeper, pruner, health, news);
+  }
+
+  /** Takes over from the last agent, and goes on once it is known which attempts ever began. */
+  public void recover(Runnable then) {
+    for (Entry entry : journal.entries()) {
+      switch (entry) {
+        case Entry.Accepted accepted -> live.put(entry.id(), new LiveAttempt(accepted, Stage.KEPT));
+        case Entry.Result result -> results.release(result, false);
+        case Entry.Committed _, Entry.Forgotten _ -> {}
+      }
+    }
+    onRecovered = then;
+    health.begin(trial -> launch(List.of(trial)), news::faultChanged);
+    keeper.listen(new KeeperNews());
+    if (live.isEmpty()) {
+      recovered();
+    }
+  }
+
+  private void recovered() {
+    Runnable then = onRecovered;
+    if (then != null && withdrawing == 0) {
+      onRecovered = null;
+      then.run();
+    }
   }
 
   public void onNews(Runnable listener) {
-    onNews = listener;
+    news.onNews(listener);
   }
 
   /** All that run, or whose results are not committed. */
   public List<AttemptId> known() {
-    return journal.entries().stream().map(Entry::id).toList();
+    return Stream.concat(live.keySet().stream(), results.ids()).filter(id -> !Health.isTrial(id)).toList();
   }
 
-  public boolean anyIsLive() {
-    return !live.isEmpty();
+  public boolean hasTraceOf(AttemptId id) {
+    return journal.find(id).isPresent();
+  }
+
+  public long liveCount() {
+    return live.keySet().stream().filter(id -> !Health.isTrial(id)).count();
+  }
+
+  /** Whether nothing is under way but tasks that the keeper runs. */
+  public boolean isSteady() {
+    return withdrawing == 0
+        && !results.anyIsReleasing()
+        && live.values().stream()
+            .allMatch(attempt -> attempt.stage == Stage.KEPT && attempt.start == null && !Health.isTrial(attempt.id()));
   }
 
   public boolean awaitsCommit() {
-    return journal.entries().stream()
-        .anyMatch(entry -> entry instanceof Entry.Result result && !isLeftToGoodbye(result));
+    return results.awaitsCommit();
   }
 
-  /**
-   * The goodbye tells the server of these all at once. Told one by one, it would requeue each task
-   * onto this very node, only to lose it again.
-   */
-  private boolean isLeftToGoodbye(Entry.Result result) {
-    return shuttingDown && result.outcome().termination() == Termination.NODE_LOST;
-  }
-
-  public void obey(Orders orders) {
+  /** Obeys orders that keep attempts from being replaced until then, since boot. */
+  public void obey(Orders orders, long until) {
+    if (leaseEnd == null || leaseEnd != until) {
+      leaseEnd = until;
+      sendLease();
+    }
     orders.stop().forEach(this::stop);
     launch(orders.launch());
-    orders.committed().forEach(this::forget);
+    orders.committed().forEach(results::commit);
   }
 
-  /** Stops every task, and leaves further launches to the agent's next start. */
+  private void sendLease() {
+    if (leaseEnd != null) {
+      keeper.send(new Message(Message.Kind.LEASE).with("until", leaseEnd));
+    }
+  }
+
+  /** Leaves further launches to the agent's next start. */
+  public void takeNoMore() {
+    takesLaunches = false;
+  }
+
+  /** Stops every task. */
   public void shutDown(long longestGraceMillis) {
-    shuttingDown = true;
-    live.forEach(
-        (id, attempt) ->
-            stop(
-                attempt,
-                new StopOrder(id, Termination.NODE_LOST, "the agent was shut down"),
-                Math.min(attempt.launch.graceMillis(), longestGraceMillis)));
+    takeNoMore();
+    results.expectGoodbye();
+    live.values().forEach(attempt -> stop(attempt, Cause.lost(AgentMessage.GOODBYE), longestGraceMillis));
   }
 
-  /** Writes every entry before any launch begins, so that one sync covers them all. */
+  /** Writes every entry before any hook runs, so that one sync covers them all. */
   private void launch(List<Launch> launches) {
-    List<LiveAttempt> accepted = new ArrayList<>();
+    Map<LiveAttempt, Launch> accepted = new LinkedHashMap<>();
     long lastEntry = 0;
     for (Launch launch : launches) {
-      if (!shuttingDown && journal.find(launch.id()).isEmpty()) {
+      if (takesLaunches && !hasTraceOf(launch.id())) {
+        LiveAttempt attempt = new LiveAttempt(hooks.accept(launch), Stage.PREPARING);
+        live.put(launch.id(), attempt);
         try {
-          lastEntry = journal.write(new Entry.Accepted(launch.id()));
-          accepted.add(new LiveAttempt(launch));
+          lastEntry = journal.write(attempt.accepted);
+          accepted.put(attempt, launch);
         } catch (IOException e) {
-          end(launch.id(), Outcomes.unwritable(e), null, null);
+          unlaunched(attempt, "the node cannot write its files: " + Causes.of(e));
         }
       }
     }
-    for (LiveAttempt attempt : accepted) {
-      live.put(attempt.launch.id(), attempt);
-      launcher.launch(attempt, lastEntry, start -> loop.post(() -> launched(attempt, start)));
-    }
+    long entry = lastEntry;
+    accepted.forEach(
+        (attempt, launch) ->
+            hooks.prepare(
+                launch,
+                attempt.accepted,
+                entry,
+                start -> prepared(attempt, start),
+                cause -> unlaunched(attempt, cause)));
   }
 
-  private void launched(LiveAttempt attempt, Launcher.Start start) {
-    switch (start) {
-      case Launcher.Start.NotBegun(Outcome outcome) ->
-          end(
-              attempt.launch.id(),
-              attempt.stop == null ? outcome : Outcomes.unstarted(attempt.stop),
-              null,
-              null);
-      case Launcher.Start.Begun begun -> begin(attempt, begun);
+  private void prepared(LiveAttempt attempt, Start start) {
+    Cause obstacle = attempt.stop;
+    if (obstacle == null) {
+      obstacle = health.keeperFault().map(Cause::lost).orElse(null);
     }
+    if (obstacle != null) {
+      conclude(attempt, Ending.of(start.id(), obstacle));
+      return;
+    }
+    attempt.stage = Stage.KEPT;
+    attempt.start = start;
+    attempt.switchesAccount = start.command().account() != null;
+    attempt.wasSent |= keeper.send(start.message());
   }
 
-  private void begin(LiveAttempt attempt, Launcher.Start.Begun begun) {
-    AttemptId id = attempt.launch.id();
-    Child child = begun.child();
-    attempt.begun = begun;
-    LOG.debug("attempt {} started as process {}", id, child.leader().pid());
-    tell(new Entry.Started(id, child.leader(), child.folder()));
-    supervisor.watch(child, exit -> exited(attempt, begun, exit));
-    if (attempt.stop != null && !supervisor.stop(child, attempt.graceMillis)) {
-      attempt.stop = null;
-    }
-    Long limit = attempt.launch.timeLimitMillis();
-    if (limit != null) {
-      attempt.timeLimit =
-          loop.after(
-              limit,
-              () ->
-                  stop(
-                      new StopOrder(
-                          id,
-                          Termination.TIMED_OUT,
-                          "reached its time limit of " + Durations.format(limit))));
-    }
+  private void unlaunched(LiveAttempt attempt, String message) {
+    conclude(
+        attempt,
+        Ending.of(attempt.id().toString(), Objects.requireNonNullElse(attempt.stop, Cause.unlaunched(message))));
   }
 
   private void stop(StopOrder order) {
@@ -172,137 +204,174 @@ public final class Attempts {
     if (attempt != null) {
       stop(
           attempt,
-          order,
-          order.termination() == Termination.NODE_LOST ? 0 : attempt.launch.graceMillis());
-    } else if (journal.find(order.id()).isEmpty()) {
-      end(order.id(), Outcomes.unstarted(order), null, null);
+          new Cause(order.termination().code(), order.message()),
+          order.termination() == Termination.NODE_LOST ? 0 : Long.MAX_VALUE);
+    } else if (!hasTraceOf(order.id())) {
+      Outcome outcome = Outcome.of(order.termination(), order.message());
+      results.add(new Entry.Result(order.id(), outcome, null, System.currentTimeMillis(), null, List.of()), false);
     }
   }
 
-  private void stop(LiveAttempt attempt, StopOrder order, long graceMillis) {
-    if (graceMillis >= attempt.graceMillis) {
-      return;
-    }
-    attempt.graceMillis = graceMillis;
-    boolean inTime = attempt.begun == null || supervisor.stop(attempt.begun.child(), graceMillis);
-    if (inTime && attempt.stop == null) {
-      attempt.stop = order;
+  private void stop(LiveAttempt attempt, Cause cause, long longestGraceMillis) {
+    attempt.stop = Objects.requireNonNullElse(attempt.stop, cause);
+    attempt.longestGraceMillis = Math.min(attempt.longestGraceMillis, longestGraceMillis);
+    if (attempt.stage == Stage.KEPT) {
+      keeper.send(attempt.stopMessage());
     }
   }
 
-  private void exited(LiveAttempt attempt, Launcher.Start.Begun begun, Exit exit) {
-    attempt.timeLimit.cancel();
-    attempt.noticeCheckpoint();
-    end(
-        attempt.launch.id(),
-        Outcomes.of(exit, attempt.stop),
-        begun.child().folder(),
-        attempt.checkpointAt);
-    begun.scratch().tidy();
-  }
-
-  private void end(
-      AttemptId id, Outcome outcome, @Nullable String workdir, @Nullable Long checkpointAt) {
-    LOG.debug(
-        "attempt {} ended as {}: {}",
-        id,
-        outcome.termination().code(),
-        Words.printable(outcome.message()));
-    live.remove(id);
-    tell(new Entry.Result(id, outcome, workdir, System.currentTimeMillis(), checkpointAt));
-  }
-
-  private void forget(AttemptId id) {
-    if (journal.find(id).orElse(null) instanceof Entry.Result) {
-      news.remove(id);
-      try {
-        outputs.retire(id);
-      } catch (IOException e) {
-        diskFailed(e);
-      }
-      write(new Entry.Committed(id));
-    }
-  }
-
-  private void tell(Entry entry) {
-    write(entry);
-    news.add(entry.id());
-    onNews.run();
-  }
-
-  private void write(Entry entry) {
-    try {
-      journal.write(entry);
-      // Only a start proves that the disk takes new files again.
-      diskIsFailing &= !(entry instanceof Entry.Started);
-    } catch (IOException e) {
-      diskFailed(e);
-    }
-  }
-
-  private void diskFailed(IOException failure) {
-    if (!diskIsFailing) {
-      LOG.error(
-          "cannot write to the data folder, so results are kept only in memory: {}",
-          Causes.of(failure));
-    }
-    diskIsFailing = true;
-  }
-
-  /** A new connection may lead to a server that has heard nothing. */
-  public void repeatAll() {
-    live.values().forEach(LiveAttempt::noticeCheckpoint);
-    news.addAll(known());
-  }
-
-  public void noticeCheckpoints() {
-    live.forEach(
-        (id, attempt) -> {
-          if (attempt.noticeCheckpoint()) {
-            news.add(id);
+  private void conclude(LiveAttempt attempt, Ending ending) {
+    attempt.stage = Stage.CONCLUDING;
+    attempt.firstLook.cancel();
+    attempt.noticeCheckpoint(hooks);
+    Entry.Accepted accepted = attempt.accepted;
+    hooks.conclude(
+        accepted,
+        ending,
+        outcome -> {
+          live.remove(attempt.id());
+          results.add(
+              new Entry.Result(
+                  attempt.id(), outcome, ending.folder(), ending.at(), attempt.checkpointAt, accepted.cgroup()),
+              accepted.container());
+          if (outcome.termination() == Termination.LAUNCH_FAILED) {
+            health.suspect(attempt.switchesAccount);
+          }
+          if (live.isEmpty() && takesLaunches) {
+            keeper.renew();
           }
         });
   }
 
-  /** As much of the news as fits one message, with ages counted to this moment. */
+  /** A new connection may lead to a server that has heard nothing. */
+  public void repeatAll() {
+    for (LiveAttempt attempt : live.values()) {
+      attempt.observe(hooks);
+      tell(attempt);
+    }
+    results.repeatAll();
+    if (health.fault() != null) {
+      news.faultChanged();
+    }
+  }
+
+  public void observeAll() {
+    live.values().forEach(this::observe);
+  }
+
+  private void observe(LiveAttempt attempt) {
+    if (attempt.observe(hooks)) {
+      tell(attempt);
+    }
+  }
+
+  private void tell(LiveAttempt attempt) {
+    if (attempt.workdir != null && !Health.isTrial(attempt.id())) {
+      news.add(attempt);
+    }
+  }
+
+  public Report heartbeat() {
+    return new Report(List.of(), List.of(), health.fault(), Linux.millisSinceBoot());
+  }
+
   public Optional<Report> takeNews() {
-    List<Running> running = new ArrayList<>();
-    List<Ended> ended = new ArrayList<>();
-    int size = 0;
-    for (Iterator<AttemptId> ids = news.iterator();
-        ids.hasNext() && size < REPORT_CHARACTERS;
-        ids.remove()) {
-      switch (journal.find(ids.next()).orElseThrow()) {
-        case Entry.Started(AttemptId id, _, String workdir) -> {
-          running.add(
-              new Running(
-                  id, workdir, age(requireNonNull(live.get(id)).checkpointAt), Usage.UNMEASURED));
-          size += ENTRY_CHARACTERS + workdir.length();
-        }
-        case Entry.Result result when isLeftToGoodbye(result) -> {}
-        case Entry.Result(
-                AttemptId id,
-                Outcome outcome,
-                String workdir,
-                long endedAt,
-                Long checkpointAt) -> {
-          ended.add(new Ended(id, outcome, workdir, millisSince(endedAt), age(checkpointAt)));
-          size +=
-              ENTRY_CHARACTERS
-                  + outcome.message().length()
-                  + (workdir == null ? 0 : workdir.length());
-        }
-        case Entry.Accepted _, Entry.Committed _ -> {}
+    return news.take(health.fault());
+  }
+
+  /**
+   * The keeper records an attempt before it starts it, so one that it does not know never began. If
+   * the server is yet to hear that the node has it, it will simply order it again.
+   */
+  private void settleUnkept(LiveAttempt attempt) {
+    Entry.Accepted accepted = attempt.accepted;
+    if (!accepted.boot().equals(ProcessTable.boot())) {
+      conclude(attempt, Ending.of(attempt.id().toString(), Leftovers.REBOOT));
+    } else if (onRecovered == null) {
+      conclude(attempt, Ending.of(attempt.id().toString(), NOT_KEPT));
+    } else {
+      live.remove(attempt.id());
+      withdrawing++;
+      hooks.release(
+          attempt.id(),
+          accepted.cgroup(),
+          accepted.container(),
+          _ -> {
+            results.write(new Entry.Forgotten(attempt.id()));
+            withdrawing--;
+            recovered();
+          });
+    }
+  }
+
+  private final class KeeperNews implements KeeperLink.Listener {
+    @Override
+    public void running(AttemptId id, @Nullable String folder) {
+      LiveAttempt attempt = find(id);
+      if (attempt != null && folder != null) {
+        LOG.debug("attempt {} runs", id);
+        attempt.start = null;
+        attempt.workdir = folder;
+        attempt.firstLook.cancel();
+        attempt.firstLook = loop.after(FIRST_LOOK_MILLIS, () -> observe(attempt));
+        tell(attempt);
       }
     }
-    return size == 0 ? Optional.empty() : Optional.of(new Report(running, ended, null));
-  }
 
-  private static @Nullable Long age(@Nullable Long moment) {
-    return moment == null ? null : millisSince(moment);
-  }
+    @Override
+    public void ended(AttemptId id, Ending ending) {
+      LiveAttempt attempt = find(id);
+      if (attempt != null) {
+        conclude(attempt, ending);
+      }
+    }
 
-  private static long millisSince(long moment) {
-    return Math.max(0, System.currentTimeMillis() - moment);
+    /** One that the journal has lost is taken in, so that the server can say what becomes of it. */
+    private @Nullable LiveAttempt find(AttemptId id) {
+      if (!hasTraceOf(id)) {
+        var accepted = new Entry.Accepted(id, ProcessTable.boot(), 0, 0, List.of(), false);
+        results.write(accepted);
+        live.put(id, new LiveAttempt(accepted, Stage.KEPT));
+      }
+      LiveAttempt attempt = live.get(id);
+      return attempt != null && attempt.stage == Stage.KEPT ? attempt : null;
+    }
+
+    @Override
+    public void ready(Set<String> known) {
+      health.keeper(null);
+      sendLease();
+      known.stream()
+          .filter(id -> journal.find(AttemptId.parse(id)).orElse(null) instanceof Entry.Committed)
+          .forEach(results::forgetInKeeper);
+      for (LiveAttempt attempt : kept()) {
+        if (known.contains(attempt.id().toString())) {
+          if (attempt.stop != null) {
+            keeper.send(attempt.stopMessage());
+          }
+        } else if (attempt.start != null) {
+          prepared(attempt, attempt.start);
+        } else {
+          settleUnkept(attempt);
+        }
+      }
+      recovered();
+    }
+
+    /** Without a keeper there is no telling what became of the attempts, so they wait for one. */
+    @Override
+    public void unavailable(String cause) {
+      health.keeper(cause);
+      for (LiveAttempt attempt : kept()) {
+        if (attempt.start != null && !attempt.wasSent) {
+          prepared(attempt, attempt.start);
+        }
+      }
+      recovered();
+    }
+
+    private List<LiveAttempt> kept() {
+      return live.values().stream().filter(attempt -> attempt.stage == Stage.KEPT).toList();
+    }
   }
 }

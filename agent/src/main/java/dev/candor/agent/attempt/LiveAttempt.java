@@ -1,40 +1,79 @@
 package dev.candor.agent.attempt;
 
+import dev.candor.agent.disk.Entry;
+import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.keeper.Cause;
+import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
-import dev.candor.model.protocol.Launch;
-import dev.candor.model.protocol.ServerMessage.StopOrder;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
 import org.jspecify.annotations.Nullable;
-
-/** An attempt that is starting or running. The loop alone changes it. */
+import static java.util.Objects.requireNonNull;
+/** An attempt between its order and its outcome. The loop alone touches it. */
 final class LiveAttempt {
-  final Launch launch;
+  final Entry.Accepted accepted;
+  Stage stage;
 
-  /** The first reason to stop it. The launcher reads it too, to spare a needless start. */
-  volatile @Nullable StopOrder stop;
+  /** Held until the keeper has confirmed it. */
+  @Nullable Start start;
+
+  /** The first reason to stop it. */
+  @Nullable Cause stop;
 
   /** The least grace that any stop has allowed. */
-  long graceMillis = Long.MAX_VALUE;
+  long longestGraceMillis = Long.MAX_VALUE;
 
-  Launcher.Start.@Nullable Begun begun;
-  Loop.Timer timeLimit = Loop.Timer.NONE;
+  boolean wasSent;
+  boolean switchesAccount;
+  @Nullable String workdir;
   @Nullable Long checkpointAt;
+  Usage usage = Usage.UNMEASURED;
+  Loop.Timer firstLook = Loop.Timer.NONE;
 
-  private final long acceptedAt = System.currentTimeMillis();
   private @Nullable Long lastTouch;
 
-  LiveAttempt(Launch launch) {
-    this.launch = launch;
+  /** Who is to act next. */
+  enum Stage {
+    PREPARING,
+    /** The keeper, which may not know of it yet. */
+    KEPT,
+    CONCLUDING
+  }
+
+  LiveAttempt(Entry.Accepted accepted, Stage stage) {
+    this.accepted = accepted;
+    this.stage = stage;
+  }
+
+  AttemptId id() {
+    return accepted.id();
   }
 
   /** Looks at the checkpoint file, and says whether it has been touched since the last look. */
-  boolean noticeCheckpoint() {
-    Long touch = begun == null ? null : begun.scratch().checkpointAt().orElse(null);
+  boolean noticeCheckpoint(Hooks hooks) {
+    Long touch = hooks.checkpointAt(id()).orElse(null);
     if (touch == null || touch.equals(lastTouch)) {
       return false;
     }
     lastTouch = touch;
     // A task can give a file any time, but it saved its work between its start and now.
-    checkpointAt = Math.min(Math.max(touch, acceptedAt), System.currentTimeMillis());
+    checkpointAt = Math.min(Math.max(touch, accepted.at()), System.currentTimeMillis());
     return true;
+  }
+
+  /** Says whether there is anything new to tell of it. */
+  boolean observe(Hooks hooks) {
+    if (stage != Stage.KEPT || workdir == null) {
+      return false;
+    }
+    Usage before = usage;
+    usage = hooks.measure(accepted);
+    boolean saved = noticeCheckpoint(hooks);
+    return saved || !usage.equals(before);
+  }
+
+  Message stopMessage() {
+    return requireNonNull(stop).addTo(new Message(Message.Kind.STOP).with("id", id()).with("longest_grace", longestGraceMillis));
   }
 }

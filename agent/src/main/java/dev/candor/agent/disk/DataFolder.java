@@ -1,5 +1,6 @@
 package dev.candor.agent.disk;
 
+import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -54,6 +55,13 @@ public final class DataFolder implements AutoCloseable {
 
   public Path path() {
     return path;
+  }
+
+  /** Tells this folder from any other on the machine, and gives nothing away. */
+  public String tag() {
+    return UUID.nameUUIDFromBytes(path.toString().getBytes(StandardCharsets.UTF_8))
+        .toString()
+        .substring(0, 13);
   }
 
   /** The secret that binds the node's name to this folder. */

@@ -1,5 +1,7 @@
 package dev.candor.agent.disk;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.text.Json;
 import java.io.FileOutputStream;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 
 /**
- * The attempts whose results the server has not committed, as a file of JSON lines. A write
+ * The attempts that the node has any trace of, as a file of JSON lines. A write
  * outlasts a kill of the agent at once, and a power cut after the next {@link #sync}. One thread
  * writes; any may sync.
  */
@@ -33,13 +35,14 @@ public final class Journal implements AutoCloseable {
 
   public Journal(Path data) throws IOException {
     file = data.resolve("journal");
-    if (Files.exists(file)) {
-      new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-          .lines()
-          .flatMap(Journal::parse)
-          .forEach(this::remember);
+    if (Files.notExists(file)) {
+      PrivateFiles.replace(file, "");
     }
-    tail = rewrite();
+    try (var reader =
+        new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
+      reader.lines().flatMap(Journal::parse).forEach(this::remember);
+    }
+    tail = new FileOutputStream(file.toFile(), true);
   }
 
   /** A power cut or a full disk can tear a line. Nothing was done on the strength of that one. */
@@ -51,6 +54,7 @@ public final class Journal implements AutoCloseable {
     }
   }
 
+  /** In the order of their last change. */
   public List<Entry> entries() {
     return List.copyOf(entries.values());
   }
@@ -63,7 +67,7 @@ public final class Journal implements AutoCloseable {
   public long write(Entry entry) throws IOException {
     remember(entry);
     tail.write(line(entry).getBytes(StandardCharsets.UTF_8));
-    if (++lines > SPARE_LINES + 2 * entries.size()) {
+    if (lines > SPARE_LINES + 2 * entries.size()) {
       compact();
     }
     return written.incrementAndGet();
@@ -79,9 +83,9 @@ public final class Journal implements AutoCloseable {
   }
 
   private void remember(Entry entry) {
-    if (entry instanceof Entry.Committed) {
-      entries.remove(entry.id());
-    } else {
+    lines++;
+    entries.remove(entry.id());
+    if (!(entry instanceof Entry.Forgotten)) {
       entries.put(entry.id(), entry);
     }
   }
@@ -93,9 +97,9 @@ public final class Journal implements AutoCloseable {
   }
 
   private FileOutputStream rewrite() throws IOException {
+    lines = entries.size();
     PrivateFiles.replace(
         file, entries.values().stream().map(Journal::line).collect(Collectors.joining()));
-    lines = entries.size();
     return new FileOutputStream(file.toFile(), true);
   }
 

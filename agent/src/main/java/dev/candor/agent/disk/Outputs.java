@@ -1,100 +1,77 @@
 package dev.candor.agent.disk;
 
-import dev.candor.agent.process.Account;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.protocol.OutputStreamName;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
- * What the attempts wrote. An attempt's stdout file is also the lasting mark that its id is used
- * up, and from the commit on that file's time says how long to keep the rest.
+ * What the attempts wrote. The keeper gives each that writes anything a folder of files named
+ * {@code STREAM.OFFSET}, and deletes the oldest as it goes.
  */
 public final class Outputs {
-  private static final String STDOUT_SUFFIX = "." + OutputStreamName.STDOUT.code();
-
   private final Path folder;
+
+  /**
+   * Some of a stream.
+   *
+   * @param dropped how many bytes are missing between the offset that was asked for and these
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Only handed on.
+  public record Part(long dropped, byte[] bytes) {}
 
   public Outputs(Path data) throws IOException {
     folder = Files.createDirectories(data.resolve("output"), PrivateFiles.FOLDER);
   }
 
-  public Path file(AttemptId id, OutputStreamName stream) {
-    return folder.resolve(id + "." + stream.code());
+  public Path folder(AttemptId id) {
+    return folder.resolve(id.toString());
   }
 
-  /** Makes both files, or returns false if the id is used up. */
-  public boolean create(AttemptId id) throws IOException {
-    try {
-      Files.createFile(file(id, OutputStreamName.STDOUT), PrivateFiles.FILE);
-      Files.createFile(file(id, OutputStreamName.STDERR), PrivateFiles.FILE);
-      return true;
-    } catch (FileAlreadyExistsException used) {
-      return false;
-    }
-  }
-
-  /** A task can open /dev/stdout and /dev/stderr only if the files behind them are its own. */
-  public void give(AttemptId id, Account account) throws IOException {
-    for (OutputStreamName stream : OutputStreamName.values()) {
-      PrivateFiles.give(file(id, stream), account);
-    }
-  }
-
-  /** Uses the id up, if a launch has not, and starts the time for which the files are kept. */
-  public void retire(AttemptId id) throws IOException {
-    Path stdout = file(id, OutputStreamName.STDOUT);
-    try {
-      Files.setLastModifiedTime(stdout, FileTime.from(Instant.now()));
-    } catch (NoSuchFileException neverLaunched) {
-      Files.createFile(stdout, PrivateFiles.FILE);
-    }
-  }
-
-  /** Empty at the present end, and where there is no file. */
-  public byte[] read(AttemptId id, OutputStreamName stream, long offset, int limit)
+  /** Up to the limit, the present end, or the next gap. */
+  public Part read(AttemptId id, OutputStreamName stream, long offset, int limit)
       throws IOException {
-    try (FileChannel channel = FileChannel.open(file(id, stream))) {
-      return offset >= channel.size()
-          ? new byte[0]
-          : Channels.newInputStream(channel.position(offset)).readNBytes(limit);
-    } catch (NoSuchFileException notLaunched) {
-      return new byte[0];
-    }
-  }
-
-  /** Visits the attempts whose stdout has not changed since then, until the visitor says false. */
-  void visitUntouchedSince(Instant moment, Predicate<AttemptId> visitor) throws IOException {
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*" + STDOUT_SUFFIX)) {
-      for (Path file : files) {
-        if (Files.getLastModifiedTime(file).toInstant().isBefore(moment)
-            && !idOf(file.getFileName().toString()).allMatch(visitor)) {
-          return;
+    var bytes = new ByteArrayOutputStream();
+    long position = offset;
+    for (long start : starts(id, stream)) {
+      if (start > position && bytes.size() > 0) {
+        break;
+      }
+      try (FileChannel file = FileChannel.open(folder(id).resolve(stream.code() + "." + start))) {
+        position = Math.max(position, start);
+        if (position - start < file.size()) {
+          byte[] more =
+              Channels.newInputStream(file.position(position - start)).readNBytes(limit - bytes.size());
+          bytes.write(more);
+          position += more.length;
         }
+      } catch (NoSuchFileException rotatedMeanwhile) {
+        // The next file will show the gap.
+      }
+      if (bytes.size() == limit) {
+        break;
       }
     }
+    return new Part(position - bytes.size() - offset, bytes.toByteArray());
   }
 
-  private static Stream<AttemptId> idOf(String name) {
-    try {
-      return Stream.of(AttemptId.parse(name.substring(0, name.length() - STDOUT_SUFFIX.length())));
-    } catch (IllegalArgumentException notOurs) {
-      return Stream.empty();
+  private List<Long> starts(AttemptId id, OutputStreamName stream) throws IOException {
+    try (Stream<Path> files = Files.list(folder(id))) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.matches(stream.code() + "\\.\\d{1,18}"))
+          .map(name -> Long.valueOf(name.substring(name.indexOf('.') + 1)))
+          .sorted()
+          .toList();
+    } catch (NoSuchFileException wroteNothing) {
+      return List.of();
     }
-  }
-
-  void delete(AttemptId id) throws IOException {
-    Files.deleteIfExists(file(id, OutputStreamName.STDERR));
-    Files.deleteIfExists(file(id, OutputStreamName.STDOUT));
   }
 }

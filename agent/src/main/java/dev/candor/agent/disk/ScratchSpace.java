@@ -28,7 +28,7 @@ public final class ScratchSpace implements AutoCloseable {
   /** Makes the folder of an attempt; the account is null for the agent's own. */
   public Scratch create(AttemptId id, @Nullable Account account) throws IOException {
     Path parent = account == null ? own : sharedOrNew();
-    Path folder = Files.createDirectory(parent.resolve(id.toString()), PrivateFiles.FOLDER);
+    Path folder = Files.createDirectories(parent.resolve(id.toString()), PrivateFiles.FOLDER);
     if (account != null) {
       PrivateFiles.give(folder, account);
     }
@@ -42,8 +42,16 @@ public final class ScratchSpace implements AutoCloseable {
         .toList();
   }
 
+  /** When the attempt last touched its checkpoint file, in milliseconds since 1970. */
+  public Optional<Long> checkpointAt(AttemptId id) {
+    return places(id).stream().flatMap(place -> place.checkpointAt().stream()).findAny();
+  }
+
   /** A cleaner of temporary files may remove the folder, and then anyone could take its name. */
   private Optional<Path> shared() {
+    if (!Files.isSymbolicLink(linkToShared)) {
+      return Optional.empty();
+    }
     try {
       Path folder = Files.readSymbolicLink(linkToShared);
       return Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)

@@ -183,6 +183,12 @@ public final class Link implements AutoCloseable {
     }
   }
 
+  /** Ends the connection with no goodbye, so that the node stays up for the next agent. */
+  public void leave() {
+    ended = true;
+    drop();
+  }
+
   /** Call it off the loop, which must still be running. */
   @Override
   public void close() {

@@ -21,22 +21,25 @@ final class OutputReader implements AutoCloseable {
     this.outputs = outputs;
   }
 
-  void read(ReadOutput request, Consumer<Output> then) {
-    thread.post(() -> then.accept(read(request)));
+  void read(ReadOutput request, boolean known, Consumer<Output> then) {
+    thread.post(() -> then.accept(read(request, known)));
   }
 
-  private Output read(ReadOutput request) {
+  private Output read(ReadOutput request, boolean known) {
     if (request.offset() < 0 || request.limit() < 0) {
       return new Output(request.request(), "", "the offset and the limit cannot be negative");
     }
+    if (!known) {
+      return new Output(request.request(), "", 0, true, null);
+    }
     try {
-      byte[] bytes =
+      Outputs.Part part =
           outputs.read(
               request.id(),
               request.stream(),
               request.offset(),
               Math.min(request.limit(), LARGEST_PART));
-      return new Output(request.request(), Base64.getEncoder().encodeToString(bytes), null);
+      return new Output(request.request(), Base64.getEncoder().encodeToString(part.bytes()), part.dropped(), false, null);
     } catch (IOException e) {
       return new Output(request.request(), "", Causes.of(e));
     }

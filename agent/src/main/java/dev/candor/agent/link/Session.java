@@ -1,5 +1,6 @@
 package dev.candor.agent.link;
 
+import dev.candor.agent.process.Linux;
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.protocol.AgentMessage;
@@ -37,6 +38,7 @@ final class Session implements Socket.Listener {
   private final Deque<Output> answers = new ArrayDeque<>();
   private @Nullable Hello hello;
   private @Nullable Welcome welcome;
+  private long helloSentAt;
   private long epoch = Long.MIN_VALUE;
   private long sequence;
   private Loop.Timer heartbeat = Loop.Timer.NONE;
@@ -72,12 +74,15 @@ final class Session implements Socket.Listener {
   public Optional<AgentMessage> next() {
     if (welcome == null) {
       Optional<AgentMessage> first = Optional.ofNullable(hello);
+      if (hello != null) {
+        helloSentAt = Linux.millisSinceBoot();
+      }
       hello = null;
       return first;
     }
     if (heartbeatIsDue) {
       heartbeatIsDue = false;
-      return Optional.of(new Report(List.of(), List.of(), null));
+      return Optional.of(attempts.heartbeat());
     }
     Optional<Report> report = attempts.takeNews();
     return report.isPresent() ? Optional.of(report.get()) : Optional.ofNullable(answers.poll());
@@ -90,7 +95,7 @@ final class Session implements Socket.Listener {
       case Welcome first -> welcomed(first);
       case Refused(String reason) -> link.refused(reason);
       case Orders orders -> obey(orders);
-      case ReadOutput request -> reader.read(request, answer -> loop.post(() -> answer(answer)));
+      case ReadOutput request -> reader.read(request, attempts.hasTraceOf(request.id()), answer -> loop.post(() -> answer(answer)));
     }
   }
 
@@ -115,7 +120,16 @@ final class Session implements Socket.Listener {
       heartbeatMillis = orders.heartbeatMillis();
       scheduleHeartbeat();
     }
-    attempts.obey(orders);
+    attempts.obey(orders, leaseEnd(orders));
+  }
+
+  /**
+   * Until when no attempt is replaced, less the time to kill one. It counts from the sending of what
+   * the server has heard, since the answer may have been long on its way.
+   */
+  private long leaseEnd(Orders orders) {
+    long timeout = orders.nodeTimeoutMillis();
+    return Math.max(helloSentAt, orders.heard()) + timeout - timeout / 8;
   }
 
   private void answer(Output output) {
@@ -139,7 +153,7 @@ final class Session implements Socket.Listener {
     }
     silentMillis += heartbeatMillis;
     heartbeatIsDue = true;
-    attempts.noticeCheckpoints();
+    attempts.observeAll();
     scheduleHeartbeat();
     flush();
   }

@@ -1,5 +1,6 @@
 package dev.candor.agent.loop;
 
+import java.util.function.Consumer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -7,13 +8,11 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs steps one at a time, so that what they share needs no lock. Once closed, it drops them. */
 public final class Loop implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
-
+  private final Consumer<Throwable> onBug;
   private final ScheduledThreadPoolExecutor executor;
 
   /** A step that has not run yet. */
@@ -24,6 +23,16 @@ public final class Loop implements AutoCloseable {
   }
 
   public Loop(String name) {
+    this(
+        name,
+        bug ->
+            LoggerFactory.getLogger(Loop.class)
+                .error("a step of the agent failed; please report this as a bug", bug));
+  }
+
+  /** For the keeper, which has no logging library. */
+  public Loop(String name, Consumer<Throwable> onBug) {
+    this.onBug = onBug;
     executor =
         new ScheduledThreadPoolExecutor(
             1,
@@ -57,11 +66,11 @@ public final class Loop implements AutoCloseable {
     }
   }
 
-  private static void run(Runnable step) {
+  private void run(Runnable step) {
     try {
       step.run();
     } catch (RuntimeException | Error e) {
-      LOG.error("a step of the agent failed; please report this as a bug", e);
+      onBug.accept(e);
     }
   }
 

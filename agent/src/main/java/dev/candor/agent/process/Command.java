@@ -1,6 +1,5 @@
 package dev.candor.agent.process;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +17,6 @@ public record Command(
     SortedMap<String, String> environment,
     String folder,
     @Nullable String spareFolder,
-    Path stdout,
-    Path stderr,
     @Nullable Account account) {
   String program() {
     return arguments.getFirst();

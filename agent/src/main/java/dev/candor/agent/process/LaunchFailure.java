@@ -1,7 +1,5 @@
 package dev.candor.agent.process;
 
-import dev.candor.model.text.Words;
-
 /** The task's program never ran. The message tells its submitter why. */
 public final class LaunchFailure extends Exception {
   private static final long serialVersionUID = 1;
@@ -12,7 +10,7 @@ public final class LaunchFailure extends Exception {
 
   /** With the name whole, since the fault in a path is often at its end. */
   static LaunchFailure of(String action, String name, String cause) {
-    String shown = name.length() > 300 ? Words.quote(name) : '"' + Words.printable(name) + '"';
-    return new LaunchFailure("cannot %s %s: %s".formatted(action, shown, cause));
+    String shown = name.length() > 300 ? name.substring(0, 60) + "..." : name;
+    return new LaunchFailure("cannot %s \"%s\": %s".formatted(action, shown, cause));
   }
 }

@@ -22,17 +22,19 @@ import java.util.Optional;
  */
 enum Libc {
   ACCESS,
+  CLOCK_GETTIME,
   CLOSE,
   EPOLL_CREATE1,
   EPOLL_CTL,
   EPOLL_WAIT,
-  EVENTFD,
-  EVENTFD_WRITE,
+  FCHOWN,
+  FCNTL,
   GETEUID,
-  GETPGID,
   GETPWNAM_R,
   GETPWUID_R,
+  GETSID,
   KILL,
+  OPEN,
   PIPE2,
   POLL,
   POSIX_SPAWN,
@@ -46,7 +48,9 @@ enum Libc {
   POSIX_SPAWNATTR_SETFLAGS,
   POSIX_SPAWNATTR_SETSIGDEFAULT,
   POSIX_SPAWNATTR_SETSIGMASK,
+  PRCTL,
   READ,
+  SETSID,
   SIGABBREV_NP,
   SIGNAL,
   STRERRORDESC_NP,
@@ -54,9 +58,7 @@ enum Libc {
   WAIT4;
 
   static final int ENOENT = 2;
-  static final int ENOEXEC = 8;
   static final int O_CLOEXEC = 0x80000;
-  static final int SIGKILL = 9;
 
   private static final int EINTR = 4;
   private static final short POLLIN = 1;
@@ -139,10 +141,10 @@ enum Libc {
     return SYSCALL.call(SYS_PIDFD_OPEN, pid, 0);
   }
 
-  static boolean isReadable(int descriptor, int withinMillis) {
+  static boolean isReadable(int descriptor) {
     try (Arena arena = Arena.ofConfined()) {
       return POLL.require(
-              arena.allocateFrom(JAVA_INT, descriptor, POLLIN).address(), 1, withinMillis)
+              arena.allocateFrom(JAVA_INT, descriptor, POLLIN).address(), 1, 0)
           > 0;
     }
   }

@@ -1,39 +1,36 @@
 package dev.candor.agent.process;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-
-/** The processes that an earlier agent left behind when it was killed. */
+/** The processes that a keeper left behind when it was killed. */
 public final class Orphans {
-  private static final Duration LONGEST_DEATH = Duration.ofSeconds(5);
-
-  private Orphans() {}
-
-  public static boolean hasRebootedSince(Leader leader) {
-    return !ProcessTable.isOfThisBoot(leader);
-  }
+  private final Set<Integer> sessions = new HashSet<>();
 
   /**
-   * Kills groups, and waits for them to be gone.
+   * Finds their sessions.
    *
-   * @param leaders any that is still the same process identifies its group
-   * @param marks NAME=VALUE that only these tasks had, which finds a group whose leader has exited
-   *     or was never recorded
+   * @param leaders any that is still the same process identifies its session
+   * @param marks NAME=VALUE that only these tasks had, which finds a session whose leader has
+   *     exited or was never recorded
    */
-  public static void kill(List<Leader> leaders, Set<String> marks) {
-    Set<Integer> groups = new HashSet<>(ProcessTable.groupsWith(marks));
+  public Orphans(List<Leader> leaders, Set<String> marks) {
+    ProcessTable.pids().stream()
+        .filter(pid -> ProcessTable.hasAny(pid, marks))
+        .forEach(pid -> sessions.add(Libc.GETSID.call(pid)));
     leaders.stream()
         .filter(leader -> ProcessTable.leader(leader.pid()).equals(leader))
-        .forEach(leader -> groups.add(leader.pid()));
-    groups.remove(Libc.GETPGID.call(0));
-    groups.forEach(group -> Libc.KILL.call(-group, Libc.SIGKILL));
-    Instant deadline = Instant.now().plus(LONGEST_DEATH);
-    while (!ProcessTable.inhabited(groups).isEmpty() && Instant.now().isBefore(deadline)) {
-      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-    }
+        .forEach(leader -> sessions.add(leader.pid()));
+    sessions.removeIf(session -> session <= 1 || session == Libc.GETSID.call(0));
+  }
+
+  /** Returns whether any was still alive. */
+  public boolean kill() {
+    List<Integer> living =
+        ProcessTable.pids().stream()
+            .filter(pid -> sessions.contains(Libc.GETSID.call(pid)) && ProcessTable.isAlive(pid))
+            .toList();
+    living.forEach(Signal.KILL::send);
+    return !living.isEmpty();
   }
 }

@@ -6,16 +6,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What /proc says. Any process may vanish while it is being read. */
-final class ProcessTable {
+public final class ProcessTable {
   private static final Path PROC = Path.of("/proc");
+  private static final long SELF = ProcessHandle.current().pid();
   private static final String BOOT = read("sys/kernel/random/boot_id").strip();
 
   // Among the fields of "stat" that follow the program's name.
@@ -31,34 +30,36 @@ final class ProcessTable {
         BOOT, pid, stat(pid).map(fields -> Long.parseLong(fields[START_TICKS])).orElse(-1L));
   }
 
-  static boolean isOfThisBoot(Leader leader) {
-    return leader.boot().equals(BOOT);
+  /** Differs after each restart of the machine. */
+  public static String boot() {
+    return BOOT;
   }
 
-  /** Those of the groups that have a living member. Signal 0 would count the dead as well. */
-  static Set<Integer> inhabited(Set<Integer> groups) {
-    Set<Integer> inhabited = new HashSet<>();
-    for (int pid : pids()) {
-      int group = Libc.GETPGID.call(pid);
-      if (groups.contains(group) && !inhabited.contains(group) && isAlive(pid)) {
-        inhabited.add(group);
-      }
-    }
-    return inhabited;
+  /** Whether the process was started with one of these NAME=VALUE. */
+  static boolean hasAny(int pid, Set<String> variables) {
+    return Arrays.stream(read(pid + "/environ").split("\0", -1)).anyMatch(variables::contains);
   }
 
-  /** The groups of the processes that were started with one of these NAME=VALUE. */
-  static Set<Integer> groupsWith(Set<String> variables) {
-    return pids().stream()
-        .filter(
-            pid ->
-                Arrays.stream(read(pid + "/environ").split("\0", -1)).anyMatch(variables::contains))
-        .map(pid -> Libc.GETPGID.call(pid))
-        .filter(group -> group > 1)
-        .collect(Collectors.toSet());
+  static List<Integer> children(int pid) {
+    String[] threads = PROC.resolve(pid + "/task").toFile().list();
+    return Stream.ofNullable(threads)
+        .flatMap(Arrays::stream)
+        .flatMap(thread -> numbers(pid + "/task/" + thread + "/children"))
+        .toList();
   }
 
-  private static boolean isAlive(int pid) {
+  /** The kernel gives orphans to a subreaper's first thread, from which a JVM starts nothing. */
+  static List<Integer> adopted() {
+    return numbers(SELF + "/task/" + SELF + "/children").toList();
+  }
+
+  private static Stream<Integer> numbers(String file) {
+    return Arrays.stream(read(file).split(" ", -1))
+        .filter(word -> !word.isBlank())
+        .map(Integer::valueOf);
+  }
+
+  static boolean isAlive(int pid) {
     return stat(pid)
         .filter(fields -> !fields[STATE].equals("Z") || !fields[THREADS].equals("1"))
         .isPresent();
@@ -71,7 +72,7 @@ final class ProcessTable {
         : Optional.of(line.substring(line.lastIndexOf(')') + 2).split(" ", -1));
   }
 
-  private static List<Integer> pids() {
+  static List<Integer> pids() {
     try (Stream<Path> entries = Files.list(PROC)) {
       return entries
           .map(entry -> entry.getFileName().toString())

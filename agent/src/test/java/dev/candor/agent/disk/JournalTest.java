@@ -1,5 +1,6 @@
 package dev.candor.agent.disk;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.AttemptId;
@@ -14,17 +15,21 @@ import org.junit.jupiter.api.io.TempDir;
 class JournalTest {
   @TempDir Path data;
 
+  private static Entry accepted(long job, int task) {
+    return new Entry.Accepted(new AttemptId(job, task, 1, 1), "boot", 1, 2, List.of("UNIFIED=/a"), false);
+  }
+
   @Test
   void staysSmallAndKeepsWhatIsUncommitted() throws IOException {
     Entry kept =
         new Entry.Result(
-            new AttemptId(1, 0, 1, 1), Outcome.of(Termination.CANCELLED, "é\n"), "/w", 10, 5L);
-    Entry last = new Entry.Accepted(new AttemptId(3, 0, 1, 1));
+            new AttemptId(1, 0, 1, 1), Outcome.of(Termination.CANCELLED, "é\n"), "/w", 10, 5L, List.of());
+    Entry last = accepted(3, 0);
     try (Journal journal = new Journal(data)) {
       journal.write(kept);
       for (int task = 0; task < 20_000; task++) {
-        journal.write(new Entry.Accepted(new AttemptId(2, task, 1, 1)));
-        journal.write(new Entry.Committed(new AttemptId(2, task, 1, 1)));
+        journal.write(accepted(2, task));
+        journal.write(new Entry.Forgotten(new AttemptId(2, task, 1, 1)));
       }
       journal.sync(journal.write(last));
     }

@@ -1,4 +1,4 @@
-package dev.candor.agent.attempt;
+package dev.candor.agent.hook;
 
 import dev.candor.agent.disk.Scratch;
 import dev.candor.agent.process.Account;
@@ -7,14 +7,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * The variables that a task starts with.
  *
  * @param inherited the agent's own, of which only a few named ones pass, so that no secret does
  */
-public record Environment(String node, Map<String, String> inherited) {
+record Environment(String node, Map<String, String> inherited) {
   static final String CHECKPOINT = "CANDOR_CHECKPOINT";
 
   private static final Set<String> FOR_ALL = Set.of("PATH", "LANG", "LANGUAGE", "TZ");
@@ -22,7 +21,8 @@ public record Environment(String node, Map<String, String> inherited) {
   /** These may name places that another account cannot use. */
   private static final Set<String> FOR_OWN_ACCOUNT = Set.of("HOME", "TMPDIR");
 
-  SortedMap<String, String> of(Launch launch, Account account, boolean own, Scratch scratch) {
+  /** What a task on the node itself starts from. An image brings its own. */
+  SortedMap<String, String> ofNode(Account account, boolean own) {
     SortedMap<String, String> variables = new TreeMap<>();
     variables.put("PATH", "/usr/local/bin:/usr/bin:/bin");
     variables.put("HOME", account.home());
@@ -37,14 +37,13 @@ public record Environment(String node, Map<String, String> inherited) {
             variables.put(name, value);
           }
         });
-    variables.putAll(launch.env());
+    return variables;
+  }
+
+  SortedMap<String, String> ofJob(Launch launch, Scratch scratch) {
+    SortedMap<String, String> variables = new TreeMap<>(launch.env());
     variables.put("CANDOR_NODE", node);
     variables.put(CHECKPOINT, scratch.checkpoint().toString());
-    if (!launch.devices().isEmpty()) {
-      variables.put(
-          "CUDA_VISIBLE_DEVICES",
-          launch.devices().stream().map(String::valueOf).collect(Collectors.joining(",")));
-    }
     return variables;
   }
 }

@@ -1,4 +1,4 @@
-package dev.candor.agent.attempt;
+package dev.candor.agent.hook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

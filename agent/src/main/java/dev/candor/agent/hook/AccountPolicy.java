@@ -1,4 +1,4 @@
-package dev.candor.agent.attempt;
+package dev.candor.agent.hook;
 
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.LaunchFailure;

@@ -1,0 +1,77 @@
+package dev.candor.agent.attempt;
+
+import dev.candor.agent.disk.Trees;
+import dev.candor.agent.keeper.Keeper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.net.URISyntaxException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.StandardOpenOption;
+
+/** Starts a keeper. */
+final class KeeperProcess {
+  private static final String CODE = "code";
+  static final String LOG = "log";
+
+  private KeeperProcess() {}
+
+  /** Empty if one already has the folder. */
+  static Optional<Process> start(Path folder) throws IOException {
+    try (FileChannel file =
+            FileChannel.open(folder.resolve(Keeper.LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileLock lock = file.tryLock()) {
+      if (lock == null) {
+        return Optional.empty();
+      }
+      install(folder.resolve(CODE));
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms8m",
+                "-Xmn4m",
+                "-Xmx512m",
+                "-Xss256k",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                CODE,
+                Keeper.class.getName())
+            .directory(folder.toFile())
+            .redirectInput(Path.of("/dev/null").toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve(LOG).toFile()));
+    // No token; but it must spell paths as the agent does.
+    builder.environment().keySet().retainAll(Set.of("LANG", "LC_ALL", "LC_CTYPE"));
+    return Optional.of(builder.start());
+  }
+
+  /**
+   * The keeper runs from its own copy, which no upgrade replaces under it. Files that are the same
+   * stay, so that a keeper starts on a full disk too.
+   */
+  private static void install(Path copy) throws IOException {
+    Path source;
+    try {
+      source = Path.of(Keeper.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IOException(e);
+    }
+    if (Files.isRegularFile(source) && Files.isRegularFile(copy) && Files.mismatch(source, copy) < 0) {
+      return;
+    }
+    Trees.delete(copy);
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copy.resolve(source.relativize(file)));
+      }
+    }
+  }
+}

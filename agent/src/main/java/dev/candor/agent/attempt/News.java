@@ -1,0 +1,94 @@
+package dev.candor.agent.attempt;
+
+import dev.candor.agent.disk.Entry;
+import dev.candor.agent.process.Linux;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import dev.candor.model.protocol.AgentMessage.Ended;
+import dev.candor.model.protocol.AgentMessage.Report;
+import dev.candor.model.protocol.AgentMessage.Running;
+
+/** What the server has yet to hear. Only the latest word on each attempt counts. */
+final class News {
+  /** Fits a message of 512 KiB even if every character needs an escape. */
+  private static final int REPORT_CHARACTERS = 70_000;
+
+  /** What an entry of a report counts for, beside its texts. */
+  private static final int ENTRY_CHARACTERS = 100;
+
+  private final Map<AttemptId, LiveAttempt> running = new LinkedHashMap<>();
+  private final Map<AttemptId, Entry.Result> ended = new LinkedHashMap<>();
+  private Runnable listener = () -> {};
+  private boolean faultChanged;
+
+  void onNews(Runnable one) {
+    listener = one;
+  }
+
+  void add(LiveAttempt attempt) {
+    running.put(attempt.id(), attempt);
+    listener.run();
+  }
+
+  void add(Entry.Result result) {
+    running.remove(result.id());
+    ended.put(result.id(), result);
+    listener.run();
+  }
+
+  void faultChanged() {
+    faultChanged = true;
+    listener.run();
+  }
+
+  void remove(AttemptId id) {
+    running.remove(id);
+    ended.remove(id);
+  }
+
+  /** As much as fits one message, with ages counted to this moment. */
+  Optional<Report> take(@Nullable String fault) {
+    List<Running> starts = new ArrayList<>();
+    List<Ended> ends = new ArrayList<>();
+    int size = 0;
+    for (Iterator<Entry.Result> results = ended.values().iterator();
+        results.hasNext() && size < REPORT_CHARACTERS;
+        results.remove()) {
+      Entry.Result result = results.next();
+      Outcome outcome = result.outcome();
+      ends.add(
+          new Ended(result.id(), outcome, result.workdir(), millisSince(result.endedAt()), age(result.checkpointAt())));
+      size += ENTRY_CHARACTERS + outcome.message().length() + length(outcome.stderrTail()) + length(result.workdir());
+    }
+    for (Iterator<LiveAttempt> attempts = running.values().iterator();
+        attempts.hasNext() && size < REPORT_CHARACTERS;
+        attempts.remove()) {
+      LiveAttempt attempt = attempts.next();
+      starts.add(new Running(attempt.id(), requireNonNull(attempt.workdir), age(attempt.checkpointAt), attempt.usage));
+      size += ENTRY_CHARACTERS + length(attempt.workdir);
+    }
+    boolean any = size > 0 || faultChanged;
+    faultChanged = false;
+    return any ? Optional.of(new Report(starts, ends, fault, Linux.millisSinceBoot())) : Optional.empty();
+  }
+
+  private static int length(@Nullable String text) {
+    return text == null ? 0 : text.length();
+  }
+
+  private static @Nullable Long age(@Nullable Long moment) {
+    return moment == null ? null : millisSince(moment);
+  }
+
+  private static long millisSince(long moment) {
+    return Math.max(0, System.currentTimeMillis() - moment);
+  }
+}

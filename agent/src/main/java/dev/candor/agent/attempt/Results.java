@@ -1,0 +1,133 @@
+package dev.candor.agent.attempt;
+
+import dev.candor.agent.disk.Entry;
+import dev.candor.agent.disk.Journal;
+import dev.candor.agent.disk.Pruner;
+import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.keeper.Message;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.text.Words;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The attempts that have an outcome, until the server has committed it. The server hears of one
+ * only once its hooks are released, and the keeper keeps its own record to the last, so a result
+ * survives even a restart on a full disk. It runs on the loop.
+ */
+final class Results {
+  private static final Logger LOG = LoggerFactory.getLogger(Results.class);
+
+  private final Journal journal;
+  private final Hooks hooks;
+  private final KeeperLink keeper;
+  private final Pruner pruner;
+  private final Health health;
+  private final News news;
+  private final Set<AttemptId> releasing = new LinkedHashSet<>();
+  private final Map<AttemptId, Released> released = new LinkedHashMap<>();
+  private boolean goodbyeFollows;
+
+  private record Released(Entry.Result result, long bytes) {}
+
+  Results(Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health, News news) {
+    this.journal = journal;
+    this.hooks = hooks;
+    this.keeper = keeper;
+    this.pruner = pruner;
+    this.health = health;
+    this.news = news;
+  }
+
+  void add(Entry.Result result, boolean container) {
+    LOG.debug(
+        "attempt {} ended as {}: {}",
+        result.id(),
+        result.outcome().termination().code(),
+        Words.printable(result.outcome().message()));
+    write(result);
+    release(result, container);
+  }
+
+  void release(Entry.Result result, boolean container) {
+    releasing.add(result.id());
+    hooks.release(
+        result.id(),
+        result.cgroup(),
+        container,
+        bytes -> {
+          releasing.remove(result.id());
+          released.put(result.id(), new Released(result, bytes));
+          if (Health.isTrial(result.id())) {
+            commit(result.id());
+            health.trialEnded(result.outcome());
+          } else {
+            tell(result);
+          }
+        });
+  }
+
+  private void tell(Entry.Result result) {
+    if (!isLeftToGoodbye(result)) {
+      news.add(result);
+    }
+  }
+
+  void repeatAll() {
+    released.values().forEach(each -> tell(each.result()));
+  }
+
+  void commit(AttemptId id) {
+    Released done = released.remove(id);
+    if (done != null) {
+      news.remove(id);
+      var committed = new Entry.Committed(id, System.currentTimeMillis(), done.bytes());
+      write(committed);
+      pruner.keep(committed);
+      forgetInKeeper(id.toString());
+    }
+  }
+
+  void forgetInKeeper(String id) {
+    keeper.send(new Message(Message.Kind.FORGET).with("id", id));
+  }
+
+  void write(Entry entry) {
+    try {
+      journal.write(entry);
+    } catch (IOException e) {
+      health.suspect(false);
+    }
+  }
+
+  Stream<AttemptId> ids() {
+    return Stream.concat(releasing.stream(), released.keySet().stream());
+  }
+
+  boolean anyIsReleasing() {
+    return !releasing.isEmpty();
+  }
+
+  boolean awaitsCommit() {
+    return released.values().stream().anyMatch(each -> !isLeftToGoodbye(each.result()));
+  }
+
+  void expectGoodbye() {
+    goodbyeFollows = true;
+  }
+
+  /**
+   * The goodbye tells the server of these all at once. Told one by one, it would requeue each task
+   * onto this very node, only to lose it again.
+   */
+  private boolean isLeftToGoodbye(Entry.Result result) {
+    return goodbyeFollows && result.outcome().termination() == Termination.NODE_LOST;
+  }
+}

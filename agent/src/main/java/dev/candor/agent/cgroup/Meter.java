@@ -1,0 +1,101 @@
+package dev.candor.agent.cgroup;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import static dev.candor.agent.cgroup.Controller.CPUACCT_V1;
+import static dev.candor.agent.cgroup.Controller.CPU_V1;
+import static dev.candor.agent.cgroup.Controller.CPU_V2;
+import static dev.candor.agent.cgroup.Controller.MEMORY_V1;
+import static dev.candor.agent.cgroup.Controller.MEMORY_V2;
+import static dev.candor.agent.cgroup.Controller.PIDS_V1;
+import static dev.candor.agent.cgroup.Controller.PIDS_V2;
+import static dev.candor.agent.cgroup.Controller.UNIFIED;
+
+/** Reads a cgroup's counters. */
+record Meter(Map<Controller, Path> folders) {
+  Counters read() throws IOException {
+    long kills = memoryKills();
+    return new Counters(
+        either(
+            seconds(number(UNIFIED, "cpu.stat", "usage_usec "), 1e6),
+            seconds(number(CPUACCT_V1, "cpuacct.usage", ""), 1e9)),
+        throttledSeconds(),
+        either(
+            number(MEMORY_V2, "memory.current", ""),
+            number(MEMORY_V1, "memory.usage_in_bytes", "")),
+        either(
+            ifOffered(MEMORY_V2, "memory.peak", ""),
+            number(MEMORY_V1, "memory.max_usage_in_bytes", "")),
+        kills,
+        kills > 0 && reachedMemoryLimit(),
+        count(ifOffered(PIDS_V2, "pids.events", "max "), ifOffered(PIDS_V1, "pids.events", "max ")));
+  }
+
+  long memoryKills() throws IOException {
+    return count(
+        number(MEMORY_V2, "memory.events", "oom_kill "),
+        number(MEMORY_V1, "memory.oom_control", "oom_kill "));
+  }
+
+  /** v1 does not count the times that its limit caused a kill, only whether use got that far. */
+  private boolean reachedMemoryLimit() throws IOException {
+    Long limit = number(MEMORY_V1, "memory.limit_in_bytes", "");
+    return limit == null
+        ? count(number(MEMORY_V2, "memory.events", "oom "), null) > 0
+        : count(number(MEMORY_V1, "memory.max_usage_in_bytes", ""), null) >= limit - limit / 64;
+  }
+
+  /** A weight holds a task back without ever "throttling" it; only the pressure shows that. */
+  private @Nullable Double throttledSeconds() {
+    Double stalled = seconds(ifOffered(UNIFIED, "cpu.pressure", "full "), 1e6);
+    return stalled != null
+        ? stalled
+        : either(
+            seconds(ifOffered(CPU_V2, "cpu.stat", "throttled_usec "), 1e6),
+            seconds(ifOffered(CPU_V1, "cpu.stat", "throttled_time "), 1e9));
+  }
+
+  /** For what depends on the kernel's age or options. */
+  private @Nullable Long ifOffered(Controller controller, String file, String label) {
+    try {
+      return number(controller, file, label);
+    } catch (IOException notOffered) {
+      return null;
+    }
+  }
+
+  /** The number that ends the line with this label, or null without the controller. */
+  private @Nullable Long number(Controller controller, String file, String label)
+      throws IOException {
+    Path folder = folders.get(controller);
+    if (folder == null) {
+      return null;
+    }
+    for (String line : Files.readString(folder.resolve(file)).split("\n", -1)) {
+      if (line.startsWith(label)) {
+        try {
+          return Long.valueOf(line.substring(1 + Math.max(line.lastIndexOf(' '), line.lastIndexOf('='))));
+        } catch (NumberFormatException e) {
+          throw new IOException(folder.resolve(file) + " holds no number", e);
+        }
+      }
+    }
+    throw new IOException(folder.resolve(file) + " lacks " + label.strip());
+  }
+
+  private static @Nullable Double seconds(@Nullable Long amount, double perSecond) {
+    return amount == null ? null : amount / perSecond;
+  }
+
+  private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {
+    return first == null ? second : first;
+  }
+
+  private static long count(@Nullable Long first, @Nullable Long second) {
+    return Objects.requireNonNullElse(either(first, second), 0L);
+  }
+}

@@ -1,0 +1,10 @@
+package dev.candor.agent.hook;
+
+import dev.candor.agent.gpu.Gpus;
+/** Shows a task its own GPUs, and no others. */
+record DevicesHook(Gpus gpus) implements Hook {
+  @Override
+  public void prepare(Plan plan) {
+    plan.deviceVariables.putAll(gpus.variables(plan.launch.devices()));
+  }
+}

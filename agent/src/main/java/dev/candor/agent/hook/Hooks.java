@@ -1,0 +1,171 @@
+package dev.candor.agent.hook;
+
+import dev.candor.agent.keeper.Ending;
+import dev.candor.agent.cgroup.Cgroup;
+import dev.candor.agent.disk.Causes;
+import dev.candor.agent.disk.Entry;
+import dev.candor.agent.disk.Journal;
+import dev.candor.agent.disk.Trees;
+import dev.candor.agent.keeper.Start;
+import dev.candor.agent.loop.Loop;
+import dev.candor.agent.process.Account;
+import dev.candor.agent.process.LaunchFailure;
+import dev.candor.agent.process.ProcessTable;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.protocol.Launch;
+import dev.candor.model.resource.Resources;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the hooks off the loop, and answers on it: a name service, a disk or a container runtime can
+ * be slow, and heartbeats and stops must not wait for them.
+ */
+public final class Hooks implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
+  private static final int THREADS = 4;
+
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().name("agent-hooks-", 0).daemon().factory());
+
+  /** Apart, so that a hanging runtime holds up no other task. */
+  private final ExecutorService containerThreads =
+      Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().name("agent-containers-", 0).daemon().factory());
+
+  private final StatisticsHook statistics = new StatisticsHook();
+  private final List<Hook> hooks;
+  private final Site site;
+  private final Journal journal;
+  private final Loop loop;
+
+  public Hooks(Site site, Journal journal, Loop loop) {
+    this.site = site;
+    this.journal = journal;
+    this.loop = loop;
+    long processes = site.limits().processes();
+    hooks =
+        List.of(
+            new DirectoryHook(site.scratch(), new Environment(site.node(), System.getenv())),
+            new CgroupHook(site.cgroups(), processes),
+            new DevicesHook(site.gpus()),
+            new ContainerHook(site.containers(), site.gpus(), processes),
+            statistics,
+            new OutputHook(site.outputs(), site.limits().outputBytes()));
+  }
+
+  /** What must be in the journal before any hook runs, for a later agent to undo their work. */
+  public Entry.Accepted accept(Launch launch) {
+    boolean container = launch.image() != null;
+    return new Entry.Accepted(
+        launch.id(),
+        ProcessTable.boot(),
+        System.currentTimeMillis(),
+        launch.resources().get(Resources.MEMORY),
+        container && !site.containers().sharesCgroup()
+            ? List.of()
+            : site.cgroups().child(launch.id().toString(), container).words(),
+        container);
+  }
+
+  /**
+   * Prepares the attempt once its entry in the journal is durable. Otherwise a power cut could wipe
+   * out all trace of it, and the server's repeated order would run it again.
+   */
+  public void prepare(
+      Launch launch, Entry.Accepted attempt, long entry, Consumer<Start> ready, Consumer<String> failed) {
+    run(
+        attempt.container(),
+        () -> {
+          try {
+            journal.sync(entry);
+            Start start = plan(launch, attempt).start();
+            return () -> ready.accept(start);
+          } catch (LaunchFailure e) {
+            return () -> failed.accept(requireNonNull(e.getMessage()));
+          } catch (IOException e) {
+            return () -> failed.accept("the node cannot write its files: " + Causes.of(e));
+          } catch (RuntimeException e) {
+            return () -> failed.accept("the agent failed: " + e);
+          }
+        });
+  }
+
+  private Plan plan(Launch launch, Entry.Accepted attempt) throws LaunchFailure, IOException {
+    Account account = site.policy().choose(launch.submitter());
+    Plan plan = new Plan(launch, account, account.uid() != site.policy().agent().uid(), Cgroup.of(attempt.cgroup()));
+    for (Hook hook : hooks) {
+      hook.prepare(plan);
+    }
+    return plan;
+  }
+
+  public Usage measure(Entry.Accepted attempt) {
+    return statistics.measure(attempt);
+  }
+
+  /** When the attempt last touched its checkpoint file, in milliseconds since 1970. */
+  public Optional<Long> checkpointAt(AttemptId id) {
+    return site.scratch().checkpointAt(id);
+  }
+
+  public void conclude(Entry.Accepted attempt, Ending ending, Consumer<Outcome> then) {
+    run(
+        attempt.container(),
+        () -> {
+          Outcome outcome = Outcomes.of(ending);
+          for (Hook hook : hooks) {
+            outcome = hook.conclude(attempt, ending, outcome);
+          }
+          Outcome last = outcome;
+          return () -> then.accept(last);
+        });
+  }
+
+  /** Undoes the hooks' work, the last first, and tells how many bytes the attempt leaves. */
+  public void release(AttemptId id, List<String> cgroup, boolean container, LongConsumer then) {
+    run(
+        container,
+        () -> {
+          for (Hook hook : hooks.reversed()) {
+            try {
+              hook.release(id, Cgroup.of(cgroup));
+            } catch (IOException e) {
+              LOG.warn("cannot clean up after attempt {}: {}", id, Causes.of(e));
+            }
+          }
+          long bytes =
+              Trees.size(site.outputs().folder(id))
+                  + site.scratch().places(id).stream().mapToLong(place -> Trees.size(place.folder())).sum();
+          return () -> then.accept(bytes);
+        });
+  }
+
+  /** Does the work, and then on the loop the step that it returns. */
+  private void run(boolean container, Supplier<Runnable> work) {
+    ExecutorService pool = container ? containerThreads : threads;
+    if (!pool.isShutdown()) {
+      pool.execute(() -> loop.post(work.get()));
+    }
+  }
+
+  /** On the loop, which alone hands out work. What is left undone, the next agent does. */
+  @Override
+  public void close() {
+    loop.post(
+        () -> {
+          threads.shutdown();
+          containerThreads.shutdown();
+        });
+  }
+}

@@ -1,0 +1,72 @@
+package dev.candor.agent.hook;
+
+import dev.candor.agent.cgroup.Cgroup;
+import dev.candor.agent.container.Client;
+import dev.candor.agent.disk.Scratch;
+import dev.candor.agent.keeper.Remover;
+import dev.candor.agent.keeper.Start;
+import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Command;
+import dev.candor.model.job.OnDisconnect;
+import dev.candor.model.protocol.Launch;
+import dev.candor.model.text.Durations;
+import java.nio.file.Path;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+/** How an attempt will start. Each hook adds its part. */
+final class Plan {
+  final Launch launch;
+  final Account account;
+  final Cgroup cgroup;
+  final SortedMap<String, String> nodeVariables = new TreeMap<>();
+  final SortedMap<String, String> jobVariables = new TreeMap<>();
+  final SortedMap<String, String> deviceVariables = new TreeMap<>();
+
+  /** Whether the account is another than the agent's. */
+  final boolean switches;
+
+  String folder = "/";
+  @Nullable String spareFolder;
+  @Nullable Scratch scratch;
+  @Nullable Path output;
+  long outputBytes;
+  @Nullable Client client;
+
+  Plan(Launch launch, Account account, boolean switches, Cgroup cgroup) {
+    this.launch = launch;
+    this.account = account;
+    this.switches = switches;
+    this.cgroup = cgroup;
+  }
+
+  Start start() {
+    Long limit = launch.timeLimitMillis();
+    return new Start(
+        launch.id().toString(),
+        command(),
+        Environment.CHECKPOINT + "=" + jobVariables.get(Environment.CHECKPOINT),
+        cgroup,
+        requireNonNull(output),
+        outputBytes,
+        launch.graceMillis(),
+        limit == null
+            ? null
+            : new Start.TimeLimit(limit, "reached its time limit of " + Durations.format(limit)),
+        launch.onDisconnect() == OnDisconnect.STOP,
+        client == null ? null : client.taskFolder(),
+        client == null ? null : new Remover(client.kill(), client.environment()));
+  }
+
+  private Command command() {
+    if (client != null) {
+      return new Command(client.arguments(), client.environment(), client.directory().toString(), null, null);
+    }
+    SortedMap<String, String> variables = new TreeMap<>(nodeVariables);
+    variables.putAll(jobVariables);
+    variables.putAll(deviceVariables);
+    variables.remove("PWD"); // The start sets it.
+    return new Command(launch.command(), variables, folder, spareFolder, switches ? account : null);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.candor.agent.hook;
+
+import dev.candor.agent.AgentLimits;
+import dev.candor.agent.cgroup.Cgroup;
+import dev.candor.agent.container.Containers;
+import dev.candor.agent.disk.Outputs;
+import dev.candor.agent.disk.ScratchSpace;
+import dev.candor.agent.gpu.Gpus;
+/**
+ * What the hooks have to work with on this node.
+ *
+ * @param cgroups the parent of the attempts' cgroups
+ */
+public record Site(
+    String node,
+    AccountPolicy policy,
+    AgentLimits limits,
+    ScratchSpace scratch,
+    Outputs outputs,
+    Cgroup cgroups,
+    Gpus gpus,
+    Containers containers) {}

@@ -1,0 +1,67 @@
+package dev.candor.agent.hook;
+
+import dev.candor.agent.keeper.Ending;
+import dev.candor.agent.cgroup.Cgroup;
+import dev.candor.agent.cgroup.Counters;
+import dev.candor.agent.disk.Causes;
+import dev.candor.agent.disk.Entry;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.text.Words;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What an attempt uses. Its cgroup outlasts its processes, so even the quickest end is no race. */
+final class StatisticsHook implements Hook {
+  private static final Logger LOG = LoggerFactory.getLogger(StatisticsHook.class);
+
+  private final AtomicBoolean warned = new AtomicBoolean();
+
+  Usage measure(Entry.Accepted attempt) {
+    try {
+      Counters counters = Cgroup.of(attempt.cgroup()).read();
+      return usage(counters, counters.cpuSeconds());
+    } catch (IOException e) {
+      // The keeper may have seen the end, but only this agent removes the cgroup.
+      warn(attempt.id(), Causes.of(e));
+      return Usage.UNMEASURED;
+    }
+  }
+
+  @Override
+  public Outcome conclude(Entry.Accepted attempt, Ending ending, Outcome outcome) {
+    if (ending.unmeasured() != null) {
+      warn(attempt.id(), Words.printable(ending.unmeasured()));
+    }
+    if (outcome.termination() == Termination.LAUNCH_FAILED) {
+      return outcome;
+    }
+    Double cpuSeconds = ending.counters().cpuSeconds();
+    // The time of a container's client is not the task's.
+    if (cpuSeconds == null && ending.exit() != null && !attempt.container()) {
+      cpuSeconds = ending.exit().cpuSeconds();
+    }
+    return new Outcome(
+        outcome.termination(),
+        outcome.exitCode(),
+        outcome.signal(),
+        outcome.message(),
+        usage(ending.counters(), cpuSeconds),
+        outcome.stderrTail());
+  }
+
+  private static Usage usage(Counters counters, @Nullable Double cpuSeconds) {
+    return new Usage(cpuSeconds, counters.peakMemoryBytes(), counters.memoryBytes(), counters.throttledSeconds());
+  }
+
+  private void warn(AttemptId id, String cause) {
+    if (!warned.getAndSet(true)) {
+      LOG.warn("cannot measure attempt {} ({}); such use shows as not measured, with no further warning", id, cause);
+    }
+  }
+}

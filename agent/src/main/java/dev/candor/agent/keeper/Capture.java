@@ -1,0 +1,74 @@
+package dev.candor.agent.keeper;
+
+import dev.candor.agent.process.Pipe;
+import dev.candor.agent.process.Poller;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Takes what a task writes to one stream, and keeps its last bytes in memory as well. */
+final class Capture {
+  private static final int TAIL_BYTES = 2_048;
+
+  /** More than any pipe holds; a stray process must not keep us reading for ever. */
+  private static final int LAST_READS = 64;
+
+  private static final ThreadLocal<MemorySegment> BUFFER =
+      ThreadLocal.withInitial(() -> Arena.global().allocate(64 * 1_024));
+
+  private final Pipe pipe;
+  private final SegmentWriter writer;
+  private Poller.@Nullable Watch watch;
+  private byte[] tail = new byte[0];
+
+  Capture(Pipe pipe, SegmentWriter writer) {
+    this.pipe = pipe;
+    this.writer = writer;
+  }
+
+  synchronized void begin(Poller poller) {
+    watch = poller.whileReadable(pipe, this::pump);
+  }
+
+  /** Returns whether there was anything to take. */
+  private synchronized boolean pump() {
+    if (watch == null) {
+      return false;
+    }
+    MemorySegment buffer = BUFFER.get();
+    int count = pipe.read(buffer);
+    if (count > 0) {
+      writer.write(buffer.asSlice(0, count).asByteBuffer());
+      int fresh = Math.min(count, TAIL_BYTES);
+      int old = Math.min(tail.length, TAIL_BYTES - fresh);
+      tail = Arrays.copyOfRange(tail, tail.length - old, tail.length + fresh);
+      MemorySegment.copy(buffer, JAVA_BYTE, count - fresh, tail, old, fresh);
+    } else if (count == 0) {
+      close();
+    }
+    return count > 0;
+  }
+
+  /** Takes what is left in the pipe, and returns the stream's tail. */
+  synchronized String finish() {
+    int reads = 0;
+    while (reads < LAST_READS && pump()) {
+      reads++;
+    }
+    close();
+    return new String(tail, StandardCharsets.UTF_8);
+  }
+
+  private void close() {
+    if (watch != null) {
+      watch.forget();
+      watch = null;
+      pipe.close();
+      writer.close();
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.candor.agent.keeper;
+
+import dev.candor.agent.loop.Loop;
+import dev.candor.agent.process.Linux;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * The keeper's process. It runs in its own private folder, serves one agent at a time, and ends
+ * when it has neither an agent nor a task.
+ */
+public final class Keeper {
+  public static final String LOCK = "lock";
+  public static final String PID = "pid";
+  public static final String SOCKET = "socket";
+
+  /** The exit code when another keeper has the folder. */
+  public static final int NOT_NEEDED = 3;
+
+  private static final long TICK_MILLIS = 250;
+  private static final long SYNC_MILLIS = 1_000;
+  private static final long FIRST_AGENT_PATIENCE_MILLIS = 10_000;
+
+  private final Loop loop = new Loop("keeper", Keeper::crash);
+  private final Loop writer = new Loop("keeper-writer", Keeper::crash);
+  private final Loop disk = new Loop("keeper-disk", Keeper::crash);
+  private final Sentinel sentinel = new Sentinel();
+  private final Records records;
+  private final Tasks tasks;
+  private long awaitsAgentUntil = Linux.millisSinceBoot() + FIRST_AGENT_PATIENCE_MILLIS;
+
+  private Keeper(Records records) {
+    this.records = records;
+    this.tasks = new Tasks(loop, records, sentinel);
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    Thread.setDefaultUncaughtExceptionHandler((_, bug) -> crash(bug));
+    Linux.becomeKeeper();
+    try (FileChannel lock = FileChannel.open(Path.of(LOCK), StandardOpenOption.WRITE);
+        ServerSocketChannel door = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      if (lock.tryLock() == null) {
+        System.exit(NOT_NEEDED);
+      }
+      Files.writeString(Path.of(PID), ProcessHandle.current().pid() + "\n");
+      Records records = new Records(Path.of("records"));
+      Leftovers.settle(records);
+      Files.deleteIfExists(Path.of(SOCKET));
+      door.bind(UnixDomainSocketAddress.of(SOCKET));
+      new Keeper(records).serve(door);
+    }
+  }
+
+  /** The next agent is heard only after all that the last one said, so it learns of every start. */
+  private void serve(ServerSocketChannel door) throws IOException {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::terminate));
+    loop.post(this::tick);
+    disk.post(this::sync);
+    while (door.isOpen()) {
+      Channel channel = new Channel(door.accept(), writer);
+      loop.post(() -> tasks.attach(channel));
+      channel.listen(order -> loop.post(() -> tasks.obey(order)));
+      loop.post(
+          () -> {
+            tasks.detach();
+            awaitsAgentUntil = 0;
+            endIfIdle();
+            channel.close();
+          });
+    }
+  }
+
+  private void tick() {
+    Linux.reapOrphans();
+    sentinel.revive();
+    records.catchUp();
+    endIfIdle();
+    loop.after(TICK_MILLIS, this::tick);
+  }
+
+  private void sync() {
+    records.sync();
+    disk.after(SYNC_MILLIS, this::sync);
+  }
+
+  /** With a full disk, results that are only in memory keep it alive. */
+  private void endIfIdle() {
+    if (!tasks.hasAgent()
+        && tasks.isEmpty()
+        && Linux.millisSinceBoot() >= awaitsAgentUntil
+        && records.catchUp()) {
+      records.sync();
+      sentinel.dismiss();
+      Linux.reapOrphans();
+      Path.of(PID).toFile().delete();
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void terminate() {
+    loop.post(() -> tasks.close(Cause.lost("the node's keeper process was told to end")));
+    loop.await(Duration.ofSeconds(5), tasks::isEmpty);
+    records.sync();
+  }
+
+  /** Better dead than wrong: the sentinel kills the tasks, and the next keeper tells of them. */
+  private static void crash(Throwable bug) {
+    bug.printStackTrace(System.err);
+    Runtime.getRuntime().halt(1);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.candor.agent.keeper;
+
+import dev.candor.agent.cgroup.Cgroup;
+import dev.candor.agent.cgroup.Counters;
+import dev.candor.agent.process.Leader;
+import dev.candor.agent.process.Linux;
+import dev.candor.agent.process.Orphans;
+import dev.candor.agent.process.ProcessTable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.concurrent.locks.LockSupport;
+
+/** Settles the attempts that were running when the last keeper, or the machine, was cut short. */
+public final class Leftovers {
+  public static final Cause REBOOT =
+      Cause.lost("the machine restarted before the task's end was recorded");
+
+  private static final Cause KEEPER_DIED =
+      Cause.lost("the node's keeper process died, so whatever was left of the task was killed");
+  private static final long LONGEST_DEATH_MILLIS = 10_000;
+
+  private Leftovers() {}
+
+  /** What it takes to find an attempt's processes again. */
+  static Message record(Start start) {
+    Message record =
+        new Message(Message.Kind.RUNNING)
+            .with("id", start.id())
+            .with("boot", ProcessTable.boot())
+            .with("mark", start.mark())
+            .withAll("cgroup", start.cgroup().words());
+    Remover remover = start.remover();
+    return remover == null ? record : remover.addTo(record);
+  }
+
+  /** Only a parent learns how a process ends, so the tasks are killed and the attempts lost. */
+  static void settle(Records records) {
+    List<Message> unfinished =
+        records.all().stream().filter(record -> record.kind() == Message.Kind.RUNNING).toList();
+    List<Message> recent = unfinished.stream().filter(Leftovers::isOfThisBoot).toList();
+    if (!recent.isEmpty()) {
+      kill(recent);
+    }
+    for (Message record : unfinished) {
+      var _ = records.write(ending(record).message());
+    }
+  }
+
+  private static boolean isOfThisBoot(Message record) {
+    return record.text("boot").equals(ProcessTable.boot());
+  }
+
+  private static void kill(List<Message> records) {
+    Orphans orphans =
+        new Orphans(
+            records.stream()
+                .map(record -> new Leader(record.text("boot"), (int) record.number("pid"), record.number("ticks")))
+                .toList(),
+            records.stream().map(record -> record.text("mark")).collect(Collectors.toSet()));
+    List<Process> removals =
+        records.stream()
+            .flatMap(record -> Stream.ofNullable(Remover.of(record)))
+            .flatMap(remover -> remover.start().stream())
+            .toList();
+    long deadline = Linux.millisSinceBoot() + LONGEST_DEATH_MILLIS;
+    boolean busy = true;
+    while (busy && Linux.millisSinceBoot() < deadline) {
+      busy = orphans.kill() || removals.stream().anyMatch(Process::isAlive);
+      for (Message record : records) {
+        busy |= Cgroup.of(record.all("cgroup")).kill();
+      }
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+    }
+    removals.forEach(Process::destroyForcibly);
+  }
+
+  private static Ending ending(Message record) {
+    Counters counters;
+    try {
+      counters = Cgroup.of(record.all("cgroup")).read();
+    } catch (IOException goneWithTheBoot) {
+      counters = Counters.NONE;
+    }
+    Cause cause = Cause.of(record);
+    if (cause == null && counters.memoryKills() == 0) {
+      cause = isOfThisBoot(record) ? KEEPER_DIED : REBOOT;
+    }
+    return new Ending(
+        record.text("id"), System.currentTimeMillis(), record.find("folder"), null, cause, counters, null, "");
+  }
+}

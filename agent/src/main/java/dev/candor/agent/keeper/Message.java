@@ -1,0 +1,135 @@
+package dev.candor.agent.keeper;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+
+/**
+ * One line on the keeper's socket or in its records: {@code KIND name=value ... .}, URL-encoded.
+ *
+ * <p>An agent must work with any older keeper, so kinds and fields are only ever added, both sides
+ * skip those that they do not know, and an agent relies on a new one only from the {@link #VERSION}
+ * that brought it.
+ */
+public final class Message {
+  public static final long VERSION = 1;
+
+  /** A line without it was torn. */
+  private static final String END = " .";
+
+  private final Kind kind;
+  private final Map<String, List<String>> fields = new LinkedHashMap<>();
+
+  /** What a message says. */
+  public enum Kind {
+    /** From the agent: a {@link Start}. */
+    START,
+    /** From the agent: id, cause, message, longest_grace. */
+    STOP,
+    /** From the agent: until when, since boot, the server replaces no attempt. */
+    LEASE,
+    /** From the agent: the server has committed this id's result. */
+    FORGET,
+    /** From the keeper: id, and folder once the program is loaded. */
+    RUNNING,
+    /** From the keeper: an {@link Ending}. */
+    ENDED,
+    /** From the keeper: version. It has now told of every attempt that it knows. */
+    READY
+  }
+
+  public Message(Kind kind) {
+    this.kind = kind;
+  }
+
+  static Optional<Message> parse(String line) {
+    if (!line.endsWith(END)) {
+      return Optional.empty();
+    }
+    try {
+      String[] words = line.split(" ", -1);
+      Message message = new Message(Kind.valueOf(words[0]));
+      for (int i = 1; i < words.length - 1; i++) {
+        String[] field = words[i].split("=", 2);
+        message.with(field[0], URLDecoder.decode(field[field.length - 1], StandardCharsets.UTF_8));
+      }
+      return Optional.of(message);
+    } catch (IllegalArgumentException unknown) {
+      return Optional.empty();
+    }
+  }
+
+  String line() {
+    StringBuilder line = new StringBuilder(kind.name());
+    fields.forEach(
+        (name, values) ->
+            values.forEach(
+                value ->
+                    line.append(' ').append(name).append('=').append(URLEncoder.encode(value, StandardCharsets.UTF_8))));
+    return line.append(END).toString();
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Adds a value, unless it is null. */
+  public Message with(String name, @Nullable Object value) {
+    if (value != null) {
+      fields.computeIfAbsent(name, _ -> new ArrayList<>(1)).add(value.toString());
+    }
+    return this;
+  }
+
+  Message withAll(String name, Collection<String> values) {
+    values.forEach(value -> with(name, value));
+    return this;
+  }
+
+  Message withPairs(String name, Map<String, String> pairs) {
+    pairs.forEach((key, value) -> with(name, key + "=" + value));
+    return this;
+  }
+
+  List<String> all(String name) {
+    return fields.getOrDefault(name, List.of());
+  }
+
+  SortedMap<String, String> pairs(String name) {
+    SortedMap<String, String> pairs = new TreeMap<>();
+    all(name).stream().map(pair -> pair.split("=", 2)).forEach(pair -> pairs.put(pair[0], pair[1]));
+    return pairs;
+  }
+
+  public @Nullable String find(String name) {
+    return all(name).isEmpty() ? null : all(name).getFirst();
+  }
+
+  <T> @Nullable T find(String name, Function<String, T> reader) {
+    String text = find(name);
+    return text == null ? null : reader.apply(text);
+  }
+
+  public String text(String name) {
+    return Objects.requireNonNullElse(find(name), "");
+  }
+
+  public long number(String name) {
+    return Objects.requireNonNullElse(find(name, Long::valueOf), 0L);
+  }
+
+  boolean flag(String name) {
+    return Boolean.parseBoolean(find(name));
+  }
+}

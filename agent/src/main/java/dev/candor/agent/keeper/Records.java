@@ -1,0 +1,106 @@
+package dev.candor.agent.keeper;
+
+import dev.candor.agent.disk.PrivateFiles;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.io.FileOutputStream;
+
+/**
+ * The last word on each attempt that the agent has not let go of, as a file of messages. A write
+ * outlasts a kill of the keeper at once, and a power cut within about a second.
+ */
+final class Records {
+  private static final int SPARE_LINES = 10_000;
+
+  private final Path file;
+  private final Map<String, Message> records = new LinkedHashMap<>();
+  private volatile FileOutputStream tail;
+  private volatile boolean unsynced;
+
+  /** Whether memory holds what the file lacks. */
+  private boolean behind;
+
+  private int lines;
+
+  Records(Path file) throws IOException {
+    this.file = file;
+    tail = new FileOutputStream(file.toFile(), true);
+    List<String> old = Files.readAllLines(file, StandardCharsets.ISO_8859_1);
+    old.forEach(line -> Message.parse(line).ifPresent(this::remember));
+    lines = old.size();
+  }
+
+  List<Message> all() {
+    return List.copyOf(records.values());
+  }
+
+  boolean knows(String id) {
+    return records.containsKey(id);
+  }
+
+  /** If the disk fails, the record is still remembered, and {@link #catchUp} writes it later. */
+  Optional<IOException> write(Message record) {
+    remember(record);
+    try {
+      // The line break goes first, so that a torn line cannot spoil the next.
+      tail.write(("\n" + record.line()).getBytes(StandardCharsets.UTF_8));
+      unsynced = true;
+    } catch (IOException e) {
+      behind = true;
+      return Optional.of(e);
+    }
+    if (++lines > SPARE_LINES + 2 * records.size()) {
+      rewrite();
+    }
+    return Optional.empty();
+  }
+
+  private void remember(Message record) {
+    if (record.kind() == Message.Kind.FORGET) {
+      records.remove(record.text("id"));
+    } else {
+      records.put(record.text("id"), record);
+    }
+  }
+
+  /** Returns whether the file now holds every record. */
+  boolean catchUp() {
+    if (behind) {
+      rewrite();
+    }
+    return !behind || records.isEmpty();
+  }
+
+  private void rewrite() {
+    lines = records.size();
+    try {
+      PrivateFiles.replace(
+          file, records.values().stream().map(Message::line).collect(Collectors.joining("\n")));
+      FileOutputStream old = tail;
+      tail = new FileOutputStream(file.toFile(), true);
+      behind = false;
+      old.close();
+    } catch (IOException e) {
+      behind = true;
+    }
+  }
+
+  /** For any thread. */
+  void sync() {
+    if (unsynced) {
+      unsynced = false;
+      try {
+        tail.getFD().sync();
+      } catch (IOException replacedOrFailing) {
+        unsynced = true;
+      }
+    }
+  }
+}

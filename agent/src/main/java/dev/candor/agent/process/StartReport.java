@@ -1,0 +1,46 @@
+package dev.candor.agent.process;
+
+import java.util.Objects;
+import java.util.Optional;
+/** What the {@link StartScript} wrote before it became the task, or gave up. */
+public record StartReport(String text) {
+  /** The one that the task runs in, if its program was loaded. */
+  public Optional<String> folder(Command command) {
+    return switch (text) {
+      case "0" -> Optional.of(command.folders().getFirst());
+      case "1" -> Optional.of(command.folders().getLast());
+      default -> Optional.empty();
+    };
+  }
+
+  /** Why the program was not loaded. */
+  public LaunchFailure failure(Command command, Exit exit) {
+    Account account = command.account();
+    String who = account == null ? "the agent's account" : account.name();
+    if (text.isEmpty() && account != null) {
+      return LaunchFailure.of(
+          "switch to the account",
+          who,
+          Objects.equals(exit.code(), 127)
+              ? "this node needs " + StartScript.SETPRIV + ", from util-linux"
+              : "the task's stderr says why");
+    }
+    return switch (text) {
+      case "c" -> new LaunchFailure("the task cannot enter its cgroup; its stderr says why");
+      case "-" ->
+          LaunchFailure.of(
+              "enter the folder",
+              command.folder(),
+              "no such folder on this node, or none that " + who + " may enter");
+      case "0127", "1127" ->
+          LaunchFailure.of(
+              "run",
+              command.program(),
+              "no such program%s, or its interpreter is missing"
+                  .formatted(command.program().contains("/") ? "" : " in the task's PATH"));
+      case "0126", "1126" ->
+          LaunchFailure.of("run", command.program(), "it is not a program that " + who + " may run");
+      default -> LaunchFailure.of("run", command.program(), "the task's stderr says why");
+    };
+  }
+}
