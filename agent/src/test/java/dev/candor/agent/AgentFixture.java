@@ -106,8 +106,16 @@ abstract class AgentFixture {
   }
 
   ProcessHandle keeper() {
+    return ProcessHandle.of(Long.parseLong(read(data().resolve("keeper/pid")).strip())).orElseThrow();
+  }
+
+  boolean hasCgroups() {
+    return server.hellos.getLast().node().abilities().notEnforced().isEmpty();
+  }
+
+  static String read(Path file) {
     try {
-      return ProcessHandle.of(Long.parseLong(Files.readString(data().resolve("keeper/pid")).strip())).orElseThrow();
+      return Files.readString(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

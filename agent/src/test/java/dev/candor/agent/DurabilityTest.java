@@ -37,7 +37,7 @@ class DurabilityTest extends AgentFixture {
     server.settle();
     server.goAway();
     Files.createFile(folder.resolve("go"));
-    Eventually.holds("two ends", () -> !isAlive(finisher) && journal().contains("timed_out"));
+    Eventually.holds("two ends", () -> !isAlive(finisher) && read(data().resolve("journal")).contains("timed_out"));
     server.running.clear();
     server.status = 0;
 
@@ -58,14 +58,6 @@ class DurabilityTest extends AgentFixture {
     assertThat(server.hellos.getLast().attempts())
         .containsExactlyInAnyOrder(finishes, continues, overruns);
     assertThat(warnings).singleElement().asString().contains("lost the server");
-  }
-
-  private String journal() {
-    try {
-      return Files.readString(data().resolve("journal"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private void restart() {

@@ -20,8 +20,6 @@ import java.nio.file.StandardOpenOption;
 
 /** One control group, which has a folder in each hierarchy that is used. With none it is inert. */
 public record Cgroup(Map<Controller, Path> folders) {
-  public static final Cgroup NONE = new Cgroup(Map.of());
-
   /** From {@link #words}. */
   public static Cgroup of(List<String> words) {
     Map<Controller, Path> folders = new EnumMap<>(Controller.class);

@@ -49,12 +49,20 @@ public final class Keeper {
       if (lock.tryLock() == null) {
         System.exit(NOT_NEEDED);
       }
-      Files.writeString(Path.of(PID), ProcessHandle.current().pid() + "\n");
+      announce();
       Records records = new Records(Path.of("records"));
       Leftovers.settle(records);
       Files.deleteIfExists(Path.of(SOCKET));
       door.bind(UnixDomainSocketAddress.of(SOCKET));
       new Keeper(records).serve(door);
+    }
+  }
+
+  private static void announce() {
+    try {
+      Files.writeString(Path.of(PID), ProcessHandle.current().pid() + "\n");
+    } catch (IOException full) {
+      // The results in the records must still reach the agent.
     }
   }
 
