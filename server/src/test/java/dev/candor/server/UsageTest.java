@@ -85,7 +85,9 @@ class UsageTest extends Running {
   void historyHasTheInputsAndNoSecrets() {
     ScriptedAgent agent = join(admin, "n1", "cpu=1");
     admin
-        .post("/v1/jobs?folder=/secret", "{name: open, command: secret, env: {A: secret}, workdir: secret}")
+        .post(
+            "/v1/jobs?folder=/secret",
+            "{name: open, command: secret, env: {A: secret}, workdir: secret}")
         .json();
     admin.post("/v1/jobs/1/cancel", "").json();
     agent.end(next(agent.stops).id(), Termination.CANCELLED);

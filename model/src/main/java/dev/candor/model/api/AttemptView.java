@@ -1,12 +1,12 @@
 package dev.candor.model.api;
 
-import java.util.List;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.candor.model.api;
 
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;
