@@ -1,40 +1,40 @@
 package dev.candor.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
 import dev.candor.agent.attempt.KeeperLink;
 import dev.candor.agent.cgroup.CgroupTree;
 import dev.candor.agent.container.Containers;
-import dev.candor.agent.disk.Entry;
-import dev.candor.agent.gpu.Gpus;
-import dev.candor.agent.hook.AccountPolicy;
-import dev.candor.agent.hook.Hooks;
-import dev.candor.agent.hook.Site;
-import dev.candor.agent.process.Account;
-import dev.candor.agent.process.Linux;
-import dev.candor.model.node.NodeAbilities;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.DataFolder;
+import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.Pruner;
 import dev.candor.agent.disk.ScratchSpace;
+import dev.candor.agent.gpu.Gpus;
+import dev.candor.agent.hook.AccountPolicy;
+import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.Site;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.Servers;
 import dev.candor.agent.loop.Loop;
+import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Linux;
+import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.text.Words;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -114,10 +114,20 @@ public final class Agent implements AutoCloseable {
 
     var policy = new AccountPolicy(Account.current(), options.anyUser(), Account::named);
     var site =
-        new Site(node.name(), policy, options.limits(), scratch, outputs, cgroups.root(), gpus, containers);
+        new Site(
+            node.name(),
+            policy,
+            options.limits(),
+            scratch,
+            outputs,
+            cgroups.root(),
+            gpus,
+            containers);
     Hooks hooks = own(new Hooks(site, journal, loop));
     Pruner pruner =
-        own(new Pruner(loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
+        own(
+            new Pruner(
+                loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
     Health health = new Health(loop, Files.getFileStore(data.path()));
     Attempts attempts = new Attempts(loop, journal, hooks, keeper, pruner, health);
     Link link = own(new Link(loop, servers, data, node, attempts, outputs, new Verdicts()));

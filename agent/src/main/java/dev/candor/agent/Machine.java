@@ -1,7 +1,7 @@
 package dev.candor.agent;
 
-import dev.candor.agent.gpu.Gpus;
 import com.sun.management.OperatingSystemMXBean;
+import dev.candor.agent.gpu.Gpus;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
@@ -20,7 +20,8 @@ final class Machine {
   private Machine() {}
 
   /** Throws IllegalArgumentException with a message for the operator. */
-  static NodeSpec describe(AgentOptions options, Gpus gpus, NodeAbilities abilities) throws IOException {
+  static NodeSpec describe(AgentOptions options, Gpus gpus, NodeAbilities abilities)
+      throws IOException {
     Resources detected =
         Resources.of(
             Map.of(

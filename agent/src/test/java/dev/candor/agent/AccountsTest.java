@@ -1,7 +1,5 @@
 package dev.candor.agent;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.process.Account;
@@ -9,6 +7,8 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage.Ended;
 import dev.candor.model.protocol.OutputStreamName;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -113,13 +113,18 @@ class AccountsTest extends AgentFixture {
   void othersCanReadNeitherItsOutputNorItsScratchFolder() throws IOException {
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     Files.setPosixFilePermissions(data(), PosixFilePermissions.fromString("rwxr-xr-x"));
-    AttemptId owner = server.launch(as(Task.shell("echo secret > file; echo $PWD/file $$; sleep 600")));
+    AttemptId owner =
+        server.launch(as(Task.shell("echo secret > file; echo $PWD/file $$; sleep 600")));
     String[] words = server.awaitLine(owner).split(" ", -1);
     Path output = data().resolve("output/" + owner + "/stdout.0");
     assertThat(List.of(output, Path.of(words[0]))).allMatch(Files::exists);
 
     for (String file : List.of(output.toString(), words[0], "/proc/" + words[1] + "/fd/1")) {
-      assertThat(server.run(Task.of("cat", file).env("LC_ALL", "C").by("nobody")).outcome().stderrTail())
+      assertThat(
+              server
+                  .run(Task.of("cat", file).env("LC_ALL", "C").by("nobody"))
+                  .outcome()
+                  .stderrTail())
           .contains("Permission denied");
     }
     server.stop(owner, Termination.CANCELLED, "done");

@@ -1,6 +1,5 @@
 package dev.candor.agent;
 
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -8,6 +7,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,7 +84,17 @@ abstract class AgentFixture {
 
   AgentOptions options(AgentLimits limits) {
     AgentOptions plain = options();
-    return new AgentOptions(plain.servers(), plain.token(), plain.data(), plain.name(), plain.resources(), plain.labels(), null, plain.tls(), false, limits);
+    return new AgentOptions(
+        plain.servers(),
+        plain.token(),
+        plain.data(),
+        plain.name(),
+        plain.resources(),
+        plain.labels(),
+        null,
+        plain.tls(),
+        false,
+        limits);
   }
 
   void connect() {
@@ -106,7 +116,8 @@ abstract class AgentFixture {
   }
 
   ProcessHandle keeper() {
-    return ProcessHandle.of(Long.parseLong(read(data().resolve("keeper/pid")).strip())).orElseThrow();
+    return ProcessHandle.of(Long.parseLong(read(data().resolve("keeper/pid")).strip()))
+        .orElseThrow();
   }
 
   boolean hasCgroups() {

@@ -1,26 +1,16 @@
 package dev.candor.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage.Ended;
-import dev.candor.model.protocol.AgentMessage.Running;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -37,7 +27,9 @@ class DurabilityTest extends AgentFixture {
     server.settle();
     server.goAway();
     Files.createFile(folder.resolve("go"));
-    Eventually.holds("two ends", () -> !isAlive(finisher) && read(data().resolve("journal")).contains("timed_out"));
+    Eventually.holds(
+        "two ends",
+        () -> !isAlive(finisher) && read(data().resolve("journal")).contains("timed_out"));
     server.running.clear();
     server.status = 0;
 

@@ -76,10 +76,12 @@ class EndsTest extends AgentFixture {
         (task, cause) -> {
           Outcome outcome = server.run(task.from(folder)).outcome();
           assertThat(outcome.message()).contains(cause);
-          assertThat(outcome).extracting(Outcome::termination, Outcome::exitCode, Outcome::usage)
-.containsExactly(Termination.LAUNCH_FAILED, null, Usage.UNMEASURED);
+          assertThat(outcome)
+              .extracting(Outcome::termination, Outcome::exitCode, Outcome::usage)
+              .containsExactly(Termination.LAUNCH_FAILED, null, Usage.UNMEASURED);
         });
-    Eventually.holds("no scratch folder", () -> data().resolve("scratch").toFile().list().length == 0);
+    Eventually.holds(
+        "no scratch folder", () -> data().resolve("scratch").toFile().list().length == 0);
     assertThat(server.fault).isNull();
     assertThat(warnings).isEmpty();
   }

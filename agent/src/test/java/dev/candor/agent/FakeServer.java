@@ -122,7 +122,9 @@ final class FakeServer implements AutoCloseable {
   }
 
   synchronized void order(List<Launch> launch, List<StopOrder> stop, List<AttemptId> committed) {
-    send(new Orders(cluster, epoch, ++sequence, 50, nodeTimeoutMillis, heard, launch, stop, committed));
+    send(
+        new Orders(
+            cluster, epoch, ++sequence, 50, nodeTimeoutMillis, heard, launch, stop, committed));
   }
 
   AttemptId launch(Task task) {

@@ -1,18 +1,19 @@
 package dev.candor.agent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.protocol.AgentMessage.Output;
 import dev.candor.model.protocol.OutputStreamName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.candor.model.protocol.AgentMessage.Output;
-import java.util.Base64;
 
 /** A node that cannot work says so, and comes back by itself. */
 class FaultsTest extends AgentFixture {
@@ -23,7 +24,8 @@ class FaultsTest extends AgentFixture {
     Files.delete(scratch);
     Files.createFile(scratch);
 
-    assertThat(server.run(Task.of("true")).outcome().termination()).isEqualTo(Termination.LAUNCH_FAILED);
+    assertThat(server.run(Task.of("true")).outcome().termination())
+        .isEqualTo(Termination.LAUNCH_FAILED);
     Eventually.holds("the fault", () -> server.fault != null);
     assertThat(server.fault).contains("cannot start even a trial task", scratch.toString());
     Files.delete(scratch);
@@ -36,10 +38,13 @@ class FaultsTest extends AgentFixture {
   @Test
   void aFullDiskLosesNoResultEvenAcrossARestart() throws Exception {
     Files.createDirectory(data());
-    Needs.that(succeeds("mount", "-t", "tmpfs", "-o", "size=8m", "none", data().toString()), "the right to mount");
+    Needs.that(
+        succeeds("mount", "-t", "tmpfs", "-o", "size=8m", "none", data().toString()),
+        "the right to mount");
     try {
       connect();
-      String script = "echo ready; until [ -e go ]; do sleep 0.05; done; seq 20000; seq 500 >&2; exit 3";
+      String script =
+          "echo ready; until [ -e go ]; do sleep 0.05; done; seq 20000; seq 500 >&2; exit 3";
       List<Task> tasks = Stream.generate(() -> Task.shell(script).from(folder)).limit(5).toList();
       tasks.forEach(task -> server.awaitLine(server.launch(task)));
       assertThat(succeeds("cp", "/dev/zero", data().resolve("filler").toString())).isFalse();
@@ -59,12 +64,16 @@ class FaultsTest extends AgentFixture {
         assertThat(outcome.stderrTail()).endsWith("500\n");
       }
       AttemptId id = tasks.getFirst().id;
-      int kept = Base64.getDecoder().decode(server.read(id, OutputStreamName.STDOUT, 0, 200_000).base64()).length;
+      int kept =
+          Base64.getDecoder()
+              .decode(server.read(id, OutputStreamName.STDOUT, 0, 200_000).base64())
+              .length;
       Output rest = server.read(id, OutputStreamName.STDOUT, kept, 200_000);
       assertThat(kept + rest.dropped()).isEqualTo("ready\n".length() + 108_894);
       Files.delete(data().resolve("filler"));
       Eventually.holds("the return", () -> server.fault == null);
-      assertThat(server.run(Task.of("true")).outcome().termination()).isEqualTo(Termination.SUCCEEDED);
+      assertThat(server.run(Task.of("true")).outcome().termination())
+          .isEqualTo(Termination.SUCCEEDED);
       assertThat(errors).allMatch(error -> error.contains("out of service"));
       errors.clear();
     } finally {

@@ -1,25 +1,27 @@
 package dev.candor.agent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.process.ProcessTable;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.protocol.AgentMessage.Ended;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import dev.candor.model.protocol.AgentMessage.Ended;
 
 /** Tasks outlive their agent, and never their keeper. */
 class KeeperTest extends AgentFixture {
   private static final String UNTIL_GO = "echo $$; until [ -e go ]; do sleep 0.05; done; ";
-  private static final String ESCAPES = "setsid sh -c 'trap \"\" TERM; echo $$; exec sleep 600' & wait";
+  private static final String ESCAPES =
+      "setsid sh -c 'trap \"\" TERM; echo $$; exec sleep 600' & wait";
 
   /** Too deep for the path of a Unix socket. */
   @Override
@@ -39,14 +41,21 @@ class KeeperTest extends AgentFixture {
       assertThat(server.stdout(server.run(Task.of("env").env("WORD", "é日")).id()))
           .contains("WORD=é日", "LC_ALL=C")
           .doesNotContain(FakeServer.TOKEN);
-      assertThat(Path.of("/proc/" + keeper().pid() + "/environ")).content().doesNotContain(FakeServer.TOKEN);
-      pids = Stream.of(exits, signaled, stays).map(task -> server.awaitLine(server.launch(task))).toList();
+      assertThat(Path.of("/proc/" + keeper().pid() + "/environ"))
+          .content()
+          .doesNotContain(FakeServer.TOKEN);
+      pids =
+          Stream.of(exits, signaled, stays)
+              .map(task -> server.awaitLine(server.launch(task)))
+              .toList();
       assertThatThrownBy(() -> Agent.start(options())).hasMessageContaining("another agent");
     } finally {
       first.destroyForcibly().waitFor();
     }
     Files.createFile(folder.resolve("go"));
-    Eventually.holds("two ends", () -> pids.subList(0, 2).stream().noneMatch(pid -> Files.exists(Path.of("/proc", pid))));
+    Eventually.holds(
+        "two ends",
+        () -> pids.subList(0, 2).stream().noneMatch(pid -> Files.exists(Path.of("/proc", pid))));
     Eventually.holds("their records", () -> records().split("ENDED", -1).length == 4);
     long recorded = System.currentTimeMillis();
     Thread.sleep(200);
@@ -56,14 +65,17 @@ class KeeperTest extends AgentFixture {
     Ended end = server.awaitEnd(exits.id);
     assertThat(List.of(end.outcome(), server.awaitEnd(signaled.id).outcome()))
         .extracting(Outcome::termination, Outcome::exitCode, Outcome::signal, Outcome::stderrTail)
-        .containsExactly(tuple(Termination.FAILED, 137, null, "oh\n"), tuple(Termination.SIGNALED, null, 9, null));
+        .containsExactly(
+            tuple(Termination.FAILED, 137, null, "oh\n"),
+            tuple(Termination.SIGNALED, null, 9, null));
     assertThat(end.ageMillis()).isGreaterThanOrEqualTo(away);
     assertThat(isAlive(pids.getLast())).isTrue();
     ProcessHandle inherited = keeper();
     server.stop(stays.id, Termination.CANCELLED, "enough");
     assertThat(server.awaitEnd(stays.id).outcome().signal()).isEqualTo(15);
     Eventually.holds("the old keeper to make way", () -> !isAlive(Long.toString(inherited.pid())));
-    assertThat(server.run(Task.of("true")).outcome().termination()).isEqualTo(Termination.SUCCEEDED);
+    assertThat(server.run(Task.of("true")).outcome().termination())
+        .isEqualTo(Termination.SUCCEEDED);
     assertThat(warnings).isEmpty();
   }
 
@@ -75,7 +87,8 @@ class KeeperTest extends AgentFixture {
   void limitsAndStopsHoldWithNoAgentAndThenTheKeeperEnds() {
     connect();
     AttemptId stubborn =
-        server.launch(Task.shell("trap 'echo asked' TERM; echo; while :; do sleep 0.05; done").grace(3_000));
+        server.launch(
+            Task.shell("trap 'echo asked' TERM; echo; while :; do sleep 0.05; done").grace(3_000));
     server.awaitLine(stubborn);
     AttemptId overruns = server.launch(Task.of("sleep", "600").timeLimit(3_000));
     server.stop(stubborn, Termination.PREEMPTED, "make room");
@@ -124,7 +137,8 @@ class KeeperTest extends AgentFixture {
     assertThat(isAlive(escaped)).isFalse();
     assertThat(outcome.termination()).isEqualTo(Termination.NODE_LOST);
     assertThat(outcome.message()).contains("keeper process died");
-    assertThat(server.run(Task.of("true")).outcome().termination()).isEqualTo(Termination.SUCCEEDED);
+    assertThat(server.run(Task.of("true")).outcome().termination())
+        .isEqualTo(Termination.SUCCEEDED);
     assertThat(warnings).singleElement().asString().contains("keeper process died");
   }
 
@@ -142,11 +156,13 @@ class KeeperTest extends AgentFixture {
   }
 
   @Test
-  void anOlderBootLosesItsAttemptsSparesStrangersAndWhatNeverBeganIsLaunchedAgain() throws Exception {
+  void anOlderBootLosesItsAttemptsSparesStrangersAndWhatNeverBeganIsLaunchedAgain()
+      throws Exception {
     Process stranger = new ProcessBuilder("setsid", "sleep", "600").start();
     try {
       String boot = ProcessTable.boot();
-      long ticks = Long.parseLong(read(Path.of("/proc/" + stranger.pid() + "/stat")).split(" ", -1)[21]);
+      long ticks =
+          Long.parseLong(read(Path.of("/proc/" + stranger.pid() + "/stat")).split(" ", -1)[21]);
       Task reused = Task.of("true");
       Task rebooted = Task.of("true");
       Task unrecorded = Task.of("true");
@@ -156,7 +172,9 @@ class KeeperTest extends AgentFixture {
           Files.createDirectories(data().resolve("keeper")).resolve("records"),
           running.formatted(reused.id, boot, stranger.pid(), ticks - 1)
               + running.formatted(rebooted.id, "earlier", stranger.pid(), ticks)
-              + "NOVELTY id=1 .\nENDED id=" + rebooted.id + " cod\0\0");
+              + "NOVELTY id=1 .\nENDED id="
+              + rebooted.id
+              + " cod\0\0");
       try (Journal journal = new Journal(data())) {
         for (Task task : List.of(reused, rebooted, unrecorded, neverBegan)) {
           String its = List.of(reused, neverBegan).contains(task) ? boot : "earlier";
@@ -165,7 +183,9 @@ class KeeperTest extends AgentFixture {
       }
       connect();
 
-      assertThat(Stream.of(reused, rebooted, unrecorded).map(task -> server.awaitEnd(task.id).outcome().message()))
+      assertThat(
+              Stream.of(reused, rebooted, unrecorded)
+                  .map(task -> server.awaitEnd(task.id).outcome().message()))
           .containsExactly(
               "the node's keeper process died, so whatever was left of the task was killed",
               "the machine restarted before the task's end was recorded",
@@ -181,7 +201,8 @@ class KeeperTest extends AgentFixture {
   @Test
   void onDisconnectStopKillsOnlyThatTaskEvenWithNoAgent() {
     connect();
-    AttemptId stops = server.launch(Task.shell("trap '' TERM; echo $$; sleep 600").stoppingOnDisconnect());
+    AttemptId stops =
+        server.launch(Task.shell("trap '' TERM; echo $$; sleep 600").stoppingOnDisconnect());
     AttemptId keeps = server.launch(Task.shell("echo $$; sleep 600"));
     List<String> pids = List.of(server.awaitLine(stops), server.awaitLine(keeps));
     server.goAway();

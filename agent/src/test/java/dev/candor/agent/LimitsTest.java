@@ -1,5 +1,8 @@
 package dev.candor.agent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
@@ -7,15 +10,13 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.protocol.AgentMessage.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-import dev.candor.model.protocol.AgentMessage.Running;
 
 /** With cgroups, a task is held to its request, measured, and killed whole. */
 class LimitsTest extends AgentFixture {
@@ -50,7 +51,9 @@ class LimitsTest extends AgentFixture {
   @Test
   void theFirstOfAStopAndALackOfMemoryIsTheCause() {
     List<Task> tasks =
-        Stream.of("trap '" + GREEDY + "; exit' TERM; echo; while :; do sleep 0.05; done", GREEDY + "; echo; sleep 600")
+        Stream.of(
+                "trap '" + GREEDY + "; exit' TERM; echo; while :; do sleep 0.05; done",
+                GREEDY + "; echo; sleep 600")
             .map(script -> Task.shell(script).asking("memory=64Mi"))
             .toList();
     for (Task task : tasks) {
@@ -65,7 +68,9 @@ class LimitsTest extends AgentFixture {
   @Test
   void measuresWhileItRunsAndAtItsEnd() {
     AttemptId id =
-        server.launch(Task.shell("dd if=/dev/zero of=/dev/null bs=32M count=1; sleep 600").asking("cpu=2,memory=1Gi"));
+        server.launch(
+            Task.shell("dd if=/dev/zero of=/dev/null bs=32M count=1; sleep 600")
+                .asking("cpu=2,memory=1Gi"));
     Eventually.holds(
         "its peak",
         () ->
@@ -96,7 +101,9 @@ class LimitsTest extends AgentFixture {
     String worker = "trap 'echo asked' TERM; echo $$; while :; do sleep 0.05; done";
     AttemptId id =
         server.launch(
-            Task.shell("(env -i /usr/bin/setsid sh -c \"$WORKER\" &); sleep 600").env("WORKER", worker).grace(2_000));
+            Task.shell("(env -i /usr/bin/setsid sh -c \"$WORKER\" &); sleep 600")
+                .env("WORKER", worker)
+                .grace(2_000));
     String escaped = server.awaitLine(id);
     Cgroup cgroup;
     try (Journal journal = new Journal(data())) {

@@ -1,16 +1,17 @@
 package dev.candor.agent;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.agent.process.Account;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
 
 /** As for an ordinary user on a laptop. Root gets there by hiding the cgroups from the agent. */
 class NoCgroupsTest extends AgentFixture {
@@ -20,7 +21,14 @@ class NoCgroupsTest extends AgentFixture {
   void start() throws IOException {
     String[] prefix =
         Account.current().isRoot()
-            ? new String[] {"unshare", "--mount", "sh", "-c", "mount -t tmpfs none /sys/fs/cgroup && exec \"$@\"", "sh"}
+            ? new String[] {
+              "unshare",
+              "--mount",
+              "sh",
+              "-c",
+              "mount -t tmpfs none /sys/fs/cgroup && exec \"$@\"",
+              "sh"
+            }
             : new String[0];
     standalone = Standalone.start(server, data(), folder.resolve("log"), prefix);
     Eventually.holds("the agent", () -> !server.hellos.isEmpty() || !standalone.isAlive());

@@ -1,12 +1,12 @@
 package dev.candor.agent;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.net.URI;
 
 /** An agent in a process of its own, which can be killed. */
 final class Standalone {
@@ -17,7 +17,8 @@ final class Standalone {
    *
    * @param prefix a command that runs it
    */
-  static Process start(FakeServer server, Path data, Path log, String... prefix) throws IOException {
+  static Process start(FakeServer server, Path data, Path log, String... prefix)
+      throws IOException {
     List<String> command = new ArrayList<>(List.of(prefix));
     Collections.addAll(
         command,
@@ -31,7 +32,8 @@ final class Standalone {
         Standalone.class.getName(),
         server.address().toString(),
         data.toString());
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().putAll(Map.of("LC_ALL", "C", "CANDOR_TOKEN", FakeServer.TOKEN));
     return builder.start();
   }
@@ -41,7 +43,10 @@ final class Standalone {
     try (Agent _ =
         Agent.start(
             AgentFixture.options(
-                List.of(URI.create(arguments[0])), System.getenv("CANDOR_TOKEN"), Path.of(arguments[1]), false))) {
+                List.of(URI.create(arguments[0])),
+                System.getenv("CANDOR_TOKEN"),
+                Path.of(arguments[1]),
+                false))) {
       System.in.readAllBytes();
     }
   }

@@ -130,7 +130,8 @@ class SurroundingsTest extends AgentFixture {
     assertThat(server.read(id, OutputStreamName.STDOUT, Long.MAX_VALUE, 3))
         .isEqualTo(new Output(7, "", null));
     assertThat(server.read(id, OutputStreamName.STDOUT, -1, 3).error()).contains("negative");
-    assertThat(server.read(Task.of("not launched").id, OutputStreamName.STDOUT, 0, 3).unknown()).isTrue();
+    assertThat(server.read(Task.of("not launched").id, OutputStreamName.STDOUT, 0, 3).unknown())
+        .isTrue();
   }
 
   @Test

@@ -1,12 +1,13 @@
 package dev.candor.agent.attempt;
 
-import dev.candor.agent.keeper.Ending;
+import dev.candor.agent.attempt.LiveAttempt.Stage;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Pruner;
 import dev.candor.agent.hook.Hooks;
 import dev.candor.agent.keeper.Cause;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Leftovers;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Start;
@@ -17,7 +18,10 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.AgentMessage.Report;
 import dev.candor.model.protocol.Launch;
+import dev.candor.model.protocol.ServerMessage.Orders;
+import dev.candor.model.protocol.ServerMessage.StopOrder;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,10 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.candor.agent.attempt.LiveAttempt.Stage;
-import dev.candor.model.protocol.AgentMessage.Report;
-import dev.candor.model.protocol.ServerMessage.Orders;
-import dev.candor.model.protocol.ServerMessage.StopOrder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +41,8 @@ import org.slf4j.LoggerFactory;
 public final class Attempts {
   private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
   private static final long FIRST_LOOK_MILLIS = 500;
-  private static final Cause NOT_KEPT = Cause.lost("the node's keeper process has no record of the task");
+  private static final Cause NOT_KEPT =
+      Cause.lost("the node's keeper process has no record of the task");
 
   private final Loop loop;
   private final Journal journal;
@@ -59,7 +60,8 @@ public final class Attempts {
   private @Nullable Long leaseEnd;
   private boolean takesLaunches = true;
 
-  public Attempts(Loop loop, Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health) {
+  public Attempts(
+      Loop loop, Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health) {
     this.loop = loop;
     this.journal = journal;
     this.hooks = hooks;
@@ -99,7 +101,9 @@ public final class Attempts {
 
   /** All that run, or whose results are not committed. */
   public List<AttemptId> known() {
-    return Stream.concat(live.keySet().stream(), results.ids()).filter(id -> !Health.isTrial(id)).toList();
+    return Stream.concat(live.keySet().stream(), results.ids())
+        .filter(id -> !Health.isTrial(id))
+        .toList();
   }
 
   public boolean hasTraceOf(AttemptId id) {
@@ -115,7 +119,11 @@ public final class Attempts {
     return withdrawing == 0
         && !results.anyIsReleasing()
         && live.values().stream()
-            .allMatch(attempt -> attempt.stage == Stage.KEPT && attempt.start == null && !Health.isTrial(attempt.id()));
+            .allMatch(
+                attempt ->
+                    attempt.stage == Stage.KEPT
+                        && attempt.start == null
+                        && !Health.isTrial(attempt.id()));
   }
 
   public boolean awaitsCommit() {
@@ -148,7 +156,8 @@ public final class Attempts {
   public void shutDown(long longestGraceMillis) {
     takeNoMore();
     results.expectGoodbye();
-    live.values().forEach(attempt -> stop(attempt, Cause.lost(AgentMessage.GOODBYE), longestGraceMillis));
+    live.values()
+        .forEach(attempt -> stop(attempt, Cause.lost(AgentMessage.GOODBYE), longestGraceMillis));
   }
 
   /** Writes every entry before any hook runs, so that one sync covers them all. */
@@ -196,7 +205,9 @@ public final class Attempts {
   private void unlaunched(LiveAttempt attempt, String message) {
     conclude(
         attempt,
-        Ending.of(attempt.id().toString(), Objects.requireNonNullElse(attempt.stop, Cause.unlaunched(message))));
+        Ending.of(
+            attempt.id().toString(),
+            Objects.requireNonNullElse(attempt.stop, Cause.unlaunched(message))));
   }
 
   private void stop(StopOrder order) {
@@ -208,7 +219,9 @@ public final class Attempts {
           order.termination() == Termination.NODE_LOST ? 0 : Long.MAX_VALUE);
     } else if (!hasTraceOf(order.id())) {
       Outcome outcome = Outcome.of(order.termination(), order.message());
-      results.add(new Entry.Result(order.id(), outcome, null, System.currentTimeMillis(), null, List.of()), false);
+      results.add(
+          new Entry.Result(order.id(), outcome, null, System.currentTimeMillis(), null, List.of()),
+          false);
     }
   }
 
@@ -232,7 +245,12 @@ public final class Attempts {
           live.remove(attempt.id());
           results.add(
               new Entry.Result(
-                  attempt.id(), outcome, ending.folder(), ending.at(), attempt.checkpointAt, accepted.cgroup()),
+                  attempt.id(),
+                  outcome,
+                  ending.folder(),
+                  ending.at(),
+                  attempt.checkpointAt,
+                  accepted.cgroup()),
               accepted.container());
           if (outcome.termination() == Termination.LAUNCH_FAILED) {
             health.suspect(attempt.switchesAccount);

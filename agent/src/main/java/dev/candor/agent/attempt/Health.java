@@ -1,6 +1,5 @@
 package dev.candor.agent.attempt;
 
-import java.util.Optional;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
@@ -12,15 +11,16 @@ import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
+import java.nio.file.FileStore;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.FileStore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -104,7 +104,12 @@ public final class Health {
     asAnotherAccount |= switching;
     if (!trialIsDue) {
       trialIsDue = true;
-      loop.after(Math.clamp(lastTrial + BETWEEN_TRIALS_MILLIS - System.currentTimeMillis(), 0, BETWEEN_TRIALS_MILLIS), this::startTrial);
+      loop.after(
+          Math.clamp(
+              lastTrial + BETWEEN_TRIALS_MILLIS - System.currentTimeMillis(),
+              0,
+              BETWEEN_TRIALS_MILLIS),
+          this::startTrial);
     }
   }
 

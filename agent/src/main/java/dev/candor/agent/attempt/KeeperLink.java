@@ -1,30 +1,30 @@
 package dev.candor.agent.attempt;
 
-import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.PrivateFiles;
 import dev.candor.agent.keeper.Channel;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Keeper;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,7 +113,8 @@ public final class KeeperLink implements AutoCloseable {
   private Optional<SocketChannel> knock() throws IOException {
     SocketChannel socket = SocketChannel.open(StandardProtocolFamily.UNIX);
     try {
-      Linux.withShortPath(folder, path -> socket.connect(UnixDomainSocketAddress.of(path.resolve(Keeper.SOCKET))));
+      Linux.withShortPath(
+          folder, path -> socket.connect(UnixDomainSocketAddress.of(path.resolve(Keeper.SOCKET))));
       return Optional.of(socket);
     } catch (IOException nobodyThere) {
       socket.close();
@@ -127,7 +128,10 @@ public final class KeeperLink implements AutoCloseable {
       return;
     }
     process = null;
-    if (last != null && connection == null && last.exitValue() != 0 && last.exitValue() != Keeper.NOT_NEEDED) {
+    if (last != null
+        && connection == null
+        && last.exitValue() != 0
+        && last.exitValue() != Keeper.NOT_NEEDED) {
       throw new IOException("see " + folder.resolve(KeeperProcess.LOG));
     }
     connection = null;

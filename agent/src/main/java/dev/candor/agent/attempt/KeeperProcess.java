@@ -3,15 +3,15 @@ package dev.candor.agent.attempt;
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.keeper.Keeper;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Starts a keeper. */
 final class KeeperProcess {
@@ -23,7 +23,8 @@ final class KeeperProcess {
   /** Empty if one already has the folder. */
   static Optional<Process> start(Path folder) throws IOException {
     try (FileChannel file =
-            FileChannel.open(folder.resolve(Keeper.LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            FileChannel.open(
+                folder.resolve(Keeper.LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         FileLock lock = file.tryLock()) {
       if (lock == null) {
         return Optional.empty();
@@ -64,7 +65,9 @@ final class KeeperProcess {
     } catch (URISyntaxException e) {
       throw new IOException(e);
     }
-    if (Files.isRegularFile(source) && Files.isRegularFile(copy) && Files.mismatch(source, copy) < 0) {
+    if (Files.isRegularFile(source)
+        && Files.isRegularFile(copy)
+        && Files.mismatch(source, copy) < 0) {
       return;
     }
     Trees.delete(copy);

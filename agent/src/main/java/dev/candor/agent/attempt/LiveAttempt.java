@@ -1,5 +1,7 @@
 package dev.candor.agent.attempt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.Hooks;
 import dev.candor.agent.keeper.Cause;
@@ -9,7 +11,7 @@ import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** An attempt between its order and its outcome. The loop alone touches it. */
 final class LiveAttempt {
   final Entry.Accepted accepted;
@@ -74,6 +76,10 @@ final class LiveAttempt {
   }
 
   Message stopMessage() {
-    return requireNonNull(stop).addTo(new Message(Message.Kind.STOP).with("id", id()).with("longest_grace", longestGraceMillis));
+    return requireNonNull(stop)
+        .addTo(
+            new Message(Message.Kind.STOP)
+                .with("id", id())
+                .with("longest_grace", longestGraceMillis));
   }
 }

@@ -1,9 +1,14 @@
 package dev.candor.agent.attempt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
+import dev.candor.model.protocol.AgentMessage.Ended;
+import dev.candor.model.protocol.AgentMessage.Report;
+import dev.candor.model.protocol.AgentMessage.Running;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -11,10 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import dev.candor.model.protocol.AgentMessage.Ended;
-import dev.candor.model.protocol.AgentMessage.Report;
-import dev.candor.model.protocol.AgentMessage.Running;
 
 /** What the server has yet to hear. Only the latest word on each attempt counts. */
 final class News {
@@ -65,19 +66,35 @@ final class News {
       Entry.Result result = results.next();
       Outcome outcome = result.outcome();
       ends.add(
-          new Ended(result.id(), outcome, result.workdir(), millisSince(result.endedAt()), age(result.checkpointAt())));
-      size += ENTRY_CHARACTERS + outcome.message().length() + length(outcome.stderrTail()) + length(result.workdir());
+          new Ended(
+              result.id(),
+              outcome,
+              result.workdir(),
+              millisSince(result.endedAt()),
+              age(result.checkpointAt())));
+      size +=
+          ENTRY_CHARACTERS
+              + outcome.message().length()
+              + length(outcome.stderrTail())
+              + length(result.workdir());
     }
     for (Iterator<LiveAttempt> attempts = running.values().iterator();
         attempts.hasNext() && size < REPORT_CHARACTERS;
         attempts.remove()) {
       LiveAttempt attempt = attempts.next();
-      starts.add(new Running(attempt.id(), requireNonNull(attempt.workdir), age(attempt.checkpointAt), attempt.usage));
+      starts.add(
+          new Running(
+              attempt.id(),
+              requireNonNull(attempt.workdir),
+              age(attempt.checkpointAt),
+              attempt.usage));
       size += ENTRY_CHARACTERS + length(attempt.workdir);
     }
     boolean any = size > 0 || faultChanged;
     faultChanged = false;
-    return any ? Optional.of(new Report(starts, ends, fault, Linux.millisSinceBoot())) : Optional.empty();
+    return any
+        ? Optional.of(new Report(starts, ends, fault, Linux.millisSinceBoot()))
+        : Optional.empty();
   }
 
   private static int length(@Nullable String text) {

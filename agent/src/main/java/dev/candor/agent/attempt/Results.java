@@ -37,7 +37,8 @@ final class Results {
 
   private record Released(Entry.Result result, long bytes) {}
 
-  Results(Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health, News news) {
+  Results(
+      Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health, News news) {
     this.journal = journal;
     this.hooks = hooks;
     this.keeper = keeper;

@@ -1,22 +1,22 @@
 package dev.candor.agent.cgroup;
 
-import java.util.HashMap;
+import dev.candor.agent.process.Signal;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import dev.candor.agent.process.Signal;
-import java.io.File;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.StandardOpenOption;
 
 /** One control group, which has a folder in each hierarchy that is used. With none it is inert. */
 public record Cgroup(Map<Controller, Path> folders) {
@@ -116,7 +116,8 @@ public record Cgroup(Map<Controller, Path> folders) {
 
   private static void collect(Path folder, List<Integer> members) {
     try {
-      Files.readAllLines(folder.resolve("cgroup.procs")).forEach(pid -> members.add(Integer.valueOf(pid)));
+      Files.readAllLines(folder.resolve("cgroup.procs"))
+          .forEach(pid -> members.add(Integer.valueOf(pid)));
       beneath(folder).forEach(inner -> collect(inner, members));
     } catch (IOException removed) {
       // Only an empty cgroup can be.

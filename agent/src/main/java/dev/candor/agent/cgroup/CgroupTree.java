@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** The cgroup that holds those of all attempts. It lies beneath the agent's own. */
 public final class CgroupTree implements AutoCloseable {
   /** Where the agent and its keeper go, since in v2 only a leaf may hold processes. */
@@ -105,7 +106,9 @@ public final class CgroupTree implements AutoCloseable {
   }
 
   private static List<String> words(Path file) throws IOException {
-    return Stream.of(Files.readString(file).split("\\s+", -1)).filter(word -> !word.isEmpty()).toList();
+    return Stream.of(Files.readString(file).split("\\s+", -1))
+        .filter(word -> !word.isEmpty())
+        .toList();
   }
 
   public Cgroup root() {
@@ -114,7 +117,8 @@ public final class CgroupTree implements AutoCloseable {
 
   /** What tasks are not held to. */
   public List<String> notEnforced() {
-    Set<String> held = folders.keySet().stream().map(Controller::kernelName).collect(Collectors.toSet());
+    Set<String> held =
+        folders.keySet().stream().map(Controller::kernelName).collect(Collectors.toSet());
     return V2.stream()
         .map(Controller::kernelName)
         .filter(name -> !held.contains(name))

@@ -1,6 +1,7 @@
 package dev.candor.agent.cgroup;
 
 import java.util.Locale;
+
 /** What one folder of a cgroup can do. In v2 all share a folder; in v1 each may have its own. */
 public enum Controller {
   /** Any v2 cgroup: it can be killed whole, and counts cpu time. */

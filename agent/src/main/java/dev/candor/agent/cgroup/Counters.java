@@ -1,6 +1,7 @@
 package dev.candor.agent.cgroup;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * What the kernel has counted for a cgroup. Null means not measured.
  *

@@ -1,11 +1,5 @@
 package dev.candor.agent.cgroup;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import static dev.candor.agent.cgroup.Controller.CPUACCT_V1;
 import static dev.candor.agent.cgroup.Controller.CPU_V1;
 import static dev.candor.agent.cgroup.Controller.CPU_V2;
@@ -14,6 +8,13 @@ import static dev.candor.agent.cgroup.Controller.MEMORY_V2;
 import static dev.candor.agent.cgroup.Controller.PIDS_V1;
 import static dev.candor.agent.cgroup.Controller.PIDS_V2;
 import static dev.candor.agent.cgroup.Controller.UNIFIED;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a cgroup's counters. */
 record Meter(Map<Controller, Path> folders) {
@@ -32,7 +33,8 @@ record Meter(Map<Controller, Path> folders) {
             number(MEMORY_V1, "memory.max_usage_in_bytes", "")),
         kills,
         kills > 0 && reachedMemoryLimit(),
-        count(ifOffered(PIDS_V2, "pids.events", "max "), ifOffered(PIDS_V1, "pids.events", "max ")));
+        count(
+            ifOffered(PIDS_V2, "pids.events", "max "), ifOffered(PIDS_V1, "pids.events", "max ")));
   }
 
   long memoryKills() throws IOException {
@@ -78,7 +80,8 @@ record Meter(Map<Controller, Path> folders) {
     for (String line : Files.readString(folder.resolve(file)).split("\n", -1)) {
       if (line.startsWith(label)) {
         try {
-          return Long.valueOf(line.substring(1 + Math.max(line.lastIndexOf(' '), line.lastIndexOf('='))));
+          return Long.valueOf(
+              line.substring(1 + Math.max(line.lastIndexOf(' '), line.lastIndexOf('='))));
         } catch (NumberFormatException e) {
           throw new IOException(folder.resolve(file) + " holds no number", e);
         }

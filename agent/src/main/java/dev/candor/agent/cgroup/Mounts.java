@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /** Finds the folders of a process's own cgroups. */
 final class Mounts {
   private Mounts() {}
@@ -29,7 +30,9 @@ final class Mounts {
             : controller == Controller.UNIFIED && fields[1].isEmpty()) {
           mounts.stream()
               .flatMap(mount -> folder(mount, controller, Path.of(fields[2])).stream())
-              .filter(folder -> Files.isWritable(folder) && Files.isWritable(folder.resolve("cgroup.procs")))
+              .filter(
+                  folder ->
+                      Files.isWritable(folder) && Files.isWritable(folder.resolve("cgroup.procs")))
               .findFirst()
               .ifPresent(folder -> found.put(controller, folder));
         }

@@ -1,9 +1,9 @@
 package dev.candor.agent.disk;
 
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -1,10 +1,10 @@
 package dev.candor.agent.disk;
 
-import java.util.List;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One line of the journal: where an attempt stands. Its last line is all that counts. */

@@ -1,11 +1,11 @@
 package dev.candor.agent.disk;
 
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.text.Json;
+import java.io.BufferedReader;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,9 +19,8 @@ import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 
 /**
- * The attempts that the node has any trace of, as a file of JSON lines. A write
- * outlasts a kill of the agent at once, and a power cut after the next {@link #sync}. One thread
- * writes; any may sync.
+ * The attempts that the node has any trace of, as a file of JSON lines. A write outlasts a kill of
+ * the agent at once, and a power cut after the next {@link #sync}. One thread writes; any may sync.
  */
 public final class Journal implements AutoCloseable {
   private static final int SPARE_LINES = 10_000;
@@ -39,7 +38,8 @@ public final class Journal implements AutoCloseable {
       PrivateFiles.replace(file, "");
     }
     try (var reader =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
+        new BufferedReader(
+            new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
       reader.lines().flatMap(Journal::parse).forEach(this::remember);
     }
     tail = new FileOutputStream(file.toFile(), true);

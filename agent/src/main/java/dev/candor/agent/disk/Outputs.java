@@ -4,13 +4,13 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.protocol.OutputStreamName;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
 
 /**
  * What the attempts wrote. The keeper gives each that writes anything a folder of files named
@@ -48,7 +48,8 @@ public final class Outputs {
         position = Math.max(position, start);
         if (position - start < file.size()) {
           byte[] more =
-              Channels.newInputStream(file.position(position - start)).readNBytes(limit - bytes.size());
+              Channels.newInputStream(file.position(position - start))
+                  .readNBytes(limit - bytes.size());
           bytes.write(more);
           position += more.length;
         }

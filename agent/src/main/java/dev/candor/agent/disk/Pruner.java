@@ -101,7 +101,10 @@ public final class Pruner implements AutoCloseable {
       loop.post(() -> forget(id));
     } catch (IOException e) {
       if (!warned) {
-        LOG.warn("cannot delete the files of attempt {} ({}); the agent's next start will try again", id, Causes.of(e));
+        LOG.warn(
+            "cannot delete the files of attempt {} ({}); the agent's next start will try again",
+            id,
+            Causes.of(e));
       }
       warned = true;
     }

@@ -1,17 +1,17 @@
 package dev.candor.agent.disk;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Set;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Whole folders. A task may have made them and the agent may be root, so no link is followed. */
@@ -37,7 +37,9 @@ public final class Trees {
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
               // A sparse file can claim any size, and the sum of all must still fit.
               bytes.updateAndGet(
-                  sum -> Math.min(1L << 44, sum + Math.clamp(attributes.size(), BLOCK_BYTES, 1L << 44)));
+                  sum ->
+                      Math.min(
+                          1L << 44, sum + Math.clamp(attributes.size(), BLOCK_BYTES, 1L << 44)));
               return FileVisitResult.CONTINUE;
             }
           });

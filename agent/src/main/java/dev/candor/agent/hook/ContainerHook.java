@@ -1,19 +1,20 @@
 package dev.candor.agent.hook;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.container.ContainerTask;
 import dev.candor.agent.container.Containers;
+import dev.candor.agent.container.Ending.NeverStarted;
+import dev.candor.agent.container.Ending.Ran;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.gpu.Gpus;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import java.io.IOException;
-import static java.util.Objects.requireNonNull;
-import dev.candor.agent.container.Ending.NeverStarted;
-import dev.candor.agent.container.Ending.Ran;
-import dev.candor.agent.keeper.Ending;
 
 /** Puts a runtime's client in the place of a task that names an image. */
 record ContainerHook(Containers containers, Gpus gpus, long processes) implements Hook {
@@ -37,7 +38,9 @@ record ContainerHook(Containers containers, Gpus gpus, long processes) implement
 
   @Override
   public Outcome conclude(Entry.Accepted attempt, Ending ending, Outcome outcome) {
-    if (!attempt.container() || ending.cause() != null || outcome.termination() == Termination.OUT_OF_MEMORY) {
+    if (!attempt.container()
+        || ending.cause() != null
+        || outcome.termination() == Termination.OUT_OF_MEMORY) {
       return outcome;
     }
     return switch (containers.ending(attempt.id(), ending.stderrTail())) {

@@ -1,6 +1,7 @@
 package dev.candor.agent.hook;
 
 import dev.candor.agent.gpu.Gpus;
+
 /** Shows a task its own GPUs, and no others. */
 record DevicesHook(Gpus gpus) implements Hook {
   @Override

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
 /** The folder that a task runs in, its scratch folder, and the variables that it starts with. */
 record DirectoryHook(ScratchSpace space, Environment environment) implements Hook {
   private static final Pattern SAME_FOLDER = Pattern.compile("/\\.(?=/|$)");

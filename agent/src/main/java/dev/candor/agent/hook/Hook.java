@@ -1,12 +1,13 @@
 package dev.candor.agent.hook;
 
-import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import java.io.IOException;
+
 /**
  * One concern around an attempt. An agent may be killed at any moment and the next one carries on,
  * so each step is safe to repeat, and none counts on this process having run the one before.

@@ -1,11 +1,13 @@
 package dev.candor.agent.hook;
 
-import dev.candor.agent.keeper.Ending;
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Trees;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Account;
@@ -19,12 +21,11 @@ import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,11 +38,13 @@ public final class Hooks implements AutoCloseable {
   private static final int THREADS = 4;
 
   private final ExecutorService threads =
-      Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().name("agent-hooks-", 0).daemon().factory());
+      Executors.newFixedThreadPool(
+          THREADS, Thread.ofPlatform().name("agent-hooks-", 0).daemon().factory());
 
   /** Apart, so that a hanging runtime holds up no other task. */
   private final ExecutorService containerThreads =
-      Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().name("agent-containers-", 0).daemon().factory());
+      Executors.newFixedThreadPool(
+          THREADS, Thread.ofPlatform().name("agent-containers-", 0).daemon().factory());
 
   private final StatisticsHook statistics = new StatisticsHook();
   private final List<Hook> hooks;
@@ -83,7 +86,11 @@ public final class Hooks implements AutoCloseable {
    * out all trace of it, and the server's repeated order would run it again.
    */
   public void prepare(
-      Launch launch, Entry.Accepted attempt, long entry, Consumer<Start> ready, Consumer<String> failed) {
+      Launch launch,
+      Entry.Accepted attempt,
+      long entry,
+      Consumer<Start> ready,
+      Consumer<String> failed) {
     run(
         attempt.container(),
         () -> {
@@ -103,7 +110,12 @@ public final class Hooks implements AutoCloseable {
 
   private Plan plan(Launch launch, Entry.Accepted attempt) throws LaunchFailure, IOException {
     Account account = site.policy().choose(launch.submitter());
-    Plan plan = new Plan(launch, account, account.uid() != site.policy().agent().uid(), Cgroup.of(attempt.cgroup()));
+    Plan plan =
+        new Plan(
+            launch,
+            account,
+            account.uid() != site.policy().agent().uid(),
+            Cgroup.of(attempt.cgroup()));
     for (Hook hook : hooks) {
       hook.prepare(plan);
     }
@@ -146,7 +158,9 @@ public final class Hooks implements AutoCloseable {
           }
           long bytes =
               Trees.size(site.outputs().folder(id))
-                  + site.scratch().places(id).stream().mapToLong(place -> Trees.size(place.folder())).sum();
+                  + site.scratch().places(id).stream()
+                      .mapToLong(place -> Trees.size(place.folder()))
+                      .sum();
           return () -> then.accept(bytes);
         });
   }

@@ -1,9 +1,9 @@
 package dev.candor.agent.hook;
 
-import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.keeper.Cause;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.process.Exit;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -14,6 +14,7 @@ import dev.candor.model.text.Words;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
+
 /** Puts each kind of end into words. */
 final class Outcomes {
   private Outcomes() {}
@@ -44,7 +45,8 @@ final class Outcomes {
     return new Outcome(termination, exit.code(), exit.signal(), message, Usage.UNMEASURED, null);
   }
 
-  static Outcome outOfMemory(Outcome outcome, Entry.Accepted attempt, Counters counters, boolean atOwnLimit) {
+  static Outcome outOfMemory(
+      Outcome outcome, Entry.Accepted attempt, Counters counters, boolean atOwnLimit) {
     Long peak = counters.peakMemoryBytes();
     long limit = attempt.memoryBytes();
     StringJoiner amounts = new StringJoiner(" of ", ": ", "").setEmptyValue("");
@@ -57,12 +59,19 @@ final class Outcomes {
     return reworded(
         outcome,
         Termination.OUT_OF_MEMORY,
-        (atOwnLimit ? "killed for memory" : "killed when the node ran out of memory, not at a limit of its own")
+        (atOwnLimit
+                ? "killed for memory"
+                : "killed when the node ran out of memory, not at a limit of its own")
             + amounts);
   }
 
   static Outcome reworded(Outcome outcome, Termination termination, String message) {
     return new Outcome(
-        termination, outcome.exitCode(), outcome.signal(), message, outcome.usage(), outcome.stderrTail());
+        termination,
+        outcome.exitCode(),
+        outcome.signal(),
+        message,
+        outcome.usage(),
+        outcome.stderrTail());
   }
 }

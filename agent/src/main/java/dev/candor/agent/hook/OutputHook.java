@@ -1,9 +1,10 @@
 package dev.candor.agent.hook;
 
-import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Outputs;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.model.attempt.Outcome;
+
 /** Where a task's output goes, and the part of it that history keeps. */
 record OutputHook(Outputs outputs, long bytes) implements Hook {
   @Override

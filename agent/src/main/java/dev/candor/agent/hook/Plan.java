@@ -1,5 +1,7 @@
 package dev.candor.agent.hook;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.container.Client;
 import dev.candor.agent.disk.Scratch;
@@ -14,7 +16,7 @@ import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** How an attempt will start. Each hook adds its part. */
 final class Plan {
   final Launch launch;
@@ -61,7 +63,8 @@ final class Plan {
 
   private Command command() {
     if (client != null) {
-      return new Command(client.arguments(), client.environment(), client.directory().toString(), null, null);
+      return new Command(
+          client.arguments(), client.environment(), client.directory().toString(), null, null);
     }
     SortedMap<String, String> variables = new TreeMap<>(nodeVariables);
     variables.putAll(jobVariables);

@@ -6,6 +6,7 @@ import dev.candor.agent.container.Containers;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.gpu.Gpus;
+
 /**
  * What the hooks have to work with on this node.
  *

@@ -1,18 +1,18 @@
 package dev.candor.agent.hook;
 
-import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.keeper.Ending;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.text.Words;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,12 +56,19 @@ final class StatisticsHook implements Hook {
   }
 
   private static Usage usage(Counters counters, @Nullable Double cpuSeconds) {
-    return new Usage(cpuSeconds, counters.peakMemoryBytes(), counters.memoryBytes(), counters.throttledSeconds());
+    return new Usage(
+        cpuSeconds,
+        counters.peakMemoryBytes(),
+        counters.memoryBytes(),
+        counters.throttledSeconds());
   }
 
   private void warn(AttemptId id, String cause) {
     if (!warned.getAndSet(true)) {
-      LOG.warn("cannot measure attempt {} ({}); such use shows as not measured, with no further warning", id, cause);
+      LOG.warn(
+          "cannot measure attempt {} ({}); such use shows as not measured, with no further warning",
+          id,
+          cause);
     }
   }
 }

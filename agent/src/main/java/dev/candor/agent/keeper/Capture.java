@@ -1,14 +1,14 @@
 package dev.candor.agent.keeper;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import dev.candor.agent.process.Pipe;
 import dev.candor.agent.process.Poller;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 
 /** Takes what a task writes to one stream, and keeps its last bytes in memory as well. */
 final class Capture {

@@ -1,6 +1,7 @@
 package dev.candor.agent.keeper;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Why an attempt was ended, or never began.
  *

@@ -2,13 +2,13 @@ package dev.candor.agent.keeper;
 
 import dev.candor.agent.loop.Loop;
 import java.io.BufferedReader;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.util.function.Consumer;
-import java.io.BufferedWriter;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 
 /** Either end of the keeper's socket. A thread of its own writes, so a stuck peer holds up none. */
 public final class Channel implements AutoCloseable {

@@ -3,6 +3,7 @@ package dev.candor.agent.keeper;
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.process.Exit;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The facts of an attempt's end, which the agent puts into words.
  *
@@ -43,7 +44,10 @@ public record Ending(
             .with("unmeasured", unmeasured)
             .with("stderr", stderrTail);
     if (exit != null) {
-      message.with("code", exit.code()).with("signal", exit.signal()).with("leader_cpu", exit.cpuSeconds());
+      message
+          .with("code", exit.code())
+          .with("signal", exit.signal())
+          .with("leader_cpu", exit.cpuSeconds());
     }
     return cause == null ? message : cause.addTo(message);
   }

@@ -3,14 +3,14 @@ package dev.candor.agent.keeper;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Linux;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 
 /**
  * The keeper's process. It runs in its own private folder, serves one agent at a time, and ends

@@ -9,9 +9,9 @@ import dev.candor.agent.process.ProcessTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.concurrent.locks.LockSupport;
 
 /** Settles the attempts that were running when the last keeper, or the machine, was cut short. */
 public final class Leftovers {
@@ -57,7 +57,12 @@ public final class Leftovers {
     Orphans orphans =
         new Orphans(
             records.stream()
-                .map(record -> new Leader(record.text("boot"), (int) record.number("pid"), record.number("ticks")))
+                .map(
+                    record ->
+                        new Leader(
+                            record.text("boot"),
+                            (int) record.number("pid"),
+                            record.number("ticks")))
                 .toList(),
             records.stream().map(record -> record.text("mark")).collect(Collectors.toSet()));
     List<Process> removals =
@@ -89,6 +94,13 @@ public final class Leftovers {
       cause = isOfThisBoot(record) ? KEEPER_DIED : REBOOT;
     }
     return new Ending(
-        record.text("id"), System.currentTimeMillis(), record.find("folder"), null, cause, counters, null, "");
+        record.text("id"),
+        System.currentTimeMillis(),
+        record.find("folder"),
+        null,
+        cause,
+        counters,
+        null,
+        "");
   }
 }

@@ -1,5 +1,7 @@
 package dev.candor.agent.keeper;
 
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,8 +14,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 
 /**
  * One line on the keeper's socket or in its records: {@code KIND name=value ... .}, URL-encoded.
@@ -76,7 +76,10 @@ public final class Message {
         (name, values) ->
             values.forEach(
                 value ->
-                    line.append(' ').append(name).append('=').append(URLEncoder.encode(value, StandardCharsets.UTF_8))));
+                    line.append(' ')
+                        .append(name)
+                        .append('=')
+                        .append(URLEncoder.encode(value, StandardCharsets.UTF_8))));
     return line.append(END).toString();
   }
 

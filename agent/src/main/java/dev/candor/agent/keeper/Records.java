@@ -1,6 +1,7 @@
 package dev.candor.agent.keeper;
 
 import dev.candor.agent.disk.PrivateFiles;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.io.FileOutputStream;
 
 /**
  * The last word on each attempt that the agent has not let go of, as a file of messages. A write

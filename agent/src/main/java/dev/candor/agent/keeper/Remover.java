@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** A command that kills what of a task lives outside its processes: a container. */
 public record Remover(List<String> arguments, Map<String, String> environment) {
   static @Nullable Remover of(Message message) {

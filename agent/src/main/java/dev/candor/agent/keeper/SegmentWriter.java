@@ -2,15 +2,15 @@ package dev.candor.agent.keeper;
 
 import dev.candor.agent.disk.PrivateFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
 
 /**
  * Writes a stream to files named {@code STREAM.OFFSET}, and deletes the oldest to stay within a
@@ -41,7 +41,9 @@ final class SegmentWriter {
     try {
       while (offset < offsetAtEnd) {
         FileChannel file = segment == null || room() == 0 ? open() : segment;
-        offset += file.write(bytes.limit(bytes.position() + (int) Math.min(room(), end - bytes.position())));
+        offset +=
+            file.write(
+                bytes.limit(bytes.position() + (int) Math.min(room(), end - bytes.position())));
         written = offset;
       }
     } catch (IOException full) {
@@ -65,7 +67,9 @@ final class SegmentWriter {
     Files.createDirectories(folder, PrivateFiles.FOLDER);
     FileChannel opened =
         FileChannel.open(
-            file(offset), Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), PrivateFiles.FILE);
+            file(offset),
+            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+            PrivateFiles.FILE);
     starts.add(offset);
     segment = opened;
     return opened;

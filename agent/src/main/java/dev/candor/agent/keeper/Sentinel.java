@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A shell that kills the tasks when the keeper dies, even by SIGKILL and with no agent there. It
@@ -31,7 +31,10 @@ final class Sentinel {
 
   void guard(int leader, Start start) {
     StringBuilder last = new StringBuilder();
-    start.cgroup().mainFolder().ifPresent(folder -> last.append("empty ").append(quote(folder.toString())).append(';'));
+    start
+        .cgroup()
+        .mainFolder()
+        .ifPresent(folder -> last.append("empty ").append(quote(folder.toString())).append(';'));
     Remover remover = start.remover();
     if (remover != null) {
       remover.words().forEach(word -> last.append(quote(word)).append(' '));

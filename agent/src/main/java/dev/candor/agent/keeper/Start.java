@@ -5,6 +5,7 @@ import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+
 /**
  * All that the keeper needs to see an attempt through with no agent.
  *
@@ -44,7 +45,7 @@ public record Start(
             .with("output_bytes", outputBytes)
             .with("grace", graceMillis)
             .with("needs_lease", needsLease)
-.with("container_folder", containerFolder);
+            .with("container_folder", containerFolder);
     Account account = command.account();
     if (account != null) {
       message
@@ -85,7 +86,8 @@ public record Start(
         message.number("output_bytes"),
         message.number("grace"),
         message.find(
-            "time_limit", millis -> new TimeLimit(Long.parseLong(millis), message.text("time_message"))),
+            "time_limit",
+            millis -> new TimeLimit(Long.parseLong(millis), message.text("time_message"))),
         message.flag("needs_lease"),
         message.find("container_folder"),
         Remover.of(message));

@@ -1,5 +1,7 @@
 package dev.candor.agent.keeper;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** One attempt in the keeper's care, from its first process to the death of its last. */
 final class Task {
   private static final long LONGEST_SWEEP_MILLIS = 200;
@@ -51,8 +53,12 @@ final class Task {
     this.start = start;
     this.child = child;
     family = new Family(child.leader(), start.mark(), () -> tasks.earliestStartBut(this));
-    stdout = new Capture(child.stdout(), new SegmentWriter(start.output(), "stdout", start.outputBytes()));
-    stderr = new Capture(child.stderr(), new SegmentWriter(start.output(), "stderr", start.outputBytes()));
+    stdout =
+        new Capture(
+            child.stdout(), new SegmentWriter(start.output(), "stdout", start.outputBytes()));
+    stderr =
+        new Capture(
+            child.stderr(), new SegmentWriter(start.output(), "stderr", start.outputBytes()));
   }
 
   void watch(Poller events, Poller output) {
@@ -64,7 +70,8 @@ final class Task {
     if (limit != null) {
       timers.add(
           loop.after(
-              limit.millis(), () -> stop(new Cause("timed_out", limit.message()), start.graceMillis())));
+              limit.millis(),
+              () -> stop(new Cause("timed_out", limit.message()), start.graceMillis())));
     }
   }
 
@@ -108,8 +115,9 @@ final class Task {
   }
 
   /**
-   * Sends SIGTERM to all, and SIGKILL after the grace. A further call can only bring SIGKILL nearer.
-   * A stop is not the cause if the leader had exited, or the kernel had begun to kill for memory.
+   * Sends SIGTERM to all, and SIGKILL after the grace. A further call can only bring SIGKILL
+   * nearer. A stop is not the cause if the leader had exited, or the kernel had begun to kill for
+   * memory.
    */
   void stop(Cause reason, long graceMillis) {
     if (!stopping && !child.hasExited()) {
@@ -202,7 +210,8 @@ final class Task {
     }
     String folder = folder();
     if (folder == null && cause == null && exit.code() != null && counters.memoryKills() == 0) {
-      cause = Cause.unlaunched(requireNonNull(report().failure(start.command(), exit).getMessage()));
+      cause =
+          Cause.unlaunched(requireNonNull(report().failure(start.command(), exit).getMessage()));
     }
     boolean clean = cause == null && Objects.equals(exit.code(), 0) && counters.memoryKills() == 0;
     tasks.ended(

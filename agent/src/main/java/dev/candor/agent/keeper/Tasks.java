@@ -1,5 +1,7 @@
 package dev.candor.agent.keeper;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
 import dev.candor.agent.process.LaunchFailure;
@@ -10,7 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Carries out the agent's orders, and needs no agent to see them through. It runs on the loop. */
 final class Tasks {
   /** The loop's own clock stands still while the machine is suspended, so it cannot sleep long. */
@@ -62,7 +64,9 @@ final class Tasks {
       case START -> start(Start.of(order));
       case STOP -> {
         if (task != null) {
-          task.stop(requireNonNull(Cause.of(order)), Math.min(task.start().graceMillis(), order.number("longest_grace")));
+          task.stop(
+              requireNonNull(Cause.of(order)),
+              Math.min(task.start().graceMillis(), order.number("longest_grace")));
         }
       }
       case LEASE -> leaseEnd = order.number("until");
@@ -86,7 +90,9 @@ final class Tasks {
       obstacle =
           records
               .write(Leftovers.record(start))
-              .map(failure -> Cause.unlaunched("the node cannot write its files: " + failure.getMessage()))
+              .map(
+                  failure ->
+                      Cause.unlaunched("the node cannot write its files: " + failure.getMessage()))
               .orElse(null);
     }
     if (obstacle != null) {

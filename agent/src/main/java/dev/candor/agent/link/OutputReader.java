@@ -39,7 +39,12 @@ final class OutputReader implements AutoCloseable {
               request.stream(),
               request.offset(),
               Math.min(request.limit(), LARGEST_PART));
-      return new Output(request.request(), Base64.getEncoder().encodeToString(part.bytes()), part.dropped(), false, null);
+      return new Output(
+          request.request(),
+          Base64.getEncoder().encodeToString(part.bytes()),
+          part.dropped(),
+          false,
+          null);
     } catch (IOException e) {
       return new Output(request.request(), "", Causes.of(e));
     }

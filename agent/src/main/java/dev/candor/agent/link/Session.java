@@ -1,8 +1,8 @@
 package dev.candor.agent.link;
 
-import dev.candor.agent.process.Linux;
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.loop.Loop;
+import dev.candor.agent.process.Linux;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.AgentMessage.Hello;
 import dev.candor.model.protocol.AgentMessage.Output;
@@ -18,7 +18,6 @@ import java.net.URI;
 import java.net.http.WebSocket;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +94,11 @@ final class Session implements Socket.Listener {
       case Welcome first -> welcomed(first);
       case Refused(String reason) -> link.refused(reason);
       case Orders orders -> obey(orders);
-      case ReadOutput request -> reader.read(request, attempts.hasTraceOf(request.id()), answer -> loop.post(() -> answer(answer)));
+      case ReadOutput request ->
+          reader.read(
+              request,
+              attempts.hasTraceOf(request.id()),
+              answer -> loop.post(() -> answer(answer)));
     }
   }
 
@@ -124,8 +127,8 @@ final class Session implements Socket.Listener {
   }
 
   /**
-   * Until when no attempt is replaced, less the time to kill one. It counts from the sending of what
-   * the server has heard, since the answer may have been long on its way.
+   * Until when no attempt is replaced, less the time to kill one. It counts from the sending of
+   * what the server has heard, since the answer may have been long on its way.
    */
   private long leaseEnd(Orders orders) {
     long timeout = orders.nodeTimeoutMillis();

@@ -1,13 +1,13 @@
 package dev.candor.agent.process;
 
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A process that has started and is not yet reaped. Until it is, dead or alive, it holds the number

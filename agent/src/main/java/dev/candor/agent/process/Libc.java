@@ -143,9 +143,7 @@ enum Libc {
 
   static boolean isReadable(int descriptor) {
     try (Arena arena = Arena.ofConfined()) {
-      return POLL.require(
-              arena.allocateFrom(JAVA_INT, descriptor, POLLIN).address(), 1, 0)
-          > 0;
+      return POLL.require(arena.allocateFrom(JAVA_INT, descriptor, POLLIN).address(), 1, 0) > 0;
     }
   }
 

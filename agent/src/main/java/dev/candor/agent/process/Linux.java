@@ -1,12 +1,12 @@
 package dev.candor.agent.process;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Set;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Set;
 
 /** What the agent and the keeper ask of the kernel on their own behalf. */
 public final class Linux {

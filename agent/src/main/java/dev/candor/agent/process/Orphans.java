@@ -3,6 +3,7 @@ package dev.candor.agent.process;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+
 /** The processes that a keeper left behind when it was killed. */
 public final class Orphans {
   private final Set<Integer> sessions = new HashSet<>();

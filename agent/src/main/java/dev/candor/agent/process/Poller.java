@@ -1,10 +1,10 @@
 package dev.candor.agent.process;
 
-import java.util.Map;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**

@@ -2,6 +2,7 @@ package dev.candor.agent.process;
 
 import java.util.Objects;
 import java.util.Optional;
+
 /** What the {@link StartScript} wrote before it became the task, or gave up. */
 public record StartReport(String text) {
   /** The one that the task runs in, if its program was loaded. */
@@ -39,7 +40,8 @@ public record StartReport(String text) {
               "no such program%s, or its interpreter is missing"
                   .formatted(command.program().contains("/") ? "" : " in the task's PATH"));
       case "0126", "1126" ->
-          LaunchFailure.of("run", command.program(), "it is not a program that " + who + " may run");
+          LaunchFailure.of(
+              "run", command.program(), "it is not a program that " + who + " may run");
       default -> LaunchFailure.of("run", command.program(), "the task's stderr says why");
     };
   }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /**
  * Does between fork and exec what {@code posix_spawn} cannot: it enters the cgroups, becomes the
  * account through {@code setpriv}, and only then enters the folder and runs the program. So root

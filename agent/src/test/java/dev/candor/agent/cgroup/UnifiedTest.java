@@ -1,5 +1,9 @@
 package dev.candor.agent.cgroup;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,10 +11,10 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.entry;
-/** The files of cgroup v2, on plain folders, since a machine offers each controller in one version. */
+
+/**
+ * The files of cgroup v2, on plain folders, since a machine offers each controller in one version.
+ */
 class UnifiedTest {
   @TempDir Path root;
   private Path own;
@@ -18,7 +22,10 @@ class UnifiedTest {
   @BeforeEach
   void layOut() throws IOException {
     own = root.resolve("mount/candor.service");
-    write(root, "mountinfo", "30 20 0:26 /system.slice " + root + "/mount rw shared:4 - cgroup2 cgroup2 rw\n");
+    write(
+        root,
+        "mountinfo",
+        "30 20 0:26 /system.slice " + root + "/mount rw shared:4 - cgroup2 cgroup2 rw\n");
     write(root, "cgroup", "0::/system.slice/candor.service\n");
     write(own, "cgroup.type", "domain", "cgroup.controllers", "cpuset cpu io memory pids\n");
     write(own, "cgroup.subtree_control", "", "cgroup.procs", "7\n");
@@ -47,7 +54,8 @@ class UnifiedTest {
     CgroupTree tree = new CgroupTree(root, 7, "tasks");
 
     assertThat(tree.notEnforced()).containsExactly("memory", "cpu", "processes");
-    assertThat(tree.root().folders()).containsExactly(entry(Controller.UNIFIED, own.resolve("tasks")));
+    assertThat(tree.root().folders())
+        .containsExactly(entry(Controller.UNIFIED, own.resolve("tasks")));
     assertThat(own.resolve("candor-agent/cgroup.procs")).isEmptyFile();
     assertThat(own.resolve("cgroup.subtree_control")).isEmptyFile();
   }
@@ -71,15 +79,29 @@ class UnifiedTest {
       write(folder, limit, "");
     }
     cgroup.create(1 << 20, 2_500, 99);
-    assertThat(limits).map(limit -> Files.readString(folder.resolve(limit))).containsExactly("1048576", "0", "100", "99");
+    assertThat(limits)
+        .map(limit -> Files.readString(folder.resolve(limit)))
+        .containsExactly("1048576", "0", "100", "99");
     assertThat(cgroup.entrances()).containsExactly(folder.resolve("cgroup.procs"));
 
     assertThatThrownBy(cgroup::read).isInstanceOf(IOException.class);
     write(folder, "cpu.stat", "usage_usec 1500000\nuser_usec 1\nthrottled_usec 250000\n");
-    write(folder, "memory.current", "5\n", "memory.events", "max 3\noom 0\noom_kill 1\noom_group_kill 0\n");
+    write(
+        folder,
+        "memory.current",
+        "5\n",
+        "memory.events",
+        "max 3\noom 0\noom_kill 1\noom_group_kill 0\n");
     assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 0.25, 5L, null, 1, false, 0));
 
-    write(folder, "memory.peak", "9\n", "memory.events", "oom 1\noom_kill 2\n", "pids.events", "max 4\n");
+    write(
+        folder,
+        "memory.peak",
+        "9\n",
+        "memory.events",
+        "oom 1\noom_kill 2\n",
+        "pids.events",
+        "max 4\n");
     write(folder, "cpu.pressure", "some avg10=0.00 total=3000000\nfull avg10=0.00 total=2000000\n");
     assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 2.0, 5L, 9L, 2, true, 4));
   }

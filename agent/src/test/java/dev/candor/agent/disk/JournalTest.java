@@ -1,6 +1,5 @@
 package dev.candor.agent.disk;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.AttemptId;
@@ -9,6 +8,7 @@ import dev.candor.model.attempt.Termination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -16,14 +16,20 @@ class JournalTest {
   @TempDir Path data;
 
   private static Entry accepted(long job, int task) {
-    return new Entry.Accepted(new AttemptId(job, task, 1, 1), "boot", 1, 2, List.of("UNIFIED=/a"), false);
+    return new Entry.Accepted(
+        new AttemptId(job, task, 1, 1), "boot", 1, 2, List.of("UNIFIED=/a"), false);
   }
 
   @Test
   void staysSmallAndKeepsWhatIsUncommitted() throws IOException {
     Entry kept =
         new Entry.Result(
-            new AttemptId(1, 0, 1, 1), Outcome.of(Termination.CANCELLED, "é\n"), "/w", 10, 5L, List.of());
+            new AttemptId(1, 0, 1, 1),
+            Outcome.of(Termination.CANCELLED, "é\n"),
+            "/w",
+            10,
+            5L,
+            List.of());
     Entry last = accepted(3, 0);
     try (Journal journal = new Journal(data)) {
       journal.write(kept);

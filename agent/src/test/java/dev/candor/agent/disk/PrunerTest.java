@@ -1,5 +1,7 @@
 package dev.candor.agent.disk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
 import java.io.IOException;
@@ -8,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class PrunerTest {
   @TempDir Path data;
 
@@ -35,9 +37,12 @@ class PrunerTest {
           pruner.keep(silent);
         }
       }
-      assertThat(journal.entries()).extracting(Entry::id).containsExactly(id(3), id(4), id(18), id(19), id(20));
+      assertThat(journal.entries())
+          .extracting(Entry::id)
+          .containsExactly(id(3), id(4), id(18), id(19), id(20));
     }
-    assertThat(data.resolve("output").toFile().list()).containsExactlyInAnyOrder(id(3).toString(), id(4).toString());
+    assertThat(data.resolve("output").toFile().list())
+        .containsExactlyInAnyOrder(id(3).toString(), id(4).toString());
   }
 
   private static AttemptId id(int task) {
