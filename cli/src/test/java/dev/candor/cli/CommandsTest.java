@@ -115,6 +115,8 @@ class CommandsTest {
             "rack=a",
             "--env",
             "X=1,2=3",
+            "--on-disconnect",
+            "stop",
             "--workdir",
             "/",
             "--",
@@ -130,6 +132,7 @@ class CommandsTest {
             "gang 2 succeeded",
             "queue lab.vision",
             "priority -3",
+            "if cut off stop",
             "after " + first,
             "labels a=b,c=d",
             "command sh -c 'echo $X; pwd'",
@@ -222,6 +225,38 @@ class CommandsTest {
     assertThat(cli.run("logs", "-f", id, "--task", "1").err()).contains("has 1 task,");
     assertThat(cli.run("logs", "-f", id, "--attempt", "3").err())
         .contains("ended without attempt 3");
+  }
+
+  @Test
+  void statusShowsLiveUseAndThenTheEndOfStderr() throws IOException {
+    String id =
+        running(
+            "--memory",
+            "64Mi",
+            "--",
+            "sh",
+            "-c",
+            "until [ -e fail ]; do sleep 0.05; done; seq 20 >&2; printf 'a\\tb\\033[2J' >&2; exit 1");
+    // Without cgroups a running task is not measured, and that is what it must say.
+    boolean measured =
+        cluster.client().nodes().all().value().items().getFirst().notEnforced().isEmpty();
+    String memory = measured ? " of 64 MiB asked; " : "\nmemory ";
+    CandorProcess.await(() -> cli.out("status", id), () -> cli.out("status", id).contains(memory));
+    assertThat(cli.out("status", id)).doesNotContain(" 0 B");
+
+    Files.createFile(folder.resolve("fail"));
+    cli.run("wait", id);
+    assertThat(cli.out("status", id))
+        .containsPattern("\ncpu .* of 1 cpu asked")
+        .contains("attempt 1 ended with:\n  │ 7\n")
+        .endsWith("  │ 20\n  │ a    b\\u001b[2J\n")
+        .doesNotContain(" now\n");
+  }
+
+  @Test
+  void anImageReachesTheServer() {
+    String id = cluster.submit("--image", "python:3.13", "--gpu", "99", "--", "true");
+    assertThat(cli.out("status", id)).containsPattern("image +python:3.13");
   }
 
   @Test

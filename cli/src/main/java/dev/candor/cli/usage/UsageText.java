@@ -27,7 +27,11 @@ record UsageText(Output out, UsageView usage) {
   private static final double NEARLY_ALL = 0.95;
 
   void print() {
-    List<Line> lines = Line.of(usage);
+    // The sum of one queue would only say the same again.
+    List<Line> lines =
+        Line.of(usage).stream()
+            .filter(line -> usage.queues().size() != 1 || !line.kind().equals("all"))
+            .toList();
     resources(lines.stream().filter(line -> !line.resources().isEmpty()).toList());
     waiting(
         lines.stream().filter(line -> JobWords.total(line.total().waitedSeconds()) > 0).toList());

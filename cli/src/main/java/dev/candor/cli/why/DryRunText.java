@@ -31,7 +31,8 @@ public record DryRunText(Context context) {
     if (view.jobs().isEmpty()) {
       context.out().line("No waiting job's start would move.");
     } else {
-      Table table = Table.aligned("JOB", "USER", "QUEUE", "WOULD START", "OTHERWISE", "WHY");
+      Table table =
+          Table.aligned("JOB", "USER", "QUEUE", "WOULD START", "OTHERWISE", "FIRST WAITS FOR");
       for (DryRunView.Start job : view.jobs()) {
         table.row(
             job.job() + " (" + Layout.shorten(job.name()) + ")",
@@ -39,9 +40,14 @@ public record DryRunText(Context context) {
             job.queue(),
             start(job),
             moment(job.otherwise()),
-            why(job));
+            job.reason() == null ? null : job.reason().code());
       }
       table.print(context.out());
+      view.jobs().stream()
+          .filter(job -> job.estimatedStart() == null)
+          .map(job -> Words.printable(String.valueOf(job.forecastMessage())))
+          .distinct()
+          .forEach(cause -> context.out().line(Layout.hang(context.out(), "no forecast: ", cause)));
     }
     printRest(view);
   }

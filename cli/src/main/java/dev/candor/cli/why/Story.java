@@ -36,7 +36,10 @@ record Story(Context context, JobView job, WhyView why) {
                     .formatted(
                         job.user(), job.queue(), Times.relative(context, job.submittedAt())));
     if (started != null) {
-      steps.add("started " + Times.span(context, job.submittedAt(), started) + " later");
+      steps.add(
+          started.equals(job.submittedAt())
+              ? "started at once"
+              : "started " + Times.span(context, job.submittedAt(), started) + " later");
     }
     if (ended != null) {
       steps.add(

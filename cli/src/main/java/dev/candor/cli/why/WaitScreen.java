@@ -86,7 +86,8 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     Instant byLimits = why.startByLimits();
     page.section("start");
     if (expected != null && !expected.equals(byLimits)) {
-      page.row(Style.BOLD.of("expected " + Times.coming(context, expected)));
+      page.row(
+          Style.BOLD.of("expected " + Times.coming(context, expected) + ", by past run times"));
     }
     if (byLimits != null) {
       String start =
@@ -103,7 +104,7 @@ record WaitScreen(Context context, JobView job, WhyView why) {
 
   private @Nullable String place() {
     Integer position = why.position();
-    if (position == null) {
+    if (position == null || why.outlook() == WhyView.Outlook.NEVER) {
       return null;
     }
     List<String> ahead =

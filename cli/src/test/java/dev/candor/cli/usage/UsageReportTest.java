@@ -42,14 +42,10 @@ class UsageReportTest {
             queue lab  12        cpu           200    50 (25%)                   1.5
                                  gpu           0.005  not measured               0
                                  memory (GiB)  10     1 (20% of the 5 measured)  0
-            all        12        cpu           200    50 (25%)                   1.5
-                                 gpu           0.005  not measured               0
-                                 memory (GiB)  10     1 (20% of the 5 measured)  0
 
             WHO        WAITED  FOR
             queue lab  2h10m   2h queue_limit, 10m resources
             user =bob  5s      5s held
-            all        2h10m   2h queue_limit, 10m resources
 
             WHO        CURE   WHY
             queue lab  limit  raise its max

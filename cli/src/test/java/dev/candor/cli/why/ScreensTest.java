@@ -62,7 +62,7 @@ class ScreensTest {
             because   it asks for gpu 4, and 1 is free
             then      user_limit: ada may hold gpu 8
             outlook   Waiting will help.
-            start     expected in 25m (12:25)
+            start     expected in 25m (12:25), by past run times
                       in 13h (Mar 2 01:00) if every task runs to its time limit and nothing new arrives
             in line   number 5 in its queue, behind 2 of higher priority, 1 whose user has had less, 1 older
             held by   job 10 (sweep)  bob in guests  gpu 2 (2 tasks)  ends by Mar 2 01:00
