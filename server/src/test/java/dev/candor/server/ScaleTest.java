@@ -182,9 +182,14 @@ class ScaleTest extends Running {
   }
 
   private static Footprint footprint() {
-    ManagementFactory.getMemoryMXBean().gc();
+    // The serial collector leaves dead objects in place in all but every fourth full collection.
+    long heap = Long.MAX_VALUE;
+    for (int i = 0; i < 4; i++) {
+      ManagementFactory.getMemoryMXBean().gc();
+      heap = Math.min(heap, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
     return new Footprint(
-        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
+        heap >> 20,
         ManagementFactory.getThreadMXBean().getThreadCount(),
         ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
             .getOpenFileDescriptorCount());
