@@ -27,9 +27,11 @@ import java.util.Optional;
 public final class Inspector {
   private final Cluster cluster;
   private final long decidedAt;
+  private final Reasons reasons;
 
   Inspector(Cluster cluster, long decidedAt) {
     this.decidedAt = decidedAt;
+    this.reasons = new Reasons(cluster);
     this.cluster = cluster;
   }
 
@@ -38,8 +40,7 @@ public final class Inspector {
   }
 
   private JobStatus status(ActiveJob job) {
-    return job.status(
-        job.waits().reason() == null ? null : new Reasons(cluster).of(job), cluster.now());
+    return job.status(job.waits().reason() == null ? null : reasons.of(job), cluster.now());
   }
 
   public Snapshot snapshot() {
@@ -82,7 +83,7 @@ public final class Inspector {
 
   /** Why the job can never start as things stand; empty if it can. */
   public List<String> warnings(long job) {
-    return cluster.job(job).map(live -> Warnings.of(cluster, live)).orElse(List.of());
+    return cluster.job(job).map(live -> Warnings.of(cluster, reasons, live)).orElse(List.of());
   }
 
   public boolean anyJobWaits() {

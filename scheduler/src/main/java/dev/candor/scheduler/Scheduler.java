@@ -42,20 +42,25 @@ public final class Scheduler {
   private final JobControl jobs;
   private final NodeControl nodes;
   private final Ends ends;
+  private final boolean copy;
   private long decidedAt;
   private long nextPass = ActiveAttempt.NEVER;
 
   /** The epoch becomes part of each attempt's id, and must differ from that of any earlier run. */
   public Scheduler(LiveState state, long epoch, long now) {
-    this(Recovery.recover(state, epoch, now));
+    this(Recovery.recover(state, epoch, now), false);
   }
 
-  /** A scheduler that, after a pass at {@code decidedAt}, decides as the snapshot's own would. */
+  /**
+   * A scheduler that, after a pass at {@code decidedAt}, decides as the snapshot's own would. Its
+   * events tell of no waits and save no rows.
+   */
   public static Scheduler copyOf(Snapshot snapshot) {
-    return new Scheduler(snapshot.excerpt().restore(0, snapshot.decidedAt()));
+    return new Scheduler(snapshot.excerpt().restore(0, snapshot.decidedAt()), true);
   }
 
-  private Scheduler(Cluster cluster) {
+  private Scheduler(Cluster cluster, boolean copy) {
+    this.copy = copy;
     this.cluster = cluster;
     jobs = new JobControl(cluster);
     nodes = new NodeControl(cluster);
@@ -213,7 +218,7 @@ public final class Scheduler {
     }
     decidedAt = cluster.now();
     nextPass = Pass.run(cluster);
-    return cluster.endPass(new Reasons(cluster)::of);
+    return copy ? cluster.endPassUnrecorded() : cluster.endPass(new Reasons(cluster)::of);
   }
 
   /** When a pass is due even if no command comes. */

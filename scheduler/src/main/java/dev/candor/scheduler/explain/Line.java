@@ -13,8 +13,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ready jobs that are before one in its leaf.
@@ -26,35 +28,75 @@ record Line(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> rivals) {
   static Line before(Cluster cluster, ActiveJob job, int mostRivals) {
     Rank own = Rank.of(job, cluster);
     BitSet wanted = usable(requireNonNull(job.shape()));
-    Map<WhyView.Precedence, Integer> ahead = new EnumMap<>(WhyView.Precedence.class);
-    NavigableMap<Rank, ActiveJob> rivals = new TreeMap<>();
+    Count count = new Count(own, mostRivals);
     for (Shape shape : cluster.shapes().all()) {
       if (shape.member().leaf().equals(job.leaf())
           && shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE) {
         Function<ActiveJob, Rank> ranking = Rank.among(shape.member(), cluster);
         boolean competes = wanted.intersects(usable(shape));
-        shape
-            .lanes()
-            .forEach(
-                lane -> {
-                  for (ActiveJob other : lane) {
-                    Rank rank = ranking.apply(other);
-                    if (rank.compareTo(own) >= 0) {
-                      break;
-                    }
-                    ahead.merge(precedence(rank, own), 1, Integer::sum);
-                    if (competes
-                        && (rivals.size() < mostRivals || rank.compareTo(rivals.lastKey()) < 0)) {
-                      rivals.put(rank, other);
-                    }
-                    if (rivals.size() > mostRivals) {
-                      rivals.pollLastEntry();
-                    }
-                  }
-                });
+        shape.lanes().forEach(lane -> count.add(lane, ranking, competes));
       }
     }
-    return new Line(ahead, List.copyOf(rivals.values()));
+    return new Line(count.ahead, List.copyOf(count.rivals.values()));
+  }
+
+  private static final class Count {
+    final Map<WhyView.Precedence, Integer> ahead = new EnumMap<>(WhyView.Precedence.class);
+    final NavigableMap<Rank, ActiveJob> rivals = new TreeMap<>();
+    private final Rank own;
+    private final int mostRivals;
+
+    Count(Rank own, int mostRivals) {
+      this.own = own;
+      this.mostRivals = mostRivals;
+    }
+
+    void add(NavigableSet<ActiveJob> lane, Function<ActiveJob, Rank> ranking, boolean competes) {
+      WhyView.Precedence ofFirst = precedence(ranking.apply(lane.first()));
+      // A lane is in order, so if its ends are ahead for one cause, all of it is.
+      boolean whole = ofFirst != null && ofFirst == precedence(ranking.apply(lane.last()));
+      if (whole) {
+        ahead.merge(ofFirst, lane.size(), Integer::sum);
+      }
+      for (ActiveJob other : lane) {
+        Rank rank = ranking.apply(other);
+        WhyView.Precedence cause = precedence(rank);
+        boolean rival = cause != null && competes && offer(rank, other);
+        if (cause == null || (whole && !rival)) {
+          return;
+        }
+        if (!whole) {
+          ahead.merge(cause, 1, Integer::sum);
+        }
+      }
+    }
+
+    private boolean offer(Rank rank, ActiveJob job) {
+      if (rivals.size() == mostRivals && rank.compareTo(rivals.lastKey()) > 0) {
+        return false;
+      }
+      rivals.put(rank, job);
+      if (rivals.size() > mostRivals) {
+        rivals.pollLastEntry();
+      }
+      return true;
+    }
+
+    /** Null unless that rank is ahead. */
+    private WhyView.@Nullable Precedence precedence(Rank other) {
+      if (other.compareTo(own) >= 0) {
+        return null;
+      }
+      if (other.priority() != own.priority()) {
+        return WhyView.Precedence.PRIORITY;
+      }
+      if (other.overdue() != own.overdue()) {
+        return WhyView.Precedence.OVERDUE;
+      }
+      return other.standing() != own.standing()
+          ? WhyView.Precedence.STANDING
+          : WhyView.Precedence.AGE;
+    }
   }
 
   /** From 1. */
@@ -66,17 +108,5 @@ record Line(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> rivals) {
     BitSet usable = new BitSet();
     shape.key().asks().forEach(ask -> usable.or(ask.usable()));
     return usable;
-  }
-
-  private static WhyView.Precedence precedence(Rank first, Rank second) {
-    if (first.priority() != second.priority()) {
-      return WhyView.Precedence.PRIORITY;
-    }
-    if (first.overdue() != second.overdue()) {
-      return WhyView.Precedence.OVERDUE;
-    }
-    return first.standing() != second.standing()
-        ? WhyView.Precedence.STANDING
-        : WhyView.Precedence.AGE;
   }
 }

@@ -19,14 +19,21 @@ import dev.candor.scheduler.reservation.Outlook;
 import dev.candor.scheduler.room.Amounts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Puts a job's reason into words, with the numbers of this moment. */
+/**
+ * Puts jobs' reasons into words, with the numbers of this moment. It lasts until the next change.
+ */
 public final class Reasons {
   private final Cluster cluster;
   private final RoomWords roomWords;
+
+  /** A sentence may take a look at every node, and thousands of jobs may share it. */
+  private final Map<Obstacle, String> sentences = new HashMap<>();
 
   public Reasons(Cluster cluster) {
     this.cluster = cluster;
@@ -92,29 +99,35 @@ public final class Reasons {
 
   String describe(ActiveJob job, Obstacle obstacle) {
     String text =
-        switch (obstacle) {
-          case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
-          case Obstacle.AtMaxParallel _ ->
-              "it runs %s, and its max_parallel is %s"
-                  .formatted(Words.count(job.running(), "task"), job.spec().maxParallel());
-          case Obstacle.AtLimit limit -> atLimit(limit);
-          case Obstacle.AtJobCap(_, Account account) ->
-              "%s is at its limit: %s of %s running"
-                  .formatted(
-                      name(account),
-                      account.runningJobs(),
-                      Words.count(requireNonNull(account.maxRunningJobs()), "job"));
-          case Obstacle.NodesUnavailable(Ask ask) -> roomWords.unavailable(ask);
-          case Obstacle.Reserved reserved -> reserved(reserved);
-          case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask);
-          case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask);
-        };
+        obstacle instanceof Obstacle.AtMaxParallel
+            ? sentence(job, obstacle)
+            : sentences.computeIfAbsent(obstacle, _ -> sentence(job, obstacle));
     String group = job.spec().groups().get(obstacle.ask().needs().getFirst().group()).name();
     boolean oneOfSeveral =
         !job.spec().gang()
             && job.spec().groups().size() > 1
             && !(obstacle instanceof Obstacle.AtMaxParallel);
     return oneOfSeveral ? "group " + group + ": " + text : text;
+  }
+
+  private String sentence(ActiveJob job, Obstacle obstacle) {
+    return switch (obstacle) {
+      case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
+      case Obstacle.AtMaxParallel _ ->
+          "it runs %s, and its max_parallel is %s"
+              .formatted(Words.count(job.running(), "task"), job.spec().maxParallel());
+      case Obstacle.AtLimit limit -> atLimit(limit);
+      case Obstacle.AtJobCap(_, Account account) ->
+          "%s is at its limit: %s of %s running"
+              .formatted(
+                  name(account),
+                  account.runningJobs(),
+                  Words.count(requireNonNull(account.maxRunningJobs()), "job"));
+      case Obstacle.NodesUnavailable(Ask ask) -> roomWords.unavailable(ask);
+      case Obstacle.Reserved reserved -> reserved(reserved);
+      case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask);
+      case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask);
+    };
   }
 
   /** Words for an obstacle that no task's end can remove. */

@@ -10,14 +10,11 @@ import java.util.stream.Stream;
 public final class Warnings {
   private Warnings() {}
 
-  public static List<String> of(Cluster cluster, ActiveJob job) {
+  public static List<String> of(Cluster cluster, Reasons reasons, ActiveJob job) {
     Check check = new Check(cluster.nodes());
     return job.asks(_ -> true).stream()
         .flatMap(ask -> Stream.ofNullable(check.lasting(job.member(), ask)))
-        .map(
-            obstacle ->
-                "it can never start as things stand: "
-                    + new Reasons(cluster).lasting(job, obstacle))
+        .map(obstacle -> "it can never start as things stand: " + reasons.lasting(job, obstacle))
         .distinct()
         .toList();
   }

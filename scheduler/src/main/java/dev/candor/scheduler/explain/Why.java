@@ -171,7 +171,7 @@ public final class Why {
     if (each.waits().reason() == null) {
       return WhyView.Outlook.WAITING_HELPS;
     }
-    if (!Warnings.of(cluster, each).isEmpty()) {
+    if (!Warnings.of(cluster, reasons, each).isEmpty()) {
       return WhyView.Outlook.NEVER;
     }
     if (obstaclesOf(cluster, each).stream().anyMatch(Obstacle.NodesUnavailable.class::isInstance)

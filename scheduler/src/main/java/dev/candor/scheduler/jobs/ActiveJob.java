@@ -38,9 +38,11 @@ public final class ActiveJob {
               ? Long.compare(one.id(), other.id())
               : Integer.compare(other.priority(), one.priority());
 
+  private final long id;
   private final int taskCount;
   private Job job;
   private Member member;
+  private int priority;
   private long span;
 
   /** By group. */
@@ -72,6 +74,7 @@ public final class ActiveJob {
   final WaitRecord waits = new WaitRecord();
 
   ActiveJob(Job job, Member member) {
+    this.id = job.id();
     this.taskCount = job.spec().taskCount();
     this.nextTasks = new int[job.spec().groups().size()];
     define(job, member);
@@ -80,6 +83,7 @@ public final class ActiveJob {
   void define(Job job, Member member) {
     this.job = job;
     this.member = member;
+    this.priority = job.spec().priority();
     this.span =
         job.spec().groups().stream()
             .map(GroupSpec::timeLimit)
@@ -93,7 +97,7 @@ public final class ActiveJob {
   }
 
   public long id() {
-    return job.id();
+    return id;
   }
 
   public JobSpec spec() {
@@ -101,7 +105,7 @@ public final class ActiveJob {
   }
 
   public int priority() {
-    return job.spec().priority();
+    return priority;
   }
 
   public Member member() {

@@ -1,5 +1,7 @@
 package dev.candor.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.event.Event;
@@ -192,6 +194,20 @@ public final class Cluster {
         .forEach(job -> events.add(new Event.JobSaved(job.save())));
     unsavedTasks.stream().filter(task -> !task.job.ended).forEach(this::save);
     queues.save(events);
+    return handOver();
+  }
+
+  /** The same for a copy, of which nothing is stored or logged. */
+  public List<Event> endPassUnrecorded() {
+    waits.settle(
+        unsavedJobs,
+        job -> new Wait(requireNonNull(job.waits.reason()), "", null, now),
+        new ArrayList<>(),
+        now);
+    return handOver();
+  }
+
+  private List<Event> handOver() {
     // Not clear(), which would walk the table of the largest batch ever, at every pass.
     unsavedJobs = new LinkedHashSet<>();
     unsavedTasks = new LinkedHashSet<>();

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -95,10 +96,13 @@ public record Excerpt(
         cluster.shapes().all().stream().flatMap(Shape::lanes).toList();
     int depth = Math.max(1, MOST_WAITING / Math.max(1, lanes.size()));
     for (NavigableSet<ActiveJob> lane : lanes) {
-      List<ActiveJob> first = lane.stream().limit(depth).toList();
-      jobs.addAll(first);
-      if (lane.size() > depth) {
-        horizon.add(first.getLast().id());
+      Iterator<ActiveJob> inLine = lane.iterator();
+      for (int taken = 1; taken <= depth && inLine.hasNext(); taken++) {
+        ActiveJob job = inLine.next();
+        jobs.add(job);
+        if (taken == depth && inLine.hasNext()) {
+          horizon.add(job.id());
+        }
       }
     }
     if (subject != null) {

@@ -34,6 +34,9 @@ public final class Shape {
   @Nullable Clock clock;
   private @Nullable Obstacle obstacle;
 
+  /** The first in line, unless it has yet to be looked for. */
+  private @Nullable ActiveJob head;
+
   Shape(Key key) {
     this.key = key;
   }
@@ -61,6 +64,13 @@ public final class Shape {
 
   /** The first job in line among those whose span is at most this. */
   public @Nullable ActiveJob first(long longestSpan) {
+    if (head == null) {
+      head = search(ActiveAttempt.NEVER);
+    }
+    return head == null || head.span() <= longestSpan ? head : search(longestSpan);
+  }
+
+  private @Nullable ActiveJob search(long longestSpan) {
     ActiveJob first = null;
     for (NavigableSet<ActiveJob> lane : lanes.headMap(longestSpan, true).values()) {
       if (first == null || ActiveJob.IN_LINE.compare(lane.first(), first) < 0) {
@@ -80,10 +90,14 @@ public final class Shape {
   }
 
   void add(ActiveJob job) {
+    if (head != null && ActiveJob.IN_LINE.compare(job, head) < 0) {
+      head = job;
+    }
     lanes.computeIfAbsent(job.span(), _ -> new TreeSet<>(ActiveJob.IN_LINE)).add(job);
   }
 
   void remove(ActiveJob job) {
+    head = job.equals(head) ? null : head;
     NavigableSet<ActiveJob> lane = requireNonNull(lanes.get(job.span()));
     lane.remove(job);
     if (lane.isEmpty()) {

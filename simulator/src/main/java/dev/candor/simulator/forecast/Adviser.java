@@ -60,7 +60,7 @@ public final class Adviser {
       byLimits =
           outOfTime.getAsBoolean()
               ? Forecast.OUT_OF_TIME
-              : forecast(new Rehearsal(snapshot, RunTimes.LIMITS, outOfTime), job, "no time limit");
+              : forecast(rehearsalByLimits(), job, "no time limit");
     }
     List<WhyView.Remedy> remedies =
         new Remedies(job, snapshot.at()).prove(ideas, expected, this::rehearsal, outOfTime);
@@ -93,6 +93,10 @@ public final class Adviser {
     return new Rehearsal(snapshot, history::expected, outOfTime);
   }
 
+  private Rehearsal rehearsalByLimits() {
+    return new Rehearsal(snapshot, RunTimes.LIMITS, outOfTime);
+  }
+
   /** See {@link Scheduler#submit}, whose refusals this throws. */
   public DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
     return dryRun().submit(specs, submitter, ended);
@@ -109,6 +113,6 @@ public final class Adviser {
   }
 
   private DryRun dryRun() {
-    return new DryRun(snapshot, this::rehearsal);
+    return new DryRun(snapshot, this::rehearsal, this::rehearsalByLimits);
   }
 }

@@ -20,6 +20,7 @@ import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Scheduler;
 import dev.candor.scheduler.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,14 +34,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plays a command on a copy, and tells what would follow from it. */
-record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
+/**
+ * Plays a command on a copy, and tells what would follow from it. Starts are expected ones. Stops
+ * are as if tasks ran to their limits, since a guess that one ends in time is no assurance to its
+ * owner.
+ */
+record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh, Supplier<Rehearsal> freshByLimits) {
   private static final int MOST_JOBS = 100;
   private static final long LEAST_SHIFT = 1_000;
 
@@ -67,6 +74,12 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
             .toList();
     Rehearsal.Halt halt = rehearsal.play(ids, Long.MAX_VALUE).orElse(null);
     Set<Long> submitted = new HashSet<>(ids);
+    Rehearsal worst =
+        byLimits(
+            rehearsal,
+            scheduler -> scheduler.submit(specs, submitter, settled, snapshot.at()),
+            snapshot.at(),
+            ids);
     return new DryRunView(
         jobs.stream()
             .map(
@@ -79,7 +92,7 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
                         null))
             .toList(),
         stopped(
-            rehearsal,
+            worst,
             ordered ->
                 Optional.ofNullable(ordered.stop().beneficiary())
                     .map(Beneficiary::job)
@@ -123,10 +136,10 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
   }
 
   DryRunView drain(String node, @Nullable Duration within) {
-    Rehearsal changed = fresh.get();
-    changed.scheduler().drain(node, within, "a dry run", snapshot.at());
-    List<String> notes = new ArrayList<>(List.of(emptying(node)));
-    return compare(changed, snapshot.at() + (within == null ? 0 : within.toMillis()), notes);
+    return compare(
+        scheduler -> scheduler.drain(node, within, "a dry run", snapshot.at()),
+        snapshot.at() + (within == null ? 0 : within.toMillis()),
+        _ -> List.of(emptying(node)));
   }
 
   private String emptying(String node) {
@@ -158,23 +171,40 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
   }
 
   DryRunView configure(Config config) {
-    Rehearsal changed = fresh.get();
-    changed.scheduler().configure(config, snapshot.at());
-    List<String> notes = new ArrayList<>();
-    changed.decide().queues().stream()
-        .filter(QueueView::overLimit)
-        .forEach(
-            queue ->
-                notes.add(
-                    "queue %s would hold more than its max (%s); nothing is stopped for that"
-                        .formatted(queue.name(), queue.max())));
-    return compare(changed, snapshot.at(), notes);
+    return compare(
+        scheduler -> scheduler.configure(config, snapshot.at()),
+        snapshot.at(),
+        first ->
+            first.queues().stream()
+                .filter(QueueView::overLimit)
+                .map(
+                    queue ->
+                        "queue %s would hold more than its max (%s); nothing is stopped for that"
+                            .formatted(queue.name(), queue.max()))
+                .toList());
+  }
+
+  /** The play again with every task running to its limit, unless it was that already. */
+  private Rehearsal byLimits(
+      Rehearsal played, Consumer<Scheduler> command, long until, List<Long> jobs) {
+    if (!played.leftLimits()) {
+      return played;
+    }
+    Rehearsal again = freshByLimits.get();
+    command.accept(again.scheduler());
+    again.playTo(until);
+    again.play(jobs, Long.MAX_VALUE);
+    return again;
   }
 
   /**
    * Sets the changed future beside the one that would come anyway, at least up to {@code until}.
    */
-  private DryRunView compare(Rehearsal changed, long until, List<String> notes) {
+  private DryRunView compare(
+      Consumer<Scheduler> command, long until, Function<Inspector, List<String>> remarks) {
+    Rehearsal changed = fresh.get();
+    command.accept(changed.scheduler());
+    List<String> notes = new ArrayList<>(remarks.apply(changed.decide()));
     Rehearsal unchanged = fresh.get();
     List<Long> ids =
         List.copyOf(waits(unchanged.decide(), liveJobs().map(Job::id).toList()).keySet());
@@ -198,7 +228,9 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
       notes.add("%s more jobs would start at another time".formatted(moved.size() - MOST_JOBS));
     }
     Set<List<Object>> anyway =
-        unchanged.stops().stream().map(DryRun::key).collect(Collectors.toSet());
+        byLimits(unchanged, _ -> {}, until, ids).stops().stream()
+            .map(DryRun::key)
+            .collect(Collectors.toSet());
     return new DryRunView(
         moved.stream()
             .limit(MOST_JOBS)
@@ -211,7 +243,7 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh) {
                         Forecast.of(changed, job.id(), halt, Adviser.NO_GUESS),
                         unchanged.start(job.id()).orElse(null)))
             .toList(),
-        stopped(changed, ordered -> !anyway.contains(key(ordered))),
+        stopped(byLimits(changed, command, until, ids), ordered -> !anyway.contains(key(ordered))),
         notes);
   }
 

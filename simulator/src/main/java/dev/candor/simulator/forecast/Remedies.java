@@ -57,8 +57,9 @@ final class Remedies {
       WhyView.Remedy rival = best.get(kind);
       Long toBeat =
           rival != null ? Long.valueOf(rival.estimatedStart().toEpochMilli()) : otherwise.start();
-      long latest = toBeat == null ? Long.MAX_VALUE - 1 : toBeat - LEAST_GAIN;
-      if (latest >= now && !outOfTime.getAsBoolean()) {
+      // Starting now is worth offering however soon the job is merely expected to.
+      long latest = toBeat == null ? Long.MAX_VALUE : Math.max(now, toBeat - LEAST_GAIN);
+      if ((toBeat == null || toBeat > now) && !outOfTime.getAsBoolean()) {
         prove(proposal(idea), fresh.get(), latest).ifPresent(remedy -> best.put(kind, remedy));
       }
     }

@@ -314,4 +314,21 @@ class AdviserTest {
     assertThatThrownBy(() -> bench.adviser().configure(Config.parse("queues: {other: }")))
         .isInstanceOf(Refusal.class);
   }
+
+  @Test
+  void aHopefulGuessHidesNeitherARemedyNorWhatADrainMayStop() {
+    Bench bench =
+        new Bench("{}")
+            .node("n", "cpu=2")
+            .submitAs("bob", "time_limit: 1h")
+            .submit("resources: {cpu: 2}");
+    remember(bench, "bob", "time_limit: 1h", "200ms");
+
+    assertThat(bench.why(2).remedies())
+        .extracting(WhyView.Remedy::message)
+        .containsExactly("with cpu 1 it starts now");
+    assertThat(bench.adviser().drain("n", Duration.ofMinutes(1)).stopped())
+        .extracting(DryRunView.Stopped::job)
+        .containsExactly("1");
+  }
 }
