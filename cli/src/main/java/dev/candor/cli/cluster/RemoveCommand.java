@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Forget nodes that are gone for good.",
       "",
-      "A node that runs tasks is refused; drain it first. Its name is then free again, and its agent, if it still runs, is told to exit."
+      "A node must be down, or drained and empty. Its name is then free again, and its agent, if it still runs, is told to exit."
     })
 public final class RemoveCommand implements Callable<Integer> {
   private final Context context;
