@@ -1,21 +1,22 @@
 package dev.candor.cli.faults;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.cli.CandorProcess;
+import dev.candor.cli.Keepers;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.NodeState;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A task whose agent goes away runs again, and spends no retry. */
+/** A task outlives its agent. If that stays away, the task runs again and spends no retry. */
 class LostAgentTest {
   /**
    * The first attempt holds a lock for as long as it lives, which is at most as long as the test.
@@ -27,7 +28,7 @@ class LostAgentTest {
         echo "$CANDOR_NODE" >> nodes
         if [ "$CANDOR_ATTEMPT" = 1 ]; then
           exec 9> lock; flock 9; echo locked >> ready
-          while [ -e lock ]; do sleep 0.1; done
+          while [ -e ready ]; do sleep 0.1; done
         fi
       """;
 
@@ -52,32 +53,54 @@ class LostAgentTest {
       assertThat(attempts)
           .extracting(AttemptView::node, AttemptView::termination)
           .containsExactly(tuple("n1", Termination.NODE_LOST), tuple("n2", Termination.SUCCEEDED));
-      assertThat(firstAttemptLives()).isTrue();
+      assertThat(cluster.isLocked("lock")).isTrue();
 
       cluster.startAgent("n1", 1);
-      assertThat(firstAttemptLives()).isFalse();
-      assertThat(cluster.stateOf("n1")).isEqualTo(NodeState.UP);
+      cluster.await("the first attempt's death", () -> !cluster.isLocked("lock"));
+      cluster.await("n1 to come up", () -> cluster.stateOf("n1") == NodeState.UP);
       assertThat(cluster.attempts(job)).isEqualTo(attempts);
       assertThat(cluster.lines("nodes")).containsExactly("n1", "n2");
     }
   }
 
   @Test
-  void anAgentThatIsShutDownSaysSoAndNobodyWaitsForTheTimeout() throws Exception {
+  void aRestartCostsNoTaskAndAnIdleAgentTakesItsNodeAndKeeperWithIt() throws Exception {
     try (ProcessCluster cluster = new ProcessCluster(folder)) {
       cluster.startServer("node_timeout: 1h");
-      CandorProcess leaving = cluster.startAgent("n1", 1);
+      CandorProcess first = cluster.startAgent("n1", 1);
       String job = startJob(cluster);
-      cluster.startAgent("n2", 1);
-      leaving.close();
+      first.close();
+      assertThat(cluster.isLocked("lock")).isTrue();
 
-      assertThat(firstAttemptLives()).isFalse();
-      assertThat(cluster.awaitEnd(job).state()).isEqualTo(JobState.SUCCEEDED);
+      CandorProcess second = cluster.startAgent("n1", 1);
+      Files.delete(folder.resolve("ready"));
+      cluster.awaitEnd(job);
       assertThat(cluster.attempts(job))
-          .extracting(AttemptView::node, AttemptView::termination)
-          .containsExactly(tuple("n1", Termination.NODE_LOST), tuple("n2", Termination.SUCCEEDED));
-      assertThat(cluster.attempts(job).getFirst().message()).contains("agent was shut down");
+          .extracting(AttemptView::termination)
+          .containsExactly(Termination.SUCCEEDED);
+
+      second.close();
       cluster.await("n1 to go down", () -> cluster.stateOf("n1") == NodeState.DOWN);
+      cluster.await("the keeper to end", () -> Keepers.beneath(folder).isEmpty());
+    }
+  }
+
+  @Test
+  void withAgentAndKeeperBothKilledNoTaskRunsOnUnwatched() throws Exception {
+    try (ProcessCluster cluster = new ProcessCluster(folder)) {
+      cluster.startServer("node_timeout: 1h");
+      CandorProcess doomed = cluster.startAgent("n1", 1);
+      String job = startJob(cluster);
+      doomed.kill();
+      ProcessHandle.of(cluster.keeperOf("n1")).orElseThrow().destroyForcibly();
+      cluster.await("the first attempt's death", () -> !cluster.isLocked("lock"));
+
+      cluster.startAgent("n1", 1);
+      cluster.awaitEnd(job);
+      assertThat(cluster.attempts(job))
+          .extracting(AttemptView::termination)
+          .containsExactly(Termination.NODE_LOST, Termination.SUCCEEDED);
+      assertThat(cluster.attempts(job).getFirst().message()).contains("keeper");
     }
   }
 
@@ -85,12 +108,5 @@ class LostAgentTest {
     String job = cluster.submit(JOB);
     cluster.await("the task", () -> !cluster.lines("ready").isEmpty());
     return job;
-  }
-
-  private boolean firstAttemptLives() throws IOException, InterruptedException {
-    return new ProcessBuilder("flock", "--nonblock", folder.resolve("lock").toString(), "true")
-            .start()
-            .waitFor()
-        != 0;
   }
 }

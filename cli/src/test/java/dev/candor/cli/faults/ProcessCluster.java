@@ -1,6 +1,12 @@
 package dev.candor.cli.faults;
 
+import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.api.NodeView;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import dev.candor.cli.CandorProcess;
+import dev.candor.cli.Keepers;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
@@ -63,16 +69,39 @@ final class ProcessCluster implements AutoCloseable {
     address = URI.create(lines("server/server.url").getFirst());
   }
 
+  CandorProcess server() {
+    return server;
+  }
+
+  URI address() {
+    return address;
+  }
+
   /** Returns once its node is up. */
   CandorProcess startAgent(String name, int cores, String... flags) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of("agent", "--server", address.toString(), "--data", name, "--name", name));
-    Collections.addAll(arguments, "--resources", "cpu=" + cores);
-    Collections.addAll(arguments, flags);
-    CandorProcess agent = start(Map.of("CANDOR_TOKEN", TOKEN), arguments.toArray(String[]::new));
+    return connected(spawnAgent(address, Map.of(), name, cores, flags));
+  }
+
+  static CandorProcess connected(CandorProcess agent) {
     agent.awaitOutput("is connected");
     return agent;
+  }
+
+  /** Returns at once. Its data folder has the node's name. */
+  CandorProcess spawnAgent(
+      URI via, Map<String, String> env, String name, int cores, String... flags) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("agent", "--server", via.toString(), "--data", name, "--name", name));
+    Collections.addAll(arguments, "--resources", "cpu=" + cores);
+    Collections.addAll(arguments, flags);
+    Map<String, String> all = new HashMap<>(env);
+    all.put("CANDOR_TOKEN", TOKEN);
+    return start(all, arguments.toArray(String[]::new));
+  }
+
+  long keeperOf(String node) {
+    return Long.parseLong(read(node + "/keeper/pid").strip());
   }
 
   private CandorProcess start(Map<String, String> env, String... arguments) {
@@ -99,21 +128,46 @@ final class ProcessCluster implements AutoCloseable {
     return client().attempts(job, null, null).all().value().items();
   }
 
+  /** What the first task of a job has printed. */
+  String stdout(String job) throws IOException {
+    try (InputStream output = client().logs(job, 0, null, OutputStreamName.STDOUT, 0)) {
+      return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+
   NodeState stateOf(String node) {
+    return node(node).state();
+  }
+
+  NodeView node(String node) {
     return client().nodes().all().value().items().stream()
         .filter(view -> view.name().equals(node))
         .findAny()
-        .orElseThrow()
-        .state();
+        .orElseThrow();
   }
 
   /** The whole lines of a file that tasks write; none if it is not there yet. */
   List<String> lines(String file) {
+    String text = read(file);
+    return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+  }
+
+  private String read(String file) {
     try {
-      String text = Files.readString(folder.resolve(file));
-      return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+      return Files.readString(folder.resolve(file));
     } catch (NoSuchFileException _) {
-      return List.of();
+      return "";
+    } catch (IOException fault) {
+      throw new UncheckedIOException(fault);
+    }
+  }
+
+  /** Whether a task holds the lock on this file, as it does for just as long as it lives. */
+  boolean isLocked(String file) {
+    try {
+      ProcessBuilder probe =
+          new ProcessBuilder("flock", "--nonblock", folder.resolve(file).toString(), "true");
+      return probe.start().onExit().join().exitValue() != 0;
     } catch (IOException fault) {
       throw new UncheckedIOException(fault);
     }
@@ -128,12 +182,13 @@ final class ProcessCluster implements AutoCloseable {
     CandorProcess.await(() -> what + ", with this log:\n" + String.join("\n", log()), condition);
   }
 
-  /** Shuts the agents down, and then the server. */
+  /** Shuts the agents down, then the server, and leaves no keeper or task. */
   @Override
   public void close() {
     processes.stream().filter(process -> !process.equals(server)).forEach(CandorProcess::close);
     if (server != null) {
       server.close();
     }
+    Keepers.awaitGone(folder);
   }
 }

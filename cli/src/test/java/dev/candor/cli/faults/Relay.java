@@ -1,0 +1,85 @@
+package dev.candor.cli.faults;
+
+import java.io.IOException;
+import java.util.List;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * The network between an agent and its server. While it is cut nothing passes, not even the news
+ * that a connection has closed. What was sent meanwhile arrives late, as TCP would have it.
+ */
+final class Relay implements AutoCloseable {
+  private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final URI server;
+  private volatile CompletableFuture<Boolean> whole = CompletableFuture.completedFuture(true);
+
+  Relay(URI server) throws IOException {
+    this.server = server;
+    Thread.startVirtualThread(this::accept);
+  }
+
+  URI address() {
+    return URI.create("http://127.0.0.1:" + listener.getLocalPort());
+  }
+
+  void cut() {
+    whole = new CompletableFuture<>();
+  }
+
+  void mend() {
+    whole.complete(true);
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket near = listener.accept();
+        sockets.add(near);
+        whole.join();
+        Socket far = new Socket(server.getHost(), server.getPort());
+        sockets.add(far);
+        Thread.startVirtualThread(() -> pass(near, far));
+        Thread.startVirtualThread(() -> pass(far, near));
+      }
+    } catch (IOException _) {
+      // The relay or the server has been closed.
+    }
+  }
+
+  private void pass(Socket from, Socket to) {
+    byte[] buffer = new byte[8192];
+    try (to) {
+      int length;
+      do {
+        length = read(from, buffer);
+        whole.join();
+        to.getOutputStream().write(buffer, 0, Math.max(length, 0));
+      } while (length >= 0);
+    } catch (IOException _) {
+      // The other end has gone, which the opposite direction passes on.
+    }
+  }
+
+  private static int read(Socket from, byte[] buffer) {
+    try {
+      return from.getInputStream().read(buffer);
+    } catch (IOException _) {
+      return -1;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    mend();
+    listener.close();
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+  }
+}
