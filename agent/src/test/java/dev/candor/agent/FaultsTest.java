@@ -36,6 +36,22 @@ class FaultsTest extends AgentFixture {
   }
 
   @Test
+  void soDoesOneWhoseKeeperCannotStartAndItsTasksKeepTheirRetries() throws IOException {
+    Path obstacle = Files.createDirectories(data().resolve("keeper/records"));
+    connect();
+
+    assertThat(server.run(Task.of("true")).outcome().termination())
+        .isEqualTo(Termination.NODE_LOST);
+    assertThat(server.fault).contains("keeper process cannot start", "keeper/log");
+    Files.delete(obstacle);
+    Eventually.holds("the return", () -> server.fault == null);
+    assertThat(server.run(Task.of("true")).outcome().termination())
+        .isEqualTo(Termination.SUCCEEDED);
+    assertThat(errors).hasSize(1);
+    errors.clear();
+  }
+
+  @Test
   void aFullDiskLosesNoResultEvenAcrossARestart() throws Exception {
     Files.createDirectory(data());
     Needs.that(

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** Starts a keeper. */
 final class KeeperProcess {
   private static final String CODE = "code";
+  private static final long LONGEST_LOG_BYTES = 1 << 20;
   static final String LOG = "log";
 
   private KeeperProcess() {}
@@ -30,6 +31,9 @@ final class KeeperProcess {
         return Optional.empty();
       }
       install(folder.resolve(CODE));
+      if (folder.resolve(LOG).toFile().length() > LONGEST_LOG_BYTES) {
+        Files.delete(folder.resolve(LOG));
+      }
     }
     ProcessBuilder builder =
         new ProcessBuilder(
