@@ -27,7 +27,7 @@ public final class PrivateFiles {
     Files.writeString(
         Files.createFile(draft, FILE), text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    try (FileChannel folder = FileChannel.open(file.getParent())) {
+    try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
       folder.force(true);
     }
   }
