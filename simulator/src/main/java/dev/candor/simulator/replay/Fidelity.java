@@ -12,7 +12,7 @@ import java.util.List;
  * @param faithful whether the two means are within 5% of each other
  * @param schedulerDownSeconds the part of the real mean during which no server ran, which a replay
  *     leaves out
- * @param simulated that replay's report, as {@code simulate} gives it
+ * @param simulated that replay's report, as {@code candor simulate} gives it
  */
 public record Fidelity(
     double realMeanWaitSeconds,

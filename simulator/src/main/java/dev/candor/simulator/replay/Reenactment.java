@@ -35,13 +35,16 @@ final class Reenactment {
   }
 
   private Scenario scenario(History history) {
-    // A period may begin before the cluster did.
-    Config first =
-        Config.parse(
-            history.configs().isEmpty()
-                ? Config.DEFAULT_TEXT
-                : history.configs().getFirst().text());
-    history.configs().stream().skip(1).forEach(this::add);
+    // A configuration that was replaced before any job came had no effect.
+    Instant firstJob = history.jobs().getFirst().submittedAt();
+    Config first = Config.parse(Config.DEFAULT_TEXT);
+    for (ConfigView config : history.configs()) {
+      if (period.timeOfChange(config.appliedAt()) <= period.timeOfChange(firstJob)) {
+        first = Config.parse(config.text());
+      } else {
+        add(config);
+      }
+    }
     history.nodes().forEach(this::add);
     RecordedJobs jobs = new RecordedJobs(history.jobs(), period);
     changes.addAll(jobs.changes());

@@ -51,7 +51,7 @@ public final class Replay {
             ? null
             : Comparison.of(
                 history.jobs(),
-                history.configs().size() > 1 ? Playthrough.of(present) : real,
+                present.equals(asItWas) ? real : Playthrough.of(present),
                 Playthrough.of(proposed)));
   }
 
