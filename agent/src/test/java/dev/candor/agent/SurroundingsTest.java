@@ -158,18 +158,26 @@ class SurroundingsTest extends AgentFixture {
     int descriptors = Path.of("/proc/self/fd").toFile().list().length;
     Path keepers = Path.of("/proc/" + keeper().pid() + "/fd");
     int keepersDescriptors = keepers.toFile().list().length;
-    server.order(
-        Stream.generate(() -> Task.of("true").launch()).limit(500).toList(), List.of(), List.of());
+    for (int sent = 100; sent <= 2_500; sent += 100) {
+      server.order(
+          Stream.generate(() -> Task.of("true").launch()).limit(100).toList(),
+          List.of(),
+          List.of());
+      int expected = sent - 50;
+      Eventually.holds("most of a batch", () -> server.ended.size() > expected);
+    }
     for (int i = 0; i < 20; i++) {
       assertThat(new ProcessBuilder("sh", "-c", "exit 5").start().waitFor()).isEqualTo(5);
     }
-    Eventually.holds("every end", () -> server.ended.size() == 501);
+    Eventually.holds("every end", () -> server.ended.size() == 2_501);
 
     assertThat(server.ended)
         .extracting(end -> end.outcome().termination())
         .containsOnly(Termination.SUCCEEDED);
     assertThat(Path.of("/proc/self/fd").toFile().list().length).isLessThan(descriptors + 100);
     assertThat(keepers.toFile().list().length).isLessThan(keepersDescriptors + 10);
+    Path records = data().resolve("keeper/records");
+    Eventually.holds("the records' compaction", () -> read(records).lines().count() < 10_000);
     assertThat(data().resolve("output")).isEmptyDirectory();
     assertThat(data().resolve("scratch")).isEmptyDirectory();
     assertThat(warnings).isEmpty();
