@@ -18,7 +18,7 @@ import java.io.File;
  * {@code -Dcandor.soak.tasks=100000}.
  */
 class ManyTasksTest {
-  private static final int TASKS = Integer.getInteger("candor.soak.tasks", 2_000);
+  private static final int TASKS = Integer.getInteger("candor.soak.tasks", 3_000);
   private static final int ROUNDS = 20;
   private static final int SLOTS = 16;
 

@@ -1,5 +1,6 @@
 package dev.candor.cli.faults;
 
+import dev.candor.model.job.TaskCounts;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.api.NodeView;
 import java.io.InputStream;
@@ -117,11 +118,17 @@ final class ProcessCluster implements AutoCloseable {
     return client().submit(jobFile, folder).value().getFirst().id();
   }
 
+  /** Waits for as long as the job keeps getting on, however large it is. */
   JobView awaitEnd(String job) {
-    await(
-        "the end of job " + job,
-        () -> client().awaitJob(job, Duration.ofSeconds(5)).value().state().hasEnded());
-    return client().job(job).value();
+    JobView view = client().job(job).value();
+    while (!view.state().hasEnded()) {
+      TaskCounts before = view.tasks();
+      await(
+          "the end of job " + job,
+          () -> !client().awaitJob(job, Duration.ofSeconds(5)).value().tasks().equals(before));
+      view = client().job(job).value();
+    }
+    return view;
   }
 
   List<AttemptView> attempts(String job) {
