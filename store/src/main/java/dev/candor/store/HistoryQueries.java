@@ -88,8 +88,7 @@ final class HistoryQueries {
             since)
         .map(
             (row, _) ->
-                Columns.readIfSet(row, "node", Node.class) instanceof Node node
-                    ? NodeChange.of(node)
+                row.getString("node") != null ? NodeChange.of(Columns.read(row, "node", Node.class))
                     : NodeChange.removal(row.getString("name"), row.getLong("changed_at")))
         .list();
   }
@@ -128,8 +127,7 @@ final class HistoryQueries {
                     Columns.read(row, "definition", Job.class),
                     Columns.code(row, "state", JobState.class),
                     Columns.longIfSet(row, "ended_at"),
-                    Columns.readIfSet(row, "ending", Ending.class) instanceof Ending ending
-                        ? ending.waited()
+                    row.getString("ending") != null ? Columns.read(row, "ending", Ending.class).waited()
                         : WaitTotals.NONE,
                     actions.getOrDefault(row.getLong("id"), List.of()),
                     attempts.getOrDefault(row.getLong("id"), List.of())))

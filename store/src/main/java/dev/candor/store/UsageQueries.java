@@ -84,11 +84,11 @@ final class UsageQueries {
         .map(
             (row, _) -> {
               List<Measure> measures = new ArrayList<>();
-              if (Columns.longIfSet(row, "cpu_held") instanceof Long millis) {
-                measures.add(new Measure(Resources.CPU, millis, row.getDouble("cpu_seconds")));
+              Long cpuHeld = Columns.longIfSet(row, "cpu_held");
+if (cpuHeld != null) { measures.add(new Measure(Resources.CPU, cpuHeld, row.getDouble("cpu_seconds")));
               }
-              if (Columns.longIfSet(row, "memory_held") instanceof Long millis) {
-                measures.add(new Measure(Resources.MEMORY, millis, row.getDouble("byte_seconds")));
+              Long memoryHeld = Columns.longIfSet(row, "memory_held");
+if (memoryHeld != null) { measures.add(new Measure(Resources.MEMORY, memoryHeld, row.getDouble("byte_seconds")));
               }
               return held(row, row.getLong("attempts"), row.getLong("held"), measures);
             })
@@ -106,11 +106,13 @@ final class UsageQueries {
               Usage usage = live.getOrDefault(attempt.id(), Usage.UNMEASURED);
               long held = until - Math.max(since, attempt.startedAt());
               List<Measure> measures = new ArrayList<>();
-              if (usage.cpuSeconds() instanceof Double seconds) {
+              Double seconds = usage.cpuSeconds();
+if (seconds != null) {
                 measures.add(
                     new Measure(Resources.CPU, held, seconds * held / (now - attempt.startedAt())));
               }
-              if (usage.peakMemoryBytes() instanceof Long peak) {
+              Long peak = usage.peakMemoryBytes();
+if (peak != null) {
                 measures.add(new Measure(Resources.MEMORY, held, peak * Durations.seconds(held)));
               }
               return held(row, 1, held, measures);

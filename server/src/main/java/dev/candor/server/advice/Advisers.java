@@ -58,7 +58,8 @@ public final class Advisers {
                     answer.completeOnTimeout(plain, WHY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
             .map(DecisionLoop::await)
             .orElse(plain);
-    if (why.estimatedStart() instanceof Instant start) {
+    Instant start = why.estimatedStart();
+if (start != null) {
       Long byLimits = why.startByLimits() == null ? null : why.startByLimits().toEpochMilli();
       // The answer promises nothing about this note, so it need not wait for the disk.
       var _ =
