@@ -88,7 +88,8 @@ final class HistoryQueries {
             since)
         .map(
             (row, _) ->
-                row.getString("node") != null ? NodeChange.of(Columns.read(row, "node", Node.class))
+                row.getString("node") != null
+                    ? NodeChange.of(Columns.read(row, "node", Node.class))
                     : NodeChange.removal(row.getString("name"), row.getLong("changed_at")))
         .list();
   }
@@ -127,7 +128,8 @@ final class HistoryQueries {
                     Columns.read(row, "definition", Job.class),
                     Columns.code(row, "state", JobState.class),
                     Columns.longIfSet(row, "ended_at"),
-                    row.getString("ending") != null ? Columns.read(row, "ending", Ending.class).waited()
+                    row.getString("ending") != null
+                        ? Columns.read(row, "ending", Ending.class).waited()
                         : WaitTotals.NONE,
                     actions.getOrDefault(row.getLong("id"), List.of()),
                     attempts.getOrDefault(row.getLong("id"), List.of())))

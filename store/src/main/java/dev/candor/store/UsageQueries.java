@@ -85,10 +85,13 @@ final class UsageQueries {
             (row, _) -> {
               List<Measure> measures = new ArrayList<>();
               Long cpuHeld = Columns.longIfSet(row, "cpu_held");
-if (cpuHeld != null) { measures.add(new Measure(Resources.CPU, cpuHeld, row.getDouble("cpu_seconds")));
+              if (cpuHeld != null) {
+                measures.add(new Measure(Resources.CPU, cpuHeld, row.getDouble("cpu_seconds")));
               }
               Long memoryHeld = Columns.longIfSet(row, "memory_held");
-if (memoryHeld != null) { measures.add(new Measure(Resources.MEMORY, memoryHeld, row.getDouble("byte_seconds")));
+              if (memoryHeld != null) {
+                measures.add(
+                    new Measure(Resources.MEMORY, memoryHeld, row.getDouble("byte_seconds")));
               }
               return held(row, row.getLong("attempts"), row.getLong("held"), measures);
             })
@@ -107,12 +110,12 @@ if (memoryHeld != null) { measures.add(new Measure(Resources.MEMORY, memoryHeld,
               long held = until - Math.max(since, attempt.startedAt());
               List<Measure> measures = new ArrayList<>();
               Double seconds = usage.cpuSeconds();
-if (seconds != null) {
+              if (seconds != null) {
                 measures.add(
                     new Measure(Resources.CPU, held, seconds * held / (now - attempt.startedAt())));
               }
               Long peak = usage.peakMemoryBytes();
-if (peak != null) {
+              if (peak != null) {
                 measures.add(new Measure(Resources.MEMORY, held, peak * Durations.seconds(held)));
               }
               return held(row, 1, held, measures);

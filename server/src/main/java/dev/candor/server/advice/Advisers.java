@@ -59,7 +59,7 @@ public final class Advisers {
             .map(DecisionLoop::await)
             .orElse(plain);
     Instant start = why.estimatedStart();
-if (start != null) {
+    if (start != null) {
       Long byLimits = why.startByLimits() == null ? null : why.startByLimits().toEpochMilli();
       // The answer promises nothing about this note, so it need not wait for the disk.
       var _ =
