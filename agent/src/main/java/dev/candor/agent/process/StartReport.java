@@ -39,9 +39,14 @@ public record StartReport(String text) {
               command.program(),
               "no such program%s, or its interpreter is missing"
                   .formatted(command.program().contains("/") ? "" : " in the task's PATH"));
+      // A shell says the same of a missing program if it may not search some folder of the PATH.
       case "0126", "1126" ->
           LaunchFailure.of(
-              "run", command.program(), "it is not a program that " + who + " may run");
+              "run",
+              command.program(),
+              command.program().contains("/")
+                  ? "it is not a program that " + who + " may run"
+                  : "no such program in the task's PATH that " + who + " may run");
       default -> LaunchFailure.of("run", command.program(), "the task's stderr says why");
     };
   }
