@@ -8,6 +8,10 @@ import dev.candor.cli.connect.ClientCommand;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Json;
+import dev.candor.simulator.replay.NewNodes;
+import dev.candor.simulator.replay.Proposal;
+import dev.candor.simulator.replay.Replay;
+import dev.candor.simulator.replay.ReplayReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,10 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.candor.simulator.replay.NewNodes;
-import dev.candor.simulator.replay.Proposal;
-import dev.candor.simulator.replay.Replay;
-import dev.candor.simulator.replay.ReplayReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
@@ -41,7 +41,10 @@ import picocli.CommandLine.Option;
 public final class ReplayCommand extends ClientCommand {
   private static final Duration USUAL_PERIOD = Duration.ofDays(7);
 
-  @Option(names = "--since", paramLabel = "TIME", description = "From this moment on. Default: 7 days before the end.")
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "From this moment on. Default: 7 days before the end.")
   private @Nullable Instant since;
 
   @Option(names = "--until", paramLabel = "TIME", description = "Before this moment. Default: now.")
@@ -54,13 +57,20 @@ public final class ReplayCommand extends ClientCommand {
       names = "--add-nodes",
       paramLabel = "SPEC",
       converter = NodesConverter.class,
-      description = "Try with more nodes: COUNT:NODE for copies of one, or COUNT:RESOURCES[:LABELS]. May be repeated.")
+      description =
+          "Try with more nodes: COUNT:NODE for copies of one, or COUNT:RESOURCES[:LABELS]. May be repeated.")
   private List<NewNodes> added = new ArrayList<>();
 
-  @Option(names = "--remove-node", paramLabel = "NAME", description = "Try without this node. May be repeated.")
+  @Option(
+      names = "--remove-node",
+      paramLabel = "NAME",
+      description = "Try without this node. May be repeated.")
   private List<String> removed = new ArrayList<>();
 
-  @Option(names = "--export", paramLabel = "FILE", description = "Write the history to this file as a scenario, with names hidden.")
+  @Option(
+      names = "--export",
+      paramLabel = "FILE",
+      description = "Write the history to this file as a scenario, with names hidden.")
   private @Nullable String export;
 
   /** Reads {@code --add-nodes}. */
@@ -82,7 +92,11 @@ public final class ReplayCommand extends ClientCommand {
     if (start.isAfter(end)) {
       throw usage("--since is later than " + (until == null ? "now" : "--until"));
     }
-    Proposal proposal = new Proposal(config == null ? null : InputFile.read(context, config).as(Config::parse), added, removed);
+    Proposal proposal =
+        new Proposal(
+            config == null ? null : InputFile.read(context, config).as(Config::parse),
+            added,
+            removed);
     try {
       Replay replay = new Replay(client().history(start, until).value());
       ReplayReport report = replay.play(proposal);
@@ -103,7 +117,10 @@ public final class ReplayCommand extends ClientCommand {
   private void write(String name, String scenario) {
     Path path = context.folder().resolve(name);
     try {
-      if (config != null && !config.equals("-") && Files.exists(path) && Files.isSameFile(path, context.folder().resolve(config))) {
+      if (config != null
+          && !config.equals("-")
+          && Files.exists(path)
+          && Files.isSameFile(path, context.folder().resolve(config))) {
         throw new Failure("--export would overwrite " + config + "; name another file");
       }
       Files.writeString(path, scenario);

@@ -6,6 +6,10 @@ import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
+import dev.candor.simulator.replay.Comparison;
+import dev.candor.simulator.replay.Fidelity;
+import dev.candor.simulator.replay.ReplayReport;
+import dev.candor.simulator.report.Report;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -14,10 +18,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.candor.simulator.replay.Comparison;
-import dev.candor.simulator.replay.Fidelity;
-import dev.candor.simulator.replay.ReplayReport;
-import dev.candor.simulator.report.Report;
 
 /** A replay's report, for people. */
 record ReplayText(ReplayReport report, Context context) {
@@ -46,7 +46,9 @@ record ReplayText(ReplayReport report, Context context) {
   private static Table.Cell fidelity(Fidelity check) {
     double real = check.realMeanWaitSeconds();
     double replayed = check.replayedMeanWaitSeconds();
-    String figures = "the mean wait was really %s, and is %s in a replay of what happened%s".formatted(Times.seconds(real), Times.seconds(replayed), relative(real, replayed));
+    String figures =
+        "the mean wait was really %s, and is %s in a replay of what happened%s"
+            .formatted(Times.seconds(real), Times.seconds(replayed), relative(real, replayed));
     if (check.faithful()) {
       return Style.PLAIN.of(figures + ": they agree");
     }
@@ -54,7 +56,11 @@ record ReplayText(ReplayReport report, Context context) {
     return Style.YELLOW.of(
         figures
             + ": they differ by more than 5%, so take this replay's figures as rough"
-            + (check.schedulerDownSeconds() > 0 ? "; for " + Times.seconds(check.schedulerDownSeconds()) + " of the real wait no server ran" : "")
+            + (check.schedulerDownSeconds() > 0
+                ? "; for "
+                    + Times.seconds(check.schedulerDownSeconds())
+                    + " of the real wait no server ran"
+                : "")
             + (refused > 0 ? "; the replay refused " + Words.count(refused, "job") : ""));
   }
 
@@ -64,13 +70,26 @@ record ReplayText(ReplayReport report, Context context) {
     Comparison.Waits all = comparison.all();
     Table table =
         Table.aligned("ALL JOBS", "PRESENT", "PROPOSED", "CHANGE")
-            .row("mean wait", Times.seconds(all.presentMeanWaitSeconds()), Times.seconds(all.proposedMeanWaitSeconds()), change(all));
-    largestFirst(all).forEach(part -> table.row("  " + part.getKey().code(), "", "", signed(part.getValue())));
+            .row(
+                "mean wait",
+                Times.seconds(all.presentMeanWaitSeconds()),
+                Times.seconds(all.proposedMeanWaitSeconds()),
+                change(all));
+    largestFirst(all)
+        .forEach(part -> table.row("  " + part.getKey().code(), "", "", signed(part.getValue())));
     table.row("waiting at the end", present.stillWaiting(), proposed.stillWaiting(), "");
     SortedSet<String> resources = new TreeSet<>(present.utilizationByResource().keySet());
     resources.addAll(proposed.utilizationByResource().keySet());
-    resources.forEach(name -> table.row("utilization of " + name, utilization(present, name), utilization(proposed, name), ""));
-    table.row("attempts displaced", present.displaced(), proposed.displaced(), "").row("work lost", present.lost(), proposed.lost(), "");
+    resources.forEach(
+        name ->
+            table.row(
+                "utilization of " + name,
+                utilization(present, name),
+                utilization(proposed, name),
+                ""));
+    table
+        .row("attempts displaced", present.displaced(), proposed.displaced(), "")
+        .row("work lost", present.lost(), proposed.lost(), "");
     section(table, 1);
   }
 
@@ -88,7 +107,12 @@ record ReplayText(ReplayReport report, Context context) {
           Times.seconds(row.presentMeanWaitSeconds()),
           Times.seconds(row.proposedMeanWaitSeconds()),
           change(row),
-          Table.joined(", ", largestFirst(row).limit(MOST_REASONS).map(part -> part.getKey().code() + " " + signed(part.getValue())).toList()));
+          Table.joined(
+              ", ",
+              largestFirst(row)
+                  .limit(MOST_REASONS)
+                  .map(part -> part.getKey().code() + " " + signed(part.getValue()))
+                  .toList()));
     }
     section(table, rows.size());
   }
@@ -98,7 +122,9 @@ record ReplayText(ReplayReport report, Context context) {
     jobs.stream().limit(MOST_ROWS).forEach(job -> table.row("job " + job.job(), job.message()));
     section(table, jobs.size());
     if (!jobs.isEmpty()) {
-      context.out().line("Their waits are left out on both sides, and the room they took goes to others.");
+      context
+          .out()
+          .line("Their waits are left out on both sides, and the room they took goes to others.");
     }
   }
 
@@ -124,7 +150,8 @@ record ReplayText(ReplayReport report, Context context) {
     if (!shows(after - before)) {
       return Style.DIM.of("none");
     }
-    return (after > before ? Style.RED : Style.GREEN).of(signed(after - before) + relative(before, after));
+    return (after > before ? Style.RED : Style.GREEN)
+        .of(signed(after - before) + relative(before, after));
   }
 
   /** Whether it is as much as a millisecond, once rounded. */
@@ -137,6 +164,8 @@ record ReplayText(ReplayReport report, Context context) {
   }
 
   private static String relative(double before, double after) {
-    return shows(before) ? String.format(Locale.ROOT, " (%+.1f%%)", (after - before) / before * 100) : "";
+    return shows(before)
+        ? String.format(Locale.ROOT, " (%+.1f%%)", (after - before) / before * 100)
+        : "";
   }
 }

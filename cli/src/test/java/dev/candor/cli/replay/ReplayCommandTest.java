@@ -1,30 +1,31 @@
 package dev.candor.cli.replay;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.candor.cli.Cli;
+import dev.candor.cli.Cluster;
+import dev.candor.cli.Result;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Json;
+import dev.candor.simulator.replay.Comparison;
+import dev.candor.simulator.replay.Fidelity;
+import dev.candor.simulator.replay.ReplayReport;
+import dev.candor.simulator.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-import dev.candor.cli.Cli;
-import dev.candor.cli.Cluster;
-import dev.candor.cli.Result;
-import dev.candor.simulator.replay.Comparison;
-import dev.candor.simulator.replay.Fidelity;
-import dev.candor.simulator.replay.ReplayReport;
-import dev.candor.simulator.report.Report;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 
 /** Replays a real run, in which a limit lets one task run at a time. */
 class ReplayCommandTest {
@@ -58,7 +59,9 @@ class ReplayCommandTest {
 
   private static ReplayReport replay(String... flags) {
     return Json.MAPPER.readValue(
-        cli.out(Stream.concat(Stream.of("replay", "--json"), Arrays.stream(flags)).toArray(String[]::new)),
+        cli.out(
+            Stream.concat(Stream.of("replay", "--json"), Arrays.stream(flags))
+                .toArray(String[]::new)),
         ReplayReport.class);
   }
 
@@ -66,26 +69,33 @@ class ReplayCommandTest {
   @Test
   void theReplayedWaitLiesBetweenTheTasksSleepAndTheRealWait() {
     Fidelity fidelity = replay().fidelity();
-    assertThat(fidelity.replayedMeanWaitSeconds()).isBetween((0.3 + 0.6 + 0.6) / 3, fidelity.realMeanWaitSeconds() + 0.01);
-    assertThat(fidelity.simulated().terminations()).containsOnly(entry(Termination.SUCCEEDED, 4L), entry(Termination.FAILED, 1L));
+    assertThat(fidelity.replayedMeanWaitSeconds())
+        .isBetween((0.3 + 0.6 + 0.6) / 3, fidelity.realMeanWaitSeconds() + 0.01);
+    assertThat(fidelity.simulated().terminations())
+        .containsOnly(entry(Termination.SUCCEEDED, 4L), entry(Termination.FAILED, 1L));
   }
 
   @Test
   void aComparisonNamesTheReasonAndShowsTheFidelityCheck() {
-    Comparison comparison = requireNonNull(replay("--config", "open.yaml", "--add-nodes", "2:n1").comparison());
+    Comparison comparison =
+        requireNonNull(replay("--config", "open.yaml", "--add-nodes", "2:n1").comparison());
     assertThat(comparison.all().changeSeconds().get(WaitReason.QUEUE_LIMIT)).isNegative();
     assertThat(cli.out("replay", "--config", "open.yaml"))
         .containsPattern("fidelity +the mean wait was really ")
         .containsPattern("secretlab +3 .*queue_limit -")
         .contains("utilization of cpu", "work lost");
-    assertThat(cli.reading("{}").out("replay", "--config", "-")).contains("REFUSED AS PROPOSED", "no queue is named \"secretlab\"");
+    assertThat(cli.reading("{}").out("replay", "--config", "-"))
+        .contains("REFUSED AS PROPOSED", "no queue is named \"secretlab\"");
   }
 
   @Test
   void simulatePlaysAnExportToTheSameResult() throws IOException {
     Report replayed = replay("--export", "export.yaml").fidelity().simulated();
-    assertThat(Files.readString(folder.resolve("export.yaml"))).doesNotContain("secret", "flaky", "n1", "rack", "licence", System.getProperty("user.name") + "\"");
-    Report simulated = Json.MAPPER.readValue(cli.out("simulate", "export.yaml", "--json"), Report.class);
+    assertThat(Files.readString(folder.resolve("export.yaml")))
+        .doesNotContain(
+            "secret", "flaky", "n1", "rack", "licence", System.getProperty("user.name") + "\"");
+    Report simulated =
+        Json.MAPPER.readValue(cli.out("simulate", "export.yaml", "--json"), Report.class);
     assertThat(simulated.waitedSeconds()).isEqualTo(replayed.waitedSeconds());
     assertThat(simulated.utilization()).isEqualTo(replayed.utilization());
   }
