@@ -67,4 +67,19 @@ class NoCgroupsTest extends AgentFixture {
     assertThat(server.hellos.getFirst().node().abilities().notEnforced()).contains("memory");
     assertThat(read(folder.resolve("log"))).doesNotContain("WARN", "ERROR");
   }
+
+  @Test
+  void theKeepersDeathTakesAChildThatLeftItsSessionAndItsVariables() {
+    AttemptId id =
+        server.launch(
+            Task.shell("env -i /usr/bin/setsid /bin/sh -c 'echo $$; exec /bin/sleep 600' & wait"));
+    String escaped = server.awaitLine(id);
+
+    ProcessHandle.of(Long.parseLong(read(data().resolve("keeper/pid")).strip()))
+        .orElseThrow()
+        .destroyForcibly();
+
+    assertThat(server.awaitEnd(id).outcome().termination()).isEqualTo(Termination.NODE_LOST);
+    Eventually.holds("the child's death", () -> !isAlive(escaped));
+  }
 }

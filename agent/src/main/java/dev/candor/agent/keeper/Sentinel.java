@@ -22,8 +22,13 @@ final class Sentinel {
           while read -r member; do [ "$member" = 0 ] || kill -9 "$member"; done <"$1/cgroup.procs"
         done
       }
+      fell() {
+        kill -STOP "$1"
+        for child in $(cat /proc/"$1"/task/*/children); do fell "$child"; done
+        kill -9 "$1" "-$1"
+      }
       trap '' HUP INT TERM
-      trap 'for task in $tasks; do kill -9 "-$task"; eval "eval \\"\\$task$task\\""; done' EXIT
+      trap 'for task in $tasks; do fell "$task"; eval "eval \\"\\$task$task\\""; done' EXIT
       """;
 
   private final Map<Integer, String> orders = new HashMap<>();

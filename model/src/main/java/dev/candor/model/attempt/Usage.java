@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * What an attempt has used. Null means not measured.
  *
  * @param memoryBytes at present, so null once it has ended
- * @param throttledSeconds how long it was ready to run and its cpu limit held it back
+ * @param throttledSeconds how long it was ready to run and got no core
  */
 public record Usage(
     @Nullable Double cpuSeconds,
