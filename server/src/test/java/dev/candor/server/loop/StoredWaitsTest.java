@@ -62,7 +62,7 @@ class StoredWaitsTest {
       act(() -> cluster.scheduler().nodeConnected(NODE, now));
       NavigableMap<Long, Map<String, WaitTotals>> byJobs = new TreeMap<>();
       for (int step = 0; step < 150; step++) {
-        now += random.nextInt(3) * random.nextInt(400);
+        now += (long) random.nextInt(3) * random.nextInt(400);
         step(random);
         if (random.nextInt(4) == 0) {
           commit();
@@ -89,7 +89,7 @@ class StoredWaitsTest {
   }
 
   private void step(Random random) {
-    long job = 1 + random.nextInt(jobs.size() + 1);
+    long job = 1L + random.nextInt(jobs.size() + 1);
     switch (random.nextInt(12)) {
       case 0 -> {
         commit();
