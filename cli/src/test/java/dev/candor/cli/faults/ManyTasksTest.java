@@ -22,7 +22,7 @@ class ManyTasksTest {
   private static final int ROUNDS = 20;
   private static final int SLOTS = 16;
 
-  /** How many attempts' output a node keeps. */
+  /** How many attempts' output a node keeps, each as a folder and a file. */
   private static final int KEPT = 20_000;
 
   /** Half of the tasks print something, and half are as short as a task can be. */
@@ -69,7 +69,7 @@ class ManyTasksTest {
     Sample half = samples.get(ROUNDS / 2 - 1);
     Sample end = samples.getLast();
     long moreOutputs = Math.min(TASKS / 2, KEPT) - Math.min(TASKS / 4, KEPT);
-    assertLevel("agent", half.agent(), end.agent(), moreOutputs);
+    assertLevel("agent", half.agent(), end.agent(), 2 * moreOutputs);
     assertLevel("keeper", half.keeper(), end.keeper(), 0);
     assertLevel("server", half.server(), end.server(), 0);
     assertThat(cluster.log()).allMatch(line -> line.matches("\\S+ INFO .*"));
