@@ -1,24 +1,25 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.candor.cli.CandorProcess;
+import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Termination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-import dev.candor.client.CandorClient;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real containers, through a root agent and Podman. */
 class ContainerTest {
@@ -154,7 +155,8 @@ class ContainerTest {
 
   @Test
   void onlyTheKernelsWordIsOutOfMemory() {
-    assumeFalse(cluster.node("n1").notEnforced().contains("memory"), "no cgroup limits memory here");
+    assumeFalse(
+        cluster.node("n1").notEnforced().contains("memory"), "no cgroup limits memory here");
     String limit = "resources: {memory: 128Mi}";
     String hog = cluster.submit(job("head -c 512m /dev/zero | tail; exit 0", limit));
     String killed = cluster.submit(job("kill -9 $$", limit));

@@ -1,5 +1,8 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.candor.cli.CandorProcess;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
@@ -14,8 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
+
 /** A node that goes silent, with its agent and its tasks alive behind the cut. */
 class CutOffNodeTest {
   /**

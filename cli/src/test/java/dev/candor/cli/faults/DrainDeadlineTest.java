@@ -1,5 +1,8 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
@@ -11,8 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
+
 class DrainDeadlineTest {
   /** Task 0 ends when told, and task 1 only when stopped. */
   private static final String JOB =
@@ -40,7 +42,8 @@ class DrainDeadlineTest {
       cluster.client().drain("n1", Duration.ofHours(1));
       Files.createFile(folder.resolve("finish-0"));
       cluster.await("task 0 to end", () -> cluster.node("n1").running() == 1);
-      Instant deadline = cluster.client().drain("n1", Duration.ofSeconds(3)).value().drainDeadline();
+      Instant deadline =
+          cluster.client().drain("n1", Duration.ofSeconds(3)).value().drainDeadline();
       cluster.killServer();
       cluster.restartServer();
 

@@ -1,12 +1,12 @@
 package dev.candor.cli.faults;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import java.io.File;
 
 /**
  * What a process holds.

@@ -1,5 +1,7 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.cli.CandorProcess;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
@@ -10,11 +12,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /**
  * No result is lost and no attempt starts twice, whenever the agent is killed. The tasks themselves
  * are the witnesses. At full size: {@code -Dcandor.kills=50 -Dcandor.kills.tasks=5000}.
@@ -75,7 +76,8 @@ class KilledAgentTest {
       assertThat(cluster.lines("started").stream().sorted())
           .isEqualTo(ran.stream().map(KilledAgentTest::name).sorted().toList());
       assertThat(cluster.lines("results").stream().sorted())
-          .isEqualTo(ran.stream().map(each -> name(each) + " " + each.exitCode()).sorted().toList());
+          .isEqualTo(
+              ran.stream().map(each -> name(each) + " " + each.exitCode()).sorted().toList());
       assertThat(ran)
           .allMatch(
               each ->

@@ -1,6 +1,5 @@
 package dev.candor.cli.faults;
 
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -11,6 +10,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.NodeState;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,17 +1,18 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.candor.cli.CandorProcess;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-import dev.candor.cli.CandorProcess;
-import java.io.File;
 
 /**
  * What the agent, keeper and server hold levels off, however many tasks pass through. At full size:
@@ -88,6 +89,8 @@ class ManyTasksTest {
     assertThat(end.files()).as(who + " files").isLessThan(half.files() + moreFiles + 100);
     // A young JVM is still touching its heap for the first time.
     long slack = TASKS < KEPT ? 128 : 32;
-    assertThat(end.residentMebibytes()).as(who + " MiB").isLessThan(half.residentMebibytes() + slack);
+    assertThat(end.residentMebibytes())
+        .as(who + " MiB")
+        .isLessThan(half.residentMebibytes() + slack);
   }
 }

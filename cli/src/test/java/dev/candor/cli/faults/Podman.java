@@ -1,5 +1,11 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.candor.agent.process.Account;
+import dev.candor.agent.program.Program;
+import dev.candor.cli.CandorProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,12 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import dev.candor.agent.process.Account;
-import dev.candor.agent.program.Program;
-import dev.candor.cli.CandorProcess;
 
 /** The machine's Podman, with its storage in a test's folder, one image, and no way to pull. */
 final class Podman {
@@ -61,7 +61,9 @@ final class Podman {
         tmp_dir = "FOLDER/libpod"
         """);
     configure(
-        folder, "CONTAINERS_REGISTRIES_CONF", "[[registry]]\nlocation = 'localhost'\nblocked = true");
+        folder,
+        "CONTAINERS_REGISTRIES_CONF",
+        "[[registry]]\nlocation = 'localhost'\nblocked = true");
     podman = Program.find("podman", environment).orElseThrow();
     importImage(Files.createDirectory(folder.resolve("image")));
   }

@@ -1,11 +1,11 @@
 package dev.candor.cli.faults;
 
 import java.io.IOException;
-import java.util.List;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
