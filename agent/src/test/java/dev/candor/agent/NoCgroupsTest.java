@@ -82,4 +82,30 @@ class NoCgroupsTest extends AgentFixture {
     assertThat(server.awaitEnd(id).outcome().termination()).isEqualTo(Termination.NODE_LOST);
     Eventually.holds("the child's death", () -> !isAlive(escaped));
   }
+
+  @Test
+  void aCopiedVariableDoesNotCondemnAStrangersSession() throws Exception {
+    AttemptId id = server.launch(Task.shell("echo $CANDOR_CHECKPOINT; sleep 600"));
+    Process stranger =
+        new ProcessBuilder(
+                "setsid",
+                "sh",
+                "-c",
+                "CANDOR_CHECKPOINT=$0 sleep 60 & echo $!; read line",
+                server.awaitLine(id))
+            .start();
+    try {
+      String marked = stranger.inputReader().readLine();
+
+      ProcessHandle.of(Long.parseLong(read(data().resolve("keeper/pid")).strip()))
+          .orElseThrow()
+          .destroyForcibly();
+      server.awaitEnd(id);
+
+      assertThat(isAlive(marked)).isFalse();
+      assertThat(stranger.isAlive()).isTrue();
+    } finally {
+      stranger.destroyForcibly().waitFor();
+    }
+  }
 }

@@ -11,6 +11,9 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -18,6 +21,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Trees {
   private static final int DEEPEST = 200;
   private static final long BLOCK_BYTES = 4_096;
+  private static final Set<PosixFilePermission> OWNERS_RIGHTS =
+      PosixFilePermissions.fromString("rwx------");
 
   private Trees() {}
 
@@ -71,6 +76,12 @@ public final class Trees {
     }
     if (depth > DEEPEST) {
       throw new IOException("folders are nested more than " + DEEPEST + " deep");
+    }
+    // A task may leave folders read-only, as Go's module cache does.
+    PosixFileAttributeView mode =
+        parent.getFileAttributeView(name, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+    if (!mode.readAttributes().permissions().containsAll(OWNERS_RIGHTS)) {
+      mode.setPermissions(OWNERS_RIGHTS);
     }
     try (SecureDirectoryStream<Path> inner =
         parent.newDirectoryStream(name, LinkOption.NOFOLLOW_LINKS)) {

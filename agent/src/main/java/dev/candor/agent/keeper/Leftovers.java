@@ -64,7 +64,11 @@ public final class Leftovers {
                             (int) record.number("pid"),
                             record.number("ticks")))
                 .toList(),
-            records.stream().map(record -> record.text("mark")).collect(Collectors.toSet()));
+            // A cgroup knows its members better than any mark.
+            records.stream()
+                .filter(record -> Cgroup.of(record.all("cgroup")).folders().isEmpty())
+                .map(record -> record.text("mark"))
+                .collect(Collectors.toSet()));
     List<Process> removals =
         records.stream()
             .flatMap(record -> Stream.ofNullable(Remover.of(record)))

@@ -4,6 +4,8 @@ import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,29 @@ public record Start(
 
   /** With the sentence for an attempt that reaches it. */
   public record TimeLimit(long millis, String message) {}
+
+  /** All that is needed once it runs. A command and its variables can take megabytes. */
+  Start withoutWords() {
+    Command brief =
+        new Command(
+            List.of(command.arguments().getFirst()),
+            new TreeMap<>(),
+            command.folder(),
+            command.spareFolder(),
+            command.account());
+    return new Start(
+        id,
+        brief,
+        mark,
+        cgroup,
+        output,
+        outputBytes,
+        graceMillis,
+        timeLimit,
+        needsLease,
+        containerFolder,
+        remover);
+  }
 
   public Message message() {
     Message message =

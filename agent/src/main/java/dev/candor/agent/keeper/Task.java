@@ -50,7 +50,7 @@ final class Task {
   Task(Tasks tasks, Loop loop, Start start, Child child) {
     this.tasks = tasks;
     this.loop = loop;
-    this.start = start;
+    this.start = start.withoutWords();
     this.child = child;
     family = new Family(child.leader(), start.mark(), () -> tasks.earliestStartBut(this));
     stdout =

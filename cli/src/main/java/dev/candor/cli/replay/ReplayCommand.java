@@ -1,10 +1,13 @@
 package dev.candor.cli.replay;
 
+import dev.candor.model.text.Words;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.model.history.History;
+import dev.candor.model.history.JobAction;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Json;
@@ -98,7 +101,9 @@ public final class ReplayCommand extends ClientCommand {
             added,
             removed);
     try {
-      Replay replay = new Replay(client().history(start, until).value());
+      History history = client().history(start, until).value();
+      Replay replay = new Replay(history);
+      warnOfUpdates(history);
       ReplayReport report = replay.play(proposal);
       if (export != null) {
         write(export, replay.export());
@@ -128,5 +133,12 @@ public final class ReplayCommand extends ClientCommand {
       throw Failure.cannot("write", name, fault);
     }
     context.remark("Wrote the history to " + name + ", which 'candor simulate' plays.");
+  }
+
+private void warnOfUpdates(History history) {
+    long updated = history.jobs().stream().filter(job -> job.actions().stream().anyMatch(action -> action.kind() == JobAction.Kind.UPDATE)).count();
+    if (updated > 0) {
+      context.warn(Words.count(updated, "job") + " changed by 'candor update' cannot start before that change in any replay, so a gain may be understated");
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.candor.cli.why;
 
+import java.util.LinkedHashMap;
+import java.util.stream.Collectors;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
@@ -45,9 +47,8 @@ public record DryRunText(Context context) {
       table.print(context.out());
       view.jobs().stream()
           .filter(job -> job.estimatedStart() == null)
-          .map(job -> Words.printable(String.valueOf(job.forecastMessage())))
-          .distinct()
-          .forEach(cause -> context.out().line(Layout.hang(context.out(), "no forecast: ", cause)));
+          .collect(Collectors.groupingBy(job -> Words.printable(String.valueOf(job.forecastMessage())), LinkedHashMap::new, Collectors.mapping(job -> "job " + job.job(), Collectors.toList())))
+          .forEach((cause, jobs) -> context.out().line(Layout.hang(context.out(), "no forecast: ", cause + " (" + Words.list(jobs, 5) + ")")));
     }
     printRest(view);
   }

@@ -3,6 +3,7 @@ package dev.candor.scheduler.explain;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
+import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
@@ -29,6 +30,7 @@ import java.util.function.Function;
 public final class Ideas {
   private static final int MOST_QUEUES = 6;
   private static final int MOST_NODES = 3;
+  private static final int MOST_MOMENTS = 3;
 
   /** A job that could run as it is would not be the same job with much less. */
   private static final int SMALLEST_PART = 4;
@@ -113,29 +115,65 @@ public final class Ideas {
           cluster.nodes().all().stream()
               .filter(node -> node.isUp() && need.demand().matches(node))
               .toList();
-      List<Room> available =
-          nodes.stream().map(node -> reservations.available(node, job, obstacle.ask())).toList();
-      String group =
-          job.spec().groups().size() > 1 ? job.spec().groups().get(need.group()).name() : null;
-      need.demand()
-          .request()
-          .resources()
-          .forEach(
-              (resource, asked) -> {
-                // What can never start is helped even by a size that has to wait.
-                long amount =
-                    lasting
-                        ? largest(
-                            need,
-                            resource,
-                            nodes.stream().map(KnownNode::empty).toList(),
-                            _ -> new Tally())
-                        : largest(need, resource, available, Account::planned);
-                if (amount > 0 && amount < asked && (lasting || amount * SMALLEST_PART >= asked)) {
-                  ideas.add(new Idea.Shrink(group, resource, amount));
-                }
-              });
+      if (lasting) {
+        // What can never start is helped by any size that fits, even one that has to wait.
+        shrink(
+            need, nodes.stream().map(KnownNode::empty).toList(), _ -> new Tally(), Long.MAX_VALUE);
+      } else if (!shrink(
+          need,
+          nodes.stream().map(node -> reservations.available(node, job, obstacle.ask())).toList(),
+          Account::planned,
+          SMALLEST_PART)) {
+        shrinkToComingRoom(need, nodes);
+      }
     }
+  }
+
+  /** Where nothing smaller fits now, something may once the next few time limits have passed. */
+  private void shrinkToComingRoom(Need need, List<KnownNode> nodes) {
+    long[] deadlines =
+        nodes.stream()
+            .flatMap(node -> cluster.attempts().on(node).stream())
+            .mapToLong(ActiveAttempt::deadline)
+            .sorted()
+            .distinct()
+            .limit(MOST_MOMENTS)
+            .toArray();
+    for (long deadline : deadlines) {
+      if (shrink(
+          need,
+          nodes.stream().map(node -> roomAt(node, deadline)).toList(),
+          Account::planned,
+          SMALLEST_PART)) {
+        return;
+      }
+    }
+  }
+
+  private Room roomAt(KnownNode node, long moment) {
+    Room room = node.free();
+    for (ActiveAttempt attempt : cluster.attempts().on(node)) {
+      room = attempt.deadline() <= moment ? attempt.seat().give(room) : room;
+    }
+    return room;
+  }
+
+  /** Returns whether less of some resource, but at least one in so many parts of it, would fit. */
+  private boolean shrink(Need need, List<Room> rooms, Function<Account, Tally> uses, long parts) {
+    int before = ideas.size();
+    String group =
+        job.spec().groups().size() > 1 ? job.spec().groups().get(need.group()).name() : null;
+    need.demand()
+        .request()
+        .resources()
+        .forEach(
+            (resource, asked) -> {
+              long amount = largest(need, resource, rooms, uses);
+              if (amount < asked && amount >= Math.ceilDiv(asked, parts)) {
+                ideas.add(new Idea.Shrink(group, resource, amount));
+              }
+            });
+    return ideas.size() > before;
   }
 
   /** The most of one resource, in round units, with which the need fits these rooms and uses. */

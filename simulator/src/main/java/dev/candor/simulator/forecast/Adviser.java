@@ -48,8 +48,8 @@ public final class Adviser {
     WhyView present = requireNonNull(snapshot.subject());
     long job = Long.parseLong(present.job());
     if (outOfTime.getAsBoolean()) {
-      return present.withForecast(
-          present.outlook(), null, null, Forecast.OUT_OF_TIME.cause(), List.of());
+      String cause = hopeless(present.outlook()).orElse(Forecast.OUT_OF_TIME).cause();
+      return present.withForecast(present.outlook(), null, null, cause, List.of());
     }
     Rehearsal rehearsal = rehearsal();
     List<Idea> ideas = withRemedies ? rehearsal.decide().ideas(job) : List.of();

@@ -331,4 +331,18 @@ class AdviserTest {
         .extracting(DryRunView.Stopped::job)
         .containsExactly("1");
   }
+
+  @Test
+  void aSmallerRequestIsOfferedThatStartsSoonerThoughNotNow() {
+    Bench bench =
+        new Bench("{}")
+            .node("n", "cpu=8")
+            .submit("resources: {cpu: 6}, time_limit: 1h")
+            .submit("resources: {cpu: 2}, time_limit: 2h")
+            .submit("resources: {cpu: 8}");
+
+    assertThat(bench.why(3).remedies())
+        .extracting(WhyView.Remedy::message)
+        .containsExactly("with cpu 6 it starts in 1h");
+  }
 }
