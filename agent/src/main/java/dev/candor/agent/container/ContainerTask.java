@@ -5,6 +5,7 @@ import dev.candor.model.protocol.Launch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+
 /**
  * An attempt whose launch names an image.
  *

@@ -1,6 +1,5 @@
 package dev.candor.agent.container;
 
-import java.util.List;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.agent.program.Program;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,14 +43,14 @@ public final class Containers {
   }
 
   /**
+   * Finds out what this machine has.
+   *
    * @param environment the agent's own
    * @throws IllegalArgumentException with a message for the operator
    */
   public static Containers detect(Path data, Map<String, String> environment) throws IOException {
     Path folder =
-        Files.createDirectories(
-            data.toAbsolutePath().resolve("containers"),
-            Workspace.PRIVATE);
+        Files.createDirectories(data.toAbsolutePath().resolve("containers"), Workspace.PRIVATE);
     return new Containers(folder, environment);
   }
 

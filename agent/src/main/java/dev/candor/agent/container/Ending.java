@@ -1,7 +1,9 @@
 package dev.candor.agent.container;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
 /** What became of a container. The client's own exit code cannot tell: 127 may be the task's. */
 public sealed interface Ending {
   /** The task's program never ran. */

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+
 /**
  * Holds a user's folder still for a runtime that is root. Between a check of the path and the
  * runtime's mount, the user could swap it for a link into a place that they may not enter. So the

@@ -1,11 +1,13 @@
 package dev.candor.agent.container;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.resource.Resources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+
 /** The runtime's command line. A user's words are each one argument, and never pass for a flag. */
 final class RunArguments {
   private static final long SHARES_PER_CORE = 1_024;

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+
 /**
  * A container's variables, as a file. On the command line everyone could read them, and in the
  * client's own environment one like DOCKER_HOST or LD_PRELOAD would steer a process that is root.

@@ -27,6 +27,8 @@ public final class Gpus {
   }
 
   /**
+   * Finds out what this machine has.
+   *
    * @param environment the agent's own
    * @param stated what the operator says that the node offers, which wins over what is detected
    */

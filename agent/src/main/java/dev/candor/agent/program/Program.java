@@ -1,8 +1,11 @@
 package dev.candor.agent.program;
 
+import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.candor.model.text.Durations;
-import java.io.File;
-import java.io.InterruptedIOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -69,7 +69,8 @@ public record Program(Path file, SortedMap<String, String> environment) {
       return answer;
     } catch (TimeoutException | ExecutionException e) {
       throw new IOException(
-          file.getFileName() + " gave no answer within " + Durations.format(patience.toMillis()), e);
+          file.getFileName() + " gave no answer within " + Durations.format(patience.toMillis()),
+          e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted while waiting for " + file.getFileName());

@@ -1,7 +1,11 @@
 package dev.candor.agent.container;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.LaunchFailure;
+import dev.candor.agent.program.StandIns;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
@@ -17,9 +21,6 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.candor.agent.program.StandIns;
 
 /** With scripts for runtimes. The command line's tests run real containers, through Podman. */
 class ContainersTest extends StandIns {

@@ -1,5 +1,9 @@
 package dev.candor.agent.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.candor.agent.program.StandIns;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.time.Duration;
@@ -8,9 +12,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-import dev.candor.agent.program.StandIns;
 
 class GpusTest extends StandIns {
   private static final String FOUR =
@@ -38,7 +39,8 @@ class GpusTest extends StandIns {
 
     assertThat(gpus.resources()).isEqualTo(Resources.parse("gpu=4"));
     assertThat(gpus.variables(List.of(1, 3)))
-        .containsOnly(entry("CUDA_VISIBLE_DEVICES", "1,3"), entry("CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
+        .containsOnly(
+            entry("CUDA_VISIBLE_DEVICES", "1,3"), entry("CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
     assertThat(gpus.variables(List.of())).containsOnly(entry("CUDA_VISIBLE_DEVICES", ""));
     assertThat(warnings()).isEmpty();
   }

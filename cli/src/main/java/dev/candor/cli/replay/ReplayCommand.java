@@ -1,16 +1,16 @@
 package dev.candor.cli.replay;
 
-import dev.candor.model.text.Words;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
 import dev.candor.cli.connect.ClientCommand;
-import dev.candor.model.history.History;
-import dev.candor.model.history.JobAction;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.history.History;
+import dev.candor.model.history.JobAction;
 import dev.candor.model.text.Json;
+import dev.candor.model.text.Words;
 import dev.candor.simulator.replay.NewNodes;
 import dev.candor.simulator.replay.Proposal;
 import dev.candor.simulator.replay.Replay;
@@ -135,10 +135,18 @@ public final class ReplayCommand extends ClientCommand {
     context.remark("Wrote the history to " + name + ", which 'candor simulate' plays.");
   }
 
-private void warnOfUpdates(History history) {
-    long updated = history.jobs().stream().filter(job -> job.actions().stream().anyMatch(action -> action.kind() == JobAction.Kind.UPDATE)).count();
+  private void warnOfUpdates(History history) {
+    long updated =
+        history.jobs().stream()
+            .filter(
+                job ->
+                    job.actions().stream()
+                        .anyMatch(action -> action.kind() == JobAction.Kind.UPDATE))
+            .count();
     if (updated > 0) {
-      context.warn(Words.count(updated, "job") + " changed by 'candor update' cannot start before that change in any replay, so a gain may be understated");
+      context.warn(
+          Words.count(updated, "job")
+              + " changed by 'candor update' cannot start before that change in any replay, so a gain may be understated");
     }
   }
 }

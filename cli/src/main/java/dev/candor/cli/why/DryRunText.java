@@ -1,7 +1,5 @@
 package dev.candor.cli.why;
 
-import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
@@ -15,7 +13,9 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a command would do. */
@@ -47,8 +47,20 @@ public record DryRunText(Context context) {
       table.print(context.out());
       view.jobs().stream()
           .filter(job -> job.estimatedStart() == null)
-          .collect(Collectors.groupingBy(job -> Words.printable(String.valueOf(job.forecastMessage())), LinkedHashMap::new, Collectors.mapping(job -> "job " + job.job(), Collectors.toList())))
-          .forEach((cause, jobs) -> context.out().line(Layout.hang(context.out(), "no forecast: ", cause + " (" + Words.list(jobs, 5) + ")")));
+          .collect(
+              Collectors.groupingBy(
+                  job -> Words.printable(String.valueOf(job.forecastMessage())),
+                  LinkedHashMap::new,
+                  Collectors.mapping(job -> "job " + job.job(), Collectors.toList())))
+          .forEach(
+              (cause, jobs) ->
+                  context
+                      .out()
+                      .line(
+                          Layout.hang(
+                              context.out(),
+                              "no forecast: ",
+                              cause + " (" + Words.list(jobs, 5) + ")")));
     }
     printRest(view);
   }
