@@ -24,8 +24,8 @@ class CutOffNodeTest {
    * The first attempt ignores SIGTERM, holds a lock while it lives, and exits with 3 when told. A
    * later one says whether it finds the first alive.
    */
-  private static final String JOB =
-      """
+  private static String job(String onDisconnect, String grace, String name) {
+    return """
       on_disconnect: %s
       grace: %s
       env: {NAME: %s}
@@ -39,7 +39,9 @@ class CutOffNodeTest {
         flock 9; echo started >> "$NAME"
         while [ -e "$NAME" ] && [ ! -e "$NAME.finish" ]; do sleep 0.1; done
         exit 3
-      """;
+      """
+        .formatted(onDisconnect, grace, name);
+  }
 
   @TempDir Path folder;
 
@@ -132,7 +134,7 @@ class CutOffNodeTest {
 
   private static String start(
       ProcessCluster cluster, String onDisconnect, String grace, String name) {
-    String job = cluster.submit(JOB.formatted(onDisconnect, grace, name));
+    String job = cluster.submit(job(onDisconnect, grace, name));
     cluster.await("the task " + name, () -> !cluster.lines(name).isEmpty());
     return job;
   }
