@@ -67,6 +67,7 @@ class KilledAgentTest {
         agent = cluster.spawnAgent(cluster.address(), Map.of(), "n1", 16);
       }
       ProcessCluster.connected(agent);
+      assertThat(cluster.keeperOf("n1")).isEqualTo(keeper);
       Files.delete(killing);
       cluster.awaitEnd(job);
 
@@ -83,7 +84,6 @@ class KilledAgentTest {
               each ->
                   each.termination()
                       == (each.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED));
-      assertThat(cluster.keeperOf("n1")).isEqualTo(keeper);
       assertThat(cluster.log()).noneMatch(line -> line.contains(" ERROR "));
     }
   }
