@@ -8,9 +8,15 @@ import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.node.NodeAbilities;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.resource.Resources;
 import dev.candor.server.Running;
+import dev.candor.server.loop.AgentLink;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.loop.Greeting;
 import dev.candor.store.Store;
 import dev.candor.store.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -19,6 +25,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,19 +50,31 @@ class AdvisersTest {
                       }),
               Thread.ofPlatform()::start);
       assertThat(begun).succeedsWithin(Running.PATIENCE);
-      List<JobSpec> specs = JobFile.parse("command: x").jobs();
+      List<JobSpec> specs = JobFile.parse("{command: x, count: 2, time_limit: 1h}").jobs();
       Submitter ann = new Submitter("ann", false, null);
 
+      NodeSpec node =
+          new NodeSpec("n", Resources.parse("cpu=1"), new TreeMap<>(), "here", NodeAbilities.ALL);
+      AgentLink link =
+          new AgentLink() {
+            @Override
+            public void send(ServerMessage message) {}
+
+            @Override
+            public void close() {}
+          };
+
+      loop.ask(Commands.hello(link, new Greeting(null, "identity", node, List.of(), true)));
       loop.ask(Commands.submit(specs, ann, Map.of(), _ -> Optional.empty()));
       WhyView why = advisers.why(1).orElseThrow();
       DryRunView hurried = advisers.dryRun(adviser -> adviser.submit(specs, ann, Map.of()));
 
-      assertThat(why.reason()).isEqualTo(WaitReason.NO_MATCHING_NODE);
+      assertThat(why.reason()).isEqualTo(WaitReason.RESOURCES);
       assertThat(why.forecastMessage()).contains("budget");
       assertThat(hurried.jobs()).extracting(DryRunView.Start::queue).containsExactly("default");
       finish.complete(hurried);
       assertThat(slow).succeedsWithin(Running.PATIENCE);
-      Running.eventually(() -> advisers.why(1).orElseThrow().forecastMessage().contains("never"));
+      Running.eventually(() -> advisers.why(1).orElseThrow().estimatedStart() != null);
     }
   }
 }
