@@ -143,7 +143,10 @@ public final class Containers {
     }
     try {
       if (Files.isSymbolicLink(workspace.runtime())) {
+        Path idFile = workspace.containerId();
+        String id = Files.exists(idFile) ? Files.readString(idFile).strip() : "";
         remove(runtimeOf(workspace), workspace.containerName());
+        removeFromRunc(id);
       }
       Pin.release(workspace.pin());
       workspace.delete();
@@ -161,6 +164,16 @@ public final class Containers {
       runtime.run(PATIENCE, "rm", "--force", "--volumes", "--time=0", name);
     } else {
       runtime.run(PATIENCE, "rm", "--force", "--volumes", name);
+    }
+  }
+
+  /** Podman whose monitor was killed with the task does not tell runc, which then keeps cgroups. */
+  private void removeFromRunc(String id) throws IOException {
+    Optional<Program> runc = Program.find("runc", environment);
+    if (runc.isPresent()
+        && id.matches("\\p{XDigit}{64}")
+        && Files.exists(Path.of("/run/runc", id))) {
+      runc.get().run(PATIENCE, "delete", "--force", id);
     }
   }
 

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -170,6 +171,7 @@ class ContainerTest {
 
   @Test
   void aStopIsOneSigtermAndThenSigkillAndLeavesNoProcess() {
+    String[] knownToRunc = Path.of("/run/runc").toFile().list();
     String obeys = startLasting("", "grace: 1h");
     String resists = startLasting("trap 'echo term >> $CANDOR_JOB.log' TERM", "grace: 5s");
     List.of(obeys, resists).forEach(cluster.client()::cancel);
@@ -179,6 +181,8 @@ class ContainerTest {
       assertThat(livingProcesses(job)).isZero();
     }
     assertThat(cluster.lines(resists + ".log").stream().skip(1)).containsExactly("term");
+    assertThat(Path.of("/run/runc").toFile().list())
+        .isSubsetOf(Stream.ofNullable(knownToRunc).flatMap(Arrays::stream).toList());
   }
 
   @Test

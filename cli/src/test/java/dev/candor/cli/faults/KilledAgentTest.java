@@ -36,7 +36,8 @@ class KilledAgentTest {
         sleep "0.$(($$ %% 3))"
         echo "$CANDOR_TASK $CANDOR_ATTEMPT $(($$ %% 4))" >> results
         exit $(($$ %% 4))
-      """;
+      """
+          .formatted(TASKS);
 
   @TempDir Path folder;
 
@@ -50,7 +51,7 @@ class KilledAgentTest {
       long startMillis = Duration.between(before, Instant.now()).toMillis();
       long keeper = cluster.keeperOf("n1");
       Path killing = Files.createFile(folder.resolve("killing"));
-      String job = cluster.submit(JOB.formatted(TASKS));
+      String job = cluster.submit(JOB);
 
       int[] moments = random.ints(KILLS, 16, TASKS * 9 / 10).sorted().toArray();
       for (int kill = 0; kill < KILLS; kill++) {

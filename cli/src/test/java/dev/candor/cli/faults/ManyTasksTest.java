@@ -27,12 +27,14 @@ class ManyTasksTest {
   private static final int KEPT = 20_000;
 
   /** Half of the tasks print something, and half are as short as a task can be. */
-  private static final String JOB =
-      """
+  private static String job(long count) {
+    return """
       groups:
         silent: {command: ['true'], count: %1$d}
         talking: {command: [echo, done], count: %1$d}
-      """;
+      """
+        .formatted(count);
+  }
 
   @TempDir Path folder;
 
@@ -51,7 +53,7 @@ class ManyTasksTest {
       List<File> cgroups = Footprint.parentsOfCgroups(cluster.lines("cgroup"));
 
       for (int round = 1; round <= ROUNDS; round++) {
-        String job = cluster.submit(JOB.formatted(perRound / 2));
+        String job = cluster.submit(job(perRound / 2));
         assertThat(cluster.awaitEnd(job).terminations())
             .withFailMessage(() -> oddEnds(cluster, job) + " with this log: " + cluster.log())
             .containsExactly(entry(Termination.SUCCEEDED, perRound));
@@ -69,7 +71,7 @@ class ManyTasksTest {
 
     Sample half = samples.get(ROUNDS / 2 - 1);
     Sample end = samples.getLast();
-    long moreOutputs = Math.min(TASKS / 2, KEPT) - Math.min(TASKS / 4, KEPT);
+    long moreOutputs = (long) Math.min(TASKS / 2, KEPT) - Math.min(TASKS / 4, KEPT);
     assertLevel("agent", half.agent(), end.agent(), 2 * moreOutputs);
     assertLevel("keeper", half.keeper(), end.keeper(), 0);
     assertLevel("server", half.server(), end.server(), 0);
