@@ -30,6 +30,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <collector>Serial</collector>
     <javac.internals>jdk.compiler/com.sun.tools.javac</javac.internals>
     <errorprone>-Xplugin:ErrorProne</errorprone>
   </properties>
@@ -196,7 +197,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+Use${collector}GC -XX:TieredStopAtLevel=1</argLine>
           </configuration>
         </plugin>
       </plugins>

@@ -31,6 +31,7 @@ public final class Ideas {
   private static final int MOST_QUEUES = 6;
   private static final int MOST_NODES = 3;
   private static final int MOST_MOMENTS = 3;
+  private static final int FEW_ATTEMPTS = 1_000;
 
   /** A job that could run as it is would not be the same job with much less. */
   private static final int SMALLEST_PART = 4;
@@ -108,7 +109,9 @@ public final class Ideas {
   }
 
   private void shrink(Obstacle obstacle) {
-    Reservations reservations = Pass.preview(cluster);
+    // Working out every reservation is dear on a large cluster, and the proof respects them anyway.
+    boolean cheap = cluster.attempts().all().size() <= FEW_ATTEMPTS;
+    Reservations reservations = cheap ? Pass.preview(cluster) : new Reservations(cluster);
     boolean lasting = new Check(cluster.nodes()).lasting(job.member(), obstacle.ask()) != null;
     for (Need need : obstacle.ask().needs()) {
       List<KnownNode> nodes =

@@ -11,11 +11,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +32,9 @@ public record Excerpt(
     Set<Long> horizon,
     boolean whole) {
   private static final int MOST_WAITING = 10_000;
+
+  /** Past that, about this many are kept: a copy must leave time for playing it. */
+  private static final int FRONT = 2_000;
 
   /** A leaf's latest starts that were all one user's. */
   public record Streak(String queue, String user, int starts) {}
@@ -87,22 +88,17 @@ public record Excerpt(
         waiting <= MOST_WAITING);
   }
 
-  /** The jobs that run, and the first few of each kind that is ready. */
+  /** The jobs that run, and the first few of each shape. */
   private static Set<ActiveJob> front(
       Cluster cluster, @Nullable ActiveJob subject, Set<Long> horizon) {
     Set<ActiveJob> jobs = new LinkedHashSet<>();
     cluster.attempts().all().forEach(attempt -> jobs.add(attempt.job()));
-    List<NavigableSet<ActiveJob>> lanes =
-        cluster.shapes().all().stream().flatMap(Shape::lanes).toList();
-    int depth = Math.max(1, MOST_WAITING / Math.max(1, lanes.size()));
-    for (NavigableSet<ActiveJob> lane : lanes) {
-      Iterator<ActiveJob> inLine = lane.iterator();
-      for (int taken = 1; taken <= depth && inLine.hasNext(); taken++) {
-        ActiveJob job = inLine.next();
-        jobs.add(job);
-        if (taken == depth && inLine.hasNext()) {
-          horizon.add(job.id());
-        }
+    int depth = Math.max(1, FRONT / Math.max(1, cluster.shapes().all().size()));
+    for (Shape shape : cluster.shapes().all()) {
+      List<ActiveJob> first = shape.firstFew(depth + 1);
+      jobs.addAll(first.subList(0, Math.min(depth, first.size())));
+      if (first.size() > depth) {
+        horizon.add(first.get(depth - 1).id());
       }
     }
     if (subject != null) {

@@ -84,6 +84,23 @@ public final class Shape {
     return requireNonNull(first(ActiveAttempt.NEVER));
   }
 
+  /** The first so many in line. */
+  List<ActiveJob> firstFew(int count) {
+    NavigableSet<ActiveJob> first = new TreeSet<>(ActiveJob.IN_LINE);
+    for (NavigableSet<ActiveJob> lane : lanes.values()) {
+      for (ActiveJob job : lane) {
+        if (first.size() == count && ActiveJob.IN_LINE.compare(job, first.last()) > 0) {
+          break;
+        }
+        first.add(job);
+        if (first.size() > count) {
+          first.pollLast();
+        }
+      }
+    }
+    return List.copyOf(first);
+  }
+
   /** Its jobs, each set in order. Callers must not change them. */
   public Stream<NavigableSet<ActiveJob>> lanes() {
     return lanes.values().stream();

@@ -21,11 +21,11 @@ import java.util.function.Function;
  * rest are answered without a forecast, so that no number of them can starve scheduling.
  */
 public final class Advisers {
-  private static final Duration WHY_BUDGET = Duration.ofMillis(600);
+  private static final Duration WHY_BUDGET = Duration.ofMillis(500);
   private static final Duration DRY_RUN_BUDGET = Duration.ofSeconds(5);
 
   /** An adviser looks at the time only between passes, and one of those may be long. */
-  private static final Duration WHY_PATIENCE = Duration.ofMillis(750);
+  private static final Duration WHY_PATIENCE = Duration.ofMillis(650);
 
   private final DecisionLoop loop;
   private final Runs runs;
