@@ -25,6 +25,7 @@
     <module>client</module>
     <module>agent</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

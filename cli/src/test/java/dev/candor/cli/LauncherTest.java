@@ -30,6 +30,7 @@ class LauncherTest {
   void layOut() throws IOException {
     checkout = folder.resolve("a checkout");
     script(checkout.resolve("candor"), Files.readString(Path.of("../candor")));
+    Files.copy(Path.of("../launcher.sh"), checkout.resolve("launcher.sh"));
     source = checkout.resolve("cli/src/main/Main.java");
     for (Path file :
         List.of(source, checkout.resolve("pom.xml"), checkout.resolve("cli/pom.xml"))) {
@@ -148,8 +149,9 @@ class LauncherTest {
   void aMissingJdkGetsOneSentence() throws Exception {
     // The machine that runs this has a JDK in one of the usual folders, so move those.
     script(
-        checkout.resolve("candor"),
-        Files.readString(Path.of("../candor")).replaceAll(" /(usr|opt|Library)/", " /nowhere/"));
+        checkout.resolve("launcher.sh"),
+        Files.readString(Path.of("../launcher.sh"))
+            .replaceAll(" /(usr|opt|Library)/", " /nowhere/"));
     env.put("JAVA_HOME", jdk("old", "1.8.0_402").toString());
     Files.createSymbolicLink(folder.resolve("bin/java"), folder.resolve("old/bin/java"));
     assertThat(finish(start()))

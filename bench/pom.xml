@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.candor</groupId>
+    <artifactId>candor</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>candor-bench</artifactId>
+  <description>Benchmarks of Candor, alone and against its peers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <!-- target/classpath is what bench/run runs with. It is written last, and so dates the build. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,50 @@
+package dev.candor.bench;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import dev.candor.cli.command.Failure;
+import dev.candor.client.ClientException;
+import dev.candor.model.document.InvalidInput;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** What {@code bench/run} starts. */
+@Command(
+    name = "bench/run",
+    description = "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
+    subcommands = {
+    })
+public final class Bench {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Bench() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Bench())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(Bench::explain)
+            .execute(arguments));
+  }
+
+  private static int explain(Exception fault, CommandLine command, ParseResult parsed)
+      throws Exception {
+    String sentence =
+        switch (fault) {
+          case Failure _, ClientException _, InvalidInput _ -> fault.getMessage();
+          case IOException _, UncheckedIOException _ -> fault.toString();
+          default -> throw fault;
+        };
+    command.getErr().println("bench: " + sentence);
+    return ExitCode.SOFTWARE;
+  }
+}
