@@ -10,7 +10,7 @@ import java.util.List;
  * @param needsCommit if not, its effects wait only for earlier batches
  * @param effects orders to agents, and replies
  */
-record Batch(
+public record Batch(
     long at,
     List<Event> events,
     List<Write> writes,

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -29,14 +30,15 @@ public final class Cluster {
   private long committedAt;
   private boolean anyJobWaits;
 
-  Cluster(Loaded loaded, long now) {
+  /** The steady clock never jumps, and measures how long nodes have been silent. */
+  public Cluster(Loaded loaded, long now, LongSupplier steadyMillis) {
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
-    roster = new Roster(loaded, scheduler, writes::add, now);
+    roster = new Roster(loaded, scheduler, writes::add, steadyMillis, now);
     config = loaded.config();
   }
 
   /** One turn: every request, then one pass. */
-  Batch decide(List<Request<?>> requests, long now) {
+  public Batch decide(List<Request<?>> requests, long now) {
     roster.advance(now);
     List<Function<Inspector, Runnable>> replies = new ArrayList<>();
     requests.forEach(request -> replies.add(request.apply(this, now)));
@@ -49,7 +51,8 @@ public final class Cluster {
 
     anyJobWaits = inspector.anyJobWaits();
     boolean needsCommit =
-        !events.isEmpty()
+        roster.takeNeedForProof()
+            || !events.isEmpty()
             || !writes.isEmpty()
             || (anyJobWaits && Math.abs(now - committedAt) >= ALIVE_INTERVAL_MILLIS);
     if (needsCommit) {
@@ -61,7 +64,7 @@ public final class Cluster {
   }
 
   /** When the next turn is due if no request comes first. */
-  OptionalLong nextTurn() {
+  public OptionalLong nextTurn() {
     OptionalLong alive =
         anyJobWaits ? OptionalLong.of(committedAt + ALIVE_INTERVAL_MILLIS) : OptionalLong.empty();
     return Stream.of(scheduler.nextPass(), roster.nextCheck(), alive)

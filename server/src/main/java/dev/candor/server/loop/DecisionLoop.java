@@ -185,7 +185,8 @@ public final class DecisionLoop implements AutoCloseable {
   private Cluster load() {
     Loaded loaded = store.load(clock.millis());
     long now = clock.millis();
-    Cluster cluster = new Cluster(loaded, now);
+    Cluster cluster =
+        new Cluster(loaded, now, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
     observers.forEach(observer -> observer.loaded(loaded, now));
     return cluster;
   }

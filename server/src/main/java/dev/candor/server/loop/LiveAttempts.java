@@ -37,6 +37,10 @@ final class LiveAttempts {
   }
 
   private final Map<AttemptId, Known> attempts = new HashMap<>();
+
+  /** For each node, how many of its attempts have {@code on_disconnect: stop}. */
+  private final Map<String, Integer> leased = new HashMap<>();
+
   private final Scheduler scheduler;
   private final Consumer<Write> writes;
 
@@ -54,10 +58,16 @@ final class LiveAttempts {
 
   void add(Job job, Attempt attempt) {
     attempts.put(attempt.id(), new Known(attempt, job.spec().onDisconnect()));
+    if (job.spec().onDisconnect() == OnDisconnect.STOP) {
+      leased.merge(attempt.node(), 1, Integer::sum);
+    }
   }
 
   void free(AttemptId id, long now) {
-    attempts.remove(id);
+    Known known = attempts.remove(id);
+    if (known != null && known.onDisconnect == OnDisconnect.STOP) {
+      leased.computeIfPresent(known.attempt.node(), (_, count) -> count == 1 ? null : count - 1);
+    }
     writes.accept(new Write.Freed(id, now));
   }
 
@@ -111,9 +121,10 @@ final class LiveAttempts {
 
   /** Those that will kill a task if they are cut off, trusting that it is not yet replaced. */
   Set<String> nodesThatStopTasks() {
-    return attempts.values().stream()
-        .filter(known -> known.onDisconnect == OnDisconnect.STOP)
-        .map(known -> known.attempt.node())
-        .collect(Collectors.toSet());
+    return Set.copyOf(leased.keySet());
+  }
+
+  boolean stopsTasks(String node) {
+    return leased.containsKey(node);
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** A command, and whoever waits for its reply. */
-record Request<T>(Command<T> command, CompletableFuture<T> reply) {
+public record Request<T>(Command<T> command, CompletableFuture<T> reply) {
   /** Runs the command. The result makes the reply after the pass, for sending after the commit. */
   Function<Inspector, Runnable> apply(Cluster cluster, long now) {
     try {
@@ -17,7 +17,7 @@ record Request<T>(Command<T> command, CompletableFuture<T> reply) {
     }
   }
 
-  void fail() {
+  public void fail() {
     reply.completeExceptionally(
         new Unavailable(
             "the server is stopping or recovering from a failure, and could not confirm the"

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stands between the scheduler and the agents: who speaks for which node, and what to tell it. */
@@ -34,11 +35,17 @@ final class Roster {
   private final Map<String, Session> sessions = new LinkedHashMap<>();
 
   /** Those that get orders at the end of this turn. */
-  private final Set<Session> due = new LinkedHashSet<>();
+  private Set<Session> due = new LinkedHashSet<>();
 
   private final List<Runnable> farewells = new ArrayList<>();
+  private boolean needsProof;
 
-  Roster(Loaded loaded, Scheduler scheduler, Consumer<Write> writes, long now) {
+  Roster(
+      Loaded loaded,
+      Scheduler scheduler,
+      Consumer<Write> writes,
+      LongSupplier steadyMillis,
+      long now) {
     this.cluster = loaded.cluster();
     this.epoch = loaded.epoch();
     this.scheduler = scheduler;
@@ -49,13 +56,16 @@ final class Roster {
             .filter(Node::connected)
             .map(node -> node.spec().name())
             .toList();
-    this.silences = new Silences(connected, loaded.state().config().nodeTimeout().toMillis(), now);
+    this.silences =
+        new Silences(
+            connected, loaded.state().config().nodeTimeout().toMillis(), steadyMillis, now);
     this.attempts = new LiveAttempts(loaded.state(), scheduler, writes);
     silences.promise(attempts.nodesThatStopTasks(), loaded.promisedUntil() - now);
   }
 
   boolean hello(AgentLink link, Greeting greeting, long now) {
     String name = greeting.node().name();
+    needsProof = true;
     String objection = objection(greeting);
     if (objection != null) {
       farewells.add(() -> link.send(new ServerMessage.Refused(objection)));
@@ -97,6 +107,7 @@ final class Roster {
       return false; // The agent says it all again after its next welcome.
     }
     silences.heard(node);
+    needsProof |= attempts.stopsTasks(node);
     session.heard(report.stamp());
     due.add(session);
     scheduler.nodeFault(node, report.fault(), now);
@@ -132,6 +143,17 @@ final class Roster {
       farewells.add(() -> session.link().send(new ServerMessage.Refused(sentence)));
     }
     dismiss(node);
+  }
+
+  /**
+   * Whether this turn's orders must wait for a commit, which proves that no other server has taken
+   * over. A deposed server would otherwise have an agent kill attempts that it does not know of, or
+   * keep alive one that must be dead before it is replaced.
+   */
+  boolean takeNeedForProof() {
+    boolean needed = needsProof;
+    needsProof = false;
+    return needed;
   }
 
   LiveAttempts attempts() {
@@ -194,7 +216,7 @@ final class Roster {
       effects.add(() -> messages.forEach(session.link()::send));
     }
     farewells.clear();
-    due.clear();
+    due = new LinkedHashSet<>(); // Clearing would cost as much as the most that it ever held.
     return effects;
   }
 

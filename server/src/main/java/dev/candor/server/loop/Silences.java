@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * Measures how long each connected node has been silent, in time during which the server was awake
  * to hear it. The loop turns at least once a heartbeat, so a much longer gap was the server's own
- * (a freeze, a stuck disk, a step of the clock) and counts for nothing.
+ * (a freeze, a stuck disk) and counts for nothing. Agents count on a whole timeout, so it is
+ * measured on a clock that cannot be set.
  */
 final class Silences {
   private static final long LONGEST_HEARTBEAT_MILLIS = 5_000;
@@ -26,12 +28,16 @@ final class Silences {
   private final Set<String> promised = new HashSet<>();
 
   private long promisedUntil;
+  private final LongSupplier steadyMillis;
   private final long firstExpiry;
   private long timeout;
   private long awake;
   private long lastTurn;
+  private long lastReading;
 
-  Silences(List<String> connected, long timeout, long now) {
+  Silences(List<String> connected, long timeout, LongSupplier steadyMillis, long now) {
+    this.steadyMillis = steadyMillis;
+    this.lastReading = steadyMillis.getAsLong();
     this.timeout = timeout;
     this.lastTurn = now;
     this.firstExpiry = connected.isEmpty() ? 0 : RETURN_MILLIS;
@@ -62,9 +68,10 @@ final class Silences {
   }
 
   void advance(long now) {
-    long gap = now - lastTurn;
+    long gap = steadyMillis.getAsLong() - lastReading;
+    lastReading += gap;
     lastTurn = now;
-    if (gap > 0 && gap <= 2 * heartbeat()) {
+    if (gap <= 2 * heartbeat()) {
       awake += gap;
     }
   }

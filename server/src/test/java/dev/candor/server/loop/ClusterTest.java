@@ -46,6 +46,8 @@ class ClusterTest {
         @Override
         public void close() {}
       };
+  private long steady;
+  private long step;
   private Cluster cluster = load("{}", List.of());
 
   @Test
@@ -75,12 +77,30 @@ class ClusterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {59_999, 3_600_000, -3_600_000})
-  void aFreezeOrAStepOfTheClockIsNotTheNodesSilence(long jump) {
+  @ValueSource(longs = {59_999, 3_600_000})
+  void aFreezeIsNotTheNodesSilence(long jump) {
     hello();
 
     assertThat(turn(jump).events()).isEmpty();
     assertThat(runUntilLost()).isEqualTo(jump + 60_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {9_000, 3_600_000, -3_600_000})
+  void norIsAStepOfTheClock(long jump) {
+    hello();
+    step = jump;
+    assertThat(turn(jump).events()).isEmpty();
+    assertThat(runUntilLost()).isEqualTo(jump + 60_000);
+  }
+
+  @Test
+  void aDeposedServerCanNeitherWelcomeANodeNorProlongATaskThatStopsWhenCutOff() {
+    hello();
+    assertThat(hello().needsCommit()).isTrue();
+    turn(0, submit("{command: x, on_disconnect: stop}"));
+    assertThat(turn(1, heartbeat()).needsCommit()).isTrue();
+    assertThat(turn(2).needsCommit()).isFalse();
   }
 
   @Test
@@ -118,13 +138,14 @@ class ClusterTest {
   @Test
   void thatPromiseOutlivesARestart(@TempDir Path folder) {
     try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
-      cluster = new Cluster(store.load(0), 0);
+      cluster = new Cluster(store.load(0), 0, () -> steady);
       Stream.of(
               hello(),
               turn(0, submit("{command: x, on_disconnect: stop}")),
               turn(4_000, configure("node_timeout: 2s")))
           .forEach(batch -> store.commit(batch.events(), batch.writes(), batch.at()));
-      cluster = new Cluster(store.load(10_000), 10_000);
+      steady = 10_000;
+      cluster = new Cluster(store.load(10_000), 10_000, () -> steady);
       turn(10_000);
 
       assertThat(runUntilLost()).isEqualTo(64_000);
@@ -180,14 +201,16 @@ class ClusterTest {
   }
 
   private Batch turn(long now) {
+    steady = now - step;
     return cluster.decide(List.of(), now);
   }
 
   private <T> Batch turn(long now, Command<T> command) {
+    steady = now - step;
     return cluster.decide(List.of(new Request<>(command, new CompletableFuture<>())), now);
   }
 
-  private static Cluster load(String config, List<Node> nodes) {
+  private Cluster load(String config, List<Node> nodes) {
     LiveState state =
         new LiveState(
             Config.parse(config),
@@ -208,6 +231,7 @@ class ClusterTest {
             List.of(),
             Map.of(),
             0),
-        0);
+        0,
+        () -> steady);
   }
 }

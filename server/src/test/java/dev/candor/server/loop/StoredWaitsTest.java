@@ -57,7 +57,7 @@ class StoredWaitsTest {
     Random random = new Random(seed);
     try (Store opened = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
       store = opened;
-      cluster = new Cluster(store.load(now), now);
+      cluster = new Cluster(store.load(now), now, () -> now);
       turn(Commands.configure(CONFIG, Config.parse(CONFIG), "root"));
       act(() -> cluster.scheduler().nodeConnected(NODE, now));
       NavigableMap<Long, Map<String, WaitTotals>> byJobs = new TreeMap<>();
@@ -94,7 +94,7 @@ class StoredWaitsTest {
       case 0 -> {
         commit();
         now += random.nextInt(5_000);
-        cluster = new Cluster(store.load(now), now);
+        cluster = new Cluster(store.load(now), now, () -> now);
         now += random.nextInt(2);
         turn(Commands.config());
       }
