@@ -19,6 +19,7 @@ import dev.candor.agent.hook.AccountPolicy;
 import dev.candor.agent.hook.Hooks;
 import dev.candor.agent.hook.Site;
 import dev.candor.agent.link.Link;
+import dev.candor.agent.link.OutputReader;
 import dev.candor.agent.link.Servers;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Account;
@@ -32,8 +33,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,6 +48,7 @@ public final class Agent implements AutoCloseable {
   private static final Duration LONGEST_GRACE = Duration.ofSeconds(3);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
   private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration GOODBYE_PATIENCE = Duration.ofSeconds(1);
 
   /** To be closed, the last first. */
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -129,8 +133,12 @@ public final class Agent implements AutoCloseable {
             new Pruner(
                 loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
     Health health = new Health(loop, Files.getFileStore(data.path()));
-    Attempts attempts = new Attempts(loop, journal, hooks, keeper, pruner, health);
-    Link link = own(new Link(loop, servers, data, node, attempts, outputs, new Verdicts()));
+    Attempts attempts = new Attempts(loop, journal, hooks, keeper, pruner::keep, health);
+    OutputReader reader = own(new OutputReader(outputs));
+    Link link =
+        new Link(
+            loop, servers, data, node, attempts, reader, new SplittableRandom(), new Verdicts());
+    parts.push(() -> sayGoodbye(loop, link));
     parts.push(
         () -> {
           if (detaching) {
@@ -145,6 +153,16 @@ public final class Agent implements AutoCloseable {
   private <T extends AutoCloseable> T own(T part) {
     parts.push(part);
     return part;
+  }
+
+  private static void sayGoodbye(Loop loop, Link link) {
+    AtomicBoolean said = new AtomicBoolean();
+    loop.post(
+        () -> {
+          var _ = link.sayGoodbye().whenComplete((_, _) -> said.set(true));
+        });
+    loop.await(GOODBYE_PATIENCE, said::get);
+    loop.post(link::leave);
   }
 
   private static void stopTasks(Loop loop, Attempts attempts, Link link) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to start an agent.
  *
- * @param servers addresses of one cluster, tried in turn
+ * @param servers addresses of one cluster, of which it finds the one that leads
  * @param name null takes the host's
  * @param resources override what is detected, one by one
  * @param address where the other members of a gang reach this node; null leaves it to the server

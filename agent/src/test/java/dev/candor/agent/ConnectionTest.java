@@ -12,6 +12,8 @@ import dev.candor.model.protocol.ServerMessage.Orders;
 import dev.candor.model.protocol.ServerMessage.Refused;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,8 +87,36 @@ class ConnectionTest extends AgentFixture {
               data(),
               false));
 
-      assertThat(standby.handshakes).hasValue(1);
+      assertThat(standby.hellos).isEmpty();
       assertThat(warnings).isEmpty();
+    }
+  }
+
+  @Test
+  void anAddressThatHangsHoldsUpNoOther() throws IOException {
+    try (ServerSocket frozen = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      URI hanging = URI.create("http://127.0.0.1:" + frozen.getLocalPort());
+      connect(options(List.of(hanging, server.address()), FakeServer.TOKEN, data(), false));
+      assertThat(warnings).isEmpty();
+    }
+  }
+
+  @Test
+  void leavesAFrozenLeaderForTheNextAndTakesItsTasksAlong() {
+    try (FakeServer standby = new FakeServer()) {
+      standby.status = 503;
+      standby.epoch = 6;
+      connect(
+          options(List.of(standby.address(), server.address()), FakeServer.TOKEN, data(), false));
+      AttemptId task = server.launch(Task.shell("echo $$; exec sleep 600"));
+      String pid = server.awaitLine(task);
+      server.status = 503;
+      server.silent = true;
+      standby.status = 0;
+      standby.awaitHellos(1);
+      assertThat(standby.hellos.getFirst().attempts()).containsExactly(task);
+      assertThat(isAlive(pid)).isTrue();
+      assertThat(warnings).singleElement().asString().contains("lost the server");
     }
   }
 

@@ -2,13 +2,11 @@ package dev.candor.agent.attempt;
 
 import dev.candor.agent.attempt.LiveAttempt.Stage;
 import dev.candor.agent.disk.Causes;
+import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.disk.Journal;
-import dev.candor.agent.disk.Pruner;
-import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.Surroundings;
 import dev.candor.agent.keeper.Cause;
-import dev.candor.agent.loop.Loop;
-import dev.candor.agent.process.Linux;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -22,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -29,20 +28,28 @@ import java.util.stream.Stream;
  * none of it needs the server to be there.
  */
 public final class Attempts {
-  private final Journal journal;
-  private final Hooks hooks;
+  private final Steps loop;
+  private final Entries journal;
+  private final Surroundings hooks;
   private final Health health;
-  private final News news = new News();
+  private final News news;
   private final Results results;
   private final Custody custody;
   private boolean takesLaunches = true;
 
   public Attempts(
-      Loop loop, Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health) {
+      Steps loop,
+      Entries journal,
+      Surroundings hooks,
+      KeeperLine keeper,
+      Consumer<Entry.Committed> pruner,
+      Health health) {
+    this.loop = loop;
+    this.news = new News(loop);
     this.journal = journal;
     this.hooks = hooks;
     this.health = health;
-    this.results = new Results(journal, hooks, keeper, pruner, health, news);
+    this.results = new Results(loop, journal, hooks, keeper, pruner, health, news);
     this.custody = new Custody(loop, journal, hooks, keeper, health, results, news);
   }
 
@@ -141,15 +148,14 @@ public final class Attempts {
     } else if (!hasTraceOf(order.id())) {
       Outcome outcome = Outcome.of(order.termination(), order.message());
       results.add(
-          new Entry.Result(order.id(), outcome, null, System.currentTimeMillis(), null, List.of()),
-          false);
+          new Entry.Result(order.id(), outcome, null, loop.wallMillis(), null, List.of()), false);
     }
   }
 
   /** A new connection may lead to a server that has heard nothing. */
   public void repeatAll() {
     for (LiveAttempt attempt : custody.all()) {
-      attempt.observe(hooks);
+      attempt.observe(hooks, loop.wallMillis());
       custody.tell(attempt);
     }
     results.repeatAll();
@@ -163,7 +169,7 @@ public final class Attempts {
   }
 
   public Report heartbeat() {
-    return new Report(List.of(), List.of(), health.fault(), Linux.millisSinceBoot());
+    return new Report(List.of(), List.of(), health.fault(), loop.millisSinceBoot());
   }
 
   public Optional<Report> takeNews() {

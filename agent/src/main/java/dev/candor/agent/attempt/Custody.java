@@ -1,16 +1,15 @@
 package dev.candor.agent.attempt;
 
 import dev.candor.agent.attempt.LiveAttempt.Stage;
+import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.disk.Journal;
-import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.Surroundings;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Leftovers;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Start;
-import dev.candor.agent.loop.Loop;
-import dev.candor.agent.process.ProcessTable;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import java.util.Collection;
@@ -27,16 +26,16 @@ import org.slf4j.LoggerFactory;
  * The attempts that have no outcome yet, and the agent's side of the talk with their keeper. Either
  * may have been replaced since they last spoke. It runs on the loop.
  */
-final class Custody implements KeeperLink.Listener {
+final class Custody implements KeeperLine.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(Custody.class);
   private static final long FIRST_LOOK_MILLIS = 500;
   private static final Cause NOT_KEPT =
       Cause.lost("the node's keeper process has no record of the task");
 
-  private final Loop loop;
-  private final Journal journal;
-  private final Hooks hooks;
-  private final KeeperLink keeper;
+  private final Steps loop;
+  private final Entries journal;
+  private final Surroundings hooks;
+  private final KeeperLine keeper;
   private final Health health;
   private final Results results;
   private final News news;
@@ -50,10 +49,10 @@ final class Custody implements KeeperLink.Listener {
   private boolean renewsKeeper = true;
 
   Custody(
-      Loop loop,
-      Journal journal,
-      Hooks hooks,
-      KeeperLink keeper,
+      Steps loop,
+      Entries journal,
+      Surroundings hooks,
+      KeeperLine keeper,
       Health health,
       Results results,
       News news) {
@@ -135,7 +134,7 @@ final class Custody implements KeeperLink.Listener {
       obstacle = health.keeperFault().map(Cause::lost).orElse(null);
     }
     if (obstacle != null) {
-      conclude(attempt, Ending.of(start.id(), obstacle));
+      conclude(attempt, obstacle);
       return;
     }
     attempt.stage = Stage.KEPT;
@@ -145,11 +144,7 @@ final class Custody implements KeeperLink.Listener {
   }
 
   void unlaunched(LiveAttempt attempt, String message) {
-    conclude(
-        attempt,
-        Ending.of(
-            attempt.id().toString(),
-            Objects.requireNonNullElse(attempt.stop, Cause.unlaunched(message))));
+    conclude(attempt, Objects.requireNonNullElse(attempt.stop, Cause.unlaunched(message)));
   }
 
   void stop(LiveAttempt attempt, Cause cause, long longestGraceMillis) {
@@ -160,10 +155,14 @@ final class Custody implements KeeperLink.Listener {
     }
   }
 
+  private void conclude(LiveAttempt attempt, Cause cause) {
+    conclude(attempt, Ending.of(attempt.id().toString(), loop.wallMillis(), cause));
+  }
+
   private void conclude(LiveAttempt attempt, Ending ending) {
     attempt.stage = Stage.CONCLUDING;
     attempt.firstLook.cancel();
-    attempt.noticeCheckpoint(hooks);
+    attempt.noticeCheckpoint(hooks, loop.wallMillis());
     Entry.Accepted accepted = attempt.accepted;
     hooks.conclude(
         accepted,
@@ -189,7 +188,7 @@ final class Custody implements KeeperLink.Listener {
   }
 
   void observe(LiveAttempt attempt) {
-    if (attempt.observe(hooks)) {
+    if (attempt.observe(hooks, loop.wallMillis())) {
       tell(attempt);
     }
   }
@@ -206,10 +205,10 @@ final class Custody implements KeeperLink.Listener {
    */
   private void settleUnkept(LiveAttempt attempt) {
     Entry.Accepted accepted = attempt.accepted;
-    if (!accepted.boot().equals(ProcessTable.boot())) {
-      conclude(attempt, Ending.of(attempt.id().toString(), Leftovers.REBOOT));
+    if (!accepted.boot().equals(hooks.boot())) {
+      conclude(attempt, Leftovers.REBOOT);
     } else if (onRecovered == null) {
-      conclude(attempt, Ending.of(attempt.id().toString(), NOT_KEPT));
+      conclude(attempt, NOT_KEPT);
     } else {
       live.remove(attempt.id());
       withdrawing++;
@@ -249,7 +248,7 @@ final class Custody implements KeeperLink.Listener {
   /** One that the journal has lost is taken in, so that the server can say what becomes of it. */
   private @Nullable LiveAttempt find(AttemptId id) {
     if (journal.find(id).isEmpty()) {
-      var accepted = new Entry.Accepted(id, ProcessTable.boot(), 0, 0, List.of(), false);
+      var accepted = new Entry.Accepted(id, hooks.boot(), 0, 0, List.of(), false);
       results.write(accepted);
       live.put(id, new LiveAttempt(accepted, Stage.KEPT));
     }

@@ -1,7 +1,7 @@
 package dev.candor.agent.attempt;
 
 import dev.candor.agent.disk.Causes;
-import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -34,7 +34,7 @@ public final class Health {
   private static final long BETWEEN_TRIALS_MILLIS = 2_000;
   private static final long LEAST_FREE_BYTES = 64L << 20;
 
-  private final Loop loop;
+  private final Steps loop;
   private final FileStore disk;
   private final Map<Part, String> faults = new EnumMap<>(Part.class);
   private Consumer<Launch> launcher = _ -> {};
@@ -50,7 +50,7 @@ public final class Health {
     LAUNCH
   }
 
-  public Health(Loop loop, FileStore disk) {
+  public Health(Steps loop, FileStore disk) {
     this.loop = loop;
     this.disk = disk;
   }
@@ -106,15 +106,13 @@ public final class Health {
       trialIsDue = true;
       loop.after(
           Math.clamp(
-              lastTrial + BETWEEN_TRIALS_MILLIS - System.currentTimeMillis(),
-              0,
-              BETWEEN_TRIALS_MILLIS),
+              lastTrial + BETWEEN_TRIALS_MILLIS - loop.wallMillis(), 0, BETWEEN_TRIALS_MILLIS),
           this::startTrial);
     }
   }
 
   private void startTrial() {
-    lastTrial = System.currentTimeMillis();
+    lastTrial = loop.wallMillis();
     launcher.accept(
         new Launch(
             new AttemptId(0, 0, 1, lastTrial),

@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the agent connected to its folder's keeper, and starts one whenever there is none. */
-public final class KeeperLink implements AutoCloseable {
+public final class KeeperLink implements KeeperLine, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KeeperLink.class);
   private static final Duration BETWEEN_KNOCKS = Duration.ofMillis(10);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
@@ -52,18 +52,6 @@ public final class KeeperLink implements AutoCloseable {
   private @Nullable Channel ready;
   private final Set<String> told = new HashSet<>();
 
-  /** Hears the keeper, on the loop. */
-  interface Listener {
-    void running(AttemptId id, @Nullable String folder);
-
-    void ended(AttemptId id, Ending ending);
-
-    /** It has told of all that it knows. Whatever was sent before may not have reached it. */
-    void ready(Set<String> known);
-
-    void unavailable(String cause);
-  }
-
   /** Begins at once, since a keeper takes a moment to start. */
   public KeeperLink(Path data, Loop loop) throws IOException {
     this.folder = Files.createDirectories(data.resolve("keeper"), PrivateFiles.FOLDER);
@@ -71,20 +59,21 @@ public final class KeeperLink implements AutoCloseable {
     thread = Thread.ofPlatform().name("agent-keeper").daemon().start(this::stayConnected);
   }
 
-  void listen(Listener one) {
+  @Override
+  public void listen(Listener one) {
     listener.complete(Optional.of(one));
   }
 
-  /** Returns false, and drops the message, while there is no keeper. */
-  boolean send(Message message) {
+  @Override
+  public boolean send(Message message) {
     if (ready != null) {
       ready.send(message);
     }
     return ready != null;
   }
 
-  /** Call it when no task runs: one that an earlier agent started then makes way for a new one. */
-  void renew() {
+  @Override
+  public void renew() {
     Process own = process;
     if (ready != null && (own == null || !own.isAlive())) {
       hungUp = true;

@@ -3,7 +3,7 @@ package dev.candor.agent.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.Surroundings;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Start;
@@ -53,25 +53,25 @@ final class LiveAttempt {
   }
 
   /** Looks at the checkpoint file, and says whether it has been touched since the last look. */
-  boolean noticeCheckpoint(Hooks hooks) {
+  boolean noticeCheckpoint(Surroundings hooks, long now) {
     Long touch = hooks.checkpointAt(id()).orElse(null);
     if (touch == null || touch.equals(lastTouch)) {
       return false;
     }
     lastTouch = touch;
     // A task can give a file any time, but it saved its work between its start and now.
-    checkpointAt = Math.min(Math.max(touch, accepted.at()), System.currentTimeMillis());
+    checkpointAt = Math.min(Math.max(touch, accepted.at()), now);
     return true;
   }
 
   /** Says whether there is anything new to tell of it. */
-  boolean observe(Hooks hooks) {
+  boolean observe(Surroundings hooks, long now) {
     if (stage != Stage.KEPT || workdir == null) {
       return false;
     }
     Usage before = usage;
     usage = hooks.measure(accepted);
-    boolean saved = noticeCheckpoint(hooks);
+    boolean saved = noticeCheckpoint(hooks, now);
     return saved || !usage.equals(before);
   }
 

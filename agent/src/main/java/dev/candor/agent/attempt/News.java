@@ -3,7 +3,7 @@ package dev.candor.agent.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.process.Linux;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.protocol.AgentMessage.Ended;
@@ -25,10 +25,15 @@ final class News {
   /** What an entry of a report counts for, beside its texts. */
   private static final int ENTRY_CHARACTERS = 100;
 
+  private final Steps loop;
   private final Map<AttemptId, LiveAttempt> running = new LinkedHashMap<>();
   private final Map<AttemptId, Entry.Result> ended = new LinkedHashMap<>();
   private Runnable listener = () -> {};
   private boolean faultChanged;
+
+  News(Steps loop) {
+    this.loop = loop;
+  }
 
   void onNews(Runnable one) {
     listener = one;
@@ -93,7 +98,7 @@ final class News {
     boolean any = size > 0 || faultChanged;
     faultChanged = false;
     return any
-        ? Optional.of(new Report(starts, ends, fault, Linux.millisSinceBoot()))
+        ? Optional.of(new Report(starts, ends, fault, loop.millisSinceBoot()))
         : Optional.empty();
   }
 
@@ -101,11 +106,11 @@ final class News {
     return text == null ? 0 : text.length();
   }
 
-  private static @Nullable Long age(@Nullable Long moment) {
+  private @Nullable Long age(@Nullable Long moment) {
     return moment == null ? null : millisSince(moment);
   }
 
-  private static long millisSince(long moment) {
-    return Math.max(0, System.currentTimeMillis() - moment);
+  private long millisSince(long moment) {
+    return Math.max(0, loop.wallMillis() - moment);
   }
 }

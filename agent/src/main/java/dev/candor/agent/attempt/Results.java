@@ -1,10 +1,10 @@
 package dev.candor.agent.attempt;
 
+import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.disk.Journal;
-import dev.candor.agent.disk.Pruner;
-import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.Surroundings;
 import dev.candor.agent.keeper.Message;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.text.Words;
@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,10 +26,11 @@ import org.slf4j.LoggerFactory;
 final class Results {
   private static final Logger LOG = LoggerFactory.getLogger(Results.class);
 
-  private final Journal journal;
-  private final Hooks hooks;
-  private final KeeperLink keeper;
-  private final Pruner pruner;
+  private final Steps loop;
+  private final Entries journal;
+  private final Surroundings hooks;
+  private final KeeperLine keeper;
+  private final Consumer<Entry.Committed> pruner;
   private final Health health;
   private final News news;
   private final Set<AttemptId> releasing = new LinkedHashSet<>();
@@ -38,7 +40,14 @@ final class Results {
   private record Released(Entry.Result result, long bytes) {}
 
   Results(
-      Journal journal, Hooks hooks, KeeperLink keeper, Pruner pruner, Health health, News news) {
+      Steps loop,
+      Entries journal,
+      Surroundings hooks,
+      KeeperLine keeper,
+      Consumer<Entry.Committed> pruner,
+      Health health,
+      News news) {
+    this.loop = loop;
     this.journal = journal;
     this.hooks = hooks;
     this.keeper = keeper;
@@ -89,9 +98,9 @@ final class Results {
     Released done = released.remove(id);
     if (done != null) {
       news.remove(id);
-      var committed = new Entry.Committed(id, System.currentTimeMillis(), done.bytes());
+      var committed = new Entry.Committed(id, loop.wallMillis(), done.bytes());
       write(committed);
-      pruner.keep(committed);
+      pruner.accept(committed);
       forgetInKeeper(id.toString());
     }
   }

@@ -22,7 +22,7 @@ import tools.jackson.core.JacksonException;
  * The attempts that the node has any trace of, as a file of JSON lines. A write outlasts a kill of
  * the agent at once, and a power cut after the next {@link #sync}. One thread writes; any may sync.
  */
-public final class Journal implements AutoCloseable {
+public final class Journal implements Entries, AutoCloseable {
   private static final int SPARE_LINES = 10_000;
 
   private final Path file;
@@ -54,16 +54,17 @@ public final class Journal implements AutoCloseable {
     }
   }
 
-  /** In the order of their last change. */
+  @Override
   public List<Entry> entries() {
     return List.copyOf(entries.values());
   }
 
+  @Override
   public Optional<Entry> find(AttemptId id) {
     return Optional.ofNullable(entries.get(id));
   }
 
-  /** Returns the entry's number. If the disk fails, the entry is still remembered. */
+  @Override
   public long write(Entry entry) throws IOException {
     remember(entry);
     tail.write(line(entry).getBytes(StandardCharsets.UTF_8));

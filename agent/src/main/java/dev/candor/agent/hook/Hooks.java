@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * Runs the hooks off the loop, and answers on it: a name service, a disk or a container runtime can
  * be slow, and heartbeats and stops must not wait for them.
  */
-public final class Hooks implements AutoCloseable {
+public final class Hooks implements Surroundings, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
   private static final int THREADS = 4;
 
@@ -67,12 +67,17 @@ public final class Hooks implements AutoCloseable {
             new OutputHook(site.outputs(), site.limits().outputBytes()));
   }
 
-  /** What must be in the journal before any hook runs, for a later agent to undo their work. */
+  @Override
+  public String boot() {
+    return ProcessTable.boot();
+  }
+
+  @Override
   public Entry.Accepted accept(Launch launch) {
     boolean container = launch.image() != null;
     return new Entry.Accepted(
         launch.id(),
-        ProcessTable.boot(),
+        boot(),
         System.currentTimeMillis(),
         launch.resources().get(Resources.MEMORY),
         container && !site.containers().sharesCgroup()
@@ -81,10 +86,7 @@ public final class Hooks implements AutoCloseable {
         container);
   }
 
-  /**
-   * Prepares the attempt once its entry in the journal is durable. Otherwise a power cut could wipe
-   * out all trace of it, and the server's repeated order would run it again.
-   */
+  @Override
   public void prepare(
       Launch launch,
       Entry.Accepted attempt,
@@ -122,15 +124,17 @@ public final class Hooks implements AutoCloseable {
     return plan;
   }
 
+  @Override
   public Usage measure(Entry.Accepted attempt) {
     return statistics.measure(attempt);
   }
 
-  /** When the attempt last touched its checkpoint file, in milliseconds since 1970. */
+  @Override
   public Optional<Long> checkpointAt(AttemptId id) {
     return site.scratch().checkpointAt(id);
   }
 
+  @Override
   public void conclude(Entry.Accepted attempt, Ending ending, Consumer<Outcome> then) {
     run(
         attempt.container(),
@@ -144,7 +148,8 @@ public final class Hooks implements AutoCloseable {
         });
   }
 
-  /** Undoes the hooks' work, the last first, and tells how many bytes the attempt leaves. */
+  /** The last hook goes first. */
+  @Override
   public void release(AttemptId id, List<String> cgroup, boolean container, LongConsumer then) {
     run(
         container,

@@ -26,7 +26,11 @@ public record Ending(
 
   /** Of an attempt that no process tells of. */
   public static Ending of(String id, Cause cause) {
-    return new Ending(id, System.currentTimeMillis(), null, null, cause, Counters.NONE, null, "");
+    return of(id, System.currentTimeMillis(), cause);
+  }
+
+  public static Ending of(String id, long at, Cause cause) {
+    return new Ending(id, at, null, null, cause, Counters.NONE, null, "");
   }
 
   Message message() {

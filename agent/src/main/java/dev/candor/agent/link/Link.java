@@ -3,41 +3,34 @@ package dev.candor.agent.link;
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.DataFolder;
-import dev.candor.agent.disk.Outputs;
-import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage.Hello;
 import dev.candor.model.protocol.ServerMessage.Welcome;
 import dev.candor.model.text.Words;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a session open with some server of the cluster, and logs an outage once however many tries
- * it takes. It runs on the loop.
+ * Keeps a session open with the server that leads, and logs an outage once however many tries it
+ * takes. A server that is slow to answer is left only when another takes the connection, so a busy
+ * leader keeps its agents and a frozen one loses them. It runs on the loop.
  */
-public final class Link implements AutoCloseable {
+public final class Link {
   private static final Logger LOG = LoggerFactory.getLogger(Link.class);
-  private static final long FIRST_DELAY_MILLIS = 50;
-  private static final long LONGEST_DELAY_MILLIS = 1_000;
-  private static final Duration GOODBYE_PATIENCE = Duration.ofSeconds(1);
 
-  private final Loop loop;
-  private final Servers servers;
+  private final Steps loop;
+  private final Search search;
   private final DataFolder data;
   private final NodeSpec node;
   private final Attempts attempts;
-  private final OutputReader reader;
   private final Listener listener;
   private @Nullable Session session;
   private long newestEpoch = Long.MIN_VALUE;
-  private long delayMillis = FIRST_DELAY_MILLIS;
-  private int failures;
   private boolean outageIsLogged;
   private boolean ended;
 
@@ -50,40 +43,59 @@ public final class Link implements AutoCloseable {
   }
 
   public Link(
-      Loop loop,
-      Servers servers,
+      Steps loop,
+      Dialer dialer,
       DataFolder data,
       NodeSpec node,
       Attempts attempts,
-      Outputs outputs,
+      OutputReader reader,
+      RandomGenerator random,
       Listener listener) {
     this.loop = loop;
-    this.servers = servers;
     this.data = data;
     this.node = node;
     this.attempts = attempts;
-    this.reader = new OutputReader(outputs);
+    this.search =
+        new Search(
+            loop,
+            dialer.addresses(),
+            random,
+            address -> new Session(loop, this, attempts, reader, dialer, address));
     this.listener = listener;
   }
 
   public void start() {
     // Behind the steps that are already waiting, so that their news shares the message.
     attempts.onNews(() -> loop.post(this::flush));
-    dial();
+    if (!ended) {
+      search.begin();
+    }
   }
 
   public boolean isConnected() {
     return session != null && session.isWelcomed();
   }
 
-  private void dial() {
-    if (!ended) {
-      session = new Session(loop, this, attempts, reader);
-      session.open(
-          servers.builder(),
-          servers.socketAddress(),
-          new Hello(data.cluster(), data.identity(), node, attempts.known()));
+  /**
+   * A server has taken this connection. The last one ends before the hello is made, so that no
+   * order can arrive that the hello does not know of.
+   */
+  Hello adopt(Session opened) {
+    search.stop(opened);
+    if (session != null) {
+      log(session, Outage.of(new IOException("it did not answer, and another server did")));
     }
+    drop();
+    session = opened;
+    return new Hello(data.cluster(), data.identity(), node, attempts.known());
+  }
+
+  void lookElsewhere() {
+    search.resume(session);
+  }
+
+  void stay() {
+    search.succeeded();
   }
 
   private void flush() {
@@ -93,7 +105,7 @@ public final class Link implements AutoCloseable {
   }
 
   /** Whether to obey the server that sent this. If not, the session is over. */
-  boolean admit(Welcome welcome) {
+  boolean admit(Session from, Welcome welcome) {
     try {
       if (data.cluster() == null) {
         data.join(welcome.cluster());
@@ -105,21 +117,17 @@ public final class Link implements AutoCloseable {
     if (!welcome.cluster().equals(data.cluster())) {
       end(
           "the data folder %s belongs to another cluster than the server at %s; give a new folder with --data"
-              .formatted(data.path(), servers.current()));
+              .formatted(data.path(), from.address()));
       return false;
     }
     if (!advanceTo(welcome.epoch())) {
-      failed(new IOException("it has been replaced by a later server"));
+      failed(from, new IOException("it has been replaced by a later server"));
       return false;
     }
     LOG.info(
-        "node {} is connected to {}, offering {}",
-        node.name(),
-        servers.current(),
-        node.resources());
-    failures = 0;
+        "node {} is connected to {}, offering {}", node.name(), from.address(), node.resources());
+    search.succeeded();
     outageIsLogged = false;
-    delayMillis = FIRST_DELAY_MILLIS;
     listener.welcomed();
     return true;
   }
@@ -130,40 +138,41 @@ public final class Link implements AutoCloseable {
     return epoch == newestEpoch;
   }
 
-  void refused(String reason) {
+  void refused(Session from, String reason) {
     end(
         "the server at %s refuses this agent: %s"
-            .formatted(servers.current(), Words.printable(reason)));
+            .formatted(from.address(), Words.printable(reason)));
   }
 
-  void failed(Throwable cause) {
+  void failed(Session from, Throwable cause) {
     int status = Outage.status(cause).orElse(0);
-    if (status == 401 || status == 403) {
+    if ((status == 401 || status == 403) && session == null) {
       refused(
+          from,
           (status == 401 ? "it does not know the token" : "the token is not an agent's")
               + "; set CANDOR_TOKEN to one from `candor token create --user NAME --role agent`");
       return;
     }
-    failures++;
-    log(Outage.of(cause));
-    drop();
-    servers.moveOn();
-    // At random within the delay, so that a cluster's agents do not all return in the same instant.
-    loop.after(ThreadLocalRandom.current().nextLong(delayMillis / 2, delayMillis), this::dial);
-    delayMillis = Math.min(2 * delayMillis, LONGEST_DELAY_MILLIS);
+    from.abort();
+    search.failed(from);
+    if (session == null || session.equals(from)) {
+      log(from, Outage.of(cause));
+      session = null;
+    }
+    search.resume(session);
   }
 
-  private void log(Outage outage) {
-    if (isConnected()) {
+  private void log(Session from, Outage outage) {
+    if (from.isWelcomed()) {
       LOG.warn(
           "lost the server at {} ({}); tasks keep running while the agent reconnects",
-          servers.current(),
+          from.address(),
           outage.cause());
       outageIsLogged = true;
-    } else if (!outageIsLogged && failures >= servers.count()) {
+    } else if (!outageIsLogged && search.hasFailedEverywhere()) {
       LOG.warn(
           "cannot reach the server at {} ({}), and will keep trying; {}",
-          servers.current(),
+          from.address(),
           outage.cause(),
           outage.advice());
       outageIsLogged = true;
@@ -171,8 +180,7 @@ public final class Link implements AutoCloseable {
   }
 
   private void end(String sentence) {
-    ended = true;
-    drop();
+    leave();
     listener.refused(sentence);
   }
 
@@ -186,24 +194,14 @@ public final class Link implements AutoCloseable {
   /** Ends the connection with no goodbye, so that the node stays up for the next agent. */
   public void leave() {
     ended = true;
+    search.stop(null);
     drop();
   }
 
-  /** Call it off the loop, which must still be running. */
-  @Override
-  public void close() {
-    AtomicBoolean said = new AtomicBoolean();
-    loop.post(
-        () -> {
-          ended = true;
-          if (session == null) {
-            said.set(true);
-          } else {
-            var _ = session.sayGoodbye().whenComplete((_, _) -> said.set(true));
-          }
-        });
-    loop.await(GOODBYE_PATIENCE, said::get);
-    loop.post(this::drop);
-    reader.close();
+  /** Completes when the server has heard it, and at once if there is none. Then {@link #leave}. */
+  public CompletableFuture<?> sayGoodbye() {
+    ended = true;
+    search.stop(null);
+    return session == null ? CompletableFuture.completedFuture(true) : session.sayGoodbye();
   }
 }

@@ -10,14 +10,14 @@ import java.util.Base64;
 import java.util.function.Consumer;
 
 /** Answers requests for output on its own thread, so that a slow disk holds up no order. */
-final class OutputReader implements AutoCloseable {
+public final class OutputReader implements AutoCloseable {
   /** In base64, with its envelope, this is just under 512 KiB. */
   private static final int LARGEST_PART = 380 * 1024;
 
   private final Loop thread = new Loop("agent-output");
   private final Outputs outputs;
 
-  OutputReader(Outputs outputs) {
+  public OutputReader(Outputs outputs) {
     this.outputs = outputs;
   }
 

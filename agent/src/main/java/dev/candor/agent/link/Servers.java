@@ -1,5 +1,6 @@
 package dev.candor.agent.link;
 
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.text.Words;
 import java.net.URI;
@@ -11,15 +12,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 
-/** The addresses that lead to the cluster, taken in turn, and what it takes to be let in. */
-public final class Servers implements AutoCloseable {
+/** The addresses that lead to the cluster, and what it takes to be let in. */
+public final class Servers implements Dialer, AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Pattern TOKEN = Pattern.compile("[ -~]+");
 
   private final List<URI> addresses;
   private final String token;
   private final HttpClient http;
-  private int turn;
 
   /** Throws IllegalArgumentException with a message for the operator. */
   public Servers(List<URI> addresses, String token, SSLContext tls) {
@@ -43,20 +43,19 @@ public final class Servers implements AutoCloseable {
     this.http = HttpClient.newBuilder().sslContext(tls).build();
   }
 
-  URI current() {
-    return addresses.get(turn);
+  @Override
+  public List<URI> addresses() {
+    return addresses;
   }
 
-  void moveOn() {
-    turn = (turn + 1) % addresses.size();
+  @Override
+  public Wire dial(URI address, Steps loop, Wire.Listener listener) {
+    Socket socket = new Socket(loop, listener);
+    socket.open(builder(), socketAddress(address));
+    return socket;
   }
 
-  int count() {
-    return addresses.size();
-  }
-
-  URI socketAddress() {
-    URI server = current();
+  private static URI socketAddress(URI server) {
     return URI.create(
         (server.getScheme().equals("https") ? "wss://" : "ws://")
             + server.getRawAuthority()
@@ -64,7 +63,7 @@ public final class Servers implements AutoCloseable {
             + AgentMessage.PATH);
   }
 
-  WebSocket.Builder builder() {
+  private WebSocket.Builder builder() {
     return http.newWebSocketBuilder()
         .header("Authorization", "Bearer " + token)
         .connectTimeout(CONNECT_TIMEOUT);

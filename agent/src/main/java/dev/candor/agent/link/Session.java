@@ -2,7 +2,7 @@ package dev.candor.agent.link;
 
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.process.Linux;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.AgentMessage.Hello;
 import dev.candor.model.protocol.AgentMessage.Output;
@@ -15,7 +15,6 @@ import dev.candor.model.protocol.ServerMessage.Welcome;
 import dev.candor.model.text.Durations;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.WebSocket;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -23,17 +22,24 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The protocol on one connection: hello, welcome, and then orders, reports and output. */
-final class Session implements Socket.Listener {
+final class Session implements Wire.Listener {
   private static final long FIRST_HEARTBEAT_MILLIS = 1_000;
   private static final long WELCOME_PATIENCE_MILLIS = 15_000;
   private static final long LEAST_PATIENCE_MILLIS = 5_000;
   private static final int UNANSWERED_HEARTBEATS = 3;
 
-  private final Loop loop;
+  /** The server answers every report, so after this long it may have been replaced. */
+  private static final long DOUBT_MILLIS = 2_000;
+
+  /** Longer, since all of a cluster's agents say hello at once. */
+  private static final long HELLO_DOUBT_MILLIS = 5_000;
+
+  private final Steps loop;
   private final Link link;
   private final Attempts attempts;
   private final OutputReader reader;
-  private final Socket socket;
+  private final URI address;
+  private final Wire wire;
   private final Deque<Output> answers = new ArrayDeque<>();
   private @Nullable Hello hello;
   private @Nullable Welcome welcome;
@@ -43,22 +49,32 @@ final class Session implements Socket.Listener {
   private Loop.Timer heartbeat = Loop.Timer.NONE;
   private long heartbeatMillis = FIRST_HEARTBEAT_MILLIS;
   private boolean heartbeatIsDue;
+  private Loop.@Nullable Timer doubt;
+  private boolean isDoubted;
 
   /** Counted in heartbeats, so that a pause of this process does not pass for the server's. */
   private long silentMillis;
 
-  Session(Loop loop, Link link, Attempts attempts, OutputReader reader) {
+  Session(
+      Steps loop, Link link, Attempts attempts, OutputReader reader, Dialer dialer, URI address) {
     this.loop = loop;
     this.link = link;
     this.attempts = attempts;
     this.reader = reader;
-    this.socket = new Socket(loop, this);
+    this.address = address;
+    this.wire = dialer.dial(address, loop, this);
+    scheduleHeartbeat();
   }
 
-  void open(WebSocket.Builder builder, URI address, Hello greeting) {
-    hello = greeting;
-    scheduleHeartbeat();
-    socket.open(builder, address);
+  URI address() {
+    return address;
+  }
+
+  @Override
+  public void opened() {
+    hello = link.adopt(this);
+    expectAnswer(HELLO_DOUBT_MILLIS);
+    flush();
   }
 
   boolean isWelcomed() {
@@ -66,7 +82,7 @@ final class Session implements Socket.Listener {
   }
 
   void flush() {
-    socket.flush();
+    wire.flush();
   }
 
   @Override
@@ -74,7 +90,7 @@ final class Session implements Socket.Listener {
     if (welcome == null) {
       Optional<AgentMessage> first = Optional.ofNullable(hello);
       if (hello != null) {
-        helloSentAt = Linux.millisSinceBoot();
+        helloSentAt = loop.millisSinceBoot();
       }
       hello = null;
       return first;
@@ -84,15 +100,43 @@ final class Session implements Socket.Listener {
       return Optional.of(attempts.heartbeat());
     }
     Optional<Report> report = attempts.takeNews();
-    return report.isPresent() ? Optional.of(report.get()) : Optional.ofNullable(answers.poll());
+    if (report.isEmpty()) {
+      return Optional.ofNullable(answers.poll());
+    }
+    expectAnswer(DOUBT_MILLIS);
+    return Optional.of(report.get());
+  }
+
+  private void expectAnswer(long withinMillis) {
+    if (doubt == null) {
+      doubt =
+          loop.after(
+              withinMillis,
+              () -> {
+                isDoubted = true;
+                link.lookElsewhere();
+              });
+    }
+  }
+
+  private void expectNothing() {
+    if (doubt != null) {
+      doubt.cancel();
+      doubt = null;
+    }
   }
 
   @Override
   public void received(ServerMessage message) {
     silentMillis = 0;
+    expectNothing();
+    if (isDoubted) {
+      isDoubted = false;
+      link.stay();
+    }
     switch (message) {
       case Welcome first -> welcomed(first);
-      case Refused(String reason) -> link.refused(reason);
+      case Refused(String reason) -> link.refused(this, reason);
       case Orders orders -> obey(orders);
       case ReadOutput request ->
           reader.read(
@@ -103,7 +147,7 @@ final class Session implements Socket.Listener {
   }
 
   private void welcomed(Welcome first) {
-    if (link.admit(first)) {
+    if (link.admit(this, first)) {
       welcome = first;
       attempts.repeatAll();
       flush();
@@ -156,6 +200,9 @@ final class Session implements Socket.Listener {
     }
     silentMillis += heartbeatMillis;
     heartbeatIsDue = true;
+    if (welcome != null) {
+      expectAnswer(DOUBT_MILLIS);
+    }
     attempts.observeAll();
     scheduleHeartbeat();
     flush();
@@ -163,16 +210,17 @@ final class Session implements Socket.Listener {
 
   @Override
   public void failed(Throwable cause) {
-    link.failed(cause);
+    link.failed(this, cause);
   }
 
   void abort() {
     heartbeat.cancel();
-    socket.abort();
+    expectNothing();
+    wire.abort();
   }
 
   CompletableFuture<?> sayGoodbye() {
     heartbeat.cancel();
-    return socket.sayGoodbye();
+    return wire.sayGoodbye();
   }
 }

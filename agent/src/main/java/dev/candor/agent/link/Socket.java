@@ -1,6 +1,6 @@
 package dev.candor.agent.link;
 
-import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.Json;
@@ -15,13 +15,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 
-/**
- * One WebSocket, as messages in and out. It calls back on the loop, and never after it is closed.
- */
-final class Socket {
+/** A wire that is a WebSocket, with JSON on it. */
+final class Socket implements Wire {
   private static final Logger LOG = LoggerFactory.getLogger(Socket.class);
 
-  private final Loop loop;
+  private final Steps loop;
   private final Listener listener;
   private final CompletableFuture<Boolean> inputEnded = new CompletableFuture<>();
   private @Nullable WebSocket socket;
@@ -29,17 +27,7 @@ final class Socket {
   private boolean closed;
   private boolean warned;
 
-  /** The one who talks through it. */
-  interface Listener {
-    void received(ServerMessage message);
-
-    /** Asked whenever the last message has left, so that news piles up into the next one. */
-    Optional<AgentMessage> next();
-
-    void failed(Throwable cause);
-  }
-
-  Socket(Loop loop, Listener listener) {
+  Socket(Steps loop, Listener listener) {
     this.loop = loop;
     this.listener = listener;
   }
@@ -60,11 +48,13 @@ final class Socket {
     socket = opened;
     if (closed) {
       opened.abort();
+    } else {
+      listener.opened();
     }
-    flush();
   }
 
-  void flush() {
+  @Override
+  public void flush() {
     WebSocket open = socket;
     if (open == null || sending || closed) {
       return;
@@ -110,17 +100,16 @@ final class Socket {
         });
   }
 
-  void abort() {
+  @Override
+  public void abort() {
     closed = true;
     if (socket != null) {
       socket.abort();
     }
   }
 
-  /**
-   * A normal close, which takes the node down at once. Completes when the server has closed too.
-   */
-  CompletableFuture<?> sayGoodbye() {
+  @Override
+  public CompletableFuture<?> sayGoodbye() {
     closed = true;
     return socket == null
         ? CompletableFuture.completedFuture(true)

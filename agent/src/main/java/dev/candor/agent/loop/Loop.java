@@ -1,5 +1,6 @@
 package dev.candor.agent.loop;
 
+import dev.candor.agent.process.Linux;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -11,7 +12,7 @@ import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Runs steps one at a time, so that what they share needs no lock. Once closed, it drops them. */
-public final class Loop implements AutoCloseable {
+public final class Loop implements Steps, AutoCloseable {
   private final Consumer<Throwable> onBug;
   private final ScheduledThreadPoolExecutor executor;
 
@@ -42,13 +43,20 @@ public final class Loop implements AutoCloseable {
     executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
-  public void post(Runnable step) {
-    after(0, step);
-  }
-
+  @Override
   public Timer after(long millis, Runnable step) {
     Future<?> future = executor.schedule(() -> run(step), millis, TimeUnit.MILLISECONDS);
     return () -> future.cancel(false);
+  }
+
+  @Override
+  public long wallMillis() {
+    return System.currentTimeMillis();
+  }
+
+  @Override
+  public long millisSinceBoot() {
+    return Linux.millisSinceBoot();
   }
 
   /** Blocks another thread until the condition holds on this one, or until the time is up. */

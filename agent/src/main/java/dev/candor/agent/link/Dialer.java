@@ -1,0 +1,13 @@
+package dev.candor.agent.link;
+
+import dev.candor.agent.loop.Steps;
+import java.net.URI;
+import java.util.List;
+
+/** Opens connections to the servers of one cluster. */
+public interface Dialer {
+  List<URI> addresses();
+
+  /** Returns at once. */
+  Wire dial(URI address, Steps loop, Wire.Listener listener);
+}
