@@ -66,6 +66,7 @@ public final class Servers implements Dialer, AutoCloseable {
   private WebSocket.Builder builder() {
     return http.newWebSocketBuilder()
         .header("Authorization", "Bearer " + token)
+        .header(AgentMessage.LEADER_ONLY, Boolean.toString(addresses.size() > 1))
         .connectTimeout(CONNECT_TIMEOUT);
   }
 

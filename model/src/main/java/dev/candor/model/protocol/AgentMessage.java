@@ -23,6 +23,12 @@ public sealed interface AgentMessage {
   String PATH = "/v1/agent";
 
   /**
+   * With this header set to {@code true}, a standby answers 503 and relays nothing. An agent that
+   * knows several servers sends it, since it leaves a slow server for any other that accepts it.
+   */
+  String LEADER_ONLY = "Candor-Leader-Only";
+
+  /**
    * The reason with which an agent closes the socket once it has stopped its tasks and reported
    * them. Its node is then down at once. Any other end of a connection means nothing.
    */
