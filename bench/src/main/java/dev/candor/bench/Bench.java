@@ -2,6 +2,7 @@ package dev.candor.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import dev.candor.bench.compare.CompareCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
 import dev.candor.model.document.InvalidInput;
@@ -17,6 +18,7 @@ import picocli.CommandLine.ScopeType;
     name = "bench/run",
     description = "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
     subcommands = {
+      CompareCommand.class,
     })
 public final class Bench {
   @Option(

@@ -1,0 +1,74 @@
+package dev.candor.bench.compare;
+
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import dev.candor.bench.compare.Peers.Peer;
+import dev.candor.bench.report.Report;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "compare",
+    description = "Run Candor and its peers back to back on this machine, and print the ratios.")
+public final class CompareCommand implements Callable<Integer> {
+  @Option(
+      names = "--only",
+      paramLabel = "PART",
+      split = ",",
+      description = "Any of array, jobs, start, status, memory and placement. Default: all.")
+  private Set<Part> parts = EnumSet.allOf(Part.class);
+
+  @Mixin private Workload workload = new Workload();
+  @Mixin private Peers peers = new Peers();
+  @Mixin private Report report = new Report();
+
+  @Override
+  public Integer call() throws IOException {
+    report.note(
+        "workload",
+        "%d single jobs, then %d bursts of %d tasks on %d slots"
+            .formatted(workload.singles, 1 + workload.repeats, workload.tasks, workload.slots));
+    Map<Peer, JsonNode> figures = new EnumMap<>(Peer.class);
+    for (Peer peer : Peer.values()) {
+      if (parts.stream().anyMatch(part -> part.rivals().contains(peer))) {
+        peers.measure(peer, workload).ifPresent(measured -> figures.put(peer, measured));
+      }
+    }
+    Scorecard card = new Scorecard(report, figures);
+    if (!parts.equals(Set.of(Part.PLACEMENT))) {
+      measureOneNode(card);
+    }
+    return report.print();
+  }
+
+  private void measureOneNode(Scorecard card) throws IOException {
+    Report.progress("Measuring Candor...");
+    Measurements array = Measurements.take(workload, OneNode::array, Map.of());
+    if (parts.contains(Part.ARRAY)) {
+      card.array(array);
+    }
+    if (parts.contains(Part.JOBS)) {
+      Report.progress("Measuring Candor with separate jobs...");
+      card.variant(
+          "Separate jobs",
+          Measurements.take(workload, OneNode::separateJobs, Map.of()),
+          array,
+          0.5);
+    }
+    if (parts.contains(Part.START)) {
+      card.start(array);
+    }
+    if (parts.contains(Part.STATUS)) {
+      card.status(array);
+    }
+    if (parts.contains(Part.MEMORY)) {
+      card.memory(array);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.candor.bench.compare;
+
+import dev.candor.bench.compare.Peers.Peer;
+import java.util.Set;
+
+/** What can be compared. */
+enum Part {
+  ARRAY,
+  JOBS,
+  START,
+  STATUS,
+  MEMORY,
+  PLACEMENT;
+
+  /** Those that its targets name. */
+  Set<Peer> rivals() {
+    return switch (this) {
+      case ARRAY -> Set.of(Peer.SLURM, Peer.XARGS);
+      case JOBS -> Set.of();
+      case START, STATUS, MEMORY -> Set.of(Peer.NOMAD);
+      case PLACEMENT -> Set.of(Peer.YARN);
+    };
+  }
+}
