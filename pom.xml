@@ -20,6 +20,7 @@
     <module>model</module>
     <module>scheduler</module>
     <module>simulator</module>
+    <module>testkit</module>
     <module>store</module>
     <module>server</module>
     <module>client</module>
@@ -51,6 +52,11 @@
       <dependency>
         <groupId>dev.candor</groupId>
         <artifactId>candor-simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.candor</groupId>
+        <artifactId>candor-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -129,9 +135,14 @@
         <version>3.54.1.0</version>
       </dependency>
       <dependency>
-        <groupId>com.zaxxer</groupId>
-        <artifactId>HikariCP</artifactId>
-        <version>7.1.0</version>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-database-postgresql</artifactId>
+        <version>13.13.0</version>
       </dependency>
       <dependency>
         <groupId>org.jdbi</groupId>

@@ -60,7 +60,7 @@ final class AttemptQueries {
     return new StoredAttempt(
         row.getLong("sequence"),
         attempt(row),
-        row.getString("workdir"),
+        Columns.readIfSet(row, "workdir", String.class),
         Columns.longIfSet(row, "ended_at"),
         Columns.readIfSet(row, "outcome", Outcome.class),
         row.getString("rule") == null ? null : receipt(row));

@@ -19,6 +19,7 @@ import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +29,6 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  * several times in a commit is written once.
  */
 final class Changes {
-  private final Handle handle;
+
   private final Map<Statement, Map<Object, List<Object>>> rows = new EnumMap<>(Statement.class);
-  private final WaitCounts waitCounts = new WaitCounts();
+  private final WaitCounts waitCounts;
   private long lastJob;
 
-  Changes(Handle handle) {
-    this.handle = handle;
+  Changes(WaitCounts waitCounts) {
+    this.waitCounts = waitCounts;
   }
 
   void add(Event event) {
@@ -94,7 +93,7 @@ final class Changes {
   void add(Write write) {
     switch (write) {
       case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text)) ->
-          append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, text);
+          append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, json(text));
       case Write.TokenSaved(
               StoredToken(String id, String hash, String user, Role role, long at)) -> {
         rows(Statement.REVOKE_TOKEN).remove(id);
@@ -116,29 +115,19 @@ final class Changes {
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
           append(Statement.ADD_FORECAST, job, estimated, byLimits, job, job, madeAt);
       case Write.WorkdirReported(AttemptId attempt, String workdir) ->
-          onAttempt(Statement.SET_WORKDIR, attempt, workdir);
+          onAttempt(Statement.SET_WORKDIR, attempt, json(workdir));
     }
   }
 
-  void execute(long aliveAt) {
-    waitCounts.changes(handle).forEach(this::count);
-    rows.forEach(
-        (statement, values) -> {
-          if (!values.isEmpty()) {
-            try (PreparedBatch batch = handle.prepareBatch(statement.sql())) {
-              values.values().forEach(row -> batch.add(row.toArray()));
-              batch.execute();
-            }
-          }
-        });
-    handle.execute(
-        """
-        UPDATE cluster SET last_job = CASE WHEN last_job < ? THEN ? ELSE last_job END,
-          last_alive = CASE WHEN last_alive < ? THEN ? ELSE last_alive END""",
-        lastJob,
-        lastJob,
-        aliveAt,
-        aliveAt);
+  long lastJob() {
+    return lastJob;
+  }
+
+  void execute(Link link) throws SQLException {
+    waitCounts.changes().forEach(this::count);
+    for (Map.Entry<Statement, Map<Object, List<Object>>> batch : rows.entrySet()) {
+      link.execute(batch.getKey().sql(), batch.getValue().values());
+    }
   }
 
   private void accept(Job job) {
@@ -196,7 +185,7 @@ final class Changes {
         termination,
         ended.attempt().node(),
         ended.at(),
-        outcome.message());
+        json(outcome.message()));
     Receipt receipt = ended.receipt();
     if (receipt != null) {
       Beneficiary gainer = receipt.beneficiary();

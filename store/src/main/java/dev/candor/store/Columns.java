@@ -6,13 +6,24 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.ObjectWriter;
 
 /** Values into columns and back. */
 final class Columns {
+  private static final ObjectWriter WRITER =
+      Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+  private static final char STAND_IN = 0xFFFD;
+
   private Columns() {}
 
   static String json(Object value) {
-    return Json.MAPPER.writeValueAsString(value);
+    return WRITER.writeValueAsString(value);
+  }
+
+  /** PostgreSQL refuses a NUL even in a search. No stored name has one, or its stand-in. */
+  static @Nullable Object parameter(@Nullable Object value) {
+    return value instanceof String text ? text.replace('\0', STAND_IN) : value;
   }
 
   static <T> T read(ResultSet row, String column, Class<T> type) throws SQLException {

@@ -17,7 +17,7 @@ final class Conditions {
   private static final int VALUES_PER_QUERY = 500;
 
   private final StringJoiner sql = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
-  private final List<Object> values = new ArrayList<>();
+  private final List<@Nullable Object> values = new ArrayList<>();
 
   /** Cuts values into parts that one {@link #andIn} each can take. */
   static <T> List<List<T>> parts(Collection<T> values) {
@@ -26,7 +26,7 @@ final class Conditions {
 
   Conditions and(String condition, Object... parameters) {
     sql.add("(" + condition + ")");
-    Collections.addAll(values, parameters);
+    Stream.of(parameters).map(Columns::parameter).forEach(values::add);
     return this;
   }
 

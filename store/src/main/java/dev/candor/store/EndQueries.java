@@ -45,7 +45,7 @@ final class EndQueries {
         row.getString("node"),
         row.getLong("attempts"),
         row.getLong("latest_at"),
-        row.getString("message"));
+        Columns.read(row, "message", String.class));
   }
 
   private static WhyView.Ending ending(List<OnNode> nodes) {

@@ -70,8 +70,9 @@ final class JobQueries {
   }
 
   static Optional<Submission> submission(Handle handle, String user, String key) {
-    return handle
-        .select("SELECT * FROM submissions WHERE user_name = ? AND idempotency_key = ?", user, key)
+    return new Conditions()
+        .and("user_name = ? AND idempotency_key = ?", user, key)
+        .selectAll(handle, "SELECT * FROM submissions", "")
         .map(
             (row, _) ->
                 new Submission(

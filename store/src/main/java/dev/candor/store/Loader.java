@@ -32,11 +32,14 @@ final class Loader {
     this.handle = handle;
   }
 
-  Loaded load(long now) {
+  Loaded load(String holder, long now) {
     ClusterRow cluster = cluster().orElseGet(() -> found(now));
     // The clock keeps epochs rising even when an older copy of the store is put back.
     long epoch = Math.max(cluster.epoch() + 1, now);
-    handle.execute("UPDATE cluster SET epoch = ?", epoch);
+    if (handle.execute("UPDATE cluster SET epoch = ?" + Epoch.FENCE, epoch, cluster.epoch(), holder)
+        == 0) {
+      throw StoreFailure.fenced();
+    }
     ConfigView config = config();
     LiveState state =
         new LiveState(
@@ -72,7 +75,7 @@ final class Loader {
     String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     handle.execute(
         "INSERT INTO cluster (id, epoch, last_job, last_alive) VALUES (?, 0, 0, ?)", id, now);
-    handle.execute(Statement.ADD_CONFIG.sql(), 0, now, "candor", Config.DEFAULT_TEXT);
+    handle.execute(Statement.ADD_CONFIG.sql(), 0, now, "candor", Columns.json(Config.DEFAULT_TEXT));
     return new ClusterRow(id, 0, 0, now, 0);
   }
 
@@ -88,7 +91,7 @@ final class Loader {
         row.getLong("version"),
         Instant.ofEpochMilli(row.getLong("applied_at")),
         row.getString("applied_by"),
-        row.getString("content"));
+        Columns.read(row, "content", String.class));
   }
 
   private List<LiveState.LiveJob> jobs() {

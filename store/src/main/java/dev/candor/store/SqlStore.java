@@ -1,6 +1,5 @@
 package dev.candor.store;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -16,41 +15,61 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /** A store in a SQL database. Readers have their own connections, and never hold up the writer. */
 final class SqlStore implements Store {
-  private final Runnable migration;
-  private final HikariDataSource writerPool;
-  private final HikariDataSource readerPool;
-  private final Jdbi writer;
-  private final Jdbi reader;
+  private static final int READERS = 4;
 
-  SqlStore(Runnable migration, HikariDataSource writerPool, HikariDataSource readerPool) {
-    this.migration = migration;
-    this.writerPool = writerPool;
-    this.readerPool = readerPool;
-    this.writer = Jdbi.create(writerPool);
-    this.reader = Jdbi.create(readerPool);
+  private final Database database;
+  private final Links writer;
+  private final Links readers;
+  private volatile @Nullable Epoch epoch;
+
+  SqlStore(Database database) {
+    this.database = database;
+    this.writer = new Links(database.writer(), 1);
+    this.readers = new Links(database.reader(), READERS);
+  }
+
+  @Override
+  public Leader lead(String address) {
+    return database.lead(address);
+  }
+
+  @Override
+  public Optional<Leader> leader() {
+    return database.leader();
+  }
+
+  @Override
+  public void resign() {
+    database.resign();
   }
 
   @Override
   public Loaded load(long now) {
-    migration.run();
-    return write(handle -> new Loader(handle).load(now));
+    epoch = null;
+    writer.disconnect();
+    database.prepareToLoad();
+    Loaded loaded = write(link -> new Loader(link.handle()).load(database.holder(), now));
+    epoch = new Epoch(loaded, database.holder());
+    return loaded;
   }
 
   @Override
   public void commit(List<Event> events, List<Write> writes, long aliveAt) {
+    Epoch current = epoch;
+    if (current == null) {
+      throw new StoreFailure(StoreFailure.Kind.FENCED, "the store must be loaded first");
+    }
+    epoch = null; // What it remembers is wrong unless the commit succeeds.
     write(
-        handle -> {
-          Changes changes = new Changes(handle);
-          events.forEach(changes::add);
-          writes.forEach(changes::add);
-          changes.execute(aliveAt);
-          return changes;
+        link -> {
+          current.commit(link, events, writes, aliveAt);
+          return current;
         });
+    epoch = current;
   }
 
   @Override
@@ -120,30 +139,25 @@ final class SqlStore implements Store {
 
   @Override
   public void close() {
-    readerPool.close();
-    writerPool.close();
+    readers.close();
+    writer.close();
+    database.close();
   }
 
-  private <T> T write(Function<Handle, T> work) {
+  private <T> T write(Links.Work<T> work) {
     try {
-      return writer.inTransaction(work::apply);
-    } catch (RuntimeException failure) {
-      // The driver may no longer know whether this connection is in a transaction.
-      writerPool.getHikariPoolMXBean().softEvictConnections();
-      throw StoreFailure.of(failure);
+      return writer.inTransaction(work);
+    } catch (StoreFailure failure) {
+      throw database.explain(failure);
     }
   }
 
   /** For several queries, between which no commit may seem to fall. */
   private <T> T readAtOneMoment(Function<Handle, T> work) {
-    return read(handle -> handle.inTransaction(work::apply));
+    return readers.inTransaction(link -> work.apply(link.handle()));
   }
 
   private <T> T read(Function<Handle, T> work) {
-    try {
-      return reader.withHandle(work::apply);
-    } catch (RuntimeException failure) {
-      throw StoreFailure.of(failure);
-    }
+    return readers.use(link -> work.apply(link.handle()));
   }
 }

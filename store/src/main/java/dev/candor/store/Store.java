@@ -21,13 +21,28 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Store extends AutoCloseable {
   /**
-   * Migrates the tables as needed, begins a new epoch, and reads what is live. It comes before any
-   * other call, and the first one ever founds the cluster.
+   * Takes the lease if it is free or has run out, renews it if this store holds it, and tells who
+   * leads. It never waits for a load or a commit. A SQLite store, having one server, always leads.
+   *
+   * @param address where others reach this server
+   */
+  Leader lead(String address);
+
+  /** Whose lease is running, without any try to take it. */
+  Optional<Leader> leader();
+
+  /** Gives up the lease if this store holds it, so that a standby need not wait for its end. */
+  void resign();
+
+  /**
+   * Migrates the tables as needed, begins a new epoch, and reads what is live. Only the leader may,
+   * and the first load ever founds the cluster.
    */
   Loaded load(long now);
 
   /**
-   * Stores all of it durably, or none. After a failure the outcome is unknown, so load again.
+   * Stores all of it durably, or none. After a failure the outcome is unknown, so load again. It is
+   * fenced if another store has taken the lease or loaded since this one last did.
    *
    * @param aliveAt the moment up to which these events are all that happened
    */

@@ -1,21 +1,102 @@
 package dev.candor.store;
 
-import dev.candor.model.text.Words;
+import static java.util.Objects.requireNonNull;
 
-/** The database failed, or cannot be used. */
+import dev.candor.model.text.Words;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+import org.sqlite.SQLiteException;
+
+/** The database failed, or cannot be used. The message is a clause that anyone may be shown. */
 public final class StoreFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  /** What is wrong. The words may vary during one outage, while this stays the same. */
+  public enum Kind {
+    /** This server may write no more until it leads and has loaded again. */
+    FENCED,
+    AWAY,
+    DISK_FULL,
+    /** Trying again will not help until an operator acts. */
+    REFUSED,
+    OTHER
+  }
+
+  private final Kind kind;
+
+  public StoreFailure(Kind kind, String message) {
+    this(kind, message, null);
+  }
+
   public StoreFailure(String message, Throwable cause) {
+    this(Kind.OTHER, message, cause);
+  }
+
+  private StoreFailure(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+
+  static StoreFailure fenced() {
+    return new StoreFailure(Kind.FENCED, "this server no longer leads");
   }
 
   /** In the words of the innermost cause, since the outer ones quote statements and their data. */
   static StoreFailure of(Throwable failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
+    Kind kind = Kind.OTHER;
+    Throwable innermost = failure;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof StoreFailure known) {
+        return known;
+      }
+      if (kind == Kind.OTHER && cause instanceof SQLException sql) {
+        kind = kindOf(sql);
+      }
+      innermost = cause;
     }
-    return new StoreFailure(Words.printable(String.valueOf(cause.getMessage())), cause);
+    String summary =
+        switch (kind) {
+          case AWAY -> "the database is away: ";
+          case DISK_FULL -> "the database's disk is full: ";
+          case REFUSED -> "the database refuses: ";
+          case FENCED, OTHER -> "";
+        };
+    return new StoreFailure(kind, summary + Words.printable(words(innermost)), innermost);
+  }
+
+  private static String words(Throwable cause) {
+    ServerErrorMessage said =
+        cause instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+    String words = said != null ? said.getMessage() : cause.getMessage();
+    return words != null ? words : "the connection was closed";
+  }
+
+  private static Kind kindOf(SQLException failure) {
+    if (failure instanceof SQLiteException sqlite) {
+      return switch (sqlite.getResultCode()) {
+        case SQLITE_FULL -> Kind.DISK_FULL;
+        case SQLITE_NOTADB, SQLITE_CORRUPT, SQLITE_READONLY -> Kind.REFUSED;
+        default -> Kind.OTHER;
+      };
+    }
+    // The codes are in the appendix "PostgreSQL Error Codes" of its manual.
+    return switch (String.valueOf(failure.getSQLState())) {
+      case "53100" -> Kind.DISK_FULL;
+      case "08004", "28000", "28P01", "3D000", "42501" -> Kind.REFUSED;
+      case "25006", "25P03", "53300" -> Kind.AWAY;
+      case String state when state.startsWith("08") || state.startsWith("57P") -> Kind.AWAY;
+      default -> Kind.OTHER;
+    };
   }
 }

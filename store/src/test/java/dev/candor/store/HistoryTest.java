@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class HistoryTest extends OnDisk {
+class HistoryTest extends OnBothDatabases {
   private static final ReceiptFilter ALL = new ReceiptFilter(null, null, null, null);
 
   @Test

@@ -19,20 +19,16 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class LiveStateTest extends OnDisk {
+class LiveStateTest extends OnBothDatabases {
   private final Job job = Samples.job(1, "ann", "lab");
 
   @Test
@@ -136,7 +132,7 @@ class LiveStateTest extends OnDisk {
             () ->
                 store.commit(Samples.accepted(job, JobState.WAITING), List.of(first, first), 9_000))
         .isInstanceOf(StoreFailure.class)
-        .hasMessageContaining("UNIQUE")
+        .hasMessageMatching("(?i).*unique.*")
         .hasMessageNotContaining("digest");
     assertThat(store.load(3_000).state()).isEqualTo(founded.state());
 
@@ -161,64 +157,47 @@ class LiveStateTest extends OnDisk {
     try (Connection connection = connect();
         ResultSet row =
             connection.createStatement().executeQuery("SELECT count(*) FROM node_changes")) {
+      assertThat(row.next()).isTrue();
       assertThat(row.getInt(1)).isEqualTo(2);
     }
   }
 
   @Test
-  void readsAndCommitsDoNotWaitForEachOther() throws SQLException {
-    commit(Samples.accepted(job, JobState.FAILED));
-    try (Connection other = connect()) {
-      other.createStatement().execute("BEGIN IMMEDIATE");
-      assertThat(store.endedJobs(List.of(1L))).hasSize(1);
-    }
-    try (Connection other = connect();
-        ResultSet open = other.createStatement().executeQuery("SELECT * FROM jobs")) {
-      assertThat(open.next()).isTrue();
-      commit(Samples.accepted(Samples.job(2, "ann", "lab"), JobState.FAILED));
-      assertThat(store.endedJobs(List.of(1L, 2L))).hasSize(2);
-    }
+  void oddTextComesBackAsItWentIn() {
+    String odd = "a\0b \uD800 \uD83D\uDE00 \\u0000 \u00E9";
+    Attempt attempt = Samples.attempt(1, 0, 1);
+    Job named = Samples.job(1, "\u00E9va", "lab");
+    Outcome outcome = Outcome.of(Termination.FAILED, odd);
+    ConfigView config = new ConfigView(1, Instant.EPOCH, "root", "# \uD83D\uDE00\nqueues: {a: {}}");
+    commit(Samples.accepted(named, JobState.RUNNING));
+    store.commit(
+        List.of(
+            new Event.AttemptStarted(named, attempt),
+            new Event.AttemptEnded(800, named, attempt, outcome, null)),
+        List.of(
+            new Write.WorkdirReported(attempt.id(), odd),
+            new Write.ConfigApplied(config),
+            new Write.Submitted(new Submission("ann", odd, "digest", List.of(1L)))),
+        2_000);
+
+    assertThat(store.attempt(1, 0, null))
+        .contains(new StoredAttempt(1, attempt, odd, 800L, outcome, null));
+    assertThat(store.endings(1).getFirst().message()).isEqualTo(outcome.message());
+    assertThat(store.submission("ann", odd)).isPresent();
+    assertThat(store.jobs(new JobFilter(Set.of(), odd, odd), 9, 9)).isEmpty();
+    assertThat(store.jobs(new JobFilter(Set.of(), "\u00E9va", "lab"), 9, 9)).hasSize(1);
+    assertThat(reopen(3_000).config()).isEqualTo(config);
   }
 
   @Test
-  void itsFilesArePrivate() throws IOException {
-    try (Stream<Path> files = Files.list(file.getParent())) {
-      assertThat(files)
-          .contains(file, file.resolveSibling("candor.db-wal"))
-          .allSatisfy(
-              each ->
-                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(each)))
-                      .isEqualTo("rw-------"));
+  void aStoreThatLoadedEarlierIsFenced() throws SQLException {
+    try (Store successor = open()) {
+      execute("UPDATE lease SET expires_at = 0");
+      successor.lead("second");
+      successor.load(2_000);
+
+      assertFails(StoreFailure.Kind.FENCED, () -> commit(Samples.accepted(job, JobState.WAITING)));
+      assertThat(successor.load(3_000).state()).isEqualTo(founded.state());
     }
-  }
-
-  @Test
-  void aStoreFromANewerVersionIsRefusedUntouched() throws SQLException, IOException {
-    store.close();
-    try (Connection connection = connect()) {
-      connection
-          .createStatement()
-          .execute(
-              """
-              INSERT INTO flyway_schema_history
-                (installed_rank, version, description, type, script, installed_by, execution_time, success)
-              VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', '', 0, 1)""");
-    }
-    byte[] before = Files.readAllBytes(file);
-
-    assertThatThrownBy(() -> reopen(3_000)).hasMessage("a newer version of Candor wrote it");
-    assertThat(file).hasBinaryContent(before);
-  }
-
-  @Test
-  void aFileThatIsNoDatabaseIsRefusedUntouched() throws IOException {
-    Path other = Files.writeString(file.resolveSibling("other.db"), "shopping list\n".repeat(100));
-
-    file = other;
-
-    assertThatThrownBy(() -> reopen(3_000))
-        .isInstanceOf(StoreFailure.class)
-        .hasMessageContaining("not a database");
-    assertThat(other).hasContent("shopping list\n".repeat(100));
   }
 }

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-class MeasuredTest extends OnDisk {
+class MeasuredTest extends StoreFixture {
   @Test
   void anOpenedStoreIsMeasured() {
     store.endedJobs(List.of(1L));
@@ -26,6 +26,7 @@ class MeasuredTest extends OnDisk {
 
     assertThat(counts(registry))
         .containsOnly(
+            entry("lead success", 1L),
             entry("load success", 1L),
             entry("ended_jobs success", 1L),
             entry("close success", 1L),

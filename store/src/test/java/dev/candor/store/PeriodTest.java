@@ -24,7 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class PeriodTest extends OnDisk {
+class PeriodTest extends OnBothDatabases {
   private static final long HOUR = 3_600_000;
 
   @Test

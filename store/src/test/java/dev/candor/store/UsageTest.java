@@ -20,7 +20,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class UsageTest extends OnDisk {
+class UsageTest extends OnBothDatabases {
   private static final long GIB = 1L << 30;
 
   private final Job job = Samples.job(1, "ann", "lab.vision");

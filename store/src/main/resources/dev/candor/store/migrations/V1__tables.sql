@@ -1,8 +1,9 @@
 -- Times are milliseconds since 1970. Two types differ by database, so they are placeholders:
--- "key" is a 64-bit primary key, and "path" is text that sorts by its bytes.
+-- "key" is a 64-bit primary key, and "name" is text that sorts by its bytes.
+-- Free text is kept as JSON in ASCII, since PostgreSQL has no place for a NUL or half a character.
 
 CREATE TABLE cluster (
-  id          TEXT PRIMARY KEY,
+  id          ${name} PRIMARY KEY,
   epoch       BIGINT NOT NULL,
   last_job    BIGINT NOT NULL,
   last_alive  BIGINT NOT NULL,
@@ -10,43 +11,52 @@ CREATE TABLE cluster (
   promised_until BIGINT NOT NULL DEFAULT 0
 );
 
+-- Who leads. Servers of different versions share this row, so its shape must never change. On
+-- SQLite nobody ever holds it.
+CREATE TABLE lease (
+  holder      TEXT NOT NULL,
+  address     TEXT NOT NULL,
+  expires_at  BIGINT NOT NULL -- On the database's clock.
+);
+INSERT INTO lease VALUES ('', '', 0);
+
 CREATE TABLE configs (
   version     ${key} PRIMARY KEY,
   applied_at  BIGINT NOT NULL,
   applied_by  TEXT NOT NULL,
-  content     TEXT NOT NULL
+  content     TEXT NOT NULL -- JSON
 );
 
 CREATE TABLE tokens (
-  id          TEXT PRIMARY KEY,
+  id          ${name} PRIMARY KEY,
   hash        TEXT NOT NULL,
-  user_name   TEXT NOT NULL,
+  user_name   ${name} NOT NULL,
   role        TEXT NOT NULL,
   created_at  BIGINT NOT NULL
 );
 
 CREATE TABLE nodes (
-  name        TEXT PRIMARY KEY,
+  name        ${name} PRIMARY KEY,
   node        TEXT NOT NULL -- JSON
 );
 
 CREATE TABLE node_identities (
-  name        TEXT PRIMARY KEY,
+  name        ${name} PRIMARY KEY,
   hash        TEXT NOT NULL
 );
 
 CREATE TABLE node_changes (
   sequence    ${key} PRIMARY KEY,
-  name        TEXT NOT NULL,
+  name        ${name} NOT NULL,
   changed_at  BIGINT NOT NULL,
   node        TEXT -- JSON; null when it was removed
 );
 
 CREATE TABLE jobs (
   id            ${key} PRIMARY KEY,
-  user_name     TEXT NOT NULL,
-  queue         ${path} NOT NULL,
-  state         TEXT NOT NULL,
+  user_name     ${name} NOT NULL,
+  queue         ${name} NOT NULL,
+  state         ${name} NOT NULL,
   submitted_at  BIGINT NOT NULL,
   ended_at      BIGINT,
   ending        TEXT,         -- JSON
@@ -66,8 +76,8 @@ CREATE TABLE job_actions (
 CREATE INDEX job_actions_by_job ON job_actions (job, sequence);
 
 CREATE TABLE submissions (
-  user_name        TEXT NOT NULL,
-  idempotency_key  TEXT NOT NULL,
+  user_name        ${name} NOT NULL,
+  idempotency_key  ${name} NOT NULL,
   digest           TEXT NOT NULL,
   jobs             TEXT NOT NULL, -- JSON
   PRIMARY KEY (user_name, idempotency_key)
@@ -91,8 +101,8 @@ CREATE TABLE wait_clocks (
 );
 
 CREATE TABLE past_use (
-  queue       TEXT NOT NULL,
-  user_name   TEXT NOT NULL,
+  queue       ${name} NOT NULL,
+  user_name   ${name} NOT NULL,
   share       DOUBLE PRECISION NOT NULL,
   counted_to  BIGINT NOT NULL,
   PRIMARY KEY (queue, user_name)
@@ -100,8 +110,8 @@ CREATE TABLE past_use (
 
 -- The last of each hour, from which a replay takes the standings that it begins with.
 CREATE TABLE hourly_use (
-  queue       TEXT NOT NULL,
-  user_name   TEXT NOT NULL,
+  queue       ${name} NOT NULL,
+  user_name   ${name} NOT NULL,
   hour        BIGINT NOT NULL,
   share       DOUBLE PRECISION NOT NULL,
   counted_to  BIGINT NOT NULL,
@@ -114,18 +124,18 @@ CREATE TABLE attempts (
   task        INTEGER NOT NULL,
   number      INTEGER NOT NULL,
   epoch       BIGINT NOT NULL,
-  user_name   TEXT NOT NULL,
-  queue       ${path} NOT NULL, -- At its start; the job may move later.
-  node        TEXT NOT NULL,
+  user_name   ${name} NOT NULL,
+  queue       ${name} NOT NULL, -- At its start; the job may move later.
+  node        ${name} NOT NULL,
   resources   TEXT NOT NULL, -- JSON
   devices     TEXT NOT NULL, -- JSON
   started_at  BIGINT NOT NULL,
-  workdir     TEXT,
+  workdir     TEXT, -- JSON
   stop        TEXT, -- JSON
   stopped_at  BIGINT,
   ended_at    BIGINT, -- On its node.
   freed_at    BIGINT, -- When the scheduler learned of that.
-  termination TEXT,
+  termination ${name},
   outcome     TEXT, -- JSON
   -- From the outcome, to be added up. Null means not measured.
   cpu_seconds DOUBLE PRECISION,
@@ -139,11 +149,11 @@ CREATE INDEX attempts_by_end ON attempts (ended_at, sequence) WHERE ended_at IS 
 -- A job's ended attempts, counted as they end, so that telling of a million reads a few rows.
 CREATE TABLE attempt_ends (
   job         BIGINT NOT NULL REFERENCES jobs (id),
-  termination TEXT NOT NULL,
-  node        TEXT NOT NULL,
+  termination ${name} NOT NULL,
+  node        ${name} NOT NULL,
   attempts    BIGINT NOT NULL,
   latest_at   BIGINT NOT NULL,
-  message     TEXT NOT NULL, -- Of the latest.
+  message     TEXT NOT NULL, -- JSON; of the latest.
   PRIMARY KEY (job, termination, node)
 );
 
@@ -159,9 +169,9 @@ CREATE INDEX forecasts_by_start ON forecasts (started_at);
 -- A row for each change in how many jobs wait, with the time that they had waited by then. Two
 -- look-ups thus give the exact total of any period. Each series begins with a row of zeros.
 CREATE TABLE wait_counts (
-  queue       ${path} NOT NULL,
-  user_name   TEXT NOT NULL,
-  reason      TEXT NOT NULL,
+  queue       ${name} NOT NULL,
+  user_name   ${name} NOT NULL,
+  reason      ${name} NOT NULL,
   changed_at  BIGINT NOT NULL,
   jobs        BIGINT NOT NULL,
   millis      BIGINT NOT NULL,
@@ -173,8 +183,8 @@ CREATE TABLE receipts (
   attempt     ${key} PRIMARY KEY REFERENCES attempts (sequence),
   issued_at   BIGINT NOT NULL,
   for_job     BIGINT NOT NULL,
-  for_user    TEXT NOT NULL,
-  for_queue   ${path} NOT NULL,
+  for_user    ${name} NOT NULL,
+  for_queue   ${name} NOT NULL,
   rule        TEXT NOT NULL,
   ran_millis  BIGINT NOT NULL,
   lost        TEXT NOT NULL -- JSON, with exact decimals

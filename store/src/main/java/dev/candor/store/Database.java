@@ -1,0 +1,28 @@
+package dev.candor.store;
+
+import java.util.Optional;
+
+/** All that differs between the two kinds of database. {@link Store} describes the lease. */
+sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
+  Links.Source writer();
+
+  Links.Source reader();
+
+  Leader lead(String address);
+
+  Optional<Leader> leader();
+
+  void resign();
+
+  /** What stands in the lease while this server may write. */
+  String holder();
+
+  /** Clears the way for a new writer, and brings the tables up to date. */
+  void prepareToLoad();
+
+  /** The deeper reason why a write failed, if there is one. */
+  StoreFailure explain(StoreFailure failure);
+
+  @Override
+  void close();
+}

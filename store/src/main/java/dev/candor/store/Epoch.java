@@ -1,0 +1,41 @@
+package dev.candor.store;
+
+import dev.candor.model.event.Event;
+import dev.candor.model.state.WaitClock;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The writer's state from one load to the next failure, which spares its commits any reading. */
+final class Epoch {
+  /** It ends a statement on {@code cluster}, whose row then stays locked until the commit. */
+  static final String FENCE = " WHERE epoch = ? AND (SELECT holder FROM lease) = ?";
+
+  private final long number;
+  private final String holder;
+  private final Map<Long, WaitClock> clocks = new HashMap<>();
+  private long lastJob;
+  private long lastAlive;
+
+  Epoch(Loaded loaded, String holder) {
+    this.number = loaded.epoch();
+    this.holder = holder;
+    this.lastJob = loaded.state().lastJobId();
+    this.lastAlive = loaded.state().lastAlive();
+    loaded.state().clocks().forEach(clock -> clocks.put(clock.id(), clock));
+  }
+
+  void commit(Link link, List<Event> events, List<Write> writes, long aliveAt) throws SQLException {
+    Changes changes = new Changes(new WaitCounts(clocks, lastAlive));
+    events.forEach(changes::add);
+    writes.forEach(changes::add);
+    lastJob = Math.max(lastJob, changes.lastJob());
+    lastAlive = Math.max(lastAlive, aliveAt);
+    String mark = "UPDATE cluster SET last_job = ?, last_alive = ?" + FENCE;
+    if (link.update(mark, lastJob, lastAlive, number, holder) == 0) {
+      throw StoreFailure.fenced();
+    }
+    changes.execute(link);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.candor.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+
+/**
+ * A few connections, each made when it is needed and dropped at its first failure. Unlike a general
+ * pool it never retries behind the caller's back, so an outage shows at once and with its cause.
+ */
+final class Links implements AutoCloseable {
+  /** Makes a connection. */
+  interface Source {
+    Connection connect() throws SQLException;
+  }
+
+  /** What is done with one. */
+  interface Work<T> {
+    T apply(Link link) throws SQLException;
+  }
+
+  private final Source source;
+  private final Semaphore turns;
+  private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
+  private volatile boolean closed;
+
+  Links(Source source, int most) {
+    this.source = source;
+    this.turns = new Semaphore(most, true);
+  }
+
+  <T> T inTransaction(Work<T> work) {
+    return use(
+        link -> {
+          link.connection().setAutoCommit(false);
+          T result = work.apply(link);
+          link.connection().setAutoCommit(true); // This commits.
+          return result;
+        });
+  }
+
+  <T> T use(Work<T> work) {
+    turns.acquireUninterruptibly();
+    Link taken = null;
+    try {
+      taken = take();
+      T result = work.apply(taken);
+      taken.markUsed();
+      idle.push(taken);
+      taken = null;
+      return result;
+    } catch (SQLException | RuntimeException failure) {
+      throw StoreFailure.of(failure);
+    } finally {
+      if (taken != null) {
+        taken.close();
+      }
+      if (taken != null || closed) {
+        disconnect(); // The others may be broken too.
+      }
+      turns.release();
+    }
+  }
+
+  /** Drops those that are not in use. */
+  void disconnect() {
+    for (Link link = idle.poll(); link != null; link = idle.poll()) {
+      link.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    disconnect();
+  }
+
+  private Link take() throws SQLException {
+    if (closed) {
+      throw new StoreFailure(StoreFailure.Kind.OTHER, "the store is closed");
+    }
+    Link link = idle.poll();
+    if (link != null) {
+      if (link.works()) {
+        return link;
+      }
+      link.close();
+      disconnect();
+    }
+    return new Link(source.connect());
+  }
+}

@@ -1,0 +1,217 @@
+package dev.candor.store;
+
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.jdbc.PreferQueryMode;
+
+/**
+ * A database that several servers share. The lease says who should write, and the epoch who may, so
+ * no clock can make two writers. Renewals have their own connection and row, and wait for nothing.
+ */
+final class Postgres implements Database {
+  private static final String SCHEMA = "candor";
+  private static final String WRITER = "candor writer";
+  private static final String CATALOG =
+      "SELECT tablename FROM pg_tables WHERE schemaname = '" + SCHEMA + "'";
+  private static final String NOW = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
+
+  /** One that runs longer than any lease can was written before the clock was set back. */
+  private static final String RUNNING =
+      "expires_at - %s BETWEEN 1 AND %d".formatted(NOW, 2 * Leader.TERM.toMillis());
+
+  /** No timeout ends a client that froze halfway through sending a statement, but this does. */
+  private static final String END_OTHER_WRITERS =
+      """
+      SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+      WHERE datname = current_database() AND usename = current_user AND application_name = ?
+        AND (SELECT holder FROM lease) = ?""";
+
+  private static final int CONNECT_SECONDS = 3;
+  private static final int LEASE_SECONDS = 3;
+  private static final int WRITE_SECONDS = 20;
+  private static final int READ_SECONDS = 60;
+  private static final int ROWS_PER_FETCH = 5_000;
+
+  private final String holder = UUID.randomUUID().toString();
+  private final PostgresAddress address;
+  private final Links lease;
+
+  Postgres(PostgresAddress address) {
+    this.address = address;
+    // A lease that a crash forgets was followed by no load, whose commit would have saved it.
+    PGSimpleDataSource source = source("candor lease", LEASE_SECONDS, "synchronous_commit=off");
+    // Each statement is then one message, which no freeze can cut in two with the row locked.
+    source.setPreferQueryMode(PreferQueryMode.SIMPLE);
+    this.lease = new Links(source::getConnection, 1);
+  }
+
+  @Override
+  public Links.Source writer() {
+    // Plans are kept, and one that was made for a small table must still suit it when it is large.
+    DataSource source =
+        source(WRITER, WRITE_SECONDS, "enable_seqscan=off", "plan_cache_mode=force_generic_plan");
+    return () -> {
+      Connection connection = source.getConnection();
+      connection
+          .createStatement()
+          .execute(
+              """
+              SELECT set_config('synchronous_commit', 'on', false)
+              WHERE current_setting('synchronous_commit') = 'off'""");
+      return connection;
+    };
+  }
+
+  @Override
+  public Links.Source reader() {
+    return source("candor reader", READ_SECONDS, "default_transaction_isolation=repeatable\\ read")
+        ::getConnection;
+  }
+
+  @Override
+  public Leader lead(String advertised) {
+    // Only the first tables are made without the lease: later ones would change under a leader.
+    if (version() == 0) {
+      found();
+    }
+    return lease.use(
+        link -> {
+          link.update(
+              "UPDATE lease SET holder = ?, address = ?, expires_at = %s + ? WHERE holder = ? OR NOT %s"
+                  .formatted(NOW, RUNNING),
+              holder,
+              advertised,
+              Leader.TERM.toMillis(),
+              holder);
+          return holders(link, "true").orElseThrow();
+        });
+  }
+
+  @Override
+  public Optional<Leader> leader() {
+    return version() == 0 ? Optional.empty() : lease.use(link -> holders(link, RUNNING));
+  }
+
+  private Optional<Leader> holders(Link link, String condition) {
+    return link.handle()
+        .select(
+            "SELECT *, greatest(0, expires_at - %s) AS remaining FROM lease WHERE %s"
+                .formatted(NOW, condition))
+        .map(
+            (row, _) ->
+                new Leader(
+                    row.getString("holder").equals(holder),
+                    row.getString("address"),
+                    Duration.ofMillis(row.getLong("remaining"))))
+        .findOne();
+  }
+
+  @Override
+  public void resign() {
+    if (version() > 0) {
+      lease.use(
+          link ->
+              link.update("UPDATE lease SET holder = '', expires_at = 0 WHERE holder = ?", holder));
+    }
+  }
+
+  @Override
+  public String holder() {
+    return holder;
+  }
+
+  @Override
+  public void prepareToLoad() {
+    int version = version();
+    if (version == 0 || !holdsLease()) {
+      throw StoreFailure.fenced();
+    }
+    lease.use(
+        link -> link.handle().select(END_OTHER_WRITERS, WRITER, holder).mapTo(long.class).one());
+    if (version < Schema.VERSION) {
+      migrate(patient());
+    }
+  }
+
+  /** To a writer whose successor ended its session, the database only seems to be away. */
+  @Override
+  public StoreFailure explain(StoreFailure failure) {
+    try {
+      return failure.kind() == StoreFailure.Kind.AWAY && !holdsLease()
+          ? StoreFailure.fenced()
+          : failure;
+    } catch (StoreFailure _) {
+      return failure;
+    }
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+
+  int version() {
+    return lease.use(link -> Schema.version(link.handle(), CATALOG));
+  }
+
+  /** Flyway's lock makes servers that start together take turns. */
+  void found() {
+    String encoding =
+        lease.use(link -> link.handle().select("SHOW server_encoding").mapTo(String.class).one());
+    if (!encoding.equals("UTF8")) {
+      throw new StoreFailure(
+          StoreFailure.Kind.REFUSED, "its encoding is " + encoding + ", and Candor needs UTF8");
+    }
+    migrate(source("candor founder", WRITE_SECONDS, "idle_in_transaction_session_timeout=10s"));
+  }
+
+  private static void migrate(DataSource source) {
+    Schema.migrate(
+        flyway ->
+            flyway
+                .dataSource(source)
+                .schemas(SCHEMA)
+                .placeholders(Map.of("key", "BIGINT", "name", "TEXT COLLATE \"C\"")));
+  }
+
+  /** For work that may take any time. The next leader ends it like any other writer. */
+  DataSource patient() {
+    return source(WRITER, 0);
+  }
+
+  private boolean holdsLease() {
+    return lease.use(link -> holders(link, "true")).orElseThrow().self();
+  }
+
+  /** Both sides give up on a statement after so many seconds, or never with 0. */
+  private PGSimpleDataSource source(String name, int seconds, String... settings) {
+    PGSimpleDataSource source = address.source();
+    source.setApplicationName(name);
+    source.setCurrentSchema(SCHEMA);
+    source.setConnectTimeout(CONNECT_SECONDS);
+    source.setSocketTimeout(seconds);
+    source.setTcpKeepAlive(true);
+    source.setLogServerErrorDetail(false); // It quotes rows.
+    source.setDefaultRowFetchSize(ROWS_PER_FETCH);
+    Stream<String> always =
+        Stream.of(
+            "statement_timeout=" + seconds + "s",
+            "idle_in_transaction_session_timeout=" + READ_SECONDS + "s",
+            "tcp_keepalives_idle=30s",
+            "tcp_user_timeout=" + READ_SECONDS + "s",
+            "default_transaction_isolation=read\\ committed",
+            "jit=off");
+    source.setOptions(
+        Stream.concat(always, Stream.of(settings))
+            .map(setting -> "-c " + setting)
+            .collect(Collectors.joining(" ")));
+    return source;
+  }
+}

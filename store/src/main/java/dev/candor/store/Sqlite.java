@@ -1,0 +1,108 @@
+package dev.candor.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** A file. The lock on its folder keeps a second server out, so it needs no lease. */
+final class Sqlite implements Database {
+  static final String CATALOG = "SELECT name FROM sqlite_schema WHERE type = 'table'";
+
+  private static final int BUSY_TIMEOUT_MILLIS = 5_000;
+  private static final long KEPT_LOG_BYTES = 64L << 20;
+
+  private final Path file;
+
+  Sqlite(Path file) {
+    this.file = file;
+  }
+
+  /** SQLite gives its log files the permissions of this one. */
+  static void createPrivately(Path file) {
+    try {
+      if (!Files.exists(file)) {
+        Files.createFile(
+            file,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      }
+    } catch (IOException failure) {
+      throw new StoreFailure("its file cannot be made", failure);
+    }
+  }
+
+  @Override
+  public Links.Source writer() {
+    return writing()::getConnection;
+  }
+
+  @Override
+  public Links.Source reader() {
+    return source(new SQLiteConfig())::getConnection;
+  }
+
+  @Override
+  public Leader lead(String address) {
+    return new Leader(true, address, Leader.TERM);
+  }
+
+  @Override
+  public Optional<Leader> leader() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void resign() {}
+
+  @Override
+  public String holder() {
+    return "";
+  }
+
+  @Override
+  public void prepareToLoad() {
+    if (version() < Schema.VERSION) {
+      Schema.migrate(
+          flyway ->
+              flyway.dataSource(writing()).placeholders(Map.of("key", "INTEGER", "name", "TEXT")));
+    }
+  }
+
+  /** Through a reader, since merely opening a writer changes the file's mode of journal. */
+  int version() {
+    try (Links links = new Links(reader(), 1)) {
+      return links.use(link -> Schema.version(link.handle(), CATALOG));
+    }
+  }
+
+  @Override
+  public StoreFailure explain(StoreFailure failure) {
+    return failure;
+  }
+
+  @Override
+  public void close() {}
+
+  private DataSource writing() {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    config.setPragma(SQLiteConfig.Pragma.JOURNAL_SIZE_LIMIT, Long.toString(KEPT_LOG_BYTES));
+    config.setGetGeneratedKeys(false);
+    return source(config);
+  }
+
+  private DataSource source(SQLiteConfig config) {
+    config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+    config.enforceForeignKeys(true);
+    SQLiteDataSource source = new SQLiteDataSource(config);
+    source.setUrl("jdbc:sqlite:" + file.toUri().toASCIIString());
+    return source;
+  }
+}
