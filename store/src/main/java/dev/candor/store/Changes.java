@@ -111,7 +111,7 @@ final class Changes {
         rows(Statement.BIND_NODE).remove(name);
         put(Statement.UNBIND_NODE, name, name);
       }
-      case Write.TimeoutPromised(long until) -> append(Statement.PROMISE, until, until);
+      case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
           append(Statement.ADD_FORECAST, job, estimated, byLimits, job, job, madeAt);
       case Write.WorkdirReported(AttemptId attempt, String workdir) ->

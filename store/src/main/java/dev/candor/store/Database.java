@@ -3,7 +3,7 @@ package dev.candor.store;
 import java.util.Optional;
 
 /** All that differs between the two kinds of database. {@link Store} describes the lease. */
-sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
+interface Database extends AutoCloseable {
   Links.Source writer();
 
   Links.Source reader();

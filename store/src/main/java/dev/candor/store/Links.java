@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A few connections, each made when it is needed and dropped at its first failure. Unlike a general
@@ -20,6 +21,8 @@ final class Links implements AutoCloseable {
   interface Work<T> {
     T apply(Link link) throws SQLException;
   }
+
+  private static final int LONGEST_WAIT_SECONDS = 10;
 
   private final Source source;
   private final Semaphore turns;
@@ -42,7 +45,7 @@ final class Links implements AutoCloseable {
   }
 
   <T> T use(Work<T> work) {
-    turns.acquireUninterruptibly();
+    awaitTurn();
     Link taken = null;
     try {
       taken = take();
@@ -75,6 +78,17 @@ final class Links implements AutoCloseable {
   public void close() {
     closed = true;
     disconnect();
+  }
+
+  private void awaitTurn() {
+    try {
+      if (!turns.tryAcquire(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)) {
+        throw new StoreFailure(StoreFailure.Kind.AWAY, "the database does not answer in time");
+      }
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+      throw new StoreFailure("the call was interrupted", interrupt);
+    }
   }
 
   private Link take() throws SQLException {

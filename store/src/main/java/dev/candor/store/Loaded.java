@@ -10,7 +10,7 @@ import java.util.Map;
  *
  * @param epoch higher than that of any earlier load
  * @param identities for each node's name, the hash of the identity that it is bound to
- * @param promisedUntil the latest {@link Write.TimeoutPromised}, or 0
+ * @param promisedMillis the latest {@link Write.TimeoutPromised}, or 0
  */
 public record Loaded(
     String cluster,
@@ -19,4 +19,4 @@ public record Loaded(
     ConfigView config,
     List<StoredToken> tokens,
     Map<String, String> identities,
-    long promisedUntil) {}
+    long promisedMillis) {}

@@ -24,7 +24,7 @@ import org.jdbi.v3.core.Handle;
 /** Begins an epoch and reads the live rows. It costs the same however long the history is. */
 final class Loader {
   private record ClusterRow(
-      String id, long epoch, long lastJob, long lastAlive, long promisedUntil) {}
+      String id, long epoch, long lastJob, long lastAlive, long promisedMillis) {}
 
   private final Handle handle;
 
@@ -40,6 +40,12 @@ final class Loader {
         == 0) {
       throw StoreFailure.fenced();
     }
+    return read();
+  }
+
+  /** What is live, without beginning an epoch. */
+  Loaded read() {
+    ClusterRow cluster = cluster().orElseThrow();
     ConfigView config = config();
     LiveState state =
         new LiveState(
@@ -54,7 +60,13 @@ final class Loader {
             documents("SELECT clock AS json FROM wait_clocks ORDER BY id", WaitClock.class),
             pastUse());
     return new Loaded(
-        cluster.id(), epoch, state, config, tokens(), identities(), cluster.promisedUntil());
+        cluster.id(),
+        cluster.epoch(),
+        state,
+        config,
+        tokens(handle, new Conditions()),
+        identities(),
+        cluster.promisedMillis());
   }
 
   private Optional<ClusterRow> cluster() {
@@ -67,7 +79,7 @@ final class Loader {
                     row.getLong("epoch"),
                     row.getLong("last_job"),
                     row.getLong("last_alive"),
-                    row.getLong("promised_until")))
+                    row.getLong("promised_millis")))
         .findOne();
   }
 
@@ -124,9 +136,9 @@ final class Loader {
         row.getLong("counted_to"));
   }
 
-  private List<StoredToken> tokens() {
-    return handle
-        .select("SELECT * FROM tokens ORDER BY created_at, id")
+  static List<StoredToken> tokens(Handle handle, Conditions which) {
+    return which
+        .selectAll(handle, "SELECT * FROM tokens", "ORDER BY created_at, id")
         .map(
             (row, _) ->
                 new StoredToken(

@@ -1,7 +1,7 @@
 package dev.candor.store;
 
 import java.sql.Connection;
-import java.time.Duration;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,10 +22,6 @@ final class Postgres implements Database {
       "SELECT tablename FROM pg_tables WHERE schemaname = '" + SCHEMA + "'";
   private static final String NOW = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
 
-  /** One that runs longer than any lease can was written before the clock was set back. */
-  private static final String RUNNING =
-      "expires_at - %s BETWEEN 1 AND %d".formatted(NOW, 2 * Leader.TERM.toMillis());
-
   /** No timeout ends a client that froze halfway through sending a statement, but this does. */
   private static final String END_OTHER_WRITERS =
       """
@@ -33,15 +29,15 @@ final class Postgres implements Database {
       WHERE datname = current_database() AND usename = current_user AND application_name = ?
         AND (SELECT holder FROM lease) = ?""";
 
-  private static final int CONNECT_SECONDS = 3;
+  private static final int CONNECT_SECONDS = 5;
   private static final int LEASE_SECONDS = 3;
-  private static final int WRITE_SECONDS = 20;
-  private static final int READ_SECONDS = 60;
+  private static final int STATEMENT_SECONDS = 20;
   private static final int ROWS_PER_FETCH = 5_000;
 
   private final String holder = UUID.randomUUID().toString();
   private final PostgresAddress address;
-  private final Links lease;
+  private final Links control;
+  private final Lease lease;
 
   Postgres(PostgresAddress address) {
     this.address = address;
@@ -49,16 +45,16 @@ final class Postgres implements Database {
     PGSimpleDataSource source = source("candor lease", LEASE_SECONDS, "synchronous_commit=off");
     // Each statement is then one message, which no freeze can cut in two with the row locked.
     source.setPreferQueryMode(PreferQueryMode.SIMPLE);
-    this.lease = new Links(source::getConnection, 1);
+    this.control = new Links(source::getConnection, 1);
+    this.lease = new Lease(control, NOW, holder);
   }
 
   @Override
   public Links.Source writer() {
     // Plans are kept, and one that was made for a small table must still suit it when it is large.
-    DataSource source =
-        source(WRITER, WRITE_SECONDS, "enable_seqscan=off", "plan_cache_mode=force_generic_plan");
     return () -> {
-      Connection connection = source.getConnection();
+      Connection connection =
+          connect(WRITER, "enable_seqscan=off", "plan_cache_mode=force_generic_plan");
       connection
           .createStatement()
           .execute(
@@ -71,8 +67,7 @@ final class Postgres implements Database {
 
   @Override
   public Links.Source reader() {
-    return source("candor reader", READ_SECONDS, "default_transaction_isolation=repeatable\\ read")
-        ::getConnection;
+    return () -> connect("candor reader", "default_transaction_isolation=repeatable\\ read");
   }
 
   @Override
@@ -81,44 +76,18 @@ final class Postgres implements Database {
     if (version() == 0) {
       found();
     }
-    return lease.use(
-        link -> {
-          link.update(
-              "UPDATE lease SET holder = ?, address = ?, expires_at = %s + ? WHERE holder = ? OR NOT %s"
-                  .formatted(NOW, RUNNING),
-              holder,
-              advertised,
-              Leader.TERM.toMillis(),
-              holder);
-          return holders(link, "true").orElseThrow();
-        });
+    return lease.take(advertised);
   }
 
   @Override
   public Optional<Leader> leader() {
-    return version() == 0 ? Optional.empty() : lease.use(link -> holders(link, RUNNING));
-  }
-
-  private Optional<Leader> holders(Link link, String condition) {
-    return link.handle()
-        .select(
-            "SELECT *, greatest(0, expires_at - %s) AS remaining FROM lease WHERE %s"
-                .formatted(NOW, condition))
-        .map(
-            (row, _) ->
-                new Leader(
-                    row.getString("holder").equals(holder),
-                    row.getString("address"),
-                    Duration.ofMillis(row.getLong("remaining"))))
-        .findOne();
+    return version() == 0 ? Optional.empty() : lease.leader();
   }
 
   @Override
   public void resign() {
     if (version() > 0) {
-      lease.use(
-          link ->
-              link.update("UPDATE lease SET holder = '', expires_at = 0 WHERE holder = ?", holder));
+      lease.resign();
     }
   }
 
@@ -130,10 +99,10 @@ final class Postgres implements Database {
   @Override
   public void prepareToLoad() {
     int version = version();
-    if (version == 0 || !holdsLease()) {
+    if (version == 0 || !lease.isHeld()) {
       throw StoreFailure.fenced();
     }
-    lease.use(
+    control.use(
         link -> link.handle().select(END_OTHER_WRITERS, WRITER, holder).mapTo(long.class).one());
     if (version < Schema.VERSION) {
       migrate(patient());
@@ -144,7 +113,7 @@ final class Postgres implements Database {
   @Override
   public StoreFailure explain(StoreFailure failure) {
     try {
-      return failure.kind() == StoreFailure.Kind.AWAY && !holdsLease()
+      return failure.kind() == StoreFailure.Kind.AWAY && !lease.isHeld()
           ? StoreFailure.fenced()
           : failure;
     } catch (StoreFailure _) {
@@ -154,22 +123,22 @@ final class Postgres implements Database {
 
   @Override
   public void close() {
-    lease.close();
+    control.close();
   }
 
   int version() {
-    return lease.use(link -> Schema.version(link.handle(), CATALOG));
+    return control.use(link -> Schema.version(link.handle(), CATALOG));
   }
 
   /** Flyway's lock makes servers that start together take turns. */
   void found() {
     String encoding =
-        lease.use(link -> link.handle().select("SHOW server_encoding").mapTo(String.class).one());
+        control.use(link -> link.handle().select("SHOW server_encoding").mapTo(String.class).one());
     if (!encoding.equals("UTF8")) {
       throw new StoreFailure(
           StoreFailure.Kind.REFUSED, "its encoding is " + encoding + ", and Candor needs UTF8");
     }
-    migrate(source("candor founder", WRITE_SECONDS, "idle_in_transaction_session_timeout=10s"));
+    migrate(source("candor founder", STATEMENT_SECONDS, "idle_in_transaction_session_timeout=10s"));
   }
 
   private static void migrate(DataSource source) {
@@ -186,8 +155,13 @@ final class Postgres implements Database {
     return source(WRITER, 0);
   }
 
-  private boolean holdsLease() {
-    return lease.use(link -> holders(link, "true")).orElseThrow().self();
+  /** A database that is frozen accepts a connection, so logging in has a short limit of its own. */
+  private Connection connect(String name, String... settings) throws SQLException {
+    PGSimpleDataSource source = source(name, STATEMENT_SECONDS, settings);
+    source.setSocketTimeout(CONNECT_SECONDS);
+    Connection connection = source.getConnection();
+    connection.setNetworkTimeout(Runnable::run, 1_000 * STATEMENT_SECONDS);
+    return connection;
   }
 
   /** Both sides give up on a statement after so many seconds, or never with 0. */
@@ -203,9 +177,9 @@ final class Postgres implements Database {
     Stream<String> always =
         Stream.of(
             "statement_timeout=" + seconds + "s",
-            "idle_in_transaction_session_timeout=" + READ_SECONDS + "s",
+            "idle_in_transaction_session_timeout=" + STATEMENT_SECONDS + "s",
             "tcp_keepalives_idle=30s",
-            "tcp_user_timeout=" + READ_SECONDS + "s",
+            "tcp_user_timeout=" + STATEMENT_SECONDS + "s",
             "default_transaction_isolation=read\\ committed",
             "jit=off");
     source.setOptions(

@@ -73,6 +73,12 @@ final class SqlStore implements Store {
   }
 
   @Override
+  public Optional<StoredToken> token(String hash) {
+    return read(handle -> Loader.tokens(handle, new Conditions().and("hash = ?", hash))).stream()
+        .findFirst();
+  }
+
+  @Override
   public Map<Long, JobStatus> endedJobs(Collection<Long> ids) {
     return read(handle -> JobQueries.ended(handle, ids));
   }

@@ -108,7 +108,7 @@ enum Statement {
       """
       INSERT INTO node_identities (name, hash) VALUES (?, ?)
       ON CONFLICT (name) DO UPDATE SET hash = excluded.hash"""),
-  PROMISE("UPDATE cluster SET promised_until = ? WHERE promised_until < ?"),
+  PROMISE("UPDATE cluster SET promised_millis = ?"),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(
       """

@@ -48,6 +48,9 @@ public interface Store extends AutoCloseable {
    */
   void commit(List<Event> events, List<Write> writes, long aliveAt);
 
+  /** The token with this hash, for a standby, which has loaded none. */
+  Optional<StoredToken> token(String hash);
+
   /** Those of these jobs that have ended. */
   Map<Long, JobStatus> endedJobs(Collection<Long> ids);
 

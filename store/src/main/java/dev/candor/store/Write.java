@@ -25,8 +25,8 @@ public sealed interface Write {
   /** Frees the name of a node that was removed. */
   record NodeUnbound(String name) implements Write {}
 
-  /** Until then, some node may be counting on a longer {@code node_timeout} than the present. */
-  record TimeoutPromised(long until) implements Write {}
+  /** A longer {@code node_timeout} than the present, on which some node may count; 0 for none. */
+  record TimeoutPromised(long millis) implements Write {}
 
   /** Keeps a forecast of a job's next start, unless the job has one. */
   record Forecasted(long job, long madeAt, long estimatedStart, @Nullable Long startByLimits)

@@ -85,7 +85,9 @@ class LiveStateTest extends OnBothDatabases {
                 config,
                 List.of(token),
                 Map.of("n1", "abc"),
-                7_000));
+                6_000));
+    assertThat(store.token("hash")).contains(token);
+    assertThat(store.token("other")).isEmpty();
   }
 
   @Test

@@ -60,7 +60,7 @@ final class Roster {
         new Silences(
             connected, loaded.state().config().nodeTimeout().toMillis(), steadyMillis, now);
     this.attempts = new LiveAttempts(loaded.state(), scheduler, writes);
-    silences.promise(attempts.nodesThatStopTasks(), loaded.promisedUntil() - now);
+    silences.promise(attempts.nodesThatStopTasks(), loaded.promisedMillis() - now);
   }
 
   boolean hello(AgentLink link, Greeting greeting, long now) {

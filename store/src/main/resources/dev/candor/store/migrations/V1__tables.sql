@@ -7,8 +7,8 @@ CREATE TABLE cluster (
   epoch       BIGINT NOT NULL,
   last_job    BIGINT NOT NULL,
   last_alive  BIGINT NOT NULL,
-  -- Until then, a node may still be counting on a longer node_timeout than the present one.
-  promised_until BIGINT NOT NULL DEFAULT 0
+  -- A longer node_timeout than the present one, on which a node may still be counting.
+  promised_millis BIGINT NOT NULL DEFAULT 0
 );
 
 -- Who leads. Servers of different versions share this row, so its shape must never change. On
@@ -34,6 +34,7 @@ CREATE TABLE tokens (
   role        TEXT NOT NULL,
   created_at  BIGINT NOT NULL
 );
+CREATE INDEX tokens_by_hash ON tokens (hash);
 
 CREATE TABLE nodes (
   name        ${name} PRIMARY KEY,
