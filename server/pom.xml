@@ -20,6 +20,11 @@
       <artifactId>candor-store</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
     </dependency>

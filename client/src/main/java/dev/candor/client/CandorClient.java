@@ -15,8 +15,6 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.history.History;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.text.Json;
-import dev.candor.model.text.Words;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,13 +23,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One server's HTTP API. It is safe to share among threads, and needs no closing.
+ * A cluster's HTTP API. It is safe to share among threads, and needs no closing.
  *
  * {@snippet :
  * CandorClient candor = new CandorClient(URI.create("http://127.0.0.1:7420"), token);
@@ -39,36 +38,38 @@ import tools.jackson.databind.JsonNode;
  * JobView job = candor.awaitJob(id, Duration.ofSeconds(60)).value();
  * }
  *
- * <p>A request that fails throws a {@link ClientException}. An id or name that could not be one
- * throws {@link IllegalArgumentException}.
+ * <p>It obeys a 429 and its {@code Retry-After} for up to two minutes. A request that fails throws
+ * a {@link ClientException}. An id or name that could not be one throws {@link
+ * IllegalArgumentException}.
  */
 public final class CandorClient {
 
-  private static final Duration FIRST_RETRY = Duration.ofMillis(100);
-  private static final Duration RETRIES_FOR = Duration.ofSeconds(3);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
 
   private final Transport transport;
 
   /** For https, it trusts the authorities that Java does. */
   public CandorClient(URI server, String token) {
-    transport = new Transport(address(server), token, null);
+    this(List.of(server), token, null, _ -> {});
   }
 
   /** For https, it trusts what the context does; see {@link Tls}. */
   public CandorClient(URI server, String token, SSLContext tls) {
-    transport = new Transport(address(server), token, tls);
+    this(List.of(server), token, tls, _ -> {});
   }
 
-  private static URI address(URI server) {
-    if (!server.toString().matches("https?://[^?#@]+")
-        || server.getHost() == null
-        || server.getPort() > 65_535) {
-      throw new IllegalArgumentException(
-          Words.quote(server.toString())
-              + " is not a server's address; write it like http://127.0.0.1:7420");
-    }
-    return server;
+  /**
+   * For the servers of one cluster. It moves on from one that is dead, frozen or cannot serve, and
+   * waits out a change of leader.
+   *
+   * @param tls null to trust the authorities that Java does
+   * @param remarks is given a sentence when a request has been put off for some seconds
+   */
+  public CandorClient(
+      List<URI> servers, String token, @Nullable SSLContext tls, Consumer<String> remarks) {
+    List<Endpoint> endpoints =
+        servers.stream().map(server -> new Endpoint(server, token, tls)).toList();
+    transport = new Transport(new Servers(endpoints, remarks));
   }
 
   /**
@@ -86,21 +87,8 @@ public final class CandorClient {
     Route route =
         new Route("/v1/jobs").with("folder", folder == null ? null : folder.toAbsolutePath());
     Map<String, String> headers = new TreeMap<>(Transport.YAML);
-    headers.put("Idempotency-Key", idempotencyKey);
-    for (Duration pause = FIRST_RETRY; ; pause = pause.multipliedBy(2)) {
-      try {
-        return new Reply<>(
-            transport.server(),
-            transport.json("POST", route, jobFile, headers),
-            CandorClient::jobsOf);
-      } catch (ClientException fault) {
-        // A timeout has already taken longer than "a few seconds".
-        boolean slow = fault.getCause() instanceof SocketTimeoutException;
-        if (!fault.isTemporary() || slow || pause.compareTo(RETRIES_FOR) > 0 || !sleep(pause)) {
-          throw fault;
-        }
-      }
-    }
+    headers.put(Transport.KEY, idempotencyKey);
+    return transport.reply(transport.json("POST", route, jobFile, headers), CandorClient::jobsOf);
   }
 
   /** Where and when the file's jobs would start, and whom they would stop. Nothing is submitted. */
@@ -117,16 +105,6 @@ public final class CandorClient {
     return (answer.has("items") ? answer.path("items").valueStream() : Stream.of(answer))
         .map(job -> Json.MAPPER.treeToValue(job, JobView.class))
         .toList();
-  }
-
-  private static boolean sleep(Duration pause) {
-    try {
-      Thread.sleep(pause);
-      return true;
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
   }
 
   /** Newest first. */
@@ -282,11 +260,11 @@ public final class CandorClient {
   public Reply<TokenView> createToken(String user, Role role) {
     String request =
         Json.MAPPER.createObjectNode().put("user", user).put("role", role.code()).toString();
-    return transport.send("POST", new Route("/v1/tokens"), request, TokenView.class);
+    return transport.send("POST", Transport.TOKENS, request, TokenView.class);
   }
 
   public Listing<TokenView> tokens() {
-    return new Listing<>(transport, new Route("/v1/tokens"), TokenView.class);
+    return new Listing<>(transport, Transport.TOKENS, TokenView.class);
   }
 
   public void revokeToken(String id) {

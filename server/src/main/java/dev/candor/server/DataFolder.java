@@ -87,6 +87,10 @@ final class DataFolder implements AutoCloseable {
     return token.strip();
   }
 
+  boolean hasAdminToken() {
+    return Files.exists(folder.resolve(ADMIN_TOKEN));
+  }
+
   void writeAdminToken(String token) {
     write(ADMIN_TOKEN, token);
   }

@@ -91,6 +91,20 @@ final class Listener implements AutoCloseable {
     return address;
   }
 
+  /** Where other machines reach it, as far as it can tell. */
+  URI outerAddress() {
+    if (!channel.socket().getInetAddress().isAnyLocalAddress()) {
+      return address;
+    }
+    try {
+      String host = java.net.InetAddress.getLocalHost().getHostName();
+      return new URI(address.getScheme(), null, host, address.getPort(), null, null, null);
+    } catch (IOException | URISyntaxException _) {
+      throw new StartFailure(
+          "this machine's name has no address; say with --advertise where other servers reach this one");
+    }
+  }
+
   /** It leaves clients in the backlog until {@link #accept}. */
   Connector connector(org.eclipse.jetty.server.Server jetty, HttpConfiguration http) {
     SslContextFactory.Server secure = null;

@@ -7,24 +7,32 @@ import dev.candor.server.agents.Connections;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.JobEndings;
 import dev.candor.server.http.Services;
-import dev.candor.server.loop.Commands;
+import dev.candor.server.intake.Intake;
+import dev.candor.server.lead.Duty;
+import dev.candor.server.lead.Leadership;
+import dev.candor.server.lead.LeaseKeeper;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.server.report.EventLog;
 import dev.candor.server.report.Metrics;
+import dev.candor.server.standby.Standby;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.Stores;
-import dev.candor.store.Write;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,16 +42,17 @@ public final class Server implements AutoCloseable {
 
   private final Deque<AutoCloseable> parts;
   private final URI address;
-  private final String adminToken;
+  private final Supplier<String> adminToken;
 
-  private Server(Deque<AutoCloseable> parts, URI address, String adminToken) {
+  private Server(Deque<AutoCloseable> parts, URI address, Supplier<String> adminToken) {
     this.parts = parts;
     this.address = address;
     this.adminToken = adminToken;
   }
 
   /**
-   * Returns once requests are served.
+   * Returns once requests are answered: by this server, through it by the leader, or with 503 while
+   * a shared database is away.
    *
    * @throws StartFailure with one sentence that says what to do
    */
@@ -54,8 +63,11 @@ public final class Server implements AutoCloseable {
     } catch (StoreFailure | Unavailable failure) {
       closeAll(parts);
       throw new StartFailure(
-          "cannot use the store in %s (%s); mend that, or choose another folder with --data"
-              .formatted(options.data(), failure.getMessage()));
+          "cannot use the store in %s (%s); mend that, or choose another %s"
+              .formatted(
+                  storeName(options),
+                  failure.getMessage(),
+                  options.shared() == null ? "folder with --data" : "with --database"));
     } catch (RuntimeException failure) {
       closeAll(parts);
       throw failure;
@@ -65,46 +77,108 @@ public final class Server implements AutoCloseable {
   private static Server start(ServerOptions options, Deque<AutoCloseable> parts) {
     StartingConfig config = options.config() == null ? null : StartingConfig.read(options.config());
     DataFolder folder = keep(parts, DataFolder.lock(options.data()));
-    String adminToken = folder.chooseAdminToken(options.adminToken());
+    AdminToken admin = new AdminToken(folder, options.adminToken());
     Listener listener = keep(parts, Listener.bind(options));
-
-    InstantSource clock = InstantSource.system();
-    PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    Store store = keep(parts, Stores.sqlite(folder.database(), registry));
-    Tokens tokens = new Tokens();
-    Connections connections = new Connections();
-    JobEndings endings = new JobEndings();
-    Runs runs = new Runs(store);
-    List<Observer> observers =
-        List.of(tokens, connections, new Metrics(registry, clock), new EventLog(), runs, endings);
-    DecisionLoop loop = keep(parts, new DecisionLoop(store, observers, clock));
-
-    Advisers advisers =
-        new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
+    Services services = assemble(options.shared(), folder, listener, parts);
+    DecisionLoop loop = services.loop();
+    Leadership leadership = services.leadership();
 
     // Jetty and the store are each slow to start, so they start side by side.
-    Services services =
-        new Services(loop, store, tokens, connections, endings, advisers, registry, clock);
     CompletableFuture<HttpApi> http =
         CompletableFuture.supplyAsync(
             () -> HttpApi.start(services, listener::connector), Thread.ofPlatform()::start);
     parts.push(() -> http.join().close());
+    Runnable reconsider =
+        () -> {
+          loop.reconsider();
+          services.standby().reconsider();
+        };
+    // These stop first, so that a standby takes over while Jetty is still closing connections.
+    LeaseKeeper lease = keep(parts, new LeaseKeeper(leadership, reconsider));
+    keep(parts, loop);
+    keep(parts, services.standby());
 
     String account = System.getProperty("user.name");
-    if (config == null) {
-      loop.start();
-    } else {
-      config.startWith(loop, account);
+    CompletableFuture<?> token =
+        admin.storeBy(loop, services.tokens(), leadership.isShared(), account);
+    List<CompletableFuture<?>> openings = new ArrayList<>(List.of(token));
+    if (config != null) {
+      openings.add(config.applyBy(loop, leadership.isShared(), account));
     }
-    loop.ask(
-        Commands.write(new Write.TokenSaved(tokens.admin(adminToken, account, clock.millis()))));
-    folder.writeAdminToken(adminToken);
-
+    leadership.begin();
+    lease.start();
+    loop.start();
+    openings.forEach(Server::check);
     http.join();
     listener.accept();
     folder.writeAddress(listener.address());
-    LOG.info("listening on {}, with data in {}", listener.address(), options.data());
-    return new Server(parts, listener.address(), adminToken);
+    LOG.info("listening on {}, with data in {}", listener.address(), storeName(options));
+    return new Server(
+        parts,
+        listener.address(),
+        () -> admin.await(() -> token.isDone() || leadership.duty() instanceof Duty.PassOn));
+  }
+
+  private static Services assemble(
+      @Nullable SharedStore shared,
+      DataFolder folder,
+      Listener listener,
+      Deque<AutoCloseable> parts) {
+    InstantSource clock = InstantSource.system();
+    PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    Store store =
+        keep(
+            parts,
+            shared == null
+                ? Stores.sqlite(folder.database(), registry)
+                : Stores.postgres(shared.database(), registry));
+    URI advertised =
+        shared == null
+            ? null
+            : Objects.requireNonNullElseGet(shared.advertised(), listener::outerAddress);
+    Leadership leadership =
+        new Leadership(store, Objects.toString(advertised, null), DecisionLoop::steadyMillis);
+    Gauge.builder("candor.leader", () -> leadership.isCertain() ? 1 : 0)
+        .description("1 on the server that leads")
+        .register(registry);
+    Tokens tokens = new Tokens();
+    Connections connections = new Connections(leadership::isCertain);
+    JobEndings endings = new JobEndings();
+    Runs runs = new Runs(store);
+    List<Observer> observers =
+        List.of(tokens, connections, new Metrics(registry, clock), new EventLog(), runs, endings);
+    DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
+    return new Services(
+        loop,
+        store,
+        leadership,
+        new Standby(leadership, shared == null ? null : shared.trust()),
+        new Intake(registry),
+        tokens,
+        connections,
+        endings,
+        new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2)),
+        registry,
+        clock);
+  }
+
+  /** What fails at once stops the start. A standby that comes to lead must go on all the same. */
+  private static void check(CompletableFuture<?> opening) {
+    if (opening.isDone()) {
+      DecisionLoop.await(opening);
+    }
+    var _ =
+        opening.whenComplete(
+            (_, failure) -> {
+              if (failure != null) {
+                LOG.error(
+                    "{}", Objects.requireNonNullElse(failure.getCause(), failure).getMessage());
+              }
+            });
+  }
+
+  private static Object storeName(ServerOptions options) {
+    return options.shared() == null ? options.data() : options.shared().database();
   }
 
   /** Where clients on this machine reach it. */
@@ -112,11 +186,16 @@ public final class Server implements AutoCloseable {
     return address;
   }
 
+  /**
+   * Waits if the database is away and the data folder has none.
+   *
+   * @throws StartFailure if only another server has it
+   */
   public String adminToken() {
-    return adminToken;
+    return adminToken.get();
   }
 
-  /** Commits what was decided, and stops. Tasks go on running. */
+  /** Commits what was decided, hands the lead over, and stops. Tasks go on running. */
   @Override
   public synchronized void close() {
     closeAll(parts);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param tlsKey a PEM file with its PKCS #8 key
  * @param insecure allows listening beyond loopback without TLS
  * @param adminToken replaces the one in the data folder
+ * @param shared null to keep the store in the data folder
  */
 public record ServerOptions(
     Path data,
@@ -21,4 +22,19 @@ public record ServerOptions(
     @Nullable Path tlsCertificate,
     @Nullable Path tlsKey,
     boolean insecure,
-    @Nullable String adminToken) {}
+    @Nullable String adminToken,
+    @Nullable SharedStore shared) {
+
+  /** With SQLite in the data folder. */
+  public ServerOptions(
+      Path data,
+      String host,
+      int port,
+      @Nullable Path config,
+      @Nullable Path tlsCertificate,
+      @Nullable Path tlsKey,
+      boolean insecure,
+      @Nullable String adminToken) {
+    this(data, host, port, config, tlsCertificate, tlsKey, insecure, adminToken, null);
+  }
+}

@@ -4,11 +4,11 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.InvalidInput;
-import dev.candor.scheduler.Refusal;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /** The configuration file that a start applies, by the same way as a request would. */
@@ -24,14 +24,16 @@ record StartingConfig(Path file, String text, Config config) {
     }
   }
 
-  /** Starts the loop with this as its first command, so that no pass uses the older one. */
-  void startWith(DecisionLoop loop, String account) {
-    CompletableFuture<ConfigView> applied = loop.submit(Commands.configure(text, config, account));
-    loop.start();
-    try {
-      DecisionLoop.await(applied);
-    } catch (Refusal refusal) {
-      throw new StartFailure(file + ": " + refusal.getMessage());
-    }
+  /**
+   * Applies it when this server first leads, before any pass uses the older one. A standby may wait
+   * for months, and must not undo what was applied meanwhile.
+   */
+  CompletableFuture<ConfigView> applyBy(DecisionLoop loop, boolean shared, String account) {
+    Instant since = shared ? Instant.now() : Instant.MAX;
+    return loop.openWith(Commands.configureUnlessNewer(text, config, account, since))
+        .exceptionally(
+            refusal -> {
+              throw new StartFailure(file + ": " + refusal.getMessage());
+            });
   }
 }

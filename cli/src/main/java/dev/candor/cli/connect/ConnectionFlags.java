@@ -3,7 +3,6 @@ package dev.candor.cli.connect;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
-import dev.candor.client.Tls;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.net.URI;
@@ -29,7 +28,7 @@ public final class ConnectionFlags {
       paramLabel = "URL",
       order = 900,
       description =
-          "The server's address. Default: CANDOR_SERVER, else the server that runs from your default data folder.")
+          "The server's address, or several with commas between. Default: CANDOR_SERVER, else the server that runs from your default data folder.")
   private @Nullable String server;
 
   @Option(
@@ -50,14 +49,9 @@ public final class ConnectionFlags {
 
   public CandorClient client() {
     List<URI> servers = servers();
-    if (servers.size() > 1) {
-      throw new Failure("only an agent takes several addresses; give this command one");
-    }
     String token = token(servers);
     try {
-      return tls()
-          .map(tls -> new CandorClient(servers.getFirst(), token, tls))
-          .orElseGet(() -> new CandorClient(servers.getFirst(), token));
+      return new CandorClient(servers, token, tls().orElse(null), context::remark);
     } catch (IllegalArgumentException fault) {
       throw new Failure(String.valueOf(fault.getMessage()));
     }
@@ -106,17 +100,7 @@ public final class ConnectionFlags {
   }
 
   public Optional<SSLContext> tls() {
-    return Optional.ofNullable(caFile)
-        .or(() -> context.variable("CANDOR_CA_FILE").map(Path::of))
-        .map(this::trusting);
-  }
-
-  public SSLContext trusting(Path file) {
-    try {
-      return Tls.trusting(context.folder().resolve(file));
-    } catch (IOException fault) {
-      throw Failure.cannot("use", file, fault);
-    }
+    return Trust.of(context, caFile);
   }
 
   private Optional<String> localFile(String name) {
@@ -134,7 +118,7 @@ public final class ConnectionFlags {
     return Arrays.stream(list.split(",", -1)).map(ConnectionFlags::address).toList();
   }
 
-  private static URI address(String text) {
+  public static URI address(String text) {
     try {
       URI address = new URI(text.strip().replaceFirst("/+$", ""));
       if (address.toString().matches("https?://[^?#@]+")

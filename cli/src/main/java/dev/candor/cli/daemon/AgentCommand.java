@@ -10,10 +10,8 @@ import dev.candor.cli.connect.DataFolders;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -28,8 +26,7 @@ import picocli.CommandLine.Option;
       "",
       "It reads its token from CANDOR_TOKEN, and --server may hold several addresses with commas between. Tasks go on while it is stopped, and it finds them again when it starts."
     })
-public final class AgentCommand implements Callable<Integer> {
-  private final Context context;
+public final class AgentCommand extends DaemonCommand {
 
   @Option(
       names = "--data",
@@ -39,25 +36,20 @@ public final class AgentCommand implements Callable<Integer> {
 
   @Mixin private @Nullable AgentFlags agent;
   @Mixin private @Nullable ConnectionFlags connection;
-  @Mixin private @Nullable LogFlag log;
 
   AgentCommand(Context context) {
-    this.context = context;
+    super(context);
   }
 
   @Override
-  public Integer call() throws InterruptedException {
-    requireNonNull(log).apply(LogFlag.Detail.INFO);
+  void run(Cleanup cleanup) throws InterruptedException {
     ConnectionFlags flags = requireNonNull(connection);
     List<URI> servers = flags.servers();
     String token = flags.token(servers);
-    Path folder = data == null ? DataFolders.agent(context) : context.folder().resolve(data);
-    try (Cleanup cleanup = new Cleanup(context)) {
-      cleanup
-          .start(
-              () -> requireNonNull(agent).start(servers, token, folder, flags.tls()), Agent::detach)
-          .awaitEnd();
-    }
-    return ExitCode.OK;
+    Path folder = folder(data, DataFolders::agent);
+    cleanup
+        .start(
+            () -> requireNonNull(agent).start(servers, token, folder, flags.tls()), Agent::detach)
+        .awaitEnd();
   }
 }

@@ -3,14 +3,22 @@ package dev.candor.cli.daemon;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.connect.ConnectionFlags;
+import dev.candor.cli.connect.Trust;
+import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Words;
 import dev.candor.server.Server;
 import dev.candor.server.ServerOptions;
+import dev.candor.server.SharedStore;
+import dev.candor.store.PostgresAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,6 +48,17 @@ final class ServerFlags {
     }
   }
 
+  private static final class UrlReader implements ITypeConverter<URI> {
+    @Override
+    public URI convert(String text) {
+      try {
+        return ConnectionFlags.address(text);
+      } catch (Failure fault) {
+        throw new TypeConversionException(fault.getMessage());
+      }
+    }
+  }
+
   private final Context context;
 
   @Spec(Spec.Target.MIXEE)
@@ -57,6 +76,21 @@ final class ServerFlags {
       paramLabel = "FILE",
       description = "Apply this configuration at start. Default: keep the stored one.")
   private @Nullable Path config;
+
+  @Option(
+      names = "--database",
+      paramLabel = "URL",
+      description =
+          "postgresql://USER@HOST:PORT/NAME, with the password in PGPASSWORD or in the file that CANDOR_DATABASE_PASSWORD_FILE names. Default: SQLite in the data folder.")
+  private @Nullable String database;
+
+  @Option(
+      names = "--advertise",
+      paramLabel = "URL",
+      converter = UrlReader.class,
+      description =
+          "Where the other servers on the database reach this one. Default: that of --listen, with this host's name for a wildcard.")
+  private @Nullable URI advertise;
 
   @Option(
       names = "--tls-cert",
@@ -77,14 +111,14 @@ final class ServerFlags {
     this.context = context;
   }
 
-  Optional<Path> certificate() {
-    return Optional.ofNullable(certificate);
+  /** Trust in all who show this server's certificate, or one from the same chain. */
+  Optional<SSLContext> ownCertificate() {
+    return Optional.ofNullable(certificate).map(file -> Trust.in(context, file));
   }
 
-  Server start(Path data) {
+  Server start(Path data, Optional<SSLContext> trust) {
     if ((certificate == null) != (key == null)) {
-      throw new ParameterException(
-          requireNonNull(command).commandLine(), "--tls-cert and --tls-key go together");
+      throw usage("--tls-cert and --tls-key go together");
     }
     return Server.start(
         new ServerOptions(
@@ -95,6 +129,28 @@ final class ServerFlags {
             certificate,
             key,
             insecure,
-            context.variable("CANDOR_ADMIN_TOKEN").map(String::strip).orElse(null)));
+            context.variable("CANDOR_ADMIN_TOKEN").map(String::strip).orElse(null),
+            sharedStore(trust)));
+  }
+
+  private @Nullable SharedStore sharedStore(Optional<SSLContext> trust) {
+    if (database == null) {
+      if (advertise != null) {
+        throw usage("--advertise is for servers that share a --database");
+      }
+      return null;
+    }
+    try {
+      return new SharedStore(
+          PostgresAddress.parse(database, context.env()),
+          advertise,
+          trust.or(this::ownCertificate).orElse(null));
+    } catch (InvalidInput fault) {
+      throw usage("--database: " + fault.getMessage());
+    }
+  }
+
+  private ParameterException usage(String sentence) {
+    return new ParameterException(requireNonNull(command).commandLine(), sentence);
   }
 }

@@ -13,12 +13,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -30,10 +28,8 @@ import picocli.CommandLine.Option;
       "",
       "It takes the flags of both. Its agent dials its own server, at --server if that is given, and trusts --tls-cert unless there is a --ca-file. Tasks go on while it is stopped."
     })
-public final class UpCommand implements Callable<Integer> {
+public final class UpCommand extends DaemonCommand {
   private static final Duration CONNECTING = Duration.ofSeconds(30);
-
-  private final Context context;
 
   @Option(
       names = "--data",
@@ -45,45 +41,38 @@ public final class UpCommand implements Callable<Integer> {
   @Mixin private @Nullable ServerFlags serverFlags;
   @Mixin private @Nullable AgentFlags agentFlags;
   @Mixin private @Nullable ConnectionFlags connection;
-  @Mixin private @Nullable LogFlag log;
 
   UpCommand(Context context) {
-    this.context = context;
+    super(context);
   }
 
   @Override
-  public Integer call() throws InterruptedException {
-    requireNonNull(log).apply(LogFlag.Detail.INFO);
+  void run(Cleanup cleanup) throws InterruptedException {
     ConnectionFlags flags = requireNonNull(connection);
     Optional<List<URI>> dial = flags.flaggedServers();
-    Optional<SSLContext> tls =
-        flags.tls().or(() -> requireNonNull(serverFlags).certificate().map(flags::trusting));
-    Path serverData = data == null ? DataFolders.server(context) : context.folder().resolve(data);
+    Optional<SSLContext> tls = flags.tls().or(() -> requireNonNull(serverFlags).ownCertificate());
+    Path serverData = folder(data, DataFolders::server);
     Path agentData = data == null ? DataFolders.agent(context) : serverData.resolve("agent");
-    try (Cleanup cleanup = new Cleanup(context)) {
-      Server server =
-          cleanup.start(() -> requireNonNull(serverFlags).start(serverData), Server::close);
-      Agent agent =
-          cleanup.start(
-              () ->
-                  requireNonNull(agentFlags)
-                      .start(
-                          dial.orElse(List.of(server.address())),
-                          server.adminToken(),
-                          agentData,
-                          tls),
-              Agent::detach);
-      if (agent.awaitConnected(CONNECTING)) {
-        LoggerFactory.getLogger(UpCommand.class)
-            .info(
-                "ready; in another terminal, {}try: candor run -- echo hello",
-                serverData.equals(DataFolders.server(context))
-                    ? ""
-                    : "set CANDOR_SERVER to %s and CANDOR_TOKEN to the admin token, and "
-                        .formatted(server.address()));
-      }
-      agent.awaitEnd();
+
+    Server server =
+        cleanup.start(
+            () -> requireNonNull(serverFlags).start(serverData, flags.tls()), Server::close);
+    String token = server.adminToken();
+    Agent agent =
+        cleanup.start(
+            () ->
+                requireNonNull(agentFlags)
+                    .start(dial.orElse(List.of(server.address())), token, agentData, tls),
+            Agent::detach);
+    if (agent.awaitConnected(CONNECTING)) {
+      LoggerFactory.getLogger(UpCommand.class)
+          .info(
+              "ready; in another terminal, {}try: candor run -- echo hello",
+              serverData.equals(DataFolders.server(context))
+                  ? ""
+                  : "set CANDOR_SERVER to %s and CANDOR_TOKEN to the admin token, and "
+                      .formatted(server.address()));
     }
-    return ExitCode.OK;
+    agent.awaitEnd();
   }
 }

@@ -4,6 +4,8 @@ import dev.candor.model.api.Role;
 import dev.candor.model.event.Event;
 import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
+import dev.candor.store.Store;
+import dev.candor.store.StoreFailure;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
 import java.util.Comparator;
@@ -19,9 +21,39 @@ public final class Tokens implements Observer {
 
   private volatile Map<String, StoredToken> byHash = new ConcurrentHashMap<>();
 
+  /** By hash, what was last known while this server does not lead. */
+  private final Map<String, StoredToken> seen = new ConcurrentHashMap<>();
+
   public Optional<Caller> caller(String secret) {
-    return Optional.ofNullable(byHash.get(Secrets.hash(secret)))
-        .map(token -> new Caller(token.id(), token.user(), token.role()));
+    return Optional.ofNullable(byHash.get(Secrets.hash(secret))).map(Tokens::holder);
+  }
+
+  /**
+   * For a standby, which hears of no commit. It remembers the answer for when the store is away.
+   */
+  public Optional<Caller> lookUp(String secret, Store store) {
+    String hash = Secrets.hash(secret);
+    try {
+      store.token(hash).ifPresentOrElse(token -> seen.put(hash, token), () -> seen.remove(hash));
+    } catch (StoreFailure failure) {
+      if (!seen.containsKey(hash)) {
+        throw failure;
+      }
+    }
+    return Optional.ofNullable(seen.get(hash)).map(Tokens::holder);
+  }
+
+  /** For a server that can check no token, and serves only its metrics. */
+  public Optional<Caller> lastKnown(String secret) {
+    return Optional.ofNullable(seen.get(Secrets.hash(secret))).map(Tokens::holder);
+  }
+
+  private static Caller holder(StoredToken token) {
+    return new Caller(token.id(), token.user(), token.role());
+  }
+
+  public boolean isAdminToken(String secret) {
+    return caller(secret).filter(caller -> caller.token().equals(ADMIN_ID)).isPresent();
   }
 
   public boolean exists(String id) {
@@ -52,6 +84,12 @@ public final class Tokens implements Observer {
     Map<String, StoredToken> fresh = new ConcurrentHashMap<>();
     loaded.tokens().forEach(token -> fresh.put(token.hash(), token));
     byHash = fresh;
+  }
+
+  @Override
+  public void dropped(long now) {
+    seen.clear();
+    seen.putAll(byHash);
   }
 
   @Override

@@ -8,14 +8,18 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
+import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Greeting;
+import dev.candor.server.standby.AgentRelay;
 import io.javalin.websocket.WsCloseContext;
 import io.javalin.websocket.WsConfig;
 import io.javalin.websocket.WsContext;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import tools.jackson.core.JacksonException;
 
@@ -26,6 +30,12 @@ import tools.jackson.core.JacksonException;
 public final class AgentSocket {
   /** The attribute under which the upgrade leaves its {@link Caller}. */
   public static final String CALLER = "caller";
+
+  /** The same for the {@link AgentRelay} of a standby. */
+  public static final String RELAY = "relay";
+
+  /** The same for the address of an agent that a standby relays. */
+  public static final String ORIGIN = "origin";
 
   static final String REVOKED = "this agent's token was revoked; give it a new one";
 
@@ -44,18 +54,38 @@ public final class AgentSocket {
   }
 
   public void configure(WsConfig socket) {
-    socket.onConnect(this::open);
-    socket.onMessage(context -> receive(context, context.message()));
-    socket.onClose(this::closed);
-    socket.onError(context -> connection(context).close());
+    socket.onConnect(
+        context -> {
+          context.session.setIdleTimeout(IDLE_TIMEOUT);
+          if (mayRunAgents(caller(context))) {
+            context.session.setMaxTextMessageSize(LARGEST_MESSAGE);
+          }
+          relay(context).ifPresentOrElse(relay -> relay.join(context.session), () -> open(context));
+        });
+    socket.onMessage(
+        context ->
+            relay(context)
+                .ifPresentOrElse(
+                    relay -> relay.fromAgent(context.message()),
+                    () -> receive(context, context.message())));
+    socket.onClose(
+        context ->
+            relay(context)
+                .ifPresentOrElse(
+                    relay -> relay.agentClosed(context.reason()), () -> closed(context)));
+    socket.onError(
+        context ->
+            relay(context)
+                .ifPresentOrElse(
+                    relay -> relay.agentClosed(null), () -> connection(context).close()));
+  }
+
+  private static Optional<AgentRelay> relay(WsContext context) {
+    return Optional.ofNullable(context.attribute(RELAY));
   }
 
   private void open(WsContext context) {
     Caller caller = caller(context);
-    context.session.setIdleTimeout(IDLE_TIMEOUT);
-    if (mayRunAgents(caller)) {
-      context.session.setMaxTextMessageSize(LARGEST_MESSAGE);
-    }
     Connection connection = new Connection(context.session, caller.token(), connections);
     context.attribute(CONNECTION, connection);
     connection.start();
@@ -112,7 +142,9 @@ public final class AgentSocket {
         if (node == null) {
           throw new IllegalArgumentException("the first must be a hello");
         }
-        closeUnlessHeard(connection, loop.submit(Commands.report(connection, node, report)));
+        Command<Boolean> heard = Commands.report(connection, node, report);
+        boolean routine = report.ended().isEmpty() && report.fault() == null;
+        closeUnlessHeard(connection, routine ? loop.submitSoon(heard) : loop.submit(heard));
       }
       case AgentMessage.Output output -> connection.answered(output);
     }
@@ -137,7 +169,8 @@ public final class AgentSocket {
               node.name(),
               node.resources(),
               node.labels(),
-              peer.getAddress().getHostAddress(),
+              Objects.requireNonNullElse(
+                  context.attribute(ORIGIN), peer.getAddress().getHostAddress()),
               node.abilities());
     }
     return new Greeting(

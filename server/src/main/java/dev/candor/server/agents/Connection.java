@@ -120,7 +120,10 @@ final class Connection implements AgentLink {
 
   private void write() {
     try {
-      for (Optional<ServerMessage> next = outbox.take(); next.isPresent(); next = outbox.take()) {
+      // An order may have been waiting here since before a freeze.
+      for (Optional<ServerMessage> next = outbox.take();
+          next.isPresent() && connections.maySend();
+          next = outbox.take()) {
         if (next.get() instanceof ServerMessage.Welcome) {
           connections.welcomed(requireNonNull(node), this);
         }

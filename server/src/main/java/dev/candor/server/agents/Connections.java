@@ -13,12 +13,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The open connections of agents. */
 public final class Connections implements Observer {
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
   private final Map<String, Connection> byNode = new ConcurrentHashMap<>();
+  private final BooleanSupplier leads;
+
+  /** Nothing is sent to any agent unless this server is sure that it leads. */
+  public Connections(BooleanSupplier leads) {
+    this.leads = leads;
+  }
+
+  boolean maySend() {
+    return leads.getAsBoolean();
+  }
 
   /**
    * Asks a node for a part of what an attempt wrote.
@@ -55,6 +66,11 @@ public final class Connections implements Observer {
   /** A new epoch begins with new hellos, which bring every agent up to date. */
   @Override
   public void loaded(Loaded loaded, long now) {
+    open.forEach(Connection::close);
+  }
+
+  @Override
+  public void dropped(long now) {
     open.forEach(Connection::close);
   }
 

@@ -7,6 +7,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.text.Words;
+import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Commands;
 import dev.candor.store.StoredAttempt;
 import java.util.List;
@@ -26,8 +27,8 @@ final class AttemptRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.get(
-            "/v1/jobs/{id}/attempts", READERS, this::list, "task", "after", "limit", "cursor"));
+        Route.get("/v1/jobs/{id}/attempts", READERS, this::list, "task", "after", "limit", "cursor")
+            .costing(Cost.LIST));
   }
 
   private void list(Call call) {

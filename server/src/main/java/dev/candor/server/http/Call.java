@@ -3,38 +3,49 @@ package dev.candor.server.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.Document;
-import dev.candor.model.resource.Quantities;
-import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
 import io.javalin.http.Context;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import tools.jackson.core.exc.JacksonIOException;
 
 /** One request to a route, and its answer. */
-record Call(Context context, Query query) {
+final class Call {
+  private final Context context;
+  private final Query query;
+  private final byte[] bytes;
+  private final Runnable leave;
+
+  Call(Context context, Query query, byte[] bytes, Runnable leave) {
+    this.context = context;
+    this.query = query;
+    this.bytes = bytes;
+    this.leave = leave;
+  }
+
+  Context context() {
+    return context;
+  }
+
+  Query query() {
+    return query;
+  }
+
   Caller caller() {
     return requireNonNull(context.attribute(AgentSocket.CALLER));
   }
 
-  /** The body as text, whatever its declared type. One past the limit is not read to its end. */
+  /** The body as text, whatever its declared type. */
   String body() {
-    if (context.req().getContentLengthLong() <= Document.MAX_BYTES) {
-      try {
-        byte[] bytes = context.req().getInputStream().readNBytes(Document.MAX_BYTES + 1);
-        if (bytes.length <= Document.MAX_BYTES) {
-          return Document.decode(bytes);
-        }
-      } catch (IOException _) {
-        throw new ApiFailure(400, "the request's body was cut short");
-      }
-    }
-    throw new ApiFailure(
-        413,
-        "the request is larger than the limit of "
-            + Quantities.format(Resources.MEMORY, Document.MAX_BYTES));
+    return Document.decode(bytes);
+  }
+
+  /** Makes room for other requests, before this one waits for something slow. */
+  void stepAside() {
+    leave.run();
   }
 
   void reply(Object value) {
@@ -42,7 +53,9 @@ record Call(Context context, Query query) {
   }
 
   void reply(int status, Object value) {
-    send(context, status, "application/json", Json.MAPPER.writeValueAsBytes(value));
+    byte[] json = Json.MAPPER.writeValueAsBytes(value);
+    stepAside(); // The client may be slow to read.
+    send(context, status, "application/json", json);
   }
 
   /** For an answer too large to be held twice. */
@@ -65,5 +78,18 @@ record Call(Context context, Query query) {
     } catch (IOException _) {
       // The client has gone, which is its right.
     }
+  }
+
+  /** Fails an answer that may have begun. */
+  static void breakOff(Context context, RuntimeException failure) {
+    if (!context.res().isCommitted()) {
+      context.res().resetBuffer();
+      throw failure;
+    }
+    // Too late for a status. A broken connection at least cannot pass for the whole answer.
+    ServletContextRequest.getServletContextRequest(context.req())
+        .getServletChannel()
+        .getEndPoint()
+        .close();
   }
 }

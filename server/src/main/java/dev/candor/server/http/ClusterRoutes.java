@@ -9,6 +9,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.advice.Advisers;
+import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
@@ -30,11 +31,11 @@ final class ClusterRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/v1/nodes", READERS, this::nodes, "limit", "cursor"),
+        Route.get("/v1/nodes", READERS, this::nodes, "limit", "cursor").costing(Cost.LIST),
         Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline", "dry_run"),
         Route.post("/v1/nodes/{name}/resume", ADMINS, this::resume),
         Route.delete("/v1/nodes/{name}", ADMINS, this::remove),
-        Route.get("/v1/queues", READERS, this::queues, "limit", "cursor"),
+        Route.get("/v1/queues", READERS, this::queues, "limit", "cursor").costing(Cost.LIST),
         Route.get("/v1/config", READERS, call -> call.reply(loop.ask(Commands.config()))),
         Route.put("/v1/config", ADMINS, this::configure, "dry_run"));
   }

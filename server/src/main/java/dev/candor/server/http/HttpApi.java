@@ -4,6 +4,8 @@ import dev.candor.model.api.Role;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.intake.Cost;
+import dev.candor.server.intake.Intake;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -11,18 +13,13 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 
 /** The HTTP server: it checks each request's token and role, and hands it to its route. */
 public final class HttpApi implements AutoCloseable {
-  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
-
   private final Services services;
   private final List<Route> routes;
   private final Javalin javalin;
@@ -74,11 +71,12 @@ public final class HttpApi implements AutoCloseable {
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Problems::sendForJetty));
 
-    config.routes.before(this::admit);
+    Door door = new Door(services);
+    config.routes.before(door::admit);
     for (Route route : routes) {
       config.routes.addHttpHandler(route.method(), route.path(), context -> handle(route, context));
     }
-    config.routes.wsBeforeUpgrade(this::admit);
+    config.routes.wsBeforeUpgrade(door::admitAgent);
     config.routes.ws(
         AgentMessage.PATH,
         new AgentSocket(services.loop(), services.tokens(), services.connections())::configure);
@@ -86,33 +84,7 @@ public final class HttpApi implements AutoCloseable {
     config.routes.exception(HttpResponseException.class, Problems::send);
   }
 
-  /** Runs before routing, so that a stranger learns nothing of which routes exist. */
-  private void admit(Context context) {
-    context.header("X-Content-Type-Options", "nosniff");
-    context.header("Cache-Control", "no-store");
-    if (routes.stream()
-        .anyMatch(
-            route ->
-                route.access() == Route.Access.EVERYONE && route.path().equals(context.path()))) {
-      return;
-    }
-    Matcher bearer =
-        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
-    if (!bearer.matches()) {
-      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
-    }
-    context.attribute(
-        AgentSocket.CALLER,
-        services
-            .tokens()
-            .caller(bearer.group(1))
-            .orElseThrow(
-                () ->
-                    new ApiFailure(
-                        401, "this server does not know the token; ask an admin for one")));
-  }
-
-  private static void handle(Route route, Context context) {
+  private void handle(Route route, Context context) {
     Caller caller = context.attribute(AgentSocket.CALLER);
     if (caller != null && !route.access().allows(caller.role())) {
       List<String> allowed =
@@ -122,7 +94,23 @@ public final class HttpApi implements AutoCloseable {
           "this needs a token with the role %s, not %s"
               .formatted(String.join(" or ", allowed), caller.role().code()));
     }
-    route.handler().accept(new Call(context, new Query(context.queryString(), route.parameters())));
+    Query query = new Query(context.queryString(), route.parameters());
+    if (caller == null) {
+      route.handler().accept(new Call(context, query, new byte[0], () -> {}));
+      return;
+    }
+    Intake intake = services.intake();
+    Cost cost = query.isDryRun() ? Cost.FORECAST : route.cost();
+    Body.read(
+        context,
+        intake,
+        caller.user(),
+        body ->
+            intake.work(
+                caller.user(),
+                cost,
+                body.length,
+                leave -> route.handler().accept(new Call(context, query, body, leave))));
   }
 
   @Override

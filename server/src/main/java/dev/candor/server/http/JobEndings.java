@@ -23,7 +23,7 @@ public final class JobEndings implements Observer {
   private final Map<Long, Set<CountDownLatch>> waiters = new HashMap<>();
 
   /** Reads the job's status, and if it has not ended, again once it has or the time is up. */
-  JobStatus await(long job, Duration longest, Supplier<JobStatus> status) {
+  JobStatus await(long job, Duration longest, Supplier<JobStatus> status, Runnable beforeWaiting) {
     CountDownLatch ended = new CountDownLatch(1);
     add(job, ended); // Before the first reading, so that no end falls between the two.
     try {
@@ -31,6 +31,7 @@ public final class JobEndings implements Observer {
       if (first.state().hasEnded()) {
         return first;
       }
+      beforeWaiting.run();
       boolean _ = ended.await(longest.toMillis(), TimeUnit.MILLISECONDS);
       return status.get();
     } catch (InterruptedException _) {
@@ -57,9 +58,12 @@ public final class JobEndings implements Observer {
     waiters.values().forEach(some -> some.forEach(CountDownLatch::countDown));
   }
 
-  /** A commit whose outcome was unknown may have ended any job. */
   @Override
-  public void loaded(Loaded loaded, long now) {
+  public void loaded(Loaded loaded, long now) {}
+
+  /** From now on a job may end without this server's hearing of it. */
+  @Override
+  public void dropped(long now) {
     wakeAll();
   }
 

@@ -10,6 +10,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.text.Durations;
 import dev.candor.server.access.Caller;
+import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Admission;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
@@ -37,7 +38,8 @@ final class JobRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/v1/jobs", READERS, this::list, "state", "user", "queue", "limit", "cursor"),
+        Route.get("/v1/jobs", READERS, this::list, "state", "user", "queue", "limit", "cursor")
+            .costing(Cost.LIST),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
         Route.patch("/v1/jobs/{id}", USERS, this::update),
         Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel),
@@ -84,7 +86,9 @@ final class JobRoutes {
     JobStatus status =
         call.query()
             .get("wait", JobRoutes::longestWait)
-            .map(longest -> services.endings().await(id, longest, () -> jobs.status(id)))
+            .map(
+                longest ->
+                    services.endings().await(id, longest, () -> jobs.status(id), call::stepAside))
             .orElseGet(() -> jobs.status(id));
     call.reply(Views.job(status, call.caller()));
   }

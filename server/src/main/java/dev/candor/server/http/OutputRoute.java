@@ -15,7 +15,6 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 
 /** What an attempt wrote, fetched from its node. */
 final class OutputRoute {
@@ -44,6 +43,7 @@ final class OutputRoute {
       throw new ApiFailure(400, "offset: counts within one stream, so give stream too");
     }
     StoredAttempt attempt = attempt(job, query);
+    call.stepAside();
     HttpServletResponse response = call.context().res();
     response.setContentType("text/plain; charset=utf-8");
     try {
@@ -57,15 +57,8 @@ final class OutputRoute {
     } catch (IOException _) {
       // The client has gone, which is its right.
     } catch (ApiFailure | Unavailable failure) {
-      if (!response.isCommitted()) {
-        response.resetBuffer();
-        throw failure;
-      }
-      // Too late for a status. A broken connection at least cannot pass for the whole output.
-      ServletContextRequest.getServletContextRequest(call.context().req())
-          .getServletChannel()
-          .getEndPoint()
-          .close();
+      Call.breakOff(call.context(), failure);
+      ;
     }
   }
 

@@ -7,6 +7,8 @@ import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Refusal;
+import dev.candor.server.intake.Overloaded;
+import dev.candor.server.lead.Duty;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.store.StoreFailure;
 import io.javalin.http.Context;
@@ -32,7 +34,7 @@ final class Problems {
     Problem problem = failure(thrown, context).problem();
     if (problem.status() == 401) {
       context.header("WWW-Authenticate", "Bearer");
-    } else if (problem.status() == 503) {
+    } else if (problem.status() == 429 || problem.status() == 503) {
       context.header("Retry-After", "1");
     } else if (thrown instanceof MethodNotAllowedResponse refusal) {
       context.header("Allow", String.join(", ", refusal.getDetails().values()));
@@ -46,10 +48,15 @@ final class Problems {
       case InvalidInput input -> new ApiFailure(400, input.getMessage(), input.line());
       case Refusal refusal -> ApiFailure.of(refusal, 0);
       case Unavailable unavailable -> new ApiFailure(503, requireNonNull(unavailable.getMessage()));
+      case Overloaded overload ->
+          new ApiFailure(429, overload.getMessage() + "; nothing was done, so try again");
       case HttpResponseException routing ->
           new ApiFailure(
               routing.getStatus(),
               "there is no route %s; /openapi.json lists them".formatted(request(context)));
+      // The lease or the next commit meets this too, and tells the log once.
+      case StoreFailure failure when failure.kind() == StoreFailure.Kind.AWAY ->
+          new ApiFailure(503, Duty.Refuse.after(failure).cause() + "; try again");
       case StoreFailure failure -> {
         LOG.warn("the store failed to answer {}: {}", request(context), failure.getMessage());
         yield new ApiFailure(503, "the server could not read its store; try again");

@@ -2,6 +2,7 @@ package dev.candor.server.http;
 
 import static dev.candor.server.http.Route.Access.READERS;
 
+import dev.candor.server.intake.Cost;
 import dev.candor.store.ListedReceipt;
 import dev.candor.store.ReceiptFilter;
 import dev.candor.store.Store;
@@ -18,17 +19,19 @@ final class ReceiptRoutes {
   List<Route> routes() {
     return List.of(
         Route.get(
-            "/v1/preemptions",
-            READERS,
-            this::list,
-            "since",
-            "until",
-            "queue",
-            "user",
-            "limit",
-            "cursor"),
+                "/v1/preemptions",
+                READERS,
+                this::list,
+                "since",
+                "until",
+                "queue",
+                "user",
+                "limit",
+                "cursor")
+            .costing(Cost.LIST),
         Route.get(
-            "/v1/preemptions/totals", READERS, this::totals, "since", "until", "queue", "user"));
+                "/v1/preemptions/totals", READERS, this::totals, "since", "until", "queue", "user")
+            .costing(Cost.REPORT));
   }
 
   private void list(Call call) {

@@ -1,6 +1,7 @@
 package dev.candor.server.http;
 
 import dev.candor.model.api.Role;
+import dev.candor.server.intake.Cost;
 import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,6 +16,7 @@ record Route(
     String path,
     Access access,
     List<String> parameters,
+    Cost cost,
     Consumer<Call> handler) {
 
   /** Who may call a route. */
@@ -35,22 +37,26 @@ record Route(
   }
 
   static Route get(String path, Access access, Consumer<Call> handler, String... parameters) {
-    return new Route(HandlerType.GET, path, access, List.of(parameters), handler);
+    return new Route(HandlerType.GET, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
   static Route post(String path, Access access, Consumer<Call> handler, String... parameters) {
-    return new Route(HandlerType.POST, path, access, List.of(parameters), handler);
+    return new Route(HandlerType.POST, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
   static Route put(String path, Access access, Consumer<Call> handler, String... parameters) {
-    return new Route(HandlerType.PUT, path, access, List.of(parameters), handler);
+    return new Route(HandlerType.PUT, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
   static Route patch(String path, Access access, Consumer<Call> handler) {
-    return new Route(HandlerType.PATCH, path, access, List.of(), handler);
+    return new Route(HandlerType.PATCH, path, access, List.of(), Cost.BRIEF, handler);
   }
 
   static Route delete(String path, Access access, Consumer<Call> handler) {
-    return new Route(HandlerType.DELETE, path, access, List.of(), handler);
+    return new Route(HandlerType.DELETE, path, access, List.of(), Cost.BRIEF, handler);
+  }
+
+  Route costing(Cost other) {
+    return new Route(method, path, access, parameters, other, handler);
   }
 }

@@ -4,7 +4,6 @@ import static dev.candor.server.http.Route.Access.EVERYONE;
 import static dev.candor.server.http.Route.Access.READERS;
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.server.loop.Unavailable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,6 +13,9 @@ import java.util.Map;
 
 /** What tells of the server itself. */
 final class ServiceRoutes {
+  static final String HEALTH = "/healthz";
+  static final String METRICS = "/metrics";
+
   private final Services services;
 
   ServiceRoutes(Services services) {
@@ -22,16 +24,9 @@ final class ServiceRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/healthz", EVERYONE, this::health),
-        Route.get("/metrics", READERS, this::metrics),
+        Route.get(HEALTH, EVERYONE, call -> call.reply(Map.of("status", "ok"))),
+        Route.get(METRICS, READERS, this::metrics),
         Route.get("/openapi.json", READERS, ServiceRoutes::description));
-  }
-
-  private void health(Call call) {
-    if (!services.loop().isServing()) {
-      throw new Unavailable("the server is recovering from a failure; its log says which");
-    }
-    call.reply(Map.of("status", "ok"));
   }
 
   private void metrics(Call call) {

@@ -3,7 +3,10 @@ package dev.candor.server.http;
 import dev.candor.server.access.Tokens;
 import dev.candor.server.advice.Advisers;
 import dev.candor.server.agents.Connections;
+import dev.candor.server.intake.Intake;
+import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.standby.Standby;
 import dev.candor.store.Store;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.InstantSource;
@@ -12,6 +15,9 @@ import java.time.InstantSource;
 public record Services(
     DecisionLoop loop,
     Store store,
+    Leadership leadership,
+    Standby standby,
+    Intake intake,
     Tokens tokens,
     Connections connections,
     JobEndings endings,

@@ -55,8 +55,8 @@ final class TokenRoutes {
     if (id.equals(Tokens.ADMIN_ID)) {
       throw new ApiFailure(
           409,
-          "this is the token in the data folder; to replace it, delete admin.token there and"
-              + " restart the server");
+          "this is the token in admin.token; to replace it, restart every server with a new"
+              + " CANDOR_ADMIN_TOKEN");
     }
     if (!services.tokens().exists(id)) {
       throw new ApiFailure(404, "no token has the id " + Words.quote(id));

@@ -5,8 +5,8 @@ import static dev.candor.server.http.Route.Access.READERS;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.history.History;
+import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Commands;
-import dev.candor.server.loop.Workers;
 import dev.candor.server.usage.UsageReport;
 import dev.candor.store.UsageFilter;
 import java.time.Instant;
@@ -19,17 +19,15 @@ final class UsageRoutes {
 
   private final Services services;
 
-  /** Half of the store's readers, so that short reads never wait behind long ones. */
-  private final Workers reporters = new Workers("candor-reports", 2);
-
   UsageRoutes(Services services) {
     this.services = services;
   }
 
   List<Route> routes() {
     return List.of(
-        Route.get("/v1/usage", READERS, this::usage, "since", "until", "queue", "user"),
-        Route.get("/v1/history", READERS, this::history, "since", "until"));
+        Route.get("/v1/usage", READERS, this::usage, "since", "until", "queue", "user")
+            .costing(Cost.REPORT),
+        Route.get("/v1/history", READERS, this::history, "since", "until").costing(Cost.REPORT));
   }
 
   private void usage(Call call) {
@@ -41,32 +39,27 @@ final class UsageRoutes {
     UsageFilter filter =
         new UsageFilter(period.start(), period.until(), query.name("queue"), query.name("user"));
     call.reply(
-        reporters.call(
-            () ->
-                new UsageReport(services.store().usage(filter, live, now), filter.queue())
-                    .view(
-                        Views.instant(period.since()),
-                        Instant.ofEpochMilli(period.until()),
-                        services.store().forecasts(filter))));
+        new UsageReport(services.store().usage(filter, live, now), filter.queue())
+            .view(
+                Views.instant(period.since()),
+                Instant.ofEpochMilli(period.until()),
+                services.store().forecasts(filter)));
   }
 
   private void history(Call call) {
     Period period = Period.of(call.query(), services.clock().millis());
     services.loop().ask(Commands.config()); // Only to wait for the commits of the period.
-    reporters.call(
-        () -> {
-          History history =
-              services
-                  .store()
-                  .history(period.start(), period.until(), LARGEST_HISTORY)
-                  .orElseThrow(
-                      () ->
-                          new ApiFailure(
-                              400,
-                              "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one"
-                                  .formatted(LARGEST_HISTORY)));
-          call.stream(history);
-          return history;
-        });
+
+    History history =
+        services
+            .store()
+            .history(period.start(), period.until(), LARGEST_HISTORY)
+            .orElseThrow(
+                () ->
+                    new ApiFailure(
+                        400,
+                        "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one"
+                            .formatted(LARGEST_HISTORY)));
+    call.stream(history);
   }
 }

@@ -4,6 +4,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.job.JobStatus;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.access.Caller;
+import dev.candor.server.intake.Cost;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,8 @@ final class WhyRoute {
   }
 
   List<Route> routes() {
-    return List.of(Route.get("/v1/jobs/{id}/why", Route.Access.READERS, this::why));
+    return List.of(
+        Route.get("/v1/jobs/{id}/why", Route.Access.READERS, this::why).costing(Cost.FORECAST));
   }
 
   private void why(Call call) {

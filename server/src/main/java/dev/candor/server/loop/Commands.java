@@ -17,6 +17,7 @@ import dev.candor.scheduler.Inspector;
 import dev.candor.store.Submission;
 import dev.candor.store.Write;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -134,6 +135,16 @@ public final class Commands {
     return (cluster, now) -> {
       ConfigView applied = cluster.configure(text, config, by, now);
       return _ -> applied;
+    };
+  }
+
+  /** The same, unless somebody has applied one since that moment. */
+  public static Command<ConfigView> configureUnlessNewer(
+      String text, Config config, String by, Instant since) {
+    return (cluster, now) -> {
+      ConfigView stored = cluster.config();
+      boolean newer = stored.version() > 0 && stored.appliedAt().isAfter(since);
+      return (newer ? config() : configure(text, config, by)).apply(cluster, now);
     };
   }
 

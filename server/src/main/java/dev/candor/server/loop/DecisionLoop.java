@@ -1,5 +1,7 @@
 package dev.candor.server.loop;
 
+import dev.candor.scheduler.Refusal;
+import dev.candor.server.lead.Leadership;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -8,67 +10,107 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * The thread that owns the {@link Cluster}. It sleeps until a command comes or a timer is due. When
- * anything fails it drops its memory and loads again, since only the tables hold the truth.
+ * The thread that owns the {@link Cluster}, for as long as the {@link Leadership} says so. It
+ * sleeps until a command comes or a timer is due. When anything fails it drops its memory and loads
+ * again, since only the tables hold the truth.
  */
 public final class DecisionLoop implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(DecisionLoop.class);
-  private static final int MOST_REQUESTS = 10_000;
-  private static final long SHORTEST_PAUSE_MILLIS = 50;
-  private static final long LONGEST_PAUSE_MILLIS = 10_000;
+  private static final long RECOVERING_TURN_MILLIS = 1_000;
 
-  /** A failure this long after the last is a new one, and not the same again. */
-  private static final long HEALTHY_MILLIS = 60_000;
-
-  private final BlockingQueue<Request<?>> requests = new LinkedBlockingQueue<>(MOST_REQUESTS);
-  private final CountDownLatch stop = new CountDownLatch(1);
+  private final Inbox inbox = new Inbox();
+  private final List<Opening<?>> openings = new ArrayList<>();
   private final Store store;
+  private final Leadership leadership;
   private final List<Observer> observers;
   private final InstantSource clock;
   private final Thread thread;
   private @Nullable Cluster first;
-  private volatile boolean serving = true;
+  private volatile boolean stopping;
 
-  public DecisionLoop(Store store, List<Observer> observers, InstantSource clock) {
+  /** A command for the first turn of each term, until one has confirmed or refused it. */
+  private record Opening<T>(Command<T> command, CompletableFuture<T> result) {
+    Request<T> request() {
+      CompletableFuture<T> reply = new CompletableFuture<>();
+      var _ =
+          reply.whenComplete(
+              (value, failure) -> {
+                if (failure == null) {
+                  result.complete(value);
+                } else if (failure instanceof Refusal) {
+                  result.completeExceptionally(failure);
+                }
+              });
+      return new Request<>(command, reply);
+    }
+  }
+
+  public DecisionLoop(
+      Store store, Leadership leadership, List<Observer> observers, InstantSource clock) {
     this.store = store;
+    this.leadership = leadership;
     this.observers = observers;
     this.clock = clock;
-
     this.thread = Thread.ofPlatform().name("candor-decisions").daemon().unstarted(this::run);
   }
 
-  /** Loads the store, and begins. Commands that were submitted before make up the first turn. */
-  public void start() {
-    first = load();
-    thread.start();
+  /** A clock that never jumps. */
+  public static long steadyMillis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
   }
 
-  public boolean isServing() {
-    return serving;
+  /** Has the command come before the first pass, whenever this server comes to lead. */
+  public <T> CompletableFuture<T> openWith(Command<T> command) {
+    Opening<T> opening = new Opening<>(command, new CompletableFuture<>());
+    openings.add(opening);
+    return opening.result();
+  }
+
+  /**
+   * Begins. If this server may lead now, it returns after the first turn's commit.
+   *
+   * @throws StoreFailure or {@link Unavailable} if the store fails, and waiting would not help
+   */
+  public void start() {
+    try {
+      first = leadership.mayLoad() ? load() : null;
+    } catch (StoreFailure failure) {
+      if (!leadership.waitsOut(failure)) {
+        throw failure;
+      }
+      leadership.steppedDown(failure);
+    }
+    CompletableFuture<?> firstTurn = first == null ? null : submit(Commands.config());
+    thread.start();
+    try {
+      Optional.ofNullable(firstTurn).ifPresent(DecisionLoop::await);
+    } catch (Unavailable unconfirmed) {
+      if (!leadership.isShared()) {
+        throw unconfirmed;
+      }
+    }
   }
 
   /** The reply comes after the commit, or is the scheduler's refusal, or {@link Unavailable}. */
   public <T> CompletableFuture<T> submit(Command<T> command) {
+    return add(command, true);
+  }
+
+  /** The same for a command that can wait a moment for others to share its turn. */
+  public <T> CompletableFuture<T> submitSoon(Command<T> command) {
+    return add(command, false);
+  }
+
+  private <T> CompletableFuture<T> add(Command<T> command, boolean atOnce) {
     Request<T> request = new Request<>(command, new CompletableFuture<>());
-    try {
-      requests.put(request);
-      if (!serving && requests.remove(request)) {
-        request.fail();
-      }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      request.fail();
+    if (!inbox.add(request, atOnce)) {
+      request.fail(null);
     }
     return request.reply();
   }
@@ -86,10 +128,17 @@ public final class DecisionLoop implements AutoCloseable {
     }
   }
 
+  /** There is news of the lease. */
+  public void reconsider() {
+    if (!leadership.isCertain()) {
+      inbox.wake();
+    }
+  }
+
   @Override
   public void close() {
-    stop.countDown();
-    wake();
+    stopping = true;
+    inbox.wake();
     try {
       thread.join();
     } catch (InterruptedException _) {
@@ -98,96 +147,79 @@ public final class DecisionLoop implements AutoCloseable {
   }
 
   private void run() {
-    long pause = SHORTEST_PAUSE_MILLIS;
-    String lastFailure = "";
     try {
-      while (true) {
-        long began = clock.millis();
-        Throwable failure = serveUntilFailure();
-        if (failure == null) {
-          return;
+      do {
+        if (first != null || leadership.mayLoad()) {
+          Throwable failure = serveOneTerm();
+          observers.forEach(observer -> observer.dropped(clock.millis()));
+          if (failure != null || !stopping) {
+            leadership.steppedDown(failure);
+          }
+        } else {
+          long pause = leadership.millisOfPause();
+          inbox.take(pause > 0 || !leadership.isShared() ? pause : Long.MAX_VALUE);
         }
-        if (clock.millis() - began > HEALTHY_MILLIS) {
-          pause = SHORTEST_PAUSE_MILLIS;
-          lastFailure = "";
-        }
-        if (!failure.toString().equals(lastFailure)) {
-          log(failure);
-        }
-        lastFailure = failure.toString();
-        if (stop.await(pause, TimeUnit.MILLISECONDS)) {
-          return;
-        }
-        pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
-      }
+      } while (!stopping);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private static void log(Throwable failure) {
-    if (failure instanceof StoreFailure) {
-      LOG.error(
-          "the store failed, so requests are refused until it loads again: {}",
-          failure.getMessage());
-    } else {
-      LOG.error("a fault in Candor, to be reported; loading again from the store", failure);
-    }
-  }
-
-  /** Returns null after a clean stop. */
-  private @Nullable Throwable serveUntilFailure() throws InterruptedException {
-    Committer committer = new Committer(store, observers, this::wake);
+  /** Returns the failure that ended it, if one did. */
+  private @Nullable Throwable serveOneTerm() throws InterruptedException {
+    Committer committer = new Committer(store, observers, inbox::wake);
     List<Request<?>> taken = new ArrayList<>();
+    Throwable thrown = null;
     try {
       Cluster cluster = first == null ? load() : first;
       first = null;
-      serving = true;
+      openings.removeIf(opening -> opening.result().isDone());
+      openings.forEach(opening -> taken.add(opening.request()));
+      taken.addAll(inbox.take(0));
       do {
-        requests.drainTo(taken);
-        committer.add(cluster.decide(List.copyOf(taken), clock.millis()));
+        Batch batch = cluster.decide(List.copyOf(taken), clock.millis());
+        committer.add(leadership.doubt().map(proof -> proving(batch, proof)).orElse(batch));
         taken.clear();
-        awaitRequest(cluster.nextTurn(), committer).ifPresent(taken::add);
+        taken.addAll(inbox.take(carriesOn(committer) ? millisToNextTurn(cluster) : 0));
       } while (carriesOn(committer));
-      // One last turn, so that no timer is overdue at the moment that is stored as the last alive.
-      Batch last = cluster.decide(List.of(), clock.millis());
-      committer.add(
-          new Batch(last.at(), last.events(), last.writes(), true, last.effects(), List.of()));
+      if (stopping && leadership.isCertain()) {
+        // One last turn, so that no timer is overdue at the moment that is stored as the last
+        // alive.
+        committer.add(proving(cluster.decide(List.of(), clock.millis()), () -> {}));
+      }
     } catch (RuntimeException | Error failure) {
-      return failure;
+      thrown = failure;
     } finally {
-      serving = false;
-      requests.drainTo(taken);
-      taken.forEach(Request::fail);
+      taken.addAll(inbox.setOpen(false));
+      Throwable cause = thrown == null ? committer.failure() : thrown;
+      taken.forEach(request -> request.fail(cause));
       committer.finish();
     }
-    return committer.failure();
+    return thrown == null ? committer.failure() : thrown;
   }
 
   private boolean carriesOn(Committer committer) {
-    return stop.getCount() > 0 && committer.failure() == null;
+    return !stopping && committer.failure() == null && !leadership.mustStepDown();
   }
 
-  private Optional<Request<?>> awaitRequest(OptionalLong until, Committer committer)
-      throws InterruptedException {
-    if (!carriesOn(committer)) {
-      return Optional.empty(); // The turn just ended may have used up the call to wake.
-    }
-    long millis = until.isPresent() ? until.getAsLong() - clock.millis() : Long.MAX_VALUE;
-    return Optional.ofNullable(requests.poll(millis, TimeUnit.MILLISECONDS));
+  private long millisToNextTurn(Cluster cluster) {
+    long longest = leadership.isRecovering() ? RECOVERING_TURN_MILLIS : Long.MAX_VALUE;
+    OptionalLong next = cluster.nextTurn();
+    return next.isPresent() ? Math.min(longest, next.getAsLong() - clock.millis()) : longest;
   }
 
-  /** If the queue is full, the loop is awake anyway. */
-  private void wake() {
-    requests.offer(new Request<>(Commands.config(), new CompletableFuture<>()));
+  /** The batch, committed even if it changes nothing, and with one more effect before the rest. */
+  private static Batch proving(Batch batch, Runnable proof) {
+    List<Runnable> effects = Stream.concat(Stream.of(proof), batch.effects().stream()).toList();
+    return new Batch(batch.at(), batch.events(), batch.writes(), true, effects, batch.requests());
   }
 
   private Cluster load() {
     Loaded loaded = store.load(clock.millis());
     long now = clock.millis();
-    Cluster cluster =
-        new Cluster(loaded, now, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    Cluster cluster = new Cluster(loaded, now, DecisionLoop::steadyMillis);
     observers.forEach(observer -> observer.loaded(loaded, now));
+    inbox.setOpen(true);
     return cluster;
   }
 }

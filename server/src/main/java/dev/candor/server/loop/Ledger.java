@@ -38,7 +38,7 @@ public final class Ledger {
   public void release(List<Batch> group) {
     unlessFailed(() -> group.forEach(batch -> batch.effects().forEach(Runnable::run)));
     if (failure != null) {
-      group.forEach(batch -> batch.requests().forEach(Request::fail));
+      group.forEach(batch -> batch.requests().forEach(request -> request.fail(failure)));
     }
   }
 

@@ -14,4 +14,7 @@ public interface Observer {
   void loaded(Loaded loaded, long now);
 
   void committed(List<Event> events, List<Write> writes);
+
+  /** The server has dropped its memory, and may not be the one that loads next. */
+  default void dropped(long now) {}
 }

@@ -2,8 +2,10 @@ package dev.candor.server.loop;
 
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Refusal;
+import dev.candor.server.lead.Duty;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A command, and whoever waits for its reply. */
 public record Request<T>(Command<T> command, CompletableFuture<T> reply) {
@@ -17,10 +19,11 @@ public record Request<T>(Command<T> command, CompletableFuture<T> reply) {
     }
   }
 
-  public void fail() {
+  /** The cause is null if the server is stopping, or has given up the lead. */
+  public void fail(@Nullable Throwable cause) {
     reply.completeExceptionally(
         new Unavailable(
-            "the server is stopping or recovering from a failure, and could not confirm the"
-                + " request; try again"));
+            (cause == null ? "the server has ceased to lead" : Duty.Refuse.after(cause).detail())
+                + "; it could not confirm the request, so try again"));
   }
 }

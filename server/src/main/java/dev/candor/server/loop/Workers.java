@@ -18,6 +18,12 @@ public final class Workers {
     this.places = new Semaphore(atOnce, true);
   }
 
+  /** Runs work whose amount is bounded elsewhere, and waits for it. */
+  public static void runAside(String name, Runnable work) {
+    DecisionLoop.await(
+        CompletableFuture.runAsync(work, Thread.ofPlatform().name(name).daemon()::start));
+  }
+
   /** Waits for a place, and then for the result. */
   public <T> T call(Supplier<T> work) {
     places.acquireUninterruptibly();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.SequencedMap;
 
 /** Lets a line through once in a while, and remembers a bounded number of them. */
-final class Folding<K> {
+public final class Folding<K> {
   private static final long WINDOW_MILLIS = 5 * 60_000;
   private static final int MOST_KEYS = 20_000;
 
@@ -13,7 +13,7 @@ final class Folding<K> {
   private final SequencedMap<K, Long> writtenAt = new LinkedHashMap<>();
 
   /** Whether to write a line that is known by all these keys: only if none of them is recent. */
-  boolean admits(List<K> keys, long now) {
+  public boolean admits(List<K> keys, long now) {
     for (K key : keys) {
       Long last = writtenAt.get(key);
       if (last != null && Math.abs(now - last) < WINDOW_MILLIS) {

@@ -51,8 +51,7 @@ public final class Metrics implements Observer {
   @Override
   public void loaded(Loaded loaded, long now) {
     LiveState state = loaded.state();
-    clocks.values().forEach(clock -> series(clock).change(-clock.jobs(), state.lastAlive()));
-    clocks.clear();
+
     configure(state.config());
     // Loads may follow each other with no commit between them.
     long down = Math.max(0, now - Math.max(state.lastAlive(), loadedAt));
@@ -60,6 +59,12 @@ public final class Metrics implements Observer {
     for (WaitClock clock : state.clocks()) {
       series(clock.queue(), WaitReason.SCHEDULER_DOWN).add(clock.jobs() * down);
     }
+  }
+
+  @Override
+  public void dropped(long now) {
+    clocks.values().forEach(clock -> series(clock).change(-clock.jobs(), now));
+    clocks.clear();
   }
 
   @Override

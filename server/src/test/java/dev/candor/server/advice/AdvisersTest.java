@@ -13,6 +13,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.resource.Resources;
 import dev.candor.server.Running;
+import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.AgentLink;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
@@ -35,7 +36,12 @@ class AdvisersTest {
   void withEveryPlaceTakenQuestionsAreAnsweredWithNoForecastAndSchedulingGoesOn(
       @TempDir Path folder) {
     try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry());
-        DecisionLoop loop = new DecisionLoop(store, List.of(), InstantSource.system())) {
+        DecisionLoop loop =
+            new DecisionLoop(
+                store,
+                new Leadership(store, null, DecisionLoop::steadyMillis),
+                List.of(),
+                InstantSource.system())) {
       loop.start();
       Advisers advisers = new Advisers(loop, new Runs(store), 1);
       CompletableFuture<Boolean> begun = new CompletableFuture<>();

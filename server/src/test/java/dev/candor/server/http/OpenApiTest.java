@@ -42,7 +42,8 @@ import tools.jackson.databind.JsonNode;
 /** Holds the hand-written description against the routes, their roles and the records. */
 class OpenApiTest extends Running {
   private static final List<Route> ROUTES =
-      HttpApi.routes(new Services(null, null, null, null, null, null, null, null));
+      HttpApi.routes(
+          new Services(null, null, null, null, null, null, null, null, null, null, null));
 
   private JsonNode description;
 

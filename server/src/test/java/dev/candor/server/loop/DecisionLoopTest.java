@@ -9,6 +9,7 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.Submitter;
 import dev.candor.server.Logs;
+import dev.candor.server.lead.Leadership;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.Stores;
@@ -38,6 +39,7 @@ class DecisionLoopTest {
   private final Semaphore gate = new Semaphore(1);
   private final AtomicInteger failuresToCome = new AtomicInteger();
   private Store store;
+  private Leadership leadership;
   private DecisionLoop loop;
 
   @BeforeEach
@@ -57,7 +59,8 @@ class DecisionLoopTest {
                   }
                   return result;
                 });
-    loop = new DecisionLoop(gated, List.of(), InstantSource.system());
+    leadership = new Leadership(gated, null, DecisionLoop::steadyMillis);
+    loop = new DecisionLoop(gated, leadership, List.of(), InstantSource.system());
     loop.start();
   }
 
@@ -92,7 +95,7 @@ class DecisionLoopTest {
 
     assertThatThrownBy(() -> DecisionLoop.await(stored)).isInstanceOf(Unavailable.class);
     assertThatThrownBy(() -> DecisionLoop.await(later)).isInstanceOf(Unavailable.class);
-    eventually(() -> failuresToCome.get() == 0 && loop.isServing());
+    eventually(() -> failuresToCome.get() == 0 && leadership.isCertain());
     assertThat(liveJobs()).containsExactly(1L);
     assertThat(logs.takeWarnings()).singleElement().asString().contains("no word from the disk");
   }
@@ -107,7 +110,7 @@ class DecisionLoopTest {
         };
 
     assertThatThrownBy(() -> loop.ask(faulty)).isInstanceOf(Unavailable.class);
-    eventually(loop::isServing);
+    eventually(() -> !logs.lines().isEmpty() && leadership.isCertain());
     assertThat(liveJobs()).containsExactly(1L);
     assertThat(logs.takeWarnings())
         .singleElement()

@@ -1,0 +1,39 @@
+package dev.candor.cli.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Cleanup;
+import dev.candor.cli.command.Context;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** A command that logs what it does, and runs until a signal or a refusal ends it. */
+abstract class DaemonCommand implements Callable<Integer> {
+  final Context context;
+
+  @Mixin private @Nullable LogFlag log;
+
+  DaemonCommand(Context context) {
+    this.context = context;
+  }
+
+  @Override
+  public final Integer call() throws InterruptedException {
+    requireNonNull(log).apply(LogFlag.Detail.INFO);
+    try (Cleanup cleanup = new Cleanup(context)) {
+      run(cleanup);
+    }
+    return ExitCode.OK;
+  }
+
+  /** Starts its parts through the cleanup, and waits. */
+  abstract void run(Cleanup cleanup) throws InterruptedException;
+
+  final Path folder(@Nullable Path flagged, Function<Context, Path> usual) {
+    return flagged == null ? usual.apply(context) : context.folder().resolve(flagged);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.candor.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.candor.model.api.Problem;
+import dev.candor.model.text.Json;
+import dev.candor.model.text.Words;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.util.Map;
+import java.util.Objects;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One request to one server, and its answer. {@code HttpURLConnection} starts in half the time of
+ * the newer client.
+ */
+final class Endpoint {
+  private static final int HEALTH_MILLIS = 2_000;
+
+  private static final int CONNECT_MILLIS = 10_000;
+
+  /** Longer than the server ever holds a request. */
+  private static final int READ_MILLIS = 90_000;
+
+  private static final int LONGEST_PROBLEM = 1 << 20;
+
+  private final URI server;
+  private final String token;
+  private final @Nullable SSLSocketFactory tls;
+
+  Endpoint(URI server, String token, @Nullable SSLContext tls) {
+    if (!server.toString().matches("https?://[^?#@]+")
+        || server.getHost() == null
+        || server.getPort() > 65_535) {
+      throw new IllegalArgumentException(
+          Words.quote(server.toString())
+              + " is not a server's address; write it like http://127.0.0.1:7420");
+    }
+    if (!token.matches("[!-~]+")) {
+      throw new IllegalArgumentException("a token is one word of ASCII letters, digits and signs");
+    }
+    this.server = server;
+    this.token = token;
+    // Connections are kept for reuse by factory, so there must be only one.
+    this.tls = tls == null ? null : tls.getSocketFactory();
+  }
+
+  URI address() {
+    return server;
+  }
+
+  /** Throws unless the server says soon that it serves requests. */
+  void checkHealth() {
+    try {
+      open("GET", new Route("/healthz"), null, Map.of(), HEALTH_MILLIS).getInputStream().close();
+    } catch (IOException fault) {
+      throw new UnreachableException(server, fault);
+    }
+  }
+
+  String json(String method, Route route, @Nullable String body, Map<String, String> headers) {
+    try {
+      HttpURLConnection connection = open(method, route, body, headers, READ_MILLIS);
+      try (InputStream answer = connection.getInputStream()) {
+        if (!isJson(connection)
+            && connection.getResponseCode() != HttpURLConnection.HTTP_NO_CONTENT) {
+          throw new UnreadableException(server, null);
+        }
+        byte[] bytes = answer.readAllBytes();
+        if (bytes.length < connection.getContentLengthLong()) {
+          throw new EOFException("the answer broke off");
+        }
+        return new String(bytes, UTF_8);
+      }
+    } catch (IOException fault) {
+      throw new UnreachableException(server, fault);
+    }
+  }
+
+  LogStream logs(Route route) {
+    try {
+      HttpURLConnection connection = open("GET", route, null, Map.of(), READ_MILLIS);
+      return new LogStream(
+          server,
+          connection.getInputStream(),
+          connection.getHeaderFieldLong("Candor-Dropped-Bytes", 0));
+    } catch (IOException fault) {
+      throw new UnreachableException(server, fault);
+    }
+  }
+
+  private HttpURLConnection open(
+      String method, Route route, @Nullable String body, Map<String, String> headers, int timeout)
+      throws IOException {
+    String base = server.toString().replaceFirst("/+$", "");
+    HttpURLConnection connection =
+        (HttpURLConnection) URI.create(base + route.text()).toURL().openConnection();
+    if (tls != null && connection instanceof HttpsURLConnection secure) {
+      secure.setSSLSocketFactory(tls);
+    }
+    if (method.equals("PATCH")) {
+      // HttpURLConnection refuses this one method.
+      connection.setRequestMethod("POST");
+      connection.setRequestProperty("X-HTTP-Method-Override", method);
+    } else {
+      connection.setRequestMethod(method);
+    }
+    connection.setConnectTimeout(Math.min(CONNECT_MILLIS, timeout));
+    connection.setReadTimeout(timeout);
+    // The token goes to the address that it was given for, and to no other.
+    connection.setInstanceFollowRedirects(false);
+    connection.setRequestProperty("Authorization", "Bearer " + token);
+    connection.setRequestProperty("Accept", "application/json, */*");
+    headers.forEach(connection::setRequestProperty);
+    if (body != null) {
+      connection.setRequestProperty(
+          "Content-Type", headers.getOrDefault("Content-Type", "application/json"));
+      connection.setDoOutput(true);
+      try (OutputStream request = connection.getOutputStream()) {
+        request.write(body.getBytes(UTF_8));
+      }
+    }
+    int status = connection.getResponseCode();
+    if (status < 0) {
+      throw new UnreadableException(server, null);
+    }
+    if (status >= HttpURLConnection.HTTP_MULT_CHOICE) {
+      throw new RefusedException(
+          problem(connection, status), connection.getHeaderFieldLong("Retry-After", 1));
+    }
+    return connection;
+  }
+
+  private Problem problem(HttpURLConnection connection, int status) throws IOException {
+    try (InputStream body = connection.getErrorStream()) {
+      JsonNode problem =
+          Json.MAPPER.readTree(body == null ? new byte[0] : body.readNBytes(LONGEST_PROBLEM));
+      if (problem.path("detail").isString()) {
+        return Json.MAPPER.treeToValue(problem, Problem.class);
+      }
+    } catch (JacksonException _) {
+      // The page of a proxy or of some other program: only its status means anything.
+    }
+    String title = Objects.requireNonNullElse(connection.getResponseMessage(), "");
+    return new Problem(
+        "about:blank",
+        title,
+        status,
+        "%s answered %s, and not as a Candor server does"
+            .formatted(server, (status + " " + title).strip()),
+        null);
+  }
+
+  private static boolean isJson(HttpURLConnection connection) {
+    return String.valueOf(connection.getContentType()).contains("json");
+  }
+}

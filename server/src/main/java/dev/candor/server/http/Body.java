@@ -1,0 +1,69 @@
+package dev.candor.server.http;
+
+import dev.candor.model.document.Document;
+import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
+import dev.candor.server.intake.Intake;
+import dev.candor.server.intake.Overloaded;
+import io.javalin.http.Context;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** Reads a request's body, but no more of it than the {@link Intake} has room for. */
+final class Body {
+  private Body() {}
+
+  /** Hands the body over. One past the limit is not read to its end. */
+  static void read(Context context, Intake intake, String user, Consumer<byte[]> handling) {
+    HttpServletRequest request = context.req();
+    long declared = request.getContentLengthLong();
+    if (declared > Document.MAX_BYTES) {
+      throw tooLarge();
+    }
+    byte[] start = next(request, Intake.BLOCK_BYTES);
+    if (start.length < Intake.BLOCK_BYTES) {
+      intake.whileOpen(user, start.length, () -> handling.accept(start));
+      return;
+    }
+    try {
+      intake.whileOpen(
+          user,
+          declared < 0 ? Document.MAX_BYTES : declared,
+          () -> handling.accept(withRest(start, request)));
+    } catch (Overloaded overload) {
+      // A client that is still sending would see a broken connection in place of the answer.
+      for (int left = Document.MAX_BYTES;
+          left > 0 && next(request, Intake.BLOCK_BYTES).length > 0; ) {
+        left -= Intake.BLOCK_BYTES;
+      }
+      throw overload;
+    }
+  }
+
+  private static byte[] withRest(byte[] start, HttpServletRequest request) {
+    byte[] rest = next(request, Document.MAX_BYTES + 1 - start.length);
+    if (start.length + rest.length > Document.MAX_BYTES) {
+      throw tooLarge();
+    }
+    return java.nio.ByteBuffer.allocate(start.length + rest.length).put(start).put(rest).array();
+  }
+
+  private static byte[] next(HttpServletRequest request, int most) {
+    long declared = request.getContentLengthLong();
+    try {
+      return request
+          .getInputStream()
+          .readNBytes(declared < 0 ? most : (int) Math.min(most, declared));
+    } catch (IOException _) {
+      throw new ApiFailure(400, "the request's body was cut short");
+    }
+  }
+
+  private static ApiFailure tooLarge() {
+    return new ApiFailure(
+        413,
+        "the request is larger than the limit of "
+            + Quantities.format(Resources.MEMORY, Document.MAX_BYTES));
+  }
+}

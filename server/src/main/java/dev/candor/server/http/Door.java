@@ -1,0 +1,107 @@
+package dev.candor.server.http;
+
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.server.access.Caller;
+import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.lead.Duty;
+import dev.candor.server.loop.Unavailable;
+import dev.candor.server.standby.Standby;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Sees every request before routing, so that a stranger learns nothing of which routes exist. It
+ * finds the caller, and whether this server answers or the leader.
+ */
+final class Door {
+  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+
+  private final Services services;
+
+  Door(Services services) {
+    this.services = services;
+  }
+
+  void admit(Context context) {
+    context.header("X-Content-Type-Options", "nosniff");
+    context.header("Cache-Control", "no-store");
+    Duty duty = services.leadership().duty();
+    Caller caller = context.path().equals(ServiceRoutes.HEALTH) ? null : identify(context, duty);
+    if (context.path().equals(ServiceRoutes.METRICS)) {
+      return; // Each server's own, and most wanted when nothing else works.
+    }
+    switch (duty) {
+      case Duty.Serve _ -> {}
+      case Duty.Refuse refusal -> throw unavailable(refusal, caller != null);
+      case Duty.PassOn _ -> {
+        if (caller == null) {
+          pass(context, new byte[0]);
+        } else {
+          Body.read(context, services.intake(), caller.user(), body -> pass(context, body));
+        }
+        context.skipRemainingHandlers();
+      }
+    }
+  }
+
+  void admitAgent(Context context) {
+    Duty duty = services.leadership().duty();
+    identify(context, duty);
+    switch (duty) {
+      case Duty.Serve _ ->
+          Standby.origin(context).ifPresent(host -> context.attribute(AgentSocket.ORIGIN, host));
+      case Duty.Refuse refusal -> throw unavailable(refusal, true);
+      case Duty.PassOn(URI leader) -> {
+        if (context.header(AgentMessage.LEADER_ONLY) != null) {
+          throw new Unavailable("this server stands by, and " + leader + " leads");
+        }
+        context.attribute(AgentSocket.RELAY, services.standby().relay(context));
+      }
+    }
+  }
+
+  private void pass(Context context, byte[] body) {
+    try {
+      services.standby().pass(context, body);
+    } catch (IllegalArgumentException _) {
+      throw new ApiFailure(
+          400, "the request's address or a header has a character that must be escaped");
+    } catch (IOException _) {
+      Call.breakOff(context, new Unavailable("the leader's answer broke off; try again"));
+    }
+  }
+
+  private Caller identify(Context context, Duty duty) {
+    Matcher bearer =
+        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
+    if (!bearer.matches()) {
+      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
+    }
+    String secret = bearer.group(1);
+    Optional<Caller> known =
+        switch (duty) {
+          case Duty.Serve _ -> services.tokens().caller(secret);
+          case Duty.PassOn _ -> services.tokens().lookUp(secret, services.store());
+          case Duty.Refuse _ -> services.tokens().lastKnown(secret);
+        };
+    Caller caller = known.orElseThrow(() -> unknownToken(duty));
+    context.attribute(AgentSocket.CALLER, caller);
+    return caller;
+  }
+
+  /** An agent gives up on a 401, so only a server that knows all tokens may say so. */
+  private static RuntimeException unknownToken(Duty duty) {
+    return duty instanceof Duty.Refuse refusal
+        ? unavailable(refusal, false)
+        : new ApiFailure(401, "this server does not know the token; ask an admin for one");
+  }
+
+  private static Unavailable unavailable(Duty.Refuse refusal, boolean inDetail) {
+    return new Unavailable((inDetail ? refusal.detail() : refusal.cause()) + "; try again");
+  }
+}

@@ -1,0 +1,132 @@
+package dev.candor.server.standby;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.server.lead.Duty;
+import dev.candor.server.lead.Leadership;
+import dev.candor.server.loop.Unavailable;
+import io.javalin.http.Context;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes requests to the leader with the caller's own token, and its answers back as they come.
+ * Nothing waits for a frozen leader for longer than its lease.
+ */
+public final class Standby implements AutoCloseable {
+  /** Only a leader that renews its lease and yet does not answer makes anyone wait so long. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(85);
+
+  private static final List<String> REQUEST_HEADERS =
+      List.of("Authorization", "Content-Type", "Idempotency-Key", "X-HTTP-Method-Override");
+
+  /** Those that are about one connection, in lower case. */
+  private static final Set<String> OWN_HEADERS =
+      Set.of("connection", "keep-alive", "transfer-encoding", "date", "server");
+
+  private final Leadership leadership;
+  private final @Nullable SSLContext trust;
+  private @Nullable Upstream upstream;
+
+  /** With no context of its own it trusts the authorities that Java does. */
+  public Standby(Leadership leadership, @Nullable SSLContext trust) {
+    this.leadership = leadership;
+    this.trust = trust;
+  }
+
+  /** The address of the agent for which a standby has opened this connection. */
+  public static Optional<String> origin(Context context) {
+    return Optional.ofNullable(context.header(Upstream.FORWARDED));
+  }
+
+  /** There is news of the lease. */
+  public synchronized void reconsider() {
+    if (upstream != null && !leadership.duty().equals(new Duty.PassOn(upstream.leader()))) {
+      close();
+    }
+  }
+
+  private synchronized Upstream upstream(Context context) {
+    reconsider();
+    if (origin(context).isPresent() || !(leadership.duty() instanceof Duty.PassOn(URI leader))) {
+      throw new Unavailable("the lead is passing from one server to another; try again");
+    }
+    if (upstream == null) {
+      upstream = new Upstream(leader, trust);
+    }
+    return upstream;
+  }
+
+  /**
+   * Answers the request with the leader's answer.
+   *
+   * @throws Unavailable if there is none
+   * @throws IOException if it broke off, perhaps after a part was passed on
+   * @throws IllegalArgumentException if the request is not well-formed enough to be sent
+   */
+  public void pass(Context context, byte[] body) throws IOException {
+    HttpResponse<InputStream> answer = send(upstream(context), context, body);
+    HttpServletResponse response = context.res();
+    try (InputStream bytes = answer.body()) {
+      response.setStatus(answer.statusCode());
+      answer.headers().map().entrySet().stream()
+          .filter(header -> !OWN_HEADERS.contains(header.getKey().toLowerCase(Locale.ROOT)))
+          .forEach(header -> response.setHeader(header.getKey(), header.getValue().getFirst()));
+      bytes.transferTo(response.getOutputStream());
+    }
+  }
+
+  private static HttpResponse<InputStream> send(Upstream way, Context context, byte[] body) {
+    String query = context.queryString() == null ? "" : "?" + context.queryString();
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(way.leader() + context.path() + query))
+            .method(context.req().getMethod(), HttpRequest.BodyPublishers.ofByteArray(body))
+            .header(Upstream.FORWARDED, sender(context))
+            .timeout(LONGEST_WAIT);
+    for (String name : REQUEST_HEADERS) {
+      Optional.ofNullable(context.header(name)).ifPresent(value -> request.header(name, value));
+    }
+    try {
+      return way.http().send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (IOException | RejectedExecutionException failure) {
+      throw way.noAnswer(failure);
+    } catch (InterruptedException failure) {
+      Thread.currentThread().interrupt();
+      throw way.noAnswer(failure);
+    }
+  }
+
+  /**
+   * Dials the leader for an agent. That comes before the agent's own upgrade, so that an agent with
+   * the leader's address as well gets through there first.
+   */
+  public AgentRelay relay(Context context) {
+    return AgentRelay.dial(
+        upstream(context), requireNonNull(context.header("Authorization")), sender(context));
+  }
+
+  /** Jetty puts an IPv6 address in brackets. */
+  private static String sender(Context context) {
+    return context.req().getRemoteAddr().replaceAll("[\\[\\]]", "");
+  }
+
+  @Override
+  public synchronized void close() {
+    if (upstream != null) {
+      upstream.close();
+      upstream = null;
+    }
+  }
+}
