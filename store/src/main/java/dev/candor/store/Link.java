@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
+import org.jdbi.v3.core.statement.SqlParser;
 import org.jspecify.annotations.Nullable;
 
 /** One open connection, for one thread at a time. */
@@ -21,6 +23,9 @@ final class Link implements AutoCloseable {
   /** The drivers keep a copy of every row of a batch. */
   private static final int ROWS_PER_BATCH = 10_000;
 
+  /** Shared for its cache, which a new connection would otherwise fill again. */
+  private static final SqlParser PARSER = new ColonPrefixSqlParser();
+
   private final Connection connection;
   private final Handle handle;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
@@ -28,7 +33,7 @@ final class Link implements AutoCloseable {
 
   Link(Connection connection) {
     this.connection = connection;
-    this.handle = Jdbi.open(connection);
+    this.handle = Jdbi.open(connection).setSqlParser(PARSER);
   }
 
   Handle handle() {

@@ -75,7 +75,7 @@ public final class Cluster {
   ConfigView configure(String text, Config parsed, String by, long now) {
     if (!text.equals(config.text())) {
       scheduler.configure(parsed, now);
-      roster.setTimeout(parsed.nodeTimeout(), now);
+      roster.setTimeout(parsed.nodeTimeout());
       config = new ConfigView(config.version() + 1, Instant.ofEpochMilli(now), by, text);
       write(new Write.ConfigApplied(config));
     }

@@ -39,6 +39,7 @@ final class Roster {
 
   private final List<Runnable> farewells = new ArrayList<>();
   private boolean needsProof;
+  private boolean promiseIsStored;
 
   Roster(
       Loaded loaded,
@@ -60,7 +61,9 @@ final class Roster {
         new Silences(
             connected, loaded.state().config().nodeTimeout().toMillis(), steadyMillis, now);
     this.attempts = new LiveAttempts(loaded.state(), scheduler, writes);
-    silences.promise(attempts.nodesThatStopTasks(), loaded.promisedMillis() - now);
+    // No clock says how much of it the last server waited out, so it begins again.
+    silences.promise(attempts.nodesThatStopTasks(), loaded.promisedMillis());
+    promiseIsStored = loaded.promisedMillis() > 0;
   }
 
   boolean hello(AgentLink link, Greeting greeting, long now) {
@@ -160,13 +163,14 @@ final class Roster {
     return attempts;
   }
 
-  void setTimeout(Duration timeout, long now) {
+  void setTimeout(Duration timeout) {
     Set<String> counting =
         timeout.toMillis() < silences.timeout() ? attempts.nodesThatStopTasks() : Set.of();
     if (!counting.isEmpty()) {
       // One that is cut off cannot learn of the change, and kills its tasks by the old timeout.
       silences.promise(counting, silences.timeout());
-      writes.accept(new Write.TimeoutPromised(now + silences.timeout()));
+      writes.accept(new Write.TimeoutPromised(silences.promisedMillis()));
+      promiseIsStored = true;
     }
     if (timeout.toMillis() != silences.timeout()) {
       silences.setTimeout(timeout.toMillis());
@@ -176,6 +180,10 @@ final class Roster {
 
   void advance(long now) {
     silences.advance(now);
+    if (promiseIsStored && silences.promisedMillis() == 0) {
+      writes.accept(new Write.TimeoutPromised(0));
+      promiseIsStored = false;
+    }
   }
 
   OptionalLong nextCheck() {

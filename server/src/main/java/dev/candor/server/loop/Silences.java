@@ -67,6 +67,11 @@ final class Silences {
     promisedUntil = Math.max(promisedUntil, awake + millis);
   }
 
+  /** What is left of the promise. */
+  long promisedMillis() {
+    return Math.max(0, promisedUntil - awake);
+  }
+
   void advance(long now) {
     long gap = steadyMillis.getAsLong() - lastReading;
     lastReading += gap;

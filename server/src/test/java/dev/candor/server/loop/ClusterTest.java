@@ -18,6 +18,7 @@ import dev.candor.model.state.LiveState;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.Stores;
+import dev.candor.store.Write;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -136,7 +137,7 @@ class ClusterTest {
   }
 
   @Test
-  void thatPromiseOutlivesARestart(@TempDir Path folder) {
+  void thatPromiseBeginsAgainOnTheNextServerWhoseClockMayDiffer(@TempDir Path folder) {
     try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
       cluster = new Cluster(store.load(0), 0, () -> steady);
       Stream.of(
@@ -148,7 +149,9 @@ class ClusterTest {
       cluster = new Cluster(store.load(10_000), 10_000, () -> steady);
       turn(10_000);
 
-      assertThat(runUntilLost()).isEqualTo(64_000);
+      Batch loss = runUntilLoss();
+      assertThat(loss.at()).isEqualTo(70_000);
+      assertThat(loss.writes()).contains(new Write.TimeoutPromised(0));
     }
   }
 
@@ -183,11 +186,15 @@ class ClusterTest {
   }
 
   private long runUntilLost() {
+    return runUntilLoss().at();
+  }
+
+  private Batch runUntilLoss() {
     while (true) {
       Batch batch = turn(cluster.nextTurn().orElseThrow());
       if (batch.events().stream()
           .anyMatch(event -> event instanceof Event.NodeChanged(Node node) && !node.connected())) {
-        return batch.at();
+        return batch;
       }
     }
   }
