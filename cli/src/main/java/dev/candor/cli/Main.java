@@ -1,5 +1,8 @@
 package dev.candor.cli;
 
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.JobView;
+import dev.candor.model.text.Json;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.admin.ConfigCommand;
@@ -80,7 +83,19 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    prepareJson();
     System.exit(run(Context.system(), arguments));
+  }
+
+  /**
+   * Jackson takes as long to learn how a job is read as picocli takes to read the command line, so
+   * the two go side by side.
+   */
+  public static void prepareJson() {
+    Thread.ofPlatform()
+        .name("prepare-json")
+        .daemon()
+        .start(() -> List.of(JobView.class, AttemptView.class).forEach(Json.MAPPER::readerFor));
   }
 
   /** Runs one command, and returns its exit code. */
@@ -123,6 +138,7 @@ public final class Main {
     List<Class<?>> named =
         COMMANDS.stream()
             .filter(type -> type.getAnnotation(Command.class).name().equals(first))
+            .limit(1)
             .toList();
     for (Class<?> type : named.isEmpty() ? COMMANDS : named) {
       parser.addSubcommand(new CommandLine(type, factory));

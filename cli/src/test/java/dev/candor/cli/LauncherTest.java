@@ -1,5 +1,6 @@
 package dev.candor.cli;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,8 +57,22 @@ class LauncherTest {
   private Path jdk(String name, String version) throws IOException {
     Path home = folder.resolve(name);
     script(home.resolve("bin/javac"), "");
+    script(home.resolve("lib/modules"), "");
     script(
-        home.resolve("bin/java"), "#!/bin/sh\necho \"$0\"\nlocale charmap\nprintf '[%s]' \"$@\"\n");
+        home.resolve("bin/java"),
+        """
+        #!/bin/sh
+        case $* in
+          *.Training*)
+            echo trained >> "${0%/*}/../../trainings"
+            while [ -f "${0%/*}/../../slow" ]; do sleep 0.05; done
+            mkdir commands && touch commands/status commands/help
+            ;;
+        esac
+        echo "$0"
+        locale charmap
+        printf '[%s]' "$@"
+        """);
     Files.writeString(
         home.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"" + version + "\"");
     return home;
@@ -88,6 +104,68 @@ class LauncherTest {
 
   private int builds() throws IOException {
     return Files.readAllLines(folder.resolve("builds")).size();
+  }
+
+  /** Waits for the one that is under way, as the manual says to, and counts them. */
+  private int trainings() throws Exception {
+    Path caches = checkout.resolve("cli/target/cache");
+    if (Files.exists(caches)) {
+      assertThat(new ProcessBuilder("flock", caches.toString(), "true").start().waitFor()).isZero();
+    }
+    Path log = folder.resolve("trainings");
+    return Files.exists(log) ? Files.readAllLines(log).size() : 0;
+  }
+
+  @AfterEach
+  void leaveNothingRunning() throws Exception {
+    Files.deleteIfExists(folder.resolve("slow"));
+    trainings();
+  }
+
+  @Test
+  void oneTrainingRunsAndNobodyWaitsForIt() throws Exception {
+    Path slow = Files.createFile(folder.resolve("slow"));
+    for (Process launch : List.of(start("status"), start("status"), start("status"))) {
+      assertThat(finish(launch).out()).contains("/lib/*]").doesNotContain("[@", "Training");
+    }
+    Files.delete(slow);
+    assertThat(trainings()).isEqualTo(1);
+
+    assertThat(finish(start("status", "1")).out())
+        .endsWith("/commands/status][dev.candor.cli.Main][status][1]");
+    assertThat(finish(start("--version")).out()).contains("/commands/help]");
+    assertThat(finish(start("../commands/status")).out()).contains("/commands/help]");
+    assertThat(finish(start("unrehearsed")).out()).contains("/lib/*]").doesNotContain("[@");
+    assertThat(trainings()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a checkout/cli/target/lib/candor-cli.jar", "the jdk/lib/modules"})
+  void aCacheOfAnotherBuildOrJdkIsNeverUsed(String replaced) throws Exception {
+    finish(start("status"));
+    assertThat(trainings()).isEqualTo(1);
+    Files.writeString(folder.resolve(replaced), "another");
+
+    assertThat(finish(start("status")).out()).doesNotContain("[@");
+    assertThat(trainings()).isEqualTo(2);
+    assertThat(finish(start("status")).out()).contains("[@");
+  }
+
+  @Test
+  void withNowhereToKeepACacheCommandsRunWithoutAWord() throws Exception {
+    script(checkout.resolve("cli/target/cache"), "not a folder");
+    finish(start("status"));
+    Result result = finish(start("status"));
+    assertThat(result.out()).endsWith("Main][status]");
+    assertThat(result.err()).isEmpty();
+    assertThat(trainings()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"agent", "up", "run"})
+  void noTrainingSharesAnAgentsCgroup(String command) throws Exception {
+    finish(start(command));
+    assertThat(trainings()).isZero();
   }
 
   @Test

@@ -4,6 +4,7 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
 
 /** The one JSON dialect of the API, the agent protocol and the store. */
 public final class Json {
@@ -14,6 +15,13 @@ public final class Json {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .addModule(
+              new SimpleModule() {
+                @Override
+                public void setupModule(SetupContext context) {
+                  context.addValueInstantiators(new PlainConstructors());
+                }
+              })
           .build();
 
   private Json() {}

@@ -1,0 +1,52 @@
+package dev.candor.cli.training;
+
+import dev.candor.cli.Main;
+import java.util.List;
+/** What people do with the commands that only ask a server. */
+final class ClientLesson {
+  private static final String JOB_FILE =
+      "{name: held, command: echo, resources: {cpu: 1, memory: 1Gi}, time_limit: 1h}";
+
+  /** ENDED stands for a job that has run, and WAITING for one that no node can take. */
+  private static final List<String> LINES =
+      List.of(
+          "wait ENDED",
+          "status ENDED",
+          "status ENDED --attempts --json",
+          "status WAITING",
+          "status --help",
+          "logs ENDED",
+          "jobs",
+          "why ENDED",
+          "why WAITING",
+          "update WAITING --time-limit 1h",
+          "hold WAITING",
+          "release WAITING",
+          "submit --dry-run -",
+          "nodes",
+          "drain " + PretendNode.NAME,
+          "resume " + PretendNode.NAME,
+          "queues",
+          "preemptions",
+          "usage",
+          "config show",
+          "token list",
+          "cancel WAITING");
+
+  private ClientLesson() {}
+
+  static List<String> commands() {
+    return LINES.stream().map(line -> line.split(" ", 2)[0]).distinct().toList();
+  }
+
+  public static void main(String[] arguments) {
+    Main.prepareJson();
+    String ended = Rehearsal.run("submit --count 2 --memory 64Mi --time-limit 5m -- echo hello");
+    String waiting = Rehearsal.run("submit --gpu 1 -- echo hello");
+    for (String line : LINES) {
+      Rehearsal.expect(0, line.replace("ENDED", ended).replace("WAITING", waiting), JOB_FILE);
+    }
+    Rehearsal.expect(1, "status 999", "");
+    Rehearsal.expect(2, "status --attempt 1", "");
+  }
+}
