@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
+      <artifactId>candor-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
       <artifactId>candor-agent</artifactId>
     </dependency>
     <dependency>

@@ -3,6 +3,7 @@ package dev.candor.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Durations;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
@@ -161,7 +162,7 @@ final class Servers {
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
         throw new UnreachableException(
-            endpoint.address(), new java.io.InterruptedIOException("interrupted"));
+            endpoint.address(), new InterruptedIOException("interrupted"));
       }
     }
   }

@@ -8,12 +8,16 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.Role;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -98,6 +102,61 @@ class CandorClientTest {
             new Request(
                 "/v1/jobs?folder=%2Fa%20b%26c", requests.getFirst().key(), "command: echo é"));
     assertThat(requests.getFirst().key()).isNotBlank();
+  }
+
+  @Test
+  void anyRequestThatIsPutOffIsSentAgainNoSoonerThanAsked() {
+    putOff("2");
+    answer(201, JSON, "{\"id\": \"t\"}");
+    List<String> remarks = new ArrayList<>();
+    long began = System.nanoTime();
+
+    new CandorClient(List.of(address(server.getAddress().getPort())), "secret", null, remarks::add)
+        .createToken("ann", Role.USER);
+
+    assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThan(Duration.ofSeconds(2));
+    assertThat(remarks).containsExactly("busy; trying again for up to 2m");
+    assertThat(requests).hasSize(2);
+  }
+
+  @Test
+  void aPauseBeyondTheClientsPatienceIsNotWaitedFor() {
+    putOff("86400");
+    assertThatThrownBy(() -> client.job("1")).hasMessageStartingWith("busy");
+  }
+
+  private void putOff(String seconds) {
+    script.add(
+        exchange -> {
+          byte[] bytes = "{\"status\": 429, \"detail\": \"busy, so try again\"}".getBytes(UTF_8);
+          exchange.getResponseHeaders().set("Retry-After", seconds);
+          exchange.sendResponseHeaders(429, bytes.length);
+          exchange.getResponseBody().write(bytes);
+          exchange.close();
+        });
+  }
+
+  @Test
+  void itMovesOnFromAFrozenServerAndRepeatsOnlyWhatIsHarmless() throws IOException {
+    try (ServerSocket frozen = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+      List<URI> both =
+          List.of(address(frozen.getLocalPort()), address(server.getAddress().getPort()));
+      CandorClient several = new CandorClient(both, "secret", null, _ -> {});
+      answer(200, JSON, "{\"id\": \"1\"}");
+      assertThat(several.job("1").value().id()).isEqualTo("1");
+
+      answer(200, JSON, "{}");
+      answer(503, JSON, "{\"status\": 503, \"detail\": \"unconfirmed\"}");
+      assertThatThrownBy(() -> several.createToken("ann", Role.USER)).hasMessage("unconfirmed");
+
+      assertThat(requests)
+          .extracting(Request::target)
+          .containsExactly("/v1/jobs/1", "/healthz", "/v1/tokens");
+    }
+  }
+
+  private static URI address(int port) {
+    return URI.create("http://127.0.0.1:" + port);
   }
 
   @Test

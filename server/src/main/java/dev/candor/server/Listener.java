@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.net.URI;
@@ -97,7 +98,7 @@ final class Listener implements AutoCloseable {
       return address;
     }
     try {
-      String host = java.net.InetAddress.getLocalHost().getHostName();
+      String host = InetAddress.getLocalHost().getHostName();
       return new URI(address.getScheme(), null, host, address.getPort(), null, null, null);
     } catch (IOException | URISyntaxException _) {
       throw new StartFailure(

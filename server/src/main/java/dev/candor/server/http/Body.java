@@ -8,6 +8,7 @@ import dev.candor.server.intake.Overloaded;
 import io.javalin.http.Context;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 
 /** Reads a request's body, but no more of it than the {@link Intake} has room for. */
@@ -46,7 +47,7 @@ final class Body {
     if (start.length + rest.length > Document.MAX_BYTES) {
       throw tooLarge();
     }
-    return java.nio.ByteBuffer.allocate(start.length + rest.length).put(start).put(rest).array();
+    return ByteBuffer.allocate(start.length + rest.length).put(start).put(rest).array();
   }
 
   private static byte[] next(HttpServletRequest request, int most) {

@@ -1,6 +1,7 @@
 package dev.candor.server.standby;
 
 import dev.candor.server.loop.Unavailable;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one leader. Closing it breaks off all that is under way there. */
@@ -49,10 +51,10 @@ final class Upstream {
 
   private static String words(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof javax.net.ssl.SSLException) {
+      if (cause instanceof SSLException) {
         return "TLS failed; check this server's --ca-file and the leader's --advertise";
       }
-      if (cause instanceof java.net.ConnectException) {
+      if (cause instanceof ConnectException) {
         return "no connection could be made";
       }
     }

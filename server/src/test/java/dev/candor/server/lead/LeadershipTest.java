@@ -1,0 +1,120 @@
+package dev.candor.server.lead;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.server.Logs;
+import dev.candor.store.Leader;
+import dev.candor.store.Store;
+import dev.candor.store.StoreFailure;
+import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The orders of events that real clocks cannot be made to produce at will. */
+class LeadershipTest {
+  private static final String SELF = "http://self";
+  private static final String OTHER = "http://other";
+  private static final StoreFailure AWAY =
+      new StoreFailure(StoreFailure.Kind.AWAY, "the database is away: x");
+
+  @RegisterExtension final Logs logs = new Logs();
+
+  private final List<String> calls = new ArrayList<>();
+  private Supplier<Leader> answer = () -> new Leader(true, SELF, Leader.TERM);
+  private long now = -1_000_000;
+
+  private final Leadership leadership =
+      new Leadership(
+          (Store)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(),
+                  new Class<?>[] {Store.class},
+                  (_, method, _) -> {
+                    calls.add(method.getName());
+                    return method.getName().equals("lead") ? answer.get() : Optional.empty();
+                  }),
+          SELF,
+          () -> now);
+
+  @BeforeEach
+  void lead() {
+    leadership.begin();
+    assertThat(leadership.mayLoad()).isTrue();
+    assertThat(leadership.duty()).isInstanceOf(Duty.Refuse.class);
+    leadership.doubt().orElseThrow().run();
+    assertThat(leadership.duty()).isEqualTo(new Duty.Serve());
+  }
+
+  @Test
+  void afterAFreezeEvenARenewedLeaseIsNotTrustedBeforeACommit() {
+    now += Leader.TERM.toMillis();
+    assertThat(leadership.duty()).isInstanceOf(Duty.Refuse.class);
+    assertThat(leadership.mustStepDown()).isFalse();
+    Runnable tooEarly = leadership.doubt().orElseThrow();
+
+    leadership.ask(); // Another may have led and died meanwhile.
+    tooEarly.run();
+    assertThat(leadership.isCertain()).isFalse();
+
+    leadership.doubt().orElseThrow().run();
+    assertThat(leadership.isCertain()).isTrue();
+  }
+
+  @Test
+  void aLeaseCountsFromBeforeItWasAskedFor() {
+    answer =
+        () -> {
+          now += Leader.TERM.toMillis();
+          return new Leader(true, SELF, Leader.TERM);
+        };
+    leadership.ask();
+    assertThat(leadership.isCertain()).isFalse();
+  }
+
+  @Test
+  void aDeposedLeadersFailedCommitIsNoOutage() {
+    answer = () -> new Leader(false, OTHER, Leader.TERM);
+    leadership.steppedDown(AWAY);
+
+    assertThat(leadership.duty()).isEqualTo(new Duty.PassOn(URI.create(OTHER)));
+    assertThat(logs.takeWarnings()).singleElement().asString().startsWith("WARN the lease ran out");
+  }
+
+  @Test
+  void withTheDatabaseAwayItLeadsUntilTheLeaseEndsAndSaysSoOnce() {
+    answer =
+        () -> {
+          throw AWAY;
+        };
+    leadership.ask();
+    assertThat(leadership.isCertain()).isTrue();
+
+    now += Leader.TERM.toMillis();
+    assertThat(leadership.mustStepDown()).isTrue();
+    leadership.steppedDown(null);
+
+    assertThat(leadership.duty())
+        .isEqualTo(new Duty.Refuse("the database is away", AWAY.getMessage()));
+    assertThat(logs.takeWarnings()).singleElement().asString().contains(AWAY.getMessage());
+  }
+
+  @Test
+  void aServerThatKeepsFailingOnItsOwnLetsAnotherTry() {
+    for (int round = 0; round < 10 && !calls.contains("resign"); round++) {
+      leadership.steppedDown(new OutOfMemoryError());
+    }
+    assertThat(calls).contains("resign");
+    assertThat(leadership.mayLoad()).isFalse();
+    assertThat(logs.takeWarnings()).hasSize(1);
+
+    now += leadership.millisOfPause();
+    leadership.ask();
+    assertThat(leadership.mayLoad()).isTrue();
+  }
+}
