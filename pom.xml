@@ -25,6 +25,7 @@
     <module>server</module>
     <module>client</module>
     <module>agent</module>
+    <module>faults</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

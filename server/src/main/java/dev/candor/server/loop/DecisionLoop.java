@@ -13,7 +13,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,14 +177,14 @@ public final class DecisionLoop implements AutoCloseable {
       taken.addAll(inbox.take(0));
       do {
         Batch batch = cluster.decide(List.copyOf(taken), clock.millis());
-        committer.add(leadership.doubt().map(proof -> proving(batch, proof)).orElse(batch));
+        committer.add(leadership.doubt().map(batch::proving).orElse(batch));
         taken.clear();
         taken.addAll(inbox.take(carriesOn(committer) ? millisToNextTurn(cluster) : 0));
       } while (carriesOn(committer));
       if (stopping && leadership.isCertain()) {
         // One last turn, so that no timer is overdue at the moment that is stored as the last
         // alive.
-        committer.add(proving(cluster.decide(List.of(), clock.millis()), () -> {}));
+        committer.add(cluster.decide(List.of(), clock.millis()).proving(() -> {}));
       }
     } catch (RuntimeException | Error failure) {
       thrown = failure;
@@ -206,12 +205,6 @@ public final class DecisionLoop implements AutoCloseable {
     long longest = leadership.isRecovering() ? RECOVERING_TURN_MILLIS : Long.MAX_VALUE;
     OptionalLong next = cluster.nextTurn();
     return next.isPresent() ? Math.min(longest, next.getAsLong() - clock.millis()) : longest;
-  }
-
-  /** The batch, committed even if it changes nothing, and with one more effect before the rest. */
-  private static Batch proving(Batch batch, Runnable proof) {
-    List<Runnable> effects = Stream.concat(Stream.of(proof), batch.effects().stream()).toList();
-    return new Batch(batch.at(), batch.events(), batch.writes(), true, effects, batch.requests());
   }
 
   private Cluster load() {
