@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 /** A server and its agents, each a process that can be killed. Tasks run in the given folder. */
 final class ProcessCluster implements AutoCloseable {
@@ -41,8 +42,12 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   void startServer(String config) throws IOException {
-    Files.writeString(folder.resolve("config.yaml"), config);
+    writeConfig(config);
     listen(0);
+  }
+
+  void writeConfig(String config) throws IOException {
+    Files.writeString(folder.resolve("config.yaml"), config);
   }
 
   void killServer() {
@@ -56,18 +61,24 @@ final class ProcessCluster implements AutoCloseable {
   private void listen(int port) throws IOException {
     Path announcement = folder.resolve("server/server.url");
     Files.deleteIfExists(announcement);
-    server =
-        start(
-            Map.of("CANDOR_ADMIN_TOKEN", TOKEN),
-            "server",
-            "--data",
-            "server",
-            "--listen",
-            "127.0.0.1:" + port,
-            "--config",
-            "config.yaml");
-    await("the server", () -> !lines("server/server.url").isEmpty());
-    address = URI.create(lines("server/server.url").getFirst());
+    server = spawnServer("server", port, Map.of());
+    address = awaitAddress("server");
+  }
+
+  /** Returns at once. Its data folder has this name. */
+  CandorProcess spawnServer(String name, int port, Map<String, String> env, String... flags) {
+    List<String> arguments =
+        new ArrayList<>(List.of("server", "--data", name, "--listen", "127.0.0.1:" + port));
+    Collections.addAll(arguments, "--config", "config.yaml");
+    Collections.addAll(arguments, flags);
+    Map<String, String> all = new HashMap<>(env);
+    all.put("CANDOR_ADMIN_TOKEN", TOKEN);
+    return start(all, arguments.toArray(String[]::new));
+  }
+
+  URI awaitAddress(String name) {
+    await("the server", () -> !lines(name + "/server.url").isEmpty());
+    return URI.create(lines(name + "/server.url").getFirst());
   }
 
   CandorProcess server() {
@@ -91,9 +102,14 @@ final class ProcessCluster implements AutoCloseable {
   /** Returns at once. Its data folder has the node's name. */
   CandorProcess spawnAgent(
       URI via, Map<String, String> env, String name, int cores, String... flags) {
+    return spawnAgent(List.of(via), env, name, cores, flags);
+  }
+
+  CandorProcess spawnAgent(
+      List<URI> via, Map<String, String> env, String name, int cores, String... flags) {
+    String servers = via.stream().map(URI::toString).collect(Collectors.joining(","));
     List<String> arguments =
-        new ArrayList<>(
-            List.of("agent", "--server", via.toString(), "--data", name, "--name", name));
+        new ArrayList<>(List.of("agent", "--server", servers, "--data", name, "--name", name));
     Collections.addAll(arguments, "--resources", "cpu=" + cores);
     Collections.addAll(arguments, flags);
     Map<String, String> all = new HashMap<>(env);
@@ -111,7 +127,11 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   CandorClient client() {
-    return new CandorClient(address, TOKEN);
+    return client(List.of(address));
+  }
+
+  static CandorClient client(List<URI> servers) {
+    return new CandorClient(servers, TOKEN, null, _ -> {});
   }
 
   String submit(String jobFile) {

@@ -1,21 +1,22 @@
 package dev.candor.cli.faults;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
-import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The network between an agent and its server. While it is cut nothing passes, not even the news
+ * The network between a client and its server. While it is cut nothing passes, not even the news
  * that a connection has closed. What was sent meanwhile arrives late, as TCP would have it.
  */
 final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final URI server;
   private volatile CompletableFuture<Boolean> whole = CompletableFuture.completedFuture(true);
 
@@ -36,25 +37,49 @@ final class Relay implements AutoCloseable {
     whole.complete(true);
   }
 
+  /** Breaks the connections that are open, and what is on its way in them is lost. */
+  void reset() {
+    sockets.forEach(this::hangUp);
+  }
+
   private void accept() {
     try {
       while (true) {
         Socket near = listener.accept();
         sockets.add(near);
         whole.join();
-        Socket far = new Socket(server.getHost(), server.getPort());
-        sockets.add(far);
-        Thread.startVirtualThread(() -> pass(near, far));
-        Thread.startVirtualThread(() -> pass(far, near));
+        connect(near);
       }
     } catch (IOException _) {
-      // The relay or the server has been closed.
+      // The relay has been closed.
+    }
+  }
+
+  private void connect(Socket near) {
+    try {
+      Socket far = new Socket(server.getHost(), server.getPort());
+      sockets.add(far);
+      near.setTcpNoDelay(true);
+      far.setTcpNoDelay(true);
+      Thread.startVirtualThread(() -> pass(near, far));
+      Thread.startVirtualThread(() -> pass(far, near));
+    } catch (IOException _) {
+      hangUp(near); // The server is away.
+    }
+  }
+
+  private void hangUp(Socket socket) {
+    sockets.remove(socket);
+    try {
+      socket.close();
+    } catch (IOException fault) {
+      throw new UncheckedIOException(fault);
     }
   }
 
   private void pass(Socket from, Socket to) {
     byte[] buffer = new byte[8192];
-    try (to) {
+    try {
       int length;
       do {
         length = read(from, buffer);
@@ -63,6 +88,8 @@ final class Relay implements AutoCloseable {
       } while (length >= 0);
     } catch (IOException _) {
       // The other end has gone, which the opposite direction passes on.
+    } finally {
+      hangUp(to);
     }
   }
 
@@ -78,8 +105,6 @@ final class Relay implements AutoCloseable {
   public void close() throws IOException {
     mend();
     listener.close();
-    for (Socket socket : sockets) {
-      socket.close();
-    }
+    reset();
   }
 }
