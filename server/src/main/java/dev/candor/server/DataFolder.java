@@ -1,6 +1,7 @@
 package dev.candor.server;
 
 import dev.candor.server.access.Secrets;
+import dev.candor.store.Stores;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;
@@ -60,7 +61,7 @@ final class DataFolder implements AutoCloseable {
   }
 
   Path database() {
-    return folder.resolve("candor.db");
+    return Stores.fileIn(folder);
   }
 
   /** The token that was given, else the one kept here, else a new one. */

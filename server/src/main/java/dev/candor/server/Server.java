@@ -145,8 +145,16 @@ public final class Server implements AutoCloseable {
     Connections connections = new Connections(leadership::isCertain);
     JobEndings endings = new JobEndings();
     Runs runs = new Runs(store);
+    Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
     List<Observer> observers =
-        List.of(tokens, connections, new Metrics(registry, clock), new EventLog(), runs, endings);
+        List.of(
+            tokens,
+            connections,
+            new Metrics(registry, clock),
+            new EventLog(),
+            runs,
+            endings,
+            pruner);
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
     return new Services(
         loop,

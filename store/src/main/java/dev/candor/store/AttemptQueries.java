@@ -35,14 +35,15 @@ final class AttemptQueries {
 
   static List<StoredAttempt> list(
       Handle handle, long job, @Nullable Integer task, long after, int limit) {
-    // A task's attempts start in the order of their numbers, which have an index of their own.
-    // Adding 0 keeps the planner on it, and off the one that walks all of a large array.
-    String order = task == null ? "sequence" : "number";
-    return new Conditions()
-        .and("job = ?", job)
-        .andIfSet("task = ?", task)
-        .and(task == null ? "sequence > ?" : "sequence + 0 > ?", after)
-        .select(handle, SELECT, "ORDER BY " + order, limit)
+    // Each is put so that only one index suits it: the wrong one would walk a whole large array.
+    Conditions where = new Conditions();
+    if (task == null) {
+      where.and("(job, sequence) > (?, ?) AND job <= ?", job, after, job);
+    } else {
+      where.and("job = ? AND task = ? AND sequence + 0 > ?", job, task, after);
+    }
+    return where
+        .select(handle, SELECT, task == null ? "ORDER BY job, sequence" : "ORDER BY number", limit)
         .map((row, _) -> stored(row))
         .list();
   }

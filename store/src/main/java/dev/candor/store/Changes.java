@@ -39,9 +39,11 @@ final class Changes {
 
   private final Map<Statement, Map<Object, List<Object>>> rows = new EnumMap<>(Statement.class);
   private final WaitCounts waitCounts;
+  private final Tally tally;
   private long lastJob;
 
-  Changes(WaitCounts waitCounts) {
+  Changes(WaitCounts waitCounts, Tally tally) {
+    this.tally = tally;
     this.waitCounts = waitCounts;
   }
 
@@ -81,7 +83,13 @@ final class Changes {
         append(Statement.ADD_NODE_CHANGE, name, at, null);
       }
       case Event.JobUpdated(_, Job job, _) -> {
-        put(Statement.UPDATE_JOB, job.id(), job.queue(), json(job), job.id());
+        put(
+            Statement.UPDATE_JOB,
+            job.id(),
+            job.queue(),
+            json(job.spec().name()),
+            JobRows.definition(job),
+            job.id());
         append(Statement.VOID_FORECAST, job.id());
       }
       case Event.JobWaiting _, Event.ReasonChanged _ -> {
@@ -101,7 +109,7 @@ final class Changes {
       }
       case Write.TokenRevoked(String id) -> put(Statement.REVOKE_TOKEN, id, id);
       case Write.Submitted(Submission(String user, String key, String digest, List<Long> jobs)) ->
-          append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs));
+          append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs), jobs.getFirst());
       case Write.NodeBound(String name, String hash) -> put(Statement.BIND_NODE, name, name, hash);
       case Write.Freed(AttemptId attempt, long at) ->
           onAttempt(Statement.FREE_ATTEMPT, attempt, at);
@@ -113,7 +121,7 @@ final class Changes {
       }
       case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
-          append(Statement.ADD_FORECAST, job, estimated, byLimits, job, job, madeAt);
+          append(Statement.ADD_FORECAST, estimated, byLimits, madeAt, job);
       case Write.WorkdirReported(AttemptId attempt, String workdir) ->
           onAttempt(Statement.SET_WORKDIR, attempt, json(workdir));
     }
@@ -132,7 +140,14 @@ final class Changes {
 
   private void accept(Job job) {
     lastJob = Math.max(lastJob, job.id());
-    append(Statement.ADD_JOB, job.id(), job.user(), job.queue(), job.submittedAt(), json(job));
+    append(
+        Statement.ADD_JOB,
+        job.id(),
+        job.user(),
+        job.queue(),
+        job.submittedAt(),
+        json(job.spec().name()),
+        JobRows.definition(job));
   }
 
   private void save(JobProgress progress) {
@@ -171,6 +186,7 @@ final class Changes {
     AttemptId id = ended.attempt().id();
     Outcome outcome = ended.outcome();
     String termination = outcome.termination().code();
+    long countedAt = tally.count(ended.at());
     onAttempt(
         Statement.END_ATTEMPT,
         id,
@@ -178,7 +194,9 @@ final class Changes {
         termination,
         json(outcome),
         outcome.usage().cpuSeconds(),
-        outcome.usage().peakMemoryBytes());
+        outcome.usage().peakMemoryBytes(),
+        countedAt,
+        Tail.span(countedAt - ended.attempt().startedAt()));
     append(
         Statement.COUNT_END,
         id.job(),

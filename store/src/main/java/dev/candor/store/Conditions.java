@@ -66,4 +66,13 @@ final class Conditions {
     return handle.select(
         head + sql + " " + tail, Stream.concat(Stream.of(headValues), values.stream()).toArray());
   }
+
+  /** With the word WHERE, unless there are none. */
+  String sql() {
+    return sql.toString();
+  }
+
+  List<@Nullable Object> values() {
+    return values;
+  }
 }

@@ -71,13 +71,14 @@ final class EndQueries {
                         Columns.code(row, "termination", Termination.class),
                         row.getLong("ended_at")))
             .list();
+    JobRows rows = new JobRows();
     // A part at a time, since definitions may be large.
     for (List<Run> runs : Conditions.parts(newestFirst.reversed())) {
       Map<Long, Job> jobs =
           new Conditions()
               .andIn("id", runs.stream().map(run -> run.attempt().id().job()).distinct().toList())
-              .selectAll(handle, "SELECT definition FROM jobs", "")
-              .map((row, _) -> Columns.read(row, "definition", Job.class))
+              .selectAll(handle, "SELECT " + JobRows.COLUMNS + " FROM jobs", "")
+              .map((row, _) -> rows.job(row))
               .collect(Collectors.toMap(Job::id, job -> job));
       for (Run run : runs) {
         Job job = requireNonNull(jobs.get(run.attempt().id().job()));

@@ -15,10 +15,12 @@ final class Epoch {
   private final long number;
   private final String holder;
   private final Map<Long, WaitClock> clocks = new HashMap<>();
+  private final Tally tally;
   private long lastJob;
   private long lastAlive;
 
-  Epoch(Loaded loaded, String holder) {
+  Epoch(Loaded loaded, String holder, Tally tally) {
+    this.tally = tally;
     this.number = loaded.epoch();
     this.holder = holder;
     this.lastJob = loaded.state().lastJobId();
@@ -27,15 +29,25 @@ final class Epoch {
   }
 
   void commit(Link link, List<Event> events, List<Write> writes, long aliveAt) throws SQLException {
-    Changes changes = new Changes(new WaitCounts(clocks, lastAlive));
+    Changes changes = new Changes(new WaitCounts(clocks, lastAlive), tally);
     events.forEach(changes::add);
     writes.forEach(changes::add);
     lastJob = Math.max(lastJob, changes.lastJob());
     lastAlive = Math.max(lastAlive, aliveAt);
-    String mark = "UPDATE cluster SET last_job = ?, last_alive = ?" + FENCE;
-    if (link.update(mark, lastJob, lastAlive, number, holder) == 0) {
+    fence(link);
+    changes.execute(link);
+    tally.markIfDue(link);
+  }
+
+  boolean prune(Link link, long before) throws SQLException {
+    fence(link);
+    return new Pruning(link, tally).step(before);
+  }
+
+  private void fence(Link link) throws SQLException {
+    String sql = "UPDATE cluster SET last_job = ?, last_alive = ?, counted_to = ?" + FENCE;
+    if (link.update(sql, lastJob, lastAlive, tally.countedTo(), number, holder) == 0) {
       throw StoreFailure.fenced();
     }
-    changes.execute(link);
   }
 }

@@ -2,6 +2,7 @@ package dev.candor.store;
 
 import dev.candor.model.api.UsageView;
 import dev.candor.model.text.Durations;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -13,22 +14,32 @@ final class ForecastQueries {
   private static final String SELECT =
       """
       SELECT started_at - estimated_start AS late, started_at - start_by_limits AS late_by_limits
-      FROM forecasts JOIN jobs ON id = job""";
+      FROM forecasts""";
+  private static final int LATEST = 1_000;
 
   private record Lateness(long millis, @Nullable Long byLimits) {}
 
   private ForecastQueries() {}
 
   static UsageView.Forecasts trackRecord(Handle handle, UsageFilter filter) {
-    List<Lateness> all =
-        filter
-            .whose()
-            .and("started_at >= ? AND started_at < ?", filter.since(), filter.until())
-            .selectAll(handle, SELECT, "")
-            .map(
-                (row, _) ->
-                    new Lateness(row.getLong("late"), Columns.longIfSet(row, "late_by_limits")))
-            .list();
+    List<Long> jobs =
+        new Newest("forecasts", "started_at", "job")
+                .whose(filter.user(), filter.queue())
+                .below(handle, List.of(filter.until(), 0L), LATEST)
+                .stream()
+                .filter(key -> key.getFirst() >= filter.since())
+                .map(List::getLast)
+                .toList();
+    List<Lateness> all = new ArrayList<>();
+    for (List<Long> some : Conditions.parts(jobs)) {
+      new Conditions()
+          .andIn("job", some)
+          .selectAll(handle, SELECT, "")
+          .map(
+              (row, _) ->
+                  new Lateness(row.getLong("late"), Columns.longIfSet(row, "late_by_limits")))
+          .forEach(all::add);
+    }
     List<Long> byLimits = all.stream().flatMap(late -> Stream.ofNullable(late.byLimits())).toList();
     return new UsageView.Forecasts(
         all.size(),

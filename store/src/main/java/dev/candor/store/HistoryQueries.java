@@ -9,7 +9,6 @@ import dev.candor.model.history.NodeChange;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
 import dev.candor.model.history.PastShare;
-import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
@@ -35,8 +34,9 @@ final class HistoryQueries {
 
   HistoryQueries(Handle handle, long since, long until) {
     this.handle = handle;
-    this.since = since;
-    this.until = until;
+    long horizon = Pruning.horizon(handle);
+    this.since = horizon > 0 ? Math.max(since, horizon) : since;
+    this.until = Math.max(this.since, until);
   }
 
   Optional<History> history(int limit) {
@@ -111,6 +111,7 @@ final class HistoryQueries {
   }
 
   private List<PastJob> jobs() {
+    JobRows rows = new JobRows();
     Map<Long, List<JobAction>> actions =
         byJob(
             "job_actions",
@@ -125,7 +126,7 @@ final class HistoryQueries {
         .map(
             (row, _) ->
                 PastJob.of(
-                    Columns.read(row, "definition", Job.class),
+                    rows.job(row),
                     Columns.code(row, "state", JobState.class),
                     Columns.longIfSet(row, "ended_at"),
                     row.getString("ending") != null

@@ -21,7 +21,7 @@ final class Link implements AutoCloseable {
   private static final int CHECK_SECONDS = 2;
 
   /** The drivers keep a copy of every row of a batch. */
-  private static final int ROWS_PER_BATCH = 10_000;
+  static final int ROWS_PER_BATCH = 10_000;
 
   /** Shared for its cache, which a new connection would otherwise fill again. */
   private static final SqlParser PARSER = new ColonPrefixSqlParser();

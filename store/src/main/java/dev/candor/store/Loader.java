@@ -3,9 +3,7 @@ package dev.candor.store;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.Role;
 import dev.candor.model.config.Config;
-import dev.candor.model.job.Job;
 import dev.candor.model.node.Node;
-import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
@@ -107,17 +105,13 @@ final class Loader {
   }
 
   private List<LiveState.LiveJob> jobs() {
-    // A subquery, since a join would leave the planner free to walk all of the history.
+    JobRows rows = new JobRows();
+    // To SQLite, a CROSS JOIN means that it may not walk all of the history instead.
     return handle
         .select(
-            """
-            SELECT progress, (SELECT definition FROM jobs WHERE id = job) AS definition
-            FROM live_jobs ORDER BY job""")
-        .map(
-            (row, _) ->
-                new LiveState.LiveJob(
-                    Columns.read(row, "definition", Job.class),
-                    Columns.read(row, "progress", JobProgress.class)))
+            "SELECT progress, %s FROM live_jobs CROSS JOIN jobs WHERE id = job ORDER BY job"
+                .formatted(JobRows.COLUMNS))
+        .map((row, _) -> new LiveState.LiveJob(rows.job(row), rows.progress(row)))
         .list();
   }
 

@@ -51,10 +51,9 @@ final class Postgres implements Database {
 
   @Override
   public Links.Source writer() {
-    // Plans are kept, and one that was made for a small table must still suit it when it is large.
+
     return () -> {
-      Connection connection =
-          connect(WRITER, "enable_seqscan=off", "plan_cache_mode=force_generic_plan");
+      Connection connection = connect(WRITER, "plan_cache_mode=force_generic_plan");
       connection
           .createStatement()
           .execute(
@@ -74,7 +73,7 @@ final class Postgres implements Database {
   public Leader lead(String advertised) {
     // Only the first tables are made without the lease: later ones would change under a leader.
     if (version() == 0) {
-      found();
+      found(Schema.VERSION);
     }
     return lease.take(advertised);
   }
@@ -105,7 +104,7 @@ final class Postgres implements Database {
     control.use(
         link -> link.handle().select(END_OTHER_WRITERS, WRITER, holder).mapTo(long.class).one());
     if (version < Schema.VERSION) {
-      migrate(patient());
+      migrate(Schema.VERSION, patient());
     }
   }
 
@@ -131,18 +130,21 @@ final class Postgres implements Database {
   }
 
   /** Flyway's lock makes servers that start together take turns. */
-  void found() {
+  void found(int version) {
     String encoding =
         control.use(link -> link.handle().select("SHOW server_encoding").mapTo(String.class).one());
     if (!encoding.equals("UTF8")) {
       throw new StoreFailure(
           StoreFailure.Kind.REFUSED, "its encoding is " + encoding + ", and Candor needs UTF8");
     }
-    migrate(source("candor founder", STATEMENT_SECONDS, "idle_in_transaction_session_timeout=10s"));
+    migrate(
+        version,
+        source("candor founder", STATEMENT_SECONDS, "idle_in_transaction_session_timeout=10s"));
   }
 
-  private static void migrate(DataSource source) {
+  private static void migrate(int version, DataSource source) {
     Schema.migrate(
+        version,
         flyway ->
             flyway
                 .dataSource(source)
@@ -152,7 +154,9 @@ final class Postgres implements Database {
 
   /** For work that may take any time. The next leader ends it like any other writer. */
   DataSource patient() {
-    return source(WRITER, 0);
+    PGSimpleDataSource source = source(WRITER, 0);
+    source.setReWriteBatchedInserts(true);
+    return source;
   }
 
   /** A database that is frozen accepts a connection, so logging in has a short limit of its own. */
@@ -181,6 +185,11 @@ final class Postgres implements Database {
             "tcp_keepalives_idle=30s",
             "tcp_user_timeout=" + STATEMENT_SECONDS + "s",
             "default_transaction_isolation=read\\ committed",
+            // Every query is written to follow indexes, whatever the statistics say of a table that
+            // grew.
+            "enable_seqscan=off",
+            "enable_hashjoin=off",
+            "enable_mergejoin=off",
             "jit=off");
     source.setOptions(
         Stream.concat(always, Stream.of(settings))

@@ -34,12 +34,13 @@ final class Schema {
     return version;
   }
 
-  static void migrate(UnaryOperator<FluentConfiguration> database) {
+  static void migrate(int version, UnaryOperator<FluentConfiguration> database) {
     try {
       database
           .apply(Flyway.configure(Schema.class.getClassLoader()))
           .locations("classpath:dev/candor/store/migrations")
           .failOnMissingLocations(true)
+          .target(Integer.toString(version))
           // By default Flyway would carry on with a schema from the future.
           .ignoreMigrationPatterns(new String[0])
           .load()

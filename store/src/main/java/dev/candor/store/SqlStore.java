@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -24,7 +25,11 @@ final class SqlStore implements Store {
   private final Database database;
   private final Links writer;
   private final Links readers;
-  private volatile @Nullable Epoch epoch;
+
+  /** Fair, so that a commit waits for one step of pruning at most. */
+  private final ReentrantLock writing = new ReentrantLock(true);
+
+  private @Nullable Epoch epoch;
 
   SqlStore(Database database) {
     this.database = database;
@@ -49,27 +54,55 @@ final class SqlStore implements Store {
 
   @Override
   public Loaded load(long now) {
-    epoch = null;
-    writer.disconnect();
-    database.prepareToLoad();
-    Loaded loaded = write(link -> new Loader(link.handle()).load(database.holder(), now));
-    epoch = new Epoch(loaded, database.holder());
-    return loaded;
+    writing.lock();
+    try {
+      epoch = null;
+      writer.disconnect();
+      database.prepareToLoad();
+      Loaded loaded = write(link -> new Loader(link.handle()).load(database.holder(), now));
+      epoch = new Epoch(loaded, database.holder(), writer.use(Tally::load));
+      return loaded;
+    } finally {
+      writing.unlock();
+    }
   }
 
   @Override
   public void commit(List<Event> events, List<Write> writes, long aliveAt) {
-    Epoch current = epoch;
-    if (current == null) {
-      throw new StoreFailure(StoreFailure.Kind.FENCED, "the store must be loaded first");
+    writing.lock();
+    try {
+      Epoch current = epoch();
+      epoch = null; // What it remembers is wrong unless the commit succeeds.
+      epoch =
+          write(
+              link -> {
+                current.commit(link, events, writes, aliveAt);
+                return current;
+              });
+    } finally {
+      writing.unlock();
     }
-    epoch = null; // What it remembers is wrong unless the commit succeeds.
-    write(
-        link -> {
-          current.commit(link, events, writes, aliveAt);
-          return current;
-        });
-    epoch = current;
+  }
+
+  @Override
+  public boolean prune(long before) {
+    writing.lock();
+    try {
+      Epoch current = epoch();
+      return write(link -> current.prune(link, before));
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  @Override
+  public long prunedTo() {
+    return read(Pruning::horizon);
+  }
+
+  @Override
+  public boolean wasPruned(long job) {
+    return read(handle -> JobQueries.wasPruned(handle, job));
   }
 
   @Override
@@ -85,7 +118,7 @@ final class SqlStore implements Store {
 
   @Override
   public List<ListedJob> jobs(JobFilter filter, long before, int limit) {
-    return read(handle -> JobQueries.list(handle, filter, before, limit));
+    return readAtOneMoment(handle -> JobQueries.list(handle, filter, before, limit));
   }
 
   @Override
@@ -106,12 +139,12 @@ final class SqlStore implements Store {
   @Override
   public List<ListedReceipt> receipts(
       ReceiptFilter filter, ListedReceipt.@Nullable Place after, int limit) {
-    return read(handle -> ReceiptQueries.list(handle, filter, after, limit));
+    return readAtOneMoment(handle -> ReceiptQueries.list(handle, filter, after, limit));
   }
 
   @Override
   public PreemptionTotals totals(ReceiptFilter filter) {
-    return read(handle -> ReceiptQueries.totals(handle, filter));
+    return readAtOneMoment(handle -> ReceiptQueries.totals(handle, filter));
   }
 
   @Override
@@ -121,7 +154,7 @@ final class SqlStore implements Store {
 
   @Override
   public void latestRuns(int limit, Consumer<PastRun> runs) {
-    read(
+    readAtOneMoment(
         handle -> {
           EndQueries.latest(handle, limit, runs);
           return runs;
@@ -135,7 +168,7 @@ final class SqlStore implements Store {
 
   @Override
   public UsageView.Forecasts forecasts(UsageFilter filter) {
-    return read(handle -> ForecastQueries.trackRecord(handle, filter));
+    return readAtOneMoment(handle -> ForecastQueries.trackRecord(handle, filter));
   }
 
   @Override
@@ -148,6 +181,13 @@ final class SqlStore implements Store {
     readers.close();
     writer.close();
     database.close();
+  }
+
+  private Epoch epoch() {
+    if (epoch == null) {
+      throw new StoreFailure(StoreFailure.Kind.FENCED, "the store must be loaded first");
+    }
+    return epoch;
   }
 
   private <T> T write(Links.Work<T> work) {

@@ -12,7 +12,9 @@ import org.sqlite.SQLiteDataSource;
 
 /** A file. The lock on its folder keeps a second server out, so it needs no lease. */
 final class Sqlite implements Database {
-  static final String CATALOG = "SELECT name FROM sqlite_schema WHERE type = 'table'";
+  /** In the order of their making, in which each comes after those that it refers to. */
+  static final String CATALOG =
+      "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid";
 
   private static final int BUSY_TIMEOUT_MILLIS = 5_000;
   private static final long KEPT_LOG_BYTES = 64L << 20;
@@ -68,6 +70,7 @@ final class Sqlite implements Database {
   public void prepareToLoad() {
     if (version() < Schema.VERSION) {
       Schema.migrate(
+          Schema.VERSION,
           flyway ->
               flyway.dataSource(writing()).placeholders(Map.of("key", "INTEGER", "name", "TEXT")));
     }

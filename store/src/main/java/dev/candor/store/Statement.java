@@ -4,9 +4,9 @@ package dev.candor.store;
 enum Statement {
   ADD_JOB(
       """
-      INSERT INTO jobs (id, user_name, queue, state, submitted_at, definition)
-      VALUES (?, ?, ?, 'waiting', ?, ?)"""),
-  UPDATE_JOB("UPDATE jobs SET queue = ?, definition = ? WHERE id = ?"),
+      INSERT INTO jobs (id, user_name, queue, state, submitted_at, name, definition)
+      VALUES (?, ?, ?, 'waiting', ?, ?, ?)"""),
+  UPDATE_JOB("UPDATE jobs SET queue = ?, name = ?, definition = ? WHERE id = ?"),
   SET_JOB_STATE("UPDATE jobs SET state = ? WHERE id = ? AND state <> ?"),
   SAVE_JOB(
       """
@@ -38,7 +38,8 @@ enum Statement {
   END_ATTEMPT(
       """
       UPDATE attempts
-      SET ended_at = ?, termination = ?, outcome = ?, cpu_seconds = ?, peak_memory = ?"""
+      SET ended_at = ?, termination = ?, outcome = ?, cpu_seconds = ?, peak_memory = ?,
+        counted_at = ?, span = ?"""
           + Statement.ONE_ATTEMPT),
   FREE_ATTEMPT("UPDATE attempts SET freed_at = ?" + Statement.ONE_ATTEMPT),
   COUNT_END(
@@ -52,17 +53,18 @@ enum Statement {
   /** The job may have started while its forecast was being made. */
   ADD_FORECAST(
       """
-      INSERT INTO forecasts (job, estimated_start, start_by_limits, started_at)
-      VALUES (?, ?, ?, (
-        SELECT min(started_at) FROM attempts WHERE job = ? AND sequence > coalesce((
-          SELECT sequence FROM attempts WHERE job = ? AND started_at <= ?
-          ORDER BY sequence DESC LIMIT 1), 0)))
+      INSERT INTO forecasts (job, user_name, queue, estimated_start, start_by_limits, started_at)
+      SELECT id, user_name, queue, ?, ?, (
+        SELECT min(started_at) FROM attempts WHERE job = id AND sequence > coalesce((
+          SELECT sequence FROM attempts WHERE job BETWEEN id AND id AND started_at <= ?
+          ORDER BY job DESC, sequence DESC LIMIT 1), 0))
+      FROM jobs WHERE id = ?
       ON CONFLICT (job) DO NOTHING"""),
   ADD_RECEIPT(
       """
       INSERT INTO receipts
-        (attempt, issued_at, for_job, for_user, for_queue, rule, ran_millis, lost)
-      SELECT sequence, ?, ?, ?, ?, ?, ?, ? FROM attempts"""
+        (attempt, of_user, of_queue, issued_at, for_job, for_user, for_queue, rule, ran_millis, lost)
+      SELECT sequence, user_name, queue, ?, ?, ?, ?, ?, ?, ? FROM attempts"""
           + Statement.ONE_ATTEMPT),
   SAVE_CLOCK(
       """
@@ -117,7 +119,9 @@ enum Statement {
         role = excluded.role, created_at = excluded.created_at"""),
   REVOKE_TOKEN("DELETE FROM tokens WHERE id = ?"),
   ADD_SUBMISSION(
-      "INSERT INTO submissions (user_name, idempotency_key, digest, jobs) VALUES (?, ?, ?, ?)");
+      """
+      INSERT INTO submissions (user_name, idempotency_key, digest, jobs, submitted_at)
+      VALUES (?, ?, ?, ?, coalesce((SELECT submitted_at FROM jobs WHERE id = ?), 0))""");
 
   private static final String ONE_ATTEMPT =
       " WHERE job = ? AND task = ? AND number = ? AND epoch = ?";

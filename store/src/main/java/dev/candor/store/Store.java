@@ -48,6 +48,20 @@ public interface Store extends AutoCloseable {
    */
   void commit(List<Event> events, List<Write> writes, long aliveAt);
 
+  /**
+   * Deletes a small part of the history before a moment, and keeps its totals. Any thread may call
+   * it between commits, and it is fenced like them.
+   *
+   * @return whether there may be more to delete
+   */
+  boolean prune(long before);
+
+  /** The moment before which history has been pruned, or 0. */
+  long prunedTo();
+
+  /** Whether there was a job with this id, of which nothing is left. */
+  boolean wasPruned(long job);
+
   /** The token with this hash, for a standby, which has loaded none. */
   Optional<StoredToken> token(String hash);
 
@@ -84,10 +98,13 @@ public interface Store extends AutoCloseable {
    */
   List<UsageSum> usage(UsageFilter filter, Map<AttemptId, Usage> live, long now);
 
-  /** The track record of the forecasts whose start fell in the period. */
+  /** The track record of the forecasts whose start fell in the period: the latest 1,000. */
   UsageView.Forecasts forecasts(UsageFilter filter);
 
-  /** Empty if the period has more than so many jobs, attempts and changes of nodes together. */
+  /**
+   * Empty if the period has more than so many jobs, attempts and changes of nodes together. It
+   * begins no earlier than {@link #prunedTo}.
+   */
   Optional<History> history(long since, long until, int limit);
 
   @Override

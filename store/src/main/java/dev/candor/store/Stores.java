@@ -7,6 +7,11 @@ import java.nio.file.Path;
 public final class Stores {
   private Stores() {}
 
+  /** Where a server keeps its SQLite store. */
+  public static Path fileIn(Path dataFolder) {
+    return dataFolder.resolve("candor.db");
+  }
+
   /** Opens a SQLite file, which is made if need be. */
   public static Store sqlite(Path file, MeterRegistry registry) {
     Sqlite.createPrivately(file);

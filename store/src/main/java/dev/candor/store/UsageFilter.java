@@ -10,6 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param queue includes the queues beneath it
  */
 public record UsageFilter(long since, long until, @Nullable String queue, @Nullable String user) {
+  /**
+   * Of the time before {@link Store#prunedTo} only whole days are known, so a period grows to them.
+   */
+  public UsageFilter widenedBefore(long prunedTo) {
+    return new UsageFilter(Days.start(since, prunedTo), Days.end(until, prunedTo), queue, user);
+  }
+
   /** The conditions on the columns {@code queue} and {@code user_name}. */
   Conditions whose() {
     return new Conditions().andIfSet("user_name = ?", user).andWithin(queue, "queue");

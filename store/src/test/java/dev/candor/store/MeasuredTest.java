@@ -42,20 +42,17 @@ class MeasuredTest extends StoreFixture {
             Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Store.class},
-                (_, _, _) -> {
+                (_, method, _) -> {
                   if (fails.get()) {
                     throw failure;
                   }
-                  return null;
+                  return method.getReturnType() == void.class ? null : zero(method.getReturnType());
                 });
     SimpleMeterRegistry meters = new SimpleMeterRegistry();
     Store measured = Measured.wrap(Store.class, target, "cluster", meters);
 
     for (Method method : Store.class.getMethods()) {
-      Object[] zeros =
-          Arrays.stream(method.getParameterTypes())
-              .map(type -> Array.get(Array.newInstance(type, 1), 0))
-              .toArray();
+      Object[] zeros = Arrays.stream(method.getParameterTypes()).map(MeasuredTest::zero).toArray();
       fails.set(false);
       method.invoke(measured, zeros);
       fails.set(true);
@@ -74,5 +71,9 @@ class MeasuredTest extends StoreFixture {
             Collectors.toMap(
                 timer -> timer.getId().getTag("operation") + " " + timer.getId().getTag("outcome"),
                 Timer::count));
+  }
+
+  private static Object zero(Class<?> type) {
+    return Array.get(Array.newInstance(type, 1), 0);
   }
 }

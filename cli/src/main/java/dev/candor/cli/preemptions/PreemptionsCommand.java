@@ -11,6 +11,7 @@ import dev.candor.client.ReportFilter;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.ReceiptView;
+import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -105,6 +106,12 @@ public final class PreemptionsCommand extends ReportCommand {
   }
 
   private void show(PreemptionTotals totals) {
+    Instant pruned = totals.prunedBefore();
+    if (pruned != null) {
+      context.remark(
+          "Receipts before %s are pruned; the totals count them by whole days."
+              .formatted(Times.absolute(context, pruned)));
+    }
     if (csv) {
       context.out().line(ReceiptCsv.totals(totals));
     } else if (totals.all().attempts() == 0) {

@@ -4,6 +4,7 @@ import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
+import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
@@ -102,6 +103,11 @@ public final class ReplayCommand extends ClientCommand {
             removed);
     try {
       History history = client().history(start, until).value();
+      if (history.since().toEpochMilli() > start.toEpochMilli()) {
+        context.warn(
+            "retention has pruned the history before %s, so the replay begins there"
+                .formatted(Times.absolute(context, history.since())));
+      }
       Replay replay = new Replay(history);
       warnOfUpdates(history);
       ReplayReport report = replay.play(proposal);

@@ -37,7 +37,9 @@ public final class UsageCommand extends ReportCommand {
     Instant end = Objects.requireNonNullElseGet(until, context.clock()::instant);
     Instant start = Objects.requireNonNullElse(since, end.minus(USUAL_PERIOD));
     ReportFilter filter = filter().since(start);
-    print(client().usage(filter), usage -> show(usage, start));
+    print(
+        client().usage(filter),
+        usage -> show(usage, Objects.requireNonNullElse(usage.since(), start)));
     return ExitCode.OK;
   }
 

@@ -5,15 +5,21 @@ import dev.candor.model.document.Value;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A checked configuration. */
+/**
+ * A checked configuration.
+ *
+ * @param retention how long history is kept; null for ever
+ */
 public record Config(
     Duration nodeTimeout,
     List<PreemptionRule> preemptionRules,
     Duration preemptionAfter,
     List<PoolConfig> pools,
     List<QueueConfig> queues,
-    List<PlacementRule> placement) {
+    List<PlacementRule> placement,
+    @Nullable Duration retention) {
 
   /** The queue of a job that names none and matches no placement rule. */
   public static final String DEFAULT_QUEUE = "default";

@@ -15,11 +15,16 @@ import java.util.TreeSet;
 public final class ConfigReader {
   private static final Duration SHORTEST_NODE_TIMEOUT = Duration.ofSeconds(1);
 
+  /** "6m", meant as months, must not wipe the history. */
+  private static final Duration SHORTEST_RETENTION = Duration.ofHours(1);
+
   private ConfigReader() {}
 
   public static Config read(Value value) {
     Fields root =
-        new Fields(value, List.of("node_timeout", "preemption", "pools", "queues", "placement"));
+        new Fields(
+            value,
+            List.of("node_timeout", "preemption", "pools", "queues", "placement", "retention"));
     Fields preemption =
         new Fields(
             root.get("preemption").orElse(new Value.Empty("", 0)), List.of("rules", "after"));
@@ -41,12 +46,20 @@ public final class ConfigReader {
         preemption.get("after").map(Value::duration).orElse(Duration.ofSeconds(30)),
         pools,
         queues,
-        root.items("placement").stream().map(rule -> placementRule(rule, leaves)).toList());
+        root.items("placement").stream().map(rule -> placementRule(rule, leaves)).toList(),
+        root.get("retention").map(ConfigReader::retention).orElse(null));
   }
 
   private static Duration nodeTimeout(Value value) {
     if (value.duration().compareTo(SHORTEST_NODE_TIMEOUT) < 0) {
       throw value.invalid("must be at least 1s");
+    }
+    return value.duration();
+  }
+
+  private static Duration retention(Value value) {
+    if (value.duration().compareTo(SHORTEST_RETENTION) < 0) {
+      throw value.invalid("must be at least 1h; write it in days, like 90d");
     }
     return value.duration();
   }

@@ -6,6 +6,7 @@ import dev.candor.model.text.Words;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.store.Store;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +46,14 @@ final class Jobs {
   JobStatus ended(long id) {
     JobStatus status = store.endedJobs(List.of(id)).get(id);
     if (status == null) {
-      throw unknown(Long.toString(id));
+      throw store.wasPruned(id) ? new ApiFailure(410, pruned(id)) : unknown(Long.toString(id));
     }
     return status;
+  }
+
+  String pruned(long id) {
+    return "job %s ended before %s, and retention has pruned it"
+        .formatted(id, Instant.ofEpochMilli(store.prunedTo()));
   }
 
   /** The job in the request's path, if the caller may do this to it. */

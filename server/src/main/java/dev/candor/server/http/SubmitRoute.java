@@ -119,8 +119,25 @@ final class SubmitRoute {
           ended = endedDependencies(file);
         }
         if (ended.equals(known)) {
+          if (refusal.kind() == Refusal.Kind.UNKNOWN_DEPENDENCY) {
+            refusePruned(file, refusal.job(), ended.keySet());
+          }
           throw ApiFailure.of(refusal, file.line(refusal.job(), refusal.key()));
         }
+      }
+    }
+  }
+
+  private void refusePruned(JobFile file, int job, Set<Long> ended) {
+    for (String word : file.jobs().get(job).after()) {
+      if (Jobs.isId(word)
+          && !ended.contains(Long.valueOf(word))
+          && services.store().wasPruned(Long.parseLong(word))) {
+        throw new ApiFailure(
+            400,
+            jobs.pruned(Long.parseLong(word))
+                + ", so whether it succeeded is not known; leave it out of after",
+            file.line(job, "after"));
       }
     }
   }

@@ -37,12 +37,13 @@ final class UsageRoutes {
     Period period = Period.of(query, now);
     Map<AttemptId, Usage> live = services.loop().ask(Commands.usage());
     UsageFilter filter =
-        new UsageFilter(period.start(), period.until(), query.name("queue"), query.name("user"));
+        new UsageFilter(period.start(), period.until(), query.name("queue"), query.name("user"))
+            .widenedBefore(services.store().prunedTo());
     call.reply(
         new UsageReport(services.store().usage(filter, live, now), filter.queue())
             .view(
-                Views.instant(period.since()),
-                Instant.ofEpochMilli(period.until()),
+                period.since() == null ? null : Instant.ofEpochMilli(filter.since()),
+                Instant.ofEpochMilli(filter.until()),
                 services.store().forecasts(filter)));
   }
 
@@ -50,6 +51,13 @@ final class UsageRoutes {
     Period period = Period.of(call.query(), services.clock().millis());
     services.loop().ask(Commands.config()); // Only to wait for the commits of the period.
 
+    long prunedTo = services.store().prunedTo();
+    if (prunedTo > 0 && period.until() <= prunedTo) {
+      throw new ApiFailure(
+          410,
+          "retention has pruned the history before %s; ask for a later period"
+              .formatted(Instant.ofEpochMilli(prunedTo)));
+    }
     History history =
         services
             .store()

@@ -1,12 +1,15 @@
 -- Times are milliseconds since 1970. Two types differ by database, so they are placeholders:
 -- "key" is a 64-bit primary key, and "name" is text that sorts by its bytes.
 -- Free text is kept as JSON in ASCII, since PostgreSQL has no place for a NUL or half a character.
+-- An index on "x + 0" serves only the queries that say so, and cannot tempt the planner in others.
 
 CREATE TABLE cluster (
   id          ${name} PRIMARY KEY,
   epoch       BIGINT NOT NULL,
   last_job    BIGINT NOT NULL,
   last_alive  BIGINT NOT NULL,
+  counted_to  BIGINT NOT NULL DEFAULT 0, -- No later end gets an earlier attempts.counted_at.
+  pruned_to   BIGINT NOT NULL DEFAULT 0, -- Of the time before, only totals are sure to be left.
   -- A longer node_timeout than the present one, on which a node may still be counting.
   promised_millis BIGINT NOT NULL DEFAULT 0
 );
@@ -52,6 +55,8 @@ CREATE TABLE node_changes (
   changed_at  BIGINT NOT NULL,
   node        TEXT -- JSON; null when it was removed
 );
+CREATE INDEX node_changes_by_name ON node_changes (name, sequence);
+CREATE INDEX node_changes_by_time ON node_changes (changed_at);
 
 CREATE TABLE jobs (
   id            ${key} PRIMARY KEY,
@@ -61,11 +66,12 @@ CREATE TABLE jobs (
   submitted_at  BIGINT NOT NULL,
   ended_at      BIGINT,
   ending        TEXT,         -- JSON
-  definition    TEXT NOT NULL -- JSON
+  name          TEXT NOT NULL, -- JSON
+  definition    TEXT NOT NULL  -- JSON; the same text for jobs that differ only in the columns above
 );
 CREATE INDEX jobs_by_state ON jobs (state, id);
-CREATE INDEX jobs_by_user ON jobs (user_name, id);
-CREATE INDEX jobs_by_queue ON jobs (queue, id);
+CREATE INDEX jobs_by_user ON jobs (user_name, queue, state, id);
+CREATE INDEX jobs_by_queue ON jobs (queue, state, id);
 CREATE INDEX jobs_by_end ON jobs (ended_at);
 
 CREATE TABLE job_actions (
@@ -81,8 +87,10 @@ CREATE TABLE submissions (
   idempotency_key  ${name} NOT NULL,
   digest           TEXT NOT NULL,
   jobs             TEXT NOT NULL, -- JSON
+  submitted_at     BIGINT NOT NULL,
   PRIMARY KEY (user_name, idempotency_key)
 );
+CREATE INDEX submissions_by_time ON submissions (submitted_at);
 
 CREATE TABLE live_jobs (
   job         ${key} PRIMARY KEY REFERENCES jobs (id),
@@ -118,6 +126,7 @@ CREATE TABLE hourly_use (
   counted_to  BIGINT NOT NULL,
   PRIMARY KEY (queue, user_name, hour)
 );
+CREATE INDEX hourly_use_by_time ON hourly_use ((counted_to + 0));
 
 CREATE TABLE attempts (
   sequence    ${key} PRIMARY KEY, -- The order of starts.
@@ -140,12 +149,39 @@ CREATE TABLE attempts (
   outcome     TEXT, -- JSON
   -- From the outcome, to be added up. Null means not measured.
   cpu_seconds DOUBLE PRECISION,
-  peak_memory BIGINT
+  peak_memory BIGINT,
+  -- Its end, or later if a later end was stored first: its place in the running totals.
+  counted_at  BIGINT,
+  span        BIGINT -- A power of 4 above counted_at - started_at.
 );
 CREATE UNIQUE INDEX attempts_by_id ON attempts (job, task, number, epoch);
 CREATE INDEX attempts_by_job ON attempts (job, sequence);
 CREATE INDEX attempts_live ON attempts (sequence) WHERE ended_at IS NULL;
 CREATE INDEX attempts_by_end ON attempts (ended_at, sequence) WHERE ended_at IS NOT NULL;
+CREATE INDEX attempts_by_span ON attempts (span, counted_at) WHERE span IS NOT NULL;
+
+-- Whose running totals there are: of a user in a queue, of a gainer from preemption, or of a pair
+-- of the two, by both names or with one user left out. What is left out is ''.
+CREATE TABLE series (
+  id          ${name} PRIMARY KEY, -- A digest, since four names could be too long for an index.
+  queue       ${name} NOT NULL,
+  user_name   ${name} NOT NULL,
+  for_queue   ${name} NOT NULL,
+  for_user    ${name} NOT NULL
+);
+CREATE INDEX series_by_user ON series (user_name);
+CREATE INDEX series_by_queue ON series (queue);
+CREATE INDEX series_by_gainer ON series (for_user);
+CREATE INDEX series_by_gaining_queue ON series (for_queue, user_name);
+
+-- The sums over all attempts counted before a mark. A series that did not change has no row there.
+CREATE TABLE totals (
+  series      ${name} NOT NULL REFERENCES series (id),
+  mark        BIGINT NOT NULL,
+  sums        TEXT NOT NULL, -- JSON, with exact decimals
+  PRIMARY KEY (series, mark)
+);
+CREATE INDEX totals_by_mark ON totals ((mark + 0));
 
 -- A job's ended attempts, counted as they end, so that telling of a million reads a few rows.
 CREATE TABLE attempt_ends (
@@ -161,11 +197,15 @@ CREATE TABLE attempt_ends (
 -- The first forecast that was given for a job, and the start that followed it.
 CREATE TABLE forecasts (
   job             ${key} PRIMARY KEY REFERENCES jobs (id),
+  user_name       ${name} NOT NULL,
+  queue           ${name} NOT NULL,
   estimated_start BIGINT NOT NULL,
   start_by_limits BIGINT,
   started_at      BIGINT
 );
-CREATE INDEX forecasts_by_start ON forecasts (started_at);
+CREATE INDEX forecasts_by_start ON forecasts (started_at, job) WHERE started_at IS NOT NULL;
+CREATE INDEX forecasts_by_user ON forecasts (user_name, queue, started_at, job);
+CREATE INDEX forecasts_by_queue ON forecasts (queue, started_at, job);
 
 -- A row for each change in how many jobs wait, with the time that they had waited by then. Two
 -- look-ups thus give the exact total of any period. Each series begins with a row of zeros.
@@ -179,10 +219,13 @@ CREATE TABLE wait_counts (
   PRIMARY KEY (queue, user_name, reason, changed_at)
 );
 CREATE INDEX wait_series ON wait_counts (queue, user_name, reason) WHERE changed_at = 0;
+CREATE INDEX wait_counts_by_time ON wait_counts ((changed_at + 0));
 
 CREATE TABLE receipts (
   attempt     ${key} PRIMARY KEY REFERENCES attempts (sequence),
   issued_at   BIGINT NOT NULL,
+  of_user     ${name} NOT NULL,
+  of_queue    ${name} NOT NULL,
   for_job     BIGINT NOT NULL,
   for_user    ${name} NOT NULL,
   for_queue   ${name} NOT NULL,
@@ -191,3 +234,7 @@ CREATE TABLE receipts (
   lost        TEXT NOT NULL -- JSON, with exact decimals
 );
 CREATE INDEX receipts_by_time ON receipts (issued_at, attempt);
+CREATE INDEX receipts_by_user ON receipts (of_user, issued_at, attempt);
+CREATE INDEX receipts_by_queue ON receipts (of_queue, issued_at, attempt);
+CREATE INDEX receipts_by_gainer ON receipts (for_user, issued_at, attempt);
+CREATE INDEX receipts_by_gaining_queue ON receipts (for_queue, issued_at, attempt);
