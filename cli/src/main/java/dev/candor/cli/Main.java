@@ -1,12 +1,11 @@
 package dev.candor.cli;
 
-import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.JobView;
-import dev.candor.model.text.Json;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.admin.ConfigCommand;
 import dev.candor.cli.admin.TokenCommand;
+import dev.candor.cli.backup.BackupCommand;
+import dev.candor.cli.backup.RestoreCommand;
 import dev.candor.cli.cluster.DrainCommand;
 import dev.candor.cli.cluster.NodesCommand;
 import dev.candor.cli.cluster.QueuesCommand;
@@ -32,11 +31,14 @@ import dev.candor.cli.run.RunCommand;
 import dev.candor.cli.simulate.SimulateCommand;
 import dev.candor.cli.usage.UsageCommand;
 import dev.candor.cli.why.WhyCommand;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.JobView;
 import dev.candor.model.api.Role;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Json;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,6 +79,8 @@ public final class Main {
           UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
           SimulateCommand.class,
           ReplayCommand.class);
 

@@ -1,0 +1,101 @@
+package dev.candor.cli.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.model.document.InvalidInput;
+import dev.candor.store.Backups;
+import dev.candor.store.PostgresAddress;
+import dev.candor.store.StoreFailure;
+import dev.candor.store.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "restore",
+    header = {
+      "candor restore monday.db --data /srv/candor",
+      "candor restore monday.db --database postgresql://candor@db:5432/candor"
+    },
+    description = {
+      "Make a store from a backup: in a data folder, or in PostgreSQL with all history.",
+      "",
+      "It refuses a folder or a database that already holds a store. Stop the old server first, since all that it does after the backup is forgotten."
+    })
+public final class RestoreCommand implements Callable<Integer> {
+  private final Context context;
+
+  @Spec private @Nullable CommandSpec command;
+
+  @Parameters(paramLabel = "FILE", description = "What candor backup wrote.")
+  private Path file = Path.of("");
+
+  @Mixin private DataFlag data = new DataFlag();
+
+  @Option(
+      names = "--database",
+      paramLabel = "URL",
+      description = "Restore into this PostgreSQL database, given as to candor server.")
+  private @Nullable String database;
+
+  RestoreCommand(Context context) {
+    this.context = context;
+  }
+
+  @Override
+  public Integer call() {
+    Path backup = context.folder().resolve(file);
+    try {
+      String flag = database == null ? intoFolder(backup) : intoDatabase(backup, database);
+      context.remark("Restored %s; start the server with %s.".formatted(file, flag));
+    } catch (StoreFailure fault) {
+      throw new Failure("cannot restore %s: %s".formatted(file, fault.getMessage()));
+    }
+    return ExitCode.OK;
+  }
+
+  private String intoFolder(Path backup) {
+    Path folder = data.folder(context);
+    try {
+      if (!Files.isDirectory(folder) && Files.isRegularFile(backup)) {
+        Files.createDirectories(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      }
+      Backups.copy(backup, Stores.fileIn(folder));
+    } catch (IOException fault) {
+      throw Failure.cannot("write in", folder, fault);
+    }
+    return "--data " + folder;
+  }
+
+  private String intoDatabase(Path backup, String url) {
+    if (data.isGiven()) {
+      throw usage("give --data or --database, not both");
+    }
+    try {
+      PostgresAddress address = PostgresAddress.parse(url, context.env());
+      Backups.move(backup, address);
+      return "--database " + address;
+    } catch (InvalidInput fault) {
+      throw usage("--database: " + fault.getMessage());
+    }
+  }
+
+  private ParameterException usage(String sentence) {
+    return new ParameterException(requireNonNull(command).commandLine(), sentence);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.candor.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies of a SQLite store. A backup is such a store in one file. Nothing here replaces what exists
+ * or leaves anything half done, and every method may throw {@link StoreFailure}.
+ */
+public final class Backups {
+  private Backups() {}
+
+  /**
+   * Copies a store as it was at one moment, while a server may go on writing to it. That makes a
+   * backup of a store, and a store of a backup.
+   */
+  public static void copy(Path from, Path to) throws IOException {
+    // A log that was left behind would be played into the copy.
+    for (Path taken : List.of(to, to.resolveSibling(to.getFileName() + "-wal"))) {
+      if (Files.exists(taken, LinkOption.NOFOLLOW_LINKS)) {
+        throw refused(taken + " exists; move it away first");
+      }
+    }
+    Path folder = requireNonNull(to.toAbsolutePath().getParent());
+    try (Links source = open(from)) {
+      Path draft = Files.createTempFile(folder, "candor", ".partial");
+      draft.toFile().deleteOnExit();
+      try {
+        source.use(link -> link.update("VACUUM INTO ?", draft.toString()));
+        force(draft);
+        Files.move(draft, to);
+        force(folder);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    }
+  }
+
+  /** Puts all of a store into a database that holds no cluster, in one transaction. */
+  public static void move(Path from, PostgresAddress to) {
+    try (Links source = open(from);
+        Postgres database = new Postgres(to);
+        Links target = new Links(database.patient()::getConnection, 1)) {
+      // The tables are made as the backup has them, and the first server migrates them.
+      int version = source.use(link -> Schema.version(link.handle(), Sqlite.CATALOG));
+      if (database.version() == 0) {
+        database.found(version);
+      }
+      if (database.version() != version) {
+        throw occupied();
+      }
+      source.inTransaction(in -> target.inTransaction(out -> transfer(in, out)));
+    }
+  }
+
+  private static long transfer(Link in, Link out) throws SQLException {
+    out.update("SET LOCAL idle_in_transaction_session_timeout = 0");
+    out.update("LOCK TABLE lease, cluster IN EXCLUSIVE MODE");
+    if (hasCluster(out)) {
+      throw occupied();
+    }
+    long rows = 0;
+    for (String table : in.handle().select(Sqlite.CATALOG).mapTo(String.class).list()) {
+      if (!table.matches("lease|flyway_.*|sqlite_.*")) {
+        rows += transfer(in, out, quoted(table));
+      }
+    }
+    return rows;
+  }
+
+  private static long transfer(Link in, Link out, String table) throws SQLException {
+    long count = 0;
+    try (PreparedStatement select = in.connection().prepareStatement("SELECT * FROM " + table);
+        ResultSet row = select.executeQuery()) {
+      int columns = row.getMetaData().getColumnCount();
+      String insert =
+          "INSERT INTO %s VALUES (%s)"
+              .formatted(table, String.join(", ", Collections.nCopies(columns, "?")));
+      List<List<?>> batch = new ArrayList<>();
+      while (row.next()) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int column = 1; column <= columns; column++) {
+          values.add(row.getObject(column));
+        }
+        batch.add(values);
+        if (++count % Link.ROWS_PER_BATCH == 0) {
+          out.execute(insert, batch);
+          batch.clear();
+        }
+      }
+      out.execute(insert, batch);
+    }
+    out.update("ANALYZE " + table);
+    return count;
+  }
+
+  private static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private static Links open(Path file) {
+    if (!Files.isRegularFile(file)) {
+      throw refused("there is no file " + file);
+    }
+    Links links = new Links(new Sqlite(file).reader(), 1);
+    if (!links.use(link -> Schema.version(link.handle(), Sqlite.CATALOG) > 0 && hasCluster(link))) {
+      links.close();
+      throw refused(file + " holds no store of Candor's");
+    }
+    return links;
+  }
+
+  private static boolean hasCluster(Link link) {
+    return link.handle().select("SELECT count(*) FROM cluster").mapTo(int.class).one() > 0;
+  }
+
+  private static void force(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
+  }
+
+  private static StoreFailure occupied() {
+    return refused("the database already holds a cluster; use an empty one");
+  }
+
+  private static StoreFailure refused(String why) {
+    return new StoreFailure(StoreFailure.Kind.REFUSED, why);
+  }
+}

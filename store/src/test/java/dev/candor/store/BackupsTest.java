@@ -1,0 +1,98 @@
+package dev.candor.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.candor.model.job.JobState;
+import dev.candor.store.StoreFailure.Kind;
+import dev.candor.testkit.PrivatePostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BackupsTest extends StoreFixture {
+  @TempDir Path folder;
+
+  @Test
+  void aBackupOfAStoreInUseHoldsWholeCommits() throws IOException {
+    Path backup = folder.resolve("it's a backup");
+    commit(Samples.accepted(Samples.job(1, "ann", "lab"), JobState.WAITING));
+    CompletableFuture<Void> submits =
+        CompletableFuture.runAsync(
+            () ->
+                LongStream.rangeClosed(2, 50)
+                    .forEach(
+                        id ->
+                            commit(
+                                Samples.accepted(
+                                    Samples.job(id, "ann", "lab"), JobState.WAITING))));
+
+    Backups.copy(file, backup);
+
+    submits.join();
+    long latestEpoch = reopen(5_000).epoch();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
+        .isEqualTo("rw-------");
+    file = folder.resolve("restored");
+    Backups.copy(backup, file);
+    Loaded restored = reopen(6_000);
+    assertThat(restored.cluster()).isEqualTo(founded.cluster());
+    assertThat(restored.epoch()).isGreaterThan(latestEpoch);
+    assertThat(restored.state().jobs()).isNotEmpty().hasSize((int) restored.state().lastJobId());
+  }
+
+  @Test
+  void nothingIsReplacedAndABadSourceLeavesNothing() throws IOException, SQLException {
+    Path text = Files.writeString(folder.resolve("text"), "shopping list\n".repeat(100));
+    Path empty = Files.createFile(folder.resolve("logged-wal"));
+    Path cut = folder.resolve("cut");
+    Backups.copy(file, cut);
+    Files.write(cut, Arrays.copyOf(Files.readAllBytes(cut), 100_000));
+
+    assertFails(Kind.REFUSED, () -> Backups.copy(file, text));
+    assertFails(Kind.REFUSED, () -> Backups.copy(file, folder.resolve("logged")));
+    execute("UPDATE flyway_schema_history SET version = '999'");
+    for (Path bad : List.of(text, empty, cut, file, folder, folder.resolve("missing"))) {
+      assertFails(Kind.REFUSED, () -> Backups.copy(bad, folder.resolve("copy")));
+    }
+
+    assertThat(folder.toFile().list()).containsOnly("text", "logged-wal", "cut");
+    assertThat(text).hasContent("shopping list\n".repeat(100));
+  }
+
+  @Test
+  void aMoveTakesAllOrNothingAndOnlyIntoAnEmptyDatabase() throws SQLException {
+    PostgresAddress target = address(PrivatePostgres.shared().newDatabase());
+    new Past(store, 200);
+    execute("ALTER TABLE receipts ADD COLUMN stray");
+    assertFails(Kind.OTHER, () -> Backups.move(file, target));
+    execute("ALTER TABLE receipts DROP COLUMN stray");
+
+    Backups.move(file, target);
+
+    assertThatThrownBy(() -> Backups.move(file, target)).hasMessageContaining("already holds");
+    try (Store moved = Stores.postgres(target, registry)) {
+      moved.lead("first");
+      long end = 2 * Past.LENGTH;
+      assertThat(moved.load(end)).isEqualTo(store.load(end));
+      assertThat(moved.history(0, end, 9_999)).isPresent().isEqualTo(store.history(0, end, 9_999));
+      UsageFilter all = new UsageFilter(0, end, null, null);
+      assertThat(moved.usage(all, Map.of(), end))
+          .extracting(UsageSum::asked, UsageSum::lost, UsageSum::waited)
+          .containsExactlyInAnyOrderElementsOf(
+              store.usage(all, Map.of(), end).stream()
+                  .map(sum -> tuple(sum.asked(), sum.lost(), sum.waited()))
+                  .toList());
+    }
+  }
+}
