@@ -16,6 +16,10 @@
       <artifactId>candor-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-testkit</artifactId>
+    </dependency>
   </dependencies>
 
   <!-- target/classpath is what bench/run runs with. It is written last, and so dates the build. -->

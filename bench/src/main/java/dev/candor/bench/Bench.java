@@ -1,11 +1,12 @@
 package dev.candor.bench;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import dev.candor.bench.compare.CompareCommand;
+import dev.candor.bench.history.HistoryCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
 import dev.candor.model.document.InvalidInput;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -16,9 +17,11 @@ import picocli.CommandLine.ScopeType;
 /** What {@code bench/run} starts. */
 @Command(
     name = "bench/run",
-    description = "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
+    description =
+        "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
     subcommands = {
       CompareCommand.class,
+      HistoryCommand.class,
     })
 public final class Bench {
   @Option(
