@@ -22,6 +22,7 @@ import dev.candor.scheduler.jobs.NodeControl;
 import dev.candor.scheduler.jobs.Recovery;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.pass.Pass;
+import dev.candor.scheduler.preemption.Ration;
 import dev.candor.scheduler.queues.Queue;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +39,11 @@ import org.jspecify.annotations.Nullable;
  * names a job or attempt that is not live does nothing, so any of them may be repeated.
  */
 public final class Scheduler {
+  /** Arrivals that can change no decision bring the order up to date only this often. */
+  private static final long FRESH_MILLIS = 1_000;
+
   private final Cluster cluster;
+  private final Ration ration = new Ration();
   private final JobControl jobs;
   private final NodeControl nodes;
   private final Ends ends;
@@ -216,8 +221,10 @@ public final class Scheduler {
     if (!cluster.hasChanged() && cluster.now() < nextPass) {
       return List.of();
     }
-    decidedAt = cluster.now();
-    nextPass = Pass.run(cluster);
+    if (cluster.isUnsettled() || cluster.now() >= Math.min(nextPass, decidedAt + FRESH_MILLIS)) {
+      decidedAt = cluster.now();
+      nextPass = Pass.run(cluster, ration);
+    }
     return copy ? cluster.endPassUnrecorded() : cluster.endPass(new Reasons(cluster)::of);
   }
 

@@ -29,9 +29,13 @@ record Line(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> rivals) {
     Rank own = Rank.of(job, cluster);
     BitSet wanted = usable(requireNonNull(job.shape()));
     Count count = new Count(own, mostRivals);
-    for (Shape shape : cluster.shapes().all()) {
-      if (shape.member().leaf().equals(job.leaf())
-          && shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE) {
+    List<Shape> inLeaf =
+        cluster.shapes().byMember().stream()
+            .filter(shapes -> shapes.getFirst().member().leaf().equals(job.leaf()))
+            .flatMap(List::stream)
+            .toList();
+    for (Shape shape : inLeaf) {
+      if (shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE) {
         Function<ActiveJob, Rank> ranking = Rank.among(shape.member(), cluster);
         boolean competes = wanted.intersects(usable(shape));
         shape.lanes().forEach(lane -> count.add(lane, ranking, competes));

@@ -142,9 +142,8 @@ final class RoomWords {
   }
 
   String noRoom(Ask ask) {
-    Tally free = ask.freeTotal(nodes);
-    Tally capacity = new Tally();
-    nodes.among(ask.usable()).forEach(node -> capacity.add(node.capacity(), 1));
+    Tally free = ask.freeTotal();
+    Tally capacity = capacity(ask);
     StringJoiner lacking = new StringJoiner("; ");
     slots
         .resources(ask.total())
@@ -168,6 +167,15 @@ final class RoomWords {
                 : "the " + usable + " nodes that it can use",
             ask.tasks() > 1 ? " for a gang of " + ask.tasks() : "",
             lacking);
+  }
+
+  private Tally capacity(Ask ask) {
+    if (ask.needs().size() == 1) {
+      return ask.needs().getFirst().demand().usableCapacity();
+    }
+    Tally capacity = new Tally();
+    nodes.among(ask.usable()).forEach(node -> capacity.add(node.capacity(), 1));
+    return capacity;
   }
 
   private static String tasks(Need need) {

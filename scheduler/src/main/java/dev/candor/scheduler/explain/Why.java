@@ -22,7 +22,6 @@ import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.pass.Check;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.preemption.Prospects;
-import dev.candor.scheduler.reservation.Outlook;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.reservation.Reserver;
 import dev.candor.scheduler.room.Room;
@@ -185,13 +184,12 @@ public final class Why {
   private Stream<ActiveJob> fixtures(ActiveJob each) {
     Obstacle found = Reasons.obstacle(each).filter(Obstacle::yieldsToEnds).orElse(null);
     if (found == null
-        || cluster.attempts().all().stream()
-            .noneMatch(attempt -> Outlook.isFixture(attempt, cluster.now()))
+        || cluster.attempts().all().stream().noneMatch(attempt -> attempt.isFixture(cluster.now()))
         || Reserver.couldReserve(cluster, each, found)) {
       return Stream.empty();
     }
     return Holders.inTheWay(cluster, found)
-        .filter(attempt -> Outlook.isFixture(attempt, cluster.now()))
+        .filter(attempt -> attempt.isFixture(cluster.now()))
         .map(ActiveAttempt::job)
         .distinct();
   }

@@ -11,6 +11,8 @@ public final class ActiveAttempt {
   /** The deadline, or the span, of a task with no time limit. */
   public static final long NEVER = Long.MAX_VALUE;
 
+  private static final long PATIENCE = Duration.ofHours(24).toMillis();
+
   final ActiveTask task;
   private final Attempt attempt;
   private final Seat seat;
@@ -60,6 +62,20 @@ public final class ActiveAttempt {
   /** Whether it is on its way out: told to stop, or past its time limit. */
   public boolean isLeaving() {
     return leaving;
+  }
+
+  /** When it is expected to be gone. */
+  public long end(long now) {
+    return leaving ? now : deadline;
+  }
+
+  /** Whether it may never end, so that keeping room behind it would idle the cluster. */
+  public boolean isFixture(long now) {
+    return !leaving && (job().spec().service() || now >= becomesFixture());
+  }
+
+  public long becomesFixture() {
+    return deadline == NEVER ? attempt.startedAt() + PATIENCE : NEVER;
   }
 
   public boolean hasEnded() {

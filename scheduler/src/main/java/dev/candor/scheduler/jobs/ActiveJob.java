@@ -48,6 +48,9 @@ public final class ActiveJob {
   /** By group. */
   List<Demand> demands = List.of();
 
+  /** Of a job with one group, as most are. */
+  private @Nullable Ask onlyAsk;
+
   final int[] nextTasks;
   final NavigableMap<Integer, ActiveTask> tasks = new TreeMap<>();
   private final NavigableMap<Integer, ActiveTask> ready = new TreeMap<>();
@@ -84,12 +87,15 @@ public final class ActiveJob {
     this.job = job;
     this.member = member;
     this.priority = job.spec().priority();
+    // A service has no end, since it comes back.
     this.span =
-        job.spec().groups().stream()
-            .map(GroupSpec::timeLimit)
-            .mapToLong(limit -> limit == null ? ActiveAttempt.NEVER : limit.toMillis())
-            .max()
-            .orElseThrow();
+        job.spec().service()
+            ? ActiveAttempt.NEVER
+            : job.spec().groups().stream()
+                .map(GroupSpec::timeLimit)
+                .mapToLong(limit -> limit == null ? ActiveAttempt.NEVER : limit.toMillis())
+                .max()
+                .orElseThrow();
   }
 
   public Job job() {
@@ -116,9 +122,15 @@ public final class ActiveJob {
     return member.leaf();
   }
 
-  /** The longest time limit of its groups; a service has none, since it comes back. */
+  /** The longest time limit of its groups. */
   public long span() {
-    return spec().service() ? ActiveAttempt.NEVER : span;
+    return span;
+  }
+
+  void bind(List<Demand> byGroup) {
+    demands = byGroup;
+    onlyAsk = null;
+    onlyAsk = byGroup.size() == 1 ? asks(_ -> true).getFirst() : null;
   }
 
   public Demand demand(int group) {
@@ -127,6 +139,9 @@ public final class ActiveJob {
 
   /** What starts as one, for the groups that pass the test: the whole gang, or one task of each. */
   public List<Ask> asks(IntPredicate wanted) {
+    if (onlyAsk != null) {
+      return wanted.test(0) ? onlyAsk.alone() : List.of();
+    }
     List<Need> needs = new ArrayList<>(demands.size());
     for (int group = 0; group < demands.size(); group++) {
       if (wanted.test(group)) {
@@ -135,9 +150,9 @@ public final class ActiveJob {
       }
     }
     if (needs.size() == 1 || (spec().gang() && !needs.isEmpty())) {
-      return List.of(new Ask(needs));
+      return Ask.of(needs).alone();
     }
-    return needs.stream().map(need -> new Ask(List.of(need))).toList();
+    return needs.stream().map(need -> Ask.of(List.of(need))).toList();
   }
 
   public @Nullable Shape shape() {

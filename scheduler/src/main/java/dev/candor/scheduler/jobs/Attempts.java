@@ -63,6 +63,11 @@ public final class Attempts {
         .flatMap(entry -> entry.getValue().stream());
   }
 
+  /** The members that run anything. */
+  public Set<Member> members() {
+    return byMember.keySet();
+  }
+
   public Set<ActiveAttempt> leaving() {
     return leaving;
   }
@@ -98,12 +103,19 @@ public final class Attempts {
 
   void markLeaving(ActiveAttempt attempt) {
     if (!attempt.leaving) {
-      attempt.leaving = true;
-      plannedRooms.remove(attempt.seat().node());
       leaving.add(attempt);
-      byDeadline.remove(attempt);
-      attempt.job().member().plan(attempt.seat().charge(), -1);
+      nodes.touch(attempt.seat().node());
+      unplan(attempt);
     }
+  }
+
+  private void unplan(ActiveAttempt attempt) {
+    attempt.leaving = true;
+    plannedRooms.remove(attempt.seat().node());
+    if (attempt.deadline() != ActiveAttempt.NEVER) {
+      byDeadline.remove(attempt);
+    }
+    attempt.job().member().plan(attempt.seat().charge(), -1);
   }
 
   /** Nodes enforce time limits themselves, so an attempt past its limit is being stopped. */
@@ -115,8 +127,11 @@ public final class Attempts {
 
   void remove(ActiveAttempt attempt, long now) {
     Member member = attempt.job().member();
-    markLeaving(attempt);
-    leaving.remove(attempt);
+    if (attempt.leaving) {
+      leaving.remove(attempt);
+    } else {
+      unplan(attempt);
+    }
     byId.remove(attempt.attempt().id());
     on(attempt.seat().node()).remove(attempt);
     Set<ActiveAttempt> ofMember = requireNonNull(byMember.get(member));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Wait;
@@ -37,6 +38,7 @@ public final class Cluster {
   private final Attempts attempts = new Attempts(nodes, queues);
   private final Claims claims = new Claims(attempts);
   private final Shapes shapes = new Shapes();
+  private final Openings openings = new Openings(this);
   final Waits waits = new Waits(shapes);
   final Map<Long, ActiveJob> jobs = new LinkedHashMap<>();
 
@@ -62,6 +64,7 @@ public final class Cluster {
   Set<ActiveJob> unsavedJobs = new LinkedHashSet<>();
   Set<ActiveTask> unsavedTasks = new LinkedHashSet<>();
   private boolean changed = true;
+  private boolean unsettled = true;
 
   Cluster(Config config, long epoch, long now) {
     this.config = config;
@@ -92,6 +95,10 @@ public final class Cluster {
 
   public Shapes shapes() {
     return shapes;
+  }
+
+  public Openings openings() {
+    return openings;
   }
 
   public Config config() {
@@ -139,6 +146,7 @@ public final class Cluster {
     resize();
     jobs.values().forEach(this::rebind);
     changed = true;
+    unsettled = true;
   }
 
   private void rebind(ActiveJob job) {
@@ -149,6 +157,11 @@ public final class Cluster {
   /** Whether anything has happened since the last pass. */
   public boolean hasChanged() {
     return changed;
+  }
+
+  /** Whether more has happened than jobs joining lines behind others that are just like them. */
+  public boolean isUnsettled() {
+    return unsettled;
   }
 
   /** How many jobs wait in each leaf that has any, as of the last pass. */
@@ -213,6 +226,7 @@ public final class Cluster {
     unsavedTasks = new LinkedHashSet<>();
     justEnded = new HashMap<>();
     changed = false;
+    unsettled = false;
     List<Event> done = events;
     events = new ArrayList<>();
     return done;
@@ -230,6 +244,7 @@ public final class Cluster {
   void emit(Event event) {
     events.add(event);
     changed = true;
+    unsettled |= !(event instanceof Event.JobAccepted);
   }
 
   /** Every change to a job ends here. */
@@ -237,13 +252,21 @@ public final class Cluster {
     refile(job);
     unsavedJobs.add(job);
     changed = true;
+    unsettled = true;
+  }
+
+  /** The same for a new job. */
+  void arrived(ActiveJob job) {
+    boolean before = unsettled;
+    changed(job);
+    unsettled = before || (job.shape != null && !job.shape.hasOneAheadOf(job));
   }
 
   void refile(ActiveJob job) {
     boolean runs = job.running > 0 || job.claimed > 0;
     if (runs != job.countedAsRunning) {
       job.countedAsRunning = runs;
-      job.member().countRunningJob(runs ? 1 : -1);
+      job.member().countRunningJob(job.priority(), runs ? 1 : -1);
     }
     shapes.file(job, now);
   }
@@ -254,6 +277,9 @@ public final class Cluster {
     jobs.put(job.id(), active);
     active.member().countLiveJob(1);
     bindDemands(active);
+    for (GroupSpec group : job.spec().groups()) {
+      unsettled |= nodes.preference().learn(group.resources(), group.count());
+    }
     return active;
   }
 
@@ -293,7 +319,7 @@ public final class Cluster {
     boolean borrows = terms.pool() == null || terms.preemptible();
     Resources ceiling = terms.wholeNodes() ? job.member().ceiling() : Resources.NONE;
     List<Demand> old = job.demands;
-    job.demands =
+    job.bind(
         job.spec().groups().stream()
             .map(
                 group ->
@@ -306,7 +332,7 @@ public final class Cluster {
                             terms.wholeNodes(),
                             group.image() != null,
                             ceiling)))
-            .toList();
+            .toList());
     old.forEach(nodes::release);
   }
 

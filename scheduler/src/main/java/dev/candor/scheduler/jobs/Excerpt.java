@@ -7,6 +7,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.RecentRequests;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +30,7 @@ public record Excerpt(
     LiveState state,
     Map<AttemptId, Long> checkpoints,
     List<Streak> streaks,
+    RecentRequests requests,
     Set<Long> horizon,
     boolean whole) {
   private static final int MOST_WAITING = 10_000;
@@ -84,6 +86,7 @@ public record Excerpt(
             cluster.queues().pastUse()),
         checkpoints,
         streaks,
+        cluster.nodes().preference().recent().copy(),
         horizon,
         waiting <= MOST_WAITING);
   }
@@ -93,8 +96,8 @@ public record Excerpt(
       Cluster cluster, @Nullable ActiveJob subject, Set<Long> horizon) {
     Set<ActiveJob> jobs = new LinkedHashSet<>();
     cluster.attempts().all().forEach(attempt -> jobs.add(attempt.job()));
-    int depth = Math.max(1, FRONT / Math.max(1, cluster.shapes().all().size()));
-    for (Shape shape : cluster.shapes().all()) {
+    int depth = Math.max(1, FRONT / Math.max(1, cluster.shapes().count()));
+    for (Shape shape : cluster.shapes().byMember().stream().flatMap(List::stream).toList()) {
       List<ActiveJob> first = shape.firstFew(depth + 1);
       jobs.addAll(first.subList(0, Math.min(depth, first.size())));
       if (first.size() > depth) {
@@ -109,6 +112,7 @@ public record Excerpt(
 
   public Cluster restore(long epoch, long now) {
     Cluster cluster = Recovery.recover(state, epoch, now);
+    cluster.nodes().preference().adopt(requests.copy());
     checkpoints.forEach((id, at) -> cluster.attempts().find(id).orElseThrow().savedAt = at);
     streaks.forEach(
         streak ->

@@ -35,7 +35,7 @@ public final class JobControl {
       cluster.lastJobId = job.id();
       cluster.emit(new Event.JobAccepted(job.job()));
       cluster.link(job);
-      cluster.changed(job);
+      cluster.arrived(job);
     }
     for (ActiveJob job : entered) {
       for (long id : job.job().after()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Member;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -26,16 +27,32 @@ public final class Shape {
    */
   public record Key(Member member, List<Ask> asks, boolean atMaxParallel, boolean needsJobSlot) {}
 
+  /** As {@link ActiveJob#IN_LINE}, without a visit to either job. For shapes that are not empty. */
+  public static final Comparator<Shape> BY_FIRST_JOB =
+      (one, other) ->
+          one.firstPriority == other.firstPriority
+              ? Long.compare(one.firstId, other.firstId)
+              : Integer.compare(other.firstPriority, one.firstPriority);
+
   private final Key key;
 
   /** The jobs by their span, so that backfill finds the short ones without visiting the rest. */
   private final NavigableMap<Long, NavigableSet<ActiveJob>> lanes = new TreeMap<>();
 
   @Nullable Clock clock;
-  private @Nullable Obstacle obstacle;
+  @Nullable Obstacle obstacle;
 
-  /** The first in line, unless it has yet to be looked for. */
+  /** Its place in its member's list. */
+  int index;
+
+  /** Whether it has emptied, or its obstacle has changed, since the last pass. */
+  boolean touched;
+
+  // A pass reads these of every shape, so they are kept at hand.
   private @Nullable ActiveJob head;
+  private @Nullable ActiveJob shortest;
+  private int firstPriority;
+  private long firstId;
 
   Shape(Key key) {
     this.key = key;
@@ -54,19 +71,17 @@ public final class Shape {
     return requireNonNull(obstacle);
   }
 
-  public void setObstacle(Obstacle obstacle) {
-    this.obstacle = obstacle;
+  /** False only within a pass, for a shape that fits and has not been kept back yet. */
+  public boolean hasObstacle() {
+    return obstacle != null;
   }
 
   public boolean isEmpty() {
-    return lanes.isEmpty();
+    return head == null;
   }
 
   /** The first job in line among those whose span is at most this. */
   public @Nullable ActiveJob first(long longestSpan) {
-    if (head == null) {
-      head = search(ActiveAttempt.NEVER);
-    }
     return head == null || head.span() <= longestSpan ? head : search(longestSpan);
   }
 
@@ -81,7 +96,21 @@ public final class Shape {
   }
 
   public ActiveJob first() {
-    return requireNonNull(first(ActiveAttempt.NEVER));
+    return requireNonNull(head);
+  }
+
+  public int firstPriority() {
+    return firstPriority;
+  }
+
+  /** The first in line among the jobs with the shortest span. */
+  public ActiveJob shortest() {
+    return requireNonNull(shortest);
+  }
+
+  /** Whether a job with the same span is ahead of this one of its jobs. */
+  boolean hasOneAheadOf(ActiveJob job) {
+    return !requireNonNull(lanes.get(job.span())).first().equals(job);
   }
 
   /** The first so many in line. */
@@ -107,18 +136,25 @@ public final class Shape {
   }
 
   void add(ActiveJob job) {
-    if (head != null && ActiveJob.IN_LINE.compare(job, head) < 0) {
-      head = job;
-    }
     lanes.computeIfAbsent(job.span(), _ -> new TreeSet<>(ActiveJob.IN_LINE)).add(job);
+    lead(head == null || ActiveJob.IN_LINE.compare(job, head) < 0 ? job : head);
   }
 
   void remove(ActiveJob job) {
-    head = job.equals(head) ? null : head;
     NavigableSet<ActiveJob> lane = requireNonNull(lanes.get(job.span()));
     lane.remove(job);
     if (lane.isEmpty()) {
       lanes.remove(job.span());
+    }
+    lead(job.equals(head) ? search(ActiveAttempt.NEVER) : head);
+  }
+
+  private void lead(@Nullable ActiveJob first) {
+    head = first;
+    shortest = first == null ? null : lanes.firstEntry().getValue().first();
+    if (first != null) {
+      firstPriority = first.priority();
+      firstId = first.id();
     }
   }
 }

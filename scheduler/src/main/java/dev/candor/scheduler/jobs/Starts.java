@@ -6,7 +6,6 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
@@ -119,7 +118,7 @@ public final class Starts {
     Optional<Placement> idle =
         stuck.contains(ask)
             ? Optional.empty()
-            : Packer.pack(cluster.nodes(), ask, Demand::usable, cluster.claims()::unclaimed);
+            : Packer.packNow(cluster.nodes(), ask, cluster.claims()::unclaimed);
     if (idle.isEmpty()) {
       stuck.add(ask);
     } else if (claim.job.member().accounts().stream()

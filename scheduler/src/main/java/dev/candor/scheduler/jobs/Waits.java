@@ -28,7 +28,7 @@ final class Waits {
 
   private final Shapes shapes;
   private final Map<Gate, Clock> gates = new HashMap<>();
-  private final Set<Clock> unsaved = new LinkedHashSet<>();
+  private Set<Clock> unsaved = new LinkedHashSet<>();
   final Map<String, Integer> byLeaf = new TreeMap<>();
   private long lastClockId;
 
@@ -52,8 +52,7 @@ final class Waits {
         leave(job, now);
       }
     }
-    shapes.dropEmpty();
-    shapes.all().forEach(shape -> follow(shape, explain, events, now));
+    shapes.takeChanged().forEach(shape -> follow(shape, explain, events, now));
     for (Move move : moves) {
       ActiveJob job = move.job();
       job.waits.join(move.to(), now);
@@ -67,7 +66,7 @@ final class Waits {
       }
     }
     unsaved.forEach(clock -> events.add(new Event.ClockSaved(now, clock.save())));
-    unsaved.clear();
+    unsaved = new LinkedHashSet<>();
   }
 
   void leave(ActiveJob job, long now) {
@@ -128,6 +127,7 @@ final class Waits {
     Shape shape = requireNonNull(job.shape);
     if (shape.clock == null) {
       shape.clock = new Clock(++lastClockId, queue, user, WaitReason.RESOURCES, now);
+      shapes.touch(shape);
     }
     return shape.clock;
   }

@@ -1,13 +1,51 @@
 package dev.candor.scheduler.nodes;
 
+import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** What starts as one: a task, or a whole gang. */
-public record Ask(List<Need> needs) {
+/** What starts as one: a task, or a whole gang. Jobs that ask alike mostly share an instance. */
+public final class Ask {
+  private final Nodes nodes;
+  private final List<Need> needs;
+  private final int hash;
+  private final List<Ask> alone = List.of(this);
+
+  // Several groups must be packed to know whether they fit, so the answers last until a change.
+  private long layout = -1;
+  private long position = -1;
+  private Tally total = new Tally();
+  private boolean packsSuitable;
+  private boolean packsUsable;
+  private boolean packsNow;
+  private Tally freeTotal = new Tally();
+
+  Ask(Nodes nodes, List<Need> needs) {
+    this.nodes = nodes;
+    this.needs = needs;
+    this.hash = needs.hashCode();
+  }
+
+  public static Ask of(List<Need> needs) {
+    return needs.getFirst().demand().share(needs);
+  }
+
   public static Ask one(int group, Demand demand) {
-    return new Ask(List.of(new Need(group, demand, 1)));
+    return of(List.of(new Need(group, demand, 1)));
+  }
+
+  public List<Need> needs() {
+    return needs;
+  }
+
+  /** A list of just this, which a million jobs may share. */
+  public List<Ask> alone() {
+    return alone;
   }
 
   public int tasks() {
@@ -18,10 +56,9 @@ public record Ask(List<Need> needs) {
     return tasks;
   }
 
-  /** The least that it can be charged in all. */
+  /** The least that it can be charged in all. Callers must not change it. */
   public Tally total() {
-    Tally total = new Tally();
-    needs.forEach(need -> total.add(need.demand().leastCharge(), need.count()));
+    surveyLayout();
     return total;
   }
 
@@ -32,13 +69,89 @@ public record Ask(List<Need> needs) {
     return usable;
   }
 
-  /** The free room of those nodes, added up. */
-  public Tally freeTotal(Nodes nodes) {
+  /** Whether it would fit if all nodes were up and empty. */
+  public boolean fitsSuitable() {
+    surveyLayout();
+    return packsSuitable;
+  }
+
+  /** Whether it would fit if the nodes that are up were empty. */
+  public boolean fitsUsable() {
+    surveyLayout();
+    return packsUsable;
+  }
+
+  public boolean fitsNow() {
+    surveyRoom();
+    return packsNow;
+  }
+
+  /** The free room of the usable nodes, added up. Callers must not change it. */
+  public Tally freeTotal() {
     if (needs.size() == 1) {
       return needs.getFirst().demand().freeTotal();
     }
-    Tally total = new Tally();
-    nodes.among(usable()).forEach(node -> node.free().addTo(total, 1));
-    return total;
+    surveyRoom();
+    return freeTotal;
+  }
+
+  private void surveyLayout() {
+    if (layout != nodes.layout()) {
+      layout = nodes.layout();
+      position = -1;
+      total = new Tally();
+      needs.forEach(need -> total.add(need.demand().leastCharge(), need.count()));
+      packsSuitable = packs(Demand::suitableCopies, Demand::suitable, KnownNode::empty);
+      packsUsable = packs(Demand::usableCopies, Demand::usable, KnownNode::empty);
+    }
+  }
+
+  private void surveyRoom() {
+    surveyLayout();
+    if (position != nodes.journalEnd()) {
+      position = nodes.journalEnd();
+      packsNow = packs(Demand::freeCopies, Demand::roomy, KnownNode::free);
+      if (needs.size() > 1) {
+        freeTotal = sumFree();
+      }
+    }
+  }
+
+  /** Starts from the widest group's own sum, which usually leaves no node to add. */
+  private Tally sumFree() {
+    Demand widest =
+        needs.stream()
+            .map(Need::demand)
+            .max(Comparator.comparingInt(demand -> demand.usable().cardinality()))
+            .orElseThrow();
+    Tally sum = widest.freeTotal().copy();
+    BitSet rest = usable();
+    rest.andNot(widest.usable());
+    nodes.among(rest).forEach(node -> node.free().addTo(sum, 1));
+    return sum;
+  }
+
+  /** The demand's own count settles it for one group. Several must also be packed together. */
+  private boolean packs(
+      ToLongFunction<Demand> copies,
+      Function<Demand, BitSet> scope,
+      Function<KnownNode, Room> rooms) {
+    for (Need need : needs) {
+      if (copies.applyAsLong(need.demand()) < need.count()) {
+        return false;
+      }
+    }
+    return needs.size() == 1 || Packer.pack(nodes, this, scope, rooms).isPresent();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Ask ask && hash == ask.hash && needs.equals(ask.needs));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 }

@@ -5,6 +5,7 @@ import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +31,23 @@ public final class Demand {
       boolean container,
       Resources ceiling) {}
 
+  /** Bounds what is kept of gangs that have long gone. */
+  private static final int MOST_SHARED_ASKS = 256;
+
   private final Nodes nodes;
   private final Key key;
   private final Amounts request;
   int holders;
 
-  private long layout = -1;
+  private final Map<List<Need>, Ask> asks = new HashMap<>();
+  private boolean surveyed;
   private long position;
   private Pool pool;
   private Amounts leastCharge;
   private final BitSet suitable = new BitSet();
   private final BitSet usable = new BitSet();
+  private final BitSet roomy = new BitSet();
+  private Tally usableCapacity = new Tally();
   private long suitableCopies;
   private long usableCopies;
   private long freeCopies;
@@ -73,8 +80,10 @@ public final class Demand {
   public boolean matches(KnownNode node) {
     return isSelected(node)
         && hasRuntime(node)
-        && key.ceiling().names().stream()
-            .allMatch(name -> node.capacity().resources().get(name) <= key.ceiling().get(name));
+        && (key.ceiling().isEmpty()
+            || key.ceiling().names().stream()
+                .allMatch(
+                    name -> node.capacity().resources().get(name) <= key.ceiling().get(name)));
   }
 
   public boolean hasRuntime(KnownNode node) {
@@ -83,7 +92,8 @@ public final class Demand {
 
   public boolean isSelected(KnownNode node) {
     return inPool(node)
-        && node.node().spec().labels().entrySet().containsAll(key.selector().entrySet());
+        && (key.selector().isEmpty()
+            || node.node().spec().labels().entrySet().containsAll(key.selector().entrySet()));
   }
 
   public boolean inPool(KnownNode node) {
@@ -96,6 +106,10 @@ public final class Demand {
       return room.isIdle() ? Math.min(1, copies) : 0;
     }
     return copies;
+  }
+
+  public boolean fits(Room room) {
+    return room.fits(request) && (!key.wholeNodes() || room.isIdle());
   }
 
   /** What a task would hold on the node. */
@@ -138,6 +152,18 @@ public final class Demand {
     return usable;
   }
 
+  /** The usable nodes that have room now. Callers must not change the set. */
+  public BitSet roomy() {
+    catchUp();
+    return roomy;
+  }
+
+  /** Of the usable nodes, added up. Callers must not change it. */
+  public Tally usableCapacity() {
+    surveyLayout();
+    return usableCapacity;
+  }
+
   /** How many would fit if all nodes were up and empty. */
   public long suitableCopies() {
     surveyLayout();
@@ -162,24 +188,43 @@ public final class Demand {
     return freeTotal;
   }
 
+  Ask share(List<Need> needs) {
+    if (asks.size() > MOST_SHARED_ASKS) {
+      asks.clear();
+    }
+    return asks.computeIfAbsent(needs, _ -> new Ask(nodes, needs));
+  }
+
+  void forgetLayout() {
+    surveyed = false;
+  }
+
+  /** Counts a node out (-1) before it changes, and in (+1) after. */
+  void count(KnownNode node, int sign) {
+    // The least charge of whole nodes cannot be kept up node by node.
+    surveyed &= !key.wholeNodes();
+    if (surveyed) {
+      catchUp();
+      countCapacity(node, sign);
+    }
+  }
+
   private void surveyLayout() {
-    if (layout == nodes.layout()) {
+    if (surveyed) {
       return;
     }
-    layout = nodes.layout();
-    position = -1;
+    surveyed = true;
+    position = nodes.journalEnd();
     pool = nodes.pool(key.pool());
     suitable.clear();
     usable.clear();
+    roomy.clear();
     suitableCopies = 0;
     usableCopies = 0;
-    for (KnownNode node : nodes.byName()) {
-      int copies = matches(node) ? copies(node.empty()) : 0;
-      suitable.set(node.index(), copies > 0);
-      suitableCopies += copies;
-      usable.set(node.index(), copies > 0 && node.isUp());
-      usableCopies += node.isUp() ? copies : 0;
-    }
+    freeCopies = 0;
+    usableCapacity = new Tally();
+    freeTotal = new Tally();
+    nodes.all().forEach(node -> countCapacity(node, 1));
     if (key.wholeNodes()) {
       leastCharge =
           nodes
@@ -191,31 +236,43 @@ public final class Demand {
     }
   }
 
+  private void countCapacity(KnownNode node, int sign) {
+    int copies = matches(node) ? copies(node.empty()) : 0;
+    if (copies == 0) {
+      return;
+    }
+    suitable.set(node.index(), sign > 0);
+    suitableCopies += (long) sign * copies;
+    if (node.isUp()) {
+      usable.set(node.index(), sign > 0);
+      usableCopies += (long) sign * copies;
+      usableCapacity.add(node.capacity(), sign);
+      countRoom(node, node.free(), sign);
+    }
+  }
+
   private void catchUp() {
     surveyLayout();
-    if (position != nodes.journalEnd()) {
-      nodes.changesSince(position).ifPresentOrElse(this::replay, this::recount);
-      position = nodes.journalEnd();
-    }
-  }
-
-  private void replay(List<Nodes.Change> changes) {
-    for (Nodes.Change change : changes) {
-      if (usable.get(change.node().index())) {
-        count(change.before(), -1);
-        count(change.after(), 1);
+    if (nodes.remembers(position)) {
+      for (; position < nodes.journalEnd(); position++) {
+        Nodes.Change change = nodes.change(position);
+        if (usable.get(change.node().index())) {
+          countRoom(change.node(), change.before(), -1);
+          countRoom(change.node(), change.after(), 1);
+        }
       }
+    } else {
+      position = nodes.journalEnd();
+      freeCopies = 0;
+      freeTotal = new Tally();
+      nodes.among(usable).forEach(node -> countRoom(node, node.free(), 1));
     }
   }
 
-  private void recount() {
-    freeCopies = 0;
-    freeTotal = new Tally();
-    nodes.among(usable).forEach(node -> count(node.free(), 1));
-  }
-
-  private void count(Room room, int sign) {
-    freeCopies += (long) sign * copies(room);
+  private void countRoom(KnownNode node, Room room, int sign) {
+    int copies = copies(room);
+    freeCopies += (long) sign * copies;
+    roomy.set(node.index(), sign > 0 && copies > 0);
     room.addTo(freeTotal, sign);
   }
 }

@@ -15,6 +15,9 @@ public final class KnownNode {
   Room free;
   Pool pool;
 
+  /** The place of its latest change in the journal. */
+  long changedAt = -1;
+
   KnownNode(int index, Node node, Amounts capacity, Pool pool) {
     this.index = index;
     this.node = node;

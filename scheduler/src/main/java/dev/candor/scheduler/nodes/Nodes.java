@@ -10,7 +10,7 @@ import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -30,7 +30,8 @@ public final class Nodes {
   private final List<KnownNode> all = new ArrayList<>();
   private final NavigableMap<String, KnownNode> byName = new TreeMap<>();
   private final Map<String, KnownNode> withDeadline = new TreeMap<>();
-  private final Map<Demand.Key, Demand> demands = new HashMap<>();
+  private final Map<Demand.Key, Demand> demands = new LinkedHashMap<>();
+  private final Preference preference;
   private final Tally knownCapacity = new Tally();
   private final Tally liveCapacity = new Tally();
   private Pool root = Pool.root(List.of());
@@ -45,12 +46,13 @@ public final class Nodes {
 
   public Nodes(Slots slots) {
     this.slots = slots;
+    this.preference = new Preference(this, slots);
   }
 
   public void configure(List<PoolConfig> pools) {
     root = Pool.root(pools);
     all.forEach(node -> node.pool = root.innermost(node.node().spec().labels()));
-    layout++;
+    rearranged();
   }
 
   /** Adds or replaces a node, on which these seats are taken. */
@@ -80,6 +82,11 @@ public final class Nodes {
     for (int index = node.index(); index < all.size(); index++) {
       all.get(index).index = index;
     }
+    rearranged();
+  }
+
+  private void rearranged() {
+    demands.values().forEach(Demand::forgetLayout);
     layout++;
   }
 
@@ -98,6 +105,7 @@ public final class Nodes {
     if (node.node().connected()) {
       liveCapacity.add(node.capacity(), sign);
     }
+    demands.values().forEach(demand -> demand.count(node, sign));
   }
 
   public void take(Seat seat) {
@@ -110,12 +118,23 @@ public final class Nodes {
 
   private void change(KnownNode node, Room after) {
     // Past this length, visiting every node is cheaper than catching up.
-    if (journal.size() >= Math.max(SHORTEST_JOURNAL, all.size())) {
-      journalStart += journal.size();
-      journal.clear();
+    int kept = Math.max(SHORTEST_JOURNAL, all.size());
+    if (journal.size() >= 2 * kept) {
+      journal.subList(0, kept).clear();
+      journalStart += kept;
     }
+    node.changedAt = journalEnd();
     journal.add(new Change(node, node.free, after));
     node.free = after;
+  }
+
+  /** Notes that the node's future has changed, though its free room has not. */
+  public void touch(KnownNode node) {
+    change(node, node.free);
+  }
+
+  public Preference preference() {
+    return preference;
   }
 
   /** The shared demand with this key. Each call is paired with a {@link #release}. */
@@ -174,10 +193,17 @@ public final class Nodes {
     return journalStart + journal.size();
   }
 
-  /** The changes from this position on, unless some have been dropped. */
-  Optional<List<Change>> changesSince(long position) {
-    return position < journalStart
-        ? Optional.empty()
-        : Optional.of(journal.subList((int) (position - journalStart), journal.size()));
+  /** Grows with every change to any node. */
+  public long version() {
+    return layout + journalEnd();
+  }
+
+  /** Whether the changes from this position on are still in the journal. */
+  boolean remembers(long position) {
+    return position >= journalStart;
+  }
+
+  Change change(long position) {
+    return journal.get((int) (position - journalStart));
   }
 }

@@ -1,8 +1,6 @@
 package dev.candor.scheduler.nodes;
 
-import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
-import dev.candor.scheduler.room.Slots;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -15,11 +13,6 @@ import java.util.function.ToDoubleFunction;
 
 /** Finds seats for an ask in some state of the nodes: the present, a forecast or a trial. */
 public final class Packer {
-  // In this order, and all ahead of how tightly the task fits, which is from 0 to 1.
-  private static final double BORROWED = 8;
-  private static final double NEEDLESS_GPU = 4;
-  private static final double STRANDS_GPU = 2;
-
   /** Bounds on the search that follows when groups of different sizes do not pack greedily. */
   private static final int SEARCH_STEPS = 20_000;
 
@@ -63,6 +56,36 @@ public final class Packer {
     return packed ? Optional.of(new Placement(packer.members)) : Optional.empty();
   }
 
+  /**
+   * Packs into the present, where {@code available} is the part of a node's free room that may be
+   * taken. It looks only at the nodes that it needs, in the order that their free room gives them.
+   */
+  public static Optional<Placement> packNow(
+      Nodes nodes, Ask ask, Function<KnownNode, Room> available) {
+    if (ask.needs().size() > 1) {
+      return pack(nodes, ask, Demand::roomy, available);
+    }
+    Need need = ask.needs().getFirst();
+    Demand demand = need.demand();
+    List<Placement.Member> members = new ArrayList<>(1);
+    nodes
+        .preference()
+        .of(demand)
+        .visit(
+            node -> {
+              for (Room room = available.apply(node); demand.fits(room); ) {
+                Seat seat = demand.seat(node, room);
+                members.add(new Placement.Member(need.group(), seat));
+                if (members.size() == need.count()) {
+                  return false;
+                }
+                room = seat.take(room);
+              }
+              return true;
+            });
+    return members.size() == need.count() ? Optional.of(new Placement(members)) : Optional.empty();
+  }
+
   /** The groups with the fewest places come first, since they have the least choice. */
   public static List<Need> hardestFirst(Ask ask) {
     return ask.needs().stream()
@@ -78,7 +101,7 @@ public final class Packer {
     for (int index = allowed.nextSetBit(0); index >= 0; index = allowed.nextSetBit(index + 1)) {
       KnownNode node = nodes.at(index);
       Room room = rooms.apply(node);
-      double score = demand.copies(room) == 0 ? Double.MAX_VALUE : score(demand, node, room);
+      double score = demand.fits(room) ? score(demand, node, room) : Double.MAX_VALUE;
       if (score < bestScore) {
         best = node;
         bestScore = score;
@@ -103,7 +126,7 @@ public final class Packer {
   private boolean fill(Need need) {
     int left = need.count();
     for (KnownNode node : ranked(need.demand())) {
-      for (; left > 0 && need.demand().copies(room(node)) > 0; left--) {
+      for (; left > 0 && need.demand().fits(room(node)); left--) {
         seat(need, node);
       }
     }
@@ -120,7 +143,7 @@ public final class Packer {
     for (int i = from; i < ranked.size() && steps++ < SEARCH_STEPS; i++) {
       KnownNode node = ranked.get(i);
       Room before = room(node);
-      if (need.demand().copies(before) > 0) {
+      if (need.demand().fits(before)) {
         seat(need, node);
         if (search(needs, next, ranked, i, left - 1)) {
           return true;
@@ -132,18 +155,23 @@ public final class Packer {
     return false;
   }
 
+  private record Scored(KnownNode node, double score) {}
+
   private List<KnownNode> ranked(Demand demand) {
     BitSet allowed = scope.apply(demand);
     steps += allowed.cardinality();
     return nodes
         .among(allowed)
-        .filter(node -> demand.copies(room(node)) > 0)
-        .sorted(Comparator.comparingDouble(node -> score(demand, node, room(node))))
+        .filter(node -> demand.fits(room(node)))
+        .map(node -> new Scored(node, score(demand, node, room(node))))
+        .sorted(Comparator.comparingDouble(Scored::score))
+        .map(Scored::node)
         .toList();
   }
 
   private Room room(KnownNode node) {
-    return changed.computeIfAbsent(node, rooms);
+    Room room = changed.get(node);
+    return room == null ? rooms.apply(node) : room;
   }
 
   private void seat(Need need, KnownNode node) {
@@ -152,20 +180,7 @@ public final class Packer {
     members.add(new Placement.Member(need.group(), seat));
   }
 
-  /** Lower is better. The tightest fit keeps large rooms whole for large tasks. */
   private double score(Demand demand, KnownNode node, Room room) {
-    Amounts request = demand.request();
-    double borrowing = node.pool().equals(demand.pool()) ? 0 : BORROWED;
-    if (!demand.key().ceiling().isEmpty()) {
-      // A whole node counts against a limit, which only the smallest may stay within.
-      return borrowing + room.size(nodes.knownCapacity()) + reluctance.applyAsDouble(node);
-    }
-    long gpu = request.get(Slots.GPU);
-    boolean takesLastCore = room.free(Slots.CPU) == request.get(Slots.CPU);
-    return borrowing
-        + (gpu == 0 && node.empty().free(Slots.GPU) > 0 ? NEEDLESS_GPU : 0)
-        + (takesLastCore && room.free(Slots.GPU) > gpu ? STRANDS_GPU : 0)
-        + room.size(nodes.knownCapacity())
-        + reluctance.applyAsDouble(node);
+    return nodes.preference().score(demand, node, room) + reluctance.applyAsDouble(node);
   }
 }

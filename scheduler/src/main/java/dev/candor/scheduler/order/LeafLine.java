@@ -2,27 +2,19 @@ package dev.candor.scheduler.order;
 
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.queues.Member;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The turns of one leaf: each user's in their own order, and the users by their first. */
 final class LeafLine {
-  private static final class UserLine {
-    final NavigableSet<Turn> turns =
-        new TreeSet<>(Comparator.comparing(Turn::job, ActiveJob.IN_LINE));
-    @Nullable Rank rank;
-  }
-
   private final Cluster cluster;
   private final Map<Member, UserLine> users = new HashMap<>();
   private final NavigableMap<Rank, UserLine> ranked = new TreeMap<>();
@@ -35,23 +27,30 @@ final class LeafLine {
   }
 
   @Nullable Turn first() {
-    return ranked.isEmpty() ? null : ranked.firstEntry().getValue().turns.first();
+    return ranked.isEmpty() ? null : ranked.firstEntry().getValue().first();
   }
 
-  void replace(Member member, @Nullable Turn old, @Nullable Turn next) {
-    UserLine user = users.computeIfAbsent(member, _ -> new UserLine());
-    if (old != null) {
-      user.turns.remove(old);
-    }
-    if (next != null) {
-      user.turns.add(next);
-    }
+  void add(Member member, List<Shape> shapes) {
+    UserLine user = new UserLine(shapes);
+    users.put(member, user);
     rank(user);
   }
 
+  void set(Shape shape, @Nullable ActiveJob job) {
+    UserLine user = users.computeIfAbsent(shape.member(), _ -> new UserLine(List.of()));
+    if (user.set(shape, job)) {
+      rank(user);
+    }
+  }
+
   void sharesChanged(Member member) {
-    List.copyOf(waitingLong).forEach(this::rank);
-    replace(member, null, null);
+    if (!waitingLong.isEmpty()) {
+      List.copyOf(waitingLong).forEach(this::rank);
+    }
+    UserLine user = users.get(member);
+    if (user != null) {
+      rank(user);
+    }
   }
 
   private void rank(UserLine user) {
@@ -60,11 +59,11 @@ final class LeafLine {
       user.rank = null;
     }
     waitingLong.remove(user);
-    if (!user.turns.isEmpty()) {
-      ActiveJob job = user.turns.first().job();
-      user.rank = Rank.of(job, cluster);
+    Turn first = user.first();
+    if (first != null) {
+      user.rank = Rank.of(first.job(), cluster);
       ranked.put(user.rank, user);
-      if (Rank.hasWaitedLong(job, cluster.now())) {
+      if (Rank.hasWaitedLong(first.job(), cluster.now())) {
         waitingLong.add(user);
       }
     }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Shape;
+import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,15 +60,18 @@ public final class Lineup {
     }
 
     private boolean covers(Turn turn) {
-      return queue.guarantee().size() > 0
-          && turn.shape().key().asks().stream().anyMatch(ask -> queue.covers(ask.total()));
+      for (Ask ask : turn.shape().key().asks()) {
+        if (queue.covers(ask.total())) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 
   private final Cluster cluster;
   private final List<Branch> top = new ArrayList<>();
   private final Map<Queue, Branch> branches = new HashMap<>();
-  private final Map<Shape, Turn> turns = new HashMap<>();
 
   public Lineup(Cluster cluster) {
     this.cluster = cluster;
@@ -79,9 +84,21 @@ public final class Lineup {
 
   /** Makes the job speak for the shape; null takes the shape out. */
   public void set(Shape shape, @Nullable ActiveJob job) {
-    Turn next = job == null ? null : new Turn(shape, job);
-    Turn old = next == null ? turns.remove(shape) : turns.put(shape, next);
-    touch(shape.member().leaf()).replace(shape.member(), old, next);
+    touch(shape.member().leaf()).set(shape, job);
+  }
+
+  /** Lines up those of one member's shapes that are wanted, each with its first job. */
+  public void add(List<Shape> shapes, Predicate<Shape> wanted) {
+    List<Shape> chosen = new ArrayList<>(shapes.size());
+    for (Shape shape : shapes) {
+      if (!shape.isEmpty() && wanted.test(shape)) {
+        chosen.add(shape);
+      }
+    }
+    if (!chosen.isEmpty()) {
+      Member member = chosen.getFirst().member();
+      touch(member.leaf()).add(member, chosen);
+    }
   }
 
   /** To be called when the member has gained or lost room. */

@@ -3,21 +3,15 @@ package dev.candor.scheduler.pass;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
-import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Member;
-import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +27,7 @@ public final class Check {
 
   /** The first in the order of the wait reasons, or null if it fits now. */
   @Nullable Obstacle obstacle(Shape.Key shape, Ask ask) {
-    if (!hasMatchingNodes(ask)) {
+    if (!ask.fitsSuitable()) {
       return new Obstacle.NoMatchingNode(ask);
     }
     if (shape.atMaxParallel()) {
@@ -45,7 +39,7 @@ public final class Check {
 
   /** Every one, in the same order. Room is left out where no node could ever give it. */
   public List<Obstacle> all(Shape.Key shape, Ask ask) {
-    boolean matches = hasMatchingNodes(ask);
+    boolean matches = ask.fitsSuitable();
     Stream<@Nullable Obstacle> own =
         Stream.of(
             matches ? null : new Obstacle.NoMatchingNode(ask),
@@ -66,7 +60,7 @@ public final class Check {
 
   /** The obstacle that would remain if all nodes were up and nothing ran, if any. */
   public @Nullable Obstacle lasting(Member member, Ask ask) {
-    if (!hasMatchingNodes(ask)) {
+    if (!ask.fitsSuitable()) {
       return new Obstacle.NoMatchingNode(ask);
     }
     for (Account account : member.accounts()) {
@@ -81,44 +75,24 @@ public final class Check {
     return null;
   }
 
-  private boolean hasMatchingNodes(Ask ask) {
-    return fits(ask, Demand::suitableCopies, Demand::suitable, KnownNode::empty);
-  }
-
   private @Nullable Obstacle room(Shape.Key shape, Ask ask) {
-    if (fits(ask, Demand::freeCopies, Demand::usable, KnownNode::free)) {
+    if (ask.fitsNow()) {
       // Whole nodes are charged by the ones that are free, which may be larger than the smallest.
       return ask.needs().getFirst().demand().key().wholeNodes()
           ? firstLimit(
-              shape,
-              ask,
-              Packer.pack(nodes, ask, Demand::usable, KnownNode::free).orElseThrow().total())
+              shape, ask, Packer.packNow(nodes, ask, KnownNode::free).orElseThrow().total())
           : null;
     }
-    if (!fits(ask, Demand::usableCopies, Demand::usable, KnownNode::empty)) {
+    if (!ask.fitsUsable()) {
       return new Obstacle.NodesUnavailable(ask);
     }
-    return ask.freeTotal(nodes).holds(ask.total())
+    return ask.freeTotal().holds(ask.total())
         ? new Obstacle.Fragmented(ask)
         : new Obstacle.NoRoom(ask);
   }
 
-  /** The demand's own count settles it for one group. Several must also be packed together. */
-  private boolean fits(
-      Ask ask,
-      ToLongFunction<Demand> copies,
-      Function<Demand, BitSet> scope,
-      Function<KnownNode, Room> rooms) {
-    for (Need need : ask.needs()) {
-      if (copies.applyAsLong(need.demand()) < need.count()) {
-        return false;
-      }
-    }
-    return ask.needs().size() == 1 || Packer.pack(nodes, ask, scope, rooms).isPresent();
-  }
-
   private static @Nullable Obstacle firstLimit(Shape.Key shape, Ask ask, Tally total) {
-    for (Account account : shape.member().accounts()) {
+    for (Account account : shape.member().limited()) {
       Obstacle limit = limit(account, shape, ask, total);
       if (limit != null) {
         return limit;

@@ -43,25 +43,35 @@ final class Evicting implements Policy {
   }
 
   /** A cheap test that fails for most jobs that these rules cannot help. */
-  static boolean hasGrounds(Cluster cluster, ActiveJob job, Ask ask) {
+  static boolean hasGrounds(Cluster cluster, Member member, int priority, Ask ask) {
     List<PreemptionRule> rules = cluster.config().preemptionRules();
-    boolean othersRun = cluster.attempts().anyBut(job.member());
-    return (rules.contains(PreemptionRule.FAIR_SHARE) && othersRun)
-        || (rules.contains(PreemptionRule.GUARANTEE) && othersRun && isCovered(job, ask))
-        || (rules.contains(PreemptionRule.PRIORITY)
-            && cluster
-                .attempts()
-                .under(job.leaf().account())
-                .anyMatch(attempt -> attempt.job().priority() < job.priority()));
+    return ((rules.contains(PreemptionRule.FAIR_SHARE)
+                || (rules.contains(PreemptionRule.GUARANTEE) && isCovered(member, ask)))
+            && cluster.attempts().anyBut(member))
+        || (rules.contains(PreemptionRule.PRIORITY) && member.leaf().runsAnyBelow(priority));
   }
 
-  private static boolean isCovered(ActiveJob job, Ask ask) {
-    for (Queue queue : job.leaf().line()) {
-      if (queue.guarantee().size() > 0 && queue.covers(ask.total())) {
+  private static boolean isCovered(Member member, Ask ask) {
+    for (Queue queue : member.leaf().line()) {
+      if (queue.covers(ask.total())) {
         return true;
       }
     }
     return false;
+  }
+
+  @Override
+  public boolean concerns(Member member) {
+    List<Queue> ours = claimant.leaf().sideAgainst(member.leaf());
+    boolean byRight =
+        ours.isEmpty()
+            ? rules.contains(PreemptionRule.PRIORITY)
+                && member.leaf().runsAnyBelow(claimant.priority())
+            : rules.contains(PreemptionRule.GUARANTEE) && ours.getFirst().covers(total);
+    return member.leaf().terms().preemptible()
+        && (byRight
+            || (rules.contains(PreemptionRule.FAIR_SHARE)
+                && staysAhead(member, new Tally(), new Trial(cluster))));
   }
 
   @Override
@@ -129,22 +139,8 @@ final class Evicting implements Policy {
   private Ruling fairShare(Victim victim, Trial trial) {
     Member theirs = victim.job.member();
     List<Queue> theirSide = theirs.leaf().sideAgainst(claimant.leaf());
-    boolean fair;
-    if (theirSide.isEmpty()) {
-      fair =
-          !theirs.equals(claimant.member())
-              && victim.job.priority() <= claimant.priority()
-              && share(theirs.own(), victim.held, -1, trial)
-                  >= share(claimant.member().own(), total, 1, trial) - ROUNDING;
-    } else {
-      Queue ours = claimant.leaf().sideAgainst(theirs.leaf()).getFirst();
-      fair =
-          share(theirSide.getFirst().account(), victim.held, -1, trial)
-                  * ours.weight()
-                  / theirSide.getFirst().weight()
-              >= share(ours.account(), total, 1, trial) - ROUNDING;
-    }
-    if (!fair) {
+    if ((theirSide.isEmpty() && victim.job.priority() > claimant.priority())
+        || !staysAhead(theirs, victim.held, trial)) {
       return Ruling.Shield.NO_RULE;
     }
     if ((theirSide.isEmpty() ? List.of(theirs.leaf()) : theirSide)
@@ -154,6 +150,23 @@ final class Evicting implements Policy {
     return victim.wasDisplaced()
         ? Ruling.Shield.DISPLACED_BEFORE
         : new Ruling.Allowed(PreemptionRule.FAIR_SHARE);
+  }
+
+  /**
+   * Whether their weighted share, less what they lose, is at least the claimant's with its task.
+   */
+  private boolean staysAhead(Member theirs, Tally lost, Trial trial) {
+    List<Queue> theirSide = theirs.leaf().sideAgainst(claimant.leaf());
+    if (theirSide.isEmpty()) {
+      return !theirs.equals(claimant.member())
+          && share(theirs.own(), lost, -1, trial)
+              >= share(claimant.member().own(), total, 1, trial) - ROUNDING;
+    }
+    Queue ours = claimant.leaf().sideAgainst(theirs.leaf()).getFirst();
+    return share(theirSide.getFirst().account(), lost, -1, trial)
+            * ours.weight()
+            / theirSide.getFirst().weight()
+        >= share(ours.account(), total, 1, trial) - ROUNDING;
   }
 
   private double share(Account account, Tally change, int sign, Trial trial) {

@@ -6,9 +6,9 @@ import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Need;
-import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +37,7 @@ final class Lack {
     this.scope = scope;
     this.cluster = cluster;
     this.ask = ask;
-    this.lacksRoom = Packer.pack(cluster.nodes(), ask, scope, cluster.claims()::planned).isEmpty();
+    this.lacksRoom = new Trial(cluster).pack(ask, scope).isEmpty();
     Tally total = ask.total();
     for (Account account : job.member().accounts()) {
       BitSet slots = account.exceeded(account.planned(), total);
@@ -58,8 +60,13 @@ final class Lack {
     return lacksRoom;
   }
 
-  /** All that hold any of what is lacking, cheapest first. */
-  List<Victim> suspects() {
+  /** All of these members' that hold any of what is lacking, cheapest first. */
+  List<Victim> suspects(Predicate<Member> concerned) {
+    Set<Member> members =
+        cluster.attempts().members().stream().filter(concerned).collect(Collectors.toSet());
+    if (members.isEmpty()) {
+      return List.of();
+    }
     Stream<ActiveAttempt> onNodes =
         lacksRoom
             ? cluster
@@ -68,7 +75,8 @@ final class Lack {
                 .flatMap(node -> cluster.attempts().on(node).stream())
             : Stream.empty();
     return Victim.among(
-        Stream.concat(onNodes, limits.keySet().stream().flatMap(cluster.attempts()::under)),
+        Stream.concat(onNodes, limits.keySet().stream().flatMap(cluster.attempts()::under))
+            .filter(attempt -> members.contains(attempt.job().member())),
         cluster);
   }
 

@@ -11,6 +11,7 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
@@ -48,6 +49,11 @@ final class Moving implements Policy {
   @Override
   public BitSet scope(Demand demand) {
     return unreserved.apply(demand);
+  }
+
+  @Override
+  public boolean concerns(Member member) {
+    return member.leaf().terms().preemptible();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.candor.scheduler.preemption;
 import dev.candor.model.config.Config;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.queues.Member;
 import java.time.Duration;
 import java.util.BitSet;
 
@@ -10,6 +11,9 @@ import java.util.BitSet;
 interface Policy {
   /** Judges a victim that the trial has not stopped, in the light of those that it has. */
   Ruling rule(Victim victim, Trial trial);
+
+  /** False if no attempt of the member could be allowed, which spares a look at each. */
+  boolean concerns(Member member);
 
   /** The nodes that the claimant may take. */
   BitSet scope(Demand demand);

@@ -1,5 +1,7 @@
 package dev.candor.scheduler.preemption;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
@@ -9,11 +11,13 @@ import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
+import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.jobs.Starts;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Pool;
+import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.reservation.Reservations;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,43 +40,60 @@ public final class Preemptor {
   private final Reservations reservations;
   private final LongConsumer wakeAt;
 
-  /** By all that decides whom a claimant may stop. */
-  private final Map<List<Object>, List<Candidates>> tiers = new HashMap<>();
+  private final Ration ration;
+
+  /** {@code mover} is set only for defragmentation, where a job may not move its own tasks. */
+  private record Search(
+      Claimant claimant, @Nullable ActiveJob mover, boolean lacksRoom, Set<Account> limits) {}
+
+  private final Map<Search, List<Candidates>> tiers = new HashMap<>();
+
+  /** How many suspects the search that is under way has cost. */
+  private int suspects;
 
   /** {@code wakeAt} hears of each moment at which the mere passing of time may allow a claim. */
-  public Preemptor(Cluster cluster, Reservations reservations, LongConsumer wakeAt) {
+  public Preemptor(Cluster cluster, Reservations reservations, Ration ration, LongConsumer wakeAt) {
     this.cluster = cluster;
     this.reservations = reservations;
+    this.ration = ration;
     this.wakeAt = wakeAt;
   }
 
-  /** Whether a search for victims is worth making now. */
-  public boolean mayClaim(ActiveJob job, Obstacle obstacle) {
-    if (!hasGrounds(cluster, job, obstacle)) {
-      return false;
-    }
+  /** Whether a search for victims is worth making now for some job of the shape. */
+  public boolean mayClaim(Shape shape, Obstacle obstacle) {
+    return hasGrounds(cluster, shape.key(), shape.firstPriority(), obstacle)
+        && (isDue(shape.first(), obstacle)
+            || (obstacle instanceof Obstacle.Reserved && isDue(shape.shortest(), obstacle)));
+  }
+
+  private boolean isDue(ActiveJob job, Obstacle obstacle) {
     long due = dueAt(cluster, job);
     if (due > cluster.now()) {
       wakeAt.accept(due);
+      return false;
     }
-    return due <= cluster.now();
+    return ration.allows(Claimant.of(cluster, job, obstacle), cluster.now());
   }
 
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Obstacle obstacle) {
+    return hasGrounds(cluster, requireNonNull(job.shape()).key(), job.priority(), obstacle);
+  }
+
+  private static boolean hasGrounds(
+      Cluster cluster, Shape.Key shape, int priority, Obstacle obstacle) {
     // No victim can give a place among the running jobs, nor allowance that is free but promised.
     boolean capped =
-        job.shape() != null
-            && job.shape().key().needsJobSlot()
-            && job.member().accounts().stream().anyMatch(account -> account.spareJobs() < 1);
+        shape.needsJobSlot()
+            && shape.member().limited().stream().anyMatch(account -> account.spareJobs() < 1);
     boolean promised =
         obstacle instanceof Obstacle.Reserved reserved
             && reserved.moment() != null
             && reserved.allowance() != null;
-    return obstacle.yieldsToEnds()
-        && !capped
+    return !capped
         && !promised
         && (Moving.hasGrounds(cluster, obstacle)
-            || Evicting.hasGrounds(cluster, job, obstacle.ask()));
+            || Evicting.hasGrounds(cluster, shape.member(), priority, obstacle.ask()))
+        && obstacle.yieldsToEnds();
   }
 
   static long dueAt(Cluster cluster, ActiveJob job) {
@@ -84,38 +106,42 @@ public final class Preemptor {
    * @return everyone whose share changed, or nobody if there is no claim
    */
   public List<Member> claim(ActiveJob job, Obstacle obstacle, boolean needsJobSlot) {
-    if (!mayClaim(job, obstacle)) {
+    if (!hasGrounds(cluster, job, obstacle) || !isDue(job, obstacle)) {
       return List.of();
     }
     Ask ask = obstacle.ask();
+    Claimant claimant = Claimant.of(cluster, job, obstacle);
     // A job that a reservation keeps from free room must find its victims elsewhere.
-    boolean kept = obstacle instanceof Obstacle.Reserved reserved && reserved.moment() != null;
     Lack lack =
-        new Lack(cluster, job, ask, kept ? reservations.unreserved(job, ask) : Demand::usable);
-    List<Object> kind =
-        List.of(
-            job.member(),
+        new Lack(
+            cluster,
+            job,
             ask,
-            job.priority(),
-            job.displacementsOfNext(ask.needs().getFirst().group()),
-            kept,
-            lack.lacksRoom(),
-            lack.limits());
+            claimant.kept() ? reservations.unreserved(job, ask) : Demand::usable);
     Moving moving = new Moving(cluster, job, ask, reservations);
+    suspects = 0;
     Optional<VictimSearch.Plan> moves =
-        Moving.hasGrounds(cluster, obstacle)
-            ? plan(job, ask, moving, lack, List.of(job, kind))
+        claimant.mayMove()
+            ? plan(job, moving, lack, new Search(claimant, job, lack.lacksRoom(), lack.limits()))
             : Optional.empty();
     Optional<VictimSearch.Plan> evictions =
-        Evicting.hasGrounds(cluster, job, ask)
-            ? plan(job, ask, new Evicting(cluster, job, ask, lack), lack, kind)
+        Evicting.hasGrounds(cluster, job.member(), job.priority(), ask)
+            ? plan(
+                job,
+                new Evicting(cluster, job, ask, lack),
+                lack,
+                new Search(claimant, null, lack.lacksRoom(), lack.limits()))
             : Optional.empty();
     VictimSearch.Plan plan =
         Stream.concat(moves.stream(), evictions.stream())
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
-    WaitReason reason = plan == null ? null : reason(job, plan);
-    if (plan == null || reason == null) {
+    if (plan == null) {
+      ration.foundNothing(claimant, suspects, cluster.now());
+      return List.of();
+    }
+    WaitReason reason = reason(job, plan);
+    if (reason == null) {
       return List.of();
     }
     Map<ActiveAttempt, Placement> newSeats =
@@ -144,24 +170,30 @@ public final class Preemptor {
         .toList();
   }
 
-  private Optional<VictimSearch.Plan> plan(
-      ActiveJob job, Ask ask, Policy policy, Lack lack, List<Object> kind) {
-    return tiers.computeIfAbsent(kind, _ -> tiers(job, policy, lack.suspects())).stream()
-        .flatMap(
-            candidates -> new VictimSearch(cluster, job, ask, policy, candidates).plan().stream())
-        .findFirst();
+  private Optional<VictimSearch.Plan> plan(ActiveJob job, Policy policy, Lack lack, Search search) {
+    for (Candidates candidates :
+        tiers.computeIfAbsent(search, _ -> tiers(job, policy, lack.suspects(policy::concerns)))) {
+      suspects += candidates.all().size();
+      Optional<VictimSearch.Plan> plan =
+          new VictimSearch(cluster, job, search.claimant().ask(), policy, candidates).plan();
+      if (plan.isPresent()) {
+        return plan;
+      }
+    }
+    return Optional.empty();
   }
 
   /** The sets of candidates to try, in order. */
-  private List<Candidates> tiers(ActiveJob job, Policy policy, List<Victim> suspects) {
+  private List<Candidates> tiers(ActiveJob job, Policy policy, List<Victim> holders) {
+    suspects += holders.size();
     Trial untouched = new Trial(cluster);
     List<Victim> candidates = new ArrayList<>();
-    for (Victim victim : suspects) {
+    for (Victim victim : holders) {
       Ruling ruling = policy.rule(victim, untouched);
       if (ruling instanceof Ruling.Allowed) {
         candidates.add(victim);
       } else if (ruling == Ruling.Shield.TOO_YOUNG) {
-        wakeAt.accept(Policy.matureAt(victim, cluster.config()));
+        ration.tooYoungUntil(Policy.matureAt(victim, cluster.config()));
       }
     }
     // Queues that borrowed nodes of the claimant's pool give them back first.

@@ -10,7 +10,6 @@ import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
-import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
@@ -39,7 +38,7 @@ public final class Prospects {
     this.ask = ask;
     this.lack = new Lack(cluster, job, ask, Demand::usable);
     this.policy = new Evicting(cluster, job, ask, lack);
-    this.suspects = lack.suspects();
+    this.suspects = lack.suspects(_ -> true);
   }
 
   /** Whether some configured rule could in principle make room for the job. */
@@ -53,7 +52,7 @@ public final class Prospects {
     if (wait > 0) {
       return "preemption will be tried in " + Durations.format(wait);
     }
-    if (!Evicting.hasGrounds(cluster, job, obstacle.ask())) {
+    if (!Evicting.hasGrounds(cluster, job.member(), job.priority(), obstacle.ask())) {
       return "defragmentation finds no tasks that could move to another node now and free enough";
     }
     return new Prospects(cluster, job, obstacle.ask()).shortfall();
@@ -138,7 +137,7 @@ public final class Prospects {
 
   private Optional<String> gangShortfall() {
     Attempted attempted = stopAll(suspects);
-    if (Packer.pack(cluster.nodes(), ask, Demand::usable, attempted.trial()::room).isPresent()) {
+    if (attempted.trial().pack(ask, Demand::usable).isPresent()) {
       return Optional.empty();
     }
     long seats = 0;

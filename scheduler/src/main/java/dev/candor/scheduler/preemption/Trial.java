@@ -4,16 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The cluster as planned, with some victims taken away. Nothing real changes. */
@@ -28,7 +34,25 @@ final class Trial {
   }
 
   Room room(KnownNode node) {
-    return rooms.computeIfAbsent(node, cluster.claims()::planned);
+    Room room = rooms.get(node);
+    return room == null ? cluster.claims().planned(node) : room;
+  }
+
+  /** Only a node that has room now, or that something is to leave, can have room here. */
+  Optional<Placement> pack(Ask ask, Function<Demand, BitSet> scope) {
+    BitSet vacated = new BitSet();
+    cluster.attempts().leaving().forEach(attempt -> vacated.set(attempt.seat().node().index()));
+    rooms.keySet().forEach(node -> vacated.set(node.index()));
+    return Packer.pack(
+        cluster.nodes(),
+        ask,
+        demand -> {
+          BitSet nodes = (BitSet) vacated.clone();
+          nodes.or(demand.roomy());
+          nodes.and(scope.apply(demand));
+          return nodes;
+        },
+        this::room);
   }
 
   /** Without the claimant. */

@@ -93,8 +93,8 @@ final class VictimSearch {
   }
 
   private Optional<Seat> freeSeat(Need need) {
-    return Packer.pack(
-            cluster.nodes(), Ask.one(need.group(), need.demand()), policy::scope, trial::room)
+    return trial
+        .pack(Ask.one(need.group(), need.demand()), policy::scope)
         .map(placement -> placement.members().getFirst().seat());
   }
 
@@ -178,7 +178,7 @@ final class VictimSearch {
   }
 
   private Optional<Placement> placement() {
-    return Packer.pack(cluster.nodes(), ask, policy::scope, trial::room);
+    return trial.pack(ask, policy::scope);
   }
 
   private Optional<Placement> provenPlacement() {

@@ -25,6 +25,7 @@ public final class Account {
   @Nullable Integer maxRunningJobs;
   int runningJobs;
   int liveJobs;
+  boolean unsaved;
 
   private double share;
   private double pastShare;

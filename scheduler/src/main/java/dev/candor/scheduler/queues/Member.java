@@ -11,6 +11,7 @@ public final class Member {
   private final String user;
   private final List<Account> accounts;
   private final Account own;
+  private List<Account> limited = List.of();
 
   Member(Queue leaf, String user) {
     this.leaf = leaf;
@@ -21,6 +22,15 @@ public final class Member {
         Stream.concat(
                 upward.stream().map(Queue::account),
                 upward.stream().map(queue -> queue.account(user)))
+            .toList();
+    noteLimits();
+  }
+
+  /** To be called when the limits have been resolved anew. */
+  void noteLimits() {
+    limited =
+        accounts.stream()
+            .filter(account -> account.max.size() > 0 || account.maxRunningJobs != null)
             .toList();
   }
 
@@ -42,6 +52,16 @@ public final class Member {
     return accounts;
   }
 
+  /** Those of its accounts that have any limit, in the same order. */
+  public List<Account> limited() {
+    return limited;
+  }
+
+  /** Whether any limit counts this user apart from the others in the leaf. */
+  public boolean hasOwnLimit() {
+    return !limited.isEmpty() && limited.getLast().user() != null;
+  }
+
   /** The tightest of all its limits. */
   public Resources ceiling() {
     return accounts.stream()
@@ -50,7 +70,7 @@ public final class Member {
   }
 
   public boolean hasJobCap() {
-    for (Account account : accounts) {
+    for (Account account : limited) {
       if (account.maxRunningJobs != null) {
         return true;
       }
@@ -66,12 +86,16 @@ public final class Member {
   }
 
   /** Counts a job in (+1) or out (-1) of those that run or hold a claim. */
-  public void countRunningJob(int sign) {
+  public void countRunningJob(int priority, int sign) {
+    leaf.runningByPriority.merge(
+        priority, sign, (jobs, change) -> jobs + change == 0 ? null : jobs + change);
     accounts.forEach(account -> account.runningJobs += sign);
   }
 
   /** Adds to (+1) or takes from (-1) what is planned. */
   public void plan(Amounts amounts, int sign) {
-    accounts.forEach(account -> account.planned.add(amounts, sign));
+    for (Account account : accounts) {
+      account.planned.add(amounts, sign);
+    }
   }
 }

@@ -7,7 +7,7 @@ import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -22,7 +22,11 @@ public final class Queue {
   private final List<Queue> line;
   private final Account account;
   private final NavigableMap<String, Account> users = new TreeMap<>();
-  private final Map<String, Member> members = new HashMap<>();
+  private final Map<String, Member> members = new LinkedHashMap<>();
+
+  /** How many jobs of this leaf run or hold a claim. */
+  final NavigableMap<Integer, Integer> runningByPriority = new TreeMap<>();
+
   QueueConfig config;
   private Amounts guarantee;
 
@@ -60,6 +64,7 @@ public final class Queue {
     limit(account, config.limit(), allowed);
     maxBase = allowed.overriddenBy(account.max.resources());
     users.forEach(this::limitUser);
+    members.values().forEach(Member::noteLimits);
   }
 
   private void limitUser(String user, Account userAccount) {
@@ -161,6 +166,10 @@ public final class Queue {
       named |= amount > 0;
     }
     return named;
+  }
+
+  public boolean runsAnyBelow(int priority) {
+    return !runningByPriority.isEmpty() && runningByPriority.firstKey() < priority;
   }
 
   public int liveJobs() {

@@ -7,13 +7,12 @@ import dev.candor.model.state.PastUse;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All queues, and the bookkeeping of their use. */
@@ -21,7 +20,7 @@ public final class QueueTree {
   private final Slots slots;
   private final Tally liveCapacity;
   private final Tally knownCapacity;
-  private final Set<Account> unsaved = new LinkedHashSet<>();
+  private final List<Account> unsaved = new ArrayList<>();
   private Map<String, Queue> byPath = new LinkedHashMap<>();
 
   /** The capacities are read as they change. */
@@ -81,7 +80,10 @@ public final class QueueTree {
     // Users are ranked only within a leaf.
     if (account.user() == null || account.queue().isLeaf()) {
       account.reshare(liveCapacity, now);
-      unsaved.add(account);
+      if (!account.unsaved) {
+        account.unsaved = true;
+        unsaved.add(account);
+      }
     }
   }
 
@@ -97,7 +99,10 @@ public final class QueueTree {
   }
 
   public void save(List<Event> events) {
-    unsaved.forEach(account -> events.add(new Event.UseSaved(account.save())));
+    for (Account account : unsaved) {
+      account.unsaved = false;
+      events.add(new Event.UseSaved(account.save()));
+    }
     unsaved.clear();
   }
 }

@@ -15,8 +15,6 @@ public final class Outlook {
   /** When a moment depends on a task with no time limit, it is taken to be this far away. */
   public static final long GUESS = Duration.ofHours(1).toMillis();
 
-  private static final long PATIENCE = Duration.ofHours(24).toMillis();
-
   private final long now;
   private final List<ActiveAttempt> ending;
   private final Set<ActiveAttempt> ended = new HashSet<>();
@@ -32,7 +30,7 @@ public final class Outlook {
     this.reached = now;
     this.ending =
         attempts
-            .filter(attempt -> !isFixture(attempt, now))
+            .filter(attempt -> !attempt.isFixture(now))
             .sorted(
                 (one, other) ->
                     end(one) == ActiveAttempt.NEVER && end(other) == ActiveAttempt.NEVER
@@ -41,20 +39,8 @@ public final class Outlook {
             .toList();
   }
 
-  /** Whether the attempt may never end, so that keeping room behind it would idle the cluster. */
-  public static boolean isFixture(ActiveAttempt attempt, long now) {
-    return !attempt.isLeaving()
-        && (attempt.job().spec().service() || now >= becomesFixture(attempt));
-  }
-
-  static long becomesFixture(ActiveAttempt attempt) {
-    return attempt.deadline() == ActiveAttempt.NEVER
-        ? attempt.attempt().startedAt() + PATIENCE
-        : ActiveAttempt.NEVER;
-  }
-
   private long end(ActiveAttempt attempt) {
-    return attempt.isLeaving() ? now : attempt.deadline();
+    return attempt.end(now);
   }
 
   /** Ends attempts until there is enough, and returns whether there ever is. */
@@ -85,14 +71,14 @@ public final class Outlook {
 
   /** Whether the attempt, in the way or not, is gone by the moment. */
   boolean hasEnded(ActiveAttempt attempt) {
-    return ended.contains(attempt) || (end(attempt) <= moment() && !isFixture(attempt, now));
+    return ended.contains(attempt) || (end(attempt) <= moment() && !attempt.isFixture(now));
   }
 
   /** When an attempt that this outlook counts on will have run too long to be counted on. */
   long expiry() {
     return ending.stream()
         .filter(attempt -> ended.contains(attempt) && !attempt.isLeaving())
-        .mapToLong(Outlook::becomesFixture)
+        .mapToLong(ActiveAttempt::becomesFixture)
         .min()
         .orElse(ActiveAttempt.NEVER);
   }

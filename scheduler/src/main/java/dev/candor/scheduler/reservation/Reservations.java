@@ -12,6 +12,7 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
@@ -40,6 +41,14 @@ public final class Reservations {
   private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
   private final BitSet reservedNodes = new BitSet();
   private int onNodes;
+
+  /** Jobs of one leaf with one ask differ only by span in which nodes they may take. */
+  private record Asker(Queue leaf, Ask ask) {}
+
+  /** The shortest span for which no nodes were left. Later in a pass there are only fewer. */
+  private record Denial(long span, Answer.Refused answer) {}
+
+  private final Map<Asker, Denial> denials = new HashMap<>();
 
   public Reservations(Cluster cluster) {
     this.cluster = cluster;
@@ -113,14 +122,25 @@ public final class Reservations {
 
   /** Places an ask that the free room and the limits would allow if nothing were kept. */
   public Answer place(ActiveJob job, Ask ask, boolean needsJobSlot) {
+    Asker asker = new Asker(job.leaf(), ask);
+    Denial known = denials.isEmpty() ? null : denials.get(asker);
+    if (known != null
+        && job.span() >= known.span()
+        && !known.answer().obstacle().holder().equals(job)) {
+      return known.answer();
+    }
     Placement placement =
-        Packer.pack(cluster.nodes(), ask, Demand::usable, node -> available(node, job, ask))
-            .orElse(null);
+        Packer.packNow(cluster.nodes(), ask, node -> available(node, job, ask)).orElse(null);
     if (placement == null) {
-      return new Answer.Refused(keeperOfNodes(job, ask));
+      Answer.Refused answer = new Answer.Refused(keeperOfNodes(job, ask));
+      denials.put(asker, new Denial(job.span(), answer));
+      return answer;
+    }
+    if (job.member().limited().isEmpty()) {
+      return new Answer.Granted(placement);
     }
     Tally total = placement.total();
-    for (Account account : job.member().accounts()) {
+    for (Account account : job.member().limited()) {
       if (!account.allows(account.used(), total)) {
         // Only a larger whole node was left.
         return new Answer.Refused(keeperOfNodes(job, ask));
@@ -146,10 +166,12 @@ public final class Reservations {
 
   /** Blames the node where the ask loses most room to what is kept there. */
   private Obstacle.Reserved keeperOfNodes(ActiveJob job, Ask ask) {
+    BitSet roomy = new BitSet();
+    ask.needs().forEach(need -> roomy.or(need.demand().roomy()));
     KnownNode node =
         cluster
             .nodes()
-            .among(ask.usable())
+            .among(roomy)
             .filter(
                 usable ->
                     binding(usable, job, ask) != null || !cluster.claims().on(usable).isEmpty())
@@ -170,6 +192,9 @@ public final class Reservations {
 
   /** Takes what the job is about to be given out of the spare of each reservation it outlasts. */
   public void consume(ActiveJob job, Ask ask, Placement placement, boolean needsJobSlot) {
+    if (isEmpty()) {
+      return;
+    }
     for (Placement.Member member : placement.members()) {
       Reservation reservation = binding(member.seat().node(), job, ask);
       if (reservation != null) {
@@ -177,7 +202,7 @@ public final class Reservations {
             member.seat().node(), (_, room) -> member.seat().take(room));
       }
     }
-    for (Account account : job.member().accounts()) {
+    for (Account account : job.member().limited()) {
       for (Reservation reservation : on(account)) {
         if (reservation.binds(job, ask, cluster.now())) {
           Reservation.Allowance kept = requireNonNull(reservation.allowances.get(account));

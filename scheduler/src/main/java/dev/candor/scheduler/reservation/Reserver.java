@@ -10,23 +10,22 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.queues.Account;
-import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
 /** Makes a blocked job's reservation: the earliest moment and place at which it can start. */
 public final class Reserver {
-  /** Each keeps nodes idle and costs a look at every running task, so there are only so many. */
+  /** Each keeps nodes idle, so there are only so many. */
   private static final int MOST_ON_NODES = 16;
 
   /** Outweighs how tightly a task fits, and none of the packer's other preferences. */
@@ -38,6 +37,9 @@ public final class Reserver {
   private final Cluster cluster;
   private final Reservations reservations;
   private final LongConsumer wakeAt;
+
+  /** The asks for which no nodes were found. Later in a pass there are only fewer. */
+  private final Set<Ask> unreservable = new HashSet<>();
 
   /** {@code wakeAt} hears of each moment at which a reservation must be thought over. */
   public Reserver(Cluster cluster, Reservations reservations, LongConsumer wakeAt) {
@@ -51,6 +53,22 @@ public final class Reserver {
     Reservations alone = new Reservations(cluster);
     new Reserver(cluster, alone, _ -> {}).reserve(job, obstacle, false);
     return !alone.isEmpty();
+  }
+
+  /** False if {@link #reserve} is sure to do nothing from now on. */
+  public boolean mayReserve(Obstacle obstacle) {
+    return obstacle.yieldsToEnds()
+        && (obstacle instanceof Obstacle.AtLimit limit
+            ? !isKept(limit.account())
+            : mayReserveNodes(obstacle.ask()));
+  }
+
+  private boolean mayReserveNodes(Ask ask) {
+    return reservations.onNodes() < MOST_ON_NODES && !unreservable.contains(ask);
+  }
+
+  private boolean isKept(Account account) {
+    return reservations.on(account).stream().anyMatch(earlier -> earlier.spareRooms.isEmpty());
   }
 
   /** Reserves what the obstacle says is lacking, if running tasks will ever free it. */
@@ -76,7 +94,7 @@ public final class Reserver {
     Map<Account, Tally> uses = new LinkedHashMap<>();
     for (Account account : job.member().accounts()) {
       if (!account.allows(account.used(), total)) {
-        if (reservations.on(account).stream().anyMatch(earlier -> earlier.spareRooms.isEmpty())) {
+        if (isKept(account)) {
           return;
         }
         uses.put(account, account.used().copy());
@@ -114,19 +132,20 @@ public final class Reserver {
 
   private void reserveNodes(
       ActiveJob job, Ask ask, boolean needsJobSlot, Predicate<KnownNode> wanted) {
-    BitSet open = new BitSet();
-    cluster.nodes().among(ask.usable()).filter(wanted).forEach(node -> open.set(node.index()));
-    open.andNot(reservations.reservedNodes());
-
-    if (reservations.onNodes() >= MOST_ON_NODES || open.isEmpty()) {
+    if (!mayReserveNodes(ask)) {
       return;
     }
+    BitSet open =
+        candidates(
+            ask, node -> !reservations.reservedNodes().get(node.index()) && wanted.test(node));
     FutureRooms future = new FutureRooms(cluster.nodes(), ask, open);
-    Map<KnownNode, Integer> efforts = new HashMap<>();
+    Demand hardest = Packer.hardestFirst(ask).getFirst().demand();
+    Map<KnownNode, Double> efforts = new HashMap<>();
     Comparator<ActiveAttempt> nodeByNode =
-        Comparator.<ActiveAttempt>comparingInt(
+        Comparator.<ActiveAttempt>comparingDouble(
                 attempt ->
-                    efforts.computeIfAbsent(attempt.seat().node(), node -> effort(node, ask)))
+                    efforts.computeIfAbsent(
+                        attempt.seat().node(), node -> cluster.openings().effort(hardest, node)))
             .thenComparingInt(attempt -> attempt.seat().node().index())
             .thenComparing(OLDEST_FIRST);
     Outlook outlook =
@@ -135,6 +154,9 @@ public final class Reserver {
             nodeByNode,
             cluster.now());
     if (!outlook.advanceUntil(attempt -> future.release(attempt.seat()), future::holdsAsk)) {
+      if (!ask.fitsNow()) {
+        unreservable.add(ask);
+      }
       return;
     }
     // Nodes that are busy until the moment anyway cost the others least.
@@ -150,42 +172,22 @@ public final class Reserver {
                       seat.take(
                           reservation.spareRooms.getOrDefault(
                               seat.node(), future.room(seat.node())))));
-      List<Account> limited =
-          job.member().accounts().stream()
-              .filter(account -> account.max().size() > 0 || account.maxRunningJobs() != null)
-              .toList();
-      add(reservation, outlook, limited, placement.total(), needsJobSlot);
+      add(reservation, outlook, job.member().limited(), placement.total(), needsJobSlot);
     }
+  }
+
+  /** Each group could lose a node to every task of the others, so it looks at that many. */
+  private BitSet candidates(Ask ask, Predicate<KnownNode> open) {
+    BitSet candidates = new BitSet();
+    ask.needs()
+        .forEach(
+            need -> candidates.or(cluster.openings().soonest(need.demand(), ask.tasks(), open)));
+    return candidates;
   }
 
   private double idleShare(KnownNode node) {
     Tally capacity = cluster.nodes().knownCapacity();
     return node.free().size(capacity) / node.empty().size(capacity);
-  }
-
-  /**
-   * How many tasks with no time limit must end before the node takes a task of the ask. Choosing
-   * the node of least effort is stable from pass to pass, since a reserved node only gets emptier.
-   */
-  private int effort(KnownNode node, Ask ask) {
-    Room room = node.free();
-    List<ActiveAttempt> unlimited = new ArrayList<>();
-    for (ActiveAttempt attempt : cluster.attempts().on(node)) {
-      if (Outlook.isFixture(attempt, cluster.now())) {
-        continue;
-      }
-      if (attempt.isLeaving() || attempt.deadline() != ActiveAttempt.NEVER) {
-        room = attempt.seat().give(room);
-      } else {
-        unlimited.add(attempt);
-      }
-    }
-    Demand demand = Packer.hardestFirst(ask).getFirst().demand();
-    int effort = 0;
-    for (; demand.copies(room) == 0 && effort < unlimited.size(); effort++) {
-      room = unlimited.get(effort).seat().give(room);
-    }
-    return demand.copies(room) == 0 ? Integer.MAX_VALUE : effort;
   }
 
   /** Room is of no use without the allowance to take it, so both are kept. */

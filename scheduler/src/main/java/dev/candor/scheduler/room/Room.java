@@ -2,7 +2,6 @@ package dev.candor.scheduler.room;
 
 import dev.candor.model.resource.Resources;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -43,11 +42,36 @@ public final class Room {
 
   /** How many tasks with this request fit. */
   public int copies(Amounts request) {
+    if (!fits(request)) {
+      return 0;
+    }
     long copies = Integer.MAX_VALUE;
-    for (int i = 0; i < request.size() && copies > 0; i++) {
+    for (int i = 0; i < request.size(); i++) {
       copies = Math.min(copies, copies(request.slot(i), request.value(i)));
     }
     return (int) copies;
+  }
+
+  /** Whether {@link #copies} is above 0, without its divisions. */
+  public boolean fits(Amounts request) {
+    for (int i = 0; i < request.size(); i++) {
+      long amount = request.value(i);
+      if (free(request.slot(i)) < amount
+          || (request.slot(i) == Slots.GPU
+              && gpuInPartsOf(Math.min(amount, Resources.WHOLE)) < amount)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** All that is free on the GPUs that have at least so much free. */
+  public long gpuInPartsOf(long part) {
+    long sum = 0;
+    for (long device : devices) {
+      sum += device >= part ? device : 0;
+    }
+    return sum;
   }
 
   /** How many would fit if only this one resource counted. */
@@ -80,19 +104,28 @@ public final class Room {
     if (gpu == 0) {
       return List.of();
     }
-    long part = Math.min(gpu, Resources.WHOLE);
-    return IntStream.range(0, devices.length)
-        .filter(device -> devices[device] >= part)
-        .boxed()
-        .sorted(Comparator.comparingLong(device -> devices[device]))
-        .limit(gpu / part)
-        .toList();
+    if (gpu < Resources.WHOLE) {
+      int fullest = -1;
+      for (int device = 0; device < devices.length; device++) {
+        if (devices[device] >= gpu && (fullest < 0 || devices[device] < devices[fullest])) {
+          fullest = device;
+        }
+      }
+      return List.of(fullest);
+    }
+    Integer[] picked = new Integer[(int) (gpu / Resources.WHOLE)];
+    for (int device = 0, count = 0; count < picked.length; device++) {
+      if (devices[device] >= Resources.WHOLE) {
+        picked[count++] = device;
+      }
+    }
+    return List.of(picked);
   }
 
   /** Whether the amounts fit on exactly these devices. */
   public boolean fits(Amounts amounts, List<Integer> used) {
     long part = Math.min(amounts.get(Slots.GPU), Resources.WHOLE);
-    return copies(amounts) > 0
+    return fits(amounts)
         && used.stream().allMatch(device -> device < devices.length && devices[device] >= part);
   }
 
@@ -105,7 +138,8 @@ public final class Room {
       }
     }
     long[] devicesLeft = used.isEmpty() ? devices : devices.clone();
-    for (int device : used) {
+    for (int i = 0; i < used.size(); i++) {
+      int device = used.get(i);
       if (device < devicesLeft.length) {
         devicesLeft[device] -= sign * Math.min(amounts.get(Slots.GPU), Resources.WHOLE);
       }

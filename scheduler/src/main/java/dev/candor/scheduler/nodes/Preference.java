@@ -1,0 +1,66 @@
+package dev.candor.scheduler.nodes;
+
+import dev.candor.model.resource.Resources;
+import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Slots;
+
+/** Which node a task should go to. */
+public final class Preference {
+  // In this order, and ahead of the thousandths of a GPU that a placement makes unusable. Last
+  // comes how tightly the task fits, which is from 0 to 1.
+  private static final double BORROWED = 2e7;
+  private static final double NEEDLESS_GPU = 1e7;
+
+  private final Nodes nodes;
+  private final Slots slots;
+  private final Rankings rankings;
+  private RecentRequests recent = new RecentRequests();
+  private Mix mix;
+
+  Preference(Nodes nodes, Slots slots) {
+    this.nodes = nodes;
+    this.slots = slots;
+    this.mix = new Mix(recent.typical(), slots);
+    this.rankings =
+        new Rankings(
+            nodes,
+            (demand, node) ->
+                demand.fits(node.free()) ? score(demand, node, node.free()) : Ranking.OUT);
+  }
+
+  /** Learns from a request. Returns whether that has changed where tasks should go. */
+  public boolean learn(Resources request, int tasks) {
+    boolean changed = recent.add(request, tasks);
+    if (changed) {
+      adopt(recent);
+    }
+    return changed;
+  }
+
+  public RecentRequests recent() {
+    return recent;
+  }
+
+  public void adopt(RecentRequests requests) {
+    recent = requests;
+    mix = new Mix(recent.typical(), slots);
+    rankings.forget();
+  }
+
+  /** The nodes whose free room takes a task of the demand, best first. */
+  Ranking of(Demand demand) {
+    return rankings.of(demand);
+  }
+
+  /** Lower is better. The tightest fit keeps large rooms whole for large tasks. */
+  double score(Demand demand, KnownNode node, Room room) {
+    double score =
+        (node.pool().equals(demand.pool()) ? 0 : BORROWED) + room.size(nodes.knownCapacity());
+    // A whole node counts against a limit, which only the smallest may stay within.
+    if (node.empty().free(Slots.GPU) == 0 || !demand.key().ceiling().isEmpty()) {
+      return score;
+    }
+    double lost = mix.usable(room) - mix.usable(demand.seat(node, room).take(room));
+    return score + (demand.request().get(Slots.GPU) == 0 ? NEEDLESS_GPU : 0) + Math.rint(lost);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.candor.scheduler.nodes;
+
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import java.util.function.ToDoubleBiFunction;
+
+/** A {@link Ranking} by one score for each of the demands that were asked about last. */
+public final class Rankings {
+  /** Each takes about 20 bytes a node, and building one costs a look at every node. */
+  private static final int MOST = 256;
+
+  private final Nodes nodes;
+  private final ToDoubleBiFunction<Demand, KnownNode> scoring;
+  private final SequencedMap<Demand, Ranking> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** The score is asked only of usable nodes. It may change only with the node or the layout. */
+  public Rankings(Nodes nodes, ToDoubleBiFunction<Demand, KnownNode> scoring) {
+    this.nodes = nodes;
+    this.scoring = scoring;
+  }
+
+  public Ranking of(Demand demand) {
+    Ranking ranking = byLastUse.get(demand);
+    if (ranking == null) {
+      ranking =
+          new Ranking(
+              nodes,
+              node ->
+                  demand.usable().get(node.index())
+                      ? scoring.applyAsDouble(demand, node)
+                      : Ranking.OUT);
+      byLastUse.put(demand, ranking);
+      if (byLastUse.size() > MOST) {
+        byLastUse.pollFirstEntry();
+      }
+    }
+    return ranking;
+  }
+
+  /** To be called when the score has changed for some other cause. */
+  public void forget() {
+    byLastUse.clear();
+  }
+}
