@@ -43,6 +43,7 @@ final class ScriptedAgent implements WebSocket.Listener {
         api.http()
             .newWebSocketBuilder()
             .header("Authorization", "Bearer " + api.token())
+            .header(AgentMessage.LEADER_ONLY, "false")
             .buildAsync(
                 URI.create(api.address().toString().replace("http", "ws") + AgentMessage.PATH),
                 this)

@@ -57,7 +57,7 @@ final class Door {
           Standby.origin(context).ifPresent(host -> context.attribute(AgentSocket.ORIGIN, host));
       case Duty.Refuse refusal -> throw unavailable(refusal, true);
       case Duty.PassOn(URI leader) -> {
-        if (context.header(AgentMessage.LEADER_ONLY) != null) {
+        if (Boolean.parseBoolean(context.header(AgentMessage.LEADER_ONLY))) {
           throw new Unavailable("this server stands by, and " + leader + " leads");
         }
         context.attribute(AgentSocket.RELAY, services.standby().relay(context));
