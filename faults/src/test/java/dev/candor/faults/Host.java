@@ -30,11 +30,9 @@ final class Host {
     return FIRST_MOMENT + world.now() + error;
   }
 
-  void setClock(long millisAhead) {
-    if (millisAhead != error) {
-      world.note(name, "FAULT: its clock jumps by %d ms", millisAhead - error);
-      error = millisAhead;
-    }
+  void moveClock(long millis) {
+    world.note(name, "FAULT: its clock jumps by %d ms", millis);
+    error += millis;
   }
 
   @Override

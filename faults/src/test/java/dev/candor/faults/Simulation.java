@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** One cluster's life: a storm of faults over some work, and then calm until the work is done. */
 final class Simulation {
   private static final long STORM_MILLIS = 30_000;
-  private static final long RECOVERY_MILLIS = 600_000;
+  private static final long RECOVERY_MILLIS = 900_000;
 
   private final World world;
   private final DataFolder agentFolder;
@@ -57,7 +57,7 @@ final class Simulation {
       Violation.unless(
           finished,
           Violation.Promise.ALL_WORK_FINISHES,
-          "ten minutes after the last fault, these jobs are live: %s",
+          "a quarter of an hour after the last fault, these jobs are live: %s",
           audit.liveJobs());
       audit.checkHistory();
     }

@@ -1,5 +1,6 @@
 package dev.candor.faults;
 
+import dev.candor.store.Leader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,7 +25,9 @@ final class Storm {
           this::partition,
           this::isolateNode,
           this::strikeAgent,
-          this::moveClock);
+          this::moveClock,
+          this::splitBrain,
+          this::hurryLeader);
 
   Storm(Stage stage, List<VirtualAgent> agents) {
     this.stage = stage;
@@ -111,6 +114,26 @@ final class Storm {
     }
   }
 
+  /** The lease ends early and its holder cannot know, while one node reaches no other server. */
+  private void splitBrain() {
+    VirtualServer deposed = server();
+    Host database = stage.database().host;
+    Host node = world.pick(agents).host;
+    stage.network().cut(deposed.host, database, LONGEST_FAULT_MILLIS);
+    database.moveClock(Leader.TERM.toMillis());
+    for (VirtualServer other : servers) {
+      if (!other.equals(deposed)) {
+        stage.network().cut(node, other.host, LONGEST_FAULT_MILLIS);
+      }
+    }
+  }
+
+  /** The leader's clock jumps ahead a little, while a node counts on its whole timeout. */
+  private void hurryLeader() {
+    isolateNode();
+    world.after(world.anyMillis(3_000), () -> server().host.moveClock(world.dice.nextLong(4_000)));
+  }
+
   private void strikeAgent() {
     VirtualAgent agent = world.pick(agents);
     switch (world.dice.nextInt(4)) {
@@ -123,6 +146,6 @@ final class Storm {
   private void moveClock() {
     Host host = world.pick(List.of(world.pick(hosts), server().host, stage.database().host));
     long millis = world.oneIn(2) ? world.anyMillis(120_000) : world.dice.nextLong(10_000);
-    host.setClock(world.oneIn(2) ? millis : -millis);
+    host.moveClock(world.oneIn(2) ? millis : -millis);
   }
 }

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jdbi.v3.core.Handle;
 import org.sqlite.Function;
-import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 
 /** Lets several real stores take turns on one copy of the tables, in memory, on one thread. */
@@ -61,11 +60,8 @@ public final class SharedTables implements AutoCloseable {
   }
 
   private static SQLiteConnection open(String file) {
-    SQLiteConfig config = new SQLiteConfig();
-    config.enforceForeignKeys(true);
-    config.setGetGeneratedKeys(false);
     try {
-      return (SQLiteConnection) config.createConnection("jdbc:sqlite:" + file);
+      return new ReusingConnection(file);
     } catch (SQLException failure) {
       throw new IllegalStateException(failure);
     }
