@@ -34,7 +34,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <collector>Serial</collector>
-    <javac.internals>jdk.compiler/com.sun.tools.javac</javac.internals>
+    <!-- How many JVMs run a module's tests side by side. -->
+    <forks>1</forks>
     <errorprone>-Xplugin:ErrorProne</errorprone>
   </properties>
 
@@ -211,6 +212,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+Use${collector}GC -XX:TieredStopAtLevel=1</argLine>
+            <forkCount>${forks}</forkCount>
           </configuration>
         </plugin>
       </plugins>
@@ -235,7 +237,8 @@
   </build>
 
   <profiles>
-    <!-- Formatter, linters and null checks. They need Maven itself on JDK 25, and CI names the profile. -->
+    <!-- Formatter, linters and null checks. They run in Maven's own JVM, which must be JDK 25, and which
+         .mvn/jvm.config opens to Error Prone. CI names the profile. -->
     <profile>
       <id>checks</id>
       <build>
@@ -243,7 +246,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
@@ -260,18 +262,6 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J-XX:+UseSerialGC</arg>
-                <arg>-J-XX:TieredStopAtLevel=1</arg>
-                <arg>-J--add-exports=${javac.internals}.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=${javac.internals}.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=${javac.internals}.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=${javac.internals}.comp=ALL-UNNAMED</arg>
               </compilerArgs>
             </configuration>
             <executions>

@@ -10,6 +10,11 @@
   <artifactId>candor-agent</artifactId>
   <description>Runs attempts on one machine.</description>
 
+  <properties>
+    <!-- Tests of processes mostly wait. -->
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.candor</groupId>

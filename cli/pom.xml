@@ -10,6 +10,11 @@
   <artifactId>candor-cli</artifactId>
   <description>The candor command.</description>
 
+  <properties>
+    <!-- Tests of processes mostly wait. -->
+    <forks>3</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.candor</groupId>

@@ -10,6 +10,10 @@
   <artifactId>candor-simulator</artifactId>
   <description>The scheduler on a virtual clock.</description>
 
+  <properties>
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.candor</groupId>

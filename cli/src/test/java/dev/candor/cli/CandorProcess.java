@@ -54,10 +54,9 @@ public final class CandorProcess implements AutoCloseable {
                   "-XX:+UseSerialGC",
                   "-XX:TieredStopAtLevel=1",
                   "-XX:-UsePerfData",
-                  "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  Main.class.getName()));
+                  "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp"))));
+      command.addAll(Caches.argumentsFor(arguments[0]));
+      command.add(Main.class.getName());
       command.addAll(List.of(arguments));
       ProcessBuilder builder =
           new ProcessBuilder(command)

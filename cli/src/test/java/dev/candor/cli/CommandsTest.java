@@ -14,18 +14,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The everyday commands, against a real server and agent. */
-class CommandsTest {
+class CommandsTest extends OnOneCluster {
   private static final String CONFIG =
       """
       preemption: {after: 1s}
@@ -34,27 +29,11 @@ class CommandsTest {
         lab: {guarantee: {cpu: 2}, queues: {vision: {max: {memory: 1Gi}}}}
       """;
 
-  @TempDir static Path folder;
-  private static Cluster cluster;
-  private static Cli cli;
-
-  @BeforeAll
-  static void start() throws Exception {
-    cluster = new Cluster(folder, CONFIG);
-    cli = cluster.cli();
+  CommandsTest() {
+    super(CONFIG);
   }
 
-  @AfterEach
-  void clear() {
-    cluster.cancelAll();
-  }
-
-  @AfterAll
-  static void stop() {
-    cluster.close();
-  }
-
-  private static String running(String... arguments) {
+  private String running(String... arguments) {
     String id = cluster.submit(arguments);
     cluster.await(id, job -> job.state() == JobState.RUNNING);
     return id;

@@ -2,51 +2,30 @@ package dev.candor.cli.why;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.candor.cli.Cli;
-import dev.candor.cli.Cluster;
+import dev.candor.cli.OnOneCluster;
 import dev.candor.cli.Result;
 import dev.candor.client.JobFilter;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.text.Json;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** {@code why}, {@code update}, the dry runs and {@code usage}, against a real server and agent. */
-class WhatIfTest {
+class WhatIfTest extends OnOneCluster {
   private static final String CONFIG =
       "{preemption: {after: 1s}, queues: {default: {max: {cpu: 2}}, lab: {guarantee: {cpu: 2}}}}";
 
-  @TempDir static Path folder;
-  private static Cluster cluster;
-  private static Cli cli;
-  private static int users;
+  private int users;
 
-  @BeforeAll
-  static void start() throws Exception {
-    cluster = new Cluster(folder, CONFIG);
-    cli = cluster.cli();
-  }
-
-  @AfterEach
-  void clear() {
-    cluster.cancelAll();
-  }
-
-  @AfterAll
-  static void stop() {
-    cluster.close();
+  WhatIfTest() {
+    super(CONFIG);
   }
 
   /** Its user is new, so that no earlier test's run times enter the forecast. */
-  private static String hog(String cores) {
+  private String hog(String cores) {
     String token = cli.out("token", "create", "--user", "u" + ++users, "--role", "admin").strip();
     String id =
         cli.with("CANDOR_TOKEN", token)
