@@ -2,6 +2,7 @@ package dev.candor.bench;
 
 import dev.candor.bench.compare.CompareCommand;
 import dev.candor.bench.history.HistoryCommand;
+import dev.candor.bench.scale.ScaleCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
 import dev.candor.model.document.InvalidInput;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
     subcommands = {
       CompareCommand.class,
+      ScaleCommand.class,
       HistoryCommand.class,
     })
 public final class Bench {

@@ -118,6 +118,8 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   long keeperOf(String node) {
+    // An agent may be connected before its keeper has started.
+    await("the keeper of " + node, () -> !read(node + "/keeper/pid").isEmpty());
     return Long.parseLong(read(node + "/keeper/pid").strip());
   }
 

@@ -1,0 +1,220 @@
+package dev.candor.bench.scale;
+
+import dev.candor.bench.report.Figure;
+import dev.candor.bench.report.Report;
+import dev.candor.bench.report.Samples;
+import dev.candor.bench.report.Target;
+import dev.candor.bench.rig.Daemon;
+import dev.candor.bench.rig.Rig;
+import dev.candor.model.api.NodeView;
+import dev.candor.model.node.NodeState;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import dev.candor.bench.scale.Meter.Price;
+import dev.candor.client.CandorClient;
+import dev.candor.client.ReportFilter;
+import java.util.concurrent.CompletableFuture;
+
+/** The stages of the benchmark, in order. */
+final class ScaleRun {
+  private static final double MOST_GROWTH = 2;
+  private static final double NEXT_TO_NO_CPU_PERCENT = 5;
+  private static final double RESTART_SECONDS = 60;
+
+  /** An agent reports this often, so an answer that takes longer has been starved. */
+  private static final double HEARTBEAT_MILLIS = 5_000;
+
+  private record Costs(int waiting, double atRest, Price submit, Price end) {}
+
+  private final Rig rig;
+  private final Sizes sizes;
+  private final Report report;
+  private final Heap heap;
+  private final Daemon server;
+  private final Meter meter;
+  private final CandorClient admin;
+  private final Users users;
+  private final long began = System.nanoTime();
+
+  ScaleRun(Rig rig, Sizes sizes, Report report) throws IOException {
+    this.rig = rig;
+    this.sizes = sizes;
+    this.report = report;
+    heap = new Heap(rig.folder().resolve("gc.log"));
+    server = startServer(0);
+    meter = new Meter(server.cost(), Duration.ofSeconds(sizes.seconds));
+    admin = rig.client();
+    admin.applyConfig(Demand.config());
+    users = new Users(rig.address(), rig.token(), sizes.users);
+  }
+
+  private Daemon startServer(int port) throws IOException {
+    String options =
+        "-Xmx%d %s %s"
+            .formatted(
+                sizes.heapBytes,
+                heap.option(),
+                System.getenv().getOrDefault("CANDOR_JAVA_OPTS", ""));
+    return rig.startServer(Map.of("CANDOR_JAVA_OPTS", options), "--listen", "127.0.0.1:" + port);
+  }
+
+  void run() throws IOException, InterruptedException {
+    progress("connecting the nodes");
+    try (Fleet fleet = new Fleet(rig.address(), rig.token(), Demand.nodes(sizes.nodes))) {
+      server.await("the nodes to join", fleet::isWelcomed);
+      meter.atRest(); // The JIT is still at work on the heartbeats.
+      report.add(cpu("CPU with no jobs", meter.atRest()));
+
+      Costs few = costsAt(sizes.jobs / 10, fleet);
+      Costs many = costsAt(sizes.jobs, fleet);
+      describe(many, fleet);
+      report.add(cpu("CPU with all jobs blocked", many.atRest()));
+      String baseline = String.format(Locale.ROOT, "at %,d waiting", few.waiting());
+      compare("One submit", many.submit(), baseline, few.submit());
+      compare("One task's end", many.end(), baseline, few.end());
+      why();
+      flood(fleet);
+      progress("collecting the garbage");
+      report.add(Figure.of("Longest pause of the collector", heap.longestPauseMillis(), "ms"));
+      report.add(
+          Figure.of("Live heap", heap.liveMib(server.cost().pid()), "MiB")
+              .wanting(Target.atMost((double) (sizes.heapBytes >> 20))));
+      report.add(Figure.of("Peak resident memory", server.cost().peakResidentMib(), "MiB"));
+      restart(fleet);
+    }
+  }
+
+  private Costs costsAt(int waiting, Fleet fleet) throws InterruptedException {
+    progress("submitting until " + waiting + " jobs wait");
+    users.fill(waiting);
+    progress("letting preemption settle");
+    fleet.changed();
+    server.await(
+        "preemption to settle", () -> fleet.isStillFor(Demand.PREEMPTION_AFTER.plusSeconds(1)));
+    progress("measuring at rest");
+    double atRest = meter.atRest();
+    // So few that the backlog and the cluster stay much as they are.
+    int submits = Math.max(10, sizes.jobs / 500);
+    int ends = Math.max(10, sizes.nodes / 10);
+    progress("measuring submits and ends");
+    meter.price(users::submitOne, submits / 4, atRest);
+    meter.price(fleet::endOneTask, ends / 4, atRest);
+    return new Costs(
+        users.waiting(),
+        atRest,
+        meter.price(users::submitOne, submits, atRest),
+        meter.price(fleet::endOneTask, ends, atRest));
+  }
+
+  private void describe(Costs costs, Fleet fleet) {
+    report.note(
+        "cluster",
+        String.format(
+            Locale.ROOT,
+            "%,d nodes run %,d tasks, %,d are reserved, and %,d attempts were preempted",
+            sizes.nodes,
+            fleet.running(),
+            nodes().filter(node -> node.reserved() != null).count(),
+            admin.preemptionTotals(ReportFilter.ALL).value().all().attempts()));
+    report.note(
+        "backlog",
+        String.format(
+            Locale.ROOT,
+            "%,d waiting jobs of %,d users, who have submitted %,d shapes",
+            costs.waiting(),
+            sizes.users,
+            users.shapes()));
+  }
+
+  private void compare(String request, Price price, String baseline, Price before) {
+    Target target = Target.atMost(MOST_GROWTH);
+    report.add(
+        Figure.of(request + ", server CPU", price.cpuMillis(), "ms")
+            .against(baseline, before.cpuMillis())
+            .wanting(target));
+    report.add(
+        Figure.of(request + ", median", price.millis().median(), "ms")
+            .against(baseline, before.millis().median())
+            .wanting(target));
+    report.add(
+        Figure.of(request + ", 99th percentile", price.millis().quantile(0.99), "ms")
+            .against(baseline, before.millis().quantile(0.99)));
+  }
+
+  private void why() {
+    progress("asking why");
+    String last = users.submitOne().value().getFirst().id();
+    CompletableFuture<Price> why =
+        CompletableFuture.supplyAsync(
+            () -> meter.price(() -> admin.why(last), Integer.MAX_VALUE, 0),
+            Thread::startVirtualThread);
+    Samples submits = meter.price(users::submitOne, Integer.MAX_VALUE, 0).millis();
+    report.add(Figure.of("Why the last job waits, median", why.join().millis().median(), "ms"));
+    report.add(Figure.of("A submit meanwhile, 99th percentile", submits.quantile(0.99), "ms"));
+  }
+
+  private void flood(Fleet fleet) {
+    progress("flooding");
+    Instant before = Instant.now();
+    fleet.takeSlowestAnswer();
+    Flood flood = new Flood(rig.address(), users.floodersToken(), users.floodersJob());
+    Samples others;
+    try (flood) {
+      Meter longer = new Meter(server.cost(), meter.window().multipliedBy(3));
+      others = longer.price(users::submitOne, Integer.MAX_VALUE, 0).millis();
+    }
+    String name = "Flood on " + Flood.CONNECTIONS + " connections: ";
+    report.add(Figure.of(name + "accepted", flood.accepted(), "requests"));
+    report.add(Figure.of(name + "429", flood.putOff(), "requests").wanting(Target.atLeast(1)));
+    report.add(Figure.of(name + "failed", flood.otherwise(), "requests").wanting(Target.atMost(0)));
+    report.add(Figure.of("Another user's submit, median", others.median(), "ms"));
+    report.add(
+        Figure.of("Another user's submit, longest", others.quantile(1), "ms")
+            .wanting(Target.atMost(HEARTBEAT_MILLIS)));
+    report.add(
+        Figure.of("Answer to a heartbeat, longest", (double) fleet.takeSlowestAnswer(), "ms")
+            .wanting(Target.atMost(HEARTBEAT_MILLIS)));
+    report.add(lostSince(before, "Lost in the flood"));
+  }
+
+  private void restart(Fleet fleet) throws IOException {
+    progress("killing the server");
+    int port = rig.address().getPort();
+    Instant before = Instant.now();
+    server.kill();
+    long killed = System.nanoTime();
+    Daemon next = startServer(port);
+    users.submitOne();
+    report.add(
+        Figure.of("From kill -9 to a served submit", Meter.secondsSince(killed), "s")
+            .wanting(Target.atMost(RESTART_SECONDS)));
+    next.await("the nodes to return", fleet::isWelcomed);
+    report.add(Figure.of("From kill -9 until all nodes are back", Meter.secondsSince(killed), "s"));
+    report.add(lostSince(before, "Lost in the restart"));
+    progress("done");
+    next.kill();
+  }
+
+  /** A node that was lost and came back has been up only since then. */
+  private Figure lostSince(Instant moment, String name) {
+    long kept =
+        nodes().filter(node -> node.state() == NodeState.UP && node.since().isBefore(moment)).count();
+    return Figure.of(name, (double) (sizes.nodes - kept), "nodes").wanting(Target.atMost(0));
+  }
+
+  private Stream<NodeView> nodes() {
+    return admin.nodes().all().value().items().stream();
+  }
+
+  private static Figure cpu(String name, double cores) {
+    return Figure.of(name, 100 * cores, "% of a core").wanting(Target.atMost(NEXT_TO_NO_CPU_PERCENT));
+  }
+
+  private void progress(String stage) {
+    Report.progress(String.format(Locale.ROOT, "%4.0f s  %s", Meter.secondsSince(began), stage));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.candor.bench.scale;
+
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.api.Role;
+import java.util.List;
+import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+import dev.candor.client.Reply;
+import dev.candor.client.CandorClient;
+import java.net.URI;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The users, each with a token, and the jobs that they submit through the client. */
+final class Users {
+  private static final int JOBS_PER_FILE = 1_000;
+
+  private final CandorClient admin;
+  private final Demand demand;
+  private final List<String> tokens;
+  private final List<CandorClient> clients;
+  private final AtomicInteger turn = new AtomicInteger();
+
+  Users(URI server, String adminToken, int count) {
+    admin = new CandorClient(server, adminToken);
+    demand = new Demand(count);
+    tokens =
+        IntStream.range(0, count)
+            .mapToObj(user -> requireNonNull(admin.createToken("u" + user, Role.USER).value().token()))
+            .toList();
+    clients = tokens.stream().map(token -> new CandorClient(server, token)).toList();
+  }
+
+  /** Has all submit their part, round after round, until this many jobs wait. */
+  void fill(int target) {
+    for (int missing = target - waiting(); missing > 0; missing = target - waiting()) {
+      int each = Math.min(JOBS_PER_FILE, Math.ceilDiv(missing, clients.size()));
+      AtomicInteger next = new AtomicInteger();
+      // Two at once, so that one file is read while the other is decided.
+      IntStream.range(0, 2)
+          .parallel()
+          .flatMap(_ -> IntStream.generate(next::getAndIncrement).takeWhile(this::isUser))
+          .forEach(user -> clients.get(user).submit(demand.file(user, each), null));
+    }
+  }
+
+  private boolean isUser(int number) {
+    return number < clients.size();
+  }
+
+  /** One job, of each user in turn but the first, who is left to flood. */
+  Reply<List<JobView>> submitOne() {
+    int user = 1 + turn.getAndIncrement() % (clients.size() - 1);
+    return clients.get(user).submit(demand.file(user, 1), null);
+  }
+
+  String floodersToken() {
+    return tokens.getFirst();
+  }
+
+  String floodersJob() {
+    return demand.file(0, 1);
+  }
+
+  int shapes() {
+    return demand.shapes();
+  }
+
+  int waiting() {
+    return admin.queues().all().value().items().stream()
+        .filter(QueueView::leaf)
+        .mapToInt(QueueView::waitingJobs)
+        .sum();
+  }
+}
