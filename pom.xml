@@ -33,7 +33,6 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <collector>Serial</collector>
     <!-- How many JVMs run a module's tests side by side. -->
     <forks>1</forks>
     <errorprone>-Xplugin:ErrorProne</errorprone>
@@ -211,7 +210,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+Use${collector}GC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <forkCount>${forks}</forkCount>
           </configuration>
         </plugin>

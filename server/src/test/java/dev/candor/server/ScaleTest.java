@@ -18,7 +18,6 @@ import dev.candor.store.Store;
 import dev.candor.store.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -33,11 +32,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
-/** Small by default. At the sizes in docs/operations.md, it prints the figures given there. */
+/** Small by default. At the size in docs/operations.md, it prints the figures given there. */
 class ScaleTest extends Running {
-  private static final int NODES = Integer.getInteger("candor.nodes", 20);
+  private static final int NODES = 20;
   private static final int JOBS = Integer.getInteger("candor.jobs", 400);
-  private static final int SAMPLES = Integer.getInteger("candor.samples", 3);
   private static final int USERS = 10;
   private static final int JOBS_PER_FILE = 1_000;
 
@@ -80,34 +78,18 @@ class ScaleTest extends Running {
     }
     assertThat(admin.get("/v1/queues").items(QueueView.class).getFirst().waitingJobs())
         .isEqualTo(JOBS);
-    Runnable submit =
-        () -> users.getFirst().submit("{command: x, resources: {cpu: 5}, time_limit: 1h}");
 
-    times(submit);
-    System.out.println("submit alone: " + summary(times(submit)));
     for (int job : List.of(NODES + 1, total / 2, total)) {
-      List<WhyView> answers = new ArrayList<>();
-      CompletableFuture<List<Long>> whys =
+      CompletableFuture<WhyView> why =
           CompletableFuture.supplyAsync(
-              () ->
-                  times(() -> answers.add(admin.get("/v1/jobs/" + job + "/why").as(WhyView.class))),
+              () -> admin.get("/v1/jobs/" + job + "/why").as(WhyView.class),
               Thread.ofPlatform()::start);
-      List<Long> submits = new ArrayList<>();
       do {
-        submits.add(time(submit));
-      } while (!whys.isDone());
+        users.getFirst().submit("{command: x, resources: {cpu: 5}, time_limit: 1h}");
+      } while (!why.isDone());
 
-      assertThat(answers)
-          .allSatisfy(
-              why ->
-                  assertThat(why.nodes().values().stream().mapToInt(count -> count).sum())
-                      .isEqualTo(NODES));
-      System.out.printf(
-          "why at position %s: %s, %s with a forecast; submit meanwhile: %s%n",
-          answers.getFirst().position(),
-          summary(whys.join()),
-          answers.stream().filter(why -> why.estimatedStart() != null).count(),
-          summary(submits));
+      assertThat(why.join().nodes().values().stream().mapToInt(count -> count).sum())
+          .isEqualTo(NODES);
     }
   }
 
@@ -163,22 +145,6 @@ class ScaleTest extends Running {
 
   private static String file(int jobs, Supplier<String> job) {
     return Stream.generate(job).limit(jobs).collect(Collectors.joining("\n- ", "jobs:\n- ", ""));
-  }
-
-  private static List<Long> times(Runnable request) {
-    return Stream.generate(() -> time(request)).limit(SAMPLES).toList();
-  }
-
-  private static long time(Runnable request) {
-    long began = System.nanoTime();
-    request.run();
-    return Duration.ofNanos(System.nanoTime() - began).toMillis();
-  }
-
-  private static String summary(List<Long> millis) {
-    List<Long> sorted = millis.stream().sorted().toList();
-    return "median %s ms, longest %s ms of %s"
-        .formatted(sorted.get(sorted.size() / 2), sorted.getLast(), sorted.size());
   }
 
   private static Footprint footprint() {

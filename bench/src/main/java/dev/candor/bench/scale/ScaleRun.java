@@ -76,7 +76,12 @@ final class ScaleRun {
       String baseline = String.format(Locale.ROOT, "at %,d waiting", few.waiting());
       compare("One submit", many.submit(), baseline, few.submit());
       compare("One task's end", many.end(), baseline, few.end());
-      why();
+      progress("asking why");
+      nodes()
+          .flatMap(node -> Stream.ofNullable(node.reserved()))
+          .findFirst()
+          .ifPresent(reserved -> why("a job with a reservation", reserved.forJob()));
+      why("the last job", users.submitOne().value().getFirst().id());
       flood(fleet);
       progress("collecting the garbage");
       report.add(Figure.of("Longest pause of the collector", heap.longestPauseMillis(), "ms"));
@@ -145,15 +150,13 @@ final class ScaleRun {
             .against(baseline, before.millis().quantile(0.99)));
   }
 
-  private void why() {
-    progress("asking why");
-    String last = users.submitOne().value().getFirst().id();
+  private void why(String name, String job) {
     CompletableFuture<Price> why =
         CompletableFuture.supplyAsync(
-            () -> meter.price(() -> admin.why(last), Integer.MAX_VALUE, 0),
+            () -> meter.price(() -> admin.why(job), Integer.MAX_VALUE, 0),
             Thread::startVirtualThread);
     Samples submits = meter.price(users::submitOne, Integer.MAX_VALUE, 0).millis();
-    report.add(Figure.of("Why the last job waits, median", why.join().millis().median(), "ms"));
+    report.add(Figure.of("Why " + name + " waits, median", why.join().millis().median(), "ms"));
     report.add(Figure.of("A submit meanwhile, 99th percentile", submits.quantile(0.99), "ms"));
   }
 
