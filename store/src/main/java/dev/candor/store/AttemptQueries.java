@@ -35,15 +35,12 @@ final class AttemptQueries {
 
   static List<StoredAttempt> list(
       Handle handle, long job, @Nullable Integer task, long after, int limit) {
-    // Each is put so that only one index suits it: the wrong one would walk a whole large array.
-    Conditions where = new Conditions();
-    if (task == null) {
-      where.and("(job, sequence) > (?, ?) AND job <= ?", job, after, job);
-    } else {
-      where.and("job = ? AND task = ? AND sequence + 0 > ?", job, task, after);
-    }
-    return where
-        .select(handle, SELECT, task == null ? "ORDER BY job, sequence" : "ORDER BY number", limit)
+    // A task's attempts start in the order of their numbers, which have an index of their own.
+    return new Conditions()
+        .and(task == null ? "job + 0 = ?" : "job = ?", job)
+        .andIfSet("task = ?", task)
+        .and("sequence + 0 > ?", after)
+        .select(handle, SELECT, task == null ? "ORDER BY sequence + 0" : "ORDER BY number", limit)
         .map((row, _) -> stored(row))
         .list();
   }

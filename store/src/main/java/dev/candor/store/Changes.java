@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +37,12 @@ import org.jspecify.annotations.Nullable;
  * several times in a commit is written once.
  */
 final class Changes {
+  private static final int ID_PARAMETERS = 4;
 
-  private final Map<Statement, Map<Object, List<Object>>> rows = new EnumMap<>(Statement.class);
+  private final Map<Statement, Map<Object, List<@Nullable Object>>> rows =
+      new EnumMap<>(Statement.class);
   private final WaitCounts waitCounts;
+  private final Map<Object, Integer> ends = new HashMap<>();
   private final Tally tally;
   private long lastJob;
 
@@ -133,7 +137,8 @@ final class Changes {
 
   void execute(Link link) throws SQLException {
     waitCounts.changes().forEach(this::count);
-    for (Map.Entry<Statement, Map<Object, List<Object>>> batch : rows.entrySet()) {
+    rows(Statement.END_ATTEMPT).forEach(this::addNotes);
+    for (Map.Entry<Statement, Map<Object, List<@Nullable Object>>> batch : rows.entrySet()) {
       link.execute(batch.getKey().sql(), batch.getValue().values());
     }
   }
@@ -154,7 +159,15 @@ final class Changes {
     long job = progress.job();
     String state = progress.state().code();
     put(Statement.SET_JOB_STATE, job, state, job, state);
-    put(Statement.SAVE_JOB, job, job, json(progress));
+    put(
+        Statement.SAVE_JOB,
+        job,
+        job,
+        progress.clock(),
+        json(progress.waited()),
+        progress.waitingSince(),
+        progress.readySince(),
+        JobRows.rest(progress));
   }
 
   private void end(JobStatus status) {
@@ -197,11 +210,15 @@ final class Changes {
         outcome.usage().peakMemoryBytes(),
         countedAt,
         Tail.span(countedAt - ended.attempt().startedAt()));
-    append(
+    String node = ended.attempt().node();
+    Object group = List.of(id.job(), termination, node);
+    put(
         Statement.COUNT_END,
+        group,
         id.job(),
         termination,
-        ended.attempt().node(),
+        node,
+        ends.merge(group, 1, Integer::sum),
         ended.at(),
         json(outcome.message()));
     Receipt receipt = ended.receipt();
@@ -220,12 +237,30 @@ final class Changes {
     }
   }
 
+  /** The notes that come with an end ride on its statement, since each update copies the row. */
+  private void addNotes(Object attempt, List<@Nullable Object> end) {
+    for (Statement statement : List.of(Statement.FREE_ATTEMPT, Statement.SET_WORKDIR)) {
+      List<@Nullable Object> note = rows(statement).remove(attempt);
+      end.add(end.size() - ID_PARAMETERS, note == null ? null : note.getFirst());
+    }
+  }
+
   private void save(WaitClock clock) {
     if (clock.jobs() == 0) {
       put(Statement.CLEAR_CLOCK, clock.id(), clock.id());
     } else {
       rows(Statement.CLEAR_CLOCK).remove(clock.id());
-      put(Statement.SAVE_CLOCK, clock.id(), clock.id(), json(clock));
+      put(
+          Statement.SAVE_CLOCK,
+          clock.id(),
+          clock.id(),
+          clock.queue(),
+          clock.user(),
+          clock.reason().code(),
+          clock.jobs(),
+          json(clock.totals()),
+          clock.countedTo(),
+          clock.since());
     }
   }
 
@@ -249,7 +284,7 @@ final class Changes {
 
   /** For a statement whose last four parameters are an attempt's id. */
   private void onAttempt(Statement statement, AttemptId id, @Nullable Object... values) {
-    List<Object> row = new ArrayList<>(Arrays.asList(values));
+    List<@Nullable Object> row = new ArrayList<>(Arrays.asList(values));
     Collections.addAll(row, id.job(), id.task(), id.number(), id.epoch());
     rows(statement).put(id, row);
   }
@@ -262,7 +297,7 @@ final class Changes {
     rows(statement).put(key, Arrays.asList(values));
   }
 
-  private Map<Object, List<Object>> rows(Statement statement) {
+  private Map<Object, List<@Nullable Object>> rows(Statement statement) {
     return rows.computeIfAbsent(statement, _ -> new LinkedHashMap<>());
   }
 }

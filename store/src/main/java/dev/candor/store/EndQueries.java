@@ -71,7 +71,7 @@ final class EndQueries {
                         Columns.code(row, "termination", Termination.class),
                         row.getLong("ended_at")))
             .list();
-    JobRows rows = new JobRows();
+    JobRows rows = new JobRows(new Parts());
     // A part at a time, since definitions may be large.
     for (List<Run> runs : Conditions.parts(newestFirst.reversed())) {
       Map<Long, Job> jobs =

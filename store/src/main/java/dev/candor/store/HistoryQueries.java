@@ -111,7 +111,7 @@ final class HistoryQueries {
   }
 
   private List<PastJob> jobs() {
-    JobRows rows = new JobRows();
+    JobRows rows = new JobRows(new Parts());
     Map<Long, List<JobAction>> actions =
         byJob(
             "job_actions",

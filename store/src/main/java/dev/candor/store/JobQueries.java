@@ -20,7 +20,7 @@ final class JobQueries {
   private JobQueries() {}
 
   static Map<Long, JobStatus> ended(Handle handle, Collection<Long> ids) {
-    JobRows rows = new JobRows();
+    JobRows rows = new JobRows(new Parts());
     Map<Long, JobStatus> found = new HashMap<>();
     for (List<Long> some : Conditions.parts(ids)) {
       new Conditions()

@@ -1,56 +1,157 @@
 package dev.candor.store;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitTotals;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
-import dev.candor.model.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jobs into rows and back. The jobs that one instance reads share whatever is equal among them,
- * which is most of a large backlog, and each text that repeats is parsed once.
+ * Jobs into rows and back. What tends to differ between jobs is stored apart from what tends to
+ * recur, so that {@link Parts} has little to parse.
+ *
+ * <p>A definition is a line of JSON for each of: the submitter, the dependencies, the spec, and the
+ * spec as asked if there is one. A spec in turn is its terms, its {@code after}, the number of its
+ * groups, and for each of them its terms, command, resources and environment.
  */
 final class JobRows {
   static final String COLUMNS = "id, queue, submitted_at, name, definition";
 
-  /** Where jobs have little in common, remembering them all would cost more than it saves. */
-  private static final int MOST_PARTS = 500_000;
-
-  private static final long MOST_CHARACTERS = 64L << 20;
-
   private record Definition(
-      Submitter submitter, JobSpec spec, @Nullable JobSpec asked, List<Long> after) {}
+      Submitter submitter, List<Long> after, JobSpec spec, @Nullable JobSpec asked) {}
 
-  private final Map<String, Definition> definitions = new HashMap<>();
-  private final Map<Object, Object> parts = new HashMap<>();
-  private long characters;
+  private record Ids(@JsonValue List<Long> ids) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    Ids {
+      ids = List.copyOf(ids);
+    }
+  }
+
+  private record Texts(@JsonValue List<String> texts) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    Texts {
+      texts = List.copyOf(texts);
+    }
+  }
+
+  private record Environment(SortedMap<String, String> env) {}
+
+  private record Terms(
+      @Nullable String queue,
+      boolean gang,
+      boolean service,
+      int priority,
+      @Nullable Integer maxParallel,
+      Duration retryDelay,
+      Duration grace,
+      SortedMap<String, String> labels,
+      OnDisconnect onDisconnect) {}
+
+  private record GroupTerms(
+      String name,
+      int count,
+      SortedMap<String, String> nodeSelector,
+      @Nullable String workdir,
+      @Nullable Duration timeLimit,
+      int retries,
+      @Nullable String image) {}
+
+  private record Rest(
+      JobState state,
+      @Nullable String heldBy,
+      @Nullable String cancellation,
+      @Nullable String failure,
+      List<Integer> nextTasks,
+      int succeeded,
+      int failed,
+      SortedMap<Termination, Long> terminations,
+      @Nullable Long startedAt) {}
+
+  private final Parts parts;
+
+  JobRows(Parts parts) {
+    this.parts = parts;
+  }
 
   static String definition(Job job) {
+    List<Object> lines = new ArrayList<>(List.of(job.submitter(), job.after()));
+    addLines(job.spec(), lines);
     JobSpec asked = job.asked();
+    if (asked != null) {
+      addLines(asked, lines);
+    }
+    return lines.stream().map(Columns::json).collect(Collectors.joining("\n"));
+  }
+
+  private static void addLines(JobSpec spec, List<Object> lines) {
+    lines.add(
+        new Terms(
+            spec.queue(),
+            spec.gang(),
+            spec.service(),
+            spec.priority(),
+            spec.maxParallel(),
+            spec.retryDelay(),
+            spec.grace(),
+            spec.labels(),
+            spec.onDisconnect()));
+    Collections.addAll(lines, spec.after(), spec.groups().size());
+    for (GroupSpec group : spec.groups()) {
+      lines.add(
+          new GroupTerms(
+              group.name(),
+              group.count(),
+              group.nodeSelector(),
+              group.workdir(),
+              group.timeLimit(),
+              group.retries(),
+              group.image()));
+      Collections.addAll(lines, group.command(), group.resources(), new Environment(group.env()));
+    }
+  }
+
+  /** All of it that has no column of its own. */
+  static String rest(JobProgress of) {
     return Columns.json(
-        new Definition(
-            job.submitter(),
-            named(job.spec(), ""),
-            asked == null ? null : named(asked, ""),
-            job.after()));
+        new Rest(
+            of.state(),
+            of.heldBy(),
+            of.cancellation(),
+            of.failure(),
+            of.nextTasks(),
+            of.succeeded(),
+            of.failed(),
+            of.terminations(),
+            of.startedAt()));
   }
 
   Job job(ResultSet row) throws SQLException {
-    String name = Columns.read(row, "name", String.class);
-    Definition definition = definition(row.getString("definition"), name);
+    String name = parts.read(row.getString("name"), String.class);
+    Definition definition =
+        parts.get(row.getString("definition"), Definition.class, text -> definition(text, name));
     JobSpec asked = definition.asked();
     return new Job(
         row.getLong("id"),
         definition.submitter(),
-        share(row.getString("queue")),
+        parts.name(row.getString("queue")),
         row.getLong("submitted_at"),
         named(definition.spec(), name),
         asked == null ? null : named(asked, name),
@@ -58,81 +159,66 @@ final class JobRows {
   }
 
   JobProgress progress(ResultSet row) throws SQLException {
-    JobProgress read = Columns.read(row, "progress", JobProgress.class);
+    Rest rest = parts.read(row.getString("progress"), Rest.class);
     return new JobProgress(
-        read.job(),
-        read.state(),
-        read.heldBy(),
-        read.cancellation(),
-        read.failure(),
-        share(read.nextTasks()),
-        read.succeeded(),
-        read.failed(),
-        share(read.terminations()),
-        read.startedAt(),
-        read.clock(),
-        read.waited().equals(WaitTotals.NONE) ? WaitTotals.NONE : read.waited(),
-        read.waitingSince(),
-        read.readySince());
+        row.getLong("job"),
+        rest.state(),
+        rest.heldBy(),
+        rest.cancellation(),
+        rest.failure(),
+        rest.nextTasks(),
+        rest.succeeded(),
+        rest.failed(),
+        rest.terminations(),
+        rest.startedAt(),
+        row.getLong("clock"),
+        parts.read(row.getString("waited"), WaitTotals.class),
+        row.getLong("waiting_since"),
+        Columns.longIfSet(row, "ready_since"));
   }
 
   private Definition definition(String text, String name) {
-    Definition known = definitions.get(text);
-    if (known == null) {
-      characters += text.length();
-      if (characters > MOST_CHARACTERS) {
-        definitions.clear();
-        characters = 0;
-      }
-      Definition read = Json.MAPPER.readValue(text, Definition.class);
-      JobSpec asked = read.asked();
-      known =
-          new Definition(
-              share(read.submitter()),
-              shareParts(read.spec(), name),
-              asked == null ? null : shareParts(asked, name),
-              List.copyOf(read.after()));
-      definitions.put(text, known);
-    }
-    return known;
+    Iterator<String> lines = Arrays.asList(text.split("\n", -1)).iterator();
+    return new Definition(
+        parts.read(lines.next(), Submitter.class),
+        parts.read(lines.next(), Ids.class).ids(),
+        spec(lines, name),
+        lines.hasNext() ? spec(lines, name) : null);
   }
 
-  private JobSpec shareParts(JobSpec spec, String name) {
+  private JobSpec spec(Iterator<String> lines, String name) {
+    Terms terms = parts.read(lines.next(), Terms.class);
+    List<String> after = parts.read(lines.next(), Texts.class).texts();
+    GroupSpec[] groups = new GroupSpec[Integer.parseInt(lines.next())];
+    Arrays.setAll(groups, _ -> group(lines));
     return new JobSpec(
-        share(name),
-        spec.queue() == null ? null : share(spec.queue()),
-        spec.groups().stream().map(this::shareParts).toList(),
-        spec.gang(),
-        spec.service(),
-        spec.priority(),
-        spec.maxParallel(),
-        List.copyOf(spec.after()),
-        share(spec.retryDelay()),
-        share(spec.grace()),
-        share(spec.labels()),
-        spec.onDisconnect());
+        name,
+        terms.queue(),
+        List.of(groups),
+        terms.gang(),
+        terms.service(),
+        terms.priority(),
+        terms.maxParallel(),
+        after,
+        terms.retryDelay(),
+        terms.grace(),
+        terms.labels(),
+        terms.onDisconnect());
   }
 
-  private GroupSpec shareParts(GroupSpec group) {
+  private GroupSpec group(Iterator<String> lines) {
+    GroupTerms terms = parts.read(lines.next(), GroupTerms.class);
     return new GroupSpec(
-        share(group.name()),
-        group.command().stream().map(this::share).toList(),
-        group.count(),
-        share(group.resources()),
-        share(group.nodeSelector()),
-        share(group.env()),
-        group.workdir() == null ? null : share(group.workdir()),
-        group.timeLimit() == null ? null : share(group.timeLimit()),
-        group.retries(),
-        group.image() == null ? null : share(group.image()));
-  }
-
-  @SuppressWarnings("unchecked") // What is equal to one of these values can stand for it.
-  private <T> T share(T value) {
-    if (parts.size() > MOST_PARTS) {
-      parts.clear();
-    }
-    return (T) parts.computeIfAbsent(value, first -> first);
+        terms.name(),
+        parts.read(lines.next(), Texts.class).texts(),
+        terms.count(),
+        parts.read(lines.next(), Resources.class),
+        terms.nodeSelector(),
+        parts.read(lines.next(), Environment.class).env(),
+        terms.workdir(),
+        terms.timeLimit(),
+        terms.retries(),
+        terms.image());
   }
 
   private static JobSpec named(JobSpec spec, String name) {

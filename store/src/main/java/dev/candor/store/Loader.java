@@ -3,11 +3,14 @@ package dev.candor.store;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.Role;
 import dev.candor.model.config.Config;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import dev.candor.model.text.Coded;
 import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,6 +28,7 @@ final class Loader {
       String id, long epoch, long lastJob, long lastAlive, long promisedMillis) {}
 
   private final Handle handle;
+  private final Parts parts = new Parts();
 
   Loader(Handle handle) {
     this.handle = handle;
@@ -55,7 +59,7 @@ final class Loader {
             documents(
                 "SELECT progress AS json FROM live_tasks ORDER BY job, task", TaskProgress.class),
             AttemptQueries.live(handle),
-            documents("SELECT clock AS json FROM wait_clocks ORDER BY id", WaitClock.class),
+            clocks(),
             pastUse());
     return new Loaded(
         cluster.id(),
@@ -105,13 +109,33 @@ final class Loader {
   }
 
   private List<LiveState.LiveJob> jobs() {
-    JobRows rows = new JobRows();
+    JobRows rows = new JobRows(parts);
     // To SQLite, a CROSS JOIN means that it may not walk all of the history instead.
     return handle
         .select(
-            "SELECT progress, %s FROM live_jobs CROSS JOIN jobs WHERE id = job ORDER BY job"
+            "SELECT live_jobs.*, %s FROM live_jobs CROSS JOIN jobs WHERE id = job ORDER BY job"
                 .formatted(JobRows.COLUMNS))
         .map((row, _) -> new LiveState.LiveJob(rows.job(row), rows.progress(row)))
+        .list();
+  }
+
+  private List<WaitClock> clocks() {
+    return handle
+        .select("SELECT * FROM wait_clocks ORDER BY id")
+        .map(
+            (row, _) ->
+                new WaitClock(
+                    row.getLong("id"),
+                    parts.name(row.getString("queue")),
+                    parts.name(row.getString("user_name")),
+                    parts.get(
+                        row.getString("reason"),
+                        WaitReason.class,
+                        code -> Coded.find(WaitReason.class, code).orElseThrow()),
+                    row.getInt("jobs"),
+                    parts.read(row.getString("totals"), WaitTotals.class),
+                    row.getLong("counted_to"),
+                    row.getLong("since")))
         .list();
   }
 

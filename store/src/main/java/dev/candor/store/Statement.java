@@ -10,8 +10,11 @@ enum Statement {
   SET_JOB_STATE("UPDATE jobs SET state = ? WHERE id = ? AND state <> ?"),
   SAVE_JOB(
       """
-      INSERT INTO live_jobs (job, progress) VALUES (?, ?)
-      ON CONFLICT (job) DO UPDATE SET progress = excluded.progress"""),
+      INSERT INTO live_jobs (job, clock, waited, waiting_since, ready_since, progress)
+      VALUES (?, ?, ?, ?, ?, ?)
+      ON CONFLICT (job) DO UPDATE SET clock = excluded.clock, waited = excluded.waited,
+        waiting_since = excluded.waiting_since, ready_since = excluded.ready_since,
+        progress = excluded.progress"""),
   SAVE_TASK(
       """
       INSERT INTO live_tasks (job, task, progress) VALUES (?, ?, ?)
@@ -39,14 +42,15 @@ enum Statement {
       """
       UPDATE attempts
       SET ended_at = ?, termination = ?, outcome = ?, cpu_seconds = ?, peak_memory = ?,
-        counted_at = ?, span = ?"""
+        counted_at = ?, span = ?, freed_at = coalesce(?, freed_at), workdir = coalesce(?, workdir)"""
           + Statement.ONE_ATTEMPT),
   FREE_ATTEMPT("UPDATE attempts SET freed_at = ?" + Statement.ONE_ATTEMPT),
   COUNT_END(
       """
       INSERT INTO attempt_ends AS old (job, termination, node, attempts, latest_at, message)
-      VALUES (?, ?, ?, 1, ?, ?)
-      ON CONFLICT (job, termination, node) DO UPDATE SET attempts = old.attempts + 1,
+      VALUES (?, ?, ?, ?, ?, ?)
+      ON CONFLICT (job, termination, node)
+      DO UPDATE SET attempts = old.attempts + excluded.attempts,
         latest_at = excluded.latest_at, message = excluded.message"""),
   VOID_FORECAST("DELETE FROM forecasts WHERE job = ? AND started_at IS NULL"),
   SETTLE_FORECAST("UPDATE forecasts SET started_at = ? WHERE job = ? AND started_at IS NULL"),
@@ -55,9 +59,9 @@ enum Statement {
       """
       INSERT INTO forecasts (job, user_name, queue, estimated_start, start_by_limits, started_at)
       SELECT id, user_name, queue, ?, ?, (
-        SELECT min(started_at) FROM attempts WHERE job = id AND sequence > coalesce((
-          SELECT sequence FROM attempts WHERE job BETWEEN id AND id AND started_at <= ?
-          ORDER BY job DESC, sequence DESC LIMIT 1), 0))
+        SELECT min(started_at) FROM attempts WHERE job + 0 = id AND sequence + 0 > coalesce((
+          SELECT sequence FROM attempts WHERE job + 0 = id AND started_at <= ?
+          ORDER BY sequence + 0 DESC LIMIT 1), 0))
       FROM jobs WHERE id = ?
       ON CONFLICT (job) DO NOTHING"""),
   ADD_RECEIPT(
@@ -68,8 +72,11 @@ enum Statement {
           + Statement.ONE_ATTEMPT),
   SAVE_CLOCK(
       """
-      INSERT INTO wait_clocks (id, clock) VALUES (?, ?)
-      ON CONFLICT (id) DO UPDATE SET clock = excluded.clock"""),
+      INSERT INTO wait_clocks (id, queue, user_name, reason, jobs, totals, counted_to, since)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      ON CONFLICT (id) DO UPDATE SET queue = excluded.queue, user_name = excluded.user_name,
+        reason = excluded.reason, jobs = excluded.jobs, totals = excluded.totals,
+        counted_to = excluded.counted_to, since = excluded.since"""),
   CLEAR_CLOCK("DELETE FROM wait_clocks WHERE id = ?"),
   BEGIN_WAITS(
       """

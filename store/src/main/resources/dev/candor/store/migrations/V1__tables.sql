@@ -67,7 +67,7 @@ CREATE TABLE jobs (
   ended_at      BIGINT,
   ending        TEXT,         -- JSON
   name          TEXT NOT NULL, -- JSON
-  definition    TEXT NOT NULL  -- JSON; the same text for jobs that differ only in the columns above
+  definition    TEXT NOT NULL  -- Lines of JSON, cut so that most of them recur in other jobs.
 );
 CREATE INDEX jobs_by_state ON jobs (state, id);
 CREATE INDEX jobs_by_user ON jobs (user_name, queue, state, id);
@@ -93,8 +93,12 @@ CREATE TABLE submissions (
 CREATE INDEX submissions_by_time ON submissions (submitted_at);
 
 CREATE TABLE live_jobs (
-  job         ${key} PRIMARY KEY REFERENCES jobs (id),
-  progress    TEXT NOT NULL -- JSON
+  job           ${key} PRIMARY KEY REFERENCES jobs (id),
+  clock         BIGINT NOT NULL,
+  waited        TEXT NOT NULL, -- JSON
+  waiting_since BIGINT NOT NULL,
+  ready_since   BIGINT,
+  progress      TEXT NOT NULL  -- JSON; the rest, which is the same for most jobs.
 );
 
 CREATE TABLE live_tasks (
@@ -106,7 +110,13 @@ CREATE TABLE live_tasks (
 
 CREATE TABLE wait_clocks (
   id          ${key} PRIMARY KEY,
-  clock       TEXT NOT NULL -- JSON
+  queue       ${name} NOT NULL,
+  user_name   ${name} NOT NULL,
+  reason      ${name} NOT NULL,
+  jobs        INTEGER NOT NULL,
+  totals      TEXT NOT NULL, -- JSON
+  counted_to  BIGINT NOT NULL,
+  since       BIGINT NOT NULL
 );
 
 CREATE TABLE past_use (
@@ -155,7 +165,7 @@ CREATE TABLE attempts (
   span        BIGINT -- A power of 4 above counted_at - started_at.
 );
 CREATE UNIQUE INDEX attempts_by_id ON attempts (job, task, number, epoch);
-CREATE INDEX attempts_by_job ON attempts (job, sequence);
+CREATE INDEX attempts_by_job ON attempts ((job + 0), (sequence + 0));
 CREATE INDEX attempts_live ON attempts (sequence) WHERE ended_at IS NULL;
 CREATE INDEX attempts_by_end ON attempts (ended_at, sequence) WHERE ended_at IS NOT NULL;
 CREATE INDEX attempts_by_span ON attempts (span, counted_at) WHERE span IS NOT NULL;
