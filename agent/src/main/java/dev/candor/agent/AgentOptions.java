@@ -28,20 +28,6 @@ public record AgentOptions(
     SSLContext tls,
     boolean anyUser,
     AgentLimits limits) {
-  /** With the default limits. */
-  public AgentOptions(
-      List<URI> servers,
-      String token,
-      Path data,
-      @Nullable String name,
-      Resources resources,
-      SortedMap<String, String> labels,
-      @Nullable String address,
-      SSLContext tls,
-      boolean anyUser) {
-    this(servers, token, data, name, resources, labels, address, tls, anyUser, AgentLimits.DEFAULT);
-  }
-
   /** Without the token. */
   @Override
   public String toString() {

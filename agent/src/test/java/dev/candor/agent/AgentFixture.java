@@ -72,7 +72,8 @@ abstract class AgentFixture {
           new TreeMap<>(),
           null,
           SSLContext.getDefault(),
-          anyUser);
+          anyUser,
+          AgentLimits.DEFAULT);
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }

@@ -42,7 +42,8 @@ class ConnectionTest extends AgentFixture {
             new TreeMap<>(Map.of("rack", "r1")),
             null,
             plain.tls(),
-            false));
+            false,
+            plain.limits()));
 
     NodeSpec node = server.hellos.getFirst().node();
     assertThat(node.resources())

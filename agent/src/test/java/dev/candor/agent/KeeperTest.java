@@ -167,7 +167,7 @@ class KeeperTest extends AgentFixture {
       Task rebooted = Task.of("true");
       Task unrecorded = Task.of("true");
       Task neverBegan = Task.of("true");
-      String running = "RUNNING id=%s boot=%s mark=A%%3Db pid=%d ticks=%d novelty=1 .\n";
+      String running = "RUNNING id=%s boot=%s mark=A=b pid=%d ticks=%d novelty=1 .\n";
       Files.writeString(
           Files.createDirectories(data().resolve("keeper")).resolve("records"),
           running.formatted(reused.id, boot, stranger.pid(), ticks - 1)

@@ -87,7 +87,10 @@ class SurroundingsTest extends AgentFixture {
 
   @Test
   void keepsAScratchFolderOnlyIfSomethingIsLeftInIt() throws IOException {
-    server.run(Task.shell("touch $CANDOR_CHECKPOINT"));
+    Task saving = Task.shell("touch $CANDOR_CHECKPOINT");
+    Task savingElsewhere = Task.shell("touch $CANDOR_CHECKPOINT").from(folder);
+    assertThat(server.run(saving).checkpointAgeMillis()).isNotNull();
+    assertThat(server.run(savingElsewhere).checkpointAgeMillis()).isNotNull();
     Path used = Path.of(server.run(Task.of("touch", "result").from("/no/such")).workdir());
     server.settle();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.candor.agent.Agent;
+import dev.candor.agent.AgentLimits;
 import dev.candor.agent.AgentOptions;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
@@ -48,7 +49,8 @@ public final class Cluster implements AutoCloseable {
                 new TreeMap<>(Map.of("rack", "a")),
                 null,
                 SSLContext.getDefault(),
-                false));
+                false,
+                AgentLimits.DEFAULT));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

@@ -45,12 +45,18 @@ public final class Attempts {
       Consumer<Entry.Committed> pruner,
       Health health) {
     this.loop = loop;
-    this.news = new News(loop);
+    this.news = new News(loop, this::imminent);
     this.journal = journal;
     this.hooks = hooks;
     this.health = health;
     this.results = new Results(loop, journal, hooks, keeper, pruner, health, news);
     this.custody = new Custody(loop, journal, hooks, keeper, health, results, news);
+  }
+
+  /** The keeper announces a task only once it has run for a moment. */
+  private long imminent() {
+    return results.releasingCount()
+        + custody.all().stream().filter(attempt -> attempt.workdir == null).count();
   }
 
   /** Takes over from the last agent, and goes on once it is known which attempts ever began. */
@@ -80,7 +86,7 @@ public final class Attempts {
 
   /** Whether nothing is under way but tasks that the keeper runs. */
   public boolean isSteady() {
-    return custody.isSteady() && !results.anyIsReleasing();
+    return custody.isSteady() && results.releasingCount() == 0;
   }
 
   public boolean awaitsCommit() {

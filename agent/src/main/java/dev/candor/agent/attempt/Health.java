@@ -117,7 +117,7 @@ public final class Health {
         new Launch(
             new AttemptId(0, 0, 1, lastTrial),
             // An admin with no account runs under the agent's.
-            new Submitter(asAnotherAccount ? "nobody" : "candor-trial", true, "/"),
+            new Submitter(asAnotherAccount ? "nobody" : "candor-trial", true, null),
             List.of("/bin/sh", "-c", ":"),
             new TreeMap<>(),
             null,

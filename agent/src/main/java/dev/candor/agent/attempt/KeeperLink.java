@@ -128,13 +128,14 @@ public final class KeeperLink implements KeeperLine, AutoCloseable {
   }
 
   private void converse(SocketChannel socket) {
-    try (Channel channel = new Channel(socket, writer)) {
+    try (Channel channel = new Channel(socket, loop, writer)) {
       hungUp = false;
       connection = channel;
       if (closed) {
         channel.hangUp();
       }
-      channel.listen(message -> tell(one -> received(one, channel, message)));
+      channel.listen(
+          messages -> tell(one -> messages.forEach(message -> received(one, channel, message))));
     }
     boolean expected = hungUp || closed;
     loop.post(

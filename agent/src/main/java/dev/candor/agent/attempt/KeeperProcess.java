@@ -45,6 +45,7 @@ final class KeeperProcess {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
+                "-XX:TrimNativeHeapInterval=2000",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 CODE,

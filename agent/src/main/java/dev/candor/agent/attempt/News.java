@@ -3,6 +3,7 @@ package dev.candor.agent.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the server has yet to hear. Only the latest word on each attempt counts. */
@@ -25,13 +27,20 @@ final class News {
   /** What an entry of a report counts for, beside its texts. */
   private static final int ENTRY_CHARACTERS = 100;
 
+  /** The longest that a result waits for others to share its report. */
+  private static final long LINGER_MILLIS = 20;
+
   private final Steps loop;
+  private final LongSupplier imminent;
   private final Map<AttemptId, LiveAttempt> running = new LinkedHashMap<>();
   private final Map<AttemptId, Entry.Result> ended = new LinkedHashMap<>();
   private Runnable listener = () -> {};
+  private Loop.Timer linger = Loop.Timer.NONE;
   private boolean faultChanged;
 
-  News(Steps loop) {
+  /** The supplier counts the attempts that may well end within moments. */
+  News(Steps loop, LongSupplier imminent) {
+    this.imminent = imminent;
     this.loop = loop;
   }
 
@@ -44,10 +53,18 @@ final class News {
     listener.run();
   }
 
+  /**
+   * A report costs a commit and a sync, whatever it holds. So in a stream of short tasks, one half
+   * is reported together while the other half keeps the node busy.
+   */
   void add(Entry.Result result) {
     running.remove(result.id());
     ended.put(result.id(), result);
-    listener.run();
+    if (ended.size() >= imminent.getAsLong()) {
+      listener.run();
+    } else if (linger.equals(Loop.Timer.NONE)) {
+      linger = loop.after(LINGER_MILLIS, listener);
+    }
   }
 
   void faultChanged() {
@@ -62,6 +79,8 @@ final class News {
 
   /** As much as fits one message, with ages counted to this moment. */
   Optional<Report> take(@Nullable String fault) {
+    linger.cancel();
+    linger = Loop.Timer.NONE;
     List<Running> starts = new ArrayList<>();
     List<Ended> ends = new ArrayList<>();
     int size = 0;

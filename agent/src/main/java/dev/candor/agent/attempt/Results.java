@@ -121,8 +121,8 @@ final class Results {
     return Stream.concat(releasing.stream(), released.keySet().stream());
   }
 
-  boolean anyIsReleasing() {
-    return !releasing.isEmpty();
+  int releasingCount() {
+    return releasing.size();
   }
 
   boolean awaitsCommit() {

@@ -1,12 +1,12 @@
 package dev.candor.agent.cgroup;
 
+import dev.candor.agent.process.KernelFiles;
 import dev.candor.agent.process.Signal;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,7 +25,7 @@ public record Cgroup(Map<Controller, Path> folders) {
     Map<Controller, Path> folders = new EnumMap<>(Controller.class);
     for (String word : words) {
       for (Controller controller : Controller.values()) {
-        if (word.startsWith(controller + "=")) {
+        if (word.startsWith(controller.name()) && word.indexOf('=') == controller.name().length()) {
           folders.put(controller, Path.of(word.substring(word.indexOf('=') + 1)));
         }
       }
@@ -81,8 +81,9 @@ public record Cgroup(Map<Controller, Path> folders) {
         case MEMORY_V1 -> {
           if (memoryBytes > 0) {
             write(folder.resolve("memory.limit_in_bytes"), memoryBytes);
-            writeIfOffered(folder.resolve("memory.memsw.limit_in_bytes"), memoryBytes);
-            write(folder.resolve("memory.swappiness"), 0);
+            if (!writeIfOffered(folder.resolve("memory.memsw.limit_in_bytes"), memoryBytes)) {
+              write(folder.resolve("memory.swappiness"), 0);
+            }
           }
         }
         case CPU_V2 -> write(folder.resolve("cpu.weight"), Math.clamp(milliCores / 25, 1, 10_000));
@@ -116,7 +117,8 @@ public record Cgroup(Map<Controller, Path> folders) {
 
   private static void collect(Path folder, List<Integer> members) {
     try {
-      Files.readAllLines(folder.resolve("cgroup.procs"))
+      KernelFiles.read(folder + "/cgroup.procs")
+          .lines()
           .forEach(pid -> members.add(Integer.valueOf(pid)));
       beneath(folder).forEach(inner -> collect(inner, members));
     } catch (IOException removed) {
@@ -199,7 +201,7 @@ public record Cgroup(Map<Controller, Path> folders) {
   }
 
   static void write(Path file, Object value) throws IOException {
-    Files.writeString(file, value.toString(), StandardOpenOption.WRITE);
+    KernelFiles.write(file.toString(), value.toString());
   }
 
   private static boolean writeIfOffered(Path file, long value) throws IOException {

@@ -9,8 +9,8 @@ import static dev.candor.agent.cgroup.Controller.PIDS_V1;
 import static dev.candor.agent.cgroup.Controller.PIDS_V2;
 import static dev.candor.agent.cgroup.Controller.UNIFIED;
 
+import dev.candor.agent.process.KernelFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -77,7 +77,7 @@ record Meter(Map<Controller, Path> folders) {
     if (folder == null) {
       return null;
     }
-    for (String line : Files.readString(folder.resolve(file)).split("\n", -1)) {
+    for (String line : KernelFiles.read(folder + "/" + file).split("\n", -1)) {
       if (line.startsWith(label)) {
         try {
           return Long.valueOf(

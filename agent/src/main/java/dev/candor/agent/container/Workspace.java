@@ -1,8 +1,8 @@
 package dev.candor.agent.container;
 
+import dev.candor.agent.process.Linux;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -53,7 +53,7 @@ record Workspace(Path folder) {
   }
 
   boolean exists() {
-    return Files.exists(folder, LinkOption.NOFOLLOW_LINKS);
+    return Linux.exists(folder);
   }
 
   void delete() throws IOException {

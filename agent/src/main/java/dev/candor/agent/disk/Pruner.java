@@ -3,6 +3,7 @@ package dev.candor.agent.disk;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -95,8 +96,8 @@ public final class Pruner implements AutoCloseable {
     }
     try {
       Trees.delete(outputs.folder(id));
-      for (Scratch place : scratch.places(id)) {
-        Trees.delete(place.folder());
+      for (Path folder : scratch.folders(id)) {
+        Trees.delete(folder);
       }
       loop.post(() -> forget(id));
     } catch (IOException e) {

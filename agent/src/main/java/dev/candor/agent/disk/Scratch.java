@@ -1,5 +1,6 @@
 package dev.candor.agent.disk;
 
+import dev.candor.agent.process.Linux;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -7,27 +8,29 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * An attempt's own folder, which holds its checkpoint file. The task controls what is inside and
- * the agent may be root, so nothing here follows a link.
+ * An attempt's own folder and its checkpoint file. The task controls both and the agent may be
+ * root, so nothing here follows a link.
  */
-public record Scratch(Path folder) {
-  public Path checkpoint() {
-    return folder.resolve(".candor-checkpoint");
+public record Scratch(Path folder, Path checkpoint) {
+  /** With the checkpoint file inside, so that giving or mounting the folder is enough. */
+  static Scratch holdingCheckpoint(Path folder) {
+    return new Scratch(folder, folder.resolve(".candor-checkpoint"));
   }
 
   /** When the checkpoint file was last touched, in milliseconds since 1970. */
-  public Optional<Long> checkpointAt() {
+  Optional<Long> checkpointAt() {
     try {
-      return Optional.of(
-          Files.getLastModifiedTime(checkpoint(), LinkOption.NOFOLLOW_LINKS).toMillis());
-    } catch (IOException neverTouched) {
+      return Linux.exists(checkpoint)
+          ? Optional.of(Files.getLastModifiedTime(checkpoint, LinkOption.NOFOLLOW_LINKS).toMillis())
+          : Optional.empty();
+    } catch (IOException removed) {
       return Optional.empty();
     }
   }
 
-  /** Removes the folder unless the task left files of its own there. */
-  public void tidy() {
-    checkpoint().toFile().delete();
+  /** Removes the checkpoint file, and the folder unless the task left files of its own there. */
+  void tidy() {
+    checkpoint.toFile().delete();
     folder.toFile().delete();
   }
 }

@@ -1,15 +1,16 @@
 package dev.candor.agent.disk;
 
 import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,14 +33,29 @@ public final class ScratchSpace implements AutoCloseable {
     if (account != null) {
       PrivateFiles.give(folder, account);
     }
-    return new Scratch(folder);
+    return Scratch.holdingCheckpoint(folder);
   }
 
-  /** Everywhere that the attempt's folder could be. */
-  public List<Scratch> places(AttemptId id) {
-    return Stream.concat(Stream.of(own), shared().stream())
-        .map(parent -> new Scratch(parent.resolve(id.toString())))
-        .toList();
+  /**
+   * For a task of the agent's own account, which can make the folder itself if it needs one. Few
+   * do, and a folder on disk costs half as much as starting a process.
+   */
+  public Scratch reserve(AttemptId id) {
+    return new Scratch(own.resolve(id.toString()), own.resolve(id + ".checkpoint"));
+  }
+
+  /** Those of the attempt's that are there. */
+  public List<Path> folders(AttemptId id) {
+    List<Path> folders = new ArrayList<>(List.of(own.resolve(id.toString())));
+    shared().ifPresent(parent -> folders.add(parent.resolve(id.toString())));
+    folders.removeIf(folder -> !Linux.exists(folder));
+    return folders;
+  }
+
+  private List<Scratch> places(AttemptId id) {
+    List<Scratch> places = new ArrayList<>(List.of(reserve(id)));
+    folders(id).forEach(folder -> places.add(Scratch.holdingCheckpoint(folder)));
+    return places;
   }
 
   /** When the attempt last touched its checkpoint file, in milliseconds since 1970. */
@@ -47,9 +63,14 @@ public final class ScratchSpace implements AutoCloseable {
     return places(id).stream().flatMap(place -> place.checkpointAt().stream()).findAny();
   }
 
+  /** Leaves only a folder in which the task left files. */
+  public void tidy(AttemptId id) {
+    places(id).forEach(Scratch::tidy);
+  }
+
   /** A cleaner of temporary files may remove the folder, and then anyone could take its name. */
   private Optional<Path> shared() {
-    if (!Files.isSymbolicLink(linkToShared)) {
+    if (!Linux.exists(linkToShared)) {
       return Optional.empty();
     }
     try {

@@ -1,5 +1,6 @@
 package dev.candor.agent.disk;
 
+import dev.candor.agent.process.Linux;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -28,7 +29,7 @@ public final class Trees {
 
   /** About what it takes on disk, as far as it can be read; 0 only if it is not there. */
   public static long size(Path root) {
-    if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
+    if (!Linux.exists(root)) {
       return 0;
     }
     AtomicLong bytes = new AtomicLong(BLOCK_BYTES);

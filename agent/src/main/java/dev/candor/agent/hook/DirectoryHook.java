@@ -20,7 +20,11 @@ record DirectoryHook(ScratchSpace space, Environment environment) implements Hoo
   public void prepare(Plan plan) throws LaunchFailure, IOException {
     Launch launch = plan.launch;
     Optional<String> workdir = workdir(launch);
-    Scratch scratch = space.create(launch.id(), plan.switches ? plan.account : null);
+    boolean hasFolder = workdir.isPresent() || launch.submitter().folder() != null;
+    Scratch scratch =
+        hasFolder && !plan.switches && launch.image() == null
+            ? space.reserve(launch.id())
+            : space.create(launch.id(), plan.switches ? plan.account : null);
     String spare = scratch.folder().toString();
     plan.scratch = scratch;
     plan.folder = workdir.orElse(Objects.requireNonNullElse(launch.submitter().folder(), spare));
@@ -46,6 +50,6 @@ record DirectoryHook(ScratchSpace space, Environment environment) implements Hoo
 
   @Override
   public void release(AttemptId id, Cgroup cgroup) {
-    space.places(id).forEach(Scratch::tidy);
+    space.tidy(id);
   }
 }

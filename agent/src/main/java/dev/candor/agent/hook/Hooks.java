@@ -21,8 +21,6 @@ import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -35,16 +33,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class Hooks implements Surroundings, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
-  private static final int THREADS = 4;
 
-  private final ExecutorService threads =
-      Executors.newFixedThreadPool(
-          THREADS, Thread.ofPlatform().name("agent-hooks-", 0).daemon().factory());
+  private final Crew crew;
 
   /** Apart, so that a hanging runtime holds up no other task. */
-  private final ExecutorService containerThreads =
-      Executors.newFixedThreadPool(
-          THREADS, Thread.ofPlatform().name("agent-containers-", 0).daemon().factory());
+  private final Crew containerCrew;
 
   private final StatisticsHook statistics = new StatisticsHook();
   private final List<Hook> hooks;
@@ -56,6 +49,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
     this.site = site;
     this.journal = journal;
     this.loop = loop;
+    crew = new Crew("agent-hooks-", loop);
+    containerCrew = new Crew("agent-containers-", loop);
     long processes = site.limits().processes();
     hooks =
         List.of(
@@ -136,8 +131,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
 
   @Override
   public void conclude(Entry.Accepted attempt, Ending ending, Consumer<Outcome> then) {
-    run(
-        attempt.container(),
+    Supplier<Runnable> work =
         () -> {
           Outcome outcome = Outcomes.of(ending);
           for (Hook hook : hooks) {
@@ -145,7 +139,13 @@ public final class Hooks implements Surroundings, AutoCloseable {
           }
           Outcome last = outcome;
           return () -> then.accept(last);
-        });
+        };
+    // Only of a container is there more to ask than the keeper has told.
+    if (attempt.container()) {
+      containerCrew.run(work);
+    } else {
+      loop.post(work.get());
+    }
   }
 
   /** The last hook goes first. */
@@ -163,19 +163,13 @@ public final class Hooks implements Surroundings, AutoCloseable {
           }
           long bytes =
               Trees.size(site.outputs().folder(id))
-                  + site.scratch().places(id).stream()
-                      .mapToLong(place -> Trees.size(place.folder()))
-                      .sum();
+                  + site.scratch().folders(id).stream().mapToLong(Trees::size).sum();
           return () -> then.accept(bytes);
         });
   }
 
-  /** Does the work, and then on the loop the step that it returns. */
   private void run(boolean container, Supplier<Runnable> work) {
-    ExecutorService pool = container ? containerThreads : threads;
-    if (!pool.isShutdown()) {
-      pool.execute(() -> loop.post(work.get()));
-    }
+    (container ? containerCrew : crew).run(work);
   }
 
   /** On the loop, which alone hands out work. What is left undone, the next agent does. */
@@ -183,8 +177,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
   public void close() {
     loop.post(
         () -> {
-          threads.shutdown();
-          containerThreads.shutdown();
+          crew.dismiss();
+          containerCrew.dismiss();
         });
   }
 }

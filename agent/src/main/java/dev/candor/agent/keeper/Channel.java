@@ -1,48 +1,75 @@
 package dev.candor.agent.keeper;
 
-import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.Steps;
 import java.io.BufferedReader;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
-/** Either end of the keeper's socket. A thread of its own writes, so a stuck peer holds up none. */
+/**
+ * Either end of the keeper's socket. Messages travel in groups, and a thread of its own writes, so
+ * a stuck peer holds up none.
+ */
 public final class Channel implements AutoCloseable {
-  private final SocketChannel socket;
-  private final Writer writer;
-  private final Loop thread;
+  private static final int BUFFER_SIZE = 32 * 1_024;
 
-  public Channel(SocketChannel socket, Loop thread) {
+  private final SocketChannel socket;
+  private final Steps loop;
+  private final Steps writer;
+  private final List<String> unsent = new ArrayList<>();
+
+  /** The loop is the one that sends. */
+  public Channel(SocketChannel socket, Steps loop, Steps writer) {
     this.socket = socket;
-    this.thread = thread;
-    this.writer = new BufferedWriter(Channels.newWriter(socket, StandardCharsets.UTF_8));
+    this.loop = loop;
+    this.writer = writer;
   }
 
-  /** A message that cannot be sent is dropped: the reader will find the connection broken. */
-  public void send(Message message) {
-    String line = message.line();
-    thread.post(() -> attempt(() -> writer.append(line).append('\n')));
-    thread.post(() -> attempt(writer::flush));
+  /**
+   * It leaves with whatever the loop's waiting steps send. One that cannot be sent is dropped: the
+   * reader will find the connection broken.
+   */
+  public synchronized void send(Message message) {
+    if (unsent.isEmpty()) {
+      loop.post(this::flush);
+    }
+    unsent.add(message.line() + "\n");
+  }
+
+  private synchronized void flush() {
+    byte[] lines = String.join("", unsent).getBytes(StandardCharsets.UTF_8);
+    unsent.clear();
+    writer.post(() -> attempt(() -> Channels.newOutputStream(socket).write(lines)));
   }
 
   /** The peer reads what was sent, and then the end. */
   public void hangUp() {
-    thread.post(() -> attempt(socket::shutdownOutput));
+    flush();
+    writer.post(() -> attempt(socket::shutdownOutput));
   }
 
-  /** Blocks until the connection ends. */
-  public void listen(Consumer<Message> listener) {
-    BufferedReader reader = new BufferedReader(Channels.newReader(socket, StandardCharsets.UTF_8));
+  /** Blocks until the connection ends. The listener gets the messages that came together. */
+  public void listen(Consumer<List<Message>> listener) {
+    BufferedReader reader =
+        new BufferedReader(
+            Channels.newReader(socket, StandardCharsets.UTF_8.newDecoder(), BUFFER_SIZE),
+            BUFFER_SIZE);
+    List<Message> group = new ArrayList<>();
     attempt(
         () -> {
           for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-            Message.parse(line).ifPresent(listener);
+            Message.parse(line).ifPresent(group::add);
+            if (!reader.ready()) {
+              listener.accept(List.copyOf(group));
+              group.clear();
+            }
           }
         });
+    listener.accept(group);
   }
 
   @Override

@@ -72,9 +72,9 @@ public final class Keeper {
     loop.post(this::tick);
     disk.post(this::sync);
     while (door.isOpen()) {
-      Channel channel = new Channel(door.accept(), writer);
+      Channel channel = new Channel(door.accept(), loop, writer);
       loop.post(() -> tasks.attach(channel));
-      channel.listen(order -> loop.post(() -> tasks.obey(order)));
+      channel.listen(orders -> loop.post(() -> orders.forEach(tasks::obey)));
       loop.post(
           () -> {
             tasks.detach();

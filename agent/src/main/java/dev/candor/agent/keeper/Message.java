@@ -1,8 +1,5 @@
 package dev.candor.agent.keeper;
 
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,7 +13,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line on the keeper's socket or in its records: {@code KIND name=value ... .}, URL-encoded.
+ * One line on the keeper's socket or in its records: {@code KIND name=value ... .}, where a value
+ * has "%", spaces and line breaks escaped as in a URL.
  *
  * <p>An agent must work with any older keeper, so kinds and fields are only ever added, both sides
  * skip those that they do not know, and an agent relies on a new one only from the {@link #VERSION}
@@ -61,8 +59,9 @@ public final class Message {
       String[] words = line.split(" ", -1);
       Message message = new Message(Kind.valueOf(words[0]));
       for (int i = 1; i < words.length - 1; i++) {
-        String[] field = words[i].split("=", 2);
-        message.with(field[0], URLDecoder.decode(field[field.length - 1], StandardCharsets.UTF_8));
+        int sign = words[i].indexOf('=');
+        message.with(
+            words[i].substring(0, Math.max(0, sign)), unescape(words[i].substring(sign + 1)));
       }
       return Optional.of(message);
     } catch (IllegalArgumentException unknown) {
@@ -72,15 +71,21 @@ public final class Message {
 
   String line() {
     StringBuilder line = new StringBuilder(kind.name());
-    fields.forEach(
-        (name, values) ->
-            values.forEach(
-                value ->
-                    line.append(' ')
-                        .append(name)
-                        .append('=')
-                        .append(URLEncoder.encode(value, StandardCharsets.UTF_8))));
+    for (Map.Entry<String, List<String>> field : fields.entrySet()) {
+      for (String value : field.getValue()) {
+        line.append(' ').append(field.getKey()).append('=').append(escape(value));
+      }
+    }
     return line.append(END).toString();
+  }
+
+  /** Unlike a URL's encoding, this leaves a path as it is, and most values are paths. */
+  private static String escape(String value) {
+    return value.replace("%", "%25").replace(" ", "%20").replace("\n", "%0A").replace("\r", "%0D");
+  }
+
+  private static String unescape(String word) {
+    return word.replace("%0D", "\r").replace("%0A", "\n").replace("%20", " ").replace("%25", "%");
   }
 
   public Kind kind() {

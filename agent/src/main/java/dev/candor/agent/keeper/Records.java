@@ -32,7 +32,8 @@ final class Records {
   Records(Path file) throws IOException {
     this.file = file;
     tail = new FileOutputStream(file.toFile(), true);
-    List<String> old = Files.readAllLines(file, StandardCharsets.ISO_8859_1);
+    List<String> old =
+        new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
     old.forEach(line -> Message.parse(line).ifPresent(this::remember));
     lines = old.size();
   }

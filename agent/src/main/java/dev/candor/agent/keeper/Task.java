@@ -27,6 +27,9 @@ final class Task {
   /** A killed process that is stuck in the kernel must not hold back the result for ever. */
   private static final long LONGEST_DEATH_MILLIS = 10_000;
 
+  /** Of a task that is over by then, the end is all the news there need be. */
+  private static final long UNANNOUNCED_MILLIS = 50;
+
   private final Tasks tasks;
   private final Loop loop;
   private final Start start;
@@ -64,7 +67,10 @@ final class Task {
   void watch(Poller events, Poller output) {
     stdout.begin(output);
     stderr.begin(output);
-    reportWatch = events.onReport(child, () -> loop.post(this::loaded));
+    timers.add(
+        loop.after(
+            UNANNOUNCED_MILLIS,
+            () -> reportWatch = events.onReport(child, () -> loop.post(this::loaded))));
     exitWatch = events.onExit(child, () -> loop.post(this::sweep));
     Start.TimeLimit limit = start.timeLimit();
     if (limit != null) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param environment all of it; its PATH is where the program is looked for
  * @param folder where to run
- * @param spareFolder where to run if the account cannot enter that one
+ * @param spareFolder where to run if the account cannot enter that one; it is made if need be
  * @param account null for the agent's own
  */
 public record Command(

@@ -27,6 +27,7 @@ enum Libc {
   EPOLL_CREATE1,
   EPOLL_CTL,
   EPOLL_WAIT,
+  FACCESSAT,
   FCHOWN,
   FCNTL,
   GETEUID,
@@ -55,7 +56,8 @@ enum Libc {
   SIGNAL,
   STRERRORDESC_NP,
   SYSCALL,
-  WAIT4;
+  WAIT4,
+  WRITE;
 
   static final int ENOENT = 2;
   static final int O_CLOEXEC = 0x80000;
@@ -69,6 +71,8 @@ enum Libc {
               FunctionDescriptor.of(
                   JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
               Linker.Option.captureCallState("errno"));
+  private static final ThreadLocal<MemorySegment> ERRNO =
+      ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
 
   /** 0 where the C library lacks the function. */
   private final long address =
@@ -86,13 +90,15 @@ enum Libc {
    * The function's {@code int} result, with minus errno in place of -1. Interrupted, it retries.
    */
   int call(long... arguments) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
-      int result;
-      do {
-        result = (int) invoke(errno, arguments);
-      } while (result == -1 && errno.get(JAVA_INT, 0) == EINTR);
-      return result == -1 ? -errno.get(JAVA_INT, 0) : result;
+    MemorySegment errno = ERRNO.get();
+    while (true) {
+      int result = (int) invoke(errno, arguments);
+      if (result != -1) {
+        return result;
+      }
+      if (errno.get(JAVA_INT, 0) != EINTR) {
+        return -errno.get(JAVA_INT, 0);
+      }
     }
   }
 
@@ -107,10 +113,8 @@ enum Libc {
 
   /** For a function that returns a constant string. */
   Optional<String> text(long argument) {
-    try (Arena arena = Arena.ofConfined()) {
-      long pointer = invoke(arena.allocate(Linker.Option.captureStateLayout()), argument);
-      return pointer == 0 ? Optional.empty() : Optional.of(string(pointer));
-    }
+    long pointer = invoke(ERRNO.get(), argument);
+    return pointer == 0 ? Optional.empty() : Optional.of(string(pointer));
   }
 
   private long invoke(MemorySegment errno, long... arguments) {

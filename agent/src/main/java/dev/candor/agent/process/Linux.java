@@ -16,6 +16,9 @@ public final class Linux {
   private static final int CLOCK_BOOTTIME = 7;
   private static final int WNOHANG = 1;
   private static final int O_PATH = 0x200000;
+  private static final int AT_FDCWD = -100;
+  private static final int F_OK = 0;
+  private static final int AT_SYMLINK_NOFOLLOW = 0x100;
 
   private Linux() {}
 
@@ -54,6 +57,15 @@ public final class Linux {
       MemorySegment time = arena.allocate(JAVA_LONG, 2);
       Libc.CLOCK_GETTIME.require(CLOCK_BOOTTIME, time.address());
       return time.getAtIndex(JAVA_LONG, 0) * 1_000 + time.getAtIndex(JAVA_LONG, 1) / 1_000_000;
+    }
+  }
+
+  /** Follows no link at the end. Java's own answer to that costs an exception if it is no. */
+  public static boolean exists(Path path) {
+    try (Arena arena = Arena.ofConfined()) {
+      return Libc.FACCESSAT.call(
+              AT_FDCWD, Libc.pointer(arena, path.toString()), F_OK, AT_SYMLINK_NOFOLLOW)
+          == 0;
     }
   }
 

@@ -2,7 +2,6 @@ package dev.candor.agent.process;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -86,7 +85,7 @@ public final class ProcessTable {
 
   private static String read(String file) {
     try {
-      return new String(Files.readAllBytes(PROC.resolve(file)), StandardCharsets.UTF_8);
+      return KernelFiles.read("/proc/" + file);
     } catch (IOException goneOrNotOurs) {
       return "";
     }

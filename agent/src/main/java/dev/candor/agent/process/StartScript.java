@@ -20,6 +20,8 @@ final class StartScript {
   static final String SHELL = "/bin/sh";
   static final String SETPRIV = "/usr/bin/setpriv";
 
+  private static final String OR_GIVE_UP =
+      " || { printf c >&" + Spawn.REPORT_DESCRIPTOR + "; exit 1; }\n";
   private static final Pattern SHELL_VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
   private final Command command;
@@ -42,9 +44,7 @@ final class StartScript {
     }
     this.command = command;
     for (Path entrance : entrances) {
-      entering.append(
-          "echo 0 >%s || { printf c >&%s; exit 1; }\n"
-              .formatted(wrap(entrance.toString()), Spawn.REPORT_DESCRIPTOR));
+      entering.append("echo 0 >").append(wrap(entrance.toString())).append(OR_GIVE_UP);
     }
     command
         .environment()
@@ -103,7 +103,9 @@ final class StartScript {
   private String running() {
     return """
       [ -z "$BASH_VERSION" ] || shopt -s execfail
-      if cd -P "$1"; then printf 0; elif cd -P "$2"; then printf 1; else printf %%s -; exit; fi >&%1$s 2>/dev/null
+      if cd -P "$1"; then printf 0
+      elif [ "$1" != "$2" ] && /bin/mkdir -p -m 700 "$2" && cd -P "$2"; then printf 1
+      else printf %%s -; exit; fi >&%1$s 2>/dev/null
       shift 2
       trap 'printf $? >&%1$s' EXIT
       unwrap() { unset OLDPWD %2$s; [ $# = 0 ] || export "$@"; }
