@@ -3,6 +3,7 @@ package dev.candor.bench.compare;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SequencedMap;
+
 /**
  * Many tasks, from the first submit to the last result.
  *

@@ -1,17 +1,18 @@
 package dev.candor.bench.compare;
 
+import dev.candor.bench.compare.Peers.Peer;
+import dev.candor.bench.report.Report;
+import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
-import dev.candor.bench.compare.Peers.Peer;
-import dev.candor.bench.report.Report;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "compare",
@@ -23,6 +24,11 @@ public final class CompareCommand implements Callable<Integer> {
       split = ",",
       description = "Any of array, jobs, start, status, memory and placement. Default: all.")
   private Set<Part> parts = EnumSet.allOf(Part.class);
+
+  @Option(
+      names = "--database",
+      description = "Run the array on PostgreSQL too, in a durable instance of its own.")
+  private boolean database;
 
   @Mixin private Workload workload = new Workload();
   @Mixin private Peers peers = new Peers();
@@ -53,6 +59,9 @@ public final class CompareCommand implements Callable<Integer> {
     if (parts.contains(Part.ARRAY)) {
       card.array(array);
     }
+    if (database) {
+      card.variant("Array on PostgreSQL", onPostgres(), array, 0.7);
+    }
     if (parts.contains(Part.JOBS)) {
       Report.progress("Measuring Candor with separate jobs...");
       card.variant(
@@ -69,6 +78,14 @@ public final class CompareCommand implements Callable<Integer> {
     }
     if (parts.contains(Part.MEMORY)) {
       card.memory(array);
+    }
+  }
+
+  private Measurements onPostgres() throws IOException {
+    Report.progress("Measuring Candor on PostgreSQL...");
+    try (PrivatePostgres postgres = PrivatePostgres.startDurable()) {
+      return Measurements.take(
+          workload, OneNode::array, postgres.environment(), "--database", postgres.newDatabase());
     }
   }
 }

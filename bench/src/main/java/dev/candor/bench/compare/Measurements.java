@@ -1,13 +1,13 @@
 package dev.candor.bench.compare;
 
+import dev.candor.bench.report.Report;
+import dev.candor.bench.report.Samples;
+import dev.candor.bench.rig.Rig;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.candor.bench.report.Report;
-import dev.candor.bench.report.Samples;
-import dev.candor.bench.rig.Rig;
 
 /**
  * What one fresh cluster showed, in the order in which it was measured.

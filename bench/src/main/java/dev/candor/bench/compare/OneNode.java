@@ -1,11 +1,21 @@
 package dev.candor.bench.compare;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.bench.report.Samples;
+import dev.candor.bench.rig.Cost;
+import dev.candor.bench.rig.Daemon;
+import dev.candor.bench.rig.Rig;
+import dev.candor.cli.command.Failure;
+import dev.candor.client.CandorClient;
+import dev.candor.client.JobFilter;
 import dev.candor.model.api.JobView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,19 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import dev.candor.bench.report.Samples;
-import dev.candor.bench.rig.Cost;
-import dev.candor.bench.rig.Daemon;
-import dev.candor.bench.rig.Rig;
-import dev.candor.cli.command.Failure;
-import dev.candor.client.CandorClient;
-import dev.candor.client.JobFilter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** A server and one agent, put through the steps of {@code peers/end_to_end.py}. */
 final class OneNode {
@@ -148,15 +150,16 @@ final class OneNode {
   /** Milliseconds for each whole {@code candor status} of the newest job. */
   Samples statusCalls() throws IOException {
     String job = client.jobs(JobFilter.ALL).page(1, null).value().items().getFirst().id();
+    Path remarks = rig.folder().resolve("status.log");
     ProcessBuilder status =
         rig.candor(List.of("status", job, "--server", rig.address().toString()))
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.INHERIT);
+            .redirectError(remarks.toFile());
     Samples calls = new Samples();
     for (int i = 0; i < STATUS_CALLS; i++) {
       long start = System.nanoTime();
       if (status.start().onExit().join().exitValue() != 0) {
-        throw new Failure("candor status failed, as it says above");
+        throw new Failure("candor status failed: " + Files.readString(remarks).strip());
       }
       calls.add((System.nanoTime() - start) / 1e6);
     }

@@ -1,5 +1,8 @@
 package dev.candor.bench.compare;
 
+import dev.candor.bench.report.Report;
+import dev.candor.bench.rig.Host;
+import dev.candor.cli.command.Failure;
 import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,11 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
-import dev.candor.bench.report.Report;
-import dev.candor.bench.rig.Host;
-import dev.candor.cli.command.Failure;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 /** Runs the peers' harnesses, each of which prints one line of JSON. */
 final class Peers {

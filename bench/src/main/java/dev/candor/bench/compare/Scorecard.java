@@ -1,5 +1,8 @@
 package dev.candor.bench.compare;
 
+import dev.candor.bench.compare.Peers.Peer;
+import dev.candor.bench.report.Figure;
+import dev.candor.bench.report.Report;
 import dev.candor.bench.report.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,9 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import dev.candor.bench.compare.Peers.Peer;
-import dev.candor.bench.report.Figure;
-import dev.candor.bench.report.Report;
 
 /** Sets Candor's figures against the peers' and against the targets. */
 final class Scorecard {

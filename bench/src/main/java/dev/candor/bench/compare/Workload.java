@@ -30,6 +30,7 @@ final class Workload {
       names = "--repeats",
       paramLabel = "N",
       converter = Converters.FromOne.class,
-      description = "Further bursts, whose median is Candor's warm figure. Default: ${DEFAULT-VALUE}.")
+      description =
+          "Further bursts, whose median is Candor's warm figure. Default: ${DEFAULT-VALUE}.")
   int repeats = 7;
 }

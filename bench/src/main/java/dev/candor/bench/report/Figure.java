@@ -2,10 +2,10 @@ package dev.candor.bench.report;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import java.math.MathContext;
 
 /**
  * One line of a report.

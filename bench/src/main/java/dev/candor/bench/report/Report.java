@@ -1,14 +1,14 @@
 package dev.candor.bench.report;
 
+import dev.candor.bench.rig.Host;
+import dev.candor.cli.terminal.Output;
+import dev.candor.cli.terminal.Table;
 import dev.candor.model.text.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.candor.bench.rig.Host;
-import dev.candor.cli.terminal.Output;
-import dev.candor.cli.terminal.Table;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 

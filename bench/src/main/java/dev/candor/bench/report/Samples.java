@@ -2,6 +2,7 @@ package dev.candor.bench.report;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Repeated measurements of one thing. */
 public final class Samples {
   private final List<Double> values = new ArrayList<>();

@@ -1,7 +1,9 @@
 package dev.candor.bench.report;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
 /** A bound on a figure or on a ratio, from one side. */
 public record Target(@Nullable Double atLeast, @Nullable Double atMost) {
   public static Target atLeast(double bound) {

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+
 /** What a live process has used. */
 public record Cost(long pid) {
   private static final double TICKS_PER_SECOND = 100;

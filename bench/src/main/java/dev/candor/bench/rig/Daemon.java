@@ -1,15 +1,15 @@
 package dev.candor.bench.rig;
 
+import dev.candor.cli.command.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.BooleanSupplier;
-import dev.candor.cli.command.Failure;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** A server or an agent as a process, with its output in a file. */
 public final class Daemon {

@@ -1,7 +1,10 @@
 package dev.candor.bench.rig;
 
+import dev.candor.agent.disk.Trees;
+import dev.candor.client.CandorClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -10,9 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.candor.agent.disk.Trees;
-import dev.candor.client.CandorClient;
-import java.net.URI;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
@@ -28,8 +28,7 @@ public final class Rig implements AutoCloseable {
   private final Path folder;
 
   public Rig() throws IOException {
-    // /tmp is often in memory, where an fsync is free.
-    folder = Files.createTempDirectory(Path.of("/var/tmp"), "candor-bench-");
+    folder = Files.createTempDirectory("candor-bench-");
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 

@@ -1,0 +1,47 @@
+package dev.candor.bench.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.candor.bench.compare.Peers.Peer;
+import dev.candor.cli.command.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+import tools.jackson.databind.JsonNode;
+
+/** A script stands in for the harnesses. */
+class PeersTest {
+  @TempDir Path folder;
+
+  private Optional<JsonNode> measure(Peer peer, String script, String... flags) throws IOException {
+    Path harness = Files.writeString(folder.resolve("end_to_end.py"), "#!/bin/sh\n" + script);
+    assertThat(harness.toFile().setExecutable(true)).isTrue();
+    String[] all =
+        Stream.concat(Stream.of("--peers=" + folder), Stream.of(flags)).toArray(String[]::new);
+    return CommandLine.populateCommand(new Peers(), all).measure(peer, new Workload());
+  }
+
+  @Test
+  void aPeerGetsTheSameSizesAsCandor() throws IOException {
+    JsonNode figures = measure(Peer.XARGS, "printf '{\"asked\": \"%s\"}' \"$*\"").orElseThrow();
+
+    assertThat(figures.path("asked").asString())
+        .isEqualTo("floor --tasks=1000 --slots=16 --singles=20");
+  }
+
+  @Test
+  void aRunThatFailedGivesNoFigures() throws IOException {
+    assertThatThrownBy(() -> measure(Peer.SLURM, "exit 1"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("--without slurm");
+    assertThatThrownBy(() -> measure(Peer.SLURM, "echo '{\"failed_tasks\": 1}'"))
+        .hasMessageContaining("void");
+    assertThat(measure(Peer.SLURM, "exit 1", "--without=SLURM")).isEmpty();
+  }
+}
