@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.TokenView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
@@ -88,6 +89,11 @@ class StandbyTest {
     assertThat(standby.with(null).get("/healthz").status()).isEqualTo(200);
     assertThat(leader.metrics()).containsEntry("candor_leader", 1.0);
     assertThat(standby.metrics()).containsEntry("candor_leader", 0.0);
+    TokenView brief = leader.post("/v1/tokens", "{user: bob}").as(TokenView.class);
+    standby.with(brief.token()).get("/v1/jobs").json();
+    leader.send("DELETE", "/v1/tokens/" + brief.id(), "");
+    standby.with(brief.token()).get("/v1/jobs").problem(401);
+    standby.with(brief.token()).get("/metrics").problem(401);
 
     CompletableFuture<JobView> poll = CompletableFuture.supplyAsync(() -> ann.awaitEnd("1"));
     ScriptedAgent agent = ScriptedAgent.join(standby, "n1", "cpu=1");

@@ -33,7 +33,7 @@ class FailoverTest {
   private static final int JOBS = Integer.getInteger("candor.jobs", 100);
   private static final int JOBS_PER_FILE = 5_000;
   private static final String TOKEN = "token-for-the-test-of-failover";
-  private static final String UNPLACEABLE = "{command: x, resources: {gpu: %d}}";
+  private static final String UNPLACEABLE = "{command: [x, '%d'], resources: {gpu: %d}}";
 
   @TempDir Path folder;
 
@@ -102,8 +102,8 @@ class FailoverTest {
   private static void fill(CandorClient client) {
     for (int done = 0; done < JOBS; done += JOBS_PER_FILE) {
       client.submit(
-          IntStream.range(0, Math.min(JOBS_PER_FILE, JOBS - done))
-              .mapToObj(index -> UNPLACEABLE.formatted(1 + index % 100))
+          IntStream.range(done, Math.min(done + JOBS_PER_FILE, JOBS))
+              .mapToObj(index -> UNPLACEABLE.formatted(index, 1 + index % 100))
               .collect(Collectors.joining(",\n", "jobs: [", "]")),
           null);
     }
@@ -117,7 +117,12 @@ class FailoverTest {
     String job =
         new Patience(_ -> {}, CandorProcess.PATIENCE)
             .ask(
-                () -> client.submit(UNPLACEABLE.formatted(1), null, fault).value().getFirst().id());
+                () ->
+                    client
+                        .submit(UNPLACEABLE.formatted(0, 1), null, fault)
+                        .value()
+                        .getFirst()
+                        .id());
     System.out.printf(
         "first write after the %s, with %d live jobs: %d ms%n",
         fault, JOBS, Duration.ofNanos(System.nanoTime() - began).toMillis());

@@ -43,7 +43,7 @@ public final class Tokens implements Observer {
     return Optional.ofNullable(seen.get(hash)).map(Tokens::holder);
   }
 
-  /** For a server that can check no token, and serves only its metrics. */
+  /** For a server that does not lead. The token may have been revoked since. */
   public Optional<Caller> lastKnown(String secret) {
     return Optional.ofNullable(seen.get(Secrets.hash(secret))).map(Tokens::holder);
   }

@@ -2,6 +2,7 @@ package dev.candor.server.http;
 
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.server.access.Caller;
+import dev.candor.server.access.Tokens;
 import dev.candor.server.agents.AgentSocket;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.loop.Unavailable;
@@ -31,10 +32,12 @@ final class Door {
     context.header("X-Content-Type-Options", "nosniff");
     context.header("Cache-Control", "no-store");
     Duty duty = services.leadership().duty();
-    Caller caller = context.path().equals(ServiceRoutes.HEALTH) ? null : identify(context, duty);
     if (context.path().equals(ServiceRoutes.METRICS)) {
+      identify(context, duty, false);
       return; // Each server's own, and most wanted when nothing else works.
     }
+    Caller caller =
+        context.path().equals(ServiceRoutes.HEALTH) ? null : identify(context, duty, true);
     switch (duty) {
       case Duty.Serve _ -> {}
       case Duty.Refuse refusal -> throw unavailable(refusal, caller != null);
@@ -51,7 +54,7 @@ final class Door {
 
   void admitAgent(Context context) {
     Duty duty = services.leadership().duty();
-    identify(context, duty);
+    identify(context, duty, false);
     switch (duty) {
       case Duty.Serve _ ->
           Standby.origin(context).ifPresent(host -> context.attribute(AgentSocket.ORIGIN, host));
@@ -76,18 +79,24 @@ final class Door {
     }
   }
 
-  private Caller identify(Context context, Duty duty) {
+  /** A standby need not look a token up afresh if the leader's refusal would be passed back. */
+  private Caller identify(Context context, Duty duty, boolean leaderChecks) {
     Matcher bearer =
         BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
     if (!bearer.matches()) {
       throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
     }
     String secret = bearer.group(1);
+    Tokens tokens = services.tokens();
     Optional<Caller> known =
         switch (duty) {
-          case Duty.Serve _ -> services.tokens().caller(secret);
-          case Duty.PassOn _ -> services.tokens().lookUp(secret, services.store());
-          case Duty.Refuse _ -> services.tokens().lastKnown(secret);
+          case Duty.Serve _ -> tokens.caller(secret);
+          case Duty.PassOn _ ->
+              tokens
+                  .lastKnown(secret)
+                  .filter(_ -> leaderChecks)
+                  .or(() -> tokens.lookUp(secret, services.store()));
+          case Duty.Refuse _ -> tokens.lastKnown(secret);
         };
     Caller caller = known.orElseThrow(() -> unknownToken(duty));
     context.attribute(AgentSocket.CALLER, caller);

@@ -16,7 +16,12 @@ import java.util.function.LongSupplier;
  * measured on a clock that cannot be set.
  */
 final class Silences {
-  private static final long LONGEST_HEARTBEAT_MILLIS = 5_000;
+  private static final long USUAL_HEARTBEAT_MILLIS = 5_000;
+
+  /** A large cluster beats more slowly, so that being idle costs the server little. */
+  private static final long HEARTBEAT_MILLIS_PER_NODE = 2;
+
+  private static final long LONGEST_HEARTBEAT_MILLIS = 15_000;
 
   /** However short the timeout, agents get this long to find a server that has just come back. */
   private static final long RETURN_MILLIS = 5_000;
@@ -49,7 +54,9 @@ final class Silences {
   }
 
   long heartbeat() {
-    return Math.min(LONGEST_HEARTBEAT_MILLIS, timeout / 4);
+    long bySize = HEARTBEAT_MILLIS_PER_NODE * heardAt.size();
+    return Math.min(
+        Math.clamp(bySize, USUAL_HEARTBEAT_MILLIS, LONGEST_HEARTBEAT_MILLIS), timeout / 4);
   }
 
   /** Every node starts afresh, since it has been keeping to the old pace. */

@@ -60,7 +60,11 @@ public final class Standby implements AutoCloseable {
 
   private synchronized Upstream upstream(Context context) {
     reconsider();
-    if (origin(context).isPresent() || !(leadership.duty() instanceof Duty.PassOn(URI leader))) {
+    Duty duty = leadership.duty();
+    if (duty instanceof Duty.Refuse refusal) {
+      throw new Unavailable(refusal.cause() + "; try again");
+    }
+    if (origin(context).isPresent() || !(duty instanceof Duty.PassOn(URI leader))) {
       throw new Unavailable("the lead is passing from one server to another; try again");
     }
     if (upstream == null) {
