@@ -19,11 +19,9 @@ final class Violation extends AssertionError {
     ALL_WORK_FINISHES
   }
 
-  final Promise promise;
-
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
   Violation(Promise promise, String format, Object... values) {
     super(promise + ": " + format.formatted(values));
-    this.promise = promise;
   }
 
   static void unless(boolean holds, Promise promise, String format, Object... values) {

@@ -1,6 +1,7 @@
 package dev.candor.faults;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -17,7 +18,7 @@ final class World {
   private record Step(long at, long order, Runnable work) {}
 
   /** Put into words only if someone reads it. */
-  private record Line(long at, String who, String format, Object[] values) {}
+  private record Line(long at, String who, String format, List<Object> values) {}
 
   private final PriorityQueue<Step> steps =
       new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::order));
@@ -65,7 +66,7 @@ final class World {
   }
 
   void note(String who, String format, Object... values) {
-    trace.add(new Line(now, who, format, values));
+    trace.add(new Line(now, who, format, Arrays.asList(values)));
   }
 
   String trace() {
@@ -77,7 +78,7 @@ final class World {
                         line.at() / 1_000,
                         line.at() % 1_000,
                         line.who(),
-                        line.format().formatted(line.values())))
+                        line.format().formatted(line.values().toArray())))
         .collect(Collectors.joining());
   }
 }

@@ -42,8 +42,8 @@ class SoakTest {
   private static final int TASKS_PER_JOB = Math.ceilDiv(TASKS, FAULTS * JOBS_PER_FAULT);
 
   /** Task 0 lasts until the fault is over. Under {@code stop}, it looks for a second copy. */
-  private static final String JOB =
-      """
+  private static String job(String name, String onDisconnect, int round) {
+    return """
       name: %s
       count: %d
       on_disconnect: %s
@@ -59,7 +59,9 @@ class SoakTest {
         fi
         sleep 0.1
         echo "$me" >> finished
-      """;
+      """
+        .formatted(name, TASKS_PER_JOB, onDisconnect, round);
+  }
 
   @TempDir Path folder;
 
@@ -111,7 +113,7 @@ class SoakTest {
 
   private String submit(CandorClient client, int round, int index) {
     String name = "round-%d-%d".formatted(round, index);
-    String file = JOB.formatted(name, TASKS_PER_JOB, index % 2 == 0 ? "stop" : "keep", round);
+    String file = job(name, index % 2 == 0 ? "stop" : "keep", round);
     return ask(() -> client.submit(file, folder, name).value().getFirst().id());
   }
 
