@@ -42,8 +42,8 @@ final class Fleet implements AutoCloseable {
   }
 
   /** How long to spread the agents' dialling over: a millisecond for each, up to a limit. */
-  long spreadMillis(long longest) {
-    return Math.clamp(agents.size(), 100, longest);
+  long spreadMillis() {
+    return Math.clamp(agents.size(), 100, 5_000);
   }
 
   void refused(String sentence) {

@@ -25,8 +25,8 @@ final class ScaleRun {
   private static final double NEXT_TO_NO_CPU_PERCENT = 5;
   private static final double RESTART_SECONDS = 60;
 
-  /** An agent reports this often, so an answer that takes longer has been starved. */
-  private static final double HEARTBEAT_MILLIS = 5_000;
+  /** Whoever waits longer than this for an answer counts as starved. */
+  private static final double STARVED_MILLIS = 5_000;
 
   private record Costs(int waiting, double atRest, Price submit, Price end) {}
 
@@ -177,10 +177,10 @@ final class ScaleRun {
     report.add(Figure.of("Another user's submit, median", others.median(), "ms"));
     report.add(
         Figure.of("Another user's submit, longest", others.quantile(1), "ms")
-            .wanting(Target.atMost(HEARTBEAT_MILLIS)));
+            .wanting(Target.atMost(STARVED_MILLIS)));
     report.add(
         Figure.of("Answer to a heartbeat, longest", (double) fleet.takeSlowestAnswer(), "ms")
-            .wanting(Target.atMost(HEARTBEAT_MILLIS)));
+            .wanting(Target.atMost(STARVED_MILLIS)));
     report.add(lostSince(before, "Lost in the flood"));
   }
 

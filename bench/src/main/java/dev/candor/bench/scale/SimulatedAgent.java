@@ -29,7 +29,6 @@ import java.util.concurrent.TimeUnit;
 /** An agent with no machine. Its attempts run until they are stopped, or told to succeed. */
 final class SimulatedAgent {
   private static final long FIRST_HEARTBEAT_MILLIS = 5_000;
-  private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
   private record Result(Ended ended, CompletableFuture<Boolean> committed) {}
 
@@ -40,6 +39,7 @@ final class SimulatedAgent {
   private @Nullable String cluster;
   private @Nullable Wire welcomed;
   private long heartbeatMillis = FIRST_HEARTBEAT_MILLIS;
+  private long beatAt;
   private long heard;
 
   SimulatedAgent(Fleet fleet, NodeSpec node) {
@@ -51,8 +51,8 @@ final class SimulatedAgent {
   void run() {
     try {
       while (true) {
-        // Agents keep no common pace, neither in dialling nor in their heartbeats.
-        Thread.sleep(ThreadLocalRandom.current().nextLong(fleet.spreadMillis(LONGEST_PAUSE_MILLIS)));
+        // Agents are not in step, neither in dialling nor in their heartbeats.
+        Thread.sleep(ThreadLocalRandom.current().nextLong(fleet.spreadMillis()));
         try (Wire wire = new Wire(new Socket(fleet.server().getHost(), fleet.server().getPort()))) {
           wire.upgrade(fleet.server(), fleet.token());
           converse(wire);
@@ -67,14 +67,15 @@ final class SimulatedAgent {
 
   private void converse(Wire wire) throws IOException {
     wire.send(hello());
-    long beatAt = now() + ThreadLocalRandom.current().nextLong(FIRST_HEARTBEAT_MILLIS);
+    beatAt = now() + ThreadLocalRandom.current().nextLong(heartbeatMillis);
     while (true) {
       ServerMessage message = wire.receive(beatAt - now()).orElse(null);
       if (message != null) {
         obey(wire, message);
       }
       if (now() >= beatAt) {
-        beatAt = now() + beat();
+        beatAt = now() + heartbeatMillis;
+        beat();
       }
     }
   }
@@ -84,9 +85,8 @@ final class SimulatedAgent {
     return new AgentMessage.Hello(cluster, "identity of " + node.name(), node, known);
   }
 
-  private synchronized long beat() throws IOException {
+  private synchronized void beat() throws IOException {
     report(List.of(), List.of());
-    return heartbeatMillis;
   }
 
   private synchronized void obey(Wire wire, ServerMessage message) throws IOException {
@@ -104,7 +104,10 @@ final class SimulatedAgent {
   }
 
   private void obey(ServerMessage.Orders orders) throws IOException {
-    heartbeatMillis = orders.heartbeatMillis();
+    if (heartbeatMillis != orders.heartbeatMillis()) {
+      heartbeatMillis = orders.heartbeatMillis();
+      beatAt = now() + ThreadLocalRandom.current().nextLong(heartbeatMillis);
+    }
     if (orders.heard() > heard) {
       heard = orders.heard();
       fleet.answered(now() - heard);

@@ -1,5 +1,7 @@
 package dev.candor.bench.scale;
 
+import java.time.Duration;
+import java.time.Instant;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.Role;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import dev.candor.client.Reply;
+import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** The users, each with a token, and the jobs that they submit through the client. */
 final class Users {
   private static final int JOBS_PER_FILE = 1_000;
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final CandorClient admin;
   private final Demand demand;
@@ -33,6 +37,7 @@ final class Users {
 
   /** Has all submit their part, round after round, until this many jobs wait. */
   void fill(int target) {
+    Instant deadline = Instant.now().plus(PATIENCE);
     for (int missing = target - waiting(); missing > 0; missing = target - waiting()) {
       int each = Math.min(JOBS_PER_FILE, Math.ceilDiv(missing, clients.size()));
       AtomicInteger next = new AtomicInteger();
@@ -40,8 +45,17 @@ final class Users {
       IntStream.range(0, 2)
           .parallel()
           .flatMap(_ -> IntStream.generate(next::getAndIncrement).takeWhile(this::isUser))
-          .forEach(user -> clients.get(user).submit(demand.file(user, each), null));
+          .forEach(user -> submit(user, each, deadline));
     }
+  }
+
+  private void submit(int user, int jobs, Instant deadline) {
+    if (Instant.now().isAfter(deadline)) {
+      throw new Failure(
+          "only %d jobs wait after %d minutes of submitting; try a smaller --jobs"
+              .formatted(waiting(), PATIENCE.toMinutes()));
+    }
+    clients.get(user).submit(demand.file(user, jobs), null);
   }
 
   private boolean isUser(int number) {
