@@ -284,7 +284,7 @@ final class Changes {
 
   /** For a statement whose last four parameters are an attempt's id. */
   private void onAttempt(Statement statement, AttemptId id, @Nullable Object... values) {
-    List<@Nullable Object> row = new ArrayList<>(Arrays.asList(values));
+    List<@Nullable Object> row = new ArrayList<@Nullable Object>(Arrays.asList(values));
     Collections.addAll(row, id.job(), id.task(), id.number(), id.epoch());
     rows(statement).put(id, row);
   }

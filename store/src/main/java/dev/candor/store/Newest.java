@@ -24,15 +24,6 @@ final class Newest {
           .thenComparing(List::getLast)
           .reversed();
 
-  /** Hops through the index from each queue to the next. */
-  private static final String QUEUES =
-      """
-      (WITH RECURSIVE hop (column1) AS (
-        SELECT (SELECT min(%2$s) FROM %1$s WHERE %3$s %2$s >= ?)
-        UNION ALL
-        SELECT (SELECT min(%2$s) FROM %1$s WHERE %3$s %2$s > hop.column1) FROM hop WHERE %4$s)
-       SELECT column1 FROM hop WHERE %5$s)""";
-
   private final String table;
   private final List<String> order;
   private final List<String> columns = new ArrayList<>();
@@ -130,8 +121,9 @@ final class Newest {
     }
   }
 
+  /** Hops through the index from each queue to the next. */
   private Newest hop(String column, @Nullable String queue, @Nullable String user) {
-    List<String> owner = Stream.ofNullable(user).toList();
+    List<String> owner = user == null ? List.of() : List.of(user);
     values.addAll(owner);
     values.add(queue == null ? "" : queue);
     values.addAll(owner);
@@ -145,7 +137,13 @@ final class Newest {
     }
     return add(
         column,
-        QUEUES.formatted(table, column, user == null ? "" : "user_name = ? AND", goesOn, counts));
+        """
+        (WITH RECURSIVE hop (column1) AS (
+          SELECT (SELECT min(%2$s) FROM %1$s WHERE %3$s %2$s >= ?)
+          UNION ALL
+          SELECT (SELECT min(%2$s) FROM %1$s WHERE %3$s %2$s > hop.column1) FROM hop WHERE %4$s)
+         SELECT column1 FROM hop WHERE %5$s)"""
+            .formatted(table, column, user == null ? "" : "user_name = ? AND", goesOn, counts));
   }
 
   private Newest add(String column, String source) {

@@ -54,13 +54,14 @@ enum Statement {
         latest_at = excluded.latest_at, message = excluded.message"""),
   VOID_FORECAST("DELETE FROM forecasts WHERE job = ? AND started_at IS NULL"),
   SETTLE_FORECAST("UPDATE forecasts SET started_at = ? WHERE job = ? AND started_at IS NULL"),
-  /** The job may have started while its forecast was being made. */
+  /** The job may have started meanwhile. SQLite uses the index only with 0 added to both sides. */
   ADD_FORECAST(
       """
       INSERT INTO forecasts (job, user_name, queue, estimated_start, start_by_limits, started_at)
       SELECT id, user_name, queue, ?, ?, (
-        SELECT min(started_at) FROM attempts WHERE job + 0 = id AND sequence + 0 > coalesce((
-          SELECT sequence FROM attempts WHERE job + 0 = id AND started_at <= ?
+        SELECT min(started_at) FROM attempts
+        WHERE job + 0 = id + 0 AND sequence + 0 > coalesce((
+          SELECT sequence FROM attempts WHERE job + 0 = id + 0 AND started_at <= ?
           ORDER BY sequence + 0 DESC LIMIT 1), 0))
       FROM jobs WHERE id = ?
       ON CONFLICT (job) DO NOTHING"""),

@@ -59,7 +59,8 @@ CREATE INDEX node_changes_by_name ON node_changes (name, sequence);
 CREATE INDEX node_changes_by_time ON node_changes (changed_at);
 
 CREATE TABLE jobs (
-  id            ${key} PRIMARY KEY,
+  -- No "key": SQLite cannot seek to its own kind of key at the end of a row value.
+  id            BIGINT NOT NULL PRIMARY KEY,
   user_name     ${name} NOT NULL,
   queue         ${name} NOT NULL,
   state         ${name} NOT NULL,

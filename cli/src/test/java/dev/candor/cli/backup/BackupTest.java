@@ -1,0 +1,53 @@
+package dev.candor.cli.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.cli.Cli;
+import dev.candor.cli.Cluster;
+import dev.candor.cli.Result;
+import dev.candor.model.job.JobState;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BackupTest {
+  @TempDir Path folder;
+
+  @Test
+  void anAgentThatKnewALaterServerWorksForTheRestoredOne() throws Exception {
+    try (Cluster cluster = new Cluster(folder, "{}")) {
+      Cli cli = cluster.cli();
+      cli.out("run", "--", "echo", "before");
+      cli.out("backup", "monday.db");
+      cluster.restartServer(() -> {});
+      cli.out("run", "--", "echo", "forgotten");
+
+      assertThat(cli.run("restore", "monday.db").err()).contains("candor.db exists; move it away");
+      cluster.restartServer(
+          () -> {
+            assertThat(folder.resolve("candor/server/candor.db").toFile().delete()).isTrue();
+            cli.out("restore", "monday.db");
+          });
+
+      assertThat(cluster.job("1").state()).isEqualTo(JobState.SUCCEEDED);
+      // It is job 2 again, and its attempt must not be taken for the forgotten one.
+      assertThat(cli.out("run", "--", "echo", "after")).isEqualTo("after\n");
+      assertThat(cli.out("logs", "2")).isEqualTo("after\n");
+    }
+  }
+
+  @Test
+  void whatCannotBeDoneIsSaidInOneSentenceAndLeavesNothing() {
+    Cli cli = new Cli(folder);
+
+    assertThat(cli.run("backup", "copy.db").err())
+        .startsWith("candor: cannot back the store up: there is no file")
+        .hasLineCount(1);
+    assertThat(cli.run("restore", "copy.db").code()).isEqualTo(1);
+    Result secret =
+        cli.run("restore", "copy.db", "--database", "postgresql://a:hunter2@127.0.0.1:1/x");
+    assertThat(secret.code()).isEqualTo(2);
+    assertThat(secret.err()).contains("PGPASSWORD").doesNotContain("hunter2");
+    assertThat(folder).isEmptyDirectory();
+  }
+}
