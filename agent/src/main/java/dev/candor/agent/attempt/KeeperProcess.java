@@ -44,7 +44,7 @@ final class KeeperProcess {
                 "-Xss256k",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "-XX:CompileThresholdScaling=0.05",
+                "-XX:CompileThresholdScaling=0.02",
                 "-XX:-UsePerfData",
                 "-XX:TrimNativeHeapInterval=2000",
                 "--enable-native-access=ALL-UNNAMED",
