@@ -39,6 +39,16 @@ class PlacementTest {
   }
 
   @Test
+  void aTaskGoesWhereItLeavesMostForTheRequestsSeenLately() {
+    Rig rig = new Rig("{}").node("lean", "cpu=16,gpu=2").node("rich", "cpu=32,gpu=2");
+    rig.submit("usual", "resources: {cpu: 8, gpu: 1}").cancel("usual").obeyStops();
+
+    // The tighter fit would leave a GPU beside 4 cores, where the usual request cannot use it.
+    assertThat(rig.submit("hungry", "resources: {cpu: 12, gpu: 1}").nodesOf("hungry"))
+        .containsExactly("rich");
+  }
+
+  @Test
   void aBlockedGpuJobDoesNotHoldUpACpuJobAndKeepsItsPlace() {
     Rig rig = new Rig("{}").node("gpu", "cpu=4,gpu=1").node("plain", "cpu=4");
     rig.submit("training", "resources: {gpu: 1}")

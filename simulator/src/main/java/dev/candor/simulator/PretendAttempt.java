@@ -12,8 +12,8 @@ import java.util.List;
 /** One attempt on the virtual clock. */
 final class PretendAttempt {
   final Attempt attempt;
-  final long order;
   Outcome outcome;
+  boolean gone;
 
   private final SimulatedJob job;
   private final List<SimulatedTask.Run> runs;
@@ -30,13 +30,13 @@ final class PretendAttempt {
   /** When it is first told to stop, by its time limit or by an order. */
   private long toldAt = Scenario.NEVER;
 
-  PretendAttempt(Attempt attempt, SimulatedJob job, int run, long resumedFrom, long order) {
+  PretendAttempt(Attempt attempt, SimulatedJob job, int run, long resumedFrom) {
     this.attempt = attempt;
     this.job = job;
     this.runs = job.task(attempt.id().task()).runs();
     this.run = run;
     this.resumedFrom = resumedFrom;
-    this.order = order;
+
     SimulatedTask.Run plan = runs.isEmpty() ? usualRun(job) : runs.get(run);
     boolean endless = plan.runsFor() == Scenario.NEVER;
     checkpoints = plan.checkpoints();

@@ -10,13 +10,10 @@ import dev.candor.scheduler.Scheduler;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** Stands in for the agents: runs each attempt on the virtual clock, and reports how it ends. */
 final class PretendTasks {
@@ -29,24 +26,22 @@ final class PretendTasks {
 
   private final Scheduler scheduler;
   private final Map<AttemptId, PretendAttempt> runs = new HashMap<>();
-  private final NavigableSet<PretendAttempt> byEnd =
-      new TreeSet<>(
-          Comparator.comparingLong(PretendAttempt::endsAt).thenComparingLong(run -> run.order));
+  private final Agenda agenda = new Agenda();
   private final Set<PretendAttempt> checkpointing = new LinkedHashSet<>();
   private final Map<TaskId, Progress> progress = new HashMap<>();
-  private long started;
 
   PretendTasks(Scheduler scheduler) {
     this.scheduler = scheduler;
   }
 
   long nextEnd() {
-    return byEnd.isEmpty() ? Scenario.NEVER : byEnd.first().endsAt();
+    PretendAttempt first = agenda.first();
+    return first == null ? Scenario.NEVER : first.endsAt();
   }
 
   void start(Job accepted, SimulatedJob job, Attempt attempt) {
     Progress before = progress.getOrDefault(task(attempt), Progress.NONE);
-    PretendAttempt run = new PretendAttempt(attempt, job, before.runs(), before.saved(), started++);
+    PretendAttempt run = new PretendAttempt(attempt, job, before.runs(), before.saved());
     Duration limit = accepted.spec().group(attempt.id().task()).timeLimit();
     if (limit != null) {
       run.tell(
@@ -55,7 +50,7 @@ final class PretendTasks {
           "reached its time limit of " + Durations.format(limit.toMillis()));
     }
     runs.put(attempt.id(), run);
-    byEnd.add(run);
+    agenda.add(run);
     if (run.savesCheckpoints()) {
       checkpointing.add(run);
     }
@@ -64,18 +59,19 @@ final class PretendTasks {
   void stop(AttemptId id, Stop stop, long now) {
     PretendAttempt run = runs.get(id);
     if (run != null) {
-      byEnd.remove(run);
       run.tell(now, stop.termination(), stop.message());
-      byEnd.add(run);
+      agenda.add(run);
     }
   }
 
   /** Tells the scheduler of all checkpoints and ends up to now. */
   void report(long now) {
     checkpointing.forEach(
-        run -> scheduler.checkpointed(run.attempt.id(), run.attempt.startedAt() + run.saved(now)));
-    while (nextEnd() <= now) {
-      PretendAttempt run = byEnd.first();
+        each ->
+            scheduler.checkpointed(each.attempt.id(), each.attempt.startedAt() + each.saved(now)));
+    for (PretendAttempt run = agenda.first();
+        run != null && run.endsAt() <= now;
+        run = agenda.first()) {
       forget(run.attempt.id(), now);
       scheduler.attemptEnded(run.attempt.id(), run.outcome, now, now);
     }
@@ -87,8 +83,10 @@ final class PretendTasks {
     if (run == null) {
       return;
     }
-    byEnd.remove(run);
-    checkpointing.remove(run);
+    run.gone = true;
+    if (run.savesCheckpoints()) {
+      checkpointing.remove(run);
+    }
     Progress before = progress.getOrDefault(task(run.attempt), Progress.NONE);
     Progress after =
         run.leavesNothingToResume(now)

@@ -6,6 +6,7 @@ import dev.candor.model.text.Words;
 import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names an attempt for ever. The epoch of the server that started it keeps the id unique even if an
@@ -40,6 +41,21 @@ public record AttemptId(long job, int task, int number, long epoch)
   @Override
   public int compareTo(AttemptId other) {
     return ORDER.compare(this, other);
+  }
+
+  /** A record's own would give the million tasks of a thousand arrays only 32,000 values. */
+  @Override
+  public int hashCode() {
+    return Long.hashCode(((job * 1_000_003 + number) * 31 + epoch) * 1_000_003 + task);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof AttemptId id
+        && job == id.job
+        && task == id.task
+        && number == id.number
+        && epoch == id.epoch;
   }
 
   /** Safe as a file name. */

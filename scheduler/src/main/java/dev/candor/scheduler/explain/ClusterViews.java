@@ -14,10 +14,10 @@ import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Tally;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The nodes and queues as the API shows them. */
@@ -35,7 +35,7 @@ public final class ClusterViews {
     Node node = known.node();
     Long deadline = node.drainDeadline();
     Tally used = new Tally();
-    Set<ActiveAttempt> attempts = cluster.attempts().on(known);
+    Collection<ActiveAttempt> attempts = cluster.attempts().on(known);
     attempts.forEach(attempt -> used.add(attempt.seat().charge(), 1));
     NodeView.Reserved reserved =
         cluster.claims().on(known).stream()

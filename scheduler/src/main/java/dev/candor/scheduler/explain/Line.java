@@ -30,9 +30,9 @@ record Line(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> rivals) {
     BitSet wanted = usable(requireNonNull(job.shape()));
     Count count = new Count(own, mostRivals);
     List<Shape> inLeaf =
-        cluster.shapes().byMember().stream()
-            .filter(shapes -> shapes.getFirst().member().leaf().equals(job.leaf()))
-            .flatMap(List::stream)
+        cluster.shapes().lines().entrySet().stream()
+            .filter(line -> line.getKey().leaf().equals(job.leaf()))
+            .flatMap(line -> line.getValue().values().stream())
             .toList();
     for (Shape shape : inLeaf) {
       if (shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE) {

@@ -9,6 +9,7 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
@@ -121,12 +122,12 @@ final class RoomWords {
     for (int i = 0; i < request.size(); i++) {
       int slot = request.slot(i);
       long asked = request.value(i);
-      long most =
-          nodes
-              .among(demand.usable())
-              .mapToLong(node -> node.free().usable(slot, asked))
-              .max()
-              .orElse(0);
+      long most = 0;
+      BitSet usable = demand.usable();
+      for (int at = usable.nextSetBit(0); at >= 0 && most < asked; at = usable.nextSetBit(at + 1)) {
+        Room room = nodes.at(at).free();
+        most = room.free(slot) > most ? Math.max(most, room.usable(slot, asked)) : most;
+      }
       if (most < asked) {
         String name = request.name(i);
         return "%s is free %s, but at most %s in one place, and %s asked"

@@ -4,6 +4,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Stop;
 import dev.candor.scheduler.nodes.Seat;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that has not ended. */
@@ -20,6 +21,7 @@ public final class ActiveAttempt {
   long savedAt;
   @Nullable Stop stop;
   boolean leaving;
+  List<Chain<ActiveAttempt>.Link> links = List.of();
 
   ActiveAttempt(ActiveTask task, Attempt attempt, Seat seat) {
     this.task = task;

@@ -18,6 +18,7 @@ import dev.candor.scheduler.queues.Queue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,7 @@ public final class ActiveJob {
   private @Nullable Ask onlyAsk;
 
   final int[] nextTasks;
-  final NavigableMap<Integer, ActiveTask> tasks = new TreeMap<>();
+  final Map<Integer, ActiveTask> tasks = new LinkedHashMap<>();
   private final NavigableMap<Integer, ActiveTask> ready = new TreeMap<>();
   int running;
   int claimed;
@@ -69,6 +70,7 @@ public final class ActiveJob {
   boolean countedAsRunning;
   boolean gangStopping;
   boolean ended;
+  boolean unsaved;
 
   /** As of the last pass, for snapshots to share. */
   LiveState.@Nullable LiveJob saved;
@@ -181,8 +183,13 @@ public final class ActiveJob {
     return running;
   }
 
+  /** By task. */
   public List<ActiveAttempt> attempts() {
-    return tasks.values().stream().map(task -> task.attempt).filter(Objects::nonNull).toList();
+    return tasks.values().stream()
+        .sorted(Comparator.comparingInt(task -> task.index))
+        .map(task -> task.attempt)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** The earliest end of a retry delay among its waiting tasks. */
@@ -241,7 +248,8 @@ public final class ActiveJob {
   }
 
   private @Nullable ActiveTask firstReady(int group) {
-    Map.Entry<Integer, ActiveTask> first = ready.ceilingEntry(spec().firstTask(group));
+    Map.Entry<Integer, ActiveTask> first =
+        ready.isEmpty() ? null : ready.ceilingEntry(spec().firstTask(group));
     return first != null && first.getValue().group == group ? first.getValue() : null;
   }
 

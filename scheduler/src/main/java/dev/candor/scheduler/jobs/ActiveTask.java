@@ -28,6 +28,7 @@ public final class ActiveTask {
   int displacements;
   long readyAt;
   boolean stored;
+  boolean unsaved;
   @Nullable ActiveAttempt attempt;
   @Nullable Claim claim;
 

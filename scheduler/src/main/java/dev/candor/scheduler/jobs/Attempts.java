@@ -13,8 +13,10 @@ import dev.candor.scheduler.room.Room;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -26,9 +28,10 @@ import java.util.stream.Stream;
 public final class Attempts {
   private final Nodes nodes;
   private final QueueTree queues;
-  private final Map<AttemptId, ActiveAttempt> byId = new LinkedHashMap<>();
-  private final Map<KnownNode, Set<ActiveAttempt>> byNode = new HashMap<>();
-  private final Map<Member, Set<ActiveAttempt>> byMember = new LinkedHashMap<>();
+  private final Map<Long, ActiveJob> jobs;
+  private final Chain<ActiveAttempt> all = new Chain<>();
+  private final Map<KnownNode, Chain<ActiveAttempt>> byNode = new IdentityHashMap<>();
+  private final Map<Member, Chain<ActiveAttempt>> byMember = new LinkedHashMap<>();
   private final Set<ActiveAttempt> leaving = new LinkedHashSet<>();
   private final NavigableSet<ActiveAttempt> byDeadline =
       new TreeSet<>(
@@ -38,22 +41,29 @@ public final class Attempts {
   /** {@link Claims#planned}, for the nodes on which nothing has changed since it was asked. */
   final Map<KnownNode, Room> plannedRooms = new HashMap<>();
 
-  Attempts(Nodes nodes, QueueTree queues) {
+  Attempts(Nodes nodes, QueueTree queues, Map<Long, ActiveJob> jobs) {
+    this.jobs = jobs;
     this.nodes = nodes;
     this.queues = queues;
   }
 
   public Optional<ActiveAttempt> find(AttemptId id) {
-    return Optional.ofNullable(byId.get(id));
+    ActiveJob job = jobs.get(id.job());
+    ActiveTask task = job == null ? null : job.tasks.get(id.task());
+    ActiveAttempt attempt = task == null ? null : task.attempt;
+    return attempt != null && attempt.attempt().id().equals(id)
+        ? Optional.of(attempt)
+        : Optional.empty();
   }
 
   /** In order of start, as are the other collections here. */
   public Collection<ActiveAttempt> all() {
-    return byId.values();
+    return all;
   }
 
-  public Set<ActiveAttempt> on(KnownNode node) {
-    return byNode.getOrDefault(node, Set.of());
+  public Collection<ActiveAttempt> on(KnownNode node) {
+    Chain<ActiveAttempt> attempts = byNode.get(node);
+    return attempts == null ? List.of() : attempts;
   }
 
   /** Those that count in the account. */
@@ -80,9 +90,11 @@ public final class Attempts {
   void add(ActiveAttempt attempt, long now) {
     Member member = attempt.job().member();
     Seat seat = attempt.seat();
-    byId.put(attempt.attempt().id(), attempt);
-    byNode.computeIfAbsent(seat.node(), _ -> new LinkedHashSet<>()).add(attempt);
-    byMember.computeIfAbsent(member, _ -> new LinkedHashSet<>()).add(attempt);
+    attempt.links =
+        List.of(
+            all.append(attempt),
+            byNode.computeIfAbsent(seat.node(), _ -> new Chain<>()).append(attempt),
+            byMember.computeIfAbsent(member, _ -> new Chain<>()).append(attempt));
     if (attempt.deadline() != ActiveAttempt.NEVER) {
       byDeadline.add(attempt);
     }
@@ -132,11 +144,8 @@ public final class Attempts {
     } else {
       unplan(attempt);
     }
-    byId.remove(attempt.attempt().id());
-    on(attempt.seat().node()).remove(attempt);
-    Set<ActiveAttempt> ofMember = requireNonNull(byMember.get(member));
-    ofMember.remove(attempt);
-    if (ofMember.isEmpty()) {
+    attempt.links.forEach(Chain.Link::remove);
+    if (requireNonNull(byMember.get(member)).isEmpty()) {
       byMember.remove(member);
     }
     nodes.give(attempt.seat());

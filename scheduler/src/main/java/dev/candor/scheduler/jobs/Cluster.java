@@ -20,7 +20,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -35,12 +34,12 @@ public final class Cluster {
   private final Nodes nodes = new Nodes(slots);
   private final QueueTree queues =
       new QueueTree(slots, nodes.liveCapacity(), nodes.knownCapacity());
-  private final Attempts attempts = new Attempts(nodes, queues);
+  final Map<Long, ActiveJob> jobs = new LinkedHashMap<>();
+  private final Attempts attempts = new Attempts(nodes, queues, jobs);
   private final Claims claims = new Claims(attempts);
   private final Shapes shapes = new Shapes();
   private final Openings openings = new Openings(this);
   final Waits waits = new Waits(shapes);
-  final Map<Long, ActiveJob> jobs = new LinkedHashMap<>();
 
   /** By the id of the job that they wait for. */
   final Map<Long, List<ActiveJob>> dependents = new HashMap<>();
@@ -61,8 +60,8 @@ public final class Cluster {
   long lastJobId;
 
   private List<Event> events = new ArrayList<>();
-  Set<ActiveJob> unsavedJobs = new LinkedHashSet<>();
-  Set<ActiveTask> unsavedTasks = new LinkedHashSet<>();
+  private final List<ActiveJob> unsavedJobs = new ArrayList<>();
+  private final List<ActiveTask> unsavedTasks = new ArrayList<>();
   private boolean changed = true;
   private boolean unsettled = true;
 
@@ -221,9 +220,11 @@ public final class Cluster {
   }
 
   private List<Event> handOver() {
+    unsavedJobs.forEach(job -> job.unsaved = false);
+    unsavedJobs.clear();
+    unsavedTasks.forEach(task -> task.unsaved = false);
+    unsavedTasks.clear();
     // Not clear(), which would walk the table of the largest batch ever, at every pass.
-    unsavedJobs = new LinkedHashSet<>();
-    unsavedTasks = new LinkedHashSet<>();
     justEnded = new HashMap<>();
     changed = false;
     unsettled = false;
@@ -250,12 +251,26 @@ public final class Cluster {
   /** Every change to a job ends here. */
   void changed(ActiveJob job) {
     refile(job);
-    unsavedJobs.add(job);
+    saveLater(job);
     changed = true;
     unsettled = true;
   }
 
-  /** The same for a new job. */
+  void saveLater(ActiveJob job) {
+    if (!job.unsaved) {
+      job.unsaved = true;
+      unsavedJobs.add(job);
+    }
+  }
+
+  void saveLater(ActiveTask task) {
+    if (!task.unsaved) {
+      task.unsaved = true;
+      unsavedTasks.add(task);
+    }
+  }
+
+  /** As {@link #changed}, for a new job. */
   void arrived(ActiveJob job) {
     boolean before = unsettled;
     changed(job);

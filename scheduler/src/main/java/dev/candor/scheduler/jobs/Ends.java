@@ -57,7 +57,7 @@ public final class Ends {
     cluster.attempts().remove(attempt, cluster.now());
     job.terminations.merge(outcome.termination(), 1L, Long::sum);
     cluster.emit(new Event.AttemptEnded(at, job.job(), attempt.attempt(), outcome, receipt));
-    cluster.unsavedTasks.add(task);
+    cluster.saveLater(task);
 
     boolean again = judge(task, outcome, at - attempt.attempt().startedAt(), at);
     if (job.spec().gang()) {
@@ -187,7 +187,7 @@ public final class Ends {
       member.failures = failures;
       member.readyAt = readyAt;
       cluster.requeue(member);
-      cluster.unsavedTasks.add(member);
+      cluster.saveLater(member);
     }
   }
 }

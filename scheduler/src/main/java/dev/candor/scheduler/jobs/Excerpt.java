@@ -97,7 +97,7 @@ public record Excerpt(
     Set<ActiveJob> jobs = new LinkedHashSet<>();
     cluster.attempts().all().forEach(attempt -> jobs.add(attempt.job()));
     int depth = Math.max(1, FRONT / Math.max(1, cluster.shapes().count()));
-    for (Shape shape : cluster.shapes().byMember().stream().flatMap(List::stream).toList()) {
+    for (Shape shape : cluster.shapes().all().toList()) {
       List<ActiveJob> first = shape.firstFew(depth + 1);
       jobs.addAll(first.subList(0, Math.min(depth, first.size())));
       if (first.size() > depth) {

@@ -12,9 +12,9 @@ import dev.candor.model.text.Durations;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Seat;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes joining, being lost, drained, resumed and removed. */
@@ -144,7 +144,7 @@ public final class NodeControl {
     long next = ActiveAttempt.NEVER;
     for (KnownNode known : cluster.nodes().withDeadline()) {
       long deadline = requireNonNull(known.node().drainDeadline());
-      Set<ActiveAttempt> left = cluster.attempts().on(known);
+      Collection<ActiveAttempt> left = cluster.attempts().on(known);
       if (deadline <= cluster.now()) {
         Stop stop =
             new Stop(

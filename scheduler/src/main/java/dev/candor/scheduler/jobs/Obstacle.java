@@ -59,6 +59,11 @@ public sealed interface Obstacle {
     };
   }
 
+  /** The job that the room is kept for, if that is the obstacle. */
+  default @Nullable Long forJob() {
+    return this instanceof Reserved reserved ? reserved.holder().id() : null;
+  }
+
   /** Whether it goes away when running tasks end, so that reserving or preempting may help. */
   default boolean yieldsToEnds() {
     return switch (this) {

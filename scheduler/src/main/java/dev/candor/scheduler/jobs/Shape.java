@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Member;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -24,38 +23,40 @@ public final class Shape {
    * @param asks the whole gang, or one task of each group that has any ready
    * @param atMaxParallel whether they run as many tasks as they may
    * @param needsJobSlot whether a start would count against a cap on running jobs
+   * @param limitedAlone whether the user has a limit of their own
    */
-  public record Key(Member member, List<Ask> asks, boolean atMaxParallel, boolean needsJobSlot) {}
+  public record Key(
+      Member member,
+      List<Ask> asks,
+      boolean atMaxParallel,
+      boolean needsJobSlot,
+      boolean limitedAlone) {}
 
-  /** As {@link ActiveJob#IN_LINE}, without a visit to either job. For shapes that are not empty. */
-  public static final Comparator<Shape> BY_FIRST_JOB =
-      (one, other) ->
-          one.firstPriority == other.firstPriority
-              ? Long.compare(one.firstId, other.firstId)
-              : Integer.compare(other.firstPriority, one.firstPriority);
-
+  private final Cohort cohort;
   private final Key key;
 
   /** The jobs by their span, so that backfill finds the short ones without visiting the rest. */
   private final NavigableMap<Long, NavigableSet<ActiveJob>> lanes = new TreeMap<>();
 
   @Nullable Clock clock;
-  @Nullable Obstacle obstacle;
 
-  /** Its place in its member's list. */
-  int index;
+  /**
+   * Set if it had a turn in the last pass, and so may have met other reservations than its cohort.
+   */
+  @Nullable Obstacle ownObstacle;
 
-  /** Whether it has emptied, or its obstacle has changed, since the last pass. */
+  /** Whether it has emptied, or its obstacle may have changed, since the last pass. */
   boolean touched;
 
-  // A pass reads these of every shape, so they are kept at hand.
   private @Nullable ActiveJob head;
-  private @Nullable ActiveJob shortest;
-  private int firstPriority;
-  private long firstId;
 
-  Shape(Key key) {
+  Shape(Key key, Cohort cohort) {
     this.key = key;
+    this.cohort = cohort;
+  }
+
+  public Cohort cohort() {
+    return cohort;
   }
 
   public Key key() {
@@ -68,12 +69,7 @@ public final class Shape {
 
   /** What the last pass found. */
   public Obstacle obstacle() {
-    return requireNonNull(obstacle);
-  }
-
-  /** False only within a pass, for a shape that fits and has not been kept back yet. */
-  public boolean hasObstacle() {
-    return obstacle != null;
+    return ownObstacle != null ? ownObstacle : requireNonNull(cohort.obstacle);
   }
 
   public boolean isEmpty() {
@@ -99,13 +95,9 @@ public final class Shape {
     return requireNonNull(head);
   }
 
-  public int firstPriority() {
-    return firstPriority;
-  }
-
   /** The first in line among the jobs with the shortest span. */
   public ActiveJob shortest() {
-    return requireNonNull(shortest);
+    return lanes.firstEntry().getValue().first();
   }
 
   /** Whether a job with the same span is ahead of this one of its jobs. */
@@ -137,7 +129,7 @@ public final class Shape {
 
   void add(ActiveJob job) {
     lanes.computeIfAbsent(job.span(), _ -> new TreeSet<>(ActiveJob.IN_LINE)).add(job);
-    lead(head == null || ActiveJob.IN_LINE.compare(job, head) < 0 ? job : head);
+    head = head == null || ActiveJob.IN_LINE.compare(job, head) < 0 ? job : head;
   }
 
   void remove(ActiveJob job) {
@@ -146,15 +138,6 @@ public final class Shape {
     if (lane.isEmpty()) {
       lanes.remove(job.span());
     }
-    lead(job.equals(head) ? search(ActiveAttempt.NEVER) : head);
-  }
-
-  private void lead(@Nullable ActiveJob first) {
-    head = first;
-    shortest = first == null ? null : lanes.firstEntry().getValue().first();
-    if (first != null) {
-      firstPriority = first.priority();
-      firstId = first.id();
-    }
+    head = job.equals(head) ? search(ActiveAttempt.NEVER) : head;
   }
 }

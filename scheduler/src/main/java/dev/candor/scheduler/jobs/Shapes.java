@@ -1,7 +1,5 @@
 package dev.candor.scheduler.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Member;
@@ -11,7 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,25 +22,57 @@ public final class Shapes {
       List.of(WaitReason.HELD, WaitReason.DEPENDENCY, WaitReason.RETRY_BACKOFF);
 
   private final Map<Shape.Key, Shape> shapes = new HashMap<>();
-  private final Map<Member, List<Shape>> byMember = new LinkedHashMap<>();
-  private List<Shape> touched = new ArrayList<>();
+  private final Map<Cohort.Key, Cohort> cohorts = new LinkedHashMap<>();
+  private final Map<Member, NavigableMap<ActiveJob, Shape>> lines = new LinkedHashMap<>();
+  private final List<Shape> withOwnObstacle = new ArrayList<>();
+  private final List<Shape> touched = new ArrayList<>();
+  private final List<Cohort> touchedCohorts = new ArrayList<>();
 
   Shapes() {}
 
-  /** Some may have emptied since the last pass. Callers must not change the lists. */
-  public Collection<List<Shape>> byMember() {
-    return byMember.values();
+  /** Some may have emptied since the last pass. */
+  public Collection<Cohort> cohorts() {
+    return cohorts.values();
+  }
+
+  /** Each member's shapes, by their first job. Callers must not change them. */
+  public Map<Member, NavigableMap<ActiveJob, Shape>> lines() {
+    return lines;
+  }
+
+  public Stream<Shape> all() {
+    return lines.values().stream().flatMap(line -> line.values().stream());
   }
 
   public int count() {
     return shapes.size();
   }
 
-  public void setObstacle(Shape shape, @Nullable Obstacle obstacle) {
-    if (!Objects.equals(obstacle, shape.obstacle)) {
-      shape.obstacle = obstacle;
-      touch(shape);
+  public void setObstacle(Cohort cohort, @Nullable Obstacle obstacle) {
+    if (!Objects.equals(obstacle, cohort.obstacle)) {
+      cohort.obstacle = obstacle;
+      if (!cohort.touched) {
+        cohort.touched = true;
+        touchedCohorts.add(cohort);
+      }
     }
+  }
+
+  public void setOwnObstacle(Shape shape, Obstacle obstacle) {
+    shape.ownObstacle = obstacle;
+    withOwnObstacle.add(shape);
+    touch(shape);
+  }
+
+  public void forgetOwnObstacles() {
+    for (Shape shape : withOwnObstacle) {
+      shape.ownObstacle = null;
+      // One that is empty has been touched or dropped already.
+      if (!shape.isEmpty()) {
+        touch(shape);
+      }
+    }
+    withOwnObstacle.clear();
   }
 
   void touch(Shape shape) {
@@ -82,24 +114,52 @@ public final class Shapes {
     }
     unfile(job);
     if (key != null) {
-      job.shape = shapes.computeIfAbsent(key, this::create);
-      job.shape.add(job);
+      Shape shape = shapes.computeIfAbsent(key, this::create);
+      job.shape = shape;
+      shape.cohort().highestPriority = Math.max(shape.cohort().highestPriority, job.priority());
+      reindex(shape, () -> shape.add(job));
     }
   }
 
   private Shape create(Shape.Key key) {
-    Shape shape = new Shape(key);
-    List<Shape> own = byMember.computeIfAbsent(key.member(), _ -> new ArrayList<>());
-    shape.index = own.size();
-    own.add(shape);
-    return shape;
+    Cohort cohort = cohorts.computeIfAbsent(Cohort.Key.of(key), Cohort::new);
+    cohort.size++;
+    return new Shape(key, cohort);
   }
 
   void unfile(ActiveJob job) {
-    if (job.shape != null) {
-      job.shape.remove(job);
-      touch(job.shape);
+    Shape shape = job.shape;
+    if (shape != null) {
       job.shape = null;
+      reindex(shape, () -> shape.remove(job));
+      touch(shape);
+    }
+  }
+
+  /**
+   * Keeps the shape under its first job in its member's line, and under its shortest in its cohort.
+   */
+  private void reindex(Shape shape, Runnable change) {
+    ActiveJob first = shape.isEmpty() ? null : shape.first();
+    ActiveJob shortest = shape.isEmpty() ? null : shape.shortest();
+    change.run();
+    move(
+        shape,
+        lines.computeIfAbsent(shape.member(), _ -> new TreeMap<>(ActiveJob.IN_LINE)),
+        first,
+        shape.isEmpty() ? null : shape.first());
+    move(shape, shape.cohort().byShortest, shortest, shape.isEmpty() ? null : shape.shortest());
+  }
+
+  private static void move(
+      Shape shape, Map<ActiveJob, Shape> index, @Nullable ActiveJob from, @Nullable ActiveJob to) {
+    if (!Objects.equals(from, to)) {
+      if (from != null) {
+        index.remove(from);
+      }
+      if (to != null) {
+        index.put(to, shape);
+      }
     }
   }
 
@@ -114,11 +174,24 @@ public final class Shapes {
         job.member(),
         asks,
         maxParallel != null && job.running + job.claimed >= maxParallel,
-        !job.countedAsRunning && job.member().hasJobCap());
+        !job.countedAsRunning && job.member().hasJobCap(),
+        job.member().hasOwnLimit());
   }
 
-  /** Drops the shapes that have emptied, and returns the others that have changed. */
+  /** Drops the shapes that have emptied, and returns the others whose reason may have changed. */
   List<Shape> takeChanged() {
+    for (Cohort cohort : touchedCohorts) {
+      cohort.touched = false;
+      Obstacle obstacle = cohort.obstacle;
+      if (obstacle == null
+          || cohort.followed == null
+          || obstacle.reason() != cohort.followed.reason()
+          || !Objects.equals(obstacle.forJob(), cohort.followed.forJob())) {
+        cohort.shapes().forEach(this::touch);
+      }
+      cohort.followed = obstacle;
+    }
+    touchedCohorts.clear();
     List<Shape> changed = new ArrayList<>(touched.size());
     for (Shape shape : touched) {
       shape.touched = false;
@@ -128,18 +201,15 @@ public final class Shapes {
         changed.add(shape);
       }
     }
-    touched = new ArrayList<>();
+    touched.clear();
     return changed;
   }
 
   private void drop(Shape shape) {
     shapes.remove(shape.key());
-    List<Shape> own = requireNonNull(byMember.get(shape.member()));
-    own.getLast().index = shape.index;
-    own.set(shape.index, own.getLast());
-    own.removeLast();
-    if (own.isEmpty()) {
-      byMember.remove(shape.member());
+    lines.computeIfPresent(shape.member(), (_, line) -> line.isEmpty() ? null : line);
+    if (--shape.cohort().size == 0) {
+      cohorts.remove(shape.cohort().key);
     }
   }
 }

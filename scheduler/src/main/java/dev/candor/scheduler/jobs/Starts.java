@@ -59,7 +59,7 @@ public final class Starts {
     for (Placement.Member member : placement.members()) {
       ActiveTask task = job.next(member.group());
       job.move(task, ActiveTask.State.CLAIMED);
-      cluster.unsavedTasks.add(task);
+      cluster.saveLater(task);
       tasks.add(task);
     }
     List<ActiveAttempt> awaited =

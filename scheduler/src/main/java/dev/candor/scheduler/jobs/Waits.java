@@ -86,7 +86,7 @@ final class Waits {
       Shape shape, Function<ActiveJob, Wait> explain, List<Event> events, long now) {
     Clock clock = shape.clock;
     Obstacle obstacle = shape.obstacle();
-    Long forJob = obstacle instanceof Obstacle.Reserved reserved ? reserved.holder().id() : null;
+    Long forJob = obstacle.forJob();
     if (clock == null
         || (clock.reason == obstacle.reason() && Objects.equals(clock.forJob, forJob))) {
       return;

@@ -257,8 +257,7 @@ public final class Demand {
       for (; position < nodes.journalEnd(); position++) {
         Nodes.Change change = nodes.change(position);
         if (usable.get(change.node().index())) {
-          countRoom(change.node(), change.before(), -1);
-          countRoom(change.node(), change.after(), 1);
+          countChange(change);
         }
       }
     } else {
@@ -267,6 +266,17 @@ public final class Demand {
       freeTotal = new Tally();
       nodes.among(usable).forEach(node -> countRoom(node, node.free(), 1));
     }
+  }
+
+  private void countChange(Nodes.Change change) {
+    int index = change.node().index();
+    int before = roomy.get(index) ? copies(change.before()) : 0;
+    int after = copies(change.after());
+    freeCopies += after - before;
+    if ((before == 0) != (after == 0)) {
+      roomy.flip(index);
+    }
+    freeTotal.add(change.difference(), 1);
   }
 
   private void countRoom(KnownNode node, Room room, int sign) {

@@ -5,6 +5,7 @@ import dev.candor.model.node.NodeState;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A node in any state, with its free room. */
 public final class KnownNode {
@@ -17,6 +18,11 @@ public final class KnownNode {
 
   /** The place of its latest change in the journal. */
   long changedAt = -1;
+
+  // What the typical requests could use of the room that was last measured.
+  @Nullable Room measured;
+  @Nullable Mix measuredBy;
+  double usable;
 
   KnownNode(int index, Node node, Amounts capacity, Pool pool) {
     this.index = index;

@@ -24,21 +24,26 @@ final class Mix {
   private static final double FEEDING = 0.25;
 
   /** Those that ask for as much GPU, and so reach the same devices. */
-  private record Size(long gpu, Kind[] kinds) {}
+  private record Size(long gpu, List<Kind> kinds) {}
 
-  /** {@code gpuPerUnit} has, for each other resource, how much GPU one unit of it feeds. */
-  private record Kind(double part, int[] slots, long[] amounts, double[] gpuPerUnit) {
-    static Kind of(Amounts request, double part) {
+  private static final class Kind {
+    private final double part;
+
+    // Of each resource but the GPU.
+    private final int[] slots;
+    private final long[] amounts;
+    private final double[] gpuPerUnit;
+
+    Kind(Amounts request, double part) {
       int[] entries =
           IntStream.range(0, request.size()).filter(at -> request.slot(at) != Slots.GPU).toArray();
-      long[] amounts = Arrays.stream(entries).mapToLong(request::value).toArray();
-      return new Kind(
-          part,
-          Arrays.stream(entries).map(request::slot).toArray(),
-          amounts,
+      this.part = part;
+      this.slots = Arrays.stream(entries).map(request::slot).toArray();
+      this.amounts = Arrays.stream(entries).mapToLong(request::value).toArray();
+      this.gpuPerUnit =
           Arrays.stream(amounts)
               .mapToDouble(amount -> (double) request.get(Slots.GPU) / amount)
-              .toArray());
+              .toArray();
     }
 
     double usable(Room room, long reached) {
@@ -64,10 +69,10 @@ final class Mix {
         (request, part) ->
             byGpu
                 .computeIfAbsent(request.get(Resources.GPU), _ -> new ArrayList<>())
-                .add(Kind.of(slots.amounts(request), part)));
+                .add(new Kind(slots.amounts(request), part)));
     sizes =
         byGpu.entrySet().stream()
-            .map(size -> new Size(size.getKey(), size.getValue().toArray(Kind[]::new)))
+            .map(size -> new Size(size.getKey(), size.getValue()))
             .toArray(Size[]::new);
   }
 

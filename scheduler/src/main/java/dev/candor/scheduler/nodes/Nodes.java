@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** All known nodes, and the demands that live jobs put on them. */
 public final class Nodes {
   /** One change of a node's free room. */
-  record Change(KnownNode node, Room before, Room after) {}
+  record Change(KnownNode node, Room before, Room after, Tally difference) {}
 
   private static final int SHORTEST_JOURNAL = 64;
 
@@ -124,7 +124,7 @@ public final class Nodes {
       journalStart += kept;
     }
     node.changedAt = journalEnd();
-    journal.add(new Change(node, node.free, after));
+    journal.add(new Change(node, node.free, after, after.less(node.free)));
     node.free = after;
   }
 

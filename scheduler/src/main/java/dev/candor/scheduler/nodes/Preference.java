@@ -60,7 +60,18 @@ public final class Preference {
     if (node.empty().free(Slots.GPU) == 0 || !demand.key().ceiling().isEmpty()) {
       return score;
     }
-    double lost = mix.usable(room) - mix.usable(demand.seat(node, room).take(room));
-    return score + (demand.request().get(Slots.GPU) == 0 ? NEEDLESS_GPU : 0) + Math.rint(lost);
+    return score
+        + (demand.request().get(Slots.GPU) == 0 ? NEEDLESS_GPU : 0)
+        + lost(demand, node, room);
+  }
+
+  /** Every demand asks about a node that has changed, so the measure of its room is kept. */
+  private double lost(Demand demand, KnownNode node, Room room) {
+    if (!room.equals(node.measured) || !mix.equals(node.measuredBy)) {
+      node.measured = room;
+      node.measuredBy = mix;
+      node.usable = mix.usable(room);
+    }
+    return Math.rint(node.usable - mix.usable(demand.seat(node, room).take(room)));
   }
 }

@@ -2,6 +2,7 @@ package dev.candor.scheduler.nodes;
 
 import dev.candor.model.resource.Resources;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Counts the requests for GPUs that were seen lately, and picks the typical ones. */
@@ -13,6 +14,8 @@ public final class RecentRequests {
 
   /** After so many requests the typical ones are reviewed, and all counts fade. */
   private static final int PERIOD = 1_024;
+
+  private static final List<Long> EARLY_REVIEWS = List.of(1L, 4L, 16L, 64L, 256L);
 
   private static final double FADING = 0.875;
 
@@ -52,7 +55,7 @@ public final class RecentRequests {
       Map<Resources, Double> kept = commonest(COUNTED_KINDS);
       counts.clear();
       kept.forEach((kind, count) -> counts.put(kind, FADING * count));
-    } else if (Long.bitCount(seen) > 1) {
+    } else if (!EARLY_REVIEWS.contains(seen)) {
       return false;
     }
     Map<Resources, Double> next = commonest(TYPICAL_KINDS);

@@ -30,14 +30,14 @@ final class LeafLine {
     return ranked.isEmpty() ? null : ranked.firstEntry().getValue().first();
   }
 
-  void add(Member member, List<Shape> shapes) {
-    UserLine user = new UserLine(shapes);
+  void add(Member member, UserLine user) {
     users.put(member, user);
     rank(user);
   }
 
   void set(Shape shape, @Nullable ActiveJob job) {
-    UserLine user = users.computeIfAbsent(shape.member(), _ -> new UserLine(List.of()));
+    UserLine user =
+        users.computeIfAbsent(shape.member(), _ -> new UserLine(new TreeMap<>(), _ -> false));
     if (user.set(shape, job)) {
       rank(user);
     }

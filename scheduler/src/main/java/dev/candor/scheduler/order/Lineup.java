@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -87,18 +88,9 @@ public final class Lineup {
     touch(shape.member().leaf()).set(shape, job);
   }
 
-  /** Lines up those of one member's shapes that are wanted, each with its first job. */
-  public void add(List<Shape> shapes, Predicate<Shape> wanted) {
-    List<Shape> chosen = new ArrayList<>(shapes.size());
-    for (Shape shape : shapes) {
-      if (!shape.isEmpty() && wanted.test(shape)) {
-        chosen.add(shape);
-      }
-    }
-    if (!chosen.isEmpty()) {
-      Member member = chosen.getFirst().member();
-      touch(member.leaf()).add(member, chosen);
-    }
+  /** Lines up those of the member's shapes that are wanted, each with its first job. */
+  public void add(Member member, NavigableMap<ActiveJob, Shape> line, Predicate<Shape> wanted) {
+    touch(member.leaf()).add(member, new UserLine(line, wanted));
   }
 
   /** To be called when the member has gained or lost room. */

@@ -2,31 +2,41 @@ package dev.candor.scheduler.order;
 
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Shape;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One user's turns in one leaf. Few users get a turn in a pass, so only those are sorted. */
+/**
+ * One user's turns in one leaf. Few get to take theirs, so they are drawn from the line as needed.
+ */
 final class UserLine {
+  private final NavigableMap<ActiveJob, Shape> line;
+  private final Predicate<Shape> wanted;
+
+  /** The shapes that no longer go by their place in the line, each with its turn if it has one. */
+  private final Map<Shape, @Nullable Turn> placed = new HashMap<>();
+
   private final NavigableSet<Turn> sorted =
       new TreeSet<>((one, other) -> ActiveJob.IN_LINE.compare(one.job(), other.job()));
-  private final Map<Shape, Turn> byShape = new HashMap<>();
-  private List<Shape> unsorted;
+
+  /** The first of the other shapes. */
+  private @Nullable Turn drawn;
+
   private @Nullable Turn first;
 
   /** Under which its leaf has it. */
   @Nullable Rank rank;
 
-  UserLine(List<Shape> shapes) {
-    this.unsorted = shapes;
-    if (!shapes.isEmpty()) {
-      Shape best = Collections.min(shapes, Shape.BY_FIRST_JOB);
-      first = new Turn(best, best.first());
-    }
+  /** The line has the user's shapes by their first job, and may change as those jobs start. */
+  UserLine(NavigableMap<ActiveJob, Shape> line, Predicate<Shape> wanted) {
+    this.line = line;
+    this.wanted = wanted;
+    draw(line.firstEntry());
+    this.first = drawn;
   }
 
   @Nullable Turn first() {
@@ -39,25 +49,28 @@ final class UserLine {
     if (turn != null && turn.equals(first)) {
       return false;
     }
-    for (Shape each : unsorted) {
-      if (!each.isEmpty()) {
-        put(new Turn(each, each.first()));
-      }
-    }
-    unsorted = List.of();
-    Turn old = byShape.remove(shape);
+    Turn old = placed.put(shape, turn);
     if (old != null) {
       sorted.remove(old);
     }
     if (turn != null) {
-      put(turn);
+      sorted.add(turn);
     }
-    first = sorted.isEmpty() ? null : sorted.first();
+    if (drawn != null && drawn.shape().equals(shape)) {
+      draw(line.higherEntry(drawn.job()));
+    }
+    boolean drawnLeads =
+        sorted.isEmpty()
+            || (drawn != null && ActiveJob.IN_LINE.compare(drawn.job(), sorted.first().job()) < 0);
+    first = drawnLeads ? drawn : sorted.first();
     return true;
   }
 
-  private void put(Turn turn) {
-    byShape.put(turn.shape(), turn);
-    sorted.add(turn);
+  private void draw(Map.@Nullable Entry<ActiveJob, Shape> from) {
+    Map.Entry<ActiveJob, Shape> next = from;
+    while (next != null && (placed.containsKey(next.getValue()) || !wanted.test(next.getValue()))) {
+      next = line.higherEntry(next.getKey());
+    }
+    drawn = next == null ? null : new Turn(next.getValue(), next.getKey());
   }
 }

@@ -3,12 +3,11 @@ package dev.candor.scheduler.pass;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Cohort;
 import dev.candor.scheduler.jobs.NodeControl;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.jobs.Starts;
-import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.order.Lineup;
 import dev.candor.scheduler.order.Turn;
 import dev.candor.scheduler.preemption.Preemptor;
@@ -17,15 +16,7 @@ import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.reservation.Reserver;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives turns in order until nothing more can start, and leaves every shape with its obstacle.
@@ -38,35 +29,32 @@ public final class Pass {
   /** After so many refusals, and then after four times as many, the line is thinned out. */
   private static final int PATIENCE = 32;
 
-  private static final Comparator<Obstacle> BY_REASON = Comparator.comparing(Obstacle::reason);
+  /** Thinning must not cost more than the turns that it spares. */
+  private static final int SHAPES_PER_REFUSAL = 8;
 
   private final Cluster cluster;
-  private final Check check;
   private final Starts starts;
   private final Reservations reservations;
   private final Reserver reserver;
+  private final Placer placer;
   private final Preemptor preemptor;
+  private final Hopes hopes;
   private Lineup lineup;
-
-  /** Every shape that may yet start or claim something, and some that have since lost hope. */
-  private final List<Shape> hopeful = new ArrayList<>();
-
-  /** The longest span still worth trying in a shape, once a job of it has been turned down. */
-  private final Map<Shape, Long> longestSpans = new LinkedHashMap<>();
-
   private int refusals;
   private int thinOutAt = PATIENCE;
   private boolean anyServed;
   private long wake = ActiveAttempt.NEVER;
 
   private Pass(Cluster cluster, Ration ration) {
+    Check check = new Check(cluster.nodes());
     this.cluster = cluster;
-    this.check = new Check(cluster.nodes());
     this.starts = new Starts(cluster);
-    this.lineup = new Lineup(cluster);
     this.reservations = new Reservations(cluster);
     this.reserver = new Reserver(cluster, reservations, this::wakeAt);
+    this.placer = new Placer(check, reservations);
     this.preemptor = new Preemptor(cluster, reservations, ration, this::wakeAt);
+    this.hopes = new Hopes(cluster.shapes(), check, placer, preemptor);
+    this.lineup = new Lineup(cluster);
   }
 
   /**
@@ -92,13 +80,13 @@ public final class Pass {
   /** The reservations that the waiting jobs would be given now. Nothing changes. */
   public static Reservations preview(Cluster cluster) {
     Pass pass = new Pass(cluster, new Ration());
-    pass.lineUp(Pass::isInTheRunning);
+    pass.lineUp();
     for (Turn turn = pass.lineup.first(); turn != null; turn = pass.lineup.first()) {
       List<Obstacle> obstacles = new ArrayList<>();
-      pass.findPlace(turn.shape(), turn.job(), obstacles);
+      pass.placer.find(turn.shape(), turn.job(), obstacles);
       pass.reserve(turn, obstacles);
-      pass.longestSpans.put(turn.shape(), -1L);
-      pass.lineup.set(turn.shape(), null);
+      pass.hopes.passOver(turn.shape());
+      pass.offer(turn.shape());
       pass.countRefusal();
     }
     return pass.reservations;
@@ -109,53 +97,33 @@ public final class Pass {
   }
 
   private void decide() {
-    cluster.shapes().byMember().forEach(shapes -> shapes.forEach(this::survey));
-    if (hopeful.isEmpty()) {
-      return;
+    hopes.survey();
+    if (!hopes.areOver()) {
+      lineUp();
     }
-    lineUp(Pass::isInTheRunning);
-    for (Turn turn = lineup.first(); turn != null && !hopeful.isEmpty(); turn = lineup.first()) {
+    for (Turn turn = lineup.first(); turn != null && !hopes.areOver(); turn = lineup.first()) {
       take(turn);
     }
   }
 
-  /** Records the shape's obstacle, leaving aside what may be kept for others. */
-  private void survey(Shape shape) {
-    if (shape.isEmpty()) {
-      return;
-    }
-    Obstacle first = null;
-    boolean hasHope = false;
-    List<Ask> asks = shape.key().asks();
-    for (int i = 0; i < asks.size(); i++) {
-      Obstacle found = check.obstacle(shape.key(), asks.get(i));
-      hasHope |= found == null || preemptor.mayClaim(shape, found);
-      if (found != null && (first == null || BY_REASON.compare(found, first) < 0)) {
-        first = found;
-      }
-    }
-    cluster.shapes().setObstacle(shape, first);
-    if (hasHope) {
-      hopeful.add(shape);
-    }
+  private void lineUp() {
+    cluster
+        .shapes()
+        .lines()
+        .forEach((member, line) -> lineup.add(member, line, Pass::isInTheRunning));
   }
 
   /** Whether it could start, claim or reserve anything. */
   private static boolean isInTheRunning(Shape shape) {
-    return !shape.hasObstacle() || shape.key().asks().size() > 1 || shape.obstacle().yieldsToEnds();
-  }
-
-  private void lineUp(Predicate<Shape> wanted) {
-    lineup = new Lineup(cluster);
-    cluster.shapes().byMember().forEach(shapes -> lineup.add(shapes, wanted));
-    longestSpans.keySet().forEach(this::offer);
+    Obstacle obstacle = shape.cohort().obstacle();
+    return obstacle == null || shape.cohort().asks().size() > 1 || obstacle.yieldsToEnds();
   }
 
   private void take(Turn turn) {
     ActiveJob job = turn.job();
     boolean needsJobSlot = turn.shape().key().needsJobSlot();
     List<Obstacle> obstacles = new ArrayList<>();
-    Place place = findPlace(turn.shape(), job, obstacles);
+    Placer.Place place = placer.find(turn.shape(), job, obstacles);
     if (place != null) {
       reservations.consume(job, place.ask(), place.placement(), needsJobSlot);
       starts.start(job, place.placement());
@@ -174,61 +142,25 @@ public final class Pass {
     turnDown(turn, obstacles);
   }
 
-  private record Place(Ask ask, Placement placement) {}
-
-  /** The first of the job's asks that can start now. Those before it add their obstacles. */
-  private @Nullable Place findPlace(Shape shape, ActiveJob job, List<Obstacle> obstacles) {
-    Shape.Key key = shape.key();
-    for (Ask ask : key.asks()) {
-      Obstacle obstacle = check.obstacle(key, ask);
-      if (obstacle != null) {
-        obstacles.add(obstacle);
-        continue;
-      }
-      switch (reservations.place(job, ask, key.needsJobSlot())) {
-        case Reservations.Answer.Granted(Placement placement) -> {
-          return new Place(ask, placement);
-        }
-        case Reservations.Answer.Refused(Obstacle.Reserved reserved) -> obstacles.add(reserved);
-      }
-    }
-    return null;
-  }
-
   private void served(Turn turn) {
     anyServed = true;
     offer(turn.shape());
     Shape next = turn.job().shape();
     if (next != null && !next.equals(turn.shape())) {
       offer(next);
-      hopeful.add(next);
+      hopes.add(next.cohort());
     }
   }
 
   private void offer(Shape shape) {
-    lineup.set(shape, shape.first(longestSpan(shape)));
-  }
-
-  private long longestSpan(Shape shape) {
-    Long longest = longestSpans.get(shape);
-    return longest == null ? ActiveAttempt.NEVER : longest;
+    lineup.set(shape, hopes.next(shape));
   }
 
   private void turnDown(Turn turn, List<Obstacle> obstacles) {
-    Shape shape = turn.shape();
-    long longestSpan = -1;
-    for (Obstacle obstacle : obstacles) {
-      // A shorter job of the same shape may end before the promised moment.
-      if (obstacle instanceof Obstacle.Reserved reserved && reserved.moment() != null) {
-        longestSpan = turn.job().span() - 1;
-      }
-    }
-    boolean firstOfShape = longestSpans.put(shape, longestSpan) == null;
-    offer(shape);
-    if (firstOfShape) {
-      cluster.shapes().setObstacle(shape, Collections.min(obstacles, BY_REASON));
-    }
-    if (anyHope()) {
+    boolean firstOfShape = !hopes.wasTurnedDown(turn.shape());
+    hopes.turnDown(turn, obstacles);
+    offer(turn.shape());
+    if (hopes.anyLeft()) {
       if (firstOfShape) {
         reserve(turn, obstacles);
       }
@@ -236,49 +168,28 @@ public final class Pass {
     }
   }
 
-  private boolean anyHope() {
-    while (!hopeful.isEmpty() && !hasHope(hopeful.getLast())) {
-      hopeful.removeLast();
-    }
-    return !hopeful.isEmpty();
-  }
-
-  /**
-   * Room only shrinks and reservations only grow, and all that were made so far are of jobs ahead.
-   * So if they refuse the shape's shortest job, its turn would refuse them all, and need not come.
-   */
-  private boolean hasHope(Shape shape) {
-    if (shape.isEmpty() || shape.shortest().span() > longestSpan(shape)) {
-      return false;
-    }
-    List<Obstacle> obstacles = new ArrayList<>(1);
-    if (findPlace(shape, shape.shortest(), obstacles) != null) {
-      return true;
-    }
-    if (!longestSpans.containsKey(shape)) {
-      cluster.shapes().setObstacle(shape, Collections.min(obstacles, BY_REASON));
-    }
-    for (Obstacle obstacle : obstacles) {
-      if (preemptor.mayClaim(shape, obstacle)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** A job that can start may be behind thousands that can neither start nor reserve any more. */
   private void countRefusal() {
-    if (++refusals == thinOutAt) {
-      thinOutAt *= 4;
-      hopeful.removeIf(shape -> !hasHope(shape));
-      Set<Shape> left = new HashSet<>(hopeful);
-      lineUp(shape -> left.contains(shape) || mayReserve(shape));
+    if (++refusals < thinOutAt) {
+      return;
+    }
+    thinOutAt *= 4;
+    int most = SHAPES_PER_REFUSAL * refusals;
+    List<Shape> left = hopes.left(most);
+    for (Cohort cohort : cluster.shapes().cohorts()) {
+      if (left.size() < most && mayReserve(cohort)) {
+        left.addAll(cohort.shapes());
+      }
+    }
+    if (left.size() < most) {
+      lineup = new Lineup(cluster);
+      left.forEach(this::offer);
     }
   }
 
-  private boolean mayReserve(Shape shape) {
-    return shape.key().asks().size() > 1
-        || (shape.hasObstacle() && reserver.mayReserve(shape.obstacle()));
+  private boolean mayReserve(Cohort cohort) {
+    Obstacle obstacle = cohort.obstacle();
+    return obstacle != null && reserver.mayReserve(obstacle);
   }
 
   private void reserve(Turn turn, List<Obstacle> obstacles) {

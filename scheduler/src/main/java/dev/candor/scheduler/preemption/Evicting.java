@@ -43,16 +43,21 @@ final class Evicting implements Policy {
   }
 
   /** A cheap test that fails for most jobs that these rules cannot help. */
-  static boolean hasGrounds(Cluster cluster, Member member, int priority, Ask ask) {
-    List<PreemptionRule> rules = cluster.config().preemptionRules();
-    return ((rules.contains(PreemptionRule.FAIR_SHARE)
-                || (rules.contains(PreemptionRule.GUARANTEE) && isCovered(member, ask)))
-            && cluster.attempts().anyBut(member))
-        || (rules.contains(PreemptionRule.PRIORITY) && member.leaf().runsAnyBelow(priority));
+  static boolean hasGrounds(Cluster cluster, ActiveJob job, Ask ask) {
+    return hasGrounds(
+        cluster, job.leaf(), job.priority(), cluster.attempts().anyBut(job.member()), ask);
   }
 
-  private static boolean isCovered(Member member, Ask ask) {
-    for (Queue queue : member.leaf().line()) {
+  static boolean hasGrounds(Cluster cluster, Queue leaf, int priority, boolean othersRun, Ask ask) {
+    List<PreemptionRule> rules = cluster.config().preemptionRules();
+    return ((rules.contains(PreemptionRule.FAIR_SHARE)
+                || (rules.contains(PreemptionRule.GUARANTEE) && isCovered(leaf, ask)))
+            && othersRun)
+        || (rules.contains(PreemptionRule.PRIORITY) && leaf.runsAnyBelow(priority));
+  }
+
+  private static boolean isCovered(Queue leaf, Ask ask) {
+    for (Queue queue : leaf.line()) {
       if (queue.covers(ask.total())) {
         return true;
       }

@@ -10,6 +10,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Cohort;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.jobs.Starts;
@@ -61,7 +62,7 @@ public final class Preemptor {
 
   /** Whether a search for victims is worth making now for some job of the shape. */
   public boolean mayClaim(Shape shape, Obstacle obstacle) {
-    return hasGrounds(cluster, shape.key(), shape.firstPriority(), obstacle)
+    return hasGrounds(cluster, shape.first(), obstacle)
         && (isDue(shape.first(), obstacle)
             || (obstacle instanceof Obstacle.Reserved && isDue(shape.shortest(), obstacle)));
   }
@@ -75,12 +76,22 @@ public final class Preemptor {
     return ration.allows(Claimant.of(cluster, job, obstacle), cluster.now());
   }
 
+  /** False if no job of the cohort has any. */
+  public boolean hasGrounds(Cohort cohort, Obstacle obstacle) {
+    return hasGrounds(cluster, cohort.sample(), cohort.highestPriority(), true, obstacle);
+  }
+
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Obstacle obstacle) {
-    return hasGrounds(cluster, requireNonNull(job.shape()).key(), job.priority(), obstacle);
+    return hasGrounds(
+        cluster,
+        requireNonNull(job.shape()).key(),
+        job.priority(),
+        cluster.attempts().anyBut(job.member()),
+        obstacle);
   }
 
   private static boolean hasGrounds(
-      Cluster cluster, Shape.Key shape, int priority, Obstacle obstacle) {
+      Cluster cluster, Shape.Key shape, int priority, boolean othersRun, Obstacle obstacle) {
     // No victim can give a place among the running jobs, nor allowance that is free but promised.
     boolean capped =
         shape.needsJobSlot()
@@ -92,7 +103,8 @@ public final class Preemptor {
     return !capped
         && !promised
         && (Moving.hasGrounds(cluster, obstacle)
-            || Evicting.hasGrounds(cluster, shape.member(), priority, obstacle.ask()))
+            || Evicting.hasGrounds(
+                cluster, shape.member().leaf(), priority, othersRun, obstacle.ask()))
         && obstacle.yieldsToEnds();
   }
 
@@ -125,7 +137,7 @@ public final class Preemptor {
             ? plan(job, moving, lack, new Search(claimant, job, lack.lacksRoom(), lack.limits()))
             : Optional.empty();
     Optional<VictimSearch.Plan> evictions =
-        Evicting.hasGrounds(cluster, job.member(), job.priority(), ask)
+        Evicting.hasGrounds(cluster, job, ask)
             ? plan(
                 job,
                 new Evicting(cluster, job, ask, lack),

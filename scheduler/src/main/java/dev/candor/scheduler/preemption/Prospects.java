@@ -52,7 +52,7 @@ public final class Prospects {
     if (wait > 0) {
       return "preemption will be tried in " + Durations.format(wait);
     }
-    if (!Evicting.hasGrounds(cluster, job.member(), job.priority(), obstacle.ask())) {
+    if (!Evicting.hasGrounds(cluster, job, obstacle.ask())) {
       return "defragmentation finds no tasks that could move to another node now and free enough";
     }
     return new Prospects(cluster, job, obstacle.ask()).shortfall();

@@ -12,6 +12,7 @@ public final class Member {
   private final List<Account> accounts;
   private final Account own;
   private List<Account> limited = List.of();
+  private boolean ownLimit;
 
   Member(Queue leaf, String user) {
     this.leaf = leaf;
@@ -28,6 +29,7 @@ public final class Member {
 
   /** To be called when the limits have been resolved anew. */
   void noteLimits() {
+    ownLimit = leaf.line().stream().anyMatch(queue -> queue.limits(user));
     limited =
         accounts.stream()
             .filter(account -> account.max.size() > 0 || account.maxRunningJobs != null)
@@ -59,7 +61,7 @@ public final class Member {
 
   /** Whether any limit counts this user apart from the others in the leaf. */
   public boolean hasOwnLimit() {
-    return !limited.isEmpty() && limited.getLast().user() != null;
+    return ownLimit;
   }
 
   /** The tightest of all its limits. */

@@ -68,7 +68,16 @@ public final class Queue {
   }
 
   private void limitUser(String user, Account userAccount) {
-    limit(userAccount, config.namedUsers().getOrDefault(user, config.userLimit()), maxBase);
+    limit(userAccount, limitOf(user), maxBase);
+  }
+
+  private Limit limitOf(String user) {
+    return config.namedUsers().getOrDefault(user, config.userLimit());
+  }
+
+  /** By the configuration alone, since a percentage of an empty cluster limits nothing yet. */
+  boolean limits(String user) {
+    return !limitOf(user).resources().isEmpty() || limitOf(user).runningJobs() != null;
   }
 
   private void limit(Account limited, Limit limit, Resources base) {

@@ -93,9 +93,14 @@ public final class Room {
     if (slot != Slots.GPU) {
       return free(slot);
     }
-    return amount < Resources.WHOLE
-        ? Math.max(0, Arrays.stream(devices).max().orElse(0))
-        : Arrays.stream(devices).filter(device -> device >= Resources.WHOLE).sum();
+    if (amount >= Resources.WHOLE) {
+      return gpuInPartsOf(Resources.WHOLE);
+    }
+    long most = 0;
+    for (long device : devices) {
+      most = Math.max(most, device);
+    }
+    return most;
   }
 
   /** The GPUs for a request that fits. A fraction goes to the fullest device that can take it. */
@@ -154,6 +159,15 @@ public final class Room {
     long[] bothDevices = devices.clone();
     Arrays.setAll(bothDevices, device -> Math.min(devices[device], other.devices[device]));
     return new Room(both, bothDevices, Math.max(tasks, other.tasks));
+  }
+
+  /** How much more is free here than in another state of the same node. */
+  public Tally less(Room other) {
+    Tally difference = new Tally();
+    for (int slot = free.length - 1; slot >= 0; slot--) {
+      difference.add(slot, free(slot) - other.free(slot));
+    }
+    return difference;
   }
 
   public void addTo(Tally tally, int times) {

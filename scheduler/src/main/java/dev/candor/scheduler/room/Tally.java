@@ -4,7 +4,9 @@ import java.util.Arrays;
 
 /** A running sum of amounts. */
 public final class Tally {
-  private long[] sums = new long[0];
+  private static final long[] NOTHING = {};
+
+  private long[] sums = NOTHING;
 
   public static Tally of(Amounts amounts) {
     Tally tally = new Tally();

@@ -56,19 +56,25 @@ public final class ReportBuilder {
 
   /** Amounts that come and go, integrated over time. */
   private static final class Area {
-    private final Map<String, Long> present = new TreeMap<>();
-    private final Map<String, Double> closed = new HashMap<>();
+    private static final class Curve {
+      long present;
+      double closed;
+    }
+
+    private final Map<String, Curve> curves = new HashMap<>();
 
     void add(Resources amounts, int sign, long at) {
       amounts.forEach(
           (name, amount) -> {
-            present.merge(name, sign * amount, Long::sum);
-            closed.merge(name, -(double) sign * amount * at, Double::sum);
+            Curve curve = curves.computeIfAbsent(name, _ -> new Curve());
+            curve.present += sign * amount;
+            curve.closed -= (double) sign * amount * at;
           });
     }
 
     double until(String name, long at) {
-      return closed.getOrDefault(name, 0.0) + (double) present.getOrDefault(name, 0L) * at;
+      Curve curve = curves.get(name);
+      return curve == null ? 0 : curve.closed + (double) curve.present * at;
     }
   }
 
@@ -102,7 +108,7 @@ public final class ReportBuilder {
       if (jobs++ == 0) {
         firstArrival = Math.max(from, job.submittedAt());
         offered
-            .present
+            .curves
             .keySet()
             .forEach(name -> offeredBeforeJobs.put(name, offered.until(name, firstArrival)));
       }
@@ -164,7 +170,7 @@ public final class ReportBuilder {
   public Report finish(List<JobStatus> live, List<Report.Refused> refused, int skipped, long end) {
     live.forEach(this::add);
     Map<String, Double> utilization = new TreeMap<>();
-    for (String name : offered.present.keySet()) {
+    for (String name : offered.curves.keySet()) {
       double available = offered.until(name, end) - offeredBeforeJobs.getOrDefault(name, 0.0);
       utilization.put(name, available > 0 ? held.until(name, end) / available : 0);
     }

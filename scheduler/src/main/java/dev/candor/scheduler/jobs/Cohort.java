@@ -1,0 +1,86 @@
+package dev.candor.scheduler.jobs;
+
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.queues.Queue;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shapes that differ only by user, where no limit tells those users apart. Until room is kept
+ * for someone they have one obstacle, so a pass looks at cohorts and not at every shape.
+ */
+public final class Cohort {
+  /** {@code user} is set only for one who has a limit of their own. */
+  record Key(
+      Queue leaf,
+      @Nullable String user,
+      List<Ask> asks,
+      boolean atMaxParallel,
+      boolean needsJobSlot) {
+    static Key of(Shape.Key shape) {
+      return new Key(
+          shape.member().leaf(),
+          shape.limitedAlone() ? shape.member().user() : null,
+          shape.asks(),
+          shape.atMaxParallel(),
+          shape.needsJobSlot());
+    }
+  }
+
+  private static final Comparator<ActiveJob> SHORTEST_FIRST =
+      Comparator.comparingLong(ActiveJob::span).thenComparingLong(ActiveJob::id);
+
+  final Key key;
+
+  /** Those that are not empty, by their shortest job. */
+  final NavigableMap<ActiveJob, Shape> byShortest = new TreeMap<>(SHORTEST_FIRST);
+
+  /** How many shapes it has, counting those that have emptied since the last pass. */
+  int size;
+
+  int highestPriority = Integer.MIN_VALUE;
+  @Nullable Obstacle obstacle;
+
+  /** The obstacle that its shapes' clocks last followed. */
+  @Nullable Obstacle followed;
+
+  boolean touched;
+
+  Cohort(Key key) {
+    this.key = key;
+  }
+
+  public boolean isEmpty() {
+    return byShortest.isEmpty();
+  }
+
+  /** Those with the shortest jobs first. */
+  public Collection<Shape> shapes() {
+    return byShortest.values();
+  }
+
+  /** The key of one of its shapes, which meets the same limits as any other. */
+  public Shape.Key sample() {
+    return byShortest.firstEntry().getValue().key();
+  }
+
+  public List<Ask> asks() {
+    return key.asks();
+  }
+
+  /** No job here has a higher one. */
+  public int highestPriority() {
+    return highestPriority;
+  }
+
+  /**
+   * For the shapes that have none of their own. Null while they fit and nothing keeps them back.
+   */
+  public @Nullable Obstacle obstacle() {
+    return obstacle;
+  }
+}
