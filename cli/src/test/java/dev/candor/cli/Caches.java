@@ -1,21 +1,21 @@
 package dev.candor.cli;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.agent.disk.Trees;
 import dev.candor.cli.training.Training;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
-import dev.candor.agent.disk.Trees;
-import java.io.File;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
 
 /** The launcher's caches, trained once on the tests' class path, and shared by the tests' JVMs. */
 public final class Caches {

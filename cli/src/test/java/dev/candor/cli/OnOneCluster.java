@@ -1,11 +1,11 @@
 package dev.candor.cli;
 
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Tests that take turns on one {@link Cluster}. Each finds its node idle. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -1,7 +1,5 @@
 package dev.candor.bench.scale;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
@@ -9,10 +7,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+
 /**
  * The cluster and its users' jobs, the same in every run. Fifty teams in ten departments fill the
  * cluster; then the last users come, in a queue whose guarantee they must take back.

@@ -1,17 +1,17 @@
 package dev.candor.bench.scale;
 
+import dev.candor.cli.command.Failure;
 import dev.candor.model.node.NodeSpec;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.candor.cli.command.Failure;
-import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The simulated agents, each on a virtual thread with a connection of its own. */
 final class Fleet implements AutoCloseable {

@@ -1,11 +1,11 @@
 package dev.candor.bench.scale;
 
+import dev.candor.cli.command.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
-import dev.candor.cli.command.Failure;
 
 /** The server's heap, as its collector logs it. */
 record Heap(Path log) {

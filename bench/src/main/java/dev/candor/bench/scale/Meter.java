@@ -1,8 +1,8 @@
 package dev.candor.bench.scale;
 
 import dev.candor.bench.report.Samples;
-import java.time.Duration;
 import dev.candor.bench.rig.Cost;
+import java.time.Duration;
 
 /**
  * Measures what the server spends.

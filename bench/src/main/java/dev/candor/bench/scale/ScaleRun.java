@@ -6,6 +6,9 @@ import dev.candor.bench.report.Samples;
 import dev.candor.bench.report.Target;
 import dev.candor.bench.rig.Daemon;
 import dev.candor.bench.rig.Rig;
+import dev.candor.bench.scale.Meter.Price;
+import dev.candor.client.CandorClient;
+import dev.candor.client.ReportFilter;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.node.NodeState;
 import java.io.IOException;
@@ -13,11 +16,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
-import dev.candor.bench.scale.Meter.Price;
-import dev.candor.client.CandorClient;
-import dev.candor.client.ReportFilter;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The stages of the benchmark, in order. */
 final class ScaleRun {
@@ -205,7 +205,9 @@ final class ScaleRun {
   /** A node that was lost and came back has been up only since then. */
   private Figure lostSince(Instant moment, String name) {
     long kept =
-        nodes().filter(node -> node.state() == NodeState.UP && node.since().isBefore(moment)).count();
+        nodes()
+            .filter(node -> node.state() == NodeState.UP && node.since().isBefore(moment))
+            .count();
     return Figure.of(name, (double) (sizes.nodes - kept), "nodes").wanting(Target.atMost(0));
   }
 
@@ -214,7 +216,8 @@ final class ScaleRun {
   }
 
   private static Figure cpu(String name, double cores) {
-    return Figure.of(name, 100 * cores, "% of a core").wanting(Target.atMost(NEXT_TO_NO_CPU_PERCENT));
+    return Figure.of(name, 100 * cores, "% of a core")
+        .wanting(Target.atMost(NEXT_TO_NO_CPU_PERCENT));
   }
 
   private void progress(String stage) {

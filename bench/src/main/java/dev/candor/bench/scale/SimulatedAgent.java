@@ -1,12 +1,17 @@
 package dev.candor.bench.scale;
 
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.AgentMessage.Ended;
+import dev.candor.model.protocol.AgentMessage.Running;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
 import java.io.IOException;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,16 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import dev.candor.model.attempt.Outcome;
-import dev.candor.model.attempt.Usage;
-import dev.candor.model.protocol.AgentMessage.Ended;
-import dev.candor.model.protocol.AgentMessage.Running;
-import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An agent with no machine. Its attempts run until they are stopped, or told to succeed. */
 final class SimulatedAgent {

@@ -1,18 +1,19 @@
 package dev.candor.bench.scale;
 
-import java.time.Duration;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.cli.command.Failure;
+import dev.candor.client.CandorClient;
+import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.Role;
-import java.util.List;
-import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
-import dev.candor.client.Reply;
-import dev.candor.cli.command.Failure;
-import dev.candor.client.CandorClient;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** The users, each with a token, and the jobs that they submit through the client. */
 final class Users {
@@ -30,7 +31,8 @@ final class Users {
     demand = new Demand(count);
     tokens =
         IntStream.range(0, count)
-            .mapToObj(user -> requireNonNull(admin.createToken("u" + user, Role.USER).value().token()))
+            .mapToObj(
+                user -> requireNonNull(admin.createToken("u" + user, Role.USER).value().token()))
             .toList();
     clients = tokens.stream().map(token -> new CandorClient(server, token)).toList();
   }

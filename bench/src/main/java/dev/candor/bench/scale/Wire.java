@@ -1,20 +1,20 @@
 package dev.candor.bench.scale;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.Json;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
+import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * The client's end of a WebSocket, on a blocking socket. Ten thousand of the JDK's would take more

@@ -1,7 +1,16 @@
 package dev.candor.bench.scale;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import dev.candor.client.CandorClient;
+import dev.candor.client.JobFilter;
 import dev.candor.model.api.JobView;
 import dev.candor.model.attempt.Termination;
+import dev.candor.server.Server;
+import dev.candor.server.ServerOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,14 +18,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
-import dev.candor.client.CandorClient;
-import dev.candor.client.JobFilter;
-import dev.candor.server.Server;
-import dev.candor.server.ServerOptions;
 import org.slf4j.LoggerFactory;
 
 /** The benchmark's figures mean something only if the server takes its agents for real ones. */

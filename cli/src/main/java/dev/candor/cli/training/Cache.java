@@ -1,5 +1,6 @@
 package dev.candor.cli.training;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -8,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.io.File;
 
 /**
  * One cache, and the JVMs that make it.

@@ -2,6 +2,7 @@ package dev.candor.cli.training;
 
 import dev.candor.cli.Main;
 import java.util.List;
+
 /** What people do with the commands that only ask a server. */
 final class ClientLesson {
   private static final String JOB_FILE =

@@ -1,26 +1,26 @@
 package dev.candor.cli.training;
 
-import dev.candor.model.attempt.Termination;
-import dev.candor.model.node.NodeAbilities;
-import dev.candor.model.node.NodeSpec;
-import dev.candor.model.protocol.AgentMessage;
-import dev.candor.model.protocol.ServerMessage;
-import dev.candor.model.resource.Resources;
-import dev.candor.model.text.Json;
-import java.util.List;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.node.NodeAbilities;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.Launch;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.util.Base64;
+import java.util.List;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node on which every attempt succeeds at once. A real agent would make cgroups and start

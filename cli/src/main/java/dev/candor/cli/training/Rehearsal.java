@@ -1,15 +1,13 @@
 package dev.candor.cli.training;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.candor.cli.Main;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.terminal.Output;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.time.Clock;
 
 /** Runs commands in this JVM, against the server whose data is beneath the current folder. */
 final class Rehearsal {
@@ -24,15 +22,15 @@ final class Rehearsal {
    */
   static String expect(int code, String line, String stdin) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Path here = Path.of("").toAbsolutePath();
+    Context system = Context.system();
     Context context =
         new Context(
             new ByteArrayInputStream(stdin.getBytes(UTF_8)),
             new Output(out, line.startsWith("submit") ? 0 : COLUMNS, true),
-            Context.system().err(),
-            Map.of("XDG_DATA_HOME", here.toString()),
-            here,
-            Clock.systemDefaultZone());
+            system.err(),
+            Map.of("XDG_DATA_HOME", system.folder().toString()),
+            system.folder(),
+            system.clock());
     int exit = Main.run(context, line.split(" ", -1));
     if (exit != code) {
       throw new IllegalStateException("'candor " + line + "' exited with " + exit);

@@ -2,11 +2,11 @@ package dev.candor.cli.training;
 
 import dev.candor.cli.Main;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 
 /** What the commands do that hold a server or a scheduler, or need every other command loaded. */

@@ -1,16 +1,16 @@
 package dev.candor.cli.training;
 
+import dev.candor.agent.disk.Trees;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import dev.candor.agent.disk.Trees;
 
 /**
  * Rehearses the commands against a throwaway server, and has the JVM cache the classes that they

@@ -1,21 +1,21 @@
 package dev.candor.cli.training;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.cli.Caches;
 import dev.candor.cli.Main;
+import dev.candor.cli.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.candor.cli.Caches;
-import dev.candor.cli.Result;
-import org.junit.jupiter.api.BeforeAll;
 
 /** A real training, and JVMs that must start from what it has made. */
 class TrainingTest {
