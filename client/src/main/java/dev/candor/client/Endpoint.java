@@ -25,7 +25,6 @@ import tools.jackson.databind.JsonNode;
  * the newer client.
  */
 final class Endpoint {
-  private static final int HEALTH_MILLIS = 2_000;
 
   private static final int CONNECT_MILLIS = 10_000;
 
@@ -59,10 +58,10 @@ final class Endpoint {
     return server;
   }
 
-  /** Throws unless the server says soon that it serves requests. */
-  void checkHealth() {
+  /** Throws unless the server says within so long that it serves requests. */
+  void checkHealth(int millis) {
     try {
-      open("GET", new Route("/healthz"), null, Map.of(), HEALTH_MILLIS).getInputStream().close();
+      open("GET", new Route("/healthz"), null, Map.of(), millis).getInputStream().close();
     } catch (IOException fault) {
       throw new UnreachableException(server, fault);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Durations;
 import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
@@ -33,6 +34,9 @@ final class Servers {
 
   /** An answer that takes longer raises the question whether the server is frozen. */
   private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
+
+  private static final int FIRST_CHECK_MILLIS = 2_000;
+  private static final int LONGEST_CHECK_MILLIS = 8_000;
 
   /** What comes of sending a request twice. */
   enum Repeat {
@@ -68,9 +72,10 @@ final class Servers {
   <T> T send(Repeat repeat, Function<Endpoint, T> request) {
     long began = System.nanoTime();
     Duration pause = FIRST_PAUSE;
+    int checkMillis = FIRST_CHECK_MILLIS;
     boolean remarked = false;
     while (true) {
-      Round<T> round = new Round<>(repeat, request);
+      Round<T> round = new Round<>(repeat, request, checkMillis);
       Optional<T> answer = round.play();
       if (answer.isPresent()) {
         return answer.get();
@@ -91,6 +96,10 @@ final class Servers {
                     Durations.format(patience.toMillis())));
       }
       sleep(wait, fault);
+      if (fault.getCause() instanceof SocketTimeoutException) {
+        // None has answered. Servers that all seem frozen are more likely slow.
+        checkMillis = Math.min(2 * checkMillis, LONGEST_CHECK_MILLIS);
+      }
       pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
     }
   }
@@ -99,9 +108,11 @@ final class Servers {
   private final class Round<T> {
     private final Repeat repeat;
     private final Function<Endpoint, T> request;
+    private final int checkMillis;
     private @Nullable ClientException fault;
 
-    Round(Repeat repeat, Function<Endpoint, T> request) {
+    Round(Repeat repeat, Function<Endpoint, T> request, int checkMillis) {
+      this.checkMillis = checkMillis;
       this.repeat = repeat;
       this.request = request;
     }
@@ -115,10 +126,13 @@ final class Servers {
         try {
           if (endpoints.size() > 1 && (repeat == Repeat.SETS || repeat == Repeat.DIFFERS)) {
             // A frozen server would carry it out on waking, perhaps after a later change.
-            endpoint.checkHealth();
+            endpoint.checkHealth(checkMillis);
           }
           sent = true;
-          T answer = endpoints.size() == 1 ? request.apply(endpoint) : watched(endpoint, request);
+          T answer =
+              endpoints.size() == 1
+                  ? request.apply(endpoint)
+                  : watched(endpoint, request, checkMillis);
           current.set(index);
           return Optional.of(answer);
         } catch (ClientException failed) {
@@ -139,7 +153,7 @@ final class Servers {
   }
 
   /** A slow answer is waited for, as long as the server shows that it is awake. */
-  private static <T> T watched(Endpoint endpoint, Function<Endpoint, T> request) {
+  private static <T> T watched(Endpoint endpoint, Function<Endpoint, T> request, int checkMillis) {
     CompletableFuture<T> answer =
         CompletableFuture.supplyAsync(
             () -> request.apply(endpoint),
@@ -149,7 +163,7 @@ final class Servers {
         return answer.get(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
       } catch (TimeoutException _) {
         try {
-          endpoint.checkHealth();
+          endpoint.checkHealth(checkMillis);
         } catch (ClientException unwell) {
           if (!answer.isDone()) {
             throw unwell;

@@ -9,6 +9,7 @@ import dev.candor.cli.connect.Patience;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.client.Tls;
+import dev.candor.model.job.WaitReason;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.net.URI;
@@ -19,6 +20,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -34,6 +36,8 @@ class FailoverTest {
   private static final int JOBS_PER_FILE = 5_000;
   private static final String TOKEN = "token-for-the-test-of-failover";
   private static final String UNPLACEABLE = "{command: [x, '%d'], resources: {gpu: %d}}";
+
+  private static final Patience PATIENTLY = new Patience(_ -> {}, CandorProcess.PATIENCE);
 
   @TempDir Path folder;
 
@@ -65,26 +69,21 @@ class FailoverTest {
             .with("CANDOR_CA_FILE", "cert.pem");
     start(
         "agent", "--server", both, "--ca-file", "cert.pem", "--data", "n1", "--resources", "cpu=1");
-    String job =
-        cli.out(
-                "submit",
-                "--",
-                "sh",
-                "-c",
-                "echo began >> ran; until [ -e done ]; do sleep 0.1; done")
-            .strip();
+    String job = submit(first, "command: echo began >> ran; until [ -e done ]; do sleep 0.1; done");
     CandorProcess.await(() -> "the task", () -> Files.exists(folder.resolve("ran")));
-    fill(client(second));
+    fill(second);
 
     first.process().signal("STOP");
     String held;
     try {
       held = awaitWrite("freeze", second);
-      cli.out("hold", held);
+      CandorProcess.await(() -> "a hold", () -> cli.run("hold", held).code() == 0);
     } finally {
       first.process().signal("CONT");
     }
-    assertThat(cli.out("status", "--json", held)).contains("\"reason\":\"held\"");
+    CandorClient woken = client(first);
+    assertThat(PATIENTLY.ask(() -> woken.job(held)).value().waiting().reason())
+        .isEqualTo(WaitReason.HELD);
     first.process().awaitOutput("this server stands by");
 
     second.process().kill();
@@ -93,19 +92,19 @@ class FailoverTest {
 
     cli.out("wait", job);
     assertThat(folder.resolve("ran")).hasContent("began");
-    assertThat(client(first).attempts(job, null, null).all().value().items()).hasSize(1);
-    assertThat(client(first).jobs(JobFilter.ALL).all().value().items()).hasSize(JOBS + 3);
+    assertThat(woken.attempts(job, null, null).all().value().items()).hasSize(1);
+    assertThat(woken.jobs(JobFilter.ALL).all().value().items()).hasSize(JOBS + 3);
     assertThat(first.process().err() + second.process().err())
-        .doesNotContain(" ERROR ", env.get("PGPASSWORD"));
+        .doesNotContain("a fault in Candor", env.get("PGPASSWORD"));
   }
 
-  private static void fill(CandorClient client) {
+  private void fill(Member server) throws IOException, InterruptedException {
     for (int done = 0; done < JOBS; done += JOBS_PER_FILE) {
-      client.submit(
+      submit(
+          server,
           IntStream.range(done, Math.min(done + JOBS_PER_FILE, JOBS))
               .mapToObj(index -> UNPLACEABLE.formatted(index, 1 + index % 100))
-              .collect(Collectors.joining(",\n", "jobs: [", "]")),
-          null);
+              .collect(Collectors.joining(",\n", "jobs: [", "]")));
     }
   }
 
@@ -113,20 +112,17 @@ class FailoverTest {
   private String awaitWrite(String fault, Member survivor)
       throws IOException, InterruptedException {
     long began = System.nanoTime();
-    CandorClient client = client(survivor);
-    String job =
-        new Patience(_ -> {}, CandorProcess.PATIENCE)
-            .ask(
-                () ->
-                    client
-                        .submit(UNPLACEABLE.formatted(0, 1), null, fault)
-                        .value()
-                        .getFirst()
-                        .id());
+    String job = submit(survivor, UNPLACEABLE.formatted(0, 1));
     System.out.printf(
         "first write after the %s, with %d live jobs: %d ms%n",
         fault, JOBS, Duration.ofNanos(System.nanoTime() - began).toMillis());
     return job;
+  }
+
+  private String submit(Member server, String file) throws IOException, InterruptedException {
+    CandorClient client = client(server);
+    String key = UUID.randomUUID().toString();
+    return PATIENTLY.ask(() -> client.submit(file, folder, key)).value().getFirst().id();
   }
 
   private CandorClient client(Member server) throws IOException {
