@@ -58,7 +58,6 @@ final class OutputRoute {
       // The client has gone, which is its right.
     } catch (ApiFailure | Unavailable failure) {
       Call.breakOff(call.context(), failure);
-      ;
     }
   }
 

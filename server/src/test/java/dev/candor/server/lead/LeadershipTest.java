@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class LeadershipTest {
   private static final String SELF = "http://self";
   private static final String OTHER = "http://other";
-  private static final StoreFailure AWAY =
+  private final StoreFailure away =
       new StoreFailure(StoreFailure.Kind.AWAY, "the database is away: x");
 
   @RegisterExtension final Logs logs = new Logs();
@@ -80,7 +80,7 @@ class LeadershipTest {
   @Test
   void aDeposedLeadersFailedCommitIsNoOutage() {
     answer = () -> new Leader(false, OTHER, Leader.TERM);
-    leadership.steppedDown(AWAY);
+    leadership.steppedDown(away);
 
     assertThat(leadership.duty()).isEqualTo(new Duty.PassOn(URI.create(OTHER)));
     assertThat(logs.takeWarnings()).singleElement().asString().startsWith("WARN the lease ran out");
@@ -90,7 +90,7 @@ class LeadershipTest {
   void withTheDatabaseAwayItLeadsUntilTheLeaseEndsAndSaysSoOnce() {
     answer =
         () -> {
-          throw AWAY;
+          throw away;
         };
     leadership.ask();
     assertThat(leadership.isCertain()).isTrue();
@@ -100,8 +100,8 @@ class LeadershipTest {
     leadership.steppedDown(null);
 
     assertThat(leadership.duty())
-        .isEqualTo(new Duty.Refuse("the database is away", AWAY.getMessage()));
-    assertThat(logs.takeWarnings()).singleElement().asString().contains(AWAY.getMessage());
+        .isEqualTo(new Duty.Refuse("the database is away", away.getMessage()));
+    assertThat(logs.takeWarnings()).singleElement().asString().contains(away.getMessage());
   }
 
   @Test
