@@ -20,16 +20,19 @@ import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Excerpt;
 import dev.candor.scheduler.jobs.Launches;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.preemption.Ration;
 import java.util.List;
 import java.util.Optional;
 
 /** Questions about live jobs, nodes and queues. Asking changes nothing. */
 public final class Inspector {
   private final Cluster cluster;
+  private final Ration ration;
   private final long decidedAt;
   private final Reasons reasons;
 
-  Inspector(Cluster cluster, long decidedAt) {
+  Inspector(Cluster cluster, Ration ration, long decidedAt) {
+    this.ration = ration;
     this.decidedAt = decidedAt;
     this.reasons = new Reasons(cluster);
     this.cluster = cluster;
@@ -58,7 +61,7 @@ public final class Inspector {
                     cluster.now(),
                     decidedAt,
                     Excerpt.of(cluster, live),
-                    Why.waiting(cluster, live)));
+                    Why.waiting(cluster, ration, live)));
   }
 
   /** What might start the job sooner, for trying on a copy. */
@@ -74,7 +77,7 @@ public final class Inspector {
             live ->
                 live.waits().reason() == null
                     ? whyNotWaiting(status(live))
-                    : Why.waiting(cluster, live));
+                    : Why.waiting(cluster, ration, live));
   }
 
   public static WhyView whyNotWaiting(JobStatus status) {

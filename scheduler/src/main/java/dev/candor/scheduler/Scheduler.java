@@ -236,6 +236,6 @@ public final class Scheduler {
   /** Answers questions about the state that the last pass left, until the next command. */
   public Inspector inspect(long now) {
     cluster.advance(now);
-    return new Inspector(cluster, decidedAt);
+    return new Inspector(cluster, ration, decidedAt);
   }
 }

@@ -38,6 +38,7 @@ final class Rig {
   private final Audit audit = new Audit(this);
   private final Map<String, Long> ids = new HashMap<>();
   private long epoch;
+  private boolean audited = true;
 
   Rig(String config) {
     this.config = Config.parse(config);
@@ -56,7 +57,15 @@ final class Rig {
       tables.apply(event);
       audit.event(event);
     }
-    audit.state();
+    if (audited) {
+      audit.state();
+    }
+    return this;
+  }
+
+  /** The audit of the state asks why of every job at every step, which is too slow for hundreds. */
+  Rig auditingEventsOnly() {
+    audited = false;
     return this;
   }
 

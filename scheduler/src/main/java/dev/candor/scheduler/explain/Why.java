@@ -22,6 +22,7 @@ import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.pass.Check;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.preemption.Prospects;
+import dev.candor.scheduler.preemption.Ration;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.reservation.Reserver;
 import dev.candor.scheduler.room.Room;
@@ -41,12 +42,14 @@ public final class Why {
   private static final int MOST_HOLDERS = 12;
 
   private final Cluster cluster;
+  private final Ration ration;
   private final ActiveJob job;
   private final Reasons reasons;
   private final Wait wait;
   private final @Nullable Obstacle obstacle;
 
-  private Why(Cluster cluster, ActiveJob job) {
+  private Why(Cluster cluster, Ration ration, ActiveJob job) {
+    this.ration = ration;
     this.cluster = cluster;
     this.job = job;
     this.reasons = new Reasons(cluster);
@@ -55,8 +58,8 @@ public final class Why {
   }
 
   /** For a job that waits. */
-  public static WhyView waiting(Cluster cluster, ActiveJob job) {
-    return new Why(cluster, job).view();
+  public static WhyView waiting(Cluster cluster, Ration ration, ActiveJob job) {
+    return new Why(cluster, ration, job).view();
   }
 
   /** For a job that has no task left to start. */
@@ -92,7 +95,9 @@ public final class Why {
         status.state(),
         wait.reason(),
         preempts
-            ? wait.message() + "; " + Prospects.describe(cluster, job, requireNonNull(obstacle))
+            ? wait.message()
+                + "; "
+                + Prospects.describe(cluster, ration, job, requireNonNull(obstacle))
             : wait.message(),
         forJob == null ? null : forJob.toString(),
         outlook,

@@ -13,7 +13,6 @@ import dev.candor.scheduler.room.Room;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +29,7 @@ public final class Attempts {
   private final QueueTree queues;
   private final Map<Long, ActiveJob> jobs;
   private final Chain<ActiveAttempt> all = new Chain<>();
-  private final Map<KnownNode, Chain<ActiveAttempt>> byNode = new IdentityHashMap<>();
+  private final Map<KnownNode, Chain<ActiveAttempt>> byNode = new HashMap<>();
   private final Map<Member, Chain<ActiveAttempt>> byMember = new LinkedHashMap<>();
   private final Set<ActiveAttempt> leaving = new LinkedHashSet<>();
   private final NavigableSet<ActiveAttempt> byDeadline =

@@ -1,5 +1,7 @@
 package dev.candor.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Queue;
 import java.util.Collection;
@@ -42,6 +44,7 @@ public final class Cohort {
   /** How many shapes it has, counting those that have emptied since the last pass. */
   int size;
 
+  Shape.@Nullable Key sample;
   int highestPriority = Integer.MIN_VALUE;
   @Nullable Obstacle obstacle;
 
@@ -65,7 +68,7 @@ public final class Cohort {
 
   /** The key of one of its shapes, which meets the same limits as any other. */
   public Shape.Key sample() {
-    return byShortest.firstEntry().getValue().key();
+    return requireNonNull(sample);
   }
 
   public List<Ask> asks() {

@@ -149,6 +149,9 @@ public final class Shapes {
         first,
         shape.isEmpty() ? null : shape.first());
     move(shape, shape.cohort().byShortest, shortest, shape.isEmpty() ? null : shape.shortest());
+    if (!shape.cohort().isEmpty()) {
+      shape.cohort().sample = shape.cohort().byShortest.firstEntry().getValue().key();
+    }
   }
 
   private static void move(

@@ -47,7 +47,7 @@ public final class Prospects {
   }
 
   /** One clause, for a job that has grounds and no claim. */
-  public static String describe(Cluster cluster, ActiveJob job, Obstacle obstacle) {
+  public static String describe(Cluster cluster, Ration ration, ActiveJob job, Obstacle obstacle) {
     long wait = Preemptor.dueAt(cluster, job) - cluster.now();
     if (wait > 0) {
       return "preemption will be tried in " + Durations.format(wait);
@@ -55,10 +55,10 @@ public final class Prospects {
     if (!Evicting.hasGrounds(cluster, job, obstacle.ask())) {
       return "defragmentation finds no tasks that could move to another node now and free enough";
     }
-    return new Prospects(cluster, job, obstacle.ask()).shortfall();
+    return new Prospects(cluster, job, obstacle.ask()).shortfall(ration.isResting(cluster.now()));
   }
 
-  private String shortfall() {
+  private String shortfall(boolean searchesWait) {
     Tally total = ask.total();
     for (Account account : lack.limits()) {
       Attempted attempted = stopAll(victim -> account.includes(victim.job.member()));
@@ -76,6 +76,9 @@ public final class Prospects {
       if (onNodes.isPresent()) {
         return onNodes.get();
       }
+    }
+    if (searchesWait) {
+      return "its search for victims is yet to come, as those that find none are rationed";
     }
     return cluster.attempts().leaving().isEmpty()
         ? "preemption would only trade places: what it could stop would be owed the room straight back"

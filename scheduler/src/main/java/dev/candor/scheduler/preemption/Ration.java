@@ -49,6 +49,11 @@ public final class Ration {
     return Math.max(Math.max(cluster.now() + 1, restsUntil), outdated ? 0 : matures);
   }
 
+  /** Whether some searches may be waiting for their time. */
+  boolean isResting(long now) {
+    return restsUntil > now;
+  }
+
   boolean allows(Claimant claimant, long now) {
     if (fruitless.contains(claimant)) {
       return false;

@@ -1,0 +1,81 @@
+package dev.candor.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.model.attempt.Termination;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What a pass does to stay cheap, in the sizes at which it begins to. */
+class LargeClusterTest {
+  @Test
+  void aShortJobBackfillsFromBehindHundredsOfShapesThatCannot() {
+    Rig rig =
+        Rig.withNode("queues: {default: {order: fifo}}", "cpu=4,memory=1Ti").auditingEventsOnly();
+    rig.submit("running", "resources: {cpu: 2}, time_limit: 1h")
+        .submit("wide", "resources: {cpu: 4}");
+    for (int i = 1; i <= 150; i++) {
+      rig.submitAs(
+          "user" + i % 7,
+          "long" + i,
+          "resources: {memory: %dGi}, time_limit: 2h".formatted(1 + i / 3));
+    }
+    rig.submitAs("user3", "short", "resources: {memory: 2Gi}, time_limit: 30m");
+
+    assertThat(rig.standing("short")).isEqualTo("running");
+    for (int i = 1; i <= 150; i++) {
+      assertThat(rig.status("long" + i).waiting().forJob()).isEqualTo(rig.id("wide"));
+    }
+  }
+
+  @Test
+  void aJobThatJoinsItsLikeHasTheirReasonAndOneThatGoesAheadIsDecidedAtOnce() {
+    Rig rig = Rig.withNode("{}", "cpu=4");
+    rig.submit("running", "resources: {cpu: 2}, time_limit: 1h")
+        .submit("wide", "resources: {cpu: 4}")
+        .submit("first", "time_limit: 2h")
+        .submit("second", "time_limit: 2h");
+    assertThat(rig.standing("second")).startsWith("reserved").isEqualTo(rig.standing("first"));
+
+    assertThat(rig.submit("urgent", "time_limit: 2h, priority: 1").standing("urgent"))
+        .isEqualTo("running");
+  }
+
+  @Test
+  void aLimitInPercentTellsUsersApartEvenIfTheyCameBeforeTheNodes() {
+    Rig rig = new Rig("queues: {default: {user_max: 50%}}");
+    rig.submitAs("ann", "many", "count: 4").submitAs("bob", "few", "count: 4").node("n", "cpu=4");
+    rig.end("few", Termination.SUCCEEDED);
+
+    assertThat(rig.attempts("many")).hasSize(2);
+    assertThat(rig.attempts("few")).hasSize(2);
+  }
+
+  @Test
+  void aSearchThatIsPutOffIsMadeLaterAndThenTheSchedulerSleeps() {
+    Rig rig =
+        Rig.withNode(
+                "{preemption: {after: 1s}, queues: {owner: {guarantee: {cpu: 4000}}, guest: {guarantee: {cpu: 1}}, fixed: {preemptible: false}}}",
+                "cpu=1500,memory=1Ti")
+            .auditingEventsOnly();
+    rig.submit("guest", "queue: guest, count: 1400")
+        .submit("fixed", "queue: fixed, count: 100, resources: {memory: 10Gi}")
+        .after("2s");
+    // Each lacks memory that no guest holds, which only a search can show.
+    String hopeless =
+        IntStream.range(100, 180)
+            .mapToObj(
+                size ->
+                    "{name: j%d, command: [work], queue: owner, resources: {memory: %1$dGi}}"
+                        .formatted(size))
+            .collect(Collectors.joining(", "));
+    rig.submitFile("ann", "jobs: [" + hopeless + ", {name: last, command: [work], queue: owner}]");
+
+    assertThat(rig.after("1s").victims()).isEmpty();
+    assertThat(rig.why("last").message()).contains("its search for victims is yet to come");
+    assertThat(rig.after("10s").victims()).containsExactly("guest");
+    assertThat(rig.obeyStops().after("1m").standing("last")).isEqualTo("running");
+    assertThat(rig.scheduler.nextPass().orElse(Long.MAX_VALUE)).isGreaterThan(rig.now + 3_600_000);
+  }
+}
