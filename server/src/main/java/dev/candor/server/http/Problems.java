@@ -14,6 +14,7 @@ import dev.candor.store.StoreFailure;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.MethodNotAllowedResponse;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -50,6 +51,8 @@ final class Problems {
       case Unavailable unavailable -> new ApiFailure(503, requireNonNull(unavailable.getMessage()));
       case Overloaded overload ->
           new ApiFailure(429, overload.getMessage() + "; nothing was done, so try again");
+      // An agent hangs up in mid-handshake when another server has answered first.
+      case IOException _ -> new ApiFailure(400, "the connection broke");
       case HttpResponseException routing ->
           new ApiFailure(
               routing.getStatus(),
