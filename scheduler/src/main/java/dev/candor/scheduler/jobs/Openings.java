@@ -50,7 +50,7 @@ public final class Openings {
                   || (found.size() - count < MOST_TIES
                       && ranking.score(node) < UNLIMITED
                       && ranking.score(node)
-                          <= Math.max(cluster.now(), ranking.score(found.getLast())));
+                          <= Math.max((double) cluster.now(), ranking.score(found.getLast())));
           if (wanted && open.test(node)) {
             found.add(node);
           }
