@@ -4,6 +4,7 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.queues.Member;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +38,8 @@ final class LeafLine {
 
   void set(Shape shape, @Nullable ActiveJob job) {
     UserLine user =
-        users.computeIfAbsent(shape.member(), _ -> new UserLine(new TreeMap<>(), _ -> false));
+        users.computeIfAbsent(
+            shape.member(), _ -> new UserLine(Collections.emptyNavigableMap(), _ -> false));
     if (user.set(shape, job)) {
       rank(user);
     }

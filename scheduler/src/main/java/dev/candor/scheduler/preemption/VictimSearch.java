@@ -34,7 +34,6 @@ final class VictimSearch {
   /** The trial has the victims stopped, and the placement's seats still free. */
   record Plan(Trial trial, Placement placement) {}
 
-  private final Cluster cluster;
   private final ActiveJob claimant;
   private final Ask ask;
   private final Policy policy;
@@ -42,7 +41,7 @@ final class VictimSearch {
   private final Trial trial;
 
   VictimSearch(Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, Candidates candidates) {
-    this.cluster = cluster;
+
     this.claimant = claimant;
     this.ask = ask;
     this.policy = policy;
