@@ -20,6 +20,7 @@ record Measurements(
     Samples startDelays,
     Burst first,
     Burst warm,
+    Samples warmStartDelays,
     Samples statusCalls,
     OneNode.Memory afterwards) {
 
@@ -43,6 +44,7 @@ record Measurements(
           startDelays,
           bursts.getFirst(),
           Burst.median(bursts.subList(1, bursts.size())),
+          node.startDelays(),
           node.statusCalls(),
           node.memory());
     }

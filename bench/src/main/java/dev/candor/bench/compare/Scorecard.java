@@ -3,6 +3,7 @@ package dev.candor.bench.compare;
 import dev.candor.bench.compare.Peers.Peer;
 import dev.candor.bench.report.Figure;
 import dev.candor.bench.report.Report;
+import dev.candor.bench.report.Samples;
 import dev.candor.bench.report.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,12 +74,17 @@ final class Scorecard {
   }
 
   void start(Measurements candor) {
+    start("Submit to start, first", candor.startDelays());
+    start("Submit to start, warm", candor.warmStartDelays());
+  }
+
+  private void start(String name, Samples delays) {
     add(
-        Figure.of("Submit to first instruction", candor.startDelays().median(), "ms"),
+        Figure.of(name, delays.median(), "ms"),
         new Rival(Peer.NOMAD, "/submit_to_start_ms/median", Target.atMost(0.1)),
         new Rival(Peer.SLURM, "/submit_to_start_ms/median", null));
     add(
-        Figure.of("  The slowest", candor.startDelays().quantile(1), "ms"),
+        Figure.of("  The slowest", delays.quantile(1), "ms"),
         new Rival(Peer.NOMAD, "/submit_to_start_ms/max", null));
   }
 

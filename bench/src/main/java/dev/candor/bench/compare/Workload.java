@@ -23,7 +23,8 @@ final class Workload {
       names = "--singles",
       paramLabel = "N",
       converter = Converters.FromOne.class,
-      description = "Single jobs that are timed before the first burst. Default: ${DEFAULT-VALUE}.")
+      description =
+          "Single jobs that are timed before the bursts, and again after. Default: ${DEFAULT-VALUE}.")
   int singles = 20;
 
   @Option(
