@@ -23,7 +23,6 @@ import dev.candor.model.resource.Resources;
 import dev.candor.model.state.WaitClock;
 import dev.candor.store.Store;
 import dev.candor.store.Write;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,16 +32,17 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Writes a made-up month of a busy cluster through the store's own commits. Whatever its size, it
- * has the same users and queues: 200 users in 20 leaves, jobs of ten tasks that run for a second to
- * a few hours, one attempt in fifty preempted, and a forecast for one job in twenty.
+ * Writes the made-up past of a cluster through the store's own commits. Whatever its length, the
+ * cluster is the same: half a million attempts a month, 200 users in 20 leaves, jobs of ten tasks
+ * that run for a second to a few hours, one attempt in fifty preempted, and a forecast for one job
+ * in twenty.
  */
 final class Filler {
-  static final Duration LENGTH = Duration.ofDays(30);
+  private static final long MILLIS_PER_JOB = 50_000;
 
   private static final int USERS = 200;
   private static final int TASKS = 10;
-  private static final int JOBS_PER_COMMIT = 1_000;
+  private static final int JOBS_PER_COMMIT = 100;
   private static final List<JobSpec> SPECS =
       Stream.of("cpu: 1", "cpu: 4, memory: 8Gi", "cpu: 8, memory: 32Gi, gpu: 1")
           .map(asked -> "{command: [work], count: %s, resources: {%s}}".formatted(TASKS, asked))
@@ -52,10 +52,12 @@ final class Filler {
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<Event> events = new ArrayList<>();
   private final List<Write> writes = new ArrayList<>();
+  private final long jobs;
   private final long start;
 
-  Filler(Instant end) {
-    this.start = end.minus(LENGTH).toEpochMilli();
+  Filler(long attempts, Instant end) {
+    this.jobs = attempts / TASKS;
+    this.start = end.toEpochMilli() - jobs * MILLIS_PER_JOB;
   }
 
   static String user(int number) {
@@ -67,12 +69,11 @@ final class Filler {
   }
 
   /** Returns the number of jobs. */
-  long fill(Store store, long attempts) {
-    long jobs = attempts / TASKS;
+  long fill(Store store) {
     store.lead("");
     store.load(start);
     for (long id = 1; id <= jobs; id++) {
-      long now = start + id * LENGTH.toMillis() / jobs;
+      long now = start + id * MILLIS_PER_JOB;
       addJob(id, now);
       if (id % JOBS_PER_COMMIT == 0 || id == jobs) {
         store.commit(events, writes, now);

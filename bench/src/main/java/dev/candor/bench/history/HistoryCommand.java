@@ -8,6 +8,7 @@ import dev.candor.bench.report.Samples;
 import dev.candor.bench.report.Target;
 import dev.candor.bench.rig.Rig;
 import dev.candor.cli.command.Failure;
+import dev.candor.client.RefusedException;
 import dev.candor.store.PostgresAddress;
 import dev.candor.store.Store;
 import dev.candor.store.Stores;
@@ -75,14 +76,25 @@ public final class HistoryCommand implements Callable<Integer> {
       String url = postgres.newDatabase();
       PostgresAddress address = PostgresAddress.parse(url, postgres.environment());
       jobs = fill(Stores.postgres(address, new SimpleMeterRegistry()), attempts, end);
-      rig.startServer(postgres.environment(), "--database", url);
+      rig.startServer(postgres.environment(), "--database", url)
+          .await("the lead", () -> serves(rig));
     }
     return new Questions(rig.client(), jobs, end);
   }
 
+  /** A server on a shared database listens before it has loaded. */
+  private static boolean serves(Rig rig) {
+    try {
+      rig.client().config();
+      return true;
+    } catch (RefusedException _) {
+      return false;
+    }
+  }
+
   private static long fill(Store store, long attempts, Instant end) {
     try (store) {
-      return new Filler(end).fill(store, attempts);
+      return new Filler(attempts, end).fill(store);
     }
   }
 

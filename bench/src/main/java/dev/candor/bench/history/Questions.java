@@ -48,7 +48,8 @@ final class Questions {
     reports(
         ", an earlier week",
         () -> {
-          Instant since = end.minus(Filler.LENGTH).plusSeconds(random.nextInt(20 * 86_400));
+          Instant since =
+              end.minus(week.multipliedBy(4)).plusSeconds(random.nextLong(2 * week.toSeconds()));
           return ReportFilter.ALL.since(since).until(since.plus(week));
         });
     reports(" of a user", () -> ReportFilter.ALL.user(USER));
