@@ -1,6 +1,7 @@
 package dev.candor.bench.rig;
 
 import dev.candor.agent.disk.Trees;
+import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,6 +27,7 @@ public final class Rig implements AutoCloseable {
   private final Deque<Daemon> newestFirst = new ConcurrentLinkedDeque<>();
   private final Set<String> nodes = new TreeSet<>();
   private final Path folder;
+  private boolean closed;
 
   public Rig() throws IOException {
     folder = Files.createTempDirectory("candor-bench-");
@@ -93,7 +95,11 @@ public final class Rig implements AutoCloseable {
     return new Cost(Long.parseLong(read(folder.resolve(node).resolve("keeper/pid"))));
   }
 
-  private Daemon start(ProcessBuilder command) throws IOException {
+  /** An interrupt closes the rig while the benchmark's own thread runs on. */
+  private synchronized Daemon start(ProcessBuilder command) throws IOException {
+    if (closed) {
+      throw new Failure("interrupted");
+    }
     newestFirst.push(new Daemon(command, Files.createTempFile(folder, "candor", ".log")));
     return newestFirst.getFirst();
   }
@@ -108,6 +114,7 @@ public final class Rig implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     List<ProcessHandle> keepers =
         nodes.stream().flatMap(node -> ProcessHandle.of(keeperOf(node).pid()).stream()).toList();
     nodes.clear();
