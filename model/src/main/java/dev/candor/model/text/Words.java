@@ -24,9 +24,22 @@ public final class Words {
 
   /** Text that cannot break a log line or steer a terminal. */
   public static String printable(String text) {
+    // Every log line comes this way, and the pattern is slow.
+    if (isPlainAscii(text)) {
+      return text;
+    }
     return UNPRINTABLE
         .matcher(text)
         .replaceAll(match -> "\\\\u%04x".formatted((int) match.group().charAt(0)));
+  }
+
+  private static boolean isPlainAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A user's text, cut short and made printable, for use inside a message. */
