@@ -30,6 +30,23 @@ class LargeClusterTest {
   }
 
   @Test
+  void aJobOfTwoGroupsReservesForOneWhileTheOtherHasNoNode() {
+    Rig rig = Rig.withNode("queues: {default: {order: fifo}}", "cpu=4").auditingEventsOnly();
+    rig.node("side", "cpu=1,memory=1Ti", "kind=side")
+        .submit("side", "node_selector: {kind: side}, time_limit: 9h");
+    rig.submit("running", "resources: {cpu: 2}, time_limit: 1h");
+    for (int i = 1; i <= 40; i++) {
+      rig.submit("blocked" + i, "resources: {memory: %dGi}".formatted(i));
+    }
+    rig.submitFile(
+        "ann",
+        "{name: two, groups: {a: {command: [a], node_selector: {kind: none}}, b: {command: [b], resources: {cpu: 4}}}}");
+
+    assertThat(rig.submit("late", "time_limit: 2h").status("late").waiting().forJob())
+        .isEqualTo(rig.id("two"));
+  }
+
+  @Test
   void aJobThatJoinsItsLikeHasTheirReasonAndOneThatGoesAheadIsDecidedAtOnce() {
     Rig rig = Rig.withNode("{}", "cpu=4");
     rig.submit("running", "resources: {cpu: 2}, time_limit: 1h")

@@ -55,7 +55,7 @@ public final class Attempts {
         : Optional.empty();
   }
 
-  /** In order of start, as are the other collections here. */
+  /** In order of start, as are those on a node. */
   public Collection<ActiveAttempt> all() {
     return all;
   }

@@ -64,6 +64,7 @@ public final class Cluster {
   private final List<ActiveTask> unsavedTasks = new ArrayList<>();
   private boolean changed = true;
   private boolean unsettled = true;
+  private long version;
 
   Cluster(Config config, long epoch, long now) {
     this.config = config;
@@ -163,6 +164,11 @@ public final class Cluster {
     return unsettled;
   }
 
+  /** Grows with every change. */
+  public long version() {
+    return version;
+  }
+
   /** How many jobs wait in each leaf that has any, as of the last pass. */
   public Map<String, Integer> waitingJobsByLeaf() {
     return waits.byLeaf;
@@ -174,6 +180,7 @@ public final class Cluster {
 
   /** Applies all that follows from the time and from the nodes' changes. */
   public void beginPass() {
+    version += unsettled ? 1 : 0;
     resize();
     attempts.markOverdue(now);
     while (nextRetry() <= now) {
@@ -252,6 +259,7 @@ public final class Cluster {
   void changed(ActiveJob job) {
     refile(job);
     saveLater(job);
+    version++;
     changed = true;
     unsettled = true;
   }

@@ -96,8 +96,8 @@ public final class Ask {
   }
 
   private void surveyLayout() {
-    if (layout != nodes.layout()) {
-      layout = nodes.layout();
+    if (layout != nodes.packingLayout()) {
+      layout = nodes.packingLayout();
       position = -1;
       total = new Tally();
       needs.forEach(need -> total.add(need.demand().leastCharge(), need.count()));

@@ -193,9 +193,9 @@ public final class Nodes {
     return journalStart + journal.size();
   }
 
-  /** Grows with every change to any node. */
-  public long version() {
-    return layout + journalEnd();
+  /** Grows whenever the same rooms might be packed another way. */
+  long packingLayout() {
+    return layout + preference.revision();
   }
 
   /** Whether the changes from this position on are still in the journal. */

@@ -16,6 +16,7 @@ public final class Preference {
   private final Rankings rankings;
   private RecentRequests recent = new RecentRequests();
   private Mix mix;
+  private long revision;
 
   Preference(Nodes nodes, Slots slots) {
     this.nodes = nodes;
@@ -45,6 +46,11 @@ public final class Preference {
     recent = requests;
     mix = new Mix(recent.typical(), slots);
     rankings.forget();
+    revision++;
+  }
+
+  long revision() {
+    return revision;
   }
 
   /** The nodes whose free room takes a task of the demand, best first. */

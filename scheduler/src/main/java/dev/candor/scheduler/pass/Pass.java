@@ -69,12 +69,12 @@ public final class Pass {
     new Starts(cluster).honourClaims();
     Pass pass;
     do {
-      ration.beginPass(cluster);
+      ration.beginPass(cluster.now());
       pass = new Pass(cluster, ration);
       pass.decide();
     } while (pass.anyServed);
     return Math.min(
-        Math.min(pass.wake, ration.nextTry(cluster)), Math.min(nextDeadline, cluster.nextRetry()));
+        Math.min(pass.wake, ration.nextTry()), Math.min(nextDeadline, cluster.nextRetry()));
   }
 
   /** The reservations that the waiting jobs would be given now. Nothing changes. */
@@ -189,7 +189,7 @@ public final class Pass {
 
   private boolean mayReserve(Cohort cohort) {
     Obstacle obstacle = cohort.obstacle();
-    return obstacle != null && reserver.mayReserve(obstacle);
+    return obstacle == null || cohort.asks().size() > 1 || reserver.mayReserve(obstacle);
   }
 
   private void reserve(Turn turn, List<Obstacle> obstacles) {

@@ -49,8 +49,11 @@ public final class Preemptor {
 
   private final Map<Search, List<Candidates>> tiers = new HashMap<>();
 
-  /** How many suspects the search that is under way has cost. */
-  private int suspects;
+  /** At how many users and attempts the search that is under way has looked. */
+  private int looks;
+
+  /** When the first victim that this pass has found too young will be old enough. */
+  private long matures = ActiveAttempt.NEVER;
 
   /** {@code wakeAt} hears of each moment at which the mere passing of time may allow a claim. */
   public Preemptor(Cluster cluster, Reservations reservations, Ration ration, LongConsumer wakeAt) {
@@ -73,7 +76,7 @@ public final class Preemptor {
       wakeAt.accept(due);
       return false;
     }
-    return ration.allows(Claimant.of(cluster, job, obstacle), cluster.now());
+    return ration.allows(Claimant.of(cluster, job, obstacle), cluster);
   }
 
   /** False if no job of the cohort has any. */
@@ -131,7 +134,7 @@ public final class Preemptor {
             ask,
             claimant.kept() ? reservations.unreserved(job, ask) : Demand::usable);
     Moving moving = new Moving(cluster, job, ask, reservations);
-    suspects = 0;
+    looks = cluster.attempts().members().size();
     Optional<VictimSearch.Plan> moves =
         claimant.mayMove()
             ? plan(job, moving, lack, new Search(claimant, job, lack.lacksRoom(), lack.limits()))
@@ -149,11 +152,13 @@ public final class Preemptor {
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
     if (plan == null) {
-      ration.foundNothing(claimant, suspects, cluster.now());
+      ration.foundNothing(claimant, looks, matures, cluster);
       return List.of();
     }
+    ration.found(claimant);
     WaitReason reason = reason(job, plan);
     if (reason == null) {
+      wakeAt.accept(matures);
       return List.of();
     }
     Map<ActiveAttempt, Placement> newSeats =
@@ -185,7 +190,7 @@ public final class Preemptor {
   private Optional<VictimSearch.Plan> plan(ActiveJob job, Policy policy, Lack lack, Search search) {
     for (Candidates candidates :
         tiers.computeIfAbsent(search, _ -> tiers(job, policy, lack.suspects(policy::concerns)))) {
-      suspects += candidates.all().size();
+      looks += candidates.all().size();
       Optional<VictimSearch.Plan> plan =
           new VictimSearch(cluster, job, search.claimant().ask(), policy, candidates).plan();
       if (plan.isPresent()) {
@@ -197,7 +202,7 @@ public final class Preemptor {
 
   /** The sets of candidates to try, in order. */
   private List<Candidates> tiers(ActiveJob job, Policy policy, List<Victim> holders) {
-    suspects += holders.size();
+    looks += holders.size();
     Trial untouched = new Trial(cluster);
     List<Victim> candidates = new ArrayList<>();
     for (Victim victim : holders) {
@@ -205,7 +210,7 @@ public final class Preemptor {
       if (ruling instanceof Ruling.Allowed) {
         candidates.add(victim);
       } else if (ruling == Ruling.Shield.TOO_YOUNG) {
-        ration.tooYoungUntil(Policy.matureAt(victim, cluster.config()));
+        matures = Math.min(matures, Policy.matureAt(victim, cluster.config()));
       }
     }
     // Queues that borrowed nodes of the claimant's pool give them back first.

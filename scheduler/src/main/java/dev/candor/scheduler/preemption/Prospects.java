@@ -55,7 +55,7 @@ public final class Prospects {
     if (!Evicting.hasGrounds(cluster, job, obstacle.ask())) {
       return "defragmentation finds no tasks that could move to another node now and free enough";
     }
-    return new Prospects(cluster, job, obstacle.ask()).shortfall(ration.isResting(cluster.now()));
+    return new Prospects(cluster, job, obstacle.ask()).shortfall(ration.isResting());
   }
 
   private String shortfall(boolean searchesWait) {

@@ -2,75 +2,117 @@ package dev.candor.scheduler.preemption;
 
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.Cluster;
+import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * Keeps searches for victims that find none from taking over a large cluster's scheduler.
  *
- * <p>Each such search costs a rest in proportion to the attempts that it looked at. A claimant that
- * found nothing is not tried again until all the others have had their search and the rest is over.
- * Small searches are free, so on a small cluster every pass tries everyone.
+ * <p>Such a search costs a rest in proportion to what it looked at. A claimant's first search may
+ * be made on credit, so new claimants go before those that have failed. One that has failed is
+ * tried again only after a change, and the longer it has been failing the less often. Small
+ * searches are free, so on a small cluster every pass tries everyone.
  */
 public final class Ration {
-  private static final int FREE_SUSPECTS = 1_000;
+  private static final int FREE_LOOKS = 1_000;
+  private static final int FREE_LOOKS_IN_A_PASS = 20_000;
 
-  /** A look at one takes about a microsecond, so this spends about a twentieth of the time. */
-  private static final int SUSPECTS_PER_MILLISECOND = 50;
+  /** A look takes about a microsecond, so this spends about a twentieth of the time. */
+  private static final int LOOKS_PER_MILLISECOND = 50;
 
-  /** Searches go on until so much rest is owed. */
   private static final long CREDIT_MILLIS = 2_000;
+  private static final long MEMORY_MILLIS = Duration.ofHours(1).toMillis();
 
-  private Set<Claimant> fruitless = new HashSet<>();
+  /**
+   * A claimant's failures in a row.
+   *
+   * @param matures when a victim that was too young will be old enough
+   * @param version of the cluster at the last one
+   */
+  private record Failure(long since, long rest, long retryAt, long matures, long version) {}
+
+  private final Map<Claimant, Failure> failures = new LinkedHashMap<>();
+
+  /** What it would cost to try all of those again. */
+  private long roundMillis;
+
   private long restsUntil = Long.MIN_VALUE;
-  private boolean anyPostponed;
+  private long tidiedAt;
 
-  /** The state of the nodes when this round of searches began. */
-  private long began;
+  // Of the pass that is under way.
+  private Set<Claimant> fruitless = new HashSet<>();
+  private int freeLooks;
+  private long nextTry = ActiveAttempt.NEVER;
 
-  /** When the first victim that this round found too young will be old enough. */
-  private long matures = ActiveAttempt.NEVER;
-
-  public void beginPass(Cluster cluster) {
-    if (!anyPostponed && cluster.now() >= restsUntil) {
-      fruitless = new HashSet<>();
-      began = cluster.nodes().version();
-      matures = ActiveAttempt.NEVER;
+  public void beginPass(long now) {
+    fruitless = new HashSet<>();
+    freeLooks = FREE_LOOKS_IN_A_PASS;
+    nextTry = ActiveAttempt.NEVER;
+    if (now >= tidiedAt + MEMORY_MILLIS) {
+      tidiedAt = now;
+      failures.values().removeIf(failure -> failure.retryAt() + MEMORY_MILLIS < now);
+      roundMillis = failures.values().stream().mapToLong(Failure::rest).sum();
     }
-    anyPostponed = false;
   }
 
-  /** When a search may find what none has found so far, if nothing else changes. */
-  public long nextTry(Cluster cluster) {
-    if (anyPostponed) {
-      return restsUntil - CREDIT_MILLIS / 2;
-    }
-    boolean outdated = !fruitless.isEmpty() && began != cluster.nodes().version();
-    return Math.max(Math.max(cluster.now() + 1, restsUntil), outdated ? 0 : matures);
+  /** When a search may find what none has found in this pass, if nothing else changes. */
+  public long nextTry() {
+    return nextTry;
   }
 
   /** Whether some searches may be waiting for their time. */
-  boolean isResting(long now) {
-    return restsUntil > now;
+  boolean isResting() {
+    return nextTry != ActiveAttempt.NEVER && !failures.isEmpty();
   }
 
-  boolean allows(Claimant claimant, long now) {
+  boolean allows(Claimant claimant, Cluster cluster) {
     if (fruitless.contains(claimant)) {
       return false;
     }
-    boolean postponed = restsUntil > now + CREDIT_MILLIS;
-    anyPostponed |= postponed;
-    return !postponed;
-  }
-
-  void foundNothing(Claimant claimant, int suspects, long now) {
-    fruitless.add(claimant);
-    if (suspects > FREE_SUSPECTS) {
-      restsUntil = Math.max(restsUntil, now) + suspects / SUSPECTS_PER_MILLISECOND;
+    Failure last = failures.get(claimant);
+    long due;
+    if (last == null) {
+      due =
+          restsUntil > cluster.now() + CREDIT_MILLIS
+              ? restsUntil - CREDIT_MILLIS / 2
+              : cluster.now();
+    } else {
+      due =
+          Math.max(
+              Math.max(restsUntil, last.retryAt()),
+              last.version() == cluster.version() ? last.matures() : 0);
     }
+    if (due > cluster.now()) {
+      nextTry = Math.min(nextTry, due);
+    }
+    return due <= cluster.now();
   }
 
-  void tooYoungUntil(long moment) {
-    matures = Math.min(matures, moment);
+  void found(Claimant claimant) {
+    Failure last = failures.remove(claimant);
+    roundMillis -= last == null ? 0 : last.rest();
+  }
+
+  void foundNothing(Claimant claimant, int looks, long matures, Cluster cluster) {
+    long now = cluster.now();
+    Failure last = failures.get(claimant);
+    found(claimant);
+    fruitless.add(claimant);
+    if (looks <= Math.min(FREE_LOOKS, freeLooks)) {
+      freeLooks -= looks;
+      nextTry = Math.min(nextTry, matures);
+      return;
+    }
+    long rest = Math.ceilDiv(looks, LOOKS_PER_MILLISECOND);
+    long since = last == null ? now : last.since();
+    restsUntil = Math.max(restsUntil, now) + rest;
+    roundMillis += rest;
+    // Those that always fail get at most half of the time.
+    long retryAt = restsUntil + Math.min(now - since, 2 * roundMillis);
+    failures.put(claimant, new Failure(since, rest, retryAt, matures, cluster.version()));
+    nextTry = Math.min(nextTry, Math.max(retryAt, matures));
   }
 }
