@@ -2,6 +2,8 @@ package dev.candor.bench;
 
 import dev.candor.bench.compare.CompareCommand;
 import dev.candor.bench.history.HistoryCommand;
+import dev.candor.bench.micro.MicroCommand;
+import dev.candor.bench.packing.PackingCommand;
 import dev.candor.bench.scale.ScaleCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
@@ -24,6 +26,8 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       ScaleCommand.class,
       HistoryCommand.class,
+      PackingCommand.class,
+      MicroCommand.class,
     })
 public final class Bench {
   @Option(

@@ -1,6 +1,7 @@
 package dev.candor.bench.compare;
 
 import dev.candor.bench.compare.Peers.Peer;
+import dev.candor.bench.placement.Placements;
 import dev.candor.bench.report.Report;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
@@ -47,6 +48,10 @@ public final class CompareCommand implements Callable<Integer> {
       }
     }
     Scorecard card = new Scorecard(report, figures);
+    if (parts.contains(Part.PLACEMENT)) {
+      Report.progress("Measuring candor simulate...");
+      card.placement(Placements.perSecond());
+    }
     if (!parts.equals(Set.of(Part.PLACEMENT))) {
       measureOneNode(card);
     }
