@@ -11,8 +11,7 @@ import org.junit.jupiter.api.Test;
 class LargeClusterTest {
   @Test
   void aShortJobBackfillsFromBehindHundredsOfShapesThatCannot() {
-    Rig rig =
-        Rig.withNode("queues: {default: {order: fifo}}", "cpu=4,memory=1Ti").auditingEventsOnly();
+    Rig rig = Rig.withNode("queues: {default: {order: fifo}}", "cpu=4,memory=1Ti").unaudited();
     rig.submit("running", "resources: {cpu: 2}, time_limit: 1h")
         .submit("wide", "resources: {cpu: 4}");
     for (int i = 1; i <= 150; i++) {
@@ -31,7 +30,7 @@ class LargeClusterTest {
 
   @Test
   void aJobOfTwoGroupsReservesForOneWhileTheOtherHasNoNode() {
-    Rig rig = Rig.withNode("queues: {default: {order: fifo}}", "cpu=4").auditingEventsOnly();
+    Rig rig = Rig.withNode("queues: {default: {order: fifo}}", "cpu=4").unaudited();
     rig.node("side", "cpu=1,memory=1Ti", "kind=side")
         .submit("side", "node_selector: {kind: side}, time_limit: 9h");
     rig.submit("running", "resources: {cpu: 2}, time_limit: 1h");
@@ -75,7 +74,7 @@ class LargeClusterTest {
         Rig.withNode(
                 "{preemption: {after: 1s}, queues: {owner: {guarantee: {cpu: 4000}}, guest: {guarantee: {cpu: 1}}, fixed: {preemptible: false}}}",
                 "cpu=1500,memory=1Ti")
-            .auditingEventsOnly();
+            .unaudited();
     rig.submit("guest", "queue: guest, count: 1400")
         .submit("fixed", "queue: fixed, count: 100, resources: {memory: 10Gi}")
         .after("2s");

@@ -55,7 +55,9 @@ final class Rig {
     for (Event event : scheduler.pass(now)) {
       events.add(event);
       tables.apply(event);
-      audit.event(event);
+      if (audited) {
+        audit.event(event);
+      }
     }
     if (audited) {
       audit.state();
@@ -63,8 +65,8 @@ final class Rig {
     return this;
   }
 
-  /** The audit of the state asks why of every job at every step, which is too slow for hundreds. */
-  Rig auditingEventsOnly() {
+  /** The audit asks why of every job at every step, which is too slow for hundreds. */
+  Rig unaudited() {
     audited = false;
     return this;
   }

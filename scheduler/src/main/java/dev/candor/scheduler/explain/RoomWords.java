@@ -116,7 +116,7 @@ final class RoomWords {
     }
     if (need.count() > 1 || demand.key().wholeNodes()) {
       return "enough is free in all, but it is spread %s, which hold %s of the %s that it needs"
-          .formatted(over, demand.freeCopies(), tasks(need));
+          .formatted(over, demand.freeCopies(need.count()), tasks(need));
     }
     Amounts request = demand.request();
     for (int i = 0; i < request.size(); i++) {

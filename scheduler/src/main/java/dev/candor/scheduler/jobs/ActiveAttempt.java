@@ -18,6 +18,7 @@ public final class ActiveAttempt {
   private final Attempt attempt;
   private final Seat seat;
   private final long deadline;
+  private final long becomesFixture;
   long savedAt;
   @Nullable Stop stop;
   boolean leaving;
@@ -30,6 +31,8 @@ public final class ActiveAttempt {
     this.savedAt = attempt.startedAt();
     Duration limit = task.spec().timeLimit();
     this.deadline = limit == null ? NEVER : attempt.startedAt() + limit.toMillis();
+    long outstays = limit == null ? attempt.startedAt() + PATIENCE : NEVER;
+    this.becomesFixture = task.job.spec().service() ? Long.MIN_VALUE : outstays;
   }
 
   public ActiveJob job() {
@@ -73,11 +76,11 @@ public final class ActiveAttempt {
 
   /** Whether it may never end, so that keeping room behind it would idle the cluster. */
   public boolean isFixture(long now) {
-    return !leaving && (job().spec().service() || now >= becomesFixture());
+    return !leaving && now >= becomesFixture;
   }
 
   public long becomesFixture() {
-    return deadline == NEVER ? attempt.startedAt() + PATIENCE : NEVER;
+    return becomesFixture;
   }
 
   public boolean hasEnded() {

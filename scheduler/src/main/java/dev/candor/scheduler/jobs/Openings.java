@@ -29,7 +29,7 @@ public final class Openings {
 
   Openings(Cluster cluster) {
     this.cluster = cluster;
-    this.rankings = new Rankings(cluster.nodes(), this::opening);
+    this.rankings = new Rankings(cluster.nodes(), demand -> node -> opening(demand, node));
   }
 
   /**

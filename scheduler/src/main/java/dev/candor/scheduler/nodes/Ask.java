@@ -101,8 +101,9 @@ public final class Ask {
       position = -1;
       total = new Tally();
       needs.forEach(need -> total.add(need.demand().leastCharge(), need.count()));
-      packsSuitable = packs(Demand::suitableCopies, Demand::suitable, KnownNode::empty);
-      packsUsable = packs(Demand::usableCopies, Demand::usable, KnownNode::empty);
+      packsSuitable =
+          packs(need -> need.demand().suitableCopies(), Demand::suitable, KnownNode::empty);
+      packsUsable = packs(need -> need.demand().usableCopies(), Demand::usable, KnownNode::empty);
     }
   }
 
@@ -110,7 +111,8 @@ public final class Ask {
     surveyLayout();
     if (position != nodes.journalEnd()) {
       position = nodes.journalEnd();
-      packsNow = packs(Demand::freeCopies, Demand::roomy, KnownNode::free);
+      packsNow =
+          packs(need -> need.demand().freeCopies(need.count()), Demand::roomy, KnownNode::free);
       if (needs.size() > 1) {
         freeTotal = sumFree();
       }
@@ -133,11 +135,11 @@ public final class Ask {
 
   /** The demand's own count settles it for one group. Several must also be packed together. */
   private boolean packs(
-      ToLongFunction<Demand> copies,
+      ToLongFunction<Need> copies,
       Function<Demand, BitSet> scope,
       Function<KnownNode, Room> rooms) {
     for (Need need : needs) {
-      if (copies.applyAsLong(need.demand()) < need.count()) {
+      if (copies.applyAsLong(need) < need.count()) {
         return false;
       }
     }

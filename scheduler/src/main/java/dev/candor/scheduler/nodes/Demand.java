@@ -41,7 +41,12 @@ public final class Demand {
 
   private final Map<List<Need>, Ask> asks = new HashMap<>();
   private boolean surveyed;
-  private long position;
+  private long roomyPosition;
+  private long totalPosition;
+
+  /** A node that had room when last asked. While it still has, nothing need catch up. */
+  private @Nullable KnownNode witness;
+
   private Pool pool;
   private Amounts leastCharge;
   private final BitSet suitable = new BitSet();
@@ -50,7 +55,7 @@ public final class Demand {
   private Tally usableCapacity = new Tally();
   private long suitableCopies;
   private long usableCopies;
-  private long freeCopies;
+
   private Tally freeTotal = new Tally();
 
   Demand(Nodes nodes, Key key, Amounts request) {
@@ -154,7 +159,13 @@ public final class Demand {
 
   /** The usable nodes that have room now. Callers must not change the set. */
   public BitSet roomy() {
-    catchUp();
+    surveyLayout();
+    if (roomyPosition != nodes.journalEnd()) {
+      nodes.changedSince(
+          roomyPosition,
+          node -> roomy.set(node.index(), usable.get(node.index()) && fits(node.free())));
+      roomyPosition = nodes.journalEnd();
+    }
     return roomy;
   }
 
@@ -176,15 +187,40 @@ public final class Demand {
     return usableCopies;
   }
 
-  /** How many fit now. */
-  public long freeCopies() {
-    catchUp();
-    return freeCopies;
+  /** How many fit now. It stops counting once it has found enough. */
+  public long freeCopies(long enough) {
+    surveyLayout();
+    if (enough == 1 && witness != null && fits(witness.free())) {
+      return 1;
+    }
+    BitSet nodesWithRoom = roomy();
+    long copies = 0;
+    // From the last, which ties leave free for longest.
+    for (int at = nodesWithRoom.length() - 1;
+        at >= 0 && copies < enough;
+        at = nodesWithRoom.previousSetBit(at - 1)) {
+      witness = nodes.at(at);
+      copies += copies(witness.free());
+    }
+    return copies;
   }
 
   /** The free room of the usable nodes, added up. */
   public Tally freeTotal() {
-    catchUp();
+    surveyLayout();
+    if (nodes.remembers(totalPosition)) {
+      for (; totalPosition < nodes.journalEnd(); totalPosition++) {
+        Nodes.Change change = nodes.change(totalPosition);
+        if (usable.get(change.node().index())) {
+          change.before().addTo(freeTotal, -1);
+          change.after().addTo(freeTotal, 1);
+        }
+      }
+    } else {
+      totalPosition = nodes.journalEnd();
+      freeTotal = new Tally();
+      nodes.among(usable).forEach(node -> node.free().addTo(freeTotal, 1));
+    }
     return freeTotal;
   }
 
@@ -203,9 +239,10 @@ public final class Demand {
   void count(KnownNode node, int sign) {
     // The least charge of whole nodes cannot be kept up node by node.
     surveyed &= !key.wholeNodes();
+    witness = null;
     if (surveyed) {
-      catchUp();
-      countCapacity(node, sign);
+      freeTotal();
+      countCapacity(node, copies(node.empty()), sign);
     }
   }
 
@@ -214,17 +251,22 @@ public final class Demand {
       return;
     }
     surveyed = true;
-    position = nodes.journalEnd();
+    roomyPosition = nodes.journalEnd();
+    totalPosition = roomyPosition;
+    witness = null;
     pool = nodes.pool(key.pool());
     suitable.clear();
     usable.clear();
     roomy.clear();
     suitableCopies = 0;
     usableCopies = 0;
-    freeCopies = 0;
+
     usableCapacity = new Tally();
     freeTotal = new Tally();
-    nodes.all().forEach(node -> countCapacity(node, 1));
+    Map<Room, Integer> bySize = new HashMap<>();
+    for (KnownNode node : nodes.all()) {
+      countCapacity(node, bySize.computeIfAbsent(node.empty(), this::copies), 1);
+    }
     if (key.wholeNodes()) {
       leastCharge =
           nodes
@@ -236,9 +278,8 @@ public final class Demand {
     }
   }
 
-  private void countCapacity(KnownNode node, int sign) {
-    int copies = matches(node) ? copies(node.empty()) : 0;
-    if (copies == 0) {
+  private void countCapacity(KnownNode node, int copies, int sign) {
+    if (copies == 0 || !matches(node)) {
       return;
     }
     suitable.set(node.index(), sign > 0);
@@ -247,42 +288,8 @@ public final class Demand {
       usable.set(node.index(), sign > 0);
       usableCopies += (long) sign * copies;
       usableCapacity.add(node.capacity(), sign);
-      countRoom(node, node.free(), sign);
+      roomy.set(node.index(), sign > 0 && fits(node.free()));
+      node.free().addTo(freeTotal, sign);
     }
-  }
-
-  private void catchUp() {
-    surveyLayout();
-    if (nodes.remembers(position)) {
-      for (; position < nodes.journalEnd(); position++) {
-        Nodes.Change change = nodes.change(position);
-        if (usable.get(change.node().index())) {
-          countChange(change);
-        }
-      }
-    } else {
-      position = nodes.journalEnd();
-      freeCopies = 0;
-      freeTotal = new Tally();
-      nodes.among(usable).forEach(node -> countRoom(node, node.free(), 1));
-    }
-  }
-
-  private void countChange(Nodes.Change change) {
-    int index = change.node().index();
-    int before = roomy.get(index) ? copies(change.before()) : 0;
-    int after = copies(change.after());
-    freeCopies += after - before;
-    if ((before == 0) != (after == 0)) {
-      roomy.flip(index);
-    }
-    freeTotal.add(change.difference(), 1);
-  }
-
-  private void countRoom(KnownNode node, Room room, int sign) {
-    int copies = copies(room);
-    freeCopies += (long) sign * copies;
-    roomy.set(node.index(), sign > 0 && copies > 0);
-    room.addTo(freeTotal, sign);
   }
 }

@@ -24,19 +24,19 @@ public final class KnownNode {
   @Nullable Mix measuredBy;
   double usable;
 
-  KnownNode(int index, Node node, Amounts capacity, Pool pool) {
+  KnownNode(int index, Node node, Amounts capacity, Room empty, Pool pool) {
     this.index = index;
     this.node = node;
     this.capacity = capacity;
-    this.empty = Room.empty(capacity);
+    this.empty = empty;
     this.free = empty;
     this.pool = pool;
   }
 
-  void update(Node node, Amounts capacity, Pool pool, List<Seat> taken) {
+  void update(Node node, Amounts capacity, Room empty, Pool pool, List<Seat> taken) {
     this.node = node;
     this.capacity = capacity;
-    this.empty = Room.empty(capacity);
+    this.empty = empty;
     this.free = empty;
     this.pool = pool;
     for (Seat seat : taken) {

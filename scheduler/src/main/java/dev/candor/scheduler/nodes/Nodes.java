@@ -10,19 +10,21 @@ import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All known nodes, and the demands that live jobs put on them. */
 public final class Nodes {
   /** One change of a node's free room. */
-  record Change(KnownNode node, Room before, Room after, Tally difference) {}
+  record Change(KnownNode node, Room before, Room after) {}
 
   private static final int SHORTEST_JOURNAL = 64;
 
@@ -32,6 +34,10 @@ public final class Nodes {
   private final Map<String, KnownNode> withDeadline = new TreeMap<>();
   private final Map<Demand.Key, Demand> demands = new LinkedHashMap<>();
   private final Preference preference;
+
+  /** Nodes of one size share theirs. */
+  private final Map<Resources, Room> emptyRooms = new HashMap<>();
+
   private final Tally knownCapacity = new Tally();
   private final Tally liveCapacity = new Tally();
   private Pool root = Pool.root(List.of());
@@ -58,15 +64,16 @@ public final class Nodes {
   /** Adds or replaces a node, on which these seats are taken. */
   public void put(Node node, List<Seat> taken) {
     Amounts capacity = slots.amounts(node.spec().resources());
+    Room empty = emptyRooms.computeIfAbsent(capacity.resources(), _ -> Room.empty(capacity));
     Pool pool = root.innermost(node.spec().labels());
     KnownNode known = byName.get(node.spec().name());
     if (known == null) {
-      known = new KnownNode(all.size(), node, capacity, pool);
+      known = new KnownNode(all.size(), node, capacity, empty, pool);
       all.add(known);
       byName.put(known.name(), known);
     } else {
       count(known, -1);
-      known.update(node, capacity, pool, taken);
+      known.update(node, capacity, empty, pool, taken);
     }
     count(known, 1);
     withDeadline.compute(
@@ -124,7 +131,7 @@ public final class Nodes {
       journalStart += kept;
     }
     node.changedAt = journalEnd();
-    journal.add(new Change(node, node.free, after, after.less(node.free)));
+    journal.add(new Change(node, node.free, after));
     node.free = after;
   }
 
@@ -201,6 +208,25 @@ public final class Nodes {
   /** Whether the changes from this position on are still in the journal. */
   boolean remembers(long position) {
     return position >= journalStart;
+  }
+
+  /** Hands over, once each, the nodes that have changed from this position on. */
+  void changedSince(long position, Consumer<KnownNode> reader) {
+    if (remembers(position)) {
+      for (long at = position; at < journalEnd(); at++) {
+        KnownNode node = change(at).node();
+
+        if (node.changedAt == at) {
+          reader.accept(node);
+        }
+      }
+    } else {
+      for (KnownNode node : all) {
+        if (node.changedAt >= position) {
+          reader.accept(node);
+        }
+      }
+    }
   }
 
   Change change(long position) {

@@ -3,6 +3,9 @@ package dev.candor.scheduler.nodes;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Slots;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** Which node a task should go to. */
 public final class Preference {
@@ -10,6 +13,8 @@ public final class Preference {
   // comes how tightly the task fits, which is from 0 to 1.
   private static final double BORROWED = 2e7;
   private static final double NEEDLESS_GPU = 1e7;
+
+  private record Idle(Room room, Pool pool) {}
 
   private final Nodes nodes;
   private final Slots slots;
@@ -22,11 +27,7 @@ public final class Preference {
     this.nodes = nodes;
     this.slots = slots;
     this.mix = new Mix(recent.typical(), slots);
-    this.rankings =
-        new Rankings(
-            nodes,
-            (demand, node) ->
-                demand.fits(node.free()) ? score(demand, node, node.free()) : Ranking.OUT);
+    this.rankings = new Rankings(nodes, this::scoring);
   }
 
   /** Learns from a request. Returns whether that has changed where tasks should go. */
@@ -58,6 +59,21 @@ public final class Preference {
     return rankings.of(demand);
   }
 
+  /** Idle nodes are many and of few kinds, so each kind is scored once. */
+  private ToDoubleFunction<KnownNode> scoring(Demand demand) {
+    Map<Idle, Double> idleScores = new HashMap<>();
+    return node -> {
+      Room room = node.free();
+      if (!demand.fits(room)) {
+        return Ranking.OUT;
+      }
+      return room.isIdle()
+          ? idleScores.computeIfAbsent(
+              new Idle(node.empty(), node.pool()), _ -> score(demand, node, room))
+          : score(demand, node, room);
+    };
+  }
+
   /** Lower is better. The tightest fit keeps large rooms whole for large tasks. */
   double score(Demand demand, KnownNode node, Room room) {
     double score =
@@ -78,6 +94,6 @@ public final class Preference {
       node.measuredBy = mix;
       node.usable = mix.usable(room);
     }
-    return Math.rint(node.usable - mix.usable(demand.seat(node, room).take(room)));
+    return Math.rint(node.usable - mix.usable(room.after(demand.charge(node))));
   }
 }

@@ -16,22 +16,34 @@ public final class Ranking {
   private final ToDoubleFunction<KnownNode> scoring;
 
   /** By the node's index. Its length is the number of leaves, a power of two. */
-  private double[] scores = new double[0];
+  private final double[] scores;
 
   /** The best node under each branch. Branch n has the children 2n and 2n + 1. */
-  private int[] winners = new int[0];
+  private final int[] winners;
 
-  private long layout = -1;
   private long position;
 
+  /** It lasts as long as the layout of the nodes. */
   Ranking(Nodes nodes, ToDoubleFunction<KnownNode> scoring) {
     this.nodes = nodes;
     this.scoring = scoring;
+    this.position = nodes.journalEnd();
+    int leaves = Integer.highestOneBit(Math.max(1, 2 * nodes.all().size() - 1));
+    scores = new double[leaves];
+    winners = new int[2 * leaves];
+    for (int index = 0; index < leaves; index++) {
+      scores[index] = index < nodes.all().size() ? scoring.applyAsDouble(nodes.at(index)) : OUT;
+      winners[leaves + index] = index;
+    }
+    for (int branch = leaves - 1; branch > 0; branch--) {
+      winners[branch] = play(branch);
+    }
   }
 
   /** Offers the nodes, lowest score first and then by index, until the visitor returns false. */
   public void visit(Predicate<KnownNode> visitor) {
-    catchUp();
+    nodes.changedSince(position, this::update);
+    position = nodes.journalEnd();
     if (scores[winners[1]] == OUT || !visitor.test(nodes.at(winners[1]))) {
       return;
     }
@@ -61,40 +73,6 @@ public final class Ranking {
     return scores[one] == scores[other]
         ? Integer.compare(one, other)
         : Double.compare(scores[one], scores[other]);
-  }
-
-  private void catchUp() {
-    if (layout != nodes.layout()) {
-      layout = nodes.layout();
-      build();
-    } else if (nodes.remembers(position)) {
-      for (long at = position; at < nodes.journalEnd(); at++) {
-        KnownNode node = nodes.change(at).node();
-        if (node.changedAt == at) {
-          update(node);
-        }
-      }
-    } else {
-      for (KnownNode node : nodes.all()) {
-        if (node.changedAt >= position) {
-          update(node);
-        }
-      }
-    }
-    position = nodes.journalEnd();
-  }
-
-  private void build() {
-    int leaves = Integer.highestOneBit(Math.max(1, 2 * nodes.all().size() - 1));
-    scores = new double[leaves];
-    winners = new int[2 * leaves];
-    for (int index = 0; index < leaves; index++) {
-      scores[index] = index < nodes.all().size() ? scoring.applyAsDouble(nodes.at(index)) : OUT;
-      winners[leaves + index] = index;
-    }
-    for (int branch = leaves - 1; branch > 0; branch--) {
-      winners[branch] = play(branch);
-    }
   }
 
   private void update(KnownNode node) {

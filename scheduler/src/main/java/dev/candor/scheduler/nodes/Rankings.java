@@ -1,8 +1,10 @@
 package dev.candor.scheduler.nodes;
 
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
-import java.util.function.ToDoubleBiFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /** A {@link Ranking} by one score for each of the demands that were asked about last. */
 public final class Rankings {
@@ -10,25 +12,28 @@ public final class Rankings {
   private static final int MOST = 256;
 
   private final Nodes nodes;
-  private final ToDoubleBiFunction<Demand, KnownNode> scoring;
+  private final Function<Demand, ToDoubleFunction<KnownNode>> scoring;
   private final SequencedMap<Demand, Ranking> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
+  private long layout;
 
   /** The score is asked only of usable nodes. It may change only with the node or the layout. */
-  public Rankings(Nodes nodes, ToDoubleBiFunction<Demand, KnownNode> scoring) {
+  public Rankings(Nodes nodes, Function<Demand, ToDoubleFunction<KnownNode>> scoring) {
     this.nodes = nodes;
     this.scoring = scoring;
   }
 
   public Ranking of(Demand demand) {
+    if (layout != nodes.layout()) {
+      layout = nodes.layout();
+      forget();
+    }
     Ranking ranking = byLastUse.get(demand);
     if (ranking == null) {
+      ToDoubleFunction<KnownNode> score = scoring.apply(demand);
+      BitSet usable = demand.usable();
       ranking =
           new Ranking(
-              nodes,
-              node ->
-                  demand.usable().get(node.index())
-                      ? scoring.applyAsDouble(demand, node)
-                      : Ranking.OUT);
+              nodes, node -> usable.get(node.index()) ? score.applyAsDouble(node) : Ranking.OUT);
       byLastUse.put(demand, ranking);
       if (byLastUse.size() > MOST) {
         byLastUse.pollFirstEntry();

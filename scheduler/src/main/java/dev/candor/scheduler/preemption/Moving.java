@@ -79,7 +79,7 @@ final class Moving implements Policy {
   /** A gang would have to stop and be placed whole, and a whole node only trades for another. */
   private static boolean hasSomewhereToGo(Victim victim) {
     Demand demand = victim.job.demand(victim.attempts.getFirst().group());
-    return !victim.job.spec().gang() && !demand.key().wholeNodes() && demand.freeCopies() > 0;
+    return !victim.job.spec().gang() && !demand.key().wholeNodes() && demand.freeCopies(1) > 0;
   }
 
   private boolean staysWithinLimits(Victim victim, Trial trial) {

@@ -110,21 +110,34 @@ public final class Room {
       return List.of();
     }
     if (gpu < Resources.WHOLE) {
-      int fullest = -1;
-      for (int device = 0; device < devices.length; device++) {
-        if (devices[device] >= gpu && (fullest < 0 || devices[device] < devices[fullest])) {
-          fullest = device;
-        }
-      }
-      return List.of(fullest);
+      return List.of(fullestFor(gpu));
     }
-    Integer[] picked = new Integer[(int) (gpu / Resources.WHOLE)];
-    for (int device = 0, count = 0; count < picked.length; device++) {
-      if (devices[device] >= Resources.WHOLE) {
-        picked[count++] = device;
+    return IntStream.range(0, devices.length)
+        .filter(device -> devices[device] >= Resources.WHOLE)
+        .limit(gpu / Resources.WHOLE)
+        .boxed()
+        .toList();
+  }
+
+  private int fullestFor(long part) {
+    int fullest = -1;
+    for (int device = 0; device < devices.length; device++) {
+      if (devices[device] >= part && (fullest < 0 || devices[device] < devices[fullest])) {
+        fullest = device;
       }
     }
-    return List.of(picked);
+    return fullest;
+  }
+
+  /** The room after a request that fits has taken the devices that {@link #pickDevices} names. */
+  public Room after(Amounts request) {
+    long gpu = request.get(Slots.GPU);
+    long part = Math.min(gpu, Resources.WHOLE);
+    Room after = new Room(with(request, List.of(), 1).free, devices.clone(), tasks + 1);
+    for (long left = gpu; left > 0; left -= part) {
+      after.devices[after.fullestFor(part)] -= part;
+    }
+    return after;
   }
 
   /** Whether the amounts fit on exactly these devices. */
@@ -159,15 +172,6 @@ public final class Room {
     long[] bothDevices = devices.clone();
     Arrays.setAll(bothDevices, device -> Math.min(devices[device], other.devices[device]));
     return new Room(both, bothDevices, Math.max(tasks, other.tasks));
-  }
-
-  /** How much more is free here than in another state of the same node. */
-  public Tally less(Room other) {
-    Tally difference = new Tally();
-    for (int slot = free.length - 1; slot >= 0; slot--) {
-      difference.add(slot, free(slot) - other.free(slot));
-    }
-    return difference;
   }
 
   public void addTo(Tally tally, int times) {
