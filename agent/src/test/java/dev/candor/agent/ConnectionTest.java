@@ -94,6 +94,18 @@ class ConnectionTest extends AgentFixture {
   }
 
   @Test
+  void takesARelayWhenNoneOfItsAddressesLeads() {
+    try (FakeServer away = new FakeServer()) {
+      away.status = 503;
+      server.standsBy = true;
+      connect(options(List.of(away.address(), server.address()), FakeServer.TOKEN, data(), false));
+
+      assertThat(server.handshakes).hasValueGreaterThan(1);
+      assertThat(warnings).singleElement().asString().contains("cannot reach the server");
+    }
+  }
+
+  @Test
   void anAddressThatHangsHoldsUpNoOther() throws IOException {
     try (ServerSocket frozen = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       URI hanging = URI.create("http://127.0.0.1:" + frozen.getLocalPort());

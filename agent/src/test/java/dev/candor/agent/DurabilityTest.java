@@ -74,9 +74,12 @@ class DurabilityTest extends AgentFixture {
 
     restart();
     assertThat(server.hellos.getLast().attempts()).isEmpty();
-    server.launch(task);
-    server.run(Task.of("true"));
-    assertThat(server.ended).hasSize(1);
+    // Only a restored server still waits for it.
+    assertThat(server.run(task).outcome().termination()).isEqualTo(Termination.NODE_LOST);
+    server.commit(task.id);
+    server.ended.clear();
+    server.stop(task.id, Termination.CANCELLED, "cancelled by ann");
+    assertThat(server.awaitEnd(task.id).outcome().message()).contains("already ended", "restore");
     assertThat(folder.resolve("tally")).hasContent("ran");
   }
 

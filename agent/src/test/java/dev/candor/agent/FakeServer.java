@@ -49,6 +49,7 @@ final class FakeServer implements AutoCloseable {
   volatile String fault;
   volatile String refusal;
   volatile boolean silent;
+  volatile boolean standsBy;
   volatile boolean commitsAtOnce;
 
   private final BlockingQueue<Output> outputs = new LinkedBlockingQueue<>();
@@ -64,7 +65,11 @@ final class FakeServer implements AutoCloseable {
                   config.jetty.modifyWebSocketServletFactory(
                       factory -> factory.setMaxTextMessageSize(512 * 1024));
                   config.routes.wsBeforeUpgrade(
-                      AgentMessage.PATH, request -> admit(request.header("Authorization")));
+                      AgentMessage.PATH,
+                      request ->
+                          admit(
+                              request.header("Authorization"),
+                              request.header(AgentMessage.LEADER_ONLY)));
                   config.routes.ws(
                       AgentMessage.PATH,
                       socket -> {
@@ -79,9 +84,12 @@ final class FakeServer implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + app.port());
   }
 
-  private void admit(String authorization) {
+  private void admit(String authorization, String leaderOnly) {
     handshakes.incrementAndGet();
     int answer = ("Bearer " + TOKEN).equals(authorization) ? status : 401;
+    if (standsBy && Boolean.parseBoolean(leaderOnly)) {
+      answer = 503;
+    }
     if (answer != 0) {
       throw new HttpResponseException(answer, "no");
     }

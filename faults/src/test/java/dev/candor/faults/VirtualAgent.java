@@ -115,7 +115,7 @@ final class VirtualAgent {
     }
 
     @Override
-    public Wire dial(URI address, Steps loop, Wire.Listener listener) {
+    public Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener) {
       return new VirtualSocket(
           stage, host, owner, listener, stage.servers().get(address), this::withDefect);
     }

@@ -131,6 +131,8 @@ public final class Attempts {
         } catch (IOException e) {
           custody.unlaunched(attempt, "the node cannot write its files: " + Causes.of(e));
         }
+      } else {
+        results.answerIfCommitted(launch.id());
       }
     }
     long entry = lastEntry;
@@ -155,6 +157,8 @@ public final class Attempts {
       Outcome outcome = Outcome.of(order.termination(), order.message());
       results.add(
           new Entry.Result(order.id(), outcome, null, loop.wallMillis(), null, List.of()), false);
+    } else {
+      results.answerIfCommitted(order.id());
     }
   }
 

@@ -6,11 +6,13 @@ import dev.candor.agent.hook.Surroundings;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -87,6 +89,20 @@ final class Results {
   private void tell(Entry.Result result) {
     if (!isLeftToGoodbye(result)) {
       news.add(result);
+    }
+  }
+
+  /**
+   * A server that was restored from a backup may order what is long over. It is told so each time,
+   * and nothing is written. If the order was merely late, the server ignores the answer.
+   */
+  void answerIfCommitted(AttemptId id) {
+    if (journal.find(id).orElse(null) instanceof Entry.Committed committed) {
+      Outcome lost =
+          Outcome.of(
+              Termination.NODE_LOST,
+              "it had already ended, but the store has lost its result, as happens in a restore");
+      tell(new Entry.Result(id, lost, null, committed.at(), null, List.of()));
     }
   }
 

@@ -8,6 +8,6 @@ import java.util.List;
 public interface Dialer {
   List<URI> addresses();
 
-  /** Returns at once. */
-  Wire dial(URI address, Steps loop, Wire.Listener listener);
+  /** Returns at once. With {@code leaderOnly}, a standby is asked not to relay. */
+  Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener);
 }

@@ -90,6 +90,11 @@ public final class Link {
     return new Hello(data.cluster(), data.identity(), node, attempts.known());
   }
 
+  /** A relay is the last resort, for a leader that is at none of the agent's addresses. */
+  boolean wantsLeaderOnly() {
+    return session != null || !search.hasLongFailedEverywhere();
+  }
+
   void lookElsewhere() {
     search.resume(session);
   }

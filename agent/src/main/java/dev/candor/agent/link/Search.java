@@ -20,10 +20,14 @@ final class Search {
   private static final long FIRST_DELAY_MILLIS = 50;
   private static final long LONGEST_DELAY_MILLIS = 1_000;
 
+  /** Longer than a failover takes. */
+  private static final long PATIENCE_MILLIS = 5_000;
+
   private final Steps loop;
   private final RandomGenerator random;
   private final Function<URI, Session> dial;
   private final Map<URI, Try> tries = new LinkedHashMap<>();
+  private long patienceEnd = Long.MAX_VALUE;
 
   /** The way to one address: idle, waiting for its turn, or being dialled. */
   private static final class Try {
@@ -72,6 +76,13 @@ final class Search {
     Try next = requireNonNull(tries.get(session.address()));
     next.dialled = null;
     next.hasFailed = true;
+    if (hasFailedEverywhere()) {
+      patienceEnd = Math.min(patienceEnd, loop.millisSinceBoot() + PATIENCE_MILLIS);
+    }
+  }
+
+  boolean hasLongFailedEverywhere() {
+    return loop.millisSinceBoot() >= patienceEnd;
   }
 
   boolean hasFailedEverywhere() {
@@ -95,6 +106,7 @@ final class Search {
   /** A server has answered, so the next search starts afresh. */
   void succeeded() {
     stop(null);
+    patienceEnd = Long.MAX_VALUE;
     tries.replaceAll((_, _) -> new Try());
   }
 }

@@ -49,9 +49,9 @@ public final class Servers implements Dialer, AutoCloseable {
   }
 
   @Override
-  public Wire dial(URI address, Steps loop, Wire.Listener listener) {
+  public Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener) {
     Socket socket = new Socket(loop, listener);
-    socket.open(builder(), socketAddress(address));
+    socket.open(builder(leaderOnly), socketAddress(address));
     return socket;
   }
 
@@ -63,10 +63,10 @@ public final class Servers implements Dialer, AutoCloseable {
             + AgentMessage.PATH);
   }
 
-  private WebSocket.Builder builder() {
+  private WebSocket.Builder builder(boolean leaderOnly) {
     return http.newWebSocketBuilder()
         .header("Authorization", "Bearer " + token)
-        .header(AgentMessage.LEADER_ONLY, Boolean.toString(addresses.size() > 1))
+        .header(AgentMessage.LEADER_ONLY, Boolean.toString(leaderOnly && addresses.size() > 1))
         .connectTimeout(CONNECT_TIMEOUT);
   }
 

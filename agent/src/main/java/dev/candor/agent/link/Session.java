@@ -62,7 +62,7 @@ final class Session implements Wire.Listener {
     this.attempts = attempts;
     this.reader = reader;
     this.address = address;
-    this.wire = dialer.dial(address, loop, this);
+    this.wire = dialer.dial(address, link.wantsLeaderOnly(), loop, this);
     scheduleHeartbeat();
   }
 

@@ -27,7 +27,7 @@ public record Program(Path file, SortedMap<String, String> environment) {
   private static final int LONGEST_ANSWER = 1 << 20;
   private static final int LONGEST_COMPLAINT = 400;
 
-  /** Looks in the agent's PATH. The program gets the agent's variables, but for its token. */
+  /** Looks in the agent's PATH. */
   public static Optional<Program> find(String name, Map<String, String> agentEnvironment) {
     return Arrays.stream(agentEnvironment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
         .filter(folder -> folder.startsWith("/"))
@@ -37,9 +37,10 @@ public record Program(Path file, SortedMap<String, String> environment) {
         .map(file -> at(file, agentEnvironment));
   }
 
+  /** It gets the agent's variables, but for those that may hold a token or a database password. */
   public static Program at(Path file, Map<String, String> agentEnvironment) {
     SortedMap<String, String> environment = new TreeMap<>(agentEnvironment);
-    environment.keySet().removeIf(name -> name.startsWith("CANDOR_"));
+    environment.keySet().removeIf(name -> name.startsWith("CANDOR_") || name.startsWith("PG"));
     return new Program(file, environment);
   }
 

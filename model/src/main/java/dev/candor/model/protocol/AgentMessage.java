@@ -24,7 +24,8 @@ public sealed interface AgentMessage {
 
   /**
    * With this header set to {@code true}, a standby answers 503 and relays nothing. An agent that
-   * knows several servers sends it, since it leaves a slow server for any other that accepts it.
+   * knows several servers sends it, since it leaves a slow server for any other that accepts it. It
+   * stops when all have turned it away for some seconds.
    */
   String LEADER_ONLY = "Candor-Leader-Only";
 
