@@ -9,6 +9,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.util.Map;
@@ -61,15 +62,21 @@ final class Endpoint {
   /** Throws unless the server says within so long that it serves requests. */
   void checkHealth(int millis) {
     try {
-      open("GET", new Route("/healthz"), null, Map.of(), millis).getInputStream().close();
+      open("GET", new Route("/healthz"), null, Map.of(), millis, false).getInputStream().close();
     } catch (IOException fault) {
       throw new UnreachableException(server, fault);
     }
   }
 
-  String json(String method, Route route, @Nullable String body, Map<String, String> headers) {
+  /** Unless told {@code once}, the JDK by itself sends it again if the connection breaks. */
+  String json(
+      String method,
+      Route route,
+      @Nullable String body,
+      Map<String, String> headers,
+      boolean once) {
     try {
-      HttpURLConnection connection = open(method, route, body, headers, READ_MILLIS);
+      HttpURLConnection connection = open(method, route, body, headers, READ_MILLIS, once);
       try (InputStream answer = connection.getInputStream()) {
         if (!isJson(connection)
             && connection.getResponseCode() != HttpURLConnection.HTTP_NO_CONTENT) {
@@ -88,7 +95,7 @@ final class Endpoint {
 
   LogStream logs(Route route) {
     try {
-      HttpURLConnection connection = open("GET", route, null, Map.of(), READ_MILLIS);
+      HttpURLConnection connection = open("GET", route, null, Map.of(), READ_MILLIS, false);
       return new LogStream(
           server,
           connection.getInputStream(),
@@ -99,7 +106,12 @@ final class Endpoint {
   }
 
   private HttpURLConnection open(
-      String method, Route route, @Nullable String body, Map<String, String> headers, int timeout)
+      String method,
+      Route route,
+      @Nullable String body,
+      Map<String, String> headers,
+      int timeout,
+      boolean once)
       throws IOException {
     String base = server.toString().replaceFirst("/+$", "");
     HttpURLConnection connection =
@@ -124,12 +136,12 @@ final class Endpoint {
     if (body != null) {
       connection.setRequestProperty(
           "Content-Type", headers.getOrDefault("Content-Type", "application/json"));
-      connection.setDoOutput(true);
-      try (OutputStream request = connection.getOutputStream()) {
-        request.write(body.getBytes(UTF_8));
-      }
     }
-    int status = connection.getResponseCode();
+    int status = exchange(connection, body, once);
+    if (once && status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+      // Nothing was done, and the JDK drops the words of this refusal if the request was streamed.
+      return open(method, route, body, headers, timeout, false);
+    }
     if (status < 0) {
       throw new UnreadableException(server, null);
     }
@@ -138,6 +150,26 @@ final class Endpoint {
           problem(connection, status), connection.getHeaderFieldLong("Retry-After", 1));
     }
     return connection;
+  }
+
+  /** Returns the answer's status. A streamed request is the one kind that the JDK never repeats. */
+  private static int exchange(HttpURLConnection connection, @Nullable String body, boolean streamed)
+      throws IOException {
+    if (body != null || streamed) {
+      byte[] bytes = Objects.requireNonNullElse(body, "").getBytes(UTF_8);
+      if (streamed) {
+        connection.setFixedLengthStreamingMode(bytes.length);
+      }
+      connection.setDoOutput(true);
+      try (OutputStream request = connection.getOutputStream()) {
+        request.write(bytes);
+      }
+    }
+    try {
+      return connection.getResponseCode();
+    } catch (HttpRetryException refusal) {
+      return refusal.responseCode();
+    }
   }
 
   private Problem problem(HttpURLConnection connection, int status) throws IOException {

@@ -48,7 +48,9 @@ final class Transport {
           case "PUT" -> Servers.Repeat.SETS;
           default -> Servers.Repeat.DIFFERS;
         };
-    return servers.send(repeat, endpoint -> endpoint.json(method, route, body, headers));
+    return servers.send(
+        repeat,
+        endpoint -> endpoint.json(method, route, body, headers, repeat == Servers.Repeat.DIFFERS));
   }
 
   LogStream logs(Route route) {

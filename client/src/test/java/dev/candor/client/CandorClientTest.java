@@ -105,6 +105,25 @@ class CandorClientTest {
   }
 
   @Test
+  void whatMustNotBeRepeatedIsSentOnceAndStillHearsWhyItsTokenIsRefused() {
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> client.createToken("ann", Role.USER),
+            () -> client.update("1", "priority: 1"),
+            () -> client.removeNode("n1"),
+            () -> client.revokeToken("t"))) {
+      requests.clear();
+      script.add(HttpExchange::close);
+      assertThatThrownBy(call::run).isInstanceOf(UnreachableException.class);
+      assertThat(requests).hasSize(1);
+
+      answer(401, JSON, "{\"status\": 401, \"detail\": \"unknown token\"}");
+      answer(401, JSON, "{\"status\": 401, \"detail\": \"unknown token\"}");
+      assertThatThrownBy(call::run).hasMessageContaining("unknown token");
+    }
+  }
+
+  @Test
   void anyRequestThatIsPutOffIsSentAgainNoSoonerThanAsked() {
     putOff("2");
     answer(201, JSON, "{\"id\": \"t\"}");
