@@ -247,7 +247,9 @@ final class ServerProcess {
       world.note(host.name, "steps down: %s", failure == null ? "no lease" : failure.getMessage());
       Violation.unless(
           failure == null
-              || (failure instanceof StoreFailure met && met.kind() != StoreFailure.Kind.OTHER),
+              || (failure instanceof StoreFailure met
+                  && met.kind() != StoreFailure.Kind.OTHER
+                  && met.kind() != StoreFailure.Kind.BUG),
           Violation.Promise.NO_FAULT_OF_ITS_OWN,
           "%s",
           failure);

@@ -33,15 +33,22 @@ final class AdminToken {
     this.inFolder = folder.hasAdminToken();
   }
 
-  /** Stores it when this server first leads. The result completes once the folder has it too. */
+  /**
+   * Stores it when this server first leads. A standby may wait for months, and must not bring back
+   * a token that was replaced meanwhile. The result completes once the folder has it too.
+   */
   CompletableFuture<?> storeBy(DecisionLoop loop, Tokens tokens, boolean shared, String account) {
     if (given) {
       write();
     }
+    long since = System.currentTimeMillis();
     Command<Boolean> store =
         (cluster, now) -> {
           boolean ours =
-              given || !shared || !tokens.exists(Tokens.ADMIN_ID) || tokens.isAdminToken(secret);
+              (given && !tokens.isNewer(Tokens.ADMIN_ID, since))
+                  || !shared
+                  || !tokens.exists(Tokens.ADMIN_ID)
+                  || tokens.isAdminToken(secret);
           if (ours) {
             var _ =
                 Commands.write(new Write.TokenSaved(tokens.admin(secret, account, now)))

@@ -100,6 +100,9 @@ final class Pruner implements Observer, AutoCloseable {
         LOG.warn(
             "old history could not be pruned, and is tried again each minute: {}",
             failure.getMessage());
+      } else if (failure.kind() == StoreFailure.Kind.BUG && !failing) {
+        failing = true;
+        LOG.error("a fault in Candor, to be reported; old history could not be pruned", failure);
       }
     }
   }

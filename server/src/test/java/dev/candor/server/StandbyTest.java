@@ -151,6 +151,25 @@ class StandbyTest {
   }
 
   @Test
+  void aStandbyLeavesAnAdminTokenThatWasReplacedAfterItStarted() {
+    Server first = start("a", "first", null);
+    List<Server> standbys = List.of(start("b", "second", null), start("c", "third", null));
+    Api any = api(standbys.getFirst());
+    first.close();
+    eventually(() -> any.get("/v1/jobs").status() == 401 && any.get("/healthz").status() == 200);
+    int winner = any.with("second").get("/v1/jobs").status() == 200 ? 0 : 1;
+    String newest = standbys.get(winner).adminToken();
+    Server last = standbys.get(1 - winner);
+
+    standbys.get(winner).close();
+
+    Api api = api(last).with(newest);
+    eventually(() -> api.get("/healthz").status() == 200);
+    assertThat(api.get("/v1/jobs").status()).isEqualTo(200);
+    api.with(last.adminToken()).get("/v1/jobs").problem(401);
+  }
+
+  @Test
   void withTheDatabaseAwayEachServerSaysSoOnceAndResumes() {
     Api leader = api(start("a", null, null));
     leader.submit("command: x");

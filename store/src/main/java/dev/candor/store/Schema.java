@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -8,13 +9,16 @@ import org.jdbi.v3.core.Handle;
 
 /** The version of the tables. Flyway is slow to start, so it runs only when they are behind. */
 final class Schema {
+  /** What Flyway records for each file in {@code migrations}, in order. */
+  private static final List<Integer> CHECKSUMS = List.of(1941025720);
+
   /** The number of the last file in {@code migrations}. */
-  static final int VERSION = 1;
+  static final int VERSION = CHECKSUMS.size();
 
   private Schema() {}
 
   /**
-   * It only reads, and refuses tables from the future.
+   * It only reads, and refuses tables from the future or from other migrations.
    *
    * @param catalog a query of the names of all tables
    * @return 0 if there are no tables yet
@@ -30,6 +34,20 @@ final class Schema {
             .one();
     if (version > VERSION) {
       throw new StoreFailure(StoreFailure.Kind.REFUSED, "a newer version of Candor wrote it");
+    }
+    List<Integer> recorded =
+        handle
+            .select(
+                """
+                SELECT checksum FROM flyway_schema_history
+                WHERE CAST(version AS INTEGER) BETWEEN 1 AND ? ORDER BY installed_rank""",
+                version)
+            .mapTo(Integer.class)
+            .list();
+    if (!recorded.equals(CHECKSUMS.subList(0, version))) {
+      throw new StoreFailure(
+          StoreFailure.Kind.REFUSED,
+          "a build of Candor with different tables wrote it, so use that build or a new store");
     }
     return version;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Words;
 import java.sql.SQLException;
+import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -21,6 +22,8 @@ public final class StoreFailure extends RuntimeException {
     DISK_FULL,
     /** Trying again will not help until an operator acts. */
     REFUSED,
+    /** Candor's own code failed, and the cause shows where. */
+    BUG,
     OTHER
   }
 
@@ -56,6 +59,7 @@ public final class StoreFailure extends RuntimeException {
   static StoreFailure of(Throwable failure) {
     Kind kind = Kind.OTHER;
     Throwable innermost = failure;
+    boolean fromDatabase = false;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof StoreFailure known) {
         return known;
@@ -63,14 +67,19 @@ public final class StoreFailure extends RuntimeException {
       if (kind == Kind.OTHER && cause instanceof SQLException sql) {
         kind = kindOf(sql);
       }
+      fromDatabase |= cause instanceof SQLException || cause instanceof FlywayException;
       innermost = cause;
+    }
+    if (!fromDatabase) {
+      return new StoreFailure(
+          Kind.BUG, "a fault in Candor: " + Words.printable(innermost.toString()), innermost);
     }
     String summary =
         switch (kind) {
           case AWAY -> "the database is away: ";
           case DISK_FULL -> "the database's disk is full: ";
           case REFUSED -> "the database refuses: ";
-          case FENCED, OTHER -> "";
+          case FENCED, BUG, OTHER -> "";
         };
     return new StoreFailure(kind, summary + Words.printable(words(innermost)), innermost);
   }

@@ -66,6 +66,37 @@ class SqliteTest extends StoreFixture {
   }
 
   @Test
+  void aStoreFromOtherMigrationsIsRefusedUntouched() throws SQLException, IOException {
+    store.close();
+    execute("UPDATE flyway_schema_history SET checksum = 7");
+    execute("PRAGMA journal_mode = DELETE");
+    byte[] before = Files.readAllBytes(file);
+    Path copy = file.resolveSibling("copy.db");
+
+    assertThatThrownBy(() -> reopen(3_000)).hasMessageContaining("use that build");
+    assertThatThrownBy(() -> Backups.copy(file, copy)).hasMessageContaining("use that build");
+    assertThat(file).hasBinaryContent(before);
+    assertThat(copy).doesNotExist();
+  }
+
+  @Test
+  void aBugIsNotTakenForTheDatabasesFailure() {
+    RuntimeException bug = new NullPointerException();
+    try (Links links = new Links(new Sqlite(file).reader(), 1)) {
+      assertThatThrownBy(
+              () ->
+                  links.use(
+                      _ -> {
+                        throw bug;
+                      }))
+          .hasCause(bug)
+          .isInstanceOfSatisfying(
+              StoreFailure.class,
+              failure -> assertThat(failure.kind()).isEqualTo(StoreFailure.Kind.BUG));
+    }
+  }
+
+  @Test
   void aFileThatIsNoDatabaseIsRefusedUntouched() throws IOException {
     Path other = Files.writeString(file.resolveSibling("other.db"), "shopping list\n".repeat(100));
 

@@ -60,6 +60,12 @@ public final class Tokens implements Observer {
     return byHash.values().stream().anyMatch(token -> token.id().equals(id));
   }
 
+  /** Whether the token with this id got its secret after that moment. */
+  public boolean isNewer(String id, long since) {
+    return byHash.values().stream()
+        .anyMatch(token -> token.id().equals(id) && token.createdAt() > since);
+  }
+
   /** Oldest first. */
   public List<StoredToken> all() {
     return byHash.values().stream()

@@ -60,7 +60,7 @@ final class Problems {
       // The lease or the next commit meets this too, and tells the log once.
       case StoreFailure failure when failure.kind() == StoreFailure.Kind.AWAY ->
           new ApiFailure(503, Duty.Refuse.after(failure).cause() + "; try again");
-      case StoreFailure failure -> {
+      case StoreFailure failure when failure.kind() != StoreFailure.Kind.BUG -> {
         LOG.warn("the store failed to answer {}: {}", request(context), failure.getMessage());
         yield new ApiFailure(503, "the server could not read its store; try again");
       }

@@ -24,8 +24,10 @@ public sealed interface Duty {
 
     /** Because of this failure. */
     public static Refuse after(Throwable failure) {
+      Refuse own =
+          new Refuse("the server is recovering from a fault of its own, which its log names");
       if (!(failure instanceof StoreFailure store)) {
-        return new Refuse("the server is recovering from a fault of its own, which its log names");
+        return own;
       }
       String words = String.valueOf(store.getMessage());
       return switch (store.kind()) {
@@ -33,6 +35,7 @@ public sealed interface Duty {
         case AWAY -> new Refuse("the database is away", words);
         case DISK_FULL -> new Refuse("the database's disk is full", words);
         case REFUSED -> new Refuse("the server may not use its database", words);
+        case BUG -> own;
         case OTHER -> new Refuse("the store failed", "the store failed: " + words);
       };
     }

@@ -1,11 +1,14 @@
 package dev.candor.server.lead;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.store.Leader;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +31,10 @@ public final class Leadership {
 
   private static final long SHORTEST_PAUSE_MILLIS = 50;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
+
+  /** Hosts that mean whichever machine uses them. A name is not looked up, since that may hang. */
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)(.+\\.)?localhost\\.?|127(\\.\\d+){3}|0\\.0\\.0\\.0|\\[[0:]+1?]");
 
   private final Store store;
   private final @Nullable String address;
@@ -108,7 +115,10 @@ public final class Leadership {
 
   /** A server that keeps failing for a cause of its own lets another try between its attempts. */
   private synchronized boolean makesWay() {
-    boolean ownCause = !(failure instanceof StoreFailure cause && waitsOut(cause));
+    boolean ownCause =
+        !(failure instanceof StoreFailure cause
+            && cause.kind() != StoreFailure.Kind.BUG
+            && waitsOut(cause));
     return failure != null && ownCause && pause > 2 * WATCH_MILLIS && millisOfPause() > 0;
   }
 
@@ -239,7 +249,7 @@ public final class Leadership {
           ? new Duty.Refuse(
               "the lease is held under this server's own address, by an earlier run or by a"
                   + " server that needs another --advertise")
-          : new Duty.PassOn(URI.create(leader.address()));
+          : passOn(URI.create(leader.address()), URI.create(requireNonNull(address)));
     }
     Throwable cause = unanswered == null ? failure : unanswered;
     if (cause != null) {
@@ -249,6 +259,23 @@ public final class Leadership {
         holdsLease()
             ? "this server is taking the lead, and loading the cluster"
             : "this server does not know at present who leads");
+  }
+
+  /** Callers' tokens go along, so the way must be as safe as the one by which they came. */
+  private static Duty passOn(URI leader, URI own) {
+    if (isLoopback(leader) && !isLoopback(own)) {
+      return new Duty.Refuse(
+          "the leader has a loopback address, and needs an --advertise that other machines reach");
+    }
+    if ("https".equals(own.getScheme()) && !"https".equals(leader.getScheme())) {
+      return new Duty.Refuse(
+          "this server passes no token on without TLS, so the leader needs an https --advertise");
+    }
+    return new Duty.PassOn(leader);
+  }
+
+  private static boolean isLoopback(URI server) {
+    return LOOPBACK.matcher(String.valueOf(server.getHost())).matches();
   }
 
   /** Lets a standby take over at once. It comes after the last commit and the last question. */

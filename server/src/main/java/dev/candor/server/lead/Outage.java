@@ -19,7 +19,7 @@ final class Outage {
 
   void failed(Throwable failure) {
     wellSince = null;
-    if (!(failure instanceof StoreFailure store)) {
+    if (!(failure instanceof StoreFailure store) || store.kind() == StoreFailure.Kind.BUG) {
       if (told.add(failure.getClass())) {
         LOG.error("a fault in Candor, to be reported; loading again from the store", failure);
       }

@@ -11,10 +11,14 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The orders of events that real clocks cannot be made to produce at will. */
 class LeadershipTest {
@@ -29,18 +33,16 @@ class LeadershipTest {
   private Supplier<Leader> answer = () -> new Leader(true, SELF, Leader.TERM);
   private long now = -1_000_000;
 
-  private final Leadership leadership =
-      new Leadership(
-          (Store)
-              Proxy.newProxyInstance(
-                  getClass().getClassLoader(),
-                  new Class<?>[] {Store.class},
-                  (_, method, _) -> {
-                    calls.add(method.getName());
-                    return method.getName().equals("lead") ? answer.get() : Optional.empty();
-                  }),
-          SELF,
-          () -> now);
+  private final Store store =
+      (Store)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {Store.class},
+              (_, method, _) -> {
+                calls.add(method.getName());
+                return method.getName().equals("lead") ? answer.get() : Optional.empty();
+              });
+  private final Leadership leadership = new Leadership(store, SELF, () -> now);
 
   @BeforeEach
   void lead() {
@@ -75,6 +77,56 @@ class LeadershipTest {
         };
     leadership.ask();
     assertThat(leadership.isCertain()).isFalse();
+  }
+
+  @Test
+  void aBugInTheStoreIsLoggedAsOneAndTheLeaseIsGivenUp() {
+    for (int round = 0; round < 5; round++) {
+      leadership.steppedDown(new StoreFailure(StoreFailure.Kind.BUG, "x"));
+    }
+
+    assertThat(calls).contains("resign");
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("a fault in Candor");
+  }
+
+  @Test
+  void theLeaseIsKeptAfterAnError() throws InterruptedException {
+    Supplier<Leader> sound = answer;
+    answer =
+        () -> {
+          answer = sound;
+          throw new OutOfMemoryError();
+        };
+    CountDownLatch asked = new CountDownLatch(1);
+    try (LeaseKeeper keeper = new LeaseKeeper(leadership, asked::countDown)) {
+      keeper.start();
+      assertThat(asked.await(1, TimeUnit.MINUTES)).isTrue();
+    }
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("a fault in Candor");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "http://self, http://127.0.0.1:1, false",
+    "http://self, http://localhost:1, false",
+    "https://self, https://[::1]:1, false",
+    "https://self, http://other, false",
+    "http://localhost:2, http://127.0.0.1:1, true",
+    "http://self, https://other, true",
+    "https://self, https://[fd00::1], true"
+  })
+  void tokensArePassedOnOnlyToAnAddressAsGoodAsItsOwn(String own, String leader, boolean passes) {
+    answer = () -> new Leader(false, leader, Leader.TERM);
+    Leadership standby = new Leadership(store, own, () -> now);
+    standby.begin();
+
+    if (passes) {
+      assertThat(standby.duty()).isEqualTo(new Duty.PassOn(URI.create(leader)));
+    } else {
+      assertThat(standby.duty())
+          .isInstanceOfSatisfying(
+              Duty.Refuse.class, refusal -> assertThat(refusal.cause()).contains("--advertise"));
+    }
   }
 
   @Test
