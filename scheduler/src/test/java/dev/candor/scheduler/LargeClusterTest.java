@@ -29,6 +29,17 @@ class LargeClusterTest {
   }
 
   @Test
+  void theFewNodesThatHaveRoomAreTakenTightestFirst() {
+    Rig rig = new Rig("{}").unaudited();
+    IntStream.range(0, 200).forEach(node -> rig.node("small" + node, "cpu=1"));
+    rig.node("wide", "cpu=6")
+        .node("narrow", "cpu=4")
+        .submit("pairs", "count: 3, resources: {cpu: 2}");
+
+    assertThat(rig.nodesOf("pairs")).containsExactly("narrow", "narrow", "wide");
+  }
+
+  @Test
   void aJobOfTwoGroupsReservesForOneWhileTheOtherHasNoNode() {
     Rig rig = Rig.withNode("queues: {default: {order: fifo}}", "cpu=4").unaudited();
     rig.node("side", "cpu=1,memory=1Ti", "kind=side")

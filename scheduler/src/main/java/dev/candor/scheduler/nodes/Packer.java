@@ -70,8 +70,8 @@ public final class Packer {
     List<Placement.Member> members = new ArrayList<>(1);
     nodes
         .preference()
-        .of(demand)
         .visit(
+            demand,
             node -> {
               for (Room room = available.apply(node); demand.fits(room); ) {
                 Seat seat = demand.seat(node, room);
@@ -155,18 +155,12 @@ public final class Packer {
     return false;
   }
 
-  private record Scored(KnownNode node, double score) {}
-
   private List<KnownNode> ranked(Demand demand) {
     BitSet allowed = scope.apply(demand);
     steps += allowed.cardinality();
-    return nodes
-        .among(allowed)
-        .filter(node -> demand.fits(room(node)))
-        .map(node -> new Scored(node, score(demand, node, room(node))))
-        .sorted(Comparator.comparingDouble(Scored::score))
-        .map(Scored::node)
-        .toList();
+    return Scored.lowestFirst(
+        nodes.among(allowed).filter(node -> demand.fits(room(node))),
+        node -> score(demand, node, room(node)));
   }
 
   private Room room(KnownNode node) {

@@ -5,6 +5,7 @@ import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Slots;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Which node a task should go to. */
@@ -13,6 +14,9 @@ public final class Preference {
   // comes how tightly the task fits, which is from 0 to 1.
   private static final double BORROWED = 2e7;
   private static final double NEEDLESS_GPU = 1e7;
+
+  /** On a large and nearly full cluster, sorting so many is cheaper than building a ranking. */
+  private static final int FEW_NODES = 128;
 
   private record Idle(Room room, Pool pool) {}
 
@@ -54,9 +58,20 @@ public final class Preference {
     return revision;
   }
 
-  /** The nodes whose free room takes a task of the demand, best first. */
-  Ranking of(Demand demand) {
-    return rankings.of(demand);
+  /** Offers the nodes whose free room takes a task, best first, until the visitor returns false. */
+  void visit(Demand demand, Predicate<KnownNode> visitor) {
+    if (rankings.has(demand)
+        || nodes.all().size() <= FEW_NODES
+        || demand.roomy().cardinality() > FEW_NODES) {
+      rankings.of(demand).visit(visitor);
+      return;
+    }
+    for (KnownNode node :
+        Scored.lowestFirst(nodes.among(demand.roomy()), each -> score(demand, each, each.free()))) {
+      if (!visitor.test(node)) {
+        return;
+      }
+    }
   }
 
   /** Idle nodes are many and of few kinds, so each kind is scored once. */

@@ -9,7 +9,7 @@ import java.util.function.ToDoubleFunction;
 /** A {@link Ranking} by one score for each of the demands that were asked about last. */
 public final class Rankings {
   /** Each takes about 20 bytes a node, and building one costs a look at every node. */
-  private static final int MOST = 256;
+  private static final int MOST = 1_024;
 
   private final Nodes nodes;
   private final Function<Demand, ToDoubleFunction<KnownNode>> scoring;
@@ -20,6 +20,10 @@ public final class Rankings {
   public Rankings(Nodes nodes, Function<Demand, ToDoubleFunction<KnownNode>> scoring) {
     this.nodes = nodes;
     this.scoring = scoring;
+  }
+
+  boolean has(Demand demand) {
+    return layout == nodes.layout() && byLastUse.containsKey(demand);
   }
 
   public Ranking of(Demand demand) {
