@@ -1,6 +1,7 @@
 package dev.candor.scheduler.explain;
 
 import dev.candor.model.resource.Quantities;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
@@ -13,11 +14,17 @@ import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
-/** Sentences about an ask that the nodes cannot take. */
+/** Sentences about an ask that the nodes cannot take. It lasts until the next change. */
 final class RoomWords {
+  /** Finding it takes a look at every node, and hundreds of requests can use the same nodes. */
+  private record Largest(BitSet nodes, int slot, boolean partOfDevice) {}
+
+  private final Map<Largest, Long> largest = new HashMap<>();
   private final Nodes nodes;
   private final Slots slots;
 
@@ -75,14 +82,13 @@ final class RoomWords {
     Amounts request = demand.request();
     for (int i = 0; i < request.size(); i++) {
       int slot = request.slot(i);
-      long largest =
-          matching.stream().mapToLong(node -> node.empty().free(slot)).max().orElseThrow();
-      if (largest < request.value(i)) {
+      long size = matching.stream().mapToLong(node -> node.empty().free(slot)).max().orElseThrow();
+      if (size < request.value(i)) {
         String asked = "it asks for " + amount(request.name(i), request.value(i));
-        return largest == 0
+        return size == 0
             ? "%s, and no %s has any".formatted(asked, kind)
             : "%s, and the largest %s has %s"
-                .formatted(asked, kind, Quantities.format(request.name(i), largest));
+                .formatted(asked, kind, Quantities.format(request.name(i), size));
       }
     }
     return "it asks for %s, and no one %s has all of that".formatted(request.resources(), kind);
@@ -122,12 +128,7 @@ final class RoomWords {
     for (int i = 0; i < request.size(); i++) {
       int slot = request.slot(i);
       long asked = request.value(i);
-      long most = 0;
-      BitSet usable = demand.usable();
-      for (int at = usable.nextSetBit(0); at >= 0 && most < asked; at = usable.nextSetBit(at + 1)) {
-        Room room = nodes.at(at).free();
-        most = room.free(slot) > most ? Math.max(most, room.usable(slot, asked)) : most;
-      }
+      long most = mostInOnePlace(demand, slot, asked);
       if (most < asked) {
         String name = request.name(i);
         return "%s is free %s, but at most %s in one place, and %s asked"
@@ -140,6 +141,21 @@ final class RoomWords {
     }
     return "each of %s is free somewhere, but none of the %s has all of it"
         .formatted(request.resources(), Words.count(demand.usable().cardinality(), "node"));
+  }
+
+  private long mostInOnePlace(Demand demand, int slot, long asked) {
+    return largest.computeIfAbsent(
+        new Largest(demand.usable(), slot, slot == Slots.GPU && asked < Resources.WHOLE),
+        among -> {
+          long most = 0;
+          for (int at = among.nodes().nextSetBit(0);
+              at >= 0;
+              at = among.nodes().nextSetBit(at + 1)) {
+            Room room = nodes.at(at).free();
+            most = room.free(slot) > most ? Math.max(most, room.usable(slot, asked)) : most;
+          }
+          return most;
+        });
   }
 
   String noRoom(Ask ask) {

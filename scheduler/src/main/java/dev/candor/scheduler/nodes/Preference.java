@@ -18,8 +18,6 @@ public final class Preference {
   /** On a large and nearly full cluster, sorting so many is cheaper than building a ranking. */
   private static final int FEW_NODES = 128;
 
-  private record Idle(Room room, Pool pool) {}
-
   private final Nodes nodes;
   private final Slots slots;
   private final Rankings rankings;
@@ -76,15 +74,14 @@ public final class Preference {
 
   /** Idle nodes are many and of few kinds, so each kind is scored once. */
   private ToDoubleFunction<KnownNode> scoring(Demand demand) {
-    Map<Idle, Double> idleScores = new HashMap<>();
+    Map<Room, Double> idleScores = new HashMap<>();
     return node -> {
       Room room = node.free();
       if (!demand.fits(room)) {
         return Ranking.OUT;
       }
-      return room.isIdle()
-          ? idleScores.computeIfAbsent(
-              new Idle(node.empty(), node.pool()), _ -> score(demand, node, room))
+      return room.isIdle() && node.pool().equals(demand.pool())
+          ? idleScores.computeIfAbsent(node.empty(), _ -> score(demand, node, room))
           : score(demand, node, room);
     };
   }
