@@ -1,5 +1,6 @@
 package dev.candor.scheduler;
 
+import dev.candor.model.api.LoadView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.WhyView;
@@ -96,6 +97,10 @@ public final class Inspector {
   /** By name. */
   public List<NodeView> nodes() {
     return ClusterViews.nodes(cluster);
+  }
+
+  public LoadView load() {
+    return ClusterViews.load(cluster);
   }
 
   public Optional<Node> node(String name) {

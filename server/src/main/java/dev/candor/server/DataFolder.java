@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that one server at a time holds. All that it puts there is private. */
-final class DataFolder implements AutoCloseable {
+public final class DataFolder implements AutoCloseable {
   private static final String ADMIN_TOKEN = "admin.token";
   private static final String ADDRESS = "server.url";
 
@@ -29,7 +29,7 @@ final class DataFolder implements AutoCloseable {
   }
 
   /** The kernel drops the lock when the process ends, however it ends. */
-  static DataFolder lock(Path folder) {
+  public static DataFolder lock(Path folder) {
     try {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder, permissions("rwx------"));
@@ -65,7 +65,7 @@ final class DataFolder implements AutoCloseable {
   }
 
   /** The token that was given, else the one kept here, else a new one. */
-  String chooseAdminToken(@Nullable String given) {
+  public String chooseAdminToken(@Nullable String given) {
     if (given != null) {
       return checked(given, "CANDOR_ADMIN_TOKEN", "unset it");
     }
@@ -92,11 +92,11 @@ final class DataFolder implements AutoCloseable {
     return Files.exists(folder.resolve(ADMIN_TOKEN));
   }
 
-  void writeAdminToken(String token) {
+  public void writeAdminToken(String token) {
     write(ADMIN_TOKEN, token);
   }
 
-  void writeAddress(URI address) {
+  public void writeAddress(URI address) {
     write(ADDRESS, address.toString());
   }
 

@@ -23,7 +23,7 @@ import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The server's socket. It is bound first, so that a start that cannot listen changes nothing. */
-final class Listener implements AutoCloseable {
+public final class Listener implements AutoCloseable {
   private static final int BACKLOG = 1_024;
 
   /** Longer than the longest wait that a request may ask for. */
@@ -40,7 +40,8 @@ final class Listener implements AutoCloseable {
     this.address = address;
   }
 
-  static Listener bind(ServerOptions options) {
+  /** Takes the address, and what it says of TLS, from the options. */
+  public static Listener bind(ServerOptions options) {
     SSLContext tls = tls(options);
     InetSocketAddress wanted = new InetSocketAddress(options.host(), options.port());
     if (wanted.isUnresolved()) {
@@ -88,7 +89,7 @@ final class Listener implements AutoCloseable {
   }
 
   /** Where clients on this machine reach it. */
-  URI address() {
+  public URI address() {
     return address;
   }
 
@@ -107,7 +108,7 @@ final class Listener implements AutoCloseable {
   }
 
   /** It leaves clients in the backlog until {@link #accept}. */
-  Connector connector(org.eclipse.jetty.server.Server jetty, HttpConfiguration http) {
+  public Connector connector(org.eclipse.jetty.server.Server jetty, HttpConfiguration http) {
     SslContextFactory.Server secure = null;
     if (tls != null) {
       secure = new SslContextFactory.Server();
@@ -127,7 +128,7 @@ final class Listener implements AutoCloseable {
     return made;
   }
 
-  void accept() {
+  public void accept() {
     requireNonNull(connector).setAccepting(true);
   }
 

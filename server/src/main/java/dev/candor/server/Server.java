@@ -6,6 +6,7 @@ import dev.candor.server.advice.Runs;
 import dev.candor.server.agents.Connections;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.JobEndings;
+import dev.candor.server.http.Membership;
 import dev.candor.server.http.Services;
 import dev.candor.server.intake.Intake;
 import dev.candor.server.lead.Duty;
@@ -57,9 +58,14 @@ public final class Server implements AutoCloseable {
    * @throws StartFailure with one sentence that says what to do
    */
   public static Server start(ServerOptions options) {
+    return start(options, null);
+  }
+
+  /** The same, as a member of a federation unless {@code joining} is null. */
+  public static Server start(ServerOptions options, Membership.@Nullable Joining joining) {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return start(options, parts);
+      return start(options, joining, parts);
     } catch (StoreFailure | Unavailable failure) {
       closeAll(parts);
       throw new StartFailure(
@@ -74,7 +80,8 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private static Server start(ServerOptions options, Deque<AutoCloseable> parts) {
+  private static Server start(
+      ServerOptions options, Membership.@Nullable Joining joining, Deque<AutoCloseable> parts) {
     StartingConfig config = options.config() == null ? null : StartingConfig.read(options.config());
     DataFolder folder = keep(parts, DataFolder.lock(options.data()));
     AdminToken admin = new AdminToken(folder, options.adminToken());
@@ -83,10 +90,13 @@ public final class Server implements AutoCloseable {
     DecisionLoop loop = services.loop();
     Leadership leadership = services.leadership();
 
+    Membership membership =
+        joining == null ? null : joining.prepare(services, listener::outerAddress);
     // Jetty and the store are each slow to start, so they start side by side.
     CompletableFuture<HttpApi> http =
         CompletableFuture.supplyAsync(
-            () -> HttpApi.start(services, listener::connector), Thread.ofPlatform()::start);
+            () -> HttpApi.start(services, membership, listener::connector),
+            Thread.ofPlatform()::start);
     parts.push(() -> http.join().close());
     Runnable reconsider =
         () -> {
@@ -110,6 +120,9 @@ public final class Server implements AutoCloseable {
     loop.start();
     openings.forEach(Server::check);
     http.join();
+    if (membership != null) {
+      keep(parts, membership).begin();
+    }
     listener.accept();
     folder.writeAddress(listener.address());
     LOG.info("listening on {}, with data in {}", listener.address(), storeName(options));
@@ -214,7 +227,8 @@ public final class Server implements AutoCloseable {
     return part;
   }
 
-  private static void closeAll(Deque<AutoCloseable> parts) {
+  /** Closes the parts that a start has pushed, the last one first. */
+  public static void closeAll(Deque<AutoCloseable> parts) {
     // An interrupt is often why the caller closes, and must not cut the last commit short.
     boolean interrupted = Thread.interrupted();
     while (!parts.isEmpty()) {

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 public final class StartFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  StartFailure(String sentence) {
+  public StartFailure(String sentence) {
     super(Words.printable(sentence));
   }
 

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and times every call of an interface, so that no method can be forgotten. */
-final class Measured implements InvocationHandler {
+public final class Measured implements InvocationHandler {
   private static final Duration[] BUCKETS =
       LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 1_000, 5_000)
           .mapToObj(Duration::ofMillis)
@@ -26,16 +26,12 @@ final class Measured implements InvocationHandler {
   private final MeterRegistry registry;
   private final Map<Method, Timers> timers = new HashMap<>();
 
-  private Measured(Class<?> type, Object target, String store, MeterRegistry registry) {
+  private Measured(Class<?> type, Object target, Timer.Builder timer, MeterRegistry registry) {
     this.target = target;
     this.registry = registry;
     for (Method method : type.getMethods()) {
       String operation = method.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
-      Timer.Builder timer =
-          Timer.builder("candor.store.call")
-              .description("Calls to the store")
-              .serviceLevelObjectives(BUCKETS)
-              .tags("store", store, "operation", operation);
+      timer.serviceLevelObjectives(BUCKETS).tag("operation", operation);
       timers.put(
           method,
           new Timers(
@@ -44,12 +40,24 @@ final class Measured implements InvocationHandler {
     }
   }
 
-  static <T> T wrap(Class<T> type, T target, String store, MeterRegistry registry) {
+  /** For a store with this name. */
+  public static <T> T wrap(Class<T> type, T target, String store, MeterRegistry registry) {
+    return wrap(
+        type,
+        target,
+        Timer.builder("candor.store.call").description("Calls to the store").tag("store", store),
+        registry);
+  }
+
+  /**
+   * The timer gains the tags {@code operation} and {@code outcome}. A call that throws has failed.
+   */
+  public static <T> T wrap(Class<T> type, T target, Timer.Builder timer, MeterRegistry registry) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
-            new Measured(type, target, store, registry)));
+            new Measured(type, target, timer, registry)));
   }
 
   @Override

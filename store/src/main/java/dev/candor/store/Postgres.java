@@ -18,8 +18,7 @@ import org.postgresql.jdbc.PreferQueryMode;
 final class Postgres implements Database {
   private static final String SCHEMA = "candor";
   private static final String WRITER = "candor writer";
-  private static final String CATALOG =
-      "SELECT tablename FROM pg_tables WHERE schemaname = '" + SCHEMA + "'";
+
   private static final String NOW = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
 
   /** No timeout ends a client that froze halfway through sending a statement, but this does. */
@@ -52,16 +51,18 @@ final class Postgres implements Database {
   @Override
   public Links.Source writer() {
 
-    return () -> {
-      Connection connection = connect(WRITER, "plan_cache_mode=force_generic_plan");
-      connection
-          .createStatement()
-          .execute(
-              """
+    return () -> durable(connect(WRITER, "plan_cache_mode=force_generic_plan"));
+  }
+
+  /** Its commits wait for the disk, whatever the database's default. */
+  static Connection durable(Connection connection) throws SQLException {
+    connection
+        .createStatement()
+        .execute(
+            """
               SELECT set_config('synchronous_commit', 'on', false)
               WHERE current_setting('synchronous_commit') = 'off'""");
-      return connection;
-    };
+    return connection;
   }
 
   @Override
@@ -126,20 +127,28 @@ final class Postgres implements Database {
   }
 
   int version() {
-    return control.use(link -> Schema.version(link.handle(), CATALOG));
+    return control.use(link -> Schema.version(link.handle(), catalog(SCHEMA)));
   }
 
   /** Flyway's lock makes servers that start together take turns. */
   void found(int version) {
+    checkEncoding(control);
+    migrate(
+        version,
+        source("candor founder", STATEMENT_SECONDS, "idle_in_transaction_session_timeout=10s"));
+  }
+
+  static String catalog(String schema) {
+    return "SELECT tablename FROM pg_tables WHERE schemaname = '" + schema + "'";
+  }
+
+  static void checkEncoding(Links links) {
     String encoding =
-        control.use(link -> link.handle().select("SHOW server_encoding").mapTo(String.class).one());
+        links.use(link -> link.handle().select("SHOW server_encoding").mapTo(String.class).one());
     if (!encoding.equals("UTF8")) {
       throw new StoreFailure(
           StoreFailure.Kind.REFUSED, "its encoding is " + encoding + ", and Candor needs UTF8");
     }
-    migrate(
-        version,
-        source("candor founder", STATEMENT_SECONDS, "idle_in_transaction_session_timeout=10s"));
   }
 
   private static void migrate(int version, DataSource source) {
@@ -168,11 +177,16 @@ final class Postgres implements Database {
     return connection;
   }
 
-  /** Both sides give up on a statement after so many seconds, or never with 0. */
   private PGSimpleDataSource source(String name, int seconds, String... settings) {
+    return source(address, SCHEMA, name, seconds, settings);
+  }
+
+  /** Both sides give up on a statement after so many seconds, or never with 0. */
+  static PGSimpleDataSource source(
+      PostgresAddress address, String schema, String name, int seconds, String... settings) {
     PGSimpleDataSource source = address.source();
     source.setApplicationName(name);
-    source.setCurrentSchema(SCHEMA);
+    source.setCurrentSchema(schema);
     source.setConnectTimeout(CONNECT_SECONDS);
     source.setSocketTimeout(seconds);
     source.setTcpKeepAlive(true);

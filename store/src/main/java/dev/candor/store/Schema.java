@@ -24,6 +24,11 @@ final class Schema {
    * @return 0 if there are no tables yet
    */
   static int version(Handle handle, String catalog) {
+    return version(handle, catalog, CHECKSUMS);
+  }
+
+  /** The same for other tables than a cluster's. */
+  static int version(Handle handle, String catalog, List<Integer> checksums) {
     if (!handle.select(catalog).mapTo(String.class).list().contains("flyway_schema_history")) {
       return 0;
     }
@@ -32,7 +37,7 @@ final class Schema {
             .select("SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM flyway_schema_history")
             .mapTo(int.class)
             .one();
-    if (version > VERSION) {
+    if (version > checksums.size()) {
       throw new StoreFailure(StoreFailure.Kind.REFUSED, "a newer version of Candor wrote it");
     }
     List<Integer> recorded =
@@ -44,7 +49,7 @@ final class Schema {
                 version)
             .mapTo(Integer.class)
             .list();
-    if (!recorded.equals(CHECKSUMS.subList(0, version))) {
+    if (!recorded.equals(checksums.subList(0, version))) {
       throw new StoreFailure(
           StoreFailure.Kind.REFUSED,
           "a build of Candor with different tables wrote it, so use that build or a new store");
@@ -55,8 +60,9 @@ final class Schema {
   static void migrate(int version, UnaryOperator<FluentConfiguration> database) {
     try {
       database
-          .apply(Flyway.configure(Schema.class.getClassLoader()))
-          .locations("classpath:dev/candor/store/migrations")
+          .apply(
+              Flyway.configure(Schema.class.getClassLoader())
+                  .locations("classpath:dev/candor/store/migrations"))
           .failOnMissingLocations(true)
           .target(Integer.toString(version))
           // By default Flyway would carry on with a schema from the future.

@@ -1,5 +1,6 @@
 package dev.candor.model.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reserved whom its room is kept for
  * @param fault why its agent has taken it out of service
  * @param notEnforced what its tasks are not held to
+ * @param cluster given by a federation's router only
  */
 public record NodeView(
     String name,
@@ -31,7 +33,8 @@ public record NodeView(
     @Nullable Instant drainDeadline,
     @Nullable String fault,
     @Nullable String containerRuntime,
-    List<String> notEnforced) {
+    List<String> notEnforced,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {
 
   /** Room is kept so that the job can start by {@code at}. */
   public record Reserved(String forJob, Instant at) {}

@@ -1,5 +1,6 @@
 package dev.candor.model.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.resource.Resources;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param share its present dominant share of the cluster, from 0 to 1
  * @param standing that plus its mean past share; lower goes first
  * @param overLimit whether it holds more than a max that was lowered
+ * @param cluster given by a federation's router only
  */
 public record QueueView(
     String name,
@@ -27,4 +29,5 @@ public record QueueView(
     double standing,
     boolean overLimit,
     int runningJobs,
-    int waitingJobs) {}
+    int waitingJobs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {}

@@ -1,5 +1,6 @@
 package dev.candor.model.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param startByLimits if every task runs to its time limit
  * @param forecastMessage why either of those two is missing
  * @param endings its ended attempts, with equal ends grouped
+ * @param routing given by a federation's router only, for a job that came through one
  */
 public record WhyView(
     String job,
@@ -46,7 +48,8 @@ public record WhyView(
     @Nullable Instant startByLimits,
     @Nullable String forecastMessage,
     List<Remedy> remedies,
-    List<Ending> endings) {
+    List<Ending> endings,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RoutingView routing) {
 
   /** What it takes for the job to start. */
   public enum Outlook implements Coded {
@@ -131,7 +134,8 @@ public record WhyView(
         null,
         null,
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   public WhyView withForecast(
@@ -159,7 +163,8 @@ public record WhyView(
         startByLimits,
         forecastMessage,
         remedies,
-        endings);
+        endings,
+        routing);
   }
 
   public WhyView withEndings(List<Ending> endings) {
@@ -182,6 +187,7 @@ public record WhyView(
         startByLimits,
         forecastMessage,
         remedies,
-        endings);
+        endings,
+        routing);
   }
 }

@@ -1,5 +1,6 @@
 package dev.candor.scheduler.explain;
 
+import dev.candor.model.api.LoadView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.node.Node;
@@ -62,7 +63,8 @@ public final class ClusterViews {
         deadline == null ? null : Instant.ofEpochMilli(deadline),
         node.fault(),
         node.spec().abilities().containerRuntime(),
-        node.spec().abilities().notEnforced());
+        node.spec().abilities().notEnforced(),
+        null);
   }
 
   private static NodeView.Reserved reserved(ActiveJob job, long at) {
@@ -106,6 +108,25 @@ public final class ClusterViews {
         IntStream.range(0, max.size())
             .anyMatch(entry -> account.used().get(max.slot(entry)) > max.value(entry)),
         account.runningJobs(),
-        waitingJobs);
+        waitingJobs,
+        null);
+  }
+
+  /** Cheap at any size, unlike the lists. */
+  public static LoadView load(Cluster cluster) {
+    Tally used = new Tally();
+    int running = 0;
+    for (Queue queue : cluster.queues().all()) {
+      if (queue.isLeaf()) {
+        used.add(queue.account().used(), 1);
+        running += queue.account().runningJobs();
+      }
+    }
+    return new LoadView(
+        cluster.nodes().byName().size(),
+        cluster.slots().resources(cluster.nodes().liveCapacity()),
+        cluster.slots().resources(used),
+        running,
+        cluster.waitingJobsByLeaf().values().stream().mapToInt(Integer::intValue).sum());
   }
 }

@@ -113,7 +113,8 @@ public final class Why {
         null,
         null,
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   private static List<Obstacle> obstaclesOf(Cluster cluster, ActiveJob job) {

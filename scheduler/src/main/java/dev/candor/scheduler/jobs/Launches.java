@@ -28,7 +28,7 @@ public final class Launches {
       addRendezvous(env, active);
     }
     env.putAll(group.env());
-    env.put("CANDOR_JOB", Long.toString(job.id()));
+    env.put("CANDOR_JOB", job.job().submitter().idOf(job.id()));
     env.put("CANDOR_TASK", Integer.toString(attempt.id().task()));
     env.put("CANDOR_COUNT", Integer.toString(job.taskCount()));
     env.put("CANDOR_ATTEMPT", Integer.toString(attempt.id().number()));

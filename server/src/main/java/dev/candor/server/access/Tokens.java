@@ -19,13 +19,16 @@ public final class Tokens implements Observer {
   /** The id of the token in the data folder. */
   public static final String ADMIN_ID = "admin";
 
+  /** The id of the token that a federation's routers show. Its user is the cluster's name. */
+  public static final String FEDERATION_ID = "federation";
+
   private volatile Map<String, StoredToken> byHash = new ConcurrentHashMap<>();
 
   /** By hash, what was last known while this server does not lead. */
   private final Map<String, StoredToken> seen = new ConcurrentHashMap<>();
 
   public Optional<Caller> caller(String secret) {
-    return Optional.ofNullable(byHash.get(Secrets.hash(secret))).map(Tokens::holder);
+    return Optional.ofNullable(byHash.get(Secrets.hash(secret))).map(Caller::holding);
   }
 
   /**
@@ -40,16 +43,12 @@ public final class Tokens implements Observer {
         throw failure;
       }
     }
-    return Optional.ofNullable(seen.get(hash)).map(Tokens::holder);
+    return Optional.ofNullable(seen.get(hash)).map(Caller::holding);
   }
 
   /** For a server that does not lead. The token may have been revoked since. */
   public Optional<Caller> lastKnown(String secret) {
-    return Optional.ofNullable(seen.get(Secrets.hash(secret))).map(Tokens::holder);
-  }
-
-  private static Caller holder(StoredToken token) {
-    return new Caller(token.id(), token.user(), token.role());
+    return Optional.ofNullable(seen.get(Secrets.hash(secret))).map(Caller::holding);
   }
 
   public boolean isAdminToken(String secret) {

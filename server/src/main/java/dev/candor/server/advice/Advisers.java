@@ -37,9 +37,16 @@ public final class Advisers {
   /** Even with no budget, a dry run builds a copy of the scheduler to learn of a refusal. */
   private final Workers hurried = new Workers("candor-hurried", 1);
 
+  /**
+   * Routers' questions have places of their own, so that a flood of submits leaves {@code why} its
+   * forecasts.
+   */
+  private final Workers bidders;
+
   public Advisers(DecisionLoop loop, Runs runs, int atOnce) {
     this.loop = loop;
     this.runs = runs;
+    this.bidders = new Workers("candor-bidder", atOnce);
     this.thorough = new Workers("candor-adviser", atOnce);
   }
 
@@ -78,6 +85,16 @@ public final class Advisers {
         .tryStart(() -> play.apply(DRY_RUN_BUDGET))
         .map(DecisionLoop::await)
         .orElseGet(() -> hurried.call(() -> play.apply(Duration.ZERO)));
+  }
+
+  /** A dry run that waits for its place, and spends of its budget only what that wait has left. */
+  public DryRunView dryRunWithin(Duration budget, Function<Adviser, DryRunView> command) {
+    long asked = System.nanoTime();
+    return bidders.call(
+        () ->
+            command.apply(
+                adviser(
+                    takeTurn(Inspector::snapshot), budget.minusNanos(System.nanoTime() - asked))));
   }
 
   private <T> T takeTurn(Function<Inspector, T> snapshot) {

@@ -7,24 +7,25 @@ import dev.candor.scheduler.Refusal;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** A request that is answered with a problem document. */
-final class ApiFailure extends RuntimeException {
+public final class ApiFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final int status;
   private final int line;
 
-  ApiFailure(int status, String detail) {
+  public ApiFailure(int status, String detail) {
     this(status, detail, 0);
   }
 
   /** The line is one of the request's body, or 0. */
-  ApiFailure(int status, String detail, int line) {
+  public ApiFailure(int status, String detail, int line) {
     super(detail, null, false, false);
     this.status = status;
     this.line = line;
   }
 
-  static ApiFailure of(Refusal refusal, int line) {
+  /** The scheduler's refusal, at this line of the body. */
+  public static ApiFailure of(Refusal refusal, int line) {
     int status =
         switch (refusal.kind()) {
           case INVALID, UNKNOWN_DEPENDENCY -> 400;

@@ -13,7 +13,7 @@ import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import tools.jackson.core.exc.JacksonIOException;
 
 /** One request to a route, and its answer. */
-final class Call {
+public final class Call {
   private final Context context;
   private final Query query;
   private final byte[] bytes;
@@ -26,33 +26,33 @@ final class Call {
     this.leave = leave;
   }
 
-  Context context() {
+  public Context context() {
     return context;
   }
 
-  Query query() {
+  public Query query() {
     return query;
   }
 
-  Caller caller() {
+  public Caller caller() {
     return requireNonNull(context.attribute(AgentSocket.CALLER));
   }
 
   /** The body as text, whatever its declared type. */
-  String body() {
+  public String body() {
     return Document.decode(bytes);
   }
 
   /** Makes room for other requests, before this one waits for something slow. */
-  void stepAside() {
+  public void stepAside() {
     leave.run();
   }
 
-  void reply(Object value) {
+  public void reply(Object value) {
     reply(200, value);
   }
 
-  void reply(int status, Object value) {
+  public void reply(int status, Object value) {
     byte[] json = Json.MAPPER.writeValueAsBytes(value);
     stepAside(); // The client may be slow to read.
     send(context, status, "application/json", json);
@@ -81,7 +81,7 @@ final class Call {
   }
 
   /** Fails an answer that may have begun. */
-  static void breakOff(Context context, RuntimeException failure) {
+  public static void breakOff(Context context, RuntimeException failure) {
     if (!context.res().isCommitted()) {
       context.res().resetBuffer();
       throw failure;

@@ -1,6 +1,8 @@
 package dev.candor.server.http;
 
+import dev.candor.model.api.Role;
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.text.Names;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Tokens;
 import dev.candor.server.agents.AgentSocket;
@@ -10,6 +12,8 @@ import dev.candor.server.standby.Standby;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -19,18 +23,35 @@ import java.util.regex.Pattern;
  * Sees every request before routing, so that a stranger learns nothing of which routes exist. It
  * finds the caller, and whether this server answers or the leader.
  */
-final class Door {
+public final class Door {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
 
   private final Services services;
+  private final boolean federated;
 
-  Door(Services services) {
+  Door(Services services, boolean federated) {
     this.services = services;
+    this.federated = federated;
+  }
+
+  /** Sets the headers that every answer has. */
+  static void guard(Context context) {
+    context.header("X-Content-Type-Options", "nosniff");
+    context.header("Cache-Control", "no-store");
+  }
+
+  /** The secret that the request shows. */
+  public static String bearer(Context context) {
+    Matcher bearer =
+        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
+    if (!bearer.matches()) {
+      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
+    }
+    return bearer.group(1);
   }
 
   void admit(Context context) {
-    context.header("X-Content-Type-Options", "nosniff");
-    context.header("Cache-Control", "no-store");
+    guard(context);
     Duty duty = services.leadership().duty();
     if (context.path().equals(ServiceRoutes.METRICS)) {
       identify(context, duty, false);
@@ -81,12 +102,7 @@ final class Door {
 
   /** A standby need not look a token up afresh if the leader's refusal would be passed back. */
   private Caller identify(Context context, Duty duty, boolean leaderChecks) {
-    Matcher bearer =
-        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
-    if (!bearer.matches()) {
-      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
-    }
-    String secret = bearer.group(1);
+    String secret = bearer(context);
     Tokens tokens = services.tokens();
     Optional<Caller> known =
         switch (duty) {
@@ -98,9 +114,28 @@ final class Door {
                   .or(() -> tokens.lookUp(secret, services.store()));
           case Duty.Refuse _ -> tokens.lastKnown(secret);
         };
-    Caller caller = known.orElseThrow(() -> unknownToken(duty));
+    Caller holder = known.orElseThrow(() -> unknownToken(duty));
+    Caller caller =
+        holder.token().equals(Tokens.FEDERATION_ID) ? spokenFor(context, holder) : holder;
     context.attribute(AgentSocket.CALLER, caller);
     return caller;
+  }
+
+  /** A router has no rights of its own, only those of the user that it names. */
+  private Caller spokenFor(Context context, Caller router) {
+    if (!federated) {
+      throw new ApiFailure(401, "this server was started without --federation");
+    }
+    try {
+      String user =
+          URLDecoder.decode(
+              Objects.toString(context.header(Caller.USER), ""), StandardCharsets.UTF_8);
+      Role role = Query.choice(Role.class, Objects.toString(context.header(Caller.ROLE), ""));
+      return new Caller(router.token(), Names.dotted(user), role, router.user());
+    } catch (IllegalArgumentException _) {
+      throw new ApiFailure(
+          401, "a router must name its user in %s and %s".formatted(Caller.USER, Caller.ROLE));
+    }
   }
 
   /** An agent gives up on a 401, so only a server that knows all tokens may say so. */

@@ -11,38 +11,90 @@ import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /** The HTTP server: it checks each request's token and role, and hands it to its route. */
 public final class HttpApi implements AutoCloseable {
-  private final Services services;
+  private final Intake intake;
   private final List<Route> routes;
+  private final Runnable afterStop;
   private final Javalin javalin;
 
   private HttpApi(
-      Services services,
+      List<Route> routes,
+      Intake intake,
+      Consumer<JavalinConfig> entrance,
+      Runnable afterStop,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
-    this.services = services;
-    this.routes = routes(services);
+    this.intake = intake;
+    this.routes = routes;
+    this.afterStop = afterStop;
     this.javalin =
         Javalin.create(
             config -> {
               config.jetty.addConnector(connector);
+              entrance.accept(config);
               configure(config);
             });
+    javalin.start();
   }
 
+  /** A cluster's API. Only one that has a membership lets routers in. */
   public static HttpApi start(
       Services services,
+      @Nullable Membership membership,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
-    HttpApi api = new HttpApi(services, connector);
-    api.javalin.start();
-    return api;
+    List<Route> routes = new ArrayList<>(routes(services));
+    if (membership != null) {
+      routes.addAll(membership.routes());
+    }
+    Door door = new Door(services, membership != null);
+    AgentSocket agents =
+        new AgentSocket(services.loop(), services.tokens(), services.connections());
+    return new HttpApi(
+        routes,
+        services.intake(),
+        config -> {
+          config.routes.before(door::admit);
+          config.routes.wsBeforeUpgrade(door::admitAgent);
+          config.routes.ws(AgentMessage.PATH, agents::configure);
+        },
+        services.endings()::wakeAll,
+        connector);
+  }
+
+  /**
+   * Other routes, with the same roles, limits and errors.
+   *
+   * @param door sees every request first, and finds its caller unless it needs none
+   */
+  public static HttpApi start(
+      List<Route> routes,
+      Intake intake,
+      Function<Context, Optional<Caller>> door,
+      BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
+    return new HttpApi(
+        routes,
+        intake,
+        config ->
+            config.routes.before(
+                context -> {
+                  Door.guard(context);
+                  door.apply(context)
+                      .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
+                }),
+        () -> {},
+        connector);
   }
 
   static List<Route> routes(Services services) {
@@ -56,8 +108,8 @@ public final class HttpApi implements AutoCloseable {
             new ClusterRoutes(services).routes(),
             new ReceiptRoutes(services).routes(),
             new UsageRoutes(services).routes(),
-            new TokenRoutes(services).routes(),
-            new ServiceRoutes(services).routes())
+            new TokenRoutes(new ClusterTokens(services)).routes(),
+            new ServiceRoutes(services.registry(), () -> {}, ServiceRoutes::description).routes())
         .flatMap(List::stream)
         .toList();
   }
@@ -71,15 +123,10 @@ public final class HttpApi implements AutoCloseable {
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Problems::sendForJetty));
 
-    Door door = new Door(services);
-    config.routes.before(door::admit);
     for (Route route : routes) {
       config.routes.addHttpHandler(route.method(), route.path(), context -> handle(route, context));
     }
-    config.routes.wsBeforeUpgrade(door::admitAgent);
-    config.routes.ws(
-        AgentMessage.PATH,
-        new AgentSocket(services.loop(), services.tokens(), services.connections())::configure);
+
     config.routes.exception(Exception.class, Problems::send);
     config.routes.exception(HttpResponseException.class, Problems::send);
   }
@@ -99,7 +146,7 @@ public final class HttpApi implements AutoCloseable {
       route.handler().accept(new Call(context, query, new byte[0], () -> {}));
       return;
     }
-    Intake intake = services.intake();
+
     Cost cost = query.isDryRun() ? Cost.FORECAST : route.cost();
     Body.read(
         context,
@@ -116,6 +163,6 @@ public final class HttpApi implements AutoCloseable {
   @Override
   public void close() {
     javalin.stop();
-    services.endings().wakeAll();
+    afterStop.run();
   }
 }

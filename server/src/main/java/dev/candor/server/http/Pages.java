@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Cuts lists into pages. */
-final class Pages {
+public final class Pages {
   private Pages() {}
 
   /** From rows that were read with one more than the limit, to learn whether more follow. */
@@ -17,7 +17,8 @@ final class Pages {
   }
 
   /** From a whole list, whose cursor is the name of the last item seen. */
-  static <T> Page<T> named(List<T> all, Function<T, String> name, Query query, int usualLimit) {
+  public static <T> Page<T> named(
+      List<T> all, Function<T, String> name, Query query, int usualLimit) {
     List<String> names = all.stream().map(name).toList();
     int start =
         query

@@ -10,12 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query parameters. An empty one counts as absent. */
-final class Query {
+public final class Query {
   private static final int LARGEST_LIMIT = 10_000;
 
   private final Map<String, String> values = new HashMap<>();
@@ -48,7 +50,7 @@ final class Query {
   }
 
   /** Reads it with a parser whose {@link IllegalArgumentException} speaks to the user. */
-  <T> Optional<T> get(String name, Function<String, T> parser) {
+  public <T> Optional<T> get(String name, Function<String, T> parser) {
     try {
       return Optional.ofNullable(values.get(name)).filter(value -> !value.isEmpty()).map(parser);
     } catch (IllegalArgumentException fault) {
@@ -56,8 +58,15 @@ final class Query {
     }
   }
 
+  /** All that were given, but for the empty ones. */
+  public SortedMap<String, String> all() {
+    SortedMap<String, String> given = new TreeMap<>(values);
+    given.values().removeIf(String::isEmpty);
+    return given;
+  }
+
   /** A user's or a queue's name. */
-  @Nullable String name(String name) {
+  public @Nullable String name(String name) {
     return get(name, Function.identity()).orElse(null);
   }
 
@@ -80,7 +89,7 @@ final class Query {
   }
 
   /** An empty one is refused, since taking it for absent would do the real thing. */
-  boolean isDryRun() {
+  public boolean isDryRun() {
     return switch (values.getOrDefault("dry_run", "false")) {
       case "true" -> true;
       case "false" -> false;
@@ -88,7 +97,7 @@ final class Query {
     };
   }
 
-  int limit(int usual) {
+  public int limit(int usual) {
     return number("limit", 1, LARGEST_LIMIT).map(Long::intValue).orElse(usual);
   }
 
@@ -104,7 +113,8 @@ final class Query {
         });
   }
 
-  static IllegalArgumentException unknownCursor(String text) {
+  /** For a parser to throw. */
+  public static IllegalArgumentException unknownCursor(String text) {
     return new IllegalArgumentException(
         Words.quote(text) + " is no place in this list; start again without it");
   }

@@ -2,11 +2,14 @@ package dev.candor.server.http;
 
 import static dev.candor.server.http.Route.Access.READERS;
 
+import dev.candor.model.text.Json;
+import dev.candor.server.access.Caller;
 import dev.candor.server.intake.Cost;
 import dev.candor.store.ListedReceipt;
 import dev.candor.store.ReceiptFilter;
 import dev.candor.store.Store;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The receipts of preemptions. */
 final class ReceiptRoutes {
@@ -46,8 +49,19 @@ final class ReceiptRoutes {
         Pages.of(
             store.receipts(filter(query), after, limit + 1),
             limit,
-            row -> row.place().at() + "." + row.place().sequence(),
-            rows -> rows.stream().map(ListedReceipt::receipt).toList()));
+            ReceiptRoutes::cursor,
+            rows -> rows.stream().map(row -> view(row, call.caller())).toList()));
+  }
+
+  private static String cursor(ListedReceipt row) {
+    return row.place().at() + "." + row.place().sequence();
+  }
+
+  /** A router merges several lists, and must be able to go on from any receipt. */
+  private static Object view(ListedReceipt row, Caller caller) {
+    return caller.cluster() == null
+        ? row.receipt()
+        : Json.MAPPER.<ObjectNode>valueToTree(row.receipt()).put("cursor", cursor(row));
   }
 
   private void totals(Call call) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  *
  * @param parameters the query parameters that it takes; any other is refused
  */
-record Route(
+public record Route(
     HandlerType method,
     String path,
     Access access,
@@ -20,7 +20,7 @@ record Route(
     Consumer<Call> handler) {
 
   /** Who may call a route. */
-  enum Access {
+  public enum Access {
     EVERYONE,
     READERS,
     USERS,
@@ -36,27 +36,32 @@ record Route(
     }
   }
 
-  static Route get(String path, Access access, Consumer<Call> handler, String... parameters) {
+  public static Route get(
+      String path, Access access, Consumer<Call> handler, String... parameters) {
     return new Route(HandlerType.GET, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
-  static Route post(String path, Access access, Consumer<Call> handler, String... parameters) {
+  public static Route post(
+      String path, Access access, Consumer<Call> handler, String... parameters) {
     return new Route(HandlerType.POST, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
-  static Route put(String path, Access access, Consumer<Call> handler, String... parameters) {
+  public static Route put(
+      String path, Access access, Consumer<Call> handler, String... parameters) {
     return new Route(HandlerType.PUT, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
-  static Route patch(String path, Access access, Consumer<Call> handler) {
-    return new Route(HandlerType.PATCH, path, access, List.of(), Cost.BRIEF, handler);
+  public static Route patch(
+      String path, Access access, Consumer<Call> handler, String... parameters) {
+    return new Route(HandlerType.PATCH, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
-  static Route delete(String path, Access access, Consumer<Call> handler) {
-    return new Route(HandlerType.DELETE, path, access, List.of(), Cost.BRIEF, handler);
+  public static Route delete(
+      String path, Access access, Consumer<Call> handler, String... parameters) {
+    return new Route(HandlerType.DELETE, path, access, List.of(parameters), Cost.BRIEF, handler);
   }
 
-  Route costing(Cost other) {
+  public Route costing(Cost other) {
     return new Route(method, path, access, parameters, other, handler);
   }
 }

@@ -22,9 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Takes job files. */
-final class SubmitRoute {
+public final class SubmitRoute {
   private static final int LONGEST_KEY = 255;
   private static final int LONGEST_FOLDER = 4_096;
 
@@ -48,11 +49,7 @@ final class SubmitRoute {
     JobFile file = JobFile.parse(body);
     Caller caller = call.caller();
     Submitter submitter =
-        new Submitter(
-            caller.user(),
-            caller.isAdmin(),
-            call.query().get("folder", SubmitRoute::folder).orElse(null));
-    String key = call.context().header("Idempotency-Key");
+        new Submitter(caller.user(), caller.isAdmin(), folder(call), caller.cluster());
     if (call.query().isDryRun()) {
       call.reply(
           withDependencies(
@@ -61,10 +58,11 @@ final class SubmitRoute {
                   services
                       .advisers()
                       .dryRun(adviser -> adviser.submit(file.jobs(), submitter, ended))));
-    } else if (key == null) {
+      return;
+    }
+    String key = key(call);
+    if (key == null) {
       reply(call, 201, file, submit(file, submitter, _ -> Optional.empty()));
-    } else if (key.isEmpty() || key.length() > LONGEST_KEY) {
-      throw new ApiFailure(400, "an Idempotency-Key has from 1 to " + LONGEST_KEY + " characters");
     } else {
       keys.take(
           List.of(caller.user(), key),
@@ -72,7 +70,27 @@ final class SubmitRoute {
     }
   }
 
-  private static String folder(String path) {
+  /** The request's {@code Idempotency-Key}, checked. */
+  public static @Nullable String key(Call call) {
+    String key = call.context().header("Idempotency-Key");
+    if (key != null && (key.isEmpty() || key.length() > LONGEST_KEY)) {
+      throw new ApiFailure(400, "an Idempotency-Key has from 1 to " + LONGEST_KEY + " characters");
+    }
+    return key;
+  }
+
+  /** For a key that came with another body before. */
+  public static ApiFailure keyReused() {
+    return new ApiFailure(
+        422, "this Idempotency-Key was used with another body; use a new key for a new job");
+  }
+
+  /** The request's {@code folder}, checked. */
+  public static @Nullable String folder(Call call) {
+    return call.query().get("folder", SubmitRoute::absolute).orElse(null);
+  }
+
+  private static String absolute(String path) {
     if (!path.startsWith("/") || path.length() > LONGEST_FOLDER || path.contains("\0")) {
       throw new IllegalArgumentException(Words.quote(path) + " is not an absolute path");
     }
@@ -95,8 +113,7 @@ final class SubmitRoute {
           file,
           services.loop().ask(Commands.read(inspector -> Admission.of(earlier.jobs(), inspector))));
     } else {
-      throw new ApiFailure(
-          422, "this Idempotency-Key was used with another body; use a new key for a new job");
+      throw keyReused();
     }
   }
 

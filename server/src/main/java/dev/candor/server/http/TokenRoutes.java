@@ -10,22 +10,31 @@ import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
-import dev.candor.server.loop.Commands;
 import dev.candor.store.StoredToken;
-import dev.candor.store.Write;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes, lists and revokes tokens. */
-final class TokenRoutes {
-  private final Services services;
+public final class TokenRoutes {
+  /** Where tokens are kept. A change is durable once its call returns. */
+  public interface Book {
+    void save(StoredToken token);
 
-  TokenRoutes(Services services) {
-    this.services = services;
+    /** Oldest first. */
+    List<StoredToken> all();
+
+    /** Whether there was one with this id. */
+    boolean revoke(String id);
   }
 
-  List<Route> routes() {
+  private final Book book;
+
+  public TokenRoutes(Book book) {
+    this.book = book;
+  }
+
+  public List<Route> routes() {
     return List.of(
         Route.post("/v1/tokens", ADMINS, this::create),
         Route.get("/v1/tokens", ADMINS, this::list, "limit", "cursor"),
@@ -40,13 +49,13 @@ final class TokenRoutes {
             secret,
             fields.require("user").as(Names::dotted),
             fields.get("role").map(role -> role.choice(Role.class)).orElse(Role.USER),
-            services.clock().millis());
-    services.loop().ask(Commands.write(new Write.TokenSaved(token)));
+            System.currentTimeMillis());
+    book.save(token);
     call.reply(201, view(token, secret));
   }
 
   private void list(Call call) {
-    List<TokenView> all = services.tokens().all().stream().map(token -> view(token, null)).toList();
+    List<TokenView> all = book.all().stream().map(token -> view(token, null)).toList();
     call.reply(Pages.named(all, TokenView::id, call.query(), 100));
   }
 
@@ -58,10 +67,10 @@ final class TokenRoutes {
           "this is the token in admin.token; to replace it, restart every server with a new"
               + " CANDOR_ADMIN_TOKEN");
     }
-    if (!services.tokens().exists(id)) {
+    if (!book.revoke(id)) {
       throw new ApiFailure(404, "no token has the id " + Words.quote(id));
     }
-    services.loop().ask(Commands.write(new Write.TokenRevoked(id)));
+
     call.context().status(204);
   }
 

@@ -23,6 +23,7 @@ public final class Cluster {
   /** Bounds how much of a job's wait a crash moves to {@code scheduler_down}. */
   private static final long ALIVE_INTERVAL_MILLIS = 1_000;
 
+  private final String id;
   private final Scheduler scheduler;
   private final Roster roster;
   private final List<Write> writes = new ArrayList<>();
@@ -32,6 +33,7 @@ public final class Cluster {
 
   /** The steady clock never jumps, and measures how long nodes have been silent. */
   public Cluster(Loaded loaded, long now, LongSupplier steadyMillis) {
+    id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
     roster = new Roster(loaded, scheduler, writes::add, steadyMillis, now);
     config = loaded.config();
@@ -84,6 +86,10 @@ public final class Cluster {
 
   void write(Write write) {
     writes.add(write);
+  }
+
+  String id() {
+    return id;
   }
 
   Scheduler scheduler() {

@@ -127,6 +127,11 @@ public final class Commands {
     return inspector.nodes().stream().filter(view -> view.name().equals(node)).findFirst();
   }
 
+  /** The id that the cluster was given when it was founded. */
+  public static Command<String> identity() {
+    return (cluster, _) -> _ -> cluster.id();
+  }
+
   public static Command<ConfigView> config() {
     return (cluster, _) -> _ -> cluster.config();
   }

@@ -2,6 +2,7 @@ package dev.candor.server.standby;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.server.access.Caller;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.Unavailable;
@@ -30,7 +31,13 @@ public final class Standby implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(85);
 
   private static final List<String> REQUEST_HEADERS =
-      List.of("Authorization", "Content-Type", "Idempotency-Key", "X-HTTP-Method-Override");
+      List.of(
+          "Authorization",
+          "Content-Type",
+          "Idempotency-Key",
+          "X-HTTP-Method-Override",
+          Caller.USER,
+          Caller.ROLE);
 
   /** Those that are about one connection, in lower case. */
   private static final Set<String> OWN_HEADERS =

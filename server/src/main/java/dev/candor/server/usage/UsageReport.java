@@ -1,11 +1,13 @@
 package dev.candor.server.usage;
 
 import dev.candor.model.api.UsageView;
+import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.store.UsageSum;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,31 @@ public final class UsageReport {
         queues.merge(leaf.substring(0, end), sum, UsageSum::plus);
       }
     }
+  }
+
+  /**
+   * The sum of several clusters' totals for one name, with advice for the whole unless it is a
+   * user's.
+   */
+  public static UsageView.Total sum(List<UsageView.Total> parts, boolean advised) {
+    UsageSum sum = parts.stream().map(UsageReport::sumOf).reduce(UsageSum::plus).orElseThrow();
+    return total(parts.getFirst().name(), sum, advised ? Advice.of(sum) : null);
+  }
+
+  private static UsageSum sumOf(UsageView.Total total) {
+    WaitTotals waited = WaitTotals.NONE;
+    for (Map.Entry<WaitReason, Double> part : total.waitedSeconds().entrySet()) {
+      waited = waited.plus(part.getKey(), Math.round(part.getValue() * 1_000));
+    }
+    return new UsageSum(
+        "",
+        "",
+        total.attempts(),
+        total.asked(),
+        total.measured(),
+        total.used(),
+        total.lost(),
+        waited);
   }
 
   public UsageView view(@Nullable Instant since, Instant until, UsageView.Forecasts forecasts) {

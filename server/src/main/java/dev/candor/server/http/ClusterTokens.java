@@ -1,0 +1,28 @@
+package dev.candor.server.http;
+
+import dev.candor.server.loop.Commands;
+import dev.candor.store.StoredToken;
+import dev.candor.store.Write;
+import java.util.List;
+
+/** A cluster's tokens, which change through its loop. */
+record ClusterTokens(Services services) implements TokenRoutes.Book {
+  @Override
+  public void save(StoredToken token) {
+    services.loop().ask(Commands.write(new Write.TokenSaved(token)));
+  }
+
+  @Override
+  public List<StoredToken> all() {
+    return services.tokens().all();
+  }
+
+  @Override
+  public boolean revoke(String id) {
+    if (!services.tokens().exists(id)) {
+      return false;
+    }
+    services.loop().ask(Commands.write(new Write.TokenRevoked(id)));
+    return true;
+  }
+}
