@@ -8,9 +8,9 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /**
- * Does slow work off the loop. What is asked for together, one thread does and answers together, so
- * that the attempts of one order go on to share messages, commits and syncs. When that takes more
- * than a moment, what is done is answered and another thread joins in.
+ * Does slow work off the loop. One thread does what is asked for together, which spares waking the
+ * others, and answers each piece at once, so that the keeper starts one attempt while the next is
+ * prepared. When the work takes more than a moment, another thread joins in.
  */
 final class Crew {
   private static final int THREADS = 4;
@@ -19,7 +19,6 @@ final class Crew {
   private final Steps loop;
   private final ExecutorService threads;
   private final Queue<Supplier<Runnable>> undone = new ConcurrentLinkedQueue<>();
-  private final Queue<Runnable> answers = new ConcurrentLinkedQueue<>();
 
   // The loop's.
   private int working;
@@ -56,7 +55,7 @@ final class Crew {
   private void work() {
     try {
       for (Supplier<Runnable> next = undone.poll(); next != null; next = undone.poll()) {
-        answers.add(next.get());
+        loop.post(next.get());
       }
     } finally {
       loop.post(this::finished);
@@ -65,22 +64,14 @@ final class Crew {
 
   private void finished() {
     working--;
-    answer();
     call();
   }
 
   private void watch() {
-    answer();
     call();
     watching = working > 0;
     if (watching) {
       loop.after(PATIENCE_MILLIS, this::watch);
-    }
-  }
-
-  private void answer() {
-    for (Runnable step = answers.poll(); step != null; step = answers.poll()) {
-      loop.post(step);
     }
   }
 
