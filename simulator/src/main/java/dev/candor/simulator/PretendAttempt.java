@@ -3,7 +3,6 @@ package dev.candor.simulator;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
-import dev.candor.model.attempt.Usage;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import dev.candor.simulator.scenario.SimulatedTask;
@@ -11,6 +10,7 @@ import java.util.List;
 
 /** One attempt on the virtual clock. */
 final class PretendAttempt {
+  final PretendJob owner;
   final Attempt attempt;
   Outcome outcome;
   boolean gone;
@@ -30,37 +30,22 @@ final class PretendAttempt {
   /** When it is first told to stop, by its time limit or by an order. */
   private long toldAt = Scenario.NEVER;
 
-  PretendAttempt(Attempt attempt, SimulatedJob job, int run, long resumedFrom) {
+  PretendAttempt(PretendJob owner, Attempt attempt, int run, long resumedFrom) {
+    this.owner = owner;
     this.attempt = attempt;
-    this.job = job;
+    this.job = owner.job;
     this.runs = job.task(attempt.id().task()).runs();
     this.run = run;
     this.resumedFrom = resumedFrom;
 
-    SimulatedTask.Run plan = runs.isEmpty() ? usualRun(job) : runs.get(run);
+    SimulatedTask.Run plan = runs.isEmpty() ? owner.usualRun : runs.get(run);
     boolean endless = plan.runsFor() == Scenario.NEVER;
     checkpoints = plan.checkpoints();
     finishesAt =
         endless ? Scenario.NEVER : attempt.startedAt() + Math.max(0, plan.runsFor() - resumedFrom);
     leavesAt = endless ? Scenario.NEVER : finishesAt + plan.lingers();
     outcome =
-        runs.isEmpty()
-            ? new Outcome(
-                plan.ends(),
-                job.exitCode(),
-                null,
-                "exited with code " + job.exitCode(),
-                Usage.UNMEASURED,
-                null)
-            : Outcome.of(plan.ends(), "ended as the scenario says");
-  }
-
-  private static SimulatedTask.Run usualRun(SimulatedJob job) {
-    return new SimulatedTask.Run(
-        job.runsFor(),
-        job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED,
-        0,
-        List.of());
+        runs.isEmpty() ? owner.usualOutcome : Outcome.of(plan.ends(), "ended as the scenario says");
   }
 
   long endsAt() {

@@ -14,21 +14,15 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Stands in for the agents: runs each attempt on the virtual clock, and reports how it ends. */
 final class PretendTasks {
-  private record TaskId(long job, int task) {}
-
-  /** How far a task has come: through how many of its runs, and with how much of the next saved. */
-  private record Progress(int runs, long saved) {
-    static final Progress NONE = new Progress(0, 0);
-  }
-
   private final Scheduler scheduler;
-  private final Map<AttemptId, PretendAttempt> runs = new HashMap<>();
+  private final Map<Long, PretendJob> jobs = new HashMap<>();
   private final Agenda agenda = new Agenda();
   private final Set<PretendAttempt> checkpointing = new LinkedHashSet<>();
-  private final Map<TaskId, Progress> progress = new HashMap<>();
 
   PretendTasks(Scheduler scheduler) {
     this.scheduler = scheduler;
@@ -39,9 +33,9 @@ final class PretendTasks {
     return first == null ? Scenario.NEVER : first.endsAt();
   }
 
-  void start(Job accepted, SimulatedJob job, Attempt attempt) {
-    Progress before = progress.getOrDefault(task(attempt), Progress.NONE);
-    PretendAttempt run = new PretendAttempt(attempt, job, before.runs(), before.saved());
+  void start(Job accepted, Supplier<SimulatedJob> job, Attempt attempt) {
+    PretendAttempt run =
+        jobs.computeIfAbsent(accepted.id(), _ -> new PretendJob(job.get())).start(attempt);
     Duration limit = accepted.spec().group(attempt.id().task()).timeLimit();
     if (limit != null) {
       run.tell(
@@ -49,7 +43,7 @@ final class PretendTasks {
           Termination.TIMED_OUT,
           "reached its time limit of " + Durations.format(limit.toMillis()));
     }
-    runs.put(attempt.id(), run);
+
     agenda.add(run);
     if (run.savesCheckpoints()) {
       checkpointing.add(run);
@@ -57,7 +51,7 @@ final class PretendTasks {
   }
 
   void stop(AttemptId id, Stop stop, long now) {
-    PretendAttempt run = runs.get(id);
+    PretendAttempt run = find(id);
     if (run != null) {
       run.tell(now, stop.termination(), stop.message());
       agenda.add(run);
@@ -72,30 +66,33 @@ final class PretendTasks {
     for (PretendAttempt run = agenda.first();
         run != null && run.endsAt() <= now;
         run = agenda.first()) {
-      forget(run.attempt.id(), now);
+      forget(run, now);
       scheduler.attemptEnded(run.attempt.id(), run.outcome, now, now);
     }
   }
 
-  /** Drops an attempt that has ended, keeping what it had saved for the task's next one. */
+  /** Drops an attempt that the scheduler has ended, if it was not on our word. */
   void forget(AttemptId id, long now) {
-    PretendAttempt run = runs.remove(id);
-    if (run == null) {
-      return;
+    PretendAttempt run = find(id);
+    if (run != null) {
+      forget(run, now);
     }
+  }
+
+  void forgetJob(long id) {
+    jobs.remove(id);
+  }
+
+  private void forget(PretendAttempt run, long now) {
     run.gone = true;
     if (run.savesCheckpoints()) {
       checkpointing.remove(run);
     }
-    Progress before = progress.getOrDefault(task(run.attempt), Progress.NONE);
-    Progress after =
-        run.leavesNothingToResume(now)
-            ? new Progress(run.nextRun(), 0)
-            : new Progress(before.runs(), before.saved() + run.saved(now));
-    progress.compute(task(run.attempt), (_, _) -> after.equals(Progress.NONE) ? null : after);
+    run.owner.ended(run, now);
   }
 
-  private static TaskId task(Attempt attempt) {
-    return new TaskId(attempt.id().job(), attempt.id().task());
+  private @Nullable PretendAttempt find(AttemptId id) {
+    PretendJob job = jobs.get(id.job());
+    return job == null ? null : job.running(id);
   }
 }

@@ -159,12 +159,13 @@ public final class Simulation {
 
   private void observe(Event event) {
     if (event instanceof Event.AttemptStarted(Job job, Attempt attempt)) {
-      tasks.start(job, submissions.live(job.id()), attempt);
+      tasks.start(job, () -> submissions.live(job.id()), attempt);
     } else if (event instanceof Event.StopOrdered ordered) {
       tasks.stop(ordered.attempt().id(), ordered.stop(), now);
     } else if (event instanceof Event.AttemptEnded gone) {
       tasks.forget(gone.attempt().id(), now);
     } else if (event instanceof Event.JobEnded(JobStatus status)) {
+      tasks.forgetJob(status.job().id());
       submissions.ended(status);
       results.accept(status);
     }

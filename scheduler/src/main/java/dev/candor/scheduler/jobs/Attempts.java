@@ -10,6 +10,7 @@ import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.QueueTree;
 import dev.candor.scheduler.room.Room;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -63,6 +64,16 @@ public final class Attempts {
   public Collection<ActiveAttempt> on(KnownNode node) {
     Chain<ActiveAttempt> attempts = byNode.get(node);
     return attempts == null ? List.of() : attempts;
+  }
+
+  /** Those on the node by when they are expected to end, and then in order of start. */
+  Collection<ActiveAttempt> byEndOn(KnownNode node) {
+    if (byDeadline.isEmpty() && leaving.isEmpty()) {
+      return on(node);
+    }
+    List<ActiveAttempt> sorted = new ArrayList<>(on(node));
+    sorted.sort(Comparator.comparingLong(attempt -> attempt.end(0)));
+    return sorted;
   }
 
   /** Those that count in the account. */

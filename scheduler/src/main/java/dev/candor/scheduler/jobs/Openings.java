@@ -7,7 +7,6 @@ import dev.candor.scheduler.nodes.Rankings;
 import dev.candor.scheduler.room.Room;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -74,11 +73,11 @@ public final class Openings {
     if (demand.fits(room)) {
       return 0;
     }
-    List<ActiveAttempt> ending = new ArrayList<>(cluster.attempts().on(node));
-    ending.removeIf(attempt -> attempt.isFixture(cluster.now()));
-    ending.sort(Comparator.comparingLong(attempt -> attempt.end(0)));
     int unlimited = 0;
-    for (ActiveAttempt attempt : ending) {
+    for (ActiveAttempt attempt : cluster.attempts().byEndOn(node)) {
+      if (attempt.isFixture(cluster.now())) {
+        continue;
+      }
       if (attempt.end(0) == ActiveAttempt.NEVER) {
         unlimited++;
         expiry = Math.min(expiry, attempt.becomesFixture());

@@ -1,0 +1,70 @@
+package dev.candor.simulator;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
+import dev.candor.simulator.scenario.SimulatedJob;
+import dev.candor.simulator.scenario.SimulatedTask;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts of one job on the virtual clock, and what its tasks keep from one to the next. */
+final class PretendJob {
+  /** How far a task has come: through how many of its runs, and with how much of the next saved. */
+  private record Progress(int runs, long saved) {
+    static final Progress NONE = new Progress(0, 0);
+  }
+
+  final SimulatedJob job;
+
+  // Of the tasks for which the scenario lists no runs.
+  final SimulatedTask.Run usualRun;
+  final Outcome usualOutcome;
+
+  // By task.
+  private final Map<Integer, PretendAttempt> running = new HashMap<>();
+  private final Map<Integer, Progress> progress = new HashMap<>();
+
+  PretendJob(SimulatedJob job) {
+    this.job = job;
+    Termination end = job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED;
+    usualRun = new SimulatedTask.Run(job.runsFor(), end, 0, List.of());
+    usualOutcome =
+        new Outcome(
+            end,
+            job.exitCode(),
+            null,
+            "exited with code " + job.exitCode(),
+            Usage.UNMEASURED,
+            null);
+  }
+
+  PretendAttempt start(Attempt attempt) {
+    Integer task = attempt.id().task();
+    Progress before = progress.getOrDefault(task, Progress.NONE);
+    PretendAttempt run = new PretendAttempt(this, attempt, before.runs(), before.saved());
+    running.put(task, run);
+    return run;
+  }
+
+  @Nullable PretendAttempt running(AttemptId id) {
+    PretendAttempt run = running.get(id.task());
+    return run != null && run.attempt.id().equals(id) ? run : null;
+  }
+
+  /** Keeps what the attempt had saved for the task's next one. */
+  void ended(PretendAttempt run, long now) {
+    Integer task = run.attempt.id().task();
+    running.remove(task);
+    Progress before = progress.getOrDefault(task, Progress.NONE);
+    Progress after =
+        run.leavesNothingToResume(now)
+            ? new Progress(run.nextRun(), 0)
+            : new Progress(before.runs(), before.saved() + run.saved(now));
+    progress.compute(task, (_, _) -> after.equals(Progress.NONE) ? null : after);
+  }
+}
