@@ -2,8 +2,6 @@ package dev.candor.store;
 
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.PreemptionTotals.Total;
-import dev.candor.model.resource.ResourceSeconds;
-import dev.candor.model.resource.Resources;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -13,57 +11,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds receipts up exactly, by user and up the queue tree. */
 final class ReceiptSums {
-  private final SortedMap<String, Total> lostByQueue = new TreeMap<>();
-  private final SortedMap<String, Total> gainedByQueue = new TreeMap<>();
-  private final SortedMap<String, Total> lostByUser = new TreeMap<>();
-  private final SortedMap<String, Total> gainedByUser = new TreeMap<>();
-  private Total all = nothing("");
+  private final SortedMap<String, Sums> lostByQueue = new TreeMap<>();
+  private final SortedMap<String, Sums> gainedByQueue = new TreeMap<>();
+  private final SortedMap<String, Sums> lostByUser = new TreeMap<>();
+  private final SortedMap<String, Sums> gainedByUser = new TreeMap<>();
 
-  void add(Series series, Sums sums) {
-    Total part = sums.receipts();
-    if (part.attempts() == 0) {
+  void add(Series series, Sums part) {
+    if (!part.hasReceipts()) {
       return;
     }
     if (!series.user().isEmpty()) {
-      all = plus(all, part);
-      addUpTheTree(lostByQueue, series.queue(), part);
+      addTo(lostByQueue, series.queue(), part);
       addTo(lostByUser, series.user(), part);
     }
     if (!series.forUser().isEmpty()) {
-      addUpTheTree(gainedByQueue, series.forQueue(), part);
+      addTo(gainedByQueue, series.forQueue(), part);
       addTo(gainedByUser, series.forUser(), part);
     }
   }
 
   PreemptionTotals totals(@Nullable Instant prunedBefore) {
+    Sums all = Sums.none();
+    lostByQueue.values().forEach(all::add);
     return new PreemptionTotals(
-        all,
-        List.copyOf(lostByQueue.values()),
-        List.copyOf(gainedByQueue.values()),
-        List.copyOf(lostByUser.values()),
-        List.copyOf(gainedByUser.values()),
+        all.receipts(""),
+        totals(upTheTree(lostByQueue)),
+        totals(upTheTree(gainedByQueue)),
+        totals(lostByUser),
+        totals(gainedByUser),
         prunedBefore);
   }
 
-  private static void addUpTheTree(Map<String, Total> sums, String queue, Total part) {
-    for (int end = queue.length(); end > 0; end = queue.lastIndexOf('.', end - 1)) {
-      addTo(sums, queue.substring(0, end), part);
-    }
+  private static List<Total> totals(SortedMap<String, Sums> sums) {
+    return sums.entrySet().stream().map(each -> each.getValue().receipts(each.getKey())).toList();
   }
 
-  private static void addTo(Map<String, Total> sums, String name, Total part) {
-    sums.put(name, plus(sums.getOrDefault(name, nothing(name)), part));
+  private static SortedMap<String, Sums> upTheTree(Map<String, Sums> byLeaf) {
+    SortedMap<String, Sums> byQueue = new TreeMap<>();
+    byLeaf.forEach(
+        (leaf, part) -> {
+          for (int end = leaf.length(); end > 0; end = leaf.lastIndexOf('.', end - 1)) {
+            addTo(byQueue, leaf.substring(0, end), part);
+          }
+        });
+    return byQueue;
   }
 
-  private static Total nothing(String name) {
-    return new Total(name, 0, Resources.NONE, ResourceSeconds.NONE);
-  }
-
-  private static Total plus(Total total, Total part) {
-    return new Total(
-        total.name(),
-        total.attempts() + part.attempts(),
-        total.taken().plus(part.taken()),
-        total.lost().plus(part.lost()));
+  private static void addTo(Map<String, Sums> sums, String name, Sums part) {
+    sums.computeIfAbsent(name, _ -> Sums.none()).add(part);
   }
 }

@@ -97,10 +97,14 @@ final class Sums {
         WaitTotals.NONE);
   }
 
-  PreemptionTotals.Total receipts() {
+  boolean hasReceipts() {
+    return count(RECEIPTS) != 0;
+  }
+
+  PreemptionTotals.Total receipts(String whose) {
     Map<String, Long> taken = new TreeMap<>();
     under(TAKEN).forEach((name, amount) -> taken.put(name, amount.longValue()));
-    return new PreemptionTotals.Total("", count(RECEIPTS), Resources.of(taken), lost());
+    return new PreemptionTotals.Total(whose, count(RECEIPTS), Resources.of(taken), lost());
   }
 
   @JsonValue
