@@ -10,5 +10,5 @@ import java.time.Duration;
  */
 public record Leader(boolean self, String address, Duration remaining) {
   /** How long a lease runs from each renewal. */
-  public static final Duration TERM = Duration.ofSeconds(4);
+  public static final Duration TERM = Duration.ofSeconds(3);
 }
