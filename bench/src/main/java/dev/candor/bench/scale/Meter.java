@@ -10,31 +10,47 @@ import java.time.Duration;
  * @param window how long each measurement takes
  */
 record Meter(Cost server, Duration window) {
+  private static final String DECIDING_THREAD = "candor-decisions";
+
+  /** At the default sizes. */
+  private static final int WINDOWS_PER_HEARTBEAT = 3;
+
   /**
    * What one request costs.
    *
-   * @param cpuMillis the server's, less what it would have used meanwhile anyway
+   * @param cpuMillis on the thread that schedules
    */
   record Price(double cpuMillis, Samples millis) {}
 
-  /** The part of one core that the server uses while nobody asks it anything. */
-  double atRest() throws InterruptedException {
+  /**
+   * The parts of one core that the server uses while nobody asks it anything.
+   *
+   * @param deciding by the thread that schedules
+   */
+  record Rest(double all, double deciding) {}
+
+  /** Over a round of heartbeats, after one in which the compiler and the collector finish. */
+  Rest atRest() throws InterruptedException {
+    Thread.sleep(window.multipliedBy(WINDOWS_PER_HEARTBEAT));
     double before = server.cpuSeconds();
+    double decidingBefore = server.cpuSecondsOf(DECIDING_THREAD);
     long began = System.nanoTime();
-    Thread.sleep(window);
-    return (server.cpuSeconds() - before) / secondsSince(began);
+    Thread.sleep(window.multipliedBy(WINDOWS_PER_HEARTBEAT));
+    return new Rest(
+        (server.cpuSeconds() - before) / secondsSince(began),
+        (server.cpuSecondsOf(DECIDING_THREAD) - decidingBefore) / secondsSince(began));
   }
 
   /** Makes the request again and again, one at a time, and at most so often. */
-  Price price(Runnable request, int most, double atRest) {
+  Price price(Runnable request, int most) {
     Samples millis = new Samples();
-    double before = server.cpuSeconds();
+    double before = server.cpuSecondsOf(DECIDING_THREAD);
     long began = System.nanoTime();
     int count = 0;
     do {
       millis.time(request);
     } while (++count < most && System.nanoTime() - began < window.toNanos());
-    double spent = server.cpuSeconds() - before - atRest * secondsSince(began);
+    double spent = server.cpuSecondsOf(DECIDING_THREAD) - before;
     return new Price(spent * 1_000 / count, millis);
   }
 

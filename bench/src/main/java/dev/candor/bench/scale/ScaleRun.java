@@ -28,7 +28,7 @@ final class ScaleRun {
   /** Whoever waits longer than this for an answer counts as starved. */
   private static final double STARVED_MILLIS = 5_000;
 
-  private record Costs(int waiting, double atRest, Price submit, Price end) {}
+  private record Costs(int waiting, Meter.Rest atRest, Price submit, Price end) {}
 
   private final Rig rig;
   private final Sizes sizes;
@@ -66,13 +66,13 @@ final class ScaleRun {
     progress("connecting the nodes");
     try (Fleet fleet = new Fleet(rig.address(), rig.token(), Demand.nodes(sizes.nodes))) {
       server.await("the nodes to join", fleet::isWelcomed);
-      meter.atRest(); // The JIT is still at work on the heartbeats.
-      report.add(cpu("CPU with no jobs", meter.atRest()));
+
+      cpu("CPU with no jobs", meter.atRest());
 
       Costs few = costsAt(sizes.jobs / 10, fleet);
       Costs many = costsAt(sizes.jobs, fleet);
       describe(many, fleet);
-      report.add(cpu("CPU with all jobs blocked", many.atRest()));
+      cpu("CPU with all jobs blocked", many.atRest());
       String baseline = String.format(Locale.ROOT, "at %,d waiting", few.waiting());
       compare("One submit", many.submit(), baseline, few.submit());
       compare("One task's end", many.end(), baseline, few.end());
@@ -101,18 +101,18 @@ final class ScaleRun {
     server.await(
         "preemption to settle", () -> fleet.isStillFor(Demand.PREEMPTION_AFTER.plusSeconds(1)));
     progress("measuring at rest");
-    double atRest = meter.atRest();
+    Meter.Rest atRest = meter.atRest();
     // So few that the backlog and the cluster stay much as they are.
     int submits = Math.max(10, sizes.jobs / 500);
     int ends = Math.max(10, sizes.nodes / 10);
     progress("measuring submits and ends");
-    meter.price(users::submitOne, submits / 4, atRest);
-    meter.price(fleet::endOneTask, ends / 4, atRest);
+    meter.price(users::submitOne, submits / 4);
+    meter.price(fleet::endOneTask, ends / 4);
     return new Costs(
         users.waiting(),
         atRest,
-        meter.price(users::submitOne, submits, atRest),
-        meter.price(fleet::endOneTask, ends, atRest));
+        meter.price(users::submitOne, submits),
+        meter.price(fleet::endOneTask, ends));
   }
 
   private void describe(Costs costs, Fleet fleet) {
@@ -138,7 +138,7 @@ final class ScaleRun {
   private void compare(String request, Price price, String baseline, Price before) {
     Target target = Target.atMost(MOST_GROWTH);
     report.add(
-        Figure.of(request + ", server CPU", price.cpuMillis(), "ms")
+        Figure.of(request + ", CPU of scheduling", price.cpuMillis(), "ms")
             .against(baseline, before.cpuMillis())
             .wanting(target));
     report.add(
@@ -153,9 +153,8 @@ final class ScaleRun {
   private void why(String name, String job) {
     CompletableFuture<Price> why =
         CompletableFuture.supplyAsync(
-            () -> meter.price(() -> admin.why(job), Integer.MAX_VALUE, 0),
-            Thread::startVirtualThread);
-    Samples submits = meter.price(users::submitOne, Integer.MAX_VALUE, 0).millis();
+            () -> meter.price(() -> admin.why(job), Integer.MAX_VALUE), Thread::startVirtualThread);
+    Samples submits = meter.price(users::submitOne, Integer.MAX_VALUE).millis();
     report.add(Figure.of("Why " + name + " waits, median", why.join().millis().median(), "ms"));
     report.add(Figure.of("A submit meanwhile, 99th percentile", submits.quantile(0.99), "ms"));
   }
@@ -168,7 +167,7 @@ final class ScaleRun {
     Samples others;
     try (flood) {
       Meter longer = new Meter(server.cost(), meter.window().multipliedBy(3));
-      others = longer.price(users::submitOne, Integer.MAX_VALUE, 0).millis();
+      others = longer.price(users::submitOne, Integer.MAX_VALUE).millis();
     }
     String name = "Flood on " + Flood.CONNECTIONS + " connections: ";
     report.add(Figure.of(name + "accepted", flood.accepted(), "requests"));
@@ -215,9 +214,11 @@ final class ScaleRun {
     return admin.nodes().all().value().items().stream();
   }
 
-  private static Figure cpu(String name, double cores) {
-    return Figure.of(name, 100 * cores, "% of a core")
-        .wanting(Target.atMost(NEXT_TO_NO_CPU_PERCENT));
+  private void cpu(String name, Meter.Rest rest) {
+    Target target = Target.atMost(NEXT_TO_NO_CPU_PERCENT);
+    report.add(Figure.of(name, 100 * rest.all(), "% of a core").wanting(target));
+    report.add(
+        Figure.of(name + ", of scheduling", 100 * rest.deciding(), "% of a core").wanting(target));
   }
 
   private void progress(String stage) {
