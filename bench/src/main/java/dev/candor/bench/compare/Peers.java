@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
 /** Runs the peers' harnesses, each of which prints one line of JSON. */
-final class Peers {
+public final class Peers {
   enum Peer {
     YARN("YARN"),
     NOMAD("Nomad"),
@@ -41,6 +41,12 @@ final class Peers {
       split = ",",
       description = "Leave out any of xargs, slurm, nomad and yarn. All but yarn need root.")
   private Set<Peer> without = EnumSet.noneOf(Peer.class);
+
+  /** Placements per second, unless YARN is left out. */
+  public Optional<Double> yarnRate() throws IOException {
+    return measure(Peer.YARN, new Workload())
+        .map(figures -> figures.path("containers_per_second").asDouble());
+  }
 
   /** Empty if the peer is left out. */
   Optional<JsonNode> measure(Peer peer, Workload workload) throws IOException {

@@ -1,10 +1,12 @@
 package dev.candor.bench.packing;
 
+import dev.candor.bench.compare.Peers;
 import dev.candor.bench.report.Figure;
 import dev.candor.bench.report.Report;
 import dev.candor.bench.report.Samples;
 import dev.candor.bench.report.Target;
 import dev.candor.model.resource.Resources;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -36,10 +38,11 @@ public final class PackingCommand implements Callable<Integer> {
               + ", from cluster-trace-gpu-v2023.")
   private Path folder = Path.of("");
 
+  @Mixin private Peers peers = new Peers();
   @Mixin private Report report = new Report();
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     Trace trace = Trace.read(folder);
     report.note(
         "trace",
@@ -48,10 +51,10 @@ public final class PackingCommand implements Callable<Integer> {
                 trace.nodes().size(),
                 Trace.gpu(trace.nodes()) / Resources.WHOLE,
                 trace.pods().size()));
-    List<Experiment> runs =
-        LongStream.range(FIRST_SEED, FIRST_SEED + RUNS)
-            .mapToObj(seed -> Experiment.run(trace, seed))
-            .toList();
+    List<Experiment> cold = round(trace);
+    // YARN's harness also has two rounds of warm-up.
+    round(trace);
+    List<Experiment> runs = round(trace);
     DoubleSummaryStatistics atEnd =
         runs.stream().mapToDouble(Experiment::atEnd).summaryStatistics();
     Figure mean = Figure.of("Allocated at 130%, mean", atEnd.getAverage(), "%");
@@ -67,12 +70,23 @@ public final class PackingCommand implements Callable<Integer> {
             .against("FGD, published", FGD_AT_FULL));
     Samples rates = new Samples();
     runs.forEach(run -> rates.add(run.placementsPerSecond()));
-    report.add(Figure.of("Rate, median", rates.median(), "placements/s"));
+    Figure rate = Figure.of("Rate, median", rates.median(), "placements/s");
+    report.add(
+        peers
+            .yarnRate()
+            .map(yarn -> rate.against("YARN", yarn).wanting(Target.atLeast(1)))
+            .orElse(rate));
     report.add(
         Figure.of(
             "  The first run, with a cold JIT",
-            runs.getFirst().placementsPerSecond(),
+            cold.getFirst().placementsPerSecond(),
             "placements/s"));
     return report.print();
+  }
+
+  private static List<Experiment> round(Trace trace) {
+    return LongStream.range(FIRST_SEED, FIRST_SEED + RUNS)
+        .mapToObj(seed -> Experiment.run(trace, seed))
+        .toList();
   }
 }

@@ -10,7 +10,6 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.room.Amounts;
-import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
@@ -24,7 +23,13 @@ final class RoomWords {
   /** Finding it takes a look at every node, and hundreds of requests can use the same nodes. */
   private record Largest(BitSet nodes, int slot, boolean partOfDevice) {}
 
-  private final Map<Largest, Long> largest = new HashMap<>();
+  /** How far one has come. The next request on the same nodes takes it up from there. */
+  private static final class Search {
+    long most;
+    int next;
+  }
+
+  private final Map<Largest, Search> searches = new HashMap<>();
   private final Nodes nodes;
   private final Slots slots;
 
@@ -143,19 +148,19 @@ final class RoomWords {
         .formatted(request.resources(), Words.count(demand.usable().cardinality(), "node"));
   }
 
+  /** Exact if it is less than what is asked. The search ends at the first node that has enough. */
   private long mostInOnePlace(Demand demand, int slot, long asked) {
-    return largest.computeIfAbsent(
-        new Largest(demand.usable(), slot, slot == Slots.GPU && asked < Resources.WHOLE),
-        among -> {
-          long most = 0;
-          for (int at = among.nodes().nextSetBit(0);
-              at >= 0;
-              at = among.nodes().nextSetBit(at + 1)) {
-            Room room = nodes.at(at).free();
-            most = room.free(slot) > most ? Math.max(most, room.usable(slot, asked)) : most;
-          }
-          return most;
-        });
+    Largest among =
+        new Largest(demand.usable(), slot, slot == Slots.GPU && asked < Resources.WHOLE);
+    Search search = searches.computeIfAbsent(among, _ -> new Search());
+    while (search.most < asked && search.next >= 0) {
+      int at = among.nodes().nextSetBit(search.next);
+      if (at >= 0 && nodes.at(at).free().free(slot) > search.most) {
+        search.most = Math.max(search.most, nodes.at(at).free().usable(slot, asked));
+      }
+      search.next = at < 0 ? -1 : at + 1;
+    }
+    return search.most;
   }
 
   String noRoom(Ask ask) {
