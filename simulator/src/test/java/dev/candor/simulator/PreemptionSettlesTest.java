@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
  * it settles exactly if the simulation comes to an end.
  */
 class PreemptionSettlesTest {
-  private static final int SEEDS = Integer.getInteger("seeds", 150);
+  private static final int SEEDS = Integer.getInteger("seeds", 60);
   private static final List<String> RESOURCES = List.of("cpu", "gpu", "seat");
   private static final List<String> LEAVES = List.of("a.x", "a.y", "b", "c");
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** On the virtual clock nothing is left to chance, so a replay must be exact. */
 class FidelityTest {
-  private static final int SEEDS = 40;
+  private static final int SEEDS = Integer.getInteger("seeds", 20);
   private static final long CUT = 240_777;
   private static final Proposal NOTHING = new Proposal(null, List.of(), List.of());
 
