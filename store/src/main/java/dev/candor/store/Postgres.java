@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -16,6 +18,9 @@ import org.postgresql.jdbc.PreferQueryMode;
  * no clock can make two writers. Renewals have their own connection and row, and wait for nothing.
  */
 final class Postgres implements Database {
+  /** Held, or the collector would take its level with it. */
+  private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
+
   private static final String SCHEMA = "candor";
   private static final String WRITER = "candor writer";
 
@@ -39,6 +44,8 @@ final class Postgres implements Database {
   private final Lease lease;
 
   Postgres(PostgresAddress address) {
+    // What it would print at every try, outside our log, also comes as an exception.
+    DRIVER_LOG.setLevel(Level.OFF);
     this.address = address;
     // A lease that a crash forgets was followed by no load, whose commit would have saved it.
     PGSimpleDataSource source = source("candor lease", LEASE_SECONDS, "synchronous_commit=off");

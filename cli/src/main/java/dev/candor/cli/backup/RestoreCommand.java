@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
+import dev.candor.cli.daemon.LogFlag;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.text.Words;
 import dev.candor.store.Backups;
 import dev.candor.store.PostgresAddress;
 import dev.candor.store.StoreFailure;
@@ -57,6 +59,7 @@ public final class RestoreCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    new LogFlag(context).apply(LogFlag.Detail.WARN);
     Path backup = context.folder().resolve(file);
     try {
       String flag = database == null ? intoFolder(backup) : intoDatabase(backup, database);
@@ -79,7 +82,7 @@ public final class RestoreCommand implements Callable<Integer> {
     } catch (IOException fault) {
       throw Failure.cannot("write in", folder, fault);
     }
-    return "--data " + folder;
+    return "--data " + Words.shellWord(folder.toString());
   }
 
   private String intoDatabase(Path backup, String url) {
@@ -89,7 +92,7 @@ public final class RestoreCommand implements Callable<Integer> {
     try {
       PostgresAddress address = PostgresAddress.parse(url, context.env());
       Backups.move(backup, address);
-      return "--database " + address;
+      return "--database " + Words.shellWord(address.toString());
     } catch (InvalidInput fault) {
       throw usage("--database: " + fault.getMessage());
     }

@@ -30,7 +30,7 @@ public final class LogFlag {
       description = "error, warn, info, debug or trace. Default: info, but warn for run --local.")
   private @Nullable Detail detail;
 
-  LogFlag(Context context) {
+  public LogFlag(Context context) {
     this.context = context;
   }
 

@@ -139,16 +139,9 @@ public final class StatusCommand extends ClientCommand {
             "command",
             command == null
                 ? null
-                : command.stream().map(StatusCommand::shellWord).collect(Collectors.joining(" ")))
+                : command.stream().map(Words::shellWord).collect(Collectors.joining(" ")))
         .field("image", group.image())
         .field("asks", asks);
-  }
-
-  /** Quoted as a shell would need it, so that the bounds of each word are plain. */
-  private static String shellWord(String word) {
-    return word.matches("[\\w@%+=:,./-]+")
-        ? word
-        : "'" + word.replace("'", "'\\''").replace("\n", "\\n") + "'";
   }
 
   private static @Nullable String pairs(Map<String, String> labels) {

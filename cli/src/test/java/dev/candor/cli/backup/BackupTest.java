@@ -2,10 +2,12 @@ package dev.candor.cli.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Cluster;
 import dev.candor.cli.Result;
 import dev.candor.model.job.JobState;
+import dev.candor.testkit.PrivatePostgres;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +35,26 @@ class BackupTest {
       // It is job 2 again, and its attempt must not be taken for the forgotten one.
       assertThat(cli.out("run", "--", "echo", "after")).isEqualTo("after\n");
       assertThat(cli.out("logs", "2")).isEqualTo("after\n");
+    }
+  }
+
+  @Test
+  void aMoveToPostgresPrintsOneLineThatAShellCanTake() throws Exception {
+    PrivatePostgres postgres = PrivatePostgres.shared();
+    String database = postgres.newDatabase() + "?sslmode=prefer";
+    try (Cluster cluster = new Cluster(folder, "{}")) {
+      cluster.cli().out("backup", "monday.db");
+    }
+    try (CandorProcess restore =
+        CandorProcess.start(
+            folder, postgres.environment(), "restore", "monday.db", "--database", database)) {
+      assertThat(restore.awaitExit())
+          .isEqualTo(
+              new Result(
+                  0,
+                  "",
+                  "Restored monday.db; start the server with --database '%s'.\n"
+                      .formatted(database)));
     }
   }
 

@@ -72,4 +72,11 @@ public final class Words {
     int edits = LevenshteinDistance.getDefaultInstance().apply(typed, word);
     return typed.length() > 2 && word.contains(typed) ? Math.min(edits, 2) : edits;
   }
+
+  /** Quoted as a shell would need it, so that the bounds of each word are plain. */
+  public static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+")
+        ? word
+        : "'" + word.replace("'", "'\\''").replace("\n", "\\n") + "'";
+  }
 }
