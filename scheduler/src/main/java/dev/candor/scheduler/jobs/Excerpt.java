@@ -98,10 +98,10 @@ public record Excerpt(
     cluster.attempts().all().forEach(attempt -> jobs.add(attempt.job()));
     int depth = Math.max(1, FRONT / Math.max(1, cluster.shapes().count()));
     for (Shape shape : cluster.shapes().all().toList()) {
-      List<ActiveJob> first = shape.firstFew(depth + 1);
-      jobs.addAll(first.subList(0, Math.min(depth, first.size())));
-      if (first.size() > depth) {
-        horizon.add(first.get(depth - 1).id());
+      List<ActiveJob> first = shape.firstFew(depth);
+      jobs.addAll(first);
+      if (shape.size() > depth) {
+        horizon.add(first.getLast().id());
       }
     }
     if (subject != null) {

@@ -49,6 +49,7 @@ public final class Shape {
   boolean touched;
 
   private @Nullable ActiveJob head;
+  private int size;
 
   Shape(Key key, Cohort cohort) {
     this.key = key;
@@ -105,8 +106,15 @@ public final class Shape {
     return !requireNonNull(lanes.get(job.span())).first().equals(job);
   }
 
+  int size() {
+    return size;
+  }
+
   /** The first so many in line. */
   List<ActiveJob> firstFew(int count) {
+    if (count == 1) {
+      return List.of(first()); // A look at every lane of every shape would be one at every job.
+    }
     NavigableSet<ActiveJob> first = new TreeSet<>(ActiveJob.IN_LINE);
     for (NavigableSet<ActiveJob> lane : lanes.values()) {
       for (ActiveJob job : lane) {
@@ -128,6 +136,7 @@ public final class Shape {
   }
 
   void add(ActiveJob job) {
+    size++;
     lanes.computeIfAbsent(job.span(), _ -> new TreeSet<>(ActiveJob.IN_LINE)).add(job);
     head = head == null || ActiveJob.IN_LINE.compare(job, head) < 0 ? job : head;
   }
@@ -135,6 +144,7 @@ public final class Shape {
   void remove(ActiveJob job) {
     NavigableSet<ActiveJob> lane = requireNonNull(lanes.get(job.span()));
     lane.remove(job);
+    size--;
     if (lane.isEmpty()) {
       lanes.remove(job.span());
     }
