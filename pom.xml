@@ -23,6 +23,7 @@
     <module>testkit</module>
     <module>store</module>
     <module>server</module>
+    <module>federation</module>
     <module>client</module>
     <module>agent</module>
     <module>faults</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>dev.candor</groupId>
         <artifactId>candor-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.candor</groupId>
+        <artifactId>candor-federation</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

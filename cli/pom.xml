@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
+      <artifactId>candor-federation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
       <artifactId>candor-testkit</artifactId>
       <scope>test</scope>
     </dependency>

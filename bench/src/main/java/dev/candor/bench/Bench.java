@@ -1,6 +1,7 @@
 package dev.candor.bench;
 
 import dev.candor.bench.compare.CompareCommand;
+import dev.candor.bench.federation.FederationCommand;
 import dev.candor.bench.history.HistoryCommand;
 import dev.candor.bench.micro.MicroCommand;
 import dev.candor.bench.packing.PackingCommand;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       ScaleCommand.class,
       HistoryCommand.class,
+      FederationCommand.class,
       PackingCommand.class,
       MicroCommand.class,
     })

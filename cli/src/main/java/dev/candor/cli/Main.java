@@ -16,8 +16,12 @@ import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.daemon.AgentCommand;
 import dev.candor.cli.daemon.LogFlag;
+import dev.candor.cli.daemon.RouterCommand;
 import dev.candor.cli.daemon.ServerCommand;
 import dev.candor.cli.daemon.UpCommand;
+import dev.candor.cli.federation.ClustersCommand;
+import dev.candor.cli.federation.MoveCommand;
+import dev.candor.cli.federation.PolicyCommand;
 import dev.candor.cli.jobs.JobAction;
 import dev.candor.cli.jobs.JobsCommand;
 import dev.candor.cli.jobs.LogsCommand;
@@ -34,6 +38,7 @@ import dev.candor.cli.why.WhyCommand;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Role;
+import dev.candor.model.api.RoutingPolicy;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Resources;
@@ -60,6 +65,7 @@ public final class Main {
           UpCommand.class,
           ServerCommand.class,
           AgentCommand.class,
+          RouterCommand.class,
           SubmitCommand.class,
           JobsCommand.class,
           StatusCommand.class,
@@ -79,6 +85,9 @@ public final class Main {
           UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
+          ClustersCommand.class,
+          PolicyCommand.class,
+          MoveCommand.class,
           BackupCommand.class,
           RestoreCommand.class,
           SimulateCommand.class,
@@ -152,6 +161,7 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .registerConverter(LogFlag.Detail.class, Converters.choice(LogFlag.Detail.class))
         .registerConverter(JobState.class, Converters.choice(JobState.class))
+        .registerConverter(RoutingPolicy.class, Converters.choice(RoutingPolicy.class))
         .registerConverter(Role.class, Converters.choice(Role.class))
         .registerConverter(OutputStreamName.class, Converters.choice(OutputStreamName.class))
         .registerConverter(Instant.class, Converters.of(text -> Times.parse(context.clock(), text)))

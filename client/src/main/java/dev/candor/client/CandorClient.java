@@ -67,9 +67,28 @@ public final class CandorClient {
    */
   public CandorClient(
       List<URI> servers, String token, @Nullable SSLContext tls, Consumer<String> remarks) {
-    List<Endpoint> endpoints =
-        servers.stream().map(server -> new Endpoint(server, token, tls)).toList();
-    transport = new Transport(new Servers(endpoints, remarks));
+    this(
+        new Transport(
+            new Servers(
+                servers.stream().map(server -> new Endpoint(server, token, tls)).toList(), remarks),
+            null));
+  }
+
+  private CandorClient(Transport transport) {
+    this.transport = transport;
+  }
+
+  /**
+   * For a federation's router: a client whose submits, lists, nodes and configuration are those of
+   * one cluster.
+   */
+  public CandorClient inCluster(String name) {
+    return new CandorClient(transport.inCluster(name));
+  }
+
+  /** For a federation's router: its members and policies. */
+  public Federation federation() {
+    return new Federation(transport);
   }
 
   /**

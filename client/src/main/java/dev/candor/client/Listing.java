@@ -41,6 +41,12 @@ public final class Listing<T> {
           tree(page(Math.min(limit - items.size(), LARGEST_PAGE), whole.path("next").asString()));
       items.addAll(more.withArrayProperty("items"));
       whole.set("next", more.get("next"));
+      if (more.path("partial").asBoolean(false)) {
+        whole
+            .put("partial", true)
+            .withArrayProperty("missing")
+            .addAll(more.withArrayProperty("missing"));
+      }
     }
     return reply(Json.MAPPER.writeValueAsString(whole));
   }
@@ -58,7 +64,7 @@ public final class Listing<T> {
         .readValue(reply.json());
   }
 
-  private Reply<Page<T>> reply(String json) {
+  Reply<Page<T>> reply(String json) {
     return new Reply<>(
         transport.server(),
         json,

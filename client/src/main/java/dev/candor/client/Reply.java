@@ -1,6 +1,9 @@
 package dev.candor.client;
 
+import dev.candor.model.api.MissingCluster;
+import dev.candor.model.text.Json;
 import java.net.URI;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -21,6 +24,21 @@ public final class Reply<T> {
   /** Unchanged, and so with any fields that are newer than this client. */
   public String json() {
     return json;
+  }
+
+  /** The clusters that a federation's list or report lacks. It is whole if there are none. */
+  public List<MissingCluster> missing() {
+    // Nearly every answer is whole, and need not be read a second time to learn that.
+    if (!json.contains("\"partial\":true")) {
+      return List.of();
+    }
+    return Json.MAPPER
+        .readTree(json)
+        .path("missing")
+        .valueStream()
+        .map(cluster -> Json.MAPPER.treeToValue(cluster, MissingCluster.class))
+        .distinct()
+        .toList();
   }
 
   /**

@@ -14,8 +14,15 @@ final class Transport {
 
   private final Servers servers;
 
-  Transport(Servers servers) {
+  private final @Nullable String cluster;
+
+  Transport(Servers servers, @Nullable String cluster) {
     this.servers = servers;
+    this.cluster = cluster;
+  }
+
+  Transport inCluster(String name) {
+    return new Transport(servers, name);
   }
 
   URI server() {
@@ -50,10 +57,17 @@ final class Transport {
         };
     return servers.send(
         repeat,
-        endpoint -> endpoint.json(method, route, body, headers, repeat == Servers.Repeat.DIFFERS));
+        endpoint ->
+            endpoint.json(
+                method,
+                route.with("cluster", cluster),
+                body,
+                headers,
+                repeat == Servers.Repeat.DIFFERS));
   }
 
   LogStream logs(Route route) {
-    return servers.send(Servers.Repeat.READS_A_NODE, endpoint -> endpoint.logs(route));
+    return servers.send(
+        Servers.Repeat.READS_A_NODE, endpoint -> endpoint.logs(route.with("cluster", cluster)));
   }
 }

@@ -96,6 +96,15 @@ public final class DataFolder implements AutoCloseable {
     write(ADMIN_TOKEN, token);
   }
 
+  /** For a token that has turned out to be no good. */
+  public void deleteAdminToken() {
+    try {
+      Files.deleteIfExists(folder.resolve(ADMIN_TOKEN));
+    } catch (IOException failure) {
+      throw StartFailure.cannot("delete", folder.resolve(ADMIN_TOKEN), failure);
+    }
+  }
+
   public void writeAddress(URI address) {
     write(ADDRESS, address.toString());
   }

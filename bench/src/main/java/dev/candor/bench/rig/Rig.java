@@ -68,16 +68,26 @@ public final class Rig implements AutoCloseable {
    * @param variables such as CANDOR_JAVA_OPTS
    */
   public Daemon startServer(Map<String, String> variables, String... flags) throws IOException {
+    return startListener("server", variables, flags);
+  }
+
+  /** The same for a federation's router, which stands in the server's place. */
+  public Daemon startRouter(Map<String, String> variables, String... flags) throws IOException {
+    return startListener("router", variables, flags);
+  }
+
+  private Daemon startListener(String kind, Map<String, String> variables, String... flags)
+      throws IOException {
     Path announcement = folder.resolve("server/server.url");
     Files.deleteIfExists(announcement);
-    ProcessBuilder command = candor(List.of("server", "--data", "server"));
+    ProcessBuilder command = candor(List.of(kind, "--data", "server"));
     if (!List.of(flags).contains("--listen")) {
       Collections.addAll(command.command(), "--listen", "127.0.0.1:0");
     }
     Collections.addAll(command.command(), flags);
     command.environment().putAll(variables);
     Daemon server = start(command);
-    server.await("the server", () -> announcement.toFile().length() > 0);
+    server.await("the " + kind, () -> announcement.toFile().length() > 0);
     return server;
   }
 

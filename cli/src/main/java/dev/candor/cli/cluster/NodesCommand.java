@@ -76,14 +76,19 @@ public final class NodesCommand extends ClientCommand {
           Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
           note(node));
     }
-    table.print(context.out());
+    table.withColumn(context.out(), "CLUSTER", nodes, NodeView::cluster).print(context.out());
   }
 
   private static @Nullable String use(NodeView node, String resource) {
-    return node.resources().has(resource)
-        ? Quantities.format(resource, node.used().get(resource))
+    return use(node.used(), node.resources(), resource);
+  }
+
+  /** "2/8", or null if the resource is not offered. */
+  public static @Nullable String use(Resources used, Resources offered, String resource) {
+    return offered.has(resource)
+        ? Quantities.format(resource, used.get(resource))
             + "/"
-            + Quantities.format(resource, node.resources().get(resource))
+            + Quantities.format(resource, offered.get(resource))
         : null;
   }
 

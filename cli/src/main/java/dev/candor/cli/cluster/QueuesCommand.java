@@ -62,7 +62,7 @@ public final class QueuesCommand extends ClientCommand {
           amounts(queue.userMax()),
           note(queue));
     }
-    table.print(context.out());
+    table.withColumn(context.out(), "CLUSTER", queues, QueueView::cluster).print(context.out());
   }
 
   private static @Nullable Resources amounts(Resources resources) {

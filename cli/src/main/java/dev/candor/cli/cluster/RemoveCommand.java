@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
+import dev.candor.cli.connect.ClusterFlag;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.Each;
 import dev.candor.client.CandorClient;
@@ -34,6 +35,7 @@ public final class RemoveCommand implements Callable<Integer> {
   private List<String> names = new ArrayList<>();
 
   @Mixin private @Nullable ConnectionFlags connection;
+  @Mixin private @Nullable ClusterFlag cluster;
 
   RemoveCommand(Context context) {
     this.context = context;
@@ -41,7 +43,7 @@ public final class RemoveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    CandorClient client = requireNonNull(connection).client();
+    CandorClient client = requireNonNull(cluster).confine(requireNonNull(connection).client());
     return Each.of(
         context,
         names,

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.command.Context;
 import dev.candor.client.CandorClient;
 import dev.candor.client.Reply;
+import dev.candor.model.api.MissingCluster;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +27,16 @@ public abstract class ClientCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
   @Mixin private @Nullable ConnectionFlags connection;
 
+  @Mixin private @Nullable ClusterFlag cluster;
+
+  private final Set<MissingCluster> told = new HashSet<>();
+
   protected ClientCommand(Context context) {
     this.context = context;
   }
 
   protected final CandorClient client() {
-    return requireNonNull(connection).client();
+    return requireNonNull(cluster).confine(requireNonNull(connection).client());
   }
 
   /** Prints the reply's JSON under {@code --json}, and else lets the command put it in words. */
@@ -38,6 +45,11 @@ public abstract class ClientCommand implements Callable<Integer> {
       context.out().line(reply.json());
     } else {
       inWords.accept(reply.value());
+    }
+    for (MissingCluster missing : reply.missing()) {
+      if (told.add(missing)) {
+        context.warn("this is partial, since " + missing.message());
+      }
     }
   }
 

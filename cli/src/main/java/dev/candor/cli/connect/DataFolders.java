@@ -11,6 +11,10 @@ public final class DataFolders {
     return home(context).resolve("server");
   }
 
+  public static Path router(Context context) {
+    return home(context).resolve("router");
+  }
+
   public static Path agent(Context context) {
     return home(context).resolve("agent");
   }

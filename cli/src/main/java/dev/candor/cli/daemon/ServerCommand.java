@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
     header = {
       "candor server --config cluster.yaml",
       "candor server --data /srv/candor --listen 0.0.0.0:7420 --tls-cert cert.pem --tls-key key.pem",
-      "candor server --database postgresql://candor@db:5432/candor"
+      "candor server --database postgresql://candor@db:5432/candor",
+      "candor server --federation postgresql://candor@db:5432/federation --cluster east"
     },
     description = {
       "Run a server.",

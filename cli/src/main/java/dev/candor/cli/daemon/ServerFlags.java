@@ -3,51 +3,27 @@ package dev.candor.cli.daemon;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.Trust;
-import dev.candor.model.document.InvalidInput;
-import dev.candor.model.text.Words;
+import dev.candor.federation.member.ClusterMembership;
+import dev.candor.model.job.JobId;
 import dev.candor.server.Server;
-import dev.candor.server.ServerOptions;
 import dev.candor.server.SharedStore;
-import dev.candor.store.PostgresAddress;
+import dev.candor.server.http.Membership;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** The flags of a server, but for its data folder. */
 final class ServerFlags {
-  private record Address(String host, int port) {}
-
-  private static final class AddressReader implements ITypeConverter<Address> {
-    private static final Pattern FORM = Pattern.compile("(?:\\[([^\\]]+)]|([^:/\\s]+)):(\\d{1,5})");
-
-    @Override
-    public Address convert(String text) {
-      Matcher parts = FORM.matcher(text);
-      if (!parts.matches() || Integer.parseInt(parts.group(3)) > 65_535) {
-        throw new TypeConversionException(
-            Words.quote(text)
-                + " is not HOST:PORT; write it like 127.0.0.1:7420, 0.0.0.0:7420 or [::1]:7420");
-      }
-      return new Address(
-          Objects.requireNonNullElse(parts.group(1), parts.group(2)),
-          Integer.parseInt(parts.group(3)));
-    }
-  }
-
   private static final class UrlReader implements ITypeConverter<URI> {
     @Override
     public URI convert(String text) {
@@ -59,17 +35,16 @@ final class ServerFlags {
     }
   }
 
+  private static final class ClusterName implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) throws Exception {
+      return Converters.of(JobId::clusterName).convert(text);
+    }
+  }
+
   private final Context context;
 
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
-
-  @Option(
-      names = "--listen",
-      paramLabel = "HOST:PORT",
-      converter = AddressReader.class,
-      description = "Default: 127.0.0.1:7420. Port 0 takes any that is free.")
-  private Address listen = new Address("127.0.0.1", 7420);
+  @Mixin private @Nullable ListenFlags listen;
 
   @Option(
       names = "--config",
@@ -80,8 +55,7 @@ final class ServerFlags {
   @Option(
       names = "--database",
       paramLabel = "URL",
-      description =
-          "postgresql://USER@HOST:PORT/NAME, with the password in PGPASSWORD or in the file that CANDOR_DATABASE_PASSWORD_FILE names. Default: SQLite in the data folder.")
+      description = ListenFlags.ABOUT_DATABASE + ". Default: SQLite in the data folder.")
   private @Nullable String database;
 
   @Option(
@@ -89,23 +63,22 @@ final class ServerFlags {
       paramLabel = "URL",
       converter = UrlReader.class,
       description =
-          "Where the other servers on the database reach this one. Default: that of --listen, with this host's name for a wildcard.")
+          "Where the other servers on the database, and a federation's routers, reach this one. Default: that of --listen, with this host's name for a wildcard.")
   private @Nullable URI advertise;
 
   @Option(
-      names = "--tls-cert",
-      paramLabel = "FILE",
-      description = "Serve https with this certificate chain, in PEM.")
-  private @Nullable Path certificate;
+      names = "--federation",
+      paramLabel = "URL",
+      description =
+          "Join the federation whose store is this PostgreSQL database, written as for --database.")
+  private @Nullable String federation;
 
   @Option(
-      names = "--tls-key",
-      paramLabel = "FILE",
-      description = "The certificate's private key, in PEM.")
-  private @Nullable Path key;
-
-  @Option(names = "--insecure", description = "Allow listening beyond loopback without TLS.")
-  private boolean insecure;
+      names = "--cluster",
+      paramLabel = "NAME",
+      converter = ClusterName.class,
+      description = "This cluster's name in the federation, with which its jobs' ids begin there.")
+  private @Nullable String cluster;
 
   ServerFlags(Context context) {
     this.context = context;
@@ -113,44 +86,39 @@ final class ServerFlags {
 
   /** Trust in all who show this server's certificate, or one from the same chain. */
   Optional<SSLContext> ownCertificate() {
-    return Optional.ofNullable(certificate).map(file -> Trust.in(context, file));
+    return listen().certificate().map(file -> Trust.in(context, file));
   }
 
   Server start(Path data, Optional<SSLContext> trust) {
-    if ((certificate == null) != (key == null)) {
-      throw usage("--tls-cert and --tls-key go together");
-    }
-    return Server.start(
-        new ServerOptions(
-            data,
-            listen.host(),
-            listen.port(),
-            config,
-            certificate,
-            key,
-            insecure,
-            context.variable("CANDOR_ADMIN_TOKEN").map(String::strip).orElse(null),
-            sharedStore(trust)));
+    return Server.start(listen().options(data, config, sharedStore(trust)), joining());
   }
 
   private @Nullable SharedStore sharedStore(Optional<SSLContext> trust) {
     if (database == null) {
-      if (advertise != null) {
-        throw usage("--advertise is for servers that share a --database");
+      if (advertise != null && federation == null) {
+        throw listen()
+            .usage("--advertise is for servers that share a --database, or join a --federation");
       }
       return null;
     }
-    try {
-      return new SharedStore(
-          PostgresAddress.parse(database, context.env()),
-          advertise,
-          trust.or(this::ownCertificate).orElse(null));
-    } catch (InvalidInput fault) {
-      throw usage("--database: " + fault.getMessage());
-    }
+    return new SharedStore(
+        listen().database("--database", database),
+        advertise,
+        trust.or(this::ownCertificate).orElse(null));
   }
 
-  private ParameterException usage(String sentence) {
-    return new ParameterException(requireNonNull(command).commandLine(), sentence);
+  private Membership.@Nullable Joining joining() {
+    if (federation == null && cluster == null) {
+      return null;
+    }
+    if (federation == null || cluster == null) {
+      throw listen().usage("--federation and --cluster go together");
+    }
+    return ClusterMembership.joining(
+        listen().database("--federation", federation), cluster, advertise);
+  }
+
+  private ListenFlags listen() {
+    return requireNonNull(listen);
   }
 }

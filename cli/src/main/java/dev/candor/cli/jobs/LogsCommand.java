@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
+import dev.candor.cli.connect.ClusterFlag;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.output.Gaps;
 import dev.candor.client.CandorClient;
@@ -63,6 +64,7 @@ public final class LogsCommand implements Callable<Integer> {
   private boolean follow;
 
   @Mixin private @Nullable ConnectionFlags connection;
+  @Mixin private @Nullable ClusterFlag cluster;
 
   LogsCommand(Context context) {
     this.context = context;
@@ -70,7 +72,7 @@ public final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    CandorClient client = requireNonNull(connection).client();
+    CandorClient client = requireNonNull(cluster).confine(requireNonNull(connection).client());
     if (follow) {
       new TaskFollower(context, client, id, task, stream).follow(attempt);
       return ExitCode.OK;

@@ -13,6 +13,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.text.Words;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -112,9 +113,23 @@ final class TaskFollower {
                     new WholeLines(context.out(), ""),
                     OutputStreamName.STDERR,
                     new WholeLines(context.out(), "")));
-    for (long before = 0; !output.copy(attempts().get(number - 1)); before = output.size()) {
+    Instant started = attempts().get(number - 1).startedAt();
+    for (long before = 0; !output.copy(attempt(number, started)); before = output.size()) {
       Thread.sleep(pace.next(output.size() > before));
     }
+  }
+
+  /** A job that a federation has moved numbers its attempts anew. */
+  private AttemptView attempt(int number, Instant started) throws InterruptedException {
+    return attempts().stream()
+        .filter(attempt -> attempt.attempt() == number && attempt.startedAt().equals(started))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "job "
+                        + id
+                        + " was moved to another cluster, where it starts anew; ask for its output again"));
   }
 
   private List<AttemptView> attempts() throws InterruptedException {

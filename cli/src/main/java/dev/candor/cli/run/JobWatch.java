@@ -71,7 +71,11 @@ final class JobWatch {
 
   List<Happening> look() throws InterruptedException {
     // The job is read first: if it has ended, the lists that follow are complete.
-    job = patience.ask(() -> client.job(job.id())).value();
+    String id = job.id();
+    job = patience.ask(() -> client.job(id)).value();
+    if (!job.id().equals(id)) {
+      return List.of(); // It was moved, and its attempts are now another cluster's.
+    }
     List<Happening> news = new ArrayList<>();
     long ends = job.terminations().values().stream().mapToLong(Long::longValue).sum();
     List<AttemptView> known = List.copyOf(running.values());

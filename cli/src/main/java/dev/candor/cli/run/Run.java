@@ -110,8 +110,23 @@ final class Run {
         byJob.add(watch.look());
       }
     }
+    leaveIfMoved();
     byJob.reversed().forEach(news::addAll);
     Happening.sort(news);
+  }
+
+  /**
+   * Output that has been passed on cannot be taken back, so a run does not follow a job that starts
+   * anew.
+   */
+  private void leaveIfMoved() {
+    List<String> ids = jobs().stream().map(JobView::id).toList();
+    if (!ids.equals(accepted.stream().map(JobView::id).toList())) {
+      accepted.forEach(job -> ended.add(job.id())); // So that none is cancelled.
+      throw new Failure(
+          "an admin has moved the run to another cluster, where it starts anew; follow it with 'candor wait %s'"
+              .formatted(String.join(" ", accepted.stream().map(JobView::id).toList())));
+    }
   }
 
   private void tell(List<Happening> news, RunProgress progress) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.InputFile;
+import dev.candor.cli.connect.ClusterFlag;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.daemon.LogFlag;
 import dev.candor.cli.jobs.JobFlags;
@@ -52,6 +53,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Mixin private @Nullable JobFlags job;
   @Mixin private @Nullable ConnectionFlags connection;
+  @Mixin private @Nullable ClusterFlag cluster;
   @Mixin private @Nullable LogFlag log;
 
   RunCommand(Context context) {
@@ -61,8 +63,9 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     JobFlags flags = requireNonNull(job);
-    if (local && requireNonNull(connection).isGiven()) {
-      throw flags.usage("--local brings its own server, so it takes no --server or --ca-file");
+    if (local && (requireNonNull(connection).isGiven() || requireNonNull(cluster).isGiven())) {
+      throw flags.usage(
+          "--local brings its own server, so it takes no --server, --ca-file or --cluster");
     }
     if (!local && resources != null) {
       throw flags.usage(
@@ -75,7 +78,9 @@ public final class RunCommand implements Callable<Integer> {
     Submission submission = flags.submission();
     try (Cleanup cleanup = new Cleanup(context)) {
       CandorClient client =
-          local ? startLocal(submission, cleanup) : requireNonNull(connection).client();
+          local
+              ? startLocal(submission, cleanup)
+              : requireNonNull(cluster).confine(requireNonNull(connection).client());
       return cleanup
           .start(
               () -> new Run(context, client, submission.send(client, context.folder()).value()),

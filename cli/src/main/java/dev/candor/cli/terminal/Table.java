@@ -3,6 +3,7 @@ package dev.candor.cli.terminal;
 import dev.candor.model.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,26 @@ public final class Table {
   /** Adds a row with a dim label, unless the value is null. */
   public Table field(String label, @Nullable Object value) {
     return value == null ? this : row(Style.DIM.of(label), value);
+  }
+
+  /**
+   * Adds a column with a value for each row, unless they are all null. In a pipe it comes last, so
+   * that the others keep their numbers.
+   */
+  public <T> Table withColumn(
+      Output output, String heading, List<T> items, Function<T, @Nullable String> value) {
+    if (items.stream().anyMatch(item -> value.apply(item) != null)) {
+      for (int i = 0; i < rows.size(); i++) {
+        List<Cell> row = new ArrayList<>(rows.get(i));
+        row.add(
+            output.isTerminal() ? 0 : row.size(),
+            i == 0
+                ? Style.BOLD.of(heading)
+                : Style.PLAIN.of(Words.printable(String.valueOf(value.apply(items.get(i - 1))))));
+        rows.set(i, row);
+      }
+    }
+    return this;
   }
 
   public void print(Output output) {

@@ -2,6 +2,7 @@ package dev.candor.cli.training;
 
 import dev.candor.cli.Main;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What people do with the commands that only ask a server. */
 final class ClientLesson {
@@ -34,10 +35,17 @@ final class ClientLesson {
           "token list",
           "cancel WAITING");
 
+  /** The throwaway server refuses these, by when they have loaded nearly all that they need. */
+  private static final List<String> FOR_A_ROUTER =
+      List.of("clusters", "policy show", "move east-1 --to west");
+
   private ClientLesson() {}
 
   static List<String> commands() {
-    return LINES.stream().map(line -> line.split(" ", 2)[0]).distinct().toList();
+    return Stream.concat(LINES.stream(), FOR_A_ROUTER.stream())
+        .map(line -> line.split(" ", 2)[0])
+        .distinct()
+        .toList();
   }
 
   public static void main(String[] arguments) {
@@ -48,6 +56,7 @@ final class ClientLesson {
       Rehearsal.expect(0, line.replace("ENDED", ended).replace("WAITING", waiting), JOB_FILE);
     }
     Rehearsal.expect(1, "status 999", "");
+    FOR_A_ROUTER.forEach(line -> Rehearsal.expect(1, line, ""));
     Rehearsal.expect(2, "status --attempt 1", "");
   }
 }

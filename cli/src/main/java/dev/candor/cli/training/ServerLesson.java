@@ -15,7 +15,8 @@ final class ServerLesson {
    * A cache loads all of its classes at once. {@code agent} would pay for the server's with 25 MiB
    * on every node, to save a second at each boot.
    */
-  static final List<String> COMMANDS = List.of("server", "up", "run", "simulate", "replay", "help");
+  static final List<String> COMMANDS =
+      List.of("server", "router", "up", "run", "simulate", "replay", "help");
 
   private static final String SCENARIO =
       """

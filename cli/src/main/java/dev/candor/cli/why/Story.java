@@ -6,11 +6,13 @@ import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.terminal.Layout;
 import dev.candor.cli.terminal.Sections;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.RoutingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import java.time.Instant;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** How a job that does not wait came to stand as it does. */
 record Story(Context context, JobView job, WhyView why) {
@@ -21,6 +23,7 @@ record Story(Context context, JobView job, WhyView why) {
             .field("tasks", job.tasks().total() == 1 ? null : JobWords.tasks(job.tasks()));
     WaitBars.add(page, why.waitedSeconds());
     endings(page, why.endings());
+    routing(page, why.routing());
     return Layout.hang(context.out(), "", JobWords.standing(job, context.out()))
         + "\n"
         + page.text(context.out());
@@ -50,6 +53,18 @@ record Story(Context context, JobView job, WhyView why) {
               : "ended " + Times.span(context, started, ended) + " after that");
     }
     return steps.toString();
+  }
+
+  /** How a federation chose its cluster, and what each said at the time. */
+  static void routing(Sections page, @Nullable RoutingView routing) {
+    if (routing == null) {
+      return;
+    }
+    page.field(
+        "routed",
+        "to %s (%s): %s".formatted(routing.cluster(), routing.policy().code(), routing.message()));
+    page.section("weighed");
+    routing.candidates().forEach(candidate -> page.row(candidate.cluster(), candidate.message()));
   }
 
   /** One row for the attempts that ended alike. */

@@ -54,6 +54,7 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     page.field("tasks", job.startedAt() == null ? null : JobWords.tasks(job.tasks()));
     Story.endings(page, why.endings());
     WaitBars.add(page, why.waitedSeconds());
+    Story.routing(page, why.routing());
     remedies(page);
     return heading() + "\n" + page.text(context.out());
   }

@@ -22,5 +22,11 @@ public record PreemptionTotals(
     @Nullable Instant prunedBefore) {
 
   /** The sum for one queue or user. */
-  public record Total(String name, long attempts, Resources taken, ResourceSeconds lost) {}
+  public record Total(String name, long attempts, Resources taken, ResourceSeconds lost) {
+    /** Under this one's name. */
+    public Total plus(Total other) {
+      return new Total(
+          name, attempts + other.attempts, taken.plus(other.taken), lost.plus(other.lost));
+    }
+  }
 }

@@ -4,6 +4,8 @@ import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One job, or a list under {@code jobs:} that is accepted whole or not at all. */
 public final class JobFile {
@@ -52,6 +54,13 @@ public final class JobFile {
 
   public List<JobSpec> jobs() {
     return jobs;
+  }
+
+  /** The words in {@code after} that mean a job of this file. A lone job's name is not one. */
+  public Set<String> names() {
+    return jobs.size() == 1
+        ? Set.of()
+        : jobs.stream().map(JobSpec::name).collect(Collectors.toSet());
   }
 
   /** The line of a key of the job at this index, or of the job itself if the key is left out. */

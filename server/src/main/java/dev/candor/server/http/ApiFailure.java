@@ -7,7 +7,7 @@ import dev.candor.scheduler.Refusal;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** A request that is answered with a problem document. */
-public final class ApiFailure extends RuntimeException {
+public class ApiFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final int status;
@@ -36,7 +36,7 @@ public final class ApiFailure extends RuntimeException {
     return new ApiFailure(status, requireNonNull(refusal.getMessage()), line);
   }
 
-  Problem problem() {
+  public final Problem problem() {
     return new Problem(
         "about:blank",
         HttpStatus.getMessage(status),

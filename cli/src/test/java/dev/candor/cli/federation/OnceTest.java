@@ -1,0 +1,198 @@
+package dev.candor.cli.federation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.cli.Result;
+import dev.candor.model.job.JobState;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A submit makes one job, and a move one more, whatever happens on the way. */
+class OnceTest extends Federated {
+  private static List<String> copiesOf(String name) {
+    return Stream.of(east, west)
+        .flatMap(
+            site ->
+                site.jobs().stream()
+                    .filter(job -> job.name().equals(name))
+                    .map(job -> site.name + "-" + job.id()))
+        .toList();
+  }
+
+  @BeforeEach
+  void preferEast() {
+    candor("policy set priority east west");
+  }
+
+  @Test
+  void aRaceThroughBothRoutersMakesOneJob() {
+    candor("policy set weighted");
+    String file = "{name: raced, command: 'true'}";
+    List<Http.Answer> answers =
+        IntStream.range(0, 12)
+            .mapToObj(
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () -> (i % 2 == 0 ? one : two).submit("race", file),
+                        Thread::startVirtualThread))
+            .toList()
+            .stream()
+            .map(CompletableFuture::join)
+            .toList();
+    assertThat(answers.stream().map(Http.Answer::id).distinct())
+        .hasSize(1)
+        .isEqualTo(copiesOf("raced"));
+    assertThat(answers).filteredOn(answer -> answer.status() == 201).hasSize(1);
+    assertThat(two.submit("race", "command: other").status()).isEqualTo(422);
+  }
+
+  @Test
+  void aForwardThatIsHeldUpIsRepeatedOnlyToItsHome() {
+    String file = "{name: late, command: 'true'}";
+    AtomicReference<Supplier<Integer>> straggler = new AtomicReference<>();
+    east.link.nextSubmit(
+        arrive -> {
+          straggler.set(arrive);
+          return false;
+        });
+    assertThat(one.submit("late", file).text()).contains("may have arrived");
+    candor("policy set priority west");
+    String id = two.submit("late", file).id();
+    assertThat(straggler.get().get()).isEqualTo(200);
+    assertThat(id).startsWith("east-");
+    assertThat(copiesOf("late")).containsExactly(id);
+  }
+
+  @Test
+  void aClusterConfirmsAJobWhoseAnswerWasLost() {
+    String file = "{name: unanswered, command: 'true'}";
+    east.link.nextSubmit(arrive -> arrive.get() < 0);
+    assertThat(one.submit("unanswered", file).status()).isEqualTo(503);
+    String id = copiesOf("unanswered").getFirst();
+    await("its routing", () -> client.why(id).value().routing() != null);
+    assertThat(two.submit("unanswered", file).id()).isEqualTo(id);
+    await(
+        "its file to be dropped",
+        () ->
+            sql("SELECT ticket FROM homes WHERE idempotency_key = 'unanswered' AND file IS NULL")
+                    .size()
+                == 1);
+  }
+
+  @Test
+  void aRefusalAfterTheHomeIsRecordedFreesTheKeyUnlessAnotherForwardIsOut() {
+    String file = "{name: refused, queue: lab, command: 'true'}";
+    Link.Fate refusal =
+        arrive -> {
+          east.client().applyConfig("queues: {default: {}}");
+          arrive.get();
+          east.client().applyConfig(Site.CONFIG);
+          return true;
+        };
+    east.link.nextSubmit(refusal);
+    assertThat(one.submit("refused", file).text()).contains("no queue is named");
+    assertThat(sql("SELECT ticket FROM homes WHERE idempotency_key = 'refused'")).isEmpty();
+
+    AtomicReference<Supplier<Integer>> straggler = new AtomicReference<>();
+    east.link.nextSubmit(arrive -> straggler.getAndSet(arrive) != null);
+    assertThat(one.submit("refused", file).status()).isEqualTo(503);
+    east.link.nextSubmit(refusal);
+    assertThat(two.submit("refused", file).status()).isEqualTo(400);
+    assertThat(straggler.get().get()).isEqualTo(201);
+    candor("policy set priority west");
+    assertThat(copiesOf("refused")).containsExactly(two.submit("refused", file).id());
+    assertThat(copiesOf("refused")).hasSize(1);
+  }
+
+  @Test
+  void aLostClustersJobsStayUntilAnAdminMovesThem() {
+    candor("drain n1 --cluster east");
+    String file =
+        "jobs: [{name: a, command: 'echo a >> %1$s'}, {name: b, after: a, command: 'echo b >> %1$s'}]"
+            .formatted(folder.resolve("ran"));
+    candor("policy set priority east");
+    List<String> pair = one.submit("pair", file).json().findValuesAsString("id");
+    String last =
+        cli.out("submit", "--after", pair.getLast(), "--", "sh", "-c", "echo c >> ran").strip();
+    String alone = candor("submit --name alone -- true");
+    east.link.nextSubmit(_ -> false);
+    assertThat(one.submit("unknown", "command: 'true'").status()).isEqualTo(503);
+    candor("policy set priority east west");
+
+    assertThat(refused("move " + last + " --to west")).contains("is not lost");
+
+    lose(east);
+    assertThat(refused("why " + alone))
+        .contains("job " + alone + " is on cluster east, which is lost", "candor move " + alone);
+    Result list = cli.run("jobs");
+    assertThat(list.err()).contains("partial", "cluster east is lost");
+    assertThat(one.get("/v1/usage").json().path("partial").asBoolean()).isTrue();
+    assertThat(candor("submit -- true")).startsWith("west-");
+    assertThat(two.submit("unknown", "command: 'true'").text()).contains("goes nowhere else");
+    assertThat(refused("move east-1 --to west")).contains("no router knows the file");
+
+    west.link.nextSubmit(arrive -> arrive.get() < 0);
+    assertThat(two.send("POST", "/v1/jobs/" + pair.getLast() + "/move?to=west", "").status())
+        .isEqualTo(503);
+    assertThat(one.send("POST", "/v1/jobs/" + last + "/move?to=west", "").text())
+        .contains("\"job\":\"" + last + "\",\"moved_to\":\"west-")
+        .doesNotContain(alone);
+    assertThat(candor("wait " + last)).startsWith("job west-");
+    assertThat(candor("why " + last))
+        .contains("moved it off lost cluster east, where it was job " + last);
+    assertThat(two.submit("pair", file).json().findValuesAsString("id"))
+        .allMatch(id -> id.startsWith("west-"))
+        .hasSize(2);
+
+    east.join("east");
+    candor("resume n1 --cluster east");
+    assertThat(candor("wait " + alone)).startsWith("job " + alone);
+    assertThat(east.jobs())
+        .filteredOn(
+            job ->
+                String.valueOf(job.message())
+                    .startsWith("cancelled by an admin, who moved it to west-"))
+        .hasSize(3);
+    assertThat(folder.resolve("ran")).hasContent("a\nb\nc");
+    assertThat(two.submit("unknown", "command: 'true'").id()).startsWith("east-");
+  }
+
+  @Test
+  void aWholeClustersMoveLeavesWhatHasEndedAndWhatCannotRunThere() {
+    List<String> pair =
+        cli.reading(
+                "jobs: [{name: done, command: 'true'}, {name: rest, after: done, command: sleep 600, grace: 0s}]")
+            .out("submit", "--cluster", "west", "-")
+            .lines()
+            .toList();
+    String licensed = candor("submit --resource licence=1 -- sleep 600");
+    awaitState(pair.getLast(), JobState.RUNNING);
+    await(
+        "the report of the ends",
+        () ->
+            sql("SELECT number FROM jobs WHERE cluster = 'west' AND ended_as IS NULL").size() == 2);
+    lose(west);
+    assertThat(refused("status " + pair.getFirst()))
+        .contains("it had ended before then (succeeded)");
+    assertThat(refused("submit --resource licence=1 -- true")).contains("west is lost");
+    Result moved = cli.run("move", "--from", "west", "--to", "east");
+    assertThat(moved.out()).matches("job " + pair.getLast() + " is now east-\\d+\n");
+    assertThat(moved.err()).contains("job " + licensed + " stays", "east could not run it");
+    assertThat(moved.code()).isOne();
+    awaitState(pair.getLast(), JobState.RUNNING);
+    west.join("west");
+    await(
+        "the old copy's end",
+        () ->
+            west.jobs().stream()
+                .anyMatch(job -> job.name().equals("rest") && job.state() == JobState.CANCELLED));
+    assertThat(client.job(licensed).value().state()).isEqualTo(JobState.RUNNING);
+    assertThat(copiesOf("done")).hasSize(1);
+  }
+}

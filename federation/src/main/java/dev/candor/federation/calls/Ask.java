@@ -1,0 +1,63 @@
+package dev.candor.federation.calls;
+
+import dev.candor.federation.store.Member;
+import dev.candor.server.access.Caller;
+import dev.candor.server.http.Call;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request to a cluster, in a user's name.
+ *
+ * @param path with every name in it escaped
+ * @param key its idempotency key
+ */
+public record Ask(
+    Member to,
+    Caller caller,
+    String method,
+    String path,
+    Map<String, String> parameters,
+    String body,
+    @Nullable String key) {
+  /** The parameter that confines a request to one cluster. It is the router's own. */
+  public static final String CLUSTER = "cluster";
+
+  public static Ask get(Member to, Caller caller, String path) {
+    return new Ask(to, caller, "GET", path, Map.of(), "", null);
+  }
+
+  public static Ask post(Member to, Caller caller, String path, String body, @Nullable String key) {
+    return new Ask(to, caller, "POST", path, Map.of(), body, key);
+  }
+
+  /** The caller's own request, with its method, parameters and body. */
+  public static Ask like(Call call, Member to, String path) {
+    Map<String, String> parameters = call.query().all();
+    parameters.remove(CLUSTER);
+    return new Ask(
+        to, call.caller(), call.context().method().name(), path, parameters, call.body(), null);
+  }
+
+  /** Sets a parameter, or with null removes it. */
+  public Ask with(String name, @Nullable String value) {
+    Map<String, String> changed = new TreeMap<>(parameters);
+    changed.compute(name, (_, _) -> value);
+    return new Ask(to, caller, method, path, changed, body, key);
+  }
+
+  public static String escape(String text) {
+    return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+  }
+
+  URI uri() {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    parameters.forEach((name, value) -> query.add(name + "=" + escape(value)));
+    return URI.create(to.address() + path + query);
+  }
+}

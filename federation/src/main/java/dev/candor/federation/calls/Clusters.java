@@ -1,0 +1,69 @@
+package dev.candor.federation.calls;
+
+import dev.candor.federation.store.Member;
+import dev.candor.server.loop.DecisionLoop;
+import dev.candor.store.Measured;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** A router's ways to the clusters. */
+public final class Clusters implements AutoCloseable {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+
+  private final HttpClient http;
+  private final MeterRegistry registry;
+  private final Map<String, ClusterApi> measured = new ConcurrentHashMap<>();
+
+  /** With no context of its own it trusts the authorities that Java does. */
+  public Clusters(@Nullable SSLContext trust, MeterRegistry registry) {
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .connectTimeout(CONNECT_TIMEOUT);
+    this.http = (trust == null ? builder : builder.sslContext(trust)).build();
+    this.registry = registry;
+  }
+
+  /** Makes one kind of call, as in {@code call(ClusterApi::read, ask)}. */
+  public <T> T call(BiFunction<ClusterApi, Ask, T> kind, Ask ask) {
+    return kind.apply(measured.computeIfAbsent(ask.to().name(), this::measure), ask);
+  }
+
+  private ClusterApi measure(String cluster) {
+    return Measured.wrap(
+        ClusterApi.class,
+        new HttpClusterApi(http),
+        Timer.builder("candor.cluster.call")
+            .description("A router's calls to clusters")
+            .tag("cluster", cluster),
+        registry);
+  }
+
+  /** Does something for all members at once, and gives the results in their order. */
+  public static <T> List<T> sideBySide(List<Member> members, Function<Member, T> work) {
+    return members.stream()
+        .map(
+            member ->
+                CompletableFuture.supplyAsync(() -> work.apply(member), Thread.ofVirtual()::start))
+        .toList()
+        .stream()
+        .map(DecisionLoop::await)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    http.shutdownNow();
+  }
+}

@@ -1,0 +1,200 @@
+package dev.candor.federation.homes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.federation.calls.Ask;
+import dev.candor.federation.calls.ClusterApi;
+import dev.candor.federation.calls.Clusters;
+import dev.candor.federation.calls.Members;
+import dev.candor.federation.calls.NoAnswer;
+import dev.candor.federation.routing.Choice;
+import dev.candor.federation.routing.Petition;
+import dev.candor.federation.routing.Policies;
+import dev.candor.federation.store.FederationStore;
+import dev.candor.federation.store.Home;
+import dev.candor.federation.store.Member;
+import dev.candor.federation.store.RoutedJob;
+import dev.candor.federation.store.Unfinished;
+import dev.candor.model.api.ClusterState;
+import dev.candor.model.api.MoveView;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobId;
+import dev.candor.model.job.JobState;
+import dev.candor.model.text.Words;
+import dev.candor.server.access.Caller;
+import dev.candor.server.http.ApiFailure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Moves jobs off a lost cluster, on an admin's word. A move is a submit of what is left of a file,
+ * under a key made from its old ticket, so a repeat through any router moves nothing twice.
+ */
+public record Moves(FederationStore store, Clusters clusters, Courier courier) {
+  /** The job, the rest of its file, and all that must share their home. */
+  public List<MoveView> job(Caller admin, Located job, Member to) {
+    RoutedJob routed = job.routed();
+    if (job.member().name().equals(to.name())) {
+      throw new ApiFailure(409, "job %s is on %s already".formatted(job.id(), to));
+    }
+    checkLost(admin, job.member(), to);
+    if (routed == null) {
+      throw new ApiFailure(
+          409,
+          "no router knows the file of job %s; if it was submitted to its cluster directly, submit it again"
+              .formatted(job.id()));
+    }
+    JobState end = routed.endedAs();
+    if (end != null) {
+      throw new ApiFailure(409, "job %s has already ended (%s)".formatted(job.id(), end.code()));
+    }
+    return move(
+        admin,
+        job.member(),
+        to,
+        Kin.of(routed.ticket(), store.unfinishedHomes(job.member().name())));
+  }
+
+  /** All of the cluster's jobs that came through a router, and are not known to have ended. */
+  public List<MoveView> all(Caller admin, Member from, Member to) {
+    checkLost(admin, from, to);
+    return move(admin, from, to, store.unfinishedHomes(from.name()));
+  }
+
+  /**
+   * A cluster that has lost only its way to the store would run its jobs on, and never hear of the
+   * move.
+   */
+  private void checkLost(Caller admin, Member from, Member to) {
+    if (!from.silent()) {
+      throw new ApiFailure(
+          409,
+          "%s is not lost, so its jobs stay; cancel them there, and submit them again with --cluster"
+              .formatted(from));
+    }
+    if (to.state() != ClusterState.ACTIVE) {
+      throw new ApiFailure(
+          409, "%s is not active but %s; choose another".formatted(to, to.state().code()));
+    }
+    try {
+      var _ = clusters.call(ClusterApi::read, Ask.get(from, admin, "/v1/config"));
+    } catch (NoAnswer _) {
+      return;
+    }
+    throw new ApiFailure(
+        409,
+        "%s answers, and only its heartbeats fail; mend its way to the federation's store, or stop its server, before a move"
+            .formatted(from));
+  }
+
+  private List<MoveView> move(Caller admin, Member from, Member to, List<Unfinished> homes) {
+    List<MoveView> results = new ArrayList<>();
+    for (Unfinished home : homes) {
+      List<JobId> old = home.jobs().stream().map(number -> new JobId(from.name(), number)).toList();
+      try {
+        Iterator<JobId> moved = moveOne(admin, home.ticket(), old, to).iterator();
+        old.forEach(id -> results.add(new MoveView(id.toString(), moved.next().toString(), null)));
+      } catch (ApiFailure refusal) {
+        if (refusal.problem().status() == 503) {
+          throw refusal; // The rest would meet the same, and asking again goes on from here.
+        }
+        old.forEach(id -> results.add(new MoveView(id.toString(), null, refusal.getMessage())));
+      }
+    }
+    return results;
+  }
+
+  private List<JobId> moveOne(Caller admin, String ticket, List<JobId> jobs, Member to) {
+    Members members = new Members(store.members());
+    Home old =
+        store
+            .home(ticket)
+            .filter(home -> home.file() != null && members.named(home.cluster()).silent())
+            .orElseThrow(() -> new ApiFailure(409, "its cluster is back"));
+    // No request's header can hold a line end, so no user's key is like this one.
+    Home.Sender sender =
+        new Home.Sender(
+            old.sender().user(),
+            old.sender().admin(),
+            old.sender().folder(),
+            "move\n" + ticket + "\n" + jobs.size(),
+            old.sender().digest());
+    return courier.deliver(sender, members, () -> plan(admin, old, jobs, members, to)).jobs();
+  }
+
+  private Courier.Plan plan(Caller admin, Home old, List<JobId> jobs, Members members, Member to) {
+    String text = requireNonNull(old.file());
+    JobFile file = JobFile.parse(text);
+    Set<String> names = file.names();
+    Set<Long> moving = jobs.stream().map(JobId::number).collect(Collectors.toSet());
+    Map<String, Long> numbers = new HashMap<>();
+    for (int place = 0; place < old.jobs().size(); place++) {
+      numbers.put(file.jobs().get(place).name(), old.jobs().get(place));
+    }
+    Set<Long> needs = new LinkedHashSet<>();
+    SortedMap<Integer, List<String>> afters = new TreeMap<>();
+    for (int place = 0; place < old.jobs().size(); place++) {
+      if (!moving.contains(old.jobs().get(place))) {
+        continue;
+      }
+      List<String> after = new ArrayList<>();
+      for (String word : file.jobs().get(place).after()) {
+        long number =
+            names.contains(word) ? requireNonNull(numbers.get(word)) : Long.parseLong(word);
+        if (moving.contains(number)) {
+          after.add(word);
+        } else {
+          stillNeeded(new JobId(old.cluster(), number), members, to)
+              .ifPresent(
+                  needed -> {
+                    needs.add(needed);
+                    after.add(JobText.number(needed, names));
+                  });
+        }
+      }
+      afters.put(place, after);
+    }
+    String rest = JobText.rewrite(text, file, afters);
+    String grounds =
+        "%s moved it off lost cluster %s, where it was job %s"
+            .formatted(
+                admin.user(),
+                old.cluster(),
+                Words.list(jobs.stream().map(JobId::toString).toList(), 3));
+    Petition petition =
+        new Petition(
+            Courier.caller(old.sender()),
+            rest,
+            JobFile.parse(rest),
+            new Petition.Binding(to.name(), grounds, false));
+    return new Courier.Plan(
+        Choice.make(clusters, members, new Policies(store.policies()), petition),
+        rest,
+        List.copyOf(needs),
+        jobs);
+  }
+
+  /** A dependency's number at the new home, or empty if it has succeeded. */
+  private OptionalLong stillNeeded(JobId id, Members members, Member to) {
+    Located job = Located.find(store, members, id);
+    if (job.member().name().equals(to.name())) {
+      return OptionalLong.of(job.id().number());
+    }
+    if (job.routed() != null && job.routed().endedAs() == JobState.SUCCEEDED) {
+      return OptionalLong.empty();
+    }
+    throw new ApiFailure(
+        409,
+        "it depends on job %s, which is not on %s and is not known to have succeeded"
+            .formatted(job.id(), to));
+  }
+}

@@ -1,0 +1,191 @@
+package dev.candor.federation.homes;
+
+import dev.candor.federation.calls.Answer;
+import dev.candor.federation.calls.Ask;
+import dev.candor.federation.calls.ClusterApi;
+import dev.candor.federation.calls.Clusters;
+import dev.candor.federation.calls.Members;
+import dev.candor.federation.routing.Choice;
+import dev.candor.federation.routing.Petition;
+import dev.candor.federation.routing.Policies;
+import dev.candor.federation.store.FederationStore;
+import dev.candor.federation.store.Home;
+import dev.candor.federation.store.Member;
+import dev.candor.model.api.RoutingView;
+import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobId;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.text.Json;
+import dev.candor.model.text.Words;
+import dev.candor.server.access.Caller;
+import dev.candor.server.access.Secrets;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.SubmitRoute;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Answers a submit, and its dry run. */
+public record Submits(FederationStore store, Clusters clusters, Courier courier) {
+  public void submit(Call call, Members members) {
+    String text = call.body();
+    JobFile file = JobFile.parse(text);
+    String folder = SubmitRoute.folder(call);
+    if (call.query().isDryRun()) {
+      dryRun(call, members, plan(call, members, text, file));
+      return;
+    }
+    Caller caller = call.caller();
+    String key =
+        Objects.requireNonNullElseGet(SubmitRoute.key(call), () -> UUID.randomUUID().toString());
+    Courier.Delivery delivery =
+        courier.deliver(
+            new Home.Sender(caller.user(), caller.isAdmin(), folder, key, Secrets.hash(text)),
+            members,
+            () -> plan(call, members, text, file));
+    Answer answer =
+        Objects.requireNonNullElseGet(
+            delivery.answer(), () -> repeat(caller, members, file, delivery.jobs()));
+    if (!file.isList()) {
+      call.context().header("Location", "/v1/jobs/" + answer.body().path("id").asString());
+    }
+    answer.passTo(call);
+  }
+
+  private void dryRun(Call call, Members members, Courier.Plan plan) {
+    RoutingView routing = plan.routing();
+    Answer answer =
+        clusters.call(
+            ClusterApi::submit,
+            Ask.post(members.named(routing.cluster()), call.caller(), "/v1/jobs", plan.file(), null)
+                .with("dry_run", "true"));
+    if (answer.isRefusal()) {
+      throw Courier.refusal(answer, !plan.needs().isEmpty());
+    }
+    ArrayNode notes = answer.body().withArrayProperty("notes");
+    notes.add(
+        "it would go to cluster %s (%s): %s"
+            .formatted(routing.cluster(), routing.policy().code(), routing.message()));
+    routing.candidates().stream()
+        .skip(1)
+        .forEach(other -> notes.add("cluster " + other.cluster() + " " + other.message()));
+    answer.passTo(call);
+  }
+
+  /**
+   * The file is not sent again, since its cluster may have forgotten the ticket, or lost its jobs
+   * to a move.
+   */
+  private Answer repeat(Caller caller, Members members, JobFile file, List<JobId> ids) {
+    ObjectNode page = Json.MAPPER.createObjectNode();
+    ArrayNode jobs = page.putArray("items");
+    page.putNull("next");
+    for (JobId id : ids) {
+      Located job = Located.find(store, members, id);
+      jobs.add(
+          clusters.call(ClusterApi::read, Ask.get(job.reachable(), caller, job.path())).value());
+    }
+    return new Answer(200, file.isList() ? page : (ObjectNode) jobs.get(0));
+  }
+
+  private Courier.Plan plan(Call call, Members members, String text, JobFile file) {
+    Optional<Member> chosen = members.chosenBy(call).map(Members::reachable);
+    Map<String, Located> earlier = earlierJobs(file, members, chosen);
+    Petition.Binding binding =
+        chosen
+            .map(
+                member ->
+                    new Petition.Binding(
+                        member.name(), call.caller().user() + " asked for " + member, true))
+            .or(
+                () ->
+                    earlier.values().stream()
+                        .findFirst()
+                        .map(
+                            job ->
+                                new Petition.Binding(
+                                    job.member().name(), "it depends on job " + job.id(), false)))
+            .orElse(null);
+    RoutingView routing =
+        Choice.make(
+            clusters,
+            members,
+            new Policies(store.policies()),
+            new Petition(call.caller(), text, file, binding));
+    if (earlier.isEmpty()) {
+      return new Courier.Plan(routing, text, List.of(), List.of());
+    }
+    Set<String> names = file.names();
+    SortedMap<Integer, List<String>> afters = new TreeMap<>();
+    for (JobSpec job : file.jobs()) {
+      afters.put(
+          afters.size(),
+          job.after().stream()
+              .map(
+                  word ->
+                      earlier.containsKey(word)
+                          ? JobText.number(earlier.get(word).id().number(), names)
+                          : word)
+              .toList());
+    }
+    return new Courier.Plan(
+        routing,
+        JobText.rewrite(text, file, afters),
+        earlier.values().stream().map(job -> job.id().number()).distinct().toList(),
+        List.of());
+  }
+
+  /**
+   * Those outside the file that it depends on, by the words for them. They are all on one cluster.
+   */
+  private Map<String, Located> earlierJobs(JobFile file, Members members, Optional<Member> chosen) {
+    Set<String> names = file.names();
+    Map<String, Located> earlier = new LinkedHashMap<>();
+    Member home = chosen.orElse(null);
+    for (int place = 0; place < file.jobs().size(); place++) {
+      int line = file.line(place, "after");
+      for (String word : file.jobs().get(place).after()) {
+        if (names.contains(word) || earlier.containsKey(word)) {
+          continue;
+        }
+        Located job = dependency(word, names, members, chosen, line);
+        if (home != null && !home.equals(job.member())) {
+          throw new InvalidInput(
+              line,
+              "after: job %s is on %s and not on %s, and jobs that depend on each other share a cluster; submit them in one file, or with the same --cluster"
+                  .formatted(job.id(), job.member(), home));
+        }
+        home = job.reachable();
+        earlier.put(word, job);
+      }
+    }
+    return earlier;
+  }
+
+  private Located dependency(
+      String word, Set<String> names, Members members, Optional<Member> chosen, int line) {
+    try {
+      return Located.find(store, members, word, chosen);
+    } catch (ApiFailure unknown) {
+      throw new InvalidInput(
+          line,
+          "after: "
+              + (names.isEmpty() || word.matches("\\d+")
+                  ? unknown.getMessage()
+                  : "no job here is named "
+                      + Words.quote(word)
+                      + "; "
+                      + Words.suggest(word, names)));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.candor.federation.member;
+
+import dev.candor.federation.store.FederationStore;
+import dev.candor.model.job.JobState;
+import dev.candor.server.http.Services;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.DecisionLoop;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Keeps what the federation knows of a cluster's jobs level with what the cluster knows. */
+final class Bookkeeper {
+  private static final int HOMES_AT_ONCE = 500;
+  private static final int JOBS_AT_ONCE = 5_000;
+
+  private final FederationStore store;
+  private final Services services;
+  private final String cluster;
+  private long checkedTo;
+  private long prunedTo;
+
+  Bookkeeper(FederationStore store, Services services, String cluster) {
+    this.store = store;
+    this.services = services;
+    this.cluster = cluster;
+  }
+
+  /** One bounded round. It remembers nothing that a restart could not do without. */
+  void catchUp() {
+
+    confirmArrivals();
+    cancelMoved();
+    reportEnds();
+    long horizon = services.store().prunedTo();
+    if (horizon > prunedTo && !store.pruneHomes(cluster, Instant.ofEpochMilli(horizon))) {
+      prunedTo = horizon;
+    }
+  }
+
+  /** A router may have died after its forward, and the user may never ask again. */
+  private void confirmArrivals() {
+    List<String> missed = new ArrayList<>();
+    store
+        .unconfirmedHomes(cluster, HOMES_AT_ONCE)
+        .forEach(
+            (ticket, user) ->
+                services
+                    .store()
+                    .submission(user, ticket)
+                    .ifPresentOrElse(
+                        arrived -> store.confirmHome(ticket, arrived.jobs()),
+                        () -> missed.add(ticket)));
+    if (!missed.isEmpty()) {
+      store.missHomes(missed);
+    }
+  }
+
+  /** The latest first, so that each is cancelled for its move and not for its dependency's. */
+  private void cancelMoved() {
+    new TreeMap<>(store.movedJobs(cluster))
+        .reversed().entrySet().stream()
+            .map(
+                moved ->
+                    services
+                        .loop()
+                        .submit(
+                            Commands.cancel(
+                                moved.getKey(), "an admin, who moved it to " + moved.getValue())))
+            .toList()
+            .forEach(DecisionLoop::await);
+  }
+
+  private void reportEnds() {
+    List<Long> live = store.liveJobs(cluster, checkedTo, JOBS_AT_ONCE);
+    Map<Long, JobState> states = new HashMap<>();
+    if (!live.isEmpty()) {
+      services.store().endedJobs(live).forEach((job, status) -> states.put(job, status.state()));
+    }
+    if (!states.isEmpty()) {
+      store.endJobs(cluster, states);
+    }
+    checkedTo = live.size() < JOBS_AT_ONCE ? 0 : live.getLast();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.candor.federation.router;
+
+import static dev.candor.federation.calls.Ask.CLUSTER;
+import static dev.candor.server.http.Route.Access.ADMINS;
+import static dev.candor.server.http.Route.Access.READERS;
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.federation.calls.Answer;
+import dev.candor.federation.calls.Ask;
+import dev.candor.federation.calls.ClusterApi;
+import dev.candor.federation.calls.Members;
+import dev.candor.federation.store.Member;
+import dev.candor.model.text.Json;
+import dev.candor.model.text.Words;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.Route;
+import dev.candor.server.intake.Cost;
+import java.util.List;
+
+/** What belongs to one cluster: its nodes, its configuration and its history. */
+record ClusterRoutes(Federation federation) {
+  List<Route> routes() {
+    return List.of(
+        Route.post(
+            "/v1/nodes/{name}/drain",
+            ADMINS,
+            call -> changeNode(call, "/drain"),
+            "deadline",
+            "dry_run",
+            CLUSTER),
+        Route.post("/v1/nodes/{name}/resume", ADMINS, call -> changeNode(call, "/resume"), CLUSTER),
+        Route.delete("/v1/nodes/{name}", ADMINS, call -> changeNode(call, ""), CLUSTER),
+        Route.get(
+            "/v1/config",
+            READERS,
+            call -> federation.clusters.call(ClusterApi::read, own(call, "config")).passTo(call),
+            CLUSTER),
+        Route.put(
+            "/v1/config",
+            ADMINS,
+            call -> federation.clusters.call(ClusterApi::change, own(call, "config")).passTo(call),
+            "dry_run",
+            CLUSTER),
+        Route.get(
+                "/v1/history",
+                READERS,
+                call -> federation.stream(call, own(call, "history")),
+                "since",
+                "until",
+                CLUSTER)
+            .costing(Cost.REPORT));
+  }
+
+  /** A request for something of which each cluster has its own. */
+  private Ask own(Call call, String thing) {
+    List<Member> scope = Gathering.scope(call, federation.members());
+    if (scope.size() != 1) {
+      throw new ApiFailure(
+          409,
+          "each cluster has a %s of its own; %s"
+              .formatted(thing, scope.isEmpty() ? "none has joined yet" : choose(scope)));
+    }
+    return Ask.like(call, Members.reachable(scope.getFirst()), "/v1/" + thing);
+  }
+
+  private static String choose(List<Member> among) {
+    return "choose one of %s with --cluster, or ?cluster= in the API"
+        .formatted(Words.list(among.stream().map(Member::name).toList()));
+  }
+
+  private void changeNode(Call call, String tail) {
+    String node = call.context().pathParam("name");
+    Member owner = owner(call, node);
+    Answer answer =
+        federation.clusters.call(
+            ClusterApi::change, Ask.like(call, owner, "/v1/nodes/" + Ask.escape(node) + tail));
+    if (answer.body().has("name")) {
+      answer.body().put("cluster", owner.name());
+    }
+    answer.passTo(call);
+  }
+
+  /**
+   * Clusters name their nodes as they like, so a name will do only if all say that it is the only
+   * one.
+   */
+  private Member owner(Call call, String node) {
+    List<Member> scope = Gathering.scope(call, federation.members());
+    if (scope.size() == 1) {
+      return Members.reachable(scope.getFirst());
+    }
+    // A cluster takes a node's name for a cursor only if it has that node.
+    Gathering probes =
+        Gathering.of(
+            scope,
+            member -> {
+              Answer after =
+                  federation.clusters.call(
+                      ClusterApi::list,
+                      Ask.get(member, call.caller(), "/v1/nodes")
+                          .with("cursor", node)
+                          .with("limit", "1"));
+              return new Answer(
+                  200, Json.MAPPER.createObjectNode().put("known", !after.isRefusal()));
+            });
+    if (!probes.missing().isEmpty()) {
+      throw new ApiFailure(
+          409,
+          "%s, and may have a node of this name; %s"
+              .formatted(probes.missing().getFirst().message(), choose(scope)));
+    }
+    List<Member> owners =
+        scope.stream()
+            .filter(
+                member ->
+                    requireNonNull(probes.bodies().get(member.name())).path("known").asBoolean())
+            .toList();
+    if (owners.size() == 1) {
+      return owners.getFirst();
+    }
+    throw owners.isEmpty()
+        ? new ApiFailure(404, "no cluster has a node named " + Words.quote(node))
+        : new ApiFailure(
+            409,
+            "several clusters have a node named %s; %s"
+                .formatted(Words.quote(node), choose(owners)));
+  }
+}

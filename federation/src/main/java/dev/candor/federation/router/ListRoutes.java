@@ -1,0 +1,99 @@
+package dev.candor.federation.router;
+
+import static dev.candor.federation.calls.Ask.CLUSTER;
+import static dev.candor.server.http.Route.Access.READERS;
+
+import dev.candor.federation.calls.Ask;
+import dev.candor.federation.calls.ClusterApi;
+import dev.candor.federation.store.Member;
+import dev.candor.model.job.JobId;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.Route;
+import dev.candor.server.intake.Cost;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The lists that are merged from all clusters. */
+record ListRoutes(Federation federation) {
+  private static final Merge JOBS =
+      new Merge(
+          newestBy("submitted_at"),
+          job -> Long.toString(JobId.parse(job.path("id").asString()).orElseThrow().number()));
+  private static final Merge RECEIPTS =
+      new Merge(newestBy("at"), receipt -> receipt.path("cursor").asString());
+  private static final Merge BY_CLUSTER =
+      new Merge((_, _) -> 0, item -> item.path("name").asString());
+
+  List<Route> routes() {
+    return Stream.of(
+            Route.get(
+                "/v1/jobs",
+                READERS,
+                call -> list(call, "/v1/jobs", JOBS, 100),
+                "state",
+                "user",
+                "queue",
+                "limit",
+                "cursor",
+                CLUSTER),
+            Route.get(
+                "/v1/preemptions",
+                READERS,
+                call -> list(call, "/v1/preemptions", RECEIPTS, 100),
+                "since",
+                "until",
+                "queue",
+                "user",
+                "limit",
+                "cursor",
+                CLUSTER),
+            Route.get(
+                "/v1/nodes",
+                READERS,
+                call -> list(call, "/v1/nodes", BY_CLUSTER, 1_000),
+                "limit",
+                "cursor",
+                CLUSTER),
+            Route.get(
+                "/v1/queues",
+                READERS,
+                call -> list(call, "/v1/queues", BY_CLUSTER, 1_000),
+                "limit",
+                "cursor",
+                CLUSTER))
+        .map(route -> route.costing(Cost.LIST))
+        .toList();
+  }
+
+  private static Comparator<JsonNode> newestBy(String field) {
+    return Comparator.comparing(
+        item -> Instant.parse(item.path(field).asString()), Comparator.reverseOrder());
+  }
+
+  private void list(Call call, String path, Merge merge, int usualLimit) {
+    int limit = call.query().limit(usualLimit);
+    List<Member> scope = Gathering.scope(call, federation.members());
+    Cursors from = call.query().get("cursor", Cursors::parse).orElseGet(() -> beginning(scope));
+    Gathering pages =
+        Gathering.of(
+            scope.stream().filter(member -> from.byCluster().containsKey(member.name())).toList(),
+            member ->
+                federation.clusters.call(
+                    ClusterApi::list,
+                    Ask.like(call, member, path)
+                        .with("limit", Integer.toString(limit))
+                        .with("cursor", from.byCluster().get(member.name()))));
+    pages.reply(call, merge.page(pages.bodies(), from, limit));
+  }
+
+  private static Cursors beginning(List<Member> scope) {
+    SortedMap<String, String> places = new TreeMap<>();
+    scope.forEach(member -> places.put(member.name(), ""));
+    return new Cursors(places);
+  }
+}
