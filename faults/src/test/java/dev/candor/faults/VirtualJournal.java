@@ -2,37 +2,33 @@ package dev.candor.faults;
 
 import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.disk.LastWords;
 import dev.candor.model.attempt.AttemptId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /** A journal that outlasts its agent, and whose unsynced end a power cut may take. */
 final class VirtualJournal implements Entries {
   private final List<Entry> lines = new ArrayList<>();
-  private final Map<AttemptId, Entry> entries = new LinkedHashMap<>();
+  private LastWords entries = new LastWords();
   private int synced;
 
   @Override
   public List<Entry> entries() {
-    return List.copyOf(entries.values());
+    return entries.all();
   }
 
   @Override
   public Optional<Entry> find(AttemptId id) {
-    return Optional.ofNullable(entries.get(id));
+    return entries.find(id);
   }
 
   @Override
   public long write(Entry entry) {
     lines.add(entry);
-    entries.remove(entry.id());
-    if (!(entry instanceof Entry.Forgotten)) {
-      entries.put(entry.id(), entry);
-    }
+    entries.note(entry);
     return lines.size();
   }
 
@@ -43,7 +39,7 @@ final class VirtualJournal implements Entries {
   void cutPower(RandomGenerator dice) {
     List<Entry> kept = List.copyOf(lines.subList(0, dice.nextInt(synced, lines.size() + 1)));
     lines.clear();
-    entries.clear();
+    entries = new LastWords();
     kept.forEach(this::write);
     synced = lines.size();
   }

@@ -9,9 +9,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -26,7 +24,7 @@ public final class Journal implements Entries, AutoCloseable {
   private static final int SPARE_LINES = 10_000;
 
   private final Path file;
-  private final Map<AttemptId, Entry> entries = new LinkedHashMap<>();
+  private final LastWords entries = new LastWords();
   private final AtomicLong written = new AtomicLong();
   private FileOutputStream tail;
   private long synced;
@@ -56,12 +54,12 @@ public final class Journal implements Entries, AutoCloseable {
 
   @Override
   public List<Entry> entries() {
-    return List.copyOf(entries.values());
+    return entries.all();
   }
 
   @Override
   public Optional<Entry> find(AttemptId id) {
-    return Optional.ofNullable(entries.get(id));
+    return entries.find(id);
   }
 
   @Override
@@ -85,10 +83,7 @@ public final class Journal implements Entries, AutoCloseable {
 
   private void remember(Entry entry) {
     lines++;
-    entries.remove(entry.id());
-    if (!(entry instanceof Entry.Forgotten)) {
-      entries.put(entry.id(), entry);
-    }
+    entries.note(entry);
   }
 
   private synchronized void compact() throws IOException {
@@ -100,7 +95,7 @@ public final class Journal implements Entries, AutoCloseable {
   private FileOutputStream rewrite() throws IOException {
     lines = entries.size();
     PrivateFiles.replace(
-        file, entries.values().stream().map(Journal::line).collect(Collectors.joining()));
+        file, entries.all().stream().map(Journal::line).collect(Collectors.joining()));
     return new FileOutputStream(file.toFile(), true);
   }
 
