@@ -99,17 +99,17 @@ public final class Adviser {
 
   /** See {@link Scheduler#submit}, whose refusals this throws. */
   public DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
-    return dryRun().submit(specs, submitter, ended);
+    return new DrySubmit(dryRun()).submit(specs, submitter, ended);
   }
 
   /** See {@link Scheduler#drain}. */
   public DryRunView drain(String node, @Nullable Duration within) {
-    return dryRun().drain(node, within);
+    return new DryChange(dryRun()).drain(node, within);
   }
 
   /** See {@link Scheduler#configure}. */
   public DryRunView configure(Config config) {
-    return dryRun().configure(config);
+    return new DryChange(dryRun()).configure(config);
   }
 
   private DryRun dryRun() {

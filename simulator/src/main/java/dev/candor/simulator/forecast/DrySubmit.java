@@ -1,0 +1,101 @@
+package dev.candor.simulator.forecast;
+
+import dev.candor.model.api.DryRunView;
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.job.Wait;
+import dev.candor.model.job.WaitReason;
+import dev.candor.scheduler.Inspector;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Tells when new jobs would start, and what they would stop. */
+record DrySubmit(DryRun run) {
+  DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
+    Rehearsal rehearsal = run.fresh().get();
+    Map<Long, JobState> settled = new HashMap<>(ended);
+    Set<Long> leftOut = leftOut(specs, ended);
+    leftOut.forEach(id -> settled.put(id, JobState.SUCCEEDED));
+    List<Job> jobs = rehearsal.scheduler().submit(specs, submitter, settled, run.at());
+    if (!leftOut.isEmpty()) {
+      return new DryRunView(
+          jobs.stream().map(job -> unplayed(job, leftOut)).toList(), List.of(), List.of());
+    }
+    List<Long> ids = jobs.stream().map(Job::id).toList();
+    Inspector first = rehearsal.decide();
+    Map<Long, Wait> waits = DryRun.waits(first, ids);
+    List<String> notes =
+        jobs.stream()
+            .flatMap(
+                job ->
+                    first.warnings(job.id()).stream()
+                        .map(warning -> job.spec().name() + ": " + warning))
+            .toList();
+    Rehearsal.Halt halt = rehearsal.play(ids, Long.MAX_VALUE).orElse(null);
+    Set<Long> submitted = new HashSet<>(ids);
+    Rehearsal worst =
+        run.byLimits(
+            rehearsal,
+            scheduler -> scheduler.submit(specs, submitter, settled, run.at()),
+            run.at(),
+            ids);
+    return new DryRunView(
+        jobs.stream()
+            .map(
+                job ->
+                    run.start(
+                        null,
+                        job,
+                        waits.get(job.id()),
+                        Forecast.of(rehearsal, job.id(), halt, Adviser.NO_GUESS),
+                        null))
+            .toList(),
+        run.stopped(
+            worst,
+            ordered ->
+                Optional.ofNullable(ordered.stop().beneficiary())
+                    .map(Beneficiary::job)
+                    .filter(submitted::contains)
+                    .isPresent()),
+        notes);
+  }
+
+  /** The live jobs that these depend on, and that the snapshot lacks. */
+  private Set<Long> leftOut(List<JobSpec> specs, Map<Long, JobState> ended) {
+    if (run.snapshot().excerpt().whole()) {
+      return Set.of();
+    }
+    Set<Long> present = run.liveJobs().map(Job::id).collect(Collectors.toSet());
+    return specs.stream()
+        .flatMap(spec -> spec.after().stream())
+        .filter(word -> word.matches("[1-9]\\d{0,17}"))
+        .map(Long::valueOf)
+        .filter(
+            id ->
+                id <= run.snapshot().excerpt().state().lastJobId()
+                    && !present.contains(id)
+                    && !ended.containsKey(id))
+        .collect(Collectors.toSet());
+  }
+
+  private DryRunView.Start unplayed(Job job, Set<Long> leftOut) {
+    Wait wait =
+        job.after().stream()
+            .filter(leftOut::contains)
+            .findFirst()
+            .map(
+                id ->
+                    new Wait(
+                        WaitReason.DEPENDENCY, "job " + id + " must succeed first", null, run.at()))
+            .orElse(null);
+    return run.start(null, job, wait, Forecast.BACKLOG, null);
+  }
+}
