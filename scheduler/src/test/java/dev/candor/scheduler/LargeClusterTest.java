@@ -3,6 +3,9 @@ package dev.candor.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.Termination;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +40,30 @@ class LargeClusterTest {
         .submit("pairs", "count: 3, resources: {cpu: 2}");
 
     assertThat(rig.nodesOf("pairs")).containsExactly("narrow", "narrow", "wide");
+  }
+
+  @Test
+  void aSortOfTheFewNodesWithRoomPlacesAsARankingDoes() {
+    assertThat(placements(200)).isEqualTo(placements(0)).hasSizeGreaterThan(40);
+  }
+
+  /** The useless nodes make the cluster large, and change no other's score. */
+  private static List<String> placements(int uselessNodes) {
+    Random random = new Random(1);
+    Rig rig = new Rig("{}").unaudited();
+    for (int i = 0; i < 30; i++) {
+      rig.node("n" + i, "cpu=%d,gpu=%d".formatted(4 << random.nextInt(3), random.nextInt(5)));
+    }
+    IntStream.range(0, uselessNodes).forEach(node -> rig.node("useless" + node, "licence=1"));
+    List<String> nodes = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      rig.submit(
+          "j" + i,
+          "count: 2, resources: {cpu: %d, gpu: %s}"
+              .formatted(1 + random.nextInt(3), random.nextInt(5) / 4.0));
+      nodes.addAll(rig.nodesOf("j" + i));
+    }
+    return nodes;
   }
 
   @Test
