@@ -43,7 +43,8 @@ record Trace(List<Resources> nodes, List<Resources> pods) {
     List<Resources> rows = new ArrayList<>();
     try (CSVParser parser = CSVParser.parse(file, StandardCharsets.UTF_8, FORMAT)) {
       for (CSVRecord row : parser) {
-        if (!row.stream().allMatch(String::isEmpty)) {
+        // A spreadsheet's row of sums would pass for one huge node or pod.
+        if (!row.stream().allMatch(String::isEmpty) && !row.get(0).matches("(?i)totals?")) {
           rows.add(
               Resources.of(
                       Map.of(

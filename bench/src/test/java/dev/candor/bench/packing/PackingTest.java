@@ -39,6 +39,11 @@ class PackingTest {
   }
 
   @Test
+  void aRowOfTotalsIsNoNode() throws IOException {
+    assertThat(trace(NODES + "Total,16000,2048,4\n", PODS)).isEqualTo(trace(NODES, PODS));
+  }
+
+  @Test
   void aBadNumberIsNamedWithItsRow() {
     assertThatThrownBy(() -> trace(NODES + "c,8000,lots,2\n", PODS))
         .isInstanceOf(Failure.class)
