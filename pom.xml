@@ -246,12 +246,15 @@
          .mvn/jvm.config opens to Error Prone. CI names the profile. -->
     <profile>
       <id>checks</id>
+      <properties>
+        <!-- Setting this to false lists all warnings, and not only the first file's. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -86,6 +86,11 @@ public final class Scheduler {
     return admitted;
   }
 
+  /** Gives later jobs ids above this one. It is stored only with the next job. */
+  public void skipJobIds(long last) {
+    jobs.skipIds(last);
+  }
+
   public void cancel(long job, String by, long now) {
     cluster.advance(now);
     cluster.job(job).ifPresent(live -> jobs.cancel(live, "cancelled by " + by));

@@ -77,7 +77,7 @@ public final class ClustersCommand extends FederationCommand {
     };
   }
 
-  private abstract static class Change extends FederationCommand {
+  abstract static class Change extends FederationCommand {
     @Parameters(
         paramLabel = "CLUSTER",
         converter = Converters.Name.class,

@@ -65,7 +65,7 @@ final class Link implements AutoCloseable {
     Fate fate =
         exchange.getRequestHeaders().containsKey("Idempotency-Key") ? next.getAndSet(null) : null;
     if (fate == null) {
-      arrive.get();
+      var _ = arrive.get();
     } else if (!fate.meet(arrive)) {
       throw new IOException("the connection is dropped");
     }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.Result;
 import dev.candor.model.job.JobState;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -91,7 +93,7 @@ class OnceTest extends Federated {
     Link.Fate refusal =
         arrive -> {
           east.client().applyConfig("queues: {default: {}}");
-          arrive.get();
+          var _ = arrive.get();
           east.client().applyConfig(Site.CONFIG);
           return true;
         };
@@ -161,6 +163,24 @@ class OnceTest extends Federated {
         .hasSize(3);
     assertThat(folder.resolve("ran")).hasContent("a\nb\nc");
     assertThat(two.submit("unknown", "command: 'true'").id()).startsWith("east-");
+  }
+
+  @Test
+  void aRestoredClusterGivesNoIdTwice() throws Exception {
+    Callable<Path> restore = east.backUp();
+    east.join("east");
+    String forgotten = candor("submit --cpu 4 --cluster east -- true");
+    lose(east);
+    candor("move " + forgotten + " --to west");
+    restore.call();
+    east.join("east");
+
+    String direct = "east-" + east.client().submit("command: 'true'", null).value().getFirst().id();
+    assertThat(direct).isNotEqualTo(forgotten);
+    assertThat(candor("wait " + direct)).startsWith("job " + direct).contains("succeeded");
+    assertThat(candor("wait " + forgotten)).startsWith("job west-");
+    assertThat(sql("SELECT number FROM jobs WHERE moved_to IS NOT NULL AND ended_as IS NULL"))
+        .isEmpty();
   }
 
   @Test

@@ -15,9 +15,13 @@ import dev.candor.model.resource.Resources;
 import dev.candor.server.Server;
 import dev.candor.server.ServerOptions;
 import dev.candor.store.PostgresAddress;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import javax.net.ssl.SSLContext;
 
 /** A real server with a real agent "n1", in this JVM. Routers reach it through its link. */
@@ -62,6 +66,14 @@ final class Site implements AutoCloseable {
 
   void stop() {
     server.close();
+  }
+
+  /** Stops it, and gives what puts its store back as it is now. */
+  Callable<Path> backUp() throws IOException {
+    stop();
+    Path store = folder.resolve("candor.db");
+    Path copy = Files.copy(store, folder.resolve("backup.db"));
+    return () -> Files.move(copy, store, StandardCopyOption.REPLACE_EXISTING);
   }
 
   /** Starts its server anew, as a member under this name. */

@@ -23,7 +23,7 @@ final class JobText {
   /**
    * The file as JSON. Every value stays the text that it was.
    *
-   * @param afters the new {@code after} of each job to keep, by its place in the file
+   * @param afters the new dependencies of each job to keep, by its place in the file
    */
   static String rewrite(String text, JobFile file, SortedMap<Integer, List<String>> afters) {
     Value root = Document.parse(text);

@@ -1,7 +1,9 @@
 package dev.candor.federation.member;
 
 import dev.candor.federation.store.FederationStore;
+import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
 import dev.candor.server.http.Services;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
@@ -10,7 +12,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 
 /** Keeps what the federation knows of a cluster's jobs level with what the cluster knows. */
 final class Bookkeeper {
@@ -31,7 +36,8 @@ final class Bookkeeper {
 
   /** One bounded round. It remembers nothing that a restart could not do without. */
   void catchUp() {
-
+    // A cluster that was restored from a backup would give out ids that users already hold.
+    services.loop().ask(Commands.skipJobIds(store.lastJob(cluster)));
     confirmArrivals();
     cancelMoved();
     reportEnds();
@@ -61,17 +67,28 @@ final class Bookkeeper {
 
   /** The latest first, so that each is cancelled for its move and not for its dependency's. */
   private void cancelMoved() {
-    new TreeMap<>(store.movedJobs(cluster))
-        .reversed().entrySet().stream()
-            .map(
-                moved ->
-                    services
-                        .loop()
-                        .submit(
-                            Commands.cancel(
-                                moved.getKey(), "an admin, who moved it to " + moved.getValue())))
-            .toList()
-            .forEach(DecisionLoop::await);
+    SortedMap<Long, JobId> moved = new TreeMap<>(store.movedJobs(cluster)).reversed();
+    Map<Long, CompletableFuture<Optional<JobStatus>>> replies = new HashMap<>();
+    moved.forEach(
+        (job, copy) ->
+            replies.put(
+                job,
+                services.loop().submit(Commands.cancel(job, "an admin, who moved it to " + copy))));
+    // A restore may have forgotten one, which then has no end of its own to report.
+    Map<Long, JobState> gone = new HashMap<>();
+    replies.forEach(
+        (job, reply) -> {
+          if (DecisionLoop.await(reply).isEmpty()) {
+            gone.put(job, JobState.CANCELLED);
+          }
+        });
+    if (!gone.isEmpty()) {
+      services
+          .store()
+          .endedJobs(List.copyOf(gone.keySet()))
+          .forEach((job, status) -> gone.put(job, status.state()));
+      store.endJobs(cluster, gone);
+    }
   }
 
   private void reportEnds() {

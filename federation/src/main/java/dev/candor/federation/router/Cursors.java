@@ -4,7 +4,7 @@ import dev.candor.model.job.JobId;
 import dev.candor.server.http.Query;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
  *
  * @param byCluster the cursor of each cluster that has more, or an empty one for its beginning
  */
-record Cursors(SortedMap<String, String> byCluster) {
+record Cursors(NavigableMap<String, String> byCluster) {
   static Cursors parse(String text) {
-    SortedMap<String, String> byCluster = new TreeMap<>();
+    NavigableMap<String, String> byCluster = new TreeMap<>();
     try {
       for (String part :
           new String(Base64.getUrlDecoder().decode(text), StandardCharsets.UTF_8).split(" ", -1)) {

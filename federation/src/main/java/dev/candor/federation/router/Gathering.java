@@ -10,8 +10,8 @@ import dev.candor.model.text.Json;
 import dev.candor.server.http.Call;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param bodies by cluster, in order of name
  */
-record Gathering(SortedMap<String, ObjectNode> bodies, List<MissingCluster> missing) {
+record Gathering(NavigableMap<String, ObjectNode> bodies, List<MissingCluster> missing) {
   private record Part(String cluster, @Nullable ObjectNode body, @Nullable String absence) {}
 
   /** A refusal by any is the refusal of all, since they are all asked the same. */

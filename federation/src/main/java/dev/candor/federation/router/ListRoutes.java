@@ -13,7 +13,7 @@ import dev.candor.server.intake.Cost;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -92,7 +92,7 @@ record ListRoutes(Federation federation) {
   }
 
   private static Cursors beginning(List<Member> scope) {
-    SortedMap<String, String> places = new TreeMap<>();
+    NavigableMap<String, String> places = new TreeMap<>();
     scope.forEach(member -> places.put(member.name(), ""));
     return new Cursors(places);
   }

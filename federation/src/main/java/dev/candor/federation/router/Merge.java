@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,8 @@ record Merge(Comparator<JsonNode> order, Function<JsonNode, String> cursor) {
   /**
    * A cluster of {@code from} that has no page keeps its place, for as long as any other has more.
    */
-  Page<JsonNode> page(SortedMap<String, ObjectNode> pages, Cursors from, int limit) {
-    SortedMap<String, String> places = new TreeMap<>(from.byCluster());
+  Page<JsonNode> page(NavigableMap<String, ObjectNode> pages, Cursors from, int limit) {
+    NavigableMap<String, String> places = new TreeMap<>(from.byCluster());
     List<Rest> rests = new ArrayList<>();
     pages.forEach(
         (cluster, page) ->

@@ -89,6 +89,9 @@ public interface FederationStore extends AutoCloseable {
 
   Optional<RoutedJob> job(JobId id);
 
+  /** The highest number of the cluster's that a router has given out, or 0. */
+  long lastJob(String cluster);
+
   /** The numbers past {@code after} of the jobs whose end is not recorded, in order. */
   List<Long> liveJobs(String cluster, long after, int limit);
 

@@ -15,8 +15,8 @@ import org.jdbi.v3.core.Handle;
 /** The table of the jobs that came through routers. */
 record JobRows(Handle handle) {
   /**
-   * A cluster that was restored from a backup gives numbers a second time, and the later job
-   * counts.
+   * A cluster that was restored from a backup can give a number a second time, if it has not yet
+   * reached this store. The later job counts.
    */
   Home add(Home home) {
     handle
@@ -55,6 +55,13 @@ record JobRows(Handle handle) {
                         : Rows.code(row, "ended_as", JobState.class),
                     row.getString("moved_to") == null ? null : Rows.id(row.getString("moved_to"))))
         .findOne();
+  }
+
+  long last(String cluster) {
+    return handle
+        .select("SELECT coalesce(max(number), 0) FROM jobs WHERE cluster = ?", cluster)
+        .mapTo(long.class)
+        .one();
   }
 
   List<Long> live(String cluster, long after, int limit) {

@@ -174,6 +174,11 @@ final class SqlFederationStore implements FederationStore {
   }
 
   @Override
+  public long lastJob(String cluster) {
+    return tables.use(handle -> new JobRows(handle).last(cluster));
+  }
+
+  @Override
   public List<Long> liveJobs(String cluster, long after, int limit) {
     return tables.use(handle -> new JobRows(handle).live(cluster, after, limit));
   }

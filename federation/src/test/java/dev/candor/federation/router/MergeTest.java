@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -51,7 +51,7 @@ class MergeTest {
       for (String cursor = new Cursors(new TreeMap<>(Map.of("a", "", "b", "", "c", ""))).text();
           cursor != null; ) {
         Cursors from = Cursors.parse(cursor);
-        SortedMap<String, ObjectNode> pages = new TreeMap<>();
+        NavigableMap<String, ObjectNode> pages = new TreeMap<>();
         from.byCluster()
             .forEach(
                 (name, place) ->

@@ -24,6 +24,10 @@ public final class JobControl {
     return cluster.lastJobId;
   }
 
+  public void skipIds(long last) {
+    cluster.lastJobId = Math.max(cluster.lastJobId, last);
+  }
+
   /**
    * Takes in jobs that have passed admission.
    *

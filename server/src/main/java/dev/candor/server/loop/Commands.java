@@ -59,6 +59,13 @@ public final class Commands {
     };
   }
 
+  public static Command<Long> skipJobIds(long last) {
+    return (cluster, _) -> {
+      cluster.scheduler().skipJobIds(last);
+      return _ -> last;
+    };
+  }
+
   public static Command<Optional<JobStatus>> cancel(long job, String by) {
     return (cluster, now) -> {
       cluster.scheduler().cancel(job, by, now);
