@@ -83,6 +83,34 @@ class ReportsTest extends Running {
   }
 
   @Test
+  void theGaugesFollowNodesAndAttemptsAcrossARestart() {
+    String held = "candor_resources_held{queue=\"default\",resource=\"%s\"}";
+    ScriptedAgent agent = ScriptedAgent.join(admin, "n1", "cpu=4,memory=8Gi");
+    ScriptedAgent.join(admin, "n2", "cpu=1");
+    admin.post("/v1/nodes/n2/drain", "").json();
+    admin.submit("{command: x, count: 3, resources: {cpu: 0.5}}");
+    agent.succeed(1);
+    Map<String, Double> expected =
+        Map.of(
+            "candor_nodes{state=\"up\"}", 1.0,
+            "candor_nodes{state=\"draining\"}", 1.0,
+            "candor_nodes{state=\"down\"}", 0.0,
+            "candor_resources_offered{resource=\"cpu\"}", 5.0,
+            "candor_resources_offered{resource=\"memory\"}", 8.0 * (1 << 30),
+            held.formatted("cpu"), 1.0,
+            held.formatted("memory"), 0.0);
+    eventually(() -> admin.metrics().get(held.formatted("cpu")) == 1.0);
+    assertThat(admin.metrics()).containsAllEntriesOf(expected);
+
+    restart();
+    assertThat(admin.metrics()).containsAllEntriesOf(expected);
+    admin.send("DELETE", "/v1/nodes/n2", "");
+    assertThat(admin.metrics())
+        .containsEntry("candor_nodes{state=\"draining\"}", 0.0)
+        .containsEntry("candor_resources_offered{resource=\"cpu\"}", 4.0);
+  }
+
+  @Test
   void waitingIsCountedUpToTheScrape() {
     String series = "candor_wait_seconds_total{queue=\"default\",reason=\"no_matching_node\"}";
     admin.submit("command: x");

@@ -19,12 +19,7 @@ final class Programs {
   private Programs() {}
 
   static void assumeInstalled() {
-    if (newest().isEmpty()) {
-      String message = "PostgreSQL is missing; install the package postgresql";
-      throw "true".equals(System.getenv("CI"))
-          ? new IllegalStateException(message)
-          : new TestAbortedException(message);
-    }
+    Needs.that(newest().isPresent(), "PostgreSQL; install the package postgresql");
   }
 
   /** Gives a file to the account that the programs run as. */

@@ -10,6 +10,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import dev.candor.agent.AgentFailure;
+import dev.candor.cli.command.Failure;
+import dev.candor.server.StartFailure;
+import org.slf4j.LoggerFactory;
 
 /** A command that logs what it does, and runs until a signal or a refusal ends it. */
 abstract class DaemonCommand implements Callable<Integer> {
@@ -17,15 +22,30 @@ abstract class DaemonCommand implements Callable<Integer> {
 
   @Mixin private @Nullable LogFlag log;
 
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      order = 951,
+      converter = LogFormat.Reader.class,
+      description = "text, or json for one object to a line. Default: text.")
+  private LogFormat format = LogFormat.TEXT;
+
   DaemonCommand(Context context) {
     this.context = context;
   }
 
   @Override
   public final Integer call() throws InterruptedException {
-    requireNonNull(log).apply(LogFlag.Detail.INFO);
+    requireNonNull(log).apply(LogFlag.Detail.INFO, format);
     try (Cleanup cleanup = new Cleanup(context)) {
       run(cleanup);
+    } catch (Failure | StartFailure | AgentFailure fault) {
+      if (format == LogFormat.TEXT) {
+        throw fault;
+      }
+      // Whoever collects the log must also get the line that matters most.
+      LoggerFactory.getLogger(getClass()).error("{}", fault.getMessage());
+      return ExitCode.SOFTWARE;
     }
     return ExitCode.OK;
   }

@@ -3,6 +3,8 @@ package dev.candor.cli.daemon;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
 import dev.candor.cli.command.Context;
 import dev.candor.model.text.Coded;
 import java.util.Objects;
@@ -40,10 +42,18 @@ public final class LogFlag {
 
   /** Sends Candor's log to stderr, and of its libraries' only warnings and errors. */
   public void apply(Detail usual) {
+    apply(usual, LogFormat.TEXT);
+  }
+
+  void apply(Detail usual, LogFormat format) {
     Level level = Level.toLevel(Objects.requireNonNullElse(detail, usual).name());
     LoggerContext logging = (LoggerContext) LoggerFactory.getILoggerFactory();
     logging.reset();
-    LogLines lines = new LogLines(context, !level.isGreaterOrEqual(Level.INFO));
+    Appender<ILoggingEvent> lines =
+        switch (format) {
+          case TEXT -> new LogLines(context, !level.isGreaterOrEqual(Level.INFO));
+          case JSON -> new JsonLines(context.err());
+        };
     lines.setContext(logging);
     lines.start();
     Logger root = logging.getLogger(Logger.ROOT_LOGGER_NAME);

@@ -6,6 +6,7 @@ import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Keepers;
 import dev.candor.cli.Result;
+import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -83,7 +84,7 @@ class DaemonTest {
       Path url = folder.resolve("head/server.url");
       CandorProcess.await(server::err, () -> url.toFile().length() > 0);
       address = Files.readString(url).strip();
-      try (CandorProcess _ =
+      try (CandorProcess agent =
           CandorProcess.start(
               folder,
               Map.of("CANDOR_TOKEN", token),
@@ -93,12 +94,17 @@ class DaemonTest {
               "--name",
               "n9",
               "--label",
-              "kind=x")) {
+              "kind=x",
+              "--log-format",
+              "json")) {
         assertThat(
                 cli.run("run", "--server", address, "--node-selector", "kind=x", "--", "true")
                     .err())
             .contains("started on n9");
         assertThat(server.err()).isEmpty();
+        assertThat(agent.err().lines().map(Json.MAPPER::readTree))
+            .isNotEmpty()
+            .allMatch(line -> line.path("level").asString().equals("info"));
       }
     }
     Result gone = cli.run("jobs", "--server", address);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.program.Program;
 import dev.candor.cli.CandorProcess;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +30,7 @@ final class Podman {
             && Files.exists(BUSYBOX)
             && Stream.of("podman", "runc")
                 .allMatch(name -> Program.find(name, System.getenv()).isPresent());
-    String need = "this test needs root, and Debian's podman, runc and busybox-static";
-    assertThat(possible || !"true".equals(System.getenv("CI"))).as(need).isTrue();
-    assumeTrue(possible, need);
+    Needs.that(possible, "root, and Debian's podman, runc and busybox-static");
 
     environment.put("PATH", System.getenv("PATH"));
     environment.put("CANDOR_CONTAINER_RUNTIME", "podman");

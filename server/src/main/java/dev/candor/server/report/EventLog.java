@@ -27,6 +27,7 @@ import java.util.StringJoiner;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
+import org.slf4j.spi.LoggingEventBuilder;
 
 /** Every log line about the cluster. Above DEBUG, volume follows jobs, never tasks or passes. */
 public final class EventLog implements Observer {
@@ -44,7 +45,7 @@ public final class EventLog implements Observer {
     state.nodes().forEach(node -> nodes.put(node.spec().name(), node));
     if (state.lastJobId() > 0) {
       write(
-          Level.INFO,
+          LOG.atInfo(),
           "loaded %s, with %s running",
           Words.count(state.jobs().size(), "live job"),
           Words.count(state.attempts().size(), "attempt"));
@@ -60,15 +61,15 @@ public final class EventLog implements Observer {
   private static void log(Write write) {
     switch (write) {
       case Write.ConfigApplied(ConfigView config) ->
-          write(Level.INFO, "configuration %s applied by %s", config.version(), config.appliedBy());
+          write(LOG.atInfo(), "configuration %s applied by %s", config.version(), config.appliedBy());
       case Write.TokenSaved(StoredToken token) ->
           write(
-              token.id().equals(Tokens.ADMIN_ID) ? Level.DEBUG : Level.INFO,
+              LOG.atLevel(token.id().equals(Tokens.ADMIN_ID) ? Level.DEBUG : Level.INFO),
               "token %s made for %s, with role %s",
               token.id(),
               token.user(),
               token.role().code());
-      case Write.TokenRevoked(String id) -> write(Level.INFO, "token %s revoked", id);
+      case Write.TokenRevoked(String id) -> write(LOG.atInfo(), "token %s revoked", id);
       case Write.Submitted _,
           Write.NodeBound _,
           Write.Freed _,
@@ -84,7 +85,7 @@ public final class EventLog implements Observer {
     switch (event) {
       case Event.JobAccepted(Job job) ->
           write(
-              Level.INFO,
+              about(Level.INFO, job),
               "job %s (%s) accepted from %s into queue %s: %s",
               job.id(),
               job.spec().name(),
@@ -103,18 +104,18 @@ public final class EventLog implements Observer {
         }
       }
       case Event.JobEnded(JobStatus status) -> ended(status);
-      case Event.AttemptStarted(_, Attempt attempt) ->
-          write(Level.DEBUG, "attempt %s started on %s", attempt.id(), attempt.node());
-      case Event.StopOrdered(_, _, Attempt attempt, Stop stop) ->
-          write(Level.DEBUG, "attempt %s is told to stop: %s", attempt.id(), stop.message());
+      case Event.AttemptStarted(Job job, Attempt attempt) ->
+          write(about(Level.DEBUG, job, attempt), "attempt %s started on %s", attempt.id(), attempt.node());
+      case Event.StopOrdered(_, Job job, Attempt attempt, Stop stop) ->
+          write(about(Level.DEBUG, job, attempt), "attempt %s is told to stop: %s", attempt.id(), stop.message());
       case Event.AttemptEnded ended -> ended(ended);
       case Event.NodeChanged(Node node) -> changed(node);
       case Event.NodeRemoved(_, String name, String by) -> {
         nodes.remove(name);
-        write(Level.INFO, "node %s was removed by %s", name, by);
+        write(LOG.atInfo().addKeyValue("node", name), "node %s was removed by %s", name, by);
       }
       case Event.JobUpdated(_, Job job, String by) ->
-          write(Level.INFO, "job %s was changed by %s", job.id(), by);
+          write(about(Level.INFO, job), "job %s was changed by %s", job.id(), by);
       case Event.JobSaved _,
           Event.TaskSaved _,
           Event.TaskCleared _,
@@ -125,7 +126,7 @@ public final class EventLog implements Observer {
 
   private static void waiting(Job first, int jobs, Wait wait) {
     write(
-        Level.INFO,
+        about(Level.INFO, first).addKeyValue("reason", wait.reason()),
         "job %s %s (%s): %s",
         first.id(),
         jobs == 1 ? "waits" : "and " + (jobs - 1) + " like it wait",
@@ -137,7 +138,7 @@ public final class EventLog implements Observer {
     StringJoiner causes = new StringJoiner(", ", "attempts: ", "").setEmptyValue("no attempts");
     status.terminations().forEach((cause, count) -> causes.add(count + " " + cause.code()));
     write(
-        Level.INFO,
+        about(Level.INFO, status.job()).addKeyValue("state", status.state()),
         "job %s %s (%s)%s",
         status.job().id(),
         status.state().code(),
@@ -149,12 +150,16 @@ public final class EventLog implements Observer {
     AttemptId id = ended.attempt().id();
     String termination = ended.outcome().termination().code();
     Receipt receipt = ended.receipt();
+    LoggingEventBuilder line =
+        about(receipt == null ? Level.DEBUG : Level.INFO, ended.job(), ended.attempt())
+            .addKeyValue("termination", termination);
     if (receipt == null) {
-      write(Level.DEBUG, "attempt %s %s: %s", id, termination, ended.outcome().message());
+      write(line, "attempt %s %s: %s", id, termination, ended.outcome().message());
       return;
     }
     write(
-        Level.INFO,
+        line.addKeyValue("for_job", Long.toString(receipt.beneficiary().job()))
+            .addKeyValue("rule", receipt.beneficiary().rule()),
         "job %s task %s of queue %s %s for job %s of queue %s under rule %s, after %s: lost %s",
         id.job(),
         id.task(),
@@ -177,18 +182,32 @@ public final class EventLog implements Observer {
             && !node.message().contains(AgentMessage.GOODBYE);
     boolean faulted = before != null && before.fault() == null && node.fault() != null;
     write(
-        lost || faulted ? Level.WARN : Level.INFO,
+        LOG.atLevel(lost || faulted ? Level.WARN : Level.INFO)
+            .addKeyValue("node", name)
+            .addKeyValue("state", node.state()),
         "node %s is %s: %s",
         name,
         node.state().code(),
         node.message());
   }
 
+  /** The keys become fields of a log in JSON. */
+  private static LoggingEventBuilder about(Level level, Job job) {
+    return LOG.atLevel(level)
+        .addKeyValue("job", () -> Long.toString(job.id()))
+        .addKeyValue("user", job.user())
+        .addKeyValue("queue", job.queue());
+  }
+
+  private static LoggingEventBuilder about(Level level, Job job, Attempt attempt) {
+    return about(level, job)
+        .addKeyValue("task", attempt.id().task())
+        .addKeyValue("node", attempt.node());
+  }
+
   /** Users and agents supply some of the words, and must not be able to forge a line. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation is not among our dependencies.
-  private static void write(Level level, String format, Object... values) {
-    if (LOG.isEnabledForLevel(level)) {
-      LOG.atLevel(level).log(Words.printable(format.formatted(values)));
-    }
+  private static void write(LoggingEventBuilder line, String format, Object... values) {
+    line.log(() -> Words.printable(format.formatted(values)));
   }
 }

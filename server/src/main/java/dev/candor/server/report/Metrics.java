@@ -37,6 +37,7 @@ public final class Metrics implements Observer {
 
   private final MeterRegistry registry;
   private final InstantSource time;
+  private final Occupancy occupancy;
   private final Map<String, Leaf> leaves = new HashMap<>();
   private final Map<Long, WaitClock> clocks = new HashMap<>();
   private final Map<Sum, AtomicReference<BigDecimal>> sums = new HashMap<>();
@@ -45,6 +46,7 @@ public final class Metrics implements Observer {
   public Metrics(MeterRegistry registry, InstantSource time) {
     this.registry = registry;
     this.time = time;
+    this.occupancy = new Occupancy(registry);
   }
 
   /** The first pass after a load saves every clock again. */
@@ -53,6 +55,7 @@ public final class Metrics implements Observer {
     LiveState state = loaded.state();
 
     configure(state.config());
+    occupancy.load(state);
     // Loads may follow each other with no commit between them.
     long down = Math.max(0, now - Math.max(state.lastAlive(), loadedAt));
     loadedAt = now;
@@ -65,6 +68,7 @@ public final class Metrics implements Observer {
   public void dropped(long now) {
     clocks.values().forEach(clock -> series(clock).change(-clock.jobs(), now));
     clocks.clear();
+    occupancy.clear();
   }
 
   @Override
@@ -75,6 +79,7 @@ public final class Metrics implements Observer {
       }
     }
     for (Event event : events) {
+      occupancy.follow(event);
       if (event instanceof Event.ClockSaved(long at, WaitClock clock)) {
         saved(clock, at);
       } else if (event instanceof Event.AttemptEnded ended) {
@@ -144,6 +149,7 @@ public final class Metrics implements Observer {
   }
 
   private Leaf register(String queue) {
+    occupancy.addLeaf(queue);
     Leaf leaf = new Leaf(new EnumMap<>(WaitReason.class), new EnumMap<>(Termination.class));
     for (WaitReason reason : WaitReason.values()) {
       WaitSeries series = new WaitSeries();
