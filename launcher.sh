@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# What ./candor and bench/run share: finding a JDK, and building. They set "root" to the checkout,
-# and "built" to the file that their build writes last.
+# What ./candor, an archive's bin/candor and bench/run share: finding a JDK, building, and starting
+# the JVM. Those that build set "root" to the checkout, and "built" to the file that is written last.
 
 fail() {
   printf 'candor: %s\n' "$1" >&2
@@ -20,7 +20,12 @@ usable() {
   return 1
 }
 
-find_jdk() {
+# Sets "jdk", and a locale for it.
+prepare() {
+  # In an ASCII locale, or one that is not installed, Java would mangle other letters in arguments.
+  case $(locale charmap 2>&1) in
+    *ANSI_X3.4* | *ASCII* | *locale:*) export LC_ALL=C.UTF-8 ;;
+  esac
   on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || on_path=
   for jdk in "${JAVA_HOME:-}" "${on_path%/bin/java}" \
     /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* /usr/local/*jdk* \
@@ -56,4 +61,126 @@ build() {
   fi
   # A file that was saved during the build counts as newer than it.
   touch -r "$began" "$built"
+}
+
+# Prints the width of the terminal on stdin. Java cannot ask that of one stream.
+columns() {
+  size=$(stty size 2>/dev/null) || size=
+  case ${size#* } in
+    '' | 0) echo 100 ;;
+    *) echo "${size#* }" ;;
+  esac
+}
+
+# Sets "tuning" to the options of the JVM that suit this command.
+tune() {
+  # The whole JIT pays only in long computations, and for a server with cores to spare for it. On two
+  # cores its compiler threads make short tasks two to three times slower.
+  quick="-XX:TieredStopAtLevel=1"
+  # The quick compiler is cheap to call early, which spares a third of a daemon's first burst of work.
+  eager="$quick -XX:CompileThresholdScaling=0.02"
+  # A daemon's heap starts small, and what the JIT has borrowed from malloc goes back.
+  frugal="-Xms16m -XX:TrimNativeHeapInterval=2000"
+  # With a deep backlog, the serial collector would halt scheduling for half a second. G1 also
+  # shrinks a heap that has been idle for five minutes.
+  growing="-XX:+UseG1GC -XX:G1PeriodicGCInterval=300000"
+  case $1 in
+    simulate | replay)
+      # Pauses do not matter here. A large young generation copies running tasks less often, and less
+      # inlining halves the time until the hot code is compiled.
+      tuning="-XX:+UseParallelGC -XX:InitialRAMPercentage=10 -XX:NewRatio=1 -XX:MaxNewSize=512m"
+      tuning="$tuning -XX:MaxTenuringThreshold=1 -XX:FreqInlineSize=80 -XX:InlineSmallCode=600"
+      tuning="$tuning -XX:-UsePerfData"
+      if grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+        tuning="$tuning -XX:+UseTransparentHugePages"
+      fi
+      ;;
+    server | router)
+      [ "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" -le 2 ] || eager=
+      tuning="$eager $frugal $growing"
+      ;;
+    up) tuning="$eager $frugal $growing" ;;
+    agent) tuning="$eager $frugal -Xmn6m -XX:+UseSerialGC -XX:-UsePerfData" ;;
+    *) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData" ;;
+  esac
+}
+
+# Whether a folder is this account's, or else the one that it would be made in. Under sudo, HOME may
+# be another's, whose files must neither steer root's JVM nor become root's.
+# shellcheck disable=SC3067 # Linux's shells have -O.
+owned() {
+  case $1 in
+    /*) [ -O "$1" ] || { [ ! -e "$1" ] && owned "${1%/*}"; } ;;
+    *) false ;;
+  esac
+}
+
+# Sets "cache" to a folder inside "caches", or fails if this account has none. An installation's own
+# serves everyone; where there is none and we cannot make one, the user's is next.
+find_cache() {
+  # A JVM would run old code from a stale cache, so a cache is named after the build and the JDK.
+  name=$(stat -L -c '%n %i %s %y' "$jar" "$jdk/lib/modules" 2>/dev/null | cksum)
+  caches=$home/cache
+  cache=$caches/${name%% *}
+  if [ -d "$cache/commands" ] || { owned "$caches" && [ -w "$home" ]; }; then
+    return
+  fi
+  caches=${XDG_CACHE_HOME:-${HOME:-none}/.cache}/candor
+  cache=$caches/${name%% *}
+  owned "$caches"
+}
+
+# Makes the cache in the background. Whoever trains holds the lock on the folder of caches, and
+# nothing else of ours.
+# shellcheck disable=SC2094 # The folder is opened only for its lock.
+train() {
+  mkdir -p "$caches" && (
+    flock -n 9 && [ ! -d "$cache/commands" ] && mkdir -p "$cache" && cd "$cache" || exit
+    {
+      find "$caches" -mindepth 1 -maxdepth 1 ! -name '*[!0-9]*' ! -name "${cache##*/}" \
+        ! -newer "$jar" -exec rm -rf {} +
+      exec nice -n 19 env -i LC_ALL=C.UTF-8 "$jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
+        -XX:-UsePerfData -cp "$home/lib/*" dev.candor.cli.training.Training "$home/lib" "$cache"
+    } </dev/null >log 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- &
+  ) 9<"$caches"
+}
+
+# Becomes the JVM. The first argument is the folder that holds lib/, and the rest are the user's.
+launch() {
+  home=$1
+  jar=$home/lib/candor-cli.jar
+  shift
+
+  stdout=0
+  stderr=0
+  if [ -t 1 ]; then
+    { stdout=$(columns <&9); } 9<&1
+  fi
+  if [ -t 2 ]; then
+    stderr=$(columns <&2)
+  fi
+
+  tune "${1:-}"
+
+  find_cache || cache=
+  case ${1:-} in
+    '' | -* | *[!a-z]*) trained=$cache/commands/help ;;
+    *) trained=$cache/commands/$1 ;;
+  esac
+  if [ -n "$cache" ] && [ -f "$trained" ]; then
+    set -- "@$trained" dev.candor.cli.Main "$@"
+  else
+    case ${1:-} in
+      # An agent can take over its cgroup only if it is alone in it.
+      agent | up | run) ;;
+      *) [ -z "$cache" ] || [ -d "$cache/commands" ] || train 2>/dev/null || true ;;
+    esac
+    set -- -cp "$home/lib/*" dev.candor.cli.Main "$@"
+  fi
+
+  # A cache that does not suit the user's own options is passed over in silence.
+  # shellcheck disable=SC2086 # Both hold several options.
+  exec "$jdk/bin/java" $tuning -XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED \
+    -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
+    -Dcandor.stdout.columns="$stdout" -Dcandor.stderr.columns="$stderr" ${CANDOR_JAVA_OPTS:-} "$@"
 }

@@ -28,6 +28,7 @@
     <module>agent</module>
     <module>faults</module>
     <module>cli</module>
+    <module>dist</module>
     <module>bench</module>
   </modules>
 

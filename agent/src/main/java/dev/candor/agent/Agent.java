@@ -99,7 +99,10 @@ public final class Agent implements AutoCloseable {
     CgroupTree cgroups =
         own(
             new CgroupTree(
-                Path.of("/proc/self"), ProcessHandle.current().pid(), "candor-" + data.tag()));
+                Path.of("/proc/self"),
+                ProcessHandle.current().pid(),
+                "candor-" + data.tag(),
+                System.getenv()));
     Loop loop = new Loop("agent");
     KeeperLink keeper = own(new KeeperLink(data.path(), loop));
     Journal journal = own(new Journal(data.path()));

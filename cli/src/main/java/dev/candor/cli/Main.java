@@ -91,7 +91,8 @@ public final class Main {
           BackupCommand.class,
           RestoreCommand.class,
           SimulateCommand.class,
-          ReplayCommand.class);
+          ReplayCommand.class,
+          CompletionCommand.class);
 
   private Main() {}
 
@@ -144,7 +145,8 @@ public final class Main {
     return ExitCode.USAGE;
   }
 
-  private static CommandLine parser(Context context, String first) {
+  /** It knows the command that {@code first} names, or all if that is none. */
+  static CommandLine parser(Context context, String first) {
     CommandLine.IFactory factory = factory(context);
     CommandLine parser = new CommandLine(new RootCommand(), factory);
     // Describing every command to the parser would slow each start.

@@ -3,16 +3,18 @@ package dev.candor.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,9 +25,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real launcher in a checkout of its own, where scripts stand in for the JVM and Maven. */
 class LauncherTest {
+  private static final String USERS_CACHES = "home/.cache/candor";
+
   @TempDir Path folder;
   private Path checkout;
   private Path source;
+  private final List<String> account = new ArrayList<>();
   private final Map<String, String> env = new TreeMap<>();
 
   @BeforeEach
@@ -80,16 +85,14 @@ class LauncherTest {
 
   private static void script(Path file, String text) throws IOException {
     Files.createDirectories(file.getParent());
-    assertThat(Files.writeString(file, text).toFile().setExecutable(true)).isTrue();
+    assertThat(Files.writeString(file, text).toFile().setExecutable(true, false)).isTrue();
   }
 
   private Process start(String... arguments) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(
-                        Stream.of(folder.resolve("link").toString()), Arrays.stream(arguments))
-                    .toList())
-            .directory(folder.toFile());
+    List<String> command = new ArrayList<>(account);
+    command.add(folder.resolve("link").toString());
+    Collections.addAll(command, arguments);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
     builder.environment().putAll(env);
     return builder.start();
@@ -108,9 +111,12 @@ class LauncherTest {
 
   /** Waits for the one that is under way, as the manual says to, and counts them. */
   private int trainings() throws Exception {
-    Path caches = checkout.resolve("cli/target/cache");
-    if (Files.exists(caches)) {
-      assertThat(new ProcessBuilder("flock", caches.toString(), "true").start().waitFor()).isZero();
+    for (String name : List.of("a checkout/cli/target/cache", "an archive/cache", USERS_CACHES)) {
+      Path caches = folder.resolve(name);
+      if (Files.exists(caches)) {
+        assertThat(new ProcessBuilder("flock", caches.toString(), "true").start().waitFor())
+            .isZero();
+      }
     }
     Path log = folder.resolve("trainings");
     return Files.exists(log) ? Files.readAllLines(log).size() : 0;
@@ -159,6 +165,67 @@ class LauncherTest {
     assertThat(result.out()).endsWith("Main][status]");
     assertThat(result.err()).isEmpty();
     assertThat(trainings()).isZero();
+  }
+
+  /** Lays an archive out as the build does, and makes it the one that is started. */
+  private void unpack() throws IOException {
+    Path archive = folder.resolve("an archive");
+    script(archive.resolve("bin/candor"), Files.readString(Path.of("../dist/bin/candor")));
+    script(archive.resolve("libexec/launcher.sh"), Files.readString(Path.of("../launcher.sh")));
+    script(archive.resolve("lib/candor-cli.jar"), "");
+    Files.delete(folder.resolve("link"));
+    Files.createSymbolicLink(folder.resolve("link"), archive.resolve("bin/candor"));
+    env.put("HOME", Files.createDirectory(folder.resolve("home")).toString());
+  }
+
+  private void becomeNobody() throws IOException {
+    Needs.that(System.getProperty("user.name").equals("root"), "root");
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+    Collections.addAll(account, "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
+  }
+
+  @Test
+  void anArchiveBuildsNothingAndItsOwnersCacheServesEveryone() throws Exception {
+    unpack();
+    assertThat(finish(start("status")).out()).contains("an archive/lib/*]", "UseSerialGC");
+    assertThat(trainings()).isEqualTo(1);
+    assertThat(folder.resolve("builds")).doesNotExist();
+
+    becomeNobody();
+    assertThat(finish(start("status")).out()).containsPattern("\\[@.*/an archive/cache/");
+  }
+
+  @Test
+  void whoeverCannotWriteToAnArchiveKeepsACacheInAHomeOfTheirOwn() throws Exception {
+    unpack();
+    becomeNobody();
+    Files.setPosixFilePermissions(
+        folder.resolve("home"), PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThat(finish(start("status")).err()).isEmpty();
+    assertThat(folder.resolve("home")).as("while it is another's").isEmptyDirectory();
+
+    Files.setAttribute(folder.resolve("home"), "unix:uid", 65_534);
+    finish(start("status"));
+    assertThat(trainings()).isEqualTo(1);
+    assertThat(finish(start("status")).out()).contains("[@" + folder.resolve(USERS_CACHES));
+
+    Files.setAttribute(folder.resolve("an archive"), "unix:uid", 65_534);
+    account.clear();
+    assertThat(finish(start("status")).out()).as("for root, as under sudo").doesNotContain("[@");
+  }
+
+  @Test
+  void aTrainingRemovesOldCachesAndNothingElse() throws Exception {
+    unpack();
+    Path old = Files.createDirectories(folder.resolve("an archive/cache/123"));
+    Path other = Files.createDirectories(folder.resolve("an archive/cache/notes"));
+    for (Path each : List.of(old, other)) {
+      Files.setLastModifiedTime(each, FileTime.fromMillis(0));
+    }
+    finish(start("status"));
+    assertThat(trainings()).isEqualTo(1);
+    assertThat(old).doesNotExist();
+    assertThat(other).exists();
   }
 
   @ParameterizedTest

@@ -92,13 +92,20 @@ class ReportsTest extends Running {
     agent.succeed(1);
     Map<String, Double> expected =
         Map.of(
-            "candor_nodes{state=\"up\"}", 1.0,
-            "candor_nodes{state=\"draining\"}", 1.0,
-            "candor_nodes{state=\"down\"}", 0.0,
-            "candor_resources_offered{resource=\"cpu\"}", 5.0,
-            "candor_resources_offered{resource=\"memory\"}", 8.0 * (1 << 30),
-            held.formatted("cpu"), 1.0,
-            held.formatted("memory"), 0.0);
+            "candor_nodes{state=\"up\"}",
+            1.0,
+            "candor_nodes{state=\"draining\"}",
+            1.0,
+            "candor_nodes{state=\"down\"}",
+            0.0,
+            "candor_resources_offered{resource=\"cpu\"}",
+            5.0,
+            "candor_resources_offered{resource=\"memory\"}",
+            8.0 * (1 << 30),
+            held.formatted("cpu"),
+            1.0,
+            held.formatted("memory"),
+            0.0);
     eventually(() -> admin.metrics().get(held.formatted("cpu")) == 1.0);
     assertThat(admin.metrics()).containsAllEntriesOf(expected);
 

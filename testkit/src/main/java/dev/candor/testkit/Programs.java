@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.opentest4j.TestAbortedException;
 
 /** PostgreSQL's programs, where Debian's package puts them. They refuse to run as root. */
 final class Programs {

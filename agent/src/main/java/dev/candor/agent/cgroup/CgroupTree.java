@@ -1,5 +1,6 @@
 package dev.candor.agent.cgroup;
 
+import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,11 +12,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The cgroup that holds those of all attempts. It lies beneath the agent's own. */
+/**
+ * The cgroup that holds those of all attempts. It lies beneath the agent's own, or beneath one that
+ * was delegated to it.
+ */
 public final class CgroupTree implements AutoCloseable {
   /** Where the agent and its keeper go, since in v2 only a leaf may hold processes. */
   private static final String LEAF = "candor-agent";
 
+  private static final String CHOICE = "CANDOR_CGROUP";
   private static final String SUBTREE = "cgroup.subtree_control";
   private static final List<Controller> V2 =
       List.of(Controller.MEMORY_V2, Controller.CPU_V2, Controller.PIDS_V2);
@@ -31,14 +36,22 @@ public final class CgroupTree implements AutoCloseable {
    *
    * @param process this process's folder in /proc
    * @param name which no other agent on the machine uses
+   * @param environment whose {@code CANDOR_CGROUP} may name a cgroup to use in place of its own
+   * @throws IllegalArgumentException if that one cannot be used
    */
-  public CgroupTree(Path process, long pid, String name) {
+  public CgroupTree(Path process, long pid, String name, Map<String, String> environment) {
     this.pid = pid;
+    String delegated = environment.getOrDefault(CHOICE, "");
     Map<Controller, Path> own;
     try {
-      own = Mounts.writable(process);
+      own = Mounts.writable(process, delegated.isEmpty() ? null : delegated);
     } catch (IOException noCgroups) {
       own = Map.of();
+    }
+    if (own.isEmpty() && !delegated.isEmpty()) {
+      throw new IllegalArgumentException(
+          "%s is %s, which is no cgroup that this account may write to; give one like /system.slice/candor-tasks.service, or unset it"
+              .formatted(CHOICE, Words.quote(delegated)));
     }
     own.forEach(
         (controller, folder) -> {

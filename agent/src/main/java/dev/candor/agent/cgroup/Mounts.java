@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the folders of a process's own cgroups. */
 final class Mounts {
@@ -17,19 +19,21 @@ final class Mounts {
    * Those that it may make cgroups in: of each v1 controller, and of v2 as {@code UNIFIED}.
    *
    * @param process its folder in /proc
+   * @param instead a cgroup that stands for its own in every hierarchy
    */
-  static Map<Controller, Path> writable(Path process) throws IOException {
+  static Map<Controller, Path> writable(Path process, @Nullable String instead) throws IOException {
     Map<Controller, Path> found = new EnumMap<>(Controller.class);
     List<String> mounts = lines(process.resolve("mountinfo"));
     for (String membership : lines(process.resolve("cgroup"))) {
       String[] fields = membership.split(":", 3);
+      Path own = Path.of(Objects.requireNonNullElse(instead, fields[2]));
       List<String> names = List.of(fields[1].split(",", -1));
       for (Controller controller : Controller.values()) {
         if (controller.isV1()
             ? names.contains(controller.kernelName())
             : controller == Controller.UNIFIED && fields[1].isEmpty()) {
           mounts.stream()
-              .flatMap(mount -> folder(mount, controller, Path.of(fields[2])).stream())
+              .flatMap(mount -> folder(mount, controller, own).stream())
               .filter(
                   folder ->
                       Files.isWritable(folder) && Files.isWritable(folder.resolve("cgroup.procs")))

@@ -1,6 +1,7 @@
 package dev.candor.agent.cgroup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -8,9 +9,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The files of cgroup v2, on plain folders, since a machine offers each controller in one version.
@@ -42,7 +46,7 @@ class UnifiedTest {
 
   @Test
   void movesItselfToALeafIfTheCgroupIsItsAlone() {
-    assertThat(new CgroupTree(root, 7, "tasks").notEnforced()).isEmpty();
+    assertThat(new CgroupTree(root, 7, "tasks", Map.of()).notEnforced()).isEmpty();
     assertThat(own.resolve("candor-agent/cgroup.procs")).hasContent("7");
     assertThat(own.resolve("cgroup.subtree_control")).content().startsWith("+pids");
     assertThat(own.resolve("tasks/cgroup.subtree_control")).content().startsWith("+pids");
@@ -51,7 +55,7 @@ class UnifiedTest {
   @Test
   void changesNothingOfACgroupThatItShares() throws IOException {
     write(own, "cgroup.procs", "6\n7\n");
-    CgroupTree tree = new CgroupTree(root, 7, "tasks");
+    CgroupTree tree = new CgroupTree(root, 7, "tasks", Map.of());
 
     assertThat(tree.notEnforced()).containsExactly("memory", "cpu", "processes");
     assertThat(tree.root().folders())
@@ -61,10 +65,33 @@ class UnifiedTest {
   }
 
   @Test
+  void givenAnotherUnitsCgroupItLeavesItsOwnFitForARestart() throws IOException {
+    Path given = root.resolve("mount/tasks.service");
+    write(given, "cgroup.type", "domain", "cgroup.controllers", "cpu memory pids\n");
+    write(given, "cgroup.subtree_control", "", "cgroup.procs", "");
+    write(given, "tasks/cgroup.subtree_control", "");
+    CgroupTree tree =
+        new CgroupTree(root, 7, "tasks", Map.of("CANDOR_CGROUP", "/system.slice/tasks.service"));
+
+    assertThat(tree.notEnforced()).isEmpty();
+    assertThat(tree.root().folders().values()).containsOnly(given.resolve("tasks"));
+    assertThat(own.resolve("candor-agent/cgroup.procs")).isEmptyFile();
+    assertThat(own.resolve("cgroup.subtree_control")).isEmptyFile();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/system.slice/absent", "candor.service", "/system.slice/../x"})
+  void aGivenCgroupThatIsNoneStopsTheStart(String given) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new CgroupTree(root, 7, "tasks", Map.of("CANDOR_CGROUP", given)))
+        .withMessageContaining("CANDOR_CGROUP is \"" + given);
+  }
+
+  @Test
   void startedInItsLeafItUsesWhatIsDelegated() throws IOException {
     write(root, "cgroup", "0::/system.slice/candor.service/candor-agent\n");
     write(own, "cgroup.procs", "", "cgroup.controllers", "memory pids\n");
-    CgroupTree tree = new CgroupTree(root, 7, "tasks");
+    CgroupTree tree = new CgroupTree(root, 7, "tasks", Map.of());
 
     assertThat(tree.notEnforced()).containsExactly("cpu");
     assertThat(tree.root().folders().values()).containsOnly(own.resolve("tasks"));
@@ -72,7 +99,8 @@ class UnifiedTest {
 
   @Test
   void setsLimitsAndReadsCounters() throws IOException {
-    Cgroup cgroup = Cgroup.of(new CgroupTree(root, 7, "tasks").root().child("1", false).words());
+    Cgroup cgroup =
+        Cgroup.of(new CgroupTree(root, 7, "tasks", Map.of()).root().child("1", false).words());
     Path folder = own.resolve("tasks/1");
     List<String> limits = List.of("memory.max", "memory.swap.max", "cpu.weight", "pids.max");
     for (String limit : limits) {

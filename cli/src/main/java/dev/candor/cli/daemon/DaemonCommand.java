@@ -2,19 +2,19 @@ package dev.candor.cli.daemon;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.agent.AgentFailure;
 import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Context;
+import dev.candor.cli.command.Failure;
+import dev.candor.server.StartFailure;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import dev.candor.agent.AgentFailure;
-import dev.candor.cli.command.Failure;
-import dev.candor.server.StartFailure;
-import org.slf4j.LoggerFactory;
 
 /** A command that logs what it does, and runs until a signal or a refusal ends it. */
 abstract class DaemonCommand implements Callable<Integer> {

@@ -21,14 +21,16 @@ record Cache(Path file, List<Path> jars, List<String> tuning, Path work) {
 
   /**
    * A cache serves only JVMs with these. Mapped at its own address it needs no patching, which
-   * would touch every page and keep processes from sharing them.
+   * would touch every page and keep processes from sharing them. It holds no machine code, which
+   * JDK 25 would run unchecked on any processor that shares the folder.
    */
   private static final List<String> OPTIONS =
       List.of(
           "-XX:+UseCompactObjectHeaders",
           "--enable-native-access=ALL-UNNAMED",
           "-XX:+UnlockDiagnosticVMOptions",
-          "-XX:ArchiveRelocationMode=0");
+          "-XX:ArchiveRelocationMode=0",
+          "-XX:-AOTAdapterCaching");
 
   /** The command that runs a lesson and notes what it loads. */
   List<String> recording(Class<?> lesson, List<String> arguments) {

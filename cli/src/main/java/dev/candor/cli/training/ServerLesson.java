@@ -16,7 +16,7 @@ final class ServerLesson {
    * on every node, to save a second at each boot.
    */
   static final List<String> COMMANDS =
-      List.of("server", "router", "up", "run", "simulate", "replay", "help");
+      List.of("server", "router", "up", "run", "simulate", "replay", "help", "completion");
 
   private static final String SCENARIO =
       """
@@ -49,6 +49,7 @@ final class ServerLesson {
       Rehearsal.run("run -- echo hello");
       Rehearsal.run("replay");
       Rehearsal.run("help");
+      Rehearsal.run("completion");
       Rehearsal.expect(0, "simulate -", SCENARIO);
     } catch (IOException | RuntimeException fault) {
       fault.printStackTrace();

@@ -70,8 +70,7 @@ class JsonLogTest {
 
   private static Predicate<String> has(String... fields) {
     return line ->
-        Stream.of(fields)
-            .allMatch(field -> line.contains('"' + field.replace(":", "\":\"") + '"'));
+        Stream.of(fields).allMatch(field -> line.contains('"' + field.replace(":", "\":\"") + '"'));
   }
 
   @Test
@@ -104,6 +103,6 @@ class JsonLogTest {
     assertThat(result.err()).hasLineCount(1);
     JsonNode line = Json.MAPPER.readTree(result.err());
     assertThat(line.path("level").asString()).isEqualTo("error");
-    assertThat(line.path("message").asString()).contains("--data");
+    assertThat(line.path("message").asString()).contains("cannot use the data folder");
   }
 }

@@ -1,8 +1,5 @@
 package dev.candor.cli.faults;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.candor.agent.process.Account;
 import dev.candor.agent.program.Program;
 import dev.candor.cli.CandorProcess;

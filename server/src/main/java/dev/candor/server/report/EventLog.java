@@ -61,7 +61,8 @@ public final class EventLog implements Observer {
   private static void log(Write write) {
     switch (write) {
       case Write.ConfigApplied(ConfigView config) ->
-          write(LOG.atInfo(), "configuration %s applied by %s", config.version(), config.appliedBy());
+          write(
+              LOG.atInfo(), "configuration %s applied by %s", config.version(), config.appliedBy());
       case Write.TokenSaved(StoredToken token) ->
           write(
               LOG.atLevel(token.id().equals(Tokens.ADMIN_ID) ? Level.DEBUG : Level.INFO),
@@ -105,9 +106,17 @@ public final class EventLog implements Observer {
       }
       case Event.JobEnded(JobStatus status) -> ended(status);
       case Event.AttemptStarted(Job job, Attempt attempt) ->
-          write(about(Level.DEBUG, job, attempt), "attempt %s started on %s", attempt.id(), attempt.node());
+          write(
+              about(Level.DEBUG, job, attempt),
+              "attempt %s started on %s",
+              attempt.id(),
+              attempt.node());
       case Event.StopOrdered(_, Job job, Attempt attempt, Stop stop) ->
-          write(about(Level.DEBUG, job, attempt), "attempt %s is told to stop: %s", attempt.id(), stop.message());
+          write(
+              about(Level.DEBUG, job, attempt),
+              "attempt %s is told to stop: %s",
+              attempt.id(),
+              stop.message());
       case Event.AttemptEnded ended -> ended(ended);
       case Event.NodeChanged(Node node) -> changed(node);
       case Event.NodeRemoved(_, String name, String by) -> {
