@@ -159,7 +159,7 @@ class ContainerTest {
     assumeFalse(
         cluster.node("n1").notEnforced().contains("memory"), "no cgroup limits memory here");
     String limit = "resources: {memory: 128Mi}";
-    String hog = cluster.submit(job("head -c 512m /dev/zero | tail; exit 0", limit));
+    String hog = cluster.submit(job("dd if=/dev/zero of=/dev/null bs=512M count=1; exit 0", limit));
     String killed = cluster.submit(job("kill -9 $$", limit));
 
     assertThat(end(hog).termination()).isEqualTo(Termination.OUT_OF_MEMORY);

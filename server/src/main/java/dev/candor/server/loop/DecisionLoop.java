@@ -33,6 +33,9 @@ public final class DecisionLoop implements AutoCloseable {
   private @Nullable Cluster first;
   private volatile boolean stopping;
 
+  /** The failure that closed the inbox, for requests that were let in just before. */
+  private volatile @Nullable Throwable closedBy;
+
   /** A command for the first turn of each term, until one has confirmed or refused it. */
   private record Opening<T>(Command<T> command, CompletableFuture<T> result) {
     Request<T> request() {
@@ -109,7 +112,7 @@ public final class DecisionLoop implements AutoCloseable {
   private <T> CompletableFuture<T> add(Command<T> command, boolean atOnce) {
     Request<T> request = new Request<>(command, new CompletableFuture<>());
     if (!inbox.add(request, atOnce)) {
-      request.fail(null);
+      request.fail(closedBy);
     }
     return request.reply();
   }
@@ -189,9 +192,9 @@ public final class DecisionLoop implements AutoCloseable {
     } catch (RuntimeException | Error failure) {
       thrown = failure;
     } finally {
+      closedBy = thrown == null ? committer.failure() : thrown;
       taken.addAll(inbox.setOpen(false));
-      Throwable cause = thrown == null ? committer.failure() : thrown;
-      taken.forEach(request -> request.fail(cause));
+      taken.forEach(request -> request.fail(closedBy));
       committer.finish();
     }
     return thrown == null ? committer.failure() : thrown;

@@ -101,6 +101,17 @@ class DecisionLoopTest {
   }
 
   @Test
+  void aRequestThatComesJustAfterAFailureIsToldItsCause() throws InterruptedException {
+    var _ = holdUpASubmit();
+    failuresToCome.set(Integer.MAX_VALUE);
+    gate.release();
+    eventually(() -> !leadership.isCertain());
+
+    assertThatThrownBy(() -> loop.ask(submit())).hasMessageContaining("no word from the disk");
+    eventually(() -> !logs.takeWarnings().isEmpty());
+  }
+
+  @Test
   void aFaultWhileDecidingUndoesThatTurn() {
     loop.ask(submit());
     Command<Boolean> faulty =
