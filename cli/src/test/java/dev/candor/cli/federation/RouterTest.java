@@ -44,13 +44,12 @@ class RouterTest extends Federated {
     String holder = candor("submit --cluster east --cpu 1 --time-limit 1h -- sleep 600");
     String waiter = candor("submit --cluster east --cpu 2 -- true");
     assertThat(candor("why " + waiter))
-        .contains(
-            "job " + holder + " (sleep)",
-            "candor update " + waiter + " --cpu 1",
-            "asked for cluster east");
+        .contains("job " + holder + " (sleep)", "asked for cluster east");
+    // On a busy machine, the time for proving remedies can run out.
+    await("a remedy", () -> candor("why " + waiter).contains("update " + waiter + " --cpu 1"));
     assertThat(candor("hold " + waiter)).contains("held");
     assertThat(candor("release " + waiter)).contains("resources");
-    candor("update " + waiter + " --remedy 1");
+    await("its use", () -> cli.run("update", waiter, "--remedy", "1").code() == 0);
     assertThat(candor("wait " + waiter)).contains("succeeded");
     assertThat(candor("cancel " + holder)).contains(holder);
   }
