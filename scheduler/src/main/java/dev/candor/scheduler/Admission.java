@@ -62,7 +62,16 @@ final class Admission {
     return jobs;
   }
 
+  /** Holds one more pod of an open job to its queue's terms. */
+  static GroupSpec admit(Cluster cluster, ActiveJob live, GroupSpec kind) {
+    return new Admission(cluster, live.job().submitter(), 0, live.spec()).admit(kind, live.leaf());
+  }
+
   static Job readmit(Cluster cluster, ActiveJob live, JobChange change) {
+    if (live.isOpen()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT, live + " is made of pods; change those, or what creates them");
+    }
     if (live.running() > 0) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
@@ -108,13 +117,7 @@ final class Admission {
     }
     JobSpec spec =
         asked.withTerms(
-            asked.groups().stream()
-                .map(
-                    group ->
-                        group.withTerms(
-                            roundedUp(group.resources(), terms.quantum()), timeLimit(group, leaf)))
-                .toList(),
-            grace(leaf));
+            asked.groups().stream().map(group -> admit(group, leaf)).toList(), grace(leaf));
     boolean unchanged = spec.equals(asked);
     return new Job(
         id,
@@ -122,8 +125,13 @@ final class Admission {
         leaf.path(),
         submittedAt,
         unchanged ? asked : spec,
-        unchanged ? null : asked,
+        unchanged || asked.application() != null ? null : asked,
         after);
+  }
+
+  private GroupSpec admit(GroupSpec group, Queue leaf) {
+    return group.withTerms(
+        roundedUp(group.resources(), leaf.terms().quantum()), timeLimit(group, leaf));
   }
 
   private Queue leaf() {
@@ -188,6 +196,9 @@ final class Admission {
   /** Without a bound, a task that ignores SIGTERM could outstay any limit and any guarantee. */
   private Duration grace(Queue leaf) {
     Duration longest = leaf.terms().maxGrace();
+    if (asked.application() != null) {
+      return longest; // Each pod has its own, up to this.
+    }
     if (asked.grace().compareTo(longest) <= 0) {
       return asked.grace();
     }

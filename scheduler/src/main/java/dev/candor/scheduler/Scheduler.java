@@ -220,6 +220,12 @@ public final class Scheduler {
     cluster.attempts().find(id).ifPresent(attempt -> ends.ended(attempt, outcome, endedAt));
   }
 
+  /** The commands of Kubernetes, at this moment. */
+  public Pods pods(long now) {
+    cluster.advance(now);
+    return new Pods(cluster);
+  }
+
   /** Decides, unless nothing has changed or fallen due. */
   public List<Event> pass(long now) {
     cluster.advance(now);

@@ -73,6 +73,9 @@ final class Tables {
       case Event.NodeChanged(Node node) -> nodes.put(node.spec().name(), node);
       case Event.NodeRemoved(_, String name, _) -> nodes.remove(name);
       case Event.JobUpdated(_, Job job, _) -> jobs.put(job.id(), job);
+      case Event.JobReshaped(Job job) -> jobs.put(job.id(), job);
+      case Event.StopRescinded(Attempt attempt) ->
+          attempts.put(attempt.id(), new LiveState.LiveAttempt(attempt, null));
       case Event.JobSaved(JobProgress saved) -> progress.put(saved.job(), saved);
       case Event.TaskSaved(TaskProgress task) ->
           tasks.put(List.of(task.job(), (long) task.task()), task);

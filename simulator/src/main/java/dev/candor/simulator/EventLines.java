@@ -107,6 +107,8 @@ public final class EventLines implements Consumer<List<Event>> {
               line -> line.put("node", node.spec().name()).put("state", node.state().code()));
       case Event.ReasonChanged _,
           Event.JobUpdated _,
+          Event.JobReshaped _,
+          Event.StopRescinded _,
           Event.NodeRemoved _,
           Event.StopOrdered _,
           Event.TaskSaved _,

@@ -43,6 +43,7 @@ final class Changes {
       new EnumMap<>(Statement.class);
   private final WaitCounts waitCounts;
   private final Map<Object, Integer> ends = new HashMap<>();
+  private final Map<Long, Job> redefined = new LinkedHashMap<>();
   private final Tally tally;
   private long lastJob;
 
@@ -87,15 +88,12 @@ final class Changes {
         append(Statement.ADD_NODE_CHANGE, name, at, null);
       }
       case Event.JobUpdated(_, Job job, _) -> {
-        put(
-            Statement.UPDATE_JOB,
-            job.id(),
-            job.queue(),
-            json(job.spec().name()),
-            JobRows.definition(job),
-            job.id());
+        redefined.put(job.id(), job);
         append(Statement.VOID_FORECAST, job.id());
       }
+      case Event.JobReshaped(Job job) -> redefined.put(job.id(), job);
+      case Event.StopRescinded(Attempt attempt) ->
+          onAttempt(Statement.STOP_ATTEMPT, attempt.id(), null, null);
       case Event.JobWaiting _, Event.ReasonChanged _ -> {
         // The job's and the clock's rows come in events of their own.
       }
@@ -137,6 +135,14 @@ final class Changes {
 
   void execute(Link link) throws SQLException {
     waitCounts.changes().forEach(this::count);
+    redefined.forEach(
+        (id, job) ->
+            append(
+                Statement.UPDATE_JOB,
+                job.queue(),
+                json(job.spec().name()),
+                JobRows.definition(job),
+                id));
     rows(Statement.END_ATTEMPT).forEach(this::addNotes);
     for (Map.Entry<Statement, Map<Object, List<@Nullable Object>>> batch : rows.entrySet()) {
       link.execute(batch.getKey().sql(), batch.getValue().values());

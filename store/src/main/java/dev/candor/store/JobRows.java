@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.GroupSpec;
@@ -10,6 +11,8 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitTotals;
+import dev.candor.model.pod.Application;
+import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
 import java.sql.ResultSet;
@@ -63,7 +66,8 @@ final class JobRows {
       Duration retryDelay,
       Duration grace,
       SortedMap<String, String> labels,
-      OnDisconnect onDisconnect) {}
+      OnDisconnect onDisconnect,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Application application) {}
 
   private record GroupTerms(
       String name,
@@ -72,7 +76,8 @@ final class JobRows {
       @Nullable String workdir,
       @Nullable Duration timeLimit,
       int retries,
-      @Nullable String image) {}
+      @Nullable String image,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Constraints constraints) {}
 
   private record Rest(
       JobState state,
@@ -112,7 +117,8 @@ final class JobRows {
             spec.retryDelay(),
             spec.grace(),
             spec.labels(),
-            spec.onDisconnect()));
+            spec.onDisconnect(),
+            spec.application()));
     Collections.addAll(lines, spec.after(), spec.groups().size());
     for (GroupSpec group : spec.groups()) {
       lines.add(
@@ -123,7 +129,8 @@ final class JobRows {
               group.workdir(),
               group.timeLimit(),
               group.retries(),
-              group.image()));
+              group.image(),
+              group.constraints()));
       Collections.addAll(lines, group.command(), group.resources(), new Environment(group.env()));
     }
   }
@@ -203,7 +210,8 @@ final class JobRows {
         terms.retryDelay(),
         terms.grace(),
         terms.labels(),
-        terms.onDisconnect());
+        terms.onDisconnect(),
+        terms.application());
   }
 
   private GroupSpec group(Iterator<String> lines) {
@@ -218,7 +226,8 @@ final class JobRows {
         terms.workdir(),
         terms.timeLimit(),
         terms.retries(),
-        terms.image());
+        terms.image(),
+        terms.constraints());
   }
 
   private static JobSpec named(JobSpec spec, String name) {

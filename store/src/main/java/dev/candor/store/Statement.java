@@ -36,8 +36,7 @@ enum Statement {
       VALUES
         ((SELECT coalesce(max(sequence), 0) + 1 FROM attempts), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""),
   SET_WORKDIR("UPDATE attempts SET workdir = ?" + Statement.ONE_ATTEMPT),
-  STOP_ATTEMPT(
-      "UPDATE attempts SET stop = ?, stopped_at = coalesce(stopped_at, ?)" + Statement.ONE_ATTEMPT),
+  STOP_ATTEMPT("UPDATE attempts SET stop = ?, stopped_at = ?" + Statement.ONE_ATTEMPT),
   END_ATTEMPT(
       """
       UPDATE attempts

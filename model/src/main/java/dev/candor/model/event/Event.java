@@ -54,6 +54,12 @@ public sealed interface Event {
   /** A waiting job's definition was replaced. It keeps its id, age and progress. */
   record JobUpdated(long at, Job job, String by) implements Event {}
 
+  /** An open job has gained a pod, or one of its pods asks for something else. */
+  record JobReshaped(Job job) implements Event {}
+
+  /** An order to stop could not be carried out, and the attempt goes on. */
+  record StopRescinded(Attempt attempt) implements Event {}
+
   /** Replaces the job's row. */
   record JobSaved(JobProgress progress) implements Event {}
 

@@ -86,6 +86,7 @@ public record PastJob(
         Durations.seconds(asked.grace().toMillis()),
         asked.labels(),
         IntStream.range(0, asked.groups().size())
+            .filter(index -> asked.groups().get(index).count() > 0)
             .mapToObj(index -> group(asked.groups().get(index), job.spec().groups().get(index)))
             .toList(),
         Instant.ofEpochMilli(job.submittedAt()),

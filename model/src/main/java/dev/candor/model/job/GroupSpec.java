@@ -1,12 +1,17 @@
 package dev.candor.model.job;
 
+import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Identical tasks of a job. The one group of a plain job has an empty name. */
+/**
+ * Identical tasks of a job. The one group of a plain job has an empty name.
+ *
+ * @param constraints set for the pods of an open job
+ */
 public record GroupSpec(
     String name,
     List<String> command,
@@ -17,10 +22,62 @@ public record GroupSpec(
     @Nullable String workdir,
     @Nullable Duration timeLimit,
     int retries,
-    @Nullable String image) {
+    @Nullable String image,
+    @Nullable Constraints constraints) {
+
+  /** Of a job file. */
+  public GroupSpec(
+      String name,
+      List<String> command,
+      int count,
+      Resources resources,
+      SortedMap<String, String> nodeSelector,
+      SortedMap<String, String> env,
+      @Nullable String workdir,
+      @Nullable Duration timeLimit,
+      int retries,
+      @Nullable String image) {
+    this(
+        name,
+        command,
+        count,
+        resources,
+        nodeSelector,
+        env,
+        workdir,
+        timeLimit,
+        retries,
+        image,
+        null);
+  }
+
+  public GroupSpec withCount(int count) {
+    return new GroupSpec(
+        name,
+        command,
+        count,
+        resources,
+        nodeSelector,
+        env,
+        workdir,
+        timeLimit,
+        retries,
+        image,
+        constraints);
+  }
 
   public GroupSpec withTerms(Resources resources, @Nullable Duration timeLimit) {
     return new GroupSpec(
-        name, command, count, resources, nodeSelector, env, workdir, timeLimit, retries, image);
+        name,
+        command,
+        count,
+        resources,
+        nodeSelector,
+        env,
+        workdir,
+        timeLimit,
+        retries,
+        image,
+        constraints);
   }
 }

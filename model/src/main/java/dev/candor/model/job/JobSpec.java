@@ -1,5 +1,6 @@
 package dev.candor.model.job;
 
+import dev.candor.model.pod.Application;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue null leaves the choice to the placement rules
  * @param after job ids, or names of jobs in the same file
+ * @param application set for an open job, whose tasks are numbered as they come, whatever their
+ *     group
  */
 public record JobSpec(
     String name,
@@ -23,9 +26,40 @@ public record JobSpec(
     Duration retryDelay,
     Duration grace,
     SortedMap<String, String> labels,
-    OnDisconnect onDisconnect) {
+    OnDisconnect onDisconnect,
+    @Nullable Application application) {
 
   public static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
+  /** A job that is not open. */
+  public JobSpec(
+      String name,
+      @Nullable String queue,
+      List<GroupSpec> groups,
+      boolean gang,
+      boolean service,
+      int priority,
+      @Nullable Integer maxParallel,
+      List<String> after,
+      Duration retryDelay,
+      Duration grace,
+      SortedMap<String, String> labels,
+      OnDisconnect onDisconnect) {
+    this(
+        name,
+        queue,
+        groups,
+        gang,
+        service,
+        priority,
+        maxParallel,
+        after,
+        retryDelay,
+        grace,
+        labels,
+        onDisconnect,
+        null);
+  }
 
   public int taskCount() {
     return firstTask(groups.size());
@@ -66,7 +100,8 @@ public record JobSpec(
         retryDelay,
         grace,
         labels,
-        onDisconnect);
+        onDisconnect,
+        application);
   }
 
   public JobSpec withNameAndAfter(String name, List<String> after) {
@@ -82,6 +117,24 @@ public record JobSpec(
         retryDelay,
         grace,
         labels,
-        onDisconnect);
+        onDisconnect,
+        application);
+  }
+
+  public JobSpec withApplication(Application application) {
+    return new JobSpec(
+        name,
+        queue,
+        groups,
+        gang,
+        service,
+        priority,
+        maxParallel,
+        after,
+        retryDelay,
+        grace,
+        labels,
+        onDisconnect,
+        application);
   }
 }

@@ -7,6 +7,14 @@ public enum WaitReason implements Coded {
   HELD,
   DEPENDENCY,
   RETRY_BACKOFF,
+  /** Too few pods of its gang are there. */
+  GANG_INCOMPLETE,
+  /** Its pod has a scheduling gate. */
+  GATED,
+  /** Its pod has a hard constraint that Candor cannot judge. */
+  UNSUPPORTED,
+  /** A claim that its pod mounts is not bound to a volume. */
+  VOLUMES,
   NO_MATCHING_NODE,
   PREEMPTION,
   DEFRAGMENTATION,
@@ -14,6 +22,8 @@ public enum WaitReason implements Coded {
   QUEUE_LIMIT,
   USER_LIMIT,
   NODES_UNAVAILABLE,
+  /** Where other pods are rules out the nodes that would do. */
+  CONSTRAINTS,
   RESERVED,
   FRAGMENTATION,
   RESOURCES,

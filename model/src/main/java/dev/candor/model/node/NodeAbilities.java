@@ -15,7 +15,14 @@ public record NodeAbilities(@Nullable String containerRuntime, List<String> notE
   /** Of a simulated node. */
   public static final NodeAbilities ALL = new NodeAbilities("simulated", List.of());
 
+  /** Of a node of Kubernetes, which runs pods and nothing else. */
+  public static final NodeAbilities KUBERNETES = new NodeAbilities("kubernetes", List.of());
+
   public NodeAbilities {
     Stream.concat(Stream.ofNullable(containerRuntime), notEnforced.stream()).forEach(Names::title);
+  }
+
+  public boolean runsPods() {
+    return equals(KUBERNETES);
   }
 }

@@ -1,8 +1,12 @@
 package dev.candor.model.node;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.candor.model.pod.Taint;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Names;
+import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 
 /**
@@ -15,10 +19,22 @@ public record NodeSpec(
     Resources resources,
     SortedMap<String, String> labels,
     String address,
-    NodeAbilities abilities) {
+    NodeAbilities abilities,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Taint> taints) {
   private static final int MAX_DEVICES = 1_024;
 
+  /** With no taints, as every agent's is. */
+  public NodeSpec(
+      String name,
+      Resources resources,
+      SortedMap<String, String> labels,
+      String address,
+      NodeAbilities abilities) {
+    this(name, resources, labels, address, abilities, List.of());
+  }
+
   public NodeSpec {
+    taints = Objects.requireNonNullElse(taints, List.of());
     Names.dotted(name);
     Names.title(address);
     labels.forEach(

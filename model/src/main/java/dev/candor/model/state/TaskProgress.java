@@ -1,5 +1,8 @@
 package dev.candor.model.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An unfinished task that has left its group's range. A task on its first attempt needs no such
  * row, since the attempt tells all.
@@ -9,6 +12,23 @@ package dev.candor.model.state;
  * @param losses how often its node was lost
  * @param displacements how often it made room for another job
  * @param readyAt the end of its retry delay
+ * @param group in an open job, where every unfinished task has a row
+ * @param pod there, the pod that it stands for
  */
 public record TaskProgress(
-    long job, int task, int attempts, int failures, int losses, int displacements, long readyAt) {}
+    long job,
+    int task,
+    int attempts,
+    int failures,
+    int losses,
+    int displacements,
+    long readyAt,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int group,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pod) {
+
+  /** Of a job that is not open. */
+  public TaskProgress(
+      long job, int task, int attempts, int failures, int losses, int displacements, long readyAt) {
+    this(job, task, attempts, failures, losses, displacements, readyAt, 0, null);
+  }
+}

@@ -38,6 +38,10 @@ public final class ClusterViews {
     Tally used = new Tally();
     Collection<ActiveAttempt> attempts = cluster.attempts().on(known);
     attempts.forEach(attempt -> used.add(attempt.seat().charge(), 1));
+    cluster
+        .surroundings()
+        .on(known)
+        .forEach(resident -> used.add(cluster.slots().amounts(resident.load()), 1));
     NodeView.Reserved reserved =
         cluster.claims().on(known).stream()
             .findFirst()

@@ -26,7 +26,7 @@ final class Holders {
           case Obstacle.AtLimit limit ->
               limit.isForGood() ? Stream.empty() : cluster.attempts().under(limit.account());
           case Obstacle.AtJobCap cap -> cluster.attempts().under(cap.account());
-          case Obstacle.Fragmented _, Obstacle.NoRoom _ ->
+          case Obstacle.Fragmented _, Obstacle.Constrained _, Obstacle.NoRoom _ ->
               cluster
                   .nodes()
                   .among(obstacle.ask().usable())
@@ -35,6 +35,7 @@ final class Holders {
                           node -> -node.free().size(cluster.nodes().knownCapacity())))
                   .flatMap(node -> cluster.attempts().on(node).stream());
           case Obstacle.NoMatchingNode _,
+              Obstacle.Blocked _,
               Obstacle.AtMaxParallel _,
               Obstacle.NodesUnavailable _,
               Obstacle.Reserved _ ->

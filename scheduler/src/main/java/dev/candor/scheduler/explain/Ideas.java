@@ -66,7 +66,7 @@ public final class Ideas {
   }
 
   private void against(Obstacle obstacle) {
-    boolean changeable = job.running() == 0;
+    boolean changeable = job.running() == 0 && !job.isOpen();
     if (changeable) {
       if (obstacle instanceof Obstacle.Reserved reserved) {
         shorten(reserved);
@@ -112,7 +112,7 @@ public final class Ideas {
     // Working out every reservation is dear on a large cluster, and the proof respects them anyway.
     boolean cheap = cluster.attempts().all().size() <= FEW_ATTEMPTS;
     Reservations reservations = cheap ? Pass.preview(cluster) : new Reservations(cluster);
-    boolean lasting = new Check(cluster.nodes()).lasting(job.member(), obstacle.ask()) != null;
+    boolean lasting = new Check(cluster).lasting(job.member(), obstacle.ask()) != null;
     for (Need need : obstacle.ask().needs()) {
       List<KnownNode> nodes =
           cluster.nodes().all().stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.pod.Block;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
@@ -11,6 +12,7 @@ import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Claim;
 import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Gathering;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.nodes.Ask;
@@ -60,10 +62,15 @@ public final class Reasons {
           some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow()))
               + " must succeed first";
       case RETRY_BACKOFF ->
-          (job.spec().service() ? "restarts in " : "the next retry is in ")
+          (job.spec().service() && !job.isOpen() ? "restarts in " : "the next retry is in ")
               + Durations.format(Math.max(0, job.nextRetryAt() - cluster.now()));
+      case GANG_INCOMPLETE -> Gathering.describe(job);
       case PREEMPTION, DEFRAGMENTATION -> stopping(job);
       case NO_MATCHING_NODE,
+          GATED,
+          UNSUPPORTED,
+          VOLUMES,
+          CONSTRAINTS,
           JOB_LIMIT,
           QUEUE_LIMIT,
           USER_LIMIT,
@@ -97,14 +104,20 @@ public final class Reasons {
     return Words.list(jobs.distinct().map(ActiveJob::toString).toList(), 3);
   }
 
+  String words(ActiveJob job, Obstacle obstacle) {
+    return obstacle instanceof Obstacle.AtMaxParallel
+        ? sentence(job, obstacle)
+        : sentences.computeIfAbsent(obstacle, _ -> sentence(job, obstacle));
+  }
+
+  /** The same, with the name of the group if the job has several. */
   String describe(ActiveJob job, Obstacle obstacle) {
-    String text =
-        obstacle instanceof Obstacle.AtMaxParallel
-            ? sentence(job, obstacle)
-            : sentences.computeIfAbsent(obstacle, _ -> sentence(job, obstacle));
+    String text = words(job, obstacle);
     String group = job.spec().groups().get(obstacle.ask().needs().getFirst().group()).name();
     boolean oneOfSeveral =
         !job.spec().gang()
+            && !job.isGathering()
+            && !group.isEmpty()
             && job.spec().groups().size() > 1
             && !(obstacle instanceof Obstacle.AtMaxParallel);
     return oneOfSeveral ? "group " + group + ": " + text : text;
@@ -112,6 +125,9 @@ public final class Reasons {
 
   private String sentence(ActiveJob job, Obstacle obstacle) {
     return switch (obstacle) {
+      case Obstacle.Blocked(_, Block block) -> block.message();
+      case Obstacle.Constrained constrained ->
+          ConstraintWords.neighbours(cluster.nodes(), constrained);
       case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
       case Obstacle.AtMaxParallel _ ->
           "it runs %s, and its max_parallel is %s"
@@ -184,6 +200,11 @@ public final class Reasons {
                 allowance == null ? "the room" : "the allowance of " + name(allowance),
                 reserved.holder());
     Long moment = reserved.moment();
+    if (moment == null && reserved.holder().keepsRoom()) {
+      return kept
+          + ", for pods of its gang that are yet to come, until "
+          + Instant.ofEpochMilli(reserved.holder().keepsUntil()).truncatedTo(ChronoUnit.SECONDS);
+    }
     if (moment == null) {
       return kept + ", which starts when its victims have stopped";
     }

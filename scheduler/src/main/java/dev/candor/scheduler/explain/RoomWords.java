@@ -40,7 +40,9 @@ final class RoomWords {
 
   String noMatchingNode(Ask ask) {
     if (nodes.byName().isEmpty()) {
-      return "no node has joined the cluster; start an agent";
+      return ask.needs().getFirst().demand().key().constraints() == null
+          ? "no node has joined the cluster; start an agent"
+          : "Kubernetes has no nodes";
     }
     for (Need need : ask.needs()) {
       Demand demand = need.demand();
@@ -60,6 +62,14 @@ final class RoomWords {
     List<KnownNode> matching = nodes.byName().stream().filter(demand::matches).toList();
     Demand.Key key = demand.key();
     List<KnownNode> selected = nodes.byName().stream().filter(demand::isSelected).toList();
+    if (matching.isEmpty() && !selected.isEmpty() && key.constraints() != null) {
+      return ConstraintWords.noNodeLeft(key.constraints(), selected);
+    }
+    if (!key.container()
+        && !selected.isEmpty()
+        && selected.stream().noneMatch(demand::hasRuntime)) {
+      return "it has no image, and the nodes of Kubernetes run only pods";
+    }
     if (matching.isEmpty() && !selected.isEmpty()) {
       return selected.stream().anyMatch(demand::hasRuntime)
           ? "it takes whole nodes, and each that it may use is larger than its limit of "

@@ -11,8 +11,8 @@ public final class Warnings {
   private Warnings() {}
 
   public static List<String> of(Cluster cluster, Reasons reasons, ActiveJob job) {
-    Check check = new Check(cluster.nodes());
-    return job.asks(_ -> true).stream()
+    Check check = new Check(cluster);
+    return job.asks(group -> !job.isOpen() || job.hasWaiting(group)).stream()
         .flatMap(ask -> Stream.ofNullable(check.lasting(job.member(), ask)))
         .map(obstacle -> "it can never start as things stand: " + reasons.lasting(job, obstacle))
         .distinct()

@@ -16,6 +16,7 @@ import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.jobs.Shapes;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
@@ -121,9 +122,7 @@ public final class Why {
     Shape.Key key = Shapes.key(job, job::hasWaiting);
     return key == null
         ? List.of()
-        : key.asks().stream()
-            .flatMap(ask -> new Check(cluster.nodes()).all(key, ask).stream())
-            .toList();
+        : key.asks().stream().flatMap(ask -> new Check(cluster).all(key, ask).stream()).toList();
   }
 
   private List<WhyView.Obstacle> furtherObstacles() {
@@ -176,7 +175,8 @@ public final class Why {
     if (each.waits().reason() == null) {
       return WhyView.Outlook.WAITING_HELPS;
     }
-    if (!Warnings.of(cluster, reasons, each).isEmpty()) {
+    if (each.waits().reason() == WaitReason.UNSUPPORTED
+        || !Warnings.of(cluster, reasons, each).isEmpty()) {
       return WhyView.Outlook.NEVER;
     }
     if (obstaclesOf(cluster, each).stream().anyMatch(Obstacle.NodesUnavailable.class::isInstance)
@@ -236,8 +236,14 @@ public final class Why {
     Reservations reservations =
         obstacle instanceof Obstacle.Reserved ? Pass.preview(cluster) : new Reservations(cluster);
     Map<NodeCause, Integer> counts = new EnumMap<>(NodeCause.class);
+    Company company = Company.of(cluster.nodes(), ask);
     for (KnownNode node : cluster.nodes().all()) {
-      counts.merge(cause(node, demand, reservations.available(node, job, ask)), 1, Integer::sum);
+      counts.merge(
+          company.allows(demand, node)
+              ? cause(node, demand, reservations.available(node, job, ask))
+              : NodeCause.NOT_MATCHING,
+          1,
+          Integer::sum);
     }
     return counts;
   }

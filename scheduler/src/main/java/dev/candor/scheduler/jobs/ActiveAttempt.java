@@ -22,6 +22,11 @@ public final class ActiveAttempt {
   long savedAt;
   @Nullable Stop stop;
   boolean leaving;
+
+  // Of a pod, as Kubernetes last told.
+  List<String> marks = List.of();
+  List<String> budgets = List.of();
+
   List<Chain<ActiveAttempt>.Link> links = List.of();
 
   ActiveAttempt(ActiveTask task, Attempt attempt, Seat seat) {
@@ -49,6 +54,11 @@ public final class ActiveAttempt {
 
   public Seat seat() {
     return seat;
+  }
+
+  /** The disruption budgets that it falls under. */
+  public List<String> budgets() {
+    return budgets;
   }
 
   public long deadline() {

@@ -1,13 +1,17 @@
 package dev.candor.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
+import dev.candor.model.pod.Application;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.nodes.Ask;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -40,7 +45,7 @@ public final class ActiveJob {
               : Integer.compare(other.priority(), one.priority());
 
   private final long id;
-  private final int taskCount;
+  private int taskCount;
   private Job job;
   private Member member;
   private int priority;
@@ -52,9 +57,12 @@ public final class ActiveJob {
   /** Of a job with one group, as most are. */
   private @Nullable Ask onlyAsk;
 
-  final int[] nextTasks;
+  int[] nextTasks;
   final Map<Integer, ActiveTask> tasks = new LinkedHashMap<>();
-  private final NavigableMap<Integer, ActiveTask> ready = new TreeMap<>();
+
+  /** By group, and then by number. */
+  private final NavigableMap<Long, ActiveTask> ready = new TreeMap<>();
+
   int running;
   int claimed;
   int succeeded;
@@ -62,6 +70,10 @@ public final class ActiveJob {
   final NavigableMap<Termination, Long> terminations = new TreeMap<>();
   final Set<Long> awaitedJobs = new TreeSet<>();
   final Set<Claim> claims = new LinkedHashSet<>();
+
+  /** The seats of members that are yet to come. Only a gang that is declared ahead has any. */
+  Set<Claim> kept = Set.of();
+
   @Nullable String heldBy;
   @Nullable String cancellation;
   @Nullable String failure;
@@ -80,7 +92,7 @@ public final class ActiveJob {
 
   ActiveJob(Job job, Member member) {
     this.id = job.id();
-    this.taskCount = job.spec().taskCount();
+
     this.nextTasks = new int[job.spec().groups().size()];
     define(job, member);
   }
@@ -89,6 +101,10 @@ public final class ActiveJob {
     this.job = job;
     this.member = member;
     this.priority = job.spec().priority();
+    this.taskCount = job.spec().taskCount();
+    if (isOpen()) {
+      this.nextTasks = job.spec().groups().stream().mapToInt(GroupSpec::count).toArray();
+    }
     // A service has no end, since it comes back.
     this.span =
         job.spec().service()
@@ -112,6 +128,58 @@ public final class ActiveJob {
     return job.spec();
   }
 
+  public boolean isOpen() {
+    return spec().application() != null;
+  }
+
+  /** Of an open job. */
+  Application application() {
+    return requireNonNull(spec().application());
+  }
+
+  /** Whether preemption takes all of it or nothing. */
+  public boolean stopsAsOne() {
+    return spec().gang() || (isOpen() && application().formsGang());
+  }
+
+  /** Whether it is an open job whose gang has yet to start. */
+  public boolean isGathering() {
+    return startedAt == null && isOpen() && application().formsGang();
+  }
+
+  /** Whether it is a gang that was preempted. The pods that replace its own must gather anew. */
+  boolean isBroken() {
+    return stopsAsOne()
+        && (terminations.containsKey(Termination.PREEMPTED)
+            || tasks.values().stream()
+                .anyMatch(
+                    task ->
+                        task.attempt != null
+                            && task.attempt.stop != null
+                            && task.attempt.stop.beneficiary() != null));
+  }
+
+  public boolean takesMore() {
+    return cancellation == null && taskCount < JobReader.MAX_TASKS && !isBroken();
+  }
+
+  public boolean keepsRoom() {
+    return !kept.isEmpty();
+  }
+
+  /** Of an open job that has started. */
+  public long keepsUntil() {
+    return requireNonNull(startedAt) + application().keepFor().toMillis();
+  }
+
+  boolean isStandIn(int group) {
+    return isOpen() && group < application().places().size();
+  }
+
+  public Optional<ActiveTask> waitingTask(int index) {
+    return Optional.ofNullable(tasks.get(index)).filter(task -> task.attempt == null);
+  }
+
   public int priority() {
     return priority;
   }
@@ -132,7 +200,7 @@ public final class ActiveJob {
   void bind(List<Demand> byGroup) {
     demands = byGroup;
     onlyAsk = null;
-    onlyAsk = byGroup.size() == 1 ? asks(_ -> true).getFirst() : null;
+    onlyAsk = byGroup.size() == 1 && !isGathering() ? asks(_ -> true).getFirst() : null;
   }
 
   public Demand demand(int group) {
@@ -145,6 +213,15 @@ public final class ActiveJob {
       return wanted.test(0) ? onlyAsk.alone() : List.of();
     }
     List<Need> needs = new ArrayList<>(demands.size());
+    if (isGathering()) {
+      int[] members = Gathering.members(this);
+      for (int group = 0; group < members.length; group++) {
+        if (members[group] > 0) {
+          needs.add(new Need(group, demand(group), members[group]));
+        }
+      }
+      return needs.isEmpty() ? List.of() : Ask.of(needs).alone();
+    }
     for (int group = 0; group < demands.size(); group++) {
       if (wanted.test(group)) {
         needs.add(
@@ -224,7 +301,10 @@ public final class ActiveJob {
   /** A gang's members that have ended wait only once all have. */
   int waiting() {
     boolean none = cancellation != null || (spec().gang() && running > 0);
-    return none ? 0 : taskCount - running - succeeded - failed;
+    if (none) {
+      return 0;
+    }
+    return (isOpen() ? tasks.size() : taskCount - succeeded - failed) - running;
   }
 
   /** Whether any task of the group is left to start, at once or after a delay. */
@@ -248,9 +328,13 @@ public final class ActiveJob {
   }
 
   private @Nullable ActiveTask firstReady(int group) {
-    Map.Entry<Integer, ActiveTask> first =
-        ready.isEmpty() ? null : ready.ceilingEntry(spec().firstTask(group));
+    Map.Entry<Long, ActiveTask> first =
+        ready.isEmpty() ? null : ready.ceilingEntry(place(group, 0));
     return first != null && first.getValue().group == group ? first.getValue() : null;
+  }
+
+  private static long place(int group, int index) {
+    return (long) group << Integer.SIZE | index;
   }
 
   /** The group's next task, which the caller then moves on. Reruns go first. */
@@ -272,7 +356,7 @@ public final class ActiveJob {
   private void count(ActiveTask task, int sign) {
     switch (task.state) {
       case TAKEN, DELAYED, PARKED -> {}
-      case READY -> ready.compute(task.index, (_, _) -> sign > 0 ? task : null);
+      case READY -> ready.compute(place(task.group, task.index), (_, _) -> sign > 0 ? task : null);
       case CLAIMED -> claimed += sign;
       case RUNNING -> running += sign;
       case FINISHED -> tasks.remove(task.index);
@@ -286,13 +370,17 @@ public final class ActiveJob {
     if (succeeded == taskCount) {
       return JobState.SUCCEEDED;
     }
+    if (cancellation == null && isOpen() && failed == 0) {
+      // An application deletes the pods that it has no more use for.
+      return succeeded > 0 ? JobState.SUCCEEDED : JobState.CANCELLED;
+    }
     return cancellation != null ? JobState.CANCELLED : JobState.FAILED;
   }
 
   private TaskCounts counts() {
     int rest = taskCount - running - succeeded - failed - waiting();
-    if (cancellation != null) {
-      return new TaskCounts(0, running, succeeded, failed, rest);
+    if (cancellation != null || isOpen()) {
+      return new TaskCounts(waiting(), running, succeeded, failed, rest);
     }
     // The rest are members of a gang, which stops as one.
     return new TaskCounts(waiting(), running + rest, succeeded, failed, 0);
@@ -301,6 +389,9 @@ public final class ActiveJob {
   public JobStatus status(@Nullable Wait waiting, long now) {
     JobState state = state();
     String message = cancellation != null ? cancellation : failure;
+    if (message == null && state == JobState.CANCELLED) {
+      message = "its pods were deleted";
+    }
     return new JobStatus(
         job,
         state,

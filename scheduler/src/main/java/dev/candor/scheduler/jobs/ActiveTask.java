@@ -1,6 +1,7 @@
 package dev.candor.scheduler.jobs;
 
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.WaitReason;
 import dev.candor.model.state.TaskProgress;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,12 @@ public final class ActiveTask {
 
   final ActiveJob job;
   final int index;
-  final int group;
+
+  /** It changes only in an open job, while the task waits. */
+  int group;
+
+  @Nullable String pod;
+
   State state = State.TAKEN;
   int attempts;
   int failures;
@@ -41,12 +47,33 @@ public final class ActiveTask {
     this.group = job.spec().groupIndex(index);
   }
 
+  public int group() {
+    return group;
+  }
+
+  /** What it waits for that is no affair of the other tasks of its job. */
+  public @Nullable WaitReason ownReason() {
+    if (claim != null) {
+      return claim.reason();
+    }
+    return state == State.DELAYED ? WaitReason.RETRY_BACKOFF : null;
+  }
+
   GroupSpec spec() {
     return job.spec().groups().get(group);
   }
 
   TaskProgress save() {
-    return new TaskProgress(job.id(), index, attempts, failures, losses, displacements, readyAt);
+    return new TaskProgress(
+        job.id(),
+        index,
+        attempts,
+        failures,
+        losses,
+        displacements,
+        readyAt,
+        pod == null ? 0 : group,
+        pod);
   }
 
   void restore(TaskProgress progress) {
@@ -55,6 +82,8 @@ public final class ActiveTask {
     losses = progress.losses();
     displacements = progress.displacements();
     readyAt = progress.readyAt();
+    pod = progress.pod();
+    group = pod == null ? group : progress.group();
     stored = true;
   }
 }

@@ -3,6 +3,8 @@ package dev.candor.scheduler.jobs;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.scheduler.nodes.Company;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Seat;
@@ -109,6 +111,7 @@ public final class Attempts {
       byDeadline.add(attempt);
     }
     nodes.take(seat);
+    mark(attempt, attempt.job().demand(attempt.group()).marks());
     plannedRooms.remove(seat.node());
     queues.use(member, seat.charge(), 1, now);
     member.plan(seat.charge(), 1);
@@ -116,6 +119,28 @@ public final class Attempts {
     attempt.task.attempts = attempt.attempt().id().number();
     attempt.task.address = seat.node().node().spec().address();
     attempt.job().move(attempt.task, ActiveTask.State.RUNNING);
+  }
+
+  /** Replaces what its pod is to the rules of other pods. */
+  void mark(ActiveAttempt attempt, List<String> marks) {
+    if (!attempt.marks.equals(marks)) {
+      nodes.neighbours().count(attempt.attempt().node(), attempt.marks, -1);
+      nodes.neighbours().count(attempt.attempt().node(), marks, 1);
+      attempt.marks = marks;
+    }
+  }
+
+  /** Whether it could be given its node now, if it did not have it. */
+  public boolean stillFits(ActiveAttempt attempt) {
+    KnownNode node = attempt.seat().node();
+    Demand demand = attempt.job().demand(attempt.group());
+    List<String> marks = attempt.marks;
+    mark(attempt, List.of());
+    boolean allowed = new Company(nodes, Stream.of(demand)).allows(demand, node);
+    mark(attempt, marks);
+    return allowed
+        && demand.usable().get(node.index())
+        && attempt.seat().give(node.free()).fits(demand.request());
   }
 
   void forget(KnownNode node) {
@@ -129,6 +154,18 @@ public final class Attempts {
       nodes.touch(attempt.seat().node());
       unplan(attempt);
     }
+  }
+
+  /** Undoes {@link #markLeaving}. */
+  void markStaying(ActiveAttempt attempt) {
+    leaving.remove(attempt);
+    attempt.leaving = false;
+    nodes.touch(attempt.seat().node());
+    plannedRooms.remove(attempt.seat().node());
+    if (attempt.deadline() != ActiveAttempt.NEVER) {
+      byDeadline.add(attempt);
+    }
+    attempt.job().member().plan(attempt.seat().charge(), 1);
   }
 
   private void unplan(ActiveAttempt attempt) {
@@ -159,6 +196,7 @@ public final class Attempts {
       byMember.remove(member);
     }
     nodes.give(attempt.seat());
+    mark(attempt, List.of());
     queues.use(member, attempt.seat().charge(), -1, now);
     attempt.task.attempt = null;
   }

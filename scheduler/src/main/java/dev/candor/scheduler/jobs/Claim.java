@@ -10,7 +10,7 @@ public final class Claim {
   final ActiveJob job;
   final Placement placement;
 
-  /** One for each member of the placement. */
+  /** One for each member of the placement that is no stand-in, in order. */
   final List<ActiveTask> tasks;
 
   /** The job that the victims make room for. It is another when this claim rehouses a victim. */
@@ -22,6 +22,9 @@ public final class Claim {
   /** All that was leaving its nodes when it was made, and whose room it may count on. */
   final List<ActiveAttempt> awaited;
 
+  /** For each member, as its demand had them when the claim was made. */
+  final List<List<String>> marks;
+
   Claim(
       Placement placement,
       List<ActiveTask> tasks,
@@ -29,7 +32,9 @@ public final class Claim {
       WaitReason reason,
       List<ActiveAttempt> victims,
       List<ActiveAttempt> awaited) {
-    this.job = tasks.getFirst().job;
+    this.job = tasks.isEmpty() ? claimant : tasks.getFirst().job;
+    this.marks =
+        placement.members().stream().map(member -> job.demand(member.group()).marks()).toList();
     this.placement = placement;
     this.tasks = tasks;
     this.claimant = claimant;
@@ -44,6 +49,15 @@ public final class Claim {
 
   WaitReason reason() {
     return reason;
+  }
+
+  /** Whether it only keeps a seat for a pod that is yet to come. */
+  boolean isKept() {
+    return tasks.isEmpty();
+  }
+
+  boolean countsOn(ActiveAttempt attempt) {
+    return victims.contains(attempt) || awaited.contains(attempt);
   }
 
   boolean victimsHaveEnded() {

@@ -1,6 +1,9 @@
 package dev.candor.scheduler.jobs;
 
+import dev.candor.scheduler.nodes.Company;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.room.Room;
@@ -13,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The open claims, in the order in which they were made. */
 public final class Claims {
+  private final Nodes nodes;
   private final Attempts attempts;
   private final Set<Claim> all = new LinkedHashSet<>();
   private final Map<KnownNode, Set<Claim>> byNode = new HashMap<>();
 
-  Claims(Attempts attempts) {
+  Claims(Nodes nodes, Attempts attempts) {
+    this.nodes = nodes;
     this.attempts = attempts;
   }
 
@@ -59,10 +64,10 @@ public final class Claims {
 
   /** The node's room once all that is leaving has gone and every claim has started. */
   public Room planned(KnownNode node) {
-    return attempts.plannedRooms.computeIfAbsent(node, this::plan);
+    return attempts.plannedRooms.computeIfAbsent(node, this::planRoom);
   }
 
-  private Room plan(KnownNode node) {
+  private Room planRoom(KnownNode node) {
     Room room = node.free();
     if (!attempts.leaving().isEmpty()) {
       for (ActiveAttempt attempt : attempts.on(node)) {
@@ -97,9 +102,39 @@ public final class Claims {
     return true;
   }
 
+  /** Whether the pods that have come and gone meanwhile still allow each of its seats. */
+  boolean suitsNeighbours(Claim claim) {
+    if (claim.job.demands.stream().noneMatch(Demand::mindsNeighbours)) {
+      return true;
+    }
+    plan(claim, -1);
+    Company company =
+        new Company(
+            nodes,
+            claim.placement.members().stream().map(member -> claim.job.demand(member.group())));
+    plan(claim, 1);
+    for (Placement.Member member : claim.placement.members()) {
+      Demand demand = claim.job.demand(member.group());
+      if (!company.allows(demand, member.seat().node())) {
+        return false;
+      }
+      company.seat(demand, member.seat().node());
+    }
+    return true;
+  }
+
+  private void plan(Claim claim, int sign) {
+    for (int i = 0; i < claim.marks.size(); i++) {
+      nodes
+          .neighbours()
+          .plan(claim.placement.members().get(i).seat().node().name(), claim.marks.get(i), sign);
+    }
+  }
+
   void add(Claim claim) {
     all.add(claim);
-    claim.job.claims.add(claim);
+    (claim.isKept() ? claim.job.kept : claim.job.claims).add(claim);
+    plan(claim, 1);
     claim.tasks.forEach(task -> task.claim = claim);
     for (Placement.Member member : claim.placement.members()) {
       byNode.computeIfAbsent(member.seat().node(), _ -> new LinkedHashSet<>()).add(claim);
@@ -111,7 +146,8 @@ public final class Claims {
   /** Ends a claim, whether it starts or lapses. Its waiting tasks are ready again. */
   void remove(Claim claim) {
     all.remove(claim);
-    claim.job.claims.remove(claim);
+    (claim.isKept() ? claim.job.kept : claim.job.claims).remove(claim);
+    plan(claim, -1);
     for (ActiveTask task : claim.tasks) {
       task.claim = null;
       if (task.state == ActiveTask.State.CLAIMED) {

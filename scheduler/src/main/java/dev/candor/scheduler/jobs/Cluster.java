@@ -9,6 +9,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Wait;
+import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Nodes;
@@ -20,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -36,10 +38,14 @@ public final class Cluster {
       new QueueTree(slots, nodes.liveCapacity(), nodes.knownCapacity());
   final Map<Long, ActiveJob> jobs = new LinkedHashMap<>();
   private final Attempts attempts = new Attempts(nodes, queues, jobs);
-  private final Claims claims = new Claims(attempts);
+  private final Claims claims = new Claims(nodes, attempts);
   private final Shapes shapes = new Shapes();
   private final Openings openings = new Openings(this);
+  private final Surroundings surroundings = new Surroundings(this);
   final Waits waits = new Waits(shapes);
+
+  /** The gangs that are declared ahead, until their time to keep room is over. */
+  final Set<ActiveJob> keepers = new LinkedHashSet<>();
 
   /** By the id of the job that they wait for. */
   final Map<Long, List<ActiveJob>> dependents = new HashMap<>();
@@ -101,6 +107,10 @@ public final class Cluster {
     return openings;
   }
 
+  public Surroundings surroundings() {
+    return surroundings;
+  }
+
   public Config config() {
     return config;
   }
@@ -149,7 +159,7 @@ public final class Cluster {
     unsettled = true;
   }
 
-  private void rebind(ActiveJob job) {
+  void rebind(ActiveJob job) {
     bindDemands(job);
     changed(job);
   }
@@ -255,13 +265,18 @@ public final class Cluster {
     unsettled |= !(event instanceof Event.JobAccepted);
   }
 
+  /** Something has changed that no event tells of. */
+  void touch() {
+    version++;
+    changed = true;
+    unsettled = true;
+  }
+
   /** Every change to a job ends here. */
   void changed(ActiveJob job) {
     refile(job);
     saveLater(job);
-    version++;
-    changed = true;
-    unsettled = true;
+    touch();
   }
 
   void saveLater(ActiveJob job) {
@@ -300,13 +315,19 @@ public final class Cluster {
     jobs.put(job.id(), active);
     active.member().countLiveJob(1);
     bindDemands(active);
+    if (active.isStandIn(0)) {
+      active.kept = new LinkedHashSet<>();
+      keepers.add(active);
+    }
     for (GroupSpec group : job.spec().groups()) {
       unsettled |= nodes.preference().learn(group.resources(), group.count());
     }
     return active;
   }
 
-  /** For a job that holds no room and no claim. */
+  /**
+   * For a job that holds no room and no claim, unless it stays in its queue and keeps its priority.
+   */
   void redefine(ActiveJob job, Job definition) {
     refile(job);
     shapes.unfile(job);
@@ -328,6 +349,10 @@ public final class Cluster {
 
   void leave(ActiveJob job) {
     job.ended = true;
+    if (job.isOpen()) {
+      keepers.remove(job);
+      List.copyOf(job.kept).forEach(claims::remove);
+    }
     jobs.remove(job.id());
     justEnded.put(job.id(), job.state());
     job.member().countLiveJob(-1);
@@ -342,20 +367,26 @@ public final class Cluster {
     boolean borrows = terms.pool() == null || terms.preemptible();
     Resources ceiling = terms.wholeNodes() ? job.member().ceiling() : Resources.NONE;
     List<Demand> old = job.demands;
-    job.bind(
-        job.spec().groups().stream()
-            .map(
-                group ->
-                    nodes.acquire(
-                        new Demand.Key(
-                            group.resources(),
-                            group.nodeSelector(),
-                            terms.pool(),
-                            borrows,
-                            terms.wholeNodes(),
-                            group.image() != null,
-                            ceiling)))
-            .toList());
+    Demand[] demands = new Demand[job.spec().groups().size()];
+    for (int index = 0; index < demands.length; index++) {
+      GroupSpec group = job.spec().groups().get(index);
+      Constraints constraints = surroundings.constraintsOf(group);
+      demands[index] =
+          nodes.acquire(
+              new Demand.Key(
+                  constraints == null || job.isOpen()
+                      ? group.resources()
+                      : Surroundings.asPod(group.resources()),
+                  group.nodeSelector(),
+                  terms.pool(),
+                  borrows,
+                  terms.wholeNodes(),
+                  group.image() != null,
+                  ceiling,
+                  constraints,
+                  job.isStandIn(index)));
+    }
+    job.bind(List.of(demands));
     old.forEach(nodes::release);
   }
 

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What follows from the end of an attempt: a receipt, a retry, a gang's restart, the job's end. */
 public final class Ends {
@@ -28,6 +29,11 @@ public final class Ends {
   /** Even with no retry delay, a service that ends at once must not spin. */
   private static final long SHORTEST_SERVICE_DELAY = Duration.ofSeconds(1).toMillis();
 
+  /**
+   * A pod that could not be bound is tried again after a second, and then ever later up to this.
+   */
+  private static final long LONGEST_BIND_DELAY = Duration.ofMinutes(1).toMillis();
+
   private final Cluster cluster;
   private final JobControl control;
 
@@ -38,6 +44,26 @@ public final class Ends {
 
   public void checkpointed(ActiveAttempt attempt, long at) {
     attempt.savedAt = Math.max(attempt.savedAt, at);
+  }
+
+  /**
+   * Ends an attempt whose pod was never bound. That alone lets a task of an open job wait again.
+   */
+  public void undone(ActiveAttempt attempt, String message) {
+    ActiveTask task = attempt.task;
+    record(attempt, Outcome.of(Termination.LAUNCH_FAILED, message), null, cluster.now());
+    task.readyAt =
+        cluster.now() + doubled(SHORTEST_SERVICE_DELAY, task.failures++, LONGEST_BIND_DELAY);
+    taskEnded(task, true);
+    control.review(task.job);
+  }
+
+  private void record(ActiveAttempt attempt, Outcome outcome, @Nullable Receipt receipt, long at) {
+    ActiveJob job = attempt.job();
+    cluster.attempts().remove(attempt, cluster.now());
+    job.terminations.merge(outcome.termination(), 1L, Long::sum);
+    cluster.emit(new Event.AttemptEnded(at, job.job(), attempt.attempt(), outcome, receipt));
+    cluster.saveLater(attempt.task);
   }
 
   public void ended(ActiveAttempt attempt, Outcome reported, long reportedAt) {
@@ -53,11 +79,7 @@ public final class Ends {
         outcome.termination().isDisplacement()
             ? receipt(attempt, requireNonNull(beneficiary), at)
             : null;
-
-    cluster.attempts().remove(attempt, cluster.now());
-    job.terminations.merge(outcome.termination(), 1L, Long::sum);
-    cluster.emit(new Event.AttemptEnded(at, job.job(), attempt.attempt(), outcome, receipt));
-    cluster.saveLater(task);
+    record(attempt, outcome, receipt, at);
 
     boolean again = judge(task, outcome, at - attempt.attempt().startedAt(), at);
     if (job.spec().gang()) {
@@ -93,7 +115,7 @@ public final class Ends {
     long delay = job.spec().retryDelay().toMillis();
     task.displacements += termination.isDisplacement() ? 1 : 0;
     task.losses += termination == Termination.NODE_LOST ? 1 : 0;
-    if (job.spec().service()) {
+    if (job.spec().service() && !job.isOpen()) {
       if (termination == Termination.SUCCEEDED || termination.spendsRetry()) {
         task.failures = ran >= SERVICE_PATIENCE ? 0 : task.failures;
         task.readyAt =
@@ -109,14 +131,24 @@ public final class Ends {
       job.succeeded++;
       return false;
     }
+    if (job.isOpen()) {
+      if (termination != Termination.REMOVED && termination != Termination.CANCELLED) {
+        fail(task, outcome);
+      }
+      return false;
+    }
     if (termination.spendsRetry() && task.failures < task.spec().retries()) {
       task.readyAt = at + doubled(delay, task.failures++, Math.max(delay, LONGEST_DELAY));
     } else if (termination.spendsRetry() || task.losses >= MAX_LOSSES) {
-      job.failed++;
-      job.failure = Objects.requireNonNullElse(job.failure, failure(task, outcome));
+      fail(task, outcome);
       return false;
     }
     return true;
+  }
+
+  private static void fail(ActiveTask task, Outcome outcome) {
+    task.job.failed++;
+    task.job.failure = Objects.requireNonNullElse(task.job.failure, failure(task, outcome));
   }
 
   private static long doubled(long delay, int times, long longest) {

@@ -32,7 +32,8 @@ public record Excerpt(
     List<Streak> streaks,
     RecentRequests requests,
     Set<Long> horizon,
-    boolean whole) {
+    boolean whole,
+    Surroundings.Frozen surroundings) {
   private static final int MOST_WAITING = 10_000;
 
   /** Past that, about this many are kept: a copy must leave time for playing it. */
@@ -88,7 +89,8 @@ public record Excerpt(
         streaks,
         cluster.nodes().preference().recent().copy(),
         horizon,
-        waiting <= MOST_WAITING);
+        waiting <= MOST_WAITING,
+        cluster.surroundings().freeze());
   }
 
   /** The jobs that run, and the first few of each shape. */
@@ -113,6 +115,7 @@ public record Excerpt(
   public Cluster restore(long epoch, long now) {
     Cluster cluster = Recovery.recover(state, epoch, now);
     cluster.nodes().preference().adopt(requests.copy());
+    cluster.surroundings().restore(surroundings);
     checkpoints.forEach((id, at) -> cluster.attempts().find(id).orElseThrow().savedAt = at);
     streaks.forEach(
         streak ->

@@ -93,12 +93,24 @@ public final class JobControl {
   }
 
   /** The first order stands. */
-  void stop(ActiveAttempt attempt, Stop stop) {
+  public void stop(ActiveAttempt attempt, Stop stop) {
     if (attempt.stop == null) {
       attempt.stop = stop;
       cluster.attempts().markLeaving(attempt);
       cluster.emit(
           new Event.StopOrdered(cluster.now(), attempt.job().job(), attempt.attempt(), stop));
+    }
+  }
+
+  /** Takes back the order to stop, and with it the claims that count on the attempt's room. */
+  public void rescind(ActiveAttempt attempt) {
+    if (attempt.stop != null && attempt.job().cancellation == null) {
+      attempt.stop = null;
+      cluster.attempts().markStaying(attempt);
+      List.copyOf(cluster.claims().all()).stream()
+          .filter(claim -> claim.countsOn(attempt))
+          .forEach(new Starts(cluster)::lapse);
+      cluster.emit(new Event.StopRescinded(attempt.attempt()));
     }
   }
 

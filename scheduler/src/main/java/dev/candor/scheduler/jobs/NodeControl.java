@@ -32,7 +32,8 @@ public final class NodeControl {
             offered.resources().withoutZeros(),
             offered.labels(),
             offered.address(),
-            offered.abilities());
+            offered.abilities(),
+            offered.taints());
     KnownNode known = cluster.nodes().find(spec.name()).orElse(null);
     if (known == null) {
       put(
@@ -89,9 +90,10 @@ public final class NodeControl {
               old.drainDeadline(),
               fault,
               cluster.now(),
-              fault == null
-                  ? "its agent put it back in service"
-                  : "its agent took it out of service: " + fault));
+              (old.spec().abilities().runsPods() ? "Kubernetes" : "its agent")
+                  + (fault == null
+                      ? " put it back in service"
+                      : " took it out of service: " + fault)));
     }
   }
 
@@ -166,7 +168,9 @@ public final class NodeControl {
             .map(ActiveAttempt::seat)
             .toList();
     cluster.nodes().put(node, taken);
-    cluster.nodes().find(node.spec().name()).ifPresent(cluster.attempts().plannedRooms::remove);
+    KnownNode placed = cluster.nodes().find(node.spec().name()).orElseThrow();
+    cluster.surroundings().reload(placed);
+    cluster.attempts().plannedRooms.remove(placed);
     cluster.emit(new Event.NodeChanged(node));
   }
 }

@@ -1,6 +1,7 @@
 package dev.candor.scheduler.jobs;
 
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.pod.Block;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Account;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** What keeps an ask from starting. The check that refuses it returns this, and so explains it. */
 public sealed interface Obstacle {
   Ask ask();
+
+  /** Its pod may go nowhere at present. */
+  record Blocked(Ask ask, Block block) implements Obstacle {}
 
   /** It would not fit even if all known nodes were up and empty. */
   record NoMatchingNode(Ask ask) implements Obstacle {}
@@ -30,6 +34,13 @@ public sealed interface Obstacle {
   record NodesUnavailable(Ask ask) implements Obstacle {}
 
   /**
+   * Where other pods are keeps it from the nodes that would do.
+   *
+   * @param lacksRoom whether some nodes are left to it, which are only full
+   */
+  record Constrained(Ask ask, boolean lacksRoom) implements Obstacle {}
+
+  /**
    * It fits, but the room is kept for another job.
    *
    * @param moment when that job is to start; null if it starts once its victims have stopped
@@ -48,6 +59,8 @@ public sealed interface Obstacle {
 
   default WaitReason reason() {
     return switch (this) {
+      case Blocked blocked -> blocked.block().reason();
+      case Constrained _ -> WaitReason.CONSTRAINTS;
       case NoMatchingNode _ -> WaitReason.NO_MATCHING_NODE;
       case AtMaxParallel _ -> WaitReason.JOB_LIMIT;
       case AtLimit limit -> limitOf(limit.account());
@@ -69,7 +82,8 @@ public sealed interface Obstacle {
     return switch (this) {
       case AtLimit limit -> !limit.isForGood();
       case Reserved _, Fragmented _, NoRoom _ -> true;
-      case NoMatchingNode _, AtMaxParallel _, AtJobCap _, NodesUnavailable _ -> false;
+      case Constrained constrained -> constrained.lacksRoom();
+      case Blocked _, NoMatchingNode _, AtMaxParallel _, AtJobCap _, NodesUnavailable _ -> false;
     };
   }
 

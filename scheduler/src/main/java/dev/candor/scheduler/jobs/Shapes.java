@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Files each job under its shape, or behind the gate that is its own affair. */
 public final class Shapes {
   private static final List<WaitReason> GATES =
-      List.of(WaitReason.HELD, WaitReason.DEPENDENCY, WaitReason.RETRY_BACKOFF);
+      List.of(
+          WaitReason.HELD,
+          WaitReason.DEPENDENCY,
+          WaitReason.RETRY_BACKOFF,
+          WaitReason.GANG_INCOMPLETE);
 
   private final Map<Shape.Key, Shape> shapes = new HashMap<>();
   private final Map<Cohort.Key, Cohort> cohorts = new LinkedHashMap<>();
@@ -98,6 +102,9 @@ public final class Shapes {
   }
 
   private static boolean isBehind(ActiveJob job, WaitReason gate) {
+    if (gate == WaitReason.GANG_INCOMPLETE) {
+      return Gathering.isIncomplete(job);
+    }
     if (gate == WaitReason.RETRY_BACKOFF) {
       return job.claimed == 0 && !job.hasAnyReady();
     }
@@ -108,7 +115,8 @@ public final class Shapes {
   void file(ActiveJob job, long now) {
     boolean ready = !job.ended && job.waiting() > 0 && gate(job) == null;
     job.readySince = ready ? job.readySince(now) : null;
-    Shape.Key key = ready ? key(job, job::hasReady) : null;
+    Shape.Key key =
+        ready && !(job.claimed > 0 && job.isGathering()) ? key(job, job::hasReady) : null;
     if (job.shape != null && job.shape.key().equals(key)) {
       return;
     }

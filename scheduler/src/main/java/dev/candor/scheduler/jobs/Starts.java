@@ -14,10 +14,12 @@ import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Starts attempts: at once, or through a claim when victims must leave first. */
 public final class Starts {
@@ -30,8 +32,38 @@ public final class Starts {
   }
 
   public void start(ActiveJob job, Placement placement) {
-    placement.members().forEach(member -> start(job.next(member.group()), member.seat()));
+    begin(job, placement, member -> job.next(member.group()));
+  }
+
+  private void begin(
+      ActiveJob job, Placement placement, Function<Placement.Member, ActiveTask> tasks) {
+    for (Placement.Member member : placement.members()) {
+      if (job.isStandIn(member.group())) {
+        keep(job, member);
+      } else {
+        start(tasks.apply(member), member.seat());
+      }
+    }
     started(job);
+  }
+
+  void startAt(ActiveTask task, Seat seat) {
+    start(task, seat);
+    started(task.job);
+  }
+
+  /** Keeps a stand-in's seat for the pod that is to take its place. */
+  void keep(ActiveJob job, Placement.Member member) {
+    cluster
+        .claims()
+        .add(
+            new Claim(
+                new Placement(List.of(member)),
+                List.of(),
+                job,
+                WaitReason.RESERVED,
+                List.of(),
+                List.of()));
   }
 
   private void start(ActiveTask task, Seat seat) {
@@ -57,10 +89,12 @@ public final class Starts {
     victims.forEach(control::stop);
     List<ActiveTask> tasks = new ArrayList<>();
     for (Placement.Member member : placement.members()) {
-      ActiveTask task = job.next(member.group());
-      job.move(task, ActiveTask.State.CLAIMED);
-      cluster.saveLater(task);
-      tasks.add(task);
+      if (!job.isStandIn(member.group())) {
+        ActiveTask task = job.next(member.group());
+        job.move(task, ActiveTask.State.CLAIMED);
+        cluster.saveLater(task);
+        tasks.add(task);
+      }
     }
     List<ActiveAttempt> awaited =
         placement
@@ -93,6 +127,9 @@ public final class Starts {
   /** Starts the claims whose room is clear, and drops those that can no longer be met. */
   public void honourClaims() {
     for (Claim claim : List.copyOf(cluster.claims().all())) {
+      if (claim.isKept()) {
+        continue;
+      }
       if (!claim.placement.members().stream()
           .allMatch(
               member ->
@@ -109,6 +146,7 @@ public final class Starts {
         startElsewhere(claim, stuck);
       }
     }
+    new Keeping(cluster).review();
   }
 
   /** A claimant need not wait for a slow victim while other room stands idle. */
@@ -134,12 +172,12 @@ public final class Starts {
         claim.job.member().accounts().stream()
             .filter(account -> !account.allows(account.used(), total))
             .toList();
-    if (full.isEmpty() && cluster.claims().hasRoom(claim)) {
+    if (full.isEmpty()
+        && cluster.claims().hasRoom(claim)
+        && cluster.claims().suitsNeighbours(claim)) {
       cluster.claims().remove(claim);
-      for (int i = 0; i < claim.tasks.size(); i++) {
-        start(claim.tasks.get(i), claim.placement.members().get(i).seat());
-      }
-      started(claim.job);
+      Iterator<ActiveTask> tasks = claim.tasks.iterator();
+      begin(claim.job, claim.placement, _ -> tasks.next());
     } else if (claim.stopping().findAny().isEmpty()
         && full.stream().flatMap(cluster.attempts()::under).noneMatch(ActiveAttempt::isLeaving)) {
       lapse(claim);
@@ -151,7 +189,7 @@ public final class Starts {
     List.copyOf(cluster.claims().on(node)).forEach(this::lapse);
   }
 
-  private void lapse(Claim claim) {
+  void lapse(Claim claim) {
     cluster.claims().remove(claim);
     cluster.changed(claim.job);
   }

@@ -145,9 +145,13 @@ final class Waits {
       count(clock.queue(), clock.jobs);
       unsaved.add(clock);
       switch (clock.reason) {
-        case HELD, DEPENDENCY, RETRY_BACKOFF, PREEMPTION, DEFRAGMENTATION ->
+        case HELD, DEPENDENCY, RETRY_BACKOFF, GANG_INCOMPLETE, PREEMPTION, DEFRAGMENTATION ->
             gates.put(new Gate(clock.queue(), clock.user, clock.reason), clock);
         case NO_MATCHING_NODE,
+            GATED,
+            UNSUPPORTED,
+            VOLUMES,
+            CONSTRAINTS,
             JOB_LIMIT,
             QUEUE_LIMIT,
             USER_LIMIT,

@@ -14,21 +14,31 @@ public final class Ask {
   private final Nodes nodes;
   private final List<Need> needs;
   private final int hash;
+  private final boolean mindsNeighbours;
+  private final boolean neverPreempts;
   private final List<Ask> alone = List.of(this);
 
   // Several groups must be packed to know whether they fit, so the answers last until a change.
   private long layout = -1;
   private long position = -1;
+  private long neighboursVersion = -1;
   private Tally total = new Tally();
   private boolean packsSuitable;
   private boolean packsUsable;
   private boolean packsNow;
+  private boolean packsAmongNeighbours;
+  private boolean packsWhereAllowed;
   private Tally freeTotal = new Tally();
 
   Ask(Nodes nodes, List<Need> needs) {
     this.nodes = nodes;
     this.needs = needs;
     this.hash = needs.hashCode();
+    this.neverPreempts =
+        needs.stream()
+            .map(need -> need.demand().key().constraints())
+            .anyMatch(constraints -> constraints != null && constraints.neverPreempts());
+    this.mindsNeighbours = needs.stream().anyMatch(need -> need.demand().mindsNeighbours());
   }
 
   public static Ask of(List<Need> needs) {
@@ -83,7 +93,27 @@ public final class Ask {
 
   public boolean fitsNow() {
     surveyRoom();
+    return mindsNeighbours ? packsAmongNeighbours : packsNow;
+  }
+
+  public boolean neverPreempts() {
+    return neverPreempts;
+  }
+
+  public boolean mindsNeighbours() {
+    return mindsNeighbours;
+  }
+
+  /** Whether the free room would do, wherever other pods were. */
+  public boolean hasRoomNow() {
+    surveyRoom();
     return packsNow;
+  }
+
+  /** Whether it would fit if the nodes that its neighbours leave it were empty. */
+  public boolean fitsWhereAllowed() {
+    surveyRoom();
+    return !mindsNeighbours || packsWhereAllowed;
   }
 
   /** The free room of the usable nodes, added up. Callers must not change it. */
@@ -109,12 +139,20 @@ public final class Ask {
 
   private void surveyRoom() {
     surveyLayout();
-    if (position != nodes.journalEnd()) {
+    if (position != nodes.journalEnd()
+        || (mindsNeighbours && neighboursVersion != nodes.neighbours().version())) {
       position = nodes.journalEnd();
       packsNow =
           packs(need -> need.demand().freeCopies(need.count()), Demand::roomy, KnownNode::free);
       if (needs.size() > 1) {
         freeTotal = sumFree();
+      }
+      if (mindsNeighbours) {
+        neighboursVersion = nodes.neighbours().version();
+        packsAmongNeighbours = Packer.packNow(nodes, this, KnownNode::free).isPresent();
+        packsWhereAllowed =
+            packsAmongNeighbours
+                || Packer.pack(nodes, this, Demand::usable, KnownNode::empty).isPresent();
       }
     }
   }
@@ -143,7 +181,7 @@ public final class Ask {
         return false;
       }
     }
-    return needs.size() == 1 || Packer.pack(nodes, this, scope, rooms).isPresent();
+    return needs.size() == 1 || Packer.fitsAlone(nodes, this, scope, rooms);
   }
 
   @Override

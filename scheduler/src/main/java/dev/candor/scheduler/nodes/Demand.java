@@ -1,5 +1,7 @@
 package dev.candor.scheduler.nodes;
 
+import dev.candor.model.node.NodeAbilities;
+import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
@@ -21,6 +23,8 @@ public final class Demand {
    * @param borrows whether it may use the pools nested in its own
    * @param ceiling for whole nodes, the limits that a node larger than them could never be taken
    *     under
+   * @param constraints set for a pod
+   * @param standIn whether it only keeps the place of a pod that is yet to come
    */
   public record Key(
       Resources request,
@@ -29,7 +33,9 @@ public final class Demand {
       boolean borrows,
       boolean wholeNodes,
       boolean container,
-      Resources ceiling) {}
+      Resources ceiling,
+      @Nullable Constraints constraints,
+      boolean standIn) {}
 
   /** Bounds what is kept of gangs that have long gone. */
   private static final int MOST_SHARED_ASKS = 256;
@@ -85,6 +91,7 @@ public final class Demand {
   public boolean matches(KnownNode node) {
     return isSelected(node)
         && hasRuntime(node)
+        && (key.constraints() == null || key.constraints().objection(node.node().spec()).isEmpty())
         && (key.ceiling().isEmpty()
             || key.ceiling().names().stream()
                 .allMatch(
@@ -92,13 +99,27 @@ public final class Demand {
   }
 
   public boolean hasRuntime(KnownNode node) {
-    return !key.container() || node.node().spec().abilities().containerRuntime() != null;
+    NodeAbilities abilities = node.node().spec().abilities();
+    return abilities.runsPods() == (key.constraints() != null)
+        && (!key.container() || abilities.containerRuntime() != null);
   }
 
   public boolean isSelected(KnownNode node) {
-    return inPool(node)
-        && (key.selector().isEmpty()
-            || node.node().spec().labels().entrySet().containsAll(key.selector().entrySet()));
+    return inPool(node) && hasLabels(node);
+  }
+
+  boolean hasLabels(KnownNode node) {
+    return key.selector().isEmpty()
+        || node.node().spec().labels().entrySet().containsAll(key.selector().entrySet());
+  }
+
+  /** Whether its place depends on where other pods are. The sets and counts here ignore that. */
+  public boolean mindsNeighbours() {
+    return key.constraints() != null && !key.constraints().neighbours().isEmpty();
+  }
+
+  public List<String> marks() {
+    return key.constraints() == null ? List.of() : key.constraints().marks();
   }
 
   public boolean inPool(KnownNode node) {

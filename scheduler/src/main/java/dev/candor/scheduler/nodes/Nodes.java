@@ -34,6 +34,7 @@ public final class Nodes {
   private final Map<String, KnownNode> withDeadline = new TreeMap<>();
   private final Map<Demand.Key, Demand> demands = new LinkedHashMap<>();
   private final Preference preference;
+  private final Neighbours neighbours = new Neighbours();
 
   /** Nodes of one size share theirs. */
   private final Map<Resources, Room> emptyRooms = new HashMap<>();
@@ -138,6 +139,10 @@ public final class Nodes {
   /** Notes that the node's future has changed, though its free room has not. */
   public void touch(KnownNode node) {
     change(node, node.free);
+  }
+
+  public Neighbours neighbours() {
+    return neighbours;
   }
 
   public Preference preference() {

@@ -51,9 +51,18 @@ public final class Packer {
       Function<KnownNode, Room> rooms,
       ToDoubleFunction<KnownNode> reluctance) {
     Packer packer = new Packer(nodes, scope, rooms, reluctance);
+    if (ask.mindsNeighbours()) {
+      return new CompanyPacker(nodes, ask, rooms, packer::ranked).pack();
+    }
     boolean packed =
         ask.tasks() == 1 ? packer.packOne(ask.needs().getFirst()) : packer.packGang(ask);
     return packed ? Optional.of(new Placement(packer.members)) : Optional.empty();
+  }
+
+  /** Whether a gang would fit, wherever other pods were. */
+  static boolean fitsAlone(
+      Nodes nodes, Ask ask, Function<Demand, BitSet> scope, Function<KnownNode, Room> rooms) {
+    return new Packer(nodes, scope, rooms, _ -> 0).packGang(ask);
   }
 
   /**
@@ -62,7 +71,7 @@ public final class Packer {
    */
   public static Optional<Placement> packNow(
       Nodes nodes, Ask ask, Function<KnownNode, Room> available) {
-    if (ask.needs().size() > 1) {
+    if (ask.needs().size() > 1 || ask.mindsNeighbours()) {
       return pack(nodes, ask, Demand::roomy, available);
     }
     Need need = ask.needs().getFirst();

@@ -1,7 +1,10 @@
 package dev.candor.scheduler.pass;
 
+import dev.candor.model.pod.Block;
+import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
+import dev.candor.scheduler.jobs.Surroundings;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Nodes;
@@ -20,13 +23,19 @@ public final class Check {
   private static final Tally NOTHING = new Tally();
 
   private final Nodes nodes;
+  private final Surroundings surroundings;
 
-  public Check(Nodes nodes) {
-    this.nodes = nodes;
+  public Check(Cluster cluster) {
+    this.nodes = cluster.nodes();
+    this.surroundings = cluster.surroundings();
   }
 
   /** The first in the order of the wait reasons, or null if it fits now. */
-  @Nullable Obstacle obstacle(Shape.Key shape, Ask ask) {
+  public @Nullable Obstacle obstacle(Shape.Key shape, Ask ask) {
+    Obstacle blocked = blocked(ask);
+    if (blocked != null) {
+      return blocked;
+    }
     if (!ask.fitsSuitable()) {
       return new Obstacle.NoMatchingNode(ask);
     }
@@ -42,6 +51,7 @@ public final class Check {
     boolean matches = ask.fitsSuitable();
     Stream<@Nullable Obstacle> own =
         Stream.of(
+            blocked(ask),
             matches ? null : new Obstacle.NoMatchingNode(ask),
             shape.atMaxParallel() ? new Obstacle.AtMaxParallel(ask) : null);
     Stream<@Nullable Obstacle> limits =
@@ -75,6 +85,16 @@ public final class Check {
     return null;
   }
 
+  private @Nullable Obstacle blocked(Ask ask) {
+    for (int i = 0; i < ask.needs().size(); i++) {
+      Block block = surroundings.block(ask.needs().get(i).demand());
+      if (block != null) {
+        return new Obstacle.Blocked(ask, block);
+      }
+    }
+    return null;
+  }
+
   private @Nullable Obstacle room(Shape.Key shape, Ask ask) {
     if (ask.fitsNow()) {
       // Whole nodes are charged by the ones that are free, which may be larger than the smallest.
@@ -85,6 +105,9 @@ public final class Check {
     }
     if (!ask.fitsUsable()) {
       return new Obstacle.NodesUnavailable(ask);
+    }
+    if (ask.mindsNeighbours() && (ask.hasRoomNow() || !ask.fitsWhereAllowed())) {
+      return new Obstacle.Constrained(ask, ask.fitsWhereAllowed());
     }
     return ask.freeTotal().holds(ask.total())
         ? new Obstacle.Fragmented(ask)

@@ -4,6 +4,7 @@ import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Cohort;
+import dev.candor.scheduler.jobs.Keeping;
 import dev.candor.scheduler.jobs.NodeControl;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.jobs.Shape;
@@ -46,7 +47,7 @@ public final class Pass {
   private long wake = ActiveAttempt.NEVER;
 
   private Pass(Cluster cluster, Ration ration) {
-    Check check = new Check(cluster.nodes());
+    Check check = new Check(cluster);
     this.cluster = cluster;
     this.starts = new Starts(cluster);
     this.reservations = new Reservations(cluster);
@@ -73,6 +74,7 @@ public final class Pass {
       pass = new Pass(cluster, ration);
       pass.decide();
     } while (pass.anyServed);
+    nextDeadline = Math.min(nextDeadline, new Keeping(cluster).nextTimeout());
     return Math.min(
         Math.min(pass.wake, ration.nextTry()), Math.min(nextDeadline, cluster.nextRetry()));
   }

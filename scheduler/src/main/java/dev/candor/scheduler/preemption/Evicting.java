@@ -93,6 +93,9 @@ final class Evicting implements Policy {
     for (PreemptionRule rule : rules) {
       Ruling next = under(rule, victim, trial);
       if (next instanceof Ruling.Allowed) {
+        if (trial.breaksBudget(victim)) {
+          return Ruling.Shield.BUDGET;
+        }
         if (comebacksSpent && victim.wasDisplaced()) {
           return Ruling.Shield.DISPLACED_BEFORE;
         }

@@ -68,6 +68,9 @@ final class Moving implements Policy {
         || !staysWithinLimits(victim, trial)) {
       return Ruling.Shield.NO_RULE;
     }
+    if (trial.breaksBudget(victim)) {
+      return Ruling.Shield.BUDGET;
+    }
     if (victim.wasDisplaced()) {
       return Ruling.Shield.DISPLACED_BEFORE;
     }
@@ -76,10 +79,16 @@ final class Moving implements Policy {
         : new Ruling.Allowed(PreemptionRule.DEFRAGMENTATION);
   }
 
-  /** A gang would have to stop and be placed whole, and a whole node only trades for another. */
+  /**
+   * A gang would have to stop and be placed whole, a pod is never rerun, and a whole node only
+   * trades for another.
+   */
   private static boolean hasSomewhereToGo(Victim victim) {
     Demand demand = victim.job.demand(victim.attempts.getFirst().group());
-    return !victim.job.spec().gang() && !demand.key().wholeNodes() && demand.freeCopies(1) > 0;
+    return !victim.job.spec().gang()
+        && !victim.job.isOpen()
+        && !demand.key().wholeNodes()
+        && demand.freeCopies(1) > 0;
   }
 
   private boolean staysWithinLimits(Victim victim, Trial trial) {

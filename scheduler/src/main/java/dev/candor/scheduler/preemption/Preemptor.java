@@ -105,6 +105,7 @@ public final class Preemptor {
             && reserved.allowance() != null;
     return !capped
         && !promised
+        && !obstacle.ask().neverPreempts()
         && (Moving.hasGrounds(cluster, obstacle)
             || Evicting.hasGrounds(
                 cluster, shape.member().leaf(), priority, othersRun, obstacle.ask()))

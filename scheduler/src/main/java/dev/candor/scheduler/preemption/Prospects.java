@@ -3,10 +3,12 @@ package dev.candor.scheduler.preemption;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
@@ -109,7 +111,13 @@ public final class Prospects {
     Map<KnownNode, List<Victim>> byNode = Victim.byNode(suspects);
     String nearest = null;
     double nearestPart = -1;
-    for (KnownNode node : cluster.nodes().among(demand.usable()).toList()) {
+    Company company = Company.of(cluster.nodes(), ask);
+    for (KnownNode node :
+        cluster
+            .nodes()
+            .among(demand.usable())
+            .filter(each -> company.allows(demand, each))
+            .toList()) {
       Attempted attempted = stopAll(byNode.getOrDefault(node, List.of()));
       Room room = attempted.trial().room(node);
       if (demand.copies(room) > 0) {
@@ -192,6 +200,7 @@ public final class Prospects {
           case NOT_PREEMPTIBLE ->
               " is in queue " + victim.job.leaf().path() + ", which is not preemptible";
           case COVERED -> " is within the guarantee of its queue, " + victim.job.leaf().path();
+          case BUDGET -> " is protected by " + Words.list(victim.budgets().distinct().toList(), 2);
           case DISPLACED_BEFORE -> " has been displaced before";
           case TOO_YOUNG ->
               " started too recently, and can be stopped in "

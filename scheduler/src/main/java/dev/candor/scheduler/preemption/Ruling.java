@@ -11,6 +11,7 @@ sealed interface Ruling {
   enum Shield implements Ruling {
     NOT_PREEMPTIBLE,
     COVERED,
+    BUDGET,
     DISPLACED_BEFORE,
     TOO_YOUNG,
     NO_RULE

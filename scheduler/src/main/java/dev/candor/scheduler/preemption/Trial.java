@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The cluster as planned, with some victims taken away. Nothing real changes. */
 final class Trial {
@@ -62,6 +63,21 @@ final class Trial {
 
   Map<Victim, PreemptionRule> stopped() {
     return stopped;
+  }
+
+  /** Whether stopping the victim too would take more than some disruption budget allows. */
+  boolean breaksBudget(Victim victim) {
+    return victim
+        .budgets()
+        .distinct()
+        .anyMatch(
+            budget ->
+                Stream.concat(Stream.of(victim), stopped.keySet().stream())
+                        .distinct()
+                        .flatMap(Victim::budgets)
+                        .filter(budget::equals)
+                        .count()
+                    > cluster.surroundings().spare(budget));
   }
 
   double cost() {

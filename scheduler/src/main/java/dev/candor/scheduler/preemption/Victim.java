@@ -42,14 +42,15 @@ final class Victim {
     this.cost = sum;
     Seat seat = attempts.getFirst().seat();
     this.kind =
-        job.spec().gang()
+        job.stopsAsOne()
             ? List.of(job)
             : List.of(
                 job.member(),
                 job.priority(),
                 job.demand(attempts.getFirst().group()),
                 seat.node(),
-                seat.devices());
+                seat.devices(),
+                attempts.getFirst().budgets());
   }
 
   /** The victims that these attempts are part of, cheapest first. None is leaving already. */
@@ -57,12 +58,25 @@ final class Victim {
     Set<ActiveJob> gangs = new HashSet<>();
     return attempts
         .distinct()
-        .filter(attempt -> !attempt.job().spec().gang() || gangs.add(attempt.job()))
-        .map(attempt -> attempt.job().spec().gang() ? attempt.job().attempts() : List.of(attempt))
-        .filter(unit -> unit.stream().noneMatch(ActiveAttempt::isLeaving))
+        .filter(attempt -> !attempt.job().stopsAsOne() || gangs.add(attempt.job()))
+        .map(Victim::unit)
+        .filter(unit -> !unit.isEmpty() && unit.stream().noneMatch(ActiveAttempt::isLeaving))
         .map(unit -> new Victim(unit, cluster))
         .sorted(Comparator.comparingDouble(victim -> victim.cost))
         .toList();
+  }
+
+  /** The pods of an open job come and go, so one that is leaving says nothing of the rest. */
+  private static List<ActiveAttempt> unit(ActiveAttempt attempt) {
+    ActiveJob job = attempt.job();
+    return job.stopsAsOne()
+        ? job.attempts().stream().filter(each -> !job.isOpen() || !each.isLeaving()).toList()
+        : List.of(attempt);
+  }
+
+  /** Once for each of its attempts that falls under one. */
+  Stream<String> budgets() {
+    return attempts.stream().flatMap(attempt -> attempt.budgets().stream());
   }
 
   Stream<Seat> seats() {

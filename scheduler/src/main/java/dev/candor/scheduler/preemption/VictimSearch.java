@@ -6,8 +6,11 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Company;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
+import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
@@ -36,17 +39,21 @@ final class VictimSearch {
 
   private final ActiveJob claimant;
   private final Ask ask;
+  private final Nodes nodes;
   private final Policy policy;
   private final Candidates candidates;
   private final Trial trial;
+  private final Company company;
 
   VictimSearch(Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, Candidates candidates) {
 
     this.claimant = claimant;
     this.ask = ask;
+    this.nodes = cluster.nodes();
     this.policy = policy;
     this.candidates = candidates;
     this.trial = new Trial(cluster);
+    this.company = Company.of(cluster.nodes(), ask);
   }
 
   Optional<Plan> plan() {
@@ -81,11 +88,12 @@ final class VictimSearch {
         Optional<Seat> seat = freeSeat(need).or(() -> clearOneSeat(need));
         seat.ifPresent(trial::take);
         seat.ifPresent(seats::add);
+        seat.ifPresent(taken -> company.seat(need.demand(), taken.node()));
         cleared = seat.isPresent();
       }
     }
     seats.forEach(trial::give);
-    if (ask.tasks() > 1) {
+    if (ask.tasks() > 1 || ask.mindsNeighbours()) {
       candidates.forgetFloors();
     }
     return cleared;
@@ -93,11 +101,26 @@ final class VictimSearch {
 
   private Optional<Seat> freeSeat(Need need) {
     return trial
-        .pack(Ask.one(need.group(), need.demand()), policy::scope)
+        .pack(Ask.one(need.group(), need.demand()), this::scope)
         .map(placement -> placement.members().getFirst().seat());
   }
 
+  /** The nodes that the policy allows, and the neighbours too. */
+  private BitSet scope(Demand demand) {
+    BitSet scope = policy.scope(demand);
+    if (!demand.mindsNeighbours()) {
+      return scope;
+    }
+    BitSet allowed = new BitSet();
+    nodes
+        .among(scope)
+        .filter(node -> company.allows(demand, node))
+        .forEach(node -> allowed.set(node.index()));
+    return allowed;
+  }
+
   private Optional<Seat> clearOneSeat(Need need) {
+    BitSet scope = scope(need.demand());
     PriorityQueue<Candidates.OnNode> nodes = candidates.nodes(need.demand());
     List<Candidates.OnNode> tried = new ArrayList<>();
     CheapestSet.Choice best = null;
@@ -105,7 +128,7 @@ final class VictimSearch {
     while (!nodes.isEmpty() && nodes.element().floor < bound) {
       Candidates.OnNode entry = nodes.remove();
       tried.add(entry);
-      if (policy.scope(need.demand()).get(entry.node.index())) {
+      if (scope.get(entry.node.index())) {
         best =
             CheapestSet.find(trial, policy, entry.victims, new NodeGoal(need, entry.node), bound)
                 .orElse(best);

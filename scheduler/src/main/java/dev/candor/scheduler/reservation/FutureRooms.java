@@ -53,7 +53,7 @@ final class FutureRooms {
   /** The counts settle it for one group. Several may want the same room, so they must be packed. */
   boolean holdsAsk() {
     return IntStream.range(0, copies.length).allMatch(i -> copies[i] >= ask.needs().get(i).count())
-        && (copies.length == 1 || pack(_ -> 0).isPresent());
+        && ((copies.length == 1 && !ask.mindsNeighbours()) || pack(_ -> 0).isPresent());
   }
 
   Optional<Placement> pack(ToDoubleFunction<KnownNode> reluctance) {

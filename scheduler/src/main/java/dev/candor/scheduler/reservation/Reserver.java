@@ -5,6 +5,7 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Packer;
@@ -77,12 +78,18 @@ public final class Reserver {
       case Obstacle.AtLimit _ -> reserveAllowance(job, obstacle.ask(), needsJobSlot);
       case Obstacle.NoRoom _, Obstacle.Fragmented _ ->
           reserveNodes(job, obstacle.ask(), needsJobSlot, _ -> true);
+      case Obstacle.Constrained constrained -> {
+        if (constrained.lacksRoom()) {
+          reserveNodes(job, obstacle.ask(), needsJobSlot, _ -> true);
+        }
+      }
       case Obstacle.Reserved reserved -> {
         if (reserved.allowance() == null) {
           reserveNodes(job, obstacle.ask(), needsJobSlot, _ -> true);
         }
       }
       case Obstacle.NoMatchingNode _,
+          Obstacle.Blocked _,
           Obstacle.AtMaxParallel _,
           Obstacle.AtJobCap _,
           Obstacle.NodesUnavailable _ -> {}
@@ -179,10 +186,25 @@ public final class Reserver {
   /** Each group could lose a node to every task of the others, so it looks at that many. */
   private BitSet candidates(Ask ask, Predicate<KnownNode> open) {
     BitSet candidates = new BitSet();
+    if (ask.mindsNeighbours()) {
+      return allowed(ask, open);
+    }
     ask.needs()
         .forEach(
             need -> candidates.or(cluster.openings().soonest(need.demand(), ask.tasks(), open)));
     return candidates;
+  }
+
+  /** The members of a gang rule nodes in and out for each other, so any node may matter to one. */
+  private BitSet allowed(Ask ask, Predicate<KnownNode> open) {
+    if (ask.tasks() == 1) {
+      Demand demand = ask.needs().getFirst().demand();
+      Company company = Company.of(cluster.nodes(), ask);
+      return cluster.openings().soonest(demand, 1, open.and(node -> company.allows(demand, node)));
+    }
+    BitSet allowed = new BitSet();
+    cluster.nodes().among(ask.usable()).filter(open).forEach(node -> allowed.set(node.index()));
+    return allowed;
   }
 
   private double idleShare(KnownNode node) {

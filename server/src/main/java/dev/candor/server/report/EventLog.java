@@ -117,6 +117,11 @@ public final class EventLog implements Observer {
               "attempt %s is told to stop: %s",
               attempt.id(),
               stop.message());
+      case Event.StopRescinded(Attempt attempt) ->
+          write(
+              LOG.atInfo().addKeyValue("job", Long.toString(attempt.id().job())),
+              "attempt %s goes on, as its eviction was refused",
+              attempt.id());
       case Event.AttemptEnded ended -> ended(ended);
       case Event.NodeChanged(Node node) -> changed(node);
       case Event.NodeRemoved(_, String name, String by) -> {
@@ -126,6 +131,7 @@ public final class EventLog implements Observer {
       case Event.JobUpdated(_, Job job, String by) ->
           write(about(Level.INFO, job), "job %s was changed by %s", job.id(), by);
       case Event.JobSaved _,
+          Event.JobReshaped _,
           Event.TaskSaved _,
           Event.TaskCleared _,
           Event.ClockSaved _,

@@ -37,7 +37,16 @@ record Advice(Cure cure, String sentence) {
         case USER_LIMIT -> USER_LIMIT;
         case NODES_UNAVAILABLE -> NODES;
         case SCHEDULER_DOWN -> SERVER;
-        case HELD, DEPENDENCY, RETRY_BACKOFF, JOB_LIMIT -> OWN;
+        case HELD,
+            DEPENDENCY,
+            RETRY_BACKOFF,
+            JOB_LIMIT,
+            GANG_INCOMPLETE,
+            GATED,
+            UNSUPPORTED,
+            VOLUMES,
+            CONSTRAINTS ->
+            OWN;
       };
     }
   }

@@ -1,0 +1,154 @@
+package dev.candor.scheduler.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.pod.Application;
+import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Seat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Pods joining, changing and leaving open jobs. There a group is a kind of pod: its tasks need not
+ * be numbered in a row, and each has a row of its own that names its pod and its group.
+ */
+public final class OpenJobs {
+  private final Cluster cluster;
+
+  public OpenJobs(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** Takes in a job that has passed admission, and whose one task is the pod of its last group. */
+  public void open(Job job, String pod) {
+    ActiveJob live = cluster.enter(job);
+    cluster.lastJobId = job.id();
+    cluster.emit(new Event.JobAccepted(job));
+    enlist(live, 0, job.spec().groups().size() - 1, pod);
+  }
+
+  /** Returns the new task's number. */
+  public int add(ActiveJob job, GroupSpec kind, String pod) {
+    int index = job.taskCount();
+    List<GroupSpec> groups = new ArrayList<>(job.spec().groups());
+    int group = countIn(job, groups, kind);
+    define(job, groups, job.application());
+    enlist(job, index, group, pod);
+    return index;
+  }
+
+  private void enlist(ActiveJob job, int index, int group, String pod) {
+    ActiveTask task = job.task(index);
+    task.pod = pod;
+    task.group = group;
+    job.move(task, ActiveTask.State.READY);
+    cluster.saveLater(task);
+    cluster.changed(job);
+  }
+
+  /** Gives a waiting task another kind. Nothing happens to one that runs. */
+  public void change(ActiveJob job, int index, GroupSpec kind) {
+    ActiveTask task = job.tasks.get(index);
+    if (task == null || task.attempt != null || task.spec().withCount(1).equals(kind)) {
+      return;
+    }
+    takeOut(task);
+    List<GroupSpec> groups = new ArrayList<>(job.spec().groups());
+    groups.set(task.group, task.spec().withCount(task.spec().count() - 1));
+    int group = countIn(job, groups, kind);
+    define(job, groups, job.application());
+    task.group = group;
+    cluster.requeue(task);
+    cluster.saveLater(task);
+    cluster.changed(job);
+  }
+
+  /** Changes how many must start together, unless some have started. */
+  public void setQuorum(ActiveJob job, int quorum) {
+    Application old = job.application();
+    if (job.startedAt == null && old.quorum() != quorum) {
+      List.copyOf(job.claims).forEach(cluster.claims()::remove);
+      define(
+          job,
+          job.spec().groups(),
+          new Application(old.key(), quorum, old.places(), old.keepFor()));
+    }
+  }
+
+  /** Lets the pods of a gang that has not started go one by one. */
+  public void disband(ActiveJob job) {
+    if (job.isGathering()) {
+      List.copyOf(job.claims).forEach(cluster.claims()::remove);
+      define(job, job.spec().groups(), Application.plain(job.application().key()));
+    }
+  }
+
+  /** Ends a task whose pod has gone before it started. */
+  public void withdraw(ActiveJob job, int index) {
+    ActiveTask task = job.tasks.get(index);
+    if (task != null && task.attempt == null) {
+      takeOut(task);
+      job.move(task, ActiveTask.State.FINISHED);
+      cluster.saveLater(task);
+      new JobControl(cluster).review(job);
+    }
+  }
+
+  /** Starts a waiting task where its pod already is, whether it fits there or not. */
+  public Optional<AttemptId> adopt(ActiveJob job, int index, KnownNode node) {
+    ActiveTask task = job.tasks.get(index);
+    if (task == null || task.attempt != null) {
+      return Optional.empty();
+    }
+    takeOut(task);
+    Seat seat = new Seat(node, job.demand(task.group).request(), List.of());
+    new Starts(cluster).startAt(task, seat);
+    return Optional.of(requireNonNull(task.attempt).attempt().id());
+  }
+
+  private void takeOut(ActiveTask task) {
+    if (task.claim != null) {
+      cluster.claims().remove(task.claim);
+    }
+    cluster.delayed.remove(task);
+    task.job.move(task, ActiveTask.State.TAKEN);
+  }
+
+  /**
+   * Counts one more pod of the kind, in its own group, or else in one that has emptied, or a new
+   * one.
+   */
+  private static int countIn(ActiveJob job, List<GroupSpec> groups, GroupSpec kind) {
+    int empty = -1;
+    for (int group = groups.size() - 1; group >= job.application().places().size(); group--) {
+      GroupSpec each = groups.get(group);
+      if (each.withCount(1).equals(kind)) {
+        groups.set(group, each.withCount(each.count() + 1));
+        return group;
+      }
+      empty = each.count() == 0 ? group : empty;
+    }
+    if (empty >= 0) {
+      groups.set(empty, kind);
+      return empty;
+    }
+    groups.add(kind);
+    return groups.size() - 1;
+  }
+
+  private void define(ActiveJob job, List<GroupSpec> groups, Application application) {
+    Job old = job.job();
+    JobSpec spec =
+        old.spec().withTerms(List.copyOf(groups), old.spec().grace()).withApplication(application);
+    Job next =
+        new Job(old.id(), old.submitter(), old.queue(), old.submittedAt(), spec, null, old.after());
+    cluster.redefine(job, next);
+    cluster.emit(new Event.JobReshaped(next));
+  }
+}
