@@ -14,6 +14,7 @@ import dev.candor.server.lead.Leadership;
 import dev.candor.server.lead.LeaseKeeper;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
+import dev.candor.server.loop.Orchestrator;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.server.report.EventLog;
 import dev.candor.server.report.Metrics;
@@ -58,14 +59,25 @@ public final class Server implements AutoCloseable {
    * @throws StartFailure with one sentence that says what to do
    */
   public static Server start(ServerOptions options) {
-    return start(options, null);
+    return start(options, null, null);
   }
 
   /** The same, as a member of a federation unless {@code joining} is null. */
   public static Server start(ServerOptions options, Membership.@Nullable Joining joining) {
+    return start(options, joining, null);
+  }
+
+  /**
+   * The same, with the nodes of the orchestrator unless that is null. The server starts and closes
+   * it.
+   */
+  public static Server start(
+      ServerOptions options,
+      Membership.@Nullable Joining joining,
+      @Nullable Orchestrator orchestrator) {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return start(options, joining, parts);
+      return start(options, joining, orchestrator, parts);
     } catch (StoreFailure | Unavailable failure) {
       closeAll(parts);
       throw new StartFailure(
@@ -81,7 +93,10 @@ public final class Server implements AutoCloseable {
   }
 
   private static Server start(
-      ServerOptions options, Membership.@Nullable Joining joining, Deque<AutoCloseable> parts) {
+      ServerOptions options,
+      Membership.@Nullable Joining joining,
+      @Nullable Orchestrator orchestrator,
+      Deque<AutoCloseable> parts) {
     StartingConfig config = options.config() == null ? null : StartingConfig.read(options.config());
     DataFolder folder = keep(parts, DataFolder.lock(options.data()));
     AdminToken admin = new AdminToken(folder, options.adminToken());
@@ -98,6 +113,10 @@ public final class Server implements AutoCloseable {
             () -> HttpApi.start(services, membership, listener::connector),
             Thread.ofPlatform()::start);
     parts.push(() -> http.join().close());
+    if (orchestrator != null) {
+      keep(parts, orchestrator).start(loop, services.store(), leadership::isCertain);
+      loop.orchestrate(orchestrator);
+    }
     Runnable reconsider =
         () -> {
           loop.reconsider();

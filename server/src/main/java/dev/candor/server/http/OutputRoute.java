@@ -122,7 +122,12 @@ final class OutputRoute {
   private Chunk read(StoredAttempt stored, OutputStreamName stream, long offset) {
     Attempt attempt = stored.attempt();
     AgentMessage.Output output =
-        services.connections().readOutput(attempt, stream, offset, CHUNK_BYTES);
+        services
+            .loop()
+            .orchestrator()
+            .flatMap(orchestrator -> orchestrator.readOutput(stored, stream, offset, CHUNK_BYTES))
+            .orElseGet(
+                () -> services.connections().readOutput(attempt, stream, offset, CHUNK_BYTES));
     if (output.error() != null) {
       throw new ApiFailure(
           404,

@@ -14,6 +14,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the deciding thread holds in memory, from one load to the next failure. It has no
@@ -26,6 +27,7 @@ public final class Cluster {
   private final String id;
   private final Scheduler scheduler;
   private final Roster roster;
+  private final Orchestrator.@Nullable Mirror mirror;
   private final List<Write> writes = new ArrayList<>();
   private ConfigView config;
   private long committedAt;
@@ -33,9 +35,14 @@ public final class Cluster {
 
   /** The steady clock never jumps, and measures how long nodes have been silent. */
   public Cluster(Loaded loaded, long now, LongSupplier steadyMillis) {
+    this(loaded, now, steadyMillis, null);
+  }
+
+  Cluster(Loaded loaded, long now, LongSupplier steadyMillis, @Nullable Orchestrator orchestrator) {
     id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
-    roster = new Roster(loaded, scheduler, writes::add, steadyMillis, now);
+    roster = new Roster(loaded, scheduler, writes::add, steadyMillis, orchestrator != null, now);
+    mirror = orchestrator == null ? null : orchestrator.mirror(loaded, scheduler, writes::add);
     config = loaded.config();
   }
 
@@ -45,10 +52,16 @@ public final class Cluster {
     List<Function<Inspector, Runnable>> replies = new ArrayList<>();
     requests.forEach(request -> replies.add(request.apply(this, now)));
     roster.loseSilentNodes(now);
+    if (mirror != null) {
+      mirror.before(now);
+    }
 
     List<Event> events = List.copyOf(scheduler.pass(now));
     Inspector inspector = scheduler.inspect(now);
     List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector, now));
+    if (mirror != null) {
+      effects.addAll(mirror.after(events, now));
+    }
     replies.forEach(reply -> effects.add(reply.apply(inspector)));
 
     anyJobWaits = inspector.anyJobWaits();
@@ -69,7 +82,8 @@ public final class Cluster {
   public OptionalLong nextTurn() {
     OptionalLong alive =
         anyJobWaits ? OptionalLong.of(committedAt + ALIVE_INTERVAL_MILLIS) : OptionalLong.empty();
-    return Stream.of(scheduler.nextPass(), roster.nextCheck(), alive)
+    OptionalLong mirrored = mirror == null ? OptionalLong.empty() : mirror.nextTurn();
+    return Stream.of(scheduler.nextPass(), roster.nextCheck(), alive, mirrored)
         .flatMapToLong(OptionalLong::stream)
         .min();
   }

@@ -31,6 +31,7 @@ public final class DecisionLoop implements AutoCloseable {
   private final InstantSource clock;
   private final Thread thread;
   private @Nullable Cluster first;
+  private @Nullable Orchestrator orchestrator;
   private volatile boolean stopping;
 
   /** The failure that closed the inbox, for requests that were let in just before. */
@@ -65,6 +66,15 @@ public final class DecisionLoop implements AutoCloseable {
   /** A clock that never jumps. */
   public static long steadyMillis() {
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
+
+  /** Has it mirror its nodes in every term. It comes before {@link #start}. */
+  public void orchestrate(Orchestrator started) {
+    orchestrator = started;
+  }
+
+  public Optional<Orchestrator> orchestrator() {
+    return Optional.ofNullable(orchestrator);
   }
 
   /** Has the command come before the first pass, whenever this server comes to lead. */
@@ -154,6 +164,7 @@ public final class DecisionLoop implements AutoCloseable {
         if (first != null || leadership.mayLoad()) {
           Throwable failure = serveOneTerm();
           observers.forEach(observer -> observer.dropped(clock.millis()));
+          orchestrator().ifPresent(Orchestrator::dropped);
           if (failure != null || !stopping) {
             leadership.steppedDown(failure);
           }
@@ -213,7 +224,7 @@ public final class DecisionLoop implements AutoCloseable {
   private Cluster load() {
     Loaded loaded = store.load(clock.millis());
     long now = clock.millis();
-    Cluster cluster = new Cluster(loaded, now, DecisionLoop::steadyMillis);
+    Cluster cluster = new Cluster(loaded, now, DecisionLoop::steadyMillis, orchestrator);
     observers.forEach(observer -> observer.loaded(loaded, now));
     inbox.setOpen(true);
     return cluster;

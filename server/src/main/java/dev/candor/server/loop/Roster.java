@@ -46,6 +46,7 @@ final class Roster {
       Scheduler scheduler,
       Consumer<Write> writes,
       LongSupplier steadyMillis,
+      boolean orchestrated,
       long now) {
     this.cluster = loaded.cluster();
     this.epoch = loaded.epoch();
@@ -55,6 +56,7 @@ final class Roster {
     List<String> connected =
         loaded.state().nodes().stream()
             .filter(Node::connected)
+            .filter(node -> !orchestrated || !node.spec().abilities().runsPods())
             .map(node -> node.spec().name())
             .toList();
     this.silences =
@@ -69,7 +71,7 @@ final class Roster {
   boolean hello(AgentLink link, Greeting greeting, long now) {
     String name = greeting.node().name();
     needsProof = true;
-    String objection = objection(greeting);
+    String objection = objection(greeting, now);
     if (objection != null) {
       farewells.add(() -> link.send(new ServerMessage.Refused(objection)));
       farewells.add(link::close);
@@ -87,12 +89,21 @@ final class Roster {
     return true;
   }
 
-  private @Nullable String objection(Greeting greeting) {
+  private @Nullable String objection(Greeting greeting, long now) {
     if (greeting.cluster() != null && !greeting.cluster().equals(cluster)) {
       return "this agent's data folder belongs to another cluster; start it with an empty folder"
           + " (--data), or point it at its own server";
     }
     String name = greeting.node().name();
+    if (greeting.node().abilities().runsPods()
+        || scheduler
+            .inspect(now)
+            .node(name)
+            .filter(node -> node.spec().abilities().runsPods())
+            .isPresent()) {
+      return "the name %s belongs to a node of Kubernetes; choose another with --name"
+          .formatted(name);
+    }
     String bound = identities.get(name);
     if (bound == null
         || bound.equals(greeting.identityHash())

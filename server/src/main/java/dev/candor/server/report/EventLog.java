@@ -17,6 +17,7 @@ import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Tokens;
 import dev.candor.server.loop.Observer;
+import dev.candor.server.loop.Orchestrator;
 import dev.candor.store.Loaded;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
@@ -194,8 +195,13 @@ public final class EventLog implements Observer {
         before != null
             && before.connected()
             && !node.connected()
-            && !node.message().contains(AgentMessage.GOODBYE);
-    boolean faulted = before != null && before.fault() == null && node.fault() != null;
+            && !node.message().contains(AgentMessage.GOODBYE)
+            && !node.message().equals(Orchestrator.NODE_DELETED);
+    boolean faulted =
+        before != null
+            && before.fault() == null
+            && node.fault() != null
+            && !node.spec().abilities().runsPods();
     write(
         LOG.atLevel(lost || faulted ? Level.WARN : Level.INFO)
             .addKeyValue("node", name)

@@ -1,0 +1,57 @@
+package dev.candor.server.loop;
+
+import dev.candor.model.event.Event;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.store.Loaded;
+import dev.candor.store.Store;
+import dev.candor.store.StoredAttempt;
+import dev.candor.store.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A system whose nodes the server schedules for without agents: Kubernetes. */
+public interface Orchestrator extends AutoCloseable {
+  /** Why a node is down that was taken away on purpose, as autoscalers do all day. */
+  String NODE_DELETED = "it was deleted from Kubernetes";
+
+  /** Its part of the deciding thread's memory, from one load until that is dropped. */
+  interface Mirror {
+    /**
+     * Tells the scheduler what has happened. It comes after a turn's requests, and before its pass.
+     */
+    void before(long now);
+
+    /** Hears what was decided, and returns what to do once that is committed. */
+    List<Runnable> after(List<Event> events, long now);
+
+    /** When it needs a turn even if nothing happens. */
+    OptionalLong nextTurn();
+  }
+
+  /**
+   * Returns once it knows the present state, before the first load.
+   *
+   * @param leads nothing may be changed outside unless this holds
+   * @throws dev.candor.server.StartFailure with one sentence that says what to do
+   */
+  void start(DecisionLoop loop, Store store, BooleanSupplier leads);
+
+  Mirror mirror(Loaded loaded, Scheduler scheduler, Consumer<Write> writes);
+
+  /** The last mirror is of no more use. */
+  void dropped();
+
+  /**
+   * A part of what an attempt wrote, as an agent would give it. Empty if the attempt is an agent's.
+   */
+  Optional<AgentMessage.Output> readOutput(
+      StoredAttempt attempt, OutputStreamName stream, long offset, int limit);
+
+  @Override
+  void close();
+}
