@@ -7,6 +7,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
+import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.explain.TaskReasons;
@@ -90,6 +91,14 @@ public final class Pods {
 
   public void setQuorum(long job, int quorum) {
     cluster.job(job).ifPresent(live -> jobs.setQuorum(live, quorum));
+  }
+
+  /** How long the gang has waited. Empty unless it is yet to start. */
+  public Optional<WaitTotals> gatheringFor(long job) {
+    return cluster
+        .job(job)
+        .filter(ActiveJob::isGathering)
+        .map(live -> live.status(null, cluster.now()).waited());
   }
 
   /** Lets the pods of a gang that has not started go one by one. */

@@ -17,6 +17,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeState;
+import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.WaitClock;
@@ -60,10 +61,20 @@ final class Audit {
       }
     } else if (event instanceof Event.StopOrdered ordered && ordered.stop().beneficiary() != null) {
       assertThat(rig.config.preemptionRules()).contains(ordered.stop().beneficiary().rule());
-      assertThat(ordered.at() - ordered.attempt().startedAt())
+      assertThat(ordered.at() - victimSince(ordered))
           .isGreaterThanOrEqualTo(Math.max(1_000, rig.config.preemptionAfter().toMillis()));
       assertThat(above(ordered.job())).allMatch(queue -> queue.terms().preemptible());
     }
+  }
+
+  private long victimSince(Event.StopOrdered ordered) {
+    Application application = ordered.job().spec().application();
+    return application != null && application.formsGang()
+        ? running(each -> each.id().job() == ordered.job().id())
+            .mapToLong(Attempt::startedAt)
+            .min()
+            .orElseThrow()
+        : ordered.attempt().startedAt();
   }
 
   private void checkNode(Job job, Attempt attempt) {

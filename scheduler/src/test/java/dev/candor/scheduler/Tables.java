@@ -29,7 +29,7 @@ final class Tables {
   final Map<AttemptId, LiveState.LiveAttempt> attempts = new LinkedHashMap<>();
   final Map<String, Node> nodes = new TreeMap<>();
   final Map<Long, WaitClock> clocks = new TreeMap<>();
-  private final Map<List<Long>, TaskProgress> tasks = new LinkedHashMap<>();
+  final Map<List<Long>, TaskProgress> tasks = new LinkedHashMap<>();
   private final Map<List<String>, PastUse> pastUse = new LinkedHashMap<>();
   private final Set<List<Number>> everStarted = new HashSet<>();
   private long lastJobId;

@@ -14,6 +14,9 @@ import java.util.List;
  * @param keepFor how long after the gang's start room is kept for members that are yet to come
  */
 public record Application(String key, int quorum, List<Integer> places, Duration keepFor) {
+  /** Of a gang whose PodGroup is missing. It is never reached. */
+  public static final int UNKNOWN_QUORUM = Integer.MAX_VALUE;
+
   public static Application plain(String key) {
     return new Application(key, 0, List.of(), Duration.ZERO);
   }

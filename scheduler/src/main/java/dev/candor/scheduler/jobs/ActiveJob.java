@@ -92,7 +92,6 @@ public final class ActiveJob {
 
   ActiveJob(Job job, Member member) {
     this.id = job.id();
-
     this.nextTasks = new int[job.spec().groups().size()];
     define(job, member);
   }

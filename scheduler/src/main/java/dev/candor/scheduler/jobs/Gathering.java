@@ -65,6 +65,9 @@ public final class Gathering {
   }
 
   public static String describe(ActiveJob job) {
+    if (job.application().quorum() == Application.UNKNOWN_QUORUM) {
+      return "its PodGroup does not exist, so the size of its gang is not known";
+    }
     long able = able(job).count();
     long blocked = job.tasks.size() - able;
     return "its gang needs %s pods, and has %s%s"

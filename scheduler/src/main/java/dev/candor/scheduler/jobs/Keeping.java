@@ -20,6 +20,9 @@ public final class Keeping {
 
   /** Comes before the turns of a pass. */
   public void review() {
+    if (cluster.keepers.isEmpty()) {
+      return;
+    }
     for (ActiveJob job : List.copyOf(cluster.keepers)) {
       if (job.startedAt == null) {
         continue;
@@ -39,11 +42,11 @@ public final class Keeping {
 
   /** When some room is next given up. */
   public long nextTimeout() {
-    return cluster.keepers.stream()
-        .filter(job -> !job.kept.isEmpty())
-        .mapToLong(ActiveJob::keepsUntil)
-        .min()
-        .orElse(ActiveAttempt.NEVER);
+    long next = ActiveAttempt.NEVER;
+    for (ActiveJob job : cluster.keepers) {
+      next = job.keepsRoom() ? Math.min(next, job.keepsUntil()) : next;
+    }
+    return next;
   }
 
   private void review(ActiveJob job, int part) {

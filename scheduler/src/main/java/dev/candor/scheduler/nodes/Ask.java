@@ -1,5 +1,6 @@
 package dev.candor.scheduler.nodes;
 
+import dev.candor.model.pod.Constraints;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
@@ -34,11 +35,15 @@ public final class Ask {
     this.nodes = nodes;
     this.needs = needs;
     this.hash = needs.hashCode();
-    this.neverPreempts =
-        needs.stream()
-            .map(need -> need.demand().key().constraints())
-            .anyMatch(constraints -> constraints != null && constraints.neverPreempts());
-    this.mindsNeighbours = needs.stream().anyMatch(need -> need.demand().mindsNeighbours());
+    boolean never = false;
+    boolean minds = false;
+    for (Need need : needs) {
+      Constraints constraints = need.demand().key().constraints();
+      never |= constraints != null && constraints.neverPreempts();
+      minds |= need.demand().mindsNeighbours();
+    }
+    this.neverPreempts = never;
+    this.mindsNeighbours = minds;
   }
 
   public static Ask of(List<Need> needs) {

@@ -67,17 +67,18 @@ final class Trial {
 
   /** Whether stopping the victim too would take more than some disruption budget allows. */
   boolean breaksBudget(Victim victim) {
-    return victim
-        .budgets()
-        .distinct()
-        .anyMatch(
-            budget ->
-                Stream.concat(Stream.of(victim), stopped.keySet().stream())
-                        .distinct()
-                        .flatMap(Victim::budgets)
-                        .filter(budget::equals)
-                        .count()
-                    > cluster.surroundings().spare(budget));
+    return victim.hasBudget
+        && victim
+            .budgets()
+            .distinct()
+            .anyMatch(
+                budget ->
+                    Stream.concat(Stream.of(victim), stopped.keySet().stream())
+                            .distinct()
+                            .flatMap(Victim::budgets)
+                            .filter(budget::equals)
+                            .count()
+                        > cluster.surroundings().spare(budget));
   }
 
   double cost() {

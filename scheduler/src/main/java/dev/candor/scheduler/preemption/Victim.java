@@ -30,15 +30,20 @@ final class Victim {
   /** Victims of equal kind free the same and count the same, so only the cheapest need be tried. */
   final List<Object> kind;
 
+  final boolean hasBudget;
+
   private Victim(List<ActiveAttempt> attempts, Cluster cluster) {
     this.job = attempts.getFirst().job();
     this.attempts = attempts;
     double sum = 0;
+    boolean budgeted = false;
     for (ActiveAttempt attempt : attempts) {
       held.add(attempt.seat().charge(), 1);
       double size = Tally.of(attempt.seat().charge()).size(cluster.nodes().knownCapacity());
       sum += size * Math.max(0, cluster.now() - attempt.savedAt()) + COST_OF_STOPPING;
+      budgeted |= !attempt.budgets().isEmpty();
     }
+    this.hasBudget = budgeted;
     this.cost = sum;
     Seat seat = attempts.getFirst().seat();
     this.kind =
@@ -87,8 +92,11 @@ final class Victim {
     return attempts.getFirst().isLeaving();
   }
 
+  /** A gang of pods is as old as its oldest, or new members could shield it for ever. */
   long startedAt() {
-    return attempts.getFirst().attempt().startedAt();
+    return job.isOpen()
+        ? attempts.stream().mapToLong(each -> each.attempt().startedAt()).min().orElseThrow()
+        : attempts.getFirst().attempt().startedAt();
   }
 
   boolean wasDisplaced() {

@@ -46,7 +46,6 @@ final class VictimSearch {
   private final Company company;
 
   VictimSearch(Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, Candidates candidates) {
-
     this.claimant = claimant;
     this.ask = ask;
     this.nodes = cluster.nodes();
