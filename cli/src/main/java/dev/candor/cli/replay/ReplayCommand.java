@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -92,7 +93,9 @@ public final class ReplayCommand extends ClientCommand {
   @Override
   public Integer call() {
     Instant end = Objects.requireNonNullElse(until, context.clock().instant());
-    Instant start = Objects.requireNonNullElse(since, end.minus(USUAL_PERIOD));
+    // The server would round a finer time up, which would look like pruning.
+    Instant start =
+        Objects.requireNonNullElse(since, end.minus(USUAL_PERIOD)).truncatedTo(ChronoUnit.MILLIS);
     if (start.isAfter(end)) {
       throw usage("--since is later than " + (until == null ? "now" : "--until"));
     }
@@ -103,7 +106,7 @@ public final class ReplayCommand extends ClientCommand {
             removed);
     try {
       History history = client().history(start, until).value();
-      if (history.since().toEpochMilli() > start.toEpochMilli()) {
+      if (history.since().isAfter(start)) {
         context.warn(
             "retention has pruned the history before %s, so the replay begins there"
                 .formatted(Times.absolute(context, history.since())));

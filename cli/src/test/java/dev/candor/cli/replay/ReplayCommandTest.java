@@ -65,6 +65,12 @@ class ReplayCommandTest {
         ReplayReport.class);
   }
 
+  @Test
+  void aHistoryThatIsWholeIsNotCalledPruned() {
+    assertThat(cli.run("replay", "--since", "2026-03-01T14:00:00.000000001Z").err())
+        .startsWith("To try a change");
+  }
+
   /** Both bounds hold at any load: the tasks sleep, and a replay leaves out only idle moments. */
   @Test
   void theReplayedWaitLiesBetweenTheTasksSleepAndTheRealWait() {
