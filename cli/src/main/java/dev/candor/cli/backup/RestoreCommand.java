@@ -7,6 +7,7 @@ import dev.candor.cli.command.Failure;
 import dev.candor.cli.daemon.LogFlag;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Words;
+import dev.candor.server.DataFolder;
 import dev.candor.store.Backups;
 import dev.candor.store.PostgresAddress;
 import dev.candor.store.StoreFailure;
@@ -14,7 +15,6 @@ import dev.candor.store.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,12 +72,11 @@ public final class RestoreCommand implements Callable<Integer> {
 
   private String intoFolder(Path backup) {
     Path folder = data.folder(context);
-    try {
-      if (!Files.isDirectory(folder) && Files.isRegularFile(backup)) {
-        Files.createDirectories(
-            folder,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      }
+    if (!Files.isRegularFile(backup)) {
+      throw new Failure("cannot restore %s: there is no such file".formatted(file));
+    }
+    // A server that ran on would write to the store that was moved away, and lose it all.
+    try (DataFolder _ = DataFolder.lock(folder)) {
       Backups.copy(backup, Stores.fileIn(folder));
     } catch (IOException fault) {
       throw Failure.cannot("write in", folder, fault);

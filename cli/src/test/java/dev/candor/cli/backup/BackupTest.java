@@ -24,9 +24,11 @@ class BackupTest {
       cluster.restartServer(() -> {});
       cli.out("run", "--", "echo", "forgotten");
 
-      assertThat(cli.run("restore", "monday.db").err()).contains("candor.db exists; move it away");
+      assertThat(cli.run("restore", "monday.db").err()).contains("another server is using");
       cluster.restartServer(
           () -> {
+            assertThat(cli.run("restore", "monday.db").err())
+                .contains("candor.db exists; move it away");
             assertThat(folder.resolve("candor/server/candor.db").toFile().delete()).isTrue();
             cli.out("restore", "monday.db");
           });
