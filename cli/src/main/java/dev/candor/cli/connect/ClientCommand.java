@@ -6,6 +6,7 @@ import dev.candor.cli.command.Context;
 import dev.candor.client.CandorClient;
 import dev.candor.client.Reply;
 import dev.candor.model.api.MissingCluster;
+import dev.candor.model.api.Page;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -43,6 +44,10 @@ public abstract class ClientCommand implements Callable<Integer> {
   protected final <T> void print(Reply<T> reply, Consumer<T> inWords) {
     if (json) {
       context.out().line(reply.json());
+    } else if (!reply.missing().isEmpty()
+        && reply.value() instanceof Page<?> page
+        && page.items().isEmpty()) {
+      context.remark("The clusters that answered have none.");
     } else {
       inWords.accept(reply.value());
     }

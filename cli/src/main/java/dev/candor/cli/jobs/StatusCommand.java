@@ -11,6 +11,7 @@ import dev.candor.client.Listing;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
+import dev.candor.model.job.JobId;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.text.Words;
 import java.time.Instant;
@@ -79,6 +80,7 @@ public final class StatusCommand extends ClientCommand {
     Table table =
         new Table()
             .field("job", Style.BOLD.of(job.id() + " (" + job.name() + ")"))
+            .field("moved from", JobId.parse(id).isPresent() && !id.equals(job.id()) ? id : null)
             .field("state", JobWords.style(job.state()).of(job.state().code()))
             .field("cause", job.message());
     JobView.Waiting waiting = job.waiting();

@@ -60,9 +60,7 @@ record Story(Context context, JobView job, WhyView why) {
     if (routing == null) {
       return;
     }
-    page.field(
-        "routed",
-        "to %s (%s): %s".formatted(routing.cluster(), routing.policy().code(), routing.message()));
+    page.field("routed", "to " + routing.account());
     page.section("weighed");
     routing.candidates().forEach(candidate -> page.row(candidate.cluster(), candidate.message()));
   }

@@ -134,6 +134,7 @@ class OnceTest extends Federated {
         .contains("job " + alone + " is on cluster east, which is lost", "candor move " + alone);
     Result list = cli.run("jobs");
     assertThat(list.err()).contains("partial", "cluster east is lost");
+    assertThat(cli.run("jobs", "--user", "nobody").err()).contains("that answered have none");
     assertThat(one.get("/v1/usage").json().path("partial").asBoolean()).isTrue();
     assertThat(candor("submit -- true")).startsWith("west-");
     assertThat(two.submit("unknown", "command: 'true'").text()).contains("goes nowhere else");
@@ -146,8 +147,13 @@ class OnceTest extends Federated {
         .contains("\"job\":\"" + last + "\",\"moved_to\":\"west-")
         .doesNotContain(alone);
     assertThat(candor("wait " + last)).startsWith("job west-");
+    assertThat(candor("status " + last)).containsPattern("moved from\\s+" + last);
     assertThat(candor("why " + last))
-        .contains("moved it off lost cluster east, where it was job " + last);
+        .contains(
+            "to west: "
+                + System.getProperty("user.name")
+                + " moved it off lost cluster east, where it was job "
+                + last);
     assertThat(two.submit("pair", file).json().findValuesAsString("id"))
         .allMatch(id -> id.startsWith("west-"))
         .hasSize(2);

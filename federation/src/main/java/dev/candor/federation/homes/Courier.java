@@ -130,13 +130,11 @@ public final class Courier {
     List<JobId> jobs = ids(home.cluster(), numbers);
     if (answer.status() == 201) {
       LOG.info(
-          "{} of {} went to {} ({}): {}",
+          "{} of {} went to cluster {}",
           (jobs.size() == 1 ? "job " : "jobs ")
               + Words.list(jobs.stream().map(JobId::toString).toList(), 3),
           home.sender().user(),
-          member,
-          home.routing().policy().code(),
-          home.routing().message());
+          home.routing().account());
     }
     return new Delivery(jobs, answer);
   }

@@ -73,9 +73,7 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
       throw Courier.refusal(answer, !plan.needs().isEmpty());
     }
     ArrayNode notes = answer.body().withArrayProperty("notes");
-    notes.add(
-        "it would go to cluster %s (%s): %s"
-            .formatted(routing.cluster(), routing.policy().code(), routing.message()));
+    notes.add("it would go to cluster " + routing.account());
     routing.candidates().stream()
         .skip(1)
         .forEach(other -> notes.add("cluster " + other.cluster() + " " + other.message()));

@@ -91,7 +91,7 @@ public final class Choice {
     String winner = offers.getFirst().getKey();
     return new RoutingView(
         winner,
-        preference.policy().policy(),
+        binding != null ? null : preference.policy().policy(),
         binding != null
             ? binding.grounds()
             : preference.grounds(winner, offers.stream().map(Map.Entry::getValue).toList()),

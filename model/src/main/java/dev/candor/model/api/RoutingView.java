@@ -6,12 +6,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a job came to its cluster, as things stood then.
  *
- * @param policy that of its queue
+ * @param policy the one that chose; null if the user, a dependency or a move did
  * @param message why this cluster won
  * @param candidates every cluster of the federation, the winner first
  */
 public record RoutingView(
-    String cluster, RoutingPolicy policy, String message, List<Candidate> candidates) {
+    String cluster, @Nullable RoutingPolicy policy, String message, List<Candidate> candidates) {
+  /** Such as "east (hash): queue lab hashes to it". */
+  public String account() {
+    return cluster + (policy == null ? "" : " (" + policy.code() + ")") + ": " + message;
+  }
+
   /**
    * One cluster.
    *
