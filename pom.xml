@@ -26,6 +26,7 @@
     <module>federation</module>
     <module>client</module>
     <module>agent</module>
+    <module>web</module>
     <module>faults</module>
     <module>cli</module>
     <module>dist</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.candor</groupId>
         <artifactId>candor-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.candor</groupId>
+        <artifactId>candor-web</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
+      <artifactId>candor-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
       <artifactId>candor-testkit</artifactId>
       <scope>test</scope>
     </dependency>

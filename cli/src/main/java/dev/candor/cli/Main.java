@@ -3,6 +3,7 @@ package dev.candor.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.admin.ConfigCommand;
+import dev.candor.cli.admin.LoginCommand;
 import dev.candor.cli.admin.TokenCommand;
 import dev.candor.cli.backup.BackupCommand;
 import dev.candor.cli.backup.RestoreCommand;
@@ -85,6 +86,7 @@ public final class Main {
           UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
+          LoginCommand.class,
           ClustersCommand.class,
           PolicyCommand.class,
           MoveCommand.class,

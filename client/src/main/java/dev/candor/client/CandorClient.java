@@ -4,6 +4,7 @@ import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.LoginView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.QueueView;
@@ -280,6 +281,11 @@ public final class CandorClient {
     String request =
         Json.MAPPER.createObjectNode().put("user", user).put("role", role.code()).toString();
     return transport.send("POST", Transport.TOKENS, request, TokenView.class);
+  }
+
+  /** A link that logs a browser in, once, with this client's rights. */
+  public Reply<LoginView> login() {
+    return transport.send("POST", new Route("/v1/logins"), "", LoginView.class);
   }
 
   public Listing<TokenView> tokens() {

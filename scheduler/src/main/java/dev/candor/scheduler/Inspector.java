@@ -3,6 +3,7 @@ package dev.candor.scheduler;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
+import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.JobStatus;
@@ -24,6 +25,7 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.preemption.Ration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Questions about live jobs, nodes and queues. Asking changes nothing. */
 public final class Inspector {
@@ -110,6 +112,16 @@ public final class Inspector {
   /** Parents come before their children. */
   public List<QueueView> queues() {
     return ClusterViews.queues(cluster);
+  }
+
+  /** The users who have a job or a past in each leaf: of this queue, or with null of all. */
+  public List<StandingView> standings(@Nullable String queue) {
+    return ClusterViews.standings(cluster, queue);
+  }
+
+  /** Oldest first, each with what it holds there. Empty if there is no such node. */
+  public Optional<List<WhyView.Holder>> jobsOn(String node) {
+    return cluster.nodes().find(node).map(known -> ClusterViews.jobsOn(cluster, known));
   }
 
   public List<LiveState.LiveAttempt> attemptsOn(String node) {

@@ -178,6 +178,7 @@ public final class Server implements AutoCloseable {
     JobEndings endings = new JobEndings();
     Runs runs = new Runs(store);
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
+    Sampler sampler = new Sampler();
     List<Observer> observers =
         List.of(
             tokens,
@@ -186,8 +187,10 @@ public final class Server implements AutoCloseable {
             new EventLog(),
             runs,
             endings,
-            pruner);
+            pruner,
+            sampler);
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
+    sampler.follow(loop);
     return new Services(
         loop,
         store,

@@ -4,6 +4,7 @@ import static dev.candor.store.Columns.json;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.LoadView;
 import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
@@ -120,6 +121,10 @@ final class Changes {
       case Write.NodeUnbound(String name) -> {
         rows(Statement.BIND_NODE).remove(name);
         put(Statement.UNBIND_NODE, name, name);
+      }
+      case Write.Sampled(long at, LoadView load) -> {
+        append(Statement.FORGET_LOADS, at - Write.Sampled.KEPT.toMillis());
+        put(Statement.SAVE_LOAD, at, at, json(load));
       }
       case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->

@@ -17,6 +17,9 @@ import org.jdbi.v3.core.Handle;
 /** Reads jobs. */
 final class JobQueries {
 
+  /** How many ids one part of a search covers. */
+  static final int STRETCH = 100_000;
+
   private JobQueries() {}
 
   static Map<Long, JobStatus> ended(Handle handle, Collection<Long> ids) {
@@ -40,8 +43,49 @@ final class JobQueries {
           filter.states().isEmpty() ? EnumSet.allOf(JobState.class) : filter.states();
       newest.among("state", states.stream().map(JobState::code).toList());
     }
+    return listed(
+        handle, newest.below(handle, List.of(before), limit).stream().map(List::getFirst).toList());
+  }
+
+  static JobSearch.Found search(
+      Handle handle, JobFilter filter, JobSearch search, long before, int limit) {
+    long top =
+        handle
+            .select("SELECT coalesce(max(id), 0) FROM jobs WHERE id < ?", before)
+            .mapTo(long.class)
+            .one();
+    long bottom = top - STRETCH + 1;
+    // Columns are joined to '' so that no other index tempts the planner from the order of ids.
+    Conditions where =
+        new Conditions()
+            .and("id BETWEEN ? AND ?", bottom, top)
+            .andIfSet("user_name || '' = ?", filter.user())
+            .andWithin(filter.queue(), "queue || ''")
+            .andIfSet(
+                "lower(name) LIKE lower(?) ESCAPE '!'",
+                search.name() == null ? null : pattern(search.name()))
+            .andIfSet(
+                "(SELECT reason FROM live_jobs JOIN wait_clocks ON wait_clocks.id = clock WHERE job = jobs.id) = ?",
+                search.reason() == null ? null : search.reason().code());
+    if (!filter.states().isEmpty()) {
+      where.andIn("state || ''", filter.states().stream().map(JobState::code).toList());
+    }
     List<Long> ids =
-        newest.below(handle, List.of(before), limit).stream().map(List::getFirst).toList();
+        where
+            .select(handle, "SELECT id FROM jobs", "ORDER BY id DESC", limit)
+            .mapTo(long.class)
+            .list();
+    long rest = ids.size() == limit ? ids.getLast() : bottom;
+    return new JobSearch.Found(listed(handle, ids), rest > 1 ? rest : null);
+  }
+
+  /** A name is kept as JSON, so a part of one is sought as that. */
+  private static String pattern(String part) {
+    String json = Columns.json(part);
+    return "%" + json.substring(1, json.length() - 1).replaceAll("[!%_]", "!$0") + "%";
+  }
+
+  private static List<ListedJob> listed(Handle handle, List<Long> ids) {
     Map<Long, JobStatus> ended = ended(handle, ids);
     return ids.stream().map(id -> new ListedJob(id, ended.get(id))).toList();
   }

@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -119,6 +120,16 @@ final class SqlStore implements Store {
   @Override
   public List<ListedJob> jobs(JobFilter filter, long before, int limit) {
     return readAtOneMoment(handle -> JobQueries.list(handle, filter, before, limit));
+  }
+
+  @Override
+  public JobSearch.Found search(JobFilter filter, JobSearch search, long before, int limit) {
+    return readAtOneMoment(handle -> JobQueries.search(handle, filter, search, before, limit));
+  }
+
+  @Override
+  public List<ActivityView.Sample> loads(List<Long> moments) {
+    return read(handle -> LoadQueries.at(handle, moments));
   }
 
   @Override

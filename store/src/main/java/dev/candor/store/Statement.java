@@ -117,6 +117,12 @@ enum Statement {
       """
       INSERT INTO node_identities (name, hash) VALUES (?, ?)
       ON CONFLICT (name) DO UPDATE SET hash = excluded.hash"""),
+  FORGET_LOADS(
+      "DELETE FROM loads WHERE sampled_at < (SELECT max(sampled_at) FROM loads WHERE sampled_at < ?)"),
+  SAVE_LOAD(
+      """
+      INSERT INTO loads (sampled_at, content) VALUES (?, ?)
+      ON CONFLICT (sampled_at) DO UPDATE SET content = excluded.content"""),
   PROMISE("UPDATE cluster SET promised_millis = ?"),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(

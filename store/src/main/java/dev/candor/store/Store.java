@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -70,6 +71,12 @@ public interface Store extends AutoCloseable {
 
   /** Jobs with an id below {@code before}, newest first. */
   List<ListedJob> jobs(JobFilter filter, long before, int limit);
+
+  /** The same for those that a search may match, out of a stretch of ids that is quick to read. */
+  JobSearch.Found search(JobFilter filter, JobSearch search, long before, int limit);
+
+  /** The load as last sampled at each of these moments, but for those before the first sample. */
+  List<ActivityView.Sample> loads(List<Long> moments);
 
   Optional<Submission> submission(String user, String key);
 

@@ -1,8 +1,10 @@
 package dev.candor.store;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.LoadView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.history.JobAction;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A change that the server makes itself, and commits together with the scheduler's events. */
@@ -34,6 +36,11 @@ public sealed interface Write {
 
   /** Notes when the scheduler learned of an attempt's end, which its node saw earlier. */
   record Freed(AttemptId attempt, long at) implements Write {}
+
+  /** Notes the cluster's load, and forgets the notes that have grown too old. */
+  record Sampled(long at, LoadView load) implements Write {
+    public static final Duration KEPT = Duration.ofDays(31);
+  }
 
   /** Notes what a person did to a job. */
   record Acted(long job, long at, JobAction.Kind kind) implements Write {}

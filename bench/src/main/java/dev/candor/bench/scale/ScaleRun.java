@@ -81,7 +81,11 @@ final class ScaleRun {
           .flatMap(node -> Stream.ofNullable(node.reserved()))
           .findFirst()
           .ifPresent(reserved -> why("a job with a reservation", reserved.forJob()));
-      why("the last job", users.submitOne().value().getFirst().id());
+      String last = users.submitOne().value().getFirst().id();
+      why("the last job", last);
+      progress("opening the pages");
+      new Visitor(rig.address(), rig.token())
+          .measure(last, nodes().findFirst().orElseThrow().name(), report);
       flood(fleet);
       progress("collecting the garbage");
       report.add(Figure.of("Longest pause of the collector", heap.longestPauseMillis(), "ms"));

@@ -7,6 +7,8 @@ import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.DataFolders;
+import dev.candor.client.CandorClient;
+import dev.candor.client.ClientException;
 import dev.candor.server.Server;
 import java.net.URI;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,13 +61,13 @@ public final class UpCommand extends DaemonCommand {
         cleanup.start(
             () -> requireNonNull(serverFlags).start(serverData, flags.tls()), Server::close);
     String token = server.adminToken();
+    List<URI> servers = dial.orElse(List.of(server.address()));
     Agent agent =
         cleanup.start(
-            () ->
-                requireNonNull(agentFlags)
-                    .start(dial.orElse(List.of(server.address())), token, agentData, tls),
-            Agent::detach);
+            () -> requireNonNull(agentFlags).start(servers, token, agentData, tls), Agent::detach);
     if (agent.awaitConnected(CONNECTING)) {
+
+      inviteToPages(new CandorClient(servers, token, tls.orElse(null), _ -> {}));
       LoggerFactory.getLogger(UpCommand.class)
           .info(
               "ready; in another terminal, {}try: candor run -- echo hello",
@@ -74,5 +77,16 @@ public final class UpCommand extends DaemonCommand {
                       .formatted(server.address()));
     }
     agent.awaitEnd();
+  }
+
+  private static void inviteToPages(CandorClient client) {
+    Logger log = LoggerFactory.getLogger(UpCommand.class);
+    try {
+      log.info(
+          "to see the cluster, open {} (it logs in once; 'candor login' prints another)",
+          client.login().value().url());
+    } catch (ClientException _) {
+      log.info("to see the cluster, open the link that 'candor login' prints");
+    }
   }
 }

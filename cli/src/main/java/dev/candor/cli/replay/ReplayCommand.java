@@ -4,6 +4,7 @@ import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
+import dev.candor.cli.command.OutputFile;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.model.config.Config;
@@ -16,9 +17,7 @@ import dev.candor.simulator.replay.NewNodes;
 import dev.candor.simulator.replay.Proposal;
 import dev.candor.simulator.replay.Replay;
 import dev.candor.simulator.replay.ReplayReport;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.candor.web.report.ReportPage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -78,6 +77,12 @@ public final class ReplayCommand extends ClientCommand {
       description = "Write the history to this file as a scenario, with names hidden.")
   private @Nullable String export;
 
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Also write the comparison and the schedules as one HTML page.")
+  private @Nullable String page;
+
   /** Reads {@code --add-nodes}. */
   public static final class NodesConverter implements ITypeConverter<NewNodes> {
     @Override
@@ -115,7 +120,13 @@ public final class ReplayCommand extends ClientCommand {
       warnOfUpdates(history);
       ReplayReport report = replay.play(proposal);
       if (export != null) {
-        write(export, replay.export());
+        OutputFile.of(context, "--export", export, config, page).write(replay.export());
+        context.remark("Wrote the history to " + export + ", which 'candor simulate' plays.");
+      }
+      if (page != null) {
+        OutputFile.of(context, "--report", page, config)
+            .write(ReportPage.html("Replay", runs(replay, proposal), report));
+        context.remark("Wrote the report to " + page + ".");
       }
       if (json) {
         context.out().line(Json.MAPPER.writeValueAsString(report));
@@ -128,20 +139,12 @@ public final class ReplayCommand extends ClientCommand {
     }
   }
 
-  private void write(String name, String scenario) {
-    Path path = context.folder().resolve(name);
-    try {
-      if (config != null
-          && !config.equals("-")
-          && Files.exists(path)
-          && Files.isSameFile(path, context.folder().resolve(config))) {
-        throw new Failure("--export would overwrite " + config + "; name another file");
-      }
-      Files.writeString(path, scenario);
-    } catch (IOException fault) {
-      throw Failure.cannot("write", name, fault);
-    }
-    context.remark("Wrote the history to " + name + ", which 'candor simulate' plays.");
+  private static List<ReportPage.Run> runs(Replay replay, Proposal proposal) {
+    return proposal.isEmpty()
+        ? List.of(ReportPage.Run.play("As it was", replay.asItWas()))
+        : List.of(
+            ReportPage.Run.play("Present", replay.underPresentConfig()),
+            ReportPage.Run.play("Proposed", proposal.applyTo(replay.underPresentConfig())));
   }
 
   private void warnOfUpdates(History history) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
+import dev.candor.cli.command.OutputFile;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.event.Event;
@@ -16,11 +17,14 @@ import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
 import dev.candor.simulator.scenario.SwfLog;
+import dev.candor.web.report.ReportPage;
+import dev.candor.web.report.Schedule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -64,6 +68,13 @@ public final class SimulateCommand implements Callable<Integer> {
   private @Nullable String events;
 
   @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description =
+          "Also write the figures and the schedule as one HTML page. With --config, it compares the two configurations.")
+  private @Nullable String page;
+
+  @Option(
       names = "--forecasts",
       description =
           "Also forecast the start of each job that has to wait, and report how far off that was. Much slower.")
@@ -79,12 +90,10 @@ public final class SimulateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try {
-      Scenario scenario = scenario();
-      Report report =
-          play(
-              config == null
-                  ? scenario
-                  : scenario.withConfig(InputFile.read(context, config).as(Config::parse)));
+      Scenario own = scenario();
+      Scenario scenario =
+          config == null ? own : own.withConfig(InputFile.read(context, config).as(Config::parse));
+      Report report = page == null ? play(scenario, _ -> {}) : playAndDraw(page, own, scenario);
       if (json) {
         ObjectNode tree = Json.MAPPER.valueToTree(report);
         context
@@ -113,9 +122,12 @@ public final class SimulateCommand implements Callable<Integer> {
     }
   }
 
-  private Report play(Scenario scenario) {
+  private Report play(Scenario scenario, Consumer<List<Event>> listener) {
     try (Progress progress = new Progress(context, scenario.jobs().size())) {
-      return events == null ? run(scenario, progress) : playInto(events, scenario, progress);
+      Consumer<List<Event>> both = progress.andThen(listener);
+      return events == null
+          ? run(scenario, both)
+          : playInto(OutputFile.of(context, "--events", events, file, config), scenario, both);
     }
   }
 
@@ -125,23 +137,40 @@ public final class SimulateCommand implements Callable<Integer> {
         : Simulation.run(scenario, listener);
   }
 
-  private Report playInto(String name, Scenario scenario, Progress progress) {
-    Path path = context.folder().resolve(name);
-    try {
-      for (String input : config == null ? List.of(file) : List.of(file, config)) {
-        if (!input.equals("-")
-            && Files.exists(path)
-            && Files.isSameFile(path, context.folder().resolve(input))) {
-          throw new Failure("--events would overwrite " + input + "; name another file");
-        }
-      }
-      try (Writer writer = Files.newBufferedWriter(path)) {
-        return run(scenario, progress.andThen(new EventLines(writer)));
-      }
+  private Report playInto(OutputFile target, Scenario scenario, Consumer<List<Event>> listener) {
+    try (Writer writer = Files.newBufferedWriter(target.path())) {
+      return run(scenario, listener.andThen(new EventLines(writer)));
     } catch (IOException fault) {
-      throw Failure.cannot("write", name, fault);
+      throw Failure.cannot("write", target.name(), fault);
     } catch (UncheckedIOException fault) {
-      throw Failure.cannot("write", name, requireNonNull(fault.getCause()));
+      throw Failure.cannot("write", target.name(), requireNonNull(fault.getCause()));
     }
+  }
+
+  /** With {@code --config}, it plays the scenario as it stands too, to compare the two. */
+  private Report playAndDraw(String name, Scenario own, Scenario scenario) {
+    OutputFile target = OutputFile.of(context, "--report", name, file, config, events);
+    Schedule schedule = new Schedule(scenario);
+    Report report = play(scenario, schedule);
+    List<ReportPage.Run> runs = new ArrayList<>();
+    if (config != null) {
+      try {
+        runs.add(ReportPage.Run.play("Its own configuration", own));
+      } catch (InvalidInput fault) {
+        context.warn(
+            "the report has no comparison, since the scenario does not play without --config: "
+                + fault.getMessage());
+      }
+    }
+    runs.add(
+        new ReportPage.Run(
+            config == null ? "Result" : "With " + Path.of(config).getFileName(), schedule, report));
+    target.write(
+        ReportPage.html(
+            file.equals("-") ? "Simulation" : "Simulation of " + Path.of(file).getFileName(),
+            runs,
+            null));
+    context.remark("Wrote the report to " + name + ".");
+    return report;
   }
 }

@@ -33,6 +33,7 @@ final class ClientLesson {
           "usage",
           "config show",
           "token list",
+          "login",
           "cancel WAITING");
 
   /** The throwaway server refuses these, by when they have loaded nearly all that they need. */

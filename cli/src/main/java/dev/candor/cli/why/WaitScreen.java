@@ -112,7 +112,7 @@ record WaitScreen(Context context, JobView job, WhyView why) {
         new TreeMap<>(why.ahead())
             .entrySet().stream()
                 .filter(jobs -> jobs.getValue() > 0)
-                .map(jobs -> jobs.getValue() + " " + grounds(jobs.getKey()))
+                .map(jobs -> jobs.getValue() + " " + jobs.getKey().grounds())
                 .toList();
     return position == 1
         ? "first in its queue"
@@ -120,15 +120,6 @@ record WaitScreen(Context context, JobView job, WhyView why) {
             + position
             + " in its queue"
             + (ahead.isEmpty() ? "" : ", behind " + String.join(", ", ahead));
-  }
-
-  private static String grounds(WhyView.Precedence precedence) {
-    return switch (precedence) {
-      case PRIORITY -> "of higher priority";
-      case OVERDUE -> "overdue";
-      case STANDING -> "whose user has had less";
-      case AGE -> "older";
-    };
   }
 
   private void blockers(Sections page, int shown) {

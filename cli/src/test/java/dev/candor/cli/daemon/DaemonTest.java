@@ -51,11 +51,14 @@ class DaemonTest {
           .contains("certificate is not trusted", "--ca-file")
           .hasLineCount(1);
       assertThat(cli.out("nodes", "--ca-file", "cert.pem")).contains("here\tup\t-\t0\t0/3");
+      assertThat(cli.out("login", "--ca-file", "cert.pem"))
+          .matches("https://\\S+/login\\?code=\\w+\\n");
       assertThat(cli.with("CANDOR_CA_FILE", "cert.pem").out("run", "--", "echo", "hello"))
           .isEqualTo("hello\n");
 
       up.signal("TERM");
       Result result = up.awaitExit();
+      assertThat(result.err()).containsPattern("open https://127.0.0.1:\\d+/login\\?code=\\w+ ");
       assertThat(result.out()).isEmpty();
       assertThat(result.err().lines()).allMatch(line -> line.matches("\\d{4}-\\S+ INFO  \\S.*"));
     }

@@ -71,6 +71,19 @@ class ReplayCommandTest {
         .startsWith("To try a change");
   }
 
+  @Test
+  void aReportHasBothSchedulesAndWhoWouldGain() {
+    cli.out("replay", "--config", "open.yaml", "--report", "week.html");
+    assertThat(folder.resolve("week.html"))
+        .content()
+        .contains(
+            ">Present</h2>",
+            ">Proposed</h2>",
+            "Mean wait by queue",
+            "queue_limit</span> −",
+            "secretlab");
+  }
+
   /** Both bounds hold at any load: the tasks sleep, and a replay leaves out only idle moments. */
   @Test
   void theReplayedWaitLiesBetweenTheTasksSleepAndTheRealWait() {

@@ -40,8 +40,7 @@ public record Ask(
   public static Ask like(Call call, Member to, String path) {
     Map<String, String> parameters = call.query().all();
     parameters.remove(CLUSTER);
-    return new Ask(
-        to, call.caller(), call.context().method().name(), path, parameters, call.body(), null);
+    return new Ask(to, call.caller(), call.method().name(), path, parameters, call.body(), null);
   }
 
   /** Sets a parameter, or with null removes it. */

@@ -17,20 +17,34 @@ import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** What belongs to one cluster: its nodes, its configuration and its history. */
 record ClusterRoutes(Federation federation) {
   List<Route> routes() {
     return List.of(
+        Route.get("/v1/nodes/{name}", READERS, call -> pass(call, ClusterApi::read, ""), CLUSTER),
+        Route.get(
+            "/v1/nodes/{name}/jobs",
+            READERS,
+            call -> pass(call, ClusterApi::read, "/jobs"),
+            "limit",
+            "cursor",
+            CLUSTER),
         Route.post(
             "/v1/nodes/{name}/drain",
             ADMINS,
-            call -> changeNode(call, "/drain"),
+            call -> pass(call, ClusterApi::change, "/drain"),
             "deadline",
             "dry_run",
             CLUSTER),
-        Route.post("/v1/nodes/{name}/resume", ADMINS, call -> changeNode(call, "/resume"), CLUSTER),
-        Route.delete("/v1/nodes/{name}", ADMINS, call -> changeNode(call, ""), CLUSTER),
+        Route.post(
+            "/v1/nodes/{name}/resume",
+            ADMINS,
+            call -> pass(call, ClusterApi::change, "/resume"),
+            CLUSTER),
+        Route.delete(
+            "/v1/nodes/{name}", ADMINS, call -> pass(call, ClusterApi::change, ""), CLUSTER),
         Route.get(
             "/v1/config",
             READERS,
@@ -69,12 +83,13 @@ record ClusterRoutes(Federation federation) {
         .formatted(Words.list(among.stream().map(Member::name).toList()));
   }
 
-  private void changeNode(Call call, String tail) {
-    String node = call.context().pathParam("name");
+  /** Passes a request about a node to its cluster. */
+  private void pass(Call call, BiFunction<ClusterApi, Ask, Answer> kind, String tail) {
+    String node = call.path("name");
     Member owner = owner(call, node);
     Answer answer =
         federation.clusters.call(
-            ClusterApi::change, Ask.like(call, owner, "/v1/nodes/" + Ask.escape(node) + tail));
+            kind, Ask.like(call, owner, "/v1/nodes/" + Ask.escape(node) + tail));
     if (answer.body().has("name")) {
       answer.body().put("cluster", owner.name());
     }

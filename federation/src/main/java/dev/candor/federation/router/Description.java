@@ -41,7 +41,14 @@ final class Description {
     }
     for (String merged :
         List.of(
-            "JobPage", "NodePage", "QueuePage", "ReceiptPage", "UsageReport", "PreemptionTotals")) {
+            "JobPage",
+            "NodePage",
+            "QueuePage",
+            "StandingPage",
+            "Activity",
+            "ReceiptPage",
+            "UsageReport",
+            "PreemptionTotals")) {
       whole
           .withObject("/components/schemas/" + merged + "/properties")
           .setAll(whole.withObject("/components/schemas/Merged/properties"));

@@ -78,15 +78,14 @@ final class JobRoutes {
             "attempt",
             "stream",
             "offset",
+            "tail",
             CLUSTER),
         Route.post("/v1/jobs/{id}/move", ADMINS, this::move, "to", CLUSTER),
         Route.post("/v1/clusters/{name}/move", ADMINS, this::moveAll, "to"));
   }
 
   private Located locate(Call call, Members members) {
-    Located job =
-        Located.find(
-            federation.store, members, call.context().pathParam("id"), members.chosenBy(call));
+    Located job = Located.find(federation.store, members, call.path("id"), members.chosenBy(call));
     call.stepAside(); // What is left is the cluster's work, which has limits of its own.
     return job;
   }
@@ -129,10 +128,7 @@ final class JobRoutes {
     Members members = federation.members();
     call.reply(
         new Page<>(
-            moves.all(
-                call.caller(),
-                members.named(call.context().pathParam("name")),
-                target(call, members)),
+            moves.all(call.caller(), members.named(call.path("name")), target(call, members)),
             null));
   }
 

@@ -29,6 +29,10 @@ record ListRoutes(Federation federation) {
   private static final Merge BY_CLUSTER =
       new Merge((_, _) -> 0, item -> item.path("name").asString());
 
+  private static final Merge STANDINGS =
+      new Merge(
+          (_, _) -> 0, user -> user.path("queue").asString() + ":" + user.path("user").asString());
+
   List<Route> routes() {
     return Stream.of(
             Route.get(
@@ -38,6 +42,8 @@ record ListRoutes(Federation federation) {
                 "state",
                 "user",
                 "queue",
+                "name",
+                "reason",
                 "limit",
                 "cursor",
                 CLUSTER),
@@ -56,6 +62,14 @@ record ListRoutes(Federation federation) {
                 "/v1/nodes",
                 READERS,
                 call -> list(call, "/v1/nodes", BY_CLUSTER, 1_000),
+                "limit",
+                "cursor",
+                CLUSTER),
+            Route.get(
+                "/v1/standings",
+                READERS,
+                call -> list(call, "/v1/standings", STANDINGS, 1_000),
+                "queue",
                 "limit",
                 "cursor",
                 CLUSTER),

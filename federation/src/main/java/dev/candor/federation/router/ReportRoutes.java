@@ -5,10 +5,12 @@ import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
+import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.MissingCluster;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.usage.UsageReport;
@@ -16,7 +18,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -31,7 +35,37 @@ record ReportRoutes(Federation federation) {
   List<Route> routes() {
     return List.of(
         route("/v1/usage", UsageView.class, ReportRoutes::usage),
-        route("/v1/preemptions/totals", PreemptionTotals.class, ReportRoutes::totals));
+        route("/v1/preemptions/totals", PreemptionTotals.class, ReportRoutes::totals),
+        Route.get("/v1/activity", READERS, this::activity, "period", CLUSTER).costing(Cost.LIST));
+  }
+
+  /** Samples are paired from the present backwards, since a younger cluster has fewer. */
+  private void activity(Call call) {
+    Gathering parts =
+        Gathering.of(
+            Gathering.scope(call, federation.members()),
+            member ->
+                federation.clusters.call(ClusterApi::read, Ask.like(call, member, "/v1/activity")));
+    Map<Integer, ActivityView.Sample> samples = new TreeMap<>();
+    Map<List<?>, ActivityView.Waiting> waiting = new LinkedHashMap<>();
+    for (ActivityView part : parts.as(ActivityView.class)) {
+      int place = -part.samples().size();
+      for (ActivityView.Sample sample : part.samples()) {
+        samples.merge(
+            place++,
+            sample,
+            (one, other) -> new ActivityView.Sample(one.at(), one.load().plus(other.load())));
+      }
+      for (ActivityView.Waiting some : part.waiting()) {
+        waiting.merge(
+            List.of(some.queue(), some.reason()),
+            some,
+            (one, other) ->
+                new ActivityView.Waiting(one.queue(), one.reason(), one.jobs() + other.jobs()));
+      }
+    }
+    parts.reply(
+        call, new ActivityView(List.copyOf(samples.values()), List.copyOf(waiting.values())));
   }
 
   private <T> Route route(String path, Class<T> type, Function<List<T>, T> sum) {

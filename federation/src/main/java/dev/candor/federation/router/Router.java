@@ -11,6 +11,7 @@ import dev.candor.server.StartFailure;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
 import dev.candor.server.http.HttpApi;
+import dev.candor.server.http.Logins;
 import dev.candor.server.http.Route;
 import dev.candor.server.http.ServiceRoutes;
 import dev.candor.server.http.TokenRoutes;
@@ -21,6 +22,7 @@ import dev.candor.store.StoredToken;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -73,6 +75,7 @@ public final class Router implements AutoCloseable {
     storeAdminToken(store, folder, options.adminToken());
     Federation federation = new Federation(store, keep(new Clusters(trust, registry)));
     Doorkeeper door = new Doorkeeper(store);
+    Logins logins = new Logins(door, InstantSource.system());
     List<Route> routes = new ArrayList<>();
     Stream.of(
             new JobRoutes(federation).routes(),
@@ -81,9 +84,10 @@ public final class Router implements AutoCloseable {
             new ClusterRoutes(federation).routes(),
             new FederationRoutes(federation).routes(),
             new TokenRoutes(door).routes(),
+            logins.routes(),
             new ServiceRoutes(registry, federation::members, () -> Description.of(routes)).routes())
         .forEach(routes::addAll);
-    keep(HttpApi.start(routes, new Intake(registry), door::admit, listener::connector));
+    keep(HttpApi.start(routes, new Intake(registry), door::admit, logins, listener::connector));
     listener.accept();
     folder.writeAddress(listener.address());
     LOG.info("routing on {}, for the federation in {}", listener.address(), database);

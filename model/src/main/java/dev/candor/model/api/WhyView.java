@@ -67,7 +67,17 @@ public record WhyView(
     PRIORITY,
     OVERDUE,
     STANDING,
-    AGE
+    AGE;
+
+    /** What follows the number of such jobs. */
+    public String grounds() {
+      return switch (this) {
+        case PRIORITY -> "of higher priority";
+        case OVERDUE -> "overdue";
+        case STANDING -> "whose user has had less";
+        case AGE -> "older";
+      };
+    }
   }
 
   /** A further reason, with its numbers. */

@@ -1,8 +1,12 @@
 package dev.candor.scheduler.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.api.LoadView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
+import dev.candor.model.api.StandingView;
+import dev.candor.model.api.WhyView;
 import dev.candor.model.node.Node;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -19,7 +23,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The nodes and queues as the API shows them. */
 public final class ClusterViews {
@@ -114,6 +121,40 @@ public final class ClusterViews {
         account.runningJobs(),
         waitingJobs,
         null);
+  }
+
+  public static List<StandingView> standings(Cluster cluster, @Nullable String within) {
+    Tally capacity = cluster.nodes().liveCapacity();
+    return cluster.queues().all().stream()
+        .filter(Queue::isLeaf)
+        .filter(
+            leaf ->
+                within == null
+                    || leaf.line().stream().anyMatch(above -> above.path().equals(within)))
+        .flatMap(Queue::users)
+        .map(
+            account ->
+                new StandingView(
+                    account.queue().path(),
+                    requireNonNull(account.user()),
+                    cluster.slots().resources(account.used()),
+                    account.used().dominantShare(capacity),
+                    account.standing(capacity, cluster.now()),
+                    account.runningJobs(),
+                    account.liveJobs(),
+                    null))
+        .filter(user -> user.liveJobs() > 0 || user.standing() > 0)
+        .toList();
+  }
+
+  public static List<WhyView.Holder> jobsOn(Cluster cluster, KnownNode node) {
+    return cluster.attempts().on(node).stream()
+        .collect(
+            Collectors.groupingBy(attempt -> attempt.job().id(), TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(attempts -> Holders.view(attempts, cluster))
+        .toList();
   }
 
   /** Cheap at any size, unlike the lists. */

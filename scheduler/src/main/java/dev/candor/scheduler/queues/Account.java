@@ -62,6 +62,10 @@ public final class Account {
     return runningJobs;
   }
 
+  public int liveJobs() {
+    return liveJobs;
+  }
+
   public @Nullable Integer maxRunningJobs() {
     return maxRunningJobs;
   }

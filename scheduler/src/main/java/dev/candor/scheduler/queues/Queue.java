@@ -134,6 +134,11 @@ public final class Queue {
     return found;
   }
 
+  /** The accounts of its users, by name. */
+  public Stream<Account> users() {
+    return users.values().stream();
+  }
+
   Stream<Account> accounts() {
     return Stream.concat(Stream.of(account), users.values().stream());
   }

@@ -28,6 +28,11 @@ public record Caller(String token, String user, Role role, @Nullable String clus
 
   /** Whether it may change the job, and read its commands, environment, folders and output. */
   public boolean owns(Job job) {
-    return isAdmin() || (role == Role.USER && user.equals(job.user()));
+    return owns(job.user());
+  }
+
+  /** The same for any job of this user's. */
+  public boolean owns(String owner) {
+    return isAdmin() || (role == Role.USER && user.equals(owner));
   }
 }

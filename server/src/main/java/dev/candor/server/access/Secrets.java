@@ -17,7 +17,7 @@ public final class Secrets {
     return "candor_" + randomHex(24);
   }
 
-  static String randomHex(int bytes) {
+  public static String randomHex(int bytes) {
     byte[] random = new byte[bytes];
     RANDOM.nextBytes(random);
     return HexFormat.of().formatHex(random);

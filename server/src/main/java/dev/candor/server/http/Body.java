@@ -42,6 +42,17 @@ final class Body {
     }
   }
 
+  /** Anybody may send a form, so one is held to a size that needs no place in the intake. */
+  static void checkForm(Context context) {
+    if (context.req().getContentLengthLong() > Intake.BLOCK_BYTES
+        || context.header("Transfer-Encoding") != null) {
+      throw new ApiFailure(
+          413,
+          "a form must state its length, and have at most "
+              + Quantities.format(Resources.MEMORY, Intake.BLOCK_BYTES));
+    }
+  }
+
   private static byte[] withRest(byte[] start, HttpServletRequest request) {
     byte[] rest = next(request, Document.MAX_BYTES + 1 - start.length);
     if (start.length + rest.length > Document.MAX_BYTES) {

@@ -7,9 +7,12 @@ import dev.candor.model.text.Json;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.exc.JacksonIOException;
 
 /** One request to a route, and its answer. */
@@ -18,8 +21,13 @@ public final class Call {
   private final Query query;
   private final byte[] bytes;
   private final Runnable leave;
+  private final @Nullable Inner inner;
 
-  Call(Context context, Query query, byte[] bytes, Runnable leave) {
+  /** What a call from a page has, in place of the browser's request and its answer. */
+  record Inner(HandlerType method, String subject, Consumer<Object> reply) {}
+
+  Call(Context context, Query query, byte[] bytes, Runnable leave, @Nullable Inner inner) {
+    this.inner = inner;
     this.context = context;
     this.query = query;
     this.bytes = bytes;
@@ -28,6 +36,15 @@ public final class Call {
 
   public Context context() {
     return context;
+  }
+
+  public HandlerType method() {
+    return inner == null ? context.method() : inner.method();
+  }
+
+  /** The part of the path that its route has in braces. */
+  public String path(String name) {
+    return inner == null ? context.pathParam(name) : inner.subject();
   }
 
   public Query query() {
@@ -53,6 +70,10 @@ public final class Call {
   }
 
   public void reply(int status, Object value) {
+    if (inner != null) {
+      inner.reply().accept(value);
+      return;
+    }
     byte[] json = Json.MAPPER.writeValueAsBytes(value);
     stepAside(); // The client may be slow to read.
     send(context, status, "application/json", json);
@@ -68,7 +89,7 @@ public final class Call {
     }
   }
 
-  static void send(Context context, int status, String mediaType, byte[] body) {
+  public static void send(Context context, int status, String mediaType, byte[] body) {
     HttpServletResponse response = context.res();
     response.setStatus(status);
     response.setContentType(mediaType);

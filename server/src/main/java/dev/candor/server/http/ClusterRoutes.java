@@ -5,8 +5,11 @@ import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
+import dev.candor.model.api.StandingView;
+import dev.candor.model.api.WhyView;
 import dev.candor.model.config.Config;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.advice.Advisers;
 import dev.candor.server.intake.Cost;
@@ -32,10 +35,14 @@ final class ClusterRoutes {
   List<Route> routes() {
     return List.of(
         Route.get("/v1/nodes", READERS, this::nodes, "limit", "cursor").costing(Cost.LIST),
+        Route.get("/v1/nodes/{name}", READERS, this::get).costing(Cost.LIST),
+        Route.get("/v1/nodes/{name}/jobs", READERS, this::jobs, "limit", "cursor"),
         Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline", "dry_run"),
         Route.post("/v1/nodes/{name}/resume", ADMINS, this::resume),
         Route.delete("/v1/nodes/{name}", ADMINS, this::remove),
         Route.get("/v1/queues", READERS, this::queues, "limit", "cursor").costing(Cost.LIST),
+        Route.get("/v1/standings", READERS, this::standings, "queue", "limit", "cursor")
+            .costing(Cost.LIST),
         Route.get("/v1/config", READERS, call -> call.reply(loop.ask(Commands.config()))),
         Route.put("/v1/config", ADMINS, this::configure, "dry_run"));
   }
@@ -43,6 +50,21 @@ final class ClusterRoutes {
   private void nodes(Call call) {
     List<NodeView> nodes = loop.ask(Commands.read(Inspector::nodes));
     call.reply(Pages.named(nodes, NodeView::name, call.query(), USUAL_LIMIT));
+  }
+
+  private void get(Call call) {
+    call.reply(loop.ask(Commands.node(node(call))).orElseThrow(() -> unknown(call)));
+  }
+
+  private static ApiFailure unknown(Call call) {
+    return new ApiFailure(404, "there is no node " + Words.quote(node(call)));
+  }
+
+  private void jobs(Call call) {
+    List<WhyView.Holder> jobs =
+        loop.ask(Commands.read(inspector -> inspector.jobsOn(node(call))))
+            .orElseThrow(() -> unknown(call));
+    call.reply(Pages.named(jobs, WhyView.Holder::job, call.query(), USUAL_LIMIT));
   }
 
   private void drain(Call call) {
@@ -71,12 +93,19 @@ final class ClusterRoutes {
   }
 
   private static String node(Call call) {
-    return call.context().pathParam("name");
+    return call.path("name");
   }
 
   private void queues(Call call) {
     List<QueueView> queues = loop.ask(Commands.read(Inspector::queues));
     call.reply(Pages.named(queues, QueueView::name, call.query(), USUAL_LIMIT));
+  }
+
+  private void standings(Call call) {
+    String queue = call.query().name("queue");
+    List<StandingView> users = loop.ask(Commands.read(inspector -> inspector.standings(queue)));
+    call.reply(
+        Pages.named(users, user -> user.queue() + ":" + user.user(), call.query(), USUAL_LIMIT));
   }
 
   private void configure(Call call) {

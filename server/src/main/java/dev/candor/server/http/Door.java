@@ -73,6 +73,18 @@ public final class Door {
     }
   }
 
+  /** Only the leader knows the sessions, so a standby passes a browser on unchecked. */
+  void admitToPage(Context context, Runnable serve) {
+    guard(context);
+    Body.checkForm(context);
+    switch (services.leadership().duty()) {
+      case Duty.Serve _ -> serve.run();
+      case Duty.Refuse refusal -> throw unavailable(refusal, false);
+      case Duty.PassOn _ -> pass(context, context.bodyAsBytes());
+    }
+    context.skipRemainingHandlers();
+  }
+
   void admitAgent(Context context) {
     Duty duty = services.leadership().duty();
     identify(context, duty, false);

@@ -1,6 +1,5 @@
 package dev.candor.server.http;
 
-import dev.candor.model.api.Role;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
@@ -12,7 +11,6 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -59,13 +57,22 @@ public final class HttpApi implements AutoCloseable {
       routes.addAll(membership.routes());
     }
     Door door = new Door(services, membership != null);
+    Logins logins = new Logins(new ClusterTokens(services), services.clock());
+
+    InnerApi inner = new InnerApi(routes, services.intake());
     AgentSocket agents =
         new AgentSocket(services.loop(), services.tokens(), services.connections());
     return new HttpApi(
         routes,
         services.intake(),
         config -> {
-          config.routes.before(door::admit);
+          config.routes.before(
+              context ->
+                  Website.of(context)
+                      .ifPresentOrElse(
+                          site ->
+                              door.admitToPage(context, () -> site.serve(context, inner, logins)),
+                          () -> door.admit(context)));
           config.routes.wsBeforeUpgrade(door::admitAgent);
           config.routes.ws(AgentMessage.PATH, agents::configure);
         },
@@ -82,7 +89,9 @@ public final class HttpApi implements AutoCloseable {
       List<Route> routes,
       Intake intake,
       Function<Context, Optional<Caller>> door,
+      Logins logins,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
+    InnerApi inner = new InnerApi(routes, intake);
     return new HttpApi(
         routes,
         intake,
@@ -90,8 +99,15 @@ public final class HttpApi implements AutoCloseable {
             config.routes.before(
                 context -> {
                   Door.guard(context);
-                  door.apply(context)
-                      .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
+                  Optional<Website> site = Website.of(context);
+                  if (site.isPresent()) {
+                    Body.checkForm(context);
+                    site.get().serve(context, inner, logins);
+                    context.skipRemainingHandlers();
+                  } else {
+                    door.apply(context)
+                        .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
+                  }
                 }),
         () -> {},
         connector);
@@ -108,7 +124,9 @@ public final class HttpApi implements AutoCloseable {
             new ClusterRoutes(services).routes(),
             new ReceiptRoutes(services).routes(),
             new UsageRoutes(services).routes(),
+            new ActivityRoute(services).routes(),
             new TokenRoutes(new ClusterTokens(services)).routes(),
+            new Logins(new ClusterTokens(services), services.clock()).routes(),
             new ServiceRoutes(services.registry(), () -> {}, ServiceRoutes::description).routes())
         .flatMap(List::stream)
         .toList();
@@ -133,17 +151,12 @@ public final class HttpApi implements AutoCloseable {
 
   private void handle(Route route, Context context) {
     Caller caller = context.attribute(AgentSocket.CALLER);
-    if (caller != null && !route.access().allows(caller.role())) {
-      List<String> allowed =
-          Arrays.stream(Role.values()).filter(route.access()::allows).map(Role::code).toList();
-      throw new ApiFailure(
-          403,
-          "this needs a token with the role %s, not %s"
-              .formatted(String.join(" or ", allowed), caller.role().code()));
+    if (caller != null) {
+      route.admit(caller);
     }
     Query query = new Query(context.queryString(), route.parameters());
     if (caller == null) {
-      route.handler().accept(new Call(context, query, new byte[0], () -> {}));
+      route.handler().accept(new Call(context, query, new byte[0], () -> {}, null));
       return;
     }
 
@@ -157,7 +170,7 @@ public final class HttpApi implements AutoCloseable {
                 caller.user(),
                 cost,
                 body.length,
-                leave -> route.handler().accept(new Call(context, query, body, leave))));
+                leave -> route.handler().accept(new Call(context, query, body, leave, null))));
   }
 
   @Override

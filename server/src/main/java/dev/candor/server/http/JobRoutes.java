@@ -5,9 +5,11 @@ import static dev.candor.server.http.Route.Access.USERS;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.Page;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Durations;
 import dev.candor.server.access.Caller;
 import dev.candor.server.intake.Cost;
@@ -15,11 +17,13 @@ import dev.candor.server.loop.Admission;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.store.JobFilter;
+import dev.candor.store.JobSearch;
 import dev.candor.store.ListedJob;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,7 +42,17 @@ final class JobRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/v1/jobs", READERS, this::list, "state", "user", "queue", "limit", "cursor")
+        Route.get(
+                "/v1/jobs",
+                READERS,
+                this::list,
+                "state",
+                "user",
+                "queue",
+                "name",
+                "reason",
+                "limit",
+                "cursor")
             .costing(Cost.LIST),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
         Route.patch("/v1/jobs/{id}", USERS, this::update),
@@ -56,12 +70,24 @@ final class JobRoutes {
             query.name("queue"));
     int limit = query.limit(100);
     long before = query.cursor(1).map(List::getFirst).orElse(Long.MAX_VALUE);
+    JobSearch search =
+        new JobSearch(
+            query.name("name"),
+            query.get("reason", code -> Query.choice(WaitReason.class, code)).orElse(null));
+    if (!search.isEmpty()) {
+      JobSearch.Found found = services.store().search(filter, search, before, limit);
+      call.reply(
+          new Page<>(
+              views(found.jobs(), filter, search, call.caller()),
+              Objects.toString(found.rest(), null)));
+      return;
+    }
     call.reply(
         Pages.of(
             services.store().jobs(filter, before, limit + 1),
             limit,
             row -> Long.toString(row.id()),
-            rows -> views(rows, filter, call.caller())));
+            rows -> views(rows, filter, search, call.caller())));
   }
 
   private static Set<JobState> states(String text) {
@@ -71,12 +97,14 @@ final class JobRoutes {
   }
 
   /** A live job may have changed since its row was read, so the filter is applied again. */
-  private List<JobView> views(List<ListedJob> rows, JobFilter filter, Caller caller) {
+  private List<JobView> views(
+      List<ListedJob> rows, JobFilter filter, JobSearch search, Caller caller) {
     Map<Long, JobStatus> latest =
         jobs.statuses(rows.stream().filter(row -> row.ended() == null).map(ListedJob::id).toList());
     return rows.stream()
         .map(row -> row.ended() == null ? requireNonNull(latest.get(row.id())) : row.ended())
         .filter(status -> filter.states().isEmpty() || filter.states().contains(status.state()))
+        .filter(search::matches)
         .map(status -> Views.job(status, caller))
         .toList();
   }

@@ -31,7 +31,7 @@ final class Jobs {
 
   /** The id in the request's path. */
   static long id(Call call) {
-    String text = call.context().pathParam("id");
+    String text = call.path("id");
     if (!isId(text)) {
       throw unknown(Words.quote(text));
     }

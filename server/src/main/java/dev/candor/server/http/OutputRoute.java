@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /** What an attempt wrote, fetched from its node. */
 final class OutputRoute {
@@ -30,7 +31,15 @@ final class OutputRoute {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/v1/jobs/{id}/logs", USERS, this::logs, "task", "attempt", "stream", "offset"));
+        Route.get(
+            "/v1/jobs/{id}/logs",
+            USERS,
+            this::logs,
+            "task",
+            "attempt",
+            "stream",
+            "offset",
+            "tail"));
   }
 
   private void logs(Call call) {
@@ -39,8 +48,10 @@ final class OutputRoute {
     OutputStreamName only =
         query.get("stream", code -> Query.choice(OutputStreamName.class, code)).orElse(null);
     long offset = query.number("offset", 0, Long.MAX_VALUE).orElse(0L);
-    if (offset > 0 && only == null) {
-      throw new ApiFailure(400, "offset: counts within one stream, so give stream too");
+    Long tail = query.number("tail", 1, Integer.MAX_VALUE).orElse(null);
+    if ((offset > 0 || tail != null) && only == null) {
+      throw new ApiFailure(
+          400, (offset > 0 ? "offset" : "tail") + ": counts within one stream, so give stream too");
     }
     StoredAttempt attempt = attempt(job, query);
     call.stepAside();
@@ -48,7 +59,8 @@ final class OutputRoute {
     response.setContentType("text/plain; charset=utf-8");
     try {
       if (only != null) {
-        copyExactly(attempt, only, offset, response);
+        long start = tail == null ? offset : startOfTail(attempt, only, offset, tail);
+        copyExactly(attempt, only, start, start - offset, response);
         return;
       }
       for (OutputStreamName stream : OutputStreamName.values()) {
@@ -84,12 +96,16 @@ final class OutputRoute {
    * empty one could chase a task for ever.
    */
   private void copyExactly(
-      StoredAttempt attempt, OutputStreamName stream, long from, HttpServletResponse response)
+      StoredAttempt attempt,
+      OutputStreamName stream,
+      long from,
+      long skipped,
+      HttpServletResponse response)
       throws IOException {
     long offset = from;
     Chunk chunk = read(attempt, stream, offset);
-    if (chunk.dropped > 0) {
-      response.setHeader("Candor-Dropped-Bytes", Long.toString(chunk.dropped));
+    if (skipped + chunk.dropped > 0) {
+      response.setHeader("Candor-Dropped-Bytes", Long.toString(skipped + chunk.dropped));
     }
     do {
       response.getOutputStream().write(chunk.bytes);
@@ -99,6 +115,26 @@ final class OutputRoute {
       offset += chunk.dropped + chunk.bytes.length;
       chunk = read(attempt, stream, offset);
     } while (chunk.dropped == 0);
+  }
+
+  /** A node does not tell a stream's length, so this finds it by asking for single bytes. */
+  private long startOfTail(StoredAttempt attempt, OutputStreamName stream, long from, long tail) {
+    LongPredicate endsPast = place -> read(attempt, stream, place, 1).bytes.length > 0;
+    long tooEarly = from - 1;
+    long start = from;
+    for (long stride = tail; endsPast.test(start + tail); stride *= 2) {
+      tooEarly = start;
+      start += stride;
+    }
+    while (start - tooEarly > 1) {
+      long middle = tooEarly + (start - tooEarly) / 2;
+      if (endsPast.test(middle + tail)) {
+        tooEarly = middle;
+      } else {
+        start = middle;
+      }
+    }
+    return start;
   }
 
   /** One stream for a person to read, with a line in place of each gap. */
@@ -120,14 +156,17 @@ final class OutputRoute {
   }
 
   private Chunk read(StoredAttempt stored, OutputStreamName stream, long offset) {
+    return read(stored, stream, offset, CHUNK_BYTES);
+  }
+
+  private Chunk read(StoredAttempt stored, OutputStreamName stream, long offset, int limit) {
     Attempt attempt = stored.attempt();
     AgentMessage.Output output =
         services
             .loop()
             .orchestrator()
-            .flatMap(orchestrator -> orchestrator.readOutput(stored, stream, offset, CHUNK_BYTES))
-            .orElseGet(
-                () -> services.connections().readOutput(attempt, stream, offset, CHUNK_BYTES));
+            .flatMap(orchestrator -> orchestrator.readOutput(stored, stream, offset, limit))
+            .orElseGet(() -> services.connections().readOutput(attempt, stream, offset, limit));
     if (output.error() != null) {
       throw new ApiFailure(
           404,

@@ -16,6 +16,7 @@ import io.javalin.http.HttpResponseException;
 import io.javalin.http.MethodNotAllowedResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Response;
@@ -40,7 +41,13 @@ final class Problems {
     } else if (thrown instanceof MethodNotAllowedResponse refusal) {
       context.header("Allow", String.join(", ", refusal.getDetails().values()));
     }
-    Call.send(context, problem.status(), MEDIA_TYPE, Json.MAPPER.writeValueAsBytes(problem));
+    Website.of(context)
+        .filter(_ -> Objects.toString(context.header("Accept"), "").contains("text/html"))
+        .ifPresentOrElse(
+            site -> site.refuse(context, problem),
+            () ->
+                Call.send(
+                    context, problem.status(), MEDIA_TYPE, Json.MAPPER.writeValueAsBytes(problem)));
   }
 
   private static ApiFailure failure(Exception thrown, Context context) {

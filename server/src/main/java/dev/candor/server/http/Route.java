@@ -1,8 +1,10 @@
 package dev.candor.server.http;
 
 import dev.candor.model.api.Role;
+import dev.candor.server.access.Caller;
 import dev.candor.server.intake.Cost;
 import io.javalin.http.HandlerType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -59,6 +61,18 @@ public record Route(
   public static Route delete(
       String path, Access access, Consumer<Call> handler, String... parameters) {
     return new Route(HandlerType.DELETE, path, access, List.of(parameters), Cost.BRIEF, handler);
+  }
+
+  /** Refuses a caller whose role will not do. */
+  void admit(Caller caller) {
+    if (!access.allows(caller.role())) {
+      List<String> allowed =
+          Arrays.stream(Role.values()).filter(access::allows).map(Role::code).toList();
+      throw new ApiFailure(
+          403,
+          "this needs a token with the role %s, not %s"
+              .formatted(String.join(" or ", allowed), caller.role().code()));
+    }
   }
 
   public Route costing(Cost other) {

@@ -17,6 +17,8 @@ import java.util.function.Supplier;
 public final class ServiceRoutes {
   public static final String HEALTH = "/healthz";
   public static final String METRICS = "/metrics";
+  private static final String DESCRIPTION = "/openapi.json";
+  static final List<String> PATHS = List.of(HEALTH, METRICS, DESCRIPTION);
 
   private final PrometheusMeterRegistry registry;
   private final Runnable checkHealth;
@@ -35,7 +37,7 @@ public final class ServiceRoutes {
         Route.get(HEALTH, EVERYONE, this::health),
         Route.get(METRICS, READERS, this::metrics),
         Route.get(
-            "/openapi.json",
+            DESCRIPTION,
             READERS,
             call -> Call.send(call.context(), 200, "application/json", description.get())));
   }

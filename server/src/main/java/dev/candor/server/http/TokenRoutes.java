@@ -55,12 +55,16 @@ public final class TokenRoutes {
   }
 
   private void list(Call call) {
-    List<TokenView> all = book.all().stream().map(token -> view(token, null)).toList();
+    List<TokenView> all =
+        book.all().stream()
+            .filter(token -> !Logins.isLogin(token))
+            .map(token -> view(token, null))
+            .toList();
     call.reply(Pages.named(all, TokenView::id, call.query(), 100));
   }
 
   private void revoke(Call call) {
-    String id = call.context().pathParam("id");
+    String id = call.path("id");
     if (id.equals(Tokens.ADMIN_ID)) {
       throw new ApiFailure(
           409,

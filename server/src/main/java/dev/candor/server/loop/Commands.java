@@ -107,6 +107,10 @@ public final class Commands {
     return (cluster, _) -> _ -> cluster.roster().attempts().usage();
   }
 
+  public static Command<Optional<NodeView>> node(String node) {
+    return read(inspector -> view(node, inspector));
+  }
+
   public static Command<String> removeNode(String node, String by) {
     return (cluster, now) -> {
       cluster.roster().remove(node, by, now);

@@ -75,6 +75,7 @@ public final class EventLog implements Observer {
       case Write.Submitted _,
           Write.NodeBound _,
           Write.Freed _,
+          Write.Sampled _,
           Write.Acted _,
           Write.NodeUnbound _,
           Write.TimeoutPromised _,

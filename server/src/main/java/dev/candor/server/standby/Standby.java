@@ -16,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
@@ -30,10 +31,21 @@ public final class Standby implements AutoCloseable {
   /** Only a leader that renews its lease and yet does not answer makes anyone wait so long. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(85);
 
+  /** The header with the host that the client named, which a proxy may have set already. */
+  public static final String HOST = "X-Forwarded-Host";
+
+  /** Likewise, with its scheme. */
+  public static final String SCHEME = "X-Forwarded-Proto";
+
   private static final List<String> REQUEST_HEADERS =
       List.of(
+          "Accept",
           "Authorization",
           "Content-Type",
+          "Cookie",
+          "Sec-Fetch-Site",
+          HOST,
+          SCHEME,
           "Idempotency-Key",
           "X-HTTP-Method-Override",
           Caller.USER,
@@ -105,9 +117,11 @@ public final class Standby implements AutoCloseable {
         HttpRequest.newBuilder(URI.create(way.leader() + context.path() + query))
             .method(context.req().getMethod(), HttpRequest.BodyPublishers.ofByteArray(body))
             .header(Upstream.FORWARDED, sender(context))
+            .header(HOST, Objects.toString(context.host(), ""))
+            .header(SCHEME, context.scheme())
             .timeout(LONGEST_WAIT);
     for (String name : REQUEST_HEADERS) {
-      Optional.ofNullable(context.header(name)).ifPresent(value -> request.header(name, value));
+      Optional.ofNullable(context.header(name)).ifPresent(value -> request.setHeader(name, value));
     }
     try {
       return way.http().send(request.build(), HttpResponse.BodyHandlers.ofInputStream());

@@ -2,16 +2,19 @@ package dev.candor.server.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.LoginView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.Problem;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.api.Role;
+import dev.candor.model.api.StandingView;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -107,6 +110,9 @@ class OpenApiTest extends Running {
             WhyView.class,
             NodeView.class,
             QueueView.class,
+            StandingView.class,
+            ActivityView.class,
+            LoginView.class,
             ConfigView.class,
             ReceiptView.class,
             PreemptionTotals.class,

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param removed the names of nodes
  */
 public record Proposal(@Nullable Config config, List<NewNodes> added, List<String> removed) {
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return config == null && added.isEmpty() && removed.isEmpty();
   }
 
@@ -33,7 +33,7 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
    *
    * @throws InvalidInput if it names a node that the scenario lacks
    */
-  Scenario applyTo(Scenario present) {
+  public Scenario applyTo(Scenario present) {
     Map<String, NodeSpec> known = new TreeMap<>();
     present.nodes().forEach(node -> known.put(node.name(), node));
     for (Change change : present.changes()) {

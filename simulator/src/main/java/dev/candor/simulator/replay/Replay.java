@@ -55,7 +55,13 @@ public final class Replay {
                 Playthrough.of(proposed)));
   }
 
-  private Scenario underPresentConfig() {
+  /** What really happened, as a scenario. */
+  public Scenario asItWas() {
+    return asItWas;
+  }
+
+  /** The side of a comparison that has no proposal. */
+  public Scenario underPresentConfig() {
     return history.configs().size() > 1
         ? asItWas
             .withConfig(Config.parse(history.configs().getLast().text()))

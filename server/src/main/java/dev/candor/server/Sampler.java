@@ -1,0 +1,80 @@
+package dev.candor.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.LoadView;
+import dev.candor.model.event.Event;
+import dev.candor.scheduler.Inspector;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.loop.Observer;
+import dev.candor.store.Loaded;
+import dev.candor.store.Write;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records the cluster's load soon after it has changed, and at most once in ten seconds. While
+ * nothing happens, it does nothing.
+ */
+final class Sampler implements Observer {
+  private static final long INTERVAL_MILLIS = 10_000;
+
+  /** So that one sample takes in all of a burst's beginning. */
+  private static final long SHORTEST_DELAY_MILLIS = 2_000;
+
+  private final AtomicBoolean due = new AtomicBoolean();
+  private volatile @Nullable DecisionLoop loop;
+  private volatile @Nullable LoadView last;
+  private volatile long lastAt = DecisionLoop.steadyMillis() - INTERVAL_MILLIS;
+
+  /** Comes before the loop's start. */
+  void follow(DecisionLoop followed) {
+    loop = followed;
+  }
+
+  @Override
+  public void loaded(Loaded loaded, long now) {
+    last = null; // Another server may have led meanwhile.
+    schedule();
+  }
+
+  @Override
+  public void committed(List<Event> events, List<Write> writes) {
+    if (!events.isEmpty()) {
+      schedule();
+    }
+  }
+
+  private void schedule() {
+    if (!due.getAndSet(true)) {
+      long delay =
+          Math.max(SHORTEST_DELAY_MILLIS, lastAt + INTERVAL_MILLIS - DecisionLoop.steadyMillis());
+      CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(this::sample);
+    }
+  }
+
+  /**
+   * A loop that has stopped or lost the lead fails the requests, and its next load makes up for
+   * that.
+   */
+  private void sample() {
+    lastAt = DecisionLoop.steadyMillis();
+    due.set(false);
+    var _ =
+        requireNonNull(loop).submitSoon(Commands.read(Inspector::load)).thenAccept(this::record);
+  }
+
+  private void record(LoadView load) {
+    if (!load.equals(last)) {
+      last = load;
+      var _ =
+          requireNonNull(loop)
+              .submitSoon(Commands.write(new Write.Sampled(System.currentTimeMillis(), load)));
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.candor.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.ActivityView;
+import dev.candor.model.api.LoadView;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.text.Durations;
+import dev.candor.scheduler.Inspector;
+import dev.candor.server.intake.Cost;
+import dev.candor.server.loop.Commands;
+import dev.candor.store.Write;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** The cluster's load over time, and what waits for what. */
+record ActivityRoute(Services services) {
+  List<Route> routes() {
+    return List.of(
+        Route.get("/v1/activity", Route.Access.READERS, this::activity, "period")
+            .costing(Cost.LIST));
+  }
+
+  private void activity(Call call) {
+    long period =
+        call.query().get("period", ActivityRoute::period).orElse(Duration.ofHours(1)).toMillis();
+    LoadView load = services.loop().ask(Commands.read(Inspector::load));
+    long now = services.clock().millis();
+    List<Long> moments =
+        LongStream.range(0, ActivityView.STEPS)
+            .mapToObj(step -> now - period + period * step / ActivityView.STEPS)
+            .toList();
+    List<ActivityView.Sample> samples = new ArrayList<>(services.store().loads(moments));
+    samples.add(new ActivityView.Sample(Instant.ofEpochMilli(now), load));
+    call.reply(new ActivityView(samples, waiting()));
+  }
+
+  private static Duration period(String text) {
+    Duration period = Durations.parse(text);
+    if (period.toMinutes() < 1 || period.compareTo(Write.Sampled.KEPT) > 0) {
+      throw new IllegalArgumentException("is from 1m to " + Write.Sampled.KEPT.toDays() + "d");
+    }
+    return period;
+  }
+
+  /** The gauges have counted them already, so no job need be visited. */
+  private List<ActivityView.Waiting> waiting() {
+    return services.registry().find("candor.jobs.waiting").gauges().stream()
+        .map(
+            gauge ->
+                new ActivityView.Waiting(
+                    requireNonNull(gauge.getId().getTag("queue")),
+                    Query.choice(WaitReason.class, requireNonNull(gauge.getId().getTag("reason"))),
+                    (int) gauge.value()))
+        .filter(waiting -> waiting.jobs() > 0)
+        .sorted(
+            Comparator.comparing(ActivityView.Waiting::queue)
+                .thenComparing(ActivityView.Waiting::reason))
+        .toList();
+  }
+}

@@ -1,0 +1,5 @@
+/** The members of a federation. */
+@NullMarked
+package dev.candor.web.clusters;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package dev.candor.web.draw;
+
+import dev.candor.web.words.Text;
+import dev.candor.web.words.Tone;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * An amount over time, in steps of equal length, in a box of {@code steps} by 100.
+ *
+ * @param line the outline of the amount, as an SVG path
+ * @param area the same, closed
+ * @param ceiling the outline of what there was to be had; empty if there is no such thing
+ * @param top what the upper edge stands for
+ * @param summary what it shows, in words
+ */
+public record Chart(
+    String title,
+    Tone tone,
+    int steps,
+    String line,
+    String area,
+    String ceiling,
+    String top,
+    String summary) {
+
+  /** Both lists begin at step {@code first}, and are not empty. */
+  public static Chart ofUse(
+      String resource, int first, int steps, List<Double> used, List<Double> capacity) {
+    double top = Math.max(Collections.max(used), Collections.max(capacity));
+    double offered = sum(capacity);
+    String line = outline(first, used, top);
+    return new Chart(
+        resource,
+        Tone.BUSY,
+        steps,
+        line,
+        closed(line, first),
+        outline(first, capacity, top),
+        Text.amount(resource, Math.round(top)),
+        Text.percent(offered > 0 ? sum(used) / offered : 0) + " held on average");
+  }
+
+  public static Chart ofWaiting(int first, int steps, List<Double> jobs) {
+    long most = (long) Math.ceil(Collections.max(jobs));
+    String line = outline(first, jobs, (double) most);
+    return new Chart(
+        "waiting jobs",
+        Tone.WAIT,
+        steps,
+        line,
+        closed(line, first),
+        "",
+        Text.number(Math.max(1, most)),
+        "at most " + Text.number(most));
+  }
+
+  private static double sum(List<Double> values) {
+    return values.stream().mapToDouble(Double::doubleValue).sum();
+  }
+
+  private static String outline(int first, List<Double> values, double top) {
+    StringBuilder path = new StringBuilder();
+    long last = -1;
+    for (int i = 0; i < values.size(); i++) {
+      long y = top > 0 ? 100 - Math.round(100 * values.get(i) / top) : 100;
+      if (y != last) {
+        path.append(i == 0 ? "M" + first + " " : "H" + (first + i) + "V").append(y);
+        last = y;
+      }
+    }
+    return path + "H" + (first + values.size());
+  }
+
+  private static String closed(String line, int first) {
+    return line + "V100H" + first + "z";
+  }
+}

@@ -1,0 +1,41 @@
+package dev.candor.web.jobs;
+
+import dev.candor.web.visit.Api;
+import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Link;
+
+/** What the buttons of a job's page do. */
+public final class JobActions {
+  private JobActions() {}
+
+  /** The ending is that of the API's route, such as {@code /cancel}. */
+  public static void change(Visit visit, String id, String ending) {
+    visit.api().run("POST /v1/jobs/{id}" + ending, id, Link.to(""), "");
+    visit.goBack(Link.job(id));
+  }
+
+  public static void remedy(Visit visit, String id) {
+    Api api = visit.api();
+    visit
+        .fields("change")
+        .forEach(change -> api.run("PATCH /v1/jobs/{id}", id, Link.to(""), change));
+    visit
+        .fields("release")
+        .forEach(job -> api.run("POST /v1/jobs/{id}/release", job, Link.to(""), ""));
+    Link cluster = Link.to("").with("cluster", Link.clusterOf(id));
+    visit
+        .fields("resume")
+        .forEach(node -> api.run("POST /v1/nodes/{name}/resume", node, cluster, ""));
+    visit.goTo(Link.job(id));
+  }
+
+  public static void output(Visit visit, String id) {
+    visit
+        .api()
+        .run(
+            "GET /v1/jobs/{id}/logs",
+            id,
+            visit.passing("task", "attempt", "stream", "offset", "tail"),
+            "");
+  }
+}

@@ -1,0 +1,69 @@
+package dev.candor.web.jobs;
+
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.text.Json;
+import dev.candor.server.access.Caller;
+import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Link;
+import dev.candor.web.words.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The part of a job's page that takes a forecast, and so is loaded after the rest. */
+public record WhyPanel(WhyView why, List<Offer> offers) {
+
+  /**
+   * A remedy.
+   *
+   * @param fields the form with which {@link JobActions#remedy} applies it; empty if the visitor
+   *     cannot
+   */
+  public record Offer(WhyView.Remedy remedy, List<Map.Entry<String, String>> fields) {}
+
+  public static WhyPanel of(Visit visit, String id) {
+    JobView job = visit.api().get("/v1/jobs/{id}", id, Link.to(""), JobView.class);
+    WhyView why = visit.api().get("/v1/jobs/{id}/why", id, Link.to(""), WhyView.class);
+    return new WhyPanel(
+        why,
+        why.remedies().stream()
+            .map(
+                remedy ->
+                    new Offer(remedy, visit.owns(job) ? fields(remedy, visit.caller()) : List.of()))
+            .toList());
+  }
+
+  /** One that is no change to the job names its jobs or nodes only in its command. */
+  private static List<Map.Entry<String, String>> fields(WhyView.Remedy remedy, Caller caller) {
+    if (!remedy.change().isEmpty()) {
+      return List.of(Map.entry("change", Json.MAPPER.writeValueAsString(remedy.change())));
+    }
+    List<String> words = List.of(Objects.toString(remedy.command(), "").split(" ", -1));
+    String verb = words.size() > 2 ? words.get(1) : "";
+    return verb.equals("release") || (verb.equals("resume") && caller.isAdmin())
+        ? words.stream()
+            .skip(2)
+            .takeWhile(word -> !word.startsWith("--"))
+            .map(word -> Map.entry(verb, word))
+            .toList()
+        : List.of();
+  }
+
+  /** The blockers that do not run. */
+  public List<String> others() {
+    List<String> holders = why.holders().stream().map(WhyView.Holder::job).toList();
+    return why.blockers().stream().filter(job -> !holders.contains(job)).toList();
+  }
+
+  /** "2 of higher priority, 1 older". */
+  public String ahead() {
+    return new TreeMap<>(why.ahead())
+        .entrySet().stream()
+            .filter(jobs -> jobs.getValue() > 0)
+            .map(jobs -> Text.number(jobs.getValue()) + " " + jobs.getKey().grounds())
+            .collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.candor.web.nodes;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.node.NodeState;
+import dev.candor.web.words.Text;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A hundred nodes as cells that fill from below. Each kind of mark is one SVG path, so that a node
+ * costs some twenty bytes.
+ *
+ * @param from the place of its first node among all
+ * @param marks a cross for a node that is down, and a stroke for one that is draining
+ */
+public record Block(
+    int from,
+    String label,
+    String summary,
+    String cells,
+    String held,
+    String reserved,
+    String marks) {
+  static final int NODES = 100;
+
+  private static final int COLUMNS = 20;
+  private static final int WIDTH = 10;
+  private static final int HEIGHT = 14;
+  private static final int PITCH = HEIGHT + 2;
+
+  public static final String VIEW_BOX = "0 0 " + COLUMNS * WIDTH + " " + NODES / COLUMNS * PITCH;
+
+  static List<Block> of(List<NodeView> nodes, String resource) {
+    return IntStream.iterate(0, from -> from < nodes.size(), from -> from + NODES)
+        .mapToObj(
+            from -> of(from, nodes.subList(from, Math.min(nodes.size(), from + NODES)), resource))
+        .toList();
+  }
+
+  private static Block of(int from, List<NodeView> nodes, String resource) {
+    StringBuilder cells = new StringBuilder();
+    StringBuilder held = new StringBuilder();
+    StringBuilder reserved = new StringBuilder();
+    StringBuilder marks = new StringBuilder();
+    for (int i = 0; i < nodes.size(); i++) {
+      NodeView node = nodes.get(i);
+      int x = i % COLUMNS * WIDTH + WIDTH / 2;
+      int top = i / COLUMNS * PITCH;
+      if (i % COLUMNS == 0) {
+        // One dashed line is a row of empty cells.
+        cells
+            .append("M1 ")
+            .append(top + HEIGHT / 2)
+            .append('h')
+            .append(Math.min(COLUMNS, nodes.size() - i) * WIDTH - 2);
+      }
+      int height = height(node.used().get(resource), node.resources().get(resource));
+      if (height > 0) {
+        held.append('M').append(x).append(' ').append(top + HEIGHT).append("v-").append(height);
+      }
+      if (node.state() != NodeState.UP) {
+        marks
+            .append('M')
+            .append(x - 3)
+            .append(' ')
+            .append(top + 3)
+            .append(node.state() == NodeState.DOWN ? "l6 8m0-8l-6 8" : "l6 8");
+      } else if (node.reserved() != null) {
+        reserved
+            .append('M')
+            .append(x)
+            .append(' ')
+            .append(top)
+            .append('v')
+            .append(Math.max(4, HEIGHT - height));
+      }
+    }
+    String summary =
+        Room.of(resource, nodes).parts().parts().stream()
+            .map(part -> part.text() + " " + part.term().code())
+            .collect(Collectors.joining(", "));
+    return new Block(
+        from,
+        Text.clip(nodes.getFirst().name(), 40) + " – " + Text.clip(nodes.getLast().name(), 40),
+        summary,
+        cells.toString(),
+        held.toString(),
+        reserved.toString(),
+        marks.toString());
+  }
+
+  /** A sliver of use, or of room, must not be rounded away. */
+  private static int height(long used, long capacity) {
+    return used == 0
+        ? 0
+        : used >= capacity
+            ? HEIGHT
+            : Math.clamp(Math.round((double) HEIGHT * used / capacity), 1, HEIGHT - 1);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.candor.web.nodes;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.api.Page;
+import dev.candor.model.node.NodeState;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Coded;
+import dev.candor.web.draw.Breakdown;
+import dev.candor.web.visit.Api;
+import dev.candor.web.visit.Slice;
+import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Term;
+import dev.candor.web.words.Text;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes that the visitor has chosen: each as a tile, or if they are too many, as a cell.
+ *
+ * @param groups of tiles, by cluster and pool; empty if there are blocks
+ * @param resource the one that the cells show
+ * @param beyond the cursor of the nodes past those that the API gives at once
+ */
+public record NodeMap(
+    int count,
+    Breakdown states,
+    List<Room> rooms,
+    Map<String, List<NodeView>> groups,
+    String resource,
+    List<Block> blocks,
+    @Nullable String beyond) {
+
+  public static final List<String> STATES =
+      Stream.concat(Coded.codes(NodeState.class).stream(), Stream.of("reserved")).toList();
+
+  private static final int MOST_TILES = 2 * Block.NODES;
+  private static final int MOST_RESOURCES = 8;
+
+  public static NodeMap of(Visit visit) {
+    Page<NodeView> all =
+        visit
+            .api()
+            .list(
+                "/v1/nodes",
+                visit.passing("cluster", "cursor").with("limit", Api.MOST),
+                NodeView.class);
+    String search = Objects.toString(visit.parameter("search"), "").toLowerCase(Locale.ROOT);
+    String state = visit.parameter("state");
+    List<NodeView> nodes =
+        all.items().stream()
+            .filter(
+                node ->
+                    state == null
+                        || state.equals(node.state().code())
+                        || (state.equals("reserved") && node.reserved() != null))
+            .filter(
+                node ->
+                    search.isEmpty()
+                        || words(node)
+                            .anyMatch(word -> word.toLowerCase(Locale.ROOT).contains(search)))
+            .sorted(Comparator.comparing(NodeMap::group))
+            .toList();
+    Map<String, Long> offered = new HashMap<>();
+    nodes.forEach(
+        node -> node.resources().forEach((name, amount) -> offered.merge(name, amount, Math::max)));
+    List<String> resources = Text.leading(Resources.of(offered), MOST_RESOURCES);
+    String resource = Objects.requireNonNullElse(visit.parameter("resource"), Resources.CPU);
+    List<Block> blocks = List.of();
+    if (nodes.size() > MOST_TILES) {
+      List<NodeView> having =
+          nodes.stream().filter(node -> node.resources().get(resource) > 0).toList();
+      if (visit.parameter("from") == null) {
+        blocks = Block.of(having, resource);
+      } else {
+        nodes = Slice.of(having, visit.parameter("from"), Block.NODES).items();
+      }
+    }
+    List<NodeView> shown = nodes;
+    return new NodeMap(
+        shown.size(),
+        Breakdown.ofCounts(
+            shown.stream().collect(Collectors.groupingBy(NodeView::state, Collectors.counting())),
+            Term::of),
+        resources.stream().map(name -> Room.of(name, shown)).toList(),
+        shown.size() > MOST_TILES
+            ? Map.of()
+            : shown.stream()
+                .collect(Collectors.groupingBy(NodeMap::group, TreeMap::new, Collectors.toList())),
+        resource,
+        blocks,
+        all.next());
+  }
+
+  private static Stream<String> words(NodeView node) {
+    return Stream.concat(
+        Stream.of(node.name(), group(node)),
+        node.labels().entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()));
+  }
+
+  /** Empty for a node of no pool, on a single cluster. */
+  private static String group(NodeView node) {
+    String pool = node.pool() == null ? "" : "pool " + node.pool();
+    return node.cluster() == null ? pool : node.cluster() + (pool.isEmpty() ? "" : ", " + pool);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.candor.web.nodes;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.api.Page;
+import dev.candor.model.api.WhyView;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Link;
+import java.util.Optional;
+
+/** One node, and the jobs that run on it. */
+public record NodePage(NodeView node, Page<WhyView.Holder> jobs) {
+  private static final int JOBS = 100;
+
+  public static NodePage of(Visit visit) {
+    String name = name(visit);
+    Page<WhyView.Holder> jobs =
+        visit
+            .api()
+            .list(
+                "/v1/nodes/{name}/jobs",
+                name,
+                visit.passing("cluster", "cursor").with("limit", JOBS),
+                WhyView.Holder.class);
+    return new NodePage(
+        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class), jobs);
+  }
+
+  public static void drain(Visit visit) {
+    change(visit, "drain", visit.passing("cluster").with("deadline", visit.field("deadline")));
+  }
+
+  public static void resume(Visit visit) {
+    change(visit, "resume", visit.passing("cluster"));
+  }
+
+  private static void change(Visit visit, String verb, Link query) {
+    visit.api().run("POST /v1/nodes/{name}/" + verb, name(visit), query, "");
+    visit.goTo(Link.node(name(visit), visit.parameter("cluster")));
+  }
+
+  private static String name(Visit visit) {
+    return Optional.ofNullable(visit.parameter("name"))
+        .orElseThrow(() -> new ApiFailure(400, "name: say which node"));
+  }
+
+  /** Where to send a form that does this to it. */
+  public String action(String verb) {
+    return Link.to("/node/" + verb)
+        .with("name", node.name())
+        .with("cluster", node.cluster())
+        .toString();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.candor.web.nodes;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.node.NodeState;
+import dev.candor.web.draw.Breakdown;
+import dev.candor.web.draw.Meter;
+import dev.candor.web.words.Term;
+import dev.candor.web.words.Text;
+import dev.candor.web.words.Tone;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+
+/**
+ * Where all of one resource is.
+ *
+ * @param largest the most of it that is to be had on one node
+ */
+public record Room(String resource, Breakdown parts, long free, long largest) {
+
+  private enum Kind {
+    HELD(new Term("held", Tone.BUSY, "Running tasks hold it")),
+    RESERVED(new Term("reserved", Tone.KEPT, "Free, but kept for a waiting job")),
+    SCATTERED(new Term("scattered", Tone.SCATTERED, "Free, on nodes that run other tasks")),
+    IDLE(new Term("idle", Tone.GOOD, "Free, on nodes that run nothing")),
+    UNAVAILABLE(new Term("unavailable", Tone.QUIET, "On nodes that are down or draining"));
+
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings and a constant.
+    private final Term term;
+
+    Kind(Term term) {
+      this.term = term;
+    }
+
+    /** Of the room that is not held. */
+    static Kind on(NodeView node) {
+      if (node.state() != NodeState.UP) {
+        return UNAVAILABLE;
+      }
+      return node.reserved() != null ? RESERVED : node.running() > 0 ? SCATTERED : IDLE;
+    }
+  }
+
+  static Room of(String resource, List<NodeView> nodes) {
+    Map<Kind, Double> amounts = new EnumMap<>(Kind.class);
+    LongSummaryStatistics open = new LongSummaryStatistics();
+    open.accept(0);
+    for (NodeView node : nodes) {
+      Meter meter = new Meter(resource, node.used().get(resource), node.resources().get(resource));
+      Kind kind = Kind.on(node);
+      amounts.merge(Kind.HELD, (double) meter.used(), Double::sum);
+      amounts.merge(kind, (double) meter.free(), Double::sum);
+      if (kind == Kind.SCATTERED || kind == Kind.IDLE) {
+        open.accept(meter.free());
+      }
+    }
+    return new Room(
+        resource,
+        Breakdown.of(amounts, kind -> kind.term, amount -> Text.amount(resource, (long) amount)),
+        open.getSum(),
+        open.getMax());
+  }
+}

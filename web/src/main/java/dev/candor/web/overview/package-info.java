@@ -1,0 +1,5 @@
+/** The first page. */
+@NullMarked
+package dev.candor.web.overview;
+
+import org.jspecify.annotations.NullMarked;

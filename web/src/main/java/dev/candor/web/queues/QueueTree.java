@@ -1,0 +1,150 @@
+package dev.candor.web.queues;
+
+import dev.candor.model.api.ActivityView;
+import dev.candor.model.api.Page;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.api.StandingView;
+import dev.candor.model.config.QueueOrder;
+import dev.candor.model.job.JobState;
+import dev.candor.model.resource.Resources;
+import dev.candor.web.draw.Scale;
+import dev.candor.web.visit.Api;
+import dev.candor.web.visit.Slice;
+import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Link;
+import dev.candor.web.words.Text;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queues, or one with those beneath it, and their users.
+ *
+ * @param resources those that have a column
+ * @param users some of them, those who have had most first
+ */
+public record QueueTree(
+    List<String> resources,
+    List<Row> rows,
+    @Nullable String next,
+    List<StandingView> users,
+    int userCount) {
+  private static final int QUEUES = 60;
+  private static final int USERS = 50;
+  private static final int RESOURCES = 4;
+  private static final int DEEPEST = 5;
+
+  /** A queue, with a share for each column. */
+  public record Row(QueueView queue, List<Share> shares) {
+    public int depth() {
+      return (int) Math.min(DEEPEST, queue.name().chars().filter(letter -> letter == '.').count());
+    }
+
+    public String shortName() {
+      return queue.name().substring(queue.name().lastIndexOf('.') + 1);
+    }
+
+    /** Those of its settings that have no column, and are not the usual ones. */
+    public String terms() {
+      return Stream.of(
+              queue.weight() == 1
+                  ? ""
+                  : "weight "
+                      + BigDecimal.valueOf(queue.weight()).stripTrailingZeros().toPlainString(),
+              queue.pool() == null ? "" : "pool " + queue.pool(),
+              queue.order() == QueueOrder.FIFO ? "fifo" : "",
+              queue.preemptible() ? "" : "not preemptible",
+              queue.userMax().isEmpty() ? "" : queue.userMax() + " per user")
+          .filter(term -> !term.isEmpty())
+          .collect(Collectors.joining(" · "));
+    }
+
+    public String jobs(JobState state) {
+      return Link.to("/jobs")
+          .with("queue", queue.name())
+          .with("cluster", queue.cluster())
+          .with("state", state.code())
+          .toString();
+    }
+  }
+
+  /**
+   * What a queue holds of one resource.
+   *
+   * @param borrowed what it holds past its guarantee, of a resource that any queue is guaranteed
+   */
+  public record Share(
+      String resource,
+      long used,
+      long guarantee,
+      @Nullable Long limit,
+      long borrowed,
+      Scale scale) {}
+
+  public static QueueTree of(Visit visit) {
+    Api api = visit.api();
+    String top = visit.parameter("queue");
+    List<QueueView> all =
+        api.list("/v1/queues", visit.passing("cluster").with("limit", Api.MOST), QueueView.class)
+            .items();
+    Page<QueueView> queues =
+        Slice.of(
+            all.stream()
+                .filter(queue -> top == null || (queue.name() + ".").startsWith(top + "."))
+                .toList(),
+            visit.parameter("cursor"),
+            QUEUES);
+    List<ActivityView.Sample> samples =
+        api.get(
+                "/v1/activity",
+                "",
+                visit.passing("cluster").with("period", "1m"),
+                ActivityView.class)
+            .samples();
+    Resources capacity = samples.isEmpty() ? Resources.NONE : samples.getLast().load().capacity();
+    Resources promised =
+        all.stream().map(QueueView::guarantee).reduce(Resources.NONE, Resources::overriddenBy);
+    List<String> resources = Text.leading(capacity.plus(promised), RESOURCES);
+    String user = visit.parameter("user");
+    List<StandingView> users =
+        api
+            .list(
+                "/v1/standings",
+                visit.passing("cluster", "queue").with("limit", Api.MOST),
+                StandingView.class)
+            .items()
+            .stream()
+            .filter(standing -> user == null || user.equals(standing.user()))
+            .sorted(Comparator.comparingDouble(StandingView::standing).reversed())
+            .toList();
+    return new QueueTree(
+        resources,
+        queues.items().stream()
+            .map(
+                queue ->
+                    new Row(
+                        queue,
+                        resources.stream()
+                            .map(name -> share(queue, name, capacity.get(name), promised.has(name)))
+                            .toList()))
+            .toList(),
+        queues.next(),
+        users.subList(0, Math.min(USERS, users.size())),
+        users.size());
+  }
+
+  private static Share share(QueueView queue, String resource, long capacity, boolean promised) {
+    long used = queue.used().get(resource);
+    long guarantee = queue.guarantee().get(resource);
+    return new Share(
+        resource,
+        used,
+        guarantee,
+        queue.max().has(resource) ? queue.max().get(resource) : null,
+        promised ? Math.max(0, used - guarantee) : 0,
+        new Scale((double) Math.max(capacity, Math.max(used, guarantee))));
+  }
+}

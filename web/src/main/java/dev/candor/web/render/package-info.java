@@ -1,0 +1,5 @@
+/** Templates, styles and scripts, all from the jar. */
+@NullMarked
+package dev.candor.web.render;
+
+import org.jspecify.annotations.NullMarked;

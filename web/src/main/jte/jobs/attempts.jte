@@ -1,0 +1,47 @@
+@import dev.candor.model.api.AttemptView
+@import dev.candor.model.api.JobView
+@import dev.candor.model.attempt.Termination
+@import dev.candor.web.jobs.JobList
+@import dev.candor.web.jobs.JobPage
+@import dev.candor.web.visit.Visit
+@import dev.candor.web.words.Link
+@import dev.candor.web.words.Term
+@import dev.candor.web.words.Text
+@import java.util.List
+@param Visit visit
+@param JobPage page
+!{JobView job = page.job();}
+<section id="attempts" class="card">
+  <h2>Attempts @if(job.tasks().total() > 1)<small>tasks: @template.parts.counts(JobList.tasks(job))</small>@endif</h2>
+  <table class="timeline">
+    <thead><tr><th>Attempt</th><th>Node</th>@template.parts.axis(page.timeline())<th>End</th><th class="number">Ran</th></tr></thead>
+    @for(JobPage.Row row : page.rows())
+      !{AttemptView attempt = row.attempt(); String name = "task " + attempt.task() + (attempt.attempt() == 1 ? "" : ", attempt " + attempt.attempt());}
+      <tr>
+        <td class="tight">
+          @if(visit.owns(job))
+            <a href="${visit.here().with("task", attempt.task()).with("attempt", attempt.attempt()).toString()}#output" title="Show its output">${name}</a>
+          @else
+            ${name}
+          @endif
+        </td>
+        <td class="tight"><a href="${Link.node(attempt.node(), Link.clusterOf(job.id()))}">${Text.clip(attempt.node(), 30)}</a></td>
+        <td class="row">
+          @template.parts.lane(row.waited(), List.of(row.ran()))
+          @if(attempt.message() != null && attempt.termination() != Termination.SUCCEEDED)
+            <small>@template.parts.prose(attempt.message())${attempt.lost() == null ? "" : "; it lost " + attempt.lost()}</small>
+          @endif
+        </td>
+        <td class="tight">@template.parts.tag(Term.of(attempt.termination()))</td>
+        <td class="number tight">${Text.span(attempt.startedAt(), attempt.endedAt())}</td>
+      </tr>
+    @endfor
+  </table>
+  <small>Time counts from the submit. A thin line is waiting, and a bar is a run.</small>
+  @template.parts.pager(visit, page.next(), "First", "Later attempts")
+  @if(page.lastFailure().isPresent())
+    !{AttemptView failure = page.lastFailure().orElseThrow();}
+    <h3>The last words of task ${failure.task()}, attempt ${failure.attempt()}</h3>
+    <pre>${failure.stderrTail()}</pre>
+  @endif
+</section>

@@ -1,0 +1,29 @@
+@import dev.candor.model.api.JobView
+@import dev.candor.model.text.Words
+@import dev.candor.web.jobs.JobPage
+@import dev.candor.web.words.Text
+@param JobView job
+<section id="definition" class="card">
+  <h2>What was asked</h2>
+  <dl>
+    <dt>Priority</dt><dd>${job.priority()}</dd>
+    @if(job.gang())<dt>Gang</dt><dd>All of its tasks start together</dd>@endif
+    @if(job.service())<dt>Service</dt><dd>It is restarted whenever it ends</dd>@endif
+    @if(!job.after().isEmpty())
+      <dt>After</dt><dd>@template.parts.prose(Words.list(job.after().stream().map(id -> "job " + id).toList()))</dd>
+    @endif
+    @if(!job.labels().isEmpty())<dt>Labels</dt><dd>${Text.pairs(job.labels())}</dd>@endif
+    @for(JobView.Group group : job.groups().stream().limit(JobPage.GROUPS).toList())
+      @if(!group.name().isEmpty())<dt class="part">Group</dt><dd class="part"><b>${group.name()}</b></dd>@endif
+      <dt>Tasks</dt><dd>${Text.number(group.count())} of ${Text.clip(group.resources().toString(), 500)}</dd>
+      <dt>Time limit</dt><dd>${group.timeLimitSeconds() == null ? "none" : Text.seconds(group.timeLimitSeconds())}</dd>
+      @if(group.retries() > 0)<dt>Retries</dt><dd>${group.retries()}</dd>@endif
+      @if(!group.nodeSelector().isEmpty())<dt>Nodes with</dt><dd>${Text.pairs(group.nodeSelector())}</dd>@endif
+      @if(group.image() != null)<dt>Image</dt><dd>${Text.clip(group.image(), 500)}</dd>@endif
+      @if(group.command() != null)<dt>Command</dt><dd><code>${JobPage.command(group.command())}</code></dd>@endif
+    @endfor
+  </dl>
+  @if(job.groups().size() > JobPage.GROUPS)
+    <p class="soft">And ${Text.count(job.groups().size() - JobPage.GROUPS, "more group")}, which <code>candor status ${job.id()}</code> lists.</p>
+  @endif
+</section>

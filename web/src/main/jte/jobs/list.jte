@@ -1,0 +1,62 @@
+@import dev.candor.model.api.JobView
+@import dev.candor.model.job.JobState
+@import dev.candor.model.text.Coded
+@import dev.candor.web.jobs.JobList
+@import dev.candor.web.visit.Visit
+@import dev.candor.web.words.Term
+@import dev.candor.web.words.Text
+@param Visit visit
+@param JobList page
+@template.parts.layout(visit = visit, title = "Jobs", section = "Jobs", body = @`
+<header class="heading">
+  <h1>Jobs</h1>
+  <a class="button" href="${visit.passing("cluster").at("/jobs").with("user", visit.caller().user()).toString()}">My jobs</a>
+</header>
+@if(page.jobs().isEmpty() && !page.filtered())
+  @template.parts.start(true)
+@else
+  <form id="filters" class="filters" role="search" action="/jobs" data-keep>
+    @template.parts.field(visit, "name", "Search", "part of a name, or #id")
+    @template.parts.select(visit, "state", "State", Coded.codes(JobState.class))
+    @template.parts.select(visit, "reason", "Waits for", JobList.REASONS)
+    @template.parts.field(visit, "user", "User")
+    @template.parts.field(visit, "queue", "Queue")
+    @template.parts.hidden(visit.passing("cluster"))
+    <button>Filter</button>
+  </form>
+  <section class="card">
+    @if(page.jobs().isEmpty())
+      <p class="soft">${page.brokeOff() ? "None of the jobs searched so far matches." : "No job matches."} <a href="/jobs">Clear the filters</a></p>
+    @else
+      <table class="jobs">
+        <thead><tr><th>Job</th><th>State</th><th>Why</th><th>Owner</th><th>Tasks</th><th class="number">Submitted</th></tr></thead>
+        @for(JobView job : page.jobs())
+          <tr id="job-${job.id()}">
+            <td>@template.parts.job(job.id(), job.name())<small>${JobList.request(job)}</small></td>
+            <td>@template.parts.tag(Term.of(job.state()))</td>
+            <td class="row">
+              @if(job.waiting() != null)
+                @template.parts.tag(Term.of(job.waiting().reason()))
+                <small>@template.parts.prose(job.waiting().message())</small>
+              @elseif(job.message() != null)
+                <small>@template.parts.prose(job.message())</small>
+              @endif
+            </td>
+            <td class="owner"><a href="${visit.with("user", job.user())}">${job.user()}</a><small><a href="${visit.with("queue", job.queue())}">${job.queue()}</a></small></td>
+            <td class="tasks">
+              @if(job.tasks().total() == 1)
+                <small>1 task</small>
+              @else
+                @template.parts.stack(JobList.tasks(job))
+                <small>${Text.number(job.tasks().succeeded())} of ${Text.number(job.tasks().total())} succeeded</small>
+              @endif
+            </td>
+            <td class="number soft">@template.parts.time(job.submittedAt())</td>
+          </tr>
+        @endfor
+      </table>
+    @endif
+  </section>
+  @template.parts.pager(visit, page.next(), "Newest", page.brokeOff() ? "Search older jobs" : "Older")
+@endif
+`)

@@ -1,0 +1,99 @@
+@import dev.candor.model.api.ActivityView
+@import dev.candor.model.api.JobView
+@import dev.candor.model.api.ReceiptView
+@import dev.candor.web.draw.Scale
+@import dev.candor.web.overview.Overview
+@import dev.candor.web.visit.Visit
+@import dev.candor.web.words.Link
+@import dev.candor.web.words.Term
+@import dev.candor.web.words.Text
+@import java.util.Objects
+@param Visit visit
+@param Overview page
+!{Link jobs = visit.passing("cluster").at("/jobs");}
+@template.parts.layout(visit = visit, title = "Overview", section = "Overview", body = @`
+<header class="heading">
+  <div>
+    <h1>Overview</h1>
+    <p><a href="${jobs.with("state", "running").toString()}">${Text.count(page.load().runningJobs(), "job")} running</a> on <a href="${jobs.at("/nodes").toString()}">${Text.count(page.load().nodes(), "node")}</a></p>
+  </div>
+  @if(!page.uses().isEmpty())
+    @template.parts.choices(visit, "period", Overview.PERIODS, page.period())
+  @endif
+</header>
+@if(!page.anyJob())
+  @template.parts.start(page.load().nodes() > 0)
+@endif
+@if(!page.uses().isEmpty() || page.anyJob())
+  <div class="figures">
+    @for(Overview.Use use : page.uses())
+      <section class="card">
+        <h2>${use.now().resource()}</h2>
+        <p class="figure"><b>${use.now().percent()}</b> ${use.now().text()}</p>
+        @template.parts.chart(use.chart(), page.period() + " ago", "now")
+      </section>
+    @endfor
+    <section class="card">
+      <h2>waiting</h2>
+      <p class="figure"><b>${Text.number(page.load().waitingJobs())}</b> ${page.load().waitingJobs() == 1 ? "job" : "jobs"}</p>
+      @template.parts.chart(page.backlog(), page.period() + " ago", "now")
+    </section>
+  </div>
+@endif
+@if(page.anyJob())
+  <section class="card">
+    <h2>What waits, and why</h2>
+    @if(page.waits().isEmpty())
+      <p class="soft">No job is waiting.</p>
+    @else
+      !{Scale most = new Scale(page.waits().getFirst().jobs());}
+      <table class="reasons">
+        <thead class="unseen"><tr><th>Reason</th><th>Meaning</th><th>Jobs</th><th>Part</th><th>Queues</th></tr></thead>
+        @for(Overview.Waiting waiting : page.waits())
+          !{Term term = Term.of(waiting.reason()); Link these = jobs.with("reason", term.code());}
+          <tr id="reason-${term.code()}">
+            <td>@template.parts.tag(term)</td>
+            <td class="row">${term.words()}</td>
+            <td class="number"><a href="${these.toString()}">${Text.count(waiting.jobs(), "job")}</a></td>
+            <td class="bar"><svg class="stack" aria-hidden="true"><rect class="${term.tone().code()}" width="${most.visible(waiting.jobs())}"/></svg></td>
+            <td class="row list soft">
+              @for(ActivityView.Waiting queue : waiting.queues().stream().limit(3).toList())
+                <a href="${these.with("queue", queue.queue()).toString()}">${Text.number(queue.jobs())} in ${queue.queue()}</a>
+              @endfor
+              @if(waiting.queues().size() > 3)<span>${Text.count(waiting.queues().size() - 3, "more queue")}</span>@endif
+            </td>
+          </tr>
+        @endfor
+      </table>
+    @endif
+  </section>
+  <div class="columns">
+    <section class="card">
+      <h2>Recent failures <a href="${jobs.with("state", "failed").toString()}">All failures</a></h2>
+      @if(page.failures().isEmpty())<p class="soft">No job has failed.</p>@endif
+      <ul class="entries">
+        @for(JobView job : page.failures())
+          <li id="failed-${job.id()}">
+            <span>@template.parts.job(job.id(), job.name())</span>
+            <span>@template.parts.time(job.endedAt())</span>
+            <small>${job.user()} in ${job.queue()}: @template.parts.prose(Objects.toString(job.message(), "failed"))</small>
+          </li>
+        @endfor
+      </ul>
+    </section>
+    <section class="card">
+      <h2>Recent preemptions <a href="${jobs.at("/preemptions").toString()}">All receipts</a></h2>
+      @if(page.receipts().isEmpty())<p class="soft">No task has been stopped for another.</p>@endif
+      <ul class="entries">
+        @for(ReceiptView receipt : page.receipts())
+          <li>
+            <span><a href="${Link.job(receipt.job())}">Job ${receipt.job()}</a> gave way to <a href="${Link.job(receipt.forJob())}">job ${receipt.forJob()}</a> @template.parts.tag(Term.of(receipt.rule()))</span>
+            <span>@template.parts.time(receipt.at())</span>
+            <small>${receipt.user()} in ${receipt.queue()} lost ${receipt.lost().toString()}</small>
+          </li>
+        @endfor
+      </ul>
+    </section>
+  </div>
+@endif
+`)

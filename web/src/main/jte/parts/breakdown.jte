@@ -1,0 +1,8 @@
+@import dev.candor.web.draw.Breakdown
+@param Breakdown whole
+@template.parts.stack(whole)
+<ul class="parts">
+  @for(Breakdown.Part part : whole.parts())
+    <li>@template.parts.tag(part.term()) <span class="soft">${part.term().words()}</span> <b>${part.text()}</b></li>
+  @endfor
+</ul>

@@ -1,0 +1,11 @@
+@import dev.candor.web.draw.Meter
+@import java.util.List
+@param List<Meter> meters
+@param boolean reserved = false
+<div class="meters">
+  @for(Meter meter : meters)
+    <span>${meter.resource()}</span>
+    @template.parts.meter(meter, reserved)
+    <span>${meter.text()}</span>
+  @endfor
+</div>

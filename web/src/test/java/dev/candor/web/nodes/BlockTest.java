@@ -1,0 +1,65 @@
+package dev.candor.web.nodes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.model.api.NodeView;
+import dev.candor.model.node.NodeState;
+import dev.candor.model.resource.Resources;
+import dev.candor.web.visit.Api;
+import java.time.Instant;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BlockTest {
+  private static NodeView node(int number, NodeState state, int used, boolean reserved) {
+    return new NodeView(
+        "n" + number,
+        state,
+        Instant.EPOCH,
+        "",
+        "",
+        new TreeMap<>(),
+        null,
+        Resources.parse("cpu=100"),
+        Resources.parse("cpu=" + used),
+        used,
+        reserved ? new NodeView.Reserved("1", Instant.EPOCH) : null,
+        null,
+        null,
+        null,
+        List.of(),
+        null);
+  }
+
+  @Test
+  void sliversOfUseAndOfRoomBothShow() {
+    List<NodeView> nodes =
+        List.of(
+            node(0, NodeState.UP, 1, false),
+            node(1, NodeState.UP, 99, false),
+            node(2, NodeState.UP, 50, true),
+            node(3, NodeState.DOWN, 0, false),
+            node(4, NodeState.UP, 0, false));
+    Block block = Block.of(nodes, "cpu").getFirst();
+    assertThat(block.held()).isEqualTo("M5 14v-1M15 14v-13M25 14v-7");
+    assertThat(block.reserved()).isEqualTo("M25 0v7");
+    assertThat(block.marks()).startsWith("M32 3");
+    assertThat(block.summary())
+        .isEqualTo("150 held, 50 reserved, 100 scattered, 100 idle, 100 unavailable");
+    assertThat(Room.of("cpu", nodes.subList(0, 4)))
+        .extracting(Room::free, Room::largest)
+        .containsExactly(100_000L, 99_000L);
+  }
+
+  @Test
+  void theMostNodesThatAPageHoldsFitInItAtTheirWorst() {
+    List<Block> blocks =
+        Block.of(
+            IntStream.range(0, Api.MOST).mapToObj(i -> node(i, NodeState.DOWN, 99, true)).toList(),
+            "cpu");
+    assertThat(blocks).hasSize(100);
+    assertThat(blocks.toString()).hasSizeLessThan(400_000);
+  }
+}
