@@ -17,6 +17,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigTest {
   @Test
+  void aFileFromWindowsWithOtherSpellingsIsTheSame() {
+    assertThat(
+            Config.parse(
+                "\uFEFFNode-Timeout: 2 min \r\nqueues:  \r\n  été: {max: {Memory: 1.5 GB}} \r\n\r\n"))
+        .isEqualTo(Config.parse("{node_timeout: 120s, queues: {été: {max: {memory: 1536Mi}}}}"));
+  }
+
+  @Test
+  void aNoBreakSpaceIsFoundFarAboveWhereTheParserStumbles() {
+    assertThat(
+            Refusals.of(
+                Config::parse, "# a\u00A0note\nnode_timeout:\u00A060s\n\n# more\nqueues:\n  a: {}"))
+        .contains("2: a no-break space");
+  }
+
+  @Test
   void theDefaultsAreOneQueueAndTheGuaranteeRule() {
     Config config = Config.parse("{}");
 

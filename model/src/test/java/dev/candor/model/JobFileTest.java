@@ -155,6 +155,14 @@ class JobFileTest {
   }
 
   @Test
+  void numbersMayBeSpeltAsProgramsWriteThem() {
+    assertThat(read("{command: x, count: 20.0, resources: {cpu: 1.5E+00, memory: 2e9}}"))
+        .isEqualTo(read("{command: x, count: 20, resources: {cpu: 1.5, memory: 2000000000}}"));
+    assertThat(Refusals.of(JobFile::parse, "{command: x, count: 2.000}"))
+        .contains("not a whole number");
+  }
+
+  @Test
   void depthAndAliasBombsAreRefused() {
     String bomb =
         IntStream.range(1, 12)

@@ -11,6 +11,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -26,6 +28,9 @@ public final class Document {
 
   /** The parser copies a token once for each buffer that it spans. */
   private static final int LARGEST_BUFFER = 1 << 18;
+
+  private static final Pattern NO_BREAK_AFTER_KEY =
+      Pattern.compile("(?m)^[ -]*+[\\w.][\\w.-]*+:\u00A0");
 
   private Document() {}
 
@@ -82,8 +87,11 @@ public final class Document {
 
   private static InvalidInput syntaxError(MarkedYamlEngineException fault, String text) {
     int line = line(fault.getProblemMark());
-    int noBreak = text.indexOf('\u00A0');
-    if (noBreak >= 0 && Math.abs(lineAt(text, noBreak) - line) <= 1) {
+    // After a key it turns the line into plain text, which fails only at the next key.
+    Matcher afterKey = NO_BREAK_AFTER_KEY.matcher(text);
+    boolean swallowed = afterKey.find() && lineAt(text, afterKey.start()) <= line;
+    int noBreak = swallowed ? afterKey.start() : text.indexOf('\u00A0');
+    if (swallowed || (noBreak >= 0 && Math.abs(lineAt(text, noBreak) - line) <= 1)) {
       return new InvalidInput(
           lineAt(text, noBreak),
           "a no-break space stands here, which YAML does not take for a space; type it again");

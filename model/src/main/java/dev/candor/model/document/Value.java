@@ -74,8 +74,9 @@ public sealed interface Value {
 
   default int integer(int least, int most) {
     String text = text().strip();
-    if (text.matches("[+-]?\\d{1,18}")) {
-      long number = Long.parseLong(text);
+    // Programs that write JSON may give 8 as 8.0. Three zeros could be a thousand.
+    if (text.matches("[+-]?\\d{1,18}(\\.0)?")) {
+      long number = Long.parseLong(text.replace(".0", ""));
       if (number >= least && number <= most) {
         return (int) number;
       }

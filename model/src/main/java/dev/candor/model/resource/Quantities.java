@@ -18,7 +18,8 @@ public final class Quantities {
 
   private static final String BINARY_PREFIXES = "kmgtp";
   private static final Pattern AMOUNT =
-      Pattern.compile("(\\d{1,20}(?:\\.\\d{1,20})?|\\.\\d{1,20})\\s*([a-z]*)");
+      Pattern.compile(
+          "((?:\\d{1,20}(?:\\.\\d{1,20})?|\\.\\d{1,20})(?:e[+-]?\\d{1,2})?)\\s*([a-z]*)");
   private static final Pattern BINARY_UNIT = Pattern.compile("[kmgtp]i?b?");
   private static final Map<String, String> SLIPS =
       Map.of(
