@@ -43,6 +43,7 @@ record Environment(String node, Map<String, String> inherited) {
   SortedMap<String, String> ofJob(Launch launch, Scratch scratch) {
     SortedMap<String, String> variables = new TreeMap<>(launch.env());
     variables.put("CANDOR_NODE", node);
+    variables.put("CANDOR_SCRATCH", scratch.folder().toString());
     variables.put(CHECKPOINT, scratch.checkpoint().toString());
     return variables;
   }
