@@ -27,6 +27,7 @@
     <module>client</module>
     <module>agent</module>
     <module>web</module>
+    <module>importers</module>
     <module>faults</module>
     <module>cli</module>
     <module>dist</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>dev.candor</groupId>
         <artifactId>candor-web</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.candor</groupId>
+        <artifactId>candor-importers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

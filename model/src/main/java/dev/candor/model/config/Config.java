@@ -21,6 +21,8 @@ public record Config(
     List<PlacementRule> placement,
     @Nullable Duration retention) {
 
+  public static final int MAX_QUEUES = 10_000;
+
   /** The queue of a job that names none and matches no placement rule. */
   public static final String DEFAULT_QUEUE = "default";
 

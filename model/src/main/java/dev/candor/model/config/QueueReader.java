@@ -22,7 +22,6 @@ final class QueueReader {
   /** With a user's name, it must fit an entry of an index in PostgreSQL. */
   private static final int LONGEST_PATH = 255;
 
-  private static final int MAX_QUEUES = 10_000;
   private static final double LIGHTEST = 0.001;
   private static final double HEAVIEST = 1_000_000;
   private static final List<String> KEYS =
@@ -67,8 +66,8 @@ final class QueueReader {
     }
     Fields queue = new Fields(value, KEYS);
     places.put(path, queue);
-    if (places.size() > MAX_QUEUES) {
-      throw value.invalid("more than the limit of " + MAX_QUEUES + " queues");
+    if (places.size() > Config.MAX_QUEUES) {
+      throw value.invalid("more than the limit of " + Config.MAX_QUEUES + " queues");
     }
     QueueTerms terms = terms(queue, inherited);
     Limit everyUser = limit(queue, "user_", new Limit(Portion.NONE, null));

@@ -1,0 +1,229 @@
+package dev.candor.importers.nomad;
+
+import dev.candor.importers.draft.Entries;
+import dev.candor.importers.draft.Shell;
+import dev.candor.importers.source.Setting;
+import dev.candor.model.document.Value;
+import dev.candor.model.text.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A task's program, variables and files. What is known now is filled in now; only a task that needs
+ * more gets a few lines of shell in front.
+ */
+final class TaskCommand {
+  /** Fails the launch with its own name, until someone replaces it. */
+  private static final String UNKNOWN_PROGRAM = "COMMAND-OF-THE-IMAGE";
+
+  private static final int MOST_FILLED_IN = 1 << 20;
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}");
+  private static final Pattern NOMADS_OWN = Pattern.compile("(NOMAD_|attr\\.|node\\.|meta\\.).*");
+  private static final SortedMap<String, String> AT_START =
+      new TreeMap<>(
+          Map.of(
+              "NOMAD_ALLOC_INDEX", "${CANDOR_GROUP_TASK:-$CANDOR_TASK}",
+              "NOMAD_ALLOC_ID", "$CANDOR_JOB.$CANDOR_TASK.$CANDOR_ATTEMPT",
+              "NOMAD_ALLOC_DIR", "$CANDOR_SCRATCH/alloc",
+              "NOMAD_TASK_DIR", "$CANDOR_SCRATCH/local",
+              "NOMAD_SECRETS_DIR", "$CANDOR_SCRATCH/secrets"));
+
+  private final NomadTask source;
+  private final Setting config;
+  private final SortedMap<String, String> env = new TreeMap<>();
+
+  /** Variables that the shell sets, since their values are known only at the start. */
+  private final Set<String> late = new HashSet<>(AT_START.keySet());
+
+  private final List<String> exports = new ArrayList<>();
+  private long filledIn;
+
+  TaskCommand(NomadTask source) {
+    this.source = source;
+    this.config = source.task().require("Config");
+  }
+
+  Entries keys() {
+    readVariables();
+    Entries keys = new Entries();
+    Setting driver = source.task().require("Driver");
+    boolean container = driver.text().matches("docker|podman");
+    if (container) {
+      keys.put("image", filled(config.require("image")).replaceFirst("^docker://", ""));
+    }
+    List<String> words = words(driver, container);
+    List<String> files =
+        source.task().items("Templates").stream().flatMap(each -> file(each).stream()).toList();
+    String mentions = String.join("\n", words) + exports + files;
+    boolean folders =
+        !files.isEmpty() || Pattern.compile("NOMAD_\\w+_DIR").matcher(mentions).find();
+    // A program may read its index unasked, but an image may have no shell.
+    boolean shell =
+        folders || mentions.contains("NOMAD_ALLOC_") || (source.count() > 1 && !container);
+    Entries variables = new Entries();
+    env.forEach(variables::put);
+    return keys.put("command", shell ? script(words, files, folders) : words).put("env", variables);
+  }
+
+  private void readVariables() {
+    env.put("NOMAD_JOB_NAME", source.jobName());
+    env.put("NOMAD_GROUP_NAME", source.groupName());
+    env.put("NOMAD_TASK_NAME", source.taskName());
+    for (Setting layer : source.layers()) {
+      for (Setting meta : layer.members("Meta")) {
+        String key = meta.key().replaceAll("\\W", "_");
+        String value = filled(meta);
+        env.put("NOMAD_META_" + key, value);
+        env.put("NOMAD_META_" + key.toUpperCase(Locale.ROOT), value);
+      }
+    }
+    for (Setting variable : source.task().members("Env")) {
+      String value = filled(variable);
+      if (variable.key().matches("[A-Za-z_]\\w*")
+          && AT_START.keySet().stream().anyMatch(value::contains)) {
+        exports.add("export " + variable.key() + "=" + word(value));
+        late.add(variable.key());
+      } else {
+        env.put(variable.key(), value);
+      }
+    }
+  }
+
+  private List<String> words(Setting driver, boolean container) {
+    List<String> words = new ArrayList<>();
+    if (container) {
+      words.addAll(list("entrypoint"));
+      words.addAll(list("command"));
+      if (words.isEmpty()) {
+        config.approximateDefault(
+            "command",
+            "Candor does not run an image's own command; write it in place of " + UNKNOWN_PROGRAM);
+        words.add(UNKNOWN_PROGRAM);
+      }
+    } else if (driver.text().equals("java")) {
+      words.add("java");
+      words.addAll(list("jvm_options"));
+      config.get("class_path").ifPresent(path -> Collections.addAll(words, "-cp", filled(path)));
+      words.addAll(
+          config.get("class").isPresent()
+              ? list("class")
+              : List.of("-jar", filled(config.require("jar_path"))));
+    } else if (driver.text().matches("exec2?|raw_exec")) {
+      words.add(filled(config.require("command")));
+    } else {
+      throw driver.invalid(
+          Words.quote(driver.text())
+              + " cannot be imported; exec, raw_exec, java, docker and podman can");
+    }
+    if (!container && !driver.text().equals("raw_exec")) {
+      driver.approximate("the task sees all of the node's files and processes");
+    }
+    words.addAll(list("args"));
+    return words;
+  }
+
+  private List<String> list(String key) {
+    return config.items(key).stream().map(this::filled).toList();
+  }
+
+  /** The line of shell that writes a template which has nothing to render. */
+  private Optional<String> file(Setting template) {
+    String text = template.get("EmbeddedTmpl").map(each -> each.take().text()).orElse("");
+    String opening =
+        template.get("LeftDelim").map(Setting::text).filter(mark -> !mark.isEmpty()).orElse("{{");
+    if (text.isEmpty()
+        || text.contains(opening)
+        || template.get("Envvars").map(Setting::truth).orElse(false)) {
+      template.drop("Candor renders no templates; only a file of fixed text is written");
+      return Optional.empty();
+    }
+    // Its other keys say what to do when the text changes, and this text never does.
+    Stream.of(
+            "ChangeMode",
+            "ChangeSignal",
+            "ChangeScript",
+            "Splay",
+            "Wait",
+            "Once",
+            "ErrMissingKey",
+            "RightDelim")
+        .forEach(key -> template.get(key).ifPresent(Setting::take));
+    NomadImport.acceptUnset(template, "SourcePath", "VaultGrace");
+    template.approximate(
+        "the command writes it into the task's scratch folder, so its text shows in ps");
+    return Optional.of(
+        "file=%s; mkdir -p -- \"$(dirname -- \"$file\")\"; printf %%s %s >\"$file\"; chmod -- %s \"$file\""
+            .formatted(
+                word(filled(template.require("DestPath"))),
+                Shell.quote(text),
+                Shell.quote(
+                    template
+                        .get("Perms")
+                        .map(Setting::text)
+                        .filter(mode -> !mode.isEmpty())
+                        .orElse("0644"))));
+  }
+
+  private String script(List<String> words, List<String> files, boolean folders) {
+    List<String> lines = new ArrayList<>(List.of("set -e"));
+    AT_START.forEach(
+        (name, value) -> {
+          if (folders || !name.endsWith("_DIR")) {
+            lines.add("export " + name + "=\"" + value + "\"");
+          }
+        });
+    if (folders) {
+      lines.add(
+          "mkdir -p \"$NOMAD_ALLOC_DIR\" \"$NOMAD_TASK_DIR\" \"$NOMAD_SECRETS_DIR\"; cd \"$CANDOR_SCRATCH\"");
+    }
+    lines.addAll(exports);
+    lines.addAll(files);
+    lines.add("exec " + words.stream().map(this::word).collect(Collectors.joining(" ")));
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** Takes the text, with the variables that are known by now filled in. */
+  private String filled(Setting setting) {
+    String text = setting.peek() instanceof Value.Empty ? "" : setting.take().text();
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            match -> {
+              String name = match.group(1);
+              if (!env.containsKey(name)
+                  && !late.contains(name)
+                  && NOMADS_OWN.matcher(name).matches()) {
+                setting.approximate(
+                    match.group() + " stays as written, since Candor has no value for it");
+              }
+              String value = env.getOrDefault(name, match.group());
+              filledIn += value.length();
+              if (filledIn > MOST_FILLED_IN) {
+                throw setting.invalid("variables expand to more than the limit of 1 MiB");
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  private String word(String text) {
+    return Shell.fill(
+        text,
+        REFERENCE,
+        match ->
+            late.contains(match.group(1))
+                ? "\"" + match.group() + "\""
+                : Shell.quote(match.group()));
+  }
+}

@@ -1,0 +1,5 @@
+/** Nomad's jobs, in JSON. */
+@NullMarked
+package dev.candor.importers.nomad;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package dev.candor.importers;
+
+import static dev.candor.importers.Trials.assertRefused;
+import static dev.candor.importers.Trials.fixture;
+import static dev.candor.importers.Trials.job;
+import static dev.candor.importers.Trials.notes;
+import static dev.candor.importers.Trials.run;
+import static dev.candor.importers.Trials.running;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.importers.draft.Translation;
+import dev.candor.importers.nomad.NomadImport;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.resource.Resources;
+import dev.candor.simulator.scenario.ScenarioFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class NomadImportTest {
+  private final Translation batch = NomadImport.translate(fixture("nomad.json"));
+
+  private static Translation of(String type, String tasks) {
+    return NomadImport.translate(
+        "{Name: j, Type: %s, TaskGroups: [{Name: g, Tasks: [%s]}]}".formatted(type, tasks));
+  }
+
+  private static String task(String name, String more) {
+    return "{Name: %s, Driver: raw_exec, Config: {command: %s}, %s}".formatted(name, name, more);
+  }
+
+  @Test
+  void keepsTheTermsInCandorsUnits() {
+    JobSpec job = job(batch);
+    assertThat(
+            List.of(
+                job.name(), job.priority(), job.service(), job.taskCount(), job.group(0).retries()))
+        .isEqualTo(List.of("résumés", 20, false, 6, 3));
+    assertThat(job.grace()).hasSeconds(45);
+    assertThat(job.retryDelay()).hasSeconds(20);
+    assertThat(job.group(0).resources()).isEqualTo(Resources.parse("cpu=2,memory=1Gi,gpu=1"));
+  }
+
+  @Test
+  void runsAsManyAsFitOnTheNodesThatItsConstraintAllows() {
+    String nodes =
+        "nodes: [{name: a, resources: {cpu: 9, memory: 8Gi, gpu: 8}, labels: {rack: a}}, {name: b, resources: {cpu: 9, memory: 8Gi, gpu: 8}}]";
+    assertThat(
+            running(
+                ScenarioFile.parse(
+                    "until: 1m\n" + nodes + "\njobs:\n-\n" + batch.yaml().indent(2))))
+        .isEqualTo(Map.of("résumés", 4));
+  }
+
+  @Test
+  void aTaskGetsItsFileAndItsVariablesAndItsWordsStayText(@TempDir Path folder) throws Exception {
+    assertThat(run(batch, 4, 1, folder))
+        .isEqualTo("[monday][part-4][it's $(free) ${HOME}][out/4][null]");
+  }
+
+  @Test
+  void allThatDiffersIsListed() {
+    assertThat(notes(batch))
+        .map(note -> note.replace("Job.", "").replace("TaskGroups[shards].", ""))
+        .containsExactly(
+            "5 Priority APPROXIMATED",
+            "8 Periodic DROPPED",
+            "11 Constraints[1] APPROXIMATED",
+            "12 Constraints[2] DROPPED",
+            "18 RestartPolicy APPROXIMATED",
+            "19 ReschedulePolicy APPROXIMATED",
+            "32 Tasks[index].Templates[1] APPROXIMATED",
+            "33 Tasks[index].Resources.CPU APPROXIMATED");
+    assertThat(
+            notes(
+                of(
+                    "batch",
+                    task(
+                        "a",
+                        "Leader: true, Novel: false, Templates: [{DestPath: f, EmbeddedTmpl: '{{ key }}'}]"))))
+        .map(note -> note.replace("1 TaskGroups[g].Tasks[a].", ""))
+        .contains("Leader DROPPED", "Novel DROPPED", "Templates[1] DROPPED");
+  }
+
+  @Test
+  void hooksBecomeJobsInOrderAndASidecarCannotOutliveABatch() {
+    String tasks =
+        String.join(
+            ",",
+            task("last", "Lifecycle: {Hook: poststop}"),
+            task("one", ""),
+            task("two", ""),
+            task("side", "Lifecycle: {Hook: prestart, Sidecar: true}"),
+            task("first", "Lifecycle: {Hook: prestart, Sidecar: false}"));
+    assertThat(JobFile.parse(of("batch", tasks).yaml()).jobs())
+        .map(
+            job ->
+                job.name() + job.after() + job.groups().stream().map(GroupSpec::command).toList())
+        .containsExactly(
+            "j-prestart[][[first]]", "j[j-prestart][[one], [two]]", "j-poststop[j][[last]]");
+  }
+
+  @Test
+  void aServiceInAContainer() {
+    JobSpec job =
+        job(
+            of(
+                "null",
+                "{Name: t, Driver: docker, Config: {image: 'web:2', entrypoint: [serve], args: ['-p', 80]}}"));
+    assertThat(job.service()).isTrue();
+    assertThat(job.group(0).image()).isEqualTo("web:2");
+    assertThat(job.group(0).command()).containsExactly("serve", "-p", "80");
+  }
+
+  @Test
+  void refusesWithTheCause() {
+    assertRefused(() -> NomadImport.translate("job \"report\" {\n}"), "nomad job run -output");
+    assertRefused(() -> of("system", task("a", "")), "\"system\" cannot be imported");
+    assertRefused(
+        () -> of("batch", "{Name: t, Driver: qemu, Config: {}}"), "\"qemu\" cannot be imported");
+    assertRefused(() -> of("batch", ""), "holds no task");
+    String doubling =
+        IntStream.range(0, 60)
+            .mapToObj(i -> "v%s: '${v%s}${v%s}'".formatted(i + 1, i, i))
+            .collect(Collectors.joining(","));
+    assertRefused(() -> of("batch", task("a", "Env: {" + doubling + "}")), "limit of 1 MiB");
+  }
+}
