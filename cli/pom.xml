@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
+      <artifactId>candor-importers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
       <artifactId>candor-server</artifactId>
     </dependency>
     <dependency>

@@ -23,6 +23,7 @@ import dev.candor.cli.daemon.UpCommand;
 import dev.candor.cli.federation.ClustersCommand;
 import dev.candor.cli.federation.MoveCommand;
 import dev.candor.cli.federation.PolicyCommand;
+import dev.candor.cli.imports.ImportCommand;
 import dev.candor.cli.jobs.JobAction;
 import dev.candor.cli.jobs.JobsCommand;
 import dev.candor.cli.jobs.LogsCommand;
@@ -92,6 +93,7 @@ public final class Main {
           MoveCommand.class,
           BackupCommand.class,
           RestoreCommand.class,
+          ImportCommand.class,
           SimulateCommand.class,
           ReplayCommand.class,
           CompletionCommand.class);

@@ -5,16 +5,26 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
+import dev.candor.importers.draft.Translation;
+import dev.candor.importers.slurm.Invocation;
+import dev.candor.importers.slurm.SlurmImport;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.text.Words;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Stack;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -22,10 +32,13 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /**
- * What {@code submit} and {@code run} are to submit: a file, or a command with flags that mirror
- * the file's keys. Values stay text here, so that flags and files are read by the same rules.
+ * What {@code submit} and {@code run} are to submit: a file, a Slurm script, or a command with
+ * flags that mirror the file's keys. Values stay text here, so that flags and files are read by the
+ * same rules.
  */
 public final class JobFlags {
+  private static final String SBATCH = "--sbatch";
+
   private final Context context;
 
   @Spec private @Nullable CommandSpec own;
@@ -37,7 +50,7 @@ public final class JobFlags {
       paramLabel = "FILE | -- COMMAND",
       hideParamSyntax = true,
       description =
-          "A job file in YAML or JSON (- is stdin); or, after --, a program and its arguments, which no shell sees.")
+          "A job file in YAML or JSON (- is stdin); a Slurm script and its arguments; or, after --, a program and its arguments, which no shell sees.")
   private List<String> words = new ArrayList<>();
 
   @Option(names = "--name", paramLabel = "NAME", description = "Default: the program's name.")
@@ -116,35 +129,108 @@ public final class JobFlags {
           "What a task does when its node is cut off. With stop, two copies never run. Default: keep.")
   private @Nullable String onDisconnect;
 
+  @Option(
+      names = SBATCH,
+      paramLabel = "OPTIONS",
+      parameterConsumer = Verbatim.class,
+      description =
+          "With a Slurm script: options of sbatch, which replace the script's own. Repeatable.")
+  private List<String> sbatch = new ArrayList<>();
+
+  /** Takes the next word even if it looks like one of Candor's own flags. */
+  static final class Verbatim implements IParameterConsumer {
+    @Override
+    public void consumeParameters(Stack<String> rest, ArgSpec flag, CommandSpec command) {
+      if (rest.isEmpty()) {
+        throw new ParameterException(
+            command.commandLine(), SBATCH + " needs options, like --sbatch=--time=90");
+      }
+      flag.<List<String>>getValue().add(rest.pop());
+    }
+  }
+
   JobFlags(Context context) {
     this.context = context;
   }
 
-  public Submission submission() {
-    ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
-    int dashes = parsed.originalArgs().indexOf("--");
-    int commandWords = dashes < 0 ? 0 : parsed.originalArgs().size() - dashes - 1;
+  /**
+   * Reads what is to be submitted.
+   *
+   * @param watched whether the user waits to see the output
+   */
+  public Submission submission(boolean watched) {
+    List<String> typed = requireNonNull(command).commandLine().getParseResult().originalArgs();
+    int commandWords = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     if (words.isEmpty()) {
       throw usage("give a job file, or a command after --");
     }
     if (commandWords == words.size()) {
+      refuseFlags(SBATCH::equals, "is for a Slurm script");
       return fromFlags();
+    }
+    String path = words.getFirst();
+    Optional<InputFile> readable = readable(path);
+    if (readable.filter(file -> SlurmImport.isScript(file.text())).isPresent()) {
+      return fromScript(readable.orElseThrow(), watched);
     }
     if (words.size() > 1) {
       throw usage(
           commandWords > 0
               ? "give a job file or a command after --, not both"
-              : "give one job file, or put -- before a command");
+              : "give one job file or Slurm script, or put -- before a command");
     }
-    for (picocli.CommandLine.Model.OptionSpec option : requireNonNull(own).options()) {
-      if (parsed.hasMatchedOption(option.longestName())) {
-        throw usage(
-            "%s is for a command after --; with the job file %s, set it in the file"
-                .formatted(option.longestName(), Words.quote(words.getFirst())));
+    refuseFlags(
+        flag -> !flag.equals(SBATCH),
+        "is for a command after --; with the job file %s, set it in the file"
+            .formatted(Words.quote(path)));
+    InputFile file = readable.orElseGet(() -> InputFile.read(context, path));
+    refuseFlags(SBATCH::equals, "is for a Slurm script");
+    return new Submission(file.text(), fault -> Failure.in(file.name(), fault));
+  }
+
+  /** Wrong usage is told before a file's fault, since the word may not be meant as a file. */
+  private Optional<InputFile> readable(String path) {
+    try {
+      return Optional.of(InputFile.read(context, path));
+    } catch (Failure fault) {
+      // What has been read from a pipe cannot be read again.
+      if (path.equals("-") || (words.size() == 1 && Files.exists(context.folder().resolve(path)))) {
+        throw fault;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private void refuseFlags(Predicate<String> refused, String why) {
+    ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
+    for (OptionSpec option : requireNonNull(own).options()) {
+      if (parsed.hasMatchedOption(option.longestName()) && refused.test(option.longestName())) {
+        throw usage(option.longestName() + " " + why);
       }
     }
-    InputFile file = InputFile.read(context, words.getFirst());
-    return new Submission(file.text(), fault -> Failure.in(file.name(), fault));
+  }
+
+  private Submission fromScript(InputFile file, boolean watched) {
+    refuseFlags(
+        flag -> !List.of(SBATCH, "--after").contains(flag),
+        "is for a command after --; with a Slurm script, give sbatch's own option, like --sbatch=--time=90");
+    List<String> options = new ArrayList<>(sbatch);
+    if (after != null) {
+      options.add("--dependency=afterok:" + String.join(":", after));
+    }
+    Invocation invocation =
+        new Invocation(
+            words.getFirst(),
+            words.subList(1, words.size()),
+            options,
+            context.env(),
+            context.folder().toString(),
+            watched);
+    Translation job = file.as(text -> SlurmImport.translate(text, invocation));
+    job.notes().forEach(note -> context.warn(note.in(file.name())));
+    // A fault's line is one of the job file, which the user does not see.
+    return new Submission(
+        job.yaml(), fault -> Failure.in(file.name(), new InvalidInput(0, fault.getMessage())));
   }
 
   private Submission fromFlags() {

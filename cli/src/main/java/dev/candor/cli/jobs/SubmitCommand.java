@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
     header = {
       "candor submit --count 8 --cpu 2 --time-limit 1h -- python train.py",
       "candor submit pipeline.yaml",
+      "candor submit --sbatch=--array=1-10 train.sh",
       "candor submit --dry-run --gpu 8 -- python train.py",
       "candor wait $(candor submit -- make test)"
     },
@@ -42,7 +43,7 @@ public final class SubmitCommand extends ClientCommand {
 
   @Override
   public Integer call() {
-    Submission submission = requireNonNull(job).submission();
+    Submission submission = requireNonNull(job).submission(false);
     if (dryRun) {
       print(submission.dryRun(client()), new DryRunText(context)::printNewJobs);
       return ExitCode.OK;

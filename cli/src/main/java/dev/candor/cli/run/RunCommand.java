@@ -75,7 +75,7 @@ public final class RunCommand implements Callable<Integer> {
       throw flags.usage(
           (config != null ? "--config" : "--log-level") + " is for the server of --local");
     }
-    Submission submission = flags.submission();
+    Submission submission = flags.submission(true);
     try (Cleanup cleanup = new Cleanup(context)) {
       CandorClient client =
           local

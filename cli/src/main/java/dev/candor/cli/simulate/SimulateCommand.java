@@ -6,6 +6,8 @@ import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
 import dev.candor.cli.command.OutputFile;
+import dev.candor.cli.replay.ReplayCommand;
+import dev.candor.importers.slurm.SacctLog;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.event.Event;
@@ -13,6 +15,7 @@ import dev.candor.model.text.Json;
 import dev.candor.simulator.EventLines;
 import dev.candor.simulator.Simulation;
 import dev.candor.simulator.forecast.ForecastTrial;
+import dev.candor.simulator.replay.NewNodes;
 import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
@@ -28,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -39,7 +43,8 @@ import tools.jackson.databind.node.ObjectNode;
     name = "simulate",
     header = {
       "candor simulate examples/scenario.yaml",
-      "candor simulate KTH-SP2.swf.gz --config fifo.yaml --json"
+      "candor simulate KTH-SP2.swf.gz --config fifo.yaml --json",
+      "candor simulate sacct.txt --nodes 40:cpu=64,memory=256Gi"
     },
     description = {
       "Play a scenario or a workload log through the real scheduler, on a virtual clock.",
@@ -52,7 +57,8 @@ public final class SimulateCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "FILE",
-      description = "A scenario, or a log in the Standard Workload Format (.swf, .swf.gz).")
+      description =
+          "A scenario, a log in the Standard Workload Format (.swf, .swf.gz), or what sacct --parsable2 prints.")
   private String file = "";
 
   @Option(
@@ -60,6 +66,14 @@ public final class SimulateCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "Start with this configuration instead of the scenario's own.")
   private @Nullable String config;
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "SPEC",
+      converter = ReplayCommand.NodesConverter.class,
+      description =
+          "With sacct's output: the cluster, as COUNT:RESOURCES[:LABELS]. May be repeated.")
+  private List<NewNodes> nodes = new ArrayList<>();
 
   @Option(
       names = "--events",
@@ -90,9 +104,12 @@ public final class SimulateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try {
-      Scenario own = scenario();
+      Workload workload = workload();
+      Scenario own = workload.own();
       Scenario scenario =
-          config == null ? own : own.withConfig(InputFile.read(context, config).as(Config::parse));
+          config == null
+              ? own
+              : workload.under().apply(InputFile.read(context, config).as(Config::parse));
       Report report = page == null ? play(scenario, _ -> {}) : playAndDraw(page, own, scenario);
       if (json) {
         ObjectNode tree = Json.MAPPER.valueToTree(report);
@@ -110,13 +127,31 @@ public final class SimulateCommand implements Callable<Integer> {
     }
   }
 
-  private Scenario scenario() {
+  /** A file's own scenario, and the way to play it under another configuration. */
+  private record Workload(Scenario own, Function<Config, Scenario> under) {
+    Workload(Scenario own) {
+      this(own, own::withConfig);
+    }
+  }
+
+  private Workload workload() {
     Path path = context.folder().resolve(file);
-    if (!SwfLog.hasItsName(path)) {
-      return InputFile.read(context, file, ScenarioFile.MAX_BYTES).as(ScenarioFile::parse);
+    InputFile input =
+        SwfLog.hasItsName(path) ? null : InputFile.read(context, file, ScenarioFile.MAX_BYTES);
+    if (input != null && SacctLog.isOne(input.text())) {
+      SacctScenario history = new SacctScenario(input.as(SacctLog::parse), nodes);
+      Scenario own = history.under(history.queueForEachPartition());
+      history.remarks().forEach(context::remark);
+      return new Workload(own, history::under);
+    }
+    if (!nodes.isEmpty()) {
+      throw new Failure("--nodes is for the output of sacct; this file gives its own");
+    }
+    if (input != null) {
+      return new Workload(input.as(ScenarioFile::parse));
     }
     try {
-      return SwfLog.read(path);
+      return new Workload(SwfLog.read(path));
     } catch (IOException fault) {
       throw Failure.cannot("read", file, fault);
     }

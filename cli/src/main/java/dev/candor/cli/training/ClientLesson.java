@@ -9,6 +9,8 @@ final class ClientLesson {
   private static final String JOB_FILE =
       "{name: held, command: echo, resources: {cpu: 1, memory: 1Gi}, time_limit: 1h}";
 
+  private static final String SCRIPT = "#!/bin/sh\n#SBATCH -t 10 --mem=1G --array=1-4\necho hello";
+
   /** ENDED stands for a job that has run, and WAITING for one that no node can take. */
   private static final List<String> LINES =
       List.of(
@@ -25,6 +27,7 @@ final class ClientLesson {
           "hold WAITING",
           "release WAITING",
           "submit --dry-run -",
+          "import slurm -",
           "nodes",
           "drain " + PretendNode.NAME,
           "resume " + PretendNode.NAME,
@@ -54,7 +57,10 @@ final class ClientLesson {
     String ended = Rehearsal.run("submit --count 2 --memory 64Mi --time-limit 5m -- echo hello");
     String waiting = Rehearsal.run("submit --gpu 1 -- echo hello");
     for (String line : LINES) {
-      Rehearsal.expect(0, line.replace("ENDED", ended).replace("WAITING", waiting), JOB_FILE);
+      Rehearsal.expect(
+          0,
+          line.replace("ENDED", ended).replace("WAITING", waiting),
+          line.contains("slurm") ? SCRIPT : JOB_FILE);
     }
     Rehearsal.expect(1, "status 999", "");
     FOR_A_ROUTER.forEach(line -> Rehearsal.expect(1, line, ""));
