@@ -195,6 +195,17 @@ class SlurmImportTest {
   }
 
   @Test
+  void srunIsFoundByABashScriptThatSetsItsOwnPath() throws Exception {
+    run(
+        SlurmImport.translate(
+            "#!/usr/bin/env bash\nPATH=/usr/bin:/bin\nsrun echo 'a  b'", Invocation.of("-")),
+        0,
+        1,
+        folder);
+    assertThat(folder.resolve("slurm-41.out")).hasContent("a  b");
+  }
+
+  @Test
   void aDirectiveThatSbatchWouldMissIsListed() {
     Translation job = of("--novel=1", "##SBATCH -c 2\n #SBATCH -c 3\ntrue\n#SBATCH -c 4");
     assertThat(job(job).group(0).resources()).isEqualTo(Resources.parse("cpu=1"));

@@ -31,11 +31,16 @@ final class Prologue {
 
   private static final Pattern SYMBOL = Pattern.compile("%%|%(\\d{0,2})([AaJjNnstux])");
 
+  /** bash takes this for a function, which outlasts the PATH that a login shell sets anew. */
+  private static final String SRUN_FOR_BASH =
+      "/usr/bin/env 'BASH_FUNC_srun%%=() { \"$CANDOR_SCRATCH/slurm/srun\" \"$@\"; }' ";
+
   /** What Slurm gives for %a outside an array. */
   private static final String NO_INDEX = "4294967294";
 
   private final Setting options;
   private final boolean array;
+  private boolean srun;
   private final List<String> lines = new ArrayList<>(List.of("set -e"));
 
   Prologue(Setting options, Optional<ArrayIndexes> indexes) {
@@ -59,6 +64,7 @@ final class Prologue {
 
   /** Puts a stand-in for srun first on the PATH, and gives its text. */
   String provideSrun() {
+    srun = true;
     lines.add(
         "printf %s \"$"
             + SRUN
@@ -156,6 +162,10 @@ final class Prologue {
             .collect(Collectors.joining(" "));
     return String.join("\n", lines)
         + "\nunset %s %s %s\nexec %s \"$spool/slurm_script\" \"$@\"\n"
-            .formatted(START, SCRIPT, SRUN, interpreter);
+            .formatted(
+                START,
+                SCRIPT,
+                SRUN,
+                (srun && shebang.contains("bash") ? SRUN_FOR_BASH : "") + interpreter);
   }
 }
