@@ -206,6 +206,18 @@ class SlurmImportTest {
   }
 
   @Test
+  void theSubmittersVariablesKeepTheirValuesWhateverTheirNames() throws Exception {
+    run(
+        of(
+            "-a 5 -o out -e err --export=index=a,output=b,error=c,spool=d,tasks=e",
+            "srun sh -c 'echo $index$output$error$spool$tasks'"),
+        0,
+        1,
+        folder);
+    assertThat(folder.resolve("out")).hasContent("abcde");
+  }
+
+  @Test
   void aDirectiveThatSbatchWouldMissIsListed() {
     Translation job = of("--novel=1", "##SBATCH -c 2\n #SBATCH -c 3\ntrue\n#SBATCH -c 4");
     assertThat(job(job).group(0).resources()).isEqualTo(Resources.parse("cpu=1"));

@@ -164,7 +164,7 @@ final class TaskCommand {
     template.approximate(
         "the command writes it into the task's scratch folder, so its text shows in ps");
     return Optional.of(
-        "file=%s; mkdir -p -- \"$(dirname -- \"$file\")\"; printf %%s %s >\"$file\"; chmod -- %s \"$file\""
+        "nomad_file=%s; mkdir -p -- \"$(dirname -- \"$nomad_file\")\"; printf %%s %s >\"$nomad_file\"; chmod -- %s \"$nomad_file\""
             .formatted(
                 word(filled(template.require("DestPath"))),
                 Shell.quote(text),

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * there, writes the script to a file, opens the output, and then becomes the script's interpreter,
  * so that signals and exit codes are the script's own.
  *
- * <p>It and the script travel as variables, since everyone on a node can read a command line.
+ * <p>It and the script travel as variables, since everyone on a node can read a command line. Its
+ * own variables have a prefix, or they would replace the submitter's.
  */
 final class Prologue {
   static final String START = "SBATCH_START";
@@ -46,10 +47,10 @@ final class Prologue {
   Prologue(Setting options, Optional<ArrayIndexes> indexes) {
     this.options = options;
     this.array = indexes.isPresent();
-    indexes.ifPresent(all -> lines.addAll(all.assign("index")));
+    indexes.ifPresent(all -> lines.addAll(all.assign("sbatch_index")));
     lines.add(
         array
-            ? "export SLURM_ARRAY_JOB_ID=\"$CANDOR_JOB\" SLURM_ARRAY_TASK_ID=\"$index\" SLURM_JOB_ID=\"${CANDOR_JOB}_$index\""
+            ? "export SLURM_ARRAY_JOB_ID=\"$CANDOR_JOB\" SLURM_ARRAY_TASK_ID=\"$sbatch_index\" SLURM_JOB_ID=\"${CANDOR_JOB}_$sbatch_index\""
             : "export SLURM_JOB_ID=\"$CANDOR_JOB\"");
     lines.add(
         "export SLURM_JOBID=\"$SLURM_JOB_ID\" SLURM_SUBMIT_DIR=\"${SLURM_SUBMIT_DIR:-$PWD}\" SLURM_TASK_PID=$$");
@@ -58,8 +59,9 @@ final class Prologue {
     lines.add("[ \"$CANDOR_ATTEMPT\" = 1 ] || export SLURM_RESTART_COUNT=$((CANDOR_ATTEMPT - 1))");
     lines.add(
         "[ -z \"$CUDA_VISIBLE_DEVICES\" ] || export SLURM_JOB_GPUS=\"$CUDA_VISIBLE_DEVICES\"");
-    lines.add("spool=${CANDOR_SCRATCH:?needs a newer agent}/slurm; command -p mkdir -p \"$spool\"");
-    lines.add("printf %s \"$" + SCRIPT + "\" >\"$spool/slurm_script\"");
+    lines.add(
+        "sbatch_spool=${CANDOR_SCRATCH:?needs a newer agent}/slurm; command -p mkdir -p \"$sbatch_spool\"");
+    lines.add("printf %s \"$" + SCRIPT + "\" >\"$sbatch_spool/slurm_script\"");
   }
 
   /** Puts a stand-in for srun first on the PATH, and gives its text. */
@@ -68,7 +70,7 @@ final class Prologue {
     lines.add(
         "printf %s \"$"
             + SRUN
-            + "\" >\"$spool/srun\"; command -p chmod +x \"$spool/srun\"; PATH=$spool:$PATH");
+            + "\" >\"$sbatch_spool/srun\"; command -p chmod +x \"$sbatch_spool/srun\"; PATH=$sbatch_spool:$PATH");
     try (InputStream text = requireNonNull(Prologue.class.getResourceAsStream("srun"))) {
       return new String(text.readAllBytes(), UTF_8);
     } catch (IOException fault) {
@@ -97,14 +99,14 @@ final class Prologue {
       lines.add(
           "pad() { while [ ${#2} -lt \"$1\" ]; do set -- \"$1\" \"0$2\"; done; printf %s \"$2\"; }");
     }
-    output.ifPresent(file -> open("output", file, append));
-    error.ifPresent(file -> open("error", file, append));
+    output.ifPresent(file -> open("sbatch_output", "output", file, append));
+    error.ifPresent(file -> open("sbatch_error", "stderr", file, append));
     pattern("--input").ifPresent(file -> lines.add("exec <" + path(file)));
     if (output.isPresent()) {
-      lines.add("exec >>\"$output\"" + (error.isPresent() ? "" : " 2>&1"));
+      lines.add("exec >>\"$sbatch_output\"" + (error.isPresent() ? "" : " 2>&1"));
     }
     if (error.isPresent()) {
-      lines.add("exec 2>>\"$error\"");
+      lines.add("exec 2>>\"$sbatch_error\"");
     }
   }
 
@@ -117,14 +119,12 @@ final class Prologue {
   }
 
   /** A later attempt appends, so that a preemption wipes out nothing. */
-  private void open(String variable, String pattern, boolean append) {
+  private void open(String variable, String stream, String pattern, boolean append) {
     lines.add(variable + "=" + (pattern.startsWith("/") ? "" : "$PWD/") + path(pattern));
     lines.add(
         "command -p mkdir -p \"${%s%%/*}/\"".formatted(variable)
             + (append ? "" : "; [ \"$CANDOR_ATTEMPT\" != 1 ] || : >\"$%s\"".formatted(variable)));
-    lines.add(
-        "printf 'the %s of the script is in %%s\\n' \"$%s\" >&2"
-            .formatted(variable.equals("error") ? "stderr" : "output", variable));
+    lines.add("printf 'the %s of the script is in %%s\\n' \"$%s\" >&2".formatted(stream, variable));
   }
 
   private String path(String pattern) {
@@ -140,7 +140,7 @@ final class Prologue {
     String value =
         switch (symbol.group(2)) {
           case "A" -> "\"$CANDOR_JOB\"";
-          case "a" -> array ? "\"$index\"" : NO_INDEX;
+          case "a" -> array ? "\"$sbatch_index\"" : NO_INDEX;
           case "J", "j" -> "\"$SLURM_JOB_ID\"";
           case "N" -> "\"${CANDOR_NODE%%.*}\"";
           case "s" -> "batch";
@@ -161,7 +161,7 @@ final class Prologue {
             .map(Shell::quote)
             .collect(Collectors.joining(" "));
     return String.join("\n", lines)
-        + "\nunset %s %s %s\nexec %s \"$spool/slurm_script\" \"$@\"\n"
+        + "\nunset %s %s %s\nexec %s \"$sbatch_spool/slurm_script\" \"$@\"\n"
             .formatted(
                 START,
                 SCRIPT,
