@@ -3,6 +3,7 @@
 @import dev.candor.model.text.Coded
 @import dev.candor.web.jobs.JobList
 @import dev.candor.web.visit.Visit
+@import dev.candor.web.words.Link
 @import dev.candor.web.words.Term
 @import dev.candor.web.words.Text
 @param Visit visit
@@ -24,6 +25,9 @@
     @template.parts.hidden(visit.passing("cluster"))
     <button>Filter</button>
   </form>
+  @if(JobList.isId(visit.parameter("name")))
+    <p class="notice">This searches names. <a href="${Link.job(visit.parameter("name"))}">Open job ${visit.parameter("name")}</a></p>
+  @endif
   <section class="card">
     @if(page.jobs().isEmpty())
       <p class="soft">${page.brokeOff() ? "None of the jobs searched so far matches." : "No job matches."} <a href="/jobs">Clear the filters</a></p>

@@ -2,7 +2,6 @@
 @import dev.candor.model.api.WhyView
 @import dev.candor.model.attempt.Termination
 @import dev.candor.model.job.JobState
-@import dev.candor.model.text.Words
 @import dev.candor.web.draw.Breakdown
 @import dev.candor.web.jobs.WhyPanel
 @import dev.candor.web.visit.Visit
@@ -62,22 +61,21 @@
           </ul>
         </section>
       @endif
-    </div>
-    <div>
-      @if(!why.blockers().isEmpty())
-        <section class="card blockers">
-          <h2>In its way</h2>
-          @template.parts.holders(why.holders())
-          @if(!page.others().isEmpty())
-            <p>It waits behind @template.parts.prose(Words.list(page.others().stream().map(id -> "job " + id).toList())).</p>
-          @endif
-        </section>
-      @endif
       !{Breakdown nodes = Breakdown.ofCounts(why.nodes(), Term::of);}
       @if(!nodes.parts().isEmpty())
         <section class="card">
           <h2>The nodes, as this job finds them <a href="${Link.to("/nodes").with("cluster", Link.clusterOf(why.job())).toString()}">Map</a></h2>
           @template.parts.breakdown(nodes)
+        </section>
+      @endif
+    </div>
+    <div>
+      @if(!why.blockers().isEmpty())
+        <section class="card blockers">
+          <h2>In its way</h2>
+          @template.parts.holders(page.nearest())
+          @if(!page.further().isEmpty())<p>Room is also held by @template.parts.prose(Text.jobs(page.further())).</p>@endif
+          @if(!page.others().isEmpty())<p>It waits behind @template.parts.prose(Text.jobs(page.others())).</p>@endif
         </section>
       @endif
     </div>

@@ -35,23 +35,31 @@
     !{Fidelity check = replay.fidelity();}
     <p class="notice ${check.faithful() ? "good" : "wait"}">The mean wait was really ${Text.seconds(check.realMeanWaitSeconds())}, and is ${Text.seconds(check.replayedMeanWaitSeconds())} in a replay of what happened. ${check.faithful() ? "They agree." : "They differ by more than 5%, so take these figures as rough."}</p>
   @endif
-  <section class="card">
-    <h2>${two ? "The comparison" : "In all"}</h2>
-    <table>
-      @if(two)
+  @if(two)
+    <section class="card">
+      <h2>The comparison</h2>
+      <table class="comparison">
         <thead><tr><td></td>@for(Play play : page.plays())<th class="number">${play.title()}</th>@endfor<th class="number">Change</th></tr></thead>
-      @endif
-      @for(ReportPage.Figure figure : page.figures())
-        <tr>
-          <th class="row" scope="row">${figure.name()}</th>
-          @for(int side = 0; side < figure.values().size(); side++)
-            <td class="number" data-label="${two ? page.plays().get(side).title() : null}">${figure.values().get(side)}</td>
-          @endfor
-          @if(two)<td class="number"><b>${figure.change()}</b></td>@endif
-        </tr>
-      @endfor
-    </table>
-  </section>
+        @for(ReportPage.Figure figure : page.figures())
+          <tr>
+            <th class="row" scope="row">${figure.name()}</th>
+            @for(int side = 0; side < figure.values().size(); side++)
+              <td class="number" data-label="${page.plays().get(side).title()}">${figure.values().get(side)}</td>
+            @endfor
+            <td class="number"><b>${figure.change()}</b></td>
+          </tr>
+        @endfor
+      </table>
+    </section>
+  @else
+    <section class="card">
+      <dl class="totals">
+        @for(ReportPage.Figure figure : page.figures())
+          <div><dt>${figure.name()}</dt><dd>${figure.values().getFirst()}</dd></div>
+        @endfor
+      </dl>
+    </section>
+  @endif
   @if(replay != null && replay.comparison() != null)
     @template.report.changes("Queue", Stream.concat(Stream.of(replay.comparison().all()), replay.comparison().byQueue().stream()).toList())
     @template.report.changes("User", replay.comparison().byUser())

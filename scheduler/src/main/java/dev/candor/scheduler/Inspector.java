@@ -101,6 +101,10 @@ public final class Inspector {
     return ClusterViews.nodes(cluster);
   }
 
+  public Optional<NodeView> nodeView(String name) {
+    return cluster.nodes().find(name).map(node -> ClusterViews.node(cluster, node));
+  }
+
   public LoadView load() {
     return ClusterViews.load(cluster);
   }

@@ -50,6 +50,7 @@ class AccessTest extends Cluster {
 
     Guest guest = stranger.holding(first);
     assertThat(guest.text("/")).contains("Overview");
+    assertThat(Guest.header(guest.get(link), "Location")).isEqualTo("/");
     assertThat(guest.get("/v1/jobs").statusCode()).isEqualTo(401);
     assertThat(
             stranger

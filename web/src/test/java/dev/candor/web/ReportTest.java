@@ -43,7 +43,7 @@ class ReportTest {
             "class=\"good\" x=\"25.0%\" width=\"75.0%\"><title>succeeded, 1h")
         .containsPattern("class=\"line\" d=\"M0 0H(29|30)[^\"]*V50H60V0H240\"");
     assertThat(html.replaceAll("<[^>]*>", " ").replaceAll("\\s+", " "))
-        .contains("Longest wait to start 1m 51m +5000.0%", "Attempts displaced 1 0");
+        .contains("Longest wait to start 1m 51m +50m", "Attempts displaced 1 0");
   }
 
   @Test

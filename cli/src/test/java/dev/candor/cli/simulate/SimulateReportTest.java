@@ -34,7 +34,7 @@ class SimulateReportTest {
         .isEqualTo(cli.out("simulate", "own.yaml", "--config", "tight.yaml", "--json"));
     assertThat(folder.resolve("r.html"))
         .content()
-        .contains("Its own configuration", "With tight.yaml", "queue_limit", "+100.0%");
+        .contains("Its own configuration", "With tight.yaml", "queue_limit", "<b>+1h</b>");
   }
 
   @Test

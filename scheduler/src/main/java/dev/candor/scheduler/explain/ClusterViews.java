@@ -39,6 +39,10 @@ public final class ClusterViews {
         .toList();
   }
 
+  public static NodeView node(Cluster cluster, KnownNode node) {
+    return view(cluster, node, Pass.preview(cluster));
+  }
+
   private static NodeView view(Cluster cluster, KnownNode known, Reservations reservations) {
     Node node = known.node();
     Long deadline = node.drainDeadline();

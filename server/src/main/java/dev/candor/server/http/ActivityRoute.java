@@ -30,10 +30,11 @@ record ActivityRoute(Services services) {
         call.query().get("period", ActivityRoute::period).orElse(Duration.ofHours(1)).toMillis();
     LoadView load = services.loop().ask(Commands.read(Inspector::load));
     long now = services.clock().millis();
+    // Whole steps of the clock, so that asking again, or another cluster, gives the same moments.
+    long step = period / ActivityView.STEPS;
+    long latest = now - now % step;
     List<Long> moments =
-        LongStream.range(0, ActivityView.STEPS)
-            .mapToObj(step -> now - period + period * step / ActivityView.STEPS)
-            .toList();
+        LongStream.range(0, ActivityView.STEPS).mapToObj(back -> latest - back * step).toList();
     List<ActivityView.Sample> samples = new ArrayList<>(services.store().loads(moments));
     samples.add(new ActivityView.Sample(Instant.ofEpochMilli(now), load));
     call.reply(new ActivityView(samples, waiting()));

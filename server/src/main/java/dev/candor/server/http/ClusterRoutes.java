@@ -53,7 +53,9 @@ final class ClusterRoutes {
   }
 
   private void get(Call call) {
-    call.reply(loop.ask(Commands.node(node(call))).orElseThrow(() -> unknown(call)));
+    call.reply(
+        loop.ask(Commands.read(inspector -> inspector.nodeView(node(call))))
+            .orElseThrow(() -> unknown(call)));
   }
 
   private static ApiFailure unknown(Call call) {

@@ -70,6 +70,10 @@ public final class Logins {
     return add(LINKS, reader(token -> token.id().equals(tokenId)));
   }
 
+  public boolean isLink(String code) {
+    return find(LINKS, code).isPresent();
+  }
+
   /** Uses a link up, and gives a session's secret for it. */
   public String redeem(String code) {
     return add(SESSIONS, useUp(code));
@@ -119,6 +123,9 @@ public final class Logins {
   }
 
   private Optional<Login> find(String kind, String secret) {
+    if (secret.isEmpty()) {
+      return Optional.empty(); // A stranger's visit costs no query.
+    }
     List<StoredToken> all = book.all();
     String stem = stem(kind, secret);
     return all.stream()

@@ -107,10 +107,6 @@ public final class Commands {
     return (cluster, _) -> _ -> cluster.roster().attempts().usage();
   }
 
-  public static Command<Optional<NodeView>> node(String node) {
-    return read(inspector -> view(node, inspector));
-  }
-
   public static Command<String> removeNode(String node, String by) {
     return (cluster, now) -> {
       cluster.roster().remove(node, by, now);
@@ -122,20 +118,15 @@ public final class Commands {
       String node, @Nullable Duration within, String by) {
     return (cluster, now) -> {
       cluster.scheduler().drain(node, within, by, now);
-      return inspector -> view(node, inspector);
+      return inspector -> inspector.nodeView(node);
     };
   }
 
   public static Command<Optional<NodeView>> resume(String node, String by) {
     return (cluster, now) -> {
       cluster.scheduler().resume(node, by, now);
-      return inspector -> view(node, inspector);
+      return inspector -> inspector.nodeView(node);
     };
-  }
-
-  /** Empty if a later command of the same turn removed it. */
-  private static Optional<NodeView> view(String node, Inspector inspector) {
-    return inspector.nodes().stream().filter(view -> view.name().equals(node)).findFirst();
   }
 
   /** The id that the cluster was given when it was founded. */

@@ -4,6 +4,7 @@ import dev.candor.web.words.Text;
 import dev.candor.web.words.Tone;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * An amount over time, in steps of equal length, in a box of {@code steps} by 100.
@@ -52,7 +53,7 @@ public record Chart(
         closed(line, first),
         "",
         Text.number(Math.max(1, most)),
-        "at most " + Text.number(most));
+        String.format(Locale.ROOT, "%,.1f on average", sum(jobs) / jobs.size()));
   }
 
   private static double sum(List<Double> values) {

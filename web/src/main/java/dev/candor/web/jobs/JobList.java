@@ -68,6 +68,10 @@ public record JobList(List<JobView> jobs, @Nullable String next, boolean filtere
         jobs, cursor, !query.parameters().isEmpty() || visit.parameter("cursor") != null);
   }
 
+  public static boolean isId(@Nullable String text) {
+    return text != null && text.matches("\\d{1,18}");
+  }
+
   /** Whether the search ran out of time before the page was full. */
   public boolean brokeOff() {
     return next != null && jobs.size() < SIZE;

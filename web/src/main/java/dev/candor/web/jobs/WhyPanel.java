@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 
 /** The part of a job's page that takes a forecast, and so is loaded after the rest. */
 public record WhyPanel(WhyView why, List<Offer> offers) {
+  private static final int NEAREST = 6;
 
   /**
    * A remedy.
@@ -50,6 +51,15 @@ public record WhyPanel(WhyView why, List<Offer> offers) {
             .map(word -> Map.entry(verb, word))
             .toList()
         : List.of();
+  }
+
+  /** The holders that will have left soonest, which are told of in full. */
+  public List<WhyView.Holder> nearest() {
+    return why.holders().stream().limit(NEAREST).toList();
+  }
+
+  public List<String> further() {
+    return why.holders().stream().skip(NEAREST).map(WhyView.Holder::job).toList();
   }
 
   /** The blockers that do not run. */

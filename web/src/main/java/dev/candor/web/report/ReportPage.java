@@ -93,7 +93,7 @@ public record ReportPage(String title, List<Play> plays, @Nullable ReplayReport 
         figure("Length of the run", play -> play.report().durationSeconds(), Text::seconds));
     figures.add(
         figure(
-            "Jobs unfinished at its end",
+            "Jobs left unfinished",
             play -> play.report().unfinished().size(),
             count -> Text.number((long) count)));
     figures.add(figure("Attempts displaced", Play::displaced, count -> Text.number((long) count)));
@@ -104,23 +104,24 @@ public record ReportPage(String title, List<Play> plays, @Nullable ReplayReport 
   }
 
   private Figure figure(String name, ToDoubleFunction<Play> value, DoubleFunction<String> text) {
+    List<String> values =
+        plays.stream().map(play -> text.apply(value.applyAsDouble(play))).toList();
+    double change = value.applyAsDouble(plays.getLast()) - value.applyAsDouble(plays.getFirst());
     return new Figure(
         name,
-        plays.stream().map(play -> text.apply(value.applyAsDouble(play))).toList(),
-        change(value.applyAsDouble(plays.getFirst()), value.applyAsDouble(plays.getLast())));
+        values,
+        values.getFirst().equals(values.getLast())
+            ? ""
+            : sign(change) + text.apply(Math.abs(change)));
   }
 
-  /** "+12.5%"; empty if it is less than would show, or is from nothing. */
-  public static String change(double before, double after) {
-    double percent = before == 0 ? 0 : (after - before) / before * 100;
-    return Math.abs(percent) < 0.05 ? "" : String.format(Locale.ROOT, "%+.1f%%", percent);
+  private static String sign(double change) {
+    return change < 0 ? "−" : "+";
   }
 
   /** "+3m20s". */
   public static String signed(double seconds) {
-    return Math.abs(seconds) < 0.0005
-        ? "none"
-        : (seconds < 0 ? "−" : "+") + Text.seconds(Math.abs(seconds));
+    return Math.abs(seconds) < 0.0005 ? "none" : sign(seconds) + Text.seconds(Math.abs(seconds));
   }
 
   /** The reasons whose time changed most. */

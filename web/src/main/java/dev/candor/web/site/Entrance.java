@@ -16,7 +16,6 @@ import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Logs a browser in and out, and finds who is behind a request. */
 record Entrance(Context context, Logins logins) {
@@ -36,7 +35,9 @@ record Entrance(Context context, Logins logins) {
   /** Only a GET uses the link up, and not the HEAD of something that checks it. */
   void followLink() {
     String code = context.queryParam("code");
-    if (code == null || !context.method().equals(HandlerType.GET)) {
+    if (logins.caller(session()).isPresent() && (code == null || !logins.isLink(code))) {
+      Visit.redirect(context, "/"); // Such as on a second click on the link.
+    } else if (code == null || !context.method().equals(HandlerType.GET)) {
       Visit.send(context, Visit.HTML, form(context, new ApiFailure(401, STRANGER).problem()));
     } else {
       enter(logins.redeem(code));
@@ -59,11 +60,7 @@ record Entrance(Context context, Logins logins) {
     if (context.header("Authorization") != null) {
       return new Visit(context, api, logins.holder(Door.bearer(context)), "");
     }
-    Caller caller =
-        Optional.of(session())
-            .filter(secret -> !secret.isEmpty())
-            .flatMap(logins::caller)
-            .orElseThrow(() -> new ApiFailure(401, STRANGER));
+    Caller caller = logins.caller(session()).orElseThrow(() -> new ApiFailure(401, STRANGER));
     String guard = Secrets.hash("form:" + session());
     if (!context.method().equals(HandlerType.GET) && !context.method().equals(HandlerType.HEAD)) {
       refuseOtherSites();

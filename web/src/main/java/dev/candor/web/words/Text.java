@@ -80,6 +80,11 @@ public final class Text {
         labels.entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()).toList());
   }
 
+  /** "job 1, job 2". */
+  public static String jobs(List<String> ids) {
+    return Words.list(ids.stream().map(id -> "job " + id).toList());
+  }
+
   /** Its ids become links. */
   public static List<Piece> pieces(String message) {
     String text = clip(message, 1_000);
