@@ -61,12 +61,12 @@
       <h2>Map <small>a cell is a node; open a block to see its nodes</small>@template.parts.choices(visit, "resource", page.rooms().stream().map(Room::resource).toList(), page.resource())</h2>
       <div class="blocks">
         @for(Block block : page.blocks())
-          <a href="${visit.here().with("from", block.from()).toString()}" title="${block.summary()}"><svg viewBox="${Block.VIEW_BOX}" aria-hidden="true"><path class="cells" d="${block.cells()}"/><path class="held" d="${block.held()}"/><path class="reserved" d="${block.reserved()}"/><path class="crosses" d="${block.marks()}"/></svg><small>${block.label()}</small></a>
+          <a href="${visit.here().with("from", block.from()).toString()}" title="${block.summary()}"><svg viewBox="${Block.VIEW_BOX}" aria-hidden="true"><path class="cells" d="${block.cells()}"/><path class="held" d="${block.held()}"/><path class="reserved" d="${block.reserved()}"/><path class="dots" d="${block.dots()}"/><path class="crosses" d="${block.marks()}"/></svg><small>${block.label()}</small></a>
         @endfor
       </div>
       <p class="counts legend">
         <span><svg class="swatch" aria-hidden="true"><rect class="busy"/></svg>held, from below</span>
-        <span><svg class="swatch" aria-hidden="true"><rect class="kept"/></svg>reserved</span>
+        <span><svg class="swatch" aria-hidden="true"><rect class="kept"/></svg>● reserved</span>
         <span>╲ draining</span><span>╳ down</span>
       </p>
     </section>

@@ -63,10 +63,16 @@ final class JobQueries {
             .andWithin(filter.queue(), "queue || ''")
             .andIfSet(
                 "lower(name) LIKE lower(?) ESCAPE '!'",
-                search.name() == null ? null : pattern(search.name()))
-            .andIfSet(
-                "(SELECT reason FROM live_jobs JOIN wait_clocks ON wait_clocks.id = clock WHERE job = jobs.id) = ?",
-                search.reason() == null ? null : search.reason().code());
+                search.name() == null ? null : pattern(search.name()));
+    if (search.reason() != null) {
+      where.and(
+          """
+          id IN (SELECT job FROM live_jobs WHERE job BETWEEN ? AND ?
+            AND clock IN (SELECT id FROM wait_clocks WHERE reason = ?))""",
+          bottom,
+          top,
+          search.reason().code());
+    }
     if (!filter.states().isEmpty()) {
       where.andIn("state || ''", filter.states().stream().map(JobState::code).toList());
     }

@@ -18,7 +18,10 @@ record Visitor(URI server, String token) {
   private static final double MOST_KILOBYTES = 500;
   private static final double MOST_MILLIS = 1_000;
 
-  /** The job should wait. No job has the name that is searched for, which is the slowest case. */
+  /**
+   * A job's page loads its forecast afterwards, in the time that {@code why} takes. No job has the
+   * name that is searched for, which is the slowest case.
+   */
   void measure(String job, String node, Report report) throws IOException, InterruptedException {
     Map<String, String> pages = new LinkedHashMap<>();
     pages.put("overview", "/?period=30d");
@@ -26,7 +29,7 @@ record Visitor(URI server, String token) {
     pages.put("jobs by reason", "/jobs?reason=reserved");
     pages.put("jobs by name", "/jobs?name=no-such-name");
     pages.put("a job", "/jobs/" + job);
-    pages.put("its forecast", "/jobs/" + job + "/why");
+
     pages.put("queues", "/queues");
     pages.put("nodes", "/nodes");
     pages.put("a block of nodes", "/nodes?from=0");

@@ -43,6 +43,7 @@ public record Chart(
   }
 
   public static Chart ofWaiting(int first, int steps, List<Double> jobs) {
+    double mean = sum(jobs) / jobs.size();
     long most = (long) Math.ceil(Collections.max(jobs));
     String line = outline(first, jobs, (double) most);
     return new Chart(
@@ -53,7 +54,8 @@ public record Chart(
         closed(line, first),
         "",
         Text.number(Math.max(1, most)),
-        String.format(Locale.ROOT, "%,.1f on average", sum(jobs) / jobs.size()));
+        (mean < 10 ? String.format(Locale.ROOT, "%.1f", mean) : Text.number(Math.round(mean)))
+            + " on average");
   }
 
   private static double sum(List<Double> values) {

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
  * costs some twenty bytes.
  *
  * @param from the place of its first node among all
+ * @param dots one on each reserved node, which may have no free room to show it by
  * @param marks a cross for a node that is down, and a stroke for one that is draining
  */
 public record Block(
@@ -21,6 +22,7 @@ public record Block(
     String cells,
     String held,
     String reserved,
+    String dots,
     String marks) {
   static final int NODES = 100;
 
@@ -42,6 +44,7 @@ public record Block(
     StringBuilder cells = new StringBuilder();
     StringBuilder held = new StringBuilder();
     StringBuilder reserved = new StringBuilder();
+    StringBuilder dots = new StringBuilder();
     StringBuilder marks = new StringBuilder();
     for (int i = 0; i < nodes.size(); i++) {
       NodeView node = nodes.get(i);
@@ -67,13 +70,8 @@ public record Block(
             .append(top + 3)
             .append(node.state() == NodeState.DOWN ? "l6 8m0-8l-6 8" : "l6 8");
       } else if (node.reserved() != null) {
-        reserved
-            .append('M')
-            .append(x)
-            .append(' ')
-            .append(top)
-            .append('v')
-            .append(Math.max(4, HEIGHT - height));
+        reserved.append('M').append(x).append(' ').append(top).append('v').append(HEIGHT - height);
+        dots.append('M').append(x).append(' ').append(top + HEIGHT / 2).append("h0");
       }
     }
     String summary =
@@ -87,6 +85,7 @@ public record Block(
         cells.toString(),
         held.toString(),
         reserved.toString(),
+        dots.toString(),
         marks.toString());
   }
 

@@ -11,13 +11,13 @@ import dev.candor.web.visit.Slice;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Term;
 import dev.candor.web.words.Text;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +43,7 @@ public record NodeMap(
 
   private static final int MOST_TILES = 2 * Block.NODES;
   private static final int MOST_RESOURCES = 8;
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   public static NodeMap of(Visit visit) {
     Page<NodeView> all =
@@ -66,7 +67,9 @@ public record NodeMap(
                     search.isEmpty()
                         || words(node)
                             .anyMatch(word -> word.toLowerCase(Locale.ROOT).contains(search)))
-            .sorted(Comparator.comparing(NodeMap::group))
+            .map(node -> Map.entry(place(node), node))
+            .sorted(Map.Entry.comparingByKey())
+            .map(Map.Entry::getValue)
             .toList();
     Map<String, Long> offered = new HashMap<>();
     nodes.forEach(
@@ -97,6 +100,16 @@ public record NodeMap(
         resource,
         blocks,
         all.next());
+  }
+
+  /** Sorts by group, and then n2 before n10. */
+  private static String place(NodeView node) {
+    return group(node)
+        + "\n"
+        + NUMBER
+            .matcher(node.name())
+            .replaceAll(
+                number -> "0".repeat(Math.max(0, 10 - number.group().length())) + number.group());
   }
 
   private static Stream<String> words(NodeView node) {

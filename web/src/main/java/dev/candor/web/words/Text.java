@@ -45,7 +45,10 @@ public final class Text {
   }
 
   public static String amount(String resource, long amount) {
-    return Quantities.format(resource, amount);
+    long unit = Quantities.scale(resource);
+    return !resource.equals(Resources.MEMORY) && amount % unit == 0
+        ? number(amount / unit)
+        : Quantities.format(resource, amount);
   }
 
   public static String seconds(double seconds) {

@@ -45,6 +45,7 @@ class BlockTest {
     Block block = Block.of(nodes, "cpu").getFirst();
     assertThat(block.held()).isEqualTo("M5 14v-1M15 14v-13M25 14v-7");
     assertThat(block.reserved()).isEqualTo("M25 0v7");
+    assertThat(block.dots()).isEqualTo("M25 7h0");
     assertThat(block.marks()).startsWith("M32 3");
     assertThat(block.summary())
         .isEqualTo("150 held, 50 reserved, 100 scattered, 100 idle, 100 unavailable");
