@@ -30,7 +30,7 @@
   @endif
   <section class="card">
     @if(page.jobs().isEmpty())
-      <p class="soft">${page.brokeOff() ? "None of the jobs searched so far matches." : "No job matches."} <a href="/jobs">Clear the filters</a></p>
+      <p class="soft" data-onward="${page.brokeOff() ? visit.with("cursor", page.next()) : null}">${page.brokeOff() ? "Nothing so far; searching older jobs…" : visit.parameter("cursor") == null ? "No job matches." : "The search has reached the oldest job, and found no more."} <a href="/jobs">Clear the filters</a></p>
     @else
       <table class="jobs">
         <thead><tr><th>Job</th><th>State</th><th>Why</th><th>Owner</th><th>Tasks</th><th class="number">Submitted</th></tr></thead>

@@ -18,7 +18,7 @@ import org.jdbi.v3.core.Handle;
 final class JobQueries {
 
   /** How many ids one part of a search covers. */
-  static final int STRETCH = 100_000;
+  static final int STRETCH = 50_000;
 
   private JobQueries() {}
 

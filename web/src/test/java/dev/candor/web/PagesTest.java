@@ -2,7 +2,9 @@ package dev.candor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.api.ActivityView;
 import dev.candor.model.job.JobState;
+import dev.candor.model.text.Json;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -48,6 +50,24 @@ class PagesTest extends Cluster {
             "/jobs?name=" + Guest.escape(MARKUP))) {
       assertThat(guest.html(path)).as(path).contains("&lt;img").doesNotContain("<img", "<script>");
     }
+  }
+
+  @Test
+  void theChartsHaveAPastOnceTheLoadWasSampled() {
+    await(
+        "a sample with the node",
+        () -> {
+          String json =
+              guest
+                  .get("/v1/activity?period=1m", "Authorization", "Bearer " + server.adminToken())
+                  .body();
+          return Json.MAPPER.readValue(json, ActivityView.class).samples().stream()
+                  .filter(sample -> sample.load().nodes() == 1)
+                  .count()
+              > 1;
+        });
+    assertThat(guest.text("/?period=10m"))
+        .contains("cpu 0% 0 of 2", "memory 0% 0 of 4 GiB", "10m ago");
   }
 
   @Test

@@ -84,5 +84,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// A search of many jobs comes in parts, and one that has found nothing leads on to the next.
+const onward = document.querySelector("[data-onward]")?.getAttribute("data-onward");
+if (onward) {
+  location.replace(onward);
+}
+
 setInterval(refresh, 250);
 refresh();
