@@ -150,7 +150,7 @@ public final class Main {
   }
 
   /** It knows the command that {@code first} names, or all if that is none. */
-  static CommandLine parser(Context context, String first) {
+  public static CommandLine parser(Context context, String first) {
     CommandLine.IFactory factory = factory(context);
     CommandLine parser = new CommandLine(new RootCommand(), factory);
     // Describing every command to the parser would slow each start.
