@@ -58,7 +58,9 @@ class DaemonTest {
 
       up.signal("TERM");
       Result result = up.awaitExit();
-      assertThat(result.err()).containsPattern("open https://127.0.0.1:\\d+/login\\?code=\\w+ ");
+      assertThat(result.err())
+          .doesNotContain("token login")
+          .containsPattern("open https://127.0.0.1:\\d+/login\\?code=\\w+ ");
       assertThat(result.out()).isEmpty();
       assertThat(result.err().lines()).allMatch(line -> line.matches("\\d{4}-\\S+ INFO  \\S.*"));
     }

@@ -22,6 +22,9 @@ public final class Tokens implements Observer {
   /** The id of the token that a federation's routers show. Its user is the cluster's name. */
   public static final String FEDERATION_ID = "federation";
 
+  /** How the ids of login links and sessions begin, which are kept among the tokens. */
+  public static final String LOGIN = "login:";
+
   private volatile Map<String, StoredToken> byHash = new ConcurrentHashMap<>();
 
   /** By hash, what was last known while this server does not lead. */

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Login links and browsers' sessions. Each stems from a token, has that token's rights, and ends
@@ -23,10 +25,10 @@ import java.util.function.Predicate;
 public final class Logins {
   public static final Duration SESSION = Duration.ofDays(7);
 
+  private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
   private static final Duration LINK = Duration.ofMinutes(15);
-  private static final String MARK = "login:";
-  private static final String LINKS = MARK + "link:";
-  private static final String SESSIONS = MARK + "session:";
+  private static final String LINKS = Tokens.LOGIN + "link:";
+  private static final String SESSIONS = Tokens.LOGIN + "session:";
 
   /** Of links, and of sessions. The oldest gives way. */
   private static final int MOST_PER_TOKEN = 32;
@@ -43,7 +45,7 @@ public final class Logins {
   }
 
   static boolean isLogin(StoredToken row) {
-    return row.id().startsWith(MARK);
+    return row.id().startsWith(Tokens.LOGIN);
   }
 
   /** The scheme, host and port by which the client came, also through a standby or a proxy. */
@@ -76,7 +78,7 @@ public final class Logins {
 
   /** Uses a link up, and gives a session's secret for it. */
   public String redeem(String code) {
-    return add(SESSIONS, useUp(code));
+    return open(useUp(code));
   }
 
   private synchronized StoredToken useUp(String code) {
@@ -88,7 +90,13 @@ public final class Logins {
 
   /** Gives a session's secret for a token's. */
   public String begin(String token) {
-    return add(SESSIONS, withSecret(token));
+    return open(withSecret(token));
+  }
+
+  private String open(StoredToken token) {
+    String session = add(SESSIONS, token);
+    LOG.info("{} has logged in to the pages, with token {}", token.user(), token.id());
+    return session;
   }
 
   /** For a request that shows a token in place of a session. */
@@ -176,6 +184,6 @@ public final class Logins {
 
   /** It takes in the token's own, so that a new admin token ends the old one's sessions. */
   private static String hash(StoredToken token, String secret) {
-    return MARK + Secrets.hash(token.hash() + secret);
+    return Tokens.LOGIN + Secrets.hash(token.hash() + secret);
   }
 }

@@ -64,6 +64,8 @@ public final class EventLog implements Observer {
       case Write.ConfigApplied(ConfigView config) ->
           write(
               LOG.atInfo(), "configuration %s applied by %s", config.version(), config.appliedBy());
+      case Write.TokenSaved(StoredToken token) when token.id().startsWith(Tokens.LOGIN) -> {}
+      case Write.TokenRevoked(String id) when id.startsWith(Tokens.LOGIN) -> {}
       case Write.TokenSaved(StoredToken token) ->
           write(
               LOG.atLevel(token.id().equals(Tokens.ADMIN_ID) ? Level.DEBUG : Level.INFO),

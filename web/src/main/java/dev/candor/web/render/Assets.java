@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 public final class Assets {
 
   public static final Asset STYLE =
-      Asset.of("css", "text/css", "base.css", "drawings.css", "pages.css");
+      Asset.of(
+          "css", "text/css", "base.css", "drawings.css", "pages.css", "lists.css", "narrow.css");
   public static final Asset SCRIPT =
       Asset.of(
           "js",

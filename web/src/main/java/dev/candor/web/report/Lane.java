@@ -39,7 +39,7 @@ public final class Lane {
 
   Lane(Job job) {
     name = job.spec().name();
-    owner = job.user() + " in " + job.queue();
+    owner = "of " + job.user() + " in " + job.queue();
     arrivedAt = job.submittedAt();
   }
 

@@ -73,7 +73,11 @@ pauseButton?.addEventListener("click", () => {
 // An address that is to be shared should name only the filters in use.
 document.addEventListener("formdata", (event) => {
   const fields = /** @type {FormDataEvent} */ (event).formData;
-  [...fields].filter(([, value]) => value === "").forEach(([name]) => fields.delete(name));
+  [...fields]
+    .filter(([, value]) => value === "")
+    .forEach(([name]) => {
+      fields.delete(name);
+    });
 });
 
 document.addEventListener("keydown", (event) => {

@@ -36,19 +36,30 @@ function morph(old, fresh) {
  */
 function morphChildren(old, fresh) {
   const ids = new Set([...fresh.children].map(idOf));
-  [...old.children].filter((child) => idOf(child) && !ids.has(idOf(child))).forEach((child) => child.remove());
+  [...old.children]
+    .filter((child) => idOf(child) && !ids.has(idOf(child)))
+    .forEach((child) => {
+      child.remove();
+    });
   const rest = [...old.childNodes];
   for (const child of [...fresh.childNodes]) {
     const place = idOf(child) ? rest.findIndex((node) => idOf(node) === idOf(child)) : 0;
     const twin = rest[place];
     if (twin?.nodeName === child.nodeName && idOf(twin) === idOf(child)) {
-      rest.splice(0, place + 1).filter((node) => node !== twin).forEach((node) => node.remove());
+      rest
+        .splice(0, place + 1)
+        .filter((node) => node !== twin)
+        .forEach((node) => {
+          node.remove();
+        });
       morph(twin, child);
     } else {
       old.insertBefore(child, rest[0] ?? null);
     }
   }
-  rest.forEach((node) => node.remove());
+  rest.forEach((node) => {
+    node.remove();
+  });
 }
 
 Reflect.get(window, "htmx").defineExtension("morph", {

@@ -3,6 +3,7 @@
 
 const TAIL_BYTES = 64 * 1024;
 const KEPT_CHARACTERS = 256 * 1024;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: each such code begins with an escape.
 const TERMINAL_CODE = /\x1b\[[0-9;?]*[A-Za-z]/g;
 
 /** @type {WeakSet<Element>} */
