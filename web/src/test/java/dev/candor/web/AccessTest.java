@@ -38,6 +38,22 @@ class AccessTest extends Cluster {
   }
 
   @Test
+  void aFormThatCannotBeReadIsRefusedAsSuch() {
+    for (String type :
+        List.of("multipart/form-data", "application/x-www-form-urlencoded; charset=zz", "zz")) {
+      assertThat(stranger.send("POST", "/login", "token=x", "Content-Type", type).statusCode())
+          .as(type)
+          .isEqualTo(415);
+      assertThat(stranger.get("/login?code=x", "Content-Type", type).statusCode())
+          .as(type)
+          .isEqualTo(415);
+    }
+    assertThat(stranger.send("POST", "/login", "token=%zz&back=%").statusCode()).isEqualTo(401);
+    assertThat(stranger.get("/login", "Content-Type", "application/json").statusCode())
+        .isEqualTo(200);
+  }
+
+  @Test
   void aLinkLogsInOnceAndItsCookieIsGoodForPagesOnly() {
     String link = admin.login().value().url();
     assertThat(Guest.header(stranger.send("HEAD", link, ""), "Set-Cookie")).isEmpty();

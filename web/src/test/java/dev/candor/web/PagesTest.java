@@ -144,6 +144,7 @@ class PagesTest extends Cluster {
     "/nothing, 404, There is no page",
     "/?period=1y, 400, unknown value",
     "/jobs?state=wating, 400, did you mean",
+    "/nodes?state=dwon, 400, did you mean",
     "/jobs?cursor=x, 400, no place in this list",
     "/queues?cursor=-1, 400, no place in this list",
     "/jobs?name=%00%25_, 200, No job matches",

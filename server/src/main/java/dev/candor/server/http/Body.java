@@ -9,10 +9,15 @@ import io.javalin.http.Context;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Reads a request's body, but no more of it than the {@link Intake} has room for. */
 final class Body {
+  private static final Pattern PLAIN_TYPE =
+      Pattern.compile("(?i)((application|text)/[\\w+.-]+(; *charset=utf-8)?)?");
+
   private Body() {}
 
   /** Hands the body over. One past the limit is not read to its end. */
@@ -44,6 +49,10 @@ final class Body {
 
   /** Anybody may send a form, so one is held to a size that needs no place in the intake. */
   static void checkForm(Context context) {
+    // Javalin reads the query by this type too, and fails on a charset that it does not know.
+    if (!PLAIN_TYPE.matcher(Objects.toString(context.header("Content-Type"), "")).matches()) {
+      throw new ApiFailure(415, "a form must be application/x-www-form-urlencoded, in UTF-8");
+    }
     if (context.req().getContentLengthLong() > Intake.BLOCK_BYTES
         || context.header("Transfer-Encoding") != null) {
       throw new ApiFailure(

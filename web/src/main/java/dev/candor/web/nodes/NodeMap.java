@@ -54,7 +54,7 @@ public record NodeMap(
                 visit.passing("cluster", "cursor").with("limit", Api.MOST),
                 NodeView.class);
     String search = Objects.toString(visit.parameter("search"), "").toLowerCase(Locale.ROOT);
-    String state = visit.parameter("state");
+    String state = visit.parameter("state") == null ? null : visit.choice("state", STATES);
     List<NodeView> nodes =
         all.items().stream()
             .filter(
@@ -75,7 +75,10 @@ public record NodeMap(
     nodes.forEach(
         node -> node.resources().forEach((name, amount) -> offered.merge(name, amount, Math::max)));
     List<String> resources = Text.leading(Resources.of(offered), MOST_RESOURCES);
-    String resource = Objects.requireNonNullElse(visit.parameter("resource"), Resources.CPU);
+    String resource =
+        nodes.size() > MOST_TILES && !resources.isEmpty()
+            ? visit.choice("resource", resources)
+            : Resources.CPU;
     List<Block> blocks = List.of();
     if (nodes.size() > MOST_TILES) {
       List<NodeView> having =

@@ -82,11 +82,13 @@ public final class Site implements Website {
   public void refuse(Context context, Problem problem) {
     protect(context);
     context.status(problem.status());
+    boolean unreadable = problem.status() == 413 || problem.status() == 415;
     String html =
         problem.status() == 401
             ? Entrance.form(context, problem)
             : Templates.fill(
-                "problem", Map.of("problem", problem, "back", Visit.back(context, "/")));
+                "problem",
+                Map.of("problem", problem, "back", unreadable ? "/" : Visit.back(context, "/")));
     Visit.send(context, Visit.HTML, html);
   }
 

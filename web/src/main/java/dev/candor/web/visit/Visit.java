@@ -6,7 +6,6 @@ import dev.candor.server.access.Caller;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.InnerApi;
-import dev.candor.server.intake.Intake;
 import dev.candor.web.render.Templates;
 import dev.candor.web.words.Link;
 import io.javalin.http.Context;
@@ -126,8 +125,7 @@ public final class Visit {
 
   /** Where the form says that it came from, if that is here. */
   public static String back(Context context, String otherwise) {
-    long length = context.req().getContentLengthLong();
-    String given = length > 0 && length <= Intake.BLOCK_BYTES ? context.formParam("back") : null;
+    String given = context.formParam("back");
     return given != null && OWN_ADDRESS.matcher(given).matches() ? given : otherwise;
   }
 
