@@ -2,8 +2,6 @@ package dev.candor.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +9,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +38,7 @@ public final class PrivatePostgres implements AutoCloseable {
     this.durable = durable;
     this.folder = Programs.handOver(Files.createTempDirectory("candor-postgres"));
     this.log = folder.resolve("log");
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      this.port = socket.getLocalPort();
-    }
+    this.port = Machine.freePorts(1).getFirst();
   }
 
   /** Skips the calling test where PostgreSQL is missing, or fails it when {@code CI=true}. */
@@ -206,14 +200,6 @@ public final class PrivatePostgres implements AutoCloseable {
   @Override
   public synchronized void close() {
     stop();
-    if (Files.exists(folder)) {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
-      }
-    }
+    Machine.delete(folder);
   }
 }
