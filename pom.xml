@@ -25,6 +25,7 @@
     <module>server</module>
     <module>federation</module>
     <module>client</module>
+    <module>kubernetes</module>
     <module>agent</module>
     <module>web</module>
     <module>importers</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.candor</groupId>
         <artifactId>candor-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.candor</groupId>
+        <artifactId>candor-kubernetes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

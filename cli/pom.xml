@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
+      <artifactId>candor-kubernetes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
       <artifactId>candor-federation</artifactId>
     </dependency>
     <dependency>

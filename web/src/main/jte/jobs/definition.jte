@@ -19,7 +19,7 @@
       @if(group.retries() > 0)<dt>Retries</dt><dd>${group.retries()}</dd>@endif
       @if(!group.nodeSelector().isEmpty())<dt>Nodes with</dt><dd>${Text.pairs(group.nodeSelector())}</dd>@endif
       @if(group.image() != null)<dt>Image</dt><dd>${Text.clip(group.image(), 500)}</dd>@endif
-      @if(group.command() != null)<dt>Command</dt><dd><code>${JobPage.command(group.command())}</code></dd>@endif
+      @if(group.command() != null && !group.command().isEmpty())<dt>Command</dt><dd><code>${JobPage.command(group.command())}</code></dd>@endif
     @endfor
   </dl>
   @if(job.groups().size() > JobPage.GROUPS)

@@ -109,6 +109,9 @@ class UsageTest {
           agent --max-output 100                | "100" without a unit means bytes
           server --listen 7420                  | "7420" is not HOST:PORT
       server --tls-cert cert.pem            | --tls-cert and --tls-key go together
+      server --kubeconfig k --in-cluster    | give --kubeconfig or --in-cluster, and not both
+      server --task-namespace tasks         | --task-namespace goes with --kubeconfig
+      server --task-namespace My/Tasks      | "My/Tasks" is not a namespace
       agent --resources cpu                 | "cpu" is not NAME=AMOUNT
       """)
   void wrongUsageGetsASentenceAndCode2(String line, String sentence) {

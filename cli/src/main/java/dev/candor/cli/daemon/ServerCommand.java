@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
       "candor server --config cluster.yaml",
       "candor server --data /srv/candor --listen 0.0.0.0:7420 --tls-cert cert.pem --tls-key key.pem",
       "candor server --database postgresql://candor@db:5432/candor",
+      "candor server --kubeconfig ~/.kube/config",
       "candor server --federation postgresql://candor@db:5432/federation --cluster east"
     },
     description = {

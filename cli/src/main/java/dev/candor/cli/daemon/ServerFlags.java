@@ -8,10 +8,14 @@ import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.Trust;
 import dev.candor.federation.member.ClusterMembership;
+import dev.candor.kubernetes.Kubernetes;
+import dev.candor.kubernetes.api.Access;
 import dev.candor.model.job.JobId;
+import dev.candor.model.text.Words;
 import dev.candor.server.Server;
 import dev.candor.server.SharedStore;
 import dev.candor.server.http.Membership;
+import dev.candor.server.loop.Orchestrator;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,6 +43,17 @@ final class ServerFlags {
     @Override
     public String convert(String text) throws Exception {
       return Converters.of(JobId::clusterName).convert(text);
+    }
+  }
+
+  private static final class NamespaceName implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      if (!text.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+        throw new TypeConversionException(
+            Words.quote(text) + " is not a namespace; use up to 63 small letters, digits and -");
+      }
+      return text;
     }
   }
 
@@ -80,6 +95,26 @@ final class ServerFlags {
       description = "This cluster's name in the federation, with which its jobs' ids begin there.")
   private @Nullable String cluster;
 
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description =
+          "Schedule the pods with schedulerName: candor, in the Kubernetes cluster of this file's current context.")
+  private @Nullable Path kubeconfig;
+
+  @Option(
+      names = "--in-cluster",
+      description = "The same for the cluster that this is a pod of, by its service account.")
+  private boolean inCluster;
+
+  @Option(
+      names = "--task-namespace",
+      paramLabel = "NAME",
+      converter = NamespaceName.class,
+      description =
+          "Where submitted tasks with an image run as pods. Default: the namespace of the context, or of this pod.")
+  private @Nullable String taskNamespace;
+
   ServerFlags(Context context) {
     this.context = context;
   }
@@ -90,7 +125,25 @@ final class ServerFlags {
   }
 
   Server start(Path data, Optional<SSLContext> trust) {
-    return Server.start(listen().options(data, config, sharedStore(trust)), joining());
+    return Server.start(
+        listen().options(data, config, sharedStore(trust)), joining(), kubernetes());
+  }
+
+  private @Nullable Orchestrator kubernetes() {
+    if (kubeconfig == null && !inCluster) {
+      if (taskNamespace != null) {
+        throw listen().usage("--task-namespace goes with --kubeconfig or --in-cluster");
+      }
+      return null;
+    }
+    if (kubeconfig != null && inCluster) {
+      throw listen().usage("give --kubeconfig or --in-cluster, and not both");
+    }
+    return new Kubernetes(
+        kubeconfig == null
+            ? Access.inCluster(context.env(), Access.ACCOUNT_FOLDER)
+            : Access.ofKubeconfig(context.folder().resolve(kubeconfig)),
+        taskNamespace);
   }
 
   private @Nullable SharedStore sharedStore(Optional<SSLContext> trust) {

@@ -139,7 +139,7 @@ public final class StatusCommand extends ClientCommand {
                 : group.name() + ", " + Words.count(group.count(), "task"))
         .field(
             "command",
-            command == null
+            command == null || command.isEmpty()
                 ? null
                 : command.stream().map(Words::shellWord).collect(Collectors.joining(" ")))
         .field("image", group.image())

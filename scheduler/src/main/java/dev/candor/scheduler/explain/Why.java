@@ -141,9 +141,14 @@ public final class Why {
 
   /**
    * The worst that holds for the job or for any that it depends on. Adds what is not said
-   * elsewhere.
+   * elsewhere. Null while a pod waits for what only its owner or a controller can bring.
    */
-  private WhyView.Outlook outlook(List<String> notes) {
+  private WhyView.@Nullable Outlook outlook(List<String> notes) {
+    if (job.waits().reason() == WaitReason.GATED
+        || job.waits().reason() == WaitReason.VOLUMES
+        || job.waits().reason() == WaitReason.GANG_INCOMPLETE) {
+      return null;
+    }
     WhyView.Outlook worst = WhyView.Outlook.WAITING_HELPS;
     for (ActiveJob each : cluster.withDependencies(job).stream().limit(MOST_BLOCKERS).toList()) {
       WhyView.Outlook own = ownOutlook(each);

@@ -21,7 +21,7 @@ record Advice(Cure cure, String sentence) {
     USER_LIMIT("at a user_max"),
     NODES("for nodes that were down or draining"),
     SERVER("while no server ran"),
-    OWN("the jobs' own doing (holds, dependencies, retry delays, max_parallel)");
+    OWN("the jobs' own doing (holds, dependencies, retry delays, max_parallel, pods' constraints)");
 
     private final String words;
 

@@ -76,7 +76,9 @@ public final class Adviser {
 
   /** These need no play to tell that time alone will not start the job. */
   private static Optional<Forecast> hopeless(WhyView.@Nullable Outlook outlook) {
-    return switch (requireNonNull(outlook)) {
+    return switch (outlook) {
+      case null ->
+          Optional.of(new Forecast(null, "nothing says when its pod will have what it lacks"));
       case NEVER -> Optional.of(new Forecast(null, "it can never start as things stand"));
       case NEEDS_RELEASE ->
           Optional.of(new Forecast(null, "nothing says when the hold will be released"));

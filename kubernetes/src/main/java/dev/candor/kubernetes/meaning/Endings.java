@@ -1,0 +1,237 @@
+package dev.candor.kubernetes.meaning;
+
+import dev.candor.kubernetes.objects.Condition;
+import dev.candor.kubernetes.objects.Pod;
+import dev.candor.kubernetes.objects.PodSpec;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.text.Words;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The true cause of a pod's end. The first cause wins, as on an agent. */
+public final class Endings {
+  private static final Set<String> NEVER_STARTED = Set.of("StartError", "ContainerCannotRun");
+  private static final Set<String> STUCK =
+      Set.of(
+          "ImagePullBackOff",
+          "InvalidImageName",
+          "ErrImageNeverPull",
+          "CreateContainerConfigError");
+  private static final Set<String> NODE_GOING =
+      Set.of("Terminated", "Shutdown", "NodeShutdown", "Preempting");
+  private static final String EVICTION = "EvictionByEvictionAPI";
+  private static final int LONGEST_DETAIL = 300;
+
+  private Endings() {}
+
+  /**
+   * Of a pod that has ended or is gone.
+   *
+   * @param stop what was on record before this was seen
+   * @param nodeLost whether its node is unreachable or gone
+   */
+  public static Outcome of(Pod pod, @Nullable Stop stop, boolean nodeLost) {
+    Optional<Pod.ContainerStatus> culprit = culprit(pod);
+    Pod.Terminated exit = culprit.flatMap(Endings::terminated).orElse(null);
+    Stop cause =
+        endedItself(pod)
+            ? own(pod, culprit.map(Pod.ContainerStatus::name).orElse(""), exit, nodeLost)
+            : Objects.requireNonNullElseGet(stop, () -> outside(pod, nodeLost));
+    boolean signaled = exit != null && exit.signal() != 0;
+    return new Outcome(
+        cause.termination(),
+        exit == null || signaled ? null : exit.exitCode(),
+        exit != null && signaled ? exit.signal() : null,
+        cause.message(),
+        Usage.UNMEASURED,
+        null);
+  }
+
+  /** When its last container ended, rounded up from the whole seconds that Kubernetes gives. */
+  public static Optional<Instant> finishedAt(Pod pod) {
+    return Stream.concat(
+            pod.status().containerStatuses().stream(),
+            pod.status().initContainerStatuses().stream())
+        .flatMap(status -> terminated(status).map(Pod.Terminated::finishedAt).stream())
+        .filter(_ -> pod.hasEnded())
+        .max(Comparator.naturalOrder())
+        .map(second -> second.plusSeconds(1));
+  }
+
+  /**
+   * One that is first seen both ended and deleted did if it ended before the deletion was asked
+   * for. The kubelet's own last delete moves that moment, but not the one of an eviction.
+   */
+  private static boolean endedItself(Pod pod) {
+    return pod.hasEnded()
+        && pod.metadata()
+            .deletedAt()
+            .map(deleted -> eviction(pod).map(Condition::lastTransitionTime).orElse(deleted))
+            .map(asked -> finishedAt(pod).filter(end -> !end.isAfter(asked)).isPresent())
+            .orElse(true);
+  }
+
+  private static Optional<Condition> eviction(Pod pod) {
+    return disruptionTarget(pod).filter(condition -> condition.reason().equals(EVICTION));
+  }
+
+  private static Optional<Condition> disruptionTarget(Pod pod) {
+    return Condition.find(pod.status().conditions(), "DisruptionTarget")
+        .filter(condition -> condition.status().equals("True"));
+  }
+
+  /** Why someone other than Candor is taking the pod away. */
+  public static Stop outside(Pod pod, boolean nodeLost) {
+    return disruption(pod, nodeLost)
+        .orElseGet(
+            () ->
+                nodeLost
+                    ? stop(Termination.NODE_LOST, pod, "was deleted with its node")
+                    : stop(Termination.REMOVED, pod, "was deleted by someone else"));
+  }
+
+  private static Optional<Stop> disruption(Pod pod, boolean nodeLost) {
+    return disruptionTarget(pod)
+        .map(
+            condition ->
+                switch (condition.reason()) {
+                  case EVICTION ->
+                      stop(Termination.DRAINED, pod, "was evicted by someone else, as in a drain");
+                  case "DeletionByPodGC" ->
+                      stop(Termination.NODE_LOST, pod, "was deleted with its node");
+                  case "DeletionByTaintManager" ->
+                      stop(
+                          nodeLost ? Termination.NODE_LOST : Termination.DRAINED,
+                          pod,
+                          "was deleted for a NoExecute taint of its node");
+                  case "TerminationByKubelet" ->
+                      stop(
+                          Termination.DRAINED,
+                          pod,
+                          "was stopped by its kubelet" + detail(condition.message()));
+                  default ->
+                      stop(
+                          Termination.REMOVED,
+                          pod,
+                          "was deleted by someone else" + detail(condition.message()));
+                });
+  }
+
+  private static Stop own(
+      Pod pod, String container, Pod.@Nullable Terminated exit, boolean nodeLost) {
+    String reason = pod.status().reason();
+    String said = detail(pod.status().message());
+    if (reason.equals("DeadlineExceeded")) {
+      return stop(Termination.TIMED_OUT, pod, "passed its activeDeadlineSeconds");
+    }
+    if (exit != null && exit.reason().equals("OOMKilled")) {
+      return stop(
+          Termination.OUT_OF_MEMORY,
+          pod,
+          "had its container " + container + " killed for lack of memory");
+    }
+    if (pod.status().phase().equals("Succeeded")) {
+      return stop(Termination.SUCCEEDED, pod, "succeeded");
+    }
+    if (reason.equals("NodeLost")) {
+      return stop(Termination.NODE_LOST, pod, "was lost with its node");
+    }
+    if (NODE_GOING.contains(reason)
+        || (reason.equals("Evicted") && pod.status().message().startsWith("The node"))) {
+      return stop(Termination.DRAINED, pod, "was stopped by its kubelet" + said);
+    }
+    return disruption(pod, nodeLost)
+        .filter(_ -> eviction(pod).isEmpty())
+        .orElseGet(() -> failure(pod, container, exit));
+  }
+
+  private static Stop failure(Pod pod, String container, Pod.@Nullable Terminated exit) {
+    String reason = pod.status().reason();
+    if (reason.equals("Evicted") || (exit == null && reason.isEmpty())) {
+      return stop(Termination.FAILED, pod, "failed" + detail(pod.status().message()));
+    }
+    if (exit == null) {
+      return stop(
+          Termination.LAUNCH_FAILED,
+          pod,
+          "was refused by its kubelet" + detail(reason + ", " + pod.status().message()));
+    }
+    if (NEVER_STARTED.contains(exit.reason())) {
+      return stop(
+          Termination.LAUNCH_FAILED,
+          pod,
+          "could not start its container " + container + detail(exit.message()));
+    }
+    return exit.signal() != 0
+        ? stop(
+            Termination.SIGNALED,
+            pod,
+            "had its container %s ended by signal %s".formatted(container, exit.signal()))
+        : stop(
+            Termination.FAILED,
+            pod,
+            "had its container %s exit with %s".formatted(container, exit.exitCode()));
+  }
+
+  /** Why a pod that the kubelet would go on trying will not start. */
+  public static Optional<Stop> stuck(Pod pod) {
+    return pod.status().containerStatuses().stream()
+        .flatMap(status -> Optional.ofNullable(status.state()).map(Pod.State::waiting).stream())
+        .filter(waiting -> STUCK.contains(waiting.reason()))
+        .findFirst()
+        .map(
+            waiting ->
+                stop(
+                    Termination.LAUNCH_FAILED,
+                    pod,
+                    "cannot start" + detail(waiting.reason() + ", " + waiting.message())));
+  }
+
+  /**
+   * The container whose end says most. A sidecar is killed once the others are done, so its end
+   * says nothing.
+   */
+  private static Optional<Pod.ContainerStatus> culprit(Pod pod) {
+    Set<String> sidecars =
+        pod.spec().initContainers().stream()
+            .filter(PodSpec.Container::isSidecar)
+            .map(PodSpec.Container::name)
+            .collect(Collectors.toSet());
+    return Stream.concat(
+            pod.status().containerStatuses().stream(),
+            pod.status().initContainerStatuses().stream())
+        .filter(status -> !sidecars.contains(status.name()) && terminated(status).isPresent())
+        .min(Comparator.comparingInt(status -> rank(terminated(status).orElseThrow())));
+  }
+
+  private static int rank(Pod.Terminated exit) {
+    if (exit.reason().equals("OOMKilled")) {
+      return 0;
+    }
+    return exit.exitCode() != 0 ? 1 : 2;
+  }
+
+  private static Optional<Pod.Terminated> terminated(Pod.ContainerStatus status) {
+    return Optional.ofNullable(status.state()).map(Pod.State::terminated);
+  }
+
+  private static String detail(String text) {
+    return text.isBlank()
+        ? ""
+        : ": "
+            + Words.printable(text.substring(0, Math.min(text.length(), LONGEST_DETAIL)).strip());
+  }
+
+  private static Stop stop(Termination termination, Pod pod, String what) {
+    return new Stop(termination, "pod " + pod.metadata().key() + " " + what, null);
+  }
+}

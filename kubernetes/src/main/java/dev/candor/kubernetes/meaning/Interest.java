@@ -1,0 +1,9 @@
+package dev.candor.kubernetes.meaning;
+
+/** Something that one pod's rules make worth knowing about every other pod. */
+public sealed interface Interest permits Sought, Shunned {
+  /** Whether it makes a difference to that pod. */
+  boolean concerns(Subject pod);
+
+  String mark();
+}

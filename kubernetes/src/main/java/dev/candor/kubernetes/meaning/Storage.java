@@ -1,0 +1,118 @@
+package dev.candor.kubernetes.meaning;
+
+import dev.candor.kubernetes.api.View;
+import dev.candor.kubernetes.objects.Pod;
+import dev.candor.kubernetes.objects.PodSpec;
+import dev.candor.kubernetes.objects.Volume;
+import dev.candor.kubernetes.objects.VolumeClaim;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.pod.Block;
+import dev.candor.model.pod.NodeRule;
+import dev.candor.model.pod.Requirement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a pod's volumes ask of its node. */
+final class Storage {
+  private static final List<String> ZONE_LABELS =
+      List.of("topology.kubernetes.io/zone", "topology.kubernetes.io/region");
+
+  final List<NodeRule> rules = new ArrayList<>();
+
+  /** The claims that only one pod may use. */
+  final List<String> exclusive = new ArrayList<>();
+
+  final Map<String, Long> attachments = new TreeMap<>();
+  @Nullable Block block;
+
+  /**
+   * {@code limited} has the resources of the drivers that attach only so many volumes to a node.
+   */
+  Storage(Pod pod, View view, Set<String> limited) {
+    Set<String> seen = new HashSet<>();
+    for (PodSpec.Volume volume : pod.spec().volumes()) {
+      String name = claimName(pod, volume);
+      if (volume.disk() != null) {
+        block =
+            new Block(
+                WaitReason.UNSUPPORTED,
+                "its volume %s names a disk in the pod itself, which Candor cannot judge; mount it through a claim"
+                    .formatted(volume.name()));
+      } else if (name != null && seen.add(name)) {
+        add(pod.metadata().namespace() + "/" + name, view, limited);
+      }
+    }
+  }
+
+  static @Nullable String claimName(Pod pod, PodSpec.Volume volume) {
+    if (volume.persistentVolumeClaim() != null) {
+      return volume.persistentVolumeClaim().claimName();
+    }
+    return volume.ephemeral() == null ? null : pod.metadata().name() + "-" + volume.name();
+  }
+
+  static String resource(String driver) {
+    return "volumes/" + driver.toLowerCase(Locale.ROOT);
+  }
+
+  private void add(String key, View view, Set<String> limited) {
+    VolumeClaim claim = view.claims.find(key).orElse(null);
+    if (claim == null) {
+      await(key, "does not exist");
+      return;
+    }
+    if (claim.spec().accessModes().contains("ReadWriteOncePod")) {
+      exclusive.add("ReadWriteOncePod claim " + key);
+    }
+    Volume volume = view.volumes.find(claim.spec().volumeName()).orElse(null);
+    if (claim.metadata().deletionTimestamp() != null) {
+      await(key, "is being deleted");
+    } else if (!claim.isBound()) {
+      await(
+          key,
+          "is not bound; Candor chooses no node for a claim, so its storage class needs volumeBindingMode Immediate");
+    } else if (volume == null) {
+      await(key, "is bound to volume " + claim.spec().volumeName() + ", which does not exist");
+    }
+    if (volume != null) {
+      add(volume, limited);
+    }
+  }
+
+  private void add(Volume volume, Set<String> limited) {
+    Volume.Reach reach = volume.spec().nodeAffinity();
+    if (reach != null && reach.required() != null) {
+      rules.add(Selectors.rule(reach.required(), true));
+    }
+    for (String key : ZONE_LABELS) {
+      String zones = volume.metadata().labels().get(key);
+      if (zones != null) {
+        rules.add(
+            new NodeRule(
+                true,
+                List.of(
+                    List.of(
+                        new Requirement(
+                            key, Requirement.Operator.IN, List.of(zones.split("__", -1)))),
+                    List.of(new Requirement(key, Requirement.Operator.ABSENT, List.of())))));
+      }
+    }
+    Volume.Csi csi = volume.spec().csi();
+    if (csi != null && limited.contains(resource(csi.driver()))) {
+      attachments.merge(resource(csi.driver()), 1L, Long::sum);
+    }
+  }
+
+  private void await(String claim, String cause) {
+    block =
+        Objects.requireNonNullElse(
+            block, new Block(WaitReason.VOLUMES, "its claim " + claim + " " + cause));
+  }
+}

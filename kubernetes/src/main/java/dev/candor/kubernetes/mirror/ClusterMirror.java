@@ -1,0 +1,234 @@
+package dev.candor.kubernetes.mirror;
+
+import dev.candor.kubernetes.api.View;
+import dev.candor.kubernetes.meaning.Translator;
+import dev.candor.kubernetes.objects.Budget;
+import dev.candor.kubernetes.objects.Item;
+import dev.candor.kubernetes.objects.KubeNode;
+import dev.candor.kubernetes.objects.Namespace;
+import dev.candor.kubernetes.objects.Pod;
+import dev.candor.kubernetes.objects.PodGroup;
+import dev.candor.kubernetes.objects.StorageNode;
+import dev.candor.kubernetes.objects.Volume;
+import dev.candor.kubernetes.objects.VolumeClaim;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.config.Config;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.loop.Orchestrator;
+import dev.candor.store.Loaded;
+import dev.candor.store.Store;
+import dev.candor.store.Write;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns Kubernetes' news into commands before each pass, and the pass's events into requests after
+ * it.
+ */
+public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
+  private final Term term;
+  private final NodeMirror nodes;
+  private final PodMirror pods;
+  private final Set<Long> cancelled = new HashSet<>();
+  private @Nullable Resumption resumption;
+  private @Nullable Config config;
+
+  // What this turn's news has touched, each of which takes a look at every pod.
+  private boolean volumesChanged;
+  private boolean driversChanged;
+  private boolean podGroupsChanged;
+  private final Set<String> namespaces = new HashSet<>();
+
+  public ClusterMirror(
+      Outside outside,
+      Loaded loaded,
+      Scheduler scheduler,
+      Consumer<Write> writes,
+      DecisionLoop loop,
+      Store store,
+      BooleanSupplier leads) {
+    term = new Term(outside, scheduler, writes, loop, leads);
+    nodes = new NodeMirror(term);
+    pods = new PodMirror(term, nodes, loaded);
+    resumption = new Resumption(term, pods, nodes, store, loaded.state());
+    namespaces.add(outside.taskNamespace);
+  }
+
+  /** Nothing that it has asked for is done from now on. */
+  public void end() {
+    term.end();
+  }
+
+  /** What merely runs, or has been bound, frees no room and so can wait for company. */
+  @Override
+  public void changed(Item item, boolean gone) {
+    boolean routine =
+        !gone
+            && item instanceof Pod pod
+            && pod.isBound()
+            && !pod.hasEnded()
+            && pod.spec().schedulerName().equals(Pod.SCHEDULER);
+    term.post(() -> read(item, gone), !routine);
+  }
+
+  @Override
+  public void current(boolean current) {
+    term.post(
+        () -> {
+          term.current = current;
+          term.pods().surroundings().setCurrent(current);
+          if (current && resumption != null) {
+            resumption.finish();
+            resumption = null;
+          } else if (current) {
+            pods.launcher.caughtUp(_ -> false);
+          }
+        },
+        true);
+  }
+
+  private void read(Item item, boolean gone) {
+    switch (item) {
+      case Pod pod -> pods.heard(pod, gone);
+      case KubeNode _ -> nodes.changed(item.metadata().name());
+      case StorageNode _ -> {
+        nodes.changed(item.metadata().name());
+        driversChanged = true;
+      }
+      case Budget budget -> {
+        if (pods.budgets.put(budget, gone)) {
+          namespaces.add(item.metadata().namespace());
+        }
+      }
+      case Namespace _ -> namespaces.add(item.metadata().name());
+      case PodGroup _ -> podGroupsChanged = true;
+      case Volume _, VolumeClaim _ -> volumesChanged = true;
+    }
+  }
+
+  @Override
+  public void before(long now) {
+    term.now = now;
+    term.readNews();
+    Set<String> turned = nodes.review();
+    if (!turned.isEmpty()) {
+      pods.changed(
+          tracked ->
+              turned.contains(tracked.pod.spec().nodeName())
+                  || (tracked.attempt != null && !tracked.pod.isBound()));
+    }
+    reviewTheRest();
+    pods.review();
+    // A timer may ask whether a place still holds, so it comes after the news.
+    term.runTimers();
+    pods.review();
+  }
+
+  private void reviewTheRest() {
+    if (!namespaces.isEmpty()) {
+      pods.changed(tracked -> namespaces.contains(tracked.pod.metadata().namespace()));
+      pods.reviewLaunched();
+    }
+    if ((driversChanged && pods.translator.reviewDrivers()) || volumesChanged) {
+      pods.changed(tracked -> Translator.hasClaims(tracked.pod));
+    }
+    Config present = term.pods().config();
+    if (podGroupsChanged || !present.equals(config)) {
+      pods.changed(tracked -> tracked.waits() || tracked.rejection != null);
+    }
+    pods.budgets.tell(term.pods().surroundings());
+    config = present;
+    volumesChanged = false;
+    driversChanged = false;
+    podGroupsChanged = false;
+    namespaces.clear();
+  }
+
+  @Override
+  public List<Runnable> after(List<Event> events, long now) {
+    for (Event event : events) {
+      switch (event) {
+        case Event.AttemptStarted(Job job, Attempt attempt) -> started(job, attempt);
+        case Event.StopOrdered ordered -> stopped(ordered);
+        case Event.AttemptEnded ended -> ended(ended);
+        case Event.JobEnded(JobStatus status) -> {
+          pods.applications.ended(status.job());
+          cancelled.remove(status.job().id());
+          evictWaiting(status.job());
+        }
+        // One that an operator has removed joins again, as long as Kubernetes has it.
+        case Event.NodeRemoved(_, String name, _) -> term.post(() -> nodes.changed(name), true);
+        default -> {}
+      }
+    }
+    if (!events.isEmpty()) {
+      pods.herald.reconsider();
+    }
+    pods.herald.review();
+    return term.takeEffects();
+  }
+
+  private void started(Job job, Attempt attempt) {
+    AttemptId id = attempt.id();
+    if (pods.byAttempt.containsKey(id) || !nodes.isConnected(attempt.node())) {
+      return;
+    }
+    if (job.spec().application() == null) {
+      pods.launcher.launch(id);
+      return;
+    }
+    Tracked tracked = pods.applications.find(id.job(), id.task()).orElseThrow();
+    pods.attach(tracked, id);
+    pods.herald.changed(tracked);
+    pods.binder.bind(tracked, attempt);
+  }
+
+  private void stopped(Event.StopOrdered ordered) {
+    if (ordered.stop().termination() == Termination.CANCELLED
+        && cancelled.add(ordered.job().id())) {
+      evictWaiting(ordered.job());
+    }
+    Tracked tracked = pods.byAttempt.get(ordered.attempt().id());
+    if (tracked != null) {
+      pods.evictor.evict(tracked);
+    } else if (nodes.isConnected(ordered.attempt().node())) {
+      pods.launcher.stopUnseen(ordered.attempt().id());
+    }
+  }
+
+  private void ended(Event.AttemptEnded ended) {
+    var _ = pods.launcher.seen(ended.attempt().id());
+    Tracked tracked = pods.byAttempt.remove(ended.attempt().id());
+    if (tracked != null) {
+      pods.herald.ended(tracked.pod, ended);
+    }
+  }
+
+  /** The pods that a cancelled job still has would otherwise come back as a new job. */
+  private void evictWaiting(Job job) {
+    for (Tracked tracked : pods.applications.podsOf(job.id())) {
+      if (tracked.attempt == null) {
+        pods.evictor.doom(tracked);
+        pods.applications.leave(tracked);
+        pods.herald.changed(tracked);
+      }
+    }
+  }
+
+  @Override
+  public OptionalLong nextTurn() {
+    return LongStream.concat(term.nextTimer().stream(), pods.herald.nextReview().stream()).min();
+  }
+}

@@ -1,0 +1,171 @@
+package dev.candor.kubernetes.mirror;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.kubernetes.api.Answer;
+import dev.candor.kubernetes.objects.Pod;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Json;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes pods away, always through the Eviction API, so that no disruption budget is ever broken.
+ */
+final class Evictor {
+  private static final String RECEIPT = "candor.dev/receipt";
+  private static final String PREEMPTED = "candor.dev/Preempted";
+  private static final Duration PAUSE = Duration.ofSeconds(3);
+  private static final Duration SPARED_FOR = Duration.ofSeconds(30);
+
+  private final Term term;
+  private final Consumer<Tracked> changed;
+
+  Evictor(Term term, Consumer<Tracked> changed) {
+    this.term = term;
+    this.changed = changed;
+  }
+
+  /** For a pod that no attempt stands for. */
+  void doom(Tracked tracked) {
+    if (!tracked.doomed) {
+      tracked.doomed = true;
+      evict(tracked);
+    }
+  }
+
+  /** Goes on until the pod is going, or the order to stop it has been taken back. */
+  void evict(Tracked tracked) {
+    Optional<LiveState.LiveAttempt> live =
+        Optional.ofNullable(tracked.attempt).flatMap(term.pods()::attempt);
+    Stop stop = live.map(LiveState.LiveAttempt::stop).orElse(null);
+    Pod pod = tracked.pod;
+    if (tracked.gone || pod.isBeingDeleted() || (stop == null && !tracked.doomed)) {
+      return;
+    }
+    Map<String, Object> options =
+        new HashMap<>(Map.of("preconditions", Map.of("uid", tracked.uid())));
+    live.flatMap(its -> term.pods().job(its.attempt().id().job()))
+        .map(job -> job.spec().grace().toSeconds())
+        .filter(
+            longest ->
+                longest
+                    < Objects.requireNonNullElse(pod.spec().terminationGracePeriodSeconds(), 0L))
+        .ifPresent(longest -> options.put("gracePeriodSeconds", Math.max(1, longest)));
+    Object receipt =
+        stop == null || stop.beneficiary() == null
+            ? null
+            : receipt(tracked, live.orElseThrow().attempt(), stop);
+    term.call(
+        api -> {
+          // The receipt goes first, since a pod may be gone a moment after its eviction. The store
+          // has it whatever comes of this.
+          if (receipt != null) {
+            var _ = api.patch(pod.path() + "/status", receipt);
+          }
+          return api.post(
+              pod.path() + "/eviction",
+              Map.of(
+                  "apiVersion",
+                  "policy/v1",
+                  "kind",
+                  "Eviction",
+                  "metadata",
+                  Map.of("name", pod.metadata().name()),
+                  "deleteOptions",
+                  options));
+        },
+        answer -> failed(tracked, receipt != null, answer));
+  }
+
+  private void failed(Tracked tracked, boolean preempting, Answer answer) {
+    boolean refused =
+        answer.status() == Answer.TOO_MANY
+            || (answer.isFinal() && answer.status() != Answer.NOT_FOUND);
+    if (refused && answer.status() != Answer.TOO_MANY) {
+      term.warn(
+          "evict",
+          "pod %s could not be evicted: %s"
+              .formatted(tracked.pod.metadata().key(), answer.message()));
+    }
+    AttemptId attempt = tracked.attempt;
+    if (refused && preempting && attempt != null && !tracked.pod.isBeingDeleted()) {
+      tracked.sparedUntil = term.now + SPARED_FOR.toMillis();
+      term.pods().spare(attempt);
+      changed.accept(tracked);
+      term.after(SPARED_FOR, () -> changed.accept(tracked));
+      String path = tracked.pod.path() + "/status";
+      Object retraction = patch(tracked, null, Map.of("type", PREEMPTED, "$patch", "delete"));
+      term.call(api -> api.patch(path, retraction), _ -> {});
+    }
+    term.after(PAUSE, () -> evict(tracked));
+  }
+
+  /**
+   * As things stand at the eviction. The store's also counts the time that the pod then takes to
+   * stop.
+   */
+  private Object receipt(Tracked tracked, Attempt attempt, Stop stop) {
+    Beneficiary gainer = requireNonNull(stop.beneficiary());
+    long ran = term.now - attempt.startedAt();
+    ResourceSeconds lost = ResourceSeconds.of(attempt.resources(), ran);
+    String json =
+        Json.MAPPER.writeValueAsString(
+            new TreeMap<>(
+                Map.of(
+                    "job",
+                    Long.toString(attempt.id().job()),
+                    "for_job",
+                    Long.toString(gainer.job()),
+                    "for_user",
+                    gainer.user(),
+                    "for_queue",
+                    gainer.queue(),
+                    "rule",
+                    gainer.rule(),
+                    "ran_seconds",
+                    Durations.seconds(ran),
+                    "lost",
+                    lost)));
+    return patch(
+        tracked,
+        json,
+        Map.of(
+            "type",
+            PREEMPTED,
+            "status",
+            "True",
+            "reason",
+            gainer.rule().code(),
+            "message",
+            stop.message() + "; lost " + lost,
+            "lastTransitionTime",
+            Herald.time(term.now)));
+  }
+
+  private static Object patch(
+      Tracked tracked, @Nullable String annotation, Map<String, String> condition) {
+    return Map.of(
+        "metadata",
+            Map.of(
+                "uid",
+                tracked.uid(),
+                "annotations",
+                Collections.<String, @Nullable String>singletonMap(RECEIPT, annotation)),
+        "status", Map.of("conditions", List.of(condition)));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.candor.kubernetes.mirror;
+
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.protocol.Launch;
+import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.Inspector;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Makes the pods of submitted tasks, and clears them away. */
+final class Launcher {
+  private static final int MOST_TRIES = 5;
+  private static final Duration PAUSE = Duration.ofSeconds(2);
+
+  /** An ended pod holds its task's output, so the latest are kept. */
+  private static final int MOST_KEPT = 1_000;
+
+  private final Term term;
+  private final Manifests manifests;
+  private final Evictor evictor;
+
+  /** The attempts whose pod has not been seen yet. */
+  private final Set<AttemptId> unseen = new LinkedHashSet<>();
+
+  private final NavigableSet<Tracked> kept = new TreeSet<>(PodMirror.OLDEST_FIRST);
+
+  Launcher(Term term, Manifests manifests, Evictor evictor) {
+    this.term = term;
+    this.manifests = manifests;
+    this.evictor = evictor;
+  }
+
+  /** For an attempt that this turn's pass has started. */
+  void launch(AttemptId id) {
+    unseen.add(id);
+    if (term.current) {
+      send(id, 1);
+    }
+  }
+
+  /** For one from before a restart. */
+  void expect(AttemptId id) {
+    unseen.add(id);
+  }
+
+  /** Returns whether this is the first sight of its pod. */
+  boolean seen(AttemptId id) {
+    return unseen.remove(id);
+  }
+
+  /**
+   * To be called when the view has caught up. What is not there now was never made, unless {@code
+   * existed} says otherwise.
+   */
+  void caughtUp(Predicate<AttemptId> existed) {
+    for (AttemptId id : List.copyOf(unseen)) {
+      if (existed.test(id)) {
+        end(id, Termination.REMOVED, "its pod was deleted by someone else");
+      } else {
+        term.after(Duration.ZERO, () -> retry(id, 0, ""));
+      }
+    }
+  }
+
+  /** A pod that is being made has time to show. One that shows later still is cleared away. */
+  void stopUnseen(AttemptId id) {
+    term.after(PAUSE, () -> retry(id, 0, ""));
+  }
+
+  private void retry(AttemptId id, int tries, String refusal) {
+    LiveState.LiveAttempt live = term.pods().attempt(id).orElse(null);
+    if (live == null || !term.current || !unseen.contains(id)) {
+      return;
+    }
+    if (live.stop() != null || tries >= MOST_TRIES) {
+      end(id, Termination.LAUNCH_FAILED, "its pod could not be made: " + refusal);
+    } else if (term.pods().stillFits(id)) {
+      send(id, tries + 1);
+    } else {
+      end(
+          id,
+          Termination.LAUNCH_FAILED,
+          "it no longer fitted on its node by the time that its pod could be made");
+    }
+  }
+
+  /** An order to stop came first. */
+  private void end(AttemptId id, Termination termination, String message) {
+    Outcome outcome =
+        term.pods()
+            .attempt(id)
+            .map(LiveState.LiveAttempt::stop)
+            .map(stop -> Outcome.of(stop.termination(), stop.message()))
+            .orElse(Outcome.of(termination, message));
+    unseen.remove(id);
+    term.scheduler.attemptEnded(id, outcome, term.now, term.now);
+  }
+
+  private void send(AttemptId id, int tries) {
+    Inspector inspector = term.scheduler.inspect(term.now);
+    Launch launch = inspector.launch(id).orElseThrow();
+    String node = inspector.attempt(id).orElseThrow().attempt().node();
+    String path = "/api/v1/namespaces/" + term.outside.taskNamespace + "/pods";
+    term.call(
+        api -> api.post(path, manifests.pod(launch, node)),
+        answer ->
+            term.after(
+                answer.isFinal() ? Duration.ZERO : PAUSE,
+                () -> retry(id, answer.isFinal() ? MOST_TRIES : tries, answer.message())));
+  }
+
+  /** For a pod of its making that no attempt stands for any more. */
+  void clear(Tracked tracked) {
+    if (tracked.gone) {
+      kept.remove(tracked);
+    } else if (!tracked.pod.hasEnded()) {
+      evictor.doom(tracked);
+    } else if (!tracked.doomed && kept.add(tracked) && kept.size() > MOST_KEPT) {
+      evictor.doom(kept.removeFirst());
+    }
+  }
+}

@@ -1,0 +1,267 @@
+package dev.candor.kubernetes.mirror;
+
+import dev.candor.kubernetes.meaning.Endings;
+import dev.candor.kubernetes.meaning.Interest;
+import dev.candor.kubernetes.meaning.Interests;
+import dev.candor.kubernetes.meaning.Relations;
+import dev.candor.kubernetes.meaning.Requests;
+import dev.candor.kubernetes.meaning.Subject;
+import dev.candor.kubernetes.meaning.Translator;
+import dev.candor.kubernetes.objects.Pod;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.pod.Resident;
+import dev.candor.model.state.LiveState;
+import dev.candor.store.Loaded;
+import dev.candor.store.Write;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the scheduler's tasks, attempts and residents as the pods are. Looking at a pod again does
+ * no harm.
+ */
+final class PodMirror {
+  /** Times are in whole seconds. Within one, versions tell the order, as they count up. */
+  static final Comparator<Tracked> OLDEST_FIRST =
+      Comparator.<Tracked, Instant>comparing(
+              tracked ->
+                  Objects.requireNonNullElse(
+                      tracked.pod.metadata().creationTimestamp(), Instant.EPOCH))
+          .thenComparingInt(tracked -> tracked.firstVersion.length())
+          .thenComparing(tracked -> tracked.firstVersion)
+          .thenComparing(Tracked::uid);
+
+  final Budgets budgets = new Budgets();
+  final Translator translator;
+  final Applications applications;
+  final Herald herald;
+  final Binder binder;
+  final Evictor evictor;
+  final Launcher launcher;
+
+  /** An entry stays until the attempt's end has been announced. */
+  final Map<AttemptId, Tracked> byAttempt = new HashMap<>();
+
+  private final Term term;
+  private final NodeMirror nodes;
+  private final Manifests manifests;
+  private final Interests interests = new Interests();
+  private final Map<String, Tracked> byUid = new HashMap<>();
+  private Set<Tracked> changed = new LinkedHashSet<>();
+
+  PodMirror(Term term, NodeMirror nodes, Loaded loaded) {
+    this.term = term;
+    this.nodes = nodes;
+    this.manifests = new Manifests(loaded.cluster());
+    this.translator = new Translator(term.outside.view, interests);
+    this.applications = new Applications(term, translator, loaded.state());
+    this.herald = new Herald(term);
+    this.binder = new Binder(term, this::changed);
+    this.evictor = new Evictor(term, this::changed);
+    this.launcher = new Launcher(term, manifests, evictor);
+  }
+
+  /** Takes in a pod that the store knows, and the API server is yet to tell of. */
+  void expect(Tracked tracked) {
+    byUid.put(tracked.uid(), tracked);
+  }
+
+  void changed(Tracked tracked) {
+    changed.add(tracked);
+  }
+
+  /** Has all the pods that pass the test looked at again. */
+  void changed(Predicate<Tracked> test) {
+    byUid.values().stream()
+        .filter(tracked -> !tracked.isOver() && test.test(tracked))
+        .forEach(this::changed);
+  }
+
+  /** An end is told at once, since a later state of the pod may say less of its cause. */
+  void heard(Pod pod, boolean gone) {
+    Tracked tracked = byUid.computeIfAbsent(pod.metadata().uid(), _ -> new Tracked(pod));
+    if (tracked.attempt != null && !tracked.gone && !tracked.pod.isBound() && pod.isBound()) {
+      herald.bound(pod, tracked.attempt);
+    }
+    tracked.pod = pod;
+    tracked.gone = gone;
+    if (!tracked.launched && tracked.task == null) {
+      manifests.attemptOf(pod).ifPresent(id -> recognise(tracked, id));
+    }
+    settle(tracked);
+  }
+
+  private void recognise(Tracked tracked, AttemptId id) {
+    tracked.launched = true;
+    if (launcher.seen(id)) {
+      attach(tracked, id);
+      evictor.evict(tracked);
+    }
+  }
+
+  /** The pod is what the attempt runs. */
+  void attach(Tracked tracked, AttemptId id) {
+    tracked.attempt = id;
+    byAttempt.put(id, tracked);
+    term.writes.accept(new Write.WorkdirReported(id, PodOutput.place(tracked.pod)));
+    watchDeadline(tracked, id);
+  }
+
+  /** The kubelet enforces a pod's own deadline, but knows nothing of a queue's time limit. */
+  void watchDeadline(Tracked tracked, AttemptId id) {
+    if (tracked.pod.spec().activeDeadlineSeconds() == null) {
+      Stop stop =
+          new Stop(
+              Termination.TIMED_OUT,
+              "pod %s reached the time limit of its queue".formatted(tracked.pod.metadata().key()),
+              null);
+      term.pods()
+          .deadline(id)
+          .ifPresent(deadline -> term.at(deadline, () -> term.pods().stop(id, stop)));
+    }
+  }
+
+  /** Tells the scheduler what the pod's state means for its attempt. */
+  void settle(Tracked tracked) {
+    changed(tracked);
+    Pod pod = tracked.pod;
+    LiveState.LiveAttempt live =
+        Optional.ofNullable(tracked.attempt).flatMap(term.pods()::attempt).orElse(null);
+    if (live == null) {
+      return;
+    }
+    Attempt attempt = live.attempt();
+    if (pod.isBound() && !pod.spec().nodeName().equals(attempt.node())) {
+      binder.undo(
+          tracked,
+          attempt,
+          "pod %s was bound to %s by someone else"
+              .formatted(pod.metadata().key(), pod.spec().nodeName()));
+    } else if (tracked.isOver()) {
+      long at = Endings.finishedAt(pod).map(Instant::toEpochMilli).orElse(term.now);
+      term.scheduler.attemptEnded(
+          attempt.id(), Endings.of(pod, live.stop(), nodes.isLost(attempt.node())), at, term.now);
+    } else if (pod.isBeingDeleted()) {
+      term.pods().stop(attempt.id(), Endings.outside(pod, nodes.isLost(attempt.node())));
+    } else if (tracked.launched) {
+      Endings.stuck(pod).ifPresent(stop -> term.pods().stop(attempt.id(), stop));
+    }
+  }
+
+  /**
+   * Looks at all that have changed. Their rules are taken in first, since they bear on each other's
+   * marks.
+   */
+  void review() {
+    if (changed.isEmpty()) {
+      return;
+    }
+    changed.forEach(this::relate);
+    List<Interest> fresh = interests.takeFresh();
+    if (!fresh.isEmpty()) {
+      changed(
+          tracked -> {
+            Subject subject = translator.subject(tracked.pod);
+            return fresh.stream().anyMatch(interest -> interest.concerns(subject));
+          });
+      reviewLaunched();
+    }
+    List<Tracked> all = changed.stream().sorted(OLDEST_FIRST).toList();
+    changed = new LinkedHashSet<>();
+    // Those that are over go last, so that an application's job lasts through a change of its pods.
+    all.stream().filter(tracked -> !tracked.isOver()).forEach(this::review);
+    all.stream().filter(Tracked::isOver).forEach(this::review);
+    herald.reconsider();
+  }
+
+  void reviewLaunched() {
+    term.pods()
+        .surroundings()
+        .setLaunched(
+            translator.ofLaunched(
+                translator.subject(term.outside.taskNamespace, Manifests.LABELS, false)));
+  }
+
+  private void relate(Tracked tracked) {
+    Relations before = tracked.relations;
+    tracked.relations =
+        tracked.isOver()
+            ? Relations.NONE
+            : Relations.of(tracked.pod, translator.subject(tracked.pod), tracked.isOurs());
+    interests.replace(before.interests(), tracked.relations.interests());
+  }
+
+  private void review(Tracked tracked) {
+    if (tracked.attempt != null && term.pods().attempt(tracked.attempt).isEmpty()) {
+      tracked.attempt = null;
+      applications.leave(tracked);
+    }
+    if (tracked.attempt == null && tracked.launched) {
+      launcher.clear(tracked);
+    } else if (tracked.attempt == null) {
+      enrol(tracked);
+    }
+    term.pods().surroundings().put(tracked.uid(), resident(tracked));
+    herald.changed(tracked);
+    if (tracked.gone) {
+      byUid.remove(tracked.uid());
+    }
+  }
+
+  /**
+   * One of ours that is on a node already, by its author's choice or from before, is counted to its
+   * queue all the same.
+   */
+  private void enrol(Tracked tracked) {
+    Pod pod = tracked.pod;
+    if (!tracked.isOurs()
+        || tracked.isOver()
+        || tracked.doomed
+        || pod.isBeingDeleted()
+        || (pod.isBound() && !nodes.isConnected(pod.spec().nodeName()))) {
+      tracked.rejection = null;
+      applications.leave(tracked);
+      return;
+    }
+    applications.enrol(tracked);
+    Tracked.Task task = tracked.task;
+    if (pod.isBound() && task != null) {
+      term.pods()
+          .adopt(task.job(), task.number(), pod.spec().nodeName())
+          .ifPresentOrElse(id -> attach(tracked, id), () -> applications.leave(tracked));
+    }
+  }
+
+  private @Nullable Resident resident(Tracked tracked) {
+    Attempt attempt =
+        Optional.ofNullable(tracked.attempt)
+            .flatMap(term.pods()::attempt)
+            .map(LiveState.LiveAttempt::attempt)
+            .orElse(null);
+    if (tracked.isOver() || (attempt == null && !tracked.pod.isBound())) {
+      return null;
+    }
+    Translator.Presence presence = translator.presence(tracked.pod, tracked.relations);
+    return attempt == null
+        ? new Resident(
+            tracked.pod.spec().nodeName(), null, presence.request(), presence.marks(), List.of())
+        : new Resident(
+            attempt.node(),
+            attempt.id(),
+            Requests.beyond(presence.request(), attempt.resources()),
+            presence.marks(),
+            budgets.of(tracked, term.now));
+  }
+}

@@ -1,0 +1,7 @@
+package dev.candor.kubernetes.objects;
+
+/** An object that the API server lists. */
+public sealed interface Item
+    permits Pod, KubeNode, Namespace, Volume, VolumeClaim, StorageNode, Budget, PodGroup {
+  Meta metadata();
+}

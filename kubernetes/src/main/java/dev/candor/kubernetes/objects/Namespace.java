@@ -1,0 +1,4 @@
+package dev.candor.kubernetes.objects;
+
+/** A namespace, for its labels. */
+public record Namespace(Meta metadata) implements Item {}

@@ -1,0 +1,94 @@
+package dev.candor.kubernetes;
+
+import dev.candor.model.text.Json;
+import java.util.StringJoiner;
+
+/** A pod as a user would write it. All fields are the inside of a YAML flow mapping. */
+final class Draft {
+  private final Plane plane;
+  private final String name;
+  private final StringJoiner labels = new StringJoiner(", ");
+  private final StringJoiner annotations = new StringJoiner(", ");
+  private final StringJoiner metadata = new StringJoiner(", ");
+  private final StringJoiner spec = new StringJoiner(", ");
+  private String container = "";
+  private String asked = "cpu: 1";
+  private String scheduler = "candor";
+  private String restartPolicy = "Never";
+
+  Draft(Plane plane, String name) {
+    this.plane = plane;
+    this.name = name;
+  }
+
+  /** Given as limits, which the API server copies into requests. */
+  Draft asks(String resources) {
+    asked = resources;
+    return this;
+  }
+
+  Draft labels(String fields) {
+    labels.add(fields);
+    return this;
+  }
+
+  Draft queue(String queue) {
+    return labels("candor.dev/queue: " + queue);
+  }
+
+  Draft annotation(String key, String value) {
+    annotations.add(key + ": " + Json.MAPPER.writeValueAsString(value));
+    return this;
+  }
+
+  Draft metadata(String fields) {
+    metadata.add(fields);
+    return this;
+  }
+
+  Draft spec(String fields) {
+    spec.add(fields);
+    return this;
+  }
+
+  Draft container(String fields) {
+    container = fields;
+    return this;
+  }
+
+  Draft restartsAlways() {
+    restartPolicy = "Always";
+    return this;
+  }
+
+  /** As another scheduler's, which has placed it. */
+  Draft foreignOn(String node) {
+    scheduler = "default-scheduler";
+    return spec("nodeName: " + node);
+  }
+
+  /** Returns its name. */
+  String create() {
+    String path = Plane.pod(name);
+    int slash = path.lastIndexOf('/');
+    plane.create(
+        path.substring(0, slash),
+        """
+        metadata: {name: %s, labels: {%s}, annotations: {%s}, %s},
+        spec: {
+          schedulerName: %s, restartPolicy: %s,
+          containers: [{name: main, image: none, resources: {limits: {%s}}, %s}], %s}
+        """
+            .formatted(
+                path.substring(slash + 1),
+                labels,
+                annotations,
+                metadata,
+                scheduler,
+                restartPolicy,
+                asked,
+                container,
+                spec));
+    return name;
+  }
+}
