@@ -107,6 +107,37 @@ class NomadImportTest {
   }
 
   @Test
+  void aTemplateStaysInsideTheScratchFolder(@TempDir Path folder) throws Exception {
+    Path outside = folder.resolve("outside");
+    Translation job =
+        of(
+            "batch",
+            task(
+                "pwd",
+                "Templates: [{DestPath: '%s', EmbeddedTmpl: a}, {DestPath: ../alloc/b, EmbeddedTmpl: b}, {DestPath: ../outside, EmbeddedTmpl: c}]"
+                    .formatted(outside)));
+    run(job, 0, 1, folder);
+    assertThat(outside).doesNotExist();
+    assertThat(folder.resolve("scratch" + outside)).hasContent("a");
+    assertThat(folder.resolve("scratch/alloc/b")).hasContent("b");
+    assertThat(notes(job)).contains("1 TaskGroups[g].Tasks[pwd].Templates[3] DROPPED");
+  }
+
+  @Test
+  void aLostEntryPointAndVariablesWithNoValueAreListed() {
+    Translation job =
+        of(
+            "batch",
+            "{Name: t, Driver: docker, Env: {PATH: '/opt:${PATH}'}, Config: {image: i, command: sh, args: [-c, 'echo $NOMAD_DC $NOMAD_JOB_NAME']}}");
+    assertThat(job.notes())
+        .map(note -> note.setting().replace("TaskGroups[g].Tasks[t].", "") + ": " + note.remark())
+        .anyMatch(note -> note.startsWith("Env.PATH: ${PATH} stays as written"))
+        .anyMatch(note -> note.startsWith("Config.command: it replaces the image's entry point"))
+        .contains("Config: $NOMAD_DC is not set")
+        .noneMatch(note -> note.contains("NOMAD_JOB_NAME"));
+  }
+
+  @Test
   void aServiceInAContainer() {
     JobSpec job =
         job(

@@ -166,7 +166,59 @@ class SlurmImportTest {
             "-n 3",
             "srun --mpi none sh -c 'echo $SLURM_PROCID' | sort; srun -n1 -c 2 echo one; srun -n 2 sh -c 'exit $SLURM_PROCID'");
     assertThat(run(job, 0, 1, folder)).isEqualTo("0\n1\n2\none\nexit 1");
-    assertThat(notes(job)).containsExactly("0 srun APPROXIMATED");
+    assertThat(notes(job)).containsExactly("0 srun APPROXIMATED", "2 --ntasks APPROXIMATED");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      srun --gpus-per-task 1 --export ALL -A lab cat in | outer
+      srun --exclusive --label -u --mem=1G cat in       | outer
+      srun --chdir=inner cat in                         | inner
+      [ $# = 0 ] && srun -D inner cat in                | inner
+      START="srun"; $START cat in                       | outer
+      """)
+  void srunFindsItsCommandAfterAnyOptions(String line, String read) throws Exception {
+    Files.writeString(folder.resolve("in"), "outer");
+    Files.writeString(Files.createDirectory(folder.resolve("inner")).resolve("in"), "inner");
+    assertThat(run(of("-N1", line), 0, 1, folder)).isEqualTo(read);
+  }
+
+  @Test
+  void aScriptAlwaysHasATemporaryFolderAndItsUser() throws Exception {
+    String body = "printf %s $TMPDIR:$SLURM_JOB_USER";
+    assertThat(run(of("-N1", body), 0, 1, folder)).isEqualTo("/tmp:ann");
+    assertThat(run(of("--export=TMPDIR=/fast", body), 0, 1, folder)).isEqualTo("/fast:ann");
+  }
+
+  @Test
+  void aCarriageReturnInsideALineStays() throws Exception {
+    assertThat(run(of("-N1", "printf 'a\\rb' | tr -d '\r'"), 0, 1, folder)).isEqualTo("ab");
+  }
+
+  @Test
+  void memoryOnTheCommandLineReplacesTheScriptsOfAnyKind() {
+    Invocation invocation =
+        new Invocation("-", List.of(), List.of("--mem-per-cpu=3G"), Map.of(), null, false);
+    Translation job = SlurmImport.translate("#!/bin/sh\n#SBATCH -c2 --mem=1G", invocation);
+    assertThat(job(job).group(0).resources()).isEqualTo(Resources.parse("cpu=2,memory=6Gi"));
+  }
+
+  @Test
+  void whatAScriptCountsOnBesideItsDirectivesIsListed() {
+    Invocation invocation =
+        new Invocation("-", List.of(), List.of(), Map.of("SBATCH_ACCOUNT", "lab"), null, false);
+    String body = "\n#PBS -l walltime=5:00\n# see squeue\nmodule load r\nscancel $SLURM_JOB_ID";
+    assertThat(notes(SlurmImport.translate("#!/bin/bash" + body, invocation)))
+        .containsExactly(
+            "0 SBATCH_ACCOUNT DROPPED",
+            "0 scancel DROPPED",
+            "0 module APPROXIMATED",
+            "2 #PBS -l walltime=5:00 DROPPED");
+    assertThat(notes(SlurmImport.translate("#!/bin/bash -l\nmodule load r", Invocation.of("-"))))
+        .isEmpty();
   }
 
   @ParameterizedTest

@@ -148,6 +148,13 @@ class YarnImportTest {
   }
 
   @Test
+  void aListThatTheDefaultAdministratorsMadeVoidIsSaidToHoldNow() {
+    String note = "0 root.acl_administer_queue (not set) APPROXIMATED";
+    assertThat(notes(of("root.queues=a; root.acl_submit_applications=ann"))).contains(note);
+    assertThat(notes(of("root.queues=a; root.acl_submit_applications=*"))).doesNotContain(note);
+  }
+
+  @Test
   void labelsDecideWhereAQueueRuns() {
     Translation labelled =
         of(

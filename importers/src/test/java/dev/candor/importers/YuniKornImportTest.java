@@ -124,6 +124,17 @@ class YuniKornImportTest {
   }
 
   @Test
+  void aLimitOnPodsAndARuleThatOverrodeTheNamedQueueAreListed() {
+    Translation job =
+        YuniKornImport.translate(
+            "partitions: [{name: default, queues: [{name: a, submitacl: '*', resources: {max: {pods: 5}}}], placementrules: [{name: fixed, value: a}]}]");
+    assertThat(notes(job))
+        .containsExactly(
+            "1 partitions[default].queues[a].resources.max.pods DROPPED",
+            "1 partitions[default].placementrules APPROXIMATED");
+  }
+
+  @Test
   void refusesWithTheCause() {
     assertRefused(
         () -> of("{name: a, properties: {preemption.policy: disable}}"),

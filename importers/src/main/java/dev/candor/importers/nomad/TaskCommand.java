@@ -30,6 +30,7 @@ final class TaskCommand {
 
   private static final int MOST_FILLED_IN = 1 << 20;
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}");
+  private static final Pattern FOR_A_SHELL = Pattern.compile("\\$(NOMAD_\\w+)");
   private static final Pattern NOMADS_OWN = Pattern.compile("(NOMAD_|attr\\.|node\\.|meta\\.).*");
   private static final SortedMap<String, String> AT_START =
       new TreeMap<>(
@@ -67,6 +68,12 @@ final class TaskCommand {
     List<String> files =
         source.task().items("Templates").stream().flatMap(each -> file(each).stream()).toList();
     String mentions = String.join("\n", words) + exports + files;
+    FOR_A_SHELL
+        .matcher(mentions)
+        .results()
+        .map(match -> match.group(1))
+        .filter(name -> !env.containsKey(name) && !late.contains(name))
+        .forEach(name -> config.approximate("$" + name + " is not set"));
     boolean folders =
         !files.isEmpty() || Pattern.compile("NOMAD_\\w+_DIR").matcher(mentions).find();
     // A program may read its index unasked, but an image may have no shell.
@@ -91,6 +98,11 @@ final class TaskCommand {
     }
     for (Setting variable : source.task().members("Env")) {
       String value = filled(variable);
+      REFERENCE
+          .matcher(value)
+          .results()
+          .filter(match -> !late.contains(match.group(1)))
+          .forEach(match -> variable.approximate(unfilled(match.group())));
       if (variable.key().matches("[A-Za-z_]\\w*")
           && AT_START.keySet().stream().anyMatch(value::contains)) {
         exports.add("export " + variable.key() + "=" + word(value));
@@ -111,6 +123,10 @@ final class TaskCommand {
             "command",
             "Candor does not run an image's own command; write it in place of " + UNKNOWN_PROGRAM);
         words.add(UNKNOWN_PROGRAM);
+      } else if (config.items("entrypoint").isEmpty()) {
+        config
+            .require("command")
+            .approximate("it replaces the image's entry point; if there is one, write it in front");
       }
     } else if (driver.text().equals("java")) {
       words.add("java");
@@ -149,6 +165,12 @@ final class TaskCommand {
       template.drop("Candor renders no templates; only a file of fixed text is written");
       return Optional.empty();
     }
+    // Nomad keeps even an absolute path inside the task's folder, beside which lies alloc.
+    String path = filled(template.require("DestPath")).replaceFirst("^/+|^\\.\\./(?=alloc/)", "");
+    if (("/" + path + "/").contains("/../")) {
+      template.drop("its destination has .. in it, and could lie outside the scratch folder");
+      return Optional.empty();
+    }
     // Its other keys say what to do when the text changes, and this text never does.
     Stream.of(
             "ChangeMode",
@@ -166,7 +188,7 @@ final class TaskCommand {
     return Optional.of(
         "nomad_file=%s; mkdir -p -- \"$(dirname -- \"$nomad_file\")\"; printf %%s %s >\"$nomad_file\"; chmod -- %s \"$nomad_file\""
             .formatted(
-                word(filled(template.require("DestPath"))),
+                word(path),
                 Shell.quote(text),
                 Shell.quote(
                     template
@@ -205,8 +227,7 @@ final class TaskCommand {
               if (!env.containsKey(name)
                   && !late.contains(name)
                   && NOMADS_OWN.matcher(name).matches()) {
-                setting.approximate(
-                    match.group() + " stays as written, since Candor has no value for it");
+                setting.approximate(unfilled(match.group()));
               }
               String value = env.getOrDefault(name, match.group());
               filledIn += value.length();
@@ -215,6 +236,10 @@ final class TaskCommand {
               }
               return Matcher.quoteReplacement(value);
             });
+  }
+
+  private static String unfilled(String reference) {
+    return reference + " stays as written, since Candor has no value for it";
   }
 
   private String word(String text) {

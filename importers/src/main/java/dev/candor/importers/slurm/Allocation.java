@@ -6,6 +6,7 @@ import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +36,11 @@ final class Allocation {
       throw severalNodes(options.require("--ntasks-per-node"));
     }
     tasks = asked.orElse(1);
+    if (tasks > 1 && perNode.isEmpty() && options.exactly("--nodes").isEmpty()) {
+      options
+          .require("--ntasks")
+          .approximate("one node must hold them all, where Slurm could use several");
+    }
     asked.ifPresent(count -> set(count, "SLURM_NTASKS", "SLURM_NPROCS"));
     set(tasks, "SLURM_TASKS_PER_NODE");
     long gpus = gpus();
@@ -141,6 +147,8 @@ final class Allocation {
     List<Setting> given =
         Stream.of("--mem", "--mem-per-cpu", "--mem-per-gpu")
             .flatMap(key -> options.exactly(key).stream())
+            // An option of the command line has no line, and goes before the script's.
+            .sorted(Comparator.comparing(each -> each.peek().line() > 0))
             .toList();
     if (given.isEmpty()) {
       return;

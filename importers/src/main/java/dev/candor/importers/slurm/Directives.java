@@ -87,6 +87,11 @@ final class Directives {
         && (line.length() == MARK.length() || !Character.isLetter(line.charAt(MARK.length())));
   }
 
+  /** sbatch reads those of PBS and LSF too. */
+  static boolean isForeign(String line) {
+    return line.startsWith("#PBS") || line.startsWith("#BSUB");
+  }
+
   static boolean isCommand(String line) {
     return !line.isBlank() && !line.strip().startsWith("#");
   }
@@ -101,7 +106,8 @@ final class Directives {
       header &= !isCommand(line);
       if (header && isDirective(line)) {
         read.add(number, line.substring(MARK.length()));
-      } else if (isDirective(line.strip().toUpperCase(Locale.ROOT))) {
+      } else if (isDirective(line.strip().toUpperCase(Locale.ROOT))
+          || (header && isForeign(line))) {
         read.options.add(new Value.Scalar(line.strip(), number, ""));
       }
     }

@@ -24,7 +24,10 @@ public final class SlurmImport {
   /** Linux passes no variable longer than 128 KiB. */
   private static final int MAX_BYTES = 120 << 10;
 
-  private static final Pattern SRUN = Pattern.compile("(?m)^[^#\\n]*?(?<![\\w./-])srun\\s");
+  private static final List<String> OTHER_COMMANDS =
+      List.of("sacct", "salloc", "sbatch", "sbcast", "scancel", "scontrol", "squeue", "sstat");
+
+  private static final Pattern MODULE = Pattern.compile("(?m)^[ \\t]*(module|ml)[ \\t]+\\w");
 
   /** Candor's own, with its tokens; an outer job's; and what describes the submitter's session. */
   private static final Pattern NOT_PASSED =
@@ -64,7 +67,8 @@ public final class SlurmImport {
       throw new InvalidInput(
           0, "the script is larger than the limit of 120 KiB; submit a short one that calls it");
     }
-    String script = text.replaceAll("\r\n?", "\n");
+    // A carriage return inside a line is meant, as in a command that deletes them.
+    String script = text.contains("\n") ? text.replace("\r\n", "\n") : text.replace('\r', '\n');
     if (!script.stripLeading().matches("(?s)#![ \t]*\\S.*")) {
       throw new InvalidInput(
           1, "a batch script starts with #! and its interpreter, such as #!/bin/bash");
@@ -79,6 +83,7 @@ public final class SlurmImport {
     Stream.of("--requeue", "--parsable", "--quiet")
         .forEach(key -> options.exactly(key).ifPresent(Setting::take));
     export();
+    noteWhatIsMissing();
     String name = identify();
     Optional<ArrayIndexes> indexes =
         options.exactly("--array").map(array -> array.take().as(ArrayIndexes::parse));
@@ -137,6 +142,36 @@ public final class SlurmImport {
     if (invocation.folder() != null) {
       env.put("SLURM_SUBMIT_DIR", invocation.folder());
     }
+  }
+
+  /** What the script or its submitter may count on, though no directive says so. */
+  private void noteWhatIsMissing() {
+    invocation.env().keySet().stream()
+        .filter(name -> name.startsWith("SBATCH_"))
+        .sorted()
+        .forEach(
+            name ->
+                options.dropUse(name, "no variable sets an option; give the option with --sbatch"));
+    OTHER_COMMANDS.stream()
+        .filter(this::mentions)
+        .forEach(
+            command ->
+                options.dropUse(
+                    command,
+                    "Candor has no such command, and Slurm's own would take SLURM_JOB_ID for one of its jobs"));
+    boolean login = script.stripLeading().matches("(?s)[^\\n]* (-[a-z]*l[a-z]*|--login)\\b.*");
+    if (!login && !env.containsKey("BASH_ENV") && MODULE.matcher(script).find()) {
+      options.approximateUse(
+          "module",
+          "shell functions are not passed; unless the script defines this one, start it with #!/bin/bash -l");
+    }
+  }
+
+  /** Whether a line that is no comment has this word. */
+  private boolean mentions(String command) {
+    return Pattern.compile("(?m)^(?![ \\t]*#).*?(?<![\\w./-])" + command + "(?![\\w./-])")
+        .matcher(script)
+        .find();
   }
 
   /** Gives the job's name. */
@@ -205,11 +240,11 @@ public final class SlurmImport {
   private Entries variables(Prologue prologue) {
     Entries variables = new Entries();
     env.forEach(variables::put);
-    if (SRUN.matcher(script).find()) {
+    if (mentions("srun")) {
       variables.put(Prologue.SRUN, prologue.provideSrun());
       options.approximateUse(
           "srun",
-          "it starts its command once for each task and heeds only --ntasks; start MPI programs with mpirun");
+          "it starts its command at once, for each task, and heeds only --ntasks and --chdir; start MPI programs with mpirun");
     }
     prologue.redirect(invocation.watched());
     String body = script.stripLeading();
@@ -219,6 +254,9 @@ public final class SlurmImport {
   }
 
   private static String why(String key) {
+    if (Directives.isForeign(key)) {
+      return "only #SBATCH lines are read";
+    }
     if (key.startsWith("#")) {
       return "sbatch ignores it too: a directive stands before the first command, in capitals, at the start of its line";
     }

@@ -199,6 +199,11 @@ public final class Setting {
     remark(subject, Note.Fate.APPROXIMATED, how);
   }
 
+  /** Leaves out something that the file uses, and that is no setting. */
+  public void dropUse(String subject, String why) {
+    remark(subject, Note.Fate.DROPPED, why);
+  }
+
   /** Leaves it out, with all that it holds. */
   public void drop(String why) {
     taken = true;

@@ -46,6 +46,15 @@ public final class YarnImport {
     Shares.write(root, labels);
     boolean open = root.get("acl_submit_applications").isEmpty();
     terms(root, new Terms(open ? Submitters.EVERYONE : Submitters.NOBODY, false, true));
+    boolean limited =
+        root.get("acl_submit_applications")
+            .filter(list -> !list.peek().text().contains("*"))
+            .isPresent();
+    if (limited && root.get("acl_administer_queue").isEmpty()) {
+      file.approximateDefault(
+          "root.acl_administer_queue",
+          "YARN's default of * let everyone submit anywhere; here the submit lists hold");
+    }
     limitApplications();
     noteDefaults();
     Entries config =

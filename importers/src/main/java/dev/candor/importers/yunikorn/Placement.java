@@ -34,7 +34,7 @@ record Placement(QueueDraft root) {
                 .put("queue", path));
   }
 
-  private static String kind(Setting rule) {
+  static String kind(Setting rule) {
     return rule.require("name").text().toLowerCase(Locale.ROOT);
   }
 

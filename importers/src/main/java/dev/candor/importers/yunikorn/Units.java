@@ -38,6 +38,10 @@ record Units(boolean old) {
     Map<String, Long> read = new TreeMap<>();
     for (Setting amount : amounts.members()) {
       String resource = amount.peek().keyAs(Units::resource);
+      if (resource.equals("pods")) {
+        amount.drop("no task asks for pods; max_running_jobs limits how many jobs run");
+        continue;
+      }
       String unit = old && amount.text().matches("\\d+") ? oldUnit(amount, resource) : "";
       read.put(resource, amount.take().as(text -> Amounts.parse(resource, text.strip() + unit)));
     }

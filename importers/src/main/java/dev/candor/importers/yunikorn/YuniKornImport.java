@@ -140,10 +140,14 @@ public final class YuniKornImport {
         .ifPresent(policy -> policy.acceptIf("binpacking"));
     Entries config =
         new Entries().putIfAny("preemption", preemption()).put("queues", root.queues());
+    List<Setting> rules = partition.items("placementrules");
+    if (!rules.isEmpty() && !Placement.kind(rules.getFirst()).equals("provided")) {
+      partition
+          .require("placementrules")
+          .approximate("a job that names a queue gets that one, before any rule is tried");
+    }
     List<Entries> placement =
-        partition.items("placementrules").stream()
-            .flatMap(rule -> new Placement(root).translate(rule).stream())
-            .toList();
+        rules.stream().flatMap(rule -> new Placement(root).translate(rule).stream()).toList();
     return placement.isEmpty() ? config : config.put("placement", placement);
   }
 
