@@ -59,6 +59,12 @@ class SacctLogTest {
     assertThat(job.resources()).isEqualTo(Resources.parse("cpu=2048,memory=4Ti"));
   }
 
+  @Test
+  void aQuestionMarkIsAnUnknownAmount() {
+    String text = "JobID|Submit|Start|Elapsed|NCPUS|ReqMem\n5|1772355600|1772355660|01:00|2|?";
+    assertThat(SacctLog.parse(text).peak()).isEqualTo(Resources.parse("cpu=2"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"       JobID    JobName\n------------ ----------", "User,JobID,Start"})
   void anotherFormOfOutputIsKnownAndGetsAdvice(String text) {

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 /** One line of sacct's output. */
 record SacctRow(int line, List<String> headings, List<String> cells) {
   private static final Pattern UNKNOWN =
-      Pattern.compile("(?i)|unknown|none|invalid|partition_limit|0\\?");
+      Pattern.compile("(?i)|unknown|none|invalid|partition_limit|0?\\?");
   private static final Pattern COUNT = Pattern.compile("(\\d{1,7}(?:\\.\\d{1,3})?)([Kk]?)");
 
   /** sacct does not escape a | in a job's name, so what is too many belongs there. */
