@@ -40,7 +40,6 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- How many JVMs run a module's tests side by side. -->
     <forks>1</forks>
-    <errorprone>-Xplugin:ErrorProne</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -185,6 +184,11 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -262,60 +266,25 @@
 
   <profiles>
     <!-- Formatter, linters and null checks. They run in Maven's own JVM, which must be JDK 25, and which
-         .mvn/jvm.config opens to Error Prone. CI names the profile. -->
+         .mvn/jvm.config opens to Error Prone. CI names the profile. Each runs once over
+         all modules, since most of their time goes into warming up. -->
     <profile>
       <id>checks</id>
-      <properties>
-        <!-- Setting this to false lists all warnings, and not only the first file's. -->
-        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-      </properties>
+      <modules>
+        <module>.ci/checks</module>
+      </modules>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-              </compilerArgs>
-            </configuration>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
             <version>3.11.0</version>
+            <inherited>false</inherited>
             <configuration>
               <java>
+                <includes>
+                  <include>**/src/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.36.1</version>
                 </googleJavaFormat>
@@ -333,6 +302,7 @@
           <plugin>
             <artifactId>maven-checkstyle-plugin</artifactId>
             <version>3.6.0</version>
+            <inherited>false</inherited>
             <dependencies>
               <dependency>
                 <groupId>com.puppycrawl.tools</groupId>
@@ -342,7 +312,8 @@
             </dependencies>
             <configuration>
               <configLocation>.ci/checkstyle.xml</configLocation>
-              <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <sourceDirectories>${project.basedir}</sourceDirectories>
+              <includes>**/src/**/*.java</includes>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
               <consoleOutput>true</consoleOutput>

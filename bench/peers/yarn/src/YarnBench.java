@@ -1,24 +1,48 @@
 import java.lang.management.ManagementFactory;
-import java.util.*;
-import java.util.stream.*;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.net.NodeBase;
 import org.apache.hadoop.util.VersionInfo;
-import org.apache.hadoop.yarn.api.records.*;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.event.*;
+import org.apache.hadoop.yarn.event.Dispatcher;
+import org.apache.hadoop.yarn.event.Event;
+import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.ahs.RMApplicationHistoryWriter;
 import org.apache.hadoop.yarn.server.resourcemanager.metrics.NoOpSystemMetricPublisher;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.placement.PlacementManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppImpl;
-import org.apache.hadoop.yarn.server.resourcemanager.rmnode.*;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.*;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStartedEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.*;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.*;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.*;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.AllocationTagsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.MemoryPlacementConstraintManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAddedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAttemptAddedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeAddedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.MultiNodeSortingManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.ResourceUsageMultiNodeLookupPolicy;
 import org.apache.hadoop.yarn.server.resourcemanager.security.RMContainerTokenSecretManager;
 import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
 import org.apache.log4j.ConsoleAppender;
@@ -47,8 +71,8 @@ public final class YarnBench {
         --threads 1        scheduling threads, for async and global
         --warmups 2 --runs 3 --limit 120   warm-ups are a fifth of the size; limit is in seconds per round
       """;
-  private static final Map<String, String> options = new LinkedHashMap<>();
-  private static final Map<String, String> overrides = new LinkedHashMap<>();
+  private static final Map<String, String> OPTIONS = new LinkedHashMap<>();
+  private static final Map<String, String> OVERRIDES = new LinkedHashMap<>();
 
   private record Round(int placed, double seconds, double cpuSeconds, int vcores, long heapMib) {
     long rate() {
@@ -90,8 +114,8 @@ public final class YarnBench {
         median.cpuSeconds,
         timed.get(0).heapMib,
         ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage(),
-        json(options),
-        json(overrides));
+        json(OPTIONS),
+        json(OVERRIDES));
     System.exit(0);
   }
 
@@ -112,7 +136,7 @@ public final class YarnBench {
     }
     System.gc();
 
-    boolean byHeartbeat = options.get("mode").equals("heartbeat");
+    boolean byHeartbeat = OPTIONS.get("mode").equals("heartbeat");
     int wanted = number("apps") * containers;
     int placed = 0;
     long cpuBefore = cpuNanos();
@@ -173,10 +197,10 @@ public final class YarnBench {
     conf.setInt(
         PREFIX + "per-node-heartbeat.maximum-container-assignments", number("per-heartbeat"));
     conf.setBoolean(
-        PREFIX + "schedule-asynchronously.enable", !options.get("mode").equals("heartbeat"));
+        PREFIX + "schedule-asynchronously.enable", !OPTIONS.get("mode").equals("heartbeat"));
     conf.setInt(PREFIX + "schedule-asynchronously.maximum-threads", number("threads"));
     conf.setInt(PREFIX + "schedule-asynchronously.scheduling-interval-ms", 0);
-    if (options.get("mode").equals("global")) {
+    if (OPTIONS.get("mode").equals("global")) {
       conf.setBoolean(PREFIX + "multi-node-placement-enabled", true);
       conf.set(PREFIX + "multi-node-sorting.policy.names", "usage");
       conf.set(PREFIX + "multi-node-sorting.policy", "usage");
@@ -188,7 +212,7 @@ public final class YarnBench {
     for (int parent = 0; parent < number("parents"); parent++) {
       addQueues(conf, "root.p" + parent, "q", number("leaves"));
     }
-    overrides.forEach(conf::set);
+    OVERRIDES.forEach(conf::set);
     return conf;
   }
 
@@ -309,17 +333,17 @@ public final class YarnBench {
     java.util.regex.Pattern.compile("--([a-z-]+) (\\w+)")
         .matcher(USAGE)
         .results()
-        .forEach(match -> options.put(match.group(1), match.group(2)));
+        .forEach(match -> OPTIONS.put(match.group(1), match.group(2)));
     boolean valid = true;
     for (int i = 0; i < args.length && valid; i++) {
       if (args[i].matches("yarn\\..+=.*")) {
         String[] pair = args[i].split("=", 2);
-        overrides.put(pair[0], pair[1]);
+        OVERRIDES.put(pair[0], pair[1]);
       } else if (args[i].startsWith("--")
-          && options.containsKey(args[i].substring(2))
+          && OPTIONS.containsKey(args[i].substring(2))
           && i + 1 < args.length) {
         String name = args[i].substring(2);
-        options.put(name, args[++i]);
+        OPTIONS.put(name, args[++i]);
         valid =
             args[i].matches(
                 switch (name) {
@@ -338,7 +362,7 @@ public final class YarnBench {
   }
 
   private static int number(String name) {
-    return Integer.parseInt(options.get(name));
+    return Integer.parseInt(OPTIONS.get(name));
   }
 
   private static long cpuNanos() {
