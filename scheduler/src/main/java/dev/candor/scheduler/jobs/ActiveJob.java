@@ -9,7 +9,6 @@ import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
-import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
 import dev.candor.model.pod.Application;
 import dev.candor.model.state.JobProgress;
@@ -363,44 +362,11 @@ public final class ActiveJob {
   }
 
   JobState state() {
-    if (!ended) {
-      return running > 0 ? JobState.RUNNING : JobState.WAITING;
-    }
-    if (succeeded == taskCount) {
-      return JobState.SUCCEEDED;
-    }
-    if (cancellation == null && isOpen() && failed == 0) {
-      // An application deletes the pods that it has no more use for.
-      return succeeded > 0 ? JobState.SUCCEEDED : JobState.CANCELLED;
-    }
-    return cancellation != null ? JobState.CANCELLED : JobState.FAILED;
-  }
-
-  private TaskCounts counts() {
-    int rest = taskCount - running - succeeded - failed - waiting();
-    if (cancellation != null || isOpen()) {
-      return new TaskCounts(waiting(), running, succeeded, failed, rest);
-    }
-    // The rest are members of a gang, which stops as one.
-    return new TaskCounts(waiting(), running + rest, succeeded, failed, 0);
+    return JobStatuses.state(this);
   }
 
   public JobStatus status(@Nullable Wait waiting, long now) {
-    JobState state = state();
-    String message = cancellation != null ? cancellation : failure;
-    if (message == null && state == JobState.CANCELLED) {
-      message = "its pods were deleted";
-    }
-    return new JobStatus(
-        job,
-        state,
-        counts(),
-        waiting,
-        waits.totals(now),
-        new TreeMap<>(terminations),
-        startedAt,
-        ended ? now : null,
-        state == JobState.SUCCEEDED ? null : message);
+    return JobStatuses.of(this, waiting, now);
   }
 
   JobProgress save() {
