@@ -1,6 +1,5 @@
 package dev.candor.scheduler.jobs;
 
-
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
