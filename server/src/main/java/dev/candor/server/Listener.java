@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -132,8 +133,15 @@ public final class Listener implements AutoCloseable {
     requireNonNull(connector).setAccepting(true);
   }
 
+  /** The port is free when it returns. */
   @Override
   public void close() throws IOException {
     channel.close();
+    // The JDK keeps the socket until the thread that was accepting has woken. This waits its turn.
+    try {
+      channel.accept();
+    } catch (ClosedChannelException _) {
+      // As it must be.
+    }
   }
 }

@@ -6,10 +6,15 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.Problem;
 import dev.candor.model.api.TokenView;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.HttpConfiguration;
 import org.junit.jupiter.api.Test;
 
 class StartTest extends Running {
@@ -26,6 +31,26 @@ class StartTest extends Running {
     }
     server.close();
     assertThat(data.resolve("server.url")).doesNotExist();
+  }
+
+  @Test
+  void itsPortIsFreeAsSoonAsItHasClosed() throws IOException {
+    ServerOptions options = options(null);
+    for (int round = 0; round < 100; round++) {
+      Listener listener = Listener.bind(options);
+      org.eclipse.jetty.server.Server jetty = new org.eclipse.jetty.server.Server();
+      ServerSocketChannel channel =
+          (ServerSocketChannel) listener.connector(jetty, new HttpConfiguration()).getTransport();
+      Thread acceptor = Thread.startVirtualThread(new FutureTask<>(channel::accept));
+      while (acceptor.getState() != Thread.State.WAITING) {
+        Thread.onSpinWait();
+      }
+      listener.close();
+      int port = listener.address().getPort();
+      try (ServerSocket again = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        assertThat(again.getLocalPort()).isEqualTo(port);
+      }
+    }
   }
 
   @Test
