@@ -97,6 +97,7 @@ final class Backlog {
     long id = enter();
     int events = pass();
     scheduler.cancel(id, "bench", now);
+    endStopping();
     return events + pass();
   }
 
@@ -111,12 +112,16 @@ final class Backlog {
       scheduler.attemptEnded(id, Outcome.of(Termination.SUCCEEDED, "done"), now, now);
       enter();
     }
+    endStopping();
+    return pass();
+  }
+
+  private void endStopping() {
     while (!stopping.isEmpty()) {
       Event.StopOrdered order = stopping.removeFirst();
       scheduler.attemptEnded(
           order.attempt().id(), Outcome.of(order.stop().termination(), "stopped"), now, now);
     }
-    return pass();
   }
 
   private int pass() {
