@@ -107,6 +107,44 @@ class LargeClusterTest {
   }
 
   @Test
+  void aWaveOfUnlikeClaimantsIsServedInOrderOverSeveralPasses() {
+    Rig rig =
+        Rig.withNode(
+                "{preemption: {after: 1s}, queues: {owner: {guarantee: {cpu: 4000}, order: fifo}, guest: {}}}",
+                "cpu=2000,memory=1Ti")
+            .unaudited();
+    rig.submit("guest", "queue: guest, count: 2000").after("2s");
+    String unlike =
+        IntStream.rangeClosed(1, 60)
+            .mapToObj(
+                size ->
+                    "{name: j%d, command: [work], queue: owner, resources: {memory: %1$dMi}}"
+                        .formatted(size))
+            .collect(Collectors.joining(", "));
+    rig.submitFile("ann", "jobs: [" + unlike + "]").after("1s");
+
+    assertThat(rig.victims()).hasSize(51);
+    assertThat(rig.standing("j51")).startsWith("preemption");
+    assertThat(rig.why("j52").message()).contains("its search for victims is yet to come");
+    assertThat(rig.after("1ms").victims()).hasSize(60);
+  }
+
+  @Test
+  void theRoomOfAClaimThatLapsedCountsForTheNextClaimant() {
+    Rig rig =
+        Rig.withNode(
+            "{preemption: {after: 10s}, queues: {owner: {guarantee: {cpu: 2}}, guest: {}}}",
+            "cpu=1");
+    rig.submit("old", "queue: guest");
+    rig.submit("first", "queue: owner").submit("second", "queue: owner").after("10s");
+    assertThat(rig.victims()).containsExactly("old");
+    assertThat(rig.why("second").message()).contains("the rest is promised");
+
+    assertThat(rig.cancel("first").why("second").message())
+        .contains("tasks that are stopping already may free enough");
+  }
+
+  @Test
   void aSearchThatIsPutOffIsMadeLaterAndThenTheSchedulerSleeps() {
     Rig rig =
         Rig.withNode(

@@ -13,6 +13,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Scheduler;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,14 +27,14 @@ import java.util.stream.IntStream;
 
 /**
  * A scheduler with a full cluster and a deep backlog: 1,000 users in 20 queues with guarantees, who
- * each ask in 50 ways, with mixed time limits, GPUs and gangs. Attempts end when they are told to.
+ * each ask in 50 ways, with mixed time limits, GPUs and gangs. Attempts end when they are told to,
+ * and time passes so slowly that none reaches its limit.
  */
 final class Backlog {
   private static final int USERS = 1_000;
   private static final int QUEUES = 20;
   private static final int KINDS = 50;
   private static final List<String> LIMITS = List.of("20m", "1h", "3h", "8h", "24h");
-  private static final long STEP_MILLIS = 100;
 
   private final Random random = new Random(1);
   private final Scheduler scheduler;
@@ -41,6 +42,7 @@ final class Backlog {
   private final List<AttemptId> started = new ArrayList<>();
   private final Deque<Event.StopOrdered> stopping = new ArrayDeque<>();
   private long now;
+  private long stepMillis = 100;
 
   Backlog(int nodes, int waiting) {
     String queues =
@@ -69,6 +71,11 @@ final class Backlog {
       }
     }
     pass();
+    now += Duration.ofMinutes(1).toMillis();
+    stepMillis = 1;
+    do {
+      endStopping();
+    } while (pass() > 0);
   }
 
   private static JobSpec spec(int queue, int kind, String limit) {
@@ -125,7 +132,7 @@ final class Backlog {
   }
 
   private int pass() {
-    now += STEP_MILLIS;
+    now += stepMillis;
     List<Event> events = scheduler.pass(now);
     for (Event event : events) {
       if (event instanceof Event.AttemptStarted start) {

@@ -6,7 +6,9 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.nodes.Vacancies;
 import dev.candor.scheduler.room.Room;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -20,10 +22,12 @@ public final class Claims {
   private final Attempts attempts;
   private final Set<Claim> all = new LinkedHashSet<>();
   private final Map<KnownNode, Set<Claim>> byNode = new HashMap<>();
+  private final Vacancies vacancies;
 
   Claims(Nodes nodes, Attempts attempts) {
     this.nodes = nodes;
     this.attempts = attempts;
+    this.vacancies = new Vacancies(nodes, this::planned);
   }
 
   public Set<Claim> all() {
@@ -65,6 +69,11 @@ public final class Claims {
   /** The node's room once all that is leaving has gone and every claim has started. */
   public Room planned(KnownNode node) {
     return attempts.plannedRooms.computeIfAbsent(node, this::planRoom);
+  }
+
+  /** No other node's {@link #planned} room takes a task. Callers must not change the set. */
+  public BitSet vacant(Demand demand) {
+    return attempts.leaving().isEmpty() ? demand.roomy() : vacancies.of(demand);
   }
 
   private Room planRoom(KnownNode node) {
@@ -139,8 +148,13 @@ public final class Claims {
     for (Placement.Member member : claim.placement.members()) {
       byNode.computeIfAbsent(member.seat().node(), _ -> new LinkedHashSet<>()).add(claim);
       claim.job.member().plan(member.seat().charge(), 1);
-      attempts.plannedRooms.remove(member.seat().node());
+      replan(member.seat().node());
     }
+  }
+
+  private void replan(KnownNode node) {
+    attempts.plannedRooms.remove(node);
+    nodes.touch(node);
   }
 
   /** Ends a claim, whether it starts or lapses. Its waiting tasks are ready again. */
@@ -157,7 +171,7 @@ public final class Claims {
     for (Placement.Member member : claim.placement.members()) {
       on(member.seat().node()).remove(claim);
       claim.job.member().plan(member.seat().charge(), -1);
-      attempts.plannedRooms.remove(member.seat().node());
+      replan(member.seat().node());
     }
   }
 }

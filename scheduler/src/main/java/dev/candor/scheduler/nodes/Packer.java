@@ -59,6 +59,21 @@ public final class Packer {
     return packed ? Optional.of(new Placement(packer.members)) : Optional.empty();
   }
 
+  /** Whether {@link #pack} would find a place. Tasks that are all alike need only be counted. */
+  public static boolean fits(
+      Nodes nodes, Ask ask, Function<Demand, BitSet> scope, Function<KnownNode, Room> rooms) {
+    if (ask.needs().size() > 1 || ask.mindsNeighbours()) {
+      return pack(nodes, ask, scope, rooms).isPresent();
+    }
+    Demand demand = ask.needs().getFirst().demand();
+    BitSet allowed = scope.apply(demand);
+    long left = ask.tasks();
+    for (int at = allowed.nextSetBit(0); at >= 0 && left > 0; at = allowed.nextSetBit(at + 1)) {
+      left -= demand.copies(rooms.apply(nodes.at(at)));
+    }
+    return left <= 0;
+  }
+
   /** Whether a gang would fit, wherever other pods were. */
   static boolean fitsAlone(
       Nodes nodes, Ask ask, Function<Demand, BitSet> scope, Function<KnownNode, Room> rooms) {

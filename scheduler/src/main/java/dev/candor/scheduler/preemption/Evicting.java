@@ -137,11 +137,13 @@ final class Evicting implements Policy {
   /** Whether a guarantee on this side that names one of the slots covers the task. */
   private static boolean shields(
       List<Queue> side, BitSet slots, Tally task, int times, Trial trial) {
-    return side.stream()
-        .anyMatch(
-            queue ->
-                !queue.guarantee().among(slots).isEmpty()
-                    && queue.covers(trial.use(queue.account()), task, times));
+    for (Queue queue : side) {
+      if (queue.covers(trial.use(queue.account()), task, times)
+          && !queue.guarantee().among(slots).isEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private Ruling fairShare(Victim victim, Trial trial) {

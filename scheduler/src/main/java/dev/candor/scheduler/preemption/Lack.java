@@ -5,8 +5,8 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
-import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.room.Tally;
@@ -30,14 +30,14 @@ final class Lack {
   private final Function<Demand, BitSet> scope;
   private final boolean lacksRoom;
   private final Map<Account, BitSet> limits = new LinkedHashMap<>();
-  private final Map<Victim, BitSet> byVictim = new HashMap<>();
+  private final Map<KnownNode, BitSet> byNode = new HashMap<>();
 
   /** Room counts only on the nodes in the scope. */
   Lack(Cluster cluster, ActiveJob job, Ask ask, Function<Demand, BitSet> scope) {
     this.scope = scope;
     this.cluster = cluster;
     this.ask = ask;
-    this.lacksRoom = new Trial(cluster).pack(ask, scope).isEmpty();
+    this.lacksRoom = !new Trial(cluster).holds(ask, scope);
     Tally total = ask.total();
     for (Account account : job.member().accounts()) {
       BitSet slots = account.exceeded(account.planned(), total);
@@ -58,6 +58,11 @@ final class Lack {
 
   boolean lacksRoom() {
     return lacksRoom;
+  }
+
+  /** Whether it will fit once the attempts that are leaving have gone. */
+  boolean isNothing() {
+    return !lacksRoom && limits.isEmpty();
   }
 
   /** All of these members' that hold any of what is lacking, cheapest first. */
@@ -82,10 +87,6 @@ final class Lack {
 
   /** The slots that are lacking where the victim runs, or under the limits that it counts in. */
   BitSet at(Victim victim) {
-    return byVictim.computeIfAbsent(victim, this::compute);
-  }
-
-  private BitSet compute(Victim victim) {
     BitSet slots = new BitSet();
     limits.forEach(
         (account, lacking) -> {
@@ -93,13 +94,20 @@ final class Lack {
             slots.or(lacking);
           }
         });
-    for (Need need : lacksRoom ? ask.needs() : List.<Need>of()) {
-      victim
-          .seats()
-          .map(Seat::node)
-          .distinct()
-          .filter(node -> need.demand().usable().get(node.index()))
-          .forEach(node -> slots.or(need.demand().scarce(node, cluster.claims().planned(node))));
+    if (lacksRoom) {
+      for (KnownNode node : victim.nodes) {
+        slots.or(byNode.computeIfAbsent(node, this::on));
+      }
+    }
+    return slots;
+  }
+
+  private BitSet on(KnownNode node) {
+    BitSet slots = new BitSet();
+    for (Need need : ask.needs()) {
+      if (need.demand().usable().get(node.index())) {
+        slots.or(need.demand().scarce(node, cluster.claims().planned(node)));
+      }
     }
     return slots;
   }

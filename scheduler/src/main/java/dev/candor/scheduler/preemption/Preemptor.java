@@ -28,7 +28,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
@@ -48,6 +47,9 @@ public final class Preemptor {
       Claimant claimant, @Nullable ActiveJob mover, boolean lacksRoom, Set<Account> limits) {}
 
   private final Map<Search, List<Candidates>> tiers = new HashMap<>();
+
+  /** For each job that attempts are leaving for, the rule of the first. Null until it is asked. */
+  private @Nullable Map<Long, PreemptionRule> earlierRules;
 
   /** At how many users and attempts the search that is under way has looked. */
   private int looks;
@@ -134,6 +136,11 @@ public final class Preemptor {
             job,
             ask,
             claimant.kept() ? reservations.unreserved(job, ask) : Demand::usable);
+    if (lack.isNothing() && !earlierRules().containsKey(job.id())) {
+      // Enough is leaving already, and none of it for this job: it goes to the first in line.
+      ration.found(claimant);
+      return List.of();
+    }
     Moving moving = new Moving(cluster, job, ask, reservations);
     looks = cluster.attempts().members().size();
     Optional<VictimSearch.Plan> moves =
@@ -157,11 +164,6 @@ public final class Preemptor {
       return List.of();
     }
     ration.found(claimant);
-    WaitReason reason = reason(job, plan);
-    if (reason == null) {
-      wakeAt.accept(matures);
-      return List.of();
-    }
     Map<ActiveAttempt, Placement> newSeats =
         moves.isPresent() && plan.equals(moves.get())
             ? moving.newSeats(plan.trial(), plan.placement()).orElseThrow()
@@ -176,7 +178,7 @@ public final class Preemptor {
 
     Starts starts = new Starts(cluster);
     reservations.consume(job, ask, plan.placement(), needsJobSlot);
-    starts.claim(job, plan.placement(), reason, stops);
+    starts.claim(job, plan.placement(), reason(job, plan), stops);
     newSeats.forEach(
         (attempt, placement) -> {
           reservations.consume(attempt.job(), Moving.askOf(attempt), placement, false);
@@ -204,6 +206,7 @@ public final class Preemptor {
   /** The sets of candidates to try, in order. */
   private List<Candidates> tiers(ActiveJob job, Policy policy, List<Victim> holders) {
     looks += holders.size();
+    ration.sift(holders.size());
     Trial untouched = new Trial(cluster);
     List<Victim> candidates = new ArrayList<>();
     for (Victim victim : holders) {
@@ -223,27 +226,30 @@ public final class Preemptor {
         : List.of(new Candidates(borrowers), new Candidates(candidates));
   }
 
-  /**
-   * A plan may need no new victim, because enough is leaving already. It is then a claim only if
-   * some of that leaves for this job; else the room goes to whoever is first in line.
-   */
-  private @Nullable WaitReason reason(ActiveJob job, VictimSearch.Plan plan) {
-    Stream<PreemptionRule> earlier =
-        cluster.attempts().leaving().stream()
-            .map(ActiveAttempt::stop)
-            .filter(Objects::nonNull)
-            .map(Stop::beneficiary)
-            .filter(Objects::nonNull)
-            .filter(beneficiary -> beneficiary.job() == job.id())
-            .map(Beneficiary::rule);
-    return Stream.concat(plan.trial().stopped().values().stream(), earlier)
-        .findFirst()
-        .map(
-            rule ->
-                rule == PreemptionRule.DEFRAGMENTATION
-                    ? WaitReason.DEFRAGMENTATION
-                    : WaitReason.PREEMPTION)
-        .orElse(null);
+  /** A plan needs no new victim where those of the job's earlier claims leave enough over. */
+  private WaitReason reason(ActiveJob job, VictimSearch.Plan plan) {
+    PreemptionRule rule =
+        plan.trial().stopped().values().stream()
+            .findFirst()
+            .orElseGet(() -> requireNonNull(earlierRules().get(job.id())));
+    earlierRules().putIfAbsent(job.id(), rule);
+    return rule == PreemptionRule.DEFRAGMENTATION
+        ? WaitReason.DEFRAGMENTATION
+        : WaitReason.PREEMPTION;
+  }
+
+  private Map<Long, PreemptionRule> earlierRules() {
+    if (earlierRules == null) {
+      earlierRules = new HashMap<>();
+      for (ActiveAttempt attempt : cluster.attempts().leaving()) {
+        Stop stop = attempt.stop();
+        Beneficiary beneficiary = stop == null ? null : stop.beneficiary();
+        if (beneficiary != null) {
+          earlierRules.putIfAbsent(beneficiary.job(), beneficiary.rule());
+        }
+      }
+    }
+    return earlierRules;
   }
 
   private static Stop stop(ActiveJob claimant, ActiveJob victim, PreemptionRule rule) {

@@ -80,7 +80,7 @@ public final class Prospects {
       }
     }
     if (searchesWait) {
-      return "its search for victims is yet to come, as those that find none are rationed";
+      return "its search for victims is yet to come, as long searches are rationed";
     }
     return cluster.attempts().leaving().isEmpty()
         ? "preemption would only trade places: what it could stop would be owed the room straight back"
@@ -148,7 +148,7 @@ public final class Prospects {
 
   private Optional<String> gangShortfall() {
     Attempted attempted = stopAll(suspects);
-    if (attempted.trial().pack(ask, Demand::usable).isPresent()) {
+    if (attempted.trial().holds(ask, Demand::usable)) {
       return Optional.empty();
     }
     long seats = 0;

@@ -9,14 +9,18 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Keeps searches for victims that find none from taking over a large cluster's scheduler.
+ * Keeps searches for victims from taking over a large cluster's scheduler.
  *
- * <p>Such a search costs a rest in proportion to what it looked at. A claimant's first search may
- * be made on credit, so new claimants go before those that have failed. One that has failed is
- * tried again only after a change, and the longer it has been failing the less often. Small
- * searches are free, so on a small cluster every pass tries everyone.
+ * <p>Only so many suspects are sifted at one moment. The other claimants go on a millisecond later,
+ * so that commands are served in between.
+ *
+ * <p>A search that finds no victims also costs a rest in proportion to what it looked at. A
+ * claimant's first search may be made on credit, so new claimants go before those that have failed.
+ * One that has failed is tried again only after a change, and the longer it has been failing the
+ * less often. Small searches are free, so on a small cluster every pass tries everyone.
  */
 public final class Ration {
+  private static final int MOST_SIFTED_AT_ONCE = 100_000;
   private static final int FREE_LOOKS = 1_000;
   private static final int FREE_LOOKS_IN_A_PASS = 20_000;
 
@@ -42,6 +46,9 @@ public final class Ration {
   private long restsUntil = Long.MIN_VALUE;
   private long tidiedAt;
 
+  private long siftedAt;
+  private long sifted;
+
   // Of the pass that is under way.
   private Set<Claimant> fruitless = new HashSet<>();
   private int freeLooks;
@@ -51,6 +58,10 @@ public final class Ration {
     fruitless = new HashSet<>();
     freeLooks = FREE_LOOKS_IN_A_PASS;
     nextTry = ActiveAttempt.NEVER;
+    if (now != siftedAt) {
+      siftedAt = now;
+      sifted = 0;
+    }
     if (now >= tidiedAt + MEMORY_MILLIS) {
       tidiedAt = now;
       failures.values().removeIf(failure -> failure.retryAt() + MEMORY_MILLIS < now);
@@ -65,7 +76,11 @@ public final class Ration {
 
   /** Whether some searches may be waiting for their time. */
   boolean isResting() {
-    return nextTry != ActiveAttempt.NEVER && !failures.isEmpty();
+    return nextTry != ActiveAttempt.NEVER && (!failures.isEmpty() || sifted >= MOST_SIFTED_AT_ONCE);
+  }
+
+  void sift(int suspects) {
+    sifted += suspects;
   }
 
   boolean allows(Claimant claimant, Cluster cluster) {
@@ -84,6 +99,9 @@ public final class Ration {
           Math.max(
               Math.max(restsUntil, last.retryAt()),
               last.version() == cluster.version() ? last.matures() : 0);
+    }
+    if (sifted >= MOST_SIFTED_AT_ONCE) {
+      due = Math.max(due, cluster.now() + 1);
     }
     if (due > cluster.now()) {
       nextTry = Math.min(nextTry, due);

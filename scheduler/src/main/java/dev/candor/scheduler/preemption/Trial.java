@@ -39,21 +39,20 @@ final class Trial {
     return room == null ? cluster.claims().planned(node) : room;
   }
 
-  /** Only a node that has room now, or that something is to leave, can have room here. */
   Optional<Placement> pack(Ask ask, Function<Demand, BitSet> scope) {
-    BitSet vacated = new BitSet();
-    cluster.attempts().leaving().forEach(attempt -> vacated.set(attempt.seat().node().index()));
-    rooms.keySet().forEach(node -> vacated.set(node.index()));
-    return Packer.pack(
-        cluster.nodes(),
-        ask,
-        demand -> {
-          BitSet nodes = (BitSet) vacated.clone();
-          nodes.or(demand.roomy());
-          nodes.and(scope.apply(demand));
-          return nodes;
-        },
-        this::room);
+    return Packer.pack(cluster.nodes(), ask, demand -> vacant(demand, scope), this::room);
+  }
+
+  /** Whether {@link #pack} would find a place. */
+  boolean holds(Ask ask, Function<Demand, BitSet> scope) {
+    return Packer.fits(cluster.nodes(), ask, demand -> vacant(demand, scope), this::room);
+  }
+
+  private BitSet vacant(Demand demand, Function<Demand, BitSet> scope) {
+    BitSet nodes = (BitSet) cluster.claims().vacant(demand).clone();
+    rooms.keySet().forEach(node -> nodes.set(node.index()));
+    nodes.and(scope.apply(demand));
+    return nodes;
   }
 
   /** Without the claimant. */

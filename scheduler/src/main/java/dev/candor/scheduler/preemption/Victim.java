@@ -22,6 +22,7 @@ final class Victim {
 
   final ActiveJob job;
   final List<ActiveAttempt> attempts;
+  final List<KnownNode> nodes;
   final Tally held = new Tally();
 
   /** The work that it would lose, as parts of the cluster times milliseconds. */
@@ -46,6 +47,8 @@ final class Victim {
     this.hasBudget = budgeted;
     this.cost = sum;
     Seat seat = attempts.getFirst().seat();
+    this.nodes =
+        attempts.size() == 1 ? List.of(seat.node()) : seats().map(Seat::node).distinct().toList();
     this.kind =
         job.stopsAsOne()
             ? List.of(job)
@@ -107,11 +110,9 @@ final class Victim {
   static Map<KnownNode, List<Victim>> byNode(List<Victim> victims) {
     Map<KnownNode, List<Victim>> byNode = new LinkedHashMap<>();
     for (Victim victim : victims) {
-      victim
-          .seats()
-          .map(Seat::node)
-          .distinct()
-          .forEach(node -> byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(victim));
+      for (KnownNode node : victim.nodes) {
+        byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(victim);
+      }
     }
     return byNode;
   }

@@ -79,7 +79,6 @@ final class VictimSearch {
   }
 
   private boolean clearNodes() {
-
     List<Seat> seats = new ArrayList<>();
     boolean cleared = true;
     for (Need need : Packer.hardestFirst(ask)) {
@@ -198,12 +197,9 @@ final class VictimSearch {
     }
   }
 
-  private Optional<Placement> placement() {
-    return trial.pack(ask, policy::scope);
-  }
-
   private Optional<Placement> provenPlacement() {
-    return placement()
+    return trial
+        .pack(ask, policy::scope)
         .filter(placement -> limitsAllow(placement.total()) && policy.accepts(trial, placement));
   }
 
@@ -241,7 +237,7 @@ final class VictimSearch {
   private final class WholeGoal implements CheapestSet.Goal {
     @Override
     public boolean hasRoom() {
-      return limitsAllow(ask.total()) && placement().isPresent();
+      return limitsAllow(ask.total()) && trial.holds(ask, policy::scope);
     }
 
     @Override
@@ -251,7 +247,7 @@ final class VictimSearch {
 
     @Override
     public boolean isHelpedBy(Victim victim) {
-      return easesLimit(victim, ask.total()) || placement().isEmpty();
+      return easesLimit(victim, ask.total()) || !trial.holds(ask, policy::scope);
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.candor.scheduler.room;
 
 import dev.candor.model.resource.Resources;
-import java.util.Arrays;
 import java.util.BitSet;
 
 /** A request, limit or capacity with the slot of each name. Its entries are indexed from 0. */
@@ -49,7 +48,9 @@ public final class Amounts {
   /** Those of the given slots that are named here, even with 0. */
   public BitSet among(BitSet wanted) {
     BitSet named = new BitSet();
-    Arrays.stream(slots).filter(wanted::get).forEach(named::set);
+    for (int slot : slots) {
+      named.set(slot, wanted.get(slot));
+    }
     return named;
   }
 }

@@ -1,0 +1,50 @@
+package dev.candor.scheduler.nodes;
+
+import dev.candor.scheduler.room.Room;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import java.util.function.Function;
+
+/** As {@link Demand#roomy}, for another room of each node than its free one. */
+public final class Vacancies {
+  /** Each takes a bit for each node, and building one costs a look at every node. */
+  private static final int MOST = 4_096;
+
+  private record Found(BitSet nodes, long position) {}
+
+  private final Nodes nodes;
+  private final Function<KnownNode, Room> rooms;
+  private final SequencedMap<Demand, Found> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
+  private long layout;
+
+  /** Whoever changes one of these rooms must {@link Nodes#touch} its node. */
+  public Vacancies(Nodes nodes, Function<KnownNode, Room> rooms) {
+    this.nodes = nodes;
+    this.rooms = rooms;
+  }
+
+  /** The usable nodes whose room takes a task. Callers must not change the set. */
+  public BitSet of(Demand demand) {
+    if (layout != nodes.layout()) {
+      layout = nodes.layout();
+      byLastUse.clear();
+    }
+    Found known = byLastUse.get(demand);
+    BitSet vacant = known == null ? new BitSet() : known.nodes();
+    if (known == null) {
+      nodes.among(demand.usable()).forEach(node -> look(demand, node, vacant));
+    } else {
+      nodes.changedSince(known.position(), node -> look(demand, node, vacant));
+    }
+    byLastUse.put(demand, new Found(vacant, nodes.journalEnd()));
+    if (byLastUse.size() > MOST) {
+      byLastUse.pollFirstEntry();
+    }
+    return vacant;
+  }
+
+  private void look(Demand demand, KnownNode node, BitSet vacant) {
+    vacant.set(node.index(), demand.usable().get(node.index()) && demand.fits(rooms.apply(node)));
+  }
+}
