@@ -27,7 +27,10 @@ public final class ActiveAttempt {
   List<String> marks = List.of();
   List<String> budgets = List.of();
 
-  List<Chain<ActiveAttempt>.Link> links = List.of();
+  // Its places in the chains of Attempts. A list of them would be two more misses of the cache.
+  Chain<ActiveAttempt>.@Nullable Link inAll;
+  Chain<ActiveAttempt>.@Nullable Link onNode;
+  Chain<ActiveAttempt>.@Nullable Link ofMember;
 
   ActiveAttempt(ActiveTask task, Attempt attempt, Seat seat) {
     this.task = task;

@@ -102,11 +102,9 @@ public final class Attempts {
   void add(ActiveAttempt attempt, long now) {
     Member member = attempt.job().member();
     Seat seat = attempt.seat();
-    attempt.links =
-        List.of(
-            all.append(attempt),
-            byNode.computeIfAbsent(seat.node(), _ -> new Chain<>()).append(attempt),
-            byMember.computeIfAbsent(member, _ -> new Chain<>()).append(attempt));
+    attempt.inAll = all.append(attempt);
+    attempt.onNode = byNode.computeIfAbsent(seat.node(), _ -> new Chain<>()).append(attempt);
+    attempt.ofMember = byMember.computeIfAbsent(member, _ -> new Chain<>()).append(attempt);
     if (attempt.deadline() != ActiveAttempt.NEVER) {
       byDeadline.add(attempt);
     }
@@ -191,7 +189,9 @@ public final class Attempts {
     } else {
       unplan(attempt);
     }
-    attempt.links.forEach(Chain.Link::remove);
+    requireNonNull(attempt.inAll).remove();
+    requireNonNull(attempt.onNode).remove();
+    requireNonNull(attempt.ofMember).remove();
     if (requireNonNull(byMember.get(member)).isEmpty()) {
       byMember.remove(member);
     }
