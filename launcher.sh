@@ -100,7 +100,11 @@ tune() {
       tuning="$eager $frugal $growing"
       ;;
     up) tuning="$eager $frugal $growing" ;;
-    agent) tuning="$eager $frugal -Xmn6m -XX:+UseSerialGC -XX:-UsePerfData" ;;
+    agent)
+      # The JDK's classes stay at their own address, where the keeper shares their pages.
+      tuning="$eager $frugal -Xms8m -Xmn3m -XX:+UseSerialGC -XX:-UsePerfData"
+      tuning="$tuning -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+      ;;
     *) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData" ;;
   esac
 }

@@ -101,7 +101,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    prepareJson();
+    // An agent reads no jobs, and would keep those classes on every node.
+    if (arguments.length == 0 || !arguments[0].equals("agent")) {
+      prepareJson();
+    }
     System.exit(run(Context.system(), arguments));
   }
 

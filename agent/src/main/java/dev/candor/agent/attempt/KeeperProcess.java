@@ -39,13 +39,20 @@ final class KeeperProcess {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms8m",
-                "-Xmn4m",
+                "-Xmn2m",
                 "-Xmx512m",
                 "-Xss256k",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:CompileThresholdScaling=0.02",
+                // It makes classes for lambdas at the start, and compiling it takes 5 MiB.
+                "-XX:CompileCommand=quiet",
+                "-XX:CompileCommand=exclude,jdk.internal.classfile.*::*",
                 "-XX:-UsePerfData",
+                // With these it shares the pages of the JDK's classes with the agent.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0",
+                "-XX:+UseCompactObjectHeaders",
                 "-XX:TrimNativeHeapInterval=2000",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",

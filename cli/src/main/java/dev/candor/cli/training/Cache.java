@@ -52,8 +52,13 @@ record Cache(Path file, List<Path> jars, List<String> tuning, Path work) {
 
   /** The lines of a file for {@code java @FILE}, which starts a JVM from this cache. */
   List<String> argumentFile() {
-    return Stream.of(OPTIONS, tuning, List.of("-XX:AOTCache=" + file, "-cp", classPath()))
-        .flatMap(List::stream)
+    return argumentFile(
+        Stream.of(OPTIONS, tuning, List.of("-XX:AOTCache=" + file)).flatMap(List::stream).toList(),
+        jars);
+  }
+
+  static List<String> argumentFile(List<String> options, List<Path> jars) {
+    return Stream.concat(options.stream(), Stream.of("-cp", classPath(jars)))
         .map(word -> word.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"))
         .map(word -> '"' + word + '"')
         .toList();
@@ -87,11 +92,11 @@ record Cache(Path file, List<Path> jars, List<String> tuning, Path work) {
         "-XX:AOTConfiguration=" + work.resolve(file.getFileName() + ".recorded"),
         "-Djava.io.tmpdir=" + work,
         "-cp",
-        classPath());
+        classPath(jars));
     return command;
   }
 
-  private String classPath() {
+  private static String classPath(List<Path> jars) {
     return jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
   }
 }

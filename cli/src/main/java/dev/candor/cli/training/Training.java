@@ -25,6 +25,10 @@ public final class Training {
   private static final Pattern CLIENT_JARS =
       Pattern.compile("(candor|picocli|jackson|snakeyaml|commons)-.*");
 
+  /** Each open jar takes some of the heap, on every node. */
+  private static final Pattern AGENT_JARS =
+      Pattern.compile(CLIENT_JARS.pattern() + "|(logback|slf4j)-.*");
+
   private Training() {}
 
   /** The arguments are the folder of Candor's jars, and the folder to make the caches in. */
@@ -55,9 +59,7 @@ public final class Training {
     Cache client =
         new Cache(
             folder.resolve("client.aot"),
-            jars.stream()
-                .filter(jar -> CLIENT_JARS.matcher(jar.getFileName().toString()).matches())
-                .toList(),
+            only(CLIENT_JARS, jars),
             // Reflection would otherwise generate classes for calls that are made once.
             List.of("-Djdk.reflect.useNativeAccessorOnly=true"),
             work);
@@ -77,5 +79,12 @@ public final class Training {
     for (String command : ServerLesson.COMMANDS) {
       Files.write(commands.resolve(command), server.argumentFile());
     }
+    Files.write(commands.resolve("agent"), Cache.argumentFile(List.of(), only(AGENT_JARS, jars)));
+  }
+
+  private static List<Path> only(Pattern names, List<Path> jars) {
+    return jars.stream()
+        .filter(jar -> names.matcher(jar.getFileName().toString()).matches())
+        .toList();
   }
 }
