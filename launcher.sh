@@ -86,11 +86,11 @@ tune() {
   growing="-XX:+UseG1GC -XX:G1PeriodicGCInterval=300000"
   case $1 in
     simulate | replay)
-      # Pauses do not matter here. A large young generation copies running tasks less often, and less
-      # inlining halves the time until the hot code is compiled.
+      # Pauses do not matter here. A large young generation copies running tasks less often. Hot code
+      # is compiled sooner with less inlining, and if it is profiled even while the JIT is behind.
       tuning="-XX:+UseParallelGC -XX:InitialRAMPercentage=10 -XX:NewRatio=1 -XX:MaxNewSize=512m"
       tuning="$tuning -XX:MaxTenuringThreshold=1 -XX:FreqInlineSize=80 -XX:InlineSmallCode=600"
-      tuning="$tuning -XX:-UsePerfData"
+      tuning="$tuning -XX:Tier3DelayOn=1000 -XX:-UsePerfData"
       if grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
         tuning="$tuning -XX:+UseTransparentHugePages"
       fi
