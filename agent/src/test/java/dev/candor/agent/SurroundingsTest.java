@@ -53,6 +53,14 @@ class SurroundingsTest extends AgentFixture {
   }
 
   @Test
+  void aMessageThatIsCutWithinACharacterIsStillReported() {
+    Task task = Task.of("pwd").workdir("x" + "🙂".repeat(100));
+
+    assertThat(server.run(task).outcome().message()).contains("is relative");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
   void seesNoGpuThatItDidNotAskFor() {
     assertThat(stdoutOf(Task.of("env").env("CUDA_VISIBLE_DEVICES", "0")).lines())
         .contains("CUDA_VISIBLE_DEVICES=")

@@ -3,6 +3,7 @@ package dev.candor.agent.disk;
 import dev.candor.agent.process.Account;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -24,8 +25,12 @@ public final class PrivateFiles {
   public static void replace(Path file, String text) throws IOException {
     Path draft = file.resolveSibling(file.getFileName() + ".new");
     Files.deleteIfExists(draft);
-    Files.writeString(
-        Files.createFile(draft, FILE), text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+    // Unlike writeString, this gets past half a character.
+    Files.write(
+        Files.createFile(draft, FILE),
+        text.getBytes(StandardCharsets.UTF_8),
+        StandardOpenOption.WRITE,
+        StandardOpenOption.SYNC);
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
       folder.force(true);

@@ -7,6 +7,7 @@ import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.WebSocket;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -63,9 +64,15 @@ final class Socket implements Wire {
     if (message.isPresent()) {
       sending = true;
       var _ =
-          open.sendText(Json.MAPPER.writeValueAsString(message.get()), true)
+          open.sendText(text(message.get()), true)
               .whenComplete((_, failure) -> post(() -> sent(failure)));
     }
+  }
+
+  /** A WebSocket refuses half a character, as in a text that was cut short. This makes it "?". */
+  private static String text(AgentMessage message) {
+    byte[] bytes = Json.MAPPER.writeValueAsString(message).getBytes(StandardCharsets.UTF_8);
+    return new String(bytes, StandardCharsets.UTF_8);
   }
 
   private void sent(@Nullable Throwable failure) {

@@ -21,6 +21,13 @@ class JournalTest {
   }
 
   @Test
+  void halfACharacterDoesNotPreventARewrite() throws IOException {
+    PrivateFiles.replace(data.resolve("journal"), "cut " + "🙂".charAt(0));
+
+    assertThat(data.resolve("journal")).hasContent("cut ?");
+  }
+
+  @Test
   void staysSmallAndKeepsWhatIsUncommitted() throws IOException {
     Entry kept =
         new Entry.Result(
