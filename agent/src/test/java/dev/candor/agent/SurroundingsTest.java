@@ -53,6 +53,13 @@ class SurroundingsTest extends AgentFixture {
   }
 
   @Test
+  void aProgramWithAnEqualsSignIsNotTakenForAVariable() throws IOException {
+    Path program = script("rate=0.1/train", "#!/bin/sh\necho trained", "rwx------");
+
+    assertThat(stdoutOf(Task.of(program.toString()).env("my.mode", "fast"))).isEqualTo("trained\n");
+  }
+
+  @Test
   void aMessageThatIsCutWithinACharacterIsStillReported() {
     Task task = Task.of("pwd").workdir("x" + "🙂".repeat(100));
 

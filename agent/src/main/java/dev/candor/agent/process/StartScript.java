@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -27,10 +26,10 @@ final class StartScript {
   private final Command command;
   private final Map<String, String> wrapped = new LinkedHashMap<>();
   private final StringBuilder entering = new StringBuilder();
-  private final StringJoiner exported = new StringJoiner(" ");
+  private final List<String> exported = new ArrayList<>();
 
   /** A shell drops variables with names like "a.b", so env sets those. */
-  private final StringJoiner unusual = new StringJoiner(" ");
+  private final List<String> unusual = new ArrayList<>();
 
   StartScript(Command command, List<Path> entrances) throws LaunchFailure {
     if (Stream.of(
@@ -101,6 +100,12 @@ final class StartScript {
    * run. A successful exec closes the descriptor, so no exit code of the task can pass for that.
    */
   private String running() {
+    List<String> prefix = prefix();
+    // Behind env, a missing program would look like the task's own exit 127.
+    String check =
+        prefix.isEmpty()
+            ? ""
+            : "command -v \"${%d}\" >/dev/null || exit 127".formatted(prefix.size() + 1);
     return """
       [ -z "$BASH_VERSION" ] || shopt -s execfail
       if cd -P "$1"; then printf 0
@@ -119,17 +124,22 @@ final class StartScript {
         .formatted(
             Spawn.REPORT_DESCRIPTOR,
             String.join(" ", wrapped.keySet()),
-            exported,
-            unusual.length() == 0 ? "" : checkProgram(),
-            unusual.length() == 0 ? "" : "/usr/bin/env -- " + unusual);
+            String.join(" ", exported),
+            check,
+            String.join(" ", prefix));
   }
 
-  /** Behind env, a missing program would look like the task's own exit 127. */
-  private String checkProgram() {
-    long before =
-        command.environment().keySet().stream()
-            .filter(name -> !SHELL_VARIABLE.matcher(name).matches())
-            .count();
-    return "command -v \"${%d}\" >/dev/null || exit 127".formatted(before + 3);
+  /** The words that go before the program. */
+  private List<String> prefix() {
+    if (unusual.isEmpty()) {
+      return List.of();
+    }
+    List<String> words = new ArrayList<>(List.of("/usr/bin/env", "--"));
+    words.addAll(unusual);
+    // env would take such a program for one more variable, and nice only passes it on.
+    if (command.program().contains("=")) {
+      Collections.addAll(words, "/usr/bin/nice", "-n0", "--");
+    }
+    return words;
   }
 }
