@@ -1,5 +1,6 @@
 package dev.candor.agent.container;
 
+import dev.candor.agent.disk.PrivateFiles;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.agent.program.Program;
@@ -50,7 +51,7 @@ public final class Containers {
    */
   public static Containers detect(Path data, Map<String, String> environment) throws IOException {
     Path folder =
-        Files.createDirectories(data.toAbsolutePath().resolve("containers"), Workspace.PRIVATE);
+        Files.createDirectories(data.toAbsolutePath().resolve("containers"), PrivateFiles.FOLDER);
     return new Containers(folder, environment);
   }
 

@@ -1,5 +1,6 @@
 package dev.candor.agent.container;
 
+import dev.candor.agent.disk.PrivateFiles;
 import dev.candor.agent.program.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ final class Pin {
     if (seen.isEmpty()) {
       return false;
     }
-    Files.createDirectories(pin, Workspace.PRIVATE);
+    Files.createDirectories(pin, PrivateFiles.FOLDER);
     run("/bin/mount", "--bind", "--make-private", "--", folder + "/.", pin.toString());
     if (!seen.get().equals(run("/usr/bin/stat", "--format=%d:%i", pin.toString()))) {
       throw new IOException("the task's folder was replaced while it was being mounted");

@@ -4,8 +4,6 @@ import dev.candor.agent.process.Linux;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 
 /**
@@ -13,9 +11,6 @@ import java.util.stream.Stream;
  * made first and removed last.
  */
 record Workspace(Path folder) {
-  static final FileAttribute<?> PRIVATE =
-      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-
   String containerName() {
     return "candor-" + folder.getFileName();
   }
