@@ -77,6 +77,16 @@ class EndsTest extends Scheduling {
   }
 
   @Test
+  void aPodThatEndsEarlyLeavesNoTimerForItsTimeLimit() {
+    candor.applyConfig("queues: {default: {max_time_limit: 30d}}");
+    node("n1", "cpu: 1");
+    nodeOf(pod("brief").create());
+    kubelet.exit("brief", 0, "Completed");
+    ended("brief");
+    assertThat(kubernetes).extracting("mirror.term.timers.empty").isEqualTo(true);
+  }
+
+  @Test
   void aPodIsEvictedAtTheTimeLimitOfItsQueue() {
     candor.applyConfig("queues: {default: {max_time_limit: 1s}}");
     node("n1", "cpu: 1");

@@ -51,6 +51,7 @@ abstract class Scheduling {
   @TempDir Path folder;
   Plane plane;
   Kubelet kubelet;
+  Kubernetes kubernetes;
   Server server;
   CandorClient candor;
 
@@ -101,7 +102,8 @@ abstract class Scheduling {
             false,
             "an-admin-token-that-is-long-enough-for-all",
             shared);
-    server = Server.start(options, null, new Kubernetes(access, TASKS));
+    kubernetes = new Kubernetes(access, TASKS);
+    server = Server.start(options, null, kubernetes);
     candor = new CandorClient(server.address(), server.adminToken());
   }
 

@@ -162,7 +162,7 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
       switch (event) {
         case Event.AttemptStarted(Job job, Attempt attempt) -> started(job, attempt);
         case Event.StopOrdered ordered -> stopped(ordered);
-        case Event.AttemptEnded ended -> ended(ended);
+        case Event.AttemptEnded ended -> pods.ended(ended);
         case Event.JobEnded(JobStatus status) -> {
           pods.applications.ended(status.job());
           cancelled.remove(status.job().id());
@@ -205,14 +205,6 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
       pods.evictor.evict(tracked);
     } else if (nodes.isConnected(ordered.attempt().node())) {
       pods.launcher.stopUnseen(ordered.attempt().id());
-    }
-  }
-
-  private void ended(Event.AttemptEnded ended) {
-    var _ = pods.launcher.seen(ended.attempt().id());
-    Tracked tracked = pods.byAttempt.remove(ended.attempt().id());
-    if (tracked != null) {
-      pods.herald.ended(tracked.pod, ended);
     }
   }
 

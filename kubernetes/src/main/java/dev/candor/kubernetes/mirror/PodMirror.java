@@ -12,6 +12,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.event.Event;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.state.LiveState;
 import dev.candor.store.Loaded;
@@ -59,6 +60,7 @@ final class PodMirror {
   private final Manifests manifests;
   private final Interests interests = new Interests();
   private final Map<String, Tracked> byUid = new HashMap<>();
+  private final Map<AttemptId, Term.Timer> deadlines = new HashMap<>();
   private Set<Tracked> changed = new LinkedHashSet<>();
 
   PodMirror(Term term, NodeMirror nodes, Loaded loaded) {
@@ -129,7 +131,17 @@ final class PodMirror {
               null);
       term.pods()
           .deadline(id)
-          .ifPresent(deadline -> term.at(deadline, () -> term.pods().stop(id, stop)));
+          .ifPresent(at -> deadlines.put(id, term.at(at, () -> term.pods().stop(id, stop))));
+    }
+  }
+
+  void ended(Event.AttemptEnded ended) {
+    AttemptId id = ended.attempt().id();
+    var _ = launcher.seen(id);
+    Optional.ofNullable(deadlines.remove(id)).ifPresent(term::cancel);
+    Tracked tracked = byAttempt.remove(id);
+    if (tracked != null) {
+      herald.ended(tracked.pod, ended);
     }
   }
 

@@ -15,8 +15,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * deciding thread.
  */
 final class Term {
-  private record Timer(long at, long order, Runnable work) {}
+  record Timer(long at, long order, Runnable work) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Term.class);
 
@@ -47,8 +48,8 @@ final class Term {
   private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean calledAtOnce = new AtomicBoolean();
   private final AtomicBoolean calledSoon = new AtomicBoolean();
-  private final PriorityQueue<Timer> timers =
-      new PriorityQueue<>(Comparator.comparingLong(Timer::at).thenComparingLong(Timer::order));
+  private final SortedSet<Timer> timers =
+      new TreeSet<>(Comparator.comparingLong(Timer::at).thenComparingLong(Timer::order));
   private final Folding<String> warnings = new Folding<>();
   private List<Runnable> effects = new ArrayList<>();
   private long timersSet;
@@ -89,8 +90,14 @@ final class Term {
     }
   }
 
-  void at(long moment, Runnable work) {
-    timers.add(new Timer(moment, timersSet++, work));
+  Timer at(long moment, Runnable work) {
+    Timer timer = new Timer(moment, timersSet++, work);
+    timers.add(timer);
+    return timer;
+  }
+
+  void cancel(Timer timer) {
+    timers.remove(timer);
   }
 
   void after(Duration delay, Runnable work) {
@@ -98,13 +105,13 @@ final class Term {
   }
 
   void runTimers() {
-    while (!timers.isEmpty() && timers.element().at() <= now) {
-      timers.remove().work().run();
+    while (!timers.isEmpty() && timers.first().at() <= now) {
+      timers.removeFirst().work().run();
     }
   }
 
   OptionalLong nextTimer() {
-    return timers.isEmpty() ? OptionalLong.empty() : OptionalLong.of(timers.element().at());
+    return timers.isEmpty() ? OptionalLong.empty() : OptionalLong.of(timers.first().at());
   }
 
   /**
