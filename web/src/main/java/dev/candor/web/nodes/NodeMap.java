@@ -71,25 +71,28 @@ public record NodeMap(
             .sorted(Map.Entry.comparingByKey())
             .map(Map.Entry::getValue)
             .toList();
+    return of(nodes, visit.parameter("resource"), visit.parameter("from"), all.next());
+  }
+
+  /** The wanted resource stays in the address while the nodes change, so they may all lack it. */
+  static NodeMap of(
+      List<NodeView> nodes,
+      @Nullable String wanted,
+      @Nullable String from,
+      @Nullable String beyond) {
     Map<String, Long> offered = new HashMap<>();
     nodes.forEach(
         node -> node.resources().forEach((name, amount) -> offered.merge(name, amount, Math::max)));
     List<String> resources = Text.leading(Resources.of(offered), MOST_RESOURCES);
     String resource =
-        nodes.size() > MOST_TILES && !resources.isEmpty()
-            ? visit.choice("resource", resources)
-            : Resources.CPU;
-    List<Block> blocks = List.of();
-    if (nodes.size() > MOST_TILES) {
-      List<NodeView> having =
-          nodes.stream().filter(node -> node.resources().get(resource) > 0).toList();
-      if (visit.parameter("from") == null) {
-        blocks = Block.of(having, resource);
-      } else {
-        nodes = Slice.of(having, visit.parameter("from"), Block.NODES).items();
-      }
-    }
-    List<NodeView> shown = nodes;
+        wanted != null && resources.contains(wanted)
+            ? wanted
+            : resources.stream().findFirst().orElse(Resources.CPU);
+    boolean many = nodes.size() > MOST_TILES;
+    List<NodeView> having =
+        nodes.stream().filter(node -> node.resources().get(resource) > 0).toList();
+    List<NodeView> shown =
+        many && from != null ? Slice.of(having, from, Block.NODES).items() : nodes;
     return new NodeMap(
         shown.size(),
         Breakdown.ofCounts(
@@ -101,8 +104,8 @@ public record NodeMap(
             : shown.stream()
                 .collect(Collectors.groupingBy(NodeMap::group, TreeMap::new, Collectors.toList())),
         resource,
-        blocks,
-        all.next());
+        many && from == null ? Block.of(having, resource) : List.of(),
+        beyond);
   }
 
   /** Sorts by group, and then n2 before n10. */

@@ -55,6 +55,16 @@ class BlockTest {
   }
 
   @Test
+  void nodesThatLackTheWantedResourceAreDrawnByAnother() {
+    List<NodeView> nodes =
+        IntStream.range(0, 250).mapToObj(i -> node(i, NodeState.UP, 1, false)).toList();
+    NodeMap map = NodeMap.of(nodes, "gpu", null, null);
+    assertThat(map.resource()).isEqualTo("cpu");
+    assertThat(map.blocks()).hasSize(3);
+    assertThat(NodeMap.of(nodes, "gpu", "200", null).groups().get("")).hasSize(50);
+  }
+
+  @Test
   void theMostNodesThatAPageHoldsFitInItAtTheirWorst() {
     List<Block> blocks =
         Block.of(
