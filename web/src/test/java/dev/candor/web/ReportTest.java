@@ -54,6 +54,16 @@ class ReportTest {
   }
 
   @Test
+  void aLongNameIsCutBetweenCharacters() {
+    Scenario scenario =
+        ScenarioFile.parse(
+            "{nodes: [{name: n, resources: {cpu: 1}}], jobs: [{name: x%s, runs_for: 1m}]}"
+                .formatted("🙂".repeat(20)));
+    assertThat(ReportPage.html("Cut", List.of(ReportPage.Run.play("", scenario)), null))
+        .contains("🙂…");
+  }
+
+  @Test
   void aLongRunMakesASmallPage() {
     String jobs =
         IntStream.range(0, 2_000)
