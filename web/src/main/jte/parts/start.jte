@@ -1,4 +1,3 @@
-@import dev.candor.model.node.Node
 @param boolean anyNode
 <section class="card start">
   <h2>Submit a first job</h2>

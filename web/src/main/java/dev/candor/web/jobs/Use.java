@@ -15,7 +15,6 @@ import java.util.stream.Stream;
  * @param measure how the use is told, such as "on average"
  */
 public record Use(Meter meter, String measure) {
-
   /** Leaves out what was not measured, which is not the same as nothing. */
   static List<Use> of(List<AttemptView> attempts) {
     return Stream.concat(cpu(attempts).stream(), memory(attempts).stream()).toList();

@@ -18,7 +18,6 @@ import java.util.Map;
  * @param largest the most of it that is to be had on one node
  */
 public record Room(String resource, Breakdown parts, long free, long largest) {
-
   private enum Kind {
     HELD(new Term("held", Tone.BUSY, "Running tasks hold it")),
     RESERVED(new Term("reserved", Tone.KEPT, "Free, but kept for a waiting job")),

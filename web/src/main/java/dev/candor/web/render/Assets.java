@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 
 /** The files that pages load. */
 public final class Assets {
-
   public static final Asset STYLE =
       Asset.of(
           "css", "text/css", "base.css", "drawings.css", "pages.css", "lists.css", "narrow.css");

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * @param replay null for a simulation
  */
 public record ReportPage(String title, List<Play> plays, @Nullable ReplayReport replay) {
-
   public static final int ROWS = 30;
 
   /** A run that has ended, under the name that it has in a comparison. */
