@@ -19,6 +19,7 @@ import dev.candor.store.StoredAttempt;
 import dev.candor.store.Write;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,11 @@ public final class Kubernetes implements Orchestrator {
   public Optional<AgentMessage.Output> readOutput(
       StoredAttempt attempt, OutputStreamName stream, long offset, int limit) {
     return PodOutput.read(outside, attempt, stream, offset, limit);
+  }
+
+  @Override
+  public OptionalLong outputLength(StoredAttempt attempt, OutputStreamName stream) {
+    return PodOutput.length(outside, attempt, stream);
   }
 
   @Override

@@ -14,12 +14,17 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Stands in for the kubelets of all nodes. It runs nothing: it reports what a test says has
  * happened, and serves logs to the API server.
  */
 final class Kubelet implements AutoCloseable {
+  final AtomicInteger logReads = new AtomicInteger();
+
   private final Plane plane;
   private final Map<String, byte[]> logs = new ConcurrentHashMap<>();
   private final HttpsServer server =
@@ -35,7 +40,9 @@ final class Kubelet implements AutoCloseable {
   private void serveLog(HttpExchange exchange) throws IOException {
     URI uri = exchange.getRequestURI();
     byte[] log = logs.get(uri.getPath().substring("/containerLogs/".length()));
-    int limit = Integer.parseInt(uri.getQuery().replaceFirst(".*limitBytes=(\\d+).*", "$1"));
+    Matcher asked = Pattern.compile("limitBytes=(\\d+)").matcher(String.valueOf(uri.getQuery()));
+    int limit = asked.find() ? Integer.parseInt(asked.group(1)) : log.length;
+    logReads.incrementAndGet();
     exchange.sendResponseHeaders(200, 0);
     exchange.getResponseBody().write(log, 0, Math.min(log.length, limit));
     exchange.close();

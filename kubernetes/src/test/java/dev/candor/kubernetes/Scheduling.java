@@ -222,9 +222,13 @@ abstract class Scheduling {
   }
 
   String metrics() {
+    return get("/metrics");
+  }
+
+  String get(String path) {
     try (HttpClient http = HttpClient.newHttpClient()) {
       HttpRequest request =
-          HttpRequest.newBuilder(server.address().resolve("/metrics"))
+          HttpRequest.newBuilder(server.address().resolve(path))
               .header("Authorization", "Bearer " + server.adminToken())
               .build();
       return http.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join().body();

@@ -63,6 +63,25 @@ class SubmitTest extends Scheduling {
   }
 
   @Test
+  void aLongLogTakesFewReadsWholeOrFromItsEnd() {
+    node("n1", "cpu: 1");
+    candor.submit("{name: wordy, image: none, command: [work]}", null);
+    String pod = nameOf(made(1).getFirst());
+    String output = "a line of output\n".repeat(300_000) + "the end\n";
+    kubelet.write(pod, "task", output);
+    kubelet.exit(pod, 0, "Completed");
+    ended("wordy");
+    String logs = "/v1/jobs/" + job("wordy").id() + "/logs?stream=stdout";
+
+    assertThat(get(logs + "&tail=8")).isEqualTo("the end\n");
+    assertThat(kubelet.logReads.getAndSet(0)).isEqualTo(2);
+    assertThat(get(logs + "&tail=8&offset=" + (output.length() - 4))).isEqualTo("end\n");
+    kubelet.logReads.set(0);
+    assertThat(get(logs)).isEqualTo(output);
+    assertThat(kubelet.logReads.get()).isLessThanOrEqualTo(3);
+  }
+
+  @Test
   void aRetryIsANewPodAndACancelEvictsIt() {
     node("n1", "cpu: 1");
     candor.submit("{name: flaky, image: none, command: [work], retries: 1, retry_delay: 0s}", null);

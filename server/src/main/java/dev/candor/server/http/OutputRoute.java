@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 
 /** What an attempt wrote, fetched from its node. */
@@ -117,8 +118,17 @@ final class OutputRoute {
     } while (chunk.dropped == 0);
   }
 
-  /** A node does not tell a stream's length, so this finds it by asking for single bytes. */
+  /** An agent does not tell a stream's length, so this finds it by asking for single bytes. */
   private long startOfTail(StoredAttempt attempt, OutputStreamName stream, long from, long tail) {
+    OptionalLong length =
+        services
+            .loop()
+            .orchestrator()
+            .map(orchestrator -> orchestrator.outputLength(attempt, stream))
+            .orElse(OptionalLong.empty());
+    if (length.isPresent()) {
+      return Math.max(from, length.getAsLong() - tail);
+    }
     LongPredicate endsPast = place -> read(attempt, stream, place, 1).bytes.length > 0;
     long tooEarly = from - 1;
     long start = from;

@@ -47,10 +47,14 @@ public interface Orchestrator extends AutoCloseable {
   void dropped();
 
   /**
-   * A part of what an attempt wrote, as an agent would give it. Empty if the attempt is an agent's.
+   * A part of what an attempt wrote, as an agent would give it, though it may go past the limit.
+   * Empty if the attempt is an agent's.
    */
   Optional<AgentMessage.Output> readOutput(
       StoredAttempt attempt, OutputStreamName stream, long offset, int limit);
+
+  /** How much an attempt has written. Empty if it is an agent's, or if only a read can tell. */
+  OptionalLong outputLength(StoredAttempt attempt, OutputStreamName stream);
 
   @Override
   void close();
