@@ -179,4 +179,19 @@ class LifecycleTest {
             entry("PET_NPROC_PER_NODE", "2"),
             entry("PET_MASTER_PORT", env.get(1).get("CANDOR_PORT")));
   }
+
+  @Test
+  void peersGoByRankWhicheverGroupWasPlacedFirst() {
+    rig.node("g", "cpu=1,gpu=2")
+        .submit("ring", "gang: true, groups: {chief: {}, worker: {resources: {gpu: 2}}}");
+
+    assertThat(rig.attempts("ring"))
+        .hasSize(2)
+        .allSatisfy(
+            attempt ->
+                assertThat(rig.inspect().launch(attempt.id()).orElseThrow().env())
+                    .contains(
+                        entry("CANDOR_PEERS", "n.example,g.example"),
+                        entry("MASTER_ADDR", "n.example")));
+  }
 }

@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job that has not ended. */
@@ -57,6 +58,8 @@ public final class ActiveJob {
   private @Nullable Ask onlyAsk;
 
   int[] nextTasks;
+
+  /** In order of entry. A gang enters as it was packed, and not by number. */
   final Map<Integer, ActiveTask> tasks = new LinkedHashMap<>();
 
   /** By group, and then by number. */
@@ -197,7 +200,7 @@ public final class ActiveJob {
 
   void bind(List<Demand> byGroup) {
     demands = byGroup;
-    onlyAsk = null;
+    onlyAsk = null; // Or asks() would answer with the old one.
     onlyAsk = byGroup.size() == 1 && !isGathering() ? asks(_ -> true).getFirst() : null;
   }
 
@@ -258,13 +261,13 @@ public final class ActiveJob {
     return running;
   }
 
+  Stream<ActiveTask> tasksByNumber() {
+    return tasks.values().stream().sorted(Comparator.comparingInt(task -> task.index));
+  }
+
   /** By task. */
   public List<ActiveAttempt> attempts() {
-    return tasks.values().stream()
-        .sorted(Comparator.comparingInt(task -> task.index))
-        .map(task -> task.attempt)
-        .filter(Objects::nonNull)
-        .toList();
+    return tasksByNumber().map(task -> task.attempt).filter(Objects::nonNull).toList();
   }
 
   /** The earliest end of a retry delay among its waiting tasks. */

@@ -56,7 +56,7 @@ public final class Launches {
   /** The job's own {@code env} may replace any of these. */
   private static void addRendezvous(Map<String, String> env, ActiveAttempt active) {
     AttemptId id = active.attempt().id();
-    List<String> peers = active.job().tasks.values().stream().map(task -> task.address).toList();
+    List<String> peers = active.job().tasksByNumber().map(task -> task.address).toList();
     String rank = Integer.toString(id.task());
     String size = Integer.toString(peers.size());
     // A new port for each run, so that a restart cannot meet what is left of the last one.
