@@ -170,4 +170,28 @@ class LargeClusterTest {
     assertThat(rig.obeyStops().after("1m").standing("last")).isEqualTo("running");
     assertThat(rig.scheduler.nextPass().orElse(Long.MAX_VALUE)).isGreaterThan(rig.now + 3_600_000);
   }
+
+  /** Greedily, "a" takes x, so "b" takes p, which "c" needs. Without the reserved x, all fit. */
+  @Test
+  void aLargeGangThatPacksOnlyOnFewerNodesClaimsNothing() {
+    Rig rig =
+        new Rig("preemption: {rules: [defragmentation], after: 1s}")
+            .unaudited()
+            .node("x", "cpu=3,a=1", "is=x")
+            .node("p", "cpu=5,a=1,b=1,c=1")
+            .node("q", "cpu=16,b=4")
+            .node("r", "cpu=30,c=10")
+            .node("s", "d=600");
+    rig.submit("onX", "node_selector: {is: x}, time_limit: 1h")
+        .submit("onR", "resources: {cpu: 30}")
+        .submit("allOfX", "node_selector: {is: x}, resources: {cpu: 3}")
+        .submit(
+            "gang",
+            """
+            gang: true, groups: {a: {resources: {cpu: 2, a: 1}}, b: {resources: {cpu: 4, b: 1}},
+              c: {resources: {cpu: 3, c: 1}}, d: {count: 600, resources: {cpu: 0, d: 1}}}""");
+
+    assertThat(rig.after("2s").standing("gang")).startsWith("fragmentation");
+    assertThat(rig.victims()).isEmpty();
+  }
 }

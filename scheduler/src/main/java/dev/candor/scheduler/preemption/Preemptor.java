@@ -39,7 +39,6 @@ public final class Preemptor {
   private final Cluster cluster;
   private final Reservations reservations;
   private final LongConsumer wakeAt;
-
   private final Ration ration;
 
   /** {@code mover} is set only for defragmentation, where a job may not move its own tasks. */
@@ -157,6 +156,9 @@ public final class Preemptor {
             : Optional.empty();
     VictimSearch.Plan plan =
         Stream.concat(moves.stream(), evictions.stream())
+            // Packing is inexact, so a gang may fit on fewer nodes with nobody stopped for it.
+            .filter(
+                found -> !found.trial().stopped().isEmpty() || earlierRules().containsKey(job.id()))
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
     if (plan == null) {
