@@ -1,7 +1,5 @@
 package dev.candor.scheduler.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.event.Event;
@@ -30,7 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** The scheduler's whole state, and the events that are waiting to leave it. */
+/** The scheduler's whole state. */
 public final class Cluster {
   private final Slots slots = new Slots();
   private final Nodes nodes = new Nodes(slots);
@@ -43,6 +41,7 @@ public final class Cluster {
   private final Openings openings = new Openings(this);
   private final Surroundings surroundings = new Surroundings(this);
   final Waits waits = new Waits(shapes);
+  final Outbox outbox = new Outbox(waits, queues);
 
   /** The gangs that are declared ahead, until their time to keep room is over. */
   final Set<ActiveJob> keepers = new LinkedHashSet<>();
@@ -65,9 +64,6 @@ public final class Cluster {
   private long sizedLayout = -1;
   long lastJobId;
 
-  private List<Event> events = new ArrayList<>();
-  private final List<ActiveJob> unsavedJobs = new ArrayList<>();
-  private final List<ActiveTask> unsavedTasks = new ArrayList<>();
   private boolean changed = true;
   private boolean unsettled = true;
   private long version;
@@ -217,50 +213,25 @@ public final class Cluster {
 
   /** Settles every wait, and hands over the events with the rows to save. */
   public List<Event> endPass(Function<ActiveJob, Wait> explain) {
-    waits.settle(unsavedJobs, explain, events, now);
-    unsavedJobs.stream()
-        .filter(job -> !job.ended)
-        .forEach(job -> events.add(new Event.JobSaved(job.save())));
-    unsavedTasks.stream().filter(task -> !task.job.ended).forEach(this::save);
-    queues.save(events);
-    return handOver();
+    forgetChanges();
+    return outbox.take(explain, now);
   }
 
   /** The same for a copy, of which nothing is stored or logged. */
   public List<Event> endPassUnrecorded() {
-    waits.settle(
-        unsavedJobs,
-        job -> new Wait(requireNonNull(job.waits.reason()), "", null, now),
-        new ArrayList<>(),
-        now);
-    return handOver();
+    forgetChanges();
+    return outbox.takeUnrecorded(now);
   }
 
-  private List<Event> handOver() {
-    unsavedJobs.forEach(job -> job.unsaved = false);
-    unsavedJobs.clear();
-    unsavedTasks.forEach(task -> task.unsaved = false);
-    unsavedTasks.clear();
+  private void forgetChanges() {
     // Not clear(), which would walk the table of the largest batch ever, at every pass.
     justEnded = new HashMap<>();
     changed = false;
     unsettled = false;
-    List<Event> done = events;
-    events = new ArrayList<>();
-    return done;
-  }
-
-  private void save(ActiveTask task) {
-    if (task.state != ActiveTask.State.FINISHED) {
-      task.stored = true;
-      events.add(new Event.TaskSaved(task.save()));
-    } else if (task.stored) {
-      events.add(new Event.TaskCleared(task.job.id(), task.index));
-    }
   }
 
   void emit(Event event) {
-    events.add(event);
+    outbox.add(event);
     changed = true;
     unsettled |= !(event instanceof Event.JobAccepted);
   }
@@ -275,22 +246,8 @@ public final class Cluster {
   /** Every change to a job ends here. */
   void changed(ActiveJob job) {
     refile(job);
-    saveLater(job);
+    outbox.saveLater(job);
     touch();
-  }
-
-  void saveLater(ActiveJob job) {
-    if (!job.unsaved) {
-      job.unsaved = true;
-      unsavedJobs.add(job);
-    }
-  }
-
-  void saveLater(ActiveTask task) {
-    if (!task.unsaved) {
-      task.unsaved = true;
-      unsavedTasks.add(task);
-    }
   }
 
   /** As {@link #changed}, for a new job. */

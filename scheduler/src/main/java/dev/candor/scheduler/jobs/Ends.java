@@ -63,7 +63,7 @@ public final class Ends {
     cluster.attempts().remove(attempt, cluster.now());
     job.terminations.merge(outcome.termination(), 1L, Long::sum);
     cluster.emit(new Event.AttemptEnded(at, job.job(), attempt.attempt(), outcome, receipt));
-    cluster.saveLater(attempt.task);
+    cluster.outbox.saveLater(attempt.task);
   }
 
   public void ended(ActiveAttempt attempt, Outcome reported, long reportedAt) {
@@ -219,7 +219,7 @@ public final class Ends {
       member.failures = failures;
       member.readyAt = readyAt;
       cluster.requeue(member);
-      cluster.saveLater(member);
+      cluster.outbox.saveLater(member);
     }
   }
 }

@@ -48,7 +48,7 @@ public final class OpenJobs {
     task.pod = pod;
     task.group = group;
     job.move(task, ActiveTask.State.READY);
-    cluster.saveLater(task);
+    cluster.outbox.saveLater(task);
     cluster.changed(job);
   }
 
@@ -65,7 +65,7 @@ public final class OpenJobs {
     define(job, groups, job.application());
     task.group = group;
     cluster.requeue(task);
-    cluster.saveLater(task);
+    cluster.outbox.saveLater(task);
     cluster.changed(job);
   }
 
@@ -95,7 +95,7 @@ public final class OpenJobs {
     if (task != null && task.attempt == null) {
       takeOut(task);
       job.move(task, ActiveTask.State.FINISHED);
-      cluster.saveLater(task);
+      cluster.outbox.saveLater(task);
       new JobControl(cluster).review(job);
     }
   }

@@ -50,7 +50,7 @@ public final class Recovery {
         .forEach(task -> cluster.job(task.job()).orElseThrow().task(task.task()).restore(task));
     state.attempts().forEach(live -> recoverAttempt(cluster, live));
     cluster.jobs().forEach(job -> recoverWaiting(cluster, job));
-    cluster.waits.restore(clocks.values(), cluster.jobs(), now).forEach(cluster::saveLater);
+    cluster.waits.restore(clocks.values(), cluster.jobs(), now).forEach(cluster.outbox::saveLater);
     return cluster;
   }
 

@@ -92,7 +92,7 @@ public final class Starts {
       if (!job.isStandIn(member.group())) {
         ActiveTask task = job.next(member.group());
         job.move(task, ActiveTask.State.CLAIMED);
-        cluster.saveLater(task);
+        cluster.outbox.saveLater(task);
         tasks.add(task);
       }
     }
