@@ -139,7 +139,7 @@ public final class Inspector {
     return cluster.attempts().find(id).map(Inspector::live);
   }
 
-  private static LiveState.LiveAttempt live(ActiveAttempt attempt) {
+  static LiveState.LiveAttempt live(ActiveAttempt attempt) {
     return new LiveState.LiveAttempt(attempt.attempt(), attempt.stop());
   }
 

@@ -146,10 +146,7 @@ public final class Pods {
   }
 
   public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {
-    return cluster
-        .attempts()
-        .find(id)
-        .map(attempt -> new LiveState.LiveAttempt(attempt.attempt(), attempt.stop()));
+    return cluster.attempts().find(id).map(Inspector::live);
   }
 
   public Optional<Node> node(String name) {

@@ -57,8 +57,8 @@ public final class Scheduler {
   }
 
   /**
-   * A scheduler that, after a pass at {@code decidedAt}, decides as the snapshot's own would. Its
-   * events tell of no waits and save no rows.
+   * A scheduler that, after a pass at {@code decidedAt}, decides as the snapshot's own would, but
+   * that its {@link Ration} starts afresh. Its events tell of no waits and save no rows.
    */
   public static Scheduler copyOf(Snapshot snapshot) {
     return new Scheduler(snapshot.excerpt().restore(0, snapshot.decidedAt()), true);

@@ -169,7 +169,9 @@ public final class Claims {
       }
     }
     for (Placement.Member member : claim.placement.members()) {
-      on(member.seat().node()).remove(claim);
+      byNode.computeIfPresent(
+          member.seat().node(),
+          (_, others) -> others.remove(claim) && others.isEmpty() ? null : others);
       claim.job.member().plan(member.seat().charge(), -1);
       replan(member.seat().node());
     }

@@ -61,7 +61,6 @@ public final class Demand {
   private Tally usableCapacity = new Tally();
   private long suitableCopies;
   private long usableCopies;
-
   private Tally freeTotal = new Tally();
 
   Demand(Nodes nodes, Key key, Amounts request) {
@@ -281,7 +280,6 @@ public final class Demand {
     roomy.clear();
     suitableCopies = 0;
     usableCopies = 0;
-
     usableCapacity = new Tally();
     freeTotal = new Tally();
     Map<Room, Integer> bySize = new HashMap<>();

@@ -220,7 +220,6 @@ public final class Nodes {
     if (remembers(position)) {
       for (long at = position; at < journalEnd(); at++) {
         KnownNode node = change(at).node();
-
         if (node.changedAt == at) {
           reader.accept(node);
         }

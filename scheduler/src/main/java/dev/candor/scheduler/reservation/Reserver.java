@@ -185,10 +185,10 @@ public final class Reserver {
 
   /** Each group could lose a node to every task of the others, so it looks at that many. */
   private BitSet candidates(Ask ask, Predicate<KnownNode> open) {
-    BitSet candidates = new BitSet();
     if (ask.mindsNeighbours()) {
       return allowed(ask, open);
     }
+    BitSet candidates = new BitSet();
     ask.needs()
         .forEach(
             need -> candidates.or(cluster.openings().soonest(need.demand(), ask.tasks(), open)));
