@@ -8,6 +8,8 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.config.QueueTerms;
+import dev.candor.model.job.JobChange;
+import dev.candor.model.job.JobFile;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -62,11 +64,25 @@ class ConfigTest {
         .containsExactly(QueueOrder.FIFO, 2);
   }
 
+  @Test
+  void aJobCanNameAQueueOfTheLongestPath() {
+    String word = "q".repeat(63);
+    String config =
+        "queues: {%1$s: {queues: {%1$s: {queues: {%1$s: {queues: {%1$s: }}}}}}}".formatted(word);
+    String path = Config.parse(config).allQueues().toList().getLast().path();
+
+    assertThat(path).hasSize(255);
+    assertThat(JobFile.parse("{command: x, queue: " + path + "}").jobs().getFirst().queue())
+        .isEqualTo(path);
+    assertThat(JobChange.parse("queue: " + path).queue()).isEqualTo(path);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
         "queues: {a: {guarantee: 33.333%}, b: {guarantee: 33.333%}, c: {guarantee: 33.334%}}",
         "queues: {a: {guarantee: 90%}, b: {guarantee: {cpu: 500}}}",
+        "queues: {a: {guarantee: {memory: 600Ti}}, b: {guarantee: {memory: 600Ti}}}",
         "queues: {a: {guarantee: 50%, max: {cpu: 8}}}",
         "queues: {a: {queues: {b: {guarantee: {cpu: 8}}}}}"
       })

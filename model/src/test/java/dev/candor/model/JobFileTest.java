@@ -133,6 +133,7 @@ class JobFileTest {
       {command: x, gang: on, count: 2, max_parallel: 1} | 1: max_parallel: a gang runs all of its 2 tasks at once
       {command: x, name: "a\\e[2J"}              | 1: name: "a\\u001b[2J" must be one line of at most 200 printable characters
       command: "a\\0"                            | 1: command: must not hold a NUL character
+      {command: x, env: {"a\\ud800": b}}         | 1: holds half of a surrogate pair, which is no character
       command: "a\\ud800"                        | 1: command: holds half of a surrogate pair, which is no character
           name:\u00A0a\\ncommand: x                  | 1: a no-break space stands here, which YAML does not take for a space; type it again
           {command: x, resources: {memory: 512k}}    | 1: resources: no program runs in less than 1 MiB of memory
@@ -175,5 +176,20 @@ class JobFileTest {
         .isEqualTo("1: nested deeper than the limit of 64 levels");
     assertThat(Refusals.of(JobFile::parse, bomb))
         .endsWith("aliases expand to more than the limit of 16 MiB");
+  }
+
+  @Test
+  void aQuoteIsNotCutInsideACharacter() {
+    String kept = "a".repeat(59);
+    assertThat(Refusals.of(JobFile::parse, "{command: x, gang: " + kept + "😀😀}"))
+        .isEqualTo("1: gang: \"" + kept + "😀...\" is neither true nor false");
+  }
+
+  @Test
+  void aCharacterMaySpanTwoOfTheParsersBuffers() {
+    String text = "😀".repeat(300_000);
+    for (String each : List.of(text, "a" + text)) {
+      assertThat(read("command: [" + each + "]").group(0).command()).containsExactly(each);
+    }
   }
 }

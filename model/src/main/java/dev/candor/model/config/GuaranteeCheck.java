@@ -22,7 +22,9 @@ import java.util.stream.Stream;
  */
 final class GuaranteeCheck {
   private static final long TINY = 1_000;
-  private static final long VAST = 1_000_000_000_000_000L;
+
+  /** Hundreds of times the largest amount that a file may give. */
+  private static final long VAST = 1_000_000_000_000_000_000L;
 
   private record Place(String queue, String resource, String owner) {}
 

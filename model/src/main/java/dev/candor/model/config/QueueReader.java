@@ -19,9 +19,6 @@ import java.util.TreeMap;
 
 /** Reads the tree of queues. */
 final class QueueReader {
-  /** With a user's name, it must fit an entry of an index in PostgreSQL. */
-  private static final int LONGEST_PATH = 255;
-
   private static final double LIGHTEST = 0.001;
   private static final double HEAVIEST = 1_000_000;
   private static final List<String> KEYS =
@@ -61,8 +58,9 @@ final class QueueReader {
 
   private QueueConfig queue(Value value, String prefix, QueueTerms inherited) {
     String path = prefix + value.keyAs(Names::word);
-    if (path.length() > LONGEST_PATH) {
-      throw value.invalid("a queue's whole path may have at most " + LONGEST_PATH + " characters");
+    if (path.length() > Names.LONGEST_PATH) {
+      throw value.invalid(
+          "a queue's whole path may have at most " + Names.LONGEST_PATH + " characters");
     }
     Fields queue = new Fields(value, KEYS);
     places.put(path, queue);

@@ -44,7 +44,7 @@ public record JobChange(
       throw root.invalid("there is nothing to change; give any of " + Words.list(KEYS));
     }
     return new JobChange(
-        fields.get("queue").map(queue -> queue.as(Names::dotted)).orElse(null),
+        fields.get("queue").map(queue -> queue.as(Names::path)).orElse(null),
         fields.get("priority").map(JobReader::priority).orElse(null),
         fields.get("max_parallel").map(value -> value.integer(1, JobReader.MAX_TASKS)).orElse(null),
         fields.get("group").map(Value::text).orElse(null),

@@ -72,7 +72,7 @@ public final class JobReader {
                 .map(name -> name.as(Names::title))
                 .filter(name -> !name.isBlank())
                 .orElseGet(() -> defaultName(groups.getFirst())),
-            job.get("queue").map(queue -> queue.as(Names::dotted)).orElse(null),
+            job.get("queue").map(queue -> queue.as(Names::path)).orElse(null),
             groups,
             job.get("gang").map(Value::truth).orElse(false),
             job.get("service").map(Value::truth).orElse(false),
@@ -228,7 +228,7 @@ public final class JobReader {
       throw new InvalidInput(
           member.line(), Words.quote(member.key()) + " cannot name an environment variable");
     }
-    return member.key();
+    return member.keyAs(name -> name); // Held to the rules of all text.
   }
 
   /** The program's name, without its arguments, which may hold secrets and everyone sees names. */

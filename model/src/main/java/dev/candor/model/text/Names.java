@@ -4,10 +4,15 @@ import java.util.regex.Pattern;
 
 /** The rules for names. Each check returns the name, or throws a message for the user. */
 public final class Names {
+  /** With a user's name, a queue's path must fit an entry of an index in PostgreSQL. */
+  public static final int LONGEST_PATH = 255;
+
   private static final Pattern WORD =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_-]{0,62}");
   private static final Pattern DOTTED =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.@/-]{0,252}");
+  private static final Pattern PATH =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.@/-]{0," + (LONGEST_PATH - 1) + "}");
   private static final int LONGEST_TITLE = 200;
 
   private Names() {}
@@ -20,6 +25,11 @@ public final class Names {
   /** A user, node, resource or label key. */
   public static String dotted(String name) {
     return matching(DOTTED, name, "up to 253 letters, digits and _ - . @ /");
+  }
+
+  /** What is given as a queue's whole path. */
+  public static String path(String path) {
+    return matching(PATH, path, "up to " + LONGEST_PATH + " letters, digits and _ - . @ /");
   }
 
   /** A job's name or a label's value: any one line of text. */

@@ -44,7 +44,10 @@ public final class Words {
 
   /** A user's text, cut short and made printable, for use inside a message. */
   public static String quote(String text) {
-    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    String shown =
+        text.codePointCount(0, text.length()) > LONGEST_QUOTE
+            ? text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "..."
+            : text;
     return '"' + printable(shown) + '"';
   }
 

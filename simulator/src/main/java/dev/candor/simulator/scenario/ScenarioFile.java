@@ -107,7 +107,7 @@ public final class ScenarioFile {
       throw share.invalid(Words.quote(share.text()) + " is not a number such as 0.25");
     }
     return new PastUse(
-        use.require("queue").as(Names::dotted),
+        use.require("queue").as(Names::path),
         use.get("user").map(user -> user.as(Names::dotted)).orElse(""),
         Double.parseDouble(share.text()),
         Math.min(from, millis(use, "at", from)));
