@@ -104,7 +104,8 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
             terms.submitters() == null ? null : aliases.of("user", terms.submitters()))
         .put("max_priority", terms.maxPriority(), inherited.maxPriority())
         .put("default_time_limit", terms.defaultTimeLimit(), inherited.defaultTimeLimit())
-        .put("max_time_limit", terms.maxTimeLimit(), inherited.maxTimeLimit());
+        .put("max_time_limit", terms.maxTimeLimit(), inherited.maxTimeLimit())
+        .put("max_grace", terms.maxGrace(), inherited.maxGrace());
   }
 
   private List<Entry> placement(Config config) {

@@ -91,10 +91,11 @@ final class ScenarioExport {
     if (spec.groups().size() == 1) {
       group(entry, spec.groups().getFirst());
     } else {
+      // By place, since the kinds of pod in an open job may share a name.
       Map<String, Entry> groups = new LinkedHashMap<>();
-      spec.groups()
-          .forEach(
-              group -> groups.put(aliases.of("group", group.name()), group(new Entry(), group)));
+      for (GroupSpec group : spec.groups()) {
+        groups.put("group-" + (groups.size() + 1), group(new Entry(), group));
+      }
       entry.put("groups", groups);
     }
     Map<Integer, Entry> tasks = new LinkedHashMap<>();

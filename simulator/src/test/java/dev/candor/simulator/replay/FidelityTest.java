@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.History;
+import dev.candor.model.text.Json;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -85,6 +86,29 @@ class FidelityTest {
           .as("seed %s", seed)
           .isEqualTo(named.report.waitedSeconds());
     }
+  }
+
+  @Test
+  void anExportKeepsAQueuesMaxGrace() {
+    String config = "{queues: {default: {max_grace: 3h}}}";
+    Recording real =
+        new Recording(
+            "{config: %s, nodes: [{name: n, resources: {cpu: 1}}], jobs: [{grace: 2h, runs_for: 1s}], until: 1h}"
+                .formatted(config));
+    String exported = new Replay(Recording.under(real.history(), Map.of(0L, config))).export();
+    assertThat(new Recording(exported).story).isEqualTo(real.story);
+  }
+
+  /** As the kinds of pod in an open job may. */
+  @Test
+  void anExportKeepsApartGroupsThatShareAName() {
+    Recording real =
+        new Recording(
+            "{nodes: [{name: n, resources: {cpu: 3}}], jobs: [{runs_for: 1s, groups: {zqa: {}, zqb: {count: 2}}}], until: 1h}");
+    History history =
+        Json.MAPPER.readValue(
+            Json.MAPPER.writeValueAsString(real.history()).replace("zqb", "zqa"), History.class);
+    assertThat(new Recording(new Replay(history).export()).story).isEqualTo(real.story);
   }
 
   @Test
