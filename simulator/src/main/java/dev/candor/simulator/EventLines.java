@@ -97,7 +97,6 @@ public final class EventLines implements Consumer<List<Event>> {
                     .putPOJO("waited_seconds", status.waited().seconds()));
       }
       case Event.JobWaiting(long at, Job job, Wait waiting) -> tell(at, told(job.id()), waiting);
-
       case Event.JobSaved(JobProgress progress) -> move(told(progress.job()), progress.clock());
       case Event.NodeChanged(Node node) ->
           write(

@@ -49,9 +49,7 @@ final class PretendAttempt {
   }
 
   long endsAt() {
-    return toldAt == Scenario.NEVER
-        ? leavesAt
-        : Math.min(leavesAt, toldAt + Math.min(job.stopsAfter(), job.spec().grace().toMillis()));
+    return toldAt == Scenario.NEVER ? leavesAt : Math.min(leavesAt, toldAt + owner.stopsAfter);
   }
 
   void tell(long at, Termination termination, String message) {
@@ -80,8 +78,8 @@ final class PretendAttempt {
   /** Whether, ending now, it leaves the task's next attempt to start from nothing. */
   boolean leavesNothingToResume(long now) {
     return runs.isEmpty()
-        ? job.spec().service() && now == finishesAt
-        : toldAt == Scenario.NEVER && now == leavesAt;
+        ? job.spec().service() && now >= finishesAt
+        : toldAt == Scenario.NEVER && now >= leavesAt;
   }
 
   int nextRun() {

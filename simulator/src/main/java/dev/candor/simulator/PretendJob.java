@@ -7,6 +7,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.simulator.scenario.SimulatedJob;
 import dev.candor.simulator.scenario.SimulatedTask;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ final class PretendJob {
 
   final SimulatedJob job;
 
+  /** How long a task takes to obey, within the grace that its queue has granted. */
+  final long stopsAfter;
+
   // Of the tasks for which the scenario lists no runs.
   final SimulatedTask.Run usualRun;
   final Outcome usualOutcome;
@@ -29,8 +33,9 @@ final class PretendJob {
   private final Map<Integer, PretendAttempt> running = new HashMap<>();
   private final Map<Integer, Progress> progress = new HashMap<>();
 
-  PretendJob(SimulatedJob job) {
+  PretendJob(SimulatedJob job, Duration grace) {
     this.job = job;
+    stopsAfter = Math.min(job.stopsAfter(), grace.toMillis());
     Termination end = job.exitCode() == 0 ? Termination.SUCCEEDED : Termination.FAILED;
     usualRun = new SimulatedTask.Run(job.runsFor(), end, 0, List.of());
     usualOutcome =

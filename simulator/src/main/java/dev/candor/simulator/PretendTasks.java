@@ -35,7 +35,8 @@ final class PretendTasks {
 
   void start(Job accepted, Supplier<SimulatedJob> job, Attempt attempt) {
     PretendAttempt run =
-        jobs.computeIfAbsent(accepted.id(), _ -> new PretendJob(job.get())).start(attempt);
+        jobs.computeIfAbsent(accepted.id(), _ -> new PretendJob(job.get(), accepted.spec().grace()))
+            .start(attempt);
     Duration limit = accepted.spec().group(attempt.id().task()).timeLimit();
     if (limit != null) {
       run.tell(
@@ -43,7 +44,6 @@ final class PretendTasks {
           Termination.TIMED_OUT,
           "reached its time limit of " + Durations.format(limit.toMillis()));
     }
-
     agenda.add(run);
     if (run.savesCheckpoints()) {
       checkpointing.add(run);

@@ -27,6 +27,7 @@ class ScenarioFileTest {
           from: 9s~jobs: [{tasks: {0: {ended: failed}}}]                 | all have ended
           from: 9s~jobs: [{tasks: {0: {running: {node: m, since: 1s}}}}] | no node is named "m"
           from: 9s~jobs: [{tasks: {0: {running: {node: n, since: 1h}}}}] | must lie between
+          from: 9s~jobs: [{name: a}, {after: a, tasks: {0: {running: {node: n, since: 1s}}}}] | a job that still waits for others
           from: 9s~until: 1s~jobs: []                                    | is later than "until"
           jobs: []~past_use: [{queue: default, share: NaN}]              | is not a number
           jobs: []~changes: [{at: 1s, node_down: n, deadline: 1s}]       | only a drain has one
@@ -83,5 +84,20 @@ class ScenarioFileTest {
     Report report = Played.of(scenario + "skip_refused: true").report();
     assertThat(report.refused()).extracting(Report.Refused::job).containsExactly("early");
     assertThat(report.states()).containsExactly(entry(JobState.SUCCEEDED, 2));
+  }
+
+  @Test
+  void aRunThatWasOverWhenTheClockStartedIsNotRunAgain() {
+    Played played =
+        Played.of(
+            NODE
+                + """
+                from: 100s
+                jobs:
+                  - retries: 1
+                    tasks:
+                      0: {running: {node: n, since: 0s}, runs: [{runs_for: 15s, ends: failed}, {runs_for: 1s}]}
+                """);
+    assertThat(played.report().states()).containsOnlyKeys(JobState.SUCCEEDED);
   }
 }

@@ -46,6 +46,10 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
       throw value.invalid(
           "a task can have begun only if its job arrives before the scenario's \"from\"");
     }
+    if (task.hasBegun() && !spec.after().isEmpty()) {
+      throw value.invalid(
+          "no task has begun in a job that still waits for others; leave out its \"after\"");
+    }
     if (task.ended() != null && (task.running() != null || spec.service())) {
       throw fields
           .place("ended")
