@@ -8,6 +8,7 @@ import dev.candor.scheduler.Inspector;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
+import dev.candor.server.loop.Unavailable;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
 import java.util.List;
@@ -53,28 +54,26 @@ final class Sampler implements Observer {
     if (!due.getAndSet(true)) {
       long delay =
           Math.max(SHORTEST_DELAY_MILLIS, lastAt + INTERVAL_MILLIS - DecisionLoop.steadyMillis());
-      CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS, Runnable::run)
+      CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS, Thread.ofVirtual()::start)
           .execute(this::sample);
     }
   }
 
-  /**
-   * A loop that has stopped or lost the lead fails the requests, and its next load makes up for
-   * that.
-   */
+  /** It needs a thread of its own: a submit may wait for the committer, which gives the replies. */
   private void sample() {
     lastAt = DecisionLoop.steadyMillis();
     due.set(false);
-    var _ =
-        requireNonNull(loop).submitSoon(Commands.read(Inspector::load)).thenAccept(this::record);
-  }
-
-  private void record(LoadView load) {
-    if (!load.equals(last)) {
-      last = load;
-      var _ =
-          requireNonNull(loop)
-              .submitSoon(Commands.write(new Write.Sampled(System.currentTimeMillis(), load)));
+    DecisionLoop followed = requireNonNull(loop);
+    try {
+      LoadView load = DecisionLoop.await(followed.submitSoon(Commands.read(Inspector::load)));
+      if (!load.equals(last)) {
+        last = load;
+        var _ =
+            followed.submitSoon(
+                Commands.write(new Write.Sampled(System.currentTimeMillis(), load)));
+      }
+    } catch (Unavailable _) {
+      // The loop has stopped or lost the lead, and its next load makes up for this.
     }
   }
 }
