@@ -5,13 +5,18 @@ import static dev.candor.server.ScriptedAgent.next;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.history.History;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
+import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.resource.ResourceSeconds;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -79,6 +84,34 @@ class UsageTest extends Running {
 
     assertThat(List.of(usage.queues(), usage.users())).allMatch(List::isEmpty);
     assertThat(usage.all().advice()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {Double.POSITIVE_INFINITY, Double.NaN, Double.MAX_VALUE, -1})
+  void aTimeThatNoTaskCanHaveUsedCountsAsUnmeasured(double seconds) {
+    ScriptedAgent agent = join(admin, "n1", "cpu=2");
+    admin.submit("{command: x, count: 2}");
+    AttemptId running = agent.launch().id();
+    AttemptId ended = agent.launch().id();
+    Usage usage = new Usage(seconds, 5L, null, seconds);
+    Outcome outcome = new Outcome(Termination.SUCCEEDED, 0, null, "", usage, null);
+    agent.send(
+        new AgentMessage.Report(
+            List.of(new AgentMessage.Running(running, "/scratch", null, usage)),
+            List.of(new AgentMessage.Ended(ended, outcome, null, 0, null)),
+            null));
+    assertThat(next(agent.committed)).isEqualTo(ended);
+    List<AttemptView> attempts = admin.attempts("1");
+
+    // The first end after a start adds the earlier ones to the running totals.
+    restart();
+    join(admin, "n1", "cpu=2", running).end(running, Termination.SUCCEEDED);
+
+    assertThat(admin.get("/v1/usage").as(UsageView.class).all().used())
+        .isEqualTo(ResourceSeconds.NONE);
+    assertThat(attempts)
+        .extracting(AttemptView::usage)
+        .containsOnly(new Usage(null, 5L, null, null));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.OnDisconnect;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * What nodes have said of the attempts that they run. Use is kept here only, and costs no commit.
  */
 final class LiveAttempts {
+  /** More than a million cores give in thirty years. */
+  private static final double MOST_SECONDS = 1e15;
+
   private static final class Known {
     final Attempt attempt;
     final OnDisconnect onDisconnect;
@@ -74,7 +78,7 @@ final class LiveAttempts {
   void running(String node, AgentMessage.Running running, long now) {
     Known known = on(node, running.id());
     if (known != null) {
-      known.usage = running.usage();
+      known.usage = plausible(running.usage());
       note(known, running.workdir(), running.checkpointAgeMillis(), now);
     }
   }
@@ -84,7 +88,10 @@ final class LiveAttempts {
     if (known != null) {
       note(known, ended.workdir(), ended.checkpointAgeMillis(), now);
       scheduler.attemptEnded(
-          ended.id(), ended.outcome(), moment(known.attempt, ended.ageMillis(), now), now);
+          ended.id(),
+          plausible(ended.outcome()),
+          moment(known.attempt, ended.ageMillis(), now),
+          now);
     }
   }
 
@@ -107,6 +114,29 @@ final class LiveAttempts {
   /** A reported age as a time, which must lie within the attempt's life. */
   private static long moment(Attempt attempt, long age, long now) {
     return Math.max(attempt.startedAt(), now - Math.max(0, age));
+  }
+
+  private static Outcome plausible(Outcome outcome) {
+    return new Outcome(
+        outcome.termination(),
+        outcome.exitCode(),
+        outcome.signal(),
+        outcome.message(),
+        plausible(outcome.usage()),
+        outcome.stderrTail());
+  }
+
+  /** One infinite time in the store would fail every commit that adds up the totals. */
+  private static Usage plausible(Usage usage) {
+    return new Usage(
+        plausible(usage.cpuSeconds()),
+        usage.peakMemoryBytes(),
+        usage.memoryBytes(),
+        plausible(usage.throttledSeconds()));
+  }
+
+  private static @Nullable Double plausible(@Nullable Double seconds) {
+    return seconds != null && seconds >= 0 && seconds <= MOST_SECONDS ? seconds : null;
   }
 
   Map<AttemptId, Usage> usage() {
