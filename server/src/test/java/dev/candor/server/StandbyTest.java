@@ -16,11 +16,13 @@ import dev.candor.model.protocol.Launch;
 import dev.candor.store.PostgresAddress;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
@@ -115,6 +117,32 @@ class StandbyTest {
 
     agent.shutDown();
     eventually(() -> leader.nodes().getFirst().state() == NodeState.DOWN);
+  }
+
+  @Test
+  void aKeyThatAStandbyCouldNotPassOnIsRefusedByAll() throws IOException {
+    Api leader = api(start("a", null, null));
+    Api standby = api(start("b", null, null));
+    String request =
+        """
+        POST /v1/jobs HTTP/1.0\r
+        Authorization: Bearer %s\r
+        Idempotency-Key: café\r
+        Content-Length: 10\r
+        \r
+        command: x"""
+            .formatted(leader.token());
+
+    List<String> answers = new ArrayList<>();
+    for (Api each : List.of(leader, standby)) {
+      try (Socket socket = new Socket(each.address().getHost(), each.address().getPort())) {
+        socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
+        answers.add(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8));
+      }
+    }
+
+    assertThat(leader.get("/v1/jobs").items(JobView.class)).extracting(JobView::id).isEmpty();
+    assertThat(answers).allMatch(answer -> answer.contains(" 400 ") && answer.contains("ASCII"));
   }
 
   @Test

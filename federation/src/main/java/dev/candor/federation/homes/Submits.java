@@ -47,7 +47,8 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
     }
     Caller caller = call.caller();
     String key =
-        Objects.requireNonNullElseGet(SubmitRoute.key(call), () -> UUID.randomUUID().toString());
+        Objects.requireNonNullElseGet(
+            SubmitRoute.key(call.context()), () -> UUID.randomUUID().toString());
     Courier.Delivery delivery =
         courier.deliver(
             new Home.Sender(caller.user(), caller.isAdmin(), folder, key, Secrets.hash(text)),

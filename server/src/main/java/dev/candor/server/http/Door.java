@@ -102,6 +102,7 @@ public final class Door {
   }
 
   private void pass(Context context, byte[] body) {
+    var _ = SubmitRoute.key(context); // The leader would not see a wrong one as it came.
     try {
       services.standby().pass(context, body);
     } catch (IllegalArgumentException _) {

@@ -15,18 +15,22 @@ import dev.candor.server.access.Secrets;
 import dev.candor.server.loop.Admission;
 import dev.candor.server.loop.Commands;
 import dev.candor.store.Submission;
+import io.javalin.http.Context;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes job files. */
 public final class SubmitRoute {
-  private static final int LONGEST_KEY = 255;
+  /** A standby's HTTP client would pass any other character on as a question mark. */
+  private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
+
   private static final int LONGEST_FOLDER = 4_096;
 
   private final Services services;
@@ -60,7 +64,7 @@ public final class SubmitRoute {
                       .dryRun(adviser -> adviser.submit(file.jobs(), submitter, ended))));
       return;
     }
-    String key = key(call);
+    String key = key(call.context());
     if (key == null) {
       reply(call, 201, file, submit(file, submitter, _ -> Optional.empty()));
     } else {
@@ -71,10 +75,10 @@ public final class SubmitRoute {
   }
 
   /** The request's {@code Idempotency-Key}, checked. */
-  public static @Nullable String key(Call call) {
-    String key = call.context().header("Idempotency-Key");
-    if (key != null && (key.isEmpty() || key.length() > LONGEST_KEY)) {
-      throw new ApiFailure(400, "an Idempotency-Key has from 1 to " + LONGEST_KEY + " characters");
+  public static @Nullable String key(Context context) {
+    String key = context.header("Idempotency-Key");
+    if (key != null && !KEY.matcher(key).matches()) {
+      throw new ApiFailure(400, "an Idempotency-Key has from 1 to 255 printable ASCII characters");
     }
     return key;
   }
