@@ -49,6 +49,16 @@ class BadRequestsTest extends Running {
   }
 
   @Test
+  void aHeadIsAnsweredAsItsGetWouldBe() {
+    admin.submit("command: x");
+    Api viewer = admin.as("cy", "viewer");
+    Map.of("/v1/jobs/1", 200, "/v1/jobs/2", 404, "/v1/jobs?limit=0", 400, "/v1/tokens", 403)
+        .forEach(
+            (path, status) ->
+                assertThat(viewer.send("HEAD", path, "").status()).as(path).isEqualTo(status));
+  }
+
+  @Test
   void aBodyIsReadWhateverItsDeclaredType() {
     assertThat(
             admin

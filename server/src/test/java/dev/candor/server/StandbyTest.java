@@ -86,6 +86,8 @@ class StandbyTest {
         .isEqualTo(3);
     assertThat(ann.post("/v1/jobs", "comand: x").problem(400).line()).isEqualTo(1);
     ann.get("/v1/tokens").problem(403);
+    assertThat(ann.send("HEAD", "/v1/jobs/1", "").status()).isEqualTo(200);
+    assertThat(ann.send("HEAD", "/v1/jobs/2", "").status()).isEqualTo(404);
     ann.with("wrong").get("/v1/jobs").problem(401);
     ann.send("GET", "/v1/jobs", "", "Candor-Forwarded-For", "127.0.0.1").problem(503);
     assertThat(standby.with(null).get("/healthz").status()).isEqualTo(200);

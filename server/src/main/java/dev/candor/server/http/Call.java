@@ -17,6 +17,7 @@ import tools.jackson.core.exc.JacksonIOException;
 
 /** One request to a route, and its answer. */
 public final class Call {
+  private final Route route;
   private final Context context;
   private final Query query;
   private final byte[] bytes;
@@ -24,22 +25,30 @@ public final class Call {
   private final @Nullable Inner inner;
 
   /** What a call from a page has, in place of the browser's request and its answer. */
-  record Inner(HandlerType method, String subject, Consumer<Object> reply) {}
+  record Inner(String subject, Consumer<Object> reply) {}
 
-  Call(Context context, Query query, byte[] bytes, Runnable leave, @Nullable Inner inner) {
-    this.inner = inner;
+  Call(
+      Route route,
+      Context context,
+      Query query,
+      byte[] bytes,
+      Runnable leave,
+      @Nullable Inner inner) {
+    this.route = route;
     this.context = context;
     this.query = query;
     this.bytes = bytes;
     this.leave = leave;
+    this.inner = inner;
   }
 
   public Context context() {
     return context;
   }
 
+  /** The route's, and so GET for a HEAD. */
   public HandlerType method() {
-    return inner == null ? context.method() : inner.method();
+    return route.method();
   }
 
   /** The part of the path that its route has in braces. */

@@ -9,6 +9,7 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,6 +144,10 @@ public final class HttpApi implements AutoCloseable {
 
     for (Route route : routes) {
       config.routes.addHttpHandler(route.method(), route.path(), context -> handle(route, context));
+      if (route.method().equals(HandlerType.GET)) {
+        // Javalin would answer 200 by itself, whatever the route has to say.
+        config.routes.head(route.path(), context -> handle(route, context));
+      }
     }
 
     config.routes.exception(Exception.class, Problems::send);
@@ -156,7 +161,7 @@ public final class HttpApi implements AutoCloseable {
     }
     Query query = new Query(context.queryString(), route.parameters());
     if (caller == null) {
-      route.handler().accept(new Call(context, query, new byte[0], () -> {}, null));
+      route.handler().accept(new Call(route, context, query, new byte[0], () -> {}, null));
       return;
     }
 
@@ -170,7 +175,7 @@ public final class HttpApi implements AutoCloseable {
                 caller.user(),
                 cost,
                 body.length,
-                leave -> route.handler().accept(new Call(context, query, body, leave, null))));
+                leave -> route.handler().accept(new Call(route, context, query, body, leave, null))));
   }
 
   @Override

@@ -57,7 +57,7 @@ public final class InnerApi {
     Query query = new Query(request.query(), route.parameters());
     byte[] body = request.body().getBytes(StandardCharsets.UTF_8);
     AtomicReference<@Nullable Object> reply = new AtomicReference<>();
-    Call.Inner inner = new Call.Inner(route.method(), request.subject(), reply::set);
+    Call.Inner inner = new Call.Inner(request.subject(), reply::set);
     intake.whileOpen(
         caller.user(),
         body.length,
@@ -66,7 +66,8 @@ public final class InnerApi {
                 caller.user(),
                 route.cost(),
                 body.length,
-                leave -> route.handler().accept(new Call(context, query, body, leave, inner))));
+                leave ->
+                    route.handler().accept(new Call(route, context, query, body, leave, inner))));
     return Optional.ofNullable(reply.get());
   }
 }
