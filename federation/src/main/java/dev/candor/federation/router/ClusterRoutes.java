@@ -105,19 +105,13 @@ record ClusterRoutes(Federation federation) {
     if (scope.size() == 1) {
       return Members.reachable(scope.getFirst());
     }
-    // A cluster takes a node's name for a cursor only if it has that node.
     Gathering probes =
         Gathering.of(
             scope,
             member -> {
-              Answer after =
-                  federation.clusters.call(
-                      ClusterApi::list,
-                      Ask.get(member, call.caller(), "/v1/nodes")
-                          .with("cursor", node)
-                          .with("limit", "1"));
-              return new Answer(
-                  200, Json.MAPPER.createObjectNode().put("known", !after.isRefusal()));
+              Ask ask = Ask.get(member, call.caller(), "/v1/nodes/" + Ask.escape(node));
+              boolean known = !federation.clusters.call(ClusterApi::read, ask).isRefusal();
+              return new Answer(200, Json.MAPPER.createObjectNode().put("known", known));
             });
     if (!probes.missing().isEmpty()) {
       throw new ApiFailure(

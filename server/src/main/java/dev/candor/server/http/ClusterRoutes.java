@@ -35,8 +35,9 @@ final class ClusterRoutes {
   List<Route> routes() {
     return List.of(
         Route.get("/v1/nodes", READERS, this::nodes, "limit", "cursor").costing(Cost.LIST),
-        Route.get("/v1/nodes/{name}", READERS, this::get).costing(Cost.LIST),
-        Route.get("/v1/nodes/{name}/jobs", READERS, this::jobs, "limit", "cursor"),
+        Route.get("/v1/nodes/{name}", READERS, this::get),
+        Route.get("/v1/nodes/{name}/jobs", READERS, this::jobs, "limit", "cursor")
+            .costing(Cost.LIST),
         Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline", "dry_run"),
         Route.post("/v1/nodes/{name}/resume", ADMINS, this::resume),
         Route.delete("/v1/nodes/{name}", ADMINS, this::remove),
