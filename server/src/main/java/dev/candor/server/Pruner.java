@@ -3,6 +3,7 @@ package dev.candor.server;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.server.loop.Observer;
+import dev.candor.server.loop.Workers;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -62,11 +63,7 @@ final class Pruner implements Observer, AutoCloseable {
   public void close() {
     closed = true;
     wake.release();
-    try {
-      thread.join();
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
+    Workers.join(thread);
   }
 
   private void run() {

@@ -96,7 +96,7 @@ final class JobQueries {
     return ids.stream().map(id -> new ListedJob(id, ended.get(id))).toList();
   }
 
-  /** Ids are given without gaps. */
+  /** An id that a restored member of a federation has skipped passes for pruned too. */
   static boolean wasPruned(Handle handle, long job) {
     return handle
         .select(

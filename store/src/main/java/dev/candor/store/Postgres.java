@@ -57,7 +57,6 @@ final class Postgres implements Database {
 
   @Override
   public Links.Source writer() {
-
     return () -> durable(connect(WRITER, "plan_cache_mode=force_generic_plan"));
   }
 
@@ -206,8 +205,7 @@ final class Postgres implements Database {
             "tcp_keepalives_idle=30s",
             "tcp_user_timeout=" + STATEMENT_SECONDS + "s",
             "default_transaction_isolation=read\\ committed",
-            // Every query is written to follow indexes, whatever the statistics say of a table that
-            // grew.
+            // Every query is written to follow indexes, however stale a table's statistics.
             "enable_seqscan=off",
             "enable_hashjoin=off",
             "enable_mergejoin=off",

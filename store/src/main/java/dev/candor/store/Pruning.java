@@ -91,8 +91,7 @@ final class Pruning {
     List<List<Long>> emptied = new ArrayList<>();
     for (int i = 0; i < jobs.size() && attempts.size() < ROWS; i++) {
       int room = ROWS - attempts.size();
-      // One that was counted late is not in the horizon's totals, and keeps its job a little
-      // longer.
+      // One that was counted late is not in the horizon's totals, and keeps its job for now.
       List<Long> found =
           handle
               .select(

@@ -47,7 +47,6 @@ final class WaitCounts {
     long down =
         after.totals().minus(before.totals()).millis().getOrDefault(WaitReason.SCHEDULER_DOWN, 0L);
     if (down > 0) {
-
       long stopped = Math.max(before.countedTo(), lastAlive);
       move(before, before.reason(), WaitReason.SCHEDULER_DOWN, stopped);
       move(before, WaitReason.SCHEDULER_DOWN, before.reason(), stopped + down);

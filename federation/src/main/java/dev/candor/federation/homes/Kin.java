@@ -24,8 +24,7 @@ final class Kin {
     Map<String, List<String>> neighbours = new HashMap<>();
     for (Unfinished home : all) {
       for (long needed : home.needs()) {
-        // One that has ended binds nobody. One that has been moved is for its dependents' move to
-        // find.
+        // One that has ended binds nobody. One that was moved is for its dependents' move to find.
         String owner = owners.get(needed);
         if (owner != null) {
           neighbours.computeIfAbsent(home.ticket(), _ -> new ArrayList<>()).add(owner);

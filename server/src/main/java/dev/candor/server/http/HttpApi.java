@@ -26,18 +26,15 @@ import org.jspecify.annotations.Nullable;
 public final class HttpApi implements AutoCloseable {
   private final Intake intake;
   private final List<Route> routes;
-  private final Runnable afterStop;
   private final Javalin javalin;
 
   private HttpApi(
       List<Route> routes,
       Intake intake,
       Consumer<JavalinConfig> entrance,
-      Runnable afterStop,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
     this.intake = intake;
     this.routes = routes;
-    this.afterStop = afterStop;
     this.javalin =
         Javalin.create(
             config -> {
@@ -59,7 +56,6 @@ public final class HttpApi implements AutoCloseable {
     }
     Door door = new Door(services, membership != null);
     Logins logins = new Logins(new ClusterTokens(services), services.clock());
-
     InnerApi inner = new InnerApi(routes, services.intake());
     AgentSocket agents =
         new AgentSocket(services.loop(), services.tokens(), services.connections());
@@ -77,7 +73,6 @@ public final class HttpApi implements AutoCloseable {
           config.routes.wsBeforeUpgrade(door::admitAgent);
           config.routes.ws(AgentMessage.PATH, agents::configure);
         },
-        services.endings()::wakeAll,
         connector);
   }
 
@@ -110,7 +105,6 @@ public final class HttpApi implements AutoCloseable {
                         .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
                   }
                 }),
-        () -> {},
         connector);
   }
 
@@ -175,12 +169,12 @@ public final class HttpApi implements AutoCloseable {
                 caller.user(),
                 cost,
                 body.length,
-                leave -> route.handler().accept(new Call(route, context, query, body, leave, null))));
+                leave ->
+                    route.handler().accept(new Call(route, context, query, body, leave, null))));
   }
 
   @Override
   public void close() {
     javalin.stop();
-    afterStop.run();
   }
 }

@@ -54,17 +54,13 @@ public final class JobEndings implements Observer {
     }
   }
 
-  synchronized void wakeAll() {
-    waiters.values().forEach(some -> some.forEach(CountDownLatch::countDown));
-  }
-
   @Override
   public void loaded(Loaded loaded, long now) {}
 
   /** From now on a job may end without this server's hearing of it. */
   @Override
-  public void dropped(long now) {
-    wakeAll();
+  public synchronized void dropped(long now) {
+    waiters.values().forEach(some -> some.forEach(CountDownLatch::countDown));
   }
 
   @Override

@@ -151,11 +151,7 @@ public final class DecisionLoop implements AutoCloseable {
   public void close() {
     stopping = true;
     inbox.wake();
-    try {
-      thread.join();
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
+    Workers.join(thread);
   }
 
   private void run() {
@@ -196,8 +192,7 @@ public final class DecisionLoop implements AutoCloseable {
         taken.addAll(inbox.take(carriesOn(committer) ? millisToNextTurn(cluster) : 0));
       } while (carriesOn(committer));
       if (stopping && leadership.isCertain()) {
-        // One last turn, so that no timer is overdue at the moment that is stored as the last
-        // alive.
+        // One last turn, so that no timer is overdue at the moment stored as the last alive.
         committer.add(cluster.decide(List.of(), clock.millis()).proving(() -> {}));
       }
     } catch (RuntimeException | Error failure) {

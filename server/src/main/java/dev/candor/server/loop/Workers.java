@@ -24,6 +24,15 @@ public final class Workers {
         CompletableFuture.runAsync(work, Thread.ofPlatform().name(name).daemon()::start));
   }
 
+  /** Waits for a thread to end. An interrupt ends the wait, and is kept. */
+  public static void join(Thread thread) {
+    try {
+      thread.join();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** Waits for a place, and then for the result. */
   public <T> T call(Supplier<T> work) {
     places.acquireUninterruptibly();
