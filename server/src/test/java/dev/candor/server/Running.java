@@ -38,7 +38,7 @@ public abstract class Running {
   }
 
   ServerOptions options(Path config) {
-    return new ServerOptions(data, "127.0.0.1", 0, config, null, null, false, null);
+    return new ServerOptions(data, "127.0.0.1", 0, config, null, null, false, null, null);
   }
 
   void start(ServerOptions options) {

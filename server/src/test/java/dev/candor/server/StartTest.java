@@ -60,7 +60,7 @@ class StartTest extends Running {
     assertThat(server.adminToken()).isEqualTo(first);
 
     server.close();
-    start(new ServerOptions(data, "127.0.0.1", 0, null, null, null, false, "given"));
+    start(new ServerOptions(data, "127.0.0.1", 0, null, null, null, false, "given", null));
     assertThat(admin.with("given").get("/v1/tokens").items(TokenView.class)).hasSize(1);
     admin.with(first).get("/v1/jobs").problem(401);
 
@@ -76,21 +76,26 @@ class StartTest extends Running {
     int taken = server.address().getPort();
 
     assertThat(refusal(options(null))).contains("another server is using", "--data");
-    assertThat(refusal(new ServerOptions(other, "127.0.0.1", taken, null, null, null, false, null)))
+    assertThat(
+            refusal(
+                new ServerOptions(other, "127.0.0.1", taken, null, null, null, false, null, null)))
         .contains(":" + taken, "--listen");
-    assertThat(refusal(new ServerOptions(other, "0.0.0.0", 0, null, null, null, false, null)))
+    assertThat(refusal(new ServerOptions(other, "0.0.0.0", 0, null, null, null, false, null, null)))
         .contains("without TLS", "--insecure");
     assertThat(
-            refusal(new ServerOptions(other, "127.0.0.1", 0, null, null, null, false, "two words")))
+            refusal(
+                new ServerOptions(
+                    other, "127.0.0.1", 0, null, null, null, false, "two words", null)))
         .contains("CANDOR_ADMIN_TOKEN");
     assertThat(
             refusal(
                 new ServerOptions(
-                    file("plain", ""), "127.0.0.1", 0, null, null, null, false, null)))
+                    file("plain", ""), "127.0.0.1", 0, null, null, null, false, null, null)))
         .contains("not a folder");
     assertThat(refusal(options(folder.resolve("none.yaml")))).contains("none.yaml", "no such file");
     Files.writeString(other.resolve("candor.db"), "not a database ".repeat(100));
-    assertThat(refusal(new ServerOptions(other, "127.0.0.1", 0, null, null, null, false, null)))
+    assertThat(
+            refusal(new ServerOptions(other, "127.0.0.1", 0, null, null, null, false, null, null)))
         .contains("cannot use the store", "not a database");
 
     assertThat(data.resolve("server.url")).exists();

@@ -50,7 +50,7 @@ class TlsTest extends Running {
   }
 
   private ServerOptions tls(Path certificate, Path key) {
-    return new ServerOptions(data, "127.0.0.1", 0, null, certificate, key, false, null);
+    return new ServerOptions(data, "127.0.0.1", 0, null, certificate, key, false, null, null);
   }
 
   private KeyStore selfSigned(String algorithm, int bits) throws Exception {
