@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
+import java.net.SocketException;
 import java.net.URI;
 import java.util.Map;
 import java.util.Objects;
@@ -169,6 +170,12 @@ final class Endpoint {
       return connection.getResponseCode();
     } catch (HttpRetryException refusal) {
       return refusal.responseCode();
+    } catch (SocketException broken) {
+      if (body == null) {
+        throw broken;
+      }
+      // The request has left. A refused connection here is only that of the JDK's own second try.
+      throw new EOFException("the connection broke before the answer");
     }
   }
 

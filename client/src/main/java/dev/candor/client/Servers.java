@@ -3,12 +3,14 @@ package dev.candor.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Durations;
+import java.io.EOFException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -74,6 +76,7 @@ final class Servers {
     Duration pause = FIRST_PAUSE;
     int checkMillis = FIRST_CHECK_MILLIS;
     boolean remarked = false;
+    ClientException unanswered = null;
     while (true) {
       Round<T> round = new Round<>(repeat, request, checkMillis);
       Optional<T> answer = round.play();
@@ -81,11 +84,13 @@ final class Servers {
         return answer.get();
       }
       ClientException fault = requireNonNull(round.fault);
+      unanswered = round.unanswered == null ? unanswered : round.unanswered;
       Duration patience = patience(repeat, fault);
       Duration wait = overload(fault).map(Servers::spread).orElse(pause);
       Duration spent = Duration.ofNanos(System.nanoTime() - began).plus(wait);
       if (spent.compareTo(patience) > 0) {
-        throw fault;
+        // That it may have taken effect matters more than why the later tries failed.
+        throw Objects.requireNonNullElse(unanswered, fault);
       }
       if (!remarked && spent.compareTo(BEFORE_REMARK) > 0 && !patience.equals(FOR_A_RESTART)) {
         remarked = true;
@@ -110,6 +115,9 @@ final class Servers {
     private final Function<Endpoint, T> request;
     private final int checkMillis;
     private @Nullable ClientException fault;
+
+    /** The failure of a try at a keyed request that was sent, and whose answer was lost. */
+    private @Nullable ClientException unanswered;
 
     Round(Repeat repeat, Function<Endpoint, T> request, int checkMillis) {
       this.checkMillis = checkMillis;
@@ -143,6 +151,9 @@ final class Servers {
           }
           if (!failed.isTemporary() || (sent && repeat == Repeat.DIFFERS)) {
             throw failed;
+          }
+          if (repeat == Repeat.KEYED && failed.getCause() instanceof EOFException) {
+            unanswered = failed;
           }
           // A server's own word on the trouble says more than another's silence.
           fault = fault instanceof RefusedException ? fault : failed;

@@ -9,6 +9,7 @@ import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
+import java.io.EOFException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +35,8 @@ public record Submission(String text, Function<InvalidInput, Failure> blame) {
     try {
       return Advice.blaming(blame, () -> client.submit(text, folder));
     } catch (UnreachableException fault) {
-      if (fault.getCause() instanceof SocketTimeoutException) {
+      if (fault.getCause() instanceof SocketTimeoutException
+          || fault.getCause() instanceof EOFException) {
         throw new Failure(
             fault.getMessage()
                 + "; the job may yet be accepted, so look at 'candor jobs' before you submit again");
