@@ -58,10 +58,12 @@ public final class Listing<T> {
 
   /** Amounts keep every digit. */
   private static ObjectNode tree(Reply<?> reply) {
-    return Json.MAPPER
-        .readerFor(ObjectNode.class)
-        .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-        .readValue(reply.json());
+    return reply.read(
+        json ->
+            Json.MAPPER
+                .readerFor(ObjectNode.class)
+                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .<ObjectNode>readValue(json));
   }
 
   Reply<Page<T>> reply(String json) {

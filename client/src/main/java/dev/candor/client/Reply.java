@@ -32,13 +32,15 @@ public final class Reply<T> {
     if (!json.contains("\"partial\":true")) {
       return List.of();
     }
-    return Json.MAPPER
-        .readTree(json)
-        .path("missing")
-        .valueStream()
-        .map(cluster -> Json.MAPPER.treeToValue(cluster, MissingCluster.class))
-        .distinct()
-        .toList();
+    return read(
+        text ->
+            Json.MAPPER
+                .readTree(text)
+                .path("missing")
+                .valueStream()
+                .map(cluster -> Json.MAPPER.treeToValue(cluster, MissingCluster.class))
+                .distinct()
+                .toList());
   }
 
   /**
@@ -48,15 +50,20 @@ public final class Reply<T> {
    */
   public synchronized T value() {
     if (value == null) {
-      try {
-        value = reader.apply(json);
-      } catch (JacksonException fault) {
-        throw new UnreadableException(server, fault);
-      }
-    }
-    if (value == null) {
-      throw new UnreadableException(server, null);
+      value = read(reader);
     }
     return value;
+  }
+
+  <R> R read(Function<String, @Nullable R> how) {
+    try {
+      R result = how.apply(json);
+      if (result == null) {
+        throw new UnreadableException(server, null);
+      }
+      return result;
+    } catch (JacksonException fault) {
+      throw new UnreadableException(server, fault);
+    }
   }
 }

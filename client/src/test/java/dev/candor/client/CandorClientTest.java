@@ -218,6 +218,17 @@ class CandorClientTest {
   }
 
   @Test
+  void soItIsOnALaterPageAndInWhatAListLacks() {
+    answer(200, JSON, "{\"items\":[],\"next\":\"a\"}");
+    answer(200, JSON, "[1]");
+    assertThatThrownBy(() -> client.nodes().all()).isInstanceOf(UnreadableException.class);
+
+    answer(200, JSON, "{\"items\":[],\"partial\":true,\"missing\":[1]}");
+    assertThatThrownBy(() -> client.nodes().all().missing())
+        .isInstanceOf(UnreadableException.class);
+  }
+
+  @Test
   void theJsonOfANewerServerPassesUnchanged() {
     String json = "{\"id\":\"1\",  \"state\":\"hibernating\",\"new\":1.10}";
     answer(200, JSON, json);
