@@ -253,6 +253,17 @@ class CommandsTest extends OnOneCluster {
   }
 
   @Test
+  void followingAnotherUsersOutputIsRefused() {
+    Cli other = cli.with("CANDOR_TOKEN", cli.out("token", "create", "--user", "bob").strip());
+    String id = running("--", "sleep", "600");
+    Result refusal = other.run("logs", id);
+    assertThat(refusal.code()).isEqualTo(1);
+    try (CandorProcess follower = CandorProcess.start(folder, other.env(), "logs", "-f", id)) {
+      assertThat(follower.awaitExit()).isEqualTo(refusal);
+    }
+  }
+
+  @Test
   void jsonIsTheApisOwn() {
     String id =
         Json.MAPPER.readTree(cli.out("submit", "--json", "--", "true")).path("id").asString();

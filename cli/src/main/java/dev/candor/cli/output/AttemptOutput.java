@@ -5,11 +5,13 @@ import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
 import dev.candor.client.ClientException;
 import dev.candor.client.LogStream;
+import dev.candor.client.RefusedException;
 import dev.candor.client.UnreachableException;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.OutputStreamName;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -52,7 +54,7 @@ public final class AttemptOutput {
 
   /**
    * Copies what is new, and says whether that was all there will ever be. Output of an ended
-   * attempt that cannot be had is given up with a warning.
+   * attempt that cannot be had is given up with a warning, but a lack of rights throws.
    */
   public boolean copy(AttemptView attempt) {
     boolean ended = attempt.termination() != null;
@@ -66,6 +68,9 @@ public final class AttemptOutput {
         return false;
       }
     } catch (ClientException fault) {
+      if (isForbidden(fault)) {
+        throw fault;
+      }
       if (!ended || mayYetCome(attempt, fault)) {
         return false;
       }
@@ -115,6 +120,11 @@ public final class AttemptOutput {
 
   private LogStream open(AttemptView attempt, OutputStreamName stream, long offset) {
     return client.logs(job, attempt.task(), attempt.attempt(), stream, offset);
+  }
+
+  private static boolean isForbidden(ClientException fault) {
+    return fault instanceof RefusedException refusal
+        && refusal.problem().status() == HttpURLConnection.HTTP_FORBIDDEN;
   }
 
   private boolean mayYetCome(AttemptView attempt, ClientException fault) {
