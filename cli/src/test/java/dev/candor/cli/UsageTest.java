@@ -77,6 +77,9 @@ class UsageTest {
       status 1 2                            | "2" is one argument too many
       status ..                             | ".." is not a valid name
       jobs --state runing                   | did you mean "running"?
+      jobs --server head:7420               | "head:7420" is not a server's address
+      clusters --server http://127.0.0.1:1 drain east | --server goes after drain
+      clusters --json leave east            | --json goes after leave
       jobs --limit 0                        | "0" is not a whole number from 1
       submit                                | give a job file, or a command after --
       submit echo hello                     | put -- before a command
@@ -167,5 +170,21 @@ class UsageTest {
             Clock.systemUTC());
     assertThat(Main.run(context, "--help")).isEqualTo(code);
     assertThat(err.toString(UTF_8).strip()).isEqualTo(said);
+  }
+
+  @Test
+  void aClosedPipeIsKnownInTheSystemsOwnLanguage() throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(Caches.argumentsFor("config"));
+    command.addAll(List.of(Main.class.getName(), "config", "check", "-"));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().putAll(Map.of("LC_ALL", "C.UTF-8", "LANGUAGE", "de"));
+    Process process = builder.start();
+    process.getInputStream().close();
+    try (OutputStream stdin = process.getOutputStream()) {
+      stdin.write("queues: {a: {}}".getBytes(UTF_8));
+    }
+    assertThat(process.waitFor()).isEqualTo(141);
   }
 }

@@ -8,12 +8,14 @@ import dev.candor.client.Reply;
 import dev.candor.model.api.MissingCluster;
 import dev.candor.model.api.Page;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -37,7 +39,19 @@ public abstract class ClientCommand implements Callable<Integer> {
   }
 
   protected final CandorClient client() {
+    refuseFlagsOfParent();
     return requireNonNull(cluster).confine(requireNonNull(connection).client());
+  }
+
+  /**
+   * The parser gives those to the parent, so this command would go to another server than meant.
+   */
+  private void refuseFlagsOfParent() {
+    CommandSpec own = requireNonNull(spec);
+    List<OptionSpec> early = own.parent().commandLine().getParseResult().matchedOptions();
+    if (!early.isEmpty()) {
+      throw usage(early.getFirst().longestName() + " goes after " + own.name());
+    }
   }
 
   /** Prints the reply's JSON under {@code --json}, and else lets the command put it in words. */

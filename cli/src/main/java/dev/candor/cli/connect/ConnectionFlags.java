@@ -15,11 +15,26 @@ import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The flags and variables that say which server to talk to, and how. */
 public final class ConnectionFlags {
   private static final String DEFAULT_SERVER = "http://127.0.0.1:7420";
+
+  /** Makes a bad address on the command line wrong usage. */
+  private static final class Checked implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      try {
+        addresses(text);
+        return text;
+      } catch (Failure fault) {
+        throw new TypeConversionException(fault.getMessage());
+      }
+    }
+  }
 
   private final Context context;
 
@@ -27,6 +42,7 @@ public final class ConnectionFlags {
       names = "--server",
       paramLabel = "URL",
       order = 900,
+      converter = Checked.class,
       description =
           "The server's address, or several with commas between. Default: CANDOR_SERVER, else the server that runs from your default data folder.")
   private @Nullable String server;
