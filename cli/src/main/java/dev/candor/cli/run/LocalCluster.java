@@ -1,6 +1,7 @@
 package dev.candor.cli.run;
 
 import dev.candor.agent.Agent;
+import dev.candor.agent.disk.Trees;
 import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
@@ -19,11 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A server and an agent for one run, in a temporary folder and on a free port. */
@@ -110,10 +109,8 @@ final class LocalCluster {
   }
 
   private static void remove(Path folder) {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
+    try {
+      Trees.delete(folder);
     } catch (IOException fault) {
       throw Failure.cannot("remove", folder, fault);
     }

@@ -94,6 +94,14 @@ class LocalRunTest {
   }
 
   @Test
+  void aFolderThatATaskLeavesReadOnlyIsRemovedToo() {
+    Result result =
+        run("", "--", "sh", "-c", "mkdir -p $CANDOR_SCRATCH/a/b && chmod 500 $CANDOR_SCRATCH/a");
+    assertThat(result.err()).doesNotContain("cannot remove");
+    assertThat(result.code()).isZero();
+  }
+
+  @Test
   void theExampleConfigurationIsValid() {
     assertThat(new Cli(folder).out("config", "check", example("cluster.yaml")))
         .contains("is valid", "lab.vision");
