@@ -138,6 +138,19 @@ class NomadImportTest {
   }
 
   @Test
+  void aValueThatIsKnownOnlyAtTheStartIsFilledInOrListed(@TempDir Path folder) throws Exception {
+    Translation job =
+        of(
+            "batch",
+            "{Name: t, Driver: raw_exec, Env: {PART: 'p${NOMAD_ALLOC_INDEX}', FILE: '${PART}.csv', a.b: '${PART}'}, Meta: {part: '${NOMAD_ALLOC_INDEX}'}, Config: {command: printenv, args: [FILE]}}");
+    assertThat(run(job, 0, 1, folder)).isEqualTo("p0.csv\n");
+    assertThat(notes(job))
+        .contains(
+            "1 TaskGroups[g].Tasks[t].Env.a.b APPROXIMATED",
+            "1 TaskGroups[g].Tasks[t].Meta.part APPROXIMATED");
+  }
+
+  @Test
   void aServiceInAContainer() {
     JobSpec job =
         job(

@@ -92,19 +92,21 @@ final class TaskCommand {
       for (Setting meta : layer.members("Meta")) {
         String key = meta.key().replaceAll("\\W", "_");
         String value = filled(meta);
+        references(value).forEach(name -> noteUnfilled(meta, name));
         env.put("NOMAD_META_" + key, value);
         env.put("NOMAD_META_" + key.toUpperCase(Locale.ROOT), value);
       }
     }
     for (Setting variable : source.task().members("Env")) {
       String value = filled(variable);
-      REFERENCE
-          .matcher(value)
-          .results()
-          .filter(match -> !late.contains(match.group(1)))
-          .forEach(match -> variable.approximate(unfilled(match.group())));
-      if (variable.key().matches("[A-Za-z_]\\w*")
-          && AT_START.keySet().stream().anyMatch(value::contains)) {
+      boolean exported =
+          variable.key().matches("[A-Za-z_]\\w*")
+              && (AT_START.keySet().stream().anyMatch(value::contains)
+                  || references(value).anyMatch(late::contains));
+      references(value)
+          .filter(name -> !exported || !late.contains(name))
+          .forEach(name -> noteUnfilled(variable, name));
+      if (exported) {
         exports.add("export " + variable.key() + "=" + word(value));
         late.add(variable.key());
       } else {
@@ -227,7 +229,7 @@ final class TaskCommand {
               if (!env.containsKey(name)
                   && !late.contains(name)
                   && NOMADS_OWN.matcher(name).matches()) {
-                setting.approximate(unfilled(match.group()));
+                noteUnfilled(setting, name);
               }
               String value = env.getOrDefault(name, match.group());
               filledIn += value.length();
@@ -238,8 +240,12 @@ final class TaskCommand {
             });
   }
 
-  private static String unfilled(String reference) {
-    return reference + " stays as written, since Candor has no value for it";
+  private static Stream<String> references(String text) {
+    return REFERENCE.matcher(text).results().map(match -> match.group(1));
+  }
+
+  private static void noteUnfilled(Setting setting, String name) {
+    setting.approximate("${" + name + "} stays as written, since Candor has no value for it");
   }
 
   private String word(String text) {
