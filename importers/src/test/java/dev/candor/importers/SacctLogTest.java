@@ -48,6 +48,12 @@ class SacctLogTest {
   }
 
   @Test
+  void aRowThatStartsLikeTheHeadingsIsARow() {
+    String text = "User|JobID|Submit|Start|Elapsed|NCPUS\nuser|5|1772355600|1772355660|01:00|2";
+    assertThat(SacctLog.parse(text).jobs()).map(PastSlurmJob::user).containsExactly("user");
+  }
+
+  @Test
   void olderColumnsWillDo() {
     PastSlurmJob job =
         SacctLog.parse(

@@ -294,6 +294,7 @@ class SlurmImportTest {
           """
       --nodes=2               | file:2: --nodes: a script runs on one node
       -n8 --ntasks-per-node=4 | a script runs on one node
+      -n1000000 --gpus-per-task=999999 --cpus-per-gpu=1000000 | --cpus-per-gpu: is too large
       --time=1h               | "1h" is not a time
       --mem=lots              | is not an amount of memory
       --array=5-1             | is not a list of indexes

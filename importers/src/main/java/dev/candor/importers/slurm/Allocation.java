@@ -49,6 +49,11 @@ final class Allocation {
         perTask.isPresent() || gpus == 0
             ? (long) tasks * perTask.orElse(1)
             : Math.max(tasks, gpus * number("--cpus-per-gpu", "SLURM_CPUS_PER_GPU").orElse(0));
+    if (cores > Quantities.LARGEST / Resources.WHOLE) {
+      throw options
+          .require(perTask.isPresent() ? "--cpus-per-task" : "--cpus-per-gpu")
+          .invalid("is too large");
+    }
     amounts.put(Resources.CPU, cores * Resources.WHOLE);
     set(cores, "SLURM_CPUS_ON_NODE", "SLURM_JOB_CPUS_PER_NODE");
     if (gpus > 0) {

@@ -61,7 +61,7 @@ public record SacctLog(List<PastSlurmJob> jobs, int skipped) {
         continue;
       }
       // The output of several calls, one after the other, repeats the headings.
-      if (headings.isEmpty() || cells.getFirst().equalsIgnoreCase(headings.getFirst())) {
+      if (headings.isEmpty() || isHeadings(cells, headings.getFirst())) {
         headings = headings(number, cells);
         continue;
       }
@@ -81,6 +81,12 @@ public record SacctLog(List<PastSlurmJob> jobs, int skipped) {
     return new SacctLog(
         runs.values().stream().sorted(Comparator.comparingLong(PastSlurmJob::ready)).toList(),
         skipped);
+  }
+
+  /** The first cell alone could be a user who is called "user". */
+  private static boolean isHeadings(List<String> cells, String first) {
+    return cells.getFirst().equalsIgnoreCase(first)
+        && cells.stream().anyMatch(cell -> cell.matches("(?i)JobID(Raw)?"));
   }
 
   private static List<String> headings(int line, List<String> cells) {
