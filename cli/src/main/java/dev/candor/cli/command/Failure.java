@@ -27,7 +27,7 @@ public final class Failure extends RuntimeException {
     return new Failure(fault.in(file), true);
   }
 
-  /** "cannot read FILE: there is no such file", for the verb "read". */
+  /** "cannot read FILE: permission is denied", for the verb "read". */
   public static Failure cannot(String verb, Object file, IOException fault) {
     String cause =
         switch (fault) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record UseWords(Context context) {
   private static final String NOT_MEASURED = "not measured";
 
-  /** "3m20s, on average 0.9 of 4 cores asked; throttled for 2s", over all that were measured. */
+  /** "3m20s; on average 0.9 of 4 cpu asked; throttled for 2s", over all that were measured. */
   String cpu(List<AttemptView> attempts) {
     double used = 0;
     double asked = 0;

@@ -7,6 +7,7 @@ import dev.candor.cli.command.InputFile;
 import dev.candor.cli.command.OutputFile;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.report.ReportCommand;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.history.History;
@@ -40,7 +41,8 @@ import picocli.CommandLine.Option;
     description = {
       "Play the cluster's own history under another configuration, or with other nodes.",
       "",
-      "It shows who would wait more or less, and why, and how near a replay of what really happened comes to the real waits. It changes nothing. A TIME is a duration ago (7d), a date, which means its local midnight, or an RFC 3339 time."
+      "It shows who would wait more or less, and why, and how near a replay of what really happened comes to the real waits. It changes nothing. "
+          + ReportCommand.ABOUT_TIMES
     })
 public final class ReplayCommand extends ClientCommand {
   private static final Duration USUAL_PERIOD = Duration.ofDays(7);

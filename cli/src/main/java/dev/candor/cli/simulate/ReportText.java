@@ -93,17 +93,14 @@ record ReportText(Report report, ForecastTrial.@Nullable Score forecasts, Output
   }
 
   private void reasons() {
-    double total = report.waitedSeconds().values().stream().mapToDouble(Double::doubleValue).sum();
+    double total = JobWords.total(report.waitedSeconds());
+    List<Map.Entry<WaitReason, Double>> parts = JobWords.longestFirst(report.waitedSeconds());
     Table table = Table.aligned("REASON", "WAITED IN ALL", "PART");
-    report.waitedSeconds().entrySet().stream()
-        .sorted(Map.Entry.<WaitReason, Double>comparingByValue().reversed())
-        .forEach(
-            part ->
-                table.row(
-                    part.getKey().code(),
-                    Times.seconds(part.getValue()),
-                    percent(part.getValue() / total)));
-    section(table, report.waitedSeconds().size());
+    for (Map.Entry<WaitReason, Double> part : parts) {
+      table.row(
+          part.getKey().code(), Times.seconds(part.getValue()), percent(part.getValue() / total));
+    }
+    section(table, parts.size());
   }
 
   private void unfinished() {
