@@ -64,6 +64,7 @@ public final class Cluster implements AutoCloseable {
             null,
             null,
             false,
+            null,
             null));
   }
 

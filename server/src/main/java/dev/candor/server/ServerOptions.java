@@ -23,18 +23,4 @@ public record ServerOptions(
     @Nullable Path tlsKey,
     boolean insecure,
     @Nullable String adminToken,
-    @Nullable SharedStore shared) {
-
-  /** With SQLite in the data folder. */
-  public ServerOptions(
-      Path data,
-      String host,
-      int port,
-      @Nullable Path config,
-      @Nullable Path tlsCertificate,
-      @Nullable Path tlsKey,
-      boolean insecure,
-      @Nullable String adminToken) {
-    this(data, host, port, config, tlsCertificate, tlsKey, insecure, adminToken, null);
-  }
-}
+    @Nullable SharedStore shared) {}

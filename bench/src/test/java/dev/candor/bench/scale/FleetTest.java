@@ -27,7 +27,7 @@ class FleetTest {
   private Server start(int port) {
     ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.WARN);
     return Server.start(
-        new ServerOptions(folder, "127.0.0.1", port, null, null, null, false, null));
+        new ServerOptions(folder, "127.0.0.1", port, null, null, null, false, null, null));
   }
 
   private static void await(BooleanSupplier condition) throws InterruptedException {

@@ -53,6 +53,7 @@ final class LocalCluster {
                         null,
                         null,
                         false,
+                        null,
                         null)),
             Server::close);
     Agent agent =

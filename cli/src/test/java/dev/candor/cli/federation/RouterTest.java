@@ -39,6 +39,8 @@ class RouterTest extends Federated {
     assertThat(candor("logs east-1")).isEqualTo("older");
     assertThat(candor("status 1 --cluster east")).contains("east-1 (older)");
     assertThat(refused("status 1")).contains("as in east-1");
+    assertThat(one.send("HEAD", "/v1/jobs/east-1", "").status()).isEqualTo(200);
+    assertThat(one.send("HEAD", "/v1/jobs/west-999", "").status()).isEqualTo(404);
     assertThat(refused("status west-999")).contains("there is no job west-999");
 
     String holder = candor("submit --cluster east --cpu 1 --time-limit 1h -- sleep 600");

@@ -61,7 +61,7 @@ final class Site implements AutoCloseable {
   }
 
   static ServerOptions options(Path data, int port, String token) {
-    return new ServerOptions(data, "127.0.0.1", port, null, null, null, false, token);
+    return new ServerOptions(data, "127.0.0.1", port, null, null, null, false, token, null);
   }
 
   void stop() {
