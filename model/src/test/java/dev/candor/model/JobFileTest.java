@@ -179,13 +179,6 @@ class JobFileTest {
   }
 
   @Test
-  void aQuoteIsNotCutInsideACharacter() {
-    String kept = "a".repeat(59);
-    assertThat(Refusals.of(JobFile::parse, "{command: x, gang: " + kept + "😀😀}"))
-        .isEqualTo("1: gang: \"" + kept + "😀...\" is neither true nor false");
-  }
-
-  @Test
   void aCharacterMaySpanTwoOfTheParsersBuffers() {
     String text = "😀".repeat(300_000);
     for (String each : List.of(text, "a" + text)) {

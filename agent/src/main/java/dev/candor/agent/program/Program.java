@@ -89,7 +89,7 @@ public record Program(Path file, SortedMap<String, String> environment) {
         text.lines()
             .filter(each -> !each.isBlank() && !each.contains(" --help"))
             .reduce("", (_, later) -> later.strip());
-    return Words.printable(line.substring(0, Math.min(line.length(), LONGEST_COMPLAINT)));
+    return Words.printable(Words.clip(line, LONGEST_COMPLAINT, "..."));
   }
 
   private static <T> T await(Future<T> future, long deadline)

@@ -19,7 +19,7 @@ public final class Naming {
       throw source.invalid("a name is empty");
     }
     String word =
-        name.substring(0, Math.min(name.length(), LONGEST_WORD))
+        Words.clip(name, LONGEST_WORD, "")
             .replaceFirst("^-+(.*[^-])-*$", "$1")
             .replaceAll("[^\\p{L}\\p{M}\\p{N}_-]|^[-\\p{M}]", "_");
 

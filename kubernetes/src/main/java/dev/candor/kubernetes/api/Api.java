@@ -168,8 +168,7 @@ public final class Api implements AutoCloseable {
     } catch (JacksonException _) {
       // A proxy's own page says no more than its status.
     }
-    return new Answer(
-        status, Words.printable(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE))));
+    return new Answer(status, Words.printable(Words.clip(message, LONGEST_MESSAGE, "...")));
   }
 
   /** In a few words, for a message. */

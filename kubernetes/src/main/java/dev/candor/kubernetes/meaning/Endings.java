@@ -227,8 +227,7 @@ public final class Endings {
   private static String detail(String text) {
     return text.isBlank()
         ? ""
-        : ": "
-            + Words.printable(text.substring(0, Math.min(text.length(), LONGEST_DETAIL)).strip());
+        : ": " + Words.printable(Words.clip(text, LONGEST_DETAIL, "...").strip());
   }
 
   private static Stop stop(Termination termination, Pod pod, String what) {

@@ -10,6 +10,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
 import dev.candor.scheduler.explain.TaskReasons;
 import java.time.Duration;
 import java.time.Instant;
@@ -266,8 +267,6 @@ final class Herald {
   }
 
   private static String cut(String message) {
-    return message.length() <= LONGEST_MESSAGE
-        ? message
-        : message.substring(0, LONGEST_MESSAGE) + "...";
+    return Words.clip(message, LONGEST_MESSAGE, "...");
   }
 }

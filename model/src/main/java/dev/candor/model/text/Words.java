@@ -13,7 +13,7 @@ public final class Words {
   private static final int LONGEST_QUOTE = 60;
   private static final int LONGEST_LIST = 20;
   private static final Pattern UNPRINTABLE =
-      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
 
   private Words() {}
 
@@ -44,11 +44,15 @@ public final class Words {
 
   /** A user's text, cut short and made printable, for use inside a message. */
   public static String quote(String text) {
-    String shown =
-        text.codePointCount(0, text.length()) > LONGEST_QUOTE
-            ? text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "..."
-            : text;
-    return '"' + printable(shown) + '"';
+    return '"' + printable(clip(text, LONGEST_QUOTE, "...")) + '"';
+  }
+
+  /** At most so many chars and never half a character, with the mark after them if it was cut. */
+  public static String clip(String text, int most, String mark) {
+    if (text.length() <= most) {
+      return text;
+    }
+    return text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + mark;
   }
 
   /** "a, b, c", with the tail of a long list left out. */
@@ -63,8 +67,7 @@ public final class Words {
 
   /** Advice after a word that is not among the valid ones, of which there is at least one. */
   public static String suggest(String wrong, Collection<String> valid) {
-    String typed =
-        wrong.substring(0, Math.min(wrong.length(), LONGEST_QUOTE)).toLowerCase(Locale.ROOT);
+    String typed = clip(wrong, LONGEST_QUOTE, "").toLowerCase(Locale.ROOT);
     String nearest = Collections.min(valid, Comparator.comparingInt(word -> distance(typed, word)));
     return distance(typed, nearest) <= Math.max(2, typed.length() / 3)
         ? "did you mean " + quote(nearest) + "?"

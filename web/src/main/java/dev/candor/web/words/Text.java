@@ -74,10 +74,7 @@ public final class Text {
 
   /** A page stays small, however long the things that users write. */
   public static String clip(String text, int most) {
-    if (text.length() <= most) {
-      return text;
-    }
-    return text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + "…";
+    return Words.clip(text, most, "…");
   }
 
   /** "arch=amd64, rack=a". */
