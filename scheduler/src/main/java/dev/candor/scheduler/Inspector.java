@@ -6,6 +6,7 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
 import dev.candor.model.protocol.Launch;
@@ -137,6 +138,11 @@ public final class Inspector {
 
   public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {
     return cluster.attempts().find(id).map(Inspector::live);
+  }
+
+  /** That of a live attempt. In an open job, a task's number does not tell it. */
+  public Optional<GroupSpec> groupOf(AttemptId id) {
+    return cluster.attempts().find(id).map(live -> live.job().spec().groups().get(live.group()));
   }
 
   static LiveState.LiveAttempt live(ActiveAttempt attempt) {

@@ -1,7 +1,5 @@
 package dev.candor.simulator.forecast;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.config.Config;
@@ -35,20 +33,16 @@ record DryChange(DryRun run) {
     return compare(
         scheduler -> scheduler.drain(node, within, "a dry run", run.at()),
         run.at() + (within == null ? 0 : within.toMillis()),
-        _ -> List.of(emptying(node)));
+        first -> List.of(emptying(node, first)));
   }
 
-  private String emptying(String node) {
-    Map<Long, Job> jobs = run.liveJobs().collect(Collectors.toMap(Job::id, job -> job));
+  private String emptying(String node, Inspector drained) {
     LongSummaryStatistics ends =
-        run.snapshot().excerpt().state().attempts().stream()
+        drained.attemptsOn(node).stream()
             .map(LiveState.LiveAttempt::attempt)
-            .filter(attempt -> attempt.node().equals(node))
             .mapToLong(
                 attempt -> {
-                  long limit =
-                      RunTimes.LIMITS.of(
-                          requireNonNull(jobs.get(attempt.id().job())), attempt.id().task(), 0);
+                  long limit = RunTimes.limitOf(drained.groupOf(attempt.id()).orElseThrow());
                   return limit == RunTimes.UNKNOWN ? limit : attempt.startedAt() + limit - run.at();
                 })
             .summaryStatistics();

@@ -9,6 +9,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Inspector;
@@ -73,10 +74,11 @@ final class Rehearsal {
     LiveState state = snapshot.excerpt().state();
     Map<Long, Job> jobs = new HashMap<>();
     state.jobs().forEach(live -> jobs.put(live.job().id(), live.job()));
+    Inspector inspector = scheduler.inspect(snapshot.decidedAt());
     for (LiveState.LiveAttempt live : state.attempts()) {
       Stop stop = live.stop();
       if (stop == null) {
-        run(requireNonNull(jobs.get(live.attempt().id().job())), live.attempt());
+        run(requireNonNull(jobs.get(live.attempt().id().job())), live.attempt(), inspector);
       } else {
         stop(live.attempt(), stop);
       }
@@ -174,7 +176,7 @@ final class Rehearsal {
         starts.putIfAbsent(job.id(), now);
       }
       pastHorizon |= snapshot.excerpt().horizon().contains(job.id());
-      run(job, attempt);
+      run(job, attempt, scheduler.inspect(now));
     } else if (event instanceof Event.StopOrdered ordered) {
       stops.add(ordered);
       stop(ordered.attempt(), ordered.stop());
@@ -183,11 +185,16 @@ final class Rehearsal {
     }
   }
 
-  private void run(Job job, Attempt attempt) {
-    int task = attempt.id().task();
+  private void run(Job job, Attempt attempt, Inspector inspector) {
+    inspector.groupOf(attempt.id()).ifPresent(group -> run(job, attempt, group));
+  }
+
+  private void run(Job job, Attempt attempt, GroupSpec group) {
     long length =
-        job.spec().service() ? RunTimes.UNKNOWN : runTimes.of(job, task, now - attempt.startedAt());
-    leftLimits |= !job.spec().service() && length != RunTimes.LIMITS.of(job, task, 0);
+        job.spec().service()
+            ? RunTimes.UNKNOWN
+            : runTimes.of(job, group, now - attempt.startedAt());
+    leftLimits |= !job.spec().service() && length != RunTimes.limitOf(group);
     if (length == RunTimes.UNKNOWN) {
       endless.put(attempt.id(), job);
     } else {

@@ -2,7 +2,9 @@ package dev.candor.simulator.forecast;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,12 +43,12 @@ public final class RunHistory {
         termination == Termination.SUCCEEDED
             || (termination.spendsRetry() && termination != Termination.LAUNCH_FAILED);
     if (ranItsCourse && !job.spec().service()) {
-      int task = attempt.id().task();
+      GroupSpec group = likelyGroup(job.spec(), attempt);
       Run run =
           new Run(
               job.spec().name(),
-              RunTimes.LIMITS.of(job, task, 0),
-              job.spec().group(task).resources(),
+              RunTimes.limitOf(group),
+              group.resources(),
               endedAt - attempt.startedAt());
       byUser.putLast(
           job.user(),
@@ -57,13 +59,22 @@ public final class RunHistory {
     }
   }
 
+  /** The kinds of pod of an open job interleave, and an ended one is known by its request. */
+  private static GroupSpec likelyGroup(JobSpec spec, Attempt attempt) {
+    return spec.groups().stream()
+        .filter(
+            group -> spec.application() != null && group.resources().equals(attempt.resources()))
+        .findFirst()
+        .orElseGet(() -> spec.group(attempt.id().task()));
+  }
+
   private synchronized List<Run> runsOf(String user) {
     return byUser.getOrDefault(user, List.of());
   }
 
   /** See {@link RunTimes#of}. */
-  long expected(Job job, int task, long elapsed) {
-    long limit = RunTimes.LIMITS.of(job, task, 0);
+  long expected(Job job, GroupSpec group, long elapsed) {
+    long limit = RunTimes.limitOf(group);
     List<Run> runs = runsOf(job.user());
     if (runs.isEmpty()) {
       return limit;
@@ -77,14 +88,13 @@ public final class RunHistory {
                         ? Math.max(2 * elapsed, runs.getFirst().ran())
                         : limit,
                     LIMIT_WEIGHT)));
-    Resources request = job.spec().group(task).resources();
     double recency = 1;
     for (Run run : runs) {
       if (run.ran() > elapsed) {
         double likeness =
             (run.name().equals(job.spec().name()) ? SAME_NAME : 1)
                 * (run.limit() == limit ? SAME_LIMIT : 1)
-                * (run.request().equals(request) ? SAME_REQUEST : 1);
+                * (run.request().equals(group.resources()) ? SAME_REQUEST : 1);
         guesses.add(new Guess(Math.min(run.ran(), limit), recency * likeness));
       }
       recency *= RECENCY;

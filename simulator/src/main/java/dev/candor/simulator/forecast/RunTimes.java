@@ -1,5 +1,6 @@
 package dev.candor.simulator.forecast;
 
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import java.time.Duration;
 
@@ -9,12 +10,13 @@ interface RunTimes {
   long UNKNOWN = Long.MAX_VALUE;
 
   /** Every task runs to its time limit. */
-  RunTimes LIMITS =
-      (job, task, _) -> {
-        Duration limit = job.spec().group(task).timeLimit();
-        return limit == null ? UNKNOWN : limit.toMillis();
-      };
+  RunTimes LIMITS = (_, group, _) -> limitOf(group);
+
+  static long limitOf(GroupSpec group) {
+    Duration limit = group.timeLimit();
+    return limit == null ? UNKNOWN : limit.toMillis();
+  }
 
   /** The whole run of a task that has run for so long already, or {@link #UNKNOWN}. */
-  long of(Job job, int task, long elapsed);
+  long of(Job job, GroupSpec group, long elapsed);
 }

@@ -12,12 +12,16 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.PreemptionRule;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.pod.Application;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
+import dev.candor.scheduler.Pods;
 import dev.candor.scheduler.Refusal;
 import java.time.Duration;
 import java.time.Instant;
@@ -344,5 +348,30 @@ class AdviserTest {
     assertThat(bench.why(3).remedies())
         .extracting(WhyView.Remedy::message)
         .containsExactly("with cpu 6 it starts in 1h");
+  }
+
+  @Test
+  void aPodsEndIsForecastFromItsOwnKind() {
+    Bench bench = new Bench("{}");
+    JobSpec brief = Bench.specs("image: a, time_limit: 1h, resources: {cpu: 1}").getFirst();
+    GroupSpec lasting =
+        Bench.specs("image: a, time_limit: 5h, resources: {cpu: 1}").getFirst().groups().getFirst();
+    bench.node("first", "cpu=2").node("last", "cpu=1");
+    bench.step(
+        s -> {
+          Pods pods = s.pods(0);
+          JobSpec open = brief.withApplication(Application.plain("app"));
+          long job = pods.open(open, new Submitter("ann", false, null), "a").id();
+          pods.add(job, lasting, "b");
+          pods.add(job, brief.groups().getFirst(), "c");
+          pods.adopt(job, 0, "first");
+          pods.adopt(job, 1, "first");
+          pods.adopt(job, 2, "last");
+        });
+    bench.submit("node_selector: {name: last}, resources: {cpu: 1}");
+
+    assertThat(bench.why(2).estimatedStart()).isEqualTo(at("1h"));
+    assertThat(bench.adviser().drain("last", null).notes())
+        .contains("last runs 1 task, whose time limits end within 1h");
   }
 }
