@@ -5,7 +5,6 @@ import dev.candor.kubernetes.api.Api;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Pods;
 import dev.candor.scheduler.Scheduler;
-import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.report.Folding;
@@ -76,8 +75,11 @@ final class Term {
   void post(Runnable item, boolean atOnce) {
     news.add(item);
     if (!over && (atOnce ? calledAtOnce : calledSoon).compareAndSet(false, true)) {
-      Command<Boolean> turn = Commands.read(_ -> true);
-      var _ = atOnce ? loop.submit(turn) : loop.submitSoon(turn);
+      if (atOnce) {
+        loop.wake();
+      } else {
+        var _ = loop.submitSoon(Commands.read(_ -> true));
+      }
     }
   }
 

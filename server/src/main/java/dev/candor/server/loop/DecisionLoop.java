@@ -140,6 +140,11 @@ public final class DecisionLoop implements AutoCloseable {
     }
   }
 
+  /** Calls for a turn. Unlike a submit it never waits, so the deciding thread may do it too. */
+  public void wake() {
+    inbox.wake();
+  }
+
   /** There is news of the lease. */
   public void reconsider() {
     if (!leadership.isCertain()) {
