@@ -2,6 +2,7 @@ package dev.candor.cli.federation;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
+import dev.candor.cli.connect.Each;
 import dev.candor.client.Federation;
 import dev.candor.client.Reply;
 import dev.candor.model.api.MoveView;
@@ -59,17 +60,19 @@ public final class MoveCommand extends FederationCommand {
     if (from != null) {
       show(federation.moveAll(from, to));
     }
-    for (String id : ids) {
-      if (results.stream().noneMatch(result -> result.job().equals(id))) {
-        show(federation.move(id, to));
-      }
-    }
-    if (results.isEmpty()) {
+    int code =
+        Each.of(
+            context,
+            ids,
+            id -> {
+              if (results.stream().noneMatch(result -> result.job().equals(id))) {
+                show(federation.move(id, to));
+              }
+            });
+    if (results.isEmpty() && code == ExitCode.OK) {
       context.remark("There is no unfinished job to move.");
     }
-    return results.stream().allMatch(result -> result.movedTo() != null)
-        ? ExitCode.OK
-        : ExitCode.SOFTWARE;
+    return results.stream().allMatch(result -> result.movedTo() != null) ? code : ExitCode.SOFTWARE;
   }
 
   private void show(Reply<Page<MoveView>> reply) {

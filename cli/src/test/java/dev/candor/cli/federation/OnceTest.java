@@ -127,7 +127,9 @@ class OnceTest extends Federated {
     assertThat(one.submit("unknown", "command: 'true'").status()).isEqualTo(503);
     candor("policy set priority east west");
 
-    assertThat(refused("move " + last + " --to west")).contains("is not lost");
+    assertThat(refused("move " + alone + " " + last + " --to west").lines())
+        .hasSize(2)
+        .allMatch(line -> line.contains("is not lost"));
 
     lose(east);
     assertThat(refused("why " + alone))
