@@ -13,11 +13,19 @@ import picocli.CommandLine.TypeConversionException;
 public final class Converters {
   private Converters() {}
 
-  /** A job's id, or the name of a node, user or queue. */
+  /** A job's id, or the name of a node, user or cluster. */
   public static final class Name implements ITypeConverter<String> {
     @Override
     public String convert(String text) throws Exception {
       return of(Names::dotted).convert(text);
+    }
+  }
+
+  /** A queue, with those above it. */
+  public static final class QueuePath implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) throws Exception {
+      return of(Names::path).convert(text);
     }
   }
 

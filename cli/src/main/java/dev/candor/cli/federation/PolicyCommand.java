@@ -99,7 +99,7 @@ public final class PolicyCommand {
     @Option(
         names = {"-q", "--queue"},
         paramLabel = "QUEUE",
-        converter = Converters.Name.class,
+        converter = Converters.QueuePath.class,
         description = ABOUT_QUEUE)
     private @Nullable String queue;
 
@@ -131,7 +131,7 @@ public final class PolicyCommand {
     @Option(
         names = {"-q", "--queue"},
         paramLabel = "QUEUE",
-        converter = Converters.Name.class,
+        converter = Converters.QueuePath.class,
         description = ABOUT_QUEUE)
     private @Nullable String queue;
 

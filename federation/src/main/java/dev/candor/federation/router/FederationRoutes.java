@@ -89,7 +89,7 @@ record FederationRoutes(Federation federation) {
         .get(
             "queue",
             path ->
-                Stream.of(Names.dotted(path).split("\\.", -1))
+                Stream.of(Names.path(path).split("\\.", -1))
                     .map(Names::word)
                     .collect(Collectors.joining(".")))
         .orElse(null);
