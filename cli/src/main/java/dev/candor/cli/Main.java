@@ -154,6 +154,8 @@ public final class Main {
 
   /** It knows the command that {@code first} names, or all if that is none. */
   public static CommandLine parser(Context context, String first) {
+    // It would warn of a lone quote in a value, which it passes on rightly.
+    CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
     CommandLine.IFactory factory = factory(context);
     CommandLine parser = new CommandLine(new RootCommand(), factory);
     // Describing every command to the parser would slow each start.

@@ -77,8 +77,10 @@ final class Deadlock {
   }
 
   private static Failure failure(JobView job, String cause) {
+    boolean hasImage = job.groups().stream().anyMatch(group -> group.image() != null);
     return new Failure(
-        "%s: %s; ask for less, or give --local other --resources or another --config"
-            .formatted(JobWords.title(job), cause));
+        "%s: %s; %sask for less, or give --local other --resources or another --config"
+            .formatted(
+                JobWords.title(job), cause, hasImage ? "see that Podman or Docker works, " : ""));
   }
 }

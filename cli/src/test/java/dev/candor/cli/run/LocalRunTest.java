@@ -108,6 +108,11 @@ class LocalRunTest {
   }
 
   @Test
+  void aLoneQuoteInAValueArrivesWithoutAWarning() {
+    assertThat(run("", "--env", "A=it\"s", "--", "printenv", "A").out()).isEqualTo("it\"s\n");
+  }
+
+  @Test
   void aJobThatCanNeverStartEndsTheRun() {
     Result result =
         run(
@@ -117,6 +122,12 @@ class LocalRunTest {
             "-");
     assertThat(result.err()).contains("job 2 (vast): it can never start", "64");
     assertThat(result.code()).isEqualTo(1);
+  }
+
+  @Test
+  void soDoesAnImageWithNoRuntime() {
+    Result result = run("", "--image", "localhost/none", "--", "true");
+    assertThat(result.err()).contains("it can never start", "see that Podman or Docker works");
   }
 
   @Test
