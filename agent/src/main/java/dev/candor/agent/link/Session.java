@@ -7,6 +7,7 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.AgentMessage.Hello;
 import dev.candor.model.protocol.AgentMessage.Output;
 import dev.candor.model.protocol.AgentMessage.Report;
+import dev.candor.model.protocol.Heartbeats;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.ServerMessage.Orders;
 import dev.candor.model.protocol.ServerMessage.ReadOutput;
@@ -186,7 +187,7 @@ final class Session implements Wire.Listener {
 
   private void scheduleHeartbeat() {
     heartbeat.cancel();
-    heartbeat = loop.after(heartbeatMillis, this::beat);
+    heartbeat = loop.after(Heartbeats.delay(heartbeatMillis, loop.wallMillis()), this::beat);
   }
 
   private void beat() {

@@ -8,6 +8,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.AgentMessage.Ended;
 import dev.candor.model.protocol.AgentMessage.Running;
+import dev.candor.model.protocol.Heartbeats;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
 import java.io.IOException;
@@ -74,7 +75,7 @@ final class SimulatedAgent {
         obey(wire, message);
       }
       if (now() >= beatAt) {
-        beatAt = now() + heartbeatMillis;
+        beatAt = now() + Heartbeats.delay(heartbeatMillis, System.currentTimeMillis());
         beat();
       }
     }
