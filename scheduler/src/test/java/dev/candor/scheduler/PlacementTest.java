@@ -2,6 +2,7 @@ package dev.candor.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
 import dev.candor.model.api.NodeView;
 import dev.candor.model.attempt.Attempt;
@@ -200,5 +201,23 @@ class PlacementTest {
 
     assertThat(rig.node("small", "cpu=2,gpu=1").nodesOf("mine")).containsExactly("small");
     assertThat(rig.submit("next", "queue: whole").standing("next")).startsWith("resources: ");
+  }
+
+  @Test
+  void aNameThatIsOnlyAskedForWidensNothingAndCountsOnceItIsOfferedOrLimited() {
+    Rig rig = Rig.withNode("{}", "cpu=4");
+    List.of("a", "b", "c")
+        .forEach(
+            name -> rig.submit(name, "count: 2, resources: {gpu: 1, seat_%s: 1}".formatted(name)));
+    assertThat(rig.scheduler).extracting("cluster.slots.slots", MAP).containsOnlyKeys("cpu", "gpu");
+
+    rig.configure("queues: {default: {max: {seat_b: 1}}}")
+        .node("m", "cpu=8,gpu=8,seat_a=1,seat_b=2");
+
+    assertThat(rig.nodesOf("a")).containsExactly("m");
+    assertThat(rig.standing("a")).startsWith("resources: ").contains("seat_a 0 of 1 free");
+    assertThat(rig.nodesOf("b")).containsExactly("m");
+    assertThat(rig.standing("b")).startsWith("queue_limit: ");
+    assertThat(rig.standing("c")).startsWith("no_matching_node: ").contains("seat_c 1");
   }
 }

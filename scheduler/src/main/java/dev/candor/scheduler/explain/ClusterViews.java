@@ -52,7 +52,7 @@ public final class ClusterViews {
     cluster
         .surroundings()
         .on(known)
-        .forEach(resident -> used.add(cluster.slots().amounts(resident.load()), 1));
+        .forEach(resident -> used.add(cluster.slots().asked(resident.load()), 1));
     NodeView.Reserved reserved =
         cluster.claims().on(known).stream()
             .findFirst()

@@ -193,7 +193,7 @@ public final class Ideas {
       Amounts request =
           cluster
               .slots()
-              .amounts(
+              .asked(
                   need.demand()
                       .request()
                       .resources()

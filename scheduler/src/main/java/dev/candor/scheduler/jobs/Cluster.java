@@ -200,6 +200,7 @@ public final class Cluster {
     if (sizedLayout != nodes.layout()) {
       sizedLayout = nodes.layout();
       queues.resize(now);
+      nodes.reviewSlots();
       if (queues.all().stream().anyMatch(queue -> queue.terms().wholeNodes())) {
         jobs.values().stream()
             .filter(

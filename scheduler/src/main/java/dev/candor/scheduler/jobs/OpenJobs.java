@@ -8,8 +8,11 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.pod.Application;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.room.Slots;
+import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +110,10 @@ public final class OpenJobs {
       return Optional.empty();
     }
     takeOut(task);
-    Seat seat = new Seat(node, job.demand(task.group).request(), List.of());
+    // What has no slot is left to the pod's resident, which is counted anew if its node offers it.
+    Slots slots = cluster.slots();
+    Resources known = slots.resources(Tally.of(job.demand(task.group).request()));
+    Seat seat = new Seat(node, slots.amounts(known), List.of());
     new Starts(cluster).startAt(task, seat);
     return Optional.of(requireNonNull(task.attempt).attempt().id());
   }

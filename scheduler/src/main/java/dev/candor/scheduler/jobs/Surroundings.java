@@ -147,7 +147,7 @@ public final class Surroundings {
   }
 
   private void load(KnownNode node, Resident resident, int sign) {
-    Seat seat = new Seat(node, cluster.slots().amounts(resident.load()), List.of());
+    Seat seat = new Seat(node, cluster.slots().asked(resident.load()), List.of());
     if (sign > 0) {
       cluster.nodes().take(seat);
     } else {

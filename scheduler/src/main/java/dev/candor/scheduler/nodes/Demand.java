@@ -5,6 +5,7 @@ import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ public final class Demand {
 
   private final Nodes nodes;
   private final Key key;
-  private final Amounts request;
+  private Amounts request;
   int holders;
 
   private final Map<List<Need>, Ask> asks = new HashMap<>();
@@ -148,7 +149,9 @@ public final class Demand {
     int copies = copies(room);
     BitSet slots = new BitSet();
     for (int i = 0; i < wanted.size(); i++) {
-      slots.set(wanted.slot(i), room.copies(wanted.slot(i), wanted.value(i)) <= copies);
+      if (wanted.slot(i) != Slots.NONE) {
+        slots.set(wanted.slot(i), room.copies(wanted.slot(i), wanted.value(i)) <= copies);
+      }
     }
     return slots;
   }
@@ -249,6 +252,12 @@ public final class Demand {
       asks.clear();
     }
     return asks.computeIfAbsent(needs, _ -> new Ask(nodes, needs));
+  }
+
+  void renumber(Amounts same) {
+    request = same;
+    leastCharge = same;
+    forgetLayout();
   }
 
   void forgetLayout() {

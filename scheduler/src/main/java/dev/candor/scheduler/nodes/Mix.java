@@ -69,7 +69,7 @@ final class Mix {
         (request, part) ->
             byGpu
                 .computeIfAbsent(request.get(Resources.GPU), _ -> new ArrayList<>())
-                .add(new Kind(slots.amounts(request), part)));
+                .add(new Kind(slots.asked(request), part)));
     sizes =
         byGpu.entrySet().stream()
             .map(size -> new Size(size.getKey(), size.getValue()))

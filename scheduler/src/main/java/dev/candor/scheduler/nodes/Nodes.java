@@ -51,8 +51,12 @@ public final class Nodes {
 
   private long journalStart;
 
+  /** How many slots there were when the demands were last given theirs. */
+  private int slotsSeen;
+
   public Nodes(Slots slots) {
     this.slots = slots;
+    this.slotsSeen = slots.count();
     this.preference = new Preference(this, slots);
   }
 
@@ -65,6 +69,7 @@ public final class Nodes {
   /** Adds or replaces a node, on which these seats are taken. */
   public void put(Node node, List<Seat> taken) {
     Amounts capacity = slots.amounts(node.spec().resources());
+    reviewSlots();
     Room empty = emptyRooms.computeIfAbsent(capacity.resources(), _ -> Room.empty(capacity));
     Pool pool = root.innermost(node.spec().labels());
     KnownNode known = byName.get(node.spec().name());
@@ -91,6 +96,15 @@ public final class Nodes {
       all.get(index).index = index;
     }
     rearranged();
+  }
+
+  /** To be called when a node or a queue may have named a resource for the first time. */
+  public void reviewSlots() {
+    if (slotsSeen != slots.count()) {
+      slotsSeen = slots.count();
+      demands.values().forEach(demand -> demand.renumber(slots.asked(demand.key().request())));
+      preference.adopt(preference.recent());
+    }
   }
 
   private void rearranged() {
@@ -152,7 +166,7 @@ public final class Nodes {
   /** The shared demand with this key. Each call is paired with a {@link #release}. */
   public Demand acquire(Demand.Key key) {
     Demand demand =
-        demands.computeIfAbsent(key, _ -> new Demand(this, key, slots.amounts(key.request())));
+        demands.computeIfAbsent(key, _ -> new Demand(this, key, slots.asked(key.request())));
     demand.holders++;
     return demand;
   }

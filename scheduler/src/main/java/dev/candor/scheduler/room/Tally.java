@@ -27,7 +27,9 @@ public final class Tally {
 
   public void add(Amounts amounts, int times) {
     for (int i = 0; i < amounts.size(); i++) {
-      add(amounts.slot(i), amounts.value(i) * times);
+      if (amounts.slot(i) != Slots.NONE) {
+        add(amounts.slot(i), amounts.value(i) * times);
+      }
     }
   }
 
