@@ -10,6 +10,7 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.text.Words;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +30,12 @@ public final class Endings {
   private static final Set<String> NODE_GOING =
       Set.of("Terminated", "Shutdown", "NodeShutdown", "Preempting");
   private static final String EVICTION = "EvictionByEvictionAPI";
+
+  /**
+   * A kubelet's own word for a container that it never started or cannot find, with a made-up 137.
+   */
+  private static final String NO_EXIT = "ContainerStatusUnknown";
+
   private static final int LONGEST_DETAIL = 300;
 
   private Endings() {}
@@ -56,13 +63,22 @@ public final class Endings {
         null);
   }
 
-  /** When its last container ended, rounded up from the whole seconds that Kubernetes gives. */
+  /**
+   * When its last container ended, rounded up from the whole seconds that Kubernetes gives. Empty
+   * if the end of one is not known, since that of another may be long past.
+   */
   public static Optional<Instant> finishedAt(Pod pod) {
+    List<Pod.ContainerStatus> main = pod.status().containerStatuses();
+    if (!pod.hasEnded()
+        || (failedInits(pod).findAny().isEmpty()
+            && (main.isEmpty()
+                || main.stream().anyMatch(status -> terminated(status).isEmpty())))) {
+      return Optional.empty();
+    }
     return Stream.concat(
             pod.status().containerStatuses().stream(),
             pod.status().initContainerStatuses().stream())
         .flatMap(status -> terminated(status).map(Pod.Terminated::finishedAt).stream())
-        .filter(_ -> pod.hasEnded())
         .max(Comparator.naturalOrder())
         .map(second -> second.plusSeconds(1));
   }
@@ -76,8 +92,19 @@ public final class Endings {
         && pod.metadata()
             .deletedAt()
             .map(deleted -> eviction(pod).map(Condition::lastTransitionTime).orElse(deleted))
-            .map(asked -> finishedAt(pod).filter(end -> !end.isAfter(asked)).isPresent())
+            .map(
+                asked ->
+                    !wouldRestart(pod)
+                        && finishedAt(pod).filter(end -> !end.isAfter(asked)).isPresent())
             .orElse(true);
+  }
+
+  /** A pod that is deleted while it waits to restart a container ends with that one's last exit. */
+  private static boolean wouldRestart(Pod pod) {
+    String policy = pod.spec().restartPolicy();
+    return pod.status().reason().isEmpty()
+        && (policy.equals("Always")
+            || (policy.equals("OnFailure") && pod.status().phase().equals("Failed")));
   }
 
   private static Optional<Condition> eviction(Pod pod) {
@@ -156,14 +183,17 @@ public final class Endings {
 
   private static Stop failure(Pod pod, String container, Pod.@Nullable Terminated exit) {
     String reason = pod.status().reason();
-    if (reason.equals("Evicted") || (exit == null && reason.isEmpty())) {
-      return stop(Termination.FAILED, pod, "failed" + detail(pod.status().message()));
-    }
-    if (exit == null) {
+    String message = pod.status().message();
+    // A node under pressure refuses a pod with the same reason as it evicts one.
+    boolean evicted = reason.equals("Evicted") && !message.startsWith("Pod was rejected");
+    if (exit == null && !evicted && !reason.isEmpty()) {
       return stop(
           Termination.LAUNCH_FAILED,
           pod,
-          "was refused by its kubelet" + detail(reason + ", " + pod.status().message()));
+          "was refused by its kubelet" + detail(reason + ", " + message));
+    }
+    if (exit == null || evicted || (exit.exitCode() == 0 && exit.signal() == 0)) {
+      return stop(Termination.FAILED, pod, "failed" + detail(message));
     }
     if (NEVER_STARTED.contains(exit.reason())) {
       return stop(
@@ -196,21 +226,23 @@ public final class Endings {
                     "cannot start" + detail(waiting.reason() + ", " + waiting.message())));
   }
 
-  /**
-   * The container whose end says most. A sidecar is killed once the others are done, so its end
-   * says nothing.
-   */
+  /** The container whose end says most. */
   private static Optional<Pod.ContainerStatus> culprit(Pod pod) {
+    return Stream.concat(pod.status().containerStatuses().stream(), failedInits(pod))
+        .filter(status -> terminated(status).isPresent())
+        .min(Comparator.comparingInt(status -> rank(terminated(status).orElseThrow())));
+  }
+
+  /** A sidecar is killed once the others are done, so its end says nothing. */
+  private static Stream<Pod.ContainerStatus> failedInits(Pod pod) {
     Set<String> sidecars =
         pod.spec().initContainers().stream()
             .filter(PodSpec.Container::isSidecar)
             .map(PodSpec.Container::name)
             .collect(Collectors.toSet());
-    return Stream.concat(
-            pod.status().containerStatuses().stream(),
-            pod.status().initContainerStatuses().stream())
-        .filter(status -> !sidecars.contains(status.name()) && terminated(status).isPresent())
-        .min(Comparator.comparingInt(status -> rank(terminated(status).orElseThrow())));
+    return pod.status().initContainerStatuses().stream()
+        .filter(status -> !sidecars.contains(status.name()))
+        .filter(status -> terminated(status).filter(exit -> exit.exitCode() != 0).isPresent());
   }
 
   private static int rank(Pod.Terminated exit) {
@@ -221,7 +253,9 @@ public final class Endings {
   }
 
   private static Optional<Pod.Terminated> terminated(Pod.ContainerStatus status) {
-    return Optional.ofNullable(status.state()).map(Pod.State::terminated);
+    return Optional.ofNullable(status.state())
+        .map(Pod.State::terminated)
+        .filter(exit -> !exit.reason().equals(NO_EXIT));
   }
 
   private static String detail(String text) {
