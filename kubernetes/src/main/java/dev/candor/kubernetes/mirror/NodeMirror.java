@@ -40,6 +40,11 @@ final class NodeMirror {
     changed = new TreeSet<>();
     Set<String> turned = new HashSet<>();
     for (String name : names) {
+      // The watch of pods may be behind, and yet to tell of one that ended before its node went.
+      if (!term.current && isLost(name)) {
+        changed.add(name);
+        continue;
+      }
       boolean before = isConnected(name);
       review(name);
       if (before != isConnected(name)) {
