@@ -135,4 +135,34 @@ class GangsTest extends Scheduling {
     waits("torn", "rejected", "task-groups annotation is not a JSON list");
     waits("unit", "rejected", "1 core", "is not a quantity");
   }
+
+  /** A driver with no rule of its own, whose two workers have one about the pods of a role. */
+  private String driverOf(String gang, String kind, String role) {
+    String groups =
+        """
+        [{"name": "driver", "minMember": 1, "minResource": {"cpu": 1}},
+         {"name": "worker", "minMember": 2, "minResource": {"cpu": 1}, "labels": {"role": "%s-worker"},
+          "affinity": {"%s": {"requiredDuringSchedulingIgnoredDuringExecution": [
+            {"labelSelector": {"matchLabels": {"role": "%s"}}, "topologyKey": "kubernetes.io/hostname"}]}}}]
+        """;
+    return pod(gang)
+        .labels("applicationId: %s, role: %s-driver".formatted(gang, gang))
+        .annotation(YUNIKORN + "task-group-name", "driver")
+        .annotation(YUNIKORN + "task-groups", groups.formatted(gang, kind, role))
+        .create();
+  }
+
+  @Test
+  void aTaskGroupThatMustBeApartIsKeptRoomApart() {
+    node("n1", "cpu: 4");
+    waits(driverOf("apart", "podAntiAffinity", "apart-worker"), "constraints");
+    node("n2", "cpu: 1");
+    assertThat(nodeOf("apart")).isEqualTo("n1");
+  }
+
+  @Test
+  void aTaskGroupMayFollowItsDriver() {
+    node("n1", "cpu: 3");
+    assertThat(nodeOf(driverOf("near", "podAffinity", "near-driver"))).isEqualTo("n1");
+  }
 }

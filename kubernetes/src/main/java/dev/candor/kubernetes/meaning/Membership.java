@@ -74,10 +74,7 @@ public record Membership(
             .orElse(null);
     boolean service =
         pod.spec().restartPolicy().equals("Always") && pod.spec().activeDeadlineSeconds() == null;
-    List<TaskGroup> taskGroups =
-        podGroup.isEmpty()
-            ? first(meta, YUNIKORN + "task-groups").map(Membership::taskGroups).orElse(List.of())
-            : List.of();
+    List<TaskGroup> taskGroups = podGroup.isEmpty() ? declared(meta) : List.of();
     String taskGroup = title(first(meta, YUNIKORN + "task-group-name").orElse(""));
     // A job has one priority, and is a service or not. Only a gang must hold together whatever its
     // pods say.
@@ -143,6 +140,10 @@ public record Membership(
           "%s: %s is not a whole number up to %s".formatted(what, Words.quote(text), most));
     }
     return Integer.parseInt(text);
+  }
+
+  static List<TaskGroup> declared(Meta meta) {
+    return first(meta, YUNIKORN + "task-groups").map(Membership::taskGroups).orElse(List.of());
   }
 
   private static List<TaskGroup> taskGroups(String json) {

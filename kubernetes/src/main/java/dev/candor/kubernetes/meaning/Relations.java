@@ -39,7 +39,9 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
         .filter(port -> port.hostPort() > 0)
         .forEach(relations::addPort);
     relations.add(pod.spec(), self);
-    if (!toBePlaced) {
+    if (toBePlaced) {
+      relations.addTaskGroups(pod, self);
+    } else {
       relations.rules.clear();
       relations.interests.removeIf(Sought.class::isInstance);
     }
@@ -50,6 +52,19 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
     Relations relations = empty();
     relations.add(group, self);
     return relations;
+  }
+
+  /** The rules of its gang's stand-ins need marks before any pod that has those rules has come. */
+  private void addTaskGroups(Pod pod, Subject self) {
+    try {
+      for (TaskGroup group : Membership.declared(pod.metadata())) {
+        Subject standIn =
+            new Subject(self.namespace(), self.namespaceLabels(), group.labels(), false);
+        interests.addAll(of(group, standIn).interests());
+      }
+    } catch (IllegalArgumentException _) {
+      // The pod is rejected for it, in words, when it is enrolled.
+    }
   }
 
   /** Two pods clash on one address, and one on every address clashes with any. */
