@@ -153,6 +153,29 @@ class ConstraintsTest extends Scheduling {
     waits(pod("second").spec(mount.formatted("two")).create(), "resources", "disks.example.com");
   }
 
+  @Test
+  void aVolumesZoneUnderTheOldLabel() {
+    String labels = "metadata: {labels: {%s}}";
+    plane.patch("/api/v1/nodes/b1", labels.formatted("topology.kubernetes.io/zone: west"));
+    node("b2", "cpu: 32", "zone: b, topology.kubernetes.io/region: north", "");
+    claim("old");
+    bind("old");
+    plane.patch(
+        "/api/v1/persistentvolumes/old",
+        labels.formatted("failure-domain.beta.kubernetes.io/zone: east"));
+    eventually(
+        () ->
+            assertThat(kubernetes)
+                .extracting("outside.view.volumes.items")
+                .asString()
+                .contains("east"));
+    pod("p").spec("volumes: [{name: data, persistentVolumeClaim: {claimName: old}}]").create();
+    waits("p", "no_matching_node");
+
+    plane.patch("/api/v1/nodes/b2", labels.formatted("topology.kubernetes.io/zone: east"));
+    assertThat(nodeOf("p")).isEqualTo("b2");
+  }
+
   private void claim(String name) {
     plane.create(
         "/api/v1/namespaces/default/persistentvolumeclaims",

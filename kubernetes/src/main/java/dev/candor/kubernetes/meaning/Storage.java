@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pod's volumes ask of its node. */
 final class Storage {
+  private static final String TOPOLOGY = "topology.kubernetes.io/";
+  private static final String OLD_TOPOLOGY = "failure-domain.beta.kubernetes.io/";
   private static final List<String> ZONE_LABELS =
-      List.of("topology.kubernetes.io/zone", "topology.kubernetes.io/region");
+      List.of(
+          TOPOLOGY + "zone", TOPOLOGY + "region", OLD_TOPOLOGY + "zone", OLD_TOPOLOGY + "region");
 
   final List<NodeRule> rules = new ArrayList<>();
 
@@ -94,20 +97,32 @@ final class Storage {
     for (String key : ZONE_LABELS) {
       String zones = volume.metadata().labels().get(key);
       if (zones != null) {
-        rules.add(
-            new NodeRule(
-                true,
-                List.of(
-                    List.of(
-                        new Requirement(
-                            key, Requirement.Operator.IN, List.of(zones.split("__", -1)))),
-                    List.of(new Requirement(key, Requirement.Operator.ABSENT, List.of())))));
+        rules.add(within(key, List.of(zones.split("__", -1))));
       }
     }
     Volume.Csi csi = volume.spec().csi();
     if (csi != null && limited.contains(resource(csi.driver()))) {
       attachments.merge(resource(csi.driver()), 1L, Long::sum);
     }
+  }
+
+  /**
+   * As in kube-scheduler, an old label is also met by its successor, and a node with no such labels
+   * at all is in every zone.
+   */
+  private static NodeRule within(String key, List<String> zones) {
+    List<List<Requirement>> terms = new ArrayList<>();
+    terms.add(List.of(new Requirement(key, Requirement.Operator.IN, zones)));
+    if (key.startsWith(OLD_TOPOLOGY)) {
+      String successor = key.replace(OLD_TOPOLOGY, TOPOLOGY);
+      terms.add(List.of(absent(key), new Requirement(successor, Requirement.Operator.IN, zones)));
+    }
+    terms.add(ZONE_LABELS.stream().map(Storage::absent).toList());
+    return new NodeRule(true, List.copyOf(terms));
+  }
+
+  private static Requirement absent(String key) {
+    return new Requirement(key, Requirement.Operator.ABSENT, List.of());
   }
 
   private void await(String claim, String cause) {
