@@ -102,4 +102,15 @@ class SubmitTest extends Scheduling {
     candor.submit("{name: bare, command: [work]}", null);
     assertThat(job("bare").waiting().message()).contains("it has no image");
   }
+
+  @Test
+  void aResourceIsAskedForAsItsNodeSpellsIt() {
+    node("n1", "cpu: 1, hugepages-2Mi: 1Gi, example.com/A100: 1");
+    candor.submit(
+        "{image: none, command: [work], resources: {hugepages-2Mi: 4Mi, example.com/A100: 1}}",
+        null);
+
+    assertThat(made(1).getFirst().at("/spec/containers/0/resources/limits").propertyNames())
+        .containsExactlyInAnyOrder("hugepages-2Mi", "example.com/A100");
+  }
 }

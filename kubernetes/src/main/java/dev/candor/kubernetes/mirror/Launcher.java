@@ -107,9 +107,16 @@ final class Launcher {
     Inspector inspector = term.scheduler.inspect(term.now);
     Launch launch = inspector.launch(id).orElseThrow();
     String node = inspector.attempt(id).orElseThrow().attempt().node();
+    Set<String> offered =
+        term.outside
+            .view
+            .nodes
+            .find(node)
+            .map(found -> found.status().allocatable().keySet())
+            .orElse(Set.of());
     String path = "/api/v1/namespaces/" + term.outside.taskNamespace + "/pods";
     term.call(
-        api -> api.post(path, manifests.pod(launch, node)),
+        api -> api.post(path, manifests.pod(launch, node, offered)),
         answer ->
             term.after(
                 answer.isFinal() ? Duration.ZERO : PAUSE,

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -50,7 +51,8 @@ final class Manifests {
     }
   }
 
-  Object pod(Launch launch, String node) {
+  /** {@code offered} has the names of the resources, as the node spells them. */
+  Object pod(Launch launch, String node, Set<String> offered) {
     Map<String, Object> container =
         new HashMap<>(
             Map.of(
@@ -67,7 +69,7 @@ final class Manifests {
                                     "value",
                                     literal(variable.getValue())))
                         .toList(),
-                "resources", resources(launch.resources())));
+                "resources", resources(launch.resources(), offered)));
     if (launch.workdir() != null) {
       container.put("workingDir", launch.workdir());
     }
@@ -141,16 +143,20 @@ final class Manifests {
   }
 
   /** As on an agent, a task may use idle cores beyond its request, and nothing else. */
-  private static Object resources(Resources held) {
+  private static Object resources(Resources held, Set<String> offered) {
     Map<String, String> requests = new TreeMap<>();
     held.decimals()
-        .forEach(
-            (name, amount) ->
-                requests.put(
-                    name.equals(Resources.GPU) ? Requests.GPU : name, amount.toPlainString()));
+        .forEach((name, amount) -> requests.put(spelled(name, offered), amount.toPlainString()));
     requests.remove(Constraints.PODS);
     Map<String, String> limits = new TreeMap<>(requests);
     limits.remove(Resources.CPU);
     return Map.of("requests", requests, "limits", limits);
+  }
+
+  /** Candor's names are in small letters, and to Kubernetes those are other resources. */
+  private static String spelled(String name, Set<String> offered) {
+    return name.equals(Resources.GPU)
+        ? Requests.GPU
+        : offered.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
   }
 }
