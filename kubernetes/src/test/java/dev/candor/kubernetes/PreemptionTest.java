@@ -162,4 +162,20 @@ class PreemptionTest extends Scheduling {
         .containsOnly(Termination.PREEMPTED);
     assertThat(candor.preemptions(ReportFilter.ALL).all().value().items()).hasSize(2);
   }
+
+  @Test
+  void anEvictionThatTheApiServerFailsIsWarnedOf() {
+    for (String name : List.of("one", "two")) {
+      plane.create(
+          BUDGETS,
+          "metadata: {name: %s}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}"
+              .formatted(name));
+    }
+    run(pod("db").labels("app: db"));
+    candor.cancel(job("db").id());
+
+    eventually(
+        () -> assertThat(logLines()).anyMatch(line -> line.contains("could not be evicted")));
+    assertThat(takeWarnings()).singleElement().asString().contains("more than one");
+  }
 }

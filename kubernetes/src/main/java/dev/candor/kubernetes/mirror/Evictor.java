@@ -96,7 +96,8 @@ final class Evictor {
     boolean refused =
         answer.status() == Answer.TOO_MANY
             || (answer.isFinal() && answer.status() != Answer.NOT_FOUND);
-    if (refused && answer.status() != Answer.TOO_MANY) {
+    // A failing webhook gives a 500, and so does a pod under two budgets.
+    if ((refused && answer.status() != Answer.TOO_MANY) || answer.status() / 100 == 5) {
       term.warn(
           "evict",
           "pod %s could not be evicted: %s"
