@@ -3,6 +3,7 @@ package dev.candor.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.client.JobFilter;
+import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.Resources;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,9 @@ class NodesTest extends Scheduling {
     waits(pod("gpus").asks("nvidia.com/gpu: 2").create(), "resources", "gpu");
     assertThat(mirrored("n1").used()).isEqualTo(Resources.parse("cpu=3,gpu=1,pods=2"));
     assertThat(usedBy("default")).isZero();
+    WhyView why = candor.why(job("cores").id()).value();
+    assertThat(why.outlook()).isNull();
+    assertThat(why.notes()).singleElement().asString().contains("pods that are in no queue");
 
     kubelet.exit("large", 0, "Completed");
     kubelet.confirm("trainer");
@@ -45,6 +49,32 @@ class NodesTest extends Scheduling {
     nodeOf("gpus");
     nodeOf(pod("third").asks("").create());
     waits(pod("fourth").asks("").create(), "resources", "pods");
+    assertThat(candor.why(job("fourth").id()).value().outlook())
+        .isEqualTo(WhyView.Outlook.WAITING_HELPS);
     assertThat(candor.jobs(JobFilter.ALL).all().value().items()).hasSize(4);
+  }
+
+  @Test
+  void aResizeThatTheKubeletRefusesTakesNoRoom() {
+    node("n1", "cpu: 2");
+    pod("grown").asks("cpu: 64").foreignOn("n1").create();
+    kubelet.report("grown", "containerStatuses: [{name: main, resources: {requests: {cpu: 1}}}]");
+    waits(pod("p").create(), "resources");
+
+    kubelet.report(
+        "grown", "conditions: [{type: PodResizePending, status: 'True', reason: Infeasible}]");
+    assertThat(nodeOf("p")).isEqualTo("n1");
+  }
+
+  @Test
+  void aPodHoldsADeviceThatItsNodeOffersOnlyLater() {
+    node("n1", "cpu: 4");
+    pod("early").asks("example.com/fpga: 1").spec("nodeName: n1").create();
+    waits(pod("p").asks("example.com/fpga: 1").create(), "no_matching_node");
+
+    plane.patch("/api/v1/nodes/n1/status", "status: {allocatable: {example.com/fpga: 1}}");
+    waits("p", "resources", "example.com/fpga");
+    kubelet.exit("early", 0, "Completed");
+    assertThat(nodeOf("p")).isEqualTo("n1");
   }
 }

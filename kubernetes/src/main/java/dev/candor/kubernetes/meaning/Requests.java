@@ -1,5 +1,6 @@
 package dev.candor.kubernetes.meaning;
 
+import dev.candor.kubernetes.objects.Condition;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodSpec;
 import dev.candor.kubernetes.objects.TaskGroup;
@@ -80,13 +81,14 @@ public final class Requests {
     Resources sidecars = Resources.NONE;
     Resources peak = Resources.NONE;
     for (PodSpec.Container container : pod.spec().initContainers()) {
-      Resources together = sidecars.plus(held(container, pod.status().initContainerStatuses()));
+      Resources together =
+          sidecars.plus(held(pod, container, pod.status().initContainerStatuses()));
       peak = larger(peak, together);
       sidecars = container.isSidecar() ? together : sidecars;
     }
     Resources running = sidecars;
     for (PodSpec.Container container : pod.spec().containers()) {
-      running = running.plus(held(container, pod.status().containerStatuses()));
+      running = running.plus(held(pod, container, pod.status().containerStatuses()));
     }
     return larger(peak, running)
         .overriddenBy(of(pod.spec().resources()))
@@ -94,13 +96,23 @@ public final class Requests {
         .plus(ONE_POD);
   }
 
-  /** During a resize it may hold either amount. */
-  private static Resources held(PodSpec.Container container, List<Pod.ContainerStatus> statuses) {
+  /** During a resize it may hold either amount, unless its kubelet has refused the new one. */
+  private static Resources held(
+      Pod pod, PodSpec.Container container, List<Pod.ContainerStatus> statuses) {
     Resources held = of(container.resources());
     for (Pod.ContainerStatus status : statuses) {
-      held = status.name().equals(container.name()) ? larger(held, of(status.resources())) : held;
+      if (status.name().equals(container.name()) && status.resources() != null) {
+        Resources present = of(status.resources());
+        held = isResizeRefused(pod) ? held.overriddenBy(present) : larger(held, present);
+      }
     }
     return held;
+  }
+
+  private static boolean isResizeRefused(Pod pod) {
+    return Condition.find(pod.status().conditions(), "PodResizePending")
+        .filter(condition -> condition.reason().equals("Infeasible"))
+        .isPresent();
   }
 
   private static Resources of(PodSpec.@Nullable Asked asked) {

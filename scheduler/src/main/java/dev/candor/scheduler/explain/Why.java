@@ -8,6 +8,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.pod.Resident;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -141,7 +142,8 @@ public final class Why {
 
   /**
    * The worst that holds for the job or for any that it depends on. Adds what is not said
-   * elsewhere. Null while a pod waits for what only its owner or a controller can bring.
+   * elsewhere. Null while a pod waits for what only its owner, a controller or the end of another
+   * scheduler's pod can bring.
    */
   private WhyView.@Nullable Outlook outlook(List<String> notes) {
     if (job.waits().reason() == WaitReason.GATED
@@ -173,7 +175,32 @@ public final class Why {
           "no room is kept for it, because what is in its way may never end: "
               + Words.list(fixtures, 3));
     }
-    return worst;
+    if (!isBehindOtherPods()) {
+      return worst;
+    }
+    notes.add(
+        "no room is kept for it, because pods that are in no queue, such as those of a DaemonSet, leave too little by themselves");
+    return worst == WhyView.Outlook.WAITING_HELPS ? null : worst;
+  }
+
+  /** Nothing says whether those will ever end. */
+  private boolean isBehindOtherPods() {
+    if (!(obstacle instanceof Obstacle.NoRoom || obstacle instanceof Obstacle.Fragmented)) {
+      return false;
+    }
+    Ask ask = requireNonNull(obstacle).ask();
+    return ask.needs().getFirst().demand().key().constraints() != null
+        && !Packer.fits(cluster.nodes(), ask, Demand::usable, this::leftByOtherPods);
+  }
+
+  private Room leftByOtherPods(KnownNode node) {
+    Room room = node.empty();
+    for (Resident resident : cluster.surroundings().on(node)) {
+      if (resident.attempt() == null) {
+        room = room.with(cluster.slots().asked(resident.load()), List.of(), 1);
+      }
+    }
+    return room;
   }
 
   private WhyView.Outlook ownOutlook(ActiveJob each) {
