@@ -181,12 +181,19 @@ public final class DecisionLoop implements AutoCloseable {
 
   /** Returns the failure that ended it, if one did. */
   private @Nullable Throwable serveOneTerm() throws InterruptedException {
-    Committer committer = new Committer(store, observers, inbox::wake);
+    Cluster loaded = first;
+    first = null;
+    Committer committer;
+    try {
+      committer = new Committer(store, observers, inbox::wake);
+    } catch (OutOfMemoryError noThread) {
+      closeInbox(noThread, List.of());
+      return noThread;
+    }
     List<Request<?>> taken = new ArrayList<>();
     Throwable thrown = null;
     try {
-      Cluster cluster = first == null ? load() : first;
-      first = null;
+      Cluster cluster = loaded == null ? load() : loaded;
       openings.removeIf(opening -> opening.result().isDone());
       openings.forEach(opening -> taken.add(opening.request()));
       taken.addAll(inbox.take(0));
@@ -203,12 +210,17 @@ public final class DecisionLoop implements AutoCloseable {
     } catch (RuntimeException | Error failure) {
       thrown = failure;
     } finally {
-      closedBy = thrown == null ? committer.failure() : thrown;
-      taken.addAll(inbox.setOpen(false));
-      taken.forEach(request -> request.fail(closedBy));
+      closeInbox(thrown == null ? committer.failure() : thrown, taken);
       committer.finish();
     }
     return thrown == null ? committer.failure() : thrown;
+  }
+
+  private void closeInbox(@Nullable Throwable cause, List<Request<?>> taken) {
+    closedBy = cause;
+    List<Request<?>> left = inbox.setOpen(false);
+    taken.forEach(request -> request.fail(cause));
+    left.forEach(request -> request.fail(cause));
   }
 
   private boolean carriesOn(Committer committer) {

@@ -45,14 +45,19 @@ public final class Workers {
   }
 
   private <T> CompletableFuture<T> start(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          try {
-            return work.get();
-          } finally {
-            places.release();
-          }
-        },
-        Thread.ofPlatform().name(name).daemon()::start);
+    try {
+      return CompletableFuture.supplyAsync(
+          () -> {
+            try {
+              return work.get();
+            } finally {
+              places.release();
+            }
+          },
+          Thread.ofPlatform().name(name).daemon()::start);
+    } catch (OutOfMemoryError noThread) {
+      places.release();
+      throw noThread;
+    }
   }
 }

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The threads, over a real store whose commits a test can hold up or report as failed. */
 class DecisionLoopTest {
   @RegisterExtension final Logs logs = new Logs();
+  @RegisterExtension final ThreadLimit threads = new ThreadLimit();
 
   private final Semaphore gate = new Semaphore(1);
   private final AtomicInteger failuresToCome = new AtomicInteger();
@@ -127,6 +128,17 @@ class DecisionLoopTest {
         .singleElement()
         .asString()
         .startsWith("ERROR a fault in Candor");
+  }
+
+  @Test
+  void aTermThatGetsNoThreadForItsCommitsIsTriedAgain() {
+    threads.refuseNext();
+    failuresToCome.set(1);
+
+    assertThatThrownBy(() -> loop.ask(submit())).isInstanceOf(Unavailable.class);
+    eventually(() -> threads.hasRefused() && leadership.isCertain());
+    assertThat(liveJobs()).containsExactly(1L);
+    assertThat(logs.takeWarnings()).hasSize(2).last().asString().contains("a fault in Candor");
   }
 
   @Test
