@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,18 @@ final class JobQueries {
           .forEach(status -> found.put(status.job().id(), status));
     }
     return found;
+  }
+
+  static List<Long> unknown(Handle handle, Collection<Long> ids) {
+    Set<Long> known = new HashSet<>();
+    for (List<Long> some : Conditions.parts(ids)) {
+      new Conditions()
+          .andIn("id", some)
+          .selectAll(handle, "SELECT id FROM jobs", "")
+          .mapTo(long.class)
+          .forEach(known::add);
+    }
+    return ids.stream().filter(id -> !known.contains(id)).toList();
   }
 
   static List<ListedJob> list(Handle handle, JobFilter filter, long before, int limit) {

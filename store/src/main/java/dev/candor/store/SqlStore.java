@@ -118,6 +118,11 @@ final class SqlStore implements Store {
   }
 
   @Override
+  public List<Long> unknownJobs(Collection<Long> ids) {
+    return read(handle -> JobQueries.unknown(handle, ids));
+  }
+
+  @Override
   public List<ListedJob> jobs(JobFilter filter, long before, int limit) {
     return readAtOneMoment(handle -> JobQueries.list(handle, filter, before, limit));
   }

@@ -69,6 +69,9 @@ public interface Store extends AutoCloseable {
   /** Those of these jobs that have ended. */
   Map<Long, JobStatus> endedJobs(Collection<Long> ids);
 
+  /** Those of these ids that no job has, live or ended. */
+  List<Long> unknownJobs(Collection<Long> ids);
+
   /** Jobs with an id below {@code before}, newest first. */
   List<ListedJob> jobs(JobFilter filter, long before, int limit);
 

@@ -90,6 +90,7 @@ class LongHistoryTest extends OnBothDatabases {
     commit(ran(live, 1).toList()); // Its node tells only now of an end behind the horizon.
 
     assertThat(Stream.of(0L, 1L, 2L, 3L).filter(store::wasPruned)).containsExactly(1L);
+    assertThat(store.unknownJobs(List.of(1L, 2L, 3L))).containsExactly(1L, 3L);
     assertThat(store.attempts(2, null, 0, 9)).hasSize(2);
     assertThat(usage(new UsageFilter(0, END, null, null)).attempts()).isEqualTo(1_502);
   }

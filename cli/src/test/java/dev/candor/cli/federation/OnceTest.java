@@ -2,18 +2,28 @@ package dev.candor.cli.federation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
 import dev.candor.cli.Result;
+import dev.candor.federation.store.FederationStore;
+import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 /** A submit makes one job, and a move one more, whatever happens on the way. */
 class OnceTest extends Federated {
@@ -52,6 +62,31 @@ class OnceTest extends Federated {
         .isEqualTo(copiesOf("raced"));
     assertThat(answers).filteredOn(answer -> answer.status() == 201).hasSize(1);
     assertThat(two.submit("race", "command: other").status()).isEqualTo(422);
+  }
+
+  @Test
+  void aFailedReadOfTheClustersOwnStoreIsNotBlamedOnTheFederations() throws SQLException {
+    east.link.nextSubmit(_ -> false);
+    assertThat(one.submit("sought", "command: 'true'").status()).isEqualTo(503);
+    List<String> lines = new CopyOnWriteArrayList<>();
+    AppenderBase<ILoggingEvent> log =
+        new AppenderBase<>() {
+          @Override
+          protected void append(ILoggingEvent event) {
+            lines.add(event.getFormattedMessage());
+          }
+        };
+    log.start();
+    Logger logger = (Logger) LoggerFactory.getLogger("dev.candor.federation");
+    logger.addAppender(log);
+    east.alter("ALTER TABLE submissions RENAME TO mislaid");
+    try {
+      await("a warning", () -> !lines.isEmpty());
+    } finally {
+      east.alter("ALTER TABLE mislaid RENAME TO submissions");
+      logger.detachAppender(log);
+    }
+    assertThat(lines).singleElement().asString().startsWith("the cluster's own store failed");
   }
 
   @Test
@@ -174,10 +209,11 @@ class OnceTest extends Federated {
   }
 
   @Test
-  void aRestoredClusterGivesNoIdTwice() throws Exception {
+  void aRestoredClusterGivesNoIdTwiceAndTellsWhatItHasForgotten() throws Exception {
     Callable<Path> restore = east.backUp();
     east.join("east");
     String forgotten = candor("submit --cpu 4 --cluster east -- true");
+    String left = two.submit("left", "{command: 'true', resources: {gpu: 1}}").id();
     lose(east);
     candor("move " + forgotten + " --to west");
     restore.call();
@@ -189,6 +225,26 @@ class OnceTest extends Federated {
     assertThat(candor("wait " + forgotten)).startsWith("job west-");
     assertThat(sql("SELECT number FROM jobs WHERE moved_to IS NOT NULL AND ended_as IS NULL"))
         .isEmpty();
+    assertThat(sql("SELECT ticket FROM homes WHERE idempotency_key = 'left' AND file IS NULL"))
+        .hasSize(1);
+
+    try (FederationStore store = FederationStore.open(address, 1, new SimpleMeterRegistry())) {
+      lose(east);
+      assertThat(refused("status " + left)).contains("it had lost the job before then");
+      assertThat(refused("move " + left + " --to west")).contains("submit it again");
+      east.join("east");
+
+      JobId old = JobId.parse(forgotten).orElseThrow();
+      store.pruneHomes("east", Instant.now());
+      assertThat(candor("wait " + forgotten)).startsWith("job west-");
+      await(
+          "the old id to go with the new",
+          () -> {
+            store.pruneHomes("west", Instant.now());
+            store.pruneHomes("east", Instant.now());
+            return store.job(old).isEmpty();
+          });
+    }
   }
 
   @Test

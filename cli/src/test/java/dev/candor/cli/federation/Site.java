@@ -19,6 +19,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -74,6 +77,14 @@ final class Site implements AutoCloseable {
     Path store = folder.resolve("candor.db");
     Path copy = Files.copy(store, folder.resolve("backup.db"));
     return () -> Files.move(copy, store, StandardCopyOption.REPLACE_EXISTING);
+  }
+
+  /** Changes its store behind its server's back. */
+  void alter(String sql) throws SQLException {
+    try (Connection store =
+        DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("candor.db"))) {
+      store.createStatement().execute(sql);
+    }
   }
 
   /** Starts its server anew, as a member under this name. */

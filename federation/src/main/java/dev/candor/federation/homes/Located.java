@@ -70,6 +70,9 @@ public record Located(JobId id, Member member, @Nullable RoutedJob routed) {
     if (routed == null) {
       return "only that cluster knows how it stands";
     }
+    if (routed.forgotten()) {
+      return "it had lost the job before then, to a restore or to its retention";
+    }
     JobState end = routed.endedAs();
     if (end != null) {
       return "it had ended before then (" + end.code() + ")";

@@ -53,6 +53,12 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
           "no router knows the file of job %s; if it was submitted to its cluster directly, submit it again"
               .formatted(job.id()));
     }
+    if (routed.forgotten()) {
+      throw new ApiFailure(
+          409,
+          "%s had lost job %s to a restore or to its retention; submit it again if it is to run"
+              .formatted(job.member(), job.id()));
+    }
     JobState end = routed.endedAs();
     if (end != null) {
       throw new ApiFailure(409, "job %s has already ended (%s)".formatted(job.id(), end.code()));

@@ -7,6 +7,8 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.server.http.Services;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.store.Store;
+import dev.candor.store.StoreFailure;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Keeps what the federation knows of a cluster's jobs level with what the cluster knows. */
 final class Bookkeeper {
@@ -41,7 +44,7 @@ final class Bookkeeper {
     confirmArrivals();
     cancelMoved();
     reportEnds();
-    long horizon = services.store().prunedTo();
+    long horizon = readOwn(Store::prunedTo);
     if (horizon > prunedTo && !store.pruneHomes(cluster, Instant.ofEpochMilli(horizon))) {
       prunedTo = horizon;
     }
@@ -54,9 +57,7 @@ final class Bookkeeper {
         .unconfirmedHomes(cluster, HOMES_AT_ONCE)
         .forEach(
             (ticket, user) ->
-                services
-                    .store()
-                    .submission(user, ticket)
+                readOwn(own -> own.submission(user, ticket))
                     .ifPresentOrElse(
                         arrived -> store.confirmHome(ticket, arrived.jobs()),
                         () -> missed.add(ticket)));
@@ -74,32 +75,42 @@ final class Bookkeeper {
             replies.put(
                 job,
                 services.loop().submit(Commands.cancel(job, "an admin, who moved it to " + copy))));
-    // A restore may have forgotten one, which then has no end of its own to report.
-    Map<Long, JobState> gone = new HashMap<>();
+    List<Long> gone = new ArrayList<>();
     replies.forEach(
         (job, reply) -> {
           if (DecisionLoop.await(reply).isEmpty()) {
-            gone.put(job, JobState.CANCELLED);
+            gone.add(job);
           }
         });
-    if (!gone.isEmpty()) {
-      services
-          .store()
-          .endedJobs(List.copyOf(gone.keySet()))
-          .forEach((job, status) -> gone.put(job, status.state()));
-      store.endJobs(cluster, gone);
-    }
+    report(gone);
   }
 
   private void reportEnds() {
     List<Long> live = store.liveJobs(cluster, checkedTo, JOBS_AT_ONCE);
-    Map<Long, JobState> states = new HashMap<>();
-    if (!live.isEmpty()) {
-      services.store().endedJobs(live).forEach((job, status) -> states.put(job, status.state()));
-    }
-    if (!states.isEmpty()) {
-      store.endJobs(cluster, states);
-    }
+    report(live);
     checkedTo = live.size() < JOBS_AT_ONCE ? 0 : live.getLast();
+  }
+
+  /**
+   * A job that a restore or pruning has taken has no end to report, and must not be moved later.
+   */
+  private void report(List<Long> jobs) {
+    if (jobs.isEmpty()) {
+      return;
+    }
+    List<Long> forgotten = readOwn(own -> own.unknownJobs(jobs));
+    Map<Long, JobState> states = new HashMap<>();
+    readOwn(own -> own.endedJobs(jobs)).forEach((job, status) -> states.put(job, status.state()));
+    if (!states.isEmpty() || !forgotten.isEmpty()) {
+      store.endJobs(cluster, states, forgotten);
+    }
+  }
+
+  private <T> T readOwn(Function<Store, T> reading) {
+    try {
+      return reading.apply(services.store());
+    } catch (StoreFailure failure) {
+      throw new OwnStoreFailure(failure);
+    }
   }
 }

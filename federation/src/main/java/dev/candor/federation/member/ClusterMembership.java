@@ -37,6 +37,7 @@ public final class ClusterMembership implements Membership {
   private final StoreWatch watch = new StoreWatch("the cluster goes on by itself");
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Set<Class<?>> told = new HashSet<>();
+  private boolean ownStoreFails;
 
   private ClusterMembership(
       Services services, PostgresAddress federation, String name, URI address) {
@@ -73,7 +74,7 @@ public final class ClusterMembership implements Membership {
       while (!closed.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
         try {
           round();
-        } catch (RuntimeException fault) {
+        } catch (RuntimeException | Error fault) {
           tell(fault);
         }
       }
@@ -82,7 +83,7 @@ public final class ClusterMembership implements Membership {
     }
   }
 
-  private void tell(RuntimeException fault) {
+  private void tell(Throwable fault) {
     if (!told.add(fault.getClass())) {
       return;
     }
@@ -101,12 +102,29 @@ public final class ClusterMembership implements Membership {
       registration.renew();
       bookkeeper.catchUp();
       watch.worked();
+      ownStoreFails = false;
     } catch (Unavailable _) {
       // The lead or the cluster's own store is gone, of which the loop tells.
+    } catch (OwnStoreFailure own) {
+      ownStoreFailed(own.failure());
     } catch (StoreFailure failure) {
       if (closed.getCount() > 0) {
         watch.failed(failure);
       }
+    }
+  }
+
+  /** An outage is logged by the lease or the next commit. */
+  private void ownStoreFailed(StoreFailure failure) {
+    if (failure.kind() == StoreFailure.Kind.BUG) {
+      tell(failure);
+    } else if (failure.kind() != StoreFailure.Kind.AWAY
+        && !ownStoreFails
+        && closed.getCount() > 0) {
+      ownStoreFails = true;
+      LOG.warn(
+          "the cluster's own store failed a read ({}); news of its jobs reaches the federation once that passes",
+          failure.getMessage());
     }
   }
 

@@ -98,13 +98,15 @@ public interface FederationStore extends AutoCloseable {
   /** The jobs that were moved off a cluster, and have not ended there: the new id by number. */
   Map<Long, JobId> movedJobs(String cluster);
 
-  void endJobs(String cluster, Map<Long, JobState> states);
+  /** Records that these have ended, and that the cluster no longer knows those. */
+  void endJobs(String cluster, Map<Long, JobState> states, List<Long> forgotten);
 
   /** In order of submission, and so each after all that it depends on. */
   List<Unfinished> unfinishedHomes(String cluster);
 
   /**
-   * Deletes some of the homes from before a moment that have no live job. True if more may be left.
+   * Deletes some of the homes from before a moment that have no live job, and none that was moved
+   * to a home that is still kept. True if more may be left.
    */
   boolean pruneHomes(String cluster, Instant before);
 

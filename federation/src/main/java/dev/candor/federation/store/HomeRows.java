@@ -92,7 +92,13 @@ record HomeRows(Handle handle) {
             """
         DELETE FROM homes WHERE ticket IN (
           SELECT ticket FROM homes WHERE cluster = ? AND created_at < ?
-          AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.ticket = homes.ticket AND ended_as IS NULL) LIMIT ?)""",
+          AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.ticket = homes.ticket AND ended_as IS NULL)
+          AND NOT EXISTS (
+            SELECT 1 FROM jobs AS moved JOIN jobs AS successor
+            ON successor.cluster = regexp_replace(moved.moved_to, '-[0-9]+$', '')
+            AND successor.number = CAST(substring(moved.moved_to FROM '[0-9]+$') AS BIGINT)
+            WHERE moved.ticket = homes.ticket)
+          LIMIT ?)""",
             cluster,
             Timestamp.from(before),
             PRUNED_AT_ONCE)

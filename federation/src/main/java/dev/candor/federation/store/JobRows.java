@@ -1,7 +1,5 @@
 package dev.candor.federation.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.api.RoutingView;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
@@ -10,10 +8,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** The table of the jobs that came through routers. */
 record JobRows(Handle handle) {
+  /** In place of a state, for a job of which its cluster knows nothing. */
+  private static final String FORGOTTEN = "forgotten";
+
   /**
    * A cluster that was restored from a backup can give a number a second time, if it has not yet
    * reached this store. The later job counts.
@@ -46,14 +48,17 @@ record JobRows(Handle handle) {
             id.cluster(),
             id.number())
         .map(
-            (row, _) ->
-                new RoutedJob(
-                    row.getString("ticket"),
-                    Rows.json(row, "routing", RoutingView.class),
-                    row.getString("ended_as") == null
-                        ? null
-                        : Rows.code(row, "ended_as", JobState.class),
-                    row.getString("moved_to") == null ? null : Rows.id(row.getString("moved_to"))))
+            (row, _) -> {
+              boolean forgotten = FORGOTTEN.equals(row.getString("ended_as"));
+              return new RoutedJob(
+                  row.getString("ticket"),
+                  Rows.json(row, "routing", RoutingView.class),
+                  forgotten || row.getString("ended_as") == null
+                      ? null
+                      : Rows.code(row, "ended_as", JobState.class),
+                  forgotten,
+                  row.getString("moved_to") == null ? null : Rows.id(row.getString("moved_to")));
+            })
         .findOne();
   }
 
@@ -85,8 +90,13 @@ record JobRows(Handle handle) {
   }
 
   /** A file may hold secrets, and is of no more use once its last job has ended. */
-  int end(String cluster, Map<Long, JobState> states) {
-    List<Long> numbers = List.copyOf(states.keySet());
+  int end(String cluster, Map<Long, JobState> states, List<Long> forgotten) {
+    List<Long> numbers = Stream.concat(states.keySet().stream(), forgotten.stream()).toList();
+    List<String> ends =
+        numbers.stream()
+            .map(number -> Optional.ofNullable(states.get(number)))
+            .map(state -> state.map(JobState::code).orElse(FORGOTTEN))
+            .toList();
     Set<String> tickets =
         handle
             .createQuery(
@@ -94,10 +104,7 @@ record JobRows(Handle handle) {
         UPDATE jobs SET ended_as = ended.state FROM unnest(:numbers, :states) AS ended (number, state)
         WHERE cluster = :cluster AND jobs.number = ended.number RETURNING ticket""")
             .bindArray("numbers", Long.class, numbers)
-            .bindArray(
-                "states",
-                String.class,
-                numbers.stream().map(number -> requireNonNull(states.get(number)).code()).toList())
+            .bindArray("states", String.class, ends)
             .bind("cluster", cluster)
             .mapTo(String.class)
             .set();

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
  * A job that came through a router.
  *
  * @param endedAs null until its cluster has reported its end
+ * @param forgotten whether its cluster has reported that it no longer knows the job
  */
 public record RoutedJob(
-    String ticket, RoutingView routing, @Nullable JobState endedAs, @Nullable JobId movedTo) {}
+    String ticket,
+    RoutingView routing,
+    @Nullable JobState endedAs,
+    boolean forgotten,
+    @Nullable JobId movedTo) {}

@@ -189,8 +189,8 @@ final class SqlFederationStore implements FederationStore {
   }
 
   @Override
-  public void endJobs(String cluster, Map<Long, JobState> states) {
-    tables.inTransaction(handle -> new JobRows(handle).end(cluster, states));
+  public void endJobs(String cluster, Map<Long, JobState> states, List<Long> forgotten) {
+    tables.inTransaction(handle -> new JobRows(handle).end(cluster, states, forgotten));
   }
 
   @Override
