@@ -65,6 +65,17 @@ class OnceTest extends Federated {
   }
 
   @Test
+  void aRepeatedFileIsAnsweredWithoutACallForEachJob() {
+    String file = "jobs: [{command: 'true'}, {command: 'true'}, {command: 'true'}]";
+    List<String> ids = one.submit("many", file).json().findValuesAsString("id");
+    candor("submit -- true");
+    long reads = two.metric("candor_cluster_call_seconds_count", "\"read\"");
+
+    assertThat(two.submit("many", file).json().findValuesAsString("id")).hasSize(3).isEqualTo(ids);
+    assertThat(two.metric("candor_cluster_call_seconds_count", "\"read\"")).isEqualTo(reads);
+  }
+
+  @Test
   void aFailedReadOfTheClustersOwnStoreIsNotBlamedOnTheFederations() throws SQLException {
     east.link.nextSubmit(_ -> false);
     assertThat(one.submit("sought", "command: 'true'").status()).isEqualTo(503);

@@ -23,6 +23,7 @@ import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.SubmitRoute;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -89,12 +92,42 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
     ObjectNode page = Json.MAPPER.createObjectNode();
     ArrayNode jobs = page.putArray("items");
     page.putNull("next");
-    for (JobId id : ids) {
-      Located job = Located.find(store, members, id);
+    List<Located> located = ids.stream().map(id -> Located.find(store, members, id)).toList();
+    Map<String, JsonNode> listed = new HashMap<>();
+    if (located.size() > 1) {
+      located.stream()
+          .collect(Collectors.groupingBy(job -> job.member().name()))
+          .values()
+          .forEach(together -> listed.putAll(list(caller, together)));
+    }
+    for (Located job : located) {
       jobs.add(
-          clusters.call(ClusterApi::read, Ask.get(job.reachable(), caller, job.path())).value());
+          Objects.requireNonNullElseGet(
+              listed.get(job.id().toString()),
+              () ->
+                  clusters
+                      .call(ClusterApi::read, Ask.get(job.reachable(), caller, job.path()))
+                      .value()));
     }
     return new Answer(200, file.isList() ? page : (ObjectNode) jobs.get(0));
+  }
+
+  /**
+   * By id. A file's jobs are numbered in a row, so one page has them, where thousands of calls
+   * would outlast the client's patience.
+   */
+  private Map<String, JsonNode> list(Caller caller, List<Located> together) {
+    long last = together.stream().mapToLong(job -> job.id().number()).max().orElseThrow();
+    Ask ask =
+        Ask.get(together.getFirst().reachable(), caller, "/v1/jobs")
+            .with("cursor", Long.toString(last + 1))
+            .with("limit", Integer.toString(together.size()));
+    return clusters
+        .call(ClusterApi::list, ask)
+        .value()
+        .path("items")
+        .valueStream()
+        .collect(Collectors.toMap(job -> job.path("id").asString(), job -> job));
   }
 
   private Courier.Plan plan(Call call, Members members, String text, JobFile file) {
