@@ -58,17 +58,21 @@
   @endfor
   @if(page.groups().isEmpty())
     <section class="card">
-      <h2>Map <small>a cell is a node; open a block to see its nodes</small>@template.parts.choices(visit, "resource", page.rooms().stream().map(Room::resource).toList(), page.resource())</h2>
-      <div class="blocks">
-        @for(Block block : page.blocks())
-          <a href="${visit.here().with("from", block.from()).toString()}" title="${block.summary()}"><svg viewBox="${Block.VIEW_BOX}" aria-hidden="true"><path class="cells" d="${block.cells()}"/><path class="held" d="${block.held()}"/><path class="reserved" d="${block.reserved()}"/><path class="dots" d="${block.dots()}"/><path class="crosses" d="${block.marks()}"/></svg><small>${block.label()}</small></a>
-        @endfor
-      </div>
+      <h2>Map <small>a cell is a node, and fills from below; open a block to see its nodes</small>@template.parts.choices(visit, "resource", page.rooms().stream().map(Room::resource).toList(), page.resource())</h2>
       <p class="counts legend">
-        <span><svg class="swatch" aria-hidden="true"><rect class="busy"/></svg>held, from below</span>
-        <span><svg class="swatch" aria-hidden="true"><rect class="kept"/></svg>● reserved</span>
+        @for(String room : List.of("held", "reserved", "scattered", "idle", "unavailable"))
+          <span><svg class="swatch drawn" viewBox="0 0 8 8" aria-hidden="true"><path class="room-${room}" d="M4 0v8"/>@if(room.equals("reserved"))<path class="dots" d="M4 4h0"/>@endif</svg>${room}</span>
+        @endfor
         <span>╲ draining</span><span>╳ down</span>
       </p>
+      @for(Map.Entry<String, List<Block>> group : page.blocks().entrySet())
+        @if(!group.getKey().isEmpty() || page.blocks().size() > 1)<h3>${group.getKey().isEmpty() ? "no pool" : Text.clip(group.getKey(), 100)}</h3>@endif
+        <div class="blocks drawn">
+          @for(Block block : group.getValue())
+            <a href="${visit.here().with("from", block.from()).toString()}" title="${block.summary()}"><svg viewBox="${block.viewBox()}" aria-hidden="true"><path class="cells room-scattered" d="${block.cells()}"/><path class="room-idle" d="${block.idle()}"/><path class="room-unavailable" d="${block.unavailable()}"/><path class="room-held" d="${block.held()}"/><path class="room-reserved" d="${block.reserved()}"/><path class="dots" d="${block.dots()}"/><path class="crosses" d="${block.marks()}"/></svg><small>${block.label()}</small></a>
+          @endfor
+        </div>
+      @endfor
     </section>
   @endif
 @endif

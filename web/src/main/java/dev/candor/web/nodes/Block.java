@@ -8,10 +8,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A hundred nodes as cells that fill from below. Each kind of mark is one SVG path, so that a node
- * costs some twenty bytes.
+ * Up to a hundred nodes of one group as cells that fill from below. Each kind of mark is one SVG
+ * path, so that a node costs some twenty bytes.
  *
  * @param from the place of its first node among all
+ * @param cells all of them, in the colour of scattered room; the other paths cover that
  * @param dots one on each reserved node, which may have no free room to show it by
  * @param marks a cross for a node that is down, and a stroke for one that is draining
  */
@@ -19,7 +20,10 @@ public record Block(
     int from,
     String label,
     String summary,
+    String viewBox,
     String cells,
+    String idle,
+    String unavailable,
     String held,
     String reserved,
     String dots,
@@ -31,17 +35,22 @@ public record Block(
   private static final int HEIGHT = 14;
   private static final int PITCH = HEIGHT + 2;
 
-  public static final String VIEW_BOX = "0 0 " + COLUMNS * WIDTH + " " + NODES / COLUMNS * PITCH;
-
-  static List<Block> of(List<NodeView> nodes, String resource) {
+  /** Cuts up a group, which has this many nodes before it. */
+  static List<Block> cut(int before, List<NodeView> nodes, String resource) {
     return IntStream.iterate(0, from -> from < nodes.size(), from -> from + NODES)
         .mapToObj(
-            from -> of(from, nodes.subList(from, Math.min(nodes.size(), from + NODES)), resource))
+            from ->
+                of(
+                    before + from,
+                    nodes.subList(from, Math.min(nodes.size(), from + NODES)),
+                    resource))
         .toList();
   }
 
   private static Block of(int from, List<NodeView> nodes, String resource) {
     StringBuilder cells = new StringBuilder();
+    StringBuilder idle = new StringBuilder();
+    StringBuilder unavailable = new StringBuilder();
     StringBuilder held = new StringBuilder();
     StringBuilder reserved = new StringBuilder();
     StringBuilder dots = new StringBuilder();
@@ -62,7 +71,9 @@ public record Block(
       if (height > 0) {
         held.append('M').append(x).append(' ').append(top + HEIGHT).append("v-").append(height);
       }
+      String room = "M" + x + " " + top + "v" + (HEIGHT - height);
       if (node.state() != NodeState.UP) {
+        unavailable.append(room);
         marks
             .append('M')
             .append(x - 3)
@@ -70,8 +81,10 @@ public record Block(
             .append(top + 3)
             .append(node.state() == NodeState.DOWN ? "l6 8m0-8l-6 8" : "l6 8");
       } else if (node.reserved() != null) {
-        reserved.append('M').append(x).append(' ').append(top).append('v').append(HEIGHT - height);
+        reserved.append(room);
         dots.append('M').append(x).append(' ').append(top + HEIGHT / 2).append("h0");
+      } else if (node.running() == 0) {
+        idle.append(room);
       }
     }
     String summary =
@@ -82,7 +95,10 @@ public record Block(
         from,
         Text.clip(nodes.getFirst().name(), 40) + " – " + Text.clip(nodes.getLast().name(), 40),
         summary,
+        "0 0 " + COLUMNS * WIDTH + " " + Math.ceilDiv(nodes.size(), COLUMNS) * PITCH,
         cells.toString(),
+        idle.toString(),
+        unavailable.toString(),
         held.toString(),
         reserved.toString(),
         dots.toString(),

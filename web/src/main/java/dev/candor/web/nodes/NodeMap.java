@@ -12,11 +12,13 @@ import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Term;
 import dev.candor.web.words.Text;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param groups of tiles, by cluster and pool; empty if there are blocks
  * @param resource the one that the cells show
+ * @param blocks of cells, by the same groups
  * @param beyond the cursor of the nodes past those that the API gives at once
  */
 public record NodeMap(
@@ -35,13 +38,14 @@ public record NodeMap(
     List<Room> rooms,
     Map<String, List<NodeView>> groups,
     String resource,
-    List<Block> blocks,
+    Map<String, List<Block>> blocks,
     @Nullable String beyond) {
 
   public static final List<String> STATES =
       Stream.concat(Coded.codes(NodeState.class).stream(), Stream.of("reserved")).toList();
 
   private static final int MOST_TILES = 2 * Block.NODES;
+  private static final int MOST_GROUPS = 100;
   private static final int MOST_RESOURCES = 8;
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
@@ -91,21 +95,51 @@ public record NodeMap(
     boolean many = nodes.size() > MOST_TILES;
     List<NodeView> having =
         nodes.stream().filter(node -> node.resources().get(resource) > 0).toList();
-    List<NodeView> shown =
-        many && from != null ? Slice.of(having, from, Block.NODES).items() : nodes;
+    // Each group begins a block, so very many of them would make the page too large.
+    Function<NodeView, String> section =
+        having.stream().map(NodeMap::group).distinct().count() > MOST_GROUPS
+            ? _ -> ""
+            : NodeMap::group;
+    List<NodeView> shown = many && from != null ? block(having, from, section) : nodes;
     return new NodeMap(
         shown.size(),
         Breakdown.ofCounts(
             shown.stream().collect(Collectors.groupingBy(NodeView::state, Collectors.counting())),
             Term::of),
-        resources.stream().map(name -> Room.of(name, shown)).toList(),
+        resources.stream()
+            .filter(name -> shown.stream().anyMatch(node -> node.resources().get(name) > 0))
+            .map(name -> Room.of(name, shown))
+            .toList(),
         shown.size() > MOST_TILES
             ? Map.of()
             : shown.stream()
                 .collect(Collectors.groupingBy(NodeMap::group, TreeMap::new, Collectors.toList())),
         resource,
-        many && from == null ? Block.of(having, resource) : List.of(),
+        many && from == null ? blocks(having, resource, section) : Map.of(),
         beyond);
+  }
+
+  private static Map<String, List<Block>> blocks(
+      List<NodeView> nodes, String resource, Function<NodeView, String> section) {
+    Map<String, List<Block>> blocks = new LinkedHashMap<>();
+    int before = 0;
+    for (Map.Entry<String, List<NodeView>> group :
+        nodes.stream()
+            .collect(Collectors.groupingBy(section, LinkedHashMap::new, Collectors.toList()))
+            .entrySet()) {
+      blocks.put(group.getKey(), Block.cut(before, group.getValue(), resource));
+      before += group.getValue().size();
+    }
+    return blocks;
+  }
+
+  /** The nodes of the block that begins at this place. */
+  private static List<NodeView> block(
+      List<NodeView> nodes, String from, Function<NodeView, String> section) {
+    List<NodeView> next = Slice.of(nodes, from, Block.NODES).items();
+    return next.stream()
+        .takeWhile(node -> section.apply(node).equals(section.apply(next.getFirst())))
+        .toList();
   }
 
   /** Sorts by group, and then n2 before n10. */

@@ -14,6 +14,11 @@ import org.junit.jupiter.api.Test;
 
 class BlockTest {
   private static NodeView node(int number, NodeState state, int used, boolean reserved) {
+    return node(number, state, used, reserved, null);
+  }
+
+  private static NodeView node(
+      int number, NodeState state, int used, boolean reserved, String pool) {
     return new NodeView(
         "n" + number,
         state,
@@ -21,7 +26,7 @@ class BlockTest {
         "",
         "",
         new TreeMap<>(),
-        null,
+        pool,
         Resources.parse("cpu=100"),
         Resources.parse("cpu=" + used),
         used,
@@ -42,9 +47,11 @@ class BlockTest {
             node(2, NodeState.UP, 50, true),
             node(3, NodeState.DOWN, 0, false),
             node(4, NodeState.UP, 0, false));
-    Block block = Block.of(nodes, "cpu").getFirst();
+    Block block = Block.cut(0, nodes, "cpu").getFirst();
     assertThat(block.held()).isEqualTo("M5 14v-1M15 14v-13M25 14v-7");
     assertThat(block.reserved()).isEqualTo("M25 0v7");
+    assertThat(block.idle()).isEqualTo("M45 0v14");
+    assertThat(block.unavailable()).isEqualTo("M35 0v14");
     assertThat(block.dots()).isEqualTo("M25 7h0");
     assertThat(block.marks()).startsWith("M32 3");
     assertThat(block.summary())
@@ -60,14 +67,39 @@ class BlockTest {
         IntStream.range(0, 250).mapToObj(i -> node(i, NodeState.UP, 1, false)).toList();
     NodeMap map = NodeMap.of(nodes, "gpu", null, null);
     assertThat(map.resource()).isEqualTo("cpu");
-    assertThat(map.blocks()).hasSize(3);
+    assertThat(map.blocks().get("")).hasSize(3);
     assertThat(NodeMap.of(nodes, "gpu", "200", null).groups().get("")).hasSize(50);
+  }
+
+  @Test
+  void aBlockEndsWithItsPool() {
+    List<NodeView> nodes =
+        IntStream.range(0, 250)
+            .mapToObj(i -> node(i, NodeState.UP, 1, false, i < 130 ? "a" : "b"))
+            .toList();
+    NodeMap map = NodeMap.of(nodes, null, null, null);
+    assertThat(map.blocks().get("pool a"))
+        .map(Block::label)
+        .containsExactly("n0 – n99", "n100 – n129");
+    assertThat(map.blocks().get("pool b")).map(Block::from).containsExactly(130, 230);
+    assertThat(NodeMap.of(nodes, null, "100", null).count()).isEqualTo(30);
+    assertThat(NodeMap.of(nodes, null, "130", null).count()).isEqualTo(100);
+    assertThat(NodeMap.of(nodes, null, "250", null).count()).isZero();
+  }
+
+  @Test
+  void veryManyPoolsShareTheirBlocks() {
+    List<NodeView> nodes =
+        IntStream.range(0, 250).mapToObj(i -> node(i, NodeState.UP, 1, false, "p" + i)).toList();
+    assertThat(NodeMap.of(nodes, null, null, null).blocks().get("")).hasSize(3);
+    assertThat(NodeMap.of(nodes, null, "100", null).count()).isEqualTo(100);
   }
 
   @Test
   void theMostNodesThatAPageHoldsFitInItAtTheirWorst() {
     List<Block> blocks =
-        Block.of(
+        Block.cut(
+            0,
             IntStream.range(0, Api.MOST).mapToObj(i -> node(i, NodeState.DOWN, 99, true)).toList(),
             "cpu");
     assertThat(blocks).hasSize(100);
