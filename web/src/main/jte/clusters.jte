@@ -4,6 +4,7 @@
 @import dev.candor.model.api.PolicyView
 @import dev.candor.web.clusters.Members
 @import dev.candor.web.draw.Meter
+@import dev.candor.web.jobs.JobList
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
 @import dev.candor.web.words.Term
@@ -28,7 +29,7 @@
       <p class="list">
         <a href="${own.at("/nodes").toString()}">${Text.count(load.nodes(), "node")}</a>
         <a href="${own.at("/jobs").with("state", "running").toString()}">${Text.number(load.runningJobs())} running</a>
-        <a href="${own.at("/jobs").with("state", "waiting").toString()}">${Text.number(load.waitingJobs())} waiting</a>
+        <a href="${own.at("/jobs").with("state", JobList.LIVE).toString()}">${Text.number(load.waitingJobs())} waiting</a>
       </p>
       @template.parts.meters(Meter.of(load.used(), load.capacity(), 4))
       <footer>

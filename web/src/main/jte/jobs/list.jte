@@ -1,6 +1,4 @@
 @import dev.candor.model.api.JobView
-@import dev.candor.model.job.JobState
-@import dev.candor.model.text.Coded
 @import dev.candor.web.jobs.JobList
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
@@ -18,7 +16,7 @@
 @else
   <form id="filters" class="filters" role="search" action="/jobs" data-keep>
     @template.parts.field(visit, "name", "Search", "part of a name, or #id")
-    @template.parts.select(visit, "state", "State", Coded.codes(JobState.class))
+    @template.parts.select(visit, "state", "State", JobList.STATES)
     @template.parts.select(visit, "reason", "Waits for", JobList.REASONS)
     @template.parts.field(visit, "user", "User")
     @template.parts.field(visit, "queue", "Queue")

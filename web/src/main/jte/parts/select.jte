@@ -7,6 +7,6 @@
 <label>${label}<select name="${name}">
   <option value="">any</option>
   @for(String choice : choices)
-    <option selected="${choice.equals(visit.parameter(name))}">${choice}</option>
+    <option value="${choice}" selected="${choice.equals(visit.parameter(name))}">${choice.replace(",", ", ")}</option>
   @endfor
 </select></label>

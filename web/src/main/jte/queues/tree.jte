@@ -1,7 +1,7 @@
 @import dev.candor.model.api.QueueView
 @import dev.candor.model.api.StandingView
-@import dev.candor.model.job.JobState
 @import dev.candor.web.draw.Scale
+@import dev.candor.web.jobs.JobList
 @import dev.candor.web.queues.QueueTree
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
@@ -35,8 +35,8 @@
             <small>${row.terms()}</small>
           </th>
           <td class="tight">
-            <a href="${row.jobs(JobState.RUNNING)}">${Text.number(queue.runningJobs())} running</a>
-            <small><a href="${row.jobs(JobState.WAITING)}">${Text.number(queue.waitingJobs())} waiting</a></small>
+            <a href="${row.jobs("running")}">${Text.number(queue.runningJobs())} running</a>
+            <small><a href="${row.jobs(JobList.LIVE)}">${Text.number(queue.waitingJobs())} waiting</a></small>
           </td>
           @for(QueueTree.Share share : row.shares())
             <td class="row share">@template.queues.share(share)</td>

@@ -71,6 +71,14 @@ class PagesTest extends Cluster {
   }
 
   @Test
+  void aQueuesWaitingJobsIncludeOneThatRunsInPart() {
+    String id = submit("queue: lab, count: 3, command: sleep 600");
+    await("its start", () -> state(id) == JobState.RUNNING);
+    String waiting = Guest.find("href=\"([^\"]+)\">1 waiting", guest.html("/queues?queue=lab"));
+    assertThat(guest.html(waiting)).contains("id=\"job-" + id + "\"", "selected>waiting, running");
+  }
+
+  @Test
   void aFailureShowsItsCauseAndItsLastWords() {
     String id = submit("command: 'echo \"<b>no such shard\" >&2; exit 3'");
     await("its end", () -> state(id).hasEnded());

@@ -5,6 +5,7 @@ import dev.candor.model.api.Page;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.text.Coded;
 import dev.candor.web.draw.Breakdown;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
@@ -25,6 +26,12 @@ import org.jspecify.annotations.Nullable;
  * @param filtered whether the visitor has narrowed it
  */
 public record JobList(List<JobView> jobs, @Nullable String next, boolean filtered) {
+  /** Where the jobs that wait are: one that has a task left to start may run others. */
+  public static final String LIVE = JobState.WAITING.code() + "," + JobState.RUNNING.code();
+
+  public static final List<String> STATES =
+      Stream.concat(Stream.of(LIVE), Coded.codes(JobState.class).stream()).toList();
+
   public static final List<String> REASONS =
       Stream.of(WaitReason.values())
           .filter(reason -> reason != WaitReason.SCHEDULER_DOWN)

@@ -5,7 +5,6 @@ import dev.candor.model.api.Page;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.config.QueueOrder;
-import dev.candor.model.job.JobState;
 import dev.candor.model.resource.Resources;
 import dev.candor.web.draw.Scale;
 import dev.candor.web.visit.Api;
@@ -62,11 +61,11 @@ public record QueueTree(
           .collect(Collectors.joining(" · "));
     }
 
-    public String jobs(JobState state) {
+    public String jobs(String states) {
       return Link.to("/jobs")
           .with("queue", queue.name())
           .with("cluster", queue.cluster())
-          .with("state", state.code())
+          .with("state", states)
           .toString();
     }
   }
