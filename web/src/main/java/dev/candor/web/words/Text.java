@@ -45,10 +45,10 @@ public final class Text {
   }
 
   public static String amount(String resource, long amount) {
-    long unit = Quantities.scale(resource);
-    return !resource.equals(Resources.MEMORY) && amount % unit == 0
-        ? number(amount / unit)
-        : Quantities.format(resource, amount);
+    String plain = Quantities.format(resource, amount);
+    return resource.equals(Resources.MEMORY)
+        ? plain
+        : plain.replaceFirst("\\d+", number(amount / Quantities.scale(resource)));
   }
 
   public static String seconds(double seconds) {
