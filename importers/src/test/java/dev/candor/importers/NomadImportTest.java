@@ -165,6 +165,8 @@ class NomadImportTest {
   @Test
   void refusesWithTheCause() {
     assertRefused(() -> NomadImport.translate("job \"report\" {\n}"), "nomad job run -output");
+    assertRefused(() -> NomadImport.translate("\n"), "it is empty");
+    assertRefused(() -> of("bacth", task("a", "")), "did you mean \"batch\"");
     assertRefused(() -> of("system", task("a", "")), "\"system\" cannot be imported");
     assertRefused(
         () -> of("batch", "{Name: t, Driver: qemu, Config: {}}"), "\"qemu\" cannot be imported");

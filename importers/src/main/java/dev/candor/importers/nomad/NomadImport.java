@@ -50,8 +50,8 @@ public final class NomadImport {
             .filter(text -> !text.isEmpty())
             .or(() -> id)
             .orElse("job");
-    Setting type = job.get("Type").orElse(null);
-    if (type != null && !type.text().matches("(?i)batch|service|")) {
+    Setting type = job.get("Type").filter(given -> !given.text().isEmpty()).orElse(null);
+    if (type != null && type.oneOf("batch", "service", "system", "sysbatch").startsWith("sys")) {
       throw type.invalid(
           Words.quote(type.text())
               + " cannot be imported; Candor has batch jobs and services, but none that run once on every node");
@@ -65,6 +65,10 @@ public final class NomadImport {
    * @throws InvalidInput with the line and the cause
    */
   public static Translation translate(String text) {
+    if (text.isBlank()) {
+      throw new InvalidInput(
+          0, "it is empty; if it came from 'nomad job run -output', that has failed");
+    }
     if (!text.stripLeading().startsWith("{")) {
       throw new InvalidInput(
           0,
