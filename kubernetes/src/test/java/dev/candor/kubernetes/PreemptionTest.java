@@ -1,6 +1,7 @@
 package dev.candor.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.client.ReportFilter;
 import dev.candor.model.api.AttemptView;
@@ -18,6 +19,8 @@ import tools.jackson.databind.JsonNode;
 
 class PreemptionTest extends Scheduling {
   private static final String BUDGETS = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
+  private static final String WEBHOOKS =
+      "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 
   @BeforeEach
   void configure() {
@@ -161,6 +164,44 @@ class PreemptionTest extends Scheduling {
         .map(name -> ended(name).termination())
         .containsOnly(Termination.PREEMPTED);
     assertThat(candor.preemptions(ReportFilter.ALL).all().value().items()).hasSize(2);
+  }
+
+  @Test
+  void aTimeLimitThatFellDuringAFailedPreemptionStillHolds() {
+    candor.applyConfig(
+        "{preemption: {after: 0s}, queues: {default: {max_time_limit: 3s}, owners: {guarantee: {cpu: 2}}}}");
+    plane.create(
+        BUDGETS,
+        "metadata: {name: db}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}");
+    allow(1);
+    // While a webhook is broken, an eviction is neither granted nor refused.
+    plane.create(
+        WEBHOOKS,
+        """
+        metadata: {name: broken}, webhooks: [{name: broken.candor.test, sideEffects: None,
+          admissionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: none}},
+          rules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods/eviction]}]}]
+        """);
+    run(pod("db").labels("app: db").asks("cpu: 2"));
+    Instant overdue = Instant.now().plusSeconds(3);
+    String trial = "apiVersion: policy/v1, kind: Eviction, metadata: {name: db}";
+    eventually(
+        () ->
+            assertThatThrownBy(() -> plane.create(Plane.pod("db") + "/eviction?dryRun=All", trial))
+                .hasMessageContaining("broken.candor.test"));
+    pod("owner").queue("owners").create();
+    eventually(
+        () -> assertThat(logLines()).anyMatch(line -> line.contains("could not be evicted")));
+    eventually(() -> assertThat(Instant.now()).isAfter(overdue));
+
+    allow(0);
+    plane.delete(WEBHOOKS + "/broken");
+    eventually(() -> assertThat(receiptOn("db")).isEqualTo(""));
+    allow(1);
+
+    kubelet.stop("db");
+    assertThat(ended("db").termination()).isEqualTo(Termination.TIMED_OUT);
+    assertThat(takeWarnings()).singleElement().asString().contains("broken.candor.test");
   }
 
   @Test

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +35,12 @@ final class Evictor {
 
   private final Term term;
   private final Consumer<Tracked> changed;
+  private final BiConsumer<Tracked, AttemptId> watchDeadline;
 
-  Evictor(Term term, Consumer<Tracked> changed) {
+  Evictor(Term term, Consumer<Tracked> changed, BiConsumer<Tracked, AttemptId> watchDeadline) {
     this.term = term;
     this.changed = changed;
+    this.watchDeadline = watchDeadline;
   }
 
   /** For a pod that no attempt stands for. */
@@ -107,6 +110,7 @@ final class Evictor {
     if (refused && preempting && attempt != null && !tracked.pod.isBeingDeleted()) {
       tracked.sparedUntil = term.now + SPARED_FOR.toMillis();
       term.pods().spare(attempt);
+      watchDeadline.accept(tracked, attempt); // It may have passed while the pod was to leave.
       changed.accept(tracked);
       term.after(SPARED_FOR, () -> changed.accept(tracked));
       String path = tracked.pod.path() + "/status";

@@ -71,7 +71,7 @@ final class PodMirror {
     this.applications = new Applications(term, translator, loaded.state());
     this.herald = new Herald(term);
     this.binder = new Binder(term, this::changed);
-    this.evictor = new Evictor(term, this::changed);
+    this.evictor = new Evictor(term, this::changed, this::watchDeadline);
     this.launcher = new Launcher(term, manifests, evictor);
   }
 
@@ -123,6 +123,7 @@ final class PodMirror {
 
   /** The kubelet enforces a pod's own deadline, but knows nothing of a queue's time limit. */
   void watchDeadline(Tracked tracked, AttemptId id) {
+    forgetDeadline(id);
     if (tracked.pod.spec().activeDeadlineSeconds() == null) {
       Stop stop =
           new Stop(
@@ -135,10 +136,14 @@ final class PodMirror {
     }
   }
 
+  private void forgetDeadline(AttemptId id) {
+    Optional.ofNullable(deadlines.remove(id)).ifPresent(term::cancel);
+  }
+
   void ended(Event.AttemptEnded ended) {
     AttemptId id = ended.attempt().id();
     var _ = launcher.seen(id);
-    Optional.ofNullable(deadlines.remove(id)).ifPresent(term::cancel);
+    forgetDeadline(id);
     Tracked tracked = byAttempt.remove(id);
     if (tracked != null) {
       herald.ended(tracked.pod, ended);
