@@ -144,11 +144,12 @@ class GangsTest extends Scheduling {
          {"name": "worker", "minMember": 2, "minResource": {"cpu": 1}, "labels": {"role": "%s-worker"},
           "affinity": {"%s": {"requiredDuringSchedulingIgnoredDuringExecution": [
             {"labelSelector": {"matchLabels": {"role": "%s"}}, "topologyKey": "kubernetes.io/hostname"}]}}}]
-        """;
+        """
+            .formatted(gang, kind, role);
     return pod(gang)
         .labels("applicationId: %s, role: %s-driver".formatted(gang, gang))
         .annotation(YUNIKORN + "task-group-name", "driver")
-        .annotation(YUNIKORN + "task-groups", groups.formatted(gang, kind, role))
+        .annotation(YUNIKORN + "task-groups", groups)
         .create();
   }
 
