@@ -84,6 +84,20 @@ class LargeClusterTest {
   }
 
   @Test
+  void aLongerJobNeedsNoPassAndAShorterOneBackfillsAtOnce() {
+    Rig rig = Rig.withNode("{}", "cpu=2");
+    rig.submit("running", "time_limit: 1h").submit("wide", "resources: {cpu: 2}");
+    rig.submit("long", "time_limit: 2h");
+    rig.now = 100;
+    rig.submit("longer", "time_limit: 3h");
+    assertThat(rig.inspect().snapshot().decidedAt()).isZero();
+    assertThat(rig.standing("longer")).startsWith("reserved: ");
+
+    rig.submit("short", "time_limit: 30m");
+    assertThat(rig.nodesOf("short")).containsExactly("n");
+  }
+
+  @Test
   void aJobThatJoinsItsLikeHasTheirReasonAndOneThatGoesAheadIsDecidedAtOnce() {
     Rig rig = Rig.withNode("{}", "cpu=4");
     rig.submit("running", "resources: {cpu: 2}, time_limit: 1h")

@@ -165,7 +165,7 @@ public final class Cluster {
     return changed;
   }
 
-  /** Whether more has happened than jobs joining lines behind others that are just like them. */
+  /** Whether more has happened than jobs joining lines behind others that are as easy to start. */
   public boolean isUnsettled() {
     return unsettled;
   }

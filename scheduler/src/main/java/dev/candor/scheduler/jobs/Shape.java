@@ -101,9 +101,13 @@ public final class Shape {
     return lanes.firstEntry().getValue().first();
   }
 
-  /** Whether a job with the same span is ahead of this one of its jobs. */
+  /**
+   * Whether this one of its jobs is behind the shortest, or one with its own span. Whatever refuses
+   * that job refuses this one too.
+   */
   boolean hasOneAheadOf(ActiveJob job) {
-    return !requireNonNull(lanes.get(job.span())).first().equals(job);
+    return ActiveJob.IN_LINE.compare(shortest(), job) < 0
+        || !requireNonNull(lanes.get(job.span())).first().equals(job);
   }
 
   int size() {
