@@ -46,13 +46,7 @@ final class StatisticsHook implements Hook {
     if (cpuSeconds == null && ending.exit() != null && !attempt.container()) {
       cpuSeconds = ending.exit().cpuSeconds();
     }
-    return new Outcome(
-        outcome.termination(),
-        outcome.exitCode(),
-        outcome.signal(),
-        outcome.message(),
-        usage(ending.counters(), cpuSeconds),
-        outcome.stderrTail());
+    return outcome.withUsage(usage(ending.counters(), cpuSeconds));
   }
 
   private static Usage usage(Counters counters, @Nullable Double cpuSeconds) {

@@ -20,4 +20,8 @@ public record Outcome(
   public static Outcome of(Termination termination, String message) {
     return new Outcome(termination, null, null, message, Usage.UNMEASURED, null);
   }
+
+  public Outcome withUsage(Usage measured) {
+    return new Outcome(termination, exitCode, signal, message, measured, stderrTail);
+  }
 }

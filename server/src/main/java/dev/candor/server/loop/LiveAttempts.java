@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
-import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.OnDisconnect;
@@ -89,7 +88,7 @@ final class LiveAttempts {
       note(known, ended.workdir(), ended.checkpointAgeMillis(), now);
       scheduler.attemptEnded(
           ended.id(),
-          plausible(ended.outcome()),
+          ended.outcome().withUsage(plausible(ended.outcome().usage())),
           moment(known.attempt, ended.ageMillis(), now),
           now);
     }
@@ -114,16 +113,6 @@ final class LiveAttempts {
   /** A reported age as a time, which must lie within the attempt's life. */
   private static long moment(Attempt attempt, long age, long now) {
     return Math.max(attempt.startedAt(), now - Math.max(0, age));
-  }
-
-  private static Outcome plausible(Outcome outcome) {
-    return new Outcome(
-        outcome.termination(),
-        outcome.exitCode(),
-        outcome.signal(),
-        outcome.message(),
-        plausible(outcome.usage()),
-        outcome.stderrTail());
   }
 
   /** One infinite time in the store would fail every commit that adds up the totals. */
