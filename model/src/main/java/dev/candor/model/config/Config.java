@@ -46,4 +46,14 @@ public record Config(
   public Stream<QueueConfig> allQueues() {
     return queues.stream().flatMap(QueueConfig::subtree);
   }
+
+  /**
+   * Whether priorities count between the users of a leaf with these terms. Otherwise a user's order
+   * only that user's jobs, or anyone could name a number that outranks fair share.
+   */
+  public boolean grantsPriority(QueueTerms terms) {
+    return terms.maxPriority() != null
+        || terms.order() == QueueOrder.FIFO
+        || preemptionRules.contains(PreemptionRule.PRIORITY);
+  }
 }

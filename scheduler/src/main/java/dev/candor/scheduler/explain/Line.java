@@ -1,5 +1,8 @@
 package dev.candor.scheduler.explain;
 
+import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.WhyView;
@@ -21,51 +24,130 @@ import org.jspecify.annotations.Nullable;
 /**
  * The ready jobs that are before one in its leaf.
  *
+ * <p>Each user's jobs keep their own order, and the users go by their first. So a job stands no
+ * better than the worst of its user's that are before it.
+ *
  * @param ahead counted by why they are
  * @param rivals the first few of them that could take a node that the job could use
  */
 record Line(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> rivals) {
+  /** Some of one user's jobs, in that user's order. */
+  private record Lane(NavigableSet<ActiveJob> jobs, boolean competes) {
+    /** Then its ranks rise from end to end, and the ends speak for all that lies between. */
+    boolean hasOnePriority() {
+      return jobs.first().priority() == jobs.last().priority();
+    }
+  }
+
   static Line before(Cluster cluster, ActiveJob job, int mostRivals) {
-    Rank own = Rank.of(job, cluster);
     BitSet wanted = usable(requireNonNull(job.shape()));
-    Count count = new Count(own, mostRivals);
-    List<Shape> inLeaf =
-        cluster.shapes().lines().entrySet().stream()
-            .filter(line -> line.getKey().leaf().equals(job.leaf()))
-            .flatMap(line -> line.getValue().values().stream())
-            .toList();
-    for (Shape shape : inLeaf) {
-      if (shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE) {
-        Function<ActiveJob, Rank> ranking = Rank.among(shape.member(), cluster);
-        boolean competes = wanted.intersects(usable(shape));
-        shape.lanes().forEach(lane -> count.add(lane, ranking, competes));
+    Count count = new Count(mostRivals);
+    Function<ActiveJob, Rank> ours = Rank.among(job.member(), cluster);
+    Rank own = ours.apply(job);
+    Rank worst = own;
+    for (Lane lane : lanes(requireNonNull(cluster.shapes().lines().get(job.member())), wanted)) {
+      count.add(lane, ours, other -> amongOwn(other, ours.apply(other), job, own));
+      NavigableSet<ActiveJob> earlier = lane.jobs().headSet(job, false);
+      for (ActiveJob other :
+          lane.hasOnePriority() && !earlier.isEmpty() ? List.of(earlier.last()) : earlier) {
+        Rank rank = ours.apply(other);
+        worst = rank.compareTo(worst) > 0 ? rank : worst;
       }
     }
+    Rank bar = worst;
+    cluster
+        .shapes()
+        .lines()
+        .forEach(
+            (member, shapes) -> {
+              if (member.leaf().equals(job.leaf()) && !member.equals(job.member())) {
+                count.addUpTo(bar, lanes(shapes, wanted), Rank.among(member, cluster));
+              }
+            });
     return new Line(count.ahead, List.copyOf(count.rivals.values()));
+  }
+
+  private static List<Lane> lanes(Map<ActiveJob, Shape> shapes, BitSet wanted) {
+    List<Lane> lanes = new ArrayList<>();
+    for (Shape shape : shapes.values()) {
+      if (shape.obstacle().reason() != WaitReason.NO_MATCHING_NODE) {
+        boolean competes = wanted.intersects(usable(shape));
+        shape.lanes().forEach(jobs -> lanes.add(new Lane(jobs, competes)));
+      }
+    }
+    return lanes;
+  }
+
+  /** Null unless the other job of the same user is ahead. */
+  private static WhyView.@Nullable Precedence amongOwn(
+      ActiveJob other, Rank rank, ActiveJob job, Rank own) {
+    if (ActiveJob.IN_LINE.compare(other, job) >= 0) {
+      return null;
+    }
+    if (other.priority() != job.priority()) {
+      return WhyView.Precedence.PRIORITY;
+    }
+    return rank.overdue() && !own.overdue() ? WhyView.Precedence.OVERDUE : WhyView.Precedence.AGE;
+  }
+
+  /** Why the one rank is better than the other. */
+  private static WhyView.Precedence precedence(Rank better, Rank worse) {
+    if (better.priority() != worse.priority()) {
+      return WhyView.Precedence.PRIORITY;
+    }
+    if (better.overdue() != worse.overdue()) {
+      return WhyView.Precedence.OVERDUE;
+    }
+    return better.standing() != worse.standing()
+        ? WhyView.Precedence.STANDING
+        : WhyView.Precedence.AGE;
   }
 
   private static final class Count {
     final Map<WhyView.Precedence, Integer> ahead = new EnumMap<>(WhyView.Precedence.class);
     final NavigableMap<Rank, ActiveJob> rivals = new TreeMap<>();
-    private final Rank own;
     private final int mostRivals;
 
-    Count(Rank own, int mostRivals) {
-      this.own = own;
+    Count(int mostRivals) {
       this.mostRivals = mostRivals;
     }
 
-    void add(NavigableSet<ActiveJob> lane, Function<ActiveJob, Rank> ranking, boolean competes) {
-      WhyView.Precedence ofFirst = precedence(ranking.apply(lane.first()));
-      // A lane is in order, so if its ends are ahead for one cause, all of it is.
-      boolean whole = ofFirst != null && ofFirst == precedence(ranking.apply(lane.last()));
-      if (whole) {
-        ahead.merge(ofFirst, lane.size(), Integer::sum);
+    /** Counts another user's jobs, as far as the first that ranks behind the bar. */
+    void addUpTo(Rank bar, List<Lane> lanes, Function<ActiveJob, Rank> ranking) {
+      Predicate<ActiveJob> behind = other -> ranking.apply(other).compareTo(bar) > 0;
+      ActiveJob end =
+          lanes.stream()
+              .filter(lane -> !lane.hasOnePriority() || behind.test(lane.jobs().last()))
+              .map(lane -> lane.jobs().stream().filter(behind).findFirst())
+              .flatMap(Optional::stream)
+              .min(ActiveJob.IN_LINE)
+              .orElse(null);
+      for (Lane lane : lanes) {
+        add(
+            lane,
+            ranking,
+            other ->
+                end != null && ActiveJob.IN_LINE.compare(other, end) >= 0
+                    ? null
+                    : precedence(ranking.apply(other), bar));
       }
-      for (ActiveJob other : lane) {
-        Rank rank = ranking.apply(other);
-        WhyView.Precedence cause = precedence(rank);
-        boolean rival = cause != null && competes && offer(rank, other);
+    }
+
+    void add(
+        Lane lane,
+        Function<ActiveJob, Rank> ranking,
+        Function<ActiveJob, WhyView.@Nullable Precedence> causes) {
+      WhyView.Precedence ofFirst = causes.apply(lane.jobs().first());
+      boolean whole =
+          ofFirst != null
+              && ofFirst == causes.apply(lane.jobs().last())
+              && (ofFirst == WhyView.Precedence.PRIORITY || lane.hasOnePriority());
+      if (whole) {
+        ahead.merge(ofFirst, lane.jobs().size(), Integer::sum);
+      }
+      for (ActiveJob other : lane.jobs()) {
+        WhyView.Precedence cause = causes.apply(other);
+        boolean rival = cause != null && lane.competes() && offer(ranking.apply(other), other);
         if (cause == null || (whole && !rival)) {
           return;
         }
@@ -84,22 +166,6 @@ record Line(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> rivals) {
         rivals.pollLastEntry();
       }
       return true;
-    }
-
-    /** Null unless that rank is ahead. */
-    private WhyView.@Nullable Precedence precedence(Rank other) {
-      if (other.compareTo(own) >= 0) {
-        return null;
-      }
-      if (other.priority() != own.priority()) {
-        return WhyView.Precedence.PRIORITY;
-      }
-      if (other.overdue() != own.overdue()) {
-        return WhyView.Precedence.OVERDUE;
-      }
-      return other.standing() != own.standing()
-          ? WhyView.Precedence.STANDING
-          : WhyView.Precedence.AGE;
     }
   }
 

@@ -87,8 +87,14 @@ public final class Why {
     List<WhyView.Holder> holders = holders();
     List<String> notes = new ArrayList<>();
     WhyView.Outlook outlook = outlook(notes);
-    boolean preempts =
-        obstacle != null
+    if (job.priority() > 0
+        && job.leaf().activeUsers() > 1
+        && !cluster.config().grantsPriority(job.leaf().terms())) {
+      notes.add(
+          "in queue %s, its priority puts it only before other jobs of %s"
+              .formatted(job.leaf().path(), job.member().user()));
+    }
+    boolean preempts = obstacle != null
             && !(obstacle instanceof Obstacle.Reserved)
             && Prospects.hasGrounds(cluster, job, obstacle);
     Long forJob = wait.forJob();

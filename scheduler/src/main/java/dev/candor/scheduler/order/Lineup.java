@@ -1,5 +1,6 @@
 package dev.candor.scheduler.order;
 
+import dev.candor.scheduler.queues.Guarantees;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -61,8 +62,10 @@ public final class Lineup {
     }
 
     private boolean covers(Turn turn) {
+      List<Queue> path = turn.job().leaf().line();
+      List<Queue> side = path.subList(queue.line().size() - 1, path.size());
       for (Ask ask : turn.shape().key().asks()) {
-        if (queue.covers(ask.total())) {
+        if (Guarantees.cover(side, ask.total())) {
           return true;
         }
       }

@@ -9,7 +9,11 @@ import dev.candor.scheduler.room.Tally;
 import java.time.Duration;
 import java.util.function.Function;
 
-/** A job's place in its leaf at one moment. Lower goes first. */
+/**
+ * How a job stands against those of other users in its leaf at one moment. Lower goes first.
+ *
+ * @param priority 0 where priorities order only each user's own jobs
+ */
 public record Rank(int priority, boolean overdue, double standing, long job)
     implements Comparable<Rank> {
   private static final long OVERDUE_AFTER = Duration.ofHours(24).toMillis();
@@ -28,9 +32,10 @@ public record Rank(int priority, boolean overdue, double standing, long job)
     Tally capacity = cluster.nodes().liveCapacity();
     double standing = member.own().standing(capacity, cluster.now());
     boolean wellServed = isWellServed(member, capacity);
+    boolean granted = cluster.config().grantsPriority(member.leaf().terms());
     return job -> {
       boolean overdue = !wellServed && hasWaitedLong(job, cluster.now());
-      return new Rank(job.priority(), overdue, overdue ? 0 : standing, job.id());
+      return new Rank(granted ? job.priority() : 0, overdue, overdue ? 0 : standing, job.id());
     };
   }
 

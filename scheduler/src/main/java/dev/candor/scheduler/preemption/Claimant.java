@@ -35,7 +35,10 @@ record Claimant(
         job.leaf(),
         shares || mayMove || job.member().hasOwnLimit() ? job.member().user() : null,
         obstacle.ask(),
-        shares || rules.contains(PreemptionRule.PRIORITY) ? job.priority() : 0,
+        (shares || rules.contains(PreemptionRule.PRIORITY))
+                && cluster.config().grantsPriority(job.leaf().terms())
+            ? job.priority()
+            : 0,
         job.displacementsOfNext(obstacle.ask().needs().getFirst().group()),
         kept,
         mayMove,

@@ -1,5 +1,6 @@
 package dev.candor.scheduler.preemption;
 
+import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -72,7 +73,7 @@ final class Evicting implements Policy {
         ours.isEmpty()
             ? rules.contains(PreemptionRule.PRIORITY)
                 && member.leaf().runsAnyBelow(claimant.priority())
-            : rules.contains(PreemptionRule.GUARANTEE) && ours.getFirst().covers(total);
+            : rules.contains(PreemptionRule.GUARANTEE) && Guarantees.cover(ours, total);
     return member.leaf().terms().preemptible()
         && (byRight
             || (rules.contains(PreemptionRule.FAIR_SHARE)
@@ -122,16 +123,33 @@ final class Evicting implements Policy {
 
   private Ruling guarantee(Victim victim, Trial trial) {
     List<Queue> ours = claimant.leaf().sideAgainst(victim.job.leaf());
-    if (ours.isEmpty() || !ours.getFirst().covers(total)) {
+    if (!Guarantees.cover(ours, total)) {
       return Ruling.Shield.NO_RULE;
     }
-    BitSet owed = ours.getFirst().guarantee().among(lack.at(victim));
+    BitSet owed = owed(ours, victim);
     if (owed.isEmpty()) {
       return Ruling.Shield.NO_RULE;
     }
     return shields(victim.job.leaf().sideAgainst(claimant.leaf()), owed, victim.held, 0, trial)
         ? Ruling.Shield.COVERED
         : new Ruling.Allowed(PreemptionRule.GUARANTEE);
+  }
+
+  /** What the claimant lacks where the victim is, and its side is guaranteed. */
+  private BitSet owed(List<Queue> ours, Victim victim) {
+    BitSet owed = Guarantees.owed(ours, Account::planned, total);
+    owed.and(lack.at(victim));
+    return owed;
+  }
+
+  /** The queue whose guarantee a victim of that rule gives way to. */
+  Queue guarantor(Victim victim) {
+    List<Queue> ours = claimant.leaf().sideAgainst(victim.job.leaf());
+    BitSet owed = owed(ours, victim);
+    return ours.stream()
+        .filter(queue -> !queue.guarantee().among(owed).isEmpty())
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Whether a guarantee on this side that names one of the slots covers the task. */
@@ -149,8 +167,11 @@ final class Evicting implements Policy {
   private Ruling fairShare(Victim victim, Trial trial) {
     Member theirs = victim.job.member();
     List<Queue> theirSide = theirs.leaf().sideAgainst(claimant.leaf());
-    if ((theirSide.isEmpty() && victim.job.priority() > claimant.priority())
-        || !staysAhead(theirs, victim.held, trial)) {
+    boolean outranks =
+        theirSide.isEmpty()
+            && victim.job.priority() > claimant.priority()
+            && cluster.config().grantsPriority(claimant.leaf().terms());
+    if (outranks || !staysAhead(theirs, victim.held, trial)) {
       return Ruling.Shield.NO_RULE;
     }
     if ((theirSide.isEmpty() ? List.of(theirs.leaf()) : theirSide)
@@ -200,8 +221,8 @@ final class Evicting implements Policy {
         || !claimant.leaf().terms().preemptible()) {
       return false;
     }
-    Queue theirs = theirSide.getFirst();
-    if (!theirs.covers(trial.use(theirs.account()), victim.held, 1)) {
+    BitSet owed = Guarantees.owed(theirSide, trial::use, victim.held);
+    if (owed.isEmpty()) {
       return false;
     }
     BitSet lacking = new BitSet();
@@ -219,7 +240,7 @@ final class Evicting implements Policy {
         lacking.or(account.exceeded(use, victim.held));
       }
     }
-    BitSet owed = theirs.guarantee().among(lacking);
+    owed.and(lacking);
     return !owed.isEmpty()
         && !shields(claimant.leaf().sideAgainst(victim.job.leaf()), owed, total, 1, trial);
   }

@@ -146,12 +146,11 @@ public final class Preemptor {
         claimant.mayMove()
             ? plan(job, moving, lack, new Search(claimant, job, lack.lacksRoom(), lack.limits()))
             : Optional.empty();
+    Evicting evicting = new Evicting(cluster, job, ask, lack);
     Optional<VictimSearch.Plan> evictions =
         Evicting.hasGrounds(cluster, job, ask)
             ? plan(
-                job,
-                new Evicting(cluster, job, ask, lack),
-                lack,
+                job, evicting, lack,
                 new Search(claimant, null, lack.lacksRoom(), lack.limits()))
             : Optional.empty();
     VictimSearch.Plan plan =
@@ -176,7 +175,7 @@ public final class Preemptor {
         .forEach(
             (victim, rule) ->
                 victim.attempts.forEach(
-                    attempt -> stops.put(attempt, stop(job, victim.job, rule))));
+                    attempt -> stops.put(attempt, stop(job, victim, rule, evicting))));
 
     Starts starts = new Starts(cluster);
     reservations.consume(job, ask, plan.placement(), needsJobSlot);
@@ -254,16 +253,17 @@ public final class Preemptor {
     return earlierRules;
   }
 
-  private static Stop stop(ActiveJob claimant, ActiveJob victim, PreemptionRule rule) {
-    List<Queue> side = claimant.leaf().sideAgainst(victim.leaf());
+  private static Stop stop(ActiveJob claimant, Victim victim, PreemptionRule rule, Evicting evicting) {
+    List<Queue> side = claimant.leaf().sideAgainst(victim.job.leaf());
     String grounds =
         switch (rule) {
-          case GUARANTEE ->
-              "queue %s took back room that it is guaranteed (%s)"
-                  .formatted(side.getFirst().path(), side.getFirst().guarantee().resources());
+          case GUARANTEE -> {
+ Queue owner = evicting.guarantor(victim);
+ yield "queue %s took back room that it is guaranteed (%s)".formatted(owner.path(), owner.guarantee().resources());
+}
           case PRIORITY ->
               "its priority of %s is above this job's %s"
-                  .formatted(claimant.priority(), victim.priority());
+                  .formatted(claimant.priority(), victim.job.priority());
           case FAIR_SHARE ->
               (side.isEmpty()
                       ? "user " + claimant.member().user()

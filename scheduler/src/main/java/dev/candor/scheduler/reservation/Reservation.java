@@ -1,5 +1,6 @@
 package dev.candor.scheduler.reservation;
 
+import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
@@ -61,9 +62,8 @@ public final class Reservation {
     }
     List<Queue> otherSide = other.leaf().sideAgainst(job.leaf());
     return otherSide.isEmpty()
-        || otherSide.getFirst().guarantee().size() == 0
-        || !otherSide.getFirst().covers(otherAsk.total())
-        || job.leaf().sideAgainst(other.leaf()).getFirst().covers(ask.total());
+ || !Guarantees.cover(otherSide, otherAsk.total())
+ || Guarantees.cover(job.leaf().sideAgainst(other.leaf()), ask.total());
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {

@@ -95,7 +95,37 @@ class AdviserTest {
   }
 
   @Test
-  void everyObstacleBehindTheReasonIsListed() {
+  void anotherUsersPriorityIsAheadOnlyWhereItIsGranted() {
+    for (boolean granted : List.of(false, true)) {
+      Bench bench =
+          new Bench(granted ? "queues: {default: {max_priority: 9}}" : "{}")
+              .node("n", "cpu=1")
+              .submit("time_limit: 1m")
+              .submit("priority: 9, time_limit: 1m")
+              .submitAs("bob", "time_limit: 1m");
+
+      assertThat(bench.why(3))
+          .extracting(WhyView::position, WhyView::estimatedStart)
+          .containsExactly(granted ? 2 : 1, at(granted ? "2m" : "1m"));
+      assertThat(bench.why(2).notes())
+          .isEqualTo(
+              granted
+                  ? List.of()
+                  : List.of("in queue default, its priority puts it only before other jobs of ann"));
+    }
+  }
+
+  @Test
+  void aJobStandsNoBetterThanThoseThatItsUserPutBeforeIt() {
+    Bench bench = new Bench("{}").submit("").submitAs("bob", "").submit("priority: 1");
+    bench.node("n", "cpu=1").step(s -> s.drain("n", null, "ops", 0));
+    bench.submitAs("cy", "").submitAs("dee", "").submitAs("cy", "priority: 1");
+
+    assertThat(Stream.of(3, 1, 5, 6, 4).map(job -> bench.why(job).position()))
+        .containsExactly(1, 2, 3, 4, 5);
+  }
+
+  @Test void everyObstacleBehindTheReasonIsListed() {
     Bench bench =
         new Bench("queues: {default: {max: {cpu: 1}, user_max: {cpu: 1}}}")
             .node("n", "cpu=1")
