@@ -9,6 +9,6 @@ jobs:
   - {name: archive, at: 1m, queue: clinic.archive, runs_for: 5m}
   - {name: triage, at: 10m, queue: clinic.ward.triage, count: 4, runs_for: 3h}
 expect:
-  starts: {triage: 630s, archive: 2h}
-  running: {1h: {triage: 3, crunch: 3}}
+  starts: {triage: 630s}
+  running: {5m: {archive: 0}, 1h: {triage: 3, crunch: 3, archive: 0}}
   displaced: 3
