@@ -37,6 +37,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,6 +49,7 @@ public final class Agent implements AutoCloseable {
   private static final Duration LONGEST_GRACE = Duration.ofSeconds(3);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
   private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(3);
+  private static final int COPY_ROUNDS = 10;
   private static final Duration GOODBYE_PATIENCE = Duration.ofSeconds(1);
 
   /** To be closed, the last first. */
@@ -145,9 +147,9 @@ public final class Agent implements AutoCloseable {
     parts.push(
         () -> {
           if (detaching) {
-            leaveTasks(loop, attempts, link);
+            leaveTasks(loop, attempts, link, reader);
           } else {
-            stopTasks(loop, attempts, link);
+            stopTasks(loop, attempts, link, reader);
           }
         });
     loop.post(() -> attempts.recover(link::start));
@@ -168,16 +170,28 @@ public final class Agent implements AutoCloseable {
     loop.post(link::leave);
   }
 
-  private static void stopTasks(Loop loop, Attempts attempts, Link link) {
+  private static void stopTasks(Loop loop, Attempts attempts, Link link, OutputReader reader) {
     loop.post(() -> attempts.shutDown(LONGEST_GRACE.toMillis()));
     loop.await(STOP_PATIENCE, () -> attempts.liveCount() == 0 && attempts.isSteady());
-    loop.await(COMMIT_PATIENCE, () -> !attempts.awaitsCommit() || !link.isConnected());
+    awaitCommits(loop, reader, () -> !attempts.awaitsCommit() || !link.isConnected());
   }
 
-  private static void leaveTasks(Loop loop, Attempts attempts, Link link) {
+  /**
+   * The server copies an attempt's output before it confirms the result, which may take a while.
+   */
+  private static void awaitCommits(Loop loop, OutputReader reader, BooleanSupplier done) {
+    long before = -1;
+    for (int round = 0; round < COPY_ROUNDS && reader.requests() > before; round++) {
+      before = reader.requests();
+      loop.await(COMMIT_PATIENCE, done);
+    }
+  }
+
+  private static void leaveTasks(Loop loop, Attempts attempts, Link link, OutputReader reader) {
     loop.post(attempts::takeNoMore);
-    loop.await(
-        COMMIT_PATIENCE,
+    awaitCommits(
+        loop,
+        reader,
         () -> attempts.isSteady() && (!attempts.awaitsCommit() || !link.isConnected()));
     loop.post(
         () -> {

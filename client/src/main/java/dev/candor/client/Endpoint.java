@@ -100,7 +100,8 @@ final class Endpoint {
       return new LogStream(
           server,
           connection.getInputStream(),
-          connection.getHeaderFieldLong("Candor-Dropped-Bytes", 0));
+          connection.getHeaderFieldLong("Candor-Dropped-Bytes", 0),
+          connection.getHeaderField("Candor-Dropped-Because"));
     } catch (IOException fault) {
       throw new UnreachableException(server, fault);
     }

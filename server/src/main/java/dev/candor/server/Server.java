@@ -16,6 +16,8 @@ import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Orchestrator;
 import dev.candor.server.loop.Unavailable;
+import dev.candor.server.output.Copier;
+import dev.candor.server.output.Shelf;
 import dev.candor.server.report.EventLog;
 import dev.candor.server.report.Metrics;
 import dev.candor.server.standby.Standby;
@@ -178,6 +180,7 @@ public final class Server implements AutoCloseable {
     JobEndings endings = new JobEndings();
     Runs runs = new Runs(store);
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
+    Shelf shelf = keep(parts, new Shelf(store));
     Sampler sampler = new Sampler();
     List<Observer> observers =
         List.of(
@@ -188,6 +191,7 @@ public final class Server implements AutoCloseable {
             runs,
             endings,
             pruner,
+            shelf,
             sampler);
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
     sampler.follow(loop);
@@ -199,6 +203,7 @@ public final class Server implements AutoCloseable {
         new Intake(registry),
         tokens,
         connections,
+        new Copier(shelf),
         endings,
         new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2)),
         registry,

@@ -4,13 +4,17 @@ import static dev.candor.server.ScriptedAgent.next;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,10 +94,41 @@ class OutputTest extends Running {
     agent.send(new AgentMessage.Output(next(agent.reads).request(), "", 0, true, null));
     assertThat(early.join().status()).isEqualTo(200);
 
-    agent.end(agent.launch().id(), Termination.SUCCEEDED);
+    AttemptId id = agent.launch().id();
+    reportOutput(id);
+    agent.send(new AgentMessage.Output(next(agent.reads).request(), "", 0, true, null));
+    assertThat(next(agent.committed)).isEqualTo(id);
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("cannot give the output");
     CompletableFuture<Api.Answer> late = ask("");
     agent.send(new AgentMessage.Output(next(agent.reads).request(), "", 0, true, null));
     assertThat(late.join().problem(410).detail()).contains("no longer keeps");
+  }
+
+  @Test
+  void theNextTaskStartsBeforeTheCopyAndTheResultIsConfirmedAfterIt() {
+    AttemptId id = agent.launch().id();
+    reportOutput(id);
+    assertThat(agent.launch().id().task()).isEqualTo(1);
+    assertThat(agent.committed).isEmpty();
+
+    // A copy that a restart cuts short begins again, since the agent repeats its result.
+    serve("out", 1);
+    restart();
+    agent = ScriptedAgent.join(admin, "n1", "cpu=1", id);
+    reportOutput(id);
+    serve("out", 2);
+    serve("", 1);
+    assertThat(next(agent.committed)).isEqualTo(id);
+    agent.breakConnection();
+    assertThat(ask("").join().text()).isEqualTo("out");
+  }
+
+  /** As an agent of the first release does, which never says that an attempt was silent. */
+  private void reportOutput(AttemptId id) {
+    var ended = new AgentMessage.Ended(id, Outcome.of(Termination.SUCCEEDED, ""), null, 0, null);
+    String report =
+        Json.MAPPER.writeValueAsString(new AgentMessage.Report(List.of(), List.of(ended), null));
+    agent.sendText(report.replace(",\"silent\":true", ""));
   }
 
   private void answerAfterGap(long dropped, String text) {

@@ -61,7 +61,8 @@ final class AttemptQueries {
         Columns.readIfSet(row, "workdir", String.class),
         Columns.longIfSet(row, "ended_at"),
         Columns.readIfSet(row, "outcome", Outcome.class),
-        row.getString("rule") == null ? null : receipt(row));
+        row.getString("rule") == null ? null : receipt(row),
+        row.getInt("silent") == 1);
   }
 
   static Attempt attempt(ResultSet row) throws SQLException {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * or leaves anything half done, and every method may throw {@link StoreFailure}.
  */
 public final class Backups {
+  private static final long BYTES_PER_BATCH = 8L << 20;
+
   private Backups() {}
 
   /**
@@ -89,13 +91,17 @@ public final class Backups {
           "INSERT INTO %s VALUES (%s)"
               .formatted(table, String.join(", ", Collections.nCopies(columns, "?")));
       List<List<?>> batch = new ArrayList<>();
+      long bytes = 0;
       while (row.next()) {
         List<@Nullable Object> values = new ArrayList<>();
         for (int column = 1; column <= columns; column++) {
-          values.add(row.getObject(column));
+          Object value = row.getObject(column);
+          bytes += value instanceof byte[] output ? output.length : 0;
+          values.add(value);
         }
         batch.add(values);
-        if (++count % Link.ROWS_PER_BATCH == 0) {
+        if (++count % Link.ROWS_PER_BATCH == 0 || bytes > BYTES_PER_BATCH) {
+          bytes = 0;
           out.execute(insert, batch);
           batch.clear();
         }

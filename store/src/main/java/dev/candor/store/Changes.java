@@ -129,6 +129,7 @@ final class Changes {
       case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
           append(Statement.ADD_FORECAST, estimated, byLimits, madeAt, job);
+      case Write.Silent(AttemptId attempt) -> onAttempt(Statement.SET_SILENT, attempt, 1);
       case Write.WorkdirReported(AttemptId attempt, String workdir) ->
           onAttempt(Statement.SET_WORKDIR, attempt, json(workdir));
     }
@@ -250,7 +251,8 @@ final class Changes {
 
   /** The notes that come with an end ride on its statement, since each update copies the row. */
   private void addNotes(Object attempt, List<@Nullable Object> end) {
-    for (Statement statement : List.of(Statement.FREE_ATTEMPT, Statement.SET_WORKDIR)) {
+    for (Statement statement :
+        List.of(Statement.FREE_ATTEMPT, Statement.SET_WORKDIR, Statement.SET_SILENT)) {
       List<@Nullable Object> note = rows(statement).remove(attempt);
       end.add(end.size() - ID_PARAMETERS, note == null ? null : note.getFirst());
     }

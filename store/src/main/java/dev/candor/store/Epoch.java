@@ -44,6 +44,15 @@ final class Epoch {
     return new Pruning(link, tally).step(before);
   }
 
+  boolean keepOutput(Link link, List<OutputCopy> copies, long total) throws SQLException {
+    fence(link);
+    OutputRows rows = new OutputRows(link);
+    for (OutputCopy copy : copies) {
+      rows.add(copy);
+    }
+    return rows.trim(total);
+  }
+
   private void fence(Link link) throws SQLException {
     String sql = "UPDATE cluster SET last_job = ?, last_alive = ?, counted_to = ?" + FENCE;
     if (link.update(sql, lastJob, lastAlive, tally.countedTo(), number, holder) == 0) {

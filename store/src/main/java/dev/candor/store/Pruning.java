@@ -106,6 +106,9 @@ final class Pruning {
         emptied.add(List.of(jobs.get(i)));
       }
     }
+    if (!new OutputRows(link).delete(attempts)) {
+      return true;
+    }
     link.execute("DELETE FROM receipts WHERE attempt = ?", attempts);
     link.execute("DELETE FROM attempts WHERE sequence = ?", attempts);
     for (String table : List.of("attempt_ends", "job_actions", "forecasts")) {

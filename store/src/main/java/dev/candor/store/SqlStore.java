@@ -9,6 +9,7 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.protocol.OutputStreamName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +95,24 @@ final class SqlStore implements Store {
     } finally {
       writing.unlock();
     }
+  }
+
+  @Override
+  public boolean keepOutput(List<OutputCopy> copies, long total) {
+    writing.lock();
+    try {
+      Epoch current = epoch();
+      return write(link -> current.keepOutput(link, copies, total));
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  @Override
+  public Optional<StreamEnd> output(StoredAttempt attempt, OutputStreamName stream) {
+    return attempt.silent()
+        ? Optional.of(StreamEnd.EMPTY)
+        : read(handle -> OutputRows.find(handle, attempt.sequence(), stream));
   }
 
   @Override

@@ -41,9 +41,11 @@ enum Statement {
       """
       UPDATE attempts
       SET ended_at = ?, termination = ?, outcome = ?, cpu_seconds = ?, peak_memory = ?,
-        counted_at = ?, span = ?, freed_at = coalesce(?, freed_at), workdir = coalesce(?, workdir)"""
+        counted_at = ?, span = ?, freed_at = coalesce(?, freed_at), workdir = coalesce(?, workdir),
+        silent = ?"""
           + Statement.ONE_ATTEMPT),
   FREE_ATTEMPT("UPDATE attempts SET freed_at = ?" + Statement.ONE_ATTEMPT),
+  SET_SILENT("UPDATE attempts SET silent = ?" + Statement.ONE_ATTEMPT),
   COUNT_END(
       """
       INSERT INTO attempt_ends AS old (job, termination, node, attempts, latest_at, message)

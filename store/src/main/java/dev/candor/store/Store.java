@@ -9,6 +9,7 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.protocol.OutputStreamName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,17 @@ public interface Store extends AutoCloseable {
    * @return whether there may be more to delete
    */
   boolean prune(long before);
+
+  /**
+   * Stores the ends of attempts' output, and drops some of the oldest if all is then past the
+   * total. Any thread may call it between commits, and it is fenced like them.
+   *
+   * @return whether there is more to drop
+   */
+  boolean keepOutput(List<OutputCopy> copies, long total);
+
+  /** Empty if the attempt's output has not been copied. */
+  Optional<StreamEnd> output(StoredAttempt attempt, OutputStreamName stream);
 
   /** The moment before which history has been pruned, or 0. */
   long prunedTo();

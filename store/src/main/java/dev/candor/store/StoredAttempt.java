@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * An attempt, running or ended.
  *
  * @param sequence its place in the order of starts
+ * @param silent its node said that it wrote nothing
  */
 public record StoredAttempt(
     long sequence,
@@ -16,4 +17,5 @@ public record StoredAttempt(
     @Nullable String workdir,
     @Nullable Long endedAt,
     @Nullable Outcome outcome,
-    @Nullable Receipt receipt) {}
+    @Nullable Receipt receipt,
+    boolean silent) {}

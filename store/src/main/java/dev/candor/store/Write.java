@@ -45,6 +45,9 @@ public sealed interface Write {
   /** Notes what a person did to a job. */
   record Acted(long job, long at, JobAction.Kind kind) implements Write {}
 
+  /** Notes that an attempt wrote nothing. */
+  record Silent(AttemptId attempt) implements Write {}
+
   /** Notes the folder that an attempt runs in. */
   record WorkdirReported(AttemptId attempt, String workdir) implements Write {}
 }

@@ -33,7 +33,7 @@ final class News {
   private final Steps loop;
   private final LongSupplier imminent;
   private final Map<AttemptId, LiveAttempt> running = new LinkedHashMap<>();
-  private final Map<AttemptId, Entry.Result> ended = new LinkedHashMap<>();
+  private final Map<AttemptId, Released> ended = new LinkedHashMap<>();
   private Runnable listener = () -> {};
   private Loop.Timer linger = Loop.Timer.NONE;
   private boolean faultChanged;
@@ -57,9 +57,9 @@ final class News {
    * A report costs a commit and a sync, whatever it holds. So in a stream of short tasks, one half
    * is reported together while the other half keeps the node busy.
    */
-  void add(Entry.Result result) {
-    running.remove(result.id());
-    ended.put(result.id(), result);
+  void add(Released released) {
+    running.remove(released.result().id());
+    ended.put(released.result().id(), released);
     if (ended.size() >= imminent.getAsLong()) {
       listener.run();
     } else if (linger.equals(Loop.Timer.NONE)) {
@@ -84,10 +84,11 @@ final class News {
     List<Running> starts = new ArrayList<>();
     List<Ended> ends = new ArrayList<>();
     int size = 0;
-    for (Iterator<Entry.Result> results = ended.values().iterator();
+    for (Iterator<Released> results = ended.values().iterator();
         results.hasNext() && size < REPORT_CHARACTERS;
         results.remove()) {
-      Entry.Result result = results.next();
+      Released released = results.next();
+      Entry.Result result = released.result();
       Outcome outcome = result.outcome();
       ends.add(
           new Ended(
@@ -95,7 +96,8 @@ final class News {
               outcome,
               result.workdir(),
               millisSince(result.endedAt()),
-              age(result.checkpointAt())));
+              age(result.checkpointAt()),
+              released.bytes() == 0));
       size +=
           ENTRY_CHARACTERS
               + outcome.message().length()

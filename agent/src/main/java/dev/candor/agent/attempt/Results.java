@@ -39,8 +39,6 @@ final class Results {
   private final Map<AttemptId, Released> released = new LinkedHashMap<>();
   private boolean goodbyeFollows;
 
-  private record Released(Entry.Result result, long bytes) {}
-
   Results(
       Steps loop,
       Entries journal,
@@ -76,19 +74,20 @@ final class Results {
         container,
         bytes -> {
           releasing.remove(result.id());
-          released.put(result.id(), new Released(result, bytes));
+          Released done = new Released(result, bytes);
+          released.put(result.id(), done);
           if (Health.isTrial(result.id())) {
             commit(result.id());
             health.trialEnded(result.outcome());
           } else {
-            tell(result);
+            tell(done);
           }
         });
   }
 
-  private void tell(Entry.Result result) {
-    if (!isLeftToGoodbye(result)) {
-      news.add(result);
+  private void tell(Released done) {
+    if (!isLeftToGoodbye(done.result())) {
+      news.add(done);
     }
   }
 
@@ -102,12 +101,13 @@ final class Results {
           Outcome.of(
               Termination.NODE_LOST,
               "it had already ended, but the store has lost its result, as happens in a restore");
-      tell(new Entry.Result(id, lost, null, committed.at(), null, List.of()));
+      var result = new Entry.Result(id, lost, null, committed.at(), null, List.of());
+      tell(new Released(result, committed.bytes()));
     }
   }
 
   void repeatAll() {
-    released.values().forEach(each -> tell(each.result()));
+    released.values().forEach(this::tell);
   }
 
   void commit(AttemptId id) {

@@ -7,6 +7,7 @@ import dev.candor.model.protocol.AgentMessage.Output;
 import dev.candor.model.protocol.ServerMessage.ReadOutput;
 import java.io.IOException;
 import java.util.Base64;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Answers requests for output on its own thread, so that a slow disk holds up no order. */
@@ -16,12 +17,19 @@ public final class OutputReader implements AutoCloseable {
 
   private final Loop thread = new Loop("agent-output");
   private final Outputs outputs;
+  private final AtomicLong requests = new AtomicLong();
 
   public OutputReader(Outputs outputs) {
     this.outputs = outputs;
   }
 
+  /** How many have come so far. */
+  public long requests() {
+    return requests.get();
+  }
+
   void read(ReadOutput request, boolean known, Consumer<Output> then) {
+    requests.incrementAndGet();
     thread.post(() -> then.accept(read(request, known)));
   }
 

@@ -27,7 +27,9 @@ class NewsTest implements Steps {
   private void endOne() {
     imminent--;
     AttemptId id = new AttemptId(1, (int) imminent, 1, 1);
-    news.add(new Entry.Result(id, Outcome.of(Termination.SUCCEEDED, ""), "/", 0, null, List.of()));
+    var result =
+        new Entry.Result(id, Outcome.of(Termination.SUCCEEDED, ""), "/", 0, null, List.of());
+    news.add(new Released(result, 0));
   }
 
   @Test

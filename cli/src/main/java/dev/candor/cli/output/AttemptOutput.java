@@ -168,7 +168,7 @@ public final class AttemptOutput {
       long gap = input.dropped();
       if (gap > 0) {
         sink.end();
-        Gaps.tell(context, job, attempt.task(), stream, gap);
+        Gaps.tell(context, job, attempt.task(), stream, input);
         copied.merge(stream, gap, Long::sum);
       }
       boolean last;

@@ -81,7 +81,7 @@ final class PretendNode implements WebSocket.Listener, AutoCloseable {
   private void report(List<Launch> launches) {
     List<AgentMessage.Ended> ends =
         launches.stream()
-            .map(launch -> new AgentMessage.Ended(launch.id(), SUCCESS, "/", 0, null))
+            .map(launch -> new AgentMessage.Ended(launch.id(), SUCCESS, "/", 0, null, false))
             .toList();
     send(new AgentMessage.Report(List.of(), ends, null));
   }

@@ -1,6 +1,7 @@
 package dev.candor.cli.faults;
 
 import dev.candor.cli.CandorProcess;
+import dev.candor.cli.Cli;
 import dev.candor.cli.Keepers;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
@@ -126,6 +127,17 @@ final class ProcessCluster implements AutoCloseable {
   private CandorProcess start(Map<String, String> env, String... arguments) {
     processes.add(CandorProcess.start(folder, env, arguments));
     return processes.getLast();
+  }
+
+  /** Commands as the admin. */
+  Cli cli() {
+    return cli(List.of(address));
+  }
+
+  Cli cli(List<URI> servers) {
+    return new Cli(folder)
+        .with("CANDOR_SERVER", servers.stream().map(URI::toString).collect(Collectors.joining(",")))
+        .with("CANDOR_TOKEN", TOKEN);
   }
 
   CandorClient client() {

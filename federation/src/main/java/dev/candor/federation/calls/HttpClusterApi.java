@@ -89,7 +89,8 @@ record HttpClusterApi(HttpClient http) implements ClusterApi {
         return Optional.of(answer(ask, answer.statusCode(), bytes.readAllBytes()));
       }
       HttpServletResponse response = call.context().res();
-      for (String name : List.of("Content-Type", "Candor-Dropped-Bytes")) {
+      for (String name :
+          List.of("Content-Type", "Candor-Dropped-Bytes", "Candor-Dropped-Because")) {
         answer.headers().firstValue(name).ifPresent(value -> response.setHeader(name, value));
       }
       bytes.transferTo(response.getOutputStream());

@@ -19,7 +19,8 @@ public record Config(
     List<PoolConfig> pools,
     List<QueueConfig> queues,
     List<PlacementRule> placement,
-    @Nullable Duration retention) {
+    @Nullable Duration retention,
+    KeptOutput keptOutput) {
 
   public static final int MAX_QUEUES = 10_000;
 

@@ -24,7 +24,14 @@ public final class ConfigReader {
     Fields root =
         new Fields(
             value,
-            List.of("node_timeout", "preemption", "pools", "queues", "placement", "retention"));
+            List.of(
+                "node_timeout",
+                "preemption",
+                "pools",
+                "queues",
+                "placement",
+                "retention",
+                "kept_output"));
     Fields preemption =
         new Fields(
             root.get("preemption").orElse(new Value.Empty("", 0)), List.of("rules", "after"));
@@ -47,7 +54,8 @@ public final class ConfigReader {
         pools,
         queues,
         root.items("placement").stream().map(rule -> placementRule(rule, leaves)).toList(),
-        root.get("retention").map(ConfigReader::retention).orElse(null));
+        root.get("retention").map(ConfigReader::retention).orElse(null),
+        root.get("kept_output").map(KeptOutput::read).orElse(KeptOutput.DEFAULT));
   }
 
   private static Duration nodeTimeout(Value value) {

@@ -84,11 +84,26 @@ public sealed interface AgentMessage {
    */
   record Running(AttemptId id, String workdir, @Nullable Long checkpointAgeMillis, Usage usage) {}
 
-  /** A result, which the agent keeps on disk until the server says that it is committed. */
+  /**
+   * A result, which the agent keeps on disk until the server says that it is committed.
+   *
+   * @param silent it left no output. Otherwise the server copies that before it says so
+   */
   record Ended(
       AttemptId id,
       Outcome outcome,
       @Nullable String workdir,
       long ageMillis,
-      @Nullable Long checkpointAgeMillis) {}
+      @Nullable Long checkpointAgeMillis,
+      boolean silent) {
+    /** Of an attempt that wrote nothing. */
+    public Ended(
+        AttemptId id,
+        Outcome outcome,
+        @Nullable String workdir,
+        long ageMillis,
+        @Nullable Long checkpointAgeMillis) {
+      this(id, outcome, workdir, ageMillis, checkpointAgeMillis, true);
+    }
+  }
 }

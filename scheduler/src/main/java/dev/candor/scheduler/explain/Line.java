@@ -1,8 +1,5 @@
 package dev.candor.scheduler.explain;
 
-import java.util.function.Predicate;
-import java.util.Optional;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.WhyView;
@@ -11,14 +8,17 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.order.Rank;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**

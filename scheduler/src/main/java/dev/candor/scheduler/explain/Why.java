@@ -94,7 +94,8 @@ public final class Why {
           "in queue %s, its priority puts it only before other jobs of %s"
               .formatted(job.leaf().path(), job.member().user()));
     }
-    boolean preempts = obstacle != null
+    boolean preempts =
+        obstacle != null
             && !(obstacle instanceof Obstacle.Reserved)
             && Prospects.hasGrounds(cluster, job, obstacle);
     Long forJob = wait.forJob();

@@ -1,12 +1,12 @@
 package dev.candor.scheduler.order;
 
-import dev.candor.scheduler.queues.Guarantees;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
 import java.util.ArrayList;

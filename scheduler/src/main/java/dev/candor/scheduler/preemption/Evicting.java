@@ -1,6 +1,5 @@
 package dev.candor.scheduler.preemption;
 
-import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -10,6 +9,7 @@ import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Tally;

@@ -149,9 +149,7 @@ public final class Preemptor {
     Evicting evicting = new Evicting(cluster, job, ask, lack);
     Optional<VictimSearch.Plan> evictions =
         Evicting.hasGrounds(cluster, job, ask)
-            ? plan(
-                job, evicting, lack,
-                new Search(claimant, null, lack.lacksRoom(), lack.limits()))
+            ? plan(job, evicting, lack, new Search(claimant, null, lack.lacksRoom(), lack.limits()))
             : Optional.empty();
     VictimSearch.Plan plan =
         Stream.concat(moves.stream(), evictions.stream())
@@ -253,14 +251,16 @@ public final class Preemptor {
     return earlierRules;
   }
 
-  private static Stop stop(ActiveJob claimant, Victim victim, PreemptionRule rule, Evicting evicting) {
+  private static Stop stop(
+      ActiveJob claimant, Victim victim, PreemptionRule rule, Evicting evicting) {
     List<Queue> side = claimant.leaf().sideAgainst(victim.job.leaf());
     String grounds =
         switch (rule) {
           case GUARANTEE -> {
- Queue owner = evicting.guarantor(victim);
- yield "queue %s took back room that it is guaranteed (%s)".formatted(owner.path(), owner.guarantee().resources());
-}
+            Queue owner = evicting.guarantor(victim);
+            yield "queue %s took back room that it is guaranteed (%s)"
+                .formatted(owner.path(), owner.guarantee().resources());
+          }
           case PRIORITY ->
               "its priority of %s is above this job's %s"
                   .formatted(claimant.priority(), victim.job.priority());

@@ -206,7 +206,9 @@ public final class Prospects {
               " started too recently, and can be stopped in "
                   + Durations.format(Policy.matureAt(victim, cluster.config()) - cluster.now());
           case NO_RULE ->
-              victim.job.leaf().equals(job.leaf()) && victim.job.priority() >= job.priority() && cluster.config().grantsPriority(job.leaf().terms())
+              victim.job.leaf().equals(job.leaf())
+                      && victim.job.priority() >= job.priority()
+                      && cluster.config().grantsPriority(job.leaf().terms())
                   ? " has priority "
                       + victim.job.priority()
                       + " in the same queue, and no rule lets this job stop it"

@@ -1,11 +1,11 @@
 package dev.candor.scheduler.reservation;
 
-import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
@@ -62,8 +62,8 @@ public final class Reservation {
     }
     List<Queue> otherSide = other.leaf().sideAgainst(job.leaf());
     return otherSide.isEmpty()
- || !Guarantees.cover(otherSide, otherAsk.total())
- || Guarantees.cover(job.leaf().sideAgainst(other.leaf()), ask.total());
+        || !Guarantees.cover(otherSide, otherAsk.total())
+        || Guarantees.cover(job.leaf().sideAgainst(other.leaf()), ask.total());
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {

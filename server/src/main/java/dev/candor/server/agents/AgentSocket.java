@@ -3,6 +3,7 @@ package dev.candor.server.agents;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.Role;
+import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.server.access.Caller;
@@ -12,12 +13,14 @@ import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Greeting;
+import dev.candor.server.output.Copier;
 import dev.candor.server.standby.AgentRelay;
 import io.javalin.websocket.WsCloseContext;
 import io.javalin.websocket.WsConfig;
 import io.javalin.websocket.WsContext;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -46,11 +49,13 @@ public final class AgentSocket {
   private final DecisionLoop loop;
   private final Tokens tokens;
   private final Connections connections;
+  private final Copier copier;
 
-  public AgentSocket(DecisionLoop loop, Tokens tokens, Connections connections) {
+  public AgentSocket(DecisionLoop loop, Tokens tokens, Connections connections, Copier copier) {
     this.loop = loop;
     this.tokens = tokens;
     this.connections = connections;
+    this.copier = copier;
   }
 
   public void configure(WsConfig socket) {
@@ -142,11 +147,34 @@ public final class AgentSocket {
         if (node == null) {
           throw new IllegalArgumentException("the first must be a hello");
         }
-        Command<Boolean> heard = Commands.report(connection, node, report);
-        boolean routine = report.ended().isEmpty() && report.fault() == null;
-        closeUnlessHeard(connection, routine ? loop.submitSoon(heard) : loop.submit(heard));
+        report(connection, node, report);
       }
       case AgentMessage.Output output -> connection.answered(output);
+    }
+  }
+
+  /**
+   * A result is confirmed only once its output is in the store. Until then the agent prunes none of
+   * it, puts off its own end, and repeats the result to every new server.
+   */
+  private void report(Connection connection, String node, AgentMessage.Report report) {
+    List<AttemptId> wrote =
+        report.ended().stream()
+            .filter(ended -> !ended.silent())
+            .map(AgentMessage.Ended::id)
+            .toList();
+    // First, so that whoever learns of an end finds the copier busy with it.
+    CompletableFuture<?> copied = wrote.isEmpty() ? null : copier.copy(connection, node, wrote);
+    Command<Boolean> heard = Commands.report(connection, node, report);
+    boolean routine = report.ended().isEmpty() && report.fault() == null;
+    closeUnlessHeard(connection, routine ? loop.submitSoon(heard) : loop.submit(heard));
+    if (copied != null) {
+      // A submit may wait, which the thread that stores the copies must not.
+      closeUnlessHeard(
+          connection,
+          copied.thenComposeAsync(
+              _ -> loop.submitSoon(Commands.copied(connection, node, wrote)),
+              Thread::startVirtualThread));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.Json;
 import dev.candor.server.loop.AgentLink;
+import dev.candor.server.output.Copier;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +26,7 @@ import org.eclipse.jetty.websocket.api.StatusCode;
 import org.jspecify.annotations.Nullable;
 
 /** One agent's socket. It has a thread of its own to write, so a stuck agent holds up no other. */
-final class Connection implements AgentLink {
+final class Connection implements AgentLink, Copier.Source {
   private static final long SEND_TIMEOUT_SECONDS = 60;
   private static final long ANSWER_TIMEOUT_SECONDS = 20;
 
@@ -67,7 +68,8 @@ final class Connection implements AgentLink {
     node = name;
   }
 
-  boolean isClosing() {
+  @Override
+  public boolean isClosing() {
     return closing;
   }
 
@@ -89,8 +91,8 @@ final class Connection implements AgentLink {
     close();
   }
 
-  /** Empty if no answer comes. */
-  Optional<AgentMessage.Output> readOutput(
+  @Override
+  public Optional<AgentMessage.Output> readOutput(
       AttemptId id, OutputStreamName stream, long offset, int limit) {
     long number = lastQuestion.incrementAndGet();
     CompletableFuture<AgentMessage.Output> answer = new CompletableFuture<>();

@@ -16,6 +16,7 @@ import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.output.Copier;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,12 +25,17 @@ import java.util.Optional;
 final class ClusterRoutes {
   private static final int USUAL_LIMIT = 1_000;
 
+  /** Less than a router waits. */
+  private static final Duration COPY_PATIENCE = Duration.ofSeconds(15);
+
   private final DecisionLoop loop;
   private final Advisers advisers;
+  private final Copier copier;
 
   ClusterRoutes(Services services) {
     this.loop = services.loop();
     this.advisers = services.advisers();
+    this.copier = services.copier();
   }
 
   List<Route> routes() {
@@ -91,7 +97,16 @@ final class ClusterRoutes {
   }
 
   private void remove(Call call) {
-    loop.ask(Commands.removeNode(node(call), call.caller().user()));
+    String node = node(call);
+    while (!loop.ask(
+        Commands.removeNode(node, call.caller().user(), () -> copier.isBusyWith(node)))) {
+      if (!copier.awaitDoneWith(node, COPY_PATIENCE)) {
+        throw new ApiFailure(
+            409,
+            "the output of node %s is still being copied to the store; try again, or stop its agent"
+                .formatted(node));
+      }
+    }
     call.context().status(204);
   }
 

@@ -58,7 +58,8 @@ public final class HttpApi implements AutoCloseable {
     Logins logins = new Logins(new ClusterTokens(services), services.clock());
     InnerApi inner = new InnerApi(routes, services.intake());
     AgentSocket agents =
-        new AgentSocket(services.loop(), services.tokens(), services.connections());
+        new AgentSocket(
+            services.loop(), services.tokens(), services.connections(), services.copier());
     return new HttpApi(
         routes,
         services.intake(),

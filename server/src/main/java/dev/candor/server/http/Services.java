@@ -6,12 +6,13 @@ import dev.candor.server.agents.Connections;
 import dev.candor.server.intake.Intake;
 import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.output.Copier;
 import dev.candor.server.standby.Standby;
 import dev.candor.store.Store;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.InstantSource;
 
-/** What the routes work with. They only read the store: every change goes through the loop. */
+/** What the routes work with. They only read the store: changes go through the loop. */
 public record Services(
     DecisionLoop loop,
     Store store,
@@ -20,6 +21,7 @@ public record Services(
     Intake intake,
     Tokens tokens,
     Connections connections,
+    Copier copier,
     JobEndings endings,
     Advisers advisers,
     PrometheusMeterRegistry registry,

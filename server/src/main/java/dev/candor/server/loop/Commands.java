@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -107,10 +108,14 @@ public final class Commands {
     return (cluster, _) -> _ -> cluster.roster().attempts().usage();
   }
 
-  public static Command<String> removeNode(String node, String by) {
+  /** Replies false, and does nothing, while the last output of an idle node is being copied. */
+  public static Command<Boolean> removeNode(String node, String by, BooleanSupplier copying) {
     return (cluster, now) -> {
+      if (copying.getAsBoolean() && cluster.scheduler().inspect(now).attemptsOn(node).isEmpty()) {
+        return _ -> false;
+      }
       cluster.roster().remove(node, by, now);
-      return _ -> node;
+      return _ -> true;
     };
   }
 
@@ -175,6 +180,14 @@ public final class Commands {
   public static Command<Boolean> report(AgentLink link, String node, AgentMessage.Report report) {
     return (cluster, now) -> {
       boolean heard = cluster.roster().report(link, node, report, now);
+      return _ -> heard;
+    };
+  }
+
+  /** Confirms reported results whose output has been stored, and replies likewise. */
+  public static Command<Boolean> copied(AgentLink link, String node, List<AttemptId> attempts) {
+    return (cluster, _) -> {
+      boolean heard = cluster.roster().copied(link, node, attempts);
       return _ -> heard;
     };
   }

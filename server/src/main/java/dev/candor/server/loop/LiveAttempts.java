@@ -86,6 +86,9 @@ final class LiveAttempts {
     Known known = on(node, ended.id());
     if (known != null) {
       note(known, ended.workdir(), ended.checkpointAgeMillis(), now);
+      if (ended.silent()) {
+        writes.accept(new Write.Silent(ended.id()));
+      }
       scheduler.attemptEnded(
           ended.id(),
           ended.outcome().withUsage(plausible(ended.outcome().usage())),

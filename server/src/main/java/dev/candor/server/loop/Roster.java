@@ -1,6 +1,7 @@
 package dev.candor.server.loop;
 
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.event.Event;
 import dev.candor.model.node.Node;
 import dev.candor.model.protocol.AgentMessage;
@@ -128,8 +129,21 @@ final class Roster {
     report.running().forEach(running -> attempts.running(node, running, now));
     for (AgentMessage.Ended ended : report.ended()) {
       attempts.ended(node, ended, now);
-      session.confirm(ended.id());
+      if (ended.silent()) {
+        session.confirm(ended.id());
+      }
     }
+    return true;
+  }
+
+  /** The output of these attempts is in the store, so the agent may let go of them. */
+  boolean copied(AgentLink link, String node, List<AttemptId> ids) {
+    Session session = sessions.get(node);
+    if (session == null || !session.link().equals(link)) {
+      return false;
+    }
+    ids.forEach(session::confirm);
+    due.add(session);
     return true;
   }
 

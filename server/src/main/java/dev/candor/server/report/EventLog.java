@@ -77,6 +77,7 @@ public final class EventLog implements Observer {
       case Write.Submitted _,
           Write.NodeBound _,
           Write.Freed _,
+          Write.Silent _,
           Write.Sampled _,
           Write.Acted _,
           Write.NodeUnbound _,

@@ -46,7 +46,7 @@ import tools.jackson.databind.JsonNode;
 class OpenApiTest extends Running {
   private static final List<Route> ROUTES =
       HttpApi.routes(
-          new Services(null, null, null, null, null, null, null, null, null, null, null));
+          new Services(null, null, null, null, null, null, null, null, null, null, null, null));
 
   private JsonNode description;
 

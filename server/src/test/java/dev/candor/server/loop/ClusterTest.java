@@ -164,7 +164,7 @@ class ClusterTest {
         .decide(
             List.of(
                 new Request<>(Commands.drain("n1", null, "root"), drained),
-                new Request<>(Commands.removeNode("n1", "root"), new CompletableFuture<>())),
+                new Request<>(Commands.removeNode("n1", "root", () -> false), new CompletableFuture<>())),
             1)
         .effects()
         .forEach(Runnable::run);

@@ -111,7 +111,8 @@ class AdviserTest {
           .isEqualTo(
               granted
                   ? List.of()
-                  : List.of("in queue default, its priority puts it only before other jobs of ann"));
+                  : List.of(
+                      "in queue default, its priority puts it only before other jobs of ann"));
     }
   }
 
@@ -125,7 +126,8 @@ class AdviserTest {
         .containsExactly(1, 2, 3, 4, 5);
   }
 
-  @Test void everyObstacleBehindTheReasonIsListed() {
+  @Test
+  void everyObstacleBehindTheReasonIsListed() {
     Bench bench =
         new Bench("queues: {default: {max: {cpu: 1}, user_max: {cpu: 1}}}")
             .node("n", "cpu=1")

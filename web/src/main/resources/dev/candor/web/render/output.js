@@ -54,7 +54,9 @@ async function follow(pane) {
       const bytes = await answer.arrayBuffer();
       offset += skipped + bytes.byteLength;
       if (skipped + bytes.byteLength > 0) {
-        append(pane, (skipped > 0 ? `[${skipped} bytes left out]\n` : "") + decoder.decode(bytes, { stream: true }));
+        const cause = answer.headers.get("Candor-Dropped-Because");
+        const gap = `[${skipped} bytes left out${cause ? `, because ${cause}` : ""}]\n`;
+        append(pane, (skipped > 0 ? gap : "") + decoder.decode(bytes, { stream: true }));
         pause = 1000;
       } else if (pane.dataset.ended) {
         return;
