@@ -28,6 +28,7 @@ queues:
       vision:
         pool: gpu
         user_max: {gpu: 8}         # for each user
+        default_resources: {memory: 8Gi}
       speech:
         order: fifo                # by priority and then age, whoever submits
         quantum: {memory: 15Gi}    # requests round up to a multiple of this
@@ -38,7 +39,7 @@ queues:
     submitters: [ops]
 
   default:
-    max_priority: 0
+    max_priority: 0                # users may yield to others, and outrank nobody
     default_time_limit: 1h         # time limits let short jobs fill gaps
     max_time_limit: 1d
 

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each submitted job its queue, and holds it to that queue's terms. It changes nothing. */
@@ -31,7 +30,12 @@ final class Admission {
   private final int index;
   private final JobSpec asked;
 
-  private Admission(Cluster cluster, Submitter submitter, int index, JobSpec asked) {
+  /** Whether a task that asks for no memory takes none, even under a limit on it. */
+  private final boolean simulated;
+
+  private Admission(
+      Cluster cluster, Submitter submitter, int index, JobSpec asked, boolean simulated) {
+    this.simulated = simulated;
     this.cluster = cluster;
     this.submitter = submitter;
     this.index = index;
@@ -43,7 +47,8 @@ final class Admission {
       List<JobSpec> specs,
       Submitter submitter,
       Map<Long, JobState> ended,
-      long firstId) {
+      long firstId,
+      boolean simulated) {
     List<List<Long>> after =
         new Dependencies(
                 specs,
@@ -56,7 +61,7 @@ final class Admission {
     List<Job> jobs = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {
       jobs.add(
-          new Admission(cluster, submitter, i, specs.get(i))
+          new Admission(cluster, submitter, i, specs.get(i), simulated)
               .admit(firstId + i, cluster.now(), after.get(i)));
     }
     return jobs;
@@ -64,7 +69,8 @@ final class Admission {
 
   /** Holds one more pod of an open job to its queue's terms. */
   static GroupSpec admit(Cluster cluster, ActiveJob live, GroupSpec kind) {
-    return new Admission(cluster, live.job().submitter(), 0, live.spec()).admit(kind, live.leaf());
+    Admission admission = new Admission(cluster, live.job().submitter(), 0, live.spec(), false);
+    return admission.admit(admission.completed(kind, live.leaf()), live.leaf());
   }
 
   static Job readmit(Cluster cluster, ActiveJob live, JobChange change) {
@@ -85,7 +91,7 @@ final class Admission {
     } catch (IllegalArgumentException fault) {
       throw new Refusal(Refusal.Kind.INVALID, String.valueOf(fault.getMessage()));
     }
-    return new Admission(cluster, old.submitter(), 0, changed)
+    return new Admission(cluster, old.submitter(), 0, changed, false)
         .admit(old.id(), old.submittedAt(), old.after());
   }
 
@@ -115,23 +121,35 @@ final class Admission {
           "queue %s has a max_time_limit, so a service there needs a time_limit"
               .formatted(leaf.path()));
     }
-    JobSpec spec =
+    JobSpec whole =
         asked.withTerms(
-            asked.groups().stream().map(group -> admit(group, leaf)).toList(), grace(leaf));
-    boolean unchanged = spec.equals(asked);
+            asked.groups().stream().map(group -> completed(group, leaf)).toList(), asked.grace());
+    JobSpec spec =
+        whole.withTerms(
+            whole.groups().stream().map(group -> admit(group, leaf)).toList(), grace(leaf));
     return new Job(
         id,
         submitter,
         leaf.path(),
         submittedAt,
-        unchanged ? asked : spec,
-        unchanged || asked.application() != null ? null : asked,
+        spec,
+        spec.equals(whole) || asked.application() != null ? null : whole,
         after);
   }
 
-  private GroupSpec admit(GroupSpec group, Queue leaf) {
+  /** What is added here stays the job's own, since neither an update nor a replay could redo it. */
+  private GroupSpec completed(GroupSpec group, Queue leaf) {
+    Resources request = Requests.withDefaults(group, leaf.terms());
+    int together = asked.gang() ? asked.taskCount() : 1;
     return group.withTerms(
-        roundedUp(group.resources(), leaf.terms().quantum()), timeLimit(group, leaf));
+        simulated
+            ? request
+            : Requests.countable(request, together, leaf, submitter.user(), cluster.nodes()),
+        group.timeLimit());
+  }
+
+  private GroupSpec admit(GroupSpec group, Queue leaf) {
+    return group.withTerms(Requests.held(group.resources(), leaf.terms()), timeLimit(group, leaf));
   }
 
   private Queue leaf() {
@@ -213,18 +231,6 @@ final class Admission {
                 Durations.format(asked.grace().toMillis()),
                 leaf.path(),
                 Durations.format(longest.toMillis())));
-  }
-
-  /** A task takes at least one quantum, even of a resource that it does not ask for. */
-  private static Resources roundedUp(Resources request, Resources quantum) {
-    if (quantum.isEmpty()) {
-      return request;
-    }
-    Map<String, Long> rounded = new TreeMap<>();
-    quantum.forEach(
-        (name, step) ->
-            rounded.put(name, Math.max(1, Math.ceilDiv(request.get(name), step)) * step));
-    return request.overriddenBy(Resources.of(rounded));
   }
 
   private Refusal refusal(Refusal.Kind kind, String key, String cause) {

@@ -51,7 +51,12 @@ public final class Pods {
   public Job open(JobSpec spec, Submitter submitter, String pod) {
     Job job =
         Admission.admit(
-                cluster, List.of(spec), submitter, Map.of(), new JobControl(cluster).lastId() + 1)
+                cluster,
+                List.of(spec),
+                submitter,
+                Map.of(),
+                new JobControl(cluster).lastId() + 1,
+                false)
             .getFirst();
     jobs.open(job, pod);
     return job;

@@ -80,8 +80,24 @@ public final class Scheduler {
    */
   public List<Job> submit(
       List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended, long now) {
+    return submit(specs, submitter, ended, now, false);
+  }
+
+  /** The same for jobs that use only what they ask for, and so need no memory to be counted. */
+  public List<Job> submitSimulated(
+      List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended, long now) {
+    return submit(specs, submitter, ended, now, true);
+  }
+
+  private List<Job> submit(
+      List<JobSpec> specs,
+      Submitter submitter,
+      Map<Long, JobState> ended,
+      long now,
+      boolean simulated) {
     cluster.advance(now);
-    List<Job> admitted = Admission.admit(cluster, specs, submitter, ended, jobs.lastId() + 1);
+    List<Job> admitted =
+        Admission.admit(cluster, specs, submitter, ended, jobs.lastId() + 1, simulated);
     jobs.accept(admitted, ended);
     return admitted;
   }

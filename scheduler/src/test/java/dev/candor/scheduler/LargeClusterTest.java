@@ -113,7 +113,9 @@ class LargeClusterTest {
   @Test
   void aLimitInPercentTellsUsersApartEvenIfTheyCameBeforeTheNodes() {
     Rig rig = new Rig("queues: {default: {user_max: 50%}}");
-    rig.submitAs("ann", "many", "count: 4").submitAs("bob", "few", "count: 4").node("n", "cpu=4");
+    rig.submitAs("ann", "many", "count: 4")
+        .submitAs("bob", "few", "count: 4")
+        .node("n", "cpu=4,memory=16Gi");
     rig.end("few", Termination.SUCCEEDED);
 
     assertThat(rig.attempts("many")).hasSize(2);

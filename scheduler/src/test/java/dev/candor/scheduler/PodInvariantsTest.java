@@ -184,7 +184,8 @@ class PodInvariantsTest {
         random.nextBoolean() ? null : Duration.ofHours(1),
         0,
         null,
-        constraints);
+        constraints,
+        null);
   }
 
   private static Constraints minding(NeighbourRule rule) {

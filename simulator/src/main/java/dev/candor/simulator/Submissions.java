@@ -45,7 +45,7 @@ final class Submissions {
     try {
       Job accepted =
           scheduler
-              .submit(
+              .submitSimulated(
                   List.of(job.spec().withNameAndAfter(name, after)),
                   new Submitter(job.user(), false, null),
                   ended,

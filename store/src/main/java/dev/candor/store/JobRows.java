@@ -227,7 +227,8 @@ final class JobRows {
         terms.timeLimit(),
         terms.retries(),
         terms.image(),
-        terms.constraints());
+        terms.constraints(),
+        null);
   }
 
   private static JobSpec named(JobSpec spec, String name) {

@@ -83,6 +83,9 @@ public final class QueuesCommand extends ClientCommand {
     if (!queue.preemptible()) {
       notes.add("not preemptible");
     }
+    if (!queue.defaultResources().isEmpty()) {
+      notes.add("by default " + queue.defaultResources());
+    }
     return Table.joined(", ", notes);
   }
 }

@@ -48,7 +48,7 @@ final class RequestFlags {
   @Option(
       names = "--priority",
       paramLabel = "N",
-      description = "Higher goes first within the queue. A new job's default: 0.")
+      description = "Higher goes first among your jobs in the queue. A new job's default: 0.")
   private @Nullable String priority;
 
   @Option(

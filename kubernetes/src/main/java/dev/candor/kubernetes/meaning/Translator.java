@@ -177,7 +177,8 @@ public final class Translator {
         timeLimit,
         0,
         null,
-        constraints);
+        constraints,
+        null);
   }
 
   private static Constraints constraints(

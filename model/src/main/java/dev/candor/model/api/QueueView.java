@@ -3,12 +3,14 @@ package dev.candor.model.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.resource.Resources;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue, with percentages resolved to amounts. Its use and jobs include those of its children.
  *
  * @param name its path
+ * @param defaultResources for tasks that do not name them
  * @param share its present dominant share of the cluster, from 0 to 1
  * @param standing that plus its mean past share; lower goes first
  * @param overLimit whether it holds more than a max that was lowered
@@ -24,10 +26,16 @@ public record QueueView(
     Resources guarantee,
     Resources max,
     Resources userMax,
+    Resources defaultResources,
     Resources used,
     double share,
     double standing,
     boolean overLimit,
     int runningJobs,
     int waitingJobs,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {
+  /** An older server gives no defaults. */
+  public QueueView {
+    defaultResources = Objects.requireNonNullElse(defaultResources, Resources.NONE);
+  }
+}

@@ -3,6 +3,7 @@ package dev.candor.model.config;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.Fields;
+import dev.candor.model.document.InvalidInput;
 import dev.candor.model.document.Value;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.resource.Resources;
@@ -32,6 +33,7 @@ final class QueueReader {
           "users",
           "order",
           "pool",
+          "default_resources",
           "quantum",
           "whole_nodes",
           "preemptible",
@@ -133,6 +135,10 @@ final class QueueReader {
     return new QueueTerms(
         queue.get("order").map(order -> order.choice(QueueOrder.class)).orElse(inherited.order()),
         queue.get("pool").map(this::pool).orElse(inherited.pool()),
+        queue
+            .get("default_resources")
+            .map(given -> defaultResources(given, inherited))
+            .orElse(inherited.defaultResources()),
         queue.get("quantum").map(QueueReader::quantum).orElse(inherited.quantum()),
         queue.get("whole_nodes").map(Value::truth).orElse(inherited.wholeNodes()),
         preemptible,
@@ -156,6 +162,17 @@ final class QueueReader {
               + (pools.isEmpty() ? "define it under \"pools\"" : Words.suggest(name, pools)));
     }
     return name;
+  }
+
+  /** Each resource passes down by itself, and 0 takes one away. */
+  private static Resources defaultResources(Value value, QueueTerms inherited) {
+    Resources defaults =
+        inherited.defaultResources().overriddenBy(value.resources()).withoutZeros();
+    try {
+      return defaults.isEmpty() ? defaults : JobReader.checkedRequest(defaults);
+    } catch (IllegalArgumentException fault) {
+      throw new InvalidInput(value.line(), "default_" + fault.getMessage());
+    }
   }
 
   private static Resources quantum(Value value) {

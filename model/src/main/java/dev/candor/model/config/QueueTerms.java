@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options that a queue takes from its parent unless it sets them itself.
  *
+ * @param defaultResources for tasks that do not name them
  * @param quantum requests round up to a multiple of it
  * @param submitters null lets everyone submit
  */
 public record QueueTerms(
     QueueOrder order,
     @Nullable String pool,
+    Resources defaultResources,
     Resources quantum,
     boolean wholeNodes,
     boolean preemptible,
@@ -27,6 +29,7 @@ public record QueueTerms(
       new QueueTerms(
           QueueOrder.FAIR,
           null,
+          Resources.NONE,
           Resources.NONE,
           false,
           true,

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Identical tasks of a job. The one group of a plain job has an empty name.
  *
  * @param constraints set for the pods of an open job
+ * @param named the resources that its file names, even with 0; its queue's defaults are for the
+ *     rest. Set only between reading and admission
  */
 public record GroupSpec(
     String name,
@@ -23,9 +25,10 @@ public record GroupSpec(
     @Nullable Duration timeLimit,
     int retries,
     @Nullable String image,
-    @Nullable Constraints constraints) {
+    @Nullable Constraints constraints,
+    @Nullable List<String> named) {
 
-  /** Of a job file. */
+  /** With no constraints, and a request that is settled. */
   public GroupSpec(
       String name,
       List<String> command,
@@ -48,6 +51,7 @@ public record GroupSpec(
         timeLimit,
         retries,
         image,
+        null,
         null);
   }
 
@@ -63,7 +67,8 @@ public record GroupSpec(
         timeLimit,
         retries,
         image,
-        constraints);
+        constraints,
+        named);
   }
 
   public GroupSpec withTerms(Resources resources, @Nullable Duration timeLimit) {
@@ -78,6 +83,7 @@ public record GroupSpec(
         timeLimit,
         retries,
         image,
-        constraints);
+        constraints,
+        null);
   }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * An accepted job. Times here and in all stored records are milliseconds since 1970.
  *
  * @param queue the path of its leaf
- * @param spec what runs: as asked, with the queue's quantum and default time limit applied
+ * @param spec what runs: as asked, with the queue's defaults and quantum applied
  * @param asked the submitter's own version, where the queue changed it
  * @param after the ids of the jobs that must succeed first
  */

@@ -157,7 +157,12 @@ public final class JobReader {
         last(layers, "workdir").map(Value::text).orElse(null),
         last(layers, "time_limit").map(Value::positiveDuration).orElse(null),
         last(layers, "retries").map(retries -> retries.integer(0, MAX_RETRIES)).orElse(0),
-        last(layers, "image").map(JobReader::image).orElse(null));
+        last(layers, "image").map(JobReader::image).orElse(null),
+        null,
+        layers.stream()
+            .flatMap(layer -> layer.get("resources").stream())
+            .flatMap(given -> given.resources().names().stream())
+            .toList());
   }
 
   private static Optional<Value> last(List<Fields> layers, String key) {
@@ -179,7 +184,12 @@ public final class JobReader {
     }
   }
 
-  static Resources checkedRequest(Resources asked) {
+  /**
+   * Without its zeros.
+   *
+   * @throws IllegalArgumentException with a message for the user, if no task may ask for it
+   */
+  public static Resources checkedRequest(Resources asked) {
     Resources request = asked.withoutZeros();
     if (request.isEmpty()) {
       throw new IllegalArgumentException("resources: a task must ask for more than 0 of something");

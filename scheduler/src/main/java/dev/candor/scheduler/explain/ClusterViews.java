@@ -117,6 +117,7 @@ public final class ClusterViews {
         queue.guarantee().resources(),
         max.resources(),
         queue.userMax(),
+        queue.terms().defaultResources(),
         cluster.slots().resources(account.used()),
         account.used().dominantShare(capacity),
         account.standing(capacity, cluster.now()),

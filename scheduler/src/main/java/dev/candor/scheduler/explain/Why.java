@@ -1,5 +1,6 @@
 package dev.candor.scheduler.explain;
 
+import dev.candor.scheduler.reservation.Outlook;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.NodeCause;

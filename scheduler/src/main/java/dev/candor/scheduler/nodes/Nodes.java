@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -45,6 +46,9 @@ public final class Nodes {
 
   /** Grows when a node joins or changes, or the pools do. */
   private long layout;
+
+  private long measuredLayout = -1;
+  private OptionalLong leastMemoryPerCore = OptionalLong.empty();
 
   /** Recent changes, from which a demand catches up without visiting every node. */
   private final List<Change> journal = new ArrayList<>();
@@ -201,6 +205,25 @@ public final class Nodes {
   /** Of the nodes that are not down. Shares are parts of this. */
   public Tally liveCapacity() {
     return liveCapacity;
+  }
+
+  /** Among the nodes that offer both, in bytes. */
+  public OptionalLong leastMemoryPerCore() {
+    if (measuredLayout != layout) {
+      measuredLayout = layout;
+      leastMemoryPerCore =
+          all.stream()
+              .map(node -> node.capacity().resources())
+              .filter(offer -> offer.get(Resources.CPU) > 0 && offer.get(Resources.MEMORY) > 0)
+              .mapToLong(
+                  offer ->
+                      (long)
+                          ((double) offer.get(Resources.MEMORY)
+                              * Resources.WHOLE
+                              / Math.max(Resources.WHOLE, offer.get(Resources.CPU))))
+              .min();
+    }
+    return leastMemoryPerCore;
   }
 
   public long layout() {

@@ -1,6 +1,7 @@
 package dev.candor.scheduler.queues;
 
 import dev.candor.model.config.Limit;
+import dev.candor.model.config.Portion;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.resource.Resources;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -158,6 +160,34 @@ public final class Queue {
   /** The limit of a user who has none by name. */
   public Resources userMax() {
     return config.userLimit().resources().resolve(maxBase, knownCapacity);
+  }
+
+  /**
+   * The tightest limit on the user's memory here or above, if there is any. A percentage of nodes
+   * that are yet to join gives {@link Long#MAX_VALUE}.
+   */
+  public OptionalLong memoryLimit(String user) {
+    OptionalLong tightest = parent == null ? OptionalLong.empty() : parent.memoryLimit(user);
+    Resources allowed = parent == null ? Resources.NONE : parent.maxBase;
+    return tighter(tighter(tightest, config.limit(), allowed), limitOf(user), maxBase);
+  }
+
+  private OptionalLong tighter(OptionalLong other, Limit limit, Resources base) {
+    Portion portion = limit.resources();
+    if (portion.isEmpty()) {
+      return other;
+    }
+    Resources amounts = portion.resolve(base, knownCapacity);
+    boolean open =
+        !portion.amounts().has(Resources.MEMORY)
+            && base.get(Resources.MEMORY) == 0
+            && knownCapacity.isEmpty();
+    if (!amounts.has(Resources.MEMORY)
+        && !(open && base.isEmpty() && portion.percentOfAll() != null)) {
+      return other;
+    }
+    long amount = open ? Long.MAX_VALUE : amounts.get(Resources.MEMORY);
+    return OptionalLong.of(Math.min(amount, other.orElse(Long.MAX_VALUE)));
   }
 
   /** Whether the guarantee covers a task that would be added to what is planned. */

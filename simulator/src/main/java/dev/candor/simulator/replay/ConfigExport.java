@@ -7,6 +7,7 @@ import dev.candor.model.config.PoolConfig;
 import dev.candor.model.config.Portion;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
+import dev.candor.model.resource.Resources;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -96,6 +97,7 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
     return entry
         .put("order", terms.order(), inherited.order())
         .put("pool", terms.pool() == null ? null : aliases.of("pool", terms.pool()))
+        .put("default_resources", defaultMemory(terms), defaultMemory(inherited))
         .put("quantum", aliases.resources(terms.quantum()), aliases.resources(inherited.quantum()))
         .put("whole_nodes", terms.wholeNodes(), inherited.wholeNodes())
         .put("preemptible", terms.preemptible(), inherited.preemptible())
@@ -106,6 +108,12 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
         .put("default_time_limit", terms.defaultTimeLimit(), inherited.defaultTimeLimit())
         .put("max_time_limit", terms.maxTimeLimit(), inherited.maxTimeLimit())
         .put("max_grace", terms.maxGrace(), inherited.maxGrace());
+  }
+
+  /** The other defaults are in the recorded requests already. */
+  private Map<String, Object> defaultMemory(QueueTerms terms) {
+    return aliases.resources(
+        Resources.of(Map.of(Resources.MEMORY, terms.defaultResources().get(Resources.MEMORY))));
   }
 
   private List<Entry> placement(Config config) {

@@ -66,7 +66,7 @@ record RandomCluster(String config, String laterConfig, String scenario) {
           placement: [{users: [zqu0], queue: zqlab.zqb}, {queue: "zqhome.{user}"}, {queue: "zqlab.{label.zqteam}"}],
           queues: {default: {order: %s, user_max: {cpu: 12}, users: {zqu1: {max: {}, max_running_jobs: 2}}},
             zqhome: {max: 50%%, default_time_limit: 100s, queues: {zqu1: {submitters: [zqu1, zqother]}}},
-            zqlab: {weight: %s, quantum: {memory: 512Mi}, max: {zqseat: 75%%},
+            zqlab: {default_resources: {memory: 100Mi}, weight: %s, quantum: {memory: 512Mi}, max: {zqseat: 75%%},
               queues: {zqa: {guarantee: {cpu: %s}, pool: zqpool}, zqb: {guarantee: {zqseat: %s}, quantum: {}}}}}}"""
         .formatted(
             calm ? "" : "guarantee, priority, fair_share, defragmentation",

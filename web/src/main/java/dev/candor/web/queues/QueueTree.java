@@ -56,7 +56,8 @@ public record QueueTree(
               queue.pool() == null ? "" : "pool " + queue.pool(),
               queue.order() == QueueOrder.FIFO ? "fifo" : "",
               queue.preemptible() ? "" : "not preemptible",
-              queue.userMax().isEmpty() ? "" : queue.userMax() + " per user")
+              queue.userMax().isEmpty() ? "" : queue.userMax() + " per user",
+              queue.defaultResources().isEmpty() ? "" : "by default " + queue.defaultResources())
           .filter(term -> !term.isEmpty())
           .collect(Collectors.joining(" · "));
     }
