@@ -22,10 +22,10 @@ usable() {
 
 # Sets "jdk", and a locale for it.
 prepare() {
-  # In an ASCII locale, or one that is not installed, Java would mangle other letters in arguments.
-  case $(locale charmap 2>&1) in
-    *ANSI_X3.4* | *ASCII* | *locale:*) export LC_ALL=C.UTF-8 ;;
-  esac
+  # Java cannot even start there.
+  [ -n "$(pwd -P 2>/dev/null)" ] || fail "the current folder has been deleted; go to another."
+  # In another locale, or one that is not installed, Java would change the bytes of arguments.
+  [ "$(locale charmap 2>&1)" = UTF-8 ] || export LC_ALL=C.UTF-8
   on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || on_path=
   for jdk in "${JAVA_HOME:-}" "${on_path%/bin/java}" \
     /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* /usr/local/*jdk* \
@@ -165,6 +165,10 @@ launch() {
   fi
 
   tune "${1:-}"
+  case ${1:-} in
+    submit | run) submits=yes ;;
+    *) submits= ;;
+  esac
 
   find_cache || cache=
   case ${1:-} in
@@ -180,6 +184,17 @@ launch() {
       *) [ -z "$cache" ] || [ -d "$cache/commands" ] || train 2>/dev/null || true ;;
     esac
     set -- -cp "$home/lib/*" dev.candor.cli.Main "$@"
+  fi
+
+  if [ -n "$submits" ]; then
+    # A job gets the variables that this script was given, and the limits as they are now. This shell
+    # has dropped exported functions, and Java would raise its limit on open files.
+    unset environ
+    environ=$(base64 2>/dev/null </proc/$$/environ) || environ=
+    exec 8<<EOF
+$environ
+EOF
+    tuning="$tuning -XX:-MaxFDLimit -Dcandor.environ=/dev/fd/8"
   fi
 
   # A cache that does not suit the user's own options is passed over in silence.

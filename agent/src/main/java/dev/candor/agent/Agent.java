@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
-import dev.candor.agent.attempt.KeeperLink;
+import dev.candor.agent.attempt.Keepers;
 import dev.candor.agent.cgroup.CgroupTree;
 import dev.candor.agent.container.Containers;
 import dev.candor.agent.disk.Causes;
@@ -14,6 +14,7 @@ import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.Pruner;
 import dev.candor.agent.disk.ScratchSpace;
+import dev.candor.agent.disk.TemporaryFolders;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.hook.AccountPolicy;
 import dev.candor.agent.hook.Hooks;
@@ -26,6 +27,7 @@ import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,7 +108,7 @@ public final class Agent implements AutoCloseable {
                 "candor-" + data.tag(),
                 System.getenv()));
     Loop loop = new Loop("agent");
-    KeeperLink keeper = own(new KeeperLink(data.path(), loop));
+    Keepers keeper = own(new Keepers(data.path(), loop));
     Journal journal = own(new Journal(data.path()));
     ScratchSpace scratch = own(new ScratchSpace(data.path()));
     own(loop);
@@ -128,8 +130,10 @@ public final class Agent implements AutoCloseable {
             policy,
             options.limits(),
             scratch,
+            TemporaryFolders.of(System.getenv("TMPDIR"), data.identity(), policy.agent()),
             outputs,
             cgroups.root(),
+            Machine.heldBack(node) ? node.resources().get(Resources.MEMORY) : 0,
             gpus,
             containers);
     Hooks hooks = own(new Hooks(site, journal, loop));

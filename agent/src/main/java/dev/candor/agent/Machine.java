@@ -28,8 +28,7 @@ final class Machine {
                 Resources.CPU,
                 Runtime.getRuntime().availableProcessors() * Resources.WHOLE,
                 Resources.MEMORY,
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
-                    .getTotalMemorySize()));
+                memory()));
     SortedMap<String, String> labels = new TreeMap<>();
     labels.put("arch", System.getProperty("os.arch").replace("aarch64", "arm64"));
     labels.put("os", System.getProperty("os.name").toLowerCase(Locale.ROOT));
@@ -46,5 +45,14 @@ final class Machine {
         labels,
         Objects.requireNonNullElse(options.address(), ""),
         abilities);
+  }
+
+  /** Whether the operator keeps some of the machine's memory from the cluster. */
+  static boolean heldBack(NodeSpec node) {
+    return node.resources().get(Resources.MEMORY) < memory();
+  }
+
+  private static long memory() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
   }
 }

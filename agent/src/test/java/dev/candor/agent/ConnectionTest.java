@@ -214,9 +214,11 @@ class ConnectionTest extends AgentFixture {
   void ignoresForeignStaleAndUnreadableOrders() {
     connect();
     List<Launch> stale = List.of(Task.of("true").launch());
-    server.send(new Orders("other", 5, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of()));
-    server.send(new Orders("home", 4, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of()));
-    server.send(new Orders("home", 5, 1, 50, 60_000, 0, stale, List.of(), List.of()));
+    server.send(
+        new Orders("other", 5, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of(), Map.of()));
+    server.send(
+        new Orders("home", 4, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of(), Map.of()));
+    server.send(new Orders("home", 5, 1, 50, 60_000, 0, stale, List.of(), List.of(), Map.of()));
     server.send("{\"type\":\"novelty\"}");
     AttemptId fresh = server.run(Task.of("true")).id();
     server.goAway();

@@ -24,6 +24,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -101,7 +102,7 @@ final class FakeServer implements AutoCloseable {
         agent = from;
         silent = false;
         heard = 0;
-        send(refusal == null ? new Welcome(cluster, epoch) : new Refused(refusal));
+        send(refusal == null ? new Welcome(cluster, epoch, false) : new Refused(refusal));
         order(List.of(), List.of(), List.of());
         hellos.add(hello);
       }
@@ -132,7 +133,16 @@ final class FakeServer implements AutoCloseable {
   synchronized void order(List<Launch> launch, List<StopOrder> stop, List<AttemptId> committed) {
     send(
         new Orders(
-            cluster, epoch, ++sequence, 50, nodeTimeoutMillis, heard, launch, stop, committed));
+            cluster,
+            epoch,
+            ++sequence,
+            50,
+            nodeTimeoutMillis,
+            heard,
+            launch,
+            stop,
+            committed,
+            Map.of()));
   }
 
   AttemptId launch(Task task) {

@@ -99,6 +99,7 @@ final class Task {
         timeLimitMillis,
         graceMillis,
         null,
-        onDisconnect);
+        onDisconnect,
+        false);
   }
 }

@@ -14,6 +14,8 @@ import dev.candor.cli.cluster.RemoveCommand;
 import dev.candor.cli.cluster.ResumeCommand;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.Failure;
+import dev.candor.cli.command.Shell;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.daemon.AgentCommand;
 import dev.candor.cli.daemon.LogFlag;
@@ -122,6 +124,12 @@ public final class Main {
   /** Runs one command, and returns its exit code. */
   public static int run(Context context, String... arguments) {
     try {
+      for (String argument : arguments) {
+        if (Shell.isMangled(argument)) {
+          throw new Failure(
+              "the argument " + Shell.mangled(argument) + ", which cannot be passed on");
+        }
+      }
       // "candor help run" means "candor run --help".
       String[] words =
           arguments.length > 0 && arguments[0].equals("help")

@@ -18,7 +18,8 @@ public final class Keepers {
   private static boolean isKeeperIn(Path folder, ProcessHandle process) {
     try {
       Path current = Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"));
-      return current.startsWith(folder) && current.toString().matches(".*/keeper( \\(deleted\\))?");
+      return current.startsWith(folder)
+          && current.toString().matches(".*/keeper(-[-0-9a-f]+)?(  \\(deleted\\))?");
     } catch (IOException _) {
       return false; // It has ended, or is another user's.
     }

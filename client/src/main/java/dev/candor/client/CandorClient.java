@@ -14,6 +14,7 @@ import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.history.History;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.text.Json;
 import java.net.URI;
@@ -96,7 +97,7 @@ public final class CandorClient {
    * Submits a job file, in YAML or JSON, and gives its jobs in the file's order. After a temporary
    * failure it tries again for a few seconds, which never makes a second copy.
    *
-   * @param folder where tasks with no {@code workdir} run, if their node has it
+   * @param folder where tasks with no {@code workdir} run; null for scratch folders
    */
   public Reply<List<JobView>> submit(String jobFile, @Nullable Path folder) {
     return submit(jobFile, folder, UUID.randomUUID().toString());
@@ -104,11 +105,23 @@ public final class CandorClient {
 
   /** The same, under a key of the caller's: a later call with it gives the first call's jobs. */
   public Reply<List<JobView>> submit(String jobFile, @Nullable Path folder, String idempotencyKey) {
+    return submit(jobFile, folder, null, idempotencyKey);
+  }
+
+  /** The same, with the variables, umask and soft limits that the tasks are to start with. */
+  public Reply<List<JobView>> submit(
+      String jobFile,
+      @Nullable Path folder,
+      @Nullable Inheritance inheritance,
+      String idempotencyKey) {
     Route route =
-        new Route("/v1/jobs").with("folder", folder == null ? null : folder.toAbsolutePath());
+        new Route("/v1/jobs")
+            .with("folder", folder == null ? null : folder.toAbsolutePath())
+            .with("inherit", inheritance == null ? null : true);
+    String body = inheritance == null ? jobFile : inheritance.line() + jobFile;
     Map<String, String> headers = new TreeMap<>(Transport.YAML);
     headers.put(Transport.KEY, idempotencyKey);
-    return transport.reply(transport.json("POST", route, jobFile, headers), CandorClient::jobsOf);
+    return transport.reply(transport.json("POST", route, body, headers), CandorClient::jobsOf);
   }
 
   /** Where and when the file's jobs would start, and whom they would stop. Nothing is submitted. */

@@ -134,6 +134,7 @@ final class Endpoint {
     connection.setInstanceFollowRedirects(false);
     connection.setRequestProperty("Authorization", "Bearer " + token);
     connection.setRequestProperty("Accept", "application/json, */*");
+    connection.setRequestProperty("User-Agent", "candor");
     headers.forEach(connection::setRequestProperty);
     if (body != null) {
       connection.setRequestProperty(

@@ -134,7 +134,7 @@ final class Audit {
       succeeded.add(TaskKey.of(id));
     }
     Violation.unless(
-        end.job().spec().onDisconnect() != OnDisconnect.STOP || !running.contains(id),
+        end.job().spec().onDisconnect() == OnDisconnect.KEEP || !running.contains(id),
         NO_SECOND_COPY,
         "%s may now be replaced, but it still runs",
         id);
@@ -198,6 +198,16 @@ final class Audit {
         "%s starts after it has ended as %s",
         id,
         end);
+    running.add(id);
+  }
+
+  void paused(AttemptId id) {
+    running.remove(id);
+  }
+
+  void resumed(AttemptId id) {
+    Violation.unless(
+        !recordedEnds.containsKey(id), NO_SECOND_COPY, "%s is thawed after it was given up", id);
     running.add(id);
   }
 

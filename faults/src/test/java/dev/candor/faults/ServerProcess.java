@@ -111,6 +111,7 @@ final class ServerProcess {
                     Commands.submit(
                         specs,
                         submitter,
+                        null,
                         Map.of(),
                         ids -> Optional.of(new Submission(user, key, "", ids)))),
         (admission, failure) -> {

@@ -80,7 +80,10 @@ class SimulationTest {
                 "the connection breaks",
                 "KEPT_UNCONFIRMED",
                 "UNDONE",
-                "since its lease has run out",
+                "kills",
+                "pauses",
+                "thaws",
+                "a refusal",
                 "silent for",
                 "ended as preempted"));
     Stream.of(Traps.Point.values()).forEach(point -> unseen.add("has reached " + point));

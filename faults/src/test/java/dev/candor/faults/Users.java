@@ -74,7 +74,7 @@ final class Users {
 
   private void submit(String name, long delay) {
     String file =
-        "{name: %s, command: [x], count: %d, resources: {cpu: %d}, priority: %d, retries: %d, retry_delay: 1s, grace: 2s, gang: %s, on_disconnect: %s}"
+        "{name: %s, command: [x], count: %d, resources: {cpu: %d}, priority: %d, retries: %d, retry_delay: 1s, grace: 2s, gang: %s, %s}"
             .formatted(
                 name,
                 world.dice.nextInt(1, 3),
@@ -82,7 +82,7 @@ final class Users {
                 world.dice.nextInt(2),
                 world.dice.nextInt(2),
                 world.oneIn(4),
-                world.pick(List.of("keep", "stop")));
+                world.pick(List.of("", "", "on_disconnect: keep", "on_disconnect: stop")));
     List<JobSpec> specs = JobFile.parse(file).jobs();
     insist(
         delay,

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A machine whose agent is the real link, session, custody and results. */
 final class VirtualAgent {
@@ -118,6 +119,16 @@ final class VirtualAgent {
     public Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener) {
       return new VirtualSocket(
           stage, host, owner, listener, stage.servers().get(address), this::withDefect);
+    }
+
+    @Override
+    public void ifRefused(URI address, Steps loop, Runnable step) {
+      VirtualServer server = stage.servers().get(address);
+      Network.Stream up = stage.network().new Stream(host, server.host, () -> {});
+      Network.Stream down = stage.network().new Stream(server.host, host, () -> {});
+      up.send(
+          "a probe",
+          () -> server.reach(_ -> {}, () -> down.send("a refusal", () -> owner.run(step))));
     }
 
     private AgentMessage withDefect(AgentMessage message) {

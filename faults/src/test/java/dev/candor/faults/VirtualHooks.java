@@ -3,13 +3,15 @@ package dev.candor.faults;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.Surroundings;
+import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Command;
+import dev.candor.agent.process.Limits;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Usage;
-import dev.candor.model.job.OnDisconnect;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,25 +33,25 @@ record VirtualHooks(World world, Program agent, VirtualJournal journal, String b
   @Override
   public void prepare(
       Launch launch,
+      Inheritance inheritance,
       Entry.Accepted attempt,
       long entry,
       Consumer<Start> ready,
-      Consumer<String> failed) {
+      Consumer<Cause> failed) {
     later(
         () -> {
           journal.sync(entry);
           ready.accept(
               new Start(
                   launch.id().toString(),
-                  new Command(launch.command(), new TreeMap<>(), "/", null, null),
+                  new Command(launch.command(), new TreeMap<>(), "/", null, Limits.NONE, false),
                   "",
                   Cgroup.of(List.of()),
                   NOWHERE,
                   0,
                   launch.graceMillis(),
                   null,
-                  launch.onDisconnect() == OnDisconnect.STOP,
-                  null,
+                  Start.CutOff.valueOf(launch.onDisconnect().name()),
                   null));
         });
   }

@@ -5,6 +5,8 @@ import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Progress;
+import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Exit;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
@@ -23,20 +25,26 @@ final class VirtualKeeper {
   private final Host host;
   private final Audit audit;
   private final Map<AttemptId, Task> tasks = new LinkedHashMap<>();
+  private final Map<AttemptId, Message> deferred = new LinkedHashMap<>();
   private long leaseEnd;
+  private long runUntil;
   private Line line;
 
   private static final class Task {
     final AttemptId id;
-    final boolean needsLease;
+    final Start.CutOff cutOff;
     final long graceMillis;
     Cause cause;
     Ending ending;
+    boolean paused;
 
-    Task(AttemptId id, Message start) {
+    /** The exit that fell due in a pause. */
+    Integer due;
+
+    Task(AttemptId id, Start.CutOff cutOff, long graceMillis) {
       this.id = id;
-      this.needsLease = Boolean.parseBoolean(start.text("needs_lease"));
-      this.graceMillis = start.number("grace");
+      this.cutOff = cutOff;
+      this.graceMillis = graceMillis;
     }
   }
 
@@ -54,6 +62,7 @@ final class VirtualKeeper {
   }
 
   KeeperLine lineTo(Program agent) {
+    deferred.clear();
     line = new Line(agent);
     return line;
   }
@@ -76,7 +85,13 @@ final class VirtualKeeper {
       case START -> start(AttemptId.parse(order.text("id")), order);
       case STOP -> {
         Task task = tasks.get(AttemptId.parse(order.text("id")));
-        if (task != null && task.ending == null) {
+        if (deferred.remove(AttemptId.parse(order.text("id"))) != null) {
+          Cause cause = new Cause(order.text("cause"), order.text("message"));
+          AttemptId id = AttemptId.parse(order.text("id"));
+          Task unborn = new Task(id, Start.CutOff.KEEP, 0);
+          tasks.put(id, unborn);
+          stop(unborn, cause, 0);
+        } else if (task != null && task.ending == null) {
           audit.toldToStop(task.id);
           stop(
               task,
@@ -84,7 +99,7 @@ final class VirtualKeeper {
               Math.min(task.graceMillis, order.number("longest_grace")));
         }
       }
-      case LEASE -> leaseEnd = order.number("until");
+      case LEASE -> renew(order);
       case FORGET ->
           tasks.computeIfPresent(
               AttemptId.parse(order.text("id")), (_, task) -> task.ending == null ? task : null);
@@ -92,34 +107,67 @@ final class VirtualKeeper {
     }
   }
 
+  private void renew(Message lease) {
+    leaseEnd = lease.number("until");
+    runUntil = lease.number("run_until");
+    for (Task task : tasks.values()) {
+      if (task.paused && task.ending == null && timeLeft(task) > 0) {
+        world.note(host.name, "thaws %s", task.id);
+        task.paused = false;
+        audit.resumed(task.id);
+        watchLease(task);
+        if (task.due != null) {
+          end(task, task.due);
+        }
+      }
+    }
+    new LinkedHashMap<>(deferred).forEach(this::start);
+  }
+
   private void start(AttemptId id, Message order) {
-    Task task = new Task(id, order);
-    if (tasks.putIfAbsent(id, task) != null) {
+    Task task = new Task(id, Start.CutOff.valueOf(order.text("cut_off")), order.number("grace"));
+    if (tasks.containsKey(id)) {
       return;
     }
-    watchLease(task);
-    if (task.ending == null) {
-      world.note(host.name, "starts %s", id);
-      audit.started(id, host.name, task.needsLease);
-      tell(task);
-      int code = world.oneIn(6) ? 1 : 0;
-      long millis =
-          world.oneIn(2)
-              ? world.anyMillis(LONGEST_TASK_MILLIS)
-              : world.dice.nextLong(LONGEST_TASK_MILLIS);
-      world.after(millis, () -> end(task, code));
+    if (timeLeft(task) <= 0) {
+      deferred.put(id, order);
+      return;
     }
+    deferred.remove(id);
+    tasks.put(id, task);
+    world.note(host.name, "starts %s", id);
+    audit.started(id, host.name, task.cutOff != Start.CutOff.KEEP);
+    watchLease(task);
+    tell(task);
+    int code = world.oneIn(6) ? 1 : 0;
+    long millis =
+        world.oneIn(2)
+            ? world.anyMillis(LONGEST_TASK_MILLIS)
+            : world.dice.nextLong(LONGEST_TASK_MILLIS);
+    world.after(millis, () -> exit(task, code));
+  }
+
+  private long timeLeft(Task task) {
+    return switch (task.cutOff) {
+      case KEEP -> Long.MAX_VALUE;
+      case PAUSE -> runUntil - host.sinceBoot();
+      case STOP -> leaseEnd - host.sinceBoot();
+    };
   }
 
   private void watchLease(Task task) {
-    if (task.needsLease && task.ending == null) {
-      long left = leaseEnd - host.sinceBoot();
-      if (left <= 0) {
-        world.note(host.name, "kills %s, since its lease has run out", task.id);
-        stop(task, Cause.lost("cut off"), 0);
-      } else {
-        world.after(Math.min(left, 100), () -> watchLease(task));
-      }
+    if (task.cutOff == Start.CutOff.KEEP || task.ending != null) {
+      return;
+    }
+    if (timeLeft(task) > 0) {
+      world.after(Math.min(timeLeft(task), 100), () -> watchLease(task));
+    } else if (task.cutOff == Start.CutOff.PAUSE) {
+      world.note(host.name, "pauses %s, since its lease has run out", task.id);
+      task.paused = true;
+      audit.paused(task.id);
+    } else {
+      world.note(host.name, "kills %s, since its lease has run out", task.id);
+      stop(task, Cause.lost("cut off"), 0);
     }
   }
 
@@ -128,7 +176,15 @@ final class VirtualKeeper {
     if (graceMillis == 0) {
       end(task, 137);
     } else {
-      world.after(world.anyMillis(graceMillis), () -> end(task, 143));
+      world.after(world.anyMillis(graceMillis), () -> exit(task, 143));
+    }
+  }
+
+  private void exit(Task task, int code) {
+    if (task.paused) {
+      task.due = code;
+    } else {
+      end(task, code);
     }
   }
 
@@ -143,7 +199,8 @@ final class VirtualKeeper {
               task.cause,
               Counters.NONE,
               null,
-              "");
+              "",
+              0);
       world.note(host.name, "%s ends as %s", task.id, termination(task.ending).code());
       audit.exited(task.id, termination(task.ending));
       tell(task);
@@ -156,7 +213,7 @@ final class VirtualKeeper {
     if (to != null && to.attached) {
       to.pass(
           ending == null
-              ? () -> to.listener.running(task.id, "/")
+              ? () -> to.listener.running(task.id, new Progress("/", 0, null))
               : () -> to.listener.ended(task.id, ending));
     }
   }

@@ -20,6 +20,7 @@ final class VirtualSocket implements Wire {
   private final UnaryOperator<AgentMessage> onSending;
   private final Network.Stream up;
   private final Network.Stream down;
+  private final boolean alone;
   private boolean open;
   private boolean closed;
   private ServerEnd far;
@@ -36,6 +37,7 @@ final class VirtualSocket implements Wire {
     this.agent = agent;
     this.listener = listener;
     this.onSending = onSending;
+    this.alone = stage.servers().size() == 1;
     up = stage.network().new Stream(host, server.host, this::reset);
     down = stage.network().new Stream(server.host, host, this::reset);
     up.send("a dial", () -> server.reach(this::upgrade, () -> hangUp("connection refused")));
@@ -133,7 +135,14 @@ final class VirtualSocket implements Wire {
       } else if (message instanceof AgentMessage.Hello hello && !greeted) {
         greeted = true;
         Greeting greeting =
-            new Greeting(hello.cluster(), host.name, hello.node(), hello.attempts(), false);
+            new Greeting(
+                hello.cluster(),
+                host.name,
+                hello.node(),
+                hello.attempts(),
+                false,
+                hello.version(),
+                new Greeting.Way(false, null, alone));
         submit(Commands.hello(this, greeting));
       }
     }

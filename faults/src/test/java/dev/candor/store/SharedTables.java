@@ -189,6 +189,11 @@ public final class SharedTables implements AutoCloseable {
     public void prepareToLoad() {}
 
     @Override
+    public boolean wipeDeleted(Link link) {
+      return true;
+    }
+
+    @Override
     public StoreFailure explain(StoreFailure failure) {
       return failure;
     }

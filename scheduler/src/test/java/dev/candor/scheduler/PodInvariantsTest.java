@@ -164,6 +164,8 @@ class PodInvariantsTest {
             JobSpec.DEFAULT_GRACE,
             Collections.emptySortedMap(),
             OnDisconnect.KEEP,
+            false,
+            false,
             application);
     rig.step(s -> s.pods(rig.now).open(spec, new Submitter("ann", false, null), "pod"));
   }

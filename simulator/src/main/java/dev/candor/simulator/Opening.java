@@ -127,7 +127,8 @@ final class Opening {
                 0,
                 WaitTotals.NONE,
                 scenario.from(),
-                job.submittedAt())));
+                job.submittedAt(),
+                List.of())));
   }
 
   /** For each group, its tasks up to the last that has begun. A gang's begin together. */

@@ -113,6 +113,14 @@ final class Changes {
       case Write.TokenRevoked(String id) -> put(Statement.REVOKE_TOKEN, id, id);
       case Write.Submitted(Submission(String user, String key, String digest, List<Long> jobs)) ->
           append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs), jobs.getFirst());
+      case Write.InheritanceAdded(Inherited.Setting setting, List<Inherited.Variable> added) -> {
+        append(Statement.ADD_INHERITANCE, setting.id(), json(setting));
+        added.forEach(variable -> append(Statement.ADD_VARIABLE, variable.id(), json(variable)));
+      }
+      case Write.InheritanceDeleted(String id, List<Long> variables) -> {
+        append(Statement.DELETE_INHERITANCE, id);
+        variables.forEach(variable -> append(Statement.DELETE_VARIABLE, variable));
+      }
       case Write.NodeBound(String name, String hash) -> put(Statement.BIND_NODE, name, name, hash);
       case Write.Freed(AttemptId attempt, long at) ->
           onAttempt(Statement.FREE_ATTEMPT, attempt, at);

@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import java.sql.SQLException;
 import java.util.Optional;
 
 /** All that differs between the two kinds of database. {@link Store} describes the lease. */
@@ -19,6 +20,11 @@ interface Database extends AutoCloseable {
 
   /** Clears the way for a new writer, and brings the tables up to date. */
   void prepareToLoad();
+
+  /**
+   * Clears what was deleted out of the files, as far as it can. False if it must be tried again.
+   */
+  boolean wipeDeleted(Link link) throws SQLException;
 
   /** The deeper reason why a write failed, if there is one. */
   StoreFailure explain(StoreFailure failure);

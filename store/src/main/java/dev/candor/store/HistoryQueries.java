@@ -2,6 +2,8 @@ package dev.candor.store;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Missing;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.History;
 import dev.candor.model.history.JobAction;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the inputs of a period. */
 final class HistoryQueries {
@@ -163,6 +166,15 @@ final class HistoryQueries {
         row.getString("termination") == null
             ? null
             : Columns.code(row, "termination", Termination.class),
-        Columns.readIfSet(row, "lost", ResourceSeconds.class));
+        Columns.readIfSet(row, "lost", ResourceSeconds.class),
+        missing(row));
+  }
+
+  private static @Nullable Missing missing(ResultSet row) throws SQLException {
+    Outcome outcome =
+        Termination.LAUNCH_FAILED.code().equals(row.getString("termination"))
+            ? Columns.readIfSet(row, "outcome", Outcome.class)
+            : null;
+    return outcome == null ? null : outcome.missing();
   }
 }

@@ -15,6 +15,7 @@ import dev.candor.model.pod.Application;
 import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.PassedOver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +69,8 @@ final class JobRows {
       Duration grace,
       SortedMap<String, String> labels,
       OnDisconnect onDisconnect,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean scratch,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cleanEnv,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Application application) {}
 
   private record GroupTerms(
@@ -88,7 +92,8 @@ final class JobRows {
       int succeeded,
       int failed,
       SortedMap<Termination, Long> terminations,
-      @Nullable Long startedAt) {}
+      @Nullable Long startedAt,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<PassedOver> passedOver) {}
 
   private final Parts parts;
 
@@ -118,6 +123,8 @@ final class JobRows {
             spec.grace(),
             spec.labels(),
             spec.onDisconnect(),
+            spec.scratch(),
+            spec.cleanEnv(),
             spec.application()));
     Collections.addAll(lines, spec.after(), spec.groups().size());
     for (GroupSpec group : spec.groups()) {
@@ -147,7 +154,8 @@ final class JobRows {
             of.succeeded(),
             of.failed(),
             of.terminations(),
-            of.startedAt()));
+            of.startedAt(),
+            of.passedOver()));
   }
 
   Job job(ResultSet row) throws SQLException {
@@ -181,7 +189,8 @@ final class JobRows {
         row.getLong("clock"),
         parts.read(row.getString("waited"), WaitTotals.class),
         row.getLong("waiting_since"),
-        Columns.longIfSet(row, "ready_since"));
+        Columns.longIfSet(row, "ready_since"),
+        Objects.requireNonNullElse(rest.passedOver(), List.of()));
   }
 
   private Definition definition(String text, String name) {
@@ -211,6 +220,8 @@ final class JobRows {
         terms.grace(),
         terms.labels(),
         terms.onDisconnect(),
+        terms.scratch(),
+        terms.cleanEnv(),
         terms.application());
   }
 

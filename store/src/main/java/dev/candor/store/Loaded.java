@@ -19,4 +19,5 @@ public record Loaded(
     ConfigView config,
     List<StoredToken> tokens,
     Map<String, String> identities,
-    long promisedMillis) {}
+    long promisedMillis,
+    Inherited inherited) {}

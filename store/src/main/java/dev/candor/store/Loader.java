@@ -68,7 +68,13 @@ final class Loader {
         config,
         tokens(handle, new Conditions()),
         identities(),
-        cluster.promisedMillis());
+        cluster.promisedMillis(),
+        new Inherited(
+            documents(
+                "SELECT content AS json FROM inheritances ORDER BY id", Inherited.Setting.class),
+            documents(
+                "SELECT content AS json FROM inherited_variables ORDER BY id",
+                Inherited.Variable.class)));
   }
 
   private Optional<ClusterRow> cluster() {

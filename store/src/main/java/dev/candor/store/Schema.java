@@ -10,7 +10,8 @@ import org.jdbi.v3.core.Handle;
 /** The version of the tables. Flyway is slow to start, so it runs only when they are behind. */
 final class Schema {
   /** What Flyway records for each file in {@code migrations}, in order. */
-  private static final List<Integer> CHECKSUMS = List.of(1941025720, -2094101947, -812392891);
+  private static final List<Integer> CHECKSUMS =
+      List.of(1941025720, -2094101947, -812392891, -984672357);
 
   /** The number of the last file in {@code migrations}. */
   static final int VERSION = CHECKSUMS.size();

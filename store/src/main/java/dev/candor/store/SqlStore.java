@@ -10,6 +10,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class SqlStore implements Store {
   private static final int READERS = 4;
 
+  /** Wiping costs as much as several commits. The sample of the load that follows an end is one. */
+  private static final long WIPE_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
+
   private final Database database;
   private final Links writer;
   private final Links readers;
@@ -32,6 +36,8 @@ final class SqlStore implements Store {
   private final ReentrantLock writing = new ReentrantLock(true);
 
   private @Nullable Epoch epoch;
+  private boolean hasDeletedValues;
+  private long wipedAt = System.nanoTime() - WIPE_INTERVAL_NANOS;
 
   SqlStore(Database database) {
     this.database = database;
@@ -81,8 +87,17 @@ final class SqlStore implements Store {
                 current.commit(link, events, writes, aliveAt);
                 return current;
               });
+      wipeIfDue(writes);
     } finally {
       writing.unlock();
+    }
+  }
+
+  private void wipeIfDue(List<Write> writes) {
+    hasDeletedValues |= writes.stream().anyMatch(Write.InheritanceDeleted.class::isInstance);
+    if (hasDeletedValues && System.nanoTime() - wipedAt >= WIPE_INTERVAL_NANOS) {
+      hasDeletedValues = !writer.use(database::wipeDeleted);
+      wipedAt = System.nanoTime();
     }
   }
 

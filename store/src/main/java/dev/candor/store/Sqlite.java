@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
 
 /** A file. The lock on its folder keeps a second server out, so it needs no lease. */
@@ -83,6 +85,19 @@ final class Sqlite implements Database {
     }
   }
 
+  /** Deleted rows are overwritten at once, but the log has their earlier versions. */
+  @Override
+  public boolean wipeDeleted(Link link) throws SQLException {
+    // It would otherwise wait for a long read, and the next commit for it.
+    SQLiteConnection connection = link.connection().unwrap(SQLiteConnection.class);
+    connection.setBusyTimeout(0);
+    try {
+      return link.handle().select("PRAGMA wal_checkpoint(TRUNCATE)").mapTo(int.class).one() == 0;
+    } finally {
+      connection.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+    }
+  }
+
   @Override
   public StoreFailure explain(StoreFailure failure) {
     return failure;
@@ -97,6 +112,7 @@ final class Sqlite implements Database {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
     config.setPragma(SQLiteConfig.Pragma.JOURNAL_SIZE_LIMIT, Long.toString(KEPT_LOG_BYTES));
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     config.setGetGeneratedKeys(false);
     return source(config);
   }

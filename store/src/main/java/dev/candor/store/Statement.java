@@ -125,6 +125,10 @@ enum Statement {
       """
       INSERT INTO loads (sampled_at, content) VALUES (?, ?)
       ON CONFLICT (sampled_at) DO UPDATE SET content = excluded.content"""),
+  ADD_INHERITANCE("INSERT INTO inheritances (id, content) VALUES (?, ?)"),
+  ADD_VARIABLE("INSERT INTO inherited_variables (id, content) VALUES (?, ?)"),
+  DELETE_INHERITANCE("DELETE FROM inheritances WHERE id = ?"),
+  DELETE_VARIABLE("DELETE FROM inherited_variables WHERE id = ?"),
   PROMISE("UPDATE cluster SET promised_millis = ?"),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(

@@ -5,6 +5,7 @@ import dev.candor.model.api.LoadView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.history.JobAction;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A change that the server makes itself, and commits together with the scheduler's events. */
@@ -50,4 +51,11 @@ public sealed interface Write {
 
   /** Notes the folder that an attempt runs in. */
   record WorkdirReported(AttemptId attempt, String workdir) implements Write {}
+
+  /** Adds an inheritance, and those of its variables that no other has. */
+  record InheritanceAdded(Inherited.Setting setting, List<Inherited.Variable> variables)
+      implements Write {}
+
+  /** Deletes an inheritance whose jobs have ended, and the variables that no other has. */
+  record InheritanceDeleted(String id, List<Long> variables) implements Write {}
 }

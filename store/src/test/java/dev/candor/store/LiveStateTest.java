@@ -85,7 +85,8 @@ class LiveStateTest extends OnBothDatabases {
                 config,
                 List.of(token),
                 Map.of("n1", "abc"),
-                6_000));
+                6_000,
+                Inherited.NOTHING));
     assertThat(store.token("hash")).contains(token);
     assertThat(store.token("other")).isEmpty();
   }

@@ -60,6 +60,7 @@ class PeriodTest extends OnBothDatabases {
                 at(400),
                 at(450),
                 Termination.CANCELLED,
+                null,
                 null));
     assertThat(store.history(900, 999, 3)).isPresent();
     assertThat(store.history(900, 999, 2)).isEmpty();

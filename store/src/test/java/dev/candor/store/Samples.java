@@ -48,7 +48,21 @@ final class Samples {
 
   static JobProgress progress(long job, JobState state) {
     return new JobProgress(
-        job, state, "ops", null, "exit 1", List.of(2), 1, 0, counts(), 110L, 4, WAITED, 120, 130L);
+        job,
+        state,
+        "ops",
+        null,
+        "exit 1",
+        List.of(2),
+        1,
+        0,
+        counts(),
+        110L,
+        4,
+        WAITED,
+        120,
+        130L,
+        List.of());
   }
 
   static JobStatus ended(Job job, JobState state) {

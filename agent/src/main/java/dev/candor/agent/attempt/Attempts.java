@@ -10,6 +10,7 @@ import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.AgentMessage.Report;
 import dev.candor.model.protocol.Launch;
@@ -61,7 +62,7 @@ public final class Attempts {
 
   /** Takes over from the last agent, and goes on once it is known which attempts ever began. */
   public void recover(Runnable then) {
-    health.begin(trial -> launch(List.of(trial)), news::faultChanged);
+    health.begin(trial -> launch(List.of(trial), Map.of()), news::faultChanged);
     custody.recover(then);
   }
 
@@ -95,10 +96,15 @@ public final class Attempts {
 
   /** Obeys orders that keep attempts from being replaced until then, since boot. */
   public void obey(Orders orders, long until) {
-    custody.lease(until);
     orders.stop().forEach(this::stop);
-    launch(orders.launch());
+    custody.lease(until);
+    launch(orders.launch(), orders.inheritances());
     orders.committed().forEach(results::commit);
+  }
+
+  /** No server can replace an attempt before then, since none was running a moment ago. */
+  public void extendLease(long until) {
+    custody.extend(until);
   }
 
   /** Leaves further launches to the agent's next start. */
@@ -118,7 +124,7 @@ public final class Attempts {
   }
 
   /** Writes every entry before any hook runs, so that one sync covers them all. */
-  private void launch(List<Launch> launches) {
+  private void launch(List<Launch> launches, Map<String, Inheritance> inheritances) {
     Map<LiveAttempt, Launch> accepted = new LinkedHashMap<>();
     long lastEntry = 0;
     for (Launch launch : launches) {
@@ -129,7 +135,8 @@ public final class Attempts {
           lastEntry = journal.write(attempt.accepted);
           accepted.put(attempt, launch);
         } catch (IOException e) {
-          custody.unlaunched(attempt, "the node cannot write its files: " + Causes.of(e));
+          custody.unlaunched(
+              attempt, Cause.unlaunched("the node cannot write its files: " + Causes.of(e)));
         }
       } else {
         results.answerIfCommitted(launch.id());
@@ -140,6 +147,9 @@ public final class Attempts {
         (attempt, launch) ->
             hooks.prepare(
                 launch,
+                Optional.ofNullable(launch.submitter().inheritance())
+                    .map(inheritances::get)
+                    .orElse(null),
                 attempt.accepted,
                 entry,
                 start -> custody.prepared(attempt, start),

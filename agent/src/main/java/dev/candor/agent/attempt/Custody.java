@@ -8,6 +8,7 @@ import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Leftovers;
 import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
@@ -45,7 +46,8 @@ final class Custody implements KeeperLine.Listener {
   private @Nullable Runnable onRecovered;
 
   private int withdrawing;
-  private @Nullable Long leaseEnd;
+  private long leaseEnd;
+  private long runUntil;
   private boolean renewsKeeper = true;
 
   Custody(
@@ -115,16 +117,24 @@ final class Custody implements KeeperLine.Listener {
                         && !Health.isTrial(attempt.id()));
   }
 
+  /** It thaws what is paused, so the stops that came with it must have gone before. */
   void lease(long until) {
-    if (leaseEnd == null || leaseEnd != until) {
+    if (leaseEnd != until) {
       leaseEnd = until;
-      sendLease();
+      extend(until);
     }
   }
 
+  /** For the tasks that would otherwise be paused. */
+  void extend(long until) {
+    runUntil = until;
+    sendLease();
+  }
+
   private void sendLease() {
-    if (leaseEnd != null) {
-      keeper.send(new Message(Message.Kind.LEASE).with("until", leaseEnd));
+    if (runUntil != 0) {
+      keeper.send(
+          new Message(Message.Kind.LEASE).with("until", leaseEnd).with("run_until", runUntil));
     }
   }
 
@@ -143,8 +153,8 @@ final class Custody implements KeeperLine.Listener {
     attempt.wasSent |= keeper.send(start.message());
   }
 
-  void unlaunched(LiveAttempt attempt, String message) {
-    conclude(attempt, Objects.requireNonNullElse(attempt.stop, Cause.unlaunched(message)));
+  void unlaunched(LiveAttempt attempt, Cause cause) {
+    conclude(attempt, Objects.requireNonNullElse(attempt.stop, cause));
   }
 
   void stop(LiveAttempt attempt, Cause cause, long longestGraceMillis) {
@@ -178,7 +188,7 @@ final class Custody implements KeeperLine.Listener {
                   attempt.checkpointAt,
                   accepted.cgroup()),
               accepted.container());
-          if (outcome.termination() == Termination.LAUNCH_FAILED) {
+          if (outcome.termination() == Termination.LAUNCH_FAILED && outcome.missing() == null) {
             health.suspect(attempt.switchesAccount);
           }
           if (live.isEmpty() && renewsKeeper) {
@@ -225,15 +235,22 @@ final class Custody implements KeeperLine.Listener {
   }
 
   @Override
-  public void running(AttemptId id, @Nullable String folder) {
+  public void running(AttemptId id, Progress progress) {
     LiveAttempt attempt = find(id);
-    if (attempt != null && folder != null) {
+    if (attempt == null || progress.folder() == null) {
+      return;
+    }
+    boolean wasPaused = progress.pausedMillis() != attempt.progress.pausedMillis();
+    attempt.progress = progress;
+    if (attempt.workdir == null) {
       LOG.debug("attempt {} runs", id);
       attempt.start = null;
-      attempt.workdir = folder;
-      attempt.firstLook.cancel();
+      attempt.workdir = progress.folder();
+      attempt.usage = attempt.withProgress(attempt.usage);
       attempt.firstLook = loop.after(FIRST_LOOK_MILLIS, () -> observe(attempt));
       tell(attempt);
+    } else if (wasPaused) {
+      observe(attempt);
     }
   }
 
@@ -259,16 +276,18 @@ final class Custody implements KeeperLine.Listener {
   @Override
   public void ready(Set<String> known) {
     health.keeper(null);
+    kept().stream()
+        .filter(attempt -> attempt.stop != null && known.contains(attempt.id().toString()))
+        .forEach(attempt -> keeper.send(attempt.stopMessage()));
     sendLease();
     known.stream()
         .filter(id -> journal.find(AttemptId.parse(id)).orElse(null) instanceof Entry.Committed)
         .forEach(results::forgetInKeeper);
     for (LiveAttempt attempt : kept()) {
       if (known.contains(attempt.id().toString())) {
-        if (attempt.stop != null) {
-          keeper.send(attempt.stopMessage());
-        }
-      } else if (attempt.start != null) {
+        continue;
+      }
+      if (attempt.start != null) {
         prepared(attempt, attempt.start);
       } else {
         settleUnkept(attempt);

@@ -126,7 +126,8 @@ public final class Health {
             Duration.ofMinutes(1).toMillis(),
             0,
             null,
-            OnDisconnect.KEEP));
+            OnDisconnect.KEEP,
+            true));
   }
 
   void trialEnded(Outcome outcome) {

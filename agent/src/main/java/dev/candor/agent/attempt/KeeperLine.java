@@ -2,15 +2,15 @@ package dev.candor.agent.attempt;
 
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Progress;
 import dev.candor.model.attempt.AttemptId;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The talk with the keeper, as the loop sees it. */
 public interface KeeperLine {
   /** Hears the keeper, on the loop. */
   interface Listener {
-    void running(AttemptId id, @Nullable String folder);
+    void running(AttemptId id, Progress progress);
 
     void ended(AttemptId id, Ending ending);
 

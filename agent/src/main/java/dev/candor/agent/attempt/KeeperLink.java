@@ -6,6 +6,7 @@ import dev.candor.agent.keeper.Channel;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Keeper;
 import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
@@ -28,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the agent connected to its folder's keeper, and starts one whenever there is none. */
-public final class KeeperLink implements KeeperLine, AutoCloseable {
+/** Keeps the agent connected to the keeper of one folder, and starts one whenever there is none. */
+final class KeeperLink implements KeeperLine, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KeeperLink.class);
   private static final Duration BETWEEN_KNOCKS = Duration.ofMillis(10);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
@@ -53,8 +54,8 @@ public final class KeeperLink implements KeeperLine, AutoCloseable {
   private final Set<String> told = new HashSet<>();
 
   /** Begins at once, since a keeper takes a moment to start. */
-  public KeeperLink(Path data, Loop loop) throws IOException {
-    this.folder = Files.createDirectories(data.resolve("keeper"), PrivateFiles.FOLDER);
+  KeeperLink(Path folder, Loop loop) throws IOException {
+    this.folder = Files.createDirectories(folder, PrivateFiles.FOLDER);
     this.loop = loop;
     thread = Thread.ofPlatform().name("agent-keeper").daemon().start(this::stayConnected);
   }
@@ -157,7 +158,7 @@ public final class KeeperLink implements KeeperLine, AutoCloseable {
       told.add(message.text("id"));
     }
     switch (message.kind()) {
-      case RUNNING -> one.running(AttemptId.parse(message.text("id")), message.find("folder"));
+      case RUNNING -> one.running(AttemptId.parse(message.text("id")), Progress.of(message));
       case ENDED -> one.ended(AttemptId.parse(message.text("id")), Ending.of(message));
       case READY -> {
         ready = channel;

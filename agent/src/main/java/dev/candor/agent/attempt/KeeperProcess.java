@@ -2,11 +2,13 @@ package dev.candor.agent.attempt;
 
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.keeper.Keeper;
+import dev.candor.agent.keeper.Message;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
@@ -18,8 +20,26 @@ final class KeeperProcess {
   private static final String CODE = "code";
   private static final long LONGEST_LOG_BYTES = 1 << 20;
   static final String LOG = "log";
+  private static final String VERSION = "version";
 
   private KeeperProcess() {}
+
+  /** Of the keeper that last started in the folder. The first ones left no note of it. */
+  static long version(Path folder) throws IOException {
+    Path file = folder.resolve(VERSION);
+    String text = Files.exists(file) ? Files.readString(file) : "";
+    return text.matches("\\d{1,9}") ? Long.parseLong(text) : 1;
+  }
+
+  static boolean isRunning(Path folder) throws IOException {
+    try (FileChannel file =
+            FileChannel.open(folder.resolve(Keeper.LOCK), StandardOpenOption.WRITE);
+        FileLock lock = file.tryLock()) {
+      return lock == null;
+    } catch (NoSuchFileException _) {
+      return false;
+    }
+  }
 
   /** Empty if one already has the folder. */
   static Optional<Process> start(Path folder) throws IOException {
@@ -31,6 +51,9 @@ final class KeeperProcess {
         return Optional.empty();
       }
       install(folder.resolve(CODE));
+      if (version(folder) != Message.VERSION) {
+        Files.writeString(folder.resolve(VERSION), Long.toString(Message.VERSION));
+      }
       if (folder.resolve(LOG).toFile().length() > LONGEST_LOG_BYTES) {
         Files.delete(folder.resolve(LOG));
       }

@@ -6,10 +6,13 @@ import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.Surroundings;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt between its order and its outcome. The loop alone touches it. */
@@ -31,6 +34,7 @@ final class LiveAttempt {
   @Nullable String workdir;
   @Nullable Long checkpointAt;
   Usage usage = Usage.UNMEASURED;
+  Progress progress = new Progress(null, 0, null);
   Loop.Timer firstLook = Loop.Timer.NONE;
 
   private @Nullable Long lastTouch;
@@ -70,9 +74,21 @@ final class LiveAttempt {
       return false;
     }
     Usage before = usage;
-    usage = hooks.measure(accepted);
+    usage = withProgress(hooks.measure(accepted));
     boolean saved = noticeCheckpoint(hooks, now);
     return saved || !usage.equals(before);
+  }
+
+  /** The keeper watches all the time, so it knows the pauses, and the peak up to its last word. */
+  Usage withProgress(Usage measured) {
+    Long peak =
+        Stream.of(usage.peakMemoryBytes(), measured.peakMemoryBytes(), progress.peakMemoryBytes())
+            .filter(Objects::nonNull)
+            .max(Long::compare)
+            .orElse(null);
+    return new Usage(
+            measured.cpuSeconds(), peak, measured.memoryBytes(), measured.throttledSeconds())
+        .withPaused(progress.pausedMillis());
   }
 
   Message stopMessage() {

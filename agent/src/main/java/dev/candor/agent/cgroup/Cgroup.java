@@ -162,6 +162,20 @@ public record Cgroup(Map<Controller, Path> folders) {
     }
   }
 
+  /** Whether the kernel took the order, which it does for any cgroup of v2. */
+  public boolean freeze(boolean frozen) {
+    return tryToWrite(Controller.UNIFIED, "cgroup.freeze", frozen ? 1 : 0);
+  }
+
+  /** Empty where it is not counted. */
+  public Optional<MemoryUse> memory() {
+    try {
+      return Optional.ofNullable(new Meter(folders).memory());
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
+  }
+
   public Counters read() throws IOException {
     return new Meter(folders).read();
   }

@@ -12,10 +12,20 @@ import org.jspecify.annotations.Nullable;
 public record Counters(
     @Nullable Double cpuSeconds,
     @Nullable Double throttledSeconds,
-    @Nullable Long memoryBytes,
     @Nullable Long peakMemoryBytes,
     long memoryKills,
     boolean reachedMemoryLimit,
     long refusedForks) {
-  public static final Counters NONE = new Counters(null, null, null, null, 0, false, 0);
+  public static final Counters NONE = new Counters(null, null, null, 0, false, 0);
+
+  /** After a kill for memory the kernel's own peak stays, since it had dropped what it could. */
+  public Counters withPeak(@Nullable Long needed) {
+    return new Counters(
+        cpuSeconds,
+        throttledSeconds,
+        reachedMemoryLimit && peakMemoryBytes != null ? peakMemoryBytes : needed,
+        memoryKills,
+        reachedMemoryLimit,
+        refusedForks);
+  }
 }

@@ -12,12 +12,20 @@ import static dev.candor.agent.cgroup.Controller.UNIFIED;
 import dev.candor.agent.process.KernelFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a cgroup's counters. */
 record Meter(Map<Controller, Path> folders) {
+  /** Shared memory and files in a tmpfs are not among these. */
+  private static final List<String> CACHE_V2 =
+      List.of("active_file ", "inactive_file ", "slab_reclaimable ");
+
+  private static final List<String> CACHE_V1 =
+      List.of("total_active_file ", "total_inactive_file ");
+
   Counters read() throws IOException {
     long kills = memoryKills();
     return new Counters(
@@ -25,16 +33,40 @@ record Meter(Map<Controller, Path> folders) {
             seconds(number(UNIFIED, "cpu.stat", "usage_usec "), 1e6),
             seconds(number(CPUACCT_V1, "cpuacct.usage", ""), 1e9)),
         throttledSeconds(),
-        either(
-            number(MEMORY_V2, "memory.current", ""),
-            number(MEMORY_V1, "memory.usage_in_bytes", "")),
-        either(
-            ifOffered(MEMORY_V2, "memory.peak", ""),
-            number(MEMORY_V1, "memory.max_usage_in_bytes", "")),
+        kills > 0 ? highestMemory() : null,
         kills,
         kills > 0 && reachedMemoryLimit(),
         count(
             ifOffered(PIDS_V2, "pids.events", "max "), ifOffered(PIDS_V1, "pids.events", "max ")));
+  }
+
+  /** Null without a memory controller. */
+  @Nullable MemoryUse memory() throws IOException {
+    Path v2 = folders.get(MEMORY_V2);
+    Path folder = either(v2, folders.get(MEMORY_V1));
+    if (folder == null) {
+      return null;
+    }
+    // The peak first and the cache last: while a file is being written, all three grow.
+    Long highest = highestMemory();
+    long total =
+        count(
+            number(MEMORY_V2, "memory.current", ""),
+            number(MEMORY_V1, "memory.usage_in_bytes", ""));
+    // In v1 the kernel's own memory comes as one sum, of which its caches are nearly all.
+    long cache = count(ifOffered(MEMORY_V1, "memory.kmem.usage_in_bytes", ""), null);
+    Path file = folder.resolve("memory.stat");
+    String text = KernelFiles.read(file.toString());
+    for (String label : v2 == null ? CACHE_V1 : CACHE_V2) {
+      cache += number(file, text, label);
+    }
+    return new MemoryUse(total, cache, highest);
+  }
+
+  private @Nullable Long highestMemory() throws IOException {
+    return either(
+        ifOffered(MEMORY_V2, "memory.peak", ""),
+        number(MEMORY_V1, "memory.max_usage_in_bytes", ""));
   }
 
   long memoryKills() throws IOException {
@@ -77,17 +109,21 @@ record Meter(Map<Controller, Path> folders) {
     if (folder == null) {
       return null;
     }
-    for (String line : KernelFiles.read(folder + "/" + file).split("\n", -1)) {
+    return number(folder.resolve(file), KernelFiles.read(folder + "/" + file), label);
+  }
+
+  private static long number(Path file, String text, String label) throws IOException {
+    for (String line : text.split("\n", -1)) {
       if (line.startsWith(label)) {
         try {
-          return Long.valueOf(
+          return Long.parseLong(
               line.substring(1 + Math.max(line.lastIndexOf(' '), line.lastIndexOf('='))));
         } catch (NumberFormatException e) {
-          throw new IOException(folder.resolve(file) + " holds no number", e);
+          throw new IOException(file + " holds no number", e);
         }
       }
     }
-    throw new IOException(folder.resolve(file) + " lacks " + label.strip());
+    throw new IOException(file + " lacks " + label.strip());
   }
 
   private static @Nullable Double seconds(@Nullable Long amount, double perSecond) {

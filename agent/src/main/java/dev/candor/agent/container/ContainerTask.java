@@ -11,17 +11,17 @@ import java.util.Map;
  *
  * @param variables the job's and Candor's, without the node's own: the image brings its PATH
  * @param folder where to run
- * @param folderRequired false if the scratch folder will do instead
  * @param gpus as the machine calls them
  * @param inCgroup whether the runtime's client will start inside the attempt's cgroup
+ * @param memoryLimit 0 for none
  */
 public record ContainerTask(
     Launch launch,
     Account account,
     Map<String, String> variables,
     String folder,
-    boolean folderRequired,
     Path scratch,
     List<String> gpus,
     boolean inCgroup,
+    long memoryLimit,
     long maxProcesses) {}

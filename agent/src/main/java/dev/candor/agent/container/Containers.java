@@ -83,7 +83,8 @@ public final class Containers {
         List.of(found.program().file().toString(), "kill", workspace.containerName()),
         found.program().environment(),
         workspace.folder(),
-        taskFolder.path());
+        taskFolder.path(),
+        workspace.containerId());
   }
 
   /**

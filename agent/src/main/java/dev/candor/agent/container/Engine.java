@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,8 +18,9 @@ import org.slf4j.LoggerFactory;
  *
  * @param rootless whether root in its containers is the agent's account
  * @param unified whether Podman works with cgroups v2
+ * @param keepsGroups whether a task has its account's further groups in a container
  */
-record Engine(Kind kind, Program program, boolean rootless, boolean unified) {
+record Engine(Kind kind, Program program, boolean rootless, boolean unified, boolean keepsGroups) {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final String CHOICE = "CANDOR_CONTAINER_RUNTIME";
   private static final Duration PATIENCE = Duration.ofSeconds(15);
@@ -64,19 +67,33 @@ record Engine(Kind kind, Program program, boolean rootless, boolean unified) {
       case PODMAN -> {
         String format =
             "--format={{.Host.CgroupsVersion}} rootless={{.Host.Security.Rootless}}"
-                + " remote={{.Host.ServiceIsRemote}}";
+                + " remote={{.Host.ServiceIsRemote}} runtime={{.Host.OCIRuntime.Name}}";
         String facts = program.run(PATIENCE, "info", format);
         if (!facts.contains("remote=false")) {
           throw new IOException("podman does not run its containers on this machine");
         }
-        yield new Engine(kind, program, facts.contains("rootless=true"), facts.startsWith("v2"));
+        boolean rootless = facts.contains("rootless=true");
+        yield new Engine(
+            kind,
+            program,
+            rootless,
+            facts.startsWith("v2"),
+            !rootless || facts.strip().endsWith("crun"));
       }
       case DOCKER -> {
         String server = program.run(PATIENCE, "version", "--format={{json .Server}}");
         if (!server.contains("\"Version\"")) {
           throw new IOException("docker has no engine");
         }
-        yield new Engine(kind, program, server.contains("\"rootlesskit\""), false);
+        // It would hand the agent's proxies on; the engine pulls images, and has its own.
+        SortedMap<String, String> variables = new TreeMap<>(program.environment());
+        variables.keySet().removeAll(Variables.PROXIES);
+        yield new Engine(
+            kind,
+            new Program(program.file(), variables),
+            server.contains("\"rootlesskit\""),
+            false,
+            false);
       }
     };
   }

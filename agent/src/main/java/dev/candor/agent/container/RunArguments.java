@@ -26,6 +26,7 @@ final class RunArguments {
   }
 
   List<String> build(Identity identity, TaskFolder folder) {
+    tellOfLostGroups(identity);
     add(engine.program().file().toString());
     switch (engine.kind()) {
       case PODMAN -> podman();
@@ -37,6 +38,9 @@ final class RunArguments {
     // Gangs need the node's network and shared memory. And as process 1 of a namespace of its own,
     // a task would ignore SIGTERM, while an init in front of it would hide a missing program.
     add("--network=host", "--ipc=host", "--pid=host");
+    if (task.launch().resources().get(Resources.MEMORY) == 0) {
+      add("--oom-score-adj=1000");
+    }
     account(identity);
     mount(task.scratch(), task.scratch().toString(), "");
     if (!folder.source().equals(task.scratch())) {
@@ -45,6 +49,24 @@ final class RunArguments {
     add("--workdir=" + folder.path(), "--", requireNonNull(task.launch().image()));
     words.addAll(task.launch().command());
     return List.copyOf(words);
+  }
+
+  /** As the first line of its stderr, where the "permission denied" that it explains will be. */
+  private void tellOfLostGroups(Identity identity) {
+    if (!engine.keepsGroups() && !identity.account().isRoot() && identity.groups().size() > 1) {
+      add(
+          "/bin/sh",
+          "-c",
+          "echo \"$0\" >&2; exec \"$@\"",
+          "candor: in this container %s lacks the further groups %s, since %s"
+              .formatted(
+                  identity.account().name(),
+                  String.join(", ", identity.groups().subList(1, identity.groups().size())),
+                  switch (engine.kind()) {
+                    case PODMAN -> "rootless Podman passes them on only with the runtime crun";
+                    case DOCKER -> "Docker cannot pass them on safely; Podman can";
+                  }));
+    }
   }
 
   /** The container goes beneath the client's cgroup, and so is held and measured with it. */
@@ -58,7 +80,7 @@ final class RunArguments {
       add("--pids-limit=-1");
     }
     // The agent's proxy settings may hold a password.
-    add("--http-proxy=false");
+    add("--http-proxy=false", "--env-host=false");
     task.gpus().forEach(gpu -> add("--device=nvidia.com/gpu=" + gpu));
   }
 
@@ -68,7 +90,11 @@ final class RunArguments {
     long shares = request.get(Resources.CPU) * SHARES_PER_CORE / Resources.WHOLE;
     add("run", "--cpu-shares=" + Math.clamp(shares, FEWEST_SHARES, MOST_SHARES));
     add("--pids-limit=" + task.maxProcesses());
-    long memory = request.get(Resources.MEMORY);
+    // A name with no value unsets the variable, and keeps the client from setting it.
+    Variables.PROXIES.stream()
+        .filter(name -> !task.variables().containsKey(name))
+        .forEach(name -> add("--env=" + name));
+    long memory = task.memoryLimit();
     if (memory > 0) {
       add("--memory=" + memory, "--memory-swap=" + memory);
     }
@@ -80,6 +106,9 @@ final class RunArguments {
   private void account(Identity identity) {
     if (engine.rootless() || identity.account().isRoot()) {
       add("--user=0:0");
+      if (engine.rootless() && engine.keepsGroups()) {
+        add("--group-add=keep-groups");
+      }
       return;
     }
     add("--user=" + identity.uid() + ":" + identity.gid());
@@ -87,7 +116,7 @@ final class RunArguments {
     mount(workspace.passwd(), "/etc/passwd", ",readonly");
     mount(workspace.group(), "/etc/group", ",readonly");
     // Docker looks these up in the image's own list, whatever is mounted over it.
-    if (engine.kind() == Engine.Kind.PODMAN) {
+    if (engine.keepsGroups()) {
       identity.groups().stream().skip(1).forEach(group -> add("--group-add=" + group));
     }
   }

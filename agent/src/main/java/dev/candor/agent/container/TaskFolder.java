@@ -1,7 +1,6 @@
 package dev.candor.agent.container;
 
 import dev.candor.agent.process.LaunchFailure;
-import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,25 +23,22 @@ record TaskFolder(String path, Path source) {
       throws LaunchFailure, IOException {
     Path folder = Path.of("/").resolve(task.folder()).normalize();
     String path = folder.toString();
-    TaskFolder scratch = new TaskFolder(task.scratch().toString(), task.scratch());
+
     if (folder.equals(task.scratch())) {
-      return scratch;
+      return new TaskFolder(path, folder);
     }
-    String obstacle =
-        "no such folder on this node, or none that " + task.account().name() + " may enter";
     if (OF_THE_IMAGE.matcher(path).matches()) {
-      obstacle = "the node's folder would hide the image's own";
-    } else if (guarded) {
+      throw new LaunchFailure(
+          "cannot run in the folder \"%s\", which would hide the image's own; submit from another, or with --scratch"
+              .formatted(path));
+    }
+    if (guarded) {
       if (Pin.hold(path, identity, workspace.pin())) {
         return new TaskFolder(path, workspace.pin());
       }
     } else if (Files.isDirectory(folder) && Files.isExecutable(folder)) {
       return new TaskFolder(path, folder);
     }
-    if (task.folderRequired()) {
-      throw new LaunchFailure(
-          "cannot enter the folder \"%s\": %s".formatted(Words.printable(path), obstacle));
-    }
-    return scratch;
+    throw LaunchFailure.noFolder(path, task.account().name());
   }
 }

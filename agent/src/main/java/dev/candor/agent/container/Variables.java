@@ -3,10 +3,13 @@ package dev.candor.agent.container;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.model.text.Words;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A container's variables, as a file. On the command line everyone could read them, and in the
@@ -14,6 +17,13 @@ import java.util.regex.Pattern;
  */
 final class Variables {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*");
+
+  /** Docker's client fills these in from its own configuration, passwords and all. */
+  static final List<String> PROXIES =
+      Stream.of("HTTP", "HTTPS", "FTP", "ALL", "NO")
+          .map(kind -> kind + "_PROXY")
+          .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
+          .toList();
 
   private Variables() {}
 

@@ -33,13 +33,14 @@ public record AccountPolicy(
           .apply("nobody")
           .orElseThrow(
               () ->
-                  new LaunchFailure("this node has no account \"nobody\", which --any-user needs"));
+                  LaunchFailure.noAccount(
+                      "this node has no account \"nobody\", which --any-user needs"));
     }
     String obstacle =
         theirs.isEmpty()
             ? "this node has no account " + Words.quote(submitter.user()) + "; create it, or"
             : "only an admin's job may run as root; submit as another user, or";
-    throw new LaunchFailure(
+    throw LaunchFailure.noAccount(
         obstacle + " start the agent with --any-user to run such jobs as nobody");
   }
 
@@ -48,7 +49,7 @@ public record AccountPolicy(
     if (anyUser || submitter.admin() || submitter.user().equals(agent.name())) {
       return agent;
     }
-    throw new LaunchFailure(
+    throw LaunchFailure.noAccount(
         "this node's agent runs as %s and takes only that user's and admins' jobs; start it as root, or with --any-user to run those of %s under its own account"
             .formatted(Words.quote(agent.name()), Words.quote(submitter.user())));
   }

@@ -15,15 +15,17 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds an attempt to its request, and takes the kernel's word for what that did to it. */
-record CgroupHook(Cgroup root, long processes) implements Hook {
+record CgroupHook(Cgroup root, long unaskedMemory, long processes) implements Hook {
   private static final int REMOVAL_TRIES = 500;
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(10);
 
   @Override
   public void prepare(Plan plan) throws LaunchFailure {
     Resources request = plan.launch.resources();
+    plan.memoryLimit =
+        request.get(Resources.MEMORY) > 0 ? request.get(Resources.MEMORY) : unaskedMemory;
     try {
-      plan.cgroup.create(request.get(Resources.MEMORY), request.get(Resources.CPU), processes);
+      plan.cgroup.create(plan.memoryLimit, request.get(Resources.CPU), processes);
     } catch (IOException e) {
       throw new LaunchFailure("the node cannot make the task's cgroup: " + Causes.of(e));
     }

@@ -28,10 +28,10 @@ record ContainerHook(Containers containers, Gpus gpus, long processes) implement
                   plan.account,
                   plan.jobVariables,
                   plan.folder,
-                  plan.spareFolder == null,
                   requireNonNull(plan.scratch).folder(),
                   gpus.ids(plan.launch.devices()),
                   !plan.cgroup.folders().isEmpty(),
+                  plan.memoryLimit,
                   processes));
     }
   }

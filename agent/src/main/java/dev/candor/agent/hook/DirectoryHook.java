@@ -25,11 +25,12 @@ record DirectoryHook(ScratchSpace space, Environment environment) implements Hoo
         hasFolder && !plan.switches && launch.image() == null
             ? space.reserve(launch.id())
             : space.create(launch.id(), plan.switches ? plan.account : null);
-    String spare = scratch.folder().toString();
+
     plan.scratch = scratch;
-    plan.folder = workdir.orElse(Objects.requireNonNullElse(launch.submitter().folder(), spare));
-    plan.spareFolder = workdir.isPresent() ? null : spare;
-    plan.nodeVariables.putAll(environment.ofNode(plan.account, !plan.switches));
+    plan.folder =
+        workdir.orElse(
+            Objects.requireNonNullElse(launch.submitter().folder(), scratch.folder().toString()));
+    plan.nodeVariables.putAll(environment.ofNode(plan));
     plan.jobVariables.putAll(environment.ofJob(launch, scratch));
   }
 

@@ -2,6 +2,7 @@ package dev.candor.agent.hook;
 
 import dev.candor.agent.disk.Scratch;
 import dev.candor.agent.process.Account;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import java.util.Map;
 import java.util.Set;
@@ -11,32 +12,42 @@ import java.util.TreeMap;
 /**
  * The variables that a task starts with.
  *
- * @param inherited the agent's own, of which only a few named ones pass, so that no secret does
+ * @param agents the agent's own, of which only a few named ones pass, so that no secret does
  */
-record Environment(String node, Map<String, String> inherited) {
+record Environment(String node, Map<String, String> agents) {
   static final String CHECKPOINT = "CANDOR_CHECKPOINT";
 
-  private static final Set<String> FOR_ALL = Set.of("PATH", "LANG", "LANGUAGE", "TZ");
-
-  /** These may name places that another account cannot use. */
-  private static final Set<String> FOR_OWN_ACCOUNT = Set.of("HOME", "TMPDIR");
+  private static final Set<String> FOR_ALL = Set.of("LANG", "LANGUAGE", "TZ");
 
   /** What a task on the node itself starts from. An image brings its own. */
-  SortedMap<String, String> ofNode(Account account, boolean own) {
-    SortedMap<String, String> variables = new TreeMap<>();
-    variables.put("PATH", "/usr/local/bin:/usr/bin:/bin");
-    variables.put("HOME", account.home());
-    variables.put("USER", account.name());
-    variables.put("LOGNAME", account.name());
-    variables.put("SHELL", account.shell());
-    inherited.forEach(
-        (name, value) -> {
-          if (FOR_ALL.contains(name)
-              || name.startsWith("LC_")
-              || (own && FOR_OWN_ACCOUNT.contains(name))) {
-            variables.put(name, value);
-          }
-        });
+  SortedMap<String, String> ofNode(Plan plan) {
+    Account account = plan.account;
+    Map<String, String> personal =
+        Map.of(
+            "HOME",
+            plan.switches ? account.home() : agents.getOrDefault("HOME", account.home()),
+            "USER",
+            account.name(),
+            "LOGNAME",
+            account.name(),
+            "SHELL",
+            account.shell());
+    SortedMap<String, String> variables = new TreeMap<>(personal);
+    variables.put("PATH", agents.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"));
+    Inheritance inheritance = plan.inheritance;
+    if (inheritance == null || plan.launch.cleanEnv()) {
+      agents.forEach(
+          (name, value) -> {
+            if (FOR_ALL.contains(name) || name.startsWith("LC_")) {
+              variables.put(name, value);
+            }
+          });
+      return variables;
+    }
+    variables.putAll(inheritance.env());
+    if (inheritance.account() != null && !inheritance.account().equals(account.name())) {
+      variables.putAll(personal); // The submitter's would speak of another account.
+    }
     return variables;
   }
 

@@ -1,12 +1,11 @@
 package dev.candor.agent.hook;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Trees;
+import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
@@ -16,6 +15,7 @@ import dev.candor.agent.process.ProcessTable;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,8 +55,10 @@ public final class Hooks implements Surroundings, AutoCloseable {
     long processes = site.limits().processes();
     hooks =
         List.of(
+            new PortHook(),
             new DirectoryHook(site.scratch(), new Environment(site.node(), System.getenv())),
-            new CgroupHook(site.cgroups(), processes),
+            new TemporaryHook(site.temporary()),
+            new CgroupHook(site.cgroups(), site.unaskedMemory(), processes),
             new DevicesHook(site.gpus()),
             new ContainerHook(site.containers(), site.gpus(), processes),
             statistics,
@@ -84,32 +87,36 @@ public final class Hooks implements Surroundings, AutoCloseable {
   @Override
   public void prepare(
       Launch launch,
+      @Nullable Inheritance inheritance,
       Entry.Accepted attempt,
       long entry,
       Consumer<Start> ready,
-      Consumer<String> failed) {
+      Consumer<Cause> failed) {
     run(
         attempt.container(),
         () -> {
           try {
             journal.sync(entry);
-            Start start = plan(launch, attempt).start();
+            Start start = plan(launch, inheritance, attempt).start();
             return () -> ready.accept(start);
           } catch (LaunchFailure e) {
-            return () -> failed.accept(requireNonNull(e.getMessage()));
+            return () -> failed.accept(Cause.unlaunched(e));
           } catch (IOException e) {
-            return () -> failed.accept("the node cannot write its files: " + Causes.of(e));
+            return () ->
+                failed.accept(Cause.unlaunched("the node cannot write its files: " + Causes.of(e)));
           } catch (RuntimeException e) {
-            return () -> failed.accept("the agent failed: " + e);
+            return () -> failed.accept(Cause.unlaunched("the agent failed: " + e));
           }
         });
   }
 
-  private Plan plan(Launch launch, Entry.Accepted attempt) throws LaunchFailure, IOException {
+  private Plan plan(Launch launch, @Nullable Inheritance inheritance, Entry.Accepted attempt)
+      throws LaunchFailure, IOException {
     Account account = site.policy().choose(launch.submitter());
     Plan plan =
         new Plan(
             launch,
+            inheritance,
             account,
             account.uid() != site.policy().agent().uid(),
             Cgroup.of(attempt.cgroup()));
@@ -137,7 +144,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
           for (Hook hook : hooks) {
             outcome = hook.conclude(attempt, ending, outcome);
           }
-          Outcome last = outcome;
+          Outcome last = outcome.withUsage(outcome.usage().withPaused(ending.pausedMillis()));
           return () -> then.accept(last);
         };
     // Only of a container is there more to ask than the keeper has told.

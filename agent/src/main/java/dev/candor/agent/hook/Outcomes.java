@@ -5,6 +5,7 @@ import dev.candor.agent.disk.Entry;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.process.Exit;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
@@ -23,6 +24,11 @@ final class Outcomes {
   static Outcome of(Ending ending) {
     Cause cause = ending.cause();
     Exit exit = Objects.requireNonNullElse(ending.exit(), new Exit(null, null, 0));
+    if (cause != null && cause.missing() != null) {
+      return Outcome.passedOver(
+          Missing.valueOf(cause.missing().toUpperCase(Locale.ROOT)),
+          Words.printable(cause.message()));
+    }
     if (cause != null) {
       Termination termination = Termination.valueOf(cause.termination().toUpperCase(Locale.ROOT));
       return termination == Termination.LAUNCH_FAILED
@@ -60,7 +66,9 @@ final class Outcomes {
         outcome,
         Termination.OUT_OF_MEMORY,
         (atOwnLimit
-                ? "killed for memory"
+                ? (limit > 0
+                    ? "killed for memory"
+                    : "killed for memory, of which it asked for none and took all that the node offers")
                 : "killed when the node ran out of memory, not at a limit of its own")
             + amounts);
   }

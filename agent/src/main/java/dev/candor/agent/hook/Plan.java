@@ -9,8 +9,10 @@ import dev.candor.agent.keeper.Remover;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
-import dev.candor.model.job.OnDisconnect;
+import dev.candor.agent.process.Limits;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import java.nio.file.Path;
 import java.util.SortedMap;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** How an attempt will start. Each hook adds its part. */
 final class Plan {
   final Launch launch;
+  final @Nullable Inheritance inheritance;
   final Account account;
   final Cgroup cgroup;
   final SortedMap<String, String> nodeVariables = new TreeMap<>();
@@ -30,14 +33,21 @@ final class Plan {
   final boolean switches;
 
   String folder = "/";
-  @Nullable String spareFolder;
+
   @Nullable Scratch scratch;
   @Nullable Path output;
   long outputBytes;
+  long memoryLimit;
   @Nullable Client client;
 
-  Plan(Launch launch, Account account, boolean switches, Cgroup cgroup) {
+  Plan(
+      Launch launch,
+      @Nullable Inheritance inheritance,
+      Account account,
+      boolean switches,
+      Cgroup cgroup) {
     this.launch = launch;
+    this.inheritance = inheritance;
     this.account = account;
     this.switches = switches;
     this.cgroup = cgroup;
@@ -56,20 +66,35 @@ final class Plan {
         limit == null
             ? null
             : new Start.TimeLimit(limit, "reached its time limit of " + Durations.format(limit)),
-        launch.onDisconnect() == OnDisconnect.STOP,
-        client == null ? null : client.taskFolder(),
-        client == null ? null : new Remover(client.kill(), client.environment()));
+        Start.CutOff.valueOf(launch.onDisconnect().name()),
+        client == null
+            ? null
+            : new Start.Container(
+                client.taskFolder(),
+                client.idFile(),
+                new Remover(client.kill(), client.environment())));
   }
 
   private Command command() {
     if (client != null) {
       return new Command(
-          client.arguments(), client.environment(), client.directory().toString(), null, null);
+          client.arguments(),
+          client.environment(),
+          client.directory().toString(),
+          null,
+          Limits.NONE,
+          false);
     }
     SortedMap<String, String> variables = new TreeMap<>(nodeVariables);
     variables.putAll(jobVariables);
     variables.putAll(deviceVariables);
     variables.remove("PWD"); // The start sets it.
-    return new Command(launch.command(), variables, folder, spareFolder, switches ? account : null);
+    return new Command(
+        launch.command(),
+        variables,
+        folder,
+        switches ? account : null,
+        inheritance == null ? Limits.NONE : new Limits(inheritance.umask(), inheritance.limits()),
+        launch.resources().get(Resources.MEMORY) == 0);
   }
 }

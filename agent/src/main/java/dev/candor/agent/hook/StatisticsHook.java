@@ -2,6 +2,7 @@ package dev.candor.agent.hook;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cgroup.Counters;
+import dev.candor.agent.cgroup.MemoryUse;
 import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.keeper.Ending;
@@ -12,7 +13,6 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,8 +24,10 @@ final class StatisticsHook implements Hook {
 
   Usage measure(Entry.Accepted attempt) {
     try {
-      Counters counters = Cgroup.of(attempt.cgroup()).read();
-      return usage(counters, counters.cpuSeconds());
+      Cgroup cgroup = Cgroup.of(attempt.cgroup());
+      Counters counters = cgroup.read();
+      Long memory = cgroup.memory().map(MemoryUse::needed).orElse(null);
+      return new Usage(counters.cpuSeconds(), memory, memory, counters.throttledSeconds());
     } catch (IOException e) {
       // The keeper may have seen the end, but only this agent removes the cgroup.
       warn(attempt.id(), Causes.of(e));
@@ -46,15 +48,12 @@ final class StatisticsHook implements Hook {
     if (cpuSeconds == null && ending.exit() != null && !attempt.container()) {
       cpuSeconds = ending.exit().cpuSeconds();
     }
-    return outcome.withUsage(usage(ending.counters(), cpuSeconds));
-  }
-
-  private static Usage usage(Counters counters, @Nullable Double cpuSeconds) {
-    return new Usage(
-        cpuSeconds,
-        counters.peakMemoryBytes(),
-        counters.memoryBytes(),
-        counters.throttledSeconds());
+    return outcome.withUsage(
+        new Usage(
+            cpuSeconds,
+            ending.counters().peakMemoryBytes(),
+            null,
+            ending.counters().throttledSeconds()));
   }
 
   private void warn(AttemptId id, String cause) {

@@ -1,16 +1,19 @@
 package dev.candor.agent.hook;
 
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the machine sets up around an attempt. The work may be slow, and answers on the loop. */
 public interface Surroundings {
@@ -26,10 +29,11 @@ public interface Surroundings {
    */
   void prepare(
       Launch launch,
+      @Nullable Inheritance inheritance,
       Entry.Accepted attempt,
       long entry,
       Consumer<Start> ready,
-      Consumer<String> failed);
+      Consumer<Cause> failed);
 
   Usage measure(Entry.Accepted attempt);
 

@@ -22,7 +22,8 @@ public record Ending(
     @Nullable Cause cause,
     Counters counters,
     @Nullable String unmeasured,
-    String stderrTail) {
+    String stderrTail,
+    long pausedMillis) {
 
   /** Of an attempt that no process tells of. */
   public static Ending of(String id, Cause cause) {
@@ -30,7 +31,7 @@ public record Ending(
   }
 
   public static Ending of(String id, long at, Cause cause) {
-    return new Ending(id, at, null, null, cause, Counters.NONE, null, "");
+    return new Ending(id, at, null, null, cause, Counters.NONE, null, "", 0);
   }
 
   Message message() {
@@ -46,7 +47,8 @@ public record Ending(
             .with("reached_memory_limit", counters.reachedMemoryLimit())
             .with("refused_forks", counters.refusedForks())
             .with("unmeasured", unmeasured)
-            .with("stderr", stderrTail);
+            .with("stderr", stderrTail)
+            .with("paused", pausedMillis);
     if (exit != null) {
       message
           .with("code", exit.code())
@@ -72,12 +74,12 @@ public record Ending(
         new Counters(
             message.find("cpu", Double::valueOf),
             message.find("throttled", Double::valueOf),
-            null,
             message.find("peak", Long::valueOf),
             message.number("memory_kills"),
             message.flag("reached_memory_limit"),
             message.number("refused_forks")),
         message.find("unmeasured"),
-        message.text("stderr"));
+        message.text("stderr"),
+        message.number("paused"));
   }
 }

@@ -32,8 +32,8 @@ public final class Leftovers {
             .with("boot", ProcessTable.boot())
             .with("mark", start.mark())
             .withAll("cgroup", start.cgroup().words());
-    Remover remover = start.remover();
-    return remover == null ? record : remover.addTo(record);
+    Start.Container container = start.container();
+    return container == null ? record : container.remover().addTo(record);
   }
 
   /** Only a parent learns how a process ends, so the tasks are killed and the attempts lost. */
@@ -93,6 +93,7 @@ public final class Leftovers {
     } catch (IOException goneWithTheBoot) {
       counters = Counters.NONE;
     }
+    Progress progress = Progress.of(record);
     Cause cause = Cause.of(record);
     if (cause == null && counters.memoryKills() == 0) {
       cause = isOfThisBoot(record) ? KEEPER_DIED : REBOOT;
@@ -100,11 +101,12 @@ public final class Leftovers {
     return new Ending(
         record.text("id"),
         System.currentTimeMillis(),
-        record.find("folder"),
+        progress.folder(),
         null,
         cause,
-        counters,
+        counters.withPeak(progress.peakMemoryBytes()),
         null,
-        "");
+        "",
+        progress.pausedMillis());
   }
 }

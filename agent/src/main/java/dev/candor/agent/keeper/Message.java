@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * One line on the keeper's socket or in its records: {@code KIND name=value ... .}, where a value
  * has "%", spaces and line breaks escaped as in a URL.
  *
- * <p>An agent must work with any older keeper, so kinds and fields are only ever added, both sides
- * skip those that they do not know, and an agent relies on a new one only from the {@link #VERSION}
- * that brought it.
+ * <p>An agent must see the tasks of any older keeper to their end, so kinds and fields are only
+ * ever added, and both sides skip those that they do not know. The exception is a {@link Start},
+ * which goes only to a keeper of the agent's own {@link #VERSION}.
  */
 public final class Message {
-  public static final long VERSION = 1;
+  public static final long VERSION = 2;
 
   /** A line without it was torn. */
   private static final String END = " .";
@@ -35,11 +35,14 @@ public final class Message {
     START,
     /** From the agent: id, cause, message, longest_grace. */
     STOP,
-    /** From the agent: until when, since boot, the server replaces no attempt. */
+    /**
+     * From the agent: until when, since boot, the server replaces no attempt; and run_until, which
+     * is later while no server runs.
+     */
     LEASE,
     /** From the agent: the server has committed this id's result. */
     FORGET,
-    /** From the keeper: id, and folder once the program is loaded. */
+    /** From the keeper: id, folder once the program is loaded, and how long it was paused. */
     RUNNING,
     /** From the keeper: an {@link Ending}. */
     ENDED,

@@ -1,7 +1,6 @@
 package dev.candor.agent.keeper;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,19 +17,14 @@ public record Remover(List<String> arguments, Map<String, String> environment) {
     return message.withAll("remover", arguments).withPairs("remover_variable", environment);
   }
 
-  /** The same command, with its environment in its words. */
-  List<String> words() {
-    List<String> words = new ArrayList<>(List.of("/usr/bin/env", "--"));
-    environment.forEach((name, value) -> words.add(name + "=" + value));
-    words.addAll(arguments);
-    return words;
-  }
-
   /** Empty if it cannot be started; the agent removes the container too. */
   Optional<Process> start() {
     try {
+      ProcessBuilder builder = new ProcessBuilder(arguments);
+      builder.environment().clear();
+      builder.environment().putAll(environment);
       Process process =
-          new ProcessBuilder(words())
+          builder
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start();

@@ -40,10 +40,19 @@ final class Sentinel {
         .cgroup()
         .mainFolder()
         .ifPresent(folder -> last.append("empty ").append(quote(folder.toString())).append(';'));
-    Remover remover = start.remover();
-    if (remover != null) {
-      remover.words().forEach(word -> last.append(quote(word)).append(' '));
-      last.append('&');
+    Start.Container container = start.container();
+    if (container != null) {
+      // Any user can read a command's arguments, so the variables go by the shell's own means.
+      last.append('(');
+      container
+          .remover()
+          .environment()
+          .forEach(
+              (name, value) ->
+                  last.append("command export ").append(quote(name + "=" + value)).append(';'));
+      last.append("exec");
+      container.remover().arguments().forEach(word -> last.append(' ').append(quote(word)));
+      last.append(") &");
     }
     String order = "add " + leader + " " + quote(last.toString()) + "\n";
     tell(order);

@@ -3,8 +3,11 @@ package dev.candor.agent.keeper;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
+import dev.candor.agent.process.Limits;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param mark a NAME=VALUE in the environment of this attempt alone
  * @param output the folder for what it writes, to be made when it first does
  * @param outputBytes how much of each stream to keep
- * @param needsLease whether it must be dead before the server may replace it
- * @param containerFolder where the task runs, if the command is only a container's client
+ * @param container of which the command is only the client
  */
 public record Start(
     String id,
@@ -26,9 +28,20 @@ public record Start(
     long outputBytes,
     long graceMillis,
     @Nullable TimeLimit timeLimit,
-    boolean needsLease,
-    @Nullable String containerFolder,
-    @Nullable Remover remover) {
+    CutOff cutOff,
+    @Nullable Container container) {
+  /**
+   * @param folder where the task runs
+   * @param idFile where the runtime writes the container's id
+   */
+  public record Container(String folder, Path idFile, Remover remover) {}
+
+  /** What becomes of it before the server may replace it. */
+  public enum CutOff {
+    KEEP,
+    PAUSE,
+    STOP
+  }
 
   /** With the sentence for an attempt that reaches it. */
   public record TimeLimit(long millis, String message) {}
@@ -40,20 +53,11 @@ public record Start(
             List.of(command.arguments().getFirst()),
             new TreeMap<>(),
             command.folder(),
-            command.spareFolder(),
-            command.account());
+            command.account(),
+            Limits.NONE,
+            command.expendable());
     return new Start(
-        id,
-        brief,
-        mark,
-        cgroup,
-        output,
-        outputBytes,
-        graceMillis,
-        timeLimit,
-        needsLease,
-        containerFolder,
-        remover);
+        id, brief, mark, cgroup, output, outputBytes, graceMillis, timeLimit, cutOff, container);
   }
 
   public Message message() {
@@ -63,14 +67,15 @@ public record Start(
             .withAll("argument", command.arguments())
             .withPairs("variable", command.environment())
             .with("folder", command.folder())
-            .with("spare_folder", command.spareFolder())
+            .with("umask", command.limits().umask())
+            .with("expendable", command.expendable())
             .with("mark", mark)
             .withAll("cgroup", cgroup.words())
             .with("output", output)
             .with("output_bytes", outputBytes)
             .with("grace", graceMillis)
-            .with("needs_lease", needsLease)
-            .with("container_folder", containerFolder);
+            .with("cut_off", cutOff);
+    command.limits().soft().forEach((name, limit) -> message.with("limit", name + "=" + limit));
     Account account = command.account();
     if (account != null) {
       message
@@ -83,10 +88,19 @@ public record Start(
     if (timeLimit != null) {
       message.with("time_limit", timeLimit.millis()).with("time_message", timeLimit.message());
     }
-    return remover == null ? message : remover.addTo(message);
+    return container == null
+        ? message
+        : container
+            .remover()
+            .addTo(
+                message
+                    .with("container_folder", container.folder())
+                    .with("container_id", container.idFile()));
   }
 
   static Start of(Message message) {
+    SortedMap<String, Long> soft = new TreeMap<>();
+    message.pairs("limit").forEach((name, limit) -> soft.put(name, Long.valueOf(limit)));
     Account account =
         message.find(
             "account",
@@ -103,8 +117,9 @@ public record Start(
             message.all("argument"),
             message.pairs("variable"),
             message.text("folder"),
-            message.find("spare_folder"),
-            account),
+            account,
+            new Limits(message.find("umask"), soft),
+            message.flag("expendable")),
         message.text("mark"),
         Cgroup.of(message.all("cgroup")),
         Path.of(message.text("output")),
@@ -113,8 +128,13 @@ public record Start(
         message.find(
             "time_limit",
             millis -> new TimeLimit(Long.parseLong(millis), message.text("time_message"))),
-        message.flag("needs_lease"),
-        message.find("container_folder"),
-        Remover.of(message));
+        CutOff.valueOf(message.text("cut_off")),
+        message.find(
+            "container_folder",
+            folder ->
+                new Container(
+                    folder,
+                    Path.of(message.text("container_id")),
+                    Objects.requireNonNull(Remover.of(message)))));
   }
 }

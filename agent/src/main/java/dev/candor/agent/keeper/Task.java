@@ -1,23 +1,17 @@
 package dev.candor.agent.keeper;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
 import dev.candor.agent.process.Exit;
-import dev.candor.agent.process.Family;
 import dev.candor.agent.process.Leader;
 import dev.candor.agent.process.Linux;
 import dev.candor.agent.process.Poller;
-import dev.candor.agent.process.Signal;
 import dev.candor.agent.process.StartReport;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt in the keeper's care, from its first process to the death of its last. */
@@ -34,7 +28,9 @@ final class Task {
   private final Loop loop;
   private final Start start;
   private final Child child;
-  private final Family family;
+  private final Processes processes;
+  private final MemoryWatch memory;
+  private final RunClock clock;
   private final Capture stdout;
   private final Capture stderr;
   private final List<Loop.Timer> timers = new ArrayList<>();
@@ -55,7 +51,9 @@ final class Task {
     this.loop = loop;
     this.start = start.withoutWords();
     this.child = child;
-    family = new Family(child.leader(), start.mark(), () -> tasks.earliestStartBut(this));
+    clock = new RunClock(loop);
+    processes = new Processes(loop, this.start, child, () -> tasks.earliestStartBut(this));
+    memory = new MemoryWatch(loop, start.cgroup(), () -> tasks.tell(record()));
     stdout =
         new Capture(
             child.stdout(), new SegmentWriter(start.output(), "stdout", start.outputBytes()));
@@ -74,10 +72,8 @@ final class Task {
     exitWatch = events.onExit(child, () -> loop.post(this::sweep));
     Start.TimeLimit limit = start.timeLimit();
     if (limit != null) {
-      timers.add(
-          loop.after(
-              limit.millis(),
-              () -> stop(new Cause("timed_out", limit.message()), start.graceMillis())));
+      clock.after(
+          limit.millis(), () -> stop(new Cause("timed_out", limit.message()), start.graceMillis()));
     }
   }
 
@@ -92,10 +88,9 @@ final class Task {
   /** What the agent, and the next keeper, need to know. */
   Message record() {
     Message record =
-        Leftovers.record(start)
-            .with("pid", child.pid())
-            .with("ticks", child.leader().startTicks())
-            .with("folder", report == null ? null : folder());
+        Leftovers.record(start).with("pid", child.pid()).with("ticks", child.leader().startTicks());
+    new Progress(report == null ? null : folder(), clock.pausedMillis(), memory.peak())
+        .addTo(record);
     return cause == null ? record : cause.addTo(record);
   }
 
@@ -108,7 +103,7 @@ final class Task {
   private @Nullable String folder() {
     return report()
         .folder(start.command())
-        .map(own -> Objects.requireNonNullElse(start.containerFolder(), own))
+        .map(own -> start.container() == null ? own : start.container().folder())
         .orElse(null);
   }
 
@@ -130,37 +125,41 @@ final class Task {
       stopping = true;
       cause = start.cgroup().hasLostProcessToMemory() ? null : reason;
       if (graceMillis > 0) {
-        // A container's client passes the signal on, and its task must get only one.
-        List<Integer> members = start.containerFolder() == null ? members() : List.of(child.pid());
-        members.forEach(Signal.TERM::send);
-        members.forEach(Signal.CONT::send);
+        processes.terminate();
+        sweep = loop.after(sweepMillis, this::sweep);
       }
       tasks.remember(record());
     }
-    long deadline = Linux.millisSinceBoot() + Math.min(graceMillis, Long.MAX_VALUE / 2);
-    if (deadline < killAt) {
+    long deadline = clock.in(graceMillis);
+    if (graceMillis == 0) {
+      kill(); // Now, since the order that follows may thaw it.
+    } else if (deadline < killAt) {
       killAt = deadline;
-      timers.add(loop.after(graceMillis, this::kill));
+      clock.after(graceMillis, this::kill);
     }
   }
 
-  private List<Integer> members() {
-    if (start.cgroup().folders().isEmpty()) {
-      return family.members();
+  void pause() {
+    if (killedAt == null) {
+      clock.pause();
+      processes.pause();
     }
-    Set<Integer> members = new LinkedHashSet<>(start.cgroup().members());
-    if (!child.hasExited()) {
-      members.add(child.pid()); // It may not have entered yet.
+  }
+
+  void resume() {
+    if (killedAt == null) {
+      clock.resume();
+      processes.resume();
+      tasks.tell(record());
     }
-    return List.copyOf(members);
   }
 
   private void kill() {
     if (killedAt == null) {
       killedAt = Linux.millisSinceBoot();
       sweepMillis = 0;
-      Remover remover = start.remover();
-      removal = remover == null ? null : remover.start().orElse(null);
+      Start.Container container = start.container();
+      removal = container == null ? null : container.remover().start().orElse(null);
       sweep();
     }
   }
@@ -173,12 +172,12 @@ final class Task {
     sweep.cancel();
     boolean exited = child.hasExited();
     Long killed = killedAt;
-    if (killed == null && (!stopping || members().isEmpty())) {
+    if (killed == null && (!stopping || processes.areGone())) {
       kill();
       return;
     }
     if (killed != null) {
-      boolean busy = killMembers() || (removal != null && removal.isAlive());
+      boolean busy = processes.kill() || (removal != null && removal.isAlive());
       if (exited && (!busy || Linux.millisSinceBoot() - killed > LONGEST_DEATH_MILLIS)) {
         end();
         return;
@@ -188,17 +187,10 @@ final class Task {
     sweep = loop.after(sweepMillis, this::sweep);
   }
 
-  private boolean killMembers() {
-    // Looking first, while each still has the parent by which it is found.
-    List<Integer> family = start.cgroup().folders().isEmpty() ? members() : List.of();
-    child.killGroup();
-    family.forEach(Signal.KILL::send);
-    return start.cgroup().kill() || !family.isEmpty();
-  }
-
   private void end() {
     ended = true;
     timers.forEach(Loop.Timer::cancel);
+    clock.cancelAll();
     exitWatch.forget();
     if (removal != null) {
       removal.destroyForcibly();
@@ -207,17 +199,17 @@ final class Task {
     Exit exit = child.reap();
     stdout.finish();
     String tail = stderr.finish();
+    Long peak = memory.finish();
     Counters counters = Counters.NONE;
     String unmeasured = null;
     try {
-      counters = start.cgroup().read();
+      counters = start.cgroup().read().withPeak(peak);
     } catch (IOException e) {
       unmeasured = e.toString();
     }
     String folder = folder();
     if (folder == null && cause == null && exit.code() != null && counters.memoryKills() == 0) {
-      cause =
-          Cause.unlaunched(requireNonNull(report().failure(start.command(), exit).getMessage()));
+      cause = Cause.unlaunched(report().failure(start.command(), exit));
     }
     boolean clean = cause == null && Objects.equals(exit.code(), 0) && counters.memoryKills() == 0;
     tasks.ended(
@@ -229,6 +221,7 @@ final class Task {
             cause,
             counters,
             unmeasured,
-            clean ? "" : tail));
+            clean ? "" : tail,
+            clock.pausedMillis()));
   }
 }

@@ -5,37 +5,33 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
 import dev.candor.agent.process.LaunchFailure;
-import dev.candor.agent.process.Linux;
 import dev.candor.agent.process.Poller;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the agent's orders, and needs no agent to see them through. It runs on the loop. */
 final class Tasks {
-  /** The loop's own clock stands still while the machine is suspended, so it cannot sleep long. */
-  private static final long LEASE_CHECK_MILLIS = 100;
-
-  private static final Cause LEASE_ENDED =
-      Cause.lost(
-          "its node had lost touch with the server, and killed it as on_disconnect: stop asks");
-
   private final Loop loop;
   private final Records records;
   private final Sentinel sentinel;
   private final Poller events = new Poller("keeper-events");
   private final Poller output = new Poller("keeper-output");
   private final Map<String, Task> running = new LinkedHashMap<>();
-  private final Set<Task> leased = new LinkedHashSet<>();
-  private Loop.Timer leaseCheck = Loop.Timer.NONE;
-  private long leaseEnd;
+  private final Lease lease;
+
+  /**
+   * Those that came too late for their lease. They have no record, so an agent orders them anew.
+   */
+  private final Map<String, Start> deferred = new LinkedHashMap<>();
+
   private @Nullable Channel agent;
   private @Nullable Cause closing;
 
   Tasks(Loop loop, Records records, Sentinel sentinel) {
     this.loop = loop;
+    this.lease = new Lease(loop);
     this.records = records;
     this.sentinel = sentinel;
   }
@@ -48,6 +44,7 @@ final class Tasks {
 
   void detach() {
     agent = null;
+    deferred.clear();
   }
 
   boolean hasAgent() {
@@ -67,9 +64,16 @@ final class Tasks {
           task.stop(
               requireNonNull(Cause.of(order)),
               Math.min(task.start().graceMillis(), order.number("longest_grace")));
+        } else if (deferred.remove(order.text("id")) != null) {
+          ended(Ending.of(order.text("id"), requireNonNull(Cause.of(order))));
         }
       }
-      case LEASE -> leaseEnd = order.number("until");
+      case LEASE -> {
+        lease.renew(order);
+        List<Start> waiting = List.copyOf(deferred.values());
+        deferred.clear();
+        waiting.forEach(this::start);
+      }
       case FORGET -> {
         if (task == null && records.knows(order.text("id"))) {
           remember(order);
@@ -84,8 +88,11 @@ final class Tasks {
     if (records.knows(start.id())) {
       return;
     }
-    Cause obstacle =
-        start.needsLease() && Linux.millisSinceBoot() >= leaseEnd ? LEASE_ENDED : closing;
+    if (closing == null && !lease.allows(start.cutOff())) {
+      deferred.put(start.id(), start);
+      return;
+    }
+    Cause obstacle = closing;
     if (obstacle == null) {
       obstacle =
           records
@@ -102,7 +109,7 @@ final class Tasks {
     try {
       watch(new Task(this, loop, start, Child.start(start.command(), start.cgroup().entrances())));
     } catch (LaunchFailure e) {
-      ended(Ending.of(start.id(), Cause.unlaunched(requireNonNull(e.getMessage()))));
+      ended(Ending.of(start.id(), Cause.unlaunched(e)));
     }
   }
 
@@ -111,27 +118,13 @@ final class Tasks {
     running.put(task.start().id(), task);
     remember(task.record());
     task.watch(events, output);
-    if (task.start().needsLease()) {
-      leased.add(task);
-      checkLease();
-    }
-  }
-
-  private void checkLease() {
-    leaseCheck.cancel();
-    long left = leaseEnd - Linux.millisSinceBoot();
-    if (left <= 0) {
-      leased.forEach(task -> task.stop(LEASE_ENDED, 0));
-      leased.clear();
-    } else if (!leased.isEmpty()) {
-      leaseCheck = loop.after(Math.min(left, LEASE_CHECK_MILLIS), this::checkLease);
-    }
+    lease.add(task);
   }
 
   /** Kills every task, and starts no more. */
   void close(Cause cause) {
     closing = cause;
-    running.values().forEach(task -> task.stop(cause, 0));
+    List.copyOf(running.values()).forEach(task -> task.stop(cause, 0));
   }
 
   /** In ticks since boot. */
@@ -145,7 +138,7 @@ final class Tasks {
 
   void forget(Task task) {
     running.remove(task.start().id());
-    leased.remove(task);
+    lease.remove(task);
     sentinel.release(task.leader().pid());
   }
 

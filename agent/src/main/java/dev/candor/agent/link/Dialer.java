@@ -10,4 +10,7 @@ public interface Dialer {
 
   /** Returns at once. With {@code leaderOnly}, a standby is asked not to relay. */
   Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener);
+
+  /** Runs the step on the loop if nothing listens at the address, as its own machine says. */
+  void ifRefused(URI address, Steps loop, Runnable step);
 }

@@ -25,6 +25,7 @@ public final class Link {
 
   private final Steps loop;
   private final Search search;
+  private final Vacancy vacancy;
   private final DataFolder data;
   private final NodeSpec node;
   private final Attempts attempts;
@@ -62,6 +63,7 @@ public final class Link {
             random,
             address -> new Session(loop, this, attempts, reader, dialer, address));
     this.listener = listener;
+    this.vacancy = new Vacancy(loop, dialer, attempts);
   }
 
   public void start() {
@@ -93,6 +95,10 @@ public final class Link {
   /** A relay is the last resort, for a leader that is at none of the agent's addresses. */
   boolean wantsLeaderOnly() {
     return session != null || !search.hasLongFailedEverywhere();
+  }
+
+  Vacancy vacancy() {
+    return vacancy;
   }
 
   void lookElsewhere() {
@@ -163,6 +169,7 @@ public final class Link {
     if (session == null || session.equals(from)) {
       log(from, Outage.of(cause));
       session = null;
+      vacancy.disconnected();
     }
     search.resume(session);
   }
@@ -170,7 +177,7 @@ public final class Link {
   private void log(Session from, Outage outage) {
     if (from.isWelcomed()) {
       LOG.warn(
-          "lost the server at {} ({}); tasks keep running while the agent reconnects",
+          "lost the server at {} ({}); the agent keeps its tasks, and reconnects",
           from.address(),
           outage.cause());
       outageIsLogged = true;
@@ -199,6 +206,7 @@ public final class Link {
   /** Ends the connection with no goodbye, so that the node stays up for the next agent. */
   public void leave() {
     ended = true;
+    vacancy.stop();
     search.stop(null);
     drop();
   }

@@ -3,6 +3,10 @@ package dev.candor.agent.link;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.text.Words;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
@@ -15,6 +19,10 @@ import javax.net.ssl.SSLContext;
 /** The addresses that lead to the cluster, and what it takes to be let in. */
 public final class Servers implements Dialer, AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+  /** Far less than the kernel's own limit, which would look like a refusal. */
+  private static final int PROBE_MILLIS = 2_000;
+
   private static final Pattern TOKEN = Pattern.compile("[ -~]+");
 
   private final List<URI> addresses;
@@ -53,6 +61,38 @@ public final class Servers implements Dialer, AutoCloseable {
     Socket socket = new Socket(loop, listener);
     socket.open(builder(leaderOnly), socketAddress(address));
     return socket;
+  }
+
+  @Override
+  public void ifRefused(URI address, Steps loop, Runnable step) {
+    Thread.ofVirtual()
+        .name("agent-probe")
+        .start(
+            () -> {
+              if (refuses(address)) {
+                loop.post(step);
+              }
+            });
+  }
+
+  /** The HTTP client gives one exception for a refusal, a missing route and an unknown name. */
+  private static boolean refuses(URI address) {
+    int usualPort = address.getScheme().equals("https") ? 443 : 80;
+    try {
+      for (InetAddress host : InetAddress.getAllByName(address.getHost())) {
+        try (var socket = new java.net.Socket()) {
+          socket.connect(
+              new InetSocketAddress(host, address.getPort() < 0 ? usualPort : address.getPort()),
+              PROBE_MILLIS);
+          return false;
+        } catch (ConnectException _) {
+          // This one does, and so must the rest.
+        }
+      }
+      return true;
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   private static URI socketAddress(URI server) {

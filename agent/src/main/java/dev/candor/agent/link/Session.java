@@ -168,16 +168,13 @@ final class Session implements Wire.Listener {
       heartbeatMillis = orders.heartbeatMillis();
       scheduleHeartbeat();
     }
-    attempts.obey(orders, leaseEnd(orders));
-  }
-
-  /**
-   * Until when no attempt is replaced, less the time to kill one. It counts from the sending of
-   * what the server has heard, since the answer may have been long on its way.
-   */
-  private long leaseEnd(Orders orders) {
-    long timeout = orders.nodeTimeoutMillis();
-    return Math.max(helloSentAt, orders.heard()) + timeout - timeout / 8;
+    // It counts from the sending of what the server has heard, since the answer may have been long
+    // on
+    // its way, and leaves time to halt a task.
+    long leaseMillis = orders.nodeTimeoutMillis() - orders.nodeTimeoutMillis() / 8;
+    long leaseEnd = Math.max(helloSentAt, orders.heard()) + leaseMillis;
+    link.vacancy().answered(leaseEnd, leaseMillis, welcome.alone());
+    attempts.obey(orders, leaseEnd);
   }
 
   private void answer(Output output) {

@@ -9,20 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param environment all of it; its PATH is where the program is looked for
  * @param folder where to run
- * @param spareFolder where to run if the account cannot enter that one; it is made if need be
  * @param account null for the agent's own
+ * @param expendable whether it is to die first when the machine runs out of memory
  */
 public record Command(
     List<String> arguments,
     SortedMap<String, String> environment,
     String folder,
-    @Nullable String spareFolder,
-    @Nullable Account account) {
+    @Nullable Account account,
+    Limits limits,
+    boolean expendable) {
   String program() {
     return arguments.getFirst();
-  }
-
-  List<String> folders() {
-    return spareFolder == null ? List.of(folder) : List.of(folder, spareFolder);
   }
 }

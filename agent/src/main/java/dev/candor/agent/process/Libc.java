@@ -33,6 +33,7 @@ enum Libc {
   GETEUID,
   GETPWNAM_R,
   GETPWUID_R,
+  GETRLIMIT,
   GETSID,
   KILL,
   OPEN,
@@ -50,6 +51,7 @@ enum Libc {
   POSIX_SPAWNATTR_SETSIGDEFAULT,
   POSIX_SPAWNATTR_SETSIGMASK,
   PRCTL,
+  PTRACE,
   READ,
   SETSID,
   SIGABBREV_NP,
@@ -57,6 +59,7 @@ enum Libc {
   STRERRORDESC_NP,
   SYSCALL,
   WAIT4,
+  WAITID,
   WRITE;
 
   static final int ENOENT = 2;

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,11 +66,53 @@ public final class ProcessTable {
         .isPresent();
   }
 
+  static boolean isStopped(int pid) {
+    return stat(pid).filter(fields -> fields[STATE].equalsIgnoreCase("T")).isPresent();
+  }
+
+  /** The living ones, each after its parent. */
+  static List<Integer> descendants(int pid) {
+    List<Integer> found = new ArrayList<>(children(pid));
+    for (int i = 0; i < found.size(); i++) {
+      found.addAll(children(found.get(i)));
+    }
+    return found.stream().filter(ProcessTable::isAlive).toList();
+  }
+
+  /** As the kernel knows its program, in at most 15 characters. */
+  static String name(int pid) {
+    return read(pid + "/comm").strip();
+  }
+
+  static List<String> arguments(int pid) {
+    return List.of(read(pid + "/cmdline").split("\0", -1));
+  }
+
+  /** Whether root or this account started it, so that no other user chose its name and words. */
+  static boolean isTrusted(int pid) {
+    return read(pid + "/status")
+        .lines()
+        .anyMatch(
+            line ->
+                line.startsWith("Uid:\t0\t")
+                    || line.startsWith(
+                        "Uid:\t" + Integer.toUnsignedString(Libc.GETEUID.call()) + "\t"));
+  }
+
   private static Optional<String[]> stat(int pid) {
     String line = read(pid + "/stat");
     return line.isEmpty()
         ? Optional.empty()
         : Optional.of(line.substring(line.lastIndexOf(')') + 2).split(" ", -1));
+  }
+
+  /** In which a parent comes before its children. */
+  static List<Integer> oldestFirst(List<Integer> pids) {
+    return pids.stream()
+        .map(ProcessTable::leader)
+        .sorted(Comparator.comparingLong(Leader::startTicks).thenComparingInt(Leader::pid))
+        .map(Leader::pid)
+        .toList();
   }
 
   static List<Integer> pids() {

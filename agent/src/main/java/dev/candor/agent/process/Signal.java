@@ -4,7 +4,8 @@ package dev.candor.agent.process;
 public enum Signal {
   KILL(9),
   TERM(15),
-  CONT(18);
+  CONT(18),
+  STOP(19);
 
   private final int number;
 

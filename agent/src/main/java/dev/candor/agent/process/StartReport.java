@@ -7,11 +7,7 @@ import java.util.Optional;
 public record StartReport(String text) {
   /** The one that the task runs in, if its program was loaded. */
   public Optional<String> folder(Command command) {
-    return switch (text) {
-      case "0" -> Optional.of(command.folders().getFirst());
-      case "1" -> Optional.of(command.folders().getLast());
-      default -> Optional.empty();
-    };
+    return Optional.of(command.folder()).filter(_ -> text.equals("0"));
   }
 
   /** Why the program was not loaded. */
@@ -28,19 +24,15 @@ public record StartReport(String text) {
     }
     return switch (text) {
       case "c" -> new LaunchFailure("the task cannot enter its cgroup; its stderr says why");
-      case "-" ->
-          LaunchFailure.of(
-              "enter the folder",
-              command.folder(),
-              "no such folder on this node, or none that " + who + " may enter");
-      case "0127", "1127" ->
+      case "-" -> LaunchFailure.noFolder(command.folder(), who);
+      case "0127" ->
           LaunchFailure.of(
               "run",
               command.program(),
               "no such program%s, or its interpreter is missing"
                   .formatted(command.program().contains("/") ? "" : " in the task's PATH"));
       // A shell says the same of a missing program if it may not search some folder of the PATH.
-      case "0126", "1126" ->
+      case "0126" ->
           LaunchFailure.of(
               "run",
               command.program(),

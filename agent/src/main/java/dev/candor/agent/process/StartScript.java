@@ -5,9 +5,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -21,29 +25,40 @@ final class StartScript {
 
   private static final String OR_GIVE_UP =
       " || { printf c >&" + Spawn.REPORT_DESCRIPTOR + "; exit 1; }\n";
-  private static final Pattern SHELL_VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  /** Those that any shell passes on as it was given them. */
+  private static final Pattern SHELL_VARIABLE =
+      Pattern.compile(
+          "(?!(BASH.*|SHELLOPTS|OPTIND|E?UID|PPID|RANDOM|SECONDS|LINENO|GROUPS)$)[A-Za-z_][A-Za-z0-9_]*");
 
   private final Command command;
   private final Map<String, String> wrapped = new LinkedHashMap<>();
   private final StringBuilder entering = new StringBuilder();
   private final List<String> exported = new ArrayList<>();
 
-  /** A shell drops variables with names like "a.b", so env sets those. */
-  private final List<String> unusual = new ArrayList<>();
+  /** A shell drops a variable like "a.b" or an exported function, so env sets those. */
+  private final Set<String> unusual = new LinkedHashSet<>();
 
   StartScript(Command command, List<Path> entrances) throws LaunchFailure {
     if (Stream.of(
             command.arguments(),
             command.environment().keySet(),
             command.environment().values(),
-            command.folders())
+            List.of(command.folder()))
         .flatMap(Collection::stream)
         .anyMatch(text -> text.contains("\0"))) {
       throw new LaunchFailure("a command, variable or folder cannot hold a NUL character");
     }
     this.command = command;
+    if (command.expendable()) {
+      entering.append("echo 1000 >/proc/self/oom_score_adj").append(OR_GIVE_UP);
+    }
     for (Path entrance : entrances) {
-      entering.append("echo 0 >").append(wrap(entrance.toString())).append(OR_GIVE_UP);
+      entering
+          .append("echo 0 >\"$")
+          .append(wrap(entrance.toString()))
+          .append('"')
+          .append(OR_GIVE_UP);
     }
     command
         .environment()
@@ -60,7 +75,7 @@ final class StartScript {
   private String wrap(String text) {
     String name = "CANDOR_WRAPPED_" + wrapped.size();
     wrapped.put(name, text);
-    return "\"$" + name + "\"";
+    return name;
   }
 
   Map<String, String> environment() {
@@ -89,57 +104,55 @@ final class StartScript {
         "-c",
         account == null ? entering + running() : running(),
         "candor",
-        command.folders().getFirst(),
-        command.folders().getLast());
+        command.folder());
     arguments.addAll(command.arguments());
     return arguments;
   }
 
   /**
-   * Reports which folder it entered, as 0, 1 or "-", and its exit code if the program cannot be
+   * Reports whether it entered the folder, as 0 or "-", and its exit code if the program cannot be
    * run. A successful exec closes the descriptor, so no exit code of the task can pass for that.
    */
   private String running() {
-    List<String> prefix = prefix();
-    // Behind env, a missing program would look like the task's own exit 127.
+    // Behind env, a program that cannot run would look like the task's own exit 126 or 127.
     String check =
-        prefix.isEmpty()
+        unusual.isEmpty()
             ? ""
-            : "command -v \"${%d}\" >/dev/null || exit 127".formatted(prefix.size() + 1);
+            : """
+              command -v -- "$1" >/dev/null || exit 127
+              case $1 in */*) [ -f "$1" ] && [ -x "$1" ] || exit 126; esac""";
     return """
-      [ -z "$BASH_VERSION" ] || shopt -s execfail
-      if cd -P "$1"; then printf 0
-      elif [ "$1" != "$2" ] && /bin/mkdir -p -m 700 "$2" && cd -P "$2"; then printf 1
-      else printf %%s -; exit; fi >&%1$s 2>/dev/null
-      shift 2
-      trap 'printf $? >&%1$s' EXIT
-      unwrap() { unset OLDPWD %2$s; [ $# = 0 ] || export "$@"; }
-      run() {
-        unwrap %3$s
+        [ -z "$BASH_VERSION" ] || shopt -s execfail
+        if cd -P "$1"; then printf 0; else printf %%s -; exit; fi >&%1$s 2>/dev/null
+        shift
+        trap 'printf $? >&%1$s' EXIT
+        candor_unwrap() { unset OLDPWD %2$s; [ $# = 0 ] || export "$@"; }
+        candor_unwrap %3$s
+        [ -d "${TMPDIR:-/}" ] || /bin/mkdir -p -m 700 -- "$TMPDIR"
         %4$s
-        { exec "$@"; } %1$s>&-
-      }
-      run %5$s "$@"
-      """
+        %5$s{ exec %6$s "$@"; } %1$s>&-
+        """
         .formatted(
             Spawn.REPORT_DESCRIPTOR,
-            String.join(" ", wrapped.keySet()),
-            String.join(" ", exported),
+            wrapped.keySet().stream()
+                .filter(name -> !unusual.contains(name))
+                .collect(Collectors.joining(" ")),
+            exported.stream().map(name -> "\"$" + name + "\"").collect(Collectors.joining(" ")),
             check,
-            String.join(" ", prefix));
+            command.limits().script(),
+            prefix());
   }
 
-  /** The words that go before the program. */
-  private List<String> prefix() {
+  /** The words that go before the program. With -S, env takes the values from its environment. */
+  private String prefix() {
     if (unusual.isEmpty()) {
-      return List.of();
+      return "";
     }
-    List<String> words = new ArrayList<>(List.of("/usr/bin/env", "--"));
-    words.addAll(unusual);
+    StringJoiner words = new StringJoiner(" ", "/usr/bin/env -S '", "'");
+    unusual.forEach(name -> words.add("-u " + name));
+    words.add("--");
+    unusual.forEach(name -> words.add("${" + name + "}"));
     // env would take such a program for one more variable, and nice only passes it on.
-    if (command.program().contains("=")) {
-      Collections.addAll(words, "/usr/bin/nice", "-n0", "--");
-    }
-    return words;
+    return words + (command.program().contains("=") ? " /usr/bin/nice -n0 --" : "");
   }
 }

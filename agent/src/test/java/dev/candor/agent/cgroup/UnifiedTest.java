@@ -117,10 +117,13 @@ class UnifiedTest {
     write(
         folder,
         "memory.current",
-        "5\n",
+        "50\n",
+        "memory.stat",
+        "file 47\ninactive_file 30\nactive_file 10\nslab_reclaimable 5\n",
         "memory.events",
         "max 3\noom 0\noom_kill 1\noom_group_kill 0\n");
-    assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 0.25, 5L, null, 1, false, 0));
+    assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 0.25, null, 1, false, 0));
+    assertThat(cgroup.memory()).contains(new MemoryUse(50, 45, null));
 
     write(
         folder,
@@ -131,6 +134,6 @@ class UnifiedTest {
         "pids.events",
         "max 4\n");
     write(folder, "cpu.pressure", "some avg10=0.00 total=3000000\nfull avg10=0.00 total=2000000\n");
-    assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 2.0, 5L, 9L, 2, true, 4));
+    assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 2.0, 9L, 2, true, 4));
   }
 }

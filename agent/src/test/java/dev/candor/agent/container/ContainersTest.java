@@ -57,10 +57,11 @@ class ContainersTest extends StandIns {
             null,
             1_000,
             "python:3.13",
-            OnDisconnect.KEEP);
+            OnDisconnect.KEEP,
+            false);
     Path scratch = folder.resolve("scratch");
     return new ContainerTask(
-        launch, Account.current(), variables, workdir, true, scratch, List.of(gpus), true, 99);
+        launch, Account.current(), variables, workdir, scratch, List.of(gpus), true, 64 << 20, 99);
   }
 
   private ContainerTask task() {

@@ -19,11 +19,11 @@ class CgroupHookTest {
   void doesNotBlameATasksLimitForTheNodesLackOfMemory() {
     var attempt =
         new Entry.Accepted(new AttemptId(1, 0, 1, 1), "boot", 0, 16L << 30, List.of(), false);
-    var counters = new Counters(1.0, null, null, 1L << 30, 1, false, 0);
-    var ending = new Ending("1.0.1-1", 0, "/", new Exit(null, 9, 1), null, counters, null, "");
+    var counters = new Counters(1.0, null, 1L << 30, 1, false, 0);
+    var ending = new Ending("1.0.1-1", 0, "/", new Exit(null, 9, 1), null, counters, null, "", 0);
 
     Outcome outcome =
-        new CgroupHook(new Cgroup(Map.of()), 1).conclude(attempt, ending, Outcomes.of(ending));
+        new CgroupHook(new Cgroup(Map.of()), 0, 1).conclude(attempt, ending, Outcomes.of(ending));
     assertThat(outcome.termination()).isEqualTo(Termination.OUT_OF_MEMORY);
     assertThat(outcome.message())
         .isEqualTo(

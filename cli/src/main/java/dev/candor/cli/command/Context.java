@@ -25,7 +25,7 @@ public record Context(
 
   /** This process's own. The launcher finds out which streams are terminals. */
   public static Context system() {
-    Map<String, String> env = System.getenv();
+    Map<String, String> env = Shell.variables();
     boolean dumb = "dumb".equals(env.get("TERM"));
     Output out =
         new Output(

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,6 +31,8 @@ import picocli.CommandLine.Option;
       "It takes the flags of both. Its agent dials its own server, at --server if that is given, and trusts --tls-cert unless there is a --ca-file. Tasks go on while it is stopped."
     })
 public final class UpCommand extends DaemonCommand {
+  private static final String LOGIN_ADVICE =
+      "to see the cluster, open the link that 'candor login' prints";
   private static final Duration CONNECTING = Duration.ofSeconds(30);
 
   @Option(
@@ -79,14 +80,20 @@ public final class UpCommand extends DaemonCommand {
     agent.awaitEnd();
   }
 
-  private static void inviteToPages(CandorClient client) {
-    Logger log = LoggerFactory.getLogger(UpCommand.class);
+  /** Whoever can read a log must not become an admin by it. */
+  private void inviteToPages(CandorClient client) {
+    if (!context.err().isTerminal()) {
+      LoggerFactory.getLogger(UpCommand.class).info(LOGIN_ADVICE);
+      return;
+    }
     try {
-      log.info(
-          "to see the cluster, open {} (it logs in once; 'candor login' prints another)",
-          client.login().value().url());
+      context
+          .err()
+          .line(
+              "to see the cluster, open %s (it logs in once; 'candor login' prints another)"
+                  .formatted(client.login().value().url()));
     } catch (ClientException _) {
-      log.info("to see the cluster, open the link that 'candor login' prints");
+      context.err().line(LOGIN_ADVICE);
     }
   }
 }

@@ -42,7 +42,8 @@ record AttemptTable(Context context) {
             "PEAK",
             "GPUS",
             "FOLDER",
-            "MESSAGE");
+            "MESSAGE",
+            "PAUSED");
     for (AttemptView attempt : attempts) {
       Usage usage = attempt.usage();
       table.row(
@@ -59,7 +60,8 @@ record AttemptTable(Context context) {
           UseWords.bytes(usage.peakMemoryBytes()),
           devices(attempt),
           attempt.workdir(),
-          attempt.message() == null ? null : JobWords.ending(attempt));
+          attempt.message() == null ? null : JobWords.ending(attempt),
+          UseWords.seconds(usage.pausedSeconds()));
     }
     table.print(context.out());
     // A pipe gets rows and nothing else.

@@ -64,6 +64,8 @@ public final class JobFlags {
 
   @Mixin private @Nullable RequestFlags request;
 
+  @Mixin private @Nullable SettingFlags setting;
+
   @Option(
       names = "--retries",
       paramLabel = "N",
@@ -106,14 +108,15 @@ public final class JobFlags {
 
   @Option(
       names = {"-e", "--env"},
-      paramLabel = "NAME=VALUE",
-      description = "A variable for the tasks. Repeatable.")
-  private Map<String, String> env = new LinkedHashMap<>();
+      paramLabel = "NAME[=VALUE]",
+      description =
+          "A variable for the tasks, also in an image. With no value, this shell's. Repeatable.")
+  private List<String> env = new ArrayList<>();
 
   @Option(
       names = "--workdir",
       paramLabel = "FOLDER",
-      description = "Where tasks run. Default: the current folder, where the node has it.")
+      description = "Where tasks run. Default: the current folder.")
   private @Nullable String workdir;
 
   @Option(
@@ -124,9 +127,9 @@ public final class JobFlags {
 
   @Option(
       names = "--on-disconnect",
-      paramLabel = "keep|stop",
+      paramLabel = "pause|keep|stop",
       description =
-          "What a task does when its node is cut off. With stop, two copies never run. Default: keep.")
+          "What a task does when its node is cut off. Only with keep can two copies run. Default: pause.")
   private @Nullable String onDisconnect;
 
   @Option(
@@ -185,7 +188,7 @@ public final class JobFlags {
             .formatted(Words.quote(path)));
     InputFile file = readable.orElseGet(() -> InputFile.read(context, path));
     refuseFlags(SBATCH::equals, "is for a Slurm script");
-    return new Submission(file.text(), fault -> Failure.in(file.name(), fault));
+    return requireNonNull(setting).send(file.text(), fault -> Failure.in(file.name(), fault));
   }
 
   /** Wrong usage is told before a file's fault, since the word may not be meant as a file. */
@@ -204,7 +207,9 @@ public final class JobFlags {
   private void refuseFlags(Predicate<String> refused, String why) {
     ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
     for (OptionSpec option : requireNonNull(own).options()) {
-      if (parsed.hasMatchedOption(option.longestName()) && refused.test(option.longestName())) {
+      if (parsed.hasMatchedOption(option.longestName())
+          && !SettingFlags.NAMES.contains(option.longestName())
+          && refused.test(option.longestName())) {
         throw usage(option.longestName() + " " + why);
       }
     }
@@ -229,8 +234,9 @@ public final class JobFlags {
     Translation job = file.as(text -> SlurmImport.translate(text, invocation));
     job.notes().forEach(note -> context.warn(note.in(file.name())));
     // A fault's line is one of the job file, which the user does not see.
-    return new Submission(
-        job.yaml(), fault -> Failure.in(file.name(), new InvalidInput(0, fault.getMessage())));
+    return requireNonNull(setting)
+        .send(
+            job.yaml(), fault -> Failure.in(file.name(), new InvalidInput(0, fault.getMessage())));
   }
 
   private Submission fromFlags() {
@@ -252,13 +258,22 @@ public final class JobFlags {
     job.put("--on-disconnect", onDisconnect);
     requireNonNull(request).addTo(job);
     job.putAll("labels", FlagDocument.entries("--label", labels));
-    job.putAll("env", FlagDocument.entries("--env", env));
+    job.putAll("env", FlagDocument.entries("--env", variables()));
     try {
       JobFile.parse(job.text());
     } catch (InvalidInput fault) {
       throw usage(job.explain(fault));
     }
-    return new Submission(job.text(), fault -> new Failure(job.explain(fault)));
+    return requireNonNull(setting).send(job.text(), fault -> new Failure(job.explain(fault)));
+  }
+
+  private Map<String, String> variables() {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (String word : env) {
+      String[] sides = word.split("=", 2);
+      variables.put(sides[0], sides.length == 2 ? sides[1] : requireNonNull(setting).present(word));
+    }
+    return variables;
   }
 
   /** Wrong usage of the command that has these flags. */

@@ -106,11 +106,13 @@ public final class StatusCommand extends ClientCommand {
         .field("after", job.after().isEmpty() ? null : Words.list(job.after()))
         .field("labels", pairs(job.labels()));
     job.groups().forEach(group -> show(group, table));
-    table.field("if cut off", job.onDisconnect() == OnDisconnect.STOP ? "stop" : null);
+    table.field(
+        "if cut off", job.onDisconnect() == OnDisconnect.PAUSE ? null : job.onDisconnect().code());
     if (!attempts.isEmpty()) {
       table
           .field("cpu", new UseWords(context).cpu(attempts))
-          .field("memory", UseWords.memory(attempts));
+          .field("memory", UseWords.memory(attempts))
+          .field("paused", UseWords.paused(attempts));
     }
     table
         .field("submitted", time(job.submittedAt()))

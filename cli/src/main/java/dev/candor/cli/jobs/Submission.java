@@ -8,22 +8,34 @@ import dev.candor.client.UnreachableException;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobFile;
 import java.io.EOFException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of a job file, and the way to point at a fault in it.
  *
  * @param blame names the file and line, or the flag, that the fault came from
+ * @param folder null for scratch folders
  */
-public record Submission(String text, Function<InvalidInput, Failure> blame) {
+public record Submission(
+    String text,
+    Function<InvalidInput, Failure> blame,
+    @Nullable Path folder,
+    Inheritance inheritance) {
 
   /** Reads it here, without a server. */
   public JobFile parse() {
+    return parse(text, blame);
+  }
+
+  static JobFile parse(String text, Function<InvalidInput, Failure> blame) {
     try {
       return JobFile.parse(text);
     } catch (InvalidInput fault) {
@@ -31,9 +43,10 @@ public record Submission(String text, Function<InvalidInput, Failure> blame) {
     }
   }
 
-  public Reply<List<JobView>> send(CandorClient client, Path folder) {
+  public Reply<List<JobView>> send(CandorClient client) {
     try {
-      return Advice.blaming(blame, () -> client.submit(text, folder));
+      return Advice.blaming(
+          blame, () -> client.submit(text, folder, inheritance, UUID.randomUUID().toString()));
     } catch (UnreachableException fault) {
       if (fault.getCause() instanceof SocketTimeoutException
           || fault.getCause() instanceof EOFException) {

@@ -48,7 +48,7 @@ public final class SubmitCommand extends ClientCommand {
       print(submission.dryRun(client()), new DryRunText(context)::printNewJobs);
       return ExitCode.OK;
     }
-    Reply<List<JobView>> reply = submission.send(client(), context.folder());
+    Reply<List<JobView>> reply = submission.send(client());
     print(
         reply,
         jobs ->

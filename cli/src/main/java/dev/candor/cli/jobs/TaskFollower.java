@@ -95,7 +95,11 @@ final class TaskFollower {
       firstOfGroup += group.count();
     }
     List<Termination> ends =
-        attempts.stream().map(AttemptView::termination).filter(Objects::nonNull).toList();
+        attempts.stream()
+            .filter(attempt -> attempt.missing() == null)
+            .map(AttemptView::termination)
+            .filter(Objects::nonNull)
+            .toList();
     return ends.contains(Termination.SUCCEEDED)
         || ends.stream().filter(Termination::spendsRetry).count() > retries;
   }

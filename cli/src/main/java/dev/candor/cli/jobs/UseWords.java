@@ -12,8 +12,10 @@ import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What attempts have used, beside what they asked for. What was not measured is never 0. */
@@ -31,7 +33,9 @@ record UseWords(Context context) {
       Double cpu = attempt.usage().cpuSeconds();
       if (cpu != null) {
         Instant end = Objects.requireNonNullElseGet(attempt.endedAt(), context.clock()::instant);
-        double seconds = Durations.seconds(Duration.between(attempt.startedAt(), end).toMillis());
+        double seconds =
+            Durations.seconds(Duration.between(attempt.startedAt(), end).toMillis())
+                - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
         measured++;
         used += cpu;
         ran += seconds;
@@ -75,6 +79,21 @@ record UseWords(Context context) {
                   + (now == null ? "" : "; " + now + " now");
             })
         .orElse(NOT_MEASURED);
+  }
+
+  /** Null if none was. */
+  static @Nullable String paused(List<AttemptView> attempts) {
+    DoubleSummaryStatistics pauses =
+        attempts.stream()
+            .flatMap(attempt -> Stream.ofNullable(attempt.usage().pausedSeconds()))
+            .mapToDouble(Double::doubleValue)
+            .summaryStatistics();
+    if (pauses.getCount() == 0) {
+      return null;
+    }
+    return Times.seconds(pauses.getSum())
+        + (attempts.size() == 1 ? "" : " in " + Words.count(pauses.getCount(), "attempt"))
+        + ", while its node had no word from the server";
   }
 
   static @Nullable String bytes(@Nullable Long amount) {

@@ -75,7 +75,13 @@ final class Narrator {
       }
       case Happening.Ended(_, _, AttemptView attempt) -> {
         Termination end = requireNonNull(attempt.termination());
-        if (end != Termination.SUCCEEDED && end != Termination.CANCELLED) {
+        if (attempt.missing() != null) {
+          remark(
+              happening,
+              attempt,
+              err.paint(Style.YELLOW, "could not start on " + Words.printable(attempt.node()))
+                  + JobWords.cause(JobWords.ending(attempt)));
+        } else if (end != Termination.SUCCEEDED && end != Termination.CANCELLED) {
           remark(
               happening,
               attempt,

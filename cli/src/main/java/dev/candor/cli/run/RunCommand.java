@@ -82,9 +82,7 @@ public final class RunCommand implements Callable<Integer> {
               ? startLocal(submission, cleanup)
               : requireNonNull(cluster).confine(requireNonNull(connection).client());
       return cleanup
-          .start(
-              () -> new Run(context, client, submission.send(client, context.folder()).value()),
-              Run::abandon)
+          .start(() -> new Run(context, client, submission.send(client).value()), Run::abandon)
           .follow(local, cleanup::isSignalled);
     }
   }

@@ -1,7 +1,5 @@
 package dev.candor.cli.faults;
 
-import dev.candor.model.api.Role;
-import dev.candor.testkit.Needs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -9,10 +7,12 @@ import dev.candor.cli.Cli;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
+import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,8 @@ class NoWayRoundTest {
 
       JobView view = cluster.client().job(silent).value();
       assertThat(view.waiting().reason()).isEqualTo(WaitReason.QUEUE_LIMIT);
-      assertThat(view.groups().getFirst().resources()).isEqualTo(Resources.parse("cpu=1,memory=256Mi"));
+      assertThat(view.groups().getFirst().resources())
+          .isEqualTo(Resources.parse("cpu=1,memory=256Mi"));
       Files.createFile(folder.resolve("open"));
       assertThat(cluster.awaitEnd(holder).state()).isEqualTo(JobState.SUCCEEDED);
       cluster.awaitEnd(silent);
@@ -86,7 +87,8 @@ class NoWayRoundTest {
       // An admin's tasks need no account of that name on the node.
       CandorClient newcomer =
           new CandorClient(
-              cluster.address(), cluster.client().createToken("newcomer", Role.ADMIN).value().token());
+              cluster.address(),
+              cluster.client().createToken("newcomer", Role.ADMIN).value().token());
       started(cluster, UNTIL_OPEN);
       List<String> jobs =
           List.of(
@@ -97,7 +99,10 @@ class NoWayRoundTest {
       Files.createFile(folder.resolve("open"));
       jobs.forEach(cluster::awaitEnd);
 
-      assertThat(cluster.lines("order")).hasSize(3).startsWith(first).containsSubsequence("pushy", "routine");
+      assertThat(cluster.lines("order"))
+          .hasSize(3)
+          .startsWith(first)
+          .containsSubsequence("pushy", "routine");
     }
   }
 

@@ -13,6 +13,7 @@ import dev.candor.federation.store.Home;
 import dev.candor.federation.store.Member;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.RoutingView;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobId;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
@@ -95,6 +96,7 @@ public final class Courier {
   }
 
   private Delivery forward(Home home, Member member) {
+    Inheritance inheritance = home.sender().inheritance();
     Answer answer;
     try {
       answer =
@@ -104,9 +106,10 @@ public final class Courier {
                       member,
                       caller(home.sender()),
                       "/v1/jobs",
-                      requireNonNull(home.file()),
+                      (inheritance == null ? "" : inheritance.line()) + requireNonNull(home.file()),
                       home.ticket())
-                  .with("folder", home.sender().folder()));
+                  .with("folder", home.sender().folder())
+                  .with("inherit", inheritance == null ? null : "true"));
     } catch (NoAnswer failure) {
       if (!failure.isHarmless()) {
         throw new ApiFailure(

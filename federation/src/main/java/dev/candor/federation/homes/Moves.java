@@ -132,6 +132,7 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
             old.sender().user(),
             old.sender().admin(),
             old.sender().folder(),
+            old.sender().inheritance(),
             "move\n" + ticket + "\n" + jobs.size(),
             old.sender().digest());
     return courier.deliver(sender, members, () -> plan(admin, old, jobs, members, to)).jobs();

@@ -22,6 +22,7 @@ import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
+import dev.candor.server.http.SubmitBody;
 import dev.candor.server.http.SubmitRoute;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,8 +42,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Answers a submit, and its dry run. */
 public record Submits(FederationStore store, Clusters clusters, Courier courier) {
   public void submit(Call call, Members members) {
-    String text = call.body();
-    JobFile file = JobFile.parse(text);
+    SubmitBody body = SubmitBody.of(call);
+    String text = body.text();
+    JobFile file = body.file();
     String folder = SubmitRoute.folder(call);
     if (call.query().isDryRun()) {
       dryRun(call, members, plan(call, members, text, file));
@@ -54,7 +56,13 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
             SubmitRoute.key(call.context()), () -> UUID.randomUUID().toString());
     Courier.Delivery delivery =
         courier.deliver(
-            new Home.Sender(caller.user(), caller.isAdmin(), folder, key, Secrets.hash(text)),
+            new Home.Sender(
+                caller.user(),
+                caller.isAdmin(),
+                folder,
+                body.inheritance(),
+                key,
+                Secrets.hash(text)),
             members,
             () -> plan(call, members, text, file));
     Answer answer =

@@ -44,6 +44,7 @@ final class JobRoutes {
             USERS,
             call -> submits.submit(call, federation.members()),
             "folder",
+            "inherit",
             "dry_run",
             CLUSTER),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait", CLUSTER),

@@ -1,6 +1,7 @@
 package dev.candor.federation.store;
 
 import dev.candor.model.api.RoutingView;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,17 @@ public record Home(
   /**
    * Who submitted it, and how.
    *
+   * @param inheritance deleted with the file
    * @param key the user's idempotency key
    * @param digest of the file as the user wrote it
    */
   public record Sender(
-      String user, boolean admin, @Nullable String folder, String key, String digest) {}
+      String user,
+      boolean admin,
+      @Nullable String folder,
+      @Nullable Inheritance inheritance,
+      String key,
+      String digest) {}
 
   public String cluster() {
     return routing.cluster();

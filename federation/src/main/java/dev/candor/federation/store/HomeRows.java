@@ -1,6 +1,7 @@
 package dev.candor.federation.store;
 
 import dev.candor.model.api.RoutingView;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobId;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -14,29 +15,37 @@ import org.jdbi.v3.core.result.ResultIterable;
 
 /** The table of homes. */
 record HomeRows(Handle handle) {
+  private static final String COLUMNS =
+      "*, (SELECT content FROM inheritances WHERE inheritances.digest = inheritance) AS inherited";
   private static final int PRUNED_AT_ONCE = 1_000;
 
   Optional<Home> byKey(String user, String key) {
-    return query("SELECT * FROM homes WHERE user_name = ? AND idempotency_key = ?", user, key)
+    return query(
+            "SELECT " + COLUMNS + " FROM homes WHERE user_name = ? AND idempotency_key = ?",
+            user,
+            key)
         .findOne();
   }
 
   Optional<Home> byTicket(String ticket) {
-    return query("SELECT * FROM homes WHERE ticket = ?", ticket).findOne();
+    return query("SELECT " + COLUMNS + " FROM homes WHERE ticket = ?", ticket).findOne();
   }
 
   boolean add(Home home) {
     Home.Sender sender = home.sender();
+    String inheritance =
+        sender.inheritance() == null ? null : new InheritanceRows(handle).add(sender.inheritance());
     return handle.execute(
             """
-        INSERT INTO homes (ticket, user_name, idempotency_key, digest, admin, folder, cluster, routing, file, needs, replaces)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (user_name, idempotency_key) DO NOTHING""",
+        INSERT INTO homes (ticket, user_name, idempotency_key, digest, admin, folder, inheritance, cluster, routing, file, needs, replaces)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (user_name, idempotency_key) DO NOTHING""",
             home.ticket(),
             sender.user(),
             sender.key(),
             sender.digest(),
             sender.admin(),
             sender.folder(),
+            inheritance,
             home.cluster(),
             Rows.json(home.routing()),
             home.file(),
@@ -61,7 +70,8 @@ record HomeRows(Handle handle) {
   /** Empty if it had its jobs already. */
   Optional<Home> confirm(String ticket, List<Long> jobs) {
     return query(
-            "UPDATE homes SET jobs = ?, sent_at = NULL WHERE ticket = ? AND jobs IS NULL RETURNING *",
+            "UPDATE homes SET jobs = ?, sent_at = NULL WHERE ticket = ? AND jobs IS NULL RETURNING "
+                + COLUMNS,
             Rows.json(jobs),
             ticket)
         .findOne();
@@ -116,6 +126,9 @@ record HomeRows(Handle handle) {
                         row.getString("user_name"),
                         row.getBoolean("admin"),
                         row.getString("folder"),
+                        row.getString("inherited") == null
+                            ? null
+                            : Rows.json(row, "inherited", Inheritance.class),
                         row.getString("idempotency_key"),
                         row.getString("digest")),
                     Rows.json(row, "routing", RoutingView.class),

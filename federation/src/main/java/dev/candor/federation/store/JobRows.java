@@ -111,7 +111,7 @@ record JobRows(Handle handle) {
     return handle
         .createUpdate(
             """
-        UPDATE homes SET file = NULL WHERE ticket = ANY(:tickets)
+        UPDATE homes SET file = NULL, inheritance = NULL WHERE ticket = ANY(:tickets)
         AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.ticket = homes.ticket AND ended_as IS NULL)""")
         .bindArray("tickets", String.class, tickets)
         .execute();

@@ -14,13 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** A federation's store in PostgreSQL. */
 final class SqlFederationStore implements FederationStore {
   /** What Flyway records for each file in {@code migrations}, in order. */
-  private static final List<Integer> CHECKSUMS = List.of(-1946102049);
+  private static final List<Integer> CHECKSUMS = List.of(-1946102049, -283125988);
 
   private final PostgresTables tables;
 
@@ -139,7 +141,7 @@ final class SqlFederationStore implements FederationStore {
 
   @Override
   public boolean addHome(Home home) {
-    return tables.use(handle -> new HomeRows(handle).add(home));
+    return tables.inTransaction(handle -> new HomeRows(handle).add(home));
   }
 
   @Override
@@ -149,7 +151,7 @@ final class SqlFederationStore implements FederationStore {
 
   @Override
   public void voidForward(String ticket) {
-    tables.inTransaction(handle -> new HomeRows(handle).voidForward(ticket));
+    forgetting(handle -> new HomeRows(handle).voidForward(ticket));
   }
 
   @Override
@@ -190,7 +192,7 @@ final class SqlFederationStore implements FederationStore {
 
   @Override
   public void endJobs(String cluster, Map<Long, JobState> states, List<Long> forgotten) {
-    tables.inTransaction(handle -> new JobRows(handle).end(cluster, states, forgotten));
+    forgetting(handle -> new JobRows(handle).end(cluster, states, forgotten));
   }
 
   @Override
@@ -200,7 +202,17 @@ final class SqlFederationStore implements FederationStore {
 
   @Override
   public boolean pruneHomes(String cluster, Instant before) {
-    return tables.use(handle -> new HomeRows(handle).prune(cluster, before));
+    return forgetting(handle -> new HomeRows(handle).prune(cluster, before));
+  }
+
+  /** One transaction, which may leave an inheritance that no home has. */
+  private <T> T forgetting(Function<Handle, T> work) {
+    return tables.inTransaction(
+        handle -> {
+          T result = work.apply(handle);
+          new InheritanceRows(handle).deleteUnused();
+          return result;
+        });
   }
 
   private int change(String sql, Object... values) {

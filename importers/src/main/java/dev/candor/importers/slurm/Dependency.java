@@ -8,10 +8,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Reads --dependency. Candor can only wait for success, so a kind is refused where that could run
- * the job when Slurm would not have.
- */
+/** Reads --dependency. Candor can only wait for success, so every other kind is refused. */
 final class Dependency {
   private static final Pattern JOB =
       Pattern.compile("((?:[a-z][a-z0-9_-]*-)?\\d{1,18})(_(?:\\d+|\\*))?(\\+\\d+)?");
@@ -30,16 +27,10 @@ final class Dependency {
       String plain = clause.strip().toLowerCase(Locale.ROOT);
       List<String> parts =
           List.of((JOB.matcher(plain).matches() ? "afterany:" + plain : plain).split(":", -1));
-      switch (parts.getFirst()) {
-        case "afterok" -> {}
-        case "after", "afterany", "aftercorr" ->
-            option.approximate(
-                parts.getFirst()
-                    + " counts as afterok: the job waits for all tasks of the other to succeed, and is cancelled if one does not");
-        default ->
-            throw option.invalid(
-                Words.quote(clause)
-                    + " cannot be imported; a job can only wait for others to succeed, as with afterok:41");
+      if (!parts.getFirst().equals("afterok")) {
+        throw option.invalid(
+            Words.quote(clause)
+                + " cannot be imported; a job can only wait for others to succeed, as with afterok:41");
       }
       if (parts.size() == 1) {
         throw option.invalid(Words.quote(clause) + " names no job");

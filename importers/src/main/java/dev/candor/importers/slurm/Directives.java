@@ -9,11 +9,31 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads #SBATCH lines into one mapping from each option's whole name to its value. */
 final class Directives {
   private static final String MARK = "#SBATCH";
+  private static final Pattern FOREIGN = Pattern.compile("#(\\$|[A-Z]+)[ \\t]*-");
+  private static final Map<String, String> SCHEDULERS =
+      Map.of(
+          "$",
+          "Grid Engine",
+          "PBS",
+          "PBS",
+          "BSUB",
+          "LSF",
+          "MSUB",
+          "Moab",
+          "OAR",
+          "OAR",
+          "COBALT",
+          "Cobalt",
+          "PJM",
+          "Fujitsu's TCS");
 
   /** Each followed by the long name. */
   private static final List<String> LETTERS =
@@ -87,9 +107,30 @@ final class Directives {
         && (line.length() == MARK.length() || !Character.isLetter(line.charAt(MARK.length())));
   }
 
-  /** sbatch reads those of PBS and LSF too. */
   static boolean isForeign(String line) {
-    return line.startsWith("#PBS") || line.startsWith("#BSUB");
+    return schedulerOf(line).isPresent();
+  }
+
+  private static Optional<String> schedulerOf(String line) {
+    Matcher mark = FOREIGN.matcher(line);
+    return mark.lookingAt() ? Optional.ofNullable(SCHEDULERS.get(mark.group(1))) : Optional.empty();
+  }
+
+  /** A script that is written for several schedulers says to Slurm all that it needs. */
+  static void refuseForeign(String script) {
+    List<String> lines = script.lines().toList();
+    if (lines.stream().noneMatch(Directives::isDirective)) {
+      for (int index = 0; index < lines.size(); index++) {
+        Optional<String> scheduler = schedulerOf(lines.get(index));
+        // Grid Engine and LSF read theirs after a command too.
+        if (scheduler.isPresent()) {
+          throw new InvalidInput(
+              index + 1,
+              "this is a script for %s, whose directives Candor does not read; write them as #SBATCH lines, or write a job file"
+                  .formatted(scheduler.get()));
+        }
+      }
+    }
   }
 
   static boolean isCommand(String line) {

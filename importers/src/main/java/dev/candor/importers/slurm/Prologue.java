@@ -56,9 +56,9 @@ final class Prologue {
         "export SLURM_JOBID=\"$SLURM_JOB_ID\" SLURM_SUBMIT_DIR=\"${SLURM_SUBMIT_DIR:-$PWD}\" SLURM_TASK_PID=$$");
     lines.add(
         "export SLURMD_NODENAME=\"$CANDOR_NODE\" SLURM_JOB_NODELIST=\"$CANDOR_NODE\" SLURM_NODELIST=\"$CANDOR_NODE\"");
-    // Slurm always sets TMPDIR, so scripts say things like: rm -r $TMPDIR/*
-    lines.add("export SLURM_JOB_USER=\"$USER\" TMPDIR=\"${TMPDIR:-/tmp}\"");
-    lines.add("[ \"$CANDOR_ATTEMPT\" = 1 ] || export SLURM_RESTART_COUNT=$((CANDOR_ATTEMPT - 1))");
+
+    lines.add("export SLURM_JOB_USER=\"$USER\"");
+    lines.add("[ \"$CANDOR_RESTARTS\" = 0 ] || export SLURM_RESTART_COUNT=\"$CANDOR_RESTARTS\"");
     lines.add(
         "[ -z \"$CUDA_VISIBLE_DEVICES\" ] || export SLURM_JOB_GPUS=\"$CUDA_VISIBLE_DEVICES\"");
     lines.add(
@@ -125,7 +125,7 @@ final class Prologue {
     lines.add(variable + "=" + (pattern.startsWith("/") ? "" : "$PWD/") + path(pattern));
     lines.add(
         "command -p mkdir -p \"${%s%%/*}/\"".formatted(variable)
-            + (append ? "" : "; [ \"$CANDOR_ATTEMPT\" != 1 ] || : >\"$%s\"".formatted(variable)));
+            + (append ? "" : "; [ \"$CANDOR_RESTARTS\" != 0 ] || : >\"$%s\"".formatted(variable)));
     lines.add("printf 'the %s of the script is in %%s\\n' \"$%s\" >&2".formatted(stream, variable));
   }
 

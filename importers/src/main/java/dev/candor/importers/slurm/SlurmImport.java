@@ -6,11 +6,11 @@ import dev.candor.importers.draft.Entries;
 import dev.candor.importers.draft.Translation;
 import dev.candor.importers.source.Setting;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,13 +26,6 @@ public final class SlurmImport {
 
   private static final List<String> OTHER_COMMANDS =
       List.of("sacct", "salloc", "sbatch", "sbcast", "scancel", "scontrol", "squeue", "sstat");
-
-  private static final Pattern MODULE = Pattern.compile("(?m)^[ \\t]*(module|ml)[ \\t]+\\w");
-
-  /** Candor's own, with its tokens; an outer job's; and what describes the submitter's session. */
-  private static final Pattern NOT_PASSED =
-      Pattern.compile(
-          "(CANDOR|SLURM|SLURMD|SBATCH)_.*|HOME|USER|LOGNAME|SHELL|HOSTNAME|PWD|OLDPWD|SHLVL|_|TMPDIR|XDG_RUNTIME_DIR");
 
   private final String script;
   private final Invocation invocation;
@@ -50,7 +43,7 @@ public final class SlurmImport {
   public static boolean isScript(String text) {
     return text.lines()
             .takeWhile(line -> !Directives.isCommand(line))
-            .anyMatch(Directives::isDirective)
+            .anyMatch(line -> Directives.isDirective(line) || Directives.isForeign(line))
         || text.lines()
             .findFirst()
             .filter(first -> first.matches("#!(?!.*\\bcandor\\s+(submit|run)\\b).*"))
@@ -73,6 +66,7 @@ public final class SlurmImport {
       throw new InvalidInput(
           1, "a batch script starts with #! and its interpreter, such as #!/bin/bash");
     }
+    Directives.refuseForeign(script);
     return new SlurmImport(script, invocation).translate();
   }
 
@@ -119,25 +113,28 @@ public final class SlurmImport {
     }
   }
 
-  /** Like sbatch, it passes all of the submitter's variables unless told otherwise. */
+  /** As with sbatch, the job inherits the submitter's variables unless told otherwise. */
   private void export() {
-    Map<String, String> own = new HashMap<>(invocation.env());
-    own.keySet()
-        .removeIf(name -> !name.matches("[A-Za-z_]\\w*") || NOT_PASSED.matcher(name).matches());
     Optional<Setting> option = options.exactly("--export");
-    for (String item : option.map(Setting::text).orElse("ALL").split(",", -1)) {
+    List<String> items = List.of(option.map(Setting::text).orElse("ALL").split(",", -1));
+    for (String item : items) {
       String[] sides = item.split("=", 2);
-      if (item.equalsIgnoreCase("ALL")) {
-        own.forEach(env::putIfAbsent);
-      } else if (sides.length == 2) {
+      String own = invocation.env().get(item);
+      if (sides.length == 2) {
         env.put(sides[0], sides[1]);
-      } else if (own.containsKey(item)) {
-        env.put(item, own.get(item));
-      } else if (!item.matches("(?i)NONE|NIL|")) {
+      } else if (own != null && Inheritance.goesAlong(item, own)) {
+        if (own.indexOf(0xfffd) >= 0) {
+          throw option.orElseThrow().invalid(Words.quote(item) + " has a byte that is not UTF-8");
+        }
+        env.put(item, own);
+      } else if (!item.matches("(?i)ALL|NONE|NIL|")) {
         option
             .orElseThrow()
             .approximate(Words.quote(item) + " is not set here, or is one that is never passed");
       }
+    }
+    if (items.stream().noneMatch("ALL"::equalsIgnoreCase)) {
+      job.put("inherit_env", false);
     }
     if (invocation.folder() != null) {
       env.put("SLURM_SUBMIT_DIR", invocation.folder());
@@ -159,12 +156,6 @@ public final class SlurmImport {
                 options.dropUse(
                     command,
                     "Candor has no such command, and Slurm's own would take SLURM_JOB_ID for one of its jobs"));
-    boolean login = script.stripLeading().matches("(?s)[^\\n]* (-[a-z]*l[a-z]*|--login)\\b.*");
-    if (!login && !env.containsKey("BASH_ENV") && MODULE.matcher(script).find()) {
-      options.approximateUse(
-          "module",
-          "shell functions are not passed; unless the script defines this one, start it with #!/bin/bash -l");
-    }
   }
 
   /** Whether a line that is no comment has this word. */

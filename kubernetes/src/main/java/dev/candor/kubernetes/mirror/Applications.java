@@ -218,6 +218,8 @@ final class Applications {
             JobSpec.DEFAULT_GRACE,
             new TreeMap<>(pod.metadata().labels()),
             OnDisconnect.KEEP,
+            false,
+            false,
             application);
     // Of all that a pod says of its owner, only the namespace is more than its author's word.
     long job =

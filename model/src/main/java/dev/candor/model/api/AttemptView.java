@@ -1,5 +1,6 @@
 package dev.candor.model.api;
 
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.PreemptionRule;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * forJob} on, are null unless it was displaced.
  *
  * @param devices the indexes of the node's GPUs that it uses
+ * @param missing what its node lacked, if it passed that over at no cost in retries
  * @param stderrTail kept for a failed attempt, and shown to the owner and admins only
  * @param usage while it runs, as its node last reported
  */
@@ -31,6 +33,7 @@ public record AttemptView(
     @Nullable Integer exitCode,
     @Nullable Integer signal,
     @Nullable String message,
+    @Nullable Missing missing,
     @Nullable String stderrTail,
     Usage usage,
     @Nullable String forJob,

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A job.
  *
  * @param message why it failed or was cancelled
+ * @param scratch whether tasks with no workdir run in scratch folders
+ * @param inheritEnv whether tasks with no image get the submitter's variables
  * @param terminations its ended attempts, counted by cause
  * @param warnings in the answer to a submit or a change, why it can never start as things stand
  */
@@ -30,6 +32,8 @@ public record JobView(
     boolean gang,
     boolean service,
     OnDisconnect onDisconnect,
+    boolean scratch,
+    boolean inheritEnv,
     List<String> after,
     SortedMap<String, String> labels,
     List<Group> groups,

@@ -1,5 +1,6 @@
 package dev.candor.model.attempt;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message one sentence for the user; for a stop that was ordered, the order's
  * @param stderrTail the end of its stderr, if the end was the task's own fault
+ * @param missing of a failed launch, what the node lacks that another may have
  */
 public record Outcome(
     Termination termination,
@@ -14,7 +16,24 @@ public record Outcome(
     @Nullable Integer signal,
     String message,
     Usage usage,
-    @Nullable String stderrTail) {
+    @Nullable String stderrTail,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Missing missing) {
+
+  /** On a node that had all that the task needs. */
+  public Outcome(
+      Termination termination,
+      @Nullable Integer exitCode,
+      @Nullable Integer signal,
+      String message,
+      Usage usage,
+      @Nullable String stderrTail) {
+    this(termination, exitCode, signal, message, usage, stderrTail, null);
+  }
+
+  public static Outcome passedOver(Missing missing, String message) {
+    return new Outcome(
+        Termination.LAUNCH_FAILED, null, null, message, Usage.UNMEASURED, null, missing);
+  }
 
   /** An end of which no process told. */
   public static Outcome of(Termination termination, String message) {
@@ -22,6 +41,6 @@ public record Outcome(
   }
 
   public Outcome withUsage(Usage measured) {
-    return new Outcome(termination, exitCode, signal, message, measured, stderrTail);
+    return new Outcome(termination, exitCode, signal, message, measured, stderrTail, missing);
   }
 }

@@ -1,5 +1,6 @@
 package dev.candor.model.history;
 
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
@@ -8,13 +9,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a task. The last four are null while it runs.
+ * One run of a task. The last five are null while it runs.
  *
  * @param resources what it held
  * @param stoppedAt when it was ordered to stop, if it was
  * @param endedAt when it ended on its node
  * @param freedAt when the scheduler learned of that, and its room was free
  * @param lost the work lost, if it was displaced
+ * @param missing what its node lacked, if it passed that over
  */
 public record PastAttempt(
     int task,
@@ -26,4 +28,5 @@ public record PastAttempt(
     @Nullable Instant endedAt,
     @Nullable Instant freedAt,
     @Nullable Termination termination,
-    @Nullable ResourceSeconds lost) {}
+    @Nullable ResourceSeconds lost,
+    @Nullable Missing missing) {}

@@ -85,7 +85,10 @@ public record JobChange(
         spec.retryDelay(),
         spec.grace(),
         spec.labels(),
-        spec.onDisconnect());
+        spec.onDisconnect(),
+        spec.scratch(),
+        spec.cleanEnv(),
+        null);
   }
 
   private GroupSpec applyTo(GroupSpec old) {

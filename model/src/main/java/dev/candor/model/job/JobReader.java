@@ -58,6 +58,8 @@ public final class JobReader {
                   "grace",
                   "labels",
                   "on_disconnect",
+                  "scratch",
+                  "inherit_env",
                   "groups"))
           .toList();
 
@@ -84,8 +86,15 @@ public final class JobReader {
             job.get("labels").map(Value::labels).orElseGet(TreeMap::new),
             job.get("on_disconnect")
                 .map(value -> value.choice(OnDisconnect.class))
-                .orElse(OnDisconnect.KEEP));
+                .orElse(OnDisconnect.PAUSE),
+            job.get("scratch").map(Value::truth).orElse(false),
+            !job.get("inherit_env").map(Value::truth).orElse(true),
+            null);
     checkSize(job, spec);
+    if (spec.scratch() && groups.stream().anyMatch(group -> group.workdir() != null)) {
+      throw job.place("scratch")
+          .invalid("a task runs in a scratch folder or in its workdir; leave one out");
+    }
     return spec;
   }
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue null leaves the choice to the placement rules
  * @param after job ids, or names of jobs in the same file
+ * @param scratch whether its tasks run in scratch folders, and not in the submitter's
+ * @param cleanEnv whether the submitter's variables stay behind
  * @param application set for an open job, whose tasks are numbered as they come, whatever their
  *     group
  */
@@ -27,11 +29,13 @@ public record JobSpec(
     Duration grace,
     SortedMap<String, String> labels,
     OnDisconnect onDisconnect,
+    boolean scratch,
+    boolean cleanEnv,
     @Nullable Application application) {
 
   public static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
 
-  /** A job that is not open. */
+  /** A job that is not open, and that asks for nothing unusual of its nodes. */
   public JobSpec(
       String name,
       @Nullable String queue,
@@ -58,6 +62,8 @@ public record JobSpec(
         grace,
         labels,
         onDisconnect,
+        false,
+        false,
         null);
   }
 
@@ -101,6 +107,8 @@ public record JobSpec(
         grace,
         labels,
         onDisconnect,
+        scratch,
+        cleanEnv,
         application);
   }
 
@@ -118,6 +126,8 @@ public record JobSpec(
         grace,
         labels,
         onDisconnect,
+        scratch,
+        cleanEnv,
         application);
   }
 
@@ -135,6 +145,32 @@ public record JobSpec(
         grace,
         labels,
         onDisconnect,
+        scratch,
+        cleanEnv,
         application);
+  }
+
+  public JobSpec withCleanEnv() {
+    return new JobSpec(
+        name,
+        queue,
+        groups,
+        gang,
+        service,
+        priority,
+        maxParallel,
+        after,
+        retryDelay,
+        grace,
+        labels,
+        onDisconnect,
+        scratch,
+        true,
+        application);
+  }
+
+  /** Whether any task is given the submitter's variables. A container never is. */
+  public boolean inheritsEnv() {
+    return !cleanEnv && groups.stream().anyMatch(group -> group.image() == null);
   }
 }

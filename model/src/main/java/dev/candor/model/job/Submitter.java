@@ -6,16 +6,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who sends a job, and from where.
  *
- * @param folder where the tasks run if they have no {@code workdir} and the node has it
+ * @param folder where the tasks run if they have no {@code workdir}
  * @param cluster this cluster's name, if the job came through a federation's router
+ * @param inheritance the id of the {@link Inheritance} that came with it
  */
 public record Submitter(
     String user,
     boolean admin,
     @Nullable String folder,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String inheritance) {
   public Submitter(String user, boolean admin, @Nullable String folder) {
     this(user, admin, folder, null);
+  }
+
+  public Submitter(String user, boolean admin, @Nullable String folder, @Nullable String cluster) {
+    this(user, admin, folder, cluster, null);
+  }
+
+  public Submitter withFolder(@Nullable String other) {
+    return new Submitter(user, admin, other, cluster, inheritance);
+  }
+
+  public Submitter withInheritance(@Nullable String id) {
+    return new Submitter(user, admin, folder, cluster, id);
   }
 
   /** The id that the submitter was given for the job with this number. */

@@ -56,4 +56,8 @@ public record NodeSpec(
           "a node's gpu is a whole number of devices, at most " + MAX_DEVICES);
     }
   }
+
+  public NodeSpec withAddress(String other) {
+    return new NodeSpec(name, resources, labels, other, abilities);
+  }
 }

@@ -23,6 +23,12 @@ public sealed interface AgentMessage {
   String PATH = "/v1/agent";
 
   /**
+   * Raised when a launch comes to hold something that an older agent would skip in silence. Such an
+   * agent keeps its tasks, and is given no more.
+   */
+  int VERSION = 1;
+
+  /**
    * With this header set to {@code true}, a standby answers 503 and relays nothing. An agent that
    * knows several servers sends it, since it leaves a slow server for any other that accepts it. It
    * stops when all have turned it away for some seconds.
@@ -42,9 +48,22 @@ public sealed interface AgentMessage {
    * @param identity a secret kept in that folder, which binds the node's name to it
    * @param node an empty address leaves it to the server, which takes the connection's
    * @param attempts all that the agent runs or keeps a result of
+   * @param version its {@link #VERSION}
    */
-  record Hello(@Nullable String cluster, String identity, NodeSpec node, List<AttemptId> attempts)
-      implements AgentMessage {}
+  record Hello(
+      @Nullable String cluster,
+      String identity,
+      NodeSpec node,
+      List<AttemptId> attempts,
+      int version)
+      implements AgentMessage {
+
+    /** From an agent of this build. */
+    public Hello(
+        @Nullable String cluster, String identity, NodeSpec node, List<AttemptId> attempts) {
+      this(cluster, identity, node, attempts, VERSION);
+    }
+  }
 
   /**
    * News since the last report, and after each welcome all that still holds. An empty one is a

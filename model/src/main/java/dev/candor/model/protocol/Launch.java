@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * An order to run an attempt. It may be repeated; the id makes that harmless.
  *
+ * @param submitter with no folder, the task runs in a scratch folder
  * @param env the job's variables and Candor's own, but for those that only the node knows
  * @param workdir a relative one starts from the submitter's folder
  * @param timeLimitMillis counted and enforced by the agent, so that it holds while the server is
  *     away
+ * @param cleanEnv whether only the umask and limits of the submitter's inheritance apply
  */
 public record Launch(
     AttemptId id,
@@ -27,4 +29,5 @@ public record Launch(
     @Nullable Long timeLimitMillis,
     long graceMillis,
     @Nullable String image,
-    OnDisconnect onDisconnect) {}
+    OnDisconnect onDisconnect,
+    boolean cleanEnv) {}

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Inheritance;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** One JSON text message from the server to an agent. Any may be repeated. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -15,8 +18,13 @@ import java.util.List;
   @JsonSubTypes.Type(value = ServerMessage.ReadOutput.class, name = "read_output")
 })
 public sealed interface ServerMessage {
-  /** The node is registered. Orders follow that bring the agent up to date. */
-  record Welcome(String cluster, long epoch) implements ServerMessage {}
+  /**
+   * The node is registered. Orders follow that bring the agent up to date.
+   *
+   * @param alone whether no other server can lead, and nothing seems to stand between the two. A
+   *     connection that is refused at this address then shows that no server runs
+   */
+  record Welcome(String cluster, long epoch, boolean alone) implements ServerMessage {}
 
   /** The hello is refused, and trying again will not help. The message says what will. */
   record Refused(String message) implements ServerMessage {}
@@ -32,6 +40,7 @@ public sealed interface ServerMessage {
    *     0. The welcome says the same of the hello
    * @param stop an attempt that the agent never launched is reported ended, and never launched
    * @param committed results that the agent may forget; it never launches these again
+   * @param inheritances by id, those that the launches' submitters name
    */
   record Orders(
       String cluster,
@@ -42,8 +51,14 @@ public sealed interface ServerMessage {
       long heard,
       List<Launch> launch,
       List<StopOrder> stop,
-      List<AttemptId> committed)
-      implements ServerMessage {}
+      List<AttemptId> committed,
+      Map<String, Inheritance> inheritances)
+      implements ServerMessage {
+
+    public Orders {
+      inheritances = Objects.requireNonNullElse(inheritances, Map.of());
+    }
+  }
 
   /** Asks for at most {@code limit} bytes of what an attempt wrote. */
   record ReadOutput(long request, AttemptId id, OutputStreamName stream, long offset, int limit)

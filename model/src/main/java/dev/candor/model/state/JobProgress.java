@@ -33,4 +33,5 @@ public record JobProgress(
     long clock,
     WaitTotals waited,
     long waitingSince,
-    @Nullable Long readySince) {}
+    @Nullable Long readySince,
+    List<PassedOver> passedOver) {}

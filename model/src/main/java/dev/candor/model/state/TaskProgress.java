@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param readyAt the end of its retry delay
  * @param group in an open job, where every unfinished task has a row
  * @param pod there, the pod that it stands for
+ * @param passes how many of its attempts never ran, since they passed a node over
  */
 public record TaskProgress(
     long job,
@@ -24,11 +25,12 @@ public record TaskProgress(
     int displacements,
     long readyAt,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int group,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pod) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pod,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int passes) {
 
   /** Of a job that is not open. */
   public TaskProgress(
       long job, int task, int attempts, int failures, int losses, int displacements, long readyAt) {
-    this(job, task, attempts, failures, losses, displacements, readyAt, 0, null);
+    this(job, task, attempts, failures, losses, displacements, readyAt, 0, null, 0);
   }
 }

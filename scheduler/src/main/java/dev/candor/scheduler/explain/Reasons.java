@@ -139,10 +139,11 @@ public final class Reasons {
                   name(account),
                   account.runningJobs(),
                   Words.count(requireNonNull(account.maxRunningJobs()), "job"));
-      case Obstacle.NodesUnavailable(Ask ask) -> roomWords.unavailable(ask);
+      case Obstacle.NodesUnavailable(Ask ask) ->
+          roomWords.unavailable(ask) + RoomWords.besides(ask);
       case Obstacle.Reserved reserved -> reserved(reserved);
-      case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask);
-      case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask);
+      case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask) + RoomWords.besides(ask);
+      case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask) + RoomWords.besides(ask);
     };
   }
 

@@ -46,6 +46,10 @@ final class RoomWords {
     }
     for (Need need : ask.needs()) {
       Demand demand = need.demand();
+      if (demand.suitableCopies() == 0 && !demand.key().passedOver().isEmpty()) {
+        return "it has passed over %s for lack of its folder or account, and no other node will do"
+            .formatted(passedOver(ask));
+      }
       if (demand.suitableCopies() == 0) {
         return noSuitableNode(demand);
       }
@@ -56,6 +60,24 @@ final class RoomWords {
     }
     return "the matching nodes cannot hold the gang's %s at once, even when empty"
         .formatted(Words.count(ask.tasks(), "task"));
+  }
+
+  /** To be added to a sentence on the nodes that it can use, which would else seem too few. */
+  static String besides(Ask ask) {
+    String names = passedOver(ask);
+    return names.isEmpty()
+        ? ""
+        : "; it passed over " + names + " for lack of its folder or account";
+  }
+
+  private static String passedOver(Ask ask) {
+    return Words.list(
+        ask.needs().stream()
+            .flatMap(need -> need.demand().key().passedOver().stream())
+            .distinct()
+            .sorted()
+            .toList(),
+        5);
   }
 
   private String noSuitableNode(Demand demand) {

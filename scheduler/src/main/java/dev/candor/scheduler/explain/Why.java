@@ -1,6 +1,5 @@
 package dev.candor.scheduler.explain;
 
-import dev.candor.scheduler.reservation.Outlook;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.NodeCause;

@@ -13,6 +13,7 @@ import dev.candor.model.job.Wait;
 import dev.candor.model.pod.Application;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.state.PassedOver;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Need;
@@ -32,6 +33,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +77,8 @@ public final class ActiveJob {
 
   /** The seats of members that are yet to come. Only a gang that is declared ahead has any. */
   Set<Claim> kept = Set.of();
+
+  List<PassedOver> passedOver = List.of();
 
   @Nullable String heldBy;
   @Nullable String cancellation;
@@ -202,6 +206,15 @@ public final class ActiveJob {
     demands = byGroup;
     onlyAsk = null; // Or asks() would answer with the old one.
     onlyAsk = byGroup.size() == 1 && !isGathering() ? asks(_ -> true).getFirst() : null;
+  }
+
+  Set<String> passedOverBy(int group) {
+    return passedOver.isEmpty()
+        ? Set.of()
+        : passedOver.stream()
+            .filter(pass -> pass.group() == group)
+            .map(PassedOver::node)
+            .collect(Collectors.toSet());
   }
 
   public Demand demand(int group) {
@@ -388,7 +401,8 @@ public final class ActiveJob {
             waits.clock == null ? 0 : waits.clock.id,
             waits.offset,
             waits.since,
-            readySince);
+            readySince,
+            passedOver);
     saved = new LiveState.LiveJob(job, progress);
     return progress;
   }
@@ -404,6 +418,7 @@ public final class ActiveJob {
     terminations.putAll(progress.terminations());
     startedAt = progress.startedAt();
     readySince = progress.readySince();
+    passedOver = progress.passedOver();
     waits.clock = clock;
     waits.offset = progress.waited();
     waits.since = progress.waitingSince();

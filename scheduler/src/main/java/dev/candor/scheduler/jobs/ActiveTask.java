@@ -32,6 +32,7 @@ public final class ActiveTask {
   int failures;
   int losses;
   int displacements;
+  int passes;
   long readyAt;
   boolean stored;
   boolean unsaved;
@@ -73,7 +74,8 @@ public final class ActiveTask {
         displacements,
         readyAt,
         pod == null ? 0 : group,
-        pod);
+        pod,
+        passes);
   }
 
   void restore(TaskProgress progress) {
@@ -81,6 +83,7 @@ public final class ActiveTask {
     failures = progress.failures();
     losses = progress.losses();
     displacements = progress.displacements();
+    passes = progress.passes();
     readyAt = progress.readyAt();
     pod = progress.pod();
     group = pod == null ? group : progress.group();

@@ -319,7 +319,7 @@ public final class Cluster {
     waits.leave(job, now);
   }
 
-  private void bindDemands(ActiveJob job) {
+  void bindDemands(ActiveJob job) {
     QueueTerms terms = job.leaf().terms();
     // What cannot be preempted could never give a borrowed node back.
     boolean borrows = terms.pool() == null || terms.preemptible();
@@ -342,7 +342,8 @@ public final class Cluster {
                   group.image() != null,
                   ceiling,
                   constraints,
-                  job.isStandIn(index)));
+                  job.isStandIn(index),
+                  job.passedOverBy(index)));
     }
     job.bind(List.of(demands));
     old.forEach(nodes::release);

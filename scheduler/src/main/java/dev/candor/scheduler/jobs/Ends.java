@@ -36,10 +36,12 @@ public final class Ends {
 
   private final Cluster cluster;
   private final JobControl control;
+  private final Passing passing;
 
   public Ends(Cluster cluster) {
     this.cluster = cluster;
     this.control = new JobControl(cluster);
+    this.passing = new Passing(cluster);
   }
 
   public void checkpointed(ActiveAttempt attempt, long at) {
@@ -81,12 +83,15 @@ public final class Ends {
             : null;
     record(attempt, outcome, receipt, at);
 
-    boolean again = judge(task, outcome, at - attempt.attempt().startedAt(), at);
+    boolean again =
+        passing.passesOver(task, attempt.attempt().node(), outcome)
+            || judge(task, outcome, at - attempt.attempt().startedAt(), at);
     if (job.spec().gang()) {
       memberEnded(task, outcome, again);
     } else {
       taskEnded(task, again);
     }
+    passing.failStranded(job);
     control.review(job);
   }
 

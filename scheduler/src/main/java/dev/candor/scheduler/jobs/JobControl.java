@@ -61,6 +61,7 @@ public final class JobControl {
 
   public void update(ActiveJob job, Job definition, String by) {
     dropClaims(job);
+    job.passedOver = List.of(); // Its owner may have mended what was missing.
     cluster.redefine(job, definition);
     cluster.emit(new Event.JobUpdated(cluster.now(), definition, by));
   }
@@ -88,7 +89,7 @@ public final class JobControl {
     return true;
   }
 
-  private void dropClaims(ActiveJob job) {
+  void dropClaims(ActiveJob job) {
     List.copyOf(job.claims).forEach(cluster.claims()::remove);
   }
 

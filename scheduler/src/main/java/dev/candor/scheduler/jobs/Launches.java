@@ -17,6 +17,9 @@ public final class Launches {
 
   private static final int PORTS = 12_000;
 
+  /** A prime. Ports that are taken tend to lie together. */
+  private static final long PORT_STRIDE = 4_993;
+
   private Launches() {}
 
   public static Launch of(ActiveAttempt active) {
@@ -32,6 +35,7 @@ public final class Launches {
     env.put("CANDOR_TASK", Integer.toString(attempt.id().task()));
     env.put("CANDOR_COUNT", Integer.toString(job.taskCount()));
     env.put("CANDOR_ATTEMPT", Integer.toString(attempt.id().number()));
+    env.put("CANDOR_RESTARTS", Integer.toString(attempt.id().number() - 1 - active.task.passes));
     if (!group.name().isEmpty()) {
       env.put("CANDOR_GROUP", group.name());
       env.put(
@@ -41,7 +45,7 @@ public final class Launches {
     Duration limit = group.timeLimit();
     return new Launch(
         attempt.id(),
-        job.job().submitter(),
+        job.spec().scratch() ? job.job().submitter().withFolder(null) : job.job().submitter(),
         group.command(),
         env,
         group.workdir(),
@@ -50,7 +54,8 @@ public final class Launches {
         limit == null ? null : limit.toMillis(),
         job.spec().grace().toMillis(),
         group.image(),
-        job.spec().onDisconnect());
+        job.spec().onDisconnect(),
+        job.spec().cleanEnv());
   }
 
   /** The job's own {@code env} may replace any of these. */
@@ -60,7 +65,7 @@ public final class Launches {
     String rank = Integer.toString(id.task());
     String size = Integer.toString(peers.size());
     // A new port for each run, so that a restart cannot meet what is left of the last one.
-    String port = Long.toString(FIRST_PORT + (id.job() * 17 + id.number()) % PORTS);
+    String port = Long.toString(FIRST_PORT + (id.job() * 17 + id.number() * PORT_STRIDE) % PORTS);
     env.put("CANDOR_RANK", rank);
     env.put("CANDOR_SIZE", size);
     env.put("CANDOR_PEERS", String.join(",", peers));
@@ -68,6 +73,9 @@ public final class Launches {
     // For a program that calls torch.distributed itself.
     env.put("RANK", rank);
     env.put("WORLD_SIZE", size);
+    // Each task sees only its own GPUs, so to a framework it is a machine of its own.
+    env.put("NODE_RANK", rank);
+    env.put("LOCAL_RANK", "0");
     env.put("MASTER_ADDR", peers.getFirst());
     env.put("MASTER_PORT", port);
     // torchrun takes the default of each of its flags from a PET_ variable.

@@ -80,6 +80,9 @@ public final class Recovery {
         cluster.requeue(task);
       }
     }
+    if (!job.passedOver.isEmpty()) {
+      cluster.bindDemands(job);
+    }
     cluster.link(job);
     cluster.refile(job);
   }

@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ public final class Demand {
    *     under
    * @param constraints set for a pod
    * @param standIn whether it only keeps the place of a pod that is yet to come
+   * @param passedOver the nodes that turned out to lack the task's folder or account
    */
   public record Key(
       Resources request,
@@ -36,7 +38,8 @@ public final class Demand {
       boolean container,
       Resources ceiling,
       @Nullable Constraints constraints,
-      boolean standIn) {}
+      boolean standIn,
+      Set<String> passedOver) {}
 
   /** Bounds what is kept of gangs that have long gone. */
   private static final int MOST_SHARED_ASKS = 256;
@@ -91,6 +94,7 @@ public final class Demand {
   public boolean matches(KnownNode node) {
     return isSelected(node)
         && hasRuntime(node)
+        && !key.passedOver().contains(node.name())
         && (key.constraints() == null || key.constraints().objection(node.node().spec()).isEmpty())
         && (key.ceiling().isEmpty()
             || key.ceiling().names().stream()

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -43,6 +44,7 @@ public final class AgentSocket {
   static final String REVOKED = "this agent's token was revoked; give it a new one";
 
   private static final String CONNECTION = "connection";
+  private static final Pattern LOOPBACK = Pattern.compile("127\\..*|\\[?[0:]+1]?");
   private static final long LARGEST_MESSAGE = 64L << 20;
   private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
 
@@ -50,8 +52,16 @@ public final class AgentSocket {
   private final Tokens tokens;
   private final Connections connections;
   private final Copier copier;
+  private final boolean soleServer;
 
-  public AgentSocket(DecisionLoop loop, Tokens tokens, Connections connections, Copier copier) {
+  /** A sole server has a store that no other can use. */
+  public AgentSocket(
+      DecisionLoop loop,
+      Tokens tokens,
+      Connections connections,
+      Copier copier,
+      boolean soleServer) {
+    this.soleServer = soleServer;
     this.loop = loop;
     this.tokens = tokens;
     this.connections = connections;
@@ -188,25 +198,41 @@ public final class AgentSocket {
         });
   }
 
-  private static Greeting greeting(WsContext context, AgentMessage.Hello hello) {
+  private Greeting greeting(WsContext context, AgentMessage.Hello hello) {
     NodeSpec node = hello.node();
-    if (node.address().isEmpty()
-        && context.session.getRemoteSocketAddress() instanceof InetSocketAddress peer) {
-      node =
-          new NodeSpec(
-              node.name(),
-              node.resources(),
-              node.labels(),
-              Objects.requireNonNullElse(
-                  context.attribute(ORIGIN), peer.getAddress().getHostAddress()),
-              node.abilities());
+    Greeting.Way way = new Greeting.Way(false, null, false);
+    if (context.session.getRemoteSocketAddress() instanceof InetSocketAddress peer
+        && context.session.getLocalSocketAddress() instanceof InetSocketAddress own) {
+      String origin = context.attribute(ORIGIN);
+      boolean fromHere = peer.getAddress().isLoopbackAddress();
+      // An agent on a standby's own machine is where that standby is.
+      boolean elsewhere = origin != null && !LOOPBACK.matcher(origin).matches();
+      way =
+          new Greeting.Way(
+              node.address().isEmpty() && fromHere && !elsewhere,
+              fromHere ? null : own.getAddress().getHostAddress(),
+              soleServer && origin == null && isDirect(context, own));
+      if (node.address().isEmpty()) {
+        node =
+            node.withAddress(
+                elsewhere ? requireNonNull(origin) : peer.getAddress().getHostAddress());
+      }
     }
     return new Greeting(
         hello.cluster(),
         Secrets.hash(hello.identity()),
         node,
         hello.attempts(),
-        caller(context).isAdmin());
+        caller(context).isAdmin(),
+        hello.version(),
+        way);
+  }
+
+  /** A tunnel or a proxy that has died refuses connections to a server that lives. */
+  private static boolean isDirect(WsContext context, InetSocketAddress own) {
+    return Objects.toString(context.header("Host"), "").endsWith(":" + own.getPort())
+        && context.header("X-Forwarded-For") == null
+        && context.header("Forwarded") == null;
   }
 
   private static boolean mayRunAgents(Caller caller) {

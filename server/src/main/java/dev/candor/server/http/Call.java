@@ -83,7 +83,7 @@ public final class Call {
       inner.reply().accept(value);
       return;
     }
-    byte[] json = Json.MAPPER.writeValueAsBytes(value);
+    byte[] json = Json.MAPPER.writeValueAsBytes(FirstClient.adapt(context, value));
     stepAside(); // The client may be slow to read.
     send(context, status, "application/json", json);
   }
@@ -92,7 +92,7 @@ public final class Call {
   void stream(Object value) {
     context.res().setContentType("application/json");
     try {
-      Json.MAPPER.writeValue(context.res().getOutputStream(), value);
+      Json.MAPPER.writeValue(context.res().getOutputStream(), FirstClient.adapt(context, value));
     } catch (IOException | JacksonIOException _) {
       // The client has gone, which is its right.
     }

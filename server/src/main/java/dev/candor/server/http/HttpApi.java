@@ -59,7 +59,11 @@ public final class HttpApi implements AutoCloseable {
     InnerApi inner = new InnerApi(routes, services.intake());
     AgentSocket agents =
         new AgentSocket(
-            services.loop(), services.tokens(), services.connections(), services.copier());
+            services.loop(),
+            services.tokens(),
+            services.connections(),
+            services.copier(),
+            !services.leadership().isShared());
     return new HttpApi(
         routes,
         services.intake(),

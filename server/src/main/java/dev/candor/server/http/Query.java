@@ -90,10 +90,14 @@ public final class Query {
 
   /** An empty one is refused, since taking it for absent would do the real thing. */
   public boolean isDryRun() {
-    return switch (values.getOrDefault("dry_run", "false")) {
+    return isSet("dry_run");
+  }
+
+  boolean isSet(String flag) {
+    return switch (values.getOrDefault(flag, "false")) {
       case "true" -> true;
       case "false" -> false;
-      default -> throw new ApiFailure(400, "dry_run: is either true or false");
+      default -> throw new ApiFailure(400, flag + ": is either true or false");
     };
   }
 

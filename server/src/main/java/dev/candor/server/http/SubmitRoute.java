@@ -45,12 +45,14 @@ public final class SubmitRoute {
   }
 
   List<Route> routes() {
-    return List.of(Route.post("/v1/jobs", Route.Access.USERS, this::post, "folder", "dry_run"));
+    return List.of(
+        Route.post("/v1/jobs", Route.Access.USERS, this::post, "folder", "inherit", "dry_run"));
   }
 
   private void post(Call call) {
-    String body = call.body();
-    JobFile file = JobFile.parse(body);
+    SubmitBody body =
+        SubmitBody.of(call).without(value -> services.tokens().caller(value).isPresent());
+    JobFile file = body.file();
     Caller caller = call.caller();
     Submitter submitter =
         new Submitter(caller.user(), caller.isAdmin(), folder(call), caller.cluster());
@@ -66,11 +68,9 @@ public final class SubmitRoute {
     }
     String key = key(call.context());
     if (key == null) {
-      reply(call, 201, file, submit(file, submitter, _ -> Optional.empty()));
+      reply(call, 201, file, submit(body, submitter, _ -> Optional.empty()));
     } else {
-      keys.take(
-          List.of(caller.user(), key),
-          () -> submitOnce(call, file, submitter, key, Secrets.hash(body)));
+      keys.take(List.of(caller.user(), key), () -> submitOnce(call, body, submitter, key));
     }
   }
 
@@ -101,7 +101,10 @@ public final class SubmitRoute {
     return path;
   }
 
-  private void submitOnce(Call call, JobFile file, Submitter submitter, String key, String digest) {
+  private void submitOnce(Call call, SubmitBody body, Submitter submitter, String key) {
+    JobFile file = body.file();
+    // A repeat from another shell is still a repeat.
+    String digest = Secrets.hash(body.text());
     String user = submitter.user();
     Submission earlier = services.store().submission(user, key).orElse(null);
     if (earlier == null) {
@@ -109,7 +112,7 @@ public final class SubmitRoute {
           call,
           201,
           file,
-          submit(file, submitter, ids -> Optional.of(new Submission(user, key, digest, ids))));
+          submit(body, submitter, ids -> Optional.of(new Submission(user, key, digest, ids))));
     } else if (earlier.digest().equals(digest)) {
       reply(
           call,
@@ -122,9 +125,13 @@ public final class SubmitRoute {
   }
 
   private Admission submit(
-      JobFile file, Submitter submitter, Function<List<Long>, Optional<Submission>> memo) {
+      SubmitBody body, Submitter submitter, Function<List<Long>, Optional<Submission>> memo) {
     return withDependencies(
-        file, ended -> services.loop().ask(Commands.submit(file.jobs(), submitter, ended, memo)));
+        body.file(),
+        ended ->
+            services
+                .loop()
+                .ask(Commands.submit(body.jobs(), submitter, body.inheritance(), ended, memo)));
   }
 
   /** Gives the submit the final states of the ended jobs that the file depends on. */

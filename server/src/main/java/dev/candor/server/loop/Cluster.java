@@ -27,6 +27,7 @@ public final class Cluster {
   private final String id;
   private final Scheduler scheduler;
   private final Roster roster;
+  private final Inheritances inheritances;
   private final Orchestrator.@Nullable Mirror mirror;
   private final List<Write> writes = new ArrayList<>();
   private ConfigView config;
@@ -41,6 +42,7 @@ public final class Cluster {
   Cluster(Loaded loaded, long now, LongSupplier steadyMillis, @Nullable Orchestrator orchestrator) {
     id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
+    inheritances = new Inheritances(loaded, writes::add);
     roster = new Roster(loaded, scheduler, writes::add, steadyMillis, orchestrator != null, now);
     mirror = orchestrator == null ? null : orchestrator.mirror(loaded, scheduler, writes::add);
     config = loaded.config();
@@ -58,7 +60,8 @@ public final class Cluster {
 
     List<Event> events = List.copyOf(scheduler.pass(now));
     Inspector inspector = scheduler.inspect(now);
-    List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector, now));
+    List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector, inheritances, now));
+    inheritances.release(events);
     if (mirror != null) {
       effects.addAll(mirror.after(events, now));
     }
@@ -108,6 +111,10 @@ public final class Cluster {
 
   Scheduler scheduler() {
     return scheduler;
+  }
+
+  Inheritances inheritances() {
+    return inheritances;
   }
 
   Roster roster() {

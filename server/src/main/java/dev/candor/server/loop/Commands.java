@@ -6,6 +6,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.JobAction;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
@@ -14,6 +15,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Scheduler;
 import dev.candor.store.Submission;
 import dev.candor.store.Write;
 import java.time.Duration;
@@ -50,11 +52,20 @@ public final class Commands {
   public static Command<Admission> submit(
       List<JobSpec> specs,
       Submitter submitter,
+      @Nullable Inheritance inheritance,
       Map<Long, JobState> ended,
       Function<List<Long>, Optional<Submission>> memo) {
     return (cluster, now) -> {
-      List<Long> ids =
-          cluster.scheduler().submit(specs, submitter, ended, now).stream().map(Job::id).toList();
+      Scheduler scheduler = cluster.scheduler();
+      List<Job> jobs =
+          inheritance == null
+              ? scheduler.submit(specs, submitter, ended, now)
+              : cluster
+                  .inheritances()
+                  .share(
+                      inheritance,
+                      id -> scheduler.submit(specs, submitter.withInheritance(id), ended, now));
+      List<Long> ids = jobs.stream().map(Job::id).toList();
       memo.apply(ids).map(Write.Submitted::new).ifPresent(cluster::write);
       return inspector -> Admission.of(ids, inspector);
     };

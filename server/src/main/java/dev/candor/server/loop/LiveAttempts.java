@@ -41,7 +41,7 @@ final class LiveAttempts {
 
   private final Map<AttemptId, Known> attempts = new HashMap<>();
 
-  /** For each node, how many of its attempts have {@code on_disconnect: stop}. */
+  /** For each node, how many of its attempts may run only under a lease. */
   private final Map<String, Integer> leased = new HashMap<>();
 
   private final Scheduler scheduler;
@@ -61,14 +61,14 @@ final class LiveAttempts {
 
   void add(Job job, Attempt attempt) {
     attempts.put(attempt.id(), new Known(attempt, job.spec().onDisconnect()));
-    if (job.spec().onDisconnect() == OnDisconnect.STOP) {
+    if (job.spec().onDisconnect() != OnDisconnect.KEEP) {
       leased.merge(attempt.node(), 1, Integer::sum);
     }
   }
 
   void free(AttemptId id, long now) {
     Known known = attempts.remove(id);
-    if (known != null && known.onDisconnect == OnDisconnect.STOP) {
+    if (known != null && known.onDisconnect != OnDisconnect.KEEP) {
       leased.computeIfPresent(known.attempt.node(), (_, count) -> count == 1 ? null : count - 1);
     }
     writes.accept(new Write.Freed(id, now));
@@ -124,7 +124,8 @@ final class LiveAttempts {
         plausible(usage.cpuSeconds()),
         usage.peakMemoryBytes(),
         usage.memoryBytes(),
-        plausible(usage.throttledSeconds()));
+        plausible(usage.throttledSeconds()),
+        plausible(usage.pausedSeconds()));
   }
 
   private static @Nullable Double plausible(@Nullable Double seconds) {
@@ -141,7 +142,9 @@ final class LiveAttempts {
         .collect(Collectors.toMap(known -> known.attempt.id(), known -> known.usage));
   }
 
-  /** Those that will kill a task if they are cut off, trusting that it is not yet replaced. */
+  /**
+   * Those that will pause or kill a task if they are cut off, trusting that it is not yet replaced.
+   */
   Set<String> nodesThatStopTasks() {
     return Set.copyOf(leased.keySet());
   }

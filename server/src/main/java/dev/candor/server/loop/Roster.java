@@ -4,6 +4,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.event.Event;
 import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.Durations;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands between the scheduler and the agents: who speaks for which node, and what to tell it. */
 final class Roster {
+  private static final String OUTDATED =
+      "its agent is older than the server, so it keeps its tasks and gets no new ones; upgrade it";
+
   private final String cluster;
   private final long epoch;
   private final Scheduler scheduler;
@@ -39,6 +44,10 @@ final class Roster {
   private Set<Session> due = new LinkedHashSet<>();
 
   private final List<Runnable> farewells = new ArrayList<>();
+
+  /** Where other machines reach this one, once an agent has come from there. */
+  private @Nullable String ownAddress;
+
   private boolean needsProof;
   private boolean promiseIsStored;
 
@@ -81,13 +90,42 @@ final class Roster {
     if (!greeting.identityHash().equals(identities.put(name, greeting.identityHash()))) {
       writes.accept(new Write.NodeBound(name, greeting.identityHash()));
     }
-    scheduler.nodeConnected(greeting.node(), now);
+    connect(greeting, now);
+    if (greeting.isOutdated()) {
+      scheduler.nodeFault(name, OUTDATED, now);
+    }
     silences.heard(name);
     dismiss(name);
-    Session session = new Session(cluster, epoch, name, link, greeting.attempts());
+    Session session = new Session(cluster, epoch, greeting, link);
     sessions.put(name, session);
     due.add(session);
     return true;
+  }
+
+  /** The members of a gang on other machines could not reach this one at its loopback address. */
+  private void connect(Greeting greeting, long now) {
+    if (ownAddress == null && greeting.way().serverAddress() != null) {
+      ownAddress = greeting.way().serverAddress();
+      for (Session session : sessions.values()) {
+        if (session.greeting().way().local()) {
+          scheduler.nodeConnected(session.greeting().node().withAddress(ownAddress), now);
+        }
+      }
+    }
+    NodeSpec node = greeting.node();
+    if (greeting.way().local()) {
+      // After a restart, the other nodes count as up before they have come back.
+      Optional<String> earlier =
+          scheduler
+              .inspect(now)
+              .node(node.name())
+              .map(known -> known.spec().address())
+              .filter(_ -> silences.watchesOtherThan(greeting.node().name()));
+      node =
+          node.withAddress(
+              Optional.ofNullable(ownAddress).or(() -> earlier).orElse(node.address()));
+    }
+    scheduler.nodeConnected(node, now);
   }
 
   private @Nullable String objection(Greeting greeting, long now) {
@@ -125,7 +163,7 @@ final class Roster {
     needsProof |= attempts.stopsTasks(node);
     session.heard(report.stamp());
     due.add(session);
-    scheduler.nodeFault(node, report.fault(), now);
+    scheduler.nodeFault(node, session.greeting().isOutdated() ? OUTDATED : report.fault(), now);
     report.running().forEach(running -> attempts.running(node, running, now));
     for (AgentMessage.Ended ended : report.ended()) {
       attempts.ended(node, ended, now);
@@ -192,7 +230,7 @@ final class Roster {
     Set<String> counting =
         timeout.toMillis() < silences.timeout() ? attempts.nodesThatStopTasks() : Set.of();
     if (!counting.isEmpty()) {
-      // One that is cut off cannot learn of the change, and kills its tasks by the old timeout.
+      // One that is cut off cannot learn of the change, and halts its tasks by the old timeout.
       silences.promise(counting, silences.timeout());
       writes.accept(new Write.TimeoutPromised(silences.promisedMillis()));
       promiseIsStored = true;
@@ -231,7 +269,8 @@ final class Roster {
   }
 
   /** What to tell the agents once this turn's events are committed. */
-  List<Runnable> orders(List<Event> events, Inspector inspector, long now) {
+  List<Runnable> orders(
+      List<Event> events, Inspector inspector, Inheritances inheritances, long now) {
     for (Event event : events) {
       if (event instanceof Event.AttemptStarted started) {
         attempts.add(started.job(), started.attempt());
@@ -245,7 +284,7 @@ final class Roster {
     List<Runnable> effects = new ArrayList<>(farewells);
     for (Session session : due) {
       List<ServerMessage> messages =
-          session.takeMessages(inspector, silences.heartbeat(), silences.timeout());
+          session.takeMessages(inspector, inheritances, silences.heartbeat(), silences.timeout());
       effects.add(() -> messages.forEach(session.link()::send));
     }
     farewells.clear();

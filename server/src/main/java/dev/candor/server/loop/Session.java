@@ -3,6 +3,7 @@ package dev.candor.server.loop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
@@ -10,11 +11,12 @@ import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Inspector;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One welcomed connection of an agent, and what it has yet to be told. */
@@ -24,9 +26,16 @@ final class Session {
 
   private static final long LAUNCH_OVERHEAD = 300;
 
+  /** The launches of one message, and what they inherit. */
+  private record Parcel(List<Launch> launches, Map<String, Inheritance> inheritances) {
+    Parcel() {
+      this(new ArrayList<>(), new HashMap<>());
+    }
+  }
+
   private final String cluster;
   private final long epoch;
-  private final String node;
+  private final Greeting greeting;
   private final AgentLink link;
   private final Set<AttemptId> changed = new LinkedHashSet<>();
   private final Set<AttemptId> confirmed = new LinkedHashSet<>();
@@ -37,12 +46,16 @@ final class Session {
   private long sequence;
   private long heard;
 
-  Session(String cluster, long epoch, String node, AgentLink link, List<AttemptId> listed) {
+  Session(String cluster, long epoch, Greeting greeting, AgentLink link) {
     this.cluster = cluster;
     this.epoch = epoch;
-    this.node = node;
+    this.greeting = greeting;
     this.link = link;
-    this.listed = new LinkedHashSet<>(listed);
+    this.listed = new LinkedHashSet<>(greeting.attempts());
+  }
+
+  Greeting greeting() {
+    return greeting;
   }
 
   AgentLink link() {
@@ -65,14 +78,17 @@ final class Session {
   }
 
   /** At least one message of orders, each of which tells how an attempt stands after the pass. */
-  List<ServerMessage> takeMessages(Inspector inspector, long heartbeat, long timeout) {
+  List<ServerMessage> takeMessages(
+      Inspector inspector, Inheritances inheritances, long heartbeat, long timeout) {
     List<ServerMessage> messages = new ArrayList<>();
     List<StopOrder> stops = new ArrayList<>();
     Set<AttemptId> known = Objects.requireNonNullElse(listed, Set.of());
     if (listed != null) {
       listed = null;
-      messages.add(new ServerMessage.Welcome(cluster, epoch));
-      inspector.attemptsOn(node).forEach(live -> changed.add(live.attempt().id()));
+      messages.add(new ServerMessage.Welcome(cluster, epoch, greeting.way().alone()));
+      inspector
+          .attemptsOn(greeting.node().name())
+          .forEach(live -> changed.add(live.attempt().id()));
       known.stream()
           .filter(id -> !changed.contains(id) && !confirmed.contains(id))
           .map(id -> new StopOrder(id, Termination.NODE_LOST, "the server had given it up as lost"))
@@ -83,11 +99,17 @@ final class Session {
       Stop stop = inspector.attempt(id).map(LiveState.LiveAttempt::stop).orElse(null);
       if (stop != null) {
         stops.add(new StopOrder(id, stop.termination(), stop.message()));
+      } else if (!known.contains(id) && greeting.isOutdated()) {
+        stops.add(
+            new StopOrder(
+                id,
+                Termination.NODE_LOST,
+                "it never started, since the node's agent is older than the server"));
       } else if (!known.contains(id)) {
         inspector.launch(id).ifPresent(launches::add);
       }
     }
-    List<List<Launch>> parts = split(launches);
+    List<Parcel> parts = split(launches, inheritances);
     messages.add(orders(heartbeat, timeout, parts.getFirst(), stops, List.copyOf(confirmed)));
     parts
         .subList(1, parts.size())
@@ -100,30 +122,48 @@ final class Session {
   private ServerMessage orders(
       long heartbeat,
       long timeout,
-      List<Launch> launches,
+      Parcel parcel,
       List<StopOrder> stops,
       List<AttemptId> committed) {
     sequence++;
     return new ServerMessage.Orders(
-        cluster, epoch, sequence, heartbeat, timeout, heard, launches, stops, committed);
+        cluster,
+        epoch,
+        sequence,
+        heartbeat,
+        timeout,
+        heard,
+        parcel.launches(),
+        stops,
+        committed,
+        parcel.inheritances());
   }
 
-  private static List<List<Launch>> split(List<Launch> launches) {
-    List<List<Launch>> parts = new ArrayList<>(List.of(new ArrayList<>()));
+  private static List<Parcel> split(List<Launch> launches, Inheritances inheritances) {
+    List<Parcel> parts = new ArrayList<>(List.of(new Parcel()));
     long size = 0;
     for (Launch launch : launches) {
       if (size >= MESSAGE_SIZE) {
-        parts.add(new ArrayList<>());
+        parts.add(new Parcel());
         size = 0;
       }
-      parts.getLast().add(launch);
-      size +=
-          LAUNCH_OVERHEAD
-              + Stream.of(launch.command(), launch.env().keySet(), launch.env().values())
-                  .flatMap(Collection::stream)
-                  .mapToLong(String::length)
-                  .sum();
+      Parcel parcel = parts.getLast();
+      parcel.launches().add(launch);
+      size += LAUNCH_OVERHEAD + size(launch.command()) + size(launch.env());
+      String id = launch.submitter().inheritance();
+      if (id != null && !parcel.inheritances().containsKey(id)) {
+        parcel.inheritances().put(id, inheritances.get(id));
+        size += size(inheritances.get(id).env());
+      }
     }
     return parts;
+  }
+
+  private static long size(Map<String, String> env) {
+    return size(env.keySet()) + size(env.values());
+  }
+
+  private static long size(Collection<String> words) {
+    return words.stream().mapToLong(String::length).sum();
   }
 }

@@ -101,6 +101,10 @@ final class Silences {
     return heardAt.containsKey(node);
   }
 
+  boolean watchesOtherThan(String node) {
+    return heardAt.size() > (watches(node) ? 1 : 0);
+  }
+
   /** The nodes whose time is up, which are watched no longer. */
   List<String> takeExpired() {
     List<String> expired =

@@ -78,6 +78,8 @@ public final class EventLog implements Observer {
           Write.NodeBound _,
           Write.Freed _,
           Write.Silent _,
+          Write.InheritanceAdded _,
+          Write.InheritanceDeleted _,
           Write.Sampled _,
           Write.Acted _,
           Write.NodeUnbound _,

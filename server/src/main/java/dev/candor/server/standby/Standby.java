@@ -40,6 +40,7 @@ public final class Standby implements AutoCloseable {
   private static final List<String> REQUEST_HEADERS =
       List.of(
           "Accept",
+          "User-Agent",
           "Authorization",
           "Content-Type",
           "Cookie",

@@ -10,6 +10,7 @@ import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.resource.Resources;
 import dev.candor.server.Running;
@@ -70,8 +71,18 @@ class AdvisersTest {
             public void close() {}
           };
 
-      loop.ask(Commands.hello(link, new Greeting(null, "identity", node, List.of(), true)));
-      loop.ask(Commands.submit(specs, ann, Map.of(), _ -> Optional.empty()));
+      loop.ask(
+          Commands.hello(
+              link,
+              new Greeting(
+                  null,
+                  "identity",
+                  node,
+                  List.of(),
+                  true,
+                  AgentMessage.VERSION,
+                  new Greeting.Way(false, null, false))));
+      loop.ask(Commands.submit(specs, ann, null, Map.of(), _ -> Optional.empty()));
       WhyView why = advisers.why(1).orElseThrow();
       DryRunView hurried = advisers.dryRun(adviser -> adviser.submit(specs, ann, Map.of()));
 

@@ -15,6 +15,7 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
+import dev.candor.store.Inherited;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.Stores;
@@ -164,7 +165,8 @@ class ClusterTest {
         .decide(
             List.of(
                 new Request<>(Commands.drain("n1", null, "root"), drained),
-                new Request<>(Commands.removeNode("n1", "root", () -> false), new CompletableFuture<>())),
+                new Request<>(
+                    Commands.removeNode("n1", "root", () -> false), new CompletableFuture<>())),
             1)
         .effects()
         .forEach(Runnable::run);
@@ -177,6 +179,7 @@ class ClusterTest {
     return Commands.submit(
         JobFile.parse(file).jobs(),
         new Submitter("ann", false, null),
+        null,
         Map.of(),
         _ -> Optional.empty());
   }
@@ -200,7 +203,18 @@ class ClusterTest {
   }
 
   private Batch hello() {
-    return turn(0, Commands.hello(link, new Greeting(null, "hash", NODE, List.of(), false)));
+    return turn(
+        0,
+        Commands.hello(
+            link,
+            new Greeting(
+                null,
+                "hash",
+                NODE,
+                List.of(),
+                false,
+                AgentMessage.VERSION,
+                new Greeting.Way(false, null, false))));
   }
 
   private Command<Boolean> heartbeat() {
@@ -237,7 +251,8 @@ class ClusterTest {
             new ConfigView(0, Instant.EPOCH, "root", config),
             List.of(),
             Map.of(),
-            0),
+            0,
+            Inherited.NOTHING),
         0,
         () -> steady);
   }

@@ -179,6 +179,7 @@ class DecisionLoopTest {
     return Commands.submit(
         JobFile.parse("command: x").jobs(),
         new Submitter("ann", false, null),
+        null,
         Map.of(),
         _ -> Optional.empty());
   }

@@ -121,6 +121,7 @@ class StoredWaitsTest {
             Commands.submit(
                 JobFile.parse(file).jobs(),
                 new Submitter(random.nextBoolean() ? "ann" : "bo", false, null),
+                null,
                 Map.of(),
                 _ -> Optional.empty()));
         jobs.add(jobs.size() + 1L);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
+import dev.candor.model.job.JobState;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedTask;
@@ -40,9 +41,15 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
     job.attempts().stream()
         .collect(Collectors.groupingBy(PastAttempt::task, TreeMap::new, Collectors.toList()))
         .forEach(
-            (number, attempts) -> {
+            (number, all) -> {
               PastJob.Group group = requireNonNull(byFirstTask.floorEntry(number)).getValue();
-              tasks.add(new RecordedTask(job, number, attempts, group.retries(), limit(group)));
+              // Passing a node over was no run, unless the task found no other.
+              PastAttempt last = job.state() == JobState.FAILED ? all.getLast() : null;
+              List<PastAttempt> attempts =
+                  all.stream().filter(one -> one.missing() == null || one.equals(last)).toList();
+              if (!attempts.isEmpty()) {
+                tasks.add(new RecordedTask(job, number, attempts, group.retries(), limit(group)));
+              }
             });
     return tasks;
   }
@@ -57,6 +64,7 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
     Termination last = attempts.getLast().termination();
     boolean over =
         last == Termination.SUCCEEDED
+            || attempts.getLast().missing() != null
             || (last != null && last.spendsRetry() && failures(attempts) > retries);
     return over && !job.service() ? last : null;
   }

@@ -92,6 +92,7 @@ class RecordedJobsTest {
             Recording.at(10_020),
             Recording.at(10_050),
             Termination.SUCCEEDED,
+            null,
             null);
     Recording replayed =
         new Recording(

@@ -154,7 +154,8 @@ final class Recording {
         end == null ? null : at(end.at()),
         end == null ? null : at(end.at()),
         end == null ? null : end.outcome().termination(),
-        end == null || end.receipt() == null ? null : end.receipt().lost());
+        end == null || end.receipt() == null ? null : end.receipt().lost(),
+        null);
   }
 
   /** The history with these configurations, each under the moment at which it was applied. */

@@ -1,0 +1,31 @@
+package dev.candor.agent.hook;
+
+import dev.candor.agent.cgroup.Cgroup;
+import dev.candor.agent.disk.TemporaryFolders;
+import dev.candor.model.attempt.AttemptId;
+import java.io.IOException;
+
+/** Gives a task that has no TMPDIR one that it shares with nobody, for as long as it runs. */
+record TemporaryHook(TemporaryFolders folders) implements Hook {
+  private static final String TMPDIR = "TMPDIR";
+
+  @Override
+  public void prepare(Plan plan) throws IOException {
+    // A container has a /tmp of its own.
+    if (plan.launch.image() == null
+        && plan.jobVariables
+            .getOrDefault(TMPDIR, plan.nodeVariables.getOrDefault(TMPDIR, ""))
+            .isEmpty()) {
+      String folder =
+          folders.create(plan.launch.id(), plan.switches ? plan.account : null).toString();
+      plan.jobVariables.put(TMPDIR, folder);
+      // By this a submit from inside the task knows that the folder will not last.
+      plan.jobVariables.put("CANDOR_TMPDIR", folder);
+    }
+  }
+
+  @Override
+  public void release(AttemptId id, Cgroup cgroup) throws IOException {
+    folders.delete(id);
+  }
+}
