@@ -22,6 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NomadImportTest {
   private final Translation batch = NomadImport.translate(fixture("nomad.json"));
@@ -176,5 +178,22 @@ class NomadImportTest {
             .mapToObj(i -> "v%s: '${v%s}${v%s}'".formatted(i + 1, i, i))
             .collect(Collectors.joining(","));
     assertRefused(() -> of("batch", task("a", "Env: {" + doubling + "}")), "limit of 1 MiB");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"local/greet.sh", "greet.sh", "${NOMAD_TASK_DIR}/greet.sh", "/local/greet.sh"})
+  void aScriptThatATemplateWritesRuns(String command, @TempDir Path folder) throws Exception {
+    Translation job =
+        of(
+            "batch",
+            "{Name: t, Driver: raw_exec, Config: {command: '%s', args: [you]}, Templates: [{DestPath: local/greet.sh, EmbeddedTmpl: \"#!/bin/sh\\necho hello $1\\n\"}]}"
+                .formatted(command));
+    assertThat(run(job, 0, 1, folder)).isEqualTo("hello you\n");
+  }
+
+  @Test
+  void aTaskHasItsOwnFolderAndNothingOfTheSubmittersShell() {
+    assertThat(batch.yaml()).contains("scratch: true", "inherit_env: false");
   }
 }

@@ -209,4 +209,13 @@ class YarnImportTest {
                 .formatted(other.toUri(), queues));
     assertThat(notes(including)).contains("1 <include " + other.toUri() + "> DROPPED");
   }
+
+  @Test
+  void aCapacityOfMinusOneMakesNoPool() {
+    Translation plain =
+        of(
+            "root.queues=default; root.default.capacity=100; root.accessible-node-labels=*; root.accessible-node-labels.default.capacity=-1; root.accessible-node-labels.default.maximum-capacity=-1");
+    assertThat(plain.yaml()).doesNotContain("pool");
+    assertThat(plain.notes()).noneMatch(note -> note.remark().contains("--label"));
+  }
 }

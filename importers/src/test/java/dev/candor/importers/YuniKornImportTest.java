@@ -15,6 +15,7 @@ import dev.candor.model.resource.Resources;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class YuniKornImportTest {
@@ -146,5 +147,24 @@ class YuniKornImportTest {
     assertRefused(
         () -> of("{name: a, resources: {guaranteed: {vcore: 9}, max: {vcore: 2}}}"),
         "queue a is guaranteed cpu 9, above the max of 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+{name: a}                          | ''
+{name: a, submitacl: ''}           | ''
+{name: a, submitacl: "ann,*"}      | ann
+{name: a, submitacl: "ann, staff"} | ann
+{name: a, submitacl: " staff"}     | ''
+{name: a, adminacl: "ann,bob"}     | ann bob
+""")
+  void anImportAdmitsNobodyWhomYuniKornDidNot(String leaf, String admitted) {
+    Translation imported =
+        YuniKornImport.translate(
+            "partitions: [{name: default, queues: [{name: root, queues: [%s]}]}]".formatted(leaf));
+    assertThat(String.join(" ", queue(imported, "a").terms().submitters())).isEqualTo(admitted);
   }
 }

@@ -148,7 +148,7 @@ class WhyTest extends Running {
     }
   }
 
-  /** On a busy machine a forecast may miss its budget, so this asks until one does not. */
+  /** Asks until the cluster has come to the state that is wanted. */
   private WhyView why(String job, Predicate<WhyView> wanted) {
     AtomicReference<WhyView> answer = new AtomicReference<>();
     eventually(

@@ -31,6 +31,8 @@ public record Start(
     CutOff cutOff,
     @Nullable Container container) {
   /**
+   * A task's container.
+   *
    * @param folder where the task runs
    * @param idFile where the runtime writes the container's id
    */

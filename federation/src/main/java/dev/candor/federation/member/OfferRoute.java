@@ -16,6 +16,7 @@ import dev.candor.server.http.Route;
 import dev.candor.server.http.Services;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Commands;
+import dev.candor.simulator.forecast.Budget;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +27,7 @@ import java.util.stream.IntStream;
 /** Tries a job file on a copy of the scheduler, for a router that has yet to choose a cluster. */
 record OfferRoute(Services services) {
   /** Every submit may wait this long, so it is far less than a dry run gets. */
-  private static final Duration BUDGET = Duration.ofMillis(250);
+  private static final Duration TIME = Duration.ofMillis(250);
 
   Route route() {
     return Route.post(Offer.PATH, Route.Access.USERS, this::offer, "forecast")
@@ -49,7 +50,7 @@ record OfferRoute(Services services) {
                         job.name(), job.after().stream().filter(names::contains).toList()))
             .toList();
     Submitter submitter = new Submitter(caller.user(), caller.isAdmin(), null);
-    Duration budget = "true".equals(call.query().name("forecast")) ? BUDGET : Duration.ZERO;
+    Budget budget = "true".equals(call.query().name("forecast")) ? Budget.of(TIME) : Budget.none();
     DryRunView play;
     try {
       play =

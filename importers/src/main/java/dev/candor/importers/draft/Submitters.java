@@ -16,13 +16,12 @@ public record Submitters(boolean everyone, List<String> users) {
 
   /** These, and those of a list of who may submit. */
   public Submitters and(Setting list) {
-    // A space in front means that there are only groups, so it must not be stripped.
+    // Whatever follows the first space is a group. To read it as a user would let that user in.
     String text = list.take().text();
-    String[] halves =
-        (text.contains("\n") ? text.strip() : text).replaceAll(",\\s+", ",").split(" ", 2);
+    String[] halves = text.split(" ", 2);
     List<String> named = names(halves[0]);
     List<String> groups = halves.length > 1 ? names(halves[1]) : List.of();
-    if (named.contains("*") || groups.contains("*")) {
+    if (named.equals(List.of("*")) || groups.equals(List.of("*"))) {
       return EVERYONE;
     }
     if (everyone) {

@@ -137,7 +137,8 @@ public final class NomadImport {
 
   /** What Nomad sets for each task and Candor for the whole job. */
   private Entries terms(List<NomadTask> tasks, boolean main) {
-    Entries terms = new Entries();
+    // Nomad gives a task a folder of its own, and nothing of the shell that submitted it.
+    Entries terms = new Entries().put("scratch", true).put("inherit_env", false);
     Setting namespace = job.get("Namespace").orElse(null);
     if (namespace != null && !namespace.text().matches("default|")) {
       namespace.approximate("it is taken for the name of a queue");

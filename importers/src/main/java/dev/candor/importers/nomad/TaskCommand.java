@@ -17,7 +17,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +26,13 @@ import java.util.stream.Stream;
 final class TaskCommand {
   /** Fails the launch with its own name, until someone replaces it. */
   private static final String UNKNOWN_PROGRAM = "COMMAND-OF-THE-IMAGE";
+
+  /** Nomad looks for the program among the task's own files first, and makes it executable. */
+  private static final String FIND_PROGRAM =
+"""
+for nomad_file in "./local/$nomad_program" "./${nomad_program#"$CANDOR_SCRATCH"}"; do
+  if [ -f "$nomad_file" ]; then chmod a+rx "$nomad_file"; nomad_program=$nomad_file; break; fi
+done""";
 
   private static final int MOST_FILLED_IN = 1 << 20;
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}");
@@ -81,7 +87,8 @@ final class TaskCommand {
         folders || mentions.contains("NOMAD_ALLOC_") || (source.count() > 1 && !container);
     Entries variables = new Entries();
     env.forEach(variables::put);
-    return keys.put("command", shell ? script(words, files, folders) : words).put("env", variables);
+    return keys.put("command", shell ? script(words, files, folders, container) : words)
+        .put("env", variables);
   }
 
   private void readVariables() {
@@ -200,7 +207,8 @@ final class TaskCommand {
                         .orElse("0644"))));
   }
 
-  private String script(List<String> words, List<String> files, boolean folders) {
+  private String script(
+      List<String> words, List<String> files, boolean folders, boolean container) {
     List<String> lines = new ArrayList<>(List.of("set -e"));
     AT_START.forEach(
         (name, value) -> {
@@ -214,7 +222,12 @@ final class TaskCommand {
     }
     lines.addAll(exports);
     lines.addAll(files);
-    lines.add("exec " + words.stream().map(this::word).collect(Collectors.joining(" ")));
+    List<String> command = new ArrayList<>(words.stream().map(this::word).toList());
+    if (!files.isEmpty() && !container) {
+      lines.add("nomad_program=" + command.set(0, "\"$nomad_program\""));
+      lines.add(FIND_PROGRAM);
+    }
+    lines.add("exec " + String.join(" ", command));
     return String.join("\n", lines) + "\n";
   }
 

@@ -52,8 +52,11 @@ final class Labels {
   }
 
   private void readCapacity(YarnQueue queue, Setting setting, String label, String key) {
-    labels.putIfAbsent(label, setting);
     Capacity capacity = Capacity.of(setting);
+    if (capacity.equals(Capacity.UNSET)) {
+      return;
+    }
+    labels.putIfAbsent(label, setting);
     if (key.equals("capacity") && capacity.isPositive()) {
       holders.add(queue.path());
     }

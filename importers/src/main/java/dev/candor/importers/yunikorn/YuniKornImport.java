@@ -19,22 +19,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Translates one partition of queues.yaml into a configuration. */
 public final class YuniKornImport {
   private static final String EACH_TOP_QUEUE =
       "it binds in each top queue by itself, not across them";
 
-  /**
-   * What a queue hands down to its leaves.
-   *
-   * @param submitters null while no queue on the way has an access list
-   */
-  private record Terms(@Nullable Submitters submitters, boolean fair, boolean preemptible) {}
+  /** What a queue hands down to its leaves. */
+  private record Terms(Submitters submitters, boolean fair, boolean preemptible) {}
 
   private final Setting partition;
   private final Units units;
@@ -108,7 +102,7 @@ public final class YuniKornImport {
   private Entries config() {
     List<Setting> tops = partition.items("queues");
     List<Setting> limits = new ArrayList<>(partition.items("limits"));
-    Terms terms = new Terms(null, false, true);
+    Terms terms = new Terms(Submitters.NOBODY, false, true);
     Optional<Setting> mostJobs = Optional.empty();
     if (tops.size() == 1 && tops.getFirst().require("name").text().equalsIgnoreCase("root")) {
       Setting written = tops.getFirst();
@@ -223,23 +217,17 @@ public final class YuniKornImport {
     if (!terms.preemptible()) {
       draft.keys().put("preemptible", false);
     }
-    if (terms.submitters() == null) {
+    if (terms.submitters().equals(Submitters.NOBODY)) {
       queue.approximateDefault(
-          "submitacl", "YuniKorn admitted nobody here, and Candor admits everyone");
-    } else {
-      terms.submitters().writeTo(draft);
+          "submitacl", "no user is admitted here, as in YuniKorn; list some under submitters");
     }
+    terms.submitters().writeTo(draft);
   }
 
   private Terms terms(Setting queue, Terms above) {
-    Optional<Setting> submit = queue.get("submitacl");
-    Optional<Setting> administer = queue.get("adminacl");
-    Submitters submitters = above.submitters();
-    if (submit.isPresent() || administer.isPresent()) {
-      Submitters before = Objects.requireNonNullElse(submitters, Submitters.NOBODY);
-      Submitters listed = submit.map(before::and).orElse(before);
-      submitters = administer.map(listed::andAdministrators).orElse(listed);
-    }
+    Submitters listed =
+        queue.get("submitacl").map(above.submitters()::and).orElse(above.submitters());
+    Submitters submitters = queue.get("adminacl").map(listed::andAdministrators).orElse(listed);
     queue.get("properties", "priority.offset").ifPresent(offset -> offset.acceptIf("0"));
     queue.get("properties", "priority.policy").ifPresent(policy -> policy.acceptIf("fence"));
     queue.get("properties", "application.sort.priority").ifPresent(use -> use.acceptIf("enabled"));

@@ -8,24 +8,26 @@ import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Workers;
 import dev.candor.simulator.forecast.Adviser;
+import dev.candor.simulator.forecast.Budget;
 import dev.candor.store.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Gives each question a snapshot, a thread and a budget. Only a few get any budget at once, and the
- * rest are answered without a forecast, so that no number of them can starve scheduling.
+ * Gives each question a snapshot, a thread and a budget. Only a few get any time at once, and the
+ * rest share one thread, so that no number of them can starve scheduling.
  */
 public final class Advisers {
-  private static final Duration WHY_BUDGET = Duration.ofMillis(500);
-  private static final Duration DRY_RUN_BUDGET = Duration.ofSeconds(5);
+  private static final Duration WHY_TIME = Duration.ofMillis(500);
+  private static final Duration DRY_RUN_TIME = Duration.ofSeconds(5);
 
-  /** An adviser looks at the time only between passes, and one of those may be long. */
-  private static final Duration WHY_PATIENCE = Duration.ofMillis(650);
+  /** An adviser looks at its budget only between passes, and one of those may be long. */
+  private static final Duration PATIENCE = Duration.ofMillis(100);
 
   private final DecisionLoop loop;
   private final Runs runs;
@@ -34,7 +36,7 @@ public final class Advisers {
   /** Snapshots cost the deciding thread, so it takes at most one in a turn. */
   private final Semaphore snapshots = new Semaphore(1, true);
 
-  /** Even with no budget, a dry run builds a copy of the scheduler to learn of a refusal. */
+  /** Does only the assured work, for questions that find every other place taken. */
   private final Workers hurried = new Workers("candor-hurried", 1);
 
   /**
@@ -56,15 +58,16 @@ public final class Advisers {
   }
 
   private WhyView why(long job, Snapshot snapshot) {
-    WhyView plain = adviser(snapshot, Duration.ZERO).why();
+    Budget budget = Budget.of(WHY_TIME);
     WhyView why =
         thorough
-            .tryStart(() -> adviser(snapshot, WHY_BUDGET).why())
-            .map(
-                answer ->
-                    answer.completeOnTimeout(plain, WHY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
-            .map(DecisionLoop::await)
-            .orElse(plain);
+            .tryStart(() -> adviser(snapshot, budget).why())
+            .map(answer -> await(answer, budget).orElseGet(() -> withoutForecast(snapshot)))
+            .orElseGet(
+                () ->
+                    Budget.isSmall(snapshot)
+                        ? hurried.call(() -> adviser(snapshot, Budget.of(Duration.ZERO)).why())
+                        : withoutForecast(snapshot));
     Instant start = why.estimatedStart();
     if (start != null) {
       Long byLimits = why.startByLimits() == null ? null : why.startByLimits().toEpochMilli();
@@ -77,24 +80,38 @@ public final class Advisers {
     return why;
   }
 
+  private WhyView withoutForecast(Snapshot snapshot) {
+    return adviser(snapshot, Budget.none()).why();
+  }
+
+  /** Empty if the answer is still not there a little after its budget was spent. */
+  private static Optional<WhyView> await(CompletableFuture<WhyView> answer, Budget budget) {
+    while (true) {
+      boolean last = budget.isSpent();
+      Optional<WhyView> given =
+          DecisionLoop.await(
+              answer
+                  .thenApply(Optional::of)
+                  .completeOnTimeout(Optional.empty(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
+      if (given.isPresent() || last) {
+        return given;
+      }
+    }
+  }
+
   /** Throws what the real command would. */
   public DryRunView dryRun(Function<Adviser, DryRunView> command) {
     Function<Duration, DryRunView> play =
-        budget -> command.apply(adviser(takeTurn(Inspector::snapshot), budget));
+        time -> command.apply(adviser(takeTurn(Inspector::snapshot), Budget.of(time)));
     return thorough
-        .tryStart(() -> play.apply(DRY_RUN_BUDGET))
+        .tryStart(() -> play.apply(DRY_RUN_TIME))
         .map(DecisionLoop::await)
         .orElseGet(() -> hurried.call(() -> play.apply(Duration.ZERO)));
   }
 
-  /** A dry run that waits for its place, and spends of its budget only what that wait has left. */
-  public DryRunView dryRunWithin(Duration budget, Function<Adviser, DryRunView> command) {
-    long asked = System.nanoTime();
-    return bidders.call(
-        () ->
-            command.apply(
-                adviser(
-                    takeTurn(Inspector::snapshot), budget.minusNanos(System.nanoTime() - asked))));
+  /** A dry run that waits for its place. The wait comes out of the budget's time. */
+  public DryRunView dryRunWithin(Budget budget, Function<Adviser, DryRunView> command) {
+    return bidders.call(() -> command.apply(adviser(takeTurn(Inspector::snapshot), budget)));
   }
 
   private <T> T takeTurn(Function<Inspector, T> snapshot) {
@@ -106,8 +123,7 @@ public final class Advisers {
     }
   }
 
-  private Adviser adviser(Snapshot snapshot, Duration budget) {
-    long deadline = System.nanoTime() + budget.toNanos();
-    return new Adviser(snapshot, runs.history(), () -> System.nanoTime() - deadline >= 0);
+  private Adviser adviser(Snapshot snapshot, Budget budget) {
+    return new Adviser(snapshot, runs.history(), budget);
   }
 }

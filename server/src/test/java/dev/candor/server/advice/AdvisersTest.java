@@ -34,8 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class AdvisersTest {
   @Test
-  void withEveryPlaceTakenQuestionsAreAnsweredWithNoForecastAndSchedulingGoesOn(
-      @TempDir Path folder) {
+  void withEveryPlaceTakenOnlyASmallClusterGetsForecastsAndSchedulingGoesOn(@TempDir Path folder) {
     try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry());
         DecisionLoop loop =
             new DecisionLoop(
@@ -87,7 +86,10 @@ class AdvisersTest {
       DryRunView hurried = advisers.dryRun(adviser -> adviser.submit(specs, ann, Map.of()));
 
       assertThat(why.reason()).isEqualTo(WaitReason.RESOURCES);
-      assertThat(why.forecastMessage()).contains("budget");
+      assertThat(why.estimatedStart()).isNotNull();
+      List<JobSpec> many = JobFile.parse("jobs: [" + "{command: x},".repeat(1_000) + "]").jobs();
+      loop.ask(Commands.submit(many, ann, null, Map.of(), _ -> Optional.empty()));
+      assertThat(advisers.why(1).orElseThrow().forecastMessage()).contains("budget");
       assertThat(hurried.jobs()).extracting(DryRunView.Start::queue).containsExactly("default");
       finish.complete(hurried);
       assertThat(slow).succeedsWithin(Running.PATIENCE);

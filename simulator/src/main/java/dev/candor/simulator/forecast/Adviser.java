@@ -14,24 +14,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers "when" and "what if" by playing a snapshot forward, on any thread. Once {@code outOfTime}
- * turns true it answers with what it has, and says so.
+ * Answers "when" and "what if" by playing a snapshot forward, on any thread. Once its budget is
+ * spent it answers with what it has, and says so.
  */
 public final class Adviser {
   static final String NO_GUESS = "no time limit, and its user has no past runs";
 
   private final Snapshot snapshot;
   private final RunHistory history;
-  private final BooleanSupplier outOfTime;
+  private final Budget budget;
 
-  public Adviser(Snapshot snapshot, RunHistory history, BooleanSupplier outOfTime) {
+  public Adviser(Snapshot snapshot, RunHistory history, Budget budget) {
     this.snapshot = snapshot;
     this.history = history;
-    this.outOfTime = outOfTime;
+    this.budget = budget;
   }
 
   /** The snapshot's job, with its forecasts and remedies. */
@@ -47,8 +46,8 @@ public final class Adviser {
   private WhyView advise(boolean withRemedies) {
     WhyView present = requireNonNull(snapshot.subject());
     long job = Long.parseLong(present.job());
-    if (outOfTime.getAsBoolean()) {
-      String cause = hopeless(present.outlook()).orElse(Forecast.OUT_OF_TIME).cause();
+    if (budget.isSpent()) {
+      String cause = hopeless(present.outlook()).orElse(Forecast.OVER_BUDGET).cause();
       return present.withForecast(present.outlook(), null, null, cause, List.of());
     }
     Rehearsal rehearsal = rehearsal();
@@ -58,18 +57,18 @@ public final class Adviser {
     Forecast byLimits = expected;
     if (expected.start() != null && rehearsal.leftLimits()) {
       byLimits =
-          outOfTime.getAsBoolean()
-              ? Forecast.OUT_OF_TIME
+          budget.isSpent()
+              ? Forecast.OVER_BUDGET
               : forecast(rehearsalByLimits(), job, "no time limit");
     }
     List<WhyView.Remedy> remedies =
-        new Remedies(job, snapshot.at()).prove(ideas, expected, this::rehearsal, outOfTime);
+        new Remedies(job, snapshot.at()).prove(ideas, expected, this::rehearsal, budget);
     // Preemption may get past what no end would clear.
     WhyView.Outlook outlook =
         expected.start() != null ? WhyView.Outlook.WAITING_HELPS : present.outlook();
     String cause =
-        byLimits.cause() == null && !ideas.isEmpty() && outOfTime.getAsBoolean()
-            ? "the time budget ran out before every remedy was tried"
+        byLimits.cause() == null && !ideas.isEmpty() && budget.isSpent()
+            ? "the budget ran out before every remedy was tried"
             : byLimits.cause();
     return present.withForecast(outlook, expected.instant(), byLimits.instant(), cause, remedies);
   }
@@ -92,11 +91,11 @@ public final class Adviser {
   }
 
   private Rehearsal rehearsal() {
-    return new Rehearsal(snapshot, history::expected, outOfTime);
+    return new Rehearsal(snapshot, history::expected, budget);
   }
 
   private Rehearsal rehearsalByLimits() {
-    return new Rehearsal(snapshot, RunTimes.LIMITS, outOfTime);
+    return new Rehearsal(snapshot, RunTimes.LIMITS, budget);
   }
 
   /** See {@link Scheduler#submit}, whose refusals this throws. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** When a job will next start a task, or why nobody can say. Exactly one of the two is set. */
 record Forecast(@Nullable Long start, @Nullable String cause) {
-  static final Forecast OUT_OF_TIME = new Forecast(null, "the forecast ran out of its time budget");
+  static final Forecast OVER_BUDGET = new Forecast(null, "the forecast ran out of its budget");
   static final Forecast BACKLOG =
       new Forecast(null, "it lies deeper in the backlog than a forecast's budget reaches");
 
@@ -25,7 +25,7 @@ record Forecast(@Nullable Long start, @Nullable String cause) {
       return new Forecast(start, null);
     }
     return switch (requireNonNull(halt)) {
-      case OUT_OF_TIME, LATE -> OUT_OF_TIME;
+      case OVER_BUDGET, LATE -> OVER_BUDGET;
       case BACKLOG -> BACKLOG;
       case STUCK -> new Forecast(null, stuck(rehearsal, job, lack));
     };

@@ -54,7 +54,7 @@ public final class ForecastTrial implements BiConsumer<List<Event>, Inspector> {
   }
 
   private void forecast(long job, Snapshot snapshot) {
-    WhyView why = new Adviser(snapshot, history, () -> false).forecasts();
+    WhyView why = new Adviser(snapshot, history, Budget.unlimited()).forecasts();
     if (why.estimatedStart() != null && why.startByLimits() != null) {
       open.put(
           job, new Made(why.estimatedStart().toEpochMilli(), why.startByLimits().toEpochMilli()));

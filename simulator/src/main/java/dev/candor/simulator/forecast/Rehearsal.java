@@ -40,7 +40,7 @@ final class Rehearsal {
   enum Halt {
     /** Nothing more would happen. */
     STUCK,
-    OUT_OF_TIME,
+    OVER_BUDGET,
     /** It reached the backlog that the snapshot leaves out. */
     BACKLOG,
     /** It passed the moment that it was asked to play to. */
@@ -53,7 +53,7 @@ final class Rehearsal {
 
   private final Snapshot snapshot;
   private final RunTimes runTimes;
-  private final BooleanSupplier outOfTime;
+  private final Budget budget;
   private final Scheduler scheduler;
   private final PriorityQueue<End> ends =
       new PriorityQueue<>(Comparator.comparingLong(End::at).thenComparingLong(End::order));
@@ -65,10 +65,11 @@ final class Rehearsal {
   private boolean pastHorizon;
   private boolean leftLimits;
 
-  Rehearsal(Snapshot snapshot, RunTimes runTimes, BooleanSupplier outOfTime) {
+  Rehearsal(Snapshot snapshot, RunTimes runTimes, Budget budget) {
     this.snapshot = snapshot;
     this.runTimes = runTimes;
-    this.outOfTime = outOfTime;
+    this.budget = budget;
+    budget.charge(snapshot);
     this.scheduler = Scheduler.copyOf(snapshot);
     this.now = snapshot.at();
     LiveState state = snapshot.excerpt().state();
@@ -93,7 +94,10 @@ final class Rehearsal {
 
   /** Decides on the commands given so far, and lets no time pass. */
   Inspector decide() {
-    scheduler.pass(now).forEach(this::observe);
+    budget.charge(snapshot);
+    List<Event> decided = scheduler.pass(now);
+    budget.charge(decided);
+    decided.forEach(this::observe);
     return scheduler.inspect(now);
   }
 
@@ -125,8 +129,8 @@ final class Rehearsal {
       if (next == Long.MAX_VALUE || next > latest) {
         return Optional.of(next == Long.MAX_VALUE ? Halt.STUCK : Halt.LATE);
       }
-      if (pastHorizon || outOfTime.getAsBoolean()) {
-        return Optional.of(pastHorizon ? Halt.BACKLOG : Halt.OUT_OF_TIME);
+      if (pastHorizon || budget.isSpent()) {
+        return Optional.of(pastHorizon ? Halt.BACKLOG : Halt.OVER_BUDGET);
       }
       now = Math.max(now, next);
       while (!ends.isEmpty() && ends.element().at() <= now) {

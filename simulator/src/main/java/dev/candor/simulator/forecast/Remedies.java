@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ final class Remedies {
 
   /** The soonest first, and of each kind only the best. */
   List<WhyView.Remedy> prove(
-      List<Idea> ideas, Forecast otherwise, Supplier<Rehearsal> fresh, BooleanSupplier outOfTime) {
+      List<Idea> ideas, Forecast otherwise, Supplier<Rehearsal> fresh, Budget budget) {
     Map<Object, WhyView.Remedy> best = new LinkedHashMap<>();
     for (Idea idea : ideas) {
       Object kind = idea instanceof Idea.Shrink ? idea : idea.getClass();
@@ -59,7 +58,7 @@ final class Remedies {
           rival != null ? Long.valueOf(rival.estimatedStart().toEpochMilli()) : otherwise.start();
       // Starting now is worth offering however soon the job is merely expected to.
       long latest = toBeat == null ? Long.MAX_VALUE : Math.max(now, toBeat - LEAST_GAIN);
-      if ((toBeat == null || toBeat > now) && !outOfTime.getAsBoolean()) {
+      if ((toBeat == null || toBeat > now) && !budget.isSpent()) {
         prove(proposal(idea), fresh.get(), latest).ifPresent(remedy -> best.put(kind, remedy));
       }
     }

@@ -136,7 +136,7 @@ final class Bench {
     return scheduler
         .inspect(now)
         .snapshot(job)
-        .map(snapshot -> new Adviser(snapshot, history, () -> false).why());
+        .map(snapshot -> new Adviser(snapshot, history, Budget.unlimited()).why());
   }
 
   WhyView why(long job) {
@@ -144,6 +144,6 @@ final class Bench {
   }
 
   Adviser adviser() {
-    return new Adviser(scheduler.inspect(now).snapshot(), history, () -> false);
+    return new Adviser(scheduler.inspect(now).snapshot(), history, Budget.unlimited());
   }
 }
