@@ -2,6 +2,7 @@ package dev.candor.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.cli.admin.ChangesCommand;
 import dev.candor.cli.admin.ConfigCommand;
 import dev.candor.cli.admin.LoginCommand;
 import dev.candor.cli.admin.TokenCommand;
@@ -89,6 +90,7 @@ public final class Main {
           UsageCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
+          ChangesCommand.class,
           LoginCommand.class,
           ClustersCommand.class,
           PolicyCommand.class,

@@ -1,6 +1,7 @@
 package dev.candor.client;
 
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
@@ -303,6 +304,11 @@ public final class CandorClient {
 
   public Listing<TokenView> tokens() {
     return new Listing<>(transport, Transport.TOKENS, TokenView.class);
+  }
+
+  /** Who changed what, the newest first. */
+  public Listing<ChangeView> changes() {
+    return new Listing<>(transport, new Route("/v1/changes"), ChangeView.class);
   }
 
   public void revokeToken(String id) {

@@ -15,6 +15,7 @@ import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.explain.Reasons;
 import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.jobs.Ends;
 import dev.candor.scheduler.jobs.JobControl;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -130,9 +132,35 @@ public final class Scheduler {
         .ifPresent(live -> jobs.update(live, Admission.readmit(cluster, live, change), by));
   }
 
-  public void release(long job, long now) {
+  /**
+   * Ends a hold.
+   *
+   * @throws Refusal if the hold is an admin's, and whoever asks is none
+   */
+  public void release(long job, boolean admin, long now) {
     cluster.advance(now);
-    cluster.job(job).ifPresent(jobs::release);
+    ActiveJob live = cluster.job(job).orElse(null);
+    if (live == null) {
+      return;
+    }
+    if (live.isHeldByAdmin() && !admin) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "job %s was put on hold by %s, so only an admin may release it"
+              .formatted(job, live.heldBy()));
+    }
+    jobs.release(live);
+  }
+
+  public boolean isLive(long job) {
+    return cluster.job(job).isPresent();
+  }
+
+  /**
+   * Takes an admin's rights from the later attempts of these submitters' jobs, and gives the jobs.
+   */
+  public List<Job> dropAdminRights(Predicate<Submitter> revoked) {
+    return jobs.dropAdminRights(revoked);
   }
 
   /**

@@ -55,7 +55,7 @@ class InvariantsTest {
     NODES.keySet().forEach(node -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now)));
     for (Job job : List.copyOf(rig.tables.jobs.values())) {
       boolean endless = job.spec().service() || !rig.inspect().warnings(job.id()).isEmpty();
-      rig.step(s -> s.release(job.id(), rig.now));
+      rig.step(s -> s.release(job.id(), true, rig.now));
       if (endless) {
         rig.cancel(job.spec().name());
       }
@@ -120,7 +120,7 @@ class InvariantsTest {
     switch (dice.nextInt(24)) {
       case 0 -> rig.step(s -> s.cancel(job, "ann", rig.now));
       case 1 -> rig.step(s -> s.hold(job, "ann", rig.now));
-      case 2 -> rig.step(s -> s.release(job, rig.now));
+      case 2 -> rig.step(s -> s.release(job, true, rig.now));
       case 3 ->
           rig.step(
               dice.nextBoolean()

@@ -188,7 +188,7 @@ class ReasonsTest {
         .after("5s")
         .restart("7s")
         .after("1s")
-        .step(s -> s.release(2, rig.now))
+        .step(s -> s.release(2, true, rig.now))
         .after("2s");
 
     assertThat(rig.status("b").waited().seconds())

@@ -125,7 +125,7 @@ public final class Simulation {
         case Change.Hold(String job) ->
             submissions.id(job).ifPresent(id -> scheduler.hold(id, ACTOR, now));
         case Change.Release(String job) ->
-            submissions.id(job).ifPresent(id -> scheduler.release(id, now));
+            submissions.id(job).ifPresent(id -> scheduler.release(id, true, now));
         case Change.NodeDown(String node) ->
             scheduler.nodeLost(node, "taken down by " + ACTOR, now);
         case Change.Drain drain -> scheduler.drain(drain.node(), drain.within(), ACTOR, now);

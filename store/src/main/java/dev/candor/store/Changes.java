@@ -3,6 +3,7 @@ package dev.candor.store;
 import static dev.candor.store.Columns.json;
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.api.Role;
@@ -126,6 +127,8 @@ final class Changes {
           onAttempt(Statement.FREE_ATTEMPT, attempt, at);
       case Write.Acted(long job, long at, JobAction.Kind kind) ->
           append(Statement.ADD_ACTION, at, kind.code(), job, at);
+      case Write.Changed(ChangeView change) ->
+          append(Statement.ADD_CHANGE, change.at().toEpochMilli(), json(change));
       case Write.NodeUnbound(String name) -> {
         rows(Statement.BIND_NODE).remove(name);
         put(Statement.UNBIND_NODE, name, name);

@@ -24,6 +24,10 @@ final class Pruning {
         SELECT user_name, idempotency_key FROM submissions WHERE submitted_at < ? LIMIT %d)"""
           .formatted(ROWS);
 
+  private static final String CHANGES =
+      "DELETE FROM changes WHERE sequence IN (SELECT sequence FROM changes WHERE changed_at < ? LIMIT %d)"
+          .formatted(ROWS);
+
   private static final String NODE_CHANGES =
       superseded("node_changes", "name", "sequence", "changed_at");
   private static final String HOURLY_USE =
@@ -74,6 +78,7 @@ final class Pruning {
     long day = Days.start(horizon - 1);
     return link.update(KEYS, horizon) > 0
         || deleteJobs(horizon)
+        || link.update(CHANGES, horizon) > 0
         || link.update(TOTALS, day, horizon, horizon) > 0
         || link.update(WAIT_COUNTS, day, horizon, horizon) > 0
         || link.update(HOURLY_USE, 0L, horizon, horizon) > 0

@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import dev.candor.model.api.ActivityView;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -255,5 +256,10 @@ final class SqlStore implements Store {
 
   private <T> T read(Function<Handle, T> work) {
     return readers.use(link -> work.apply(link.handle()));
+  }
+
+  @Override
+  public List<Map.Entry<Long, ChangeView>> changes(long before, int limit) {
+    return read(handle -> ChangeQueries.before(handle, before, limit));
   }
 }

@@ -129,6 +129,10 @@ enum Statement {
   ADD_VARIABLE("INSERT INTO inherited_variables (id, content) VALUES (?, ?)"),
   DELETE_INHERITANCE("DELETE FROM inheritances WHERE id = ?"),
   DELETE_VARIABLE("DELETE FROM inherited_variables WHERE id = ?"),
+  ADD_CHANGE(
+"""
+INSERT INTO changes (sequence, changed_at, content)
+VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM changes), ?, ?)"""),
   PROMISE("UPDATE cluster SET promised_millis = ?"),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(

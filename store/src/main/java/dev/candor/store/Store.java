@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import dev.candor.model.api.ActivityView;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -92,6 +93,9 @@ public interface Store extends AutoCloseable {
 
   /** The load as last sampled at each of these moments, but for those before the first sample. */
   List<ActivityView.Sample> loads(List<Long> moments);
+
+  /** Who changed what before this sequence number, the newest first. */
+  List<Map.Entry<Long, ChangeView>> changes(long before, int limit);
 
   Optional<Submission> submission(String user, String key);
 

@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.attempt.AttemptId;
@@ -43,8 +44,11 @@ public sealed interface Write {
     public static final Duration KEPT = Duration.ofDays(31);
   }
 
-  /** Notes what a person did to a job. */
+  /** Notes what was done to a job, for a replay. */
   record Acted(long job, long at, JobAction.Kind kind) implements Write {}
+
+  /** Notes who changed what. */
+  record Changed(ChangeView change) implements Write {}
 
   /** Notes that an attempt wrote nothing. */
   record Silent(AttemptId attempt) implements Write {}

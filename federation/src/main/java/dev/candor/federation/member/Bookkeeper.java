@@ -1,14 +1,17 @@
 package dev.candor.federation.member;
 
 import dev.candor.federation.store.FederationStore;
+import dev.candor.model.api.Role;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
+import dev.candor.server.access.Tokens;
 import dev.candor.server.http.Services;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
+import dev.candor.store.StoredToken;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +22,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Keeps what the federation knows of a cluster's jobs level with what the cluster knows. */
 final class Bookkeeper {
@@ -41,6 +45,15 @@ final class Bookkeeper {
   void catchUp() {
     // A cluster that was restored from a backup would give out ids that users already hold.
     services.loop().ask(Commands.skipJobIds(store.lastJob(cluster)));
+    services
+        .loop()
+        .ask(
+            Commands.federationAdmins(
+                store.tokens().stream()
+                    .filter(
+                        token -> token.role() == Role.ADMIN && !token.id().startsWith(Tokens.LOGIN))
+                    .map(StoredToken::user)
+                    .collect(Collectors.toSet())));
     confirmArrivals();
     cancelMoved();
     reportEnds();

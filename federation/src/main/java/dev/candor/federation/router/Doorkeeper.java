@@ -2,6 +2,7 @@ package dev.candor.federation.router;
 
 import dev.candor.federation.store.FederationStore;
 import dev.candor.federation.store.StoreWatch;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.Role;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
@@ -61,12 +62,13 @@ final class Doorkeeper implements TokenRoutes.Book {
   }
 
   @Override
-  public void save(StoredToken token) {
+  public void save(StoredToken token, ChangeView... notes) {
     if (token.role() == Role.AGENT) {
       throw new ApiFailure(
           400, "an agent connects to its own cluster's server, so make its token there");
     }
     store.saveToken(token, false);
+    new Journal(store).note(notes);
   }
 
   @Override
@@ -75,8 +77,12 @@ final class Doorkeeper implements TokenRoutes.Book {
   }
 
   @Override
-  public boolean revoke(String id) {
+  public boolean revoke(String id, ChangeView... notes) {
     // PostgreSQL refuses a NUL even in a search.
-    return Words.printable(id).equals(id) && store.revokeToken(id);
+    boolean revoked = Words.printable(id).equals(id) && store.revokeToken(id);
+    if (revoked) {
+      new Journal(store).note(notes);
+    }
+    return revoked;
   }
 }

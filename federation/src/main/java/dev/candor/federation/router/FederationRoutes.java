@@ -5,6 +5,7 @@ import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.federation.routing.Policies;
 import dev.candor.federation.store.Member;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.ClusterView;
 import dev.candor.model.api.PolicyView;
@@ -18,12 +19,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The federation's own members and policies. */
 record FederationRoutes(Federation federation) {
-  private static final Logger LOG = LoggerFactory.getLogger(FederationRoutes.class);
 
   List<Route> routes() {
     return List.of(
@@ -51,7 +49,8 @@ record FederationRoutes(Federation federation) {
       throw new ApiFailure(409, member + " has left the federation, and gets no jobs as it is");
     }
     Member changed = federation.store.setStanding(member.name(), standing);
-    LOG.info("{} has set {} to {}", call.caller().user(), member, standing.code());
+    new Journal(federation.store)
+        .note(call, ChangeView.Subject.CLUSTER, member.name(), "set to " + standing.code());
     call.reply(changed.view());
   }
 
@@ -67,11 +66,12 @@ record FederationRoutes(Federation federation) {
   private void setPolicy(Call call) {
     PolicyView policy = Policies.parse(queue(call), call.body(), federation.members());
     federation.store.savePolicy(policy);
-    LOG.info(
-        "{} has set the policy for {} to {}",
-        call.caller().user(),
-        subject(policy.queue()),
-        policy.policy().code());
+    new Journal(federation.store)
+        .note(
+            call,
+            ChangeView.Subject.POLICY,
+            "for " + subject(policy.queue()),
+            "set to " + policy.policy().code());
     call.reply(policy);
   }
 
@@ -80,7 +80,8 @@ record FederationRoutes(Federation federation) {
     if (!federation.store.removePolicy(queue)) {
       throw new ApiFailure(404, "no policy is set for " + subject(queue));
     }
-    LOG.info("{} has removed the policy for {}", call.caller().user(), subject(queue));
+    new Journal(federation.store)
+        .note(call, ChangeView.Subject.POLICY, "for " + subject(queue), "removed");
     call.context().status(204);
   }
 

@@ -10,6 +10,7 @@ import dev.candor.server.ServerOptions;
 import dev.candor.server.StartFailure;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
+import dev.candor.server.http.ChangeRoute;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.Logins;
 import dev.candor.server.http.Route;
@@ -84,6 +85,7 @@ public final class Router implements AutoCloseable {
             new ClusterRoutes(federation).routes(),
             new FederationRoutes(federation).routes(),
             new TokenRoutes(door).routes(),
+            new ChangeRoute(federation.store::changes).routes(),
             logins.routes(),
             new ServiceRoutes(registry, federation::members, () -> Description.of(routes)).routes())
         .forEach(routes::addAll);

@@ -1,5 +1,6 @@
 package dev.candor.federation.store;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.PolicyView;
 import dev.candor.model.job.JobId;
@@ -64,6 +65,11 @@ public interface FederationStore extends AutoCloseable {
 
   /** Whether there was one. */
   boolean revokeToken(String id);
+
+  void addChange(ChangeView change);
+
+  /** Who changed what before this sequence number, the newest first. */
+  List<Map.Entry<Long, ChangeView>> changes(long before, int limit);
 
   Optional<Home> homeByKey(String user, String key);
 

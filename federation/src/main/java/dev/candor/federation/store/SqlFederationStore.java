@@ -1,10 +1,12 @@
 package dev.candor.federation.store;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.PolicyView;
 import dev.candor.model.api.Role;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
+import dev.candor.store.ChangeQueries;
 import dev.candor.store.PostgresAddress;
 import dev.candor.store.PostgresTables;
 import dev.candor.store.StoredToken;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A federation's store in PostgreSQL. */
 final class SqlFederationStore implements FederationStore {
   /** What Flyway records for each file in {@code migrations}, in order. */
-  private static final List<Integer> CHECKSUMS = List.of(-1946102049, -283125988);
+  private static final List<Integer> CHECKSUMS = List.of(-1946102049, -283125988, -370950717);
 
   private final PostgresTables tables;
 
@@ -222,5 +224,15 @@ final class SqlFederationStore implements FederationStore {
   @Override
   public void close() {
     tables.close();
+  }
+
+  @Override
+  public void addChange(ChangeView change) {
+    change("INSERT INTO changes (content) VALUES (?)", Rows.json(change));
+  }
+
+  @Override
+  public List<Map.Entry<Long, ChangeView>> changes(long before, int limit) {
+    return tables.use(handle -> ChangeQueries.before(handle, before, limit));
   }
 }

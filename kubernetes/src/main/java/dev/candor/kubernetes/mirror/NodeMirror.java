@@ -2,9 +2,11 @@ package dev.candor.kubernetes.mirror;
 
 import dev.candor.kubernetes.meaning.Nodes;
 import dev.candor.kubernetes.objects.KubeNode;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.server.loop.Orchestrator;
+import dev.candor.store.Write;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -69,6 +71,9 @@ final class NodeMirror {
       if (known != null) {
         term.scheduler.nodeLost(name, Orchestrator.NODE_DELETED, term.now);
         term.scheduler.removeNode(name, "Kubernetes", term.now);
+        term.writes.accept(
+            new Write.Changed(
+                ChangeView.of(term.now, "Kubernetes", ChangeView.Subject.NODE, name, "removed")));
       }
       return;
     }

@@ -54,7 +54,7 @@ public record WhyView(
   /** What it takes for the job to start. */
   public enum Outlook implements Coded {
     WAITING_HELPS,
-    /** Its owner or an admin must release it, or a job that it depends on. */
+    /** Whoever holds it, or an admin, must release it, or a job that it depends on. */
     NEEDS_RELEASE,
     /** Nodes must come back, or tasks that never end must be stopped. */
     NEEDS_OPERATOR,

@@ -54,7 +54,7 @@ public sealed interface Event {
   /** A waiting job's definition was replaced. It keeps its id, age and progress. */
   record JobUpdated(long at, Job job, String by) implements Event {}
 
-  /** An open job has gained a pod, or one of its pods asks for something else. */
+  /** A job has lost an admin's rights, or an open job's pods are no longer the same. */
   record JobReshaped(Job job) implements Event {}
 
   /** An order to stop could not be carried out, and the attempt goes on. */

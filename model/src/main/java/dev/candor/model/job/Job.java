@@ -23,4 +23,8 @@ public record Job(
   public String user() {
     return submitter.user();
   }
+
+  public Job withSubmitter(Submitter other) {
+    return new Job(id, other, queue, submittedAt, spec, asked, after);
+  }
 }

@@ -20,7 +20,7 @@ public sealed interface Idea {
   record AnyNode() implements Idea {}
 
   /** Releasing these held jobs: the job itself, or ones that it depends on. */
-  record Release(List<Long> jobs) implements Idea {}
+  record Release(List<Long> jobs, boolean needsAdmin) implements Idea {}
 
   /** Putting these nodes back in service. */
   record Restore(List<Node> nodes) implements Idea {}

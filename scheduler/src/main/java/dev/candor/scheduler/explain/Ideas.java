@@ -59,7 +59,9 @@ public final class Ideas {
             .map(ActiveJob::id)
             .toList();
     if (!held.isEmpty()) {
-      ideas.ideas.add(new Idea.Release(held));
+      ideas.ideas.add(
+          new Idea.Release(
+              held, cluster.withDependencies(job).stream().anyMatch(ActiveJob::isHeldByAdmin)));
     }
     Reasons.obstacle(job).ifPresent(ideas::against);
     return ideas.ideas;

@@ -57,7 +57,10 @@ public final class Reasons {
 
   String message(ActiveJob job, WaitReason reason) {
     return switch (reason) {
-      case HELD -> "on hold by " + job.heldBy() + " until it is released";
+      case HELD ->
+          "on hold by "
+              + job.heldBy()
+              + (job.isHeldByAdmin() ? " until an admin releases it" : " until it is released");
       case DEPENDENCY ->
           some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow()))
               + " must succeed first";

@@ -252,6 +252,11 @@ public final class ActiveJob {
     return shape;
   }
 
+  /** Only an admin can hold another's job. */
+  public boolean isHeldByAdmin() {
+    return heldBy != null && !heldBy.equals(job.user());
+  }
+
   public @Nullable String heldBy() {
     return heldBy;
   }

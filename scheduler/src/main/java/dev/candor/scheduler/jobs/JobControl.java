@@ -6,11 +6,14 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.Submitter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** What people do to whole jobs, and how jobs end. */
 public final class JobControl {
@@ -51,8 +54,9 @@ public final class JobControl {
     }
   }
 
+  /** An admin's hold replaces the owner's, and never the other way round. */
   public void hold(ActiveJob job, String by) {
-    if (job.heldBy == null) {
+    if (!job.isHeldByAdmin()) {
       job.heldBy = by;
       dropClaims(job);
       cluster.changed(job);
@@ -64,6 +68,20 @@ public final class JobControl {
     job.passedOver = List.of(); // Its owner may have mended what was missing.
     cluster.redefine(job, definition);
     cluster.emit(new Event.JobUpdated(cluster.now(), definition, by));
+  }
+
+  public List<Job> dropAdminRights(Predicate<Submitter> revoked) {
+    List<Job> dropped = new ArrayList<>();
+    for (ActiveJob live : cluster.jobs()) {
+      Submitter submitter = live.job().submitter();
+      if (submitter.admin() && revoked.test(submitter)) {
+        live.define(live.job().withSubmitter(submitter.withoutAdminRights()), live.member());
+        cluster.emit(new Event.JobReshaped(live.job()));
+        cluster.changed(live);
+        dropped.add(live.job());
+      }
+    }
+    return dropped;
   }
 
   public void release(ActiveJob job) {

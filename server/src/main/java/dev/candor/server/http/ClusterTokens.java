@@ -1,5 +1,6 @@
 package dev.candor.server.http;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.server.loop.Commands;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
@@ -8,8 +9,8 @@ import java.util.List;
 /** A cluster's tokens, which change through its loop. */
 record ClusterTokens(Services services) implements TokenRoutes.Book {
   @Override
-  public void save(StoredToken token) {
-    services.loop().ask(Commands.write(new Write.TokenSaved(token)));
+  public void save(StoredToken token, ChangeView... notes) {
+    services.loop().ask(Commands.write(new Write.TokenSaved(token), notes));
   }
 
   @Override
@@ -18,11 +19,11 @@ record ClusterTokens(Services services) implements TokenRoutes.Book {
   }
 
   @Override
-  public boolean revoke(String id) {
+  public boolean revoke(String id, ChangeView... notes) {
     if (!services.tokens().exists(id)) {
       return false;
     }
-    services.loop().ask(Commands.write(new Write.TokenRevoked(id)));
+    services.loop().ask(Commands.write(new Write.TokenRevoked(id), notes));
     return true;
   }
 }

@@ -125,6 +125,7 @@ public final class HttpApi implements AutoCloseable {
             new ReceiptRoutes(services).routes(),
             new UsageRoutes(services).routes(),
             new ActivityRoute(services).routes(),
+            new ChangeRoute((before, limit) -> services.store().changes(before, limit)).routes(),
             new TokenRoutes(new ClusterTokens(services)).routes(),
             new Logins(new ClusterTokens(services), services.clock()).routes(),
             new ServiceRoutes(services.registry(), () -> {}, ServiceRoutes::description).routes())

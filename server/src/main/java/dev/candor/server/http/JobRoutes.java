@@ -159,7 +159,7 @@ final class JobRoutes {
 
   private void release(Call call) {
     long id = jobs.owned(call, "release").id();
-    changeLive(call, id, Commands.release(id));
+    changeLive(call, id, Commands.release(id, call.caller().user(), call.caller().isAdmin()));
   }
 
   private void changeLive(Call call, long id, Command<Optional<JobStatus>> command) {

@@ -55,7 +55,13 @@ public final class SubmitRoute {
     JobFile file = body.file();
     Caller caller = call.caller();
     Submitter submitter =
-        new Submitter(caller.user(), caller.isAdmin(), folder(call), caller.cluster());
+        new Submitter(
+            caller.user(),
+            caller.isAdmin(),
+            folder(call),
+            caller.cluster(),
+            null,
+            caller.isAdmin() ? caller.token() : null);
     if (call.query().isDryRun()) {
       call.reply(
           withDependencies(

@@ -2,6 +2,7 @@ package dev.candor.server.http;
 
 import static dev.candor.server.http.Route.Access.ADMINS;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.document.Document;
@@ -17,15 +18,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes, lists and revokes tokens. */
 public final class TokenRoutes {
-  /** Where tokens are kept. A change is durable once its call returns. */
+  /**
+   * Where tokens are kept. A change is durable once its call returns, with any notes of who made
+   * it.
+   */
   public interface Book {
-    void save(StoredToken token);
+    void save(StoredToken token, ChangeView... notes);
 
     /** Oldest first. */
     List<StoredToken> all();
 
     /** Whether there was one with this id. */
-    boolean revoke(String id);
+    boolean revoke(String id, ChangeView... notes);
   }
 
   private final Book book;
@@ -50,7 +54,12 @@ public final class TokenRoutes {
             fields.require("user").as(Names::dotted),
             fields.get("role").map(role -> role.choice(Role.class)).orElse(Role.USER),
             System.currentTimeMillis());
-    book.save(token);
+    book.save(
+        token,
+        note(
+            call,
+            token.id(),
+            "made for %s, with role %s".formatted(token.user(), token.role().code())));
     call.reply(201, view(token, secret));
   }
 
@@ -71,11 +80,16 @@ public final class TokenRoutes {
           "this is the token in admin.token; to replace it, restart every server with a new"
               + " CANDOR_ADMIN_TOKEN");
     }
-    if (!book.revoke(id)) {
+    if (!book.revoke(id, note(call, id, "revoked"))) {
       throw new ApiFailure(404, "no token has the id " + Words.quote(id));
     }
 
     call.context().status(204);
+  }
+
+  private static ChangeView note(Call call, String id, String action) {
+    return ChangeView.of(
+        System.currentTimeMillis(), call.caller().user(), ChangeView.Subject.TOKEN, id, action);
   }
 
   private static TokenView view(StoredToken token, @Nullable String secret) {

@@ -1,5 +1,6 @@
 package dev.candor.server.loop;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
@@ -28,6 +29,7 @@ public final class Cluster {
   private final Scheduler scheduler;
   private final Roster roster;
   private final Inheritances inheritances;
+  private final AdminRights adminRights;
   private final Orchestrator.@Nullable Mirror mirror;
   private final List<Write> writes = new ArrayList<>();
   private ConfigView config;
@@ -43,6 +45,7 @@ public final class Cluster {
     id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
     inheritances = new Inheritances(loaded, writes::add);
+    adminRights = new AdminRights(loaded.tokens(), scheduler, writes::add);
     roster = new Roster(loaded, scheduler, writes::add, steadyMillis, orchestrator != null, now);
     mirror = orchestrator == null ? null : orchestrator.mirror(loaded, scheduler, writes::add);
     config = loaded.config();
@@ -53,6 +56,7 @@ public final class Cluster {
     roster.advance(now);
     List<Function<Inspector, Runnable>> replies = new ArrayList<>();
     requests.forEach(request -> replies.add(request.apply(this, now)));
+    adminRights.review(now);
     roster.loseSilentNodes(now);
     if (mirror != null) {
       mirror.before(now);
@@ -97,12 +101,22 @@ public final class Cluster {
       roster.setTimeout(parsed.nodeTimeout());
       config = new ConfigView(config.version() + 1, Instant.ofEpochMilli(now), by, text);
       write(new Write.ConfigApplied(config));
+      note(now, by, ChangeView.Subject.CONFIGURATION, config.version(), "applied");
     }
     return config;
   }
 
   void write(Write write) {
     writes.add(write);
+    adminRights.observe(write);
+  }
+
+  void note(long now, String by, ChangeView.Subject subject, Object name, String action) {
+    write(new Write.Changed(ChangeView.of(now, by, subject, name, action)));
+  }
+
+  AdminRights adminRights() {
+    return adminRights;
   }
 
   String id() {

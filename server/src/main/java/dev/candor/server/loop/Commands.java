@@ -1,5 +1,6 @@
 package dev.candor.server.loop;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.attempt.AttemptId;
@@ -23,8 +24,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that can be asked of the loop. A reply tells how things stand after the pass. */
@@ -36,9 +40,10 @@ public final class Commands {
     return (_, _) -> reading;
   }
 
-  public static Command<Write> write(Write write) {
+  public static Command<Write> write(Write write, ChangeView... notes) {
     return (cluster, _) -> {
       cluster.write(write);
+      Stream.of(notes).map(Write.Changed::new).forEach(cluster::write);
       return _ -> write;
     };
   }
@@ -65,6 +70,7 @@ public final class Commands {
                   .share(
                       inheritance,
                       id -> scheduler.submit(specs, submitter.withInheritance(id), ended, now));
+      cluster.adminRights().submitted(submitter);
       List<Long> ids = jobs.stream().map(Job::id).toList();
       memo.apply(ids).map(Write.Submitted::new).ifPresent(cluster::write);
       return inspector -> Admission.of(ids, inspector);
@@ -78,35 +84,60 @@ public final class Commands {
     };
   }
 
-  public static Command<Optional<JobStatus>> cancel(long job, String by) {
-    return (cluster, now) -> {
-      cluster.scheduler().cancel(job, by, now);
-      cluster.write(new Write.Acted(job, now, JobAction.Kind.CANCEL));
-      return inspector -> inspector.status(job);
+  /** Says who the federation's admins are now. */
+  public static Command<Set<String>> federationAdmins(Set<String> users) {
+    return (cluster, _) -> {
+      cluster.adminRights().setFederationAdmins(users);
+      return _ -> users;
     };
+  }
+
+  public static Command<Optional<JobStatus>> cancel(long job, String by) {
+    return act(job, by, JobAction.Kind.CANCEL, (scheduler, now) -> scheduler.cancel(job, by, now));
   }
 
   public static Command<Optional<JobStatus>> hold(long job, String by) {
-    return (cluster, now) -> {
-      cluster.scheduler().hold(job, by, now);
-      cluster.write(new Write.Acted(job, now, JobAction.Kind.HOLD));
-      return inspector -> inspector.status(job);
-    };
+    return act(job, by, JobAction.Kind.HOLD, (scheduler, now) -> scheduler.hold(job, by, now));
   }
 
-  public static Command<Optional<JobStatus>> release(long job) {
-    return (cluster, now) -> {
-      cluster.scheduler().release(job, now);
-      cluster.write(new Write.Acted(job, now, JobAction.Kind.RELEASE));
-      return inspector -> inspector.status(job);
-    };
+  public static Command<Optional<JobStatus>> release(long job, String by, boolean admin) {
+    return act(
+        job, by, JobAction.Kind.RELEASE, (scheduler, now) -> scheduler.release(job, admin, now));
   }
 
   public static Command<Admission> update(long job, JobChange change, String by) {
     return (cluster, now) -> {
-      cluster.scheduler().update(job, change, by, now);
-      cluster.write(new Write.Acted(job, now, JobAction.Kind.UPDATE));
+      var _ =
+          act(
+                  job,
+                  by,
+                  JobAction.Kind.UPDATE,
+                  (scheduler, _) -> scheduler.update(job, change, by, now))
+              .apply(cluster, now);
       return inspector -> Admission.of(List.of(job), inspector);
+    };
+  }
+
+  private static Command<Optional<JobStatus>> act(
+      long job, String by, JobAction.Kind kind, ObjLongConsumer<Scheduler> action) {
+    return (cluster, now) -> {
+      boolean live = cluster.scheduler().isLive(job);
+      action.accept(cluster.scheduler(), now);
+      if (live) {
+        cluster.write(new Write.Acted(job, now, kind));
+        cluster.note(
+            now,
+            by,
+            ChangeView.Subject.JOB,
+            job,
+            switch (kind) {
+              case CANCEL -> "cancelled";
+              case HOLD -> "held";
+              case RELEASE -> "released";
+              case UPDATE -> "changed";
+            });
+      }
+      return inspector -> inspector.status(job);
     };
   }
 
@@ -126,6 +157,7 @@ public final class Commands {
         return _ -> false;
       }
       cluster.roster().remove(node, by, now);
+      cluster.note(now, by, ChangeView.Subject.NODE, node, "removed");
       return _ -> true;
     };
   }
@@ -134,6 +166,7 @@ public final class Commands {
       String node, @Nullable Duration within, String by) {
     return (cluster, now) -> {
       cluster.scheduler().drain(node, within, by, now);
+      cluster.note(now, by, ChangeView.Subject.NODE, node, "drained");
       return inspector -> inspector.nodeView(node);
     };
   }
@@ -141,6 +174,7 @@ public final class Commands {
   public static Command<Optional<NodeView>> resume(String node, String by) {
     return (cluster, now) -> {
       cluster.scheduler().resume(node, by, now);
+      cluster.note(now, by, ChangeView.Subject.NODE, node, "resumed");
       return inspector -> inspector.nodeView(node);
     };
   }

@@ -82,9 +82,10 @@ public final class Copier {
             attempts.stream()
                 .map(
                     id ->
-                        CompletableFuture.supplyAsync(
-                                () -> copy(source, node, id, lanes), Thread::startVirtualThread)
-                            .thenCompose(stored -> stored))
+                        CompletableFuture.completedFuture(id)
+                            .thenComposeAsync(
+                                each -> copy(source, node, each, lanes),
+                                Thread::startVirtualThread))
                 .toArray(CompletableFuture<?>[]::new))
         .whenComplete(
             (_, _) -> {

@@ -1,6 +1,6 @@
 package dev.candor.server.report;
 
-import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Receipt;
@@ -61,20 +61,13 @@ public final class EventLog implements Observer {
 
   private static void log(Write write) {
     switch (write) {
-      case Write.ConfigApplied(ConfigView config) ->
-          write(
-              LOG.atInfo(), "configuration %s applied by %s", config.version(), config.appliedBy());
-      case Write.TokenSaved(StoredToken token) when token.id().startsWith(Tokens.LOGIN) -> {}
-      case Write.TokenRevoked(String id) when id.startsWith(Tokens.LOGIN) -> {}
-      case Write.TokenSaved(StoredToken token) ->
-          write(
-              LOG.atLevel(token.id().equals(Tokens.ADMIN_ID) ? Level.DEBUG : Level.INFO),
-              "token %s made for %s, with role %s",
-              token.id(),
-              token.user(),
-              token.role().code());
-      case Write.TokenRevoked(String id) -> write(LOG.atInfo(), "token %s revoked", id);
+      case Write.Changed(ChangeView change) -> changed(change);
+      case Write.TokenSaved(StoredToken token) when token.id().equals(Tokens.FEDERATION_ID) ->
+          write(LOG.atInfo(), "token %s made for %s", token.id(), token.user());
       case Write.Submitted _,
+          Write.ConfigApplied _,
+          Write.TokenSaved _,
+          Write.TokenRevoked _,
           Write.NodeBound _,
           Write.Freed _,
           Write.Silent _,
@@ -87,6 +80,16 @@ public final class EventLog implements Observer {
           Write.Forecasted _,
           Write.WorkdirReported _ -> {}
     }
+  }
+
+  public static void changed(ChangeView change) {
+    write(
+        LOG.atInfo()
+            .addKeyValue(change.subject().code(), change.name())
+            .addKeyValue("by", change.by()),
+        "%s by %s",
+        change.what(),
+        change.by());
   }
 
   private void log(Event event) {
@@ -131,13 +134,9 @@ public final class EventLog implements Observer {
               attempt.id());
       case Event.AttemptEnded ended -> ended(ended);
       case Event.NodeChanged(Node node) -> changed(node);
-      case Event.NodeRemoved(_, String name, String by) -> {
-        nodes.remove(name);
-        write(LOG.atInfo().addKeyValue("node", name), "node %s was removed by %s", name, by);
-      }
-      case Event.JobUpdated(_, Job job, String by) ->
-          write(about(Level.INFO, job), "job %s was changed by %s", job.id(), by);
-      case Event.JobSaved _,
+      case Event.NodeRemoved(_, String name, _) -> nodes.remove(name);
+      case Event.JobUpdated _,
+          Event.JobSaved _,
           Event.JobReshaped _,
           Event.TaskSaved _,
           Event.TaskCleared _,

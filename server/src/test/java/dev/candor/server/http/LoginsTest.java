@@ -3,6 +3,7 @@ package dev.candor.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.Role;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
@@ -24,7 +25,7 @@ class LoginsTest {
       new Logins(
           new TokenRoutes.Book() {
             @Override
-            public void save(StoredToken token) {
+            public void save(StoredToken token, ChangeView... notes) {
               rows.put(token.id(), token);
             }
 
@@ -34,7 +35,7 @@ class LoginsTest {
             }
 
             @Override
-            public boolean revoke(String id) {
+            public boolean revoke(String id, ChangeView... notes) {
               return rows.remove(id) != null;
             }
           },

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
@@ -117,6 +118,7 @@ class OpenApiTest extends Running {
             ReceiptView.class,
             PreemptionTotals.class,
             TokenView.class,
+            ChangeView.class,
             DryRunView.class,
             History.class,
             Problem.class)

@@ -99,7 +99,7 @@ class StoredWaitsTest {
         turn(Commands.config());
       }
       case 1 -> turn(Commands.hold(job, "root"));
-      case 2 -> turn(Commands.release(job));
+      case 2 -> turn(Commands.release(job, "ann", true));
       case 3 -> turn(Commands.cancel(job, "root"));
       case 4 -> turn(Commands.update(job, JobChange.parse("queue: b"), "root"));
       case 5, 6, 7 ->

@@ -106,7 +106,7 @@ final class Remedies {
           update("in queue " + queue, Map.of("queue", queue), "--queue " + queue);
       case Idea.AnyNode() ->
           update("without its node selector", Map.of("node_selector", Map.of()), "--any-node");
-      case Idea.Release(List<Long> held) -> {
+      case Idea.Release(List<Long> held, boolean needsAdmin) -> {
         List<String> ids = held.stream().map(Object::toString).toList();
         String condition =
             held.equals(List.of(job))
@@ -116,10 +116,10 @@ final class Remedies {
                     + Words.list(ids, 5)
                     + " released";
         yield new Proposal(
-            condition,
+            needsAdmin ? condition + " by an admin" : condition,
             Map.of(),
             "candor release " + String.join(" ", ids),
-            scheduler -> held.forEach(id -> scheduler.release(id, now)));
+            scheduler -> held.forEach(id -> scheduler.release(id, true, now)));
       }
       case Idea.Restore(List<Node> nodes) -> restore(nodes);
     };

@@ -78,7 +78,7 @@ class PromisesTest {
     List<String> targets = words.subList(2, words.size());
     switch (words.get(1)) {
       case "resume" -> targets.forEach(node -> scheduler.resume(node, "ops", now));
-      case "release" -> targets.forEach(id -> scheduler.release(Long.parseLong(id), now));
+      case "release" -> targets.forEach(id -> scheduler.release(Long.parseLong(id), true, now));
       default ->
           scheduler.update(
               job, JobChange.parse(Json.MAPPER.writeValueAsString(remedy.change())), "ann", now);

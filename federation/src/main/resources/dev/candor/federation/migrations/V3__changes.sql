@@ -1,0 +1,5 @@
+-- Who changed what.
+CREATE TABLE changes (
+  sequence  BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  content   TEXT NOT NULL -- JSON
+);
