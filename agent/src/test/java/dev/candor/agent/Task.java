@@ -87,6 +87,13 @@ final class Task {
     return this;
   }
 
+  String output;
+
+  Task output(String file) {
+    output = file;
+    return this;
+  }
+
   Launch launch() {
     return new Launch(
         id,
@@ -100,6 +107,7 @@ final class Task {
         graceMillis,
         null,
         onDisconnect,
-        false);
+        false,
+        output);
   }
 }

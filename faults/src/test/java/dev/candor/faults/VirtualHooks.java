@@ -52,6 +52,7 @@ record VirtualHooks(World world, Program agent, VirtualJournal journal, String b
                   launch.graceMillis(),
                   null,
                   Start.CutOff.valueOf(launch.onDisconnect().name()),
+                  null,
                   null));
         });
   }

@@ -96,6 +96,14 @@ final class Admission {
   }
 
   private Job admit(long id, long submittedAt, List<Long> after) {
+    if (asked.output() != null
+        && asked.groups().stream()
+            .anyMatch(group -> cluster.surroundings().constraintsOf(group) != null)) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          "output",
+          "a task with an image is a pod here, and cannot write a file of its node's; leave this out");
+    }
     Queue leaf = leaf();
     QueueTerms terms = leaf.terms();
     if (!leaf.isOpenTo(submitter.user())) {

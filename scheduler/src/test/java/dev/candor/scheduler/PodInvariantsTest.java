@@ -166,6 +166,7 @@ class PodInvariantsTest {
             OnDisconnect.KEEP,
             false,
             false,
+            null,
             application);
     rig.step(s -> s.pods(rig.now).open(spec, new Submitter("ann", false, null), "pod"));
   }

@@ -71,6 +71,7 @@ final class JobRows {
       OnDisconnect onDisconnect,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean scratch,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cleanEnv,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String output,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Application application) {}
 
   private record GroupTerms(
@@ -125,6 +126,7 @@ final class JobRows {
             spec.onDisconnect(),
             spec.scratch(),
             spec.cleanEnv(),
+            spec.output(),
             spec.application()));
     Collections.addAll(lines, spec.after(), spec.groups().size());
     for (GroupSpec group : spec.groups()) {
@@ -222,6 +224,7 @@ final class JobRows {
         terms.onDisconnect(),
         terms.scratch(),
         terms.cleanEnv(),
+        terms.output(),
         terms.application());
   }
 

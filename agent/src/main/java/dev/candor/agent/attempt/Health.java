@@ -127,7 +127,8 @@ public final class Health {
             0,
             null,
             OnDisconnect.KEEP,
-            true));
+            true,
+            null));
   }
 
   void trialEnded(Outcome outcome) {

@@ -37,8 +37,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
 
   private final Crew crew;
 
-  /** Apart, so that a hanging runtime holds up no other task. */
-  private final Crew containerCrew;
+  /** Apart, so that a hanging runtime or user's disk holds up no other task. */
+  private final Crew slowCrew;
 
   private final StatisticsHook statistics = new StatisticsHook();
   private final List<Hook> hooks;
@@ -51,7 +51,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
     this.journal = journal;
     this.loop = loop;
     crew = new Crew("agent-hooks-", loop);
-    containerCrew = new Crew("agent-containers-", loop);
+    slowCrew = new Crew("agent-slow-hooks-", loop);
     long processes = site.limits().processes();
     hooks =
         List.of(
@@ -93,7 +93,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
       Consumer<Start> ready,
       Consumer<Cause> failed) {
     run(
-        attempt.container(),
+        attempt.container() || launch.output() != null,
         () -> {
           try {
             journal.sync(entry);
@@ -149,7 +149,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
         };
     // Only of a container is there more to ask than the keeper has told.
     if (attempt.container()) {
-      containerCrew.run(work);
+      slowCrew.run(work);
     } else {
       loop.post(work.get());
     }
@@ -175,8 +175,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
         });
   }
 
-  private void run(boolean container, Supplier<Runnable> work) {
-    (container ? containerCrew : crew).run(work);
+  private void run(boolean slow, Supplier<Runnable> work) {
+    (slow ? slowCrew : crew).run(work);
   }
 
   /** On the loop, which alone hands out work. What is left undone, the next agent does. */
@@ -185,7 +185,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
     loop.post(
         () -> {
           crew.dismiss();
-          containerCrew.dismiss();
+          slowCrew.dismiss();
         });
   }
 }

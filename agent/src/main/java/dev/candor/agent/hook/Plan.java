@@ -10,6 +10,7 @@ import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
 import dev.candor.agent.process.Limits;
+import dev.candor.agent.process.OutputFile;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
@@ -36,6 +37,7 @@ final class Plan {
 
   @Nullable Scratch scratch;
   @Nullable Path output;
+  @Nullable OutputFile file;
   long outputBytes;
   long memoryLimit;
   @Nullable Client client;
@@ -72,7 +74,8 @@ final class Plan {
             : new Start.Container(
                 client.taskFolder(),
                 client.idFile(),
-                new Remover(client.kill(), client.environment())));
+                new Remover(client.kill(), client.environment())),
+        file);
   }
 
   private Command command() {

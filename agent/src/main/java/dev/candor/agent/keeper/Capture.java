@@ -1,6 +1,7 @@
 package dev.candor.agent.keeper;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.process.Pipe;
 import dev.candor.agent.process.Poller;
@@ -22,16 +23,32 @@ final class Capture {
 
   private final Pipe pipe;
   private final SegmentWriter writer;
+  private final @Nullable Scribe scribe;
   private Poller.@Nullable Watch watch;
   private byte[] tail = new byte[0];
 
-  Capture(Pipe pipe, SegmentWriter writer) {
+  Capture(Pipe pipe, SegmentWriter writer, @Nullable Scribe scribe) {
+    this.scribe = scribe;
     this.pipe = pipe;
     this.writer = writer;
   }
 
   synchronized void begin(Poller poller) {
-    watch = poller.whileReadable(pipe, this::pump);
+    watch = poller.whileReadable(pipe, () -> take(poller));
+  }
+
+  private synchronized void take(Poller poller) {
+    if (pump() && scribe != null && scribe.isBehind()) {
+      requireNonNull(watch).forget();
+      scribe.onceCaughtUp(() -> resume(poller));
+    }
+  }
+
+  private synchronized void resume(Poller poller) {
+    if (watch != null) {
+      watch.forget();
+      begin(poller);
+    }
   }
 
   /** Returns whether there was anything to take. */
@@ -43,6 +60,9 @@ final class Capture {
     int count = pipe.read(buffer);
     if (count > 0) {
       writer.write(buffer.asSlice(0, count).asByteBuffer());
+      if (scribe != null) {
+        scribe.write(buffer.asSlice(0, count).toArray(JAVA_BYTE));
+      }
       int fresh = Math.min(count, TAIL_BYTES);
       int old = Math.min(tail.length, TAIL_BYTES - fresh);
       tail = Arrays.copyOfRange(tail, tail.length - old, tail.length + fresh);

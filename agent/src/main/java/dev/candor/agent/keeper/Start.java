@@ -4,6 +4,7 @@ import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
 import dev.candor.agent.process.Limits;
+import dev.candor.agent.process.OutputFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +30,8 @@ public record Start(
     long graceMillis,
     @Nullable TimeLimit timeLimit,
     CutOff cutOff,
-    @Nullable Container container) {
+    @Nullable Container container,
+    @Nullable OutputFile file) {
   /**
    * A task's container.
    *
@@ -59,7 +61,17 @@ public record Start(
             Limits.NONE,
             command.expendable());
     return new Start(
-        id, brief, mark, cgroup, output, outputBytes, graceMillis, timeLimit, cutOff, container);
+        id,
+        brief,
+        mark,
+        cgroup,
+        output,
+        outputBytes,
+        graceMillis,
+        timeLimit,
+        cutOff,
+        container,
+        file);
   }
 
   public Message message() {
@@ -78,14 +90,13 @@ public record Start(
             .with("grace", graceMillis)
             .with("cut_off", cutOff);
     command.limits().soft().forEach((name, limit) -> message.with("limit", name + "=" + limit));
-    Account account = command.account();
-    if (account != null) {
+    addAccount(message, "", command.account());
+    if (file != null) {
       message
-          .with("account", account.name())
-          .with("uid", account.uid())
-          .with("gid", account.gid())
-          .with("home", account.home())
-          .with("shell", account.shell());
+          .with("file", file.path())
+          .with("file_folder", file.folder())
+          .with("file_umask", file.umask());
+      addAccount(message, "file_", file.account());
     }
     if (timeLimit != null) {
       message.with("time_limit", timeLimit.millis()).with("time_message", timeLimit.message());
@@ -103,23 +114,13 @@ public record Start(
   static Start of(Message message) {
     SortedMap<String, Long> soft = new TreeMap<>();
     message.pairs("limit").forEach((name, limit) -> soft.put(name, Long.valueOf(limit)));
-    Account account =
-        message.find(
-            "account",
-            name ->
-                new Account(
-                    name,
-                    (int) message.number("uid"),
-                    (int) message.number("gid"),
-                    message.text("home"),
-                    message.text("shell")));
     return new Start(
         message.text("id"),
         new Command(
             message.all("argument"),
             message.pairs("variable"),
             message.text("folder"),
-            account,
+            account(message, ""),
             new Limits(message.find("umask"), soft),
             message.flag("expendable")),
         message.text("mark"),
@@ -137,6 +138,37 @@ public record Start(
                 new Container(
                     folder,
                     Path.of(message.text("container_id")),
-                    Objects.requireNonNull(Remover.of(message)))));
+                    Objects.requireNonNull(Remover.of(message)))),
+        message.find(
+            "file",
+            path ->
+                new OutputFile(
+                    path,
+                    message.text("file_folder"),
+                    account(message, "file_"),
+                    message.find("file_umask"))));
+  }
+
+  private static void addAccount(Message message, String prefix, @Nullable Account account) {
+    if (account != null) {
+      message
+          .with(prefix + "account", account.name())
+          .with(prefix + "uid", account.uid())
+          .with(prefix + "gid", account.gid())
+          .with(prefix + "home", account.home())
+          .with(prefix + "shell", account.shell());
+    }
+  }
+
+  private static @Nullable Account account(Message message, String prefix) {
+    return message.find(
+        prefix + "account",
+        name ->
+            new Account(
+                name,
+                (int) message.number(prefix + "uid"),
+                (int) message.number(prefix + "gid"),
+                message.text(prefix + "home"),
+                message.text(prefix + "shell")));
   }
 }

@@ -33,6 +33,7 @@ final class Task {
   private final RunClock clock;
   private final Capture stdout;
   private final Capture stderr;
+  private final @Nullable Scribe scribe;
   private final List<Loop.Timer> timers = new ArrayList<>();
   private Poller.Watch reportWatch = () -> {};
   private Poller.Watch exitWatch = () -> {};
@@ -46,7 +47,8 @@ final class Task {
   private @Nullable Long killedAt;
   private boolean ended;
 
-  Task(Tasks tasks, Loop loop, Start start, Child child) {
+  Task(Tasks tasks, Loop loop, Start start, Child child, @Nullable Scribe scribe) {
+    this.scribe = scribe;
     this.tasks = tasks;
     this.loop = loop;
     this.start = start.withoutWords();
@@ -56,10 +58,14 @@ final class Task {
     memory = new MemoryWatch(loop, start.cgroup(), () -> tasks.tell(record()));
     stdout =
         new Capture(
-            child.stdout(), new SegmentWriter(start.output(), "stdout", start.outputBytes()));
+            child.stdout(),
+            new SegmentWriter(start.output(), "stdout", start.outputBytes()),
+            scribe);
     stderr =
         new Capture(
-            child.stderr(), new SegmentWriter(start.output(), "stderr", start.outputBytes()));
+            child.stderr(),
+            new SegmentWriter(start.output(), "stderr", start.outputBytes()),
+            scribe);
   }
 
   void watch(Poller events, Poller output) {
@@ -179,7 +185,7 @@ final class Task {
     if (killed != null) {
       boolean busy = processes.kill() || (removal != null && removal.isAlive());
       if (exited && (!busy || Linux.millisSinceBoot() - killed > LONGEST_DEATH_MILLIS)) {
-        end();
+        drain();
         return;
       }
     }
@@ -187,8 +193,20 @@ final class Task {
     sweep = loop.after(sweepMillis, this::sweep);
   }
 
-  private void end() {
+  /** A task is over only when its file is whole, since the next job may read that. */
+  private void drain() {
     ended = true;
+    stdout.finish();
+    String tail = stderr.finish();
+    if (scribe == null) {
+      end(tail, null);
+    } else {
+      var _ =
+          scribe.finish().thenAccept(failure -> loop.post(() -> end(tail, failure.orElse(null))));
+    }
+  }
+
+  private void end(String tail, @Nullable String unwritten) {
     timers.forEach(Loop.Timer::cancel);
     clock.cancelAll();
     exitWatch.forget();
@@ -197,8 +215,6 @@ final class Task {
     }
     tasks.forget(this);
     Exit exit = child.reap();
-    stdout.finish();
-    String tail = stderr.finish();
     Long peak = memory.finish();
     Counters counters = Counters.NONE;
     String unmeasured = null;
@@ -212,6 +228,9 @@ final class Task {
       cause = Cause.unlaunched(report().failure(start.command(), exit));
     }
     boolean clean = cause == null && Objects.equals(exit.code(), 0) && counters.memoryKills() == 0;
+    if (clean && unwritten != null) {
+      cause = new Cause("failed", "exited with code 0, but " + unwritten);
+    }
     tasks.ended(
         new Ending(
             start.id(),

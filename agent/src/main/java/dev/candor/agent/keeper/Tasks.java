@@ -106,9 +106,16 @@ final class Tasks {
       ended(Ending.of(start.id(), obstacle));
       return;
     }
+    Scribe scribe = null;
     try {
-      watch(new Task(this, loop, start, Child.start(start.command(), start.cgroup().entrances())));
+      scribe = start.file() == null ? null : new Scribe(start.file());
+      watch(
+          new Task(
+              this, loop, start, Child.start(start.command(), start.cgroup().entrances()), scribe));
     } catch (LaunchFailure e) {
+      if (scribe != null) {
+        var _ = scribe.finish();
+      }
       ended(Ending.of(start.id(), Cause.unlaunched(e)));
     }
   }

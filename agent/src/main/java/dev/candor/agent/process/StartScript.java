@@ -82,21 +82,22 @@ final class StartScript {
     return wrapped;
   }
 
+  /** The words that go before a program that is to run under the account. */
+  static List<String> becoming(Account account) {
+    return List.of(
+        SETPRIV,
+        "--reuid=" + Integer.toUnsignedString(account.uid()),
+        "--regid=" + Integer.toUnsignedString(account.gid()),
+        "--init-groups",
+        "--");
+  }
+
   List<String> arguments() {
     List<String> arguments = new ArrayList<>();
     Account account = command.account();
     if (account != null) {
-      Collections.addAll(
-          arguments,
-          SHELL,
-          "-c",
-          entering + "exec \"$@\"",
-          "candor",
-          SETPRIV,
-          "--reuid=" + Integer.toUnsignedString(account.uid()),
-          "--regid=" + Integer.toUnsignedString(account.gid()),
-          "--init-groups",
-          "--");
+      Collections.addAll(arguments, SHELL, "-c", entering + "exec \"$@\"", "candor");
+      arguments.addAll(becoming(account));
     }
     Collections.addAll(
         arguments,

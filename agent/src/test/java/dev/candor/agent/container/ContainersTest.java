@@ -58,7 +58,8 @@ class ContainersTest extends StandIns {
             1_000,
             "python:3.13",
             OnDisconnect.KEEP,
-            false);
+            false,
+            null);
     Path scratch = folder.resolve("scratch");
     return new ContainerTask(
         launch, Account.current(), variables, workdir, scratch, List.of(gpus), true, 64 << 20, 99);

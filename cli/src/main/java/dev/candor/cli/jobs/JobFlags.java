@@ -120,6 +120,12 @@ public final class JobFlags {
   private @Nullable String workdir;
 
   @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description = "Also write each task's whole output to a file, such as logs/%%j_%%t.out.")
+  private @Nullable String output;
+
+  @Option(
       names = "--image",
       paramLabel = "IMAGE",
       description = "Run each task in a container of this image, such as python:3.13.")
@@ -255,6 +261,7 @@ public final class JobFlags {
     job.put("--service", service ? "true" : null);
     job.put("--workdir", workdir);
     job.put("--image", image);
+    job.put("--output", output);
     job.put("--on-disconnect", onDisconnect);
     requireNonNull(request).addTo(job);
     job.putAll("labels", FlagDocument.entries("--label", labels));

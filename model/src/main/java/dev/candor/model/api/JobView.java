@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param message why it failed or was cancelled
  * @param scratch whether tasks with no workdir run in scratch folders
  * @param inheritEnv whether tasks with no image get the submitter's variables
+ * @param output the pattern of its tasks' files; null for all but the owner and admins
  * @param terminations its ended attempts, counted by cause
  * @param warnings in the answer to a submit or a change, why it can never start as things stand
  */
@@ -34,6 +35,7 @@ public record JobView(
     OnDisconnect onDisconnect,
     boolean scratch,
     boolean inheritEnv,
+    @Nullable String output,
     List<String> after,
     SortedMap<String, String> labels,
     List<Group> groups,

@@ -88,6 +88,7 @@ public record JobChange(
         spec.onDisconnect(),
         spec.scratch(),
         spec.cleanEnv(),
+        spec.output(),
         null);
   }
 

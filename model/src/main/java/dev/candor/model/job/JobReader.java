@@ -60,6 +60,7 @@ public final class JobReader {
                   "on_disconnect",
                   "scratch",
                   "inherit_env",
+                  "output",
                   "groups"))
           .toList();
 
@@ -89,13 +90,19 @@ public final class JobReader {
                 .orElse(OnDisconnect.PAUSE),
             job.get("scratch").map(Value::truth).orElse(false),
             !job.get("inherit_env").map(Value::truth).orElse(true),
+            null,
             null);
     checkSize(job, spec);
     if (spec.scratch() && groups.stream().anyMatch(group -> group.workdir() != null)) {
       throw job.place("scratch")
           .invalid("a task runs in a scratch folder or in its workdir; leave one out");
     }
-    return spec;
+    return job.get("output")
+        .map(
+            file ->
+                spec.withOutput(
+                    file.as(pattern -> OutputPattern.checked(pattern, spec.taskCount()))))
+        .orElse(spec);
   }
 
   public static int priority(Value value) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param after job ids, or names of jobs in the same file
  * @param scratch whether its tasks run in scratch folders, and not in the submitter's
  * @param cleanEnv whether the submitter's variables stay behind
+ * @param output an {@link OutputPattern}
  * @param application set for an open job, whose tasks are numbered as they come, whatever their
  *     group
  */
@@ -31,6 +32,7 @@ public record JobSpec(
     OnDisconnect onDisconnect,
     boolean scratch,
     boolean cleanEnv,
+    @Nullable String output,
     @Nullable Application application) {
 
   public static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
@@ -64,6 +66,7 @@ public record JobSpec(
         onDisconnect,
         false,
         false,
+        null,
         null);
   }
 
@@ -109,6 +112,7 @@ public record JobSpec(
         onDisconnect,
         scratch,
         cleanEnv,
+        output,
         application);
   }
 
@@ -128,6 +132,7 @@ public record JobSpec(
         onDisconnect,
         scratch,
         cleanEnv,
+        output,
         application);
   }
 
@@ -147,10 +152,19 @@ public record JobSpec(
         onDisconnect,
         scratch,
         cleanEnv,
+        output,
         application);
   }
 
   public JobSpec withCleanEnv() {
+    return withSetting(true, output);
+  }
+
+  JobSpec withOutput(String output) {
+    return withSetting(cleanEnv, output);
+  }
+
+  private JobSpec withSetting(boolean cleanEnv, @Nullable String output) {
     return new JobSpec(
         name,
         queue,
@@ -165,7 +179,8 @@ public record JobSpec(
         labels,
         onDisconnect,
         scratch,
-        true,
+        cleanEnv,
+        output,
         application);
   }
 

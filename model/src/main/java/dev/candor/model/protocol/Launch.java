@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeLimitMillis counted and enforced by the agent, so that it holds while the server is
  *     away
  * @param cleanEnv whether only the umask and limits of the submitter's inheritance apply
+ * @param output the file for all that it writes; a relative one starts from its folder
  */
 public record Launch(
     AttemptId id,
@@ -30,4 +31,5 @@ public record Launch(
     long graceMillis,
     @Nullable String image,
     OnDisconnect onDisconnect,
-    boolean cleanEnv) {}
+    boolean cleanEnv,
+    @Nullable String output) {}

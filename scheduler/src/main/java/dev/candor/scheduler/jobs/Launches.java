@@ -3,6 +3,7 @@ package dev.candor.scheduler.jobs;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.OutputPattern;
 import dev.candor.model.protocol.Launch;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Launches {
           Integer.toString(attempt.id().task() - job.spec().firstTask(active.group())));
     }
     Duration limit = group.timeLimit();
+    String output = job.spec().output();
     return new Launch(
         attempt.id(),
         job.spec().scratch() ? job.job().submitter().withFolder(null) : job.job().submitter(),
@@ -55,7 +57,11 @@ public final class Launches {
         job.spec().grace().toMillis(),
         group.image(),
         job.spec().onDisconnect(),
-        job.spec().cleanEnv());
+        job.spec().cleanEnv(),
+        output == null
+            ? null
+            : OutputPattern.fill(
+                output, job.job().submitter().idOf(job.id()), attempt.id().task()));
   }
 
   /** The job's own {@code env} may replace any of these. */

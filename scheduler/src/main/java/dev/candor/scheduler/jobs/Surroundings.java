@@ -75,7 +75,7 @@ public final class Surroundings {
   }
 
   /** Null for tasks that agents run. */
-  @Nullable Constraints constraintsOf(GroupSpec group) {
+  public @Nullable Constraints constraintsOf(GroupSpec group) {
     return group.constraints() == null && group.image() != null ? launched : group.constraints();
   }
 

@@ -45,6 +45,7 @@ final class Views {
         spec.onDisconnect(),
         spec.scratch() || job.submitter().folder() == null,
         !spec.cleanEnv() && job.submitter().inheritance() != null,
+        caller.owns(job) ? spec.output() : null,
         job.after().stream().map(String::valueOf).toList(),
         spec.labels(),
         spec.groups().stream().map(group -> group(group, caller.owns(job))).toList(),
