@@ -38,6 +38,11 @@
       <artifactId>javalin</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,6 +7,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage.Ended;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,8 +58,7 @@ class AccountsTest extends AgentFixture {
   void reachesItsCheckpointScratchFolderAndStreams() {
     Ended end =
         server.run(
-            as(Task.shell("touch $CANDOR_CHECKPOINT own && rm own && pwd >> /dev/stdout"))
-                .from(folder));
+            as(Task.shell("touch $CANDOR_CHECKPOINT own && rm own && pwd >> /dev/stdout")));
 
     assertThat(end.outcome().termination()).isEqualTo(Termination.SUCCEEDED);
     assertThat(end.checkpointAgeMillis()).isNotNull();

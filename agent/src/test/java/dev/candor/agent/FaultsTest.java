@@ -7,6 +7,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.protocol.AgentMessage.Output;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

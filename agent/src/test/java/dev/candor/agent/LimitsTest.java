@@ -11,6 +11,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.protocol.AgentMessage.Running;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

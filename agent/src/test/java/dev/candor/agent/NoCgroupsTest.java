@@ -7,6 +7,7 @@ import dev.candor.agent.process.Account;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

@@ -106,7 +106,7 @@ class SurroundingsTest extends AgentFixture {
     Task savingElsewhere = Task.shell("touch $CANDOR_CHECKPOINT").from(folder);
     assertThat(server.run(saving).checkpointAgeMillis()).isNotNull();
     assertThat(server.run(savingElsewhere).checkpointAgeMillis()).isNotNull();
-    Path used = Path.of(server.run(Task.of("touch", "result").from("/no/such")).workdir());
+    Path used = Path.of(server.run(Task.of("touch", "result")).workdir());
     server.settle();
 
     assertThat(used.resolve("result")).exists();

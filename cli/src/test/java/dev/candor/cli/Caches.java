@@ -75,7 +75,7 @@ public final class Caches {
   }
 
   /** A cache is made from jars alone. */
-  private static Path pack(Path lib) throws IOException {
+  static Path pack(Path lib) throws IOException {
     for (Path entry : CLASS_PATH) {
       if (Files.isDirectory(entry)) {
         String jar = lib.resolve("candor-" + CLASS_PATH.indexOf(entry) + ".jar").toString();

@@ -40,7 +40,12 @@ public final class CandorProcess implements AutoCloseable {
   }
 
   public static CandorProcess start(Path folder, Map<String, String> env, String... arguments) {
-    try {
+return start(folder, env, List.of(), arguments);
+}
+
+/** The wrapper is a command that sets something up, and then becomes its last arguments. */
+public static CandorProcess start(Path folder, Map<String, String> env, List<String> wrapper, String... arguments) {
+try {
       Path out = Files.createTempFile(folder, "candor", ".out");
       Path err = Files.createTempFile(folder, "candor", ".err");
       List<String> command =
@@ -55,7 +60,8 @@ public final class CandorProcess implements AutoCloseable {
                   "-XX:TieredStopAtLevel=1",
                   "-XX:-UsePerfData",
                   "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp"))));
-      command.addAll(Caches.argumentsFor(arguments[0]));
+      command.addAll(0, wrapper);
+command.addAll(Caches.argumentsFor(arguments[0]));
       command.add(Main.class.getName());
       command.addAll(List.of(arguments));
       ProcessBuilder builder =

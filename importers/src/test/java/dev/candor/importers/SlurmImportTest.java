@@ -1,5 +1,6 @@
 package dev.candor.importers;
 
+import dev.candor.model.job.JobSpec;
 import static dev.candor.importers.Trials.assertRefused;
 import static dev.candor.importers.Trials.fixture;
 import static dev.candor.importers.Trials.job;
@@ -118,12 +119,12 @@ class SlurmImportTest {
   }
 
   @Test
-  void dependenciesThatAreNotForSuccessSaySo() {
+  void dependenciesThatAreNotForSuccessAreRefused() {
     assertThat(job(of("-d afterok:7:8,afterok:east-9", "")).after())
         .containsExactly("7", "8", "east-9");
     assertThat(notes(of("-d afterok:7", ""))).isEmpty();
     assertThat(job(of("--dependency=", "")).after()).isEmpty();
-    assertThat(notes(of("-d afterany:7", ""))).containsExactly("2 --dependency APPROXIMATED");
+    assertRefused(() -> of("-d afterany:7", ""), "can only wait for others to succeed");
   }
 
   @Test
@@ -187,9 +188,9 @@ class SlurmImportTest {
   }
 
   @Test
-  void aScriptAlwaysHasATemporaryFolderAndItsUser() throws Exception {
+  void aScriptHasItsUserAndNoTemporaryFolderThatOthersShare() throws Exception {
     String body = "printf %s $TMPDIR:$SLURM_JOB_USER";
-    assertThat(run(of("-N1", body), 0, 1, folder)).isEqualTo("/tmp:ann");
+    assertThat(run(of("-N1", body), 0, 1, folder)).isEqualTo(":ann");
     assertThat(run(of("--export=TMPDIR=/fast", body), 0, 1, folder)).isEqualTo("/fast:ann");
   }
 
@@ -211,12 +212,12 @@ class SlurmImportTest {
     Invocation invocation =
         new Invocation("-", List.of(), List.of(), Map.of("SBATCH_ACCOUNT", "lab"), null, false);
     String body = "\n#PBS -l walltime=5:00\n# see squeue\nmodule load r\nscancel $SLURM_JOB_ID";
-    assertThat(notes(SlurmImport.translate("#!/bin/bash" + body, invocation)))
+    assertThat(notes(SlurmImport.translate("#!/bin/bash\n#SBATCH -n1" + body, invocation)))
         .containsExactly(
             "0 SBATCH_ACCOUNT DROPPED",
             "0 scancel DROPPED",
-            "0 module APPROXIMATED",
-            "2 #PBS -l walltime=5:00 DROPPED");
+            
+            "3 #PBS -l walltime=5:00 DROPPED");
     assertThat(notes(SlurmImport.translate("#!/bin/bash -l\nmodule load r", Invocation.of("-"))))
         .isEmpty();
   }
@@ -225,13 +226,9 @@ class SlurmImportTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "-n1 | {A=1, B=2}",
-        "--export=NONE | {}",
-        "--export=B,C=3 | {B=2, C=3}",
-        "--export=ALL,A=3 | {A=3, B=2}",
-        "--export=CANDOR_TOKEN | {}"
+        "-n1 | {} | true", "--export=NONE | {} | false", "--export=B,C=3 | {B=2, C=3} | false", "--export=ALL,A=3 | {A=3} | true", "--export=CANDOR_TOKEN | {} | false"
       })
-  void theSubmittersVariablesPassButNeverAToken(String option, String passed) {
+  void onlyNamedVariablesAreInTheJobAndNeverAToken(String option, String passed, boolean inherits) {
     Invocation invocation =
         new Invocation(
             "job.sh",
@@ -240,8 +237,9 @@ class SlurmImportTest {
             Map.of("A", "1", "B", "2", "CANDOR_TOKEN", "secret"),
             "/work",
             false);
-    Map<String, String> env =
-        new TreeMap<>(job(SlurmImport.translate("#!/bin/sh", invocation)).group(0).env());
+    JobSpec job = job(SlurmImport.translate("#!/bin/sh", invocation));
+assertThat(job.inheritsEnv()).isEqualTo(inherits);
+Map<String, String> env = new TreeMap<>(job.group(0).env());
     env.keySet().removeIf(name -> name.startsWith("S"));
     assertThat(env).hasToString(passed);
   }
@@ -310,4 +308,12 @@ class SlurmImportTest {
   void refusesWithTheCause(String options, String cause) {
     assertRefused(() -> of(options, ""), cause);
   }
+
+
+@ParameterizedTest
+@CsvSource({"#$ -t 1-100, Grid Engine", "#PBS -l select=4:ncpus=32, PBS", "#BSUB -n 64, LSF"})
+void aScriptForAnotherSchedulerIsRefusedByThatName(String directive, String scheduler) {
+assertRefused(() -> SlurmImport.translate("#!/bin/bash\n" + directive + "\n./run", Invocation.of("-")), scheduler);
+}
+
 }

@@ -102,7 +102,7 @@ final class Trials {
                 "" + task,
                 "CANDOR_ATTEMPT",
                 "" + attempt,
-                "CANDOR_NODE",
+                "CANDOR_RESTARTS", "" + (attempt - 1), "CANDOR_NODE",
                 "n1.example.org",
                 "USER",
                 "ann",

@@ -105,7 +105,7 @@ class YuniKornImportTest {
   void theLimitsOfTheRootComeDownAndTheTighterWins() {
     Translation tree =
         of(
-            "{name: root, limits: [{users: [ann], maxresources: {vcore: 4}}], queues: [{name: a, limits: [{users: ['*'], maxresources: {vcore: 6}}]}]}");
+            "{name: root, submitacl: '*', limits: [{users: [ann], maxresources: {vcore: 4}}], queues: [{name: a, limits: [{users: ['*'], maxresources: {vcore: 6}}]}]}");
     assertThat(
             running(
                 tree,

@@ -62,8 +62,8 @@ class AgentsTest extends Running {
   @Test
   void aSilentNodeIsLostAndItsLateResultIgnored() {
     ScriptedAgent agent = join(admin, "n1", "cpu=1");
-    admin.submit("command: x");
-    AttemptId lost = agent.launch().id();
+    admin.submit("{command: x, on_disconnect: keep}");
+AttemptId lost = agent.launch().id();
     admin.configure("node_timeout: 1s");
     agent.awaitClosed();
 

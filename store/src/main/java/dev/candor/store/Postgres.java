@@ -115,14 +115,15 @@ final class Postgres implements Database {
     }
   }
 
-  /** To a writer whose successor ended its session, the database only seems to be away. */
+  
   /** That is left to its own vacuum. */
   @Override
   public boolean wipeDeleted(Link link) {
     return true;
   }
 
-  @Override
+  /** To a writer whose successor ended its session, the database only seems to be away. */
+@Override
   public StoreFailure explain(StoreFailure failure) {
     try {
       return failure.kind() == StoreFailure.Kind.AWAY && !lease.isHeld()

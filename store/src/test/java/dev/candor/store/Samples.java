@@ -31,18 +31,22 @@ final class Samples {
 
   private Samples() {}
 
-  static Job job(long id, String user, String queue) {
-    JobSpec spec =
-        JobFile.parse(
+  /** With its requests settled, as the scheduler hands a job to the store. */
+static JobSpec admitted(String file) {
+JobSpec spec = JobFile.parse(file).jobs().getFirst();
+return spec.withTerms(spec.groups().stream().map(group -> group.withTerms(group.resources(), group.timeLimit())).toList(), spec.grace());
+}
+
+static Job job(long id, String user, String queue) {
+    JobSpec spec = admitted(
                 """
                 name: "it's; DROP TABLE jobs ? :x"
                 command: [echo, "héllo"]
                 count: 3
                 time_limit: 90s
                 env: {A: b}
-                """)
-            .jobs()
-            .getFirst();
+                on_disconnect: keep
+                """);
     return new Job(id, new Submitter(user, false, "/home"), queue, 100, spec, spec, List.of(7L));
   }
 

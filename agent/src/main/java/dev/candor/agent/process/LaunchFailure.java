@@ -47,7 +47,7 @@ public final class LaunchFailure extends Exception {
   }
 
   /** With the name whole, since the fault in a path is often at its end. */
-  static LaunchFailure of(String action, String name, String cause) {
+  public static LaunchFailure of(String action, String name, String cause) {
     String shown = name.length() > 300 ? name.substring(0, 60) + "..." : name;
     return new LaunchFailure("cannot %s \"%s\": %s".formatted(action, shown, cause));
   }

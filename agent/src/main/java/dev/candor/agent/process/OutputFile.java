@@ -24,12 +24,6 @@ public record OutputFile(
     String path, String folder, @Nullable Account account, @Nullable String umask) {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final int NO_FOLDER = 3;
-  private static final String SCRIPT =
-"""
-cd -P "$folder" 2>/dev/null || exit %s
-[ -z "$mask" ] || umask "$mask"
-/bin/mkdir -p "${file%%/*}/" && exec /bin/cat %s"$file"
-""";
 
   /** Makes the file and its folders, so that a task whose output has nowhere to go never starts. */
   public void prepare(String who, boolean empty) throws LaunchFailure, IOException {
@@ -49,9 +43,16 @@ cd -P "$folder" 2>/dev/null || exit %s
   }
 
   private Process start(String redirection) throws IOException {
+    String script =
+"""
+cd -P "$folder" 2>/dev/null || exit %s
+[ -z "$mask" ] || umask "$mask"
+/bin/mkdir -p "${file%%/*}/" && exec /bin/cat %s"$file"
+"""
+            .formatted(NO_FOLDER, redirection);
     List<String> words =
         new ArrayList<>(account == null ? List.of() : StartScript.becoming(account));
-    Collections.addAll(words, StartScript.SHELL, "-c", SCRIPT.formatted(NO_FOLDER, redirection));
+    Collections.addAll(words, StartScript.SHELL, "-c", script);
     ProcessBuilder builder =
         new ProcessBuilder(words).redirectOutput(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();

@@ -59,8 +59,7 @@ class DaemonTest {
       up.signal("TERM");
       Result result = up.awaitExit();
       assertThat(result.err())
-          .doesNotContain("token login")
-          .containsPattern("open https://127.0.0.1:\\d+/login\\?code=\\w+ ");
+          .doesNotContain("token login", "code=").contains("candor login");
       assertThat(result.out()).isEmpty();
       assertThat(result.err().lines()).allMatch(line -> line.matches("\\d{4}-\\S+ INFO  \\S.*"));
     }

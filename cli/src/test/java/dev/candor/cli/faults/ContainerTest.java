@@ -1,5 +1,7 @@
 package dev.candor.cli.faults;
 
+import dev.candor.cli.Cli;
+import dev.candor.model.attempt.Missing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -134,8 +136,7 @@ class ContainerTest {
 
     assertThat(end(named).termination()).isEqualTo(Termination.LAUNCH_FAILED);
     assertThat(end(named).message()).contains(open.toString(), "none that daemon may enter");
-    assertThat(end(implied).termination()).isEqualTo(Termination.SUCCEEDED);
-    assertThat(end(implied).workdir()).contains("scratch");
+    assertThat(end(implied).missing()).isEqualTo(Missing.FOLDER);
   }
 
   @Test
@@ -172,7 +173,7 @@ class ContainerTest {
   @Test
   void aStopIsOneSigtermAndThenSigkillAndLeavesNoProcess() {
     String[] knownToRunc = Path.of("/run/runc").toFile().list();
-    String obeys = startLasting("", "grace: 1h");
+    String obeys = startLasting("", "grace: 1s");
     String resists = startLasting("trap 'echo term >> $CANDOR_JOB.log' TERM", "grace: 5s");
     List.of(obeys, resists).forEach(cluster.client()::cancel);
 
@@ -186,6 +187,27 @@ class ContainerTest {
   }
 
   @Test
+void aChildGetsSigtermAndItsGraceThoughItsParentDiesAtOnce() throws IOException {
+Files.writeString(folder.resolve("train.sh"), "trap 'sleep 1; echo saved >>trained; exit' TERM; echo began >trained; while :; do sleep 0.1; done");
+String job = cluster.submit(job("sh train.sh && echo done", "grace: 1h"));
+cluster.await("the task", () -> !cluster.lines("trained").isEmpty());
+
+cluster.client().cancel(job);
+
+assertThat(end(job).termination()).isEqualTo(Termination.CANCELLED);
+assertThat(cluster.lines("trained")).containsExactly("began", "saved");
+}
+
+@Test
+void nothingOfTheSubmittersShellEntersUnlessItIsNamed() {
+Cli cli = cluster.cli().with("NAMED", "1").with("OTHER", "2");
+
+assertThat(cli.out("run", "--image", Podman.IMAGE, "-e", "NAMED", "--output", "kept", "--", "sh", "-c", "echo $NAMED ${OTHER-none}")).isEqualTo("1 none\n");
+assertThat(folder.resolve("kept")).hasContent("1 none");
+cluster.await("the container to go", () -> folder.resolve("n1/containers").toFile().list().length == 0);
+}
+
+@Test
   void anEndWhileTheAgentIsDeadIsReportedTruly() throws IOException {
     String job = startLasting("");
     agent.kill();

@@ -1,8 +1,10 @@
 package dev.candor.cli.faults;
 
+import dev.candor.model.api.Role;
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Keepers;
+import dev.candor.testkit.Needs;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
@@ -118,7 +120,20 @@ final class ProcessCluster implements AutoCloseable {
     return start(all, arguments.toArray(String[]::new));
   }
 
-  long keeperOf(String node) {
+  /** On a node that has mounts of its own, which this line of shell makes. */
+CandorProcess startAgentAfter(String mounts, String name, int cores) {
+Needs.that(System.getProperty("user.name").equals("root"), "root");
+List<String> wrapper = List.of("unshare", "--mount", "sh", "-ec", mounts + "; exec \"$@\"", "sh");
+processes.add(CandorProcess.start(folder, Map.of("CANDOR_TOKEN", TOKEN), wrapper, "agent", "--server", address.toString(), "--data", name, "--name", name, "--resources", "cpu=" + cores));
+return connected(processes.getLast());
+}
+
+/** Commands as a new user. */
+Cli cliOf(String user, Role role) {
+return cli().with("CANDOR_TOKEN", client().createToken(user, role).value().token());
+}
+
+long keeperOf(String node) {
     // An agent may be connected before its keeper has started.
     await("the keeper of " + node, () -> !read(node + "/keeper/pid").isEmpty());
     return Long.parseLong(read(node + "/keeper/pid").strip());

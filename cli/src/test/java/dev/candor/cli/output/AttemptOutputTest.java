@@ -91,7 +91,7 @@ class AttemptOutputTest {
     assertThat(
             new Cli(folder)
                 .with("CANDOR_TOKEN", "token")
-                .run("logs", "1", "--stream", "stdout", "--server", address))
+                .run("logs", "1", "--task", "0", "--stream", "stdout", "--server", address))
         .isEqualTo(new Result(0, "one\ntwo\n", GAP + GAP));
   }
 }

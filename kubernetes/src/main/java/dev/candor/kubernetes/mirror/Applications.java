@@ -220,6 +220,7 @@ final class Applications {
             OnDisconnect.KEEP,
             false,
             false,
+            null,
             application);
     // Of all that a pod says of its owner, only the namespace is more than its author's word.
     long job =

@@ -1,5 +1,6 @@
 package dev.candor.model.job;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.model.document.InvalidInput;
@@ -132,4 +133,9 @@ public record Inheritance(
   public String toString() {
     return "an inheritance of " + Words.count(env.size(), "variable");
   }
+
+/** Whether these variables hold a function that bash has exported. Debian's sh drops those. */
+public static boolean hasFunctions(Map<String, String> env) {
+return env.keySet().stream().anyMatch(name -> name.startsWith("BASH_FUNC_"));
+}
 }

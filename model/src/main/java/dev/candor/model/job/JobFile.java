@@ -15,10 +15,10 @@ public final class JobFile {
   private final List<Fields> fields;
   private final List<JobSpec> jobs;
 
-  private JobFile(boolean list, List<Value> values) {
+  private JobFile(boolean list, List<Value> values, boolean functions) {
     this.list = list;
     this.fields = values.stream().map(value -> new Fields(value, JobReader.KEYS)).toList();
-    this.jobs = fields.stream().map(job -> JobReader.read(job, true)).toList();
+    this.jobs = fields.stream().map(job -> JobReader.read(job, functions ? JobReader.Setting.FUNCTIONS : JobReader.Setting.PLAIN)).toList();
   }
 
   /**
@@ -27,19 +27,24 @@ public final class JobFile {
    * @throws InvalidInput with the line and the cause
    */
   public static JobFile parse(String text) {
+return parse(text, false);
+}
+
+/** The same, for a submitter whose shell may have exported functions. */
+public static JobFile parse(String text, boolean functions) {
     Value root = Document.parse(text);
     if (root instanceof Value.Sequence) {
       throw root.invalid("put a list of jobs under the key \"jobs\"");
     }
     if (root.members().stream().noneMatch(JobFile::isJobList)) {
-      return new JobFile(false, List.of(root));
+      return new JobFile(false, List.of(root), functions);
     }
     Value jobs = new Fields(root, List.of("jobs")).require("jobs");
     if (jobs.items().isEmpty() || jobs.items().size() > MAX_JOBS) {
       throw jobs.invalid(
           "a file holds from 1 to %s jobs, not %s".formatted(MAX_JOBS, jobs.items().size()));
     }
-    return new JobFile(true, jobs.items());
+    return new JobFile(true, jobs.items(), functions);
   }
 
   /** "job" counts too, so that the slip is answered with "jobs". */

@@ -66,9 +66,17 @@ public final class JobReader {
 
   private JobReader() {}
 
-  /** A simulated job runs nothing, so it needs no command. */
-  public static JobSpec read(Fields job, boolean needsCommand) {
-    List<GroupSpec> groups = groups(job, needsCommand);
+  /** Where a job comes from. */
+public enum Setting {
+/** It runs nothing, so it needs no command. */
+SIMULATED,
+PLAIN,
+/** A shell that has exported functions, such as {@code module}, which only bash takes up. */
+FUNCTIONS
+}
+
+public static JobSpec read(Fields job, Setting setting) {
+List<GroupSpec> groups = groups(job, setting);
     JobSpec spec =
         new JobSpec(
             job.get("name")
@@ -89,7 +97,7 @@ public final class JobReader {
                 .map(value -> value.choice(OnDisconnect.class))
                 .orElse(OnDisconnect.PAUSE),
             job.get("scratch").map(Value::truth).orElse(false),
-            !job.get("inherit_env").map(Value::truth).orElse(true),
+            !inheritsEnv(job),
             null,
             null);
     checkSize(job, spec);
@@ -126,10 +134,10 @@ public final class JobReader {
     }
   }
 
-  private static List<GroupSpec> groups(Fields job, boolean needsCommand) {
+  private static List<GroupSpec> groups(Fields job, Setting setting) {
     List<Value> members = job.members("groups");
     if (members.isEmpty()) {
-      return List.of(group("", List.of(job), needsCommand));
+      return List.of(group("", List.of(job), setting));
     }
     if (job.get("count").isPresent()) {
       throw job.place("count")
@@ -144,12 +152,12 @@ public final class JobReader {
                 group(
                     member.keyAs(Names::word),
                     List.of(job, new Fields(member, GROUP_KEYS)),
-                    needsCommand))
+                    setting))
         .toList();
   }
 
   /** The layers are the job and then the group, whose values win. */
-  private static GroupSpec group(String name, List<Fields> layers, boolean needsCommand) {
+  private static GroupSpec group(String name, List<Fields> layers, Setting setting) {
     TreeMap<String, String> selector = new TreeMap<>();
     SortedMap<String, String> env = new TreeMap<>();
     for (Fields layer : layers) {
@@ -160,12 +168,11 @@ public final class JobReader {
               member ->
                   env.put(variable(member), member instanceof Value.Empty ? "" : member.text()));
     }
-    return new GroupSpec(
-        name,
-        last(layers, "command")
-            .map(JobReader::command)
-            .orElseGet(
-                () -> needsCommand ? command(layers.getLast().require("command")) : List.of()),
+    boolean inherits = last(layers, "image").isEmpty() && inheritsEnv(layers.getFirst());
+String shell = setting == Setting.FUNCTIONS && inherits ? "bash" : "sh";
+return new GroupSpec(name,
+last(layers, "command").map(command -> command(command, shell))
+.orElseGet(() -> setting == Setting.SIMULATED ? List.of() : command(layers.getLast().require("command"), shell)),
         last(layers, "count").map(count -> count.integer(1, MAX_TASKS)).orElse(1),
         request(layers),
         selector,
@@ -181,7 +188,11 @@ public final class JobReader {
             .toList());
   }
 
-  private static Optional<Value> last(List<Fields> layers, String key) {
+  private static boolean inheritsEnv(Fields job) {
+return job.get("inherit_env").map(Value::truth).orElse(true);
+}
+
+private static Optional<Value> last(List<Fields> layers, String key) {
     return layers.getLast().get(key).or(() -> layers.getFirst().get(key));
   }
 
@@ -238,7 +249,7 @@ public final class JobReader {
     return image;
   }
 
-  private static List<String> command(Value value) {
+  private static List<String> command(Value value, String shell) {
     if (value instanceof Value.Mapping) {
       throw value.invalid("expected text or a list; put a command that holds \": \" in quotes");
     }
@@ -246,7 +257,7 @@ public final class JobReader {
     if (words.isEmpty() || words.getFirst().isBlank()) {
       throw value.invalid("is empty");
     }
-    return value instanceof Value.Scalar ? List.of("sh", "-c", words.getFirst()) : words;
+    return value instanceof Value.Scalar ? List.of(shell, "-c", words.getFirst()) : words;
   }
 
   private static String variable(Value member) {
@@ -261,7 +272,7 @@ public final class JobReader {
   private static String defaultName(GroupSpec group) {
     List<String> command = group.command();
     boolean script =
-        command.size() == 3 && command.get(0).equals("sh") && command.get(1).equals("-c");
+        command.size() == 3 && command.get(0).matches("(ba)?sh") && command.get(1).equals("-c");
     String program =
         command.isEmpty()
             ? ""

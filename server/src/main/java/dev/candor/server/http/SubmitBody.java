@@ -21,7 +21,7 @@ public record SubmitBody(String text, JobFile file, @Nullable Inheritance inheri
     int end = body.indexOf('\n') + 1;
     Inheritance inheritance = Inheritance.parse(body.substring(0, end));
     String text = body.substring(end);
-    JobFile file = JobFile.parse(text);
+    JobFile file = JobFile.parse(text, Inheritance.hasFunctions(inheritance.env()));
     // What no task will be given is not kept at all.
     boolean wanted = file.jobs().stream().anyMatch(JobSpec::inheritsEnv);
     String bearer = Door.bearer(call.context());

@@ -160,7 +160,7 @@ final class Roster {
       return false; // The agent says it all again after its next welcome.
     }
     silences.heard(node);
-    needsProof |= attempts.stopsTasks(node);
+    needsProof |= attempts.stopsTasks(node) && !session.greeting().way().alone();
     session.heard(report.stamp());
     due.add(session);
     scheduler.nodeFault(node, session.greeting().isOutdated() ? OUTDATED : report.fault(), now);

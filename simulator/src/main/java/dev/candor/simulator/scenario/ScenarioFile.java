@@ -148,7 +148,7 @@ public final class ScenarioFile {
 
   private void addJob(Value value, long from, long until) {
     Fields job = new Fields(value, JOB_KEYS);
-    JobSpec read = JobReader.read(job, false);
+    JobSpec read = JobReader.read(job, JobReader.Setting.SIMULATED);
     JobSpec spec =
         job.get("name").isPresent()
             ? read
