@@ -57,8 +57,7 @@ class AccountsTest extends AgentFixture {
   @Test
   void reachesItsCheckpointScratchFolderAndStreams() {
     Ended end =
-        server.run(
-            as(Task.shell("touch $CANDOR_CHECKPOINT own && rm own && pwd >> /dev/stdout")));
+        server.run(as(Task.shell("touch $CANDOR_CHECKPOINT own && rm own && pwd >> /dev/stdout")));
 
     assertThat(end.outcome().termination()).isEqualTo(Termination.SUCCEEDED);
     assertThat(end.checkpointAgeMillis()).isNotNull();

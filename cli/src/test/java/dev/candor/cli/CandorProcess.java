@@ -25,6 +25,16 @@ public final class CandorProcess implements AutoCloseable {
   /** Generous, since only a test that fails waits this long. */
   public static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  /**
+   * How to start it.
+   *
+   * @param wrapper a command that sets something up, and then becomes its last arguments
+   * @param lib the jars of a release, or null for the present code
+   */
+  public record Jvm(List<String> wrapper, Path lib) {
+    public static final Jvm PRESENT = new Jvm(List.of(), null);
+  }
+
   private final Process process;
   private final Path out;
   private final Path err;
@@ -40,12 +50,12 @@ public final class CandorProcess implements AutoCloseable {
   }
 
   public static CandorProcess start(Path folder, Map<String, String> env, String... arguments) {
-return start(folder, env, List.of(), arguments);
-}
+    return start(folder, env, Jvm.PRESENT, arguments);
+  }
 
-/** The wrapper is a command that sets something up, and then becomes its last arguments. */
-public static CandorProcess start(Path folder, Map<String, String> env, List<String> wrapper, String... arguments) {
-try {
+  public static CandorProcess start(
+      Path folder, Map<String, String> env, Jvm jvm, String... arguments) {
+    try {
       Path out = Files.createTempFile(folder, "candor", ".out");
       Path err = Files.createTempFile(folder, "candor", ".err");
       List<String> command =
@@ -60,8 +70,9 @@ try {
                   "-XX:TieredStopAtLevel=1",
                   "-XX:-UsePerfData",
                   "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp"))));
-      command.addAll(0, wrapper);
-command.addAll(Caches.argumentsFor(arguments[0]));
+      command.addAll(0, jvm.wrapper());
+      command.addAll(
+          jvm.lib() == null ? Caches.argumentsFor(arguments[0]) : List.of("-cp", jvm.lib() + "/*"));
       command.add(Main.class.getName());
       command.addAll(List.of(arguments));
       ProcessBuilder builder =

@@ -15,6 +15,7 @@ import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.simulator.scenario.ScenarioFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -195,5 +196,18 @@ class NomadImportTest {
   @Test
   void aTaskHasItsOwnFolderAndNothingOfTheSubmittersShell() {
     assertThat(batch.yaml()).contains("scratch: true", "inherit_env: false");
+  }
+
+  @Test
+  void aTemplatesTextIsOnNoCommandLineAndArrivesAsItIs(@TempDir Path folder) throws Exception {
+    Translation job =
+        of(
+            "batch",
+            task(
+                "pwd",
+                "Templates: [{DestPath: key, EmbeddedTmpl: \"secret \\\\n%s\\\\c\\r\\n$x\"}]"));
+    run(job, 0, 1, folder);
+    assertThat(job(job).group(0).command().toString()).doesNotContain("secret \\");
+    assertThat(Files.readString(folder.resolve("scratch/key"))).isEqualTo("secret \\n%s\\c\r\n$x");
   }
 }

@@ -1,6 +1,5 @@
 package dev.candor.importers;
 
-import dev.candor.model.job.JobSpec;
 import static dev.candor.importers.Trials.assertRefused;
 import static dev.candor.importers.Trials.fixture;
 import static dev.candor.importers.Trials.job;
@@ -12,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.importers.draft.Translation;
 import dev.candor.importers.slurm.Invocation;
 import dev.candor.importers.slurm.SlurmImport;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.simulator.scenario.ScenarioFile;
@@ -214,10 +214,8 @@ class SlurmImportTest {
     String body = "\n#PBS -l walltime=5:00\n# see squeue\nmodule load r\nscancel $SLURM_JOB_ID";
     assertThat(notes(SlurmImport.translate("#!/bin/bash\n#SBATCH -n1" + body, invocation)))
         .containsExactly(
-            "0 SBATCH_ACCOUNT DROPPED",
-            "0 scancel DROPPED",
-            
-            "3 #PBS -l walltime=5:00 DROPPED");
+            "0 SBATCH_ACCOUNT DROPPED", "0 scancel DROPPED", "3 #PBS -l walltime=5:00 DROPPED");
+
     assertThat(notes(SlurmImport.translate("#!/bin/bash -l\nmodule load r", Invocation.of("-"))))
         .isEmpty();
   }
@@ -226,7 +224,11 @@ class SlurmImportTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "-n1 | {} | true", "--export=NONE | {} | false", "--export=B,C=3 | {B=2, C=3} | false", "--export=ALL,A=3 | {A=3} | true", "--export=CANDOR_TOKEN | {} | false"
+        "-n1 | {} | true",
+        "--export=NONE | {} | false",
+        "--export=B,C=3 | {B=2, C=3} | false",
+        "--export=ALL,A=3 | {A=3} | true",
+        "--export=CANDOR_TOKEN | {} | false"
       })
   void onlyNamedVariablesAreInTheJobAndNeverAToken(String option, String passed, boolean inherits) {
     Invocation invocation =
@@ -238,8 +240,8 @@ class SlurmImportTest {
             "/work",
             false);
     JobSpec job = job(SlurmImport.translate("#!/bin/sh", invocation));
-assertThat(job.inheritsEnv()).isEqualTo(inherits);
-Map<String, String> env = new TreeMap<>(job.group(0).env());
+    assertThat(job.inheritsEnv()).isEqualTo(inherits);
+    Map<String, String> env = new TreeMap<>(job.group(0).env());
     env.keySet().removeIf(name -> name.startsWith("S"));
     assertThat(env).hasToString(passed);
   }
@@ -309,11 +311,11 @@ Map<String, String> env = new TreeMap<>(job.group(0).env());
     assertRefused(() -> of(options, ""), cause);
   }
 
-
-@ParameterizedTest
-@CsvSource({"#$ -t 1-100, Grid Engine", "#PBS -l select=4:ncpus=32, PBS", "#BSUB -n 64, LSF"})
-void aScriptForAnotherSchedulerIsRefusedByThatName(String directive, String scheduler) {
-assertRefused(() -> SlurmImport.translate("#!/bin/bash\n" + directive + "\n./run", Invocation.of("-")), scheduler);
-}
-
+  @ParameterizedTest
+  @CsvSource({"#$ -t 1-100, Grid Engine", "#PBS -l select=4:ncpus=32, PBS", "#BSUB -n 64, LSF"})
+  void aScriptForAnotherSchedulerIsRefusedByThatName(String directive, String scheduler) {
+    assertRefused(
+        () -> SlurmImport.translate("#!/bin/bash\n" + directive + "\n./run", Invocation.of("-")),
+        scheduler);
+  }
 }

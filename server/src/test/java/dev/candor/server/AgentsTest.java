@@ -63,7 +63,7 @@ class AgentsTest extends Running {
   void aSilentNodeIsLostAndItsLateResultIgnored() {
     ScriptedAgent agent = join(admin, "n1", "cpu=1");
     admin.submit("{command: x, on_disconnect: keep}");
-AttemptId lost = agent.launch().id();
+    AttemptId lost = agent.launch().id();
     admin.configure("node_timeout: 1s");
     agent.awaitClosed();
 

@@ -115,7 +115,6 @@ final class Postgres implements Database {
     }
   }
 
-  
   /** That is left to its own vacuum. */
   @Override
   public boolean wipeDeleted(Link link) {
@@ -123,7 +122,7 @@ final class Postgres implements Database {
   }
 
   /** To a writer whose successor ended its session, the database only seems to be away. */
-@Override
+  @Override
   public StoreFailure explain(StoreFailure failure) {
     try {
       return failure.kind() == StoreFailure.Kind.AWAY && !lease.isHeld()

@@ -32,14 +32,19 @@ final class Samples {
   private Samples() {}
 
   /** With its requests settled, as the scheduler hands a job to the store. */
-static JobSpec admitted(String file) {
-JobSpec spec = JobFile.parse(file).jobs().getFirst();
-return spec.withTerms(spec.groups().stream().map(group -> group.withTerms(group.resources(), group.timeLimit())).toList(), spec.grace());
-}
+  static JobSpec admitted(String file) {
+    JobSpec spec = JobFile.parse(file).jobs().getFirst();
+    return spec.withTerms(
+        spec.groups().stream()
+            .map(group -> group.withTerms(group.resources(), group.timeLimit()))
+            .toList(),
+        spec.grace());
+  }
 
-static Job job(long id, String user, String queue) {
-    JobSpec spec = admitted(
-                """
+  static Job job(long id, String user, String queue) {
+    JobSpec spec =
+        admitted(
+            """
                 name: "it's; DROP TABLE jobs ? :x"
                 command: [echo, "héllo"]
                 count: 3

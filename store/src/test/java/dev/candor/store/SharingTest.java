@@ -29,12 +29,12 @@ class SharingTest extends StoreFixture {
   private static Job job(long id, String name, String argument) {
     JobSpec spec =
         Samples.admitted(
-                """
+            """
                 {name: %s, queue: lab, gang: true, priority: 3, retry_delay: 7s, grace: 9s, after: ['7'],
                  labels: {k: v}, on_disconnect: stop, output: o%%t, inherit_env: false, groups: {
                   head: {command: [run, "%s"], env: {A: b}, image: busybox, workdir: /w, time_limit: 1h},
                   rest: {command: [run], count: 2, node_selector: {arch: amd64}, resources: {gpu: 0.5}}}}"""
-                    .formatted(name, argument));
+                .formatted(name, argument));
     return new Job(id, new Submitter("ann", true, "/home"), "lab", id, spec, null, List.of(7L));
   }
 }

@@ -72,11 +72,19 @@ public final class ProcessTable {
 
   /** The living ones, each after its parent. */
   static List<Integer> descendants(int pid) {
-    List<Integer> found = new ArrayList<>(children(pid));
-    for (int i = 0; i < found.size(); i++) {
-      found.addAll(children(found.get(i)));
+    List<Integer> before = List.of();
+    while (true) {
+      List<Integer> found = new ArrayList<>(children(pid));
+      for (int i = 0; i < found.size(); i++) {
+        found.addAll(children(found.get(i)));
+      }
+      List<Integer> alive = found.stream().filter(ProcessTable::isAlive).toList();
+      // One that died during the walk has handed its children up to where the walk had been.
+      if (!alive.isEmpty() || found.equals(before)) {
+        return alive;
+      }
+      before = found;
     }
-    return found.stream().filter(ProcessTable::isAlive).toList();
   }
 
   /** As the kernel knows its program, in at most 15 characters. */

@@ -117,7 +117,10 @@ final class Summary {
     if (attempt.termination() == Termination.SIGNALED && attempt.signal() != null) {
       return SIGNAL_BASE + attempt.signal();
     }
-    return attempt.termination() == Termination.FAILED && attempt.exitCode() != null && attempt.exitCode() != 0 ? attempt.exitCode()
+    return attempt.termination() == Termination.FAILED
+            && attempt.exitCode() != null
+            && attempt.exitCode() != 0
+        ? attempt.exitCode()
         : ExitCode.SOFTWARE;
   }
 }

@@ -58,8 +58,7 @@ class DaemonTest {
 
       up.signal("TERM");
       Result result = up.awaitExit();
-      assertThat(result.err())
-          .doesNotContain("token login", "code=").contains("candor login");
+      assertThat(result.err()).doesNotContain("token login", "code=").contains("candor login");
       assertThat(result.out()).isEmpty();
       assertThat(result.err().lines()).allMatch(line -> line.matches("\\d{4}-\\S+ INFO  \\S.*"));
     }

@@ -1,15 +1,15 @@
 package dev.candor.cli.faults;
 
-import dev.candor.cli.Cli;
-import dev.candor.model.attempt.Missing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.candor.cli.CandorProcess;
+import dev.candor.cli.Cli;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.Role;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -187,27 +187,43 @@ class ContainerTest {
   }
 
   @Test
-void aChildGetsSigtermAndItsGraceThoughItsParentDiesAtOnce() throws IOException {
-Files.writeString(folder.resolve("train.sh"), "trap 'sleep 1; echo saved >>trained; exit' TERM; echo began >trained; while :; do sleep 0.1; done");
-String job = cluster.submit(job("sh train.sh && echo done", "grace: 1h"));
-cluster.await("the task", () -> !cluster.lines("trained").isEmpty());
+  void aChildGetsSigtermAndItsGraceThoughItsParentDiesAtOnce() throws IOException {
+    Files.writeString(
+        folder.resolve("train.sh"),
+        "trap 'sleep 1; echo saved >>trained; exit' TERM; echo began >trained; while :; do sleep 0.1; done");
+    String job = cluster.submit(job("sh train.sh && echo done", "grace: 1h"));
+    cluster.await("the task", () -> !cluster.lines("trained").isEmpty());
 
-cluster.client().cancel(job);
+    cluster.client().cancel(job);
 
-assertThat(end(job).termination()).isEqualTo(Termination.CANCELLED);
-assertThat(cluster.lines("trained")).containsExactly("began", "saved");
-}
+    assertThat(end(job).termination()).isEqualTo(Termination.CANCELLED);
+    assertThat(cluster.lines("trained")).containsExactly("began", "saved");
+  }
 
-@Test
-void nothingOfTheSubmittersShellEntersUnlessItIsNamed() {
-Cli cli = cluster.cli().with("NAMED", "1").with("OTHER", "2");
+  @Test
+  void nothingOfTheSubmittersShellEntersUnlessItIsNamed() {
+    Cli cli = cluster.cli().with("NAMED", "1").with("OTHER", "2");
 
-assertThat(cli.out("run", "--image", Podman.IMAGE, "-e", "NAMED", "--output", "kept", "--", "sh", "-c", "echo $NAMED ${OTHER-none}")).isEqualTo("1 none\n");
-assertThat(folder.resolve("kept")).hasContent("1 none");
-cluster.await("the container to go", () -> folder.resolve("n1/containers").toFile().list().length == 0);
-}
+    assertThat(
+            cli.out(
+                "run",
+                "--image",
+                Podman.IMAGE,
+                "-e",
+                "NAMED",
+                "--output",
+                "kept",
+                "--",
+                "sh",
+                "-c",
+                "echo $NAMED ${OTHER-none}"))
+        .isEqualTo("1 none\n");
+    assertThat(folder.resolve("kept")).hasContent("1 none");
+    cluster.await(
+        "the container to go", () -> folder.resolve("n1/containers").toFile().list().length == 0);
+  }
 
-@Test
+  @Test
   void anEndWhileTheAgentIsDeadIsReportedTruly() throws IOException {
     String job = startLasting("");
     agent.kill();

@@ -1,16 +1,16 @@
 package dev.candor.cli.faults;
 
-import java.net.ServerSocket;
-import dev.candor.model.attempt.Missing;
-import java.net.InetAddress;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -82,29 +82,35 @@ class GangTest {
     }
   }
 
+  @Test
+  void membersHaveTheRanksThatLaunchersReadAndAPortThatIsFree() throws IOException {
+    String gang =
+        "{gang: true, count: 2, command: 'echo $RANK $NODE_RANK $LOCAL_RANK $MASTER_PORT >> $CANDOR_JOB.ranks'}";
+    try (ProcessCluster cluster = new ProcessCluster(folder)) {
+      cluster.startServer("{}");
+      cluster.startAgent("n1", 2);
+      cluster.awaitEnd(cluster.submit(gang));
+      String port = cluster.lines("1.ranks").getFirst().split(" ", -1)[3];
+      assertThat(cluster.lines("1.ranks"))
+          .containsExactlyInAnyOrder("0 0 0 " + port, "1 1 0 " + port);
+    }
+    // A new cluster's first job would get the same port.
+    Path again = Files.createDirectory(folder.resolve("again"));
+    int taken =
+        Integer.parseInt(
+            Files.readAllLines(folder.resolve("1.ranks")).getFirst().split(" ", -1)[3]);
+    try (ProcessCluster cluster = new ProcessCluster(again);
+        ServerSocket _ = new ServerSocket(taken, 1, InetAddress.getLoopbackAddress())) {
+      cluster.startServer("{}");
+      cluster.startAgent("n1", 2);
 
-@Test
-void membersHaveTheRanksThatLaunchersReadAndAPortThatIsFree() throws IOException {
-String gang = "{gang: true, count: 2, command: 'echo $RANK $NODE_RANK $LOCAL_RANK $MASTER_PORT >> $CANDOR_JOB.ranks'}";
-try (ProcessCluster cluster = new ProcessCluster(folder)) {
-cluster.startServer("{}");
-cluster.startAgent("n1", 2);
-cluster.awaitEnd(cluster.submit(gang));
-String port = cluster.lines("1.ranks").getFirst().split(" ", -1)[3];
-assertThat(cluster.lines("1.ranks")).containsExactlyInAnyOrder("0 0 0 " + port, "1 1 0 " + port);
-}
-// A new cluster's first job would get the same port.
-Path again = Files.createDirectory(folder.resolve("again"));
-int taken = Integer.parseInt(Files.readAllLines(folder.resolve("1.ranks")).getFirst().split(" ", -1)[3]);
-try (ProcessCluster cluster = new ProcessCluster(again);
-ServerSocket _ = new ServerSocket(taken, 1, InetAddress.getLoopbackAddress())) {
-cluster.startServer("{}");
-cluster.startAgent("n1", 2);
-
-assertThat(cluster.awaitEnd(cluster.submit(gang)).state()).isEqualTo(JobState.SUCCEEDED);
-assertThat(cluster.attempts("1")).extracting(AttemptView::missing).contains(Missing.PORT);
-assertThat(cluster.lines("1.ranks")).filteredOn(line -> line.startsWith("0 ")).singleElement().asString().doesNotEndWith(" " + taken);
-}
-}
-
+      assertThat(cluster.awaitEnd(cluster.submit(gang)).state()).isEqualTo(JobState.SUCCEEDED);
+      assertThat(cluster.attempts("1")).extracting(AttemptView::missing).contains(Missing.PORT);
+      assertThat(cluster.lines("1.ranks"))
+          .filteredOn(line -> line.startsWith("0 "))
+          .singleElement()
+          .asString()
+          .doesNotEndWith(" " + taken);
+    }
+  }
 }

@@ -1,21 +1,22 @@
 package dev.candor.cli.faults;
 
-import dev.candor.model.api.Role;
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Keepers;
-import dev.candor.testkit.Needs;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.NodeView;
+import dev.candor.model.api.Role;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.testkit.Needs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -39,6 +40,7 @@ final class ProcessCluster implements AutoCloseable {
   private final Deque<CandorProcess> processes = new ArrayDeque<>();
   private CandorProcess server;
   private URI address;
+  private CandorProcess.Jvm jvm = CandorProcess.Jvm.PRESENT;
 
   ProcessCluster(Path folder) {
     this.folder = folder;
@@ -46,11 +48,16 @@ final class ProcessCluster implements AutoCloseable {
 
   void startServer(String config) throws IOException {
     writeConfig(config);
-    listen(0);
+    startServer(Map.of());
   }
 
   void writeConfig(String config) throws IOException {
     Files.writeString(folder.resolve("config.yaml"), config);
+  }
+
+  /** For the processes that are started from now on. */
+  void use(CandorProcess.Jvm next) {
+    jvm = next;
   }
 
   void killServer() {
@@ -58,14 +65,17 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   void restartServer() throws IOException {
-    listen(address.getPort());
+    startServer(Map.of());
   }
 
-  private void listen(int port) throws IOException {
+  /** On the last one's port, if there was one. */
+  CandorProcess startServer(Map<String, String> env, String... flags) throws IOException {
+    int port = address == null ? 0 : address.getPort();
     Path announcement = folder.resolve("server/server.url");
     Files.deleteIfExists(announcement);
-    server = spawnServer("server", port, Map.of());
+    server = spawnServer("server", port, env, flags);
     address = awaitAddress("server");
+    return server;
   }
 
   /** Returns at once. Its data folder has this name. */
@@ -121,26 +131,40 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   /** On a node that has mounts of its own, which this line of shell makes. */
-CandorProcess startAgentAfter(String mounts, String name, int cores) {
-Needs.that(System.getProperty("user.name").equals("root"), "root");
-List<String> wrapper = List.of("unshare", "--mount", "sh", "-ec", mounts + "; exec \"$@\"", "sh");
-processes.add(CandorProcess.start(folder, Map.of("CANDOR_TOKEN", TOKEN), wrapper, "agent", "--server", address.toString(), "--data", name, "--name", name, "--resources", "cpu=" + cores));
-return connected(processes.getLast());
-}
+  CandorProcess startAgentAfter(String mounts, String name, int cores) {
+    Needs.that(System.getProperty("user.name").equals("root"), "root");
+    List<String> wrapper =
+        List.of("unshare", "--mount", "sh", "-ec", mounts + "; exec \"$@\"", "sh");
+    processes.add(
+        CandorProcess.start(
+            folder,
+            Map.of("CANDOR_TOKEN", TOKEN),
+            new CandorProcess.Jvm(wrapper, null),
+            "agent",
+            "--server",
+            address.toString(),
+            "--data",
+            name,
+            "--name",
+            name,
+            "--resources",
+            "cpu=" + cores));
+    return connected(processes.getLast());
+  }
 
-/** Commands as a new user. */
-Cli cliOf(String user, Role role) {
-return cli().with("CANDOR_TOKEN", client().createToken(user, role).value().token());
-}
+  /** Commands as a new user. */
+  Cli cliOf(String user, Role role) {
+    return cli().with("CANDOR_TOKEN", client().createToken(user, role).value().token());
+  }
 
-long keeperOf(String node) {
+  long keeperOf(String node) {
     // An agent may be connected before its keeper has started.
     await("the keeper of " + node, () -> !read(node + "/keeper/pid").isEmpty());
     return Long.parseLong(read(node + "/keeper/pid").strip());
   }
 
   private CandorProcess start(Map<String, String> env, String... arguments) {
-    processes.add(CandorProcess.start(folder, env, arguments));
+    processes.add(CandorProcess.start(folder, env, jvm, arguments));
     return processes.getLast();
   }
 
@@ -188,6 +212,14 @@ long keeperOf(String node) {
   String stdout(String job) throws IOException {
     try (InputStream output = client().logs(job, 0, null, OutputStreamName.STDOUT, 0)) {
       return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+
+  String metrics() throws IOException {
+    URLConnection request = address.resolve("/metrics").toURL().openConnection();
+    request.setRequestProperty("Authorization", "Bearer " + TOKEN);
+    try (InputStream text = request.getInputStream()) {
+      return new String(text.readAllBytes(), StandardCharsets.UTF_8);
     }
   }
 

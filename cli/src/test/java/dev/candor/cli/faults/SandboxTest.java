@@ -1,47 +1,57 @@
 package dev.candor.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.agent.process.Account;
+import dev.candor.agent.program.Program;
+import dev.candor.cli.Installation;
+import dev.candor.cli.Result;
+import dev.candor.testkit.Needs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.candor.testkit.Needs;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.io.TempDir;
-import dev.candor.agent.process.Account;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.candor.agent.program.Program;
-import java.nio.file.Path;
-import dev.candor.cli.Installation;
-import java.nio.file.Files;
-import dev.candor.cli.Result;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What needs a machine of its own: Docker's daemon, new accounts, or a second network. */
 class SandboxTest {
-private static final Path DOCKER = Path.of(System.getProperty("user.home"), ".cache/candor-peers/docker/usr");
+  private static final Path DOCKER =
+      Path.of(System.getProperty("user.home"), ".cache/candor-peers/docker/usr");
 
-private static final String HELPERS =
+  private static final String HELPERS =
 """
 set -e
 await() { for _ in $(seq 900); do "$@" >/dev/null 2>&1 && return; sleep 0.1; done; tail ./*.log >&2; exit 1; }
 mkdir -p image/bin; cp /bin/busybox image/bin; image/bin/busybox --install image/bin; tar -C image -cf image.tar .
 """;
 
-@TempDir Path folder;
+  @TempDir Path folder;
 
-private Result inSandbox(String script) throws Exception {
-Needs.that(Account.current().isRoot() && Files.exists(Path.of("/bin/busybox")) && Files.exists(Path.of("/bin/ip")), "root, and Debian's busybox-static and iproute2");
-Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-String sandbox = Path.of(getClass().getResource("sandbox").toURI()).toString();
-Result result = Installation.run(folder, Map.of("DOCKER", DOCKER.toString()), "bash", sandbox, HELPERS + script);
-assertThat(result.code()).as(result.out() + result.err()).isZero();
-return result;
-}
+  private Result inSandbox(String script) throws Exception {
+    Needs.that(
+        Account.current().isRoot()
+            && Files.exists(Path.of("/bin/busybox"))
+            && Files.exists(Path.of("/bin/ip")),
+        "root, and Debian's busybox-static and iproute2");
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    String sandbox = Path.of(getClass().getResource("sandbox").toURI()).toString();
+    Result result =
+        Installation.run(
+            folder, Map.of("DOCKER", DOCKER.toString()), "bash", sandbox, HELPERS + script);
+    assertThat(result.code()).as(result.out() + result.err()).isZero();
+    return result;
+  }
 
-@Test
-void underDockerAChildHasItsGraceAndNothingOfTheAgentsLeaks() throws Exception {
-Needs.that(Files.exists(DOCKER), "Debian's docker.io and containerd, unpacked as .ci/run does");
+  @Test
+  void underDockerAChildHasItsGraceAndNothingOfTheAgentsLeaks() throws Exception {
+    Needs.that(Files.exists(DOCKER), "Debian's docker.io and containerd, unpacked as .ci/run does");
 
-Result result = inSandbox(
+    Result result =
+        inSandbox(
 """
 PATH=$DOCKER/bin:$DOCKER/sbin:$PATH
 dockerd --iptables=false --ip-forward=false --bridge=none --storage-driver=vfs --oom-score-adjust=0 >docker.log 2>&1 &
@@ -67,16 +77,21 @@ grep -c hunter2 /run/tmp/arguments || true
 await sh -c '[ -z "$(docker ps -aq)" ]'
 """);
 
-// The first figure shows that Docker by itself does pass the password on.
-assertThat(result.out().lines()).containsExactly("2", "0", "began", "saved", "0");
-}
+    // The first figure shows that Docker by itself does pass the password on.
+    assertThat(result.out().lines()).containsExactly("2", "0", "began", "saved", "0");
+  }
 
-@ParameterizedTest
-@CsvSource({"crun, for the lab", "runc, lacks the further groups 4242"})
-void underRootlessPodmanAFurtherGroupWorksOrTheLaunchSaysWhyNot(String runtime, String said) throws Exception {
-Needs.that(Stream.of("podman", runtime).allMatch(name -> Program.find(name, Map.of("PATH", "/usr/bin:/usr/sbin")).isPresent()), "Debian's podman and " + runtime);
+  @ParameterizedTest
+  @CsvSource({"crun, for the lab", "runc, lacks the further groups 4242"})
+  void underRootlessPodmanAFurtherGroupWorksOrTheLaunchSaysWhyNot(String runtime, String said)
+      throws Exception {
+    Needs.that(
+        Stream.of("podman", runtime)
+            .allMatch(name -> Program.find(name, Map.of("PATH", "/usr/bin:/usr/sbin")).isPresent()),
+        "Debian's podman and " + runtime);
 
-Result result = inSandbox(
+    Result result =
+        inSandbox(
 """
 [ ! -d /sys/fs/cgroup/unified ] || umount /sys/fs/cgroup/unified # crun takes only one version.
 groupadd -g 4242 lab; useradd -G lab -d /run/ann -m -K SUB_UID_COUNT=0 -K SUB_GID_COUNT=0 ann
@@ -85,14 +100,16 @@ echo for the lab >data; chgrp lab data; chmod 640 data
 ann() { HOME=/run/ann XDG_RUNTIME_DIR=/run/ann STORAGE_DRIVER=vfs setpriv --reuid ann --regid ann --init-groups "$@"; }
 ann podman import image.tar localhost/busybox >&2
 ann candor run --local --image localhost/busybox -- cat data 2>&1 || true
-""".formatted(runtime));
+"""
+                .formatted(runtime));
 
-assertThat(result.out()).contains(said);
-}
+    assertThat(result.out()).contains(said);
+  }
 
-@Test
-void aGangsFirstMemberOnTheServersMachineHasAnAddressThatOthersReach() throws Exception {
-Result result = inSandbox(
+  @Test
+  void aGangsFirstMemberOnTheServersMachineHasAnAddressThatOthersReach() throws Exception {
+    Result result =
+        inSandbox(
 """
 ip netns add far; ip link add near type veth peer name far netns far
 ip address add 192.0.2.1/24 dev near; ip link set near up
@@ -107,6 +124,6 @@ echo '{gang: true, command: "echo $RANK $MASTER_ADDR >>seen",
 sort seen
 """);
 
-assertThat(result.out().lines()).containsExactly("0 192.0.2.1", "1 192.0.2.1");
-}
+    assertThat(result.out().lines()).containsExactly("0 192.0.2.1", "1 192.0.2.1");
+  }
 }

@@ -56,6 +56,7 @@ done""";
 
   private final List<String> exports = new ArrayList<>();
   private long filledIn;
+  private int templates;
 
   TaskCommand(NomadTask source) {
     this.source = source;
@@ -73,7 +74,14 @@ done""";
     List<String> words = words(driver, container);
     List<String> files =
         source.task().items("Templates").stream().flatMap(each -> file(each).stream()).toList();
-    String mentions = String.join("\n", words) + exports + files;
+    String mentions =
+        String.join("\n", words)
+            + exports
+            + env.entrySet().stream()
+                .filter(pair -> pair.getKey().startsWith("NOMAD_TEMPLATE_"))
+                .map(Map.Entry::getValue)
+                .toList()
+            + files;
     FOR_A_SHELL
         .matcher(mentions)
         .results()
@@ -192,13 +200,16 @@ done""";
             "RightDelim")
         .forEach(key -> template.get(key).ifPresent(Setting::take));
     NomadImport.acceptUnset(template, "SourcePath", "VaultGrace");
-    template.approximate(
-        "the command writes it into the task's scratch folder, so its text shows in ps");
+    template.approximate("the command writes it into the task's scratch folder");
+    // As a variable, since everyone can read a command line; on one line, since a container takes
+    // no more.
+    String variable = "NOMAD_TEMPLATE_" + ++templates;
+    env.put(variable, text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r"));
     return Optional.of(
-        "nomad_file=%s; mkdir -p -- \"$(dirname -- \"$nomad_file\")\"; printf %%s %s >\"$nomad_file\"; chmod -- %s \"$nomad_file\""
+        "nomad_file=%s; mkdir -p -- \"$(dirname -- \"$nomad_file\")\"; printf %%b \"$%s\" >\"$nomad_file\"; unset %<s; chmod -- %s \"$nomad_file\""
             .formatted(
                 word(path),
-                Shell.quote(text),
+                variable,
                 Shell.quote(
                     template
                         .get("Perms")

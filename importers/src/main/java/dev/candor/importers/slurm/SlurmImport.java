@@ -99,7 +99,11 @@ public final class SlurmImport {
     job.put(
         "command",
         Stream.concat(
-                Stream.of(Inheritance.hasFunctions(invocation.env()) ? "bash" : "/bin/sh", "-c", "eval \"$" + Prologue.START + "\"", name),
+                Stream.of(
+                    Inheritance.hasFunctions(invocation.env()) ? "bash" : "/bin/sh",
+                    "-c",
+                    "eval \"$" + Prologue.START + "\"",
+                    name),
                 invocation.arguments().stream())
             .toList());
     job.put("env", variables(new Prologue(options, indexes)));

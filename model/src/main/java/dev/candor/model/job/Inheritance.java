@@ -1,12 +1,12 @@
 package dev.candor.model.job;
 
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -134,8 +134,8 @@ public record Inheritance(
     return "an inheritance of " + Words.count(env.size(), "variable");
   }
 
-/** Whether these variables hold a function that bash has exported. Debian's sh drops those. */
-public static boolean hasFunctions(Map<String, String> env) {
-return env.keySet().stream().anyMatch(name -> name.startsWith("BASH_FUNC_"));
-}
+  /** Whether these variables hold a function that bash has exported. Debian's sh drops those. */
+  public static boolean hasFunctions(Map<String, String> env) {
+    return env.keySet().stream().anyMatch(name -> name.startsWith("BASH_FUNC_"));
+  }
 }

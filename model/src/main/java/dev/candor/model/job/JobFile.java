@@ -18,7 +18,13 @@ public final class JobFile {
   private JobFile(boolean list, List<Value> values, boolean functions) {
     this.list = list;
     this.fields = values.stream().map(value -> new Fields(value, JobReader.KEYS)).toList();
-    this.jobs = fields.stream().map(job -> JobReader.read(job, functions ? JobReader.Setting.FUNCTIONS : JobReader.Setting.PLAIN)).toList();
+    this.jobs =
+        fields.stream()
+            .map(
+                job ->
+                    JobReader.read(
+                        job, functions ? JobReader.Setting.FUNCTIONS : JobReader.Setting.PLAIN))
+            .toList();
   }
 
   /**
@@ -27,11 +33,11 @@ public final class JobFile {
    * @throws InvalidInput with the line and the cause
    */
   public static JobFile parse(String text) {
-return parse(text, false);
-}
+    return parse(text, false);
+  }
 
-/** The same, for a submitter whose shell may have exported functions. */
-public static JobFile parse(String text, boolean functions) {
+  /** The same, for a submitter whose shell may have exported functions. */
+  public static JobFile parse(String text, boolean functions) {
     Value root = Document.parse(text);
     if (root instanceof Value.Sequence) {
       throw root.invalid("put a list of jobs under the key \"jobs\"");

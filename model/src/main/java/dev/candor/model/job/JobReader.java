@@ -67,16 +67,16 @@ public final class JobReader {
   private JobReader() {}
 
   /** Where a job comes from. */
-public enum Setting {
-/** It runs nothing, so it needs no command. */
-SIMULATED,
-PLAIN,
-/** A shell that has exported functions, such as {@code module}, which only bash takes up. */
-FUNCTIONS
-}
+  public enum Setting {
+    /** It runs nothing, so it needs no command. */
+    SIMULATED,
+    PLAIN,
+    /** A shell that has exported functions, such as {@code module}, which only bash takes up. */
+    FUNCTIONS
+  }
 
-public static JobSpec read(Fields job, Setting setting) {
-List<GroupSpec> groups = groups(job, setting);
+  public static JobSpec read(Fields job, Setting setting) {
+    List<GroupSpec> groups = groups(job, setting);
     JobSpec spec =
         new JobSpec(
             job.get("name")
@@ -169,10 +169,16 @@ List<GroupSpec> groups = groups(job, setting);
                   env.put(variable(member), member instanceof Value.Empty ? "" : member.text()));
     }
     boolean inherits = last(layers, "image").isEmpty() && inheritsEnv(layers.getFirst());
-String shell = setting == Setting.FUNCTIONS && inherits ? "bash" : "sh";
-return new GroupSpec(name,
-last(layers, "command").map(command -> command(command, shell))
-.orElseGet(() -> setting == Setting.SIMULATED ? List.of() : command(layers.getLast().require("command"), shell)),
+    String shell = setting == Setting.FUNCTIONS && inherits ? "bash" : "sh";
+    return new GroupSpec(
+        name,
+        last(layers, "command")
+            .map(command -> command(command, shell))
+            .orElseGet(
+                () ->
+                    setting == Setting.SIMULATED
+                        ? List.of()
+                        : command(layers.getLast().require("command"), shell)),
         last(layers, "count").map(count -> count.integer(1, MAX_TASKS)).orElse(1),
         request(layers),
         selector,
@@ -189,10 +195,10 @@ last(layers, "command").map(command -> command(command, shell))
   }
 
   private static boolean inheritsEnv(Fields job) {
-return job.get("inherit_env").map(Value::truth).orElse(true);
-}
+    return job.get("inherit_env").map(Value::truth).orElse(true);
+  }
 
-private static Optional<Value> last(List<Fields> layers, String key) {
+  private static Optional<Value> last(List<Fields> layers, String key) {
     return layers.getLast().get(key).or(() -> layers.getFirst().get(key));
   }
 

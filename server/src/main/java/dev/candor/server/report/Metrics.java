@@ -3,6 +3,7 @@ package dev.candor.server.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
@@ -104,6 +105,22 @@ public final class Metrics implements Observer {
   private void ended(Event.AttemptEnded ended) {
     String queue = ended.job().queue();
     requireNonNull(leaf(queue).ends().get(ended.outcome().termination())).increment();
+    Double paused = ended.outcome().usage().pausedSeconds();
+    if (paused != null) {
+      Counter.builder("candor.paused.seconds")
+          .description("Time that ended attempts spent paused")
+          .tag("queue", queue)
+          .register(registry)
+          .increment(paused);
+    }
+    Missing missing = ended.outcome().missing();
+    if (missing != null) {
+      Counter.builder("candor.nodes.passed.over")
+          .description("Attempts whose node lacked what another may have")
+          .tags("queue", queue, "missing", missing.code())
+          .register(registry)
+          .increment();
+    }
     Receipt receipt = ended.receipt();
     if (receipt != null) {
       add(

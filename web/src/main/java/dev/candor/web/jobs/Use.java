@@ -6,6 +6,7 @@ import dev.candor.model.text.Durations;
 import dev.candor.web.draw.Meter;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -28,7 +29,8 @@ public record Use(Meter meter, String measure) {
       Double cpu = attempt.usage().cpuSeconds();
       if (cpu != null) {
         double seconds =
-            Durations.seconds(JobPage.end(attempt.endedAt()) - attempt.startedAt().toEpochMilli());
+            Durations.seconds(JobPage.end(attempt.endedAt()) - attempt.startedAt().toEpochMilli())
+                - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
         used += cpu * Resources.WHOLE;
         asked += seconds * attempt.resources().get(Resources.CPU);
         ran += seconds;
