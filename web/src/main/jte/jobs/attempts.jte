@@ -31,6 +31,10 @@
           @if(attempt.message() != null && attempt.termination() != Termination.SUCCEEDED)
             <small>@template.parts.prose(attempt.message())${attempt.lost() == null ? "" : "; it lost " + attempt.lost()}</small>
           @endif
+          !{Double paused = attempt.usage().pausedSeconds();}
+          @if(paused != null)
+            <small>Paused for ${Text.seconds(paused)} while its node was cut off</small>
+          @endif
         </td>
         <td class="tight">@template.parts.tag(Term.of(attempt.termination()))</td>
         <td class="number tight">${Text.span(attempt.startedAt(), attempt.endedAt())}</td>

@@ -18,6 +18,7 @@ import dev.candor.agent.disk.TemporaryFolders;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.hook.AccountPolicy;
 import dev.candor.agent.hook.Hooks;
+import dev.candor.agent.hook.RecentAccounts;
 import dev.candor.agent.hook.Site;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.OutputReader;
@@ -123,7 +124,8 @@ public final class Agent implements AutoCloseable {
     var abilities = new NodeAbilities(containers.runtime().orElse(null), cgroups.notEnforced());
     NodeSpec node = Machine.describe(options, gpus, abilities);
 
-    var policy = new AccountPolicy(Account.current(), options.anyUser(), Account::named);
+    var policy =
+        new AccountPolicy(Account.current(), options.anyUser(), new RecentAccounts()::named);
     var site =
         new Site(
             node.name(),

@@ -7,6 +7,7 @@ import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Command;
+import dev.candor.agent.process.Exports;
 import dev.candor.agent.process.Limits;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
@@ -16,7 +17,6 @@ import dev.candor.model.protocol.Launch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -44,7 +44,7 @@ record VirtualHooks(World world, Program agent, VirtualJournal journal, String b
           ready.accept(
               new Start(
                   launch.id().toString(),
-                  new Command(launch.command(), new TreeMap<>(), "/", null, Limits.NONE, false),
+                  new Command(launch.command(), Exports.NONE, "/", null, Limits.NONE, false),
                   "",
                   Cgroup.of(List.of()),
                   NOWHERE,

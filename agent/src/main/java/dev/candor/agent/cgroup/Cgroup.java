@@ -168,9 +168,9 @@ public record Cgroup(Map<Controller, Path> folders) {
   }
 
   /** Empty where it is not counted. */
-  public Optional<MemoryUse> memory() {
+  public Optional<MemoryUse> memory(boolean ended) {
     try {
-      return Optional.ofNullable(new Meter(folders).memory());
+      return Optional.ofNullable(new Meter(folders).memory(ended));
     } catch (IOException gone) {
       return Optional.empty();
     }

@@ -26,6 +26,12 @@ record Meter(Map<Controller, Path> folders) {
   private static final List<String> CACHE_V1 =
       List.of("total_active_file ", "total_inactive_file ");
 
+  /**
+   * The cache in so low a peak sizes no request, and asking for it slows a short task by a
+   * twentieth.
+   */
+  private static final long TRIFLE = 2 << 20;
+
   Counters read() throws IOException {
     long kills = memoryKills();
     return new Counters(
@@ -41,7 +47,7 @@ record Meter(Map<Controller, Path> folders) {
   }
 
   /** Null without a memory controller. */
-  @Nullable MemoryUse memory() throws IOException {
+  @Nullable MemoryUse memory(boolean ended) throws IOException {
     Path v2 = folders.get(MEMORY_V2);
     Path folder = either(v2, folders.get(MEMORY_V1));
     if (folder == null) {
@@ -49,6 +55,9 @@ record Meter(Map<Controller, Path> folders) {
     }
     // The peak first and the cache last: while a file is being written, all three grow.
     Long highest = highestMemory();
+    if (highest != null && highest < TRIFLE && ended) {
+      return new MemoryUse(0, 0, highest);
+    }
     long total =
         count(
             number(MEMORY_V2, "memory.current", ""),

@@ -30,6 +30,7 @@ record DirectoryHook(ScratchSpace space, Environment environment) implements Hoo
     plan.folder =
         workdir.orElse(
             Objects.requireNonNullElse(launch.submitter().folder(), scratch.folder().toString()));
+    plan.inherited = environment.inherited(plan);
     plan.nodeVariables.putAll(environment.ofNode(plan));
     plan.jobVariables.putAll(environment.ofJob(launch, scratch));
   }

@@ -2,6 +2,7 @@ package dev.candor.agent.hook;
 
 import dev.candor.agent.disk.Scratch;
 import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Exports;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import java.util.Map;
@@ -9,17 +10,37 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/**
- * The variables that a task starts with.
- *
- * @param agents the agent's own, of which only a few named ones pass, so that no secret does
- */
-record Environment(String node, Map<String, String> agents) {
+/** The variables that a task starts with. */
+final class Environment {
   static final String CHECKPOINT = "CANDOR_CHECKPOINT";
 
   private static final Set<String> FOR_ALL = Set.of("LANG", "LANGUAGE", "TZ");
 
-  /** What a task on the node itself starts from. An image brings its own. */
+  private final String node;
+
+  /** The agent's own, of which only a few named ones pass, so that no secret does. */
+  private final Map<String, String> agents;
+
+  /** Of the last task, whose inheritance the next most likely shares. */
+  private volatile Map.Entry<Map<String, String>, Exports> latest =
+      Map.entry(Map.of(), Exports.NONE);
+
+  Environment(String node, Map<String, String> agents) {
+    this.node = node;
+    this.agents = agents;
+  }
+
+  Exports inherited(Plan plan) {
+    Map<String, String> variables = plan.submittersVariables();
+    Map.Entry<Map<String, String>, Exports> known = latest;
+    if (!known.getKey().equals(variables)) {
+      known = Map.entry(variables, Exports.of(variables));
+      latest = known;
+    }
+    return known.getValue();
+  }
+
+  /** What a task on the node itself has unless it is inherited. An image brings its own. */
   SortedMap<String, String> ofNode(Plan plan) {
     Account account = plan.account;
     Map<String, String> personal =
@@ -44,7 +65,7 @@ record Environment(String node, Map<String, String> agents) {
           });
       return variables;
     }
-    variables.putAll(inheritance.env());
+    variables.keySet().removeIf(inheritance.env()::containsKey);
     if (inheritance.account() != null && !inheritance.account().equals(account.name())) {
       variables.putAll(personal); // The submitter's would speak of another account.
     }

@@ -112,6 +112,9 @@ public final class Hooks implements Surroundings, AutoCloseable {
 
   private Plan plan(Launch launch, @Nullable Inheritance inheritance, Entry.Accepted attempt)
       throws LaunchFailure, IOException {
+    if (inheritance == null && launch.submitter().inheritance() != null) {
+      throw new LaunchFailure("the submitter's variables and limits did not reach the node");
+    }
     Account account = site.policy().choose(launch.submitter());
     Plan plan =
         new Plan(

@@ -9,6 +9,7 @@ import dev.candor.agent.keeper.Remover;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
+import dev.candor.agent.process.Exports;
 import dev.candor.agent.process.Limits;
 import dev.candor.agent.process.OutputFile;
 import dev.candor.model.job.Inheritance;
@@ -16,6 +17,7 @@ import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ final class Plan {
 
   /** Whether the account is another than the agent's. */
   final boolean switches;
+
+  /** What comes before all those. */
+  Exports inherited = Exports.NONE;
 
   String folder = "/";
 
@@ -78,11 +83,16 @@ final class Plan {
         file);
   }
 
+  /** The submitter's variables, if the task gets them. */
+  Map<String, String> submittersVariables() {
+    return inheritance == null || launch.cleanEnv() ? Map.of() : inheritance.env();
+  }
+
   private Command command() {
     if (client != null) {
       return new Command(
           client.arguments(),
-          client.environment(),
+          Exports.of(client.environment()),
           client.directory().toString(),
           null,
           Limits.NONE,
@@ -94,7 +104,7 @@ final class Plan {
     variables.remove("PWD"); // The start sets it.
     return new Command(
         launch.command(),
-        variables,
+        inherited.and(Exports.of(variables)),
         folder,
         switches ? account : null,
         inheritance == null ? Limits.NONE : new Limits(inheritance.umask(), inheritance.limits()),

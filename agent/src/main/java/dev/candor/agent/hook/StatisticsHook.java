@@ -26,7 +26,7 @@ final class StatisticsHook implements Hook {
     try {
       Cgroup cgroup = Cgroup.of(attempt.cgroup());
       Counters counters = cgroup.read();
-      Long memory = cgroup.memory().map(MemoryUse::needed).orElse(null);
+      Long memory = cgroup.memory(false).map(MemoryUse::needed).orElse(null);
       return new Usage(counters.cpuSeconds(), memory, memory, counters.throttledSeconds());
     } catch (IOException e) {
       // The keeper may have seen the end, but only this agent removes the cgroup.

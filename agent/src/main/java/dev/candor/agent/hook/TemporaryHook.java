@@ -14,7 +14,7 @@ record TemporaryHook(TemporaryFolders folders) implements Hook {
     // A container has a /tmp of its own.
     if (plan.launch.image() == null
         && plan.jobVariables
-            .getOrDefault(TMPDIR, plan.nodeVariables.getOrDefault(TMPDIR, ""))
+            .getOrDefault(TMPDIR, plan.submittersVariables().getOrDefault(TMPDIR, ""))
             .isEmpty()) {
       String folder =
           folders.create(plan.launch.id(), plan.switches ? plan.account : null).toString();

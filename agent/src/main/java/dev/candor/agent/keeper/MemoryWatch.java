@@ -26,7 +26,7 @@ final class MemoryWatch {
   }
 
   private void watch(long waited) {
-    cgroup.memory().ifPresent(peak::add);
+    cgroup.memory(false).ifPresent(peak::add);
     Long bytes = peak.bytes();
     if (bytes == null) {
       return;
@@ -45,7 +45,7 @@ final class MemoryWatch {
 
   @Nullable Long finish() {
     timer.cancel();
-    cgroup.memory().ifPresent(peak::add);
+    cgroup.memory(true).ifPresent(peak::add);
     return peak.bytes();
   }
 }

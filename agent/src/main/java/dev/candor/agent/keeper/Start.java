@@ -3,6 +3,7 @@ package dev.candor.agent.keeper;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Command;
+import dev.candor.agent.process.Exports;
 import dev.candor.agent.process.Limits;
 import dev.candor.agent.process.OutputFile;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ public record Start(
     Command brief =
         new Command(
             List.of(command.arguments().getFirst()),
-            new TreeMap<>(),
+            Exports.NONE,
             command.folder(),
             command.account(),
             Limits.NONE,
@@ -79,7 +80,8 @@ public record Start(
         new Message(Message.Kind.START)
             .with("id", id)
             .withAll("argument", command.arguments())
-            .withPairs("variable", command.environment())
+            .with("exports", command.environment().script())
+            .withAll("variable", command.environment().unusual())
             .with("folder", command.folder())
             .with("umask", command.limits().umask())
             .with("expendable", command.expendable())
@@ -118,7 +120,7 @@ public record Start(
         message.text("id"),
         new Command(
             message.all("argument"),
-            message.pairs("variable"),
+            new Exports(message.text("exports"), message.all("variable")),
             message.text("folder"),
             account(message, ""),
             new Limits(message.find("umask"), soft),

@@ -169,8 +169,7 @@ final class Session implements Wire.Listener {
       scheduleHeartbeat();
     }
     // It counts from the sending of what the server has heard, since the answer may have been long
-    // on
-    // its way, and leaves time to halt a task.
+    // on its way, and leaves time to halt a task.
     long leaseMillis = orders.nodeTimeoutMillis() - orders.nodeTimeoutMillis() / 8;
     long leaseEnd = Math.max(helloSentAt, orders.heard()) + leaseMillis;
     link.vacancy().answered(leaseEnd, leaseMillis, welcome.alone());

@@ -1,7 +1,6 @@
 package dev.candor.agent.process;
 
 import java.util.List;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Command(
     List<String> arguments,
-    SortedMap<String, String> environment,
+    Exports environment,
     String folder,
     @Nullable Account account,
     Limits limits,

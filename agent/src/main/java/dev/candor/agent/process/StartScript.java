@@ -10,14 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Does between fork and exec what {@code posix_spawn} cannot: it enters the cgroups, becomes the
  * account through {@code setpriv}, and only then enters the folder and runs the program. So root
- * touches no path of the user's, and the user's words are only ever the script's data.
+ * touches no path of the user's, and the user's words are only ever data to the shell.
  */
 final class StartScript {
   static final String SHELL = "/bin/sh";
@@ -26,15 +25,13 @@ final class StartScript {
   private static final String OR_GIVE_UP =
       " || { printf c >&" + Spawn.REPORT_DESCRIPTOR + "; exit 1; }\n";
 
-  /** Those that any shell passes on as it was given them. */
-  private static final Pattern SHELL_VARIABLE =
-      Pattern.compile(
-          "(?!(BASH.*|SHELLOPTS|OPTIND|E?UID|PPID|RANDOM|SECONDS|LINENO|GROUPS)$)[A-Za-z_][A-Za-z0-9_]*");
+  /** In characters. Linux takes no variable of more than 128 KiB. */
+  private static final int LONGEST_PIECE = 30_000;
 
   private final Command command;
   private final Map<String, String> wrapped = new LinkedHashMap<>();
   private final StringBuilder entering = new StringBuilder();
-  private final List<String> exported = new ArrayList<>();
+  private final StringBuilder exported = new StringBuilder();
 
   /** A shell drops a variable like "a.b" or an exported function, so env sets those. */
   private final Set<String> unusual = new LinkedHashSet<>();
@@ -42,9 +39,8 @@ final class StartScript {
   StartScript(Command command, List<Path> entrances) throws LaunchFailure {
     if (Stream.of(
             command.arguments(),
-            command.environment().keySet(),
-            command.environment().values(),
-            List.of(command.folder()))
+            command.environment().unusual(),
+            List.of(command.folder(), command.environment().script()))
         .flatMap(Collection::stream)
         .anyMatch(text -> text.contains("\0"))) {
       throw new LaunchFailure("a command, variable or folder cannot hold a NUL character");
@@ -60,12 +56,16 @@ final class StartScript {
           .append('"')
           .append(OR_GIVE_UP);
     }
-    command
-        .environment()
-        .forEach(
-            (name, value) ->
-                (SHELL_VARIABLE.matcher(name).matches() ? exported : unusual)
-                    .add(wrap(name + "=" + value)));
+    command.environment().unusual().forEach(variable -> unusual.add(wrap(variable)));
+    String script = command.environment().script();
+    for (int start = 0; start < script.length(); ) {
+      int end =
+          script.length() - start <= LONGEST_PIECE
+              ? script.length()
+              : script.offsetByCodePoints(start + LONGEST_PIECE - 1, 1);
+      exported.append('$').append(wrap(script.substring(start, end)));
+      start = end;
+    }
   }
 
   /**
@@ -127,8 +127,7 @@ final class StartScript {
         if cd -P "$1"; then printf 0; else printf %%s -; exit; fi >&%1$s 2>/dev/null
         shift
         trap 'printf $? >&%1$s' EXIT
-        candor_unwrap() { unset OLDPWD %2$s; [ $# = 0 ] || export "$@"; }
-        candor_unwrap %3$s
+        eval "unset OLDPWD %2$s; %3$s"
         [ -d "${TMPDIR:-/}" ] || /bin/mkdir -p -m 700 -- "$TMPDIR"
         %4$s
         %5$s{ exec %6$s "$@"; } %1$s>&-
@@ -138,7 +137,7 @@ final class StartScript {
             wrapped.keySet().stream()
                 .filter(name -> !unusual.contains(name))
                 .collect(Collectors.joining(" ")),
-            exported.stream().map(name -> "\"$" + name + "\"").collect(Collectors.joining(" ")),
+            exported,
             check,
             command.limits().script(),
             prefix());

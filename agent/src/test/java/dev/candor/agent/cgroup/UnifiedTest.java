@@ -123,7 +123,7 @@ class UnifiedTest {
         "memory.events",
         "max 3\noom 0\noom_kill 1\noom_group_kill 0\n");
     assertThat(cgroup.read()).isEqualTo(new Counters(1.5, 0.25, null, 1, false, 0));
-    assertThat(cgroup.memory()).contains(new MemoryUse(50, 45, null));
+    assertThat(cgroup.memory(false)).contains(new MemoryUse(50, 45, null));
 
     write(
         folder,
