@@ -18,13 +18,11 @@ import dev.candor.agent.disk.TemporaryFolders;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.hook.AccountPolicy;
 import dev.candor.agent.hook.Hooks;
-import dev.candor.agent.hook.RecentAccounts;
 import dev.candor.agent.hook.Site;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.OutputReader;
 import dev.candor.agent.link.Servers;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
@@ -124,8 +122,7 @@ public final class Agent implements AutoCloseable {
     var abilities = new NodeAbilities(containers.runtime().orElse(null), cgroups.notEnforced());
     NodeSpec node = Machine.describe(options, gpus, abilities);
 
-    var policy =
-        new AccountPolicy(Account.current(), options.anyUser(), new RecentAccounts()::named);
+    var policy = AccountPolicy.of(options.anyUser());
     var site =
         new Site(
             node.name(),

@@ -16,6 +16,10 @@ import java.util.function.Function;
  */
 public record AccountPolicy(
     Account agent, boolean anyUser, Function<String, Optional<Account>> accounts) {
+  public static AccountPolicy of(boolean anyUser) {
+    return new AccountPolicy(Account.current(), anyUser, new RecentAccounts()::named);
+  }
+
   Account choose(Submitter submitter) throws LaunchFailure {
     return agent.isRoot() ? chooseAsRoot(submitter) : chooseAsUser(submitter);
   }

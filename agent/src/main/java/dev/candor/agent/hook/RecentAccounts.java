@@ -6,14 +6,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the name service once for a burst of one user's tasks, and not for each. */
-public final class RecentAccounts {
+final class RecentAccounts {
   private static final long FRESH_NANOS = Duration.ofSeconds(1).toNanos();
 
   private record Answer(Account account, long at) {}
 
   private volatile @Nullable Answer latest;
 
-  public Optional<Account> named(String name) {
+  Optional<Account> named(String name) {
     Answer known = latest;
     long now = System.nanoTime();
     if (known != null && known.account().name().equals(name) && now - known.at() < FRESH_NANOS) {
