@@ -65,7 +65,7 @@ final class Environment {
           });
       return variables;
     }
-    variables.keySet().removeIf(inheritance.env()::containsKey);
+    variables.keySet().removeIf(plan.submittersVariables()::containsKey);
     if (inheritance.account() != null && !inheritance.account().equals(account.name())) {
       variables.putAll(personal); // The submitter's would speak of another account.
     }
