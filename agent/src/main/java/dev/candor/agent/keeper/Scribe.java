@@ -15,7 +15,6 @@ final class Scribe {
   private static final int MOST_WAITING_BYTES = 1 << 20;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final OutputFile file;
   private final Process process;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(
@@ -23,7 +22,7 @@ final class Scribe {
   private final AtomicLong waiting = new AtomicLong();
 
   Scribe(OutputFile file) throws LaunchFailure {
-    this.file = file;
+
     try {
       process = file.append();
     } catch (IOException e) {
@@ -59,14 +58,7 @@ final class Scribe {
     thread.execute(this::closeInput);
     thread.shutdown();
     return CompletableFuture.supplyAsync(this::failure, Thread::startVirtualThread)
-        .thenApply(
-            failure ->
-                failure.map(
-                    cause ->
-                        "not all of its output could be written to \""
-                            + file.path()
-                            + "\": "
-                            + cause));
+        .thenApply(failure -> failure.map(cause -> "its output file is not whole: " + cause));
   }
 
   private void closeInput() {

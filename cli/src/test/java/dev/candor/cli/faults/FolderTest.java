@@ -127,7 +127,7 @@ class FolderTest {
     assertThat(forbidden.out()).isEmpty();
     assertThat(forbidden.err()).contains("config.yaml", "Permission denied");
     assertThat(full.code()).isNotZero();
-    assertThat(full.err()).contains("/dev/full", "No space left");
+    assertThat(full.err()).contains("output file is not whole: No space left");
     assertThat(cli.run("submit", "-n2", "--output", "one.out", "--", "true").err())
         .contains("put %t in its name");
     assertThat(cli.run("submit", "--output", "%q", "--", "true").err())
