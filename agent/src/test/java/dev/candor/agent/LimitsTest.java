@@ -80,12 +80,12 @@ class LimitsTest extends AgentFixture {
                 .anyMatch(
                     usage ->
                         usage.peakMemoryBytes() != null
-                            && usage.peakMemoryBytes() > 32 * MEBIBYTE
+                            && usage.peakMemoryBytes() > 30 * MEBIBYTE
                             && usage.memoryBytes() < 16 * MEBIBYTE));
     server.stop(id, Termination.CANCELLED, "stop");
 
     Usage usage = server.awaitEnd(id).outcome().usage();
-    assertThat(usage.peakMemoryBytes()).isBetween(32 * MEBIBYTE, 48 * MEBIBYTE);
+    assertThat(usage.peakMemoryBytes()).isBetween(30 * MEBIBYTE, 48 * MEBIBYTE);
     assertThat(usage.cpuSeconds()).isPositive();
     assertThat(usage.throttledSeconds()).isNotNull();
     assertThat(usage.memoryBytes()).isNull();

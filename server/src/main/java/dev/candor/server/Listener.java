@@ -12,6 +12,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
@@ -92,6 +93,17 @@ public final class Listener implements AutoCloseable {
   /** Where clients on this machine reach it. */
   public URI address() {
     return address;
+  }
+
+  /** The machine and the socket. While they are the same, so is the way of every agent. */
+  String whereabouts() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
+          + " "
+          + channel.getLocalAddress();
+    } catch (IOException failure) {
+      throw new StartFailure("cannot learn this machine's name: " + failure.getMessage());
+    }
   }
 
   /** Where other machines reach it, as far as it can tell. */

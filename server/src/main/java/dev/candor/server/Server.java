@@ -12,6 +12,7 @@ import dev.candor.server.intake.Intake;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
 import dev.candor.server.lead.LeaseKeeper;
+import dev.candor.server.loop.Bystander;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Orchestrator;
@@ -182,19 +183,23 @@ public final class Server implements AutoCloseable {
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
     Shelf shelf = keep(parts, new Shelf(store));
     Sampler sampler = new Sampler();
+    // Those that are not wrapped would otherwise honour a revoked token, or an old retention.
     List<Observer> observers =
         List.of(
             tokens,
             connections,
-            new Metrics(registry, clock),
-            new EventLog(),
-            runs,
-            endings,
+            new Bystander(new Metrics(registry, clock)),
+            new Bystander(new EventLog()),
+            new Bystander(runs),
+            new Bystander(endings),
             pruner,
-            shelf,
-            sampler);
+            new Bystander(shelf),
+            new Bystander(sampler));
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
     sampler.follow(loop);
+    if (shared == null) {
+      loop.settle(listener.whereabouts());
+    }
     return new Services(
         loop,
         store,

@@ -107,6 +107,11 @@ final class ScriptedAgent implements WebSocket.Listener {
     socket.sendClose(WebSocket.NORMAL_CLOSURE, AgentMessage.GOODBYE).join();
   }
 
+  void shutDownUnlessClosed() {
+    var _ = socket.sendClose(WebSocket.NORMAL_CLOSURE, AgentMessage.GOODBYE);
+    awaitClosed();
+  }
+
   void awaitClosed() {
     assertThat(closed).succeedsWithin(Running.PATIENCE);
   }

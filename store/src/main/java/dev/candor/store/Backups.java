@@ -1,9 +1,6 @@
 package dev.candor.store;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -35,18 +32,11 @@ public final class Backups {
         throw refused(taken + " exists; move it away first");
       }
     }
-    Path folder = requireNonNull(to.toAbsolutePath().getParent());
-    try (Links source = open(from)) {
-      Path draft = Files.createTempFile(folder, "candor", ".partial");
-      draft.toFile().deleteOnExit();
-      try {
-        source.use(link -> link.update("VACUUM INTO ?", draft.toString()));
-        force(draft);
-        Files.move(draft, to);
-        force(folder);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+    try (Links source = open(from);
+        Draft draft = Draft.beside(to)) {
+
+      source.use(link -> link.update("VACUUM INTO ?", draft.path().toString()));
+      draft.becomes(to);
     }
   }
 
@@ -130,12 +120,6 @@ public final class Backups {
 
   private static boolean hasCluster(Link link) {
     return link.handle().select("SELECT count(*) FROM cluster").mapTo(int.class).one() > 0;
-  }
-
-  private static void force(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
-    }
   }
 
   private static StoreFailure occupied() {

@@ -137,6 +137,7 @@ final class Changes {
         append(Statement.FORGET_LOADS, at - Write.Sampled.KEPT.toMillis());
         put(Statement.SAVE_LOAD, at, at, json(load));
       }
+      case Write.Settled(String whereabouts) -> append(Statement.SETTLE, (Object) whereabouts);
       case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
           append(Statement.ADD_FORECAST, estimated, byLimits, madeAt, job);

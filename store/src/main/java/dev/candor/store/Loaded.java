@@ -4,6 +4,7 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.state.LiveState;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a server starts from.
@@ -11,6 +12,7 @@ import java.util.Map;
  * @param epoch higher than that of any earlier load
  * @param identities for each node's name, the hash of the identity that it is bound to
  * @param promisedMillis the latest {@link Write.TimeoutPromised}, or 0
+ * @param whereabouts the latest {@link Write.Settled}
  */
 public record Loaded(
     String cluster,
@@ -20,4 +22,5 @@ public record Loaded(
     List<StoredToken> tokens,
     Map<String, String> identities,
     long promisedMillis,
-    Inherited inherited) {}
+    Inherited inherited,
+    @Nullable String whereabouts) {}

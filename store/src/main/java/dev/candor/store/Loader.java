@@ -21,11 +21,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Begins an epoch and reads the live rows. It costs the same however long the history is. */
 final class Loader {
   private record ClusterRow(
-      String id, long epoch, long lastJob, long lastAlive, long promisedMillis) {}
+      String id,
+      long epoch,
+      long lastJob,
+      long lastAlive,
+      long promisedMillis,
+      @Nullable String whereabouts) {}
 
   private final Handle handle;
   private final Parts parts = new Parts();
@@ -74,7 +80,8 @@ final class Loader {
                 "SELECT content AS json FROM inheritances ORDER BY id", Inherited.Setting.class),
             documents(
                 "SELECT content AS json FROM inherited_variables ORDER BY id",
-                Inherited.Variable.class)));
+                Inherited.Variable.class)),
+        cluster.whereabouts());
   }
 
   private Optional<ClusterRow> cluster() {
@@ -87,7 +94,8 @@ final class Loader {
                     row.getLong("epoch"),
                     row.getLong("last_job"),
                     row.getLong("last_alive"),
-                    row.getLong("promised_millis")))
+                    row.getLong("promised_millis"),
+                    row.getString("whereabouts")))
         .findOne();
   }
 
@@ -96,7 +104,7 @@ final class Loader {
     handle.execute(
         "INSERT INTO cluster (id, epoch, last_job, last_alive) VALUES (?, 0, 0, ?)", id, now);
     handle.execute(Statement.ADD_CONFIG.sql(), 0, now, "candor", Columns.json(Config.DEFAULT_TEXT));
-    return new ClusterRow(id, 0, 0, now, 0);
+    return new ClusterRow(id, 0, 0, now, 0, null);
   }
 
   private ConfigView config() {

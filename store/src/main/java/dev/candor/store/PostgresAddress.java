@@ -85,6 +85,10 @@ public final class PostgresAddress {
     if (!modes.contains(options.getOrDefault("sslmode", "prefer"))) {
       throw new InvalidInput(0, "the database's sslmode must be one of " + Words.list(modes));
     }
+    // As in libpq. The driver would take any certificate, though it was told whom to trust.
+    if (options.containsKey("sslrootcert")) {
+      options.replace("sslmode", "require", "verify-ca");
+    }
     return options;
   }
 

@@ -3,7 +3,6 @@ package dev.candor.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
@@ -27,13 +26,21 @@ final class Sqlite implements Database {
     this.file = file;
   }
 
-  /** SQLite gives its log files the permissions of this one. */
+  /** Makes the file if need be. SQLite gives its log files the permissions of this one. */
   static void createPrivately(Path file) {
     try {
       if (!Files.exists(file)) {
-        Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        // It appears with its header, so that an empty file can only be a damaged one.
+        try (Draft draft = Draft.beside(file);
+            Links links = new Links(new Sqlite(draft.path()).reader(), 1)) {
+          links.use(link -> link.update("VACUUM"));
+          draft.becomes(file);
+        }
+      } else if (Files.size(file) == 0) {
+        throw new StoreFailure(
+            StoreFailure.Kind.REFUSED,
+            file.getFileName()
+                + " is empty, and no server leaves it so; restore a backup, or delete it to begin a new cluster");
       }
     } catch (IOException failure) {
       throw new StoreFailure("its file cannot be made", failure);

@@ -32,6 +32,9 @@ public sealed interface Write {
   /** A longer {@code node_timeout} than the present, on which some node may count; 0 for none. */
   record TimeoutPromised(long millis) implements Write {}
 
+  /** Where a server that has the store to itself listens; null for one that shares it. */
+  record Settled(@Nullable String whereabouts) implements Write {}
+
   /** Keeps a forecast of a job's next start, unless the job has one. */
   record Forecasted(long job, long madeAt, long estimatedStart, @Nullable Long startByLimits)
       implements Write {}

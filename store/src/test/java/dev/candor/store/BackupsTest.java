@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.candor.model.job.JobState;
 import dev.candor.store.StoreFailure.Kind;
 import dev.candor.testkit.PrivatePostgres;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,5 +95,35 @@ class BackupsTest extends StoreFixture {
                   .map(sum -> tuple(sum.asked(), sum.lost(), sum.waited()))
                   .toList());
     }
+  }
+
+  @Test
+  void theNextBackupRemovesWhatAKilledOneLeftAndNothingElse() throws IOException {
+    Path backups = Files.createDirectory(folder.resolve("backups"));
+    for (String name :
+        List.of("candor1.partial", "candor2.partial", "candor2.partial.lock", "mine.partial")) {
+      Files.createFile(backups.resolve(name));
+    }
+
+    try (Draft underWay = Draft.beside(backups.resolve("other"))) {
+      Backups.copy(file, backups.resolve("new"));
+      assertThat(underWay.path()).exists();
+    }
+
+    assertThat(backups.toFile().list()).containsExactlyInAnyOrder("new", "mine.partial");
+  }
+
+  @Test
+  void aStoreThatIsCutToNothingIsRefusedAndOneThatWasNeverUsedIsNot() throws IOException {
+    Path unused = folder.resolve("unused");
+    Stores.sqlite(unused, new SimpleMeterRegistry()).close();
+    try (Store again = Stores.sqlite(unused, new SimpleMeterRegistry())) {
+      assertThat(again.load(1).state().jobs()).isEmpty();
+    }
+
+    Files.write(unused, new byte[0]);
+
+    assertThatThrownBy(() -> Stores.sqlite(unused, new SimpleMeterRegistry()))
+        .hasMessageContaining("is empty");
   }
 }

@@ -86,7 +86,8 @@ class LiveStateTest extends OnBothDatabases {
                 List.of(token),
                 Map.of("n1", "abc"),
                 6_000,
-                Inherited.NOTHING));
+                Inherited.NOTHING,
+                null));
     assertThat(store.token("hash")).contains(token);
     assertThat(store.token("other")).isEmpty();
   }

@@ -41,4 +41,13 @@ class PostgresAddressTest {
               assertThat(source.getUrl()).startsWith("jdbc:postgresql://[::1]:5432/my+db");
             });
   }
+
+  @Test
+  void requireChecksTheCertificateOnceItIsToldWhomToTrust() {
+    String url = "postgresql://ann@db/candor?sslmode=require";
+
+    assertThat(PostgresAddress.parse(url, Map.of()).source().getSslMode()).isEqualTo("require");
+    assertThat(PostgresAddress.parse(url + "&sslrootcert=/ca.pem", Map.of()).source().getSslMode())
+        .isEqualTo("verify-ca");
+  }
 }

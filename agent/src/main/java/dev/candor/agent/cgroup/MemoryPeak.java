@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
  * the task read or wrote, so it tends to the limit whatever that is. This takes the cache out.
  */
 public final class MemoryPeak {
+  /** The kernel's own tables count as cache, and shrink by about this much when a process ends. */
+  private static final long SLACK = 2 << 20;
+
   private MemoryUse last = new MemoryUse(0, 0, 0L);
   private @Nullable Long bytes;
 
@@ -17,7 +20,7 @@ public final class MemoryPeak {
     // when a file is deleted, nothing says how much of that peak was cache.
     if (highest != null
         && !highest.equals(last.highest())
-        && now.cache() >= last.cache() - last.cache() / 16) {
+        && now.cache() >= last.cache() - last.cache() / 16 - SLACK) {
       needed = Math.max(needed, highest - Math.max(now.cache(), last.cache()));
     }
     bytes = bytes == null ? needed : Math.max(bytes, needed);

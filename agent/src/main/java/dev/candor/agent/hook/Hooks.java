@@ -37,8 +37,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
 
   private final Crew crew;
 
-  /** Apart, so that a hanging runtime or user's disk holds up no other task. */
-  private final Crew slowCrew;
+  /** Apart, so that a hanging runtime holds up no other task. */
+  private final Crew containerCrew;
 
   private final StatisticsHook statistics = new StatisticsHook();
   private final List<Hook> hooks;
@@ -51,7 +51,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
     this.journal = journal;
     this.loop = loop;
     crew = new Crew("agent-hooks-", loop);
-    slowCrew = new Crew("agent-slow-hooks-", loop);
+    containerCrew = new Crew("agent-containers-", loop);
     long processes = site.limits().processes();
     hooks =
         List.of(
@@ -93,7 +93,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
       Consumer<Start> ready,
       Consumer<Cause> failed) {
     run(
-        attempt.container() || launch.output() != null,
+        attempt.container(),
         () -> {
           try {
             journal.sync(entry);
@@ -152,7 +152,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
         };
     // Only of a container is there more to ask than the keeper has told.
     if (attempt.container()) {
-      slowCrew.run(work);
+      containerCrew.run(work);
     } else {
       loop.post(work.get());
     }
@@ -178,8 +178,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
         });
   }
 
-  private void run(boolean slow, Supplier<Runnable> work) {
-    (slow ? slowCrew : crew).run(work);
+  private void run(boolean container, Supplier<Runnable> work) {
+    (container ? containerCrew : crew).run(work);
   }
 
   /** On the loop, which alone hands out work. What is left undone, the next agent does. */
@@ -188,7 +188,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
     loop.post(
         () -> {
           crew.dismiss();
-          slowCrew.dismiss();
+          containerCrew.dismiss();
         });
   }
 }

@@ -3,15 +3,13 @@ package dev.candor.agent.hook;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.keeper.Ending;
-import dev.candor.agent.process.LaunchFailure;
 import dev.candor.agent.process.OutputFile;
 import dev.candor.model.attempt.Outcome;
-import java.io.IOException;
 
 /** Where a task's output goes, and the part of it that history keeps. */
 record OutputHook(Outputs outputs, long bytes) implements Hook {
   @Override
-  public void prepare(Plan plan) throws LaunchFailure, IOException {
+  public void prepare(Plan plan) {
     plan.output = outputs.folder(plan.launch.id());
     plan.outputBytes = bytes;
     String path = plan.launch.output();
@@ -21,9 +19,9 @@ record OutputHook(Outputs outputs, long bytes) implements Hook {
               path,
               plan.folder,
               plan.switches ? plan.account : null,
-              plan.inheritance == null ? null : plan.inheritance.umask());
-      // A later attempt appends, so that a preemption wipes out nothing.
-      plan.file.prepare(plan.account.name(), "0".equals(plan.launch.env().get("CANDOR_RESTARTS")));
+              plan.inheritance == null ? null : plan.inheritance.umask(),
+              // A later attempt appends, so that a preemption wipes out nothing.
+              "0".equals(plan.launch.env().get("CANDOR_RESTARTS")));
     }
   }
 

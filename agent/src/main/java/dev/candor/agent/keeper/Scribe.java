@@ -53,6 +53,12 @@ final class Scribe {
     thread.execute(then);
   }
 
+  /** For a task that never began, whose file may be what it hung on. */
+  void abandon() {
+    process.toHandle().destroyForcibly();
+    var _ = finish();
+  }
+
   /** Completes once all is in the file, or with a sentence on why it is not. */
   CompletableFuture<Optional<String>> finish() {
     thread.execute(this::closeInput);

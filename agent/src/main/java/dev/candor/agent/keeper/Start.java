@@ -97,7 +97,8 @@ public record Start(
       message
           .with("file", file.path())
           .with("file_folder", file.folder())
-          .with("file_umask", file.umask());
+          .with("file_umask", file.umask())
+          .with("file_fresh", file.fresh());
       addAccount(message, "file_", file.account());
     }
     if (timeLimit != null) {
@@ -148,7 +149,8 @@ public record Start(
                     path,
                     message.text("file_folder"),
                     account(message, "file_"),
-                    message.find("file_umask"))));
+                    message.find("file_umask"),
+                    message.flag("file_fresh"))));
   }
 
   private static void addAccount(Message message, String prefix, @Nullable Account account) {

@@ -1,11 +1,15 @@
 package dev.candor.agent.keeper;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
 import dev.candor.agent.process.Exit;
+import dev.candor.agent.process.LaunchFailure;
 import dev.candor.agent.process.Leader;
 import dev.candor.agent.process.Linux;
+import dev.candor.agent.process.OutputFile;
 import dev.candor.agent.process.Poller;
 import dev.candor.agent.process.StartReport;
 import java.io.IOException;
@@ -196,9 +200,15 @@ final class Task {
   /** A task is over only when its file is whole, since the next job may read that. */
   private void drain() {
     ended = true;
+    timers.forEach(Loop.Timer::cancel);
+    clock.cancelAll();
+    exitWatch.forget();
     stdout.finish();
     String tail = stderr.finish();
     if (scribe == null) {
+      end(tail, null);
+    } else if (!report().enteredFolder()) {
+      scribe.abandon();
       end(tail, null);
     } else {
       var _ =
@@ -207,9 +217,7 @@ final class Task {
   }
 
   private void end(String tail, @Nullable String unwritten) {
-    timers.forEach(Loop.Timer::cancel);
-    clock.cancelAll();
-    exitWatch.forget();
+
     if (removal != null) {
       removal.destroyForcibly();
     }
@@ -225,7 +233,14 @@ final class Task {
     }
     String folder = folder();
     if (folder == null && cause == null && exit.code() != null && counters.memoryKills() == 0) {
-      cause = Cause.unlaunched(report().failure(start.command(), exit));
+      cause =
+          Cause.unlaunched(
+              report().lacksOutputFile()
+                  ? LaunchFailure.of(
+                      "write the output to",
+                      requireNonNull(start.file()).path(),
+                      OutputFile.cause(tail))
+                  : report().failure(start.command(), exit));
     }
     boolean clean = cause == null && Objects.equals(exit.code(), 0) && counters.memoryKills() == 0;
     if (clean && unwritten != null) {

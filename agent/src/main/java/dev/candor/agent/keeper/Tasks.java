@@ -111,10 +111,14 @@ final class Tasks {
       scribe = start.file() == null ? null : new Scribe(start.file());
       watch(
           new Task(
-              this, loop, start, Child.start(start.command(), start.cgroup().entrances()), scribe));
+              this,
+              loop,
+              start,
+              Child.start(start.command(), start.cgroup().entrances(), start.file()),
+              scribe));
     } catch (LaunchFailure e) {
       if (scribe != null) {
-        var _ = scribe.finish();
+        scribe.abandon();
       }
       ended(Ending.of(start.id(), Cause.unlaunched(e)));
     }

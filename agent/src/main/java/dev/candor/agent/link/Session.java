@@ -192,6 +192,9 @@ final class Session implements Wire.Listener {
             ? WELCOME_PATIENCE_MILLIS
             : Math.max(LEAST_PATIENCE_MILLIS, UNANSWERED_HEARTBEATS * heartbeatMillis);
     if (silentMillis >= patience) {
+      if (isWelcomed()) {
+        link.vacancy().silenced();
+      }
       failed(new IOException("no answer for " + Durations.format(silentMillis)));
       return;
     }

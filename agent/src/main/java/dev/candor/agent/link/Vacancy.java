@@ -3,6 +3,7 @@ package dev.candor.agent.link;
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.Steps;
+import dev.candor.model.protocol.ServerMessage;
 import java.net.URI;
 import java.util.HashSet;
 import java.util.Set;
@@ -11,7 +12,8 @@ import java.util.Set;
  * Keeps tasks from being paused while no server runs at all. A server that starts gives every node
  * a whole timeout, so each refused connection is as good as an answer. That holds only where a
  * refusal means that no server runs, and only while the lease is unbroken: in a gap, one may have
- * come, replaced the tasks and gone. Times are since boot. It runs on the loop.
+ * come, replaced the tasks and gone. It is bounded, since the server may have moved, and then waits
+ * that long. Times are since boot. It runs on the loop.
  */
 final class Vacancy {
   private static final int PROBES_PER_LEASE = 7;
@@ -22,6 +24,7 @@ final class Vacancy {
   private Loop.Timer next = Loop.Timer.NONE;
   private long leaseEnd;
   private long leaseMillis;
+  private long latestEnd;
 
   /** Set from an answer of a server that is alone, to the loss of the connection. */
   private boolean mayWatch;
@@ -41,6 +44,14 @@ final class Vacancy {
     leaseEnd = until;
     leaseMillis = millis;
     mayWatch = alone;
+    latestEnd = until + ServerMessage.LONGEST_VACANCY.toMillis();
+  }
+
+  /**
+   * A server that ends closes its connections. After mere silence, a refusal may be a firewall's.
+   */
+  void silenced() {
+    mayWatch = false;
   }
 
   void disconnected() {
@@ -66,7 +77,7 @@ final class Vacancy {
             loop,
             () -> {
               if (open.remove(address) && open.isEmpty() && outage == ours) {
-                extend(began + leaseMillis);
+                extend(Math.min(began + leaseMillis, latestEnd));
               }
             });
       }

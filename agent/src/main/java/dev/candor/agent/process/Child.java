@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A process that has started and is not yet reaped. Until it is, dead or alive, it holds the number
@@ -23,8 +24,9 @@ public record Child(Leader leader, int pidfd, Pipe stdout, Pipe stderr, Pipe rep
    *
    * @param entrances the files by which the child enters its cgroups
    */
-  public static Child start(Command command, List<Path> entrances) throws LaunchFailure {
-    StartScript script = new StartScript(command, entrances);
+  public static Child start(Command command, List<Path> entrances, @Nullable OutputFile file)
+      throws LaunchFailure {
+    StartScript script = new StartScript(command, entrances, file);
     List<Pipe> pipes = new ArrayList<>();
     try {
       while (pipes.size() < 3) {

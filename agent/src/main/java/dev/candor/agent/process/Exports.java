@@ -27,12 +27,16 @@ public record Exports(String script, List<String> unusual) {
     variables.forEach(
         (name, value) -> {
           if (SHELL_VARIABLE.matcher(name).matches()) {
-            script.add(name + "='" + value.replace("'", "'\\''") + "'");
+            script.add(name + "=" + quoted(value));
           } else {
             unusual.add(name + "=" + value);
           }
         });
     return new Exports(script.toString(), unusual);
+  }
+
+  static String quoted(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** These and then the others, which win. */

@@ -19,54 +19,49 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path a relative one starts from the folder
  * @param account null for the agent's own
+ * @param fresh whether to empty it first
  */
 public record OutputFile(
-    String path, String folder, @Nullable Account account, @Nullable String umask) {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
-  private static final int NO_FOLDER = 3;
+    String path, String folder, @Nullable Account account, @Nullable String umask, boolean fresh) {
+  static final int NO_FOLDER = 3;
 
-  /** Makes the file and its folders, so that a task whose output has nowhere to go never starts. */
-  public void prepare(String who, boolean empty) throws LaunchFailure, IOException {
-    Process process = start(empty ? ">" : ">>");
-    process.getOutputStream().close();
-    String obstacle = failure(process, PATIENCE).orElse(null);
-    if (obstacle != null) {
-      throw !process.isAlive() && process.exitValue() == NO_FOLDER
-          ? LaunchFailure.noFolder(folder, who)
-          : LaunchFailure.of("write the output to", path, obstacle);
-    }
+  /** Makes the file and its folders. It needs the {@link #variables}. */
+  List<String> opener() {
+    return command(fresh ? ">" : ">>", "/bin/true");
+  }
+
+  Map<String, String> variables() {
+    return Map.of(
+        "folder",
+        folder,
+        "file",
+        path.startsWith("/") ? path : "./" + path,
+        "mask",
+        Objects.toString(umask, ""));
   }
 
   /** A process that adds its stdin to the file. */
   public Process append() throws IOException {
-    return start(">>");
+    ProcessBuilder builder =
+        new ProcessBuilder(command(">>", "/bin/cat"))
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().clear();
+    builder.environment().putAll(variables());
+    return builder.start();
   }
 
-  private Process start(String redirection) throws IOException {
+  private List<String> command(String redirection, String program) {
     String script =
 """
 cd -P "$folder" 2>/dev/null || exit %s
 [ -z "$mask" ] || umask "$mask"
-/bin/mkdir -p "${file%%/*}/" && exec /bin/cat %s"$file"
+/bin/mkdir -p "${file%%/*}/" && exec %s %s"$file"
 """
-            .formatted(NO_FOLDER, redirection);
+            .formatted(NO_FOLDER, program, redirection);
     List<String> words =
         new ArrayList<>(account == null ? List.of() : StartScript.becoming(account));
     Collections.addAll(words, StartScript.SHELL, "-c", script);
-    ProcessBuilder builder =
-        new ProcessBuilder(words).redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().clear();
-    builder
-        .environment()
-        .putAll(
-            Map.of(
-                "folder",
-                folder,
-                "file",
-                path.startsWith("/") ? path : "./" + path,
-                "mask",
-                Objects.toString(umask, "")));
-    return builder.start();
+    return words;
   }
 
   /** Waits for one of its processes to end, and gives the system's words for what went wrong. */
@@ -83,8 +78,11 @@ cd -P "$folder" 2>/dev/null || exit %s
     return process.exitValue() == 0
         ? Optional.empty()
         : Optional.of(
-            said.isEmpty()
-                ? "its writer ended with code " + process.exitValue()
-                : said.substring(said.lastIndexOf(": ") + 1).strip());
+            said.isEmpty() ? "its writer ended with code " + process.exitValue() : cause(said));
+  }
+
+  /** The end of a complaint like "sh: cannot create x: Permission denied". */
+  public static String cause(String complaint) {
+    return complaint.substring(complaint.lastIndexOf(": ") + 1).strip();
   }
 }

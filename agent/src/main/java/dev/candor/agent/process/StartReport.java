@@ -10,6 +10,14 @@ public record StartReport(String text) {
     return Optional.of(command.folder()).filter(_ -> text.equals("0"));
   }
 
+  public boolean enteredFolder() {
+    return text.startsWith("0");
+  }
+
+  public boolean lacksOutputFile() {
+    return text.equals("o");
+  }
+
   /** Why the program was not loaded. */
   public LaunchFailure failure(Command command, Exit exit) {
     Account account = command.account();
@@ -24,6 +32,9 @@ public record StartReport(String text) {
     }
     return switch (text) {
       case "c" -> new LaunchFailure("the task cannot enter its cgroup; its stderr says why");
+      case "0t1" ->
+          new LaunchFailure(
+              "its TMPDIR is missing on this node, and cannot be made; for a private one, submit with --env TMPDIR=");
       case "-" -> LaunchFailure.noFolder(command.folder(), who);
       case "0127" ->
           LaunchFailure.of(

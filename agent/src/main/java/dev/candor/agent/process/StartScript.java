@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does between fork and exec what {@code posix_spawn} cannot: it enters the cgroups, becomes the
@@ -36,7 +37,8 @@ final class StartScript {
   /** A shell drops a variable like "a.b" or an exported function, so env sets those. */
   private final Set<String> unusual = new LinkedHashSet<>();
 
-  StartScript(Command command, List<Path> entrances) throws LaunchFailure {
+  StartScript(Command command, List<Path> entrances, @Nullable OutputFile file)
+      throws LaunchFailure {
     if (Stream.of(
             command.arguments(),
             command.environment().unusual(),
@@ -66,6 +68,26 @@ final class StartScript {
       exported.append('$').append(wrap(script.substring(start, end)));
       start = end;
     }
+    if (file != null) {
+      open(file);
+    }
+  }
+
+  /**
+   * As part of the task, which is under its lease and its time limit, so that an attempt that has
+   * been replaced empties no file. The opener is the user's, and sees none of a container client's
+   * variables.
+   */
+  private void open(OutputFile file) {
+    entering.append("(export");
+    file.variables()
+        .forEach((name, value) -> entering.append(" %s=\"$%s\"".formatted(name, wrap(value))));
+    entering.append(
+        "; unset %s; exec %s 3>&-) || { [ $? = %s ] && printf %%s - || printf o; exit 1; } >&3\n"
+            .formatted(
+                String.join(" ", wrapped.keySet()),
+                file.opener().stream().map(Exports::quoted).collect(Collectors.joining(" ")),
+                OutputFile.NO_FOLDER));
   }
 
   /**
@@ -128,7 +150,7 @@ final class StartScript {
         shift
         trap 'printf $? >&%1$s' EXIT
         eval "unset OLDPWD %2$s; %3$s"
-        [ -d "${TMPDIR:-/}" ] || /bin/mkdir -p -m 700 -- "$TMPDIR"
+        [ -d "${TMPDIR:-/}" ] || /bin/mkdir -p -m 700 -- "$TMPDIR" || { printf t >&%1$s; exit 1; }
         %4$s
         %5$s{ exec %6$s "$@"; } %1$s>&-
         """

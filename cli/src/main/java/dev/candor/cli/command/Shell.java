@@ -95,7 +95,8 @@ public final class Shell {
 
   /** The middle of a sentence on such a text. */
   public static String mangled(String text) {
-    return Words.quote(text.replace((char) 0xfffd, '?')) + " has a byte that is not UTF-8";
+    return Words.quote(text.replace((char) 0xfffd, '?'))
+        + " has a byte that is not UTF-8, or the U+FFFD that stands for one";
   }
 
   private static List<String> lines(@Nullable String file) {

@@ -2,7 +2,6 @@ package dev.candor.cli.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.candor.cli.CandorProcess;
 import dev.candor.cli.OnOneCluster;
 import dev.candor.cli.Result;
 import dev.candor.model.job.JobState;
@@ -50,7 +49,7 @@ class DocsRunTest extends OnOneCluster {
     }
     Files.writeString(folder.resolve("job.yaml"), "command: echo hello");
     Files.writeString(folder.resolve("train.sh"), "#!/bin/sh\n#SBATCH --time=5\necho hello\n");
-    ended = cluster.submit("job.yaml");
+    ended = cluster.submit("--count=4", "--", "echo", "hello");
     cli.out("wait", ended);
   }
 
@@ -90,11 +89,7 @@ class DocsRunTest extends OnOneCluster {
     }
 
     String[] arguments = words.toArray(String[]::new);
-    if (words.contains("--remedy")) {
-      // On a busy machine, the search for remedies may run out of time.
-      CandorProcess.await(words::toString, () -> cli.run(arguments).code() == 0);
-      return;
-    }
+
     Result result = cli.run(arguments);
     cli.out("resume", "n1");
     cli.out("config", "apply", "cluster.yaml");

@@ -3,12 +3,14 @@ package dev.candor.cli.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Result;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Missing;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.WaitReason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,9 +130,60 @@ class FolderTest {
     assertThat(forbidden.err()).contains("config.yaml", "Permission denied");
     assertThat(full.code()).isNotZero();
     assertThat(full.err()).contains("output file is not whole: No space left");
+    assertThat(cli.run("submit", "--output", "~/out", "--", "true").err())
+        .contains("write the whole path");
+    assertThat(cli.run("submit", "--scratch", "--output", "out", "--", "true").err())
+        .contains("would lie in a scratch folder");
     assertThat(cli.run("submit", "-n2", "--output", "one.out", "--", "true").err())
         .contains("put %t in its name");
     assertThat(cli.run("submit", "--output", "%q", "--", "true").err())
         .contains("\"%q\" stands for nothing");
+  }
+
+  @Test
+  void aFileThatHangsHoldsUpOnlyItsOwnTask() throws Exception {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "mkfifo $(seq -f pipe%g 0 7)")
+                .directory(folder.toFile())
+                .start()
+                .waitFor())
+        .isZero();
+    String hanging =
+        cluster.submit("{command: echo, count: 8, resources: {cpu: 0.01}, output: pipe%t}");
+
+    assertThat(cluster.cli().out("run", "--cpu=0.01", "--output", "sound", "--", "echo", "through"))
+        .isEqualTo("through\n");
+    assertThat(cluster.client().job(hanging).value().tasks().running()).isEqualTo(8);
+
+    cluster.client().cancel(hanging);
+    assertThat(cluster.awaitEnd(hanging).state()).isEqualTo(JobState.CANCELLED);
+  }
+
+  @Test
+  void aJobFailsWhenTheLastNodeThatItHadNotTriedIsRemoved() {
+    CandorProcess last = cluster.startAgent("last", 1);
+    cluster.client().drain("last", null);
+    String job = cluster.submit("{command: pwd, workdir: /no/such}");
+    cluster.await(
+        "both others",
+        () ->
+            cluster.attempts(job).stream().filter(attempt -> attempt.missing() != null).count()
+                == 2);
+    assertThat(cluster.client().job(job).value().waiting().reason())
+        .isEqualTo(WaitReason.NODES_UNAVAILABLE);
+
+    cluster.cli().out("remove", "last");
+
+    assertThat(cluster.awaitEnd(job).message()).contains("/no/such", "--scratch");
+    last.awaitExit();
+  }
+
+  @Test
+  void aTemporaryFolderThatCannotBeMadeIsNotPassedOverInSilence() {
+    Cli cli = cluster.cli().with("TMPDIR", "/proc/none");
+
+    assertThat(cli.run("run", "--", "true").err()).contains("launch_failed", "--env TMPDIR=");
+    assertThat(cli.out("run", "--env", "TMPDIR=", "--", "printenv", "TMPDIR"))
+        .startsWith("/tmp/candor-");
   }
 }

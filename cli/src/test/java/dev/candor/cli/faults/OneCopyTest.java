@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,12 +32,14 @@ command: |
   void theTaskOfAFrozenAgentHaltsBeforeItIsReplacedAndNeverGoesOn() throws Exception {
     try (ProcessCluster cluster = new ProcessCluster(folder)) {
       cluster.startServer("node_timeout: 8s");
-      CandorProcess frozen = cluster.startAgent("n1", 1);
+      CandorProcess frozen = cluster.startAgent("n1", 2);
       String job = start(cluster);
-      cluster.startAgent("n2", 1);
+      cluster.startAgent("n2", 2);
 
       frozen.signal("STOP");
       try {
+        // Its launch waits in the frozen agent's socket.
+        cluster.awaitEnd(cluster.submit("{command: echo result, output: kept}"));
         cluster.await(
             "the second attempt", () -> Collections.frequency(cluster.lines("shared"), "2") > 10);
       } finally {
@@ -49,6 +52,7 @@ command: |
 
       assertThat(cluster.awaitEnd(job).state()).isEqualTo(JobState.SUCCEEDED);
       assertThat(cluster.lines("shared")).contains("1", "2").isSorted();
+      assertThat(folder.resolve("kept")).hasContent("result");
     }
   }
 
@@ -91,5 +95,38 @@ command: |
     String job = cluster.submit(WRITER);
     cluster.await("the task", () -> !cluster.lines("shared").isEmpty());
     return job;
+  }
+
+  @Test
+  void aServerThatHasMovedReplacesNothingWhoseAgentMayStillDialTheOldPlace() throws Exception {
+    try (ProcessCluster cluster = new ProcessCluster(folder)) {
+      cluster.startServer("node_timeout: 8s");
+      CandorProcess left = cluster.startAgent("n1", 1);
+      String job = start(cluster);
+      cluster.killServer();
+      cluster.moveServer();
+      cluster.startAgent("n2", 1);
+      Thread.sleep(Duration.ofSeconds(9));
+
+      assertThat(cluster.attempts(job))
+          .extracting(AttemptView::termination)
+          .containsOnlyNulls()
+          .hasSize(1);
+
+      left.kill();
+      cluster.await("the pause", () -> standsStill(cluster));
+      cluster.cli().out("remove", "n1");
+      cluster.await("the second attempt", () -> cluster.lines("shared").contains("2"));
+      cluster.startAgent("n1", 1); // Only an agent clears away what the attempt leaves.
+      Files.createFile(folder.resolve("finish"));
+      cluster.awaitEnd(job);
+      assertThat(cluster.lines("shared")).isSorted();
+    }
+  }
+
+  private static boolean standsStill(ProcessCluster cluster) {
+    int before = cluster.lines("shared").size();
+    LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
+    return cluster.lines("shared").size() == before;
   }
 }

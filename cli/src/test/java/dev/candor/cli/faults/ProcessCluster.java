@@ -64,6 +64,11 @@ final class ProcessCluster implements AutoCloseable {
     server.kill();
   }
 
+  void moveServer() throws IOException {
+    address = null;
+    restartServer();
+  }
+
   void restartServer() throws IOException {
     startServer(Map.of());
   }

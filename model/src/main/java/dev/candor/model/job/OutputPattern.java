@@ -21,6 +21,9 @@ public final class OutputPattern {
     if (pattern.isBlank() || pattern.endsWith("/")) {
       throw new IllegalArgumentException("names no file; write it like logs/%j_%t.out");
     }
+    if (pattern.startsWith("~")) {
+      throw new IllegalArgumentException("only a shell knows what ~ means; write the whole path");
+    }
     if (fill(pattern, "", 0).equals(fill(pattern, "", 1)) && tasks > 1) {
       throw new IllegalArgumentException(
           "all of the job's tasks would write over one file; put %t in its name");

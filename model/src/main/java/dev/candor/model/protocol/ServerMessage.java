@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.Inheritance;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +19,9 @@ import java.util.Objects;
   @JsonSubTypes.Type(value = ServerMessage.ReadOutput.class, name = "read_output")
 })
 public sealed interface ServerMessage {
+  /** The longest that an agent lets tasks run past their lease because nothing listens for it. */
+  Duration LONGEST_VACANCY = Duration.ofHours(1);
+
   /**
    * The node is registered. Orders follow that bring the agent up to date.
    *

@@ -53,15 +53,13 @@ public final class Ideas {
   /** The likeliest first. */
   public static List<Idea> of(Cluster cluster, ActiveJob job) {
     Ideas ideas = new Ideas(cluster, job);
-    List<Long> held =
-        cluster.withDependencies(job).stream()
-            .filter(each -> each.heldBy() != null)
-            .map(ActiveJob::id)
-            .toList();
+    List<ActiveJob> held =
+        cluster.withDependencies(job).stream().filter(each -> each.heldBy() != null).toList();
     if (!held.isEmpty()) {
       ideas.ideas.add(
           new Idea.Release(
-              held, cluster.withDependencies(job).stream().anyMatch(ActiveJob::isHeldByAdmin)));
+              held.stream().map(ActiveJob::id).toList(),
+              held.stream().anyMatch(ActiveJob::isHeldByAdmin)));
     }
     Reasons.obstacle(job).ifPresent(ideas::against);
     return ideas.ideas;

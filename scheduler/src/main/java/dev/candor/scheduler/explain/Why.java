@@ -159,7 +159,7 @@ public final class Why {
       return null;
     }
     WhyView.Outlook worst = WhyView.Outlook.WAITING_HELPS;
-    for (ActiveJob each : cluster.withDependencies(job).stream().limit(MOST_BLOCKERS).toList()) {
+    for (ActiveJob each : cluster.withDependencies(job, MOST_BLOCKERS)) {
       WhyView.Outlook own = ownOutlook(each);
       if (own.compareTo(worst) > 0 && !each.equals(job)) {
         notes.add(

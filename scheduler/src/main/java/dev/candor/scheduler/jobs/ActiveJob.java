@@ -81,6 +81,10 @@ public final class ActiveJob {
   List<PassedOver> passedOver = List.of();
 
   @Nullable String heldBy;
+
+  /** A gang's addresses by rank, joined once for all members. Each start voids it. */
+  @Nullable String peers;
+
   @Nullable String cancellation;
   @Nullable String failure;
   @Nullable Long startedAt;

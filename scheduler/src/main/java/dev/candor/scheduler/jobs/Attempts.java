@@ -116,6 +116,7 @@ public final class Attempts {
     attempt.task.attempt = attempt;
     attempt.task.attempts = attempt.attempt().id().number();
     attempt.task.address = seat.node().node().spec().address();
+    attempt.job().peers = null;
     attempt.job().move(attempt.task, ActiveTask.State.RUNNING);
   }
 

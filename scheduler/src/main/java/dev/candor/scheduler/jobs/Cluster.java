@@ -126,11 +126,17 @@ public final class Cluster {
 
   /** The job, and then all the live ones that it waits for, directly or not. */
   public List<ActiveJob> withDependencies(ActiveJob job) {
+    return withDependencies(job, Integer.MAX_VALUE);
+  }
+
+  /** The nearest so many of those. */
+  public List<ActiveJob> withDependencies(ActiveJob job, int most) {
     List<ActiveJob> found = new ArrayList<>(List.of(job));
     Set<Long> seen = new HashSet<>();
-    for (int i = 0; i < found.size(); i++) {
+    for (int i = 0; i < found.size() && found.size() < most; i++) {
       found.get(i).awaitedJobs.stream()
           .filter(seen::add)
+          .limit(most - (long) found.size())
           .forEach(id -> found.add(job(id).orElseThrow()));
     }
     return found;

@@ -65,7 +65,7 @@ public final class JobControl {
 
   public void update(ActiveJob job, Job definition, String by) {
     dropClaims(job);
-    job.passedOver = List.of(); // Its owner may have mended what was missing.
+
     cluster.redefine(job, definition);
     cluster.emit(new Event.JobUpdated(cluster.now(), definition, by));
   }

@@ -1,15 +1,17 @@
 package dev.candor.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.OutputPattern;
 import dev.candor.model.protocol.Launch;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Writes the order that a node needs to run an attempt. */
 public final class Launches {
@@ -67,14 +69,18 @@ public final class Launches {
   /** The job's own {@code env} may replace any of these. */
   private static void addRendezvous(Map<String, String> env, ActiveAttempt active) {
     AttemptId id = active.attempt().id();
-    List<String> peers = active.job().tasksByNumber().map(task -> task.address).toList();
+    ActiveJob job = active.job();
+    if (job.peers == null) {
+      job.peers = job.tasksByNumber().map(task -> task.address).collect(Collectors.joining(","));
+    }
+    String first = requireNonNull(job.tasks.get(0)).address;
     String rank = Integer.toString(id.task());
-    String size = Integer.toString(peers.size());
+    String size = Integer.toString(job.taskCount());
     // A new port for each run, so that a restart cannot meet what is left of the last one.
     String port = Long.toString(FIRST_PORT + (id.job() * 17 + id.number() * PORT_STRIDE) % PORTS);
     env.put("CANDOR_RANK", rank);
     env.put("CANDOR_SIZE", size);
-    env.put("CANDOR_PEERS", String.join(",", peers));
+    env.put("CANDOR_PEERS", job.peers);
     env.put("CANDOR_PORT", port);
     // For a program that calls torch.distributed itself.
     env.put("RANK", rank);
@@ -82,12 +88,12 @@ public final class Launches {
     // Each task sees only its own GPUs, so to a framework it is a machine of its own.
     env.put("NODE_RANK", rank);
     env.put("LOCAL_RANK", "0");
-    env.put("MASTER_ADDR", peers.getFirst());
+    env.put("MASTER_ADDR", first);
     env.put("MASTER_PORT", port);
     // torchrun takes the default of each of its flags from a PET_ variable.
     env.put("PET_NODE_RANK", rank);
     env.put("PET_NNODES", size);
-    env.put("PET_MASTER_ADDR", peers.getFirst());
+    env.put("PET_MASTER_ADDR", first);
     env.put("PET_MASTER_PORT", port);
     env.put("PET_NPROC_PER_NODE", Integer.toString(Math.max(1, active.attempt().devices().size())));
   }

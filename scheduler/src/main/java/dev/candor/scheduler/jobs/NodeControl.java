@@ -139,6 +139,14 @@ public final class NodeControl {
     cluster.nodes().remove(known);
     cluster.attempts().forget(known);
     cluster.emit(new Event.NodeRemoved(cluster.now(), known.name(), by));
+    // It may have been the last node that a job had not passed over.
+    for (ActiveJob job :
+        cluster.jobs().stream().filter(job -> !job.passedOver.isEmpty()).toList()) {
+      if (!job.ended) {
+        new Passing(cluster).failStranded(job);
+        new JobControl(cluster).review(job);
+      }
+    }
   }
 
   /** Stops what is left on the nodes whose deadline has come, and returns the next deadline. */

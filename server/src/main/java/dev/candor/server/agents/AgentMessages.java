@@ -24,6 +24,10 @@ final class AgentMessages {
       case AgentMessage.Hello hello -> {
         require(hello.identity(), hello.node(), hello.attempts());
         require(hello.attempts().toArray());
+        require(hello.node().abilities());
+        if (!hello.node().taints().isEmpty()) {
+          throw new IllegalArgumentException("only a node of Kubernetes has taints");
+        }
       }
       case AgentMessage.Report report -> check(report);
       case AgentMessage.Output output -> require(output.base64());

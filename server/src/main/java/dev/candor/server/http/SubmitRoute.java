@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
+import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
@@ -62,6 +64,7 @@ public final class SubmitRoute {
             caller.cluster(),
             null,
             caller.isAdmin() ? caller.token() : null);
+    refuseOutputInScratch(file, submitter);
     if (call.query().isDryRun()) {
       call.reply(
           withDependencies(
@@ -77,6 +80,21 @@ public final class SubmitRoute {
       reply(call, 201, file, submit(body, submitter, _ -> Optional.empty()));
     } else {
       keys.take(List.of(caller.user(), key), () -> submitOnce(call, body, submitter, key));
+    }
+  }
+
+  /** A scratch folder is new for each attempt, and goes with its node. */
+  private static void refuseOutputInScratch(JobFile file, Submitter submitter) {
+    for (int index = 0; index < file.jobs().size(); index++) {
+      JobSpec job = file.jobs().get(index);
+      if (job.output() != null
+          && !job.output().startsWith("/")
+          && (job.scratch() || submitter.folder() == null)
+          && job.groups().stream().anyMatch(group -> group.workdir() == null)) {
+        throw new InvalidInput(
+            file.line(index, "output"),
+            "output: the file would lie in a scratch folder, and go with that; write a whole path");
+      }
     }
   }
 

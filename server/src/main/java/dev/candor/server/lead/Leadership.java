@@ -2,6 +2,7 @@ package dev.candor.server.lead;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.text.Durations;
 import dev.candor.store.Leader;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -40,6 +41,7 @@ public final class Leadership {
   private final @Nullable String address;
   private final LongSupplier steadyMillis;
   private final Outage outage = new Outage();
+  private final Pulse pulse;
 
   /** Held across a call to the store, so that answers arrive in order. */
   private final Object asking = new Object();
@@ -70,6 +72,12 @@ public final class Leadership {
     this.store = store;
     this.address = address;
     this.steadyMillis = steadyMillis;
+    this.pulse = new Pulse(steadyMillis);
+  }
+
+  /** For the deciding thread, around each turn. */
+  public Pulse pulse() {
+    return pulse;
   }
 
   /** Whether other servers may use the store, so that there is a lease to keep. */
@@ -85,7 +93,7 @@ public final class Leadership {
     synchronized (asking) {
       long asked = steadyMillis.getAsLong();
       try {
-        answered(makesWay() ? resignAndLook() : store.lead(address), asked);
+        answered(pulse.hangs() || makesWay() ? resignAndLook() : store.lead(address), asked);
       } catch (StoreFailure silence) {
         noAnswer(silence);
       }
@@ -186,7 +194,7 @@ public final class Leadership {
 
   /** Whether no other server can have led since this one loaded. */
   public synchronized boolean isCertain() {
-    return provedStretch == stretch && holdsLease();
+    return provedStretch == stretch && holdsLease() && !pulse.hangs();
   }
 
   /**
@@ -250,6 +258,11 @@ public final class Leadership {
               "the lease is held under this server's own address, by an earlier run or by a"
                   + " server that needs another --advertise")
           : passOn(URI.create(leader.address()), URI.create(requireNonNull(address)));
+    }
+    if (pulse.hangs()) {
+      return new Duty.Refuse(
+          "this server's deciding thread has hung for over "
+              + Durations.format(Pulse.LONGEST_TURN_MILLIS));
     }
     Throwable cause = unanswered == null ? failure : unanswered;
     if (cause != null) {

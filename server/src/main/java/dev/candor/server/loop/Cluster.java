@@ -38,15 +38,22 @@ public final class Cluster {
 
   /** The steady clock never jumps, and measures how long nodes have been silent. */
   public Cluster(Loaded loaded, long now, LongSupplier steadyMillis) {
-    this(loaded, now, steadyMillis, null);
+    this(loaded, now, steadyMillis, null, null);
   }
 
-  Cluster(Loaded loaded, long now, LongSupplier steadyMillis, @Nullable Orchestrator orchestrator) {
+  Cluster(
+      Loaded loaded,
+      long now,
+      LongSupplier steadyMillis,
+      @Nullable Orchestrator orchestrator,
+      @Nullable String whereabouts) {
     id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
     inheritances = new Inheritances(loaded, writes::add);
     adminRights = new AdminRights(loaded.tokens(), scheduler, writes::add);
-    roster = new Roster(loaded, scheduler, writes::add, steadyMillis, orchestrator != null, now);
+    roster =
+        new Roster(
+            loaded, scheduler, writes::add, steadyMillis, orchestrator != null, whereabouts, now);
     mirror = orchestrator == null ? null : orchestrator.mirror(loaded, scheduler, writes::add);
     config = loaded.config();
   }

@@ -32,6 +32,7 @@ public final class DecisionLoop implements AutoCloseable {
   private final Thread thread;
   private @Nullable Cluster first;
   private @Nullable Orchestrator orchestrator;
+  private @Nullable String whereabouts;
   private volatile boolean stopping;
 
   /** The failure that closed the inbox, for requests that were let in just before. */
@@ -71,6 +72,11 @@ public final class DecisionLoop implements AutoCloseable {
   /** Has it mirror its nodes in every term. It comes before {@link #start}. */
   public void orchestrate(Orchestrator started) {
     orchestrator = started;
+  }
+
+  /** Says where a server that has its store to itself listens. It comes before {@link #start}. */
+  public void settle(String place) {
+    whereabouts = place;
   }
 
   public Optional<Orchestrator> orchestrator() {
@@ -198,7 +204,7 @@ public final class DecisionLoop implements AutoCloseable {
       openings.forEach(opening -> taken.add(opening.request()));
       taken.addAll(inbox.take(0));
       do {
-        Batch batch = cluster.decide(List.copyOf(taken), clock.millis());
+        Batch batch = decide(cluster, List.copyOf(taken));
         committer.add(leadership.doubt().map(batch::proving).orElse(batch));
         taken.clear();
         taken.addAll(inbox.take(carriesOn(committer) ? millisToNextTurn(cluster) : 0));
@@ -214,6 +220,15 @@ public final class DecisionLoop implements AutoCloseable {
       committer.finish();
     }
     return thrown == null ? committer.failure() : thrown;
+  }
+
+  private Batch decide(Cluster cluster, List<Request<?>> requests) {
+    leadership.pulse().begin();
+    try {
+      return cluster.decide(requests, clock.millis());
+    } finally {
+      leadership.pulse().end();
+    }
   }
 
   private void closeInbox(@Nullable Throwable cause, List<Request<?>> taken) {
@@ -236,7 +251,8 @@ public final class DecisionLoop implements AutoCloseable {
   private Cluster load() {
     Loaded loaded = store.load(clock.millis());
     long now = clock.millis();
-    Cluster cluster = new Cluster(loaded, now, DecisionLoop::steadyMillis, orchestrator);
+    Cluster cluster =
+        new Cluster(loaded, now, DecisionLoop::steadyMillis, orchestrator, whereabouts);
     observers.forEach(observer -> observer.loaded(loaded, now));
     inbox.setOpen(true);
     return cluster;

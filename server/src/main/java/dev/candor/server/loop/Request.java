@@ -12,10 +12,21 @@ public record Request<T>(Command<T> command, CompletableFuture<T> reply) {
   /** Runs the command. The result makes the reply after the pass, for sending after the commit. */
   Function<Inspector, Runnable> apply(Cluster cluster, long now) {
     try {
-      return command.apply(cluster, now).andThen(value -> () -> reply.complete(value));
+      Function<Inspector, T> reading = command.apply(cluster, now);
+      return inspector -> answer(reading, inspector);
     } catch (Refusal refusal) {
       // A refusal waits too, since it may rest on something that is not committed yet.
       return _ -> () -> reply.completeExceptionally(refusal);
+    }
+  }
+
+  /** A reading changes nothing, so a fault in it is no cause to drop the cluster's memory. */
+  private Runnable answer(Function<Inspector, T> reading, Inspector inspector) {
+    try {
+      T value = reading.apply(inspector);
+      return () -> reply.complete(value);
+    } catch (RuntimeException | StackOverflowError fault) {
+      return () -> reply.completeExceptionally(fault);
     }
   }
 

@@ -49,6 +49,7 @@ final class Roster {
   private @Nullable String ownAddress;
 
   private boolean needsProof;
+  private final Stragglers stragglers;
   private boolean promiseIsStored;
 
   Roster(
@@ -57,6 +58,7 @@ final class Roster {
       Consumer<Write> writes,
       LongSupplier steadyMillis,
       boolean orchestrated,
+      @Nullable String whereabouts,
       long now) {
     this.cluster = loaded.cluster();
     this.epoch = loaded.epoch();
@@ -76,6 +78,8 @@ final class Roster {
     // No clock says how much of it the last server waited out, so it begins again.
     silences.promise(attempts.nodesThatStopTasks(), loaded.promisedMillis());
     promiseIsStored = loaded.promisedMillis() > 0;
+    stragglers =
+        new Stragglers(loaded, whereabouts, attempts.nodesThatStopTasks(), writes, steadyMillis);
   }
 
   boolean hello(AgentLink link, Greeting greeting, long now) {
@@ -95,6 +99,7 @@ final class Roster {
       scheduler.nodeFault(name, OUTDATED, now);
     }
     silences.heard(name);
+    stragglers.release(name);
     dismiss(name);
     Session session = new Session(cluster, epoch, greeting, link);
     sessions.put(name, session);
@@ -198,6 +203,9 @@ final class Roster {
   }
 
   void remove(String node, String by, long now) {
+    if (stragglers.release(node)) {
+      scheduler.nodeLost(node, "given up by " + by, now);
+    }
     scheduler.removeNode(node, by, now);
     identities.remove(node);
     writes.accept(new Write.NodeUnbound(node));
@@ -243,6 +251,7 @@ final class Roster {
 
   void advance(long now) {
     silences.advance(now);
+    stragglers.advance();
     if (promiseIsStored && silences.promisedMillis() == 0) {
       writes.accept(new Write.TimeoutPromised(0));
       promiseIsStored = false;
@@ -254,7 +263,7 @@ final class Roster {
   }
 
   void loseSilentNodes(long now) {
-    for (String node : silences.takeExpired()) {
+    for (String node : silences.takeExpired(stragglers::has)) {
       scheduler.nodeLost(node, "silent for " + Durations.format(silences.timeout()), now);
       dismiss(node);
     }

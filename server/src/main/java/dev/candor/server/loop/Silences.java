@@ -8,6 +8,7 @@ import java.util.OptionalLong;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /**
  * Measures how long each connected node has been silent, in time during which the server was awake
@@ -106,11 +107,12 @@ final class Silences {
   }
 
   /** The nodes whose time is up, which are watched no longer. */
-  List<String> takeExpired() {
+  List<String> takeExpired(Predicate<String> spared) {
     List<String> expired =
         heardAt.entrySet().stream()
             .takeWhile(heard -> timeLeft(heard.getValue()) <= 0)
             .map(Map.Entry::getKey)
+            .filter(spared.negate())
             .filter(node -> promisedUntil <= awake || !promised.contains(node))
             .toList();
     expired.forEach(this::forget);

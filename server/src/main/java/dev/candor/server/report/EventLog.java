@@ -77,6 +77,7 @@ public final class EventLog implements Observer {
           Write.Acted _,
           Write.NodeUnbound _,
           Write.TimeoutPromised _,
+          Write.Settled _,
           Write.Forecasted _,
           Write.WorkdirReported _ -> {}
     }

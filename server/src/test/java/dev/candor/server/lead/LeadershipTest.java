@@ -169,4 +169,19 @@ class LeadershipTest {
     leadership.ask();
     assertThat(leadership.mayLoad()).isTrue();
   }
+
+  @Test
+  void aDecidingThreadThatHangsCostsTheLease() {
+    leadership.pulse().begin();
+    now += Pulse.LONGEST_TURN_MILLIS - 1;
+    leadership.ask();
+    assertThat(calls).doesNotContain("resign");
+
+    now++;
+    leadership.ask();
+
+    assertThat(calls).contains("resign");
+    assertThat(leadership.mustStepDown()).isTrue();
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("hangs");
+  }
 }

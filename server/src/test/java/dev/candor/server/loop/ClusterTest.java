@@ -252,7 +252,8 @@ class ClusterTest {
             List.of(),
             Map.of(),
             0,
-            Inherited.NOTHING),
+            Inherited.NOTHING,
+            null),
         0,
         () -> steady);
   }

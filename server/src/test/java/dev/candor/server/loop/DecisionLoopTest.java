@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.model.api.NodeView;
+import dev.candor.model.event.Event;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.Submitter;
 import dev.candor.server.Logs;
+import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
+import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.Stores;
+import dev.candor.store.Write;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -25,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -182,5 +187,66 @@ class DecisionLoopTest {
         null,
         Map.of(),
         _ -> Optional.empty());
+  }
+
+  @Test
+  void aReadThatThrowsFailsAlone() throws InterruptedException {
+    CompletableFuture<Admission> beside = holdUpASubmit();
+    CompletableFuture<Object> broken =
+        decided(
+            Commands.read(
+                _ -> {
+                  throw new IllegalStateException("a bug");
+                }));
+    gate.release();
+
+    assertThatThrownBy(() -> DecisionLoop.await(broken)).hasMessage("a bug");
+    assertThat(beside).isCompleted();
+    assertThat(liveJobs()).containsExactly(1L);
+  }
+
+  @Test
+  void soDoesAnObserverOnWhichNothingRests() {
+    loop.close();
+    Observer broken =
+        new Observer() {
+          @Override
+          public void loaded(Loaded loaded, long now) {}
+
+          @Override
+          public void committed(List<Event> events, List<Write> writes) {
+            throw new IllegalStateException("a bug");
+          }
+        };
+    loop =
+        new DecisionLoop(store, leadership, List.of(new Bystander(broken)), InstantSource.system());
+    loop.start();
+
+    loop.ask(submit());
+    loop.ask(submit());
+
+    assertThat(liveJobs()).containsExactly(1L, 2L);
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("scheduling goes on");
+  }
+
+  @Test
+  void aTurnThatHangsIsToldToEveryRequestUntilItEnds() {
+    loop.close();
+    AtomicLong steady = new AtomicLong();
+    leadership = new Leadership(store, null, steady::get);
+    loop = new DecisionLoop(store, leadership, List.of(), InstantSource.system());
+    loop.start();
+
+    Duty during =
+        loop.ask(
+            (_, _) -> {
+              steady.addAndGet(60_000);
+              Duty duty = leadership.duty();
+              return _ -> duty;
+            });
+
+    assertThat(during).asString().contains("deciding thread has hung");
+    assertThat(leadership.duty()).isEqualTo(new Duty.Serve());
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("gives up the lead");
   }
 }

@@ -45,6 +45,9 @@ record Forecast(@Nullable Long start, @Nullable String cause) {
     if (!blockers.isEmpty()) {
       return "nothing says when its way will clear: " + Words.list(blockers, 3);
     }
+    if (rehearsal.isOverBudget()) {
+      return requireNonNull(OVER_BUDGET.cause());
+    }
     return rehearsal
         .decide()
         .status(job)

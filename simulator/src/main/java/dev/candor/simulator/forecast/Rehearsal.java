@@ -147,6 +147,10 @@ final class Rehearsal {
     return Optional.ofNullable(starts.get(job));
   }
 
+  boolean isOverBudget() {
+    return budget.isSpent();
+  }
+
   List<Event.StopOrdered> stops() {
     return stops;
   }
@@ -162,10 +166,12 @@ final class Rehearsal {
     endless.values().forEach(each -> unknown.put(Long.toString(each.id()), each));
     Set<String> seen = new LinkedHashSet<>(List.of(Long.toString(job)));
     List<Job> found = new ArrayList<>();
-    for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty() && found.isEmpty(); ) {
+    Deque<String> open = new ArrayDeque<>(seen);
+    while (!open.isEmpty() && found.isEmpty() && !budget.isSpent()) {
       String next = open.removeFirst();
       List<String> blockers =
           scheduler.inspect(now).why(Long.parseLong(next)).map(WhyView::blockers).orElse(List.of());
+      budget.charge(snapshot);
       blockers.stream().filter(seen::add).forEach(open::add);
       (blockers.isEmpty() ? List.of(next) : blockers)
           .stream().map(unknown::get).filter(Objects::nonNull).forEach(found::add);

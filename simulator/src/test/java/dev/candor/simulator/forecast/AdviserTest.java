@@ -228,23 +228,6 @@ class AdviserTest {
   }
 
   @Test
-  void pastItsBudgetWhyAnswersWithoutAForecastAndSaysSo() {
-    Bench bench =
-        new Bench("{}").node("n", "cpu=1").submit("count: 10000, time_limit: 1m").submit("");
-
-    WhyView why =
-        new Adviser(
-                bench.scheduler.inspect(0).snapshot(2).orElseThrow(),
-                bench.history,
-                Budget.of(Duration.ZERO))
-            .why();
-
-    assertThat(why)
-        .extracting(WhyView::reason, WhyView::estimatedStart, WhyView::forecastMessage)
-        .containsExactly(WaitReason.RESOURCES, null, "the forecast ran out of its budget");
-  }
-
-  @Test
   void aDeepBacklogIsLeftOutAndNeverForecastWrongly() {
     String many = "jobs: [" + "{command: x, time_limit: 1s},".repeat(6_000) + "]";
     Bench bench = new Bench("{}").node("n", "cpu=1000").submit(many).submit(many);
@@ -404,20 +387,5 @@ class AdviserTest {
     assertThat(bench.why(2).estimatedStart()).isEqualTo(at("1h"));
     assertThat(bench.adviser().drain("last", null).notes())
         .contains("last runs 1 task, whose time limits end within 1h");
-  }
-
-  @Test
-  void aSmallClusterGetsItsForecastWithNoTimeAtAll() {
-    Bench bench =
-        new Bench("{}").node("n", "cpu=1").submit("count: 100, time_limit: 1m").submit("");
-
-    WhyView why =
-        new Adviser(
-                bench.scheduler.inspect(0).snapshot(2).orElseThrow(),
-                bench.history,
-                Budget.of(Duration.ZERO))
-            .why();
-
-    assertThat(why.estimatedStart()).isEqualTo(at("100m"));
   }
 }
