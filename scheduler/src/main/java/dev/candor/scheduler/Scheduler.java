@@ -28,6 +28,7 @@ import dev.candor.scheduler.queues.Queue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -152,8 +153,8 @@ public final class Scheduler {
     jobs.release(live);
   }
 
-  public boolean isLive(long job) {
-    return cluster.job(job).isPresent();
+  public Optional<Job> liveJob(long job) {
+    return cluster.job(job).map(ActiveJob::job);
   }
 
   /**

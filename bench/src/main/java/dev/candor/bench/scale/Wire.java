@@ -24,6 +24,7 @@ final class Wire implements AutoCloseable {
   private static final int FINAL = 0x80;
   private static final int MASKED = 0x80;
   private static final int TEXT = 1;
+  private static final int PATIENCE_MILLIS = 15_000;
   private static final int CLOSE = 8;
   private static final int TWO_BYTE_LENGTH = 126;
   private static final int EIGHT_BYTE_LENGTH = 127;
@@ -51,6 +52,8 @@ final class Wire implements AutoCloseable {
         """
             .formatted(AgentMessage.PATH, server.getAuthority(), token);
     socket.getOutputStream().write(request.getBytes(UTF_8));
+    // A server that is stopping may accept a connection, and never answer.
+    socket.setSoTimeout(PATIENCE_MILLIS);
     StringBuilder head = new StringBuilder();
     while (head.indexOf("\r\n\r\n", head.length() - 4) < 0) {
       head.append((char) in.readUnsignedByte());

@@ -52,7 +52,10 @@ public record JobView(
   public record Waiting(
       WaitReason reason, String message, Instant since, @Nullable String forJob) {}
 
-  /** A group of tasks. Its command and environment are null for all but the owner and admins. */
+  /**
+   * A group of tasks. Its command and environment are null for all but the owner and admins, and in
+   * a list its environment always is.
+   */
   public record Group(
       String name,
       int count,

@@ -18,6 +18,7 @@ public final class JobFile {
   private JobFile(boolean list, List<Value> values, boolean functions) {
     this.list = list;
     this.fields = values.stream().map(value -> new Fields(value, JobReader.KEYS)).toList();
+    Expansion.check(fields);
     this.jobs =
         fields.stream()
             .map(

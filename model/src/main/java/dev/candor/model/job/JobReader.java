@@ -30,7 +30,7 @@ public final class JobReader {
               + "(\\w[\\w.-]{0,252}:\\d{1,5}/)?\\w[\\w./-]{0,254}(:\\w[\\w.-]{0,127})?(@\\w{1,20}:\\p{XDigit}{32,128})?");
   private static final Resources ONE_CORE = Resources.of(Map.of(Resources.CPU, Resources.WHOLE));
 
-  private static final List<String> GROUP_KEYS =
+  static final List<String> GROUP_KEYS =
       List.of(
           "command",
           "count",

@@ -105,7 +105,7 @@ final class JobRoutes {
         .map(row -> row.ended() == null ? requireNonNull(latest.get(row.id())) : row.ended())
         .filter(status -> filter.states().isEmpty() || filter.states().contains(status.state()))
         .filter(search::matches)
-        .map(status -> Views.job(status, caller))
+        .map(status -> Views.listed(status, caller))
         .toList();
   }
 

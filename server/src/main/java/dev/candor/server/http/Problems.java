@@ -9,6 +9,7 @@ import dev.candor.model.text.Words;
 import dev.candor.scheduler.Refusal;
 import dev.candor.server.intake.Overloaded;
 import dev.candor.server.lead.Duty;
+import dev.candor.server.loop.BacklogFull;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.store.StoreFailure;
 import io.javalin.http.Context;
@@ -55,6 +56,7 @@ final class Problems {
       case ApiFailure failure -> failure;
       case InvalidInput input -> new ApiFailure(400, input.getMessage(), input.line());
       case Refusal refusal -> ApiFailure.of(refusal, 0);
+      case BacklogFull full -> new ApiFailure(409, requireNonNull(full.getMessage()));
       case Unavailable unavailable -> new ApiFailure(503, requireNonNull(unavailable.getMessage()));
       case Overloaded overload ->
           new ApiFailure(429, overload.getMessage() + "; nothing was done, so try again");

@@ -28,7 +28,17 @@ final class Views {
     return job(status, caller, List.of());
   }
 
+  /** With no variables, which may be megabytes for each of thousands of jobs. */
+  static JobView listed(JobStatus status, Caller caller) {
+    return job(status, caller, List.of(), false);
+  }
+
   static JobView job(JobStatus status, Caller caller, List<String> warnings) {
+    return job(status, caller, warnings, true);
+  }
+
+  private static JobView job(
+      JobStatus status, Caller caller, List<String> warnings, boolean withEnv) {
     Job job = status.job();
     JobSpec spec = job.spec();
     Wait wait = status.waiting();
@@ -48,7 +58,7 @@ final class Views {
         caller.owns(job) ? spec.output() : null,
         job.after().stream().map(String::valueOf).toList(),
         spec.labels(),
-        spec.groups().stream().map(group -> group(group, caller.owns(job))).toList(),
+        spec.groups().stream().map(group -> group(group, caller.owns(job), withEnv)).toList(),
         status.tasks(),
         wait == null ? null : waiting(wait),
         status.waited().seconds(),
@@ -101,7 +111,7 @@ final class Views {
         wait.forJob() == null ? null : wait.forJob().toString());
   }
 
-  private static JobView.Group group(GroupSpec group, boolean owner) {
+  private static JobView.Group group(GroupSpec group, boolean owner, boolean withEnv) {
     return new JobView.Group(
         group.name(),
         group.count(),
@@ -111,7 +121,7 @@ final class Views {
         group.retries(),
         group.image(),
         owner ? group.command() : null,
-        owner ? group.env() : null);
+        owner && withEnv ? group.env() : null);
   }
 
   static AttemptView attempt(StoredAttempt stored, Usage live, boolean owner) {

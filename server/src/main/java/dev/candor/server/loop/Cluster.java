@@ -30,6 +30,7 @@ public final class Cluster {
   private final Roster roster;
   private final Inheritances inheritances;
   private final AdminRights adminRights;
+  private final Backlog backlog;
   private final Orchestrator.@Nullable Mirror mirror;
   private final List<Write> writes = new ArrayList<>();
   private ConfigView config;
@@ -50,6 +51,7 @@ public final class Cluster {
     id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
     inheritances = new Inheritances(loaded, writes::add);
+    backlog = new Backlog(loaded.state(), inheritances, Runtime.getRuntime().maxMemory());
     adminRights = new AdminRights(loaded.tokens(), scheduler, writes::add);
     roster =
         new Roster(
@@ -72,6 +74,7 @@ public final class Cluster {
     List<Event> events = List.copyOf(scheduler.pass(now));
     Inspector inspector = scheduler.inspect(now);
     List<Runnable> effects = new ArrayList<>(roster.orders(events, inspector, inheritances, now));
+    backlog.release(events);
     inheritances.release(events);
     if (mirror != null) {
       effects.addAll(mirror.after(events, now));
@@ -120,6 +123,10 @@ public final class Cluster {
 
   void note(long now, String by, ChangeView.Subject subject, Object name, String action) {
     write(new Write.Changed(ChangeView.of(now, by, subject, name, action)));
+  }
+
+  Backlog backlog() {
+    return backlog;
   }
 
   AdminRights adminRights() {

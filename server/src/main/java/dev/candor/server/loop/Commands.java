@@ -60,7 +60,13 @@ public final class Commands {
       @Nullable Inheritance inheritance,
       Map<Long, JobState> ended,
       Function<List<Long>, Optional<Submission>> memo) {
+    long bytes =
+        specs.stream()
+                .mapToLong(spec -> Footprint.of(spec) + Footprint.of(submitter.folder()))
+                .sum()
+            + (inheritance == null ? 0 : Footprint.of(inheritance.env()));
     return (cluster, now) -> {
+      cluster.backlog().check(submitter.user(), bytes);
       Scheduler scheduler = cluster.scheduler();
       List<Job> jobs =
           inheritance == null
@@ -70,6 +76,7 @@ public final class Commands {
                   .share(
                       inheritance,
                       id -> scheduler.submit(specs, submitter.withInheritance(id), ended, now));
+      jobs.forEach(cluster.backlog()::add);
       cluster.adminRights().submitted(submitter);
       List<Long> ids = jobs.stream().map(Job::id).toList();
       memo.apply(ids).map(Write.Submitted::new).ifPresent(cluster::write);
@@ -107,6 +114,12 @@ public final class Commands {
 
   public static Command<Admission> update(long job, JobChange change, String by) {
     return (cluster, now) -> {
+      Job old = cluster.scheduler().liveJob(job).orElse(null);
+      if (old != null && change.nodeSelector() != null) {
+        cluster
+            .backlog()
+            .check(old.user(), Footprint.of(change.nodeSelector()) * old.spec().groups().size());
+      }
       var _ =
           act(
                   job,
@@ -114,6 +127,9 @@ public final class Commands {
                   JobAction.Kind.UPDATE,
                   (scheduler, _) -> scheduler.update(job, change, by, now))
               .apply(cluster, now);
+      if (old != null) {
+        cluster.backlog().replace(old, cluster.scheduler().liveJob(job).orElseThrow());
+      }
       return inspector -> Admission.of(List.of(job), inspector);
     };
   }
@@ -121,7 +137,7 @@ public final class Commands {
   private static Command<Optional<JobStatus>> act(
       long job, String by, JobAction.Kind kind, ObjLongConsumer<Scheduler> action) {
     return (cluster, now) -> {
-      boolean live = cluster.scheduler().isLive(job);
+      boolean live = cluster.scheduler().liveJob(job).isPresent();
       action.accept(cluster.scheduler(), now);
       if (live) {
         cluster.write(new Write.Acted(job, now, kind));

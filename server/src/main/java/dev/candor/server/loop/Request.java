@@ -14,7 +14,7 @@ public record Request<T>(Command<T> command, CompletableFuture<T> reply) {
     try {
       Function<Inspector, T> reading = command.apply(cluster, now);
       return inspector -> answer(reading, inspector);
-    } catch (Refusal refusal) {
+    } catch (Refusal | BacklogFull refusal) {
       // A refusal waits too, since it may rest on something that is not committed yet.
       return _ -> () -> reply.completeExceptionally(refusal);
     }

@@ -1,0 +1,56 @@
+package dev.candor.server.loop;
+
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobSpec;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An upper estimate of the heap that a live job takes, in bytes, also while it is being loaded. */
+final class Footprint {
+  /**
+   * With its rows, and a shape and a demand of its own, as when each job asks for something else.
+   */
+  private static final int JOB = 1_000;
+
+  private static final int GROUP = 500;
+
+  /** A string, and its place in a list or a map. */
+  private static final int TEXT = 70;
+
+  private Footprint() {}
+
+  static long of(JobSpec spec) {
+    long bytes = JOB + of(spec.name()) + of(spec.output()) + of(spec.labels()) + of(spec.after());
+    for (GroupSpec group : spec.groups()) {
+      bytes +=
+          GROUP
+              + of(group.command())
+              + of(group.env())
+              + of(group.nodeSelector())
+              + of(group.workdir())
+              + of(group.image());
+    }
+    return bytes;
+  }
+
+  static long of(Map<String, String> pairs) {
+    return of(pairs.keySet()) + of(pairs.values());
+  }
+
+  private static long of(Collection<String> texts) {
+    long bytes = 0;
+    for (String text : texts) {
+      bytes += of(text);
+    }
+    return bytes;
+  }
+
+  static long of(@Nullable String text) {
+    if (text == null) {
+      return 0;
+    }
+    // One letter beyond Latin-1 doubles the size of them all.
+    return TEXT + (text.chars().allMatch(letter -> letter < 0x100) ? 1L : 2L) * text.length();
+  }
+}
