@@ -6,10 +6,11 @@ import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An upper estimate of the heap that a live job takes, in bytes, also while it is being loaded. */
+/** An estimate of the heap that a live job takes, in bytes. */
 final class Footprint {
   /**
-   * With its rows, and a shape and a demand of its own, as when each job asks for something else.
+   * Jobs that each ask for something else take half as much again, for which the rest of the heap
+   * has room.
    */
   private static final int JOB = 1_000;
 
