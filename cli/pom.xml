@@ -12,7 +12,7 @@
 
   <properties>
     <!-- Tests of processes mostly wait. -->
-    <forks>3</forks>
+    <forks>4</forks>
   </properties>
 
   <dependencies>

@@ -81,6 +81,7 @@ class LimitsTest extends AgentFixture {
                     usage ->
                         usage.peakMemoryBytes() != null
                             && usage.peakMemoryBytes() > 30 * MEBIBYTE
+                            && usage.memoryBytes() != null
                             && usage.memoryBytes() < 16 * MEBIBYTE));
     server.stop(id, Termination.CANCELLED, "stop");
 

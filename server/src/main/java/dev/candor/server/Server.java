@@ -194,6 +194,7 @@ public final class Server implements AutoCloseable {
             new Bystander(endings),
             pruner,
             new Bystander(shelf),
+            keep(parts, new Wiper(store)),
             new Bystander(sampler));
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
     sampler.follow(loop);

@@ -11,7 +11,6 @@ import dev.candor.model.event.Event;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class SqlStore implements Store {
   private static final int READERS = 4;
 
-  /** Wiping costs as much as several commits. The sample of the load that follows an end is one. */
-  private static final long WIPE_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
-
   private final Database database;
   private final Links writer;
   private final Links readers;
@@ -37,8 +33,6 @@ final class SqlStore implements Store {
   private final ReentrantLock writing = new ReentrantLock(true);
 
   private @Nullable Epoch epoch;
-  private boolean hasDeletedValues;
-  private long wipedAt = System.nanoTime() - WIPE_INTERVAL_NANOS;
 
   SqlStore(Database database) {
     this.database = database;
@@ -88,17 +82,19 @@ final class SqlStore implements Store {
                 current.commit(link, events, writes, aliveAt);
                 return current;
               });
-      wipeIfDue(writes);
+
     } finally {
       writing.unlock();
     }
   }
 
-  private void wipeIfDue(List<Write> writes) {
-    hasDeletedValues |= writes.stream().anyMatch(Write.InheritanceDeleted.class::isInstance);
-    if (hasDeletedValues && System.nanoTime() - wipedAt >= WIPE_INTERVAL_NANOS) {
-      hasDeletedValues = !writer.use(database::wipeDeleted);
-      wipedAt = System.nanoTime();
+  @Override
+  public boolean wipeDeleted() {
+    writing.lock();
+    try {
+      return writer.use(database::wipeDeleted);
+    } finally {
+      writing.unlock();
     }
   }
 

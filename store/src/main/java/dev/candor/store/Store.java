@@ -59,6 +59,9 @@ public interface Store extends AutoCloseable {
    */
   boolean prune(long before);
 
+  /** Clears deleted rows out of the store's files, where it can. False if a read was in the way. */
+  boolean wipeDeleted();
+
   /**
    * Stores the ends of attempts' output, and drops some of the oldest if all is then past the
    * total. Any thread may call it between commits, and it is fenced like them.
