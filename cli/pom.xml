@@ -12,7 +12,7 @@
 
   <properties>
     <!-- Tests of processes mostly wait. -->
-    <forks>4</forks>
+    <forks>3</forks>
   </properties>
 
   <dependencies>

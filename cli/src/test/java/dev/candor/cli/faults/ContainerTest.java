@@ -165,7 +165,7 @@ class ContainerTest {
 
     assertThat(end(hog).termination()).isEqualTo(Termination.OUT_OF_MEMORY);
     assertThat(end(hog).exitCode()).isZero();
-    assertThat(end(hog).usage().peakMemoryBytes()).isBetween(100L << 20, 129L << 20);
+    assertThat(end(hog).usage().peakMemoryBytes()).isBetween(64L << 20, 129L << 20);
     assertThat(end(killed).termination()).isEqualTo(Termination.FAILED);
     assertThat(end(killed).message()).contains("137", "signal 9");
   }

@@ -41,7 +41,7 @@ class KeptOutputTest {
   @Test
   void theEndOfEachStreamOutlivesItsNodeAndAKilledServer() throws IOException {
     cluster.startServer("{}");
-    cluster.startAgent("n1", 2);
+    CandorProcess agent = cluster.startAgent("n1", 2);
     Cli cli = cluster.cli();
     String small = ended(cli, "--", "sh", "-c", "echo out; echo err >&2");
     String silent = ended(cli, "--", "true");
@@ -49,6 +49,7 @@ class KeptOutputTest {
     assertThat(cli.run("logs", large)).isEqualTo(new Result(0, LINES + "last\n", ""));
 
     remove(cli);
+    agent.awaitExit(); // If it had not heard, it would join the next server anew.
     cluster.killServer();
     cluster.restartServer();
 
