@@ -47,9 +47,11 @@ public final class Contained {
             .filter(pid -> MONITORS.contains(ProcessTable.name(pid)))
             .filter(pid -> ProcessTable.arguments(pid).contains(id) && ProcessTable.isTrusted(pid))
             .toList();
-    // A monitor detaches itself by starting a copy, which is the one that stays.
-    return found.size() == 1 && !ProcessTable.children(found.getFirst()).isEmpty()
-        ? ProcessTable.leader(found.getFirst())
-        : null;
+    // A monitor starts a copy of itself to detach, and also on the way to running another program.
+    return found.stream()
+        .filter(pid -> !found.containsAll(ProcessTable.children(pid)))
+        .findFirst()
+        .map(ProcessTable::leader)
+        .orElse(null);
   }
 }

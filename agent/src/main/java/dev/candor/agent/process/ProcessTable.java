@@ -23,12 +23,14 @@ public final class ProcessTable {
   private static final int THREADS = 17;
   private static final int START_TICKS = 19;
 
-  private ProcessTable() {}
+  private static final long GONE = -1;
+
+private ProcessTable() {}
 
   /** Who has this number now. */
   static Leader leader(int pid) {
     return new Leader(
-        BOOT, pid, stat(pid).map(fields -> Long.parseLong(fields[START_TICKS])).orElse(-1L));
+        BOOT, pid, stat(pid).map(fields -> Long.parseLong(fields[START_TICKS])).orElse(GONE));
   }
 
   /** Differs after each restart of the machine. */
@@ -114,10 +116,11 @@ public final class ProcessTable {
         : Optional.of(line.substring(line.lastIndexOf(')') + 2).split(" ", -1));
   }
 
-  /** In which a parent comes before its children. */
+  /** In which a parent comes before its children. Those that have gone are left out. */
   static List<Integer> oldestFirst(List<Integer> pids) {
     return pids.stream()
         .map(ProcessTable::leader)
+        .filter(process -> process.startTicks() != GONE)
         .sorted(Comparator.comparingLong(Leader::startTicks).thenComparingInt(Leader::pid))
         .map(Leader::pid)
         .toList();

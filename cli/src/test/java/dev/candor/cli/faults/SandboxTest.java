@@ -47,7 +47,7 @@ mkdir -p image/bin; cp /bin/busybox image/bin; image/bin/busybox --install image
   }
 
   @Test
-  void underDockerNothingOfTheAgentsLeaks() throws Exception {
+  void underDockerAChildHasItsGraceAndNothingOfTheAgentsLeaks() throws Exception {
     Needs.that(Files.exists(DOCKER), "Debian's docker.io and containerd, unpacked as .ci/run does");
 
     Result result =
@@ -72,13 +72,13 @@ echo 'trap "sleep 1; echo saved >>trained; exit" TERM; echo began >trained; whil
 job=$(candor submit --image busybox --grace 1h -- sh -c 'sh train.sh && echo done')
 await test -s trained
 candor cancel "$job" >&2; candor wait "$job" >&2 || true
-
+cat trained
 grep -c hunter2 /run/tmp/arguments || true
 await sh -c '[ -z "$(docker ps -aq)" ]'
 """);
 
     // The first figure shows that Docker by itself does pass the password on.
-    assertThat(result.out().lines()).containsExactly("2", "0", "0");
+    assertThat(result.out().lines()).containsExactly("2", "0", "began", "saved", "0");
   }
 
   @ParameterizedTest
