@@ -23,6 +23,8 @@ import dev.candor.agent.link.Link;
 import dev.candor.agent.link.OutputReader;
 import dev.candor.agent.link.Servers;
 import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.NodeTime;
+import dev.candor.agent.loop.StepWatch;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
@@ -90,14 +92,7 @@ public final class Agent implements AutoCloseable {
   private synchronized void assemble(AgentOptions options) throws IOException {
     options.limits().check();
     Servers servers = own(new Servers(options.servers(), options.token(), options.tls()));
-    DataFolder data =
-        own(
-            DataFolder.lock(options.data())
-                .orElseThrow(
-                    () ->
-                        new IllegalArgumentException(
-                            "another agent is using the data folder %s; stop it, or give another folder with --data"
-                                .formatted(options.data()))));
+    DataFolder data = own(lock(options.data()));
     // First, while this process is alone in its cgroup.
     CgroupTree cgroups =
         own(
@@ -106,7 +101,7 @@ public final class Agent implements AutoCloseable {
                 ProcessHandle.current().pid(),
                 "candor-" + data.tag(),
                 System.getenv()));
-    Loop loop = new Loop("agent");
+    Loop loop = new Loop("agent", NodeTime.origin(data.path()));
     Keepers keeper = own(new Keepers(data.path(), loop));
     Journal journal = own(new Journal(data.path()));
     ScratchSpace scratch = own(new ScratchSpace(data.path()));
@@ -155,7 +150,17 @@ public final class Agent implements AutoCloseable {
             stopTasks(loop, attempts, link, reader);
           }
         });
+    StepWatch.begin(loop);
     loop.post(() -> attempts.recover(link::start));
+  }
+
+  private static DataFolder lock(Path data) throws IOException {
+    return DataFolder.lock(data)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "another agent is using the data folder %s; stop it, or give another folder with --data"
+                        .formatted(data)));
   }
 
   private <T extends AutoCloseable> T own(T part) {

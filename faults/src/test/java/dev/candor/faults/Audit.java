@@ -9,6 +9,7 @@ import static dev.candor.faults.Violation.Promise.ONLY_THE_LEADER_WRITES;
 import static dev.candor.faults.Violation.Promise.ORDERS_ARE_ON_RECORD;
 import static dev.candor.faults.Violation.Promise.STARTED_ONCE;
 import static dev.candor.faults.Violation.Promise.SUBMITTED_ONCE;
+import static dev.candor.faults.Violation.Promise.TRUE_DURATIONS;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
@@ -20,6 +21,7 @@ import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.time.ClockSteps;
 import dev.candor.store.StoredAttempt;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,10 +43,15 @@ final class Audit {
     }
   }
 
+  /** A takeover may lose the time since the last commit, which no storm makes longer than this. */
+  private static final long MOST_LOST_MILLIS = 120_000;
+
   private final World world;
   private final VirtualDatabase database;
   private LiveState tables;
   private Memory stored;
+  private long lastEpoch;
+  private long lastLead;
 
   private final Map<Long, String> acknowledged = new TreeMap<>();
   private final Map<String, Long> jobsByName = new HashMap<>();
@@ -93,6 +100,23 @@ final class Audit {
     stored.nodes().values().forEach(this::checkRoom);
     Violation.unless(
         stored.equals(memory), MEMORY_EQUALS_TABLES, "\nmemory: %s\ntables: %s", memory, stored);
+  }
+
+  /** The cluster's time was so far ahead of the true one at this server's latest stored turn. */
+  void timeStored(long epoch, long lead) {
+    long gained = lead - lastLead;
+    // No clock measures an outage during which all of them were set.
+    boolean unknowable = lastEpoch == 0 || (epoch != lastEpoch && database.host.wasMoved());
+    Violation.unless(
+        unknowable
+            || (epoch == lastEpoch
+                ? gained == 0
+                : gained <= 2 * ClockSteps.TOLERANCE_MILLIS && gained > -MOST_LOST_MILLIS),
+        TRUE_DURATIONS,
+        "the cluster's time has gained %d ms",
+        gained);
+    lastEpoch = epoch;
+    lastLead = lead;
   }
 
   private void reload() {

@@ -55,6 +55,11 @@ final class Program implements Steps {
   }
 
   @Override
+  public long millis() {
+    return host.nodeMillis();
+  }
+
+  @Override
   public long wallMillis() {
     return host.wallMillis();
   }

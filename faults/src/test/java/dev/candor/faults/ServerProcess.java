@@ -15,6 +15,7 @@ import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.Ledger;
 import dev.candor.server.loop.Request;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -43,6 +44,7 @@ final class ServerProcess {
   private final Store store;
   private final Leadership leadership;
   private final Set<String> keysInUse = new HashSet<>();
+  private final ClusterClock clock;
   private Term term;
 
   ServerProcess(Stage stage, VirtualServer machine) {
@@ -52,7 +54,8 @@ final class ServerProcess {
     this.host = machine.host;
     this.program = new Program(world, host);
     this.store = stage.database().connect(host);
-    this.leadership = new Leadership(store, "http://" + host, host::sinceBoot);
+    this.clock = new ClusterClock(host.clocks());
+    this.leadership = new Leadership(store, "http://" + host, clock);
     program.after(world.anyMillis(300), this::keepLease);
   }
 
@@ -147,6 +150,7 @@ final class ServerProcess {
     private Loop.Timer nextTurn = Loop.Timer.NONE;
     private long nextTurnAt = Long.MAX_VALUE;
     private Inspector inspector;
+    private long decidedAt;
 
     /** After the last batch that had events. */
     private Memory memory;
@@ -155,7 +159,7 @@ final class ServerProcess {
       try {
         Loaded loaded = store.load(host.wallMillis());
         epoch = loaded.epoch();
-        cluster = new Cluster(loaded, host.wallMillis(), host::sinceBoot);
+        cluster = new Cluster(loaded, clock.resume(loaded), host::sinceBoot);
       } catch (StoreFailure failure) {
         end(failure);
         return;
@@ -183,14 +187,15 @@ final class ServerProcess {
         return;
       }
       inbox.add(new Request<>(Commands.read(seen -> inspector = seen), new CompletableFuture<>()));
-      Batch batch = cluster.decide(List.copyOf(inbox), host.wallMillis());
+      Batch batch = cluster.decide(List.copyOf(inbox), clock);
+      decidedAt = world.now();
       inbox.clear();
       waiting.add(leadership.doubt().map(batch::proving).orElse(batch));
       if (changesMuch(batch)) {
         memory = Memory.of(inspector);
         reach(Traps.Point.DECIDED);
       }
-      cluster.nextTurn().ifPresent(at -> turnWithin(Math.max(1, at - host.wallMillis())));
+      cluster.nextTurn().ifPresent(at -> turnWithin(Math.max(1, at - batch.at())));
       if (leadership.isRecovering()) {
         turnWithin(1_000);
       }
@@ -219,15 +224,18 @@ final class ServerProcess {
       if (after != null) {
         reach(Traps.Point.ABOUT_TO_COMMIT);
       }
-      program.after(world.anyMillis(world.oneIn(20) ? 1_500 : 20), () -> commit(group, after));
+      long realAt = decidedAt;
+      program.after(
+          world.anyMillis(world.oneIn(20) ? 1_500 : 20), () -> commit(group, after, realAt));
     }
 
-    private void commit(List<Batch> group, Memory after) {
+    private void commit(List<Batch> group, Memory after, long realAt) {
       long before = stage.database().transactions();
       ledger.commit(group);
       if (after != null && stage.database().transactions() > before) {
         List<Event> events = group.stream().flatMap(batch -> batch.events().stream()).toList();
         stage.audit().committed(epoch, events, after);
+        stage.audit().timeStored(epoch, group.getLast().at() - realAt);
         reach(Traps.Point.COMMITTED);
       }
       program.after(world.anyMillis(5), () -> release(group));

@@ -1,6 +1,7 @@
 package dev.candor.faults;
 
 import dev.candor.store.Leader;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -145,7 +146,9 @@ final class Storm {
 
   private void moveClock() {
     Host host = world.pick(List.of(world.pick(hosts), server().host, stage.database().host));
-    long millis = world.oneIn(2) ? world.anyMillis(120_000) : world.dice.nextLong(10_000);
+    long millis =
+        world.dice.nextLong(
+            world.pick(List.of(10_000L, 120_000L, Duration.ofDays(3 * 365).toMillis())));
     host.moveClock(world.oneIn(2) ? millis : -millis);
   }
 }

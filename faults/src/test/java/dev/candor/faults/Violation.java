@@ -14,6 +14,7 @@ final class Violation extends AssertionError {
     NO_SECOND_COPY,
     NOT_OVERBOOKED,
     ONE_TRUE_END,
+    TRUE_DURATIONS,
     MEMORY_EQUALS_TABLES,
     NO_FAULT_OF_ITS_OWN,
     ALL_WORK_FINISHES

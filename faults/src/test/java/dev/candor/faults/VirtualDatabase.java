@@ -76,6 +76,11 @@ final class VirtualDatabase implements AutoCloseable {
     }
 
     @Override
+    public long steadyMillis() {
+      return server.sinceBoot();
+    }
+
+    @Override
     public void reach() {
       if (network.isCut(server, host)) {
         throw new StoreFailure(StoreFailure.Kind.AWAY, "the database is away");

@@ -27,7 +27,7 @@ record VirtualHooks(World world, Program agent, VirtualJournal journal, String b
 
   @Override
   public Entry.Accepted accept(Launch launch) {
-    return new Entry.Accepted(launch.id(), boot, agent.wallMillis(), 0, List.of(), false);
+    return new Entry.Accepted(launch.id(), boot, agent.millis(), 0, List.of(), false);
   }
 
   @Override

@@ -193,7 +193,7 @@ final class VirtualKeeper {
       task.ending =
           new Ending(
               task.id.toString(),
-              host.wallMillis(),
+              host.nodeMillis(),
               "/",
               new Exit(code, null, 0),
               task.cause,

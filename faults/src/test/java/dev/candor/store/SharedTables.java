@@ -23,6 +23,8 @@ public final class SharedTables implements AutoCloseable {
   public interface Client {
     String holder();
 
+    long steadyMillis();
+
     /** Comes before any other use of the connection. */
     void reach();
 
@@ -117,7 +119,8 @@ public final class SharedTables implements AutoCloseable {
       this.lease =
           client == null
               ? null
-              : new Lease(new Links(writer(), 1), "virtual_now()", client.holder());
+              : new Lease(
+                  new Links(writer(), 1), "virtual_now()", client.holder(), client::steadyMillis);
     }
 
     @Override

@@ -110,6 +110,15 @@ public final class Scheduler {
     jobs.skipIds(last);
   }
 
+  /** By how much the wall clock is ahead of the scheduler's time, for the moments in messages. */
+  public void setClockOffset(long millis) {
+    cluster.setClockOffset(millis);
+  }
+
+  public long clockOffset() {
+    return cluster.clockOffset();
+  }
+
   public void cancel(long job, String by, long now) {
     cluster.advance(now);
     cluster.job(job).ifPresent(live -> jobs.cancel(live, "cancelled by " + by));

@@ -4,6 +4,7 @@ import dev.candor.server.access.Tokens;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.time.Clocks;
 import dev.candor.store.Write;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -41,11 +42,11 @@ final class AdminToken {
     if (given) {
       write();
     }
-    long since = System.currentTimeMillis();
+    long began = Clocks.steadyMillis();
     Command<Boolean> store =
         (cluster, now) -> {
           boolean ours =
-              (given && !tokens.isNewer(Tokens.ADMIN_ID, since))
+              (given && !tokens.isNewer(Tokens.ADMIN_ID, now - (Clocks.steadyMillis() - began)))
                   || !shared
                   || !tokens.exists(Tokens.ADMIN_ID)
                   || tokens.isAdminToken(secret);

@@ -4,12 +4,12 @@ import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Workers;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.Write;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -25,14 +25,14 @@ final class Pruner implements Observer, AutoCloseable {
 
   private final Store store;
   private final BooleanSupplier leads;
-  private final InstantSource clock;
+  private final ClusterClock clock;
   private final Semaphore wake = new Semaphore(0);
   private final Thread thread;
   private volatile @Nullable Duration retention;
   private volatile boolean closed;
   private boolean failing;
 
-  Pruner(Store store, BooleanSupplier leads, InstantSource clock) {
+  Pruner(Store store, BooleanSupplier leads, ClusterClock clock) {
     this.store = store;
     this.leads = leads;
     this.clock = clock;
@@ -81,7 +81,7 @@ final class Pruner implements Observer, AutoCloseable {
   }
 
   private void prune(Duration kept) throws InterruptedException {
-    long before = clock.millis() - kept.toMillis();
+    long before = clock.surelyAgo(kept);
     try {
       long began = System.nanoTime();
       while (!closed && kept.equals(retention) && leads.getAsBoolean() && store.prune(before)) {

@@ -9,8 +9,10 @@ import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Unavailable;
+import dev.candor.server.time.Clocks;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -27,10 +29,15 @@ final class Sampler implements Observer {
   /** So that one sample takes in all of a burst's beginning. */
   private static final long SHORTEST_DELAY_MILLIS = 2_000;
 
+  private final InstantSource clock;
   private final AtomicBoolean due = new AtomicBoolean();
   private volatile @Nullable DecisionLoop loop;
   private volatile @Nullable LoadView last;
-  private volatile long lastAt = DecisionLoop.steadyMillis() - INTERVAL_MILLIS;
+  private volatile long lastAt = Clocks.steadyMillis() - INTERVAL_MILLIS;
+
+  Sampler(InstantSource clock) {
+    this.clock = clock;
+  }
 
   /** Comes before the loop's start. */
   void follow(DecisionLoop followed) {
@@ -53,7 +60,7 @@ final class Sampler implements Observer {
   private void schedule() {
     if (!due.getAndSet(true)) {
       long delay =
-          Math.max(SHORTEST_DELAY_MILLIS, lastAt + INTERVAL_MILLIS - DecisionLoop.steadyMillis());
+          Math.max(SHORTEST_DELAY_MILLIS, lastAt + INTERVAL_MILLIS - Clocks.steadyMillis());
       CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS, Thread.ofVirtual()::start)
           .execute(this::sample);
     }
@@ -61,16 +68,14 @@ final class Sampler implements Observer {
 
   /** It needs a thread of its own: a submit may wait for the committer, which gives the replies. */
   private void sample() {
-    lastAt = DecisionLoop.steadyMillis();
+    lastAt = Clocks.steadyMillis();
     due.set(false);
     DecisionLoop followed = requireNonNull(loop);
     try {
       LoadView load = DecisionLoop.await(followed.submitSoon(Commands.read(Inspector::load)));
       if (!load.equals(last)) {
         last = load;
-        var _ =
-            followed.submitSoon(
-                Commands.write(new Write.Sampled(System.currentTimeMillis(), load)));
+        var _ = followed.submitSoon(Commands.write(new Write.Sampled(clock.millis(), load)));
       }
     } catch (Unavailable _) {
       // The loop has stopped or lost the lead, and its next load makes up for this.

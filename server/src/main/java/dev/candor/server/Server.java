@@ -22,6 +22,8 @@ import dev.candor.server.output.Shelf;
 import dev.candor.server.report.EventLog;
 import dev.candor.server.report.Metrics;
 import dev.candor.server.standby.Standby;
+import dev.candor.server.time.Clocks;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.Stores;
@@ -29,7 +31,6 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -159,7 +160,7 @@ public final class Server implements AutoCloseable {
       DataFolder folder,
       Listener listener,
       Deque<AutoCloseable> parts) {
-    InstantSource clock = InstantSource.system();
+    ClusterClock clock = new ClusterClock(Clocks.SYSTEM);
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Store store =
         keep(
@@ -171,8 +172,7 @@ public final class Server implements AutoCloseable {
         shared == null
             ? null
             : Objects.requireNonNullElseGet(shared.advertised(), listener::outerAddress);
-    Leadership leadership =
-        new Leadership(store, Objects.toString(advertised, null), DecisionLoop::steadyMillis);
+    Leadership leadership = new Leadership(store, Objects.toString(advertised, null), clock);
     Gauge.builder("candor.leader", () -> leadership.isCertain() ? 1 : 0)
         .description("1 on the server that leads")
         .register(registry);
@@ -182,7 +182,7 @@ public final class Server implements AutoCloseable {
     Runs runs = new Runs(store);
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
     Shelf shelf = keep(parts, new Shelf(store));
-    Sampler sampler = new Sampler();
+    Sampler sampler = new Sampler(clock);
     // Those that are not wrapped would otherwise honour a revoked token, or an old retention.
     List<Observer> observers =
         List.of(

@@ -6,9 +6,9 @@ import dev.candor.model.document.Document;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.time.Clocks;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /** The configuration file that a start applies, by the same way as a request would. */
@@ -29,8 +29,12 @@ record StartingConfig(Path file, String text, Config config) {
    * for months, and must not undo what was applied meanwhile.
    */
   CompletableFuture<ConfigView> applyBy(DecisionLoop loop, boolean shared, String account) {
-    Instant since = shared ? Instant.now() : Instant.MAX;
-    return loop.openWith(Commands.configureUnlessNewer(text, config, account, since))
+    long began = Clocks.steadyMillis();
+    return loop.openWith(
+            shared
+                ? Commands.configureUnlessNewer(
+                    text, config, account, () -> Clocks.steadyMillis() - began)
+                : Commands.configure(text, config, account))
         .exceptionally(
             refusal -> {
               throw new StartFailure(file + ": " + refusal.getMessage());

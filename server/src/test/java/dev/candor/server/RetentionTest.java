@@ -95,7 +95,7 @@ class RetentionTest extends Running {
                       end,
                       null))),
           List.of(),
-          end);
+          System.currentTimeMillis());
     }
   }
 }

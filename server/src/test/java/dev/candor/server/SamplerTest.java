@@ -10,15 +10,17 @@ import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Observer;
+import dev.candor.server.time.Clocks;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.Stores;
 import dev.candor.store.Write;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -67,18 +69,21 @@ class SamplerTest {
           }
         };
     // With nothing waiting, the loop reads its clock once in a turn.
-    InstantSource clock =
-        () -> {
-          turns.incrementAndGet();
-          return Instant.now();
-        };
-    return new DecisionLoop(
-        store, new Leadership(store, null, DecisionLoop::steadyMillis), List.of(slowDisk), clock);
+    ClusterClock clock =
+        new ClusterClock(
+            new Clocks(
+                () -> {
+                  turns.incrementAndGet();
+                  return System.currentTimeMillis();
+                },
+                Clocks::steadyMillis,
+                Optional::empty));
+    return new DecisionLoop(store, new Leadership(store, null, clock), List.of(slowDisk), clock);
   }
 
   private void decideASample(DecisionLoop loop) {
     int before = turns.get();
-    Sampler sampler = new Sampler();
+    Sampler sampler = new Sampler(InstantSource.system());
     sampler.follow(loop);
     sampler.loaded(null, 0);
     eventually(() -> turns.get() > before);

@@ -138,6 +138,7 @@ final class Changes {
         put(Statement.SAVE_LOAD, at, at, json(load));
       }
       case Write.Settled(String whereabouts) -> append(Statement.SETTLE, (Object) whereabouts);
+      case Write.ClockSet(StoredClock clock) -> append(Statement.SET_CLOCK, json(clock));
       case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
       case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
           append(Statement.ADD_FORECAST, estimated, byLimits, madeAt, job);

@@ -2,6 +2,7 @@ package dev.candor.store;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /** One server's dealings with the row that says who leads. Each is a single statement. */
 final class Lease {
@@ -14,22 +15,50 @@ final class Lease {
   /** One that runs longer than any lease can was written before the clock was set back. */
   private final String running;
 
+  private final LongSupplier steadyMillis;
+
+  /** The end of the lease that was last seen, on the database's clock and on the steady one. */
+  private long seenEnd = Long.MIN_VALUE;
+
+  private long runsUntil = Long.MIN_VALUE;
+
   /** Takes the database's time in milliseconds, as SQL, and a name that no other server has. */
-  Lease(Links links, String now, String holder) {
+  Lease(Links links, String now, String holder, LongSupplier steadyMillis) {
     this.links = links;
     this.now = now;
     this.holder = holder;
+    this.steadyMillis = steadyMillis;
     this.running = "expires_at - %s BETWEEN 1 AND %d".formatted(now, 2 * TERM_MILLIS);
   }
 
   /** Takes or renews it if it may, and tells who has it. */
-  Leader take(String address) {
+  synchronized Leader take(String address) {
+    // The database's clock may have been set, so another's lease must have run out by ours too.
     String sql =
-        "UPDATE lease SET holder = ?, address = ?, expires_at = %s + ? WHERE holder = ? OR NOT %s"
+        """
+        UPDATE lease SET holder = ?, address = ?, expires_at = %s + ?
+        WHERE holder IN ('', ?) OR (NOT %s AND ? = 1) RETURNING expires_at"""
             .formatted(now, running);
-    return links.use(link -> link.update(sql, holder, address, TERM_MILLIS, holder)) > 0
-        ? new Leader(true, address, Leader.TERM)
-        : find("true").orElseThrow();
+    int over = steadyMillis.getAsLong() >= runsUntil ? 1 : 0;
+    return links
+        .use(
+            link ->
+                link.handle()
+                    .select(sql, holder, address, TERM_MILLIS, holder, over)
+                    .mapTo(long.class)
+                    .findOne())
+        .map(end -> new Leader(true, address, Leader.TERM, end - TERM_MILLIS))
+        .orElseGet(this::watch);
+  }
+
+  private Leader watch() {
+    Leader leader = find("true").orElseThrow();
+    long end = leader.at() + leader.remaining().toMillis();
+    if (end != seenEnd && leader.remaining().isPositive()) {
+      seenEnd = end;
+      runsUntil = steadyMillis.getAsLong() + Math.min(TERM_MILLIS, leader.remaining().toMillis());
+    }
+    return leader;
   }
 
   Optional<Leader> leader() {
@@ -48,8 +77,7 @@ final class Lease {
   }
 
   private Optional<Leader> find(String condition) {
-    String sql =
-        "SELECT *, expires_at - %s AS remaining FROM lease WHERE %s".formatted(now, condition);
+    String sql = "SELECT *, %s AS now FROM lease WHERE %s".formatted(now, condition);
     return links.use(
         link ->
             link.handle()
@@ -59,7 +87,9 @@ final class Lease {
                         new Leader(
                             row.getString("holder").equals(holder),
                             row.getString("address"),
-                            Duration.ofMillis(Math.max(0, row.getLong("remaining")))))
+                            Duration.ofMillis(
+                                Math.max(0, row.getLong("expires_at") - row.getLong("now"))),
+                            row.getLong("now")))
                 .findOne());
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param identities for each node's name, the hash of the identity that it is bound to
  * @param promisedMillis the latest {@link Write.TimeoutPromised}, or 0
  * @param whereabouts the latest {@link Write.Settled}
+ * @param clock the latest {@link Write.ClockSet}
  */
 public record Loaded(
     String cluster,
@@ -23,4 +24,5 @@ public record Loaded(
     Map<String, String> identities,
     long promisedMillis,
     Inherited inherited,
-    @Nullable String whereabouts) {}
+    @Nullable String whereabouts,
+    @Nullable StoredClock clock) {}

@@ -31,7 +31,8 @@ final class Loader {
       long lastJob,
       long lastAlive,
       long promisedMillis,
-      @Nullable String whereabouts) {}
+      @Nullable String whereabouts,
+      @Nullable StoredClock clock) {}
 
   private final Handle handle;
   private final Parts parts = new Parts();
@@ -81,7 +82,8 @@ final class Loader {
             documents(
                 "SELECT content AS json FROM inherited_variables ORDER BY id",
                 Inherited.Variable.class)),
-        cluster.whereabouts());
+        cluster.whereabouts(),
+        cluster.clock());
   }
 
   private Optional<ClusterRow> cluster() {
@@ -95,7 +97,10 @@ final class Loader {
                     row.getLong("last_job"),
                     row.getLong("last_alive"),
                     row.getLong("promised_millis"),
-                    row.getString("whereabouts")))
+                    row.getString("whereabouts"),
+                    row.getString("clock") == null
+                        ? null
+                        : Columns.read(row, "clock", StoredClock.class)))
         .findOne();
   }
 
@@ -104,7 +109,7 @@ final class Loader {
     handle.execute(
         "INSERT INTO cluster (id, epoch, last_job, last_alive) VALUES (?, 0, 0, ?)", id, now);
     handle.execute(Statement.ADD_CONFIG.sql(), 0, now, "candor", Columns.json(Config.DEFAULT_TEXT));
-    return new ClusterRow(id, 0, 0, now, 0, null);
+    return new ClusterRow(id, 0, 0, now, 0, null, null);
   }
 
   private ConfigView config() {

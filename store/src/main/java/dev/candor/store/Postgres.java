@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
@@ -52,7 +53,8 @@ final class Postgres implements Database {
     // Each statement is then one message, which no freeze can cut in two with the row locked.
     source.setPreferQueryMode(PreferQueryMode.SIMPLE);
     this.control = new Links(source::getConnection, 1);
-    this.lease = new Lease(control, NOW, holder);
+    this.lease =
+        new Lease(control, NOW, holder, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
   }
 
   @Override

@@ -59,7 +59,7 @@ final class Sqlite implements Database {
 
   @Override
   public Leader lead(String address) {
-    return new Leader(true, address, Leader.TERM);
+    return new Leader(true, address, Leader.TERM, System.currentTimeMillis());
   }
 
   @Override

@@ -134,6 +134,7 @@ enum Statement {
 INSERT INTO changes (sequence, changed_at, content)
 VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM changes), ?, ?)"""),
   SETTLE("UPDATE cluster SET whereabouts = ?"),
+  SET_CLOCK("UPDATE cluster SET clock = ?"),
   PROMISE("UPDATE cluster SET promised_millis = ?"),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(

@@ -14,6 +14,19 @@ public record UsageSum(
     ResourceSeconds lost,
     WaitTotals waited) {
 
+  /** What cancels its amounts. The attempts were real, however long they seemed. */
+  public UsageSum undone() {
+    return new UsageSum(
+        queue,
+        user,
+        0,
+        asked.negated(),
+        measured.negated(),
+        used.negated(),
+        lost.negated(),
+        WaitTotals.NONE.minus(waited));
+  }
+
   /** Under this one's queue and user. */
   public UsageSum plus(UsageSum other) {
     return new UsageSum(

@@ -35,6 +35,9 @@ public sealed interface Write {
   /** Where a server that has the store to itself listens; null for one that shares it. */
   record Settled(@Nullable String whereabouts) implements Write {}
 
+  /** Ties the cluster's time to the clocks outside. */
+  record ClockSet(StoredClock clock) implements Write {}
+
   /** Keeps a forecast of a job's next start, unless the job has one. */
   record Forecasted(long job, long madeAt, long estimatedStart, @Nullable Long startByLimits)
       implements Write {}

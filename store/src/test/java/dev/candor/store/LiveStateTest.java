@@ -87,6 +87,7 @@ class LiveStateTest extends OnBothDatabases {
                 Map.of("n1", "abc"),
                 6_000,
                 Inherited.NOTHING,
+                null,
                 null));
     assertThat(store.token("hash")).contains(token);
     assertThat(store.token("other")).isEmpty();

@@ -1,5 +1,7 @@
 package dev.candor.store;
 
+import java.util.concurrent.locks.LockSupport;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -33,17 +35,21 @@ class PostgresTest extends StoreFixture {
   void aStandbyNamesTheLeaderAndTakesOverOnlyWhenTheLeaseEnds() throws SQLException {
     try (Store standby = open()) {
       standby.leader(); // Connects, so that the lease cannot end meanwhile.
-      store.lead("first");
-      assertThat(standby.lead("second"))
-          .extracting(Leader::self, Leader::address)
+      long renewed = System.nanoTime();
+ store.lead("first");
+      assertThat(standby.lead("second")).extracting(Leader::self, Leader::address)
           .containsExactly(false, "first");
       assertFails(Kind.FENCED, () -> standby.load(2_000));
       standby.resign();
       commit(submit);
 
       execute("UPDATE lease SET expires_at = expires_at - " + Leader.TERM.toMillis());
+      // That is how a step of the database's clock looks, so the standby waits by its own.
       assertThat(standby.leader()).isEmpty();
-      assertThat(standby.lead("second").self()).isTrue();
+      while (!standby.lead("second").self()) {
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+      }
+      assertThat(Duration.ofNanos(System.nanoTime() - renewed)).isGreaterThan(Leader.TERM.minusMillis(10));
 
       assertFails(Kind.FENCED, () -> commit(new Event.NodeChanged(Samples.node(true))));
       assertFails(Kind.FENCED, () -> store.load(2_000));

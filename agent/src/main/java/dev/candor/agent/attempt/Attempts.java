@@ -166,7 +166,7 @@ public final class Attempts {
     } else if (!hasTraceOf(order.id())) {
       Outcome outcome = Outcome.of(order.termination(), order.message());
       results.add(
-          new Entry.Result(order.id(), outcome, null, loop.wallMillis(), null, List.of()), false);
+          new Entry.Result(order.id(), outcome, null, loop.millis(), null, List.of()), false);
     } else {
       results.answerIfCommitted(order.id());
     }
@@ -175,7 +175,7 @@ public final class Attempts {
   /** A new connection may lead to a server that has heard nothing. */
   public void repeatAll() {
     for (LiveAttempt attempt : custody.all()) {
-      attempt.observe(hooks, loop.wallMillis());
+      attempt.observe(hooks, loop);
       custody.tell(attempt);
     }
     results.repeatAll();

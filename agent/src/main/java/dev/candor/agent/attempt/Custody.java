@@ -166,13 +166,13 @@ final class Custody implements KeeperLine.Listener {
   }
 
   private void conclude(LiveAttempt attempt, Cause cause) {
-    conclude(attempt, Ending.of(attempt.id().toString(), loop.wallMillis(), cause));
+    conclude(attempt, Ending.of(attempt.id().toString(), loop.millis(), cause));
   }
 
   private void conclude(LiveAttempt attempt, Ending ending) {
     attempt.stage = Stage.CONCLUDING;
     attempt.firstLook.cancel();
-    attempt.noticeCheckpoint(hooks, loop.wallMillis());
+    attempt.noticeCheckpoint(hooks, loop);
     Entry.Accepted accepted = attempt.accepted;
     hooks.conclude(
         accepted,
@@ -198,7 +198,7 @@ final class Custody implements KeeperLine.Listener {
   }
 
   void observe(LiveAttempt attempt) {
-    if (attempt.observe(hooks, loop.wallMillis())) {
+    if (attempt.observe(hooks, loop)) {
       tell(attempt);
     }
   }

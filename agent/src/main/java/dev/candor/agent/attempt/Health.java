@@ -105,14 +105,13 @@ public final class Health {
     if (!trialIsDue) {
       trialIsDue = true;
       loop.after(
-          Math.clamp(
-              lastTrial + BETWEEN_TRIALS_MILLIS - loop.wallMillis(), 0, BETWEEN_TRIALS_MILLIS),
+          Math.clamp(lastTrial + BETWEEN_TRIALS_MILLIS - loop.millis(), 0, BETWEEN_TRIALS_MILLIS),
           this::startTrial);
     }
   }
 
   private void startTrial() {
-    lastTrial = loop.wallMillis();
+    lastTrial = loop.millis();
     launcher.accept(
         new Launch(
             new AttemptId(0, 0, 1, lastTrial),

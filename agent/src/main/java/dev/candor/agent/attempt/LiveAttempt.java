@@ -9,6 +9,7 @@ import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import java.util.Objects;
@@ -38,6 +39,7 @@ final class LiveAttempt {
   Loop.Timer firstLook = Loop.Timer.NONE;
 
   private @Nullable Long lastTouch;
+  private long lastLook;
 
   /** Who is to act next. */
   enum Stage {
@@ -57,25 +59,28 @@ final class LiveAttempt {
   }
 
   /** Looks at the checkpoint file, and says whether it has been touched since the last look. */
-  boolean noticeCheckpoint(Surroundings hooks, long now) {
+  boolean noticeCheckpoint(Surroundings hooks, Steps loop) {
+    long since = Math.max(lastLook, accepted.at());
+    lastLook = loop.millis();
     Long touch = hooks.checkpointAt(id()).orElse(null);
     if (touch == null || touch.equals(lastTouch)) {
       return false;
     }
     lastTouch = touch;
-    // A task can give a file any time, but it saved its work between its start and now.
-    checkpointAt = Math.min(Math.max(touch, accepted.at()), now);
+    // A file can have any time, and the clock may have been set, but it was touched since then.
+    long age = loop.wallMillis() - touch;
+    checkpointAt = Math.min(Math.max(lastLook - age, since), lastLook);
     return true;
   }
 
   /** Says whether there is anything new to tell of it. */
-  boolean observe(Surroundings hooks, long now) {
+  boolean observe(Surroundings hooks, Steps loop) {
     if (stage != Stage.KEPT || workdir == null) {
       return false;
     }
     Usage before = usage;
     usage = withProgress(hooks.measure(accepted));
-    boolean saved = noticeCheckpoint(hooks, now);
+    boolean saved = noticeCheckpoint(hooks, loop);
     return saved || !usage.equals(before);
   }
 

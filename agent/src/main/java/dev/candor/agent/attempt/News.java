@@ -132,6 +132,6 @@ final class News {
   }
 
   private long millisSince(long moment) {
-    return Math.max(0, loop.wallMillis() - moment);
+    return Math.max(0, loop.millis() - moment);
   }
 }

@@ -114,7 +114,7 @@ final class Results {
     Released done = released.remove(id);
     if (done != null) {
       news.remove(id);
-      var committed = new Entry.Committed(id, loop.wallMillis(), done.bytes());
+      var committed = new Entry.Committed(id, loop.millis(), done.bytes());
       write(committed);
       pruner.accept(committed);
       forgetInKeeper(id.toString());

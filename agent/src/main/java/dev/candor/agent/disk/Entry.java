@@ -19,7 +19,7 @@ public sealed interface Entry {
   AttemptId id();
 
   /**
-   * It may have started; the keeper knows. Times are this machine's, in milliseconds since 1970.
+   * It may have started; the keeper knows. Times are the node's own.
    *
    * @param memoryBytes its request, or 0
    * @param cgroup where its cgroup is or would be, which the next agent could not work out

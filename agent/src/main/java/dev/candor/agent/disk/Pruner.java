@@ -86,8 +86,9 @@ public final class Pruner implements AutoCloseable {
   }
 
   private boolean isStale(Deque<Entry.Committed> attempts) {
-    return !attempts.isEmpty()
-        && attempts.getFirst().at() < System.currentTimeMillis() - bounds.age().toMillis();
+    // The wall clock may have been wrong when the node's time took it up, or may be so now.
+    long now = Math.min(loop.millis(), loop.wallMillis());
+    return !attempts.isEmpty() && attempts.getFirst().at() < now - bounds.age().toMillis();
   }
 
   private void delete(AttemptId id) {

@@ -76,7 +76,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
     return new Entry.Accepted(
         launch.id(),
         boot(),
-        System.currentTimeMillis(),
+        loop.millis(),
         launch.resources().get(Resources.MEMORY),
         container && !site.containers().sharesCgroup()
             ? List.of()

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The facts of an attempt's end, which the agent puts into words.
  *
- * @param at in milliseconds since 1970
+ * @param at in the node's time
  * @param folder where it ran, if it did
  * @param exit its leader's, if the keeper saw it
  * @param cause what ended it, unless it ended by itself or lack of memory came first
@@ -26,10 +26,6 @@ public record Ending(
     long pausedMillis) {
 
   /** Of an attempt that no process tells of. */
-  public static Ending of(String id, Cause cause) {
-    return of(id, System.currentTimeMillis(), cause);
-  }
-
   public static Ending of(String id, long at, Cause cause) {
     return new Ending(id, at, null, null, cause, Counters.NONE, null, "", 0);
   }

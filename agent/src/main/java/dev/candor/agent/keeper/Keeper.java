@@ -1,6 +1,7 @@
 package dev.candor.agent.keeper;
 
 import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.NodeTime;
 import dev.candor.agent.process.Linux;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -28,15 +29,16 @@ public final class Keeper {
   private static final long SYNC_MILLIS = 1_000;
   private static final long FIRST_AGENT_PATIENCE_MILLIS = 10_000;
 
-  private final Loop loop = new Loop("keeper", Keeper::crash);
-  private final Loop writer = new Loop("keeper-writer", Keeper::crash);
-  private final Loop disk = new Loop("keeper-disk", Keeper::crash);
+  private final Loop loop;
+  private final Loop writer = new Loop("keeper-writer", 0, Keeper::crash);
+  private final Loop disk = new Loop("keeper-disk", 0, Keeper::crash);
   private final Sentinel sentinel = new Sentinel();
   private final Records records;
   private final Tasks tasks;
   private long awaitsAgentUntil = Linux.millisSinceBoot() + FIRST_AGENT_PATIENCE_MILLIS;
 
-  private Keeper(Records records) {
+  private Keeper(Records records, Loop loop) {
+    this.loop = loop;
     this.records = records;
     this.tasks = new Tasks(loop, records, sentinel);
   }
@@ -51,10 +53,11 @@ public final class Keeper {
       }
       announce();
       Records records = new Records(Path.of("records"));
-      Leftovers.settle(records);
+      Loop loop = new Loop("keeper", NodeTime.origin(Path.of("..")), Keeper::crash);
+      Leftovers.settle(records, loop.millis());
       Files.deleteIfExists(Path.of(SOCKET));
       door.bind(UnixDomainSocketAddress.of(SOCKET));
-      new Keeper(records).serve(door);
+      new Keeper(records, loop).serve(door);
     }
   }
 

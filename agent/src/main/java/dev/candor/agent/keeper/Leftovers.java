@@ -37,7 +37,7 @@ public final class Leftovers {
   }
 
   /** Only a parent learns how a process ends, so the tasks are killed and the attempts lost. */
-  static void settle(Records records) {
+  static void settle(Records records, long now) {
     List<Message> unfinished =
         records.all().stream().filter(record -> record.kind() == Message.Kind.RUNNING).toList();
     List<Message> recent = unfinished.stream().filter(Leftovers::isOfThisBoot).toList();
@@ -45,7 +45,7 @@ public final class Leftovers {
       kill(recent);
     }
     for (Message record : unfinished) {
-      var _ = records.write(ending(record).message());
+      var _ = records.write(ending(record, now).message());
     }
   }
 
@@ -86,7 +86,7 @@ public final class Leftovers {
     removals.forEach(Process::destroyForcibly);
   }
 
-  private static Ending ending(Message record) {
+  private static Ending ending(Message record, long now) {
     Counters counters;
     try {
       counters = Cgroup.of(record.all("cgroup")).read();
@@ -100,7 +100,7 @@ public final class Leftovers {
     }
     return new Ending(
         record.text("id"),
-        System.currentTimeMillis(),
+        now,
         progress.folder(),
         null,
         cause,

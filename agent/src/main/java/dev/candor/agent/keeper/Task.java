@@ -249,7 +249,7 @@ final class Task {
     tasks.ended(
         new Ending(
             start.id(),
-            System.currentTimeMillis(),
+            loop.millis(),
             folder,
             exit,
             cause,

@@ -65,7 +65,7 @@ final class Tasks {
               requireNonNull(Cause.of(order)),
               Math.min(task.start().graceMillis(), order.number("longest_grace")));
         } else if (deferred.remove(order.text("id")) != null) {
-          ended(Ending.of(order.text("id"), requireNonNull(Cause.of(order))));
+          ended(Ending.of(order.text("id"), loop.millis(), requireNonNull(Cause.of(order))));
         }
       }
       case LEASE -> {
@@ -103,7 +103,7 @@ final class Tasks {
               .orElse(null);
     }
     if (obstacle != null) {
-      ended(Ending.of(start.id(), obstacle));
+      ended(Ending.of(start.id(), loop.millis(), obstacle));
       return;
     }
     Scribe scribe = null;
@@ -120,7 +120,7 @@ final class Tasks {
       if (scribe != null) {
         scribe.abandon();
       }
-      ended(Ending.of(start.id(), Cause.unlaunched(e)));
+      ended(Ending.of(start.id(), loop.millis(), Cause.unlaunched(e)));
     }
   }
 

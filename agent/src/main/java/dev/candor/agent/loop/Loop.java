@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
 
 /** Runs steps one at a time, so that what they share needs no lock. Once closed, it drops them. */
 public final class Loop implements Steps, AutoCloseable {
+  private final long origin;
   private final Consumer<Throwable> onBug;
   private final ScheduledThreadPoolExecutor executor;
 
@@ -23,16 +24,24 @@ public final class Loop implements Steps, AutoCloseable {
     void cancel();
   }
 
+  /** For work that keeps no records. */
   public Loop(String name) {
+    this(name, 0);
+  }
+
+  /** The origin is that of the {@link NodeTime}. */
+  public Loop(String name, long origin) {
     this(
         name,
+        origin,
         bug ->
             LoggerFactory.getLogger(Loop.class)
                 .error("a step of the agent failed; please report this as a bug", bug));
   }
 
   /** For the keeper, which has no logging library. */
-  public Loop(String name, Consumer<Throwable> onBug) {
+  public Loop(String name, long origin, Consumer<Throwable> onBug) {
+    this.origin = origin;
     this.onBug = onBug;
     executor =
         new ScheduledThreadPoolExecutor(
@@ -47,6 +56,11 @@ public final class Loop implements Steps, AutoCloseable {
   public Timer after(long millis, Runnable step) {
     Future<?> future = executor.schedule(() -> run(step), millis, TimeUnit.MILLISECONDS);
     return () -> future.cancel(false);
+  }
+
+  @Override
+  public long millis() {
+    return origin + millisSinceBoot();
   }
 
   @Override

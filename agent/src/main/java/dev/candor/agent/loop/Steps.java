@@ -8,7 +8,10 @@ public interface Steps {
     after(0, step);
   }
 
-  /** Since 1970. It may jump, so it serves only to tell people when something happened. */
+  /** The {@link NodeTime}. */
+  long millis();
+
+  /** Since 1970, as files' times are. It may jump. */
   long wallMillis();
 
   /** It never jumps, counts a suspension too, and is the keeper's clock as well. */

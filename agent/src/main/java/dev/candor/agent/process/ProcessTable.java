@@ -25,7 +25,7 @@ public final class ProcessTable {
 
   private static final long GONE = -1;
 
-private ProcessTable() {}
+  private ProcessTable() {}
 
   /** Who has this number now. */
   static Leader leader(int pid) {

@@ -62,6 +62,11 @@ class NewsTest implements Steps {
   }
 
   @Override
+  public long millis() {
+    return 0;
+  }
+
+  @Override
   public long wallMillis() {
     return 0;
   }

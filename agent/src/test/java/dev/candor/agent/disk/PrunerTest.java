@@ -3,6 +3,7 @@ package dev.candor.agent.disk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.loop.Loop;
+import dev.candor.agent.loop.NodeTime;
 import dev.candor.model.attempt.AttemptId;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ class PrunerTest {
     long now = System.currentTimeMillis();
     Outputs outputs = new Outputs(data);
     try (Journal journal = new Journal(data);
-        Loop loop = new Loop("test")) {
+        Loop loop = new Loop("test", NodeTime.origin(data))) {
       journal.write(new Entry.Committed(id(0), now - Duration.ofDays(8).toMillis(), 0));
       for (int task = 1; task <= 4; task++) {
         Files.writeString(Files.createDirectory(outputs.folder(id(task))).resolve("stdout.0"), "x");

@@ -11,10 +11,11 @@ import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
 import dev.candor.model.job.JobState;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -53,12 +54,12 @@ public final class WaitCommand extends ClientCommand {
   @Override
   public Integer call() throws InterruptedException {
     CandorClient client = client();
-    Instant deadline = timeout == null ? Instant.MAX : context.clock().instant().plus(timeout);
+    long began = System.nanoTime();
     // A wrong id or address is refused now, and not after the jobs before it have ended.
     List<Reply<JobView>> jobs = ids.stream().map(client::job).toList();
     int code = ExitCode.OK;
     for (Reply<JobView> job : jobs) {
-      Reply<JobView> last = await(client, job, deadline);
+      Reply<JobView> last = await(client, job, began);
       print(last, view -> context.out().line(JobWords.standing(view, context.out())));
       if (!last.value().state().hasEnded()) {
         context.complain(JobWords.title(last.value()) + " has not ended within --timeout");
@@ -68,7 +69,7 @@ public final class WaitCommand extends ClientCommand {
     return code;
   }
 
-  private Reply<JobView> await(CandorClient client, Reply<JobView> first, Instant deadline)
+  private Reply<JobView> await(CandorClient client, Reply<JobView> first, long began)
       throws InterruptedException {
     Reply<JobView> job = first;
     try (Cleanup cleanup = new Cleanup(context)) {
@@ -81,7 +82,9 @@ public final class WaitCommand extends ClientCommand {
                 + ": "
                 + JobWords.tasks(view.tasks())
                 + (view.waiting() == null ? "" : " (" + view.waiting().reason().code() + ")"));
-        Duration left = Duration.between(context.clock().instant(), deadline);
+        Duration left =
+            Objects.requireNonNullElse(timeout, ChronoUnit.FOREVER.getDuration())
+                .minusNanos(System.nanoTime() - began);
         Duration poll =
             Collections.min(List.of(left, context.err().isTerminal() ? REDRAW : LONG_POLL));
         job = new Patience(context, left).ask(() -> client.awaitJob(view.id(), poll));

@@ -8,7 +8,6 @@ import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
-import dev.candor.testkit.Needs;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,25 +21,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A release's server and then its agent are replaced, under the jobs that it has stored. */
 class UpgradeTest {
-  private static final String RELEASE = "3a3d6c2";
   private static CandorProcess.Jvm release;
 
   @TempDir Path folder;
 
   @BeforeAll
   static void build(@TempDir Path temporary) throws Exception {
-    Needs.that(
-        new ProcessBuilder("sh", "-c", "command -v mvn && git cat-file -e " + RELEASE)
-                .start()
-                .waitFor()
-            == 0,
-        "git, mvn, and a clone with its history");
-    Path log = temporary.resolve("log");
-    Process build =
-        new ProcessBuilder("bash", "../.ci/release", RELEASE).redirectError(log.toFile()).start();
-    List<String> said = build.inputReader().lines().toList();
-    assertThat(build.waitFor()).as(Files.readString(log)).isZero();
-    release = new CandorProcess.Jvm(List.of(), Path.of(said.getLast()));
+    release = FirstRelease.build(temporary);
   }
 
   @ParameterizedTest

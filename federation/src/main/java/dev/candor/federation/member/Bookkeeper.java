@@ -58,7 +58,9 @@ final class Bookkeeper {
     cancelMoved();
     reportEnds();
     long horizon = readOwn(Store::prunedTo);
-    if (horizon > prunedTo && !store.pruneHomes(cluster, Instant.ofEpochMilli(horizon))) {
+    if (horizon > prunedTo
+        && !store.pruneHomes(
+            cluster, Instant.ofEpochMilli(services.clock().steps().name(horizon)))) {
       prunedTo = horizon;
     }
   }

@@ -84,7 +84,7 @@ public final class Router implements AutoCloseable {
             new ReportRoutes(federation).routes(),
             new ClusterRoutes(federation).routes(),
             new FederationRoutes(federation).routes(),
-            new TokenRoutes(door).routes(),
+            new TokenRoutes(door, InstantSource.system()).routes(),
             new ChangeRoute(federation.store::changes).routes(),
             logins.routes(),
             new ServiceRoutes(registry, federation::members, () -> Description.of(routes)).routes())

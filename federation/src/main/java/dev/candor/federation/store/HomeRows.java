@@ -81,7 +81,7 @@ record HomeRows(Handle handle) {
     return handle
         .select(
             """
-        SELECT ticket, user_name FROM homes WHERE cluster = ? AND sent_at < now() - INTERVAL '1 s'
+        SELECT ticket, user_name FROM homes WHERE cluster = ? AND abs(extract(epoch FROM now() - sent_at)) > 1
         ORDER BY sent_at LIMIT ?""",
             cluster,
             limit)

@@ -15,7 +15,8 @@ record MemberRows(Handle handle) {
   /** Nobody is heard while the store is away, so after its start all get the time to be. */
   private static final String COLUMNS =
       """
-      *, heard_at < now() - INTERVAL '10 s' AND pg_postmaster_start_time() < now() - INTERVAL '3 s' AS silent""";
+      *, abs(extract(epoch FROM now() - heard_at)) > 10
+        AND abs(extract(epoch FROM now() - pg_postmaster_start_time())) > 3 AS silent""";
 
   Member register(Heartbeat beat, String credential) {
     handle.execute(

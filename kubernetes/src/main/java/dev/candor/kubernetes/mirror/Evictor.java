@@ -159,7 +159,7 @@ final class Evictor {
             "message",
             stop.message() + "; lost " + lost,
             "lastTransitionTime",
-            Herald.time(term.now)));
+            term.timestamp()));
   }
 
   private static Object patch(

@@ -13,8 +13,6 @@ import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.explain.TaskReasons;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -65,10 +63,6 @@ final class Herald {
 
   Herald(Term term) {
     this.term = term;
-  }
-
-  static String time(long millis) {
-    return Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
   /** To be called after any change to the pod or its task. */
@@ -156,7 +150,7 @@ final class Herald {
         new HashMap<>(
             Map.of("type", SCHEDULED, "status", "False", "reason", reason, "message", message));
     if (condition(pod).isEmpty()) {
-      condition.put("lastTransitionTime", time(term.now));
+      condition.put("lastTransitionTime", term.timestamp());
     }
     // With the version, it cannot land on a pod that has been bound meanwhile.
     Object patch =
@@ -222,7 +216,7 @@ final class Herald {
 
   private Runnable event(Pod pod, String type, String reason, String message) {
     String namespace = pod.metadata().namespace();
-    String time = time(term.now);
+    String time = term.timestamp();
     Object event =
         Map.of(
             "metadata",

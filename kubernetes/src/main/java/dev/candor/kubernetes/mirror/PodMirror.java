@@ -167,7 +167,10 @@ final class PodMirror {
           "pod %s was bound to %s by someone else"
               .formatted(pod.metadata().key(), pod.spec().nodeName()));
     } else if (tracked.isOver()) {
-      long at = Endings.finishedAt(pod).map(Instant::toEpochMilli).orElse(term.now);
+      long at =
+          Endings.finishedAt(pod)
+              .map(end -> end.toEpochMilli() - term.scheduler.clockOffset())
+              .orElse(term.now);
       term.scheduler.attemptEnded(
           attempt.id(), Endings.of(pod, live.stop(), nodes.isLost(attempt.node())), at, term.now);
     } else if (pod.isBeingDeleted()) {

@@ -10,6 +10,8 @@ import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.report.Folding;
 import dev.candor.store.Write;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -65,6 +67,13 @@ final class Term {
     this.writes = writes;
     this.loop = loop;
     this.leads = leads;
+  }
+
+  /** Now, as Kubernetes writes it. */
+  String timestamp() {
+    return Instant.ofEpochMilli(now + scheduler.clockOffset())
+        .truncatedTo(ChronoUnit.SECONDS)
+        .toString();
   }
 
   Pods pods() {

@@ -32,6 +32,12 @@ public record ResourceSeconds(@JsonValue SortedMap<String, BigDecimal> amounts) 
     return new ResourceSeconds(sum);
   }
 
+  public ResourceSeconds negated() {
+    SortedMap<String, BigDecimal> negated = new TreeMap<>(amounts);
+    negated.replaceAll((_, amount) -> amount.negate());
+    return new ResourceSeconds(negated);
+  }
+
   /** "600 cpu-seconds, 1.2 memory GiB-hours". */
   @Override
   public String toString() {

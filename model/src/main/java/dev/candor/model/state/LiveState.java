@@ -6,6 +6,8 @@ import dev.candor.model.config.Config;
 import dev.candor.model.job.Job;
 import dev.candor.model.node.Node;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,20 @@ public record LiveState(
 
   /** An attempt that has not ended, with its order to stop if it has one. */
   public record LiveAttempt(Attempt attempt, @Nullable Stop stop) {}
+
+  /** No row tells of a later one as past. */
+  public long latestMoment() {
+    return Stream.of(
+            LongStream.of(lastAlive),
+            nodes.stream().mapToLong(Node::changedAt),
+            jobs.stream().mapToLong(live -> live.job().submittedAt()),
+            attempts.stream().mapToLong(live -> live.attempt().startedAt()),
+            clocks.stream().mapToLong(WaitClock::countedTo),
+            pastUse.stream().mapToLong(PastUse::at))
+        .flatMapToLong(moments -> moments)
+        .max()
+        .orElseThrow();
+  }
 
   /** A cluster with no past. */
   public static LiveState empty(Config config) {

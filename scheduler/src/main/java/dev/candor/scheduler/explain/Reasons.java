@@ -207,20 +207,21 @@ public final class Reasons {
     if (moment == null && reserved.holder().keepsRoom()) {
       return kept
           + ", for pods of its gang that are yet to come, until "
-          + Instant.ofEpochMilli(reserved.holder().keepsUntil()).truncatedTo(ChronoUnit.SECONDS);
+          + onTheClock(reserved.holder().keepsUntil());
     }
     if (moment == null) {
       return kept + ", which starts when its victims have stopped";
     }
     long at = reserved.firm() ? moment : cluster.now() + Outlook.GUESS;
     String when =
-        "%s (in %s)"
-            .formatted(
-                Instant.ofEpochMilli(at).truncatedTo(ChronoUnit.SECONDS),
-                Durations.format(Math.max(0, at - cluster.now())));
+        "%s (in %s)".formatted(onTheClock(at), Durations.format(Math.max(0, at - cluster.now())));
     return kept
         + (reserved.firm()
             ? ", which is to start by " + when
             : ", which waits for tasks with no time limit and is taken to start at " + when);
+  }
+
+  private Instant onTheClock(long moment) {
+    return Instant.ofEpochMilli(moment + cluster.clockOffset()).truncatedTo(ChronoUnit.SECONDS);
   }
 }

@@ -61,6 +61,7 @@ public final class Cluster {
   final long epoch;
   private Config config;
   private long now;
+  private long clockOffset;
   private long sizedLayout = -1;
   long lastJobId;
 
@@ -109,6 +110,14 @@ public final class Cluster {
 
   public Config config() {
     return config;
+  }
+
+  public void setClockOffset(long millis) {
+    clockOffset = millis;
+  }
+
+  public long clockOffset() {
+    return clockOffset;
   }
 
   public long now() {

@@ -33,6 +33,7 @@ public record Excerpt(
     RecentRequests requests,
     Set<Long> horizon,
     boolean whole,
+    long clockOffset,
     Surroundings.Frozen surroundings) {
   private static final int MOST_WAITING = 10_000;
 
@@ -90,6 +91,7 @@ public record Excerpt(
         cluster.nodes().preference().recent().copy(),
         horizon,
         waiting <= MOST_WAITING,
+        cluster.clockOffset(),
         cluster.surroundings().freeze());
   }
 
@@ -115,6 +117,7 @@ public record Excerpt(
   public Cluster restore(long epoch, long now) {
     Cluster cluster = Recovery.recover(state, epoch, now);
     cluster.nodes().preference().adopt(requests.copy());
+    cluster.setClockOffset(clockOffset);
     cluster.surroundings().restore(surroundings);
     checkpoints.forEach((id, at) -> cluster.attempts().find(id).orElseThrow().savedAt = at);
     streaks.forEach(

@@ -2,7 +2,6 @@ package dev.candor.scheduler.jobs;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.state.LiveState;
-import dev.candor.model.state.WaitClock;
 import dev.candor.scheduler.nodes.Seat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,19 +15,7 @@ public final class Recovery {
   private Recovery() {}
 
   public static Cluster recover(LiveState state, long epoch, long time) {
-    long latest =
-        Math.max(
-            state.lastAlive(),
-            state.clocks().stream().mapToLong(WaitClock::countedTo).max().orElse(0));
-    long now =
-        Math.max(
-            time,
-            Math.max(
-                latest,
-                state.attempts().stream()
-                    .mapToLong(live -> live.attempt().startedAt())
-                    .max()
-                    .orElse(0)));
+    long now = Math.max(time, state.latestMoment());
     Cluster cluster = new Cluster(state.config(), epoch, now);
     cluster.lastJobId = state.lastJobId();
     state.nodes().forEach(node -> cluster.nodes().put(node, List.of()));

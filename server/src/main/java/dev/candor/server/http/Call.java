@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.Document;
 import dev.candor.model.text.Json;
+import dev.candor.model.time.ClockSteps;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
 import io.javalin.http.Context;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.databind.ObjectWriter;
 
 /** One request to a route, and its answer. */
 public final class Call {
@@ -78,7 +80,8 @@ public final class Call {
     reply(200, value);
   }
 
-  public void reply(int status, Object value) {
+  public void reply(int status, Object answer) {
+    Object value = clockWasSet() ? WallNames.of(answer, query.steps()) : answer;
     if (inner != null) {
       inner.reply().accept(value);
       return;
@@ -92,10 +95,20 @@ public final class Call {
   void stream(Object value) {
     context.res().setContentType("application/json");
     try {
-      Json.MAPPER.writeValue(context.res().getOutputStream(), FirstClient.adapt(context, value));
+      ObjectWriter writer =
+          clockWasSet() ? WallNames.writer(value, query.steps()) : Json.MAPPER.writer();
+      Object adapted =
+          FirstClient.isAsking(context)
+              ? FirstClient.adapt(context, writer.valueToTree(value))
+              : value;
+      writer.writeValue(context.res().getOutputStream(), adapted);
     } catch (IOException | JacksonIOException _) {
       // The client has gone, which is its right.
     }
+  }
+
+  private boolean clockWasSet() {
+    return !query.steps().equals(ClockSteps.NONE);
   }
 
   public static void send(Context context, int status, String mediaType, byte[] body) {

@@ -16,10 +16,14 @@ final class FirstClient {
 
   private FirstClient() {}
 
+  /** Later ones name themselves. */
+  static boolean isAsking(Context request) {
+    return "application/json, */*".equals(request.header("Accept"))
+        && Objects.toString(request.header("User-Agent"), "").startsWith("Java/");
+  }
+
   static Object adapt(Context request, Object reply) {
-    // Later ones name themselves.
-    if (!"application/json, */*".equals(request.header("Accept"))
-        || !Objects.toString(request.header("User-Agent"), "").startsWith("Java/")) {
+    if (!isAsking(request)) {
       return reply;
     }
     JsonNode tree = Json.MAPPER.valueToTree(reply);

@@ -1,6 +1,7 @@
 package dev.candor.server.http;
 
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.time.ClockSteps;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
 import dev.candor.server.intake.Cost;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -26,15 +28,18 @@ import org.jspecify.annotations.Nullable;
 public final class HttpApi implements AutoCloseable {
   private final Intake intake;
   private final List<Route> routes;
+  private final Supplier<ClockSteps> steps;
   private final Javalin javalin;
 
   private HttpApi(
       List<Route> routes,
       Intake intake,
+      Supplier<ClockSteps> steps,
       Consumer<JavalinConfig> entrance,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
     this.intake = intake;
     this.routes = routes;
+    this.steps = steps;
     this.javalin =
         Javalin.create(
             config -> {
@@ -56,7 +61,7 @@ public final class HttpApi implements AutoCloseable {
     }
     Door door = new Door(services, membership != null);
     Logins logins = new Logins(new ClusterTokens(services), services.clock());
-    InnerApi inner = new InnerApi(routes, services.intake());
+    InnerApi inner = new InnerApi(routes, services.intake(), () -> services.clock().steps());
     AgentSocket agents =
         new AgentSocket(
             services.loop(),
@@ -67,6 +72,7 @@ public final class HttpApi implements AutoCloseable {
     return new HttpApi(
         routes,
         services.intake(),
+        () -> services.clock().steps(),
         config -> {
           config.routes.before(
               context ->
@@ -92,10 +98,11 @@ public final class HttpApi implements AutoCloseable {
       Function<Context, Optional<Caller>> door,
       Logins logins,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
-    InnerApi inner = new InnerApi(routes, intake);
+    InnerApi inner = new InnerApi(routes, intake, () -> ClockSteps.NONE);
     return new HttpApi(
         routes,
         intake,
+        () -> ClockSteps.NONE,
         config ->
             config.routes.before(
                 context -> {
@@ -114,7 +121,7 @@ public final class HttpApi implements AutoCloseable {
   }
 
   static List<Route> routes(Services services) {
-    Jobs jobs = new Jobs(services.loop(), services.store());
+    Jobs jobs = new Jobs(services.loop(), services.store(), services.clock());
     return Stream.of(
             new SubmitRoute(services, jobs).routes(),
             new JobRoutes(services, jobs).routes(),
@@ -126,7 +133,7 @@ public final class HttpApi implements AutoCloseable {
             new UsageRoutes(services).routes(),
             new ActivityRoute(services).routes(),
             new ChangeRoute((before, limit) -> services.store().changes(before, limit)).routes(),
-            new TokenRoutes(new ClusterTokens(services)).routes(),
+            new TokenRoutes(new ClusterTokens(services), services.clock()).routes(),
             new Logins(new ClusterTokens(services), services.clock()).routes(),
             new ServiceRoutes(services.registry(), () -> {}, ServiceRoutes::description).routes())
         .flatMap(List::stream)
@@ -159,7 +166,7 @@ public final class HttpApi implements AutoCloseable {
     if (caller != null) {
       route.admit(caller);
     }
-    Query query = new Query(context.queryString(), route.parameters());
+    Query query = new Query(context.queryString(), route.parameters(), steps.get());
     if (caller == null) {
       route.handler().accept(new Call(route, context, query, new byte[0], () -> {}, null));
       return;

@@ -2,6 +2,7 @@ package dev.candor.server.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.time.ClockSteps;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
 import dev.candor.server.intake.Intake;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class InnerApi {
   private final Map<String, Route> routes;
   private final Intake intake;
+  private final Supplier<ClockSteps> steps;
 
   /**
    * One call.
@@ -31,7 +34,8 @@ public final class InnerApi {
    */
   public record Request(String operation, String subject, String query, String body) {}
 
-  InnerApi(List<Route> routes, Intake intake) {
+  InnerApi(List<Route> routes, Intake intake, Supplier<ClockSteps> steps) {
+    this.steps = steps;
     this.routes =
         routes.stream()
             .collect(
@@ -54,7 +58,7 @@ public final class InnerApi {
     Route route = requireNonNull(routes.get(request.operation()), request.operation());
     route.admit(caller);
     context.attribute(AgentSocket.CALLER, caller);
-    Query query = new Query(request.query(), route.parameters());
+    Query query = new Query(request.query(), route.parameters(), steps.get());
     byte[] body = request.body().getBytes(StandardCharsets.UTF_8);
     AtomicReference<@Nullable Object> reply = new AtomicReference<>();
     Call.Inner inner = new Call.Inner(request.subject(), reply::set);

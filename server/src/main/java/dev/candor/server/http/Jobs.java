@@ -5,6 +5,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.text.Words;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
 import java.time.Instant;
 import java.util.HashMap;
@@ -19,8 +20,10 @@ import java.util.stream.Collectors;
 final class Jobs {
   private final DecisionLoop loop;
   private final Store store;
+  private final ClusterClock clock;
 
-  Jobs(DecisionLoop loop, Store store) {
+  Jobs(DecisionLoop loop, Store store, ClusterClock clock) {
+    this.clock = clock;
     this.loop = loop;
     this.store = store;
   }
@@ -53,7 +56,7 @@ final class Jobs {
 
   String pruned(long id) {
     return "job %s ended before %s, and retention has pruned it"
-        .formatted(id, Instant.ofEpochMilli(store.prunedTo()));
+        .formatted(id, Instant.ofEpochMilli(clock.steps().name(store.prunedTo())));
   }
 
   /** The job in the request's path, if the caller may do this to it. */

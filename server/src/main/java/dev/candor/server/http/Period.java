@@ -19,8 +19,10 @@ record Period(@Nullable Long since, long until) {
           400,
           "since: %s is not before %s, so the period is empty"
               .formatted(
-                  Instant.ofEpochMilli(since),
-                  until == null ? "now" : "until, " + Instant.ofEpochMilli(until)));
+                  Instant.ofEpochMilli(query.steps().name(since)),
+                  until == null
+                      ? "now"
+                      : "until, " + Instant.ofEpochMilli(query.steps().name(until))));
     }
     long end = Math.min(now, Objects.requireNonNullElse(until, now));
     return new Period(since == null ? null : Math.min(since, end), end);

@@ -2,6 +2,7 @@ package dev.candor.server.http;
 
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Words;
+import dev.candor.model.time.ClockSteps;
 import java.nio.charset.StandardCharsets;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -22,8 +23,11 @@ public final class Query {
 
   private final Map<String, String> values = new HashMap<>();
 
+  private final ClockSteps steps;
+
   /** Refuses what the route does not take, since a misspelt filter would select everything. */
-  Query(@Nullable String encoded, List<String> known) {
+  Query(@Nullable String encoded, List<String> known, ClockSteps steps) {
+    this.steps = steps;
     if (encoded == null) {
       return;
     }
@@ -123,13 +127,19 @@ public final class Query {
         Words.quote(text) + " is no place in this list; start again without it");
   }
 
-  /** The first whole millisecond that is not before the time given. */
+  /** How the times in this request, and in its answer, stand to the cluster's. */
+  ClockSteps steps() {
+    return steps;
+  }
+
+  /** The first whole millisecond of the cluster's time that is not before the time given. */
   @Nullable Long time(String name) {
     return get(
             name,
             text -> {
               try {
-                return OffsetDateTime.parse(text).toInstant().plusNanos(999_999).toEpochMilli();
+                return steps.moment(
+                    OffsetDateTime.parse(text).toInstant().plusNanos(999_999).toEpochMilli());
               } catch (DateTimeParseException | ArithmeticException _) {
                 throw new IllegalArgumentException(
                     Words.quote(text) + " is not a time like 2026-01-31T09:00:00Z");

@@ -8,9 +8,9 @@ import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.output.Copier;
 import dev.candor.server.standby.Standby;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.time.InstantSource;
 
 /** What the routes work with. They only read the store: changes go through the loop. */
 public record Services(
@@ -25,4 +25,4 @@ public record Services(
     JobEndings endings,
     Advisers advisers,
     PrometheusMeterRegistry registry,
-    InstantSource clock) {}
+    ClusterClock clock) {}

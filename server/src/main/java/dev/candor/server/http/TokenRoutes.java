@@ -13,6 +13,7 @@ import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
 import dev.candor.store.StoredToken;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,10 @@ public final class TokenRoutes {
   }
 
   private final Book book;
+  private final InstantSource clock;
 
-  public TokenRoutes(Book book) {
+  public TokenRoutes(Book book, InstantSource clock) {
+    this.clock = clock;
     this.book = book;
   }
 
@@ -53,7 +56,7 @@ public final class TokenRoutes {
             secret,
             fields.require("user").as(Names::dotted),
             fields.get("role").map(role -> role.choice(Role.class)).orElse(Role.USER),
-            System.currentTimeMillis());
+            clock.millis());
     book.save(
         token,
         note(
@@ -87,9 +90,9 @@ public final class TokenRoutes {
     call.context().status(204);
   }
 
-  private static ChangeView note(Call call, String id, String action) {
+  private ChangeView note(Call call, String id, String action) {
     return ChangeView.of(
-        System.currentTimeMillis(), call.caller().user(), ChangeView.Subject.TOKEN, id, action);
+        clock.millis(), call.caller().user(), ChangeView.Subject.TOKEN, id, action);
   }
 
   private static TokenView view(StoredToken token, @Nullable String secret) {

@@ -5,11 +5,14 @@ import static dev.candor.server.http.Route.Access.READERS;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.history.History;
+import dev.candor.model.time.ClockSteps;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.usage.UsageReport;
 import dev.candor.store.UsageFilter;
+import dev.candor.store.UsageSum;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -39,8 +42,17 @@ final class UsageRoutes {
     UsageFilter filter =
         new UsageFilter(period.start(), period.until(), query.name("queue"), query.name("user"))
             .widenedBefore(services.store().prunedTo());
+    List<UsageSum> sums = new ArrayList<>(services.store().usage(filter, live, now));
+    for (ClockSteps.Step step : query.steps().steps()) {
+      long from = Math.max(filter.since(), step.at() - step.skipped());
+      long to = Math.min(filter.until(), step.at());
+      if (from < to) {
+        UsageFilter skipped = new UsageFilter(from, to, filter.queue(), filter.user());
+        services.store().usage(skipped, live, now).forEach(sum -> sums.add(sum.undone()));
+      }
+    }
     call.reply(
-        new UsageReport(services.store().usage(filter, live, now), filter.queue())
+        new UsageReport(sums, filter.queue())
             .view(
                 period.since() == null ? null : Instant.ofEpochMilli(filter.since()),
                 Instant.ofEpochMilli(filter.until()),
@@ -56,7 +68,7 @@ final class UsageRoutes {
       throw new ApiFailure(
           410,
           "retention has pruned the history before %s; ask for a later period"
-              .formatted(Instant.ofEpochMilli(prunedTo)));
+              .formatted(Instant.ofEpochMilli(call.query().steps().name(prunedTo))));
     }
     History history =
         services

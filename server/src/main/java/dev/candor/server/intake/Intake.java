@@ -1,8 +1,8 @@
 package dev.candor.server.intake;
 
-import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Workers;
 import dev.candor.server.report.Folding;
+import dev.candor.server.time.Clocks;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -68,7 +68,7 @@ public final class Intake {
   }
 
   private synchronized boolean isNews(String user) {
-    return told.admits(List.of(user), DecisionLoop.steadyMillis());
+    return told.admits(List.of(user), Clocks.steadyMillis());
   }
 
   /**

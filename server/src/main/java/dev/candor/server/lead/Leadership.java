@@ -3,12 +3,12 @@ package dev.candor.server.lead;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Durations;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Leader;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import java.net.URI;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,7 +39,7 @@ public final class Leadership {
 
   private final Store store;
   private final @Nullable String address;
-  private final LongSupplier steadyMillis;
+  private final ClusterClock clock;
   private final Outage outage = new Outage();
   private final Pulse pulse;
 
@@ -68,11 +68,11 @@ public final class Leadership {
    *
    * @param address where the other servers reach this one; null if the store is its alone
    */
-  public Leadership(Store store, @Nullable String address, LongSupplier steadyMillis) {
+  public Leadership(Store store, @Nullable String address, ClusterClock clock) {
     this.store = store;
     this.address = address;
-    this.steadyMillis = steadyMillis;
-    this.pulse = new Pulse(steadyMillis);
+    this.clock = clock;
+    this.pulse = new Pulse(clock::steadyMillis);
   }
 
   /** For the deciding thread, around each turn. */
@@ -91,7 +91,7 @@ public final class Leadership {
       return Long.MAX_VALUE;
     }
     synchronized (asking) {
-      long asked = steadyMillis.getAsLong();
+      long asked = clock.steadyMillis();
       try {
         answered(pulse.hangs() || makesWay() ? resignAndLook() : store.lead(address), asked);
       } catch (StoreFailure silence) {
@@ -104,7 +104,7 @@ public final class Leadership {
   /** The first question, at which an operator is still there to hear of a wrong password. */
   public void begin() {
     if (address != null) {
-      long asked = steadyMillis.getAsLong();
+      long asked = clock.steadyMillis();
       try {
         answered(store.lead(address), asked);
       } catch (StoreFailure silence) {
@@ -141,6 +141,7 @@ public final class Leadership {
     }
     if (answer != null) {
       logChange(answer);
+      clock.heardDatabase(answer.at(), asked);
       leaseEnd = asked + answer.remaining().toMillis() - MARGIN_MILLIS;
     }
     leader = answer;
@@ -174,12 +175,12 @@ public final class Leadership {
   }
 
   private boolean leaseRuns() {
-    return steadyMillis.getAsLong() < leaseEnd;
+    return clock.steadyMillis() < leaseEnd;
   }
 
   /** What is left of the pause that follows a failure. */
   public synchronized long millisOfPause() {
-    long now = steadyMillis.getAsLong();
+    long now = clock.steadyMillis();
     return pauseEnd > now ? pauseEnd - now : 0;
   }
 
@@ -204,7 +205,7 @@ public final class Leadership {
   public synchronized Optional<Runnable> doubt() {
     if (isCertain()) {
       if (unanswered == null) {
-        outage.well(steadyMillis.getAsLong());
+        outage.well(clock.steadyMillis());
       }
       return Optional.empty();
     }
@@ -245,7 +246,7 @@ public final class Leadership {
         outage.isOver()
             ? SHORTEST_PAUSE_MILLIS
             : Math.clamp(2 * pause, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
-    pauseEnd = steadyMillis.getAsLong() + pause;
+    pauseEnd = clock.steadyMillis() + pause;
   }
 
   public synchronized Duty duty() {

@@ -6,6 +6,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
 import java.time.Instant;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster {
   /** Bounds how much of a job's wait a crash moves to {@code scheduler_down}. */
   private static final long ALIVE_INTERVAL_MILLIS = 1_000;
+
+  /** Bounds what an attempt's duration loses if no clock can tell how long the server was away. */
+  private static final long RUNNING_INTERVAL_MILLIS = 60_000;
 
   private final String id;
   private final Scheduler scheduler;
@@ -60,8 +64,16 @@ public final class Cluster {
     config = loaded.config();
   }
 
+  /** One turn, at the clock's time, with what the clock has to store. */
+  public Batch decide(List<Request<?>> requests, ClusterClock clock) {
+    long now = clock.millis();
+    clock.takeUnsaved().ifPresent(writes::add);
+    scheduler.setClockOffset(clock.offset());
+    return decide(requests, now);
+  }
+
   /** One turn: every request, then one pass. */
-  public Batch decide(List<Request<?>> requests, long now) {
+  Batch decide(List<Request<?>> requests, long now) {
     roster.advance(now);
     List<Function<Inspector, Runnable>> replies = new ArrayList<>();
     requests.forEach(request -> replies.add(request.apply(this, now)));
@@ -86,13 +98,20 @@ public final class Cluster {
         roster.takeNeedForProof()
             || !events.isEmpty()
             || !writes.isEmpty()
-            || (anyJobWaits && Math.abs(now - committedAt) >= ALIVE_INTERVAL_MILLIS);
+            || now - committedAt >= aliveInterval();
     if (needsCommit) {
       committedAt = now;
     }
     Batch batch = new Batch(now, events, List.copyOf(writes), needsCommit, effects, requests);
     writes.clear();
     return batch;
+  }
+
+  private long aliveInterval() {
+    if (anyJobWaits) {
+      return ALIVE_INTERVAL_MILLIS;
+    }
+    return roster.attempts().any() ? RUNNING_INTERVAL_MILLIS : Long.MAX_VALUE;
   }
 
   /** When the next turn is due if no request comes first. */

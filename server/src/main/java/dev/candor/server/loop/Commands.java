@@ -20,13 +20,13 @@ import dev.candor.scheduler.Scheduler;
 import dev.candor.store.Submission;
 import dev.candor.store.Write;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -211,12 +211,13 @@ public final class Commands {
     };
   }
 
-  /** The same, unless somebody has applied one since that moment. */
+  /** The same, unless somebody has applied one within so many milliseconds before the turn. */
   public static Command<ConfigView> configureUnlessNewer(
-      String text, Config config, String by, Instant since) {
+      String text, Config config, String by, LongSupplier age) {
     return (cluster, now) -> {
       ConfigView stored = cluster.config();
-      boolean newer = stored.version() > 0 && stored.appliedAt().isAfter(since);
+      boolean newer =
+          stored.version() > 0 && stored.appliedAt().toEpochMilli() > now - age.getAsLong();
       return (newer ? config() : configure(text, config, by)).apply(cluster, now);
     };
   }

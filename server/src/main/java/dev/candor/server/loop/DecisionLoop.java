@@ -2,17 +2,16 @@ package dev.candor.server.loop;
 
 import dev.candor.scheduler.Refusal;
 import dev.candor.server.lead.Leadership;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ public final class DecisionLoop implements AutoCloseable {
   private final Store store;
   private final Leadership leadership;
   private final List<Observer> observers;
-  private final InstantSource clock;
+  private final ClusterClock clock;
   private final Thread thread;
   private @Nullable Cluster first;
   private @Nullable Orchestrator orchestrator;
@@ -56,17 +55,12 @@ public final class DecisionLoop implements AutoCloseable {
   }
 
   public DecisionLoop(
-      Store store, Leadership leadership, List<Observer> observers, InstantSource clock) {
+      Store store, Leadership leadership, List<Observer> observers, ClusterClock clock) {
     this.store = store;
     this.leadership = leadership;
     this.observers = observers;
     this.clock = clock;
     this.thread = Thread.ofPlatform().name("candor-decisions").daemon().unstarted(this::run);
-  }
-
-  /** A clock that never jumps. */
-  public static long steadyMillis() {
-    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
   }
 
   /** Has it mirror its nodes in every term. It comes before {@link #start}. */
@@ -211,7 +205,7 @@ public final class DecisionLoop implements AutoCloseable {
       } while (carriesOn(committer));
       if (stopping && leadership.isCertain()) {
         // One last turn, so that no timer is overdue at the moment stored as the last alive.
-        committer.add(cluster.decide(List.of(), clock.millis()).proving(() -> {}));
+        committer.add(decide(cluster, List.of()).proving(() -> {}));
       }
     } catch (RuntimeException | Error failure) {
       thrown = failure;
@@ -225,7 +219,7 @@ public final class DecisionLoop implements AutoCloseable {
   private Batch decide(Cluster cluster, List<Request<?>> requests) {
     leadership.pulse().begin();
     try {
-      return cluster.decide(requests, clock.millis());
+      return cluster.decide(requests, clock);
     } finally {
       leadership.pulse().end();
     }
@@ -249,10 +243,9 @@ public final class DecisionLoop implements AutoCloseable {
   }
 
   private Cluster load() {
-    Loaded loaded = store.load(clock.millis());
-    long now = clock.millis();
-    Cluster cluster =
-        new Cluster(loaded, now, DecisionLoop::steadyMillis, orchestrator, whereabouts);
+    Loaded loaded = store.load(clock.millis() + clock.offset());
+    long now = clock.resume(loaded);
+    Cluster cluster = new Cluster(loaded, now, clock::steadyMillis, orchestrator, whereabouts);
     observers.forEach(observer -> observer.loaded(loaded, now));
     inbox.setOpen(true);
     return cluster;

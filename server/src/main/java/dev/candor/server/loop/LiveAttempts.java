@@ -149,6 +149,10 @@ final class LiveAttempts {
     return Set.copyOf(leased.keySet());
   }
 
+  boolean any() {
+    return !attempts.isEmpty();
+  }
+
   boolean stopsTasks(String node) {
     return leased.containsKey(node);
   }

@@ -78,6 +78,7 @@ public final class EventLog implements Observer {
           Write.NodeUnbound _,
           Write.TimeoutPromised _,
           Write.Settled _,
+          Write.ClockSet _,
           Write.Forecasted _,
           Write.WorkdirReported _ -> {}
     }

@@ -19,11 +19,12 @@ import dev.candor.server.loop.AgentLink;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Greeting;
+import dev.candor.server.time.Clocks;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
 import dev.candor.store.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,9 +40,9 @@ class AdvisersTest {
         DecisionLoop loop =
             new DecisionLoop(
                 store,
-                new Leadership(store, null, DecisionLoop::steadyMillis),
+                new Leadership(store, null, new ClusterClock(Clocks.SYSTEM)),
                 List.of(),
-                InstantSource.system())) {
+                new ClusterClock(Clocks.SYSTEM))) {
       loop.start();
       Advisers advisers = new Advisers(loop, new Runs(store), 1);
       CompletableFuture<Boolean> begun = new CompletableFuture<>();

@@ -3,6 +3,8 @@ package dev.candor.server.lead;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.server.Logs;
+import dev.candor.server.time.Clocks;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Leader;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -30,7 +32,7 @@ class LeadershipTest {
   @RegisterExtension final Logs logs = new Logs();
 
   private final List<String> calls = new ArrayList<>();
-  private Supplier<Leader> answer = () -> new Leader(true, SELF, Leader.TERM);
+  private Supplier<Leader> answer = () -> new Leader(true, SELF, Leader.TERM, this.now);
   private long now = -1_000_000;
 
   private final Store store =
@@ -42,7 +44,9 @@ class LeadershipTest {
                 calls.add(method.getName());
                 return method.getName().equals("lead") ? answer.get() : Optional.empty();
               });
-  private final Leadership leadership = new Leadership(store, SELF, () -> now);
+  private final Leadership leadership =
+      new Leadership(
+          store, SELF, new ClusterClock(new Clocks(() -> now, () -> now, Optional::empty)));
 
   @BeforeEach
   void lead() {
@@ -73,7 +77,7 @@ class LeadershipTest {
     answer =
         () -> {
           now += Leader.TERM.toMillis();
-          return new Leader(true, SELF, Leader.TERM);
+          return new Leader(true, SELF, Leader.TERM, now);
         };
     leadership.ask();
     assertThat(leadership.isCertain()).isFalse();
@@ -116,8 +120,10 @@ class LeadershipTest {
     "https://self, https://[fd00::1], true"
   })
   void tokensArePassedOnOnlyToAnAddressAsGoodAsItsOwn(String own, String leader, boolean passes) {
-    answer = () -> new Leader(false, leader, Leader.TERM);
-    Leadership standby = new Leadership(store, own, () -> now);
+    answer = () -> new Leader(false, leader, Leader.TERM, now);
+    Leadership standby =
+        new Leadership(
+            store, own, new ClusterClock(new Clocks(() -> now, () -> now, Optional::empty)));
     standby.begin();
 
     if (passes) {
@@ -131,7 +137,7 @@ class LeadershipTest {
 
   @Test
   void aDeposedLeadersFailedCommitIsNoOutage() {
-    answer = () -> new Leader(false, OTHER, Leader.TERM);
+    answer = () -> new Leader(false, OTHER, Leader.TERM, now);
     leadership.steppedDown(away);
 
     assertThat(leadership.duty()).isEqualTo(new Duty.PassOn(URI.create(OTHER)));

@@ -253,6 +253,7 @@ class ClusterTest {
             Map.of(),
             0,
             Inherited.NOTHING,
+            null,
             null),
         0,
         () -> steady);

@@ -12,6 +12,8 @@ import dev.candor.model.job.Submitter;
 import dev.candor.server.Logs;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
+import dev.candor.server.time.Clocks;
+import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -21,7 +23,6 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,8 +66,8 @@ class DecisionLoopTest {
                   }
                   return result;
                 });
-    leadership = new Leadership(gated, null, DecisionLoop::steadyMillis);
-    loop = new DecisionLoop(gated, leadership, List.of(), InstantSource.system());
+    leadership = new Leadership(gated, null, new ClusterClock(Clocks.SYSTEM));
+    loop = new DecisionLoop(gated, leadership, List.of(), new ClusterClock(Clocks.SYSTEM));
     loop.start();
   }
 
@@ -219,7 +220,8 @@ class DecisionLoopTest {
           }
         };
     loop =
-        new DecisionLoop(store, leadership, List.of(new Bystander(broken)), InstantSource.system());
+        new DecisionLoop(
+            store, leadership, List.of(new Bystander(broken)), new ClusterClock(Clocks.SYSTEM));
     loop.start();
 
     loop.ask(submit());
@@ -233,8 +235,10 @@ class DecisionLoopTest {
   void aTurnThatHangsIsToldToEveryRequestUntilItEnds() {
     loop.close();
     AtomicLong steady = new AtomicLong();
-    leadership = new Leadership(store, null, steady::get);
-    loop = new DecisionLoop(store, leadership, List.of(), InstantSource.system());
+    leadership =
+        new Leadership(
+            store, null, new ClusterClock(new Clocks(steady::get, steady::get, Optional::empty)));
+    loop = new DecisionLoop(store, leadership, List.of(), new ClusterClock(Clocks.SYSTEM));
     loop.start();
 
     Duty during =
