@@ -20,6 +20,11 @@
       <artifactId>candor-agent</artifactId>
       <scope>test</scope>
     </dependency>
+        <dependency>
+      <groupId>dev.candor</groupId>
+      <artifactId>candor-importers</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
@@ -54,6 +59,36 @@
             <configuration>
               <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+      <!-- For the script "fuzz". -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/fuzz/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -3,6 +3,7 @@ package dev.candor.bench;
 import dev.candor.bench.compare.CompareCommand;
 import dev.candor.bench.federation.FederationCommand;
 import dev.candor.bench.history.HistoryCommand;
+import dev.candor.bench.limits.LimitsCommand;
 import dev.candor.bench.micro.MicroCommand;
 import dev.candor.bench.packing.PackingCommand;
 import dev.candor.bench.scale.ScaleCommand;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       ScaleCommand.class,
       HistoryCommand.class,
+      LimitsCommand.class,
       FederationCommand.class,
       PackingCommand.class,
       MicroCommand.class,

@@ -311,6 +311,11 @@ public final class CandorClient {
     return new Listing<>(transport, new Route("/v1/changes"), ChangeView.class);
   }
 
+  /** Makes a token work again that a restore has brought back. */
+  public void confirmToken(String id) {
+    transport.json("POST", Route.of("/v1/tokens/{}/confirm", id), null, Map.of());
+  }
+
   public void revokeToken(String id) {
     transport.json("DELETE", Route.of("/v1/tokens/{}", id), null, Map.of());
   }

@@ -14,6 +14,7 @@ import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.explain.ClusterViews;
 import dev.candor.scheduler.explain.Idea;
 import dev.candor.scheduler.explain.Ideas;
+import dev.candor.scheduler.explain.NodeFacts;
 import dev.candor.scheduler.explain.Reasons;
 import dev.candor.scheduler.explain.Warnings;
 import dev.candor.scheduler.explain.Why;
@@ -93,17 +94,24 @@ public final class Inspector {
     return cluster.job(job).map(live -> Warnings.of(cluster, reasons, live)).orElse(List.of());
   }
 
+  /** How many nodes, jobs and attempts there are. */
+  public long size() {
+    return (long) cluster.nodes().all().size()
+        + cluster.jobs().size()
+        + cluster.attempts().all().size();
+  }
+
   public boolean anyJobWaits() {
     return !cluster.waitingJobsByLeaf().isEmpty();
   }
 
   /** By name. */
-  public List<NodeView> nodes() {
-    return ClusterViews.nodes(cluster);
+  public List<NodeFacts> nodes() {
+    return NodeFacts.all(cluster);
   }
 
   public Optional<NodeView> nodeView(String name) {
-    return cluster.nodes().find(name).map(node -> ClusterViews.node(cluster, node));
+    return cluster.nodes().find(name).map(node -> NodeFacts.of(cluster, node).view());
   }
 
   public LoadView load() {

@@ -124,6 +124,16 @@ public final class Scheduler {
     cluster.job(job).ifPresent(live -> jobs.cancel(live, "cancelled by " + by));
   }
 
+  /** Cancels a job of which only a stand-in could be loaded. */
+  public void setAside(long job) {
+    cluster
+        .job(job)
+        .ifPresent(
+            live ->
+                jobs.cancel(
+                    live, "set aside, since its record in the store is damaged; submit it again"));
+  }
+
   /** Keeps the job's waiting tasks from starting. Running ones go on. */
   public void hold(long job, String by, long now) {
     cluster.advance(now);

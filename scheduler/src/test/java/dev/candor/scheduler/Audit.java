@@ -162,7 +162,7 @@ final class Audit {
         .nodes()
         .forEach(
             node ->
-                assertThat(node.used())
+                assertThat(node.view().used())
                     .isEqualTo(held(attempt -> attempt.node().equals(node.name()))));
   }
 

@@ -9,6 +9,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.explain.NodeFacts;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,7 +104,7 @@ class PlacementTest {
     rig.submit("wide", "queue: wide, count: 4");
 
     assertThat(rig.nodesOf("wide")).containsExactly("a100", "a100", "h100");
-    assertThat(rig.inspect().nodes())
+    assertThat(rig.inspect().nodes().stream().map(NodeFacts::view))
         .extracting(NodeView::pool)
         .containsExactly("gpu", "h100", null);
   }

@@ -141,7 +141,7 @@ class ReasonsTest {
     assertThat(rig.why("long").blockers()).containsExactly("1", "2");
     assertThat(rig.why("long").nodes())
         .containsOnly(entry(NodeCause.BUSY, 1), entry(NodeCause.RESERVED, 1));
-    assertThat(rig.inspect().nodes().getLast().reserved())
+    assertThat(rig.inspect().nodes().getLast().view().reserved())
         .isEqualTo(new NodeView.Reserved("2", Instant.ofEpochSecond(100)));
   }
 

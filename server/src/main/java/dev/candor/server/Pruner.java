@@ -1,6 +1,5 @@
 package dev.candor.server;
 
-import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Workers;
@@ -48,7 +47,7 @@ final class Pruner implements Observer, AutoCloseable {
   public void committed(List<Event> events, List<Write> writes) {
     for (Write write : writes) {
       if (write instanceof Write.ConfigApplied applied) {
-        retention = Config.parse(applied.config().text()).retention();
+        retention = applied.parsed().retention();
         wake.release();
       }
     }

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +22,18 @@ public final class Backups {
 
   private Backups() {}
 
-  /**
-   * Copies a store as it was at one moment, while a server may go on writing to it. That makes a
-   * backup of a store, and a store of a backup.
-   */
+  /** Copies a store as it was at one moment, while a server may go on writing to it. */
   public static void copy(Path from, Path to) throws IOException {
+    var _ = restore(from, to, true);
+  }
+
+  /**
+   * Makes a store of a backup.
+   *
+   * @param latest whether nothing has happened since the backup, so that it is taken as it is
+   */
+  public static Optional<Restoration> restore(Path from, Path to, boolean latest)
+      throws IOException {
     // A log that was left behind would be played into the copy.
     for (Path taken : List.of(to, to.resolveSibling(to.getFileName() + "-wal"))) {
       if (Files.exists(taken, LinkOption.NOFOLLOW_LINKS)) {
@@ -36,12 +44,21 @@ public final class Backups {
         Draft draft = Draft.beside(to)) {
 
       source.use(link -> link.update("VACUUM INTO ?", draft.path().toString()));
+      Optional<Restoration> restoration;
+      try (Links copy = new Links(new Sqlite(draft.path()).reader(), 1)) {
+        restoration = copy.inTransaction(link -> settle(link, latest));
+      }
       draft.becomes(to);
+      return restoration;
     }
   }
 
+  private static Optional<Restoration> settle(Link link, boolean latest) {
+    return latest ? Optional.empty() : Optional.of(Restoration.apply(link.handle()));
+  }
+
   /** Puts all of a store into a database that holds no cluster, in one transaction. */
-  public static void move(Path from, PostgresAddress to) {
+  public static Optional<Restoration> move(Path from, PostgresAddress to, boolean latest) {
     try (Links source = open(from);
         Postgres database = new Postgres(to);
         Links target = new Links(database.patient()::getConnection, 1)) {
@@ -53,26 +70,31 @@ public final class Backups {
       if (database.version() != version) {
         throw occupied();
       }
-      source.inTransaction(in -> target.inTransaction(out -> transfer(in, out)));
+      return source.inTransaction(
+          in ->
+              target.inTransaction(
+                  out -> {
+                    transfer(in, out);
+                    return settle(out, latest);
+                  }));
     }
   }
 
-  private static long transfer(Link in, Link out) throws SQLException {
+  private static void transfer(Link in, Link out) throws SQLException {
     out.update("SET LOCAL idle_in_transaction_session_timeout = 0");
     out.update("LOCK TABLE lease, cluster IN EXCLUSIVE MODE");
     if (hasCluster(out)) {
       throw occupied();
     }
-    long rows = 0;
+
     for (String table : in.handle().select(Sqlite.CATALOG).mapTo(String.class).list()) {
       if (!table.matches("lease|flyway_.*|sqlite_.*")) {
-        rows += transfer(in, out, quoted(table));
+        transfer(in, out, quoted(table));
       }
     }
-    return rows;
   }
 
-  private static long transfer(Link in, Link out, String table) throws SQLException {
+  private static void transfer(Link in, Link out, String table) throws SQLException {
     long count = 0;
     try (PreparedStatement select = in.connection().prepareStatement("SELECT * FROM " + table);
         ResultSet row = select.executeQuery()) {
@@ -99,7 +121,6 @@ public final class Backups {
       out.execute(insert, batch);
     }
     out.update("ANALYZE " + table);
-    return count;
   }
 
   private static String quoted(String name) {

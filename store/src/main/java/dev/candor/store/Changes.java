@@ -74,6 +74,10 @@ final class Changes {
         save(saved.clock());
         waitCounts.add(saved);
       }
+      case Event.UseSaved(PastUse use) when use.isBlank() -> {
+        rows(Statement.SAVE_USE).remove(List.of(use.queue(), use.user()));
+        append(Statement.FORGET_USE, use.queue(), use.user());
+      }
       case Event.UseSaved(PastUse(String queue, String user, double share, long at)) -> {
         put(Statement.SAVE_USE, List.of(queue, user), queue, user, share, at);
         long hour = Duration.ofMillis(at).toHours();
@@ -104,7 +108,7 @@ final class Changes {
 
   void add(Write write) {
     switch (write) {
-      case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text)) ->
+      case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text), _) ->
           append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, json(text));
       case Write.TokenSaved(
               StoredToken(String id, String hash, String user, Role role, long at)) -> {
@@ -160,7 +164,7 @@ final class Changes {
                 Statement.UPDATE_JOB,
                 job.queue(),
                 json(job.spec().name()),
-                JobRows.definition(job),
+                Definitions.write(job),
                 id));
     rows(Statement.END_ATTEMPT).forEach(this::addNotes);
     for (Map.Entry<Statement, Map<Object, List<@Nullable Object>>> batch : rows.entrySet()) {
@@ -177,7 +181,7 @@ final class Changes {
         job.queue(),
         job.submittedAt(),
         json(job.spec().name()),
-        JobRows.definition(job));
+        Definitions.write(job));
   }
 
   private void save(JobProgress progress) {

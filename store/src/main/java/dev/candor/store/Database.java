@@ -21,6 +21,9 @@ interface Database extends AutoCloseable {
   /** Clears the way for a new writer, and brings the tables up to date. */
   void prepareToLoad();
 
+  /** Notices a restore that went round our own code. It comes first in a load's transaction. */
+  default void noticeRestore(Link link) {}
+
   /**
    * Clears what was deleted out of the files, as far as it can. False if it must be tried again.
    */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
+import tools.jackson.core.JacksonException;
 
 /** Reads jobs. */
 final class JobQueries {
@@ -138,7 +139,12 @@ final class JobQueries {
   }
 
   private static JobStatus status(Job job, ResultSet row) throws SQLException {
-    return Columns.read(row, "ending", Ending.class)
-        .status(job, Columns.code(row, "state", JobState.class), row.getLong("ended_at"));
+    Ending ending;
+    try {
+      ending = Columns.read(row, "ending", Ending.class);
+    } catch (JacksonException damaged) {
+      ending = Damaged.ending();
+    }
+    return ending.status(job, Columns.code(row, "state", JobState.class), row.getLong("ended_at"));
   }
 }

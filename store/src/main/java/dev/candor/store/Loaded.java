@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param promisedMillis the latest {@link Write.TimeoutPromised}, or 0
  * @param whereabouts the latest {@link Write.Settled}
  * @param clock the latest {@link Write.ClockSet}
+ * @param damaged the live jobs that could not be read, and for which the state has stand-ins
  */
 public record Loaded(
     String cluster,
@@ -25,4 +26,5 @@ public record Loaded(
     long promisedMillis,
     Inherited inherited,
     @Nullable String whereabouts,
-    @Nullable StoredClock clock) {}
+    @Nullable StoredClock clock,
+    List<Long> damaged) {}

@@ -19,9 +19,12 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** Begins an epoch and reads the live rows. It costs the same however long the history is. */
 final class Loader {
@@ -36,6 +39,7 @@ final class Loader {
 
   private final Handle handle;
   private final Parts parts = new Parts();
+  private final Set<Long> damaged = new TreeSet<>();
 
   Loader(Handle handle) {
     this.handle = handle;
@@ -56,16 +60,18 @@ final class Loader {
   Loaded read() {
     ClusterRow cluster = cluster().orElseThrow();
     ConfigView config = config();
+    List<LiveState.LiveAttempt> attempts = AttemptQueries.live(handle);
+    List<TaskProgress> tasks = tasks();
+    List<LiveState.LiveJob> jobs = jobs(attempts);
     LiveState state =
         new LiveState(
             Config.parse(config.text()),
             cluster.lastJob(),
             cluster.lastAlive(),
             documents("SELECT node AS json FROM nodes ORDER BY name", Node.class),
-            jobs(),
-            documents(
-                "SELECT progress AS json FROM live_tasks ORDER BY job, task", TaskProgress.class),
-            AttemptQueries.live(handle),
+            jobs,
+            tasks.stream().filter(task -> !damaged.contains(task.job())).toList(),
+            attempts,
             clocks(),
             pastUse());
     return new Loaded(
@@ -83,7 +89,8 @@ final class Loader {
                 "SELECT content AS json FROM inherited_variables ORDER BY id",
                 Inherited.Variable.class)),
         cluster.whereabouts(),
-        cluster.clock());
+        cluster.clock(),
+        List.copyOf(damaged));
   }
 
   private Optional<ClusterRow> cluster() {
@@ -98,9 +105,7 @@ final class Loader {
                     row.getLong("last_alive"),
                     row.getLong("promised_millis"),
                     row.getString("whereabouts"),
-                    row.getString("clock") == null
-                        ? null
-                        : Columns.read(row, "clock", StoredClock.class)))
+                    Columns.readIfSet(row, "clock", StoredClock.class)))
         .findOne();
   }
 
@@ -127,14 +132,49 @@ final class Loader {
         Columns.read(row, "content", String.class));
   }
 
-  private List<LiveState.LiveJob> jobs() {
+  private List<TaskProgress> tasks() {
+    return handle
+        .select("SELECT * FROM live_tasks ORDER BY job, task")
+        .map((row, _) -> task(row))
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Optional<TaskProgress> task(ResultSet row) throws SQLException {
+    try {
+      TaskProgress task = Columns.read(row, "progress", TaskProgress.class);
+      if (task.job() == row.getLong("job") && task.task() == row.getInt("task")) {
+        return Optional.of(task);
+      }
+    } catch (JacksonException _) {
+      // As with a row that tells of another task.
+    }
+    damaged.add(row.getLong("job"));
+    return Optional.empty();
+  }
+
+  private LiveState.LiveJob job(JobRows rows, ResultSet row, List<LiveState.LiveAttempt> attempts)
+      throws SQLException {
+    try {
+      if (!damaged.contains(row.getLong("id"))) {
+        return new LiveState.LiveJob(rows.intact(row), rows.progress(row));
+      }
+    } catch (RuntimeException _) {
+      // As with a damaged row of one of its tasks.
+    }
+    damaged.add(row.getLong("id"));
+    return Damaged.live(row, attempts);
+  }
+
+  private List<LiveState.LiveJob> jobs(List<LiveState.LiveAttempt> attempts) {
     JobRows rows = new JobRows(parts);
     // To SQLite, a CROSS JOIN means that it may not walk all of the history instead.
     return handle
         .select(
             "SELECT live_jobs.*, %s FROM live_jobs CROSS JOIN jobs WHERE id = job ORDER BY job"
                 .formatted(JobRows.COLUMNS))
-        .map((row, _) -> new LiveState.LiveJob(rows.job(row), rows.progress(row)))
+        .map((row, _) -> job(rows, row, attempts))
         .list();
   }
 

@@ -32,18 +32,33 @@ final class OutputRows {
     this.handle = link.handle();
   }
 
-  static Optional<StreamEnd> find(Handle handle, long attempt, OutputStreamName stream) {
+  static Optional<KeptEnd> find(Handle handle, long attempt, OutputStreamName stream) {
     return handle
-        .select("SELECT * FROM outputs WHERE attempt = ? AND stream = ?", attempt, stream.code())
+        .select(
+            "SELECT written, start_at, kept FROM outputs WHERE attempt = ? AND stream = ?",
+            attempt,
+            stream.code())
         .map(
             (row, _) -> {
               long written = row.getLong("written");
               long start = row.getLong("start_at");
-              byte[] bytes = row.getBytes("content");
-              return bytes == null
-                  ? new StreamEnd(written, written, new byte[0], start < written)
-                  : new StreamEnd(written, start, bytes, false);
+              long kept = row.getLong("kept");
+              return new KeptEnd(
+                  written, kept == 0 ? written : start, kept, kept == 0 && start < written);
             })
+        .findOne();
+  }
+
+  static Optional<byte[]> bytes(
+      Handle handle, long attempt, OutputStreamName stream, int from, int limit) {
+    return handle
+        .select(
+            "SELECT substr(content, ?, ?) FROM outputs WHERE attempt = ? AND stream = ? AND kept > 0",
+            from + 1,
+            limit,
+            attempt,
+            stream.code())
+        .map((row, _) -> row.getBytes(1))
         .findOne();
   }
 

@@ -117,6 +117,11 @@ final class Postgres implements Database {
     }
   }
 
+  @Override
+  public void noticeRestore(Link link) {
+    Restoration.applyIfLoadedFromDump(link.handle());
+  }
+
   /** That is left to its own vacuum. */
   @Override
   public boolean wipeDeleted(Link link) {

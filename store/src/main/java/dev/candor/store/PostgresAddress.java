@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -63,6 +64,7 @@ public final class PostgresAddress {
       throw malformed();
     }
     Map<String, String> properties = options(parts.group("options"));
+    secureAsPsql(properties, environment);
     properties.put(PGProperty.USER.getName(), decode(parts.group("user")));
     properties.put(PGProperty.PG_HOST.getName(), parts.group("host"));
     properties.put(PGProperty.PG_PORT.getName(), Integer.toString(port));
@@ -85,11 +87,35 @@ public final class PostgresAddress {
     if (!modes.contains(options.getOrDefault("sslmode", "prefer"))) {
       throw new InvalidInput(0, "the database's sslmode must be one of " + Words.list(modes));
     }
-    // As in libpq. The driver would take any certificate, though it was told whom to trust.
+    return options;
+  }
+
+  private static void secureAsPsql(Map<String, String> options, Map<String, String> environment) {
+    Path own =
+        Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".postgresql");
+    Map.of("sslrootcert", "root.crt", "sslcert", "postgresql.crt", "sslkey", "postgresql.key")
+        .forEach(
+            (option, file) -> {
+              if (Files.exists(own.resolve(file))) {
+                options.putIfAbsent(option, own.resolve(file).toString());
+              }
+            });
+    // The driver would take any certificate, though it was told whom to trust.
     if (options.containsKey("sslrootcert")) {
       options.replace("sslmode", "require", "verify-ca");
     }
-    return options;
+    if (options.containsKey("sslkey") && isPem(options.get("sslkey"))) {
+      options.put(PGProperty.SSL_FACTORY.getName(), PemSockets.class.getName());
+    }
+  }
+
+  /** The driver itself reads DER and PKCS #12. */
+  private static boolean isPem(String file) {
+    try {
+      return Files.readString(Path.of(file), StandardCharsets.ISO_8859_1).contains("-----BEGIN ");
+    } catch (IOException | InvalidPathException _) {
+      throw new InvalidInput(0, "the file named by the database's sslkey cannot be read");
+    }
   }
 
   private static String decode(String part) {

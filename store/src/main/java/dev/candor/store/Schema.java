@@ -11,7 +11,15 @@ import org.jdbi.v3.core.Handle;
 final class Schema {
   /** What Flyway records for each file in {@code migrations}, in order. */
   private static final List<Integer> CHECKSUMS =
-      List.of(1941025720, -2094101947, -812392891, -984672357, 407794597, -1257723555, 715768600);
+      List.of(
+          1941025720,
+          -2094101947,
+          -812392891,
+          -984672357,
+          407794597,
+          -1257723555,
+          715768600,
+          320998870);
 
   /** The number of the last file in {@code migrations}. */
   static final int VERSION = CHECKSUMS.size();

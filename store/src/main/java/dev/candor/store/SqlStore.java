@@ -62,7 +62,12 @@ final class SqlStore implements Store {
       epoch = null;
       writer.disconnect();
       database.prepareToLoad();
-      Loaded loaded = write(link -> new Loader(link.handle()).load(database.holder(), now));
+      Loaded loaded =
+          write(
+              link -> {
+                database.noticeRestore(link);
+                return new Loader(link.handle()).load(database.holder(), now);
+              });
       epoch = new Epoch(loaded, database.holder(), writer.use(Tally::load));
       return loaded;
     } finally {
@@ -121,9 +126,15 @@ final class SqlStore implements Store {
   }
 
   @Override
-  public Optional<StreamEnd> output(StoredAttempt attempt, OutputStreamName stream) {
+  public Optional<byte[]> outputBytes(
+      StoredAttempt attempt, OutputStreamName stream, int from, int limit) {
+    return read(handle -> OutputRows.bytes(handle, attempt.sequence(), stream, from, limit));
+  }
+
+  @Override
+  public Optional<KeptEnd> output(StoredAttempt attempt, OutputStreamName stream) {
     return attempt.silent()
-        ? Optional.of(StreamEnd.EMPTY)
+        ? Optional.of(KeptEnd.EMPTY)
         : read(handle -> OutputRows.find(handle, attempt.sequence(), stream));
   }
 

@@ -95,6 +95,7 @@ enum Statement {
         ORDER BY changed_at DESC LIMIT 1) AS latest
       WHERE true
       ON CONFLICT (queue, user_name, reason, changed_at) DO UPDATE SET jobs = excluded.jobs"""),
+  FORGET_USE("DELETE FROM past_use WHERE queue = ? AND user_name = ?"),
   SAVE_USE(
       """
       INSERT INTO past_use (queue, user_name, share, counted_to) VALUES (?, ?, ?, ?)

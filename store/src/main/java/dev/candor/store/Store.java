@@ -71,7 +71,10 @@ public interface Store extends AutoCloseable {
   boolean keepOutput(List<OutputCopy> copies, long total);
 
   /** Empty if the attempt's output has not been copied. */
-  Optional<StreamEnd> output(StoredAttempt attempt, OutputStreamName stream);
+  Optional<KeptEnd> output(StoredAttempt attempt, OutputStreamName stream);
+
+  /** Some of those bytes, counted from the first that is kept. Empty if they have been dropped. */
+  Optional<byte[]> outputBytes(StoredAttempt attempt, OutputStreamName stream, int from, int limit);
 
   /** The moment before which history has been pruned, or 0. */
   long prunedTo();

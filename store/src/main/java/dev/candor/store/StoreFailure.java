@@ -3,12 +3,15 @@ package dev.candor.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Words;
+import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 import org.sqlite.SQLiteException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.databind.exc.MismatchedInputException;
 
 /** The database failed, or cannot be used. The message is a clause that anyone may be shown. */
 public final class StoreFailure extends RuntimeException {
@@ -63,6 +66,16 @@ public final class StoreFailure extends RuntimeException {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof StoreFailure known) {
         return known;
+      }
+      if (cause instanceof StreamReadException || cause instanceof MismatchedInputException) {
+        return new StoreFailure(
+            Kind.REFUSED, "one of its rows is damaged, so it needs restoring from a backup", cause);
+      }
+      if (cause instanceof GeneralSecurityException) {
+        return new StoreFailure(
+            Kind.REFUSED,
+            "the database's certificate, or our own, will not do: " + Words.printable(words(cause)),
+            cause);
       }
       if (kind == Kind.OTHER && cause instanceof SQLException sql) {
         kind = kindOf(sql);

@@ -4,6 +4,7 @@ import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.config.Config;
 import dev.candor.model.history.JobAction;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A change that the server makes itself, and commits together with the scheduler's events. */
 public sealed interface Write {
   /** Adds a version of the configuration. */
-  record ConfigApplied(ConfigView config) implements Write {}
+  record ConfigApplied(ConfigView config, Config parsed) implements Write {}
 
   /** Adds a token, or replaces the one with its id. */
   record TokenSaved(StoredToken token) implements Write {}

@@ -76,12 +76,13 @@ class BackupsTest extends StoreFixture {
     PostgresAddress target = address(PrivatePostgres.shared().newDatabase());
     new Past(store, 200);
     execute("ALTER TABLE receipts ADD COLUMN stray");
-    assertFails(Kind.OTHER, () -> Backups.move(file, target));
+    assertFails(Kind.OTHER, () -> Backups.move(file, target, true));
     execute("ALTER TABLE receipts DROP COLUMN stray");
 
-    Backups.move(file, target);
+    Backups.move(file, target, true);
 
-    assertThatThrownBy(() -> Backups.move(file, target)).hasMessageContaining("already holds");
+    assertThatThrownBy(() -> Backups.move(file, target, true))
+        .hasMessageContaining("already holds");
     try (Store moved = Stores.postgres(target, registry)) {
       moved.lead("first");
       long end = 2 * Past.LENGTH;

@@ -12,6 +12,7 @@ import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.config.Config;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.JobAction;
@@ -66,7 +67,8 @@ final class EveryRow {
         List.of(
             new Write.ConfigApplied(
                 new ConfigView(
-                    1, Instant.ofEpochMilli(DAY), "root", "retention: 1d\nqueues: {lab: {}}")),
+                    1, Instant.ofEpochMilli(DAY), "root", "retention: 1d\nqueues: {lab: {}}"),
+                Config.parse("retention: 1d\nqueues: {lab: {}}")),
             new Write.TokenSaved(new StoredToken("t", "hash", "ann", Role.USER, 6)),
             new Write.Submitted(new Submission("ann", "key", "digest", List.of(2L, 3L))),
             new Write.NodeBound("n1", "abc"),

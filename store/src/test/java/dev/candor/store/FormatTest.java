@@ -45,7 +45,7 @@ class FormatTest extends StoreFixture {
 
   private Store moveToPostgres() {
     PostgresAddress target = address(PrivatePostgres.shared().newDatabase());
-    Backups.move(file, target);
+    Backups.move(file, target, true);
     return Stores.postgres(target, registry);
   }
 }

@@ -56,7 +56,7 @@ class LiveStateTest extends OnBothDatabases {
             new Event.ClockSaved(300, Samples.clock(4, 1)),
             new Event.UseSaved(use)),
         List.of(
-            new Write.ConfigApplied(config),
+            new Write.ConfigApplied(config, Config.parse(config.text())),
             new Write.TokenSaved(token),
             new Write.NodeBound("n1", "abc"),
             new Write.TimeoutPromised(7_000),
@@ -88,7 +88,8 @@ class LiveStateTest extends OnBothDatabases {
                 6_000,
                 Inherited.NOTHING,
                 null,
-                null));
+                null,
+                List.of()));
     assertThat(store.token("hash")).contains(token);
     assertThat(store.token("other")).isEmpty();
   }
@@ -181,7 +182,7 @@ class LiveStateTest extends OnBothDatabases {
             new Event.AttemptEnded(800, named, attempt, outcome, null)),
         List.of(
             new Write.WorkdirReported(attempt.id(), odd),
-            new Write.ConfigApplied(config),
+            new Write.ConfigApplied(config, Config.parse(config.text())),
             new Write.Submitted(new Submission("ann", odd, "digest", List.of(1L)))),
         2_000);
 
@@ -204,5 +205,13 @@ class LiveStateTest extends OnBothDatabases {
       assertFails(StoreFailure.Kind.FENCED, () -> commit(Samples.accepted(job, JobState.WAITING)));
       assertThat(successor.load(3_000).state()).isEqualTo(founded.state());
     }
+  }
+
+  @Test
+  void aForgottenAccountLosesItsRow() {
+    commit(new Event.UseSaved(new PastUse("lab", "ann", 0.5, 100)));
+    commit(new Event.UseSaved(new PastUse("lab", "ann", 0, 0)));
+
+    assertThat(reopen(3_000).state().pastUse()).isEmpty();
   }
 }

@@ -27,9 +27,13 @@ class OutputsTest extends OnBothDatabases {
 
     store.keepOutput(List.of(copy, copy), PLENTY);
     reopen(3_000);
-    StreamEnd end = stdout(1).orElseThrow();
+    KeptEnd end = stdout(1).orElseThrow();
     assertThat(List.of(end.written(), end.start())).containsExactly(110L, 100L);
-    assertThat(end.bytes()).isEqualTo(new byte[10]);
+    assertThat(end.length()).isEqualTo(10);
+    assertThat(
+            store.outputBytes(
+                store.attempt(1, 0, null).orElseThrow(), OutputStreamName.STDOUT, 3, 100))
+        .contains(new byte[7]);
     assertThat(number("SELECT sum(kept) FROM output_totals")).isEqualTo(10);
   }
 
@@ -64,10 +68,10 @@ class OutputsTest extends OnBothDatabases {
     return new OutputCopy(
         attempt.id(),
         attempt.node(),
-        Map.of(OutputStreamName.STDOUT, new StreamEnd(100 + bytes, 100, new byte[bytes], false)));
+        Map.of(OutputStreamName.STDOUT, new StreamEnd(100 + bytes, 100, new byte[bytes])));
   }
 
-  private Optional<StreamEnd> stdout(long job) {
+  private Optional<KeptEnd> stdout(long job) {
     return store.output(store.attempt(job, 0, null).orElseThrow(), OutputStreamName.STDOUT);
   }
 }

@@ -9,6 +9,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.History;
 import dev.candor.model.history.JobAction;
@@ -74,7 +75,8 @@ class PeriodTest extends OnBothDatabases {
               new Event.NodeChanged(node(version * HOUR)),
               new Event.UseSaved(new PastUse("lab", "ann", version / 8.0, version * HOUR))),
           List.of(
-              new Write.ConfigApplied(new ConfigView(version, at(version * HOUR), "root", "{}"))),
+              new Write.ConfigApplied(
+                  new ConfigView(version, at(version * HOUR), "root", "{}"), Config.parse("{}"))),
           version * HOUR);
     }
     commit(new Event.NodeRemoved(4 * HOUR, "n1", "root"));

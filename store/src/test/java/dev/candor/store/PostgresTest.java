@@ -1,11 +1,10 @@
 package dev.candor.store;
 
-import java.util.concurrent.locks.LockSupport;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.model.api.Role;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.job.JobState;
@@ -16,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,8 +37,9 @@ class PostgresTest extends StoreFixture {
     try (Store standby = open()) {
       standby.leader(); // Connects, so that the lease cannot end meanwhile.
       long renewed = System.nanoTime();
- store.lead("first");
-      assertThat(standby.lead("second")).extracting(Leader::self, Leader::address)
+      store.lead("first");
+      assertThat(standby.lead("second"))
+          .extracting(Leader::self, Leader::address)
           .containsExactly(false, "first");
       assertFails(Kind.FENCED, () -> standby.load(2_000));
       standby.resign();
@@ -49,7 +51,8 @@ class PostgresTest extends StoreFixture {
       while (!standby.lead("second").self()) {
         LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
-      assertThat(Duration.ofNanos(System.nanoTime() - renewed)).isGreaterThan(Leader.TERM.minusMillis(10));
+      assertThat(Duration.ofNanos(System.nanoTime() - renewed))
+          .isGreaterThan(Leader.TERM.minusMillis(10));
 
       assertFails(Kind.FENCED, () -> commit(new Event.NodeChanged(Samples.node(true))));
       assertFails(Kind.FENCED, () -> store.load(2_000));
@@ -57,6 +60,26 @@ class PostgresTest extends StoreFixture {
       standby.resign();
       assertThat(store.lead("first").self()).isTrue();
       assertThat(store.load(3_000).state().jobs()).hasSize(1);
+    }
+  }
+
+  @Test
+  void tablesThatWereLoadedFromADumpAreKnownForRestored() throws IOException {
+    StoredToken token = new StoredToken("t", "hash", "ann", Role.USER, 6);
+    store.commit(submit, List.of(new Write.TokenSaved(token)), 2_000);
+    assertThat(reopen(3_000).tokens()).containsExactly(token);
+    store.resign();
+    String original = url;
+    url = PrivatePostgres.shared().newDatabase();
+    PrivatePostgres.shared().restoreDump(original, url);
+
+    try (Store restored = open()) {
+      restored.lead("second");
+      Loaded loaded = restored.load(4_000);
+      assertThat(loaded.state().lastJobId()).isGreaterThan(1_000_000);
+      assertThat(restored.token("hash")).isEmpty();
+      assertThat(loaded.tokens()).extracting(StoredToken::confirmed).containsExactly(token);
+      assertThat(restored.load(5_000).state().lastJobId()).isEqualTo(loaded.state().lastJobId());
     }
   }
 

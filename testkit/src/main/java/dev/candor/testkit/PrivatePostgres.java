@@ -131,6 +131,36 @@ public final class PrivatePostgres implements AutoCloseable {
     }
   }
 
+  /** From now on Candor's role needs TLS, with a certificate that this one has signed. */
+  public void requireTls(Path certificate, Path key) throws IOException {
+    Path data = folder.resolve("data");
+    Programs.handOver(Files.copy(certificate, data.resolve("server.crt")));
+    Programs.handOver(Files.copy(key, data.resolve("server.key")));
+    Files.writeString(
+        data.resolve("pg_hba.conf"),
+        "hostssl all %s all cert\nhost all %s all scram-sha-256\n".formatted(USER, ADMIN));
+    administer("ALTER SYSTEM SET ssl = on");
+    administer("ALTER SYSTEM SET ssl_ca_file = 'server.crt'");
+    restart();
+  }
+
+  /** Loads into an empty database what pg_dump makes of another. */
+  public void restoreDump(String from, String to) throws IOException {
+    String dump = "--file=" + folder.resolve("dump");
+    runClient("pg_dump", "--schema=candor", dump, from);
+    runClient("psql", "--set=ON_ERROR_STOP=1", dump, to);
+  }
+
+  private void runClient(String program, String one, String other, String url) throws IOException {
+    if (Programs.start(log, program, one, other, url + "?password=" + password)
+            .onExit()
+            .join()
+            .exitValue()
+        != 0) {
+      throw new IOException(program + " failed: " + Files.readString(log));
+    }
+  }
+
   /** An orderly stop, which ends every session. */
   public synchronized void stop() {
     if (server != null) {

@@ -11,9 +11,10 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Coded;
 import dev.candor.model.text.Words;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Puts each kind of end into words. */
@@ -24,13 +25,15 @@ final class Outcomes {
   static Outcome of(Ending ending) {
     Cause cause = ending.cause();
     Exit exit = Objects.requireNonNullElse(ending.exit(), new Exit(null, null, 0));
-    if (cause != null && cause.missing() != null) {
-      return Outcome.passedOver(
-          Missing.valueOf(cause.missing().toUpperCase(Locale.ROOT)),
-          Words.printable(cause.message()));
-    }
     if (cause != null) {
-      Termination termination = Termination.valueOf(cause.termination().toUpperCase(Locale.ROOT));
+      // Codes that mean nothing come from a damaged record.
+      Optional<Missing> missing =
+          Optional.ofNullable(cause.missing()).flatMap(code -> Coded.find(Missing.class, code));
+      if (missing.isPresent()) {
+        return Outcome.passedOver(missing.get(), Words.printable(cause.message()));
+      }
+      Termination termination =
+          Coded.find(Termination.class, cause.termination()).orElse(Termination.NODE_LOST);
       return termination == Termination.LAUNCH_FAILED
           ? Outcome.of(termination, Words.printable(cause.message()))
           : of(exit, termination, cause.message());

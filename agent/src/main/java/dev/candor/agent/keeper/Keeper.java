@@ -52,12 +52,13 @@ public final class Keeper {
         System.exit(NOT_NEEDED);
       }
       announce();
-      Records records = new Records(Path.of("records"));
-      Loop loop = new Loop("keeper", NodeTime.origin(Path.of("..")), Keeper::crash);
-      Leftovers.settle(records, loop.millis());
-      Files.deleteIfExists(Path.of(SOCKET));
-      door.bind(UnixDomainSocketAddress.of(SOCKET));
-      new Keeper(records, loop).serve(door);
+      try (Records records = new Records(Path.of("records"))) {
+        Loop loop = new Loop("keeper", NodeTime.origin(Path.of("..")), Keeper::crash);
+        Leftovers.settle(records, loop.millis());
+        Files.deleteIfExists(Path.of(SOCKET));
+        door.bind(UnixDomainSocketAddress.of(SOCKET));
+        new Keeper(records, loop).serve(door);
+      }
     }
   }
 

@@ -9,6 +9,7 @@ import dev.candor.agent.process.ProcessTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,6 +37,20 @@ public final class Leftovers {
     return container == null ? record : container.remover().addTo(record);
   }
 
+  /** Reads all of a record that settling it would, and so throws if any of that is damaged. */
+  static void check(Message record) {
+    var _ =
+        List.of(
+            leader(record),
+            Progress.of(record),
+            Cgroup.of(record.all("cgroup")),
+            Optional.ofNullable(Remover.of(record)));
+  }
+
+  private static Leader leader(Message record) {
+    return new Leader(record.text("boot"), (int) record.number("pid"), record.number("ticks"));
+  }
+
   /** Only a parent learns how a process ends, so the tasks are killed and the attempts lost. */
   static void settle(Records records, long now) {
     List<Message> unfinished =
@@ -56,14 +71,7 @@ public final class Leftovers {
   private static void kill(List<Message> records) {
     Orphans orphans =
         new Orphans(
-            records.stream()
-                .map(
-                    record ->
-                        new Leader(
-                            record.text("boot"),
-                            (int) record.number("pid"),
-                            record.number("ticks")))
-                .toList(),
+            records.stream().map(Leftovers::leader).toList(),
             // A cgroup knows its members better than any mark.
             records.stream()
                 .filter(record -> Cgroup.of(record.all("cgroup")).folders().isEmpty())

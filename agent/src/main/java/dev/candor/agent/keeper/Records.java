@@ -1,6 +1,7 @@
 package dev.candor.agent.keeper;
 
 import dev.candor.agent.disk.PrivateFiles;
+import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,14 +11,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
  * The last word on each attempt that the agent has not let go of, as a file of messages. A write
  * outlasts a kill of the keeper at once, and a power cut within about a second.
  */
-final class Records {
+final class Records implements Closeable {
   private static final int SPARE_LINES = 10_000;
+
+  private static final Pattern ID = Pattern.compile("\\d{1,18}(\\.\\d{1,9}){2}-[0-9a-z]{1,12}");
 
   private final Path file;
   private final Map<String, Message> records = new LinkedHashMap<>();
@@ -34,8 +38,31 @@ final class Records {
     tail = new FileOutputStream(file.toFile(), true);
     List<String> old =
         new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
-    old.forEach(line -> Message.parse(line).ifPresent(this::remember));
+    old.forEach(
+        line ->
+            Message.parse(line)
+                .filter(record -> ID.matcher(record.text("id")).matches())
+                .map(Records::sound)
+                .ifPresent(this::remember));
     lines = old.size();
+  }
+
+  /** To forget a damaged record would say that its task never began, and have it run again. */
+  private static Message sound(Message record) {
+    try {
+      if (record.kind() == Message.Kind.FORGET) {
+        return record;
+      } else if (record.kind() == Message.Kind.RUNNING) {
+        Leftovers.check(record);
+        return record;
+      } else if (record.kind() == Message.Kind.ENDED) {
+        return Ending.of(record).message();
+      }
+    } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
+      // As with a kind that is never recorded.
+    }
+    return Ending.of(record.text("id"), 0, Cause.lost("the node's record of the task is damaged"))
+        .message();
   }
 
   List<Message> all() {
@@ -91,6 +118,11 @@ final class Records {
     } catch (IOException e) {
       behind = true;
     }
+  }
+
+  @Override
+  public void close() throws IOException {
+    tail.close();
   }
 
   /** For any thread. */

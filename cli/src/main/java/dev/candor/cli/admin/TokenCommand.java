@@ -8,27 +8,36 @@ import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.terminal.Table;
+import dev.candor.client.CandorClient;
 import dev.candor.model.api.Role;
+import dev.candor.model.api.TokenView;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "token",
     header = {
       "candor token create --user ada --role user",
       "candor token list",
-      "candor token revoke ID"
+      "candor token revoke ID",
+      "candor token confirm ID"
     },
-    description = "Create, list or revoke the tokens by which people and agents are known.",
+    description =
+        "Create, list, revoke or confirm the tokens by which people and agents are known.",
     subcommands = {
       TokenCommand.Create.class,
       TokenCommand.ListAll.class,
-      TokenCommand.Revoke.class
+      TokenCommand.Revoke.class,
+      TokenCommand.Confirm.class
     })
 public final class TokenCommand {
   TokenCommand() {}
@@ -103,6 +112,13 @@ public final class TokenCommand {
                             token.role().code(),
                             Times.relative(context, token.createdAt())));
             table.print(context.out());
+            List<String> unconfirmed =
+                page.items().stream().filter(TokenView::unconfirmed).map(TokenView::id).toList();
+            if (!unconfirmed.isEmpty()) {
+              context.remark(
+                  "Since the restore, these do not work until they are confirmed: "
+                      + String.join(" ", unconfirmed));
+            }
           });
       return ExitCode.OK;
     }
@@ -131,6 +147,58 @@ public final class TokenCommand {
     public Integer call() {
       requireNonNull(connection).client().revokeToken(id);
       context.out().line("token " + id + " is revoked");
+      return ExitCode.OK;
+    }
+  }
+
+  @Command(
+      name = "confirm",
+      header = {"candor token confirm ID...", "candor token confirm --all"},
+      description = {
+        "Make tokens work again after a restore.",
+        "",
+        "First revoke those that were revoked after the backup was made."
+      })
+  static final class Confirm implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(
+        paramLabel = "ID",
+        converter = Converters.Name.class,
+        description = "As 'candor token list' shows it.")
+    private List<String> ids = List.of();
+
+    @Option(names = "--all", description = "Every token that awaits it.")
+    private boolean all;
+
+    @Mixin private @Nullable ConnectionFlags connection;
+    @Spec private @Nullable CommandSpec command;
+
+    Confirm(Context context) {
+      this.context = context;
+    }
+
+    @Override
+    public Integer call() {
+      if (all != ids.isEmpty()) {
+        throw new ParameterException(
+            requireNonNull(command).commandLine(), "give either ids or --all");
+      }
+      CandorClient client = requireNonNull(connection).client();
+      List<String> chosen =
+          all
+              ? client.tokens().all().value().items().stream()
+                  .filter(TokenView::unconfirmed)
+                  .map(TokenView::id)
+                  .toList()
+              : ids;
+      for (String id : chosen) {
+        client.confirmToken(id);
+        context.out().line("token " + id + " is confirmed");
+      }
+      if (chosen.isEmpty()) {
+        context.remark("No token awaits confirmation.");
+      }
       return ExitCode.OK;
     }
   }

@@ -20,6 +20,7 @@ class BackupTest {
     try (Cluster cluster = new Cluster(folder, "{}")) {
       Cli cli = cluster.cli();
       cli.out("run", "--", "echo", "before");
+      Cli ann = cli.with("CANDOR_TOKEN", cli.out("token", "create", "--user", "ann").strip());
       cli.out("backup", "monday.db");
       cluster.restartServer(() -> {});
       cli.out("run", "--", "echo", "forgotten");
@@ -30,13 +31,17 @@ class BackupTest {
             assertThat(cli.run("restore", "monday.db").err())
                 .contains("candor.db exists; move it away");
             assertThat(folder.resolve("candor/server/candor.db").toFile().delete()).isTrue();
-            cli.out("restore", "monday.db");
+            assertThat(cli.out("restore", "monday.db")).contains("ann");
           });
 
       assertThat(cluster.job("1").state()).isEqualTo(JobState.SUCCEEDED);
-      // It is job 2 again, and its attempt must not be taken for the forgotten one.
+      assertThat(ann.run("jobs").err()).contains("was restored", "candor token confirm");
+      assertThat(cli.run("token", "list").err()).contains("until they are confirmed");
+      cli.out("token", "confirm", "--all");
+      assertThat(ann.run("jobs").code()).isZero();
       assertThat(cli.out("run", "--", "echo", "after")).isEqualTo("after\n");
-      assertThat(cli.out("logs", "2")).isEqualTo("after\n");
+      assertThat(cli.run("status", "2").err()).contains("no job");
+      assertThat(Long.parseLong(cli.out("submit", "--", "true").strip())).isGreaterThan(1_000_000);
     }
   }
 
@@ -49,7 +54,13 @@ class BackupTest {
     }
     try (CandorProcess restore =
         CandorProcess.start(
-            folder, postgres.environment(), "restore", "monday.db", "--database", database)) {
+            folder,
+            postgres.environment(),
+            "restore",
+            "monday.db",
+            "--latest",
+            "--database",
+            database)) {
       assertThat(restore.awaitExit())
           .isEqualTo(
               new Result(

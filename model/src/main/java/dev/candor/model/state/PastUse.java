@@ -5,4 +5,9 @@ package dev.candor.model.state;
  *
  * @param user empty for the queue as a whole
  */
-public record PastUse(String queue, String user, double share, long at) {}
+public record PastUse(String queue, String user, double share, long at) {
+  /** That of an account that was never used, which needs no row. */
+  public boolean isBlank() {
+    return share == 0 && at == 0;
+  }
+}

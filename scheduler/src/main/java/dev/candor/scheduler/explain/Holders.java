@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -27,12 +28,7 @@ final class Holders {
               limit.isForGood() ? Stream.empty() : cluster.attempts().under(limit.account());
           case Obstacle.AtJobCap cap -> cluster.attempts().under(cap.account());
           case Obstacle.Fragmented _, Obstacle.Constrained _, Obstacle.NoRoom _ ->
-              cluster
-                  .nodes()
-                  .among(obstacle.ask().usable())
-                  .sorted(
-                      Comparator.comparingDouble(
-                          node -> -node.free().size(cluster.nodes().knownCapacity())))
+              roomiestFirst(cluster, obstacle)
                   .flatMap(node -> cluster.attempts().on(node).stream());
           case Obstacle.NoMatchingNode _,
               Obstacle.Blocked _,
@@ -42,6 +38,22 @@ final class Holders {
               Stream.empty();
         };
     return suspects.filter(holdsWhatIsLacking(obstacle));
+  }
+
+  /** Only the first few are wanted, so they are drawn from a heap. */
+  private static Stream<KnownNode> roomiestFirst(Cluster cluster, Obstacle obstacle) {
+    record Scored(KnownNode node, double room) {}
+    PriorityQueue<Scored> heap =
+        new PriorityQueue<>(
+            Comparator.comparingDouble(Scored::room)
+                .reversed()
+                .thenComparingInt(scored -> scored.node().index()));
+    cluster
+        .nodes()
+        .among(obstacle.ask().usable())
+        .forEach(
+            node -> heap.add(new Scored(node, node.free().size(cluster.nodes().knownCapacity()))));
+    return Stream.generate(heap::remove).limit(heap.size()).map(Scored::node);
   }
 
   private static Predicate<ActiveAttempt> holdsWhatIsLacking(Obstacle obstacle) {

@@ -46,7 +46,7 @@ final class Outbox {
         .filter(job -> !job.ended)
         .forEach(job -> events.add(new Event.JobSaved(job.save())));
     unsavedTasks.stream().filter(task -> !task.job.ended).forEach(this::save);
-    queues.save(events);
+    queues.save(events, now);
     return handOver();
   }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Account {
   private static final double HALF_LIFE = Duration.ofDays(7).toMillis();
 
+  /** After 13 half-lives with no use, the past counts for nothing. */
+  private static final long REMEMBERED_MILLIS = Duration.ofDays(91).toMillis();
+
   private final Queue queue;
   private final @Nullable String user;
 
@@ -117,6 +120,9 @@ public final class Account {
     if (now <= pastAt || (share == 0 && pastShare == 0)) {
       return pastShare;
     }
+    if (share == 0 && now - pastAt >= REMEMBERED_MILLIS) {
+      return 0;
+    }
     double kept = StrictMath.pow(0.5, (now - pastAt) / HALF_LIFE);
     return pastShare * kept + share * (1 - kept);
   }
@@ -126,6 +132,11 @@ public final class Account {
     pastShare = past(now);
     pastAt = Math.max(pastAt, now);
     share = used.dominantShare(cluster);
+  }
+
+  /** Whether a new account would do just as well. */
+  boolean isBlank(long now) {
+    return liveJobs == 0 && share == 0 && past(now) == 0;
   }
 
   boolean hasShare() {

@@ -136,6 +136,14 @@ public final class Queue {
     return found;
   }
 
+  /** Drops the users who have neither a job nor a past here, and gives their accounts. */
+  List<Account> forgetUsers(long now) {
+    members.values().removeIf(member -> member.own().liveJobs == 0);
+    List<Account> blank = users().filter(user -> user.isBlank(now)).toList();
+    blank.forEach(user -> users.remove(user.user()));
+    return blank;
+  }
+
   /** The accounts of its users, by name. */
   public Stream<Account> users() {
     return users.values().stream();

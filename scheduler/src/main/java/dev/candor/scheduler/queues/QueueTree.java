@@ -7,6 +7,7 @@ import dev.candor.model.state.PastUse;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** All queues, and the bookkeeping of their use. */
 public final class QueueTree {
+  private static final long SWEEP_MILLIS = Duration.ofHours(1).toMillis();
+
   private final Slots slots;
   private final Tally liveCapacity;
   private final Tally knownCapacity;
   private final List<Account> unsaved = new ArrayList<>();
   private Map<String, Queue> byPath = new LinkedHashMap<>();
+
+  private long nextSweep;
 
   /** The capacities are read as they change. */
   public QueueTree(Slots slots, Tally liveCapacity, Tally knownCapacity) {
@@ -98,11 +103,20 @@ public final class QueueTree {
     return all().stream().flatMap(Queue::accounts).map(Account::save).toList();
   }
 
-  public void save(List<Event> events) {
+  public void save(List<Event> events, long now) {
     for (Account account : unsaved) {
       account.unsaved = false;
       events.add(new Event.UseSaved(account.save()));
     }
     unsaved.clear();
+    if (now >= nextSweep) {
+      nextSweep = now + SWEEP_MILLIS;
+      all().stream()
+          .flatMap(queue -> queue.forgetUsers(now).stream())
+          .map(Account::save)
+          .filter(use -> !use.isBlank())
+          .forEach(
+              use -> events.add(new Event.UseSaved(new PastUse(use.queue(), use.user(), 0, 0))));
+    }
   }
 }

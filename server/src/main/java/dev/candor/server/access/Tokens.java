@@ -54,6 +54,15 @@ public final class Tokens implements Observer {
     return Optional.ofNullable(seen.get(Secrets.hash(secret))).map(Caller::holding);
   }
 
+  /** The token with this secret, if it is one that awaits confirmation. */
+  public Optional<StoredToken> unconfirmed(String secret) {
+    return Optional.ofNullable(byHash.get(unconfirmedHash(secret)));
+  }
+
+  public static String unconfirmedHash(String secret) {
+    return StoredToken.UNCONFIRMED + Secrets.hash(secret);
+  }
+
   public boolean isAdminToken(String secret) {
     return caller(secret).filter(caller -> caller.token().equals(ADMIN_ID)).isPresent();
   }

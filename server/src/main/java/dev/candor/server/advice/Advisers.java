@@ -1,5 +1,7 @@
 package dev.candor.server.advice;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.WhyView;
 import dev.candor.scheduler.Inspector;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -54,6 +57,12 @@ public final class Advisers {
 
   /** Empty unless the job waits. */
   public Optional<WhyView> why(long job) {
+    // Copying a large cluster costs the deciding thread, and is in vain with no adviser free.
+    if (!thorough.hasPlace() && !loop.ask(Commands.read(Budget::isSmall))) {
+      return takeTurn(inspector -> inspector.why(job))
+          .filter(why -> why.reason() != null)
+          .map(Adviser::withoutForecast);
+    }
     return takeTurn(inspector -> inspector.snapshot(job)).map(snapshot -> why(job, snapshot));
   }
 
@@ -80,33 +89,43 @@ public final class Advisers {
     return why;
   }
 
-  private WhyView withoutForecast(Snapshot snapshot) {
-    return adviser(snapshot, Budget.none()).why();
+  private static WhyView withoutForecast(Snapshot snapshot) {
+    return Adviser.withoutForecast(requireNonNull(snapshot.subject()));
   }
 
   /** Empty if the answer is still not there a little after its budget was spent. */
   private static Optional<WhyView> await(CompletableFuture<WhyView> answer, Budget budget) {
     while (true) {
       boolean last = budget.isSpent();
-      Optional<WhyView> given =
-          DecisionLoop.await(
-              answer
-                  .thenApply(Optional::of)
-                  .completeOnTimeout(Optional.empty(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
+      Optional<WhyView> given = briefly(answer);
       if (given.isPresent() || last) {
         return given;
       }
     }
   }
 
-  /** Throws what the real command would. */
-  public DryRunView dryRun(Function<Adviser, DryRunView> command) {
-    Function<Duration, DryRunView> play =
-        time -> command.apply(adviser(takeTurn(Inspector::snapshot), Budget.of(time)));
-    return thorough
-        .tryStart(() -> play.apply(DRY_RUN_TIME))
-        .map(DecisionLoop::await)
-        .orElseGet(() -> hurried.call(() -> play.apply(Duration.ZERO)));
+  private static <T> Optional<T> briefly(CompletableFuture<T> answer) {
+    return DecisionLoop.await(
+        answer
+            .thenApply(Optional::of)
+            .completeOnTimeout(Optional.empty(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  /** Throws what the real command would. The play ends early once the question is abandoned. */
+  public DryRunView dryRun(BooleanSupplier abandoned, Function<Adviser, DryRunView> command) {
+    Function<Budget, DryRunView> play =
+        given -> command.apply(adviser(takeTurn(Inspector::snapshot), given));
+    Budget budget = Budget.of(DRY_RUN_TIME);
+    CompletableFuture<DryRunView> answer = thorough.tryStart(() -> play.apply(budget)).orElse(null);
+    if (answer == null) {
+      return hurried.call(() -> play.apply(Budget.of(Duration.ZERO)));
+    }
+    while (briefly(answer).isEmpty()) {
+      if (abandoned.getAsBoolean()) {
+        budget.abandon();
+      }
+    }
+    return answer.join();
   }
 
   /** A dry run that waits for its place. The wait comes out of the budget's time. */

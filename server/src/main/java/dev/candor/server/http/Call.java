@@ -71,6 +71,11 @@ public final class Call {
     return Document.decode(bytes);
   }
 
+  /** Whether nobody waits for the answer any more. */
+  public boolean isAbandoned() {
+    return Departure.hasHappened(context);
+  }
+
   /** Makes room for other requests, before this one waits for something slow. */
   public void stepAside() {
     leave.run();

@@ -4,6 +4,7 @@ import static dev.candor.server.http.Route.Access.ADMINS;
 import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.model.api.NodeView;
+import dev.candor.model.api.Page;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
@@ -11,6 +12,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.explain.NodeFacts;
 import dev.candor.server.advice.Advisers;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Command;
@@ -55,8 +57,10 @@ final class ClusterRoutes {
   }
 
   private void nodes(Call call) {
-    List<NodeView> nodes = loop.ask(Commands.read(Inspector::nodes));
-    call.reply(Pages.named(nodes, NodeView::name, call.query(), USUAL_LIMIT));
+    Page<NodeFacts> page =
+        Pages.named(
+            loop.ask(Commands.read(Inspector::nodes)), NodeFacts::name, call.query(), USUAL_LIMIT);
+    call.reply(new Page<>(page.items().stream().map(NodeFacts::view).toList(), page.next()));
   }
 
   private void get(Call call) {
@@ -79,7 +83,7 @@ final class ClusterRoutes {
   private void drain(Call call) {
     Duration within = call.query().get("deadline", Durations::parse).orElse(null);
     if (call.query().isDryRun()) {
-      call.reply(advisers.dryRun(adviser -> adviser.drain(node(call), within)));
+      call.reply(advisers.dryRun(call::isAbandoned, adviser -> adviser.drain(node(call), within)));
     } else {
       change(call, Commands.drain(node(call), within, call.caller().user()));
     }
@@ -131,7 +135,7 @@ final class ClusterRoutes {
     Config config = Config.parse(text);
     call.reply(
         call.query().isDryRun()
-            ? advisers.dryRun(adviser -> adviser.configure(config))
+            ? advisers.dryRun(call::isAbandoned, adviser -> adviser.configure(config))
             : loop.ask(Commands.configure(text, config, call.caller().user())));
   }
 }

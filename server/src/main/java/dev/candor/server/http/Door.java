@@ -9,6 +9,7 @@ import dev.candor.server.agents.AgentSocket;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.server.standby.Standby;
+import dev.candor.store.StoredToken;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.net.URI;
@@ -127,7 +128,7 @@ public final class Door {
                   .or(() -> tokens.lookUp(secret, services.store()));
           case Duty.Refuse _ -> tokens.lastKnown(secret);
         };
-    Caller holder = known.orElseThrow(() -> unknownToken(duty));
+    Caller holder = known.orElseThrow(() -> unknownToken(duty, secret));
     Caller caller =
         holder.token().equals(Tokens.FEDERATION_ID) ? spokenFor(context, holder) : holder;
     context.attribute(AgentSocket.CALLER, caller);
@@ -152,10 +153,23 @@ public final class Door {
   }
 
   /** An agent gives up on a 401, so only a server that knows all tokens may say so. */
-  private static RuntimeException unknownToken(Duty duty) {
-    return duty instanceof Duty.Refuse refusal
-        ? unavailable(refusal, false)
-        : new ApiFailure(401, "this server does not know the token; ask an admin for one");
+  private RuntimeException unknownToken(Duty duty, String secret) {
+    if (duty instanceof Duty.Refuse refusal) {
+      return unavailable(refusal, false);
+    }
+    Optional<StoredToken> restored =
+        duty instanceof Duty.Serve
+            ? services.tokens().unconfirmed(secret)
+            : services.store().token(Tokens.unconfirmedHash(secret));
+    return restored
+        .map(
+            token ->
+                new ApiFailure(
+                    token.role() == Role.AGENT ? 503 : 401,
+                    "the store was restored, and this token works again once an admin runs 'candor token confirm %s'"
+                        .formatted(token.id())))
+        .orElseGet(
+            () -> new ApiFailure(401, "this server does not know the token; ask an admin for one"));
   }
 
   private static Unavailable unavailable(Duty.Refuse refusal, boolean inDetail) {

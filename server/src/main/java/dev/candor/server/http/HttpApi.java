@@ -182,8 +182,15 @@ public final class HttpApi implements AutoCloseable {
                 caller.user(),
                 cost,
                 body.length,
-                leave ->
-                    route.handler().accept(new Call(route, context, query, body, leave, null))));
+                leave -> serve(route, cost, new Call(route, context, query, body, leave, null))));
+  }
+
+  /** These are the requests that wait long for their turn, and they change nothing. */
+  private static void serve(Route route, Cost cost, Call call) {
+    if ((cost == Cost.FORECAST || cost == Cost.REPORT) && call.isAbandoned()) {
+      throw new ApiFailure(400, "the client closed its side of the connection");
+    }
+    route.handler().accept(call);
   }
 
   @Override

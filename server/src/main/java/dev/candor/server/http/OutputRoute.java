@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.job.Job;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.text.Words;
+import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.server.output.AttemptStream;
 import dev.candor.server.output.Chunk;
@@ -31,14 +32,15 @@ final class OutputRoute {
   List<Route> routes() {
     return List.of(
         Route.get(
-            "/v1/jobs/{id}/logs",
-            USERS,
-            this::logs,
-            "task",
-            "attempt",
-            "stream",
-            "offset",
-            "tail"));
+                "/v1/jobs/{id}/logs",
+                USERS,
+                this::logs,
+                "task",
+                "attempt",
+                "stream",
+                "offset",
+                "tail")
+            .costing(Cost.OUTPUT));
   }
 
   private void logs(Call call) {
@@ -53,7 +55,7 @@ final class OutputRoute {
           400, (offset > 0 ? "offset" : "tail") + ": counts within one stream, so give stream too");
     }
     StoredAttempt attempt = attempt(job, query);
-    call.stepAside();
+
     HttpServletResponse response = call.context().res();
     response.setContentType("text/plain; charset=utf-8");
     try {

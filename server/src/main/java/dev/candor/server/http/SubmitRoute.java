@@ -53,7 +53,11 @@ public final class SubmitRoute {
 
   private void post(Call call) {
     SubmitBody body =
-        SubmitBody.of(call).without(value -> services.tokens().caller(value).isPresent());
+        SubmitBody.of(call)
+            .without(
+                value ->
+                    services.tokens().caller(value).isPresent()
+                        || services.tokens().unconfirmed(value).isPresent());
     JobFile file = body.file();
     Caller caller = call.caller();
     Submitter submitter =
@@ -66,13 +70,16 @@ public final class SubmitRoute {
             caller.isAdmin() ? caller.token() : null);
     refuseOutputInScratch(file, submitter);
     if (call.query().isDryRun()) {
+      services.loop().ask(Commands.checkRoom(file.jobs(), submitter, body.inheritance()));
       call.reply(
           withDependencies(
               file,
               ended ->
                   services
                       .advisers()
-                      .dryRun(adviser -> adviser.submit(file.jobs(), submitter, ended))));
+                      .dryRun(
+                          call::isAbandoned,
+                          adviser -> adviser.submit(file.jobs(), submitter, ended))));
       return;
     }
     String key = key(call.context());

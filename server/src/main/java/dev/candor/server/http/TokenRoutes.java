@@ -45,6 +45,7 @@ public final class TokenRoutes {
     return List.of(
         Route.post("/v1/tokens", ADMINS, this::create),
         Route.get("/v1/tokens", ADMINS, this::list, "limit", "cursor"),
+        Route.post("/v1/tokens/{id}/confirm", ADMINS, this::confirm),
         Route.delete("/v1/tokens/{id}", ADMINS, this::revoke));
   }
 
@@ -75,7 +76,25 @@ public final class TokenRoutes {
     call.reply(Pages.named(all, TokenView::id, call.query(), 100));
   }
 
-  private void revoke(Call call) {
+  private synchronized void confirm(Call call) {
+    String id = call.path("id");
+    StoredToken token =
+        book.all().stream()
+            .filter(each -> each.id().equals(id) && !Logins.isLogin(each))
+            .findAny()
+            .orElseThrow(() -> unknown(id));
+    if (!token.isConfirmed()) {
+      book.save(token.confirmed(), note(call, id, "confirmed after a restore"));
+    }
+    call.reply(view(token.confirmed(), null));
+  }
+
+  private static ApiFailure unknown(String id) {
+    return new ApiFailure(404, "no token has the id " + Words.quote(id));
+  }
+
+  /** Never beside a confirmation, which would bring the token back. */
+  private synchronized void revoke(Call call) {
     String id = call.path("id");
     if (id.equals(Tokens.ADMIN_ID)) {
       throw new ApiFailure(
@@ -84,9 +103,8 @@ public final class TokenRoutes {
               + " CANDOR_ADMIN_TOKEN");
     }
     if (!book.revoke(id, note(call, id, "revoked"))) {
-      throw new ApiFailure(404, "no token has the id " + Words.quote(id));
+      throw unknown(id);
     }
-
     call.context().status(204);
   }
 
@@ -97,6 +115,11 @@ public final class TokenRoutes {
 
   private static TokenView view(StoredToken token, @Nullable String secret) {
     return new TokenView(
-        token.id(), token.user(), token.role(), Instant.ofEpochMilli(token.createdAt()), secret);
+        token.id(),
+        token.user(),
+        token.role(),
+        Instant.ofEpochMilli(token.createdAt()),
+        !token.isConfirmed(),
+        secret);
   }
 }

@@ -9,5 +9,7 @@ public enum Cost {
   /** A copy of the scheduler. */
   FORECAST,
   /** A walk through history. */
-  REPORT
+  REPORT,
+  /** It streams what a task wrote, as fast as its client reads. */
+  OUTPUT
 }

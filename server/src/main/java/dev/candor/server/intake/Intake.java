@@ -39,6 +39,9 @@ public final class Intake {
   /** Half of the store's readers, so that short reads never wait behind long ones. */
   private final Gate reports = new Gate(2, 1, LONGEST_LINE, LONGEST_WAIT);
 
+  /** Each holds one chunk, here or on its node, for as long as its client is slow to read. */
+  private final Gate outputs = new Gate(128, 8, LONGEST_LINE, LONGEST_WAIT);
+
   private final Folding<String> told = new Folding<>();
   private final Counter refusals;
 
@@ -84,8 +87,9 @@ public final class Intake {
           case LIST -> work.enter(user, PLACES_PER_LIST);
           case FORECAST -> forecasts.enter(user, size);
           case REPORT -> reports.enter(user, 1);
+          case OUTPUT -> outputs.enter(user, 1);
         }) {
-      if (cost == Cost.BRIEF && bodyBytes < BLOCK_BYTES) {
+      if ((cost == Cost.BRIEF || cost == Cost.OUTPUT) && bodyBytes < BLOCK_BYTES) {
         handling.accept(place::close);
       } else {
         Workers.runAside("candor-request", () -> handling.accept(place::close));

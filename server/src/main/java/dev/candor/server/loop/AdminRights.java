@@ -41,7 +41,7 @@ final class AdminRights {
   }
 
   private void add(StoredToken token) {
-    if (token.role() == Role.ADMIN && !token.id().startsWith(Tokens.LOGIN)) {
+    if (token.role() == Role.ADMIN && token.isConfirmed() && !token.id().startsWith(Tokens.LOGIN)) {
       StoredToken old = tokens.put(token.id(), token);
       if (old != null && !old.hash().equals(token.hash())) {
         replaced.add(token.id());

@@ -49,6 +49,14 @@ final class Backlog {
 
   /** Throws {@link BacklogFull} if the user has no room for so many more bytes. */
   void check(String user, long bytes) {
+    if (bytes > TIMES_WHAT_IS_FREE * (capacity - bytes)) {
+      throw new BacklogFull(
+          "these jobs would take %s of the server's memory, and one user's may take %s; submit fewer at a time, or put many tasks in one job with count; an admin can raise the limit with a heap above %s (CANDOR_JAVA_OPTS=-Xmx…)"
+              .formatted(
+                  show(bytes),
+                  show(capacity * TIMES_WHAT_IS_FREE / (TIMES_WHAT_IS_FREE + 1)),
+                  show(heap)));
+    }
     long held = byUser.getOrDefault(user, 0L);
     if (held + bytes > TIMES_WHAT_IS_FREE * (capacity - total - bytes)) {
       throw new BacklogFull(

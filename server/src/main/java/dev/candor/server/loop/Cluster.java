@@ -62,6 +62,7 @@ public final class Cluster {
             loaded, scheduler, writes::add, steadyMillis, orchestrator != null, whereabouts, now);
     mirror = orchestrator == null ? null : orchestrator.mirror(loaded, scheduler, writes::add);
     config = loaded.config();
+    loaded.damaged().forEach(scheduler::setAside);
   }
 
   /** One turn, at the clock's time, with what the clock has to store. */
@@ -129,7 +130,7 @@ public final class Cluster {
       scheduler.configure(parsed, now);
       roster.setTimeout(parsed.nodeTimeout());
       config = new ConfigView(config.version() + 1, Instant.ofEpochMilli(now), by, text);
-      write(new Write.ConfigApplied(config));
+      write(new Write.ConfigApplied(config, parsed));
       note(now, by, ChangeView.Subject.CONFIGURATION, config.version(), "applied");
     }
     return config;

@@ -60,11 +60,7 @@ public final class Commands {
       @Nullable Inheritance inheritance,
       Map<Long, JobState> ended,
       Function<List<Long>, Optional<Submission>> memo) {
-    long bytes =
-        specs.stream()
-                .mapToLong(spec -> Footprint.of(spec) + Footprint.of(submitter.folder()))
-                .sum()
-            + (inheritance == null ? 0 : Footprint.of(inheritance.env()));
+    long bytes = Footprint.of(specs, submitter, inheritance);
     return (cluster, now) -> {
       cluster.backlog().check(submitter.user(), bytes);
       Scheduler scheduler = cluster.scheduler();
@@ -81,6 +77,16 @@ public final class Commands {
       List<Long> ids = jobs.stream().map(Job::id).toList();
       memo.apply(ids).map(Write.Submitted::new).ifPresent(cluster::write);
       return inspector -> Admission.of(ids, inspector);
+    };
+  }
+
+  /** Refuses as a submit would for want of memory. */
+  public static Command<Long> checkRoom(
+      List<JobSpec> specs, Submitter submitter, @Nullable Inheritance inheritance) {
+    long bytes = Footprint.of(specs, submitter, inheritance);
+    return (cluster, _) -> {
+      cluster.backlog().check(submitter.user(), bytes);
+      return _ -> bytes;
     };
   }
 

@@ -1,8 +1,11 @@
 package dev.candor.server.loop;
 
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.Submitter;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,12 @@ final class Footprint {
   private static final int TEXT = 70;
 
   private Footprint() {}
+
+  /** Of one submit. */
+  static long of(List<JobSpec> specs, Submitter submitter, @Nullable Inheritance inheritance) {
+    return specs.stream().mapToLong(spec -> of(spec) + of(submitter.folder())).sum()
+        + (inheritance == null ? 0 : of(inheritance.env()));
+  }
 
   static long of(JobSpec spec) {
     long bytes = JOB + of(spec.name()) + of(spec.output()) + of(spec.labels()) + of(spec.after());

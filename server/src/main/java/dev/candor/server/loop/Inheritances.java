@@ -61,6 +61,11 @@ final class Inheritances {
         .state()
         .jobs()
         .forEach(live -> shared(live.job().submitter()).ifPresent(shared -> shared.users++));
+    // Those of a damaged job.
+    byId.values().stream()
+        .filter(shared -> shared.users == 0)
+        .toList()
+        .forEach(shared -> delete(shared.value));
   }
 
   /** Submits jobs under the inheritance's id. Nothing is kept if they are refused. */

@@ -10,10 +10,9 @@ import dev.candor.server.agents.Connections;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Unavailable;
+import dev.candor.store.KeptEnd;
 import dev.candor.store.Store;
 import dev.candor.store.StoredAttempt;
-import dev.candor.store.StreamEnd;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -39,11 +38,12 @@ public final class AttemptStream {
   }
 
   private final DecisionLoop loop;
+  private final Store store;
   private final Connections connections;
   private final StoredAttempt stored;
   private final String node;
   private final OutputStreamName stream;
-  private final @Nullable StreamEnd end;
+  private final @Nullable KeptEnd end;
 
   public AttemptStream(
       DecisionLoop loop,
@@ -52,6 +52,7 @@ public final class AttemptStream {
       StoredAttempt stored,
       OutputStreamName stream) {
     this.loop = loop;
+    this.store = store;
     this.connections = connections;
     this.stored = stored;
     this.node = stored.attempt().node();
@@ -63,7 +64,7 @@ public final class AttemptStream {
   public long startOfTail(long from, long tail) {
     OptionalLong length =
         end != null
-            ? OptionalLong.of(end.start() + end.bytes().length)
+            ? OptionalLong.of(end.start() + end.length())
             : loop.orchestrator()
                 .map(orchestrator -> orchestrator.outputLength(stored, stream))
                 .orElse(OptionalLong.empty());
@@ -128,26 +129,29 @@ public final class AttemptStream {
     String kept;
     if (end.dropped()) {
       kept = "dropped this %s to stay within kept_output.total".formatted(stream.code());
-    } else if (end.bytes().length == 0) {
+    } else if (end.length() == 0) {
       kept = "keeps none of this " + stream.code();
     } else {
-      kept = "keeps only the last " + Quantities.format(Resources.MEMORY, end.bytes().length);
+      kept = "keeps only the last " + Quantities.format(Resources.MEMORY, end.length());
     }
     String cause = "the store %s, and node %s %s".formatted(kept, node, absence);
-    if (end.bytes().length == 0) {
+    if (end.length() == 0) {
       throw failure.apply(cause);
     }
     return fromStore(end, offset, cause);
   }
 
-  private static Chunk fromStore(StreamEnd end, long offset, @Nullable String cause) {
-    byte[] bytes = end.bytes();
-    if (offset - end.start() >= bytes.length) {
+  /** A chunk at a time, since a slow reader holds what it has been given. */
+  private Chunk fromStore(KeptEnd end, long offset, @Nullable String cause) {
+    if (offset - end.start() >= end.length()) {
       // The node's disk may have had no room for the very end.
       return new Chunk(Math.max(0, end.written() - offset), new byte[0], null);
     }
-    int from = (int) Math.max(0, offset - end.start());
-    return new Chunk(
-        Math.max(0, end.start() - offset), Arrays.copyOfRange(bytes, from, bytes.length), cause);
+    byte[] bytes =
+        store
+            .outputBytes(stored, stream, (int) Math.max(0, offset - end.start()), Chunk.FULL)
+            .orElseThrow(
+                () -> new Unavailable("the store has just dropped this output; try again"));
+    return new Chunk(Math.max(0, end.start() - offset), bytes, cause);
   }
 }

@@ -48,7 +48,7 @@ interface Parts {
       chunk = read(offset, Chunk.FULL);
     }
     long written = offset + chunk.dropped();
-    return new StreamEnd(written, kept.length == 0 ? written : keptTo - kept.length, kept, false);
+    return new StreamEnd(written, kept.length == 0 ? written : keptTo - kept.length, kept);
   }
 
   private static byte[] last(int most, byte[] before, byte[] after) {

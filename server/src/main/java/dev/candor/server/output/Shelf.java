@@ -1,6 +1,5 @@
 package dev.candor.server.output;
 
-import dev.candor.model.config.Config;
 import dev.candor.model.config.KeptOutput;
 import dev.candor.model.event.Event;
 import dev.candor.server.loop.Observer;
@@ -75,7 +74,7 @@ public final class Shelf implements Observer, AutoCloseable {
     for (Write write : writes) {
       if (write instanceof Write.ConfigApplied applied) {
         long before = bounds.total();
-        bounds = Config.parse(applied.config().text()).keptOutput();
+        bounds = applied.parsed().keptOutput();
         if (bounds.total() < before) {
           wake.release();
         }

@@ -44,6 +44,19 @@ public final class EventLog implements Observer {
     LiveState state = loaded.state();
     nodes.clear();
     state.nodes().forEach(node -> nodes.put(node.spec().name(), node));
+    for (long job : loaded.damaged()) {
+      write(
+          LOG.atError().addKeyValue("job", job),
+          "the stored record of job %s is damaged, so it is set aside; check the store's disk",
+          job);
+    }
+    long unconfirmed = loaded.tokens().stream().filter(token -> !token.isConfirmed()).count();
+    if (unconfirmed > 0) {
+      write(
+          LOG.atWarn(),
+          "the store was restored, with %s that may have been revoked since; none works until 'candor token confirm', and 'candor token list' shows them",
+          Words.count(unconfirmed, "token"));
+    }
     if (state.lastJobId() > 0) {
       write(
           LOG.atInfo(),

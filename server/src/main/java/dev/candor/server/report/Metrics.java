@@ -2,11 +2,11 @@ package dev.candor.server.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
+import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.state.LiveState;
@@ -26,13 +26,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /**
  * Every metric about the cluster. A leaf's series exist from the moment that it is configured, so
- * their number does not depend on what jobs did, and the first increase shows in a rate.
+ * that the first increase shows in a rate. Among very many leaves each appears with its first use.
  */
 public final class Metrics implements Observer {
   private record Leaf(Map<WaitReason, WaitSeries> waits, Map<Termination, Counter> ends) {}
+
+  /** Each has some 40 series, of about 2 KiB apiece. */
+  private static final int MOST_LEAVES_AT_ZERO = 200;
 
   private record Sum(String metric, String queue, String resource) {}
 
@@ -75,8 +79,8 @@ public final class Metrics implements Observer {
   @Override
   public void committed(List<Event> events, List<Write> writes) {
     for (Write write : writes) {
-      if (write instanceof Write.ConfigApplied(ConfigView applied)) {
-        configure(Config.parse(applied.text()));
+      if (write instanceof Write.ConfigApplied applied) {
+        configure(applied.parsed());
       }
     }
     for (Event event : events) {
@@ -90,7 +94,14 @@ public final class Metrics implements Observer {
   }
 
   private void configure(Config config) {
-    config.allQueues().filter(queue -> queue.queues().isEmpty()).forEach(leaf -> leaf(leaf.path()));
+    List<QueueConfig> all = config.allQueues().filter(queue -> queue.queues().isEmpty()).toList();
+    if (all.size() <= MOST_LEAVES_AT_ZERO) {
+      for (QueueConfig leaf : all) {
+        occupancy.addLeaf(leaf.path());
+        Stream.of(WaitReason.values()).forEach(reason -> series(leaf.path(), reason));
+        Stream.of(Termination.values()).forEach(termination -> ends(leaf.path(), termination));
+      }
+    }
   }
 
   private void saved(WaitClock clock, long at) {
@@ -104,7 +115,7 @@ public final class Metrics implements Observer {
 
   private void ended(Event.AttemptEnded ended) {
     String queue = ended.job().queue();
-    requireNonNull(leaf(queue).ends().get(ended.outcome().termination())).increment();
+    ends(queue, ended.outcome().termination()).increment();
     Double paused = ended.outcome().usage().pausedSeconds();
     if (paused != null) {
       Counter.builder("candor.paused.seconds")
@@ -158,40 +169,39 @@ public final class Metrics implements Observer {
   }
 
   private WaitSeries series(String queue, WaitReason reason) {
-    return requireNonNull(leaf(queue).waits().get(reason));
+    return leaf(queue).waits().computeIfAbsent(reason, _ -> register(queue, reason));
   }
 
   private Leaf leaf(String queue) {
-    return leaves.computeIfAbsent(queue, this::register);
+    return leaves.computeIfAbsent(
+        queue, _ -> new Leaf(new EnumMap<>(WaitReason.class), new EnumMap<>(Termination.class)));
   }
 
-  private Leaf register(String queue) {
-    occupancy.addLeaf(queue);
-    Leaf leaf = new Leaf(new EnumMap<>(WaitReason.class), new EnumMap<>(Termination.class));
-    for (WaitReason reason : WaitReason.values()) {
-      WaitSeries series = new WaitSeries();
-      leaf.waits().put(reason, series);
-      Tags tags = Tags.of("queue", queue, "reason", reason.code());
-      FunctionCounter.builder("candor.wait.seconds", series, waits -> waits.seconds(time.millis()))
-          .description("Time that jobs have waited")
+  private WaitSeries register(String queue, WaitReason reason) {
+    WaitSeries series = new WaitSeries();
+    Tags tags = Tags.of("queue", queue, "reason", reason.code());
+    FunctionCounter.builder("candor.wait.seconds", series, waits -> waits.seconds(time.millis()))
+        .description("Time that jobs have waited")
+        .tags(tags)
+        .register(registry);
+    if (reason != WaitReason.SCHEDULER_DOWN) {
+      Gauge.builder("candor.jobs.waiting", series, WaitSeries::jobs)
+          .description("Jobs with a task left to start")
           .tags(tags)
           .register(registry);
-      if (reason != WaitReason.SCHEDULER_DOWN) {
-        Gauge.builder("candor.jobs.waiting", series, WaitSeries::jobs)
-            .description("Jobs with a task left to start")
-            .tags(tags)
-            .register(registry);
-      }
     }
-    for (Termination termination : Termination.values()) {
-      leaf.ends()
-          .put(
-              termination,
-              Counter.builder("candor.attempts.ended")
-                  .description("Attempts that have ended")
-                  .tags("queue", queue, "termination", termination.code())
-                  .register(registry));
-    }
-    return leaf;
+    return series;
+  }
+
+  private Counter ends(String queue, Termination termination) {
+    return leaf(queue)
+        .ends()
+        .computeIfAbsent(
+            termination,
+            _ ->
+                Counter.builder("candor.attempts.ended")
+                    .description("Attempts that have ended")
+                    .tags("queue", queue, "termination", termination.code())
+                    .register(registry));
   }
 }

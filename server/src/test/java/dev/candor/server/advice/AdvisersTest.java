@@ -51,6 +51,7 @@ class AdvisersTest {
           CompletableFuture.supplyAsync(
               () ->
                   advisers.dryRun(
+                      () -> false,
                       _ -> {
                         begun.complete(true);
                         return finish.join();
@@ -84,7 +85,8 @@ class AdvisersTest {
                   new Greeting.Way(false, null, false))));
       loop.ask(Commands.submit(specs, ann, null, Map.of(), _ -> Optional.empty()));
       WhyView why = advisers.why(1).orElseThrow();
-      DryRunView hurried = advisers.dryRun(adviser -> adviser.submit(specs, ann, Map.of()));
+      DryRunView hurried =
+          advisers.dryRun(() -> false, adviser -> adviser.submit(specs, ann, Map.of()));
 
       assertThat(why.reason()).isEqualTo(WaitReason.RESOURCES);
       assertThat(why.estimatedStart()).isNotNull();

@@ -254,7 +254,8 @@ class ClusterTest {
             0,
             Inherited.NOTHING,
             null,
-            null),
+            null,
+            List.of()),
         0,
         () -> steady);
   }

@@ -47,8 +47,7 @@ public final class Adviser {
     WhyView present = requireNonNull(snapshot.subject());
     long job = Long.parseLong(present.job());
     if (budget.isSpent()) {
-      String cause = hopeless(present.outlook()).orElse(Forecast.OVER_BUDGET).cause();
-      return present.withForecast(present.outlook(), null, null, cause, List.of());
+      return withoutForecast(present);
     }
     Rehearsal rehearsal = rehearsal();
     List<Idea> ideas = withRemedies ? rehearsal.decide().ideas(job) : List.of();
@@ -71,6 +70,12 @@ public final class Adviser {
             ? "the budget ran out before every remedy was tried"
             : byLimits.cause();
     return present.withForecast(outlook, expected.instant(), byLimits.instant(), cause, remedies);
+  }
+
+  /** For a question that gets no budget. */
+  public static WhyView withoutForecast(WhyView present) {
+    String cause = hopeless(present.outlook()).orElse(Forecast.OVER_BUDGET).cause();
+    return present.withForecast(present.outlook(), null, null, cause, List.of());
   }
 
   /** These need no play to tell that time alone will not start the job. */

@@ -2,6 +2,7 @@ package dev.candor.simulator.forecast;
 
 import dev.candor.model.event.Event;
 import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Snapshot;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class Budget {
 
   private final AtomicLong work;
   private final long deadline;
+  private volatile boolean abandoned;
 
   private Budget(long work, Duration time) {
     this.work = new AtomicLong(work);
@@ -48,6 +50,11 @@ public final class Budget {
     return cost(snapshot) * FEWEST_PASSES <= ASSURED_WORK;
   }
 
+  /** The same for the snapshot that would be taken now. */
+  public static boolean isSmall(Inspector live) {
+    return (OVERHEAD + live.size()) * FEWEST_PASSES <= ASSURED_WORK;
+  }
+
   /** Pays for one copy of the snapshot, or one pass over it. */
   void charge(Snapshot snapshot) {
     work.addAndGet(-cost(snapshot));
@@ -63,8 +70,13 @@ public final class Budget {
     return (long) OVERHEAD + state.nodes().size() + state.jobs().size() + state.attempts().size();
   }
 
+  /** Nobody waits for the answer any more. */
+  public void abandon() {
+    abandoned = true;
+  }
+
   /** Any thread may ask. */
   public boolean isSpent() {
-    return work.get() <= 0 && System.nanoTime() - deadline >= 0;
+    return abandoned || (work.get() <= 0 && System.nanoTime() - deadline >= 0);
   }
 }

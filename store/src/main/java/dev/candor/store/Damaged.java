@@ -1,0 +1,109 @@
+package dev.candor.store;
+
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.OnDisconnect;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.job.TaskCounts;
+import dev.candor.model.job.WaitTotals;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.LiveState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.core.JacksonException;
+
+/** What stands in for a job whose JSON cannot be read. It is made of the plain columns alone. */
+final class Damaged {
+  private Damaged() {}
+
+  static Job job(ResultSet row, int tasks) throws SQLException {
+    GroupSpec group =
+        new GroupSpec(
+            "",
+            List.of("false"),
+            tasks,
+            Resources.of(Map.of(Resources.CPU, Resources.WHOLE)),
+            new TreeMap<>(),
+            new TreeMap<>(),
+            null,
+            null,
+            0,
+            null);
+    return new Job(
+        row.getLong("id"),
+        new Submitter(row.getString("user_name"), false, null),
+        row.getString("queue"),
+        row.getLong("submitted_at"),
+        new JobSpec(
+            "damaged",
+            null,
+            List.of(group),
+            false,
+            false,
+            0,
+            null,
+            List.of(),
+            Duration.ZERO,
+            JobSpec.DEFAULT_GRACE,
+            new TreeMap<>(),
+            OnDisconnect.PAUSE),
+        null,
+        List.of());
+  }
+
+  /** It has a task for each that runs, or else one that waits. */
+  static LiveState.LiveJob live(ResultSet row, List<LiveState.LiveAttempt> attempts)
+      throws SQLException {
+    long id = row.getLong("id");
+    int begun =
+        attempts.stream()
+            .map(live -> live.attempt().id())
+            .filter(attempt -> attempt.job() == id)
+            .mapToInt(attempt -> attempt.task() + 1)
+            .max()
+            .orElse(0);
+    long since = row.getLong("waiting_since");
+    return new LiveState.LiveJob(
+        job(row, Math.max(1, begun)),
+        new JobProgress(
+            id,
+            begun > 0 ? JobState.RUNNING : JobState.WAITING,
+            null,
+            null,
+            null,
+            List.of(begun),
+            0,
+            0,
+            new TreeMap<>(),
+            null,
+            row.getLong("clock"),
+            waited(row),
+            since,
+            null,
+            List.of()));
+  }
+
+  private static WaitTotals waited(ResultSet row) throws SQLException {
+    try {
+      return Columns.read(row, "waited", WaitTotals.class);
+    } catch (JacksonException damaged) {
+      return WaitTotals.NONE;
+    }
+  }
+
+  static Ending ending() {
+    return new Ending(
+        new TaskCounts(0, 0, 0, 0, 0),
+        WaitTotals.NONE,
+        new TreeMap<>(),
+        null,
+        "the stored record of its end is damaged");
+  }
+}

@@ -1,0 +1,49 @@
+package dev.candor.store;
+
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Makes safe a store that has forgotten what happened after its backup. It uses only what every
+ * version of the tables has.
+ */
+public record Restoration(long nextJob, List<StoredToken> tokens) {
+  private static final long LEAST_SKIPPED_IDS = 1_000_000;
+
+  /** It skips one more id for each millisecond that the store does not know of. */
+  static Restoration apply(Handle handle) {
+    long forgotten =
+        System.currentTimeMillis()
+            - handle.select("SELECT last_alive FROM cluster").mapTo(long.class).one();
+    handle.execute(
+        "UPDATE cluster SET last_job = last_job + ?", LEAST_SKIPPED_IDS + Math.max(0, forgotten));
+    // Servers make these anew, from their own secrets.
+    handle.execute("DELETE FROM tokens WHERE id IN ('admin', 'federation') OR id LIKE 'login:%'");
+    handle.execute(
+        "UPDATE tokens SET hash = ? || hash WHERE hash NOT LIKE ?",
+        StoredToken.UNCONFIRMED,
+        StoredToken.UNCONFIRMED + "%");
+    return new Restoration(
+        handle.select("SELECT last_job + 1 FROM cluster").mapTo(long.class).one(),
+        Loader.tokens(handle, new Conditions()));
+  }
+
+  /** For PostgreSQL, where an operator restores a dump with none of our code. */
+  static void applyIfLoadedFromDump(Handle handle) {
+    Optional<Boolean> original =
+        handle
+            .select("SELECT written_by = CAST(xmin AS TEXT) FROM provenance")
+            .mapTo(boolean.class)
+            .findOne();
+    if (original.orElse(false)) {
+      return;
+    }
+    if (original.isPresent()) {
+      apply(handle);
+    }
+    handle.execute("DELETE FROM provenance");
+    // A row's xmin is the lower 32 bits of the id.
+    handle.execute("INSERT INTO provenance VALUES (CAST(txid_current() % 4294967296 AS TEXT))");
+  }
+}
