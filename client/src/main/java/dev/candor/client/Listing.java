@@ -31,7 +31,7 @@ public final class Listing<T> {
   /** The first items as one page, in as many requests as it takes. */
   public Reply<Page<T>> first(int limit) {
     Reply<Page<T>> reply = page(Math.min(limit, LARGEST_PAGE), null);
-    if (limit <= LARGEST_PAGE || reply.value().next() == null) {
+    if (reply.value().items().size() >= limit || reply.value().next() == null) {
       return reply;
     }
     ObjectNode whole = tree(reply);

@@ -87,4 +87,19 @@ class CostsTest extends Running {
       assertThat(size.getInt(1)).isBetween(100_000, 125_000);
     }
   }
+
+  @Test
+  void aListOfLargeJobsComesInPartsAndADenseFileIsRefused() {
+    for (int job = 0; job < 3; job++) {
+      admin.submit("{command: [x, %s]}".formatted("v".repeat(3 << 20)));
+    }
+
+    assertThat(admin.get("/v1/jobs").json().path("next").asString()).isEqualTo("2");
+    assertThat(admin.get("/v1/jobs?cursor=2").items(JobView.class))
+        .extracting(JobView::id)
+        .containsExactly("1");
+    assertThat(
+            admin.post("/v1/jobs", "command: [" + "a,".repeat(500_000) + "]").problem(400).detail())
+        .contains("limit of 500000 values");
+  }
 }

@@ -15,6 +15,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.state.PastUse;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -98,16 +99,25 @@ final class HistoryQueries {
   }
 
   private List<PastShare> pastUse() {
+    // Accounts that were last used before then have no row in past_use any more.
+    long forgottenTo =
+        handle.select("SELECT last_alive FROM cluster").mapTo(long.class).one()
+            - PastUse.REMEMBERED_MILLIS;
     return handle
         .select(
             """
-            SELECT hourly.* FROM past_use AS latest JOIN hourly_use AS hourly
+            SELECT hourly.* FROM (
+              SELECT queue, user_name FROM past_use
+              UNION SELECT queue, user_name FROM hourly_use WHERE counted_to + 0 BETWEEN ? AND ?
+            ) AS latest JOIN hourly_use AS hourly
               ON hourly.queue = latest.queue AND hourly.user_name = latest.user_name
               AND hourly.hour = (
                 SELECT hour FROM hourly_use
                 WHERE queue = latest.queue AND user_name = latest.user_name AND counted_to <= ?
                 ORDER BY hour DESC LIMIT 1)
             ORDER BY hourly.queue, hourly.user_name""",
+            since - PastUse.REMEMBERED_MILLIS,
+            Math.min(since, forgottenTo),
             since)
         .map((row, _) -> PastShare.of(Loader.pastUse(row)))
         .list();

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** Reads jobs. */
@@ -21,6 +22,8 @@ final class JobQueries {
 
   /** How many ids one part of a search covers. */
   static final int STRETCH = 50_000;
+
+  private static final long MOST_LISTED_BYTES = 8L << 20;
 
   private JobQueries() {}
 
@@ -50,15 +53,20 @@ final class JobQueries {
     return ids.stream().filter(id -> !known.contains(id)).toList();
   }
 
-  static List<ListedJob> list(Handle handle, JobFilter filter, long before, int limit) {
+  /** Fewer than the limit if they are large. */
+  static JobSearch.Found list(Handle handle, JobFilter filter, long before, int limit) {
     Newest newest = new Newest("jobs", "id").whose(filter.user(), filter.queue());
     if (!filter.states().isEmpty() || filter.user() != null || filter.queue() != null) {
       Set<JobState> states =
           filter.states().isEmpty() ? EnumSet.allOf(JobState.class) : filter.states();
       newest.among("state", states.stream().map(JobState::code).toList());
     }
+    List<Long> ids =
+        newest.below(handle, List.of(before), limit + 1).stream().map(List::getFirst).toList();
     return listed(
-        handle, newest.below(handle, List.of(before), limit).stream().map(List::getFirst).toList());
+        handle,
+        ids.subList(0, Math.min(limit, ids.size())),
+        ids.size() > limit ? ids.get(limit - 1) : null);
   }
 
   static JobSearch.Found search(
@@ -96,7 +104,7 @@ final class JobQueries {
             .mapTo(long.class)
             .list();
     long rest = ids.size() == limit ? ids.getLast() : bottom;
-    return new JobSearch.Found(listed(handle, ids), rest > 1 ? rest : null);
+    return listed(handle, ids, rest > 1 ? rest : null);
   }
 
   /** A name is kept as JSON, so a part of one is sought as that. */
@@ -105,9 +113,32 @@ final class JobQueries {
     return "%" + json.substring(1, json.length() - 1).replaceAll("[!%_]", "!$0") + "%";
   }
 
-  private static List<ListedJob> listed(Handle handle, List<Long> ids) {
+  private static JobSearch.Found listed(Handle handle, List<Long> all, @Nullable Long rest) {
+    List<Long> ids = thoseThatFit(handle, all);
     Map<Long, JobStatus> ended = ended(handle, ids);
-    return ids.stream().map(id -> new ListedJob(id, ended.get(id))).toList();
+    return new JobSearch.Found(
+        ids.stream().map(id -> new ListedJob(id, ended.get(id))).toList(),
+        ids.size() < all.size() ? ids.getLast() : rest);
+  }
+
+  /** The first one, however large, and as many more as one part of a list may hold. */
+  private static List<Long> thoseThatFit(Handle handle, List<Long> ids) {
+    Map<Long, Long> sizes = new HashMap<>();
+    for (List<Long> some : Conditions.parts(ids)) {
+      new Conditions()
+          .andIn("id", some)
+          .selectAll(handle, "SELECT id, octet_length(definition) AS size FROM jobs", "")
+          .map((row, _) -> Map.entry(row.getLong("id"), row.getLong("size")))
+          .forEach(job -> sizes.put(job.getKey(), job.getValue()));
+    }
+    long bytes = 0;
+    for (int count = 0; count < ids.size(); count++) {
+      bytes += sizes.getOrDefault(ids.get(count), 0L);
+      if (count > 0 && bytes > MOST_LISTED_BYTES) {
+        return ids.subList(0, count);
+      }
+    }
+    return ids;
   }
 
   /** An id that a restored member of a federation has skipped passes for pruned too. */

@@ -11,7 +11,8 @@ import java.util.function.Function;
  */
 final class Parts {
   /** Where little recurs, remembering it all would cost more than it saves. */
-  private static final long MOST_CHARACTERS = 32L << 20;
+  private static final long MOST_CHARACTERS =
+      Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 32);
 
   private final Map<Class<?>, Map<String, Object>> known = new HashMap<>();
   private final Map<String, String> names = new HashMap<>();

@@ -165,7 +165,7 @@ final class SqlStore implements Store {
   }
 
   @Override
-  public List<ListedJob> jobs(JobFilter filter, long before, int limit) {
+  public JobSearch.Found jobs(JobFilter filter, long before, int limit) {
     return readAtOneMoment(handle -> JobQueries.list(handle, filter, before, limit));
   }
 

@@ -92,7 +92,7 @@ public interface Store extends AutoCloseable {
   List<Long> unknownJobs(Collection<Long> ids);
 
   /** Jobs with an id below {@code before}, newest first. */
-  List<ListedJob> jobs(JobFilter filter, long before, int limit);
+  JobSearch.Found jobs(JobFilter filter, long before, int limit);
 
   /** The same for those that a search may match, out of a stretch of ids that is quick to read. */
   JobSearch.Found search(JobFilter filter, JobSearch search, long before, int limit);

@@ -93,7 +93,7 @@ final class EveryRow {
             loaded.tokens(),
             loaded.identities(),
             loaded.promisedMillis()),
-        store.jobs(new JobFilter(Set.of(), "ann", "lab"), 9, 9),
+        store.jobs(new JobFilter(Set.of(), "ann", "lab"), 9, 9).jobs(),
         store.wasPruned(1),
         store.submission("ann", "key").orElseThrow(),
         store.attempts(2, null, 0, 9),

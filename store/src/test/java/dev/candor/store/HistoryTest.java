@@ -37,8 +37,10 @@ class HistoryTest extends OnBothDatabases {
     assertThat(ids(new JobFilter(Set.of(), "' OR ''='", null), 9, 9)).isEmpty();
     assertThat(ids(new JobFilter(Set.of(JobState.RUNNING), null, null), 9, 9)).containsExactly(2L);
     assertThat(
-            store.jobs(
-                new JobFilter(Set.of(JobState.WAITING, JobState.SUCCEEDED), "ann", null), 4, 9))
+            store
+                .jobs(
+                    new JobFilter(Set.of(JobState.WAITING, JobState.SUCCEEDED), "ann", null), 4, 9)
+                .jobs())
         .containsExactly(
             new ListedJob(3, null),
             new ListedJob(
@@ -150,6 +152,6 @@ class HistoryTest extends OnBothDatabases {
   }
 
   private List<Long> ids(JobFilter filter, long before, int limit) {
-    return store.jobs(filter, before, limit).stream().map(ListedJob::id).toList();
+    return store.jobs(filter, before, limit).jobs().stream().map(ListedJob::id).toList();
   }
 }

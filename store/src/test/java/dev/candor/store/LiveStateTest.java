@@ -190,8 +190,8 @@ class LiveStateTest extends OnBothDatabases {
         .contains(new StoredAttempt(1, attempt, odd, 800L, outcome, null, false));
     assertThat(store.endings(1).getFirst().message()).isEqualTo(outcome.message());
     assertThat(store.submission("ann", odd)).isPresent();
-    assertThat(store.jobs(new JobFilter(Set.of(), odd, odd), 9, 9)).isEmpty();
-    assertThat(store.jobs(new JobFilter(Set.of(), "\u00E9va", "lab"), 9, 9)).hasSize(1);
+    assertThat(store.jobs(new JobFilter(Set.of(), odd, odd), 9, 9).jobs()).isEmpty();
+    assertThat(store.jobs(new JobFilter(Set.of(), "\u00E9va", "lab"), 9, 9).jobs()).hasSize(1);
     assertThat(reopen(3_000).config()).isEqualTo(config);
   }
 

@@ -120,7 +120,7 @@ class LongHistoryTest extends OnBothDatabases {
   }
 
   private void checkJobs(JobFilter filter) {
-    assertThat(store.jobs(filter, 400, 30))
+    assertThat(store.jobs(filter, 400, 30).jobs())
         .extracting(ListedJob::ended)
         .isEqualTo(
             past.jobs.reversed().stream()

@@ -20,6 +20,10 @@ import java.util.concurrent.locks.LockSupport;
 /** One user who repeats every trial side by side, and opens reads of output that nobody reads. */
 final class Siege implements AutoCloseable {
   private static final int IDLE_READS = 400;
+
+  /** Between the starts of senders, which would otherwise only fill their user's line. */
+  private static final Duration RAMP = Duration.ofMillis(5);
+
   private static final Duration PAUSE = Duration.ofMillis(200);
 
   /** Stands for the status of a request that got no answer. */
@@ -53,6 +57,7 @@ final class Siege implements AutoCloseable {
       answers.put(trial.name(), counts);
       for (int sender = 0; sender < trial.atOnce(); sender++) {
         senders.execute(() -> repeat(request.build(), counts));
+        LockSupport.parkNanos(RAMP.toNanos());
       }
     }
   }

@@ -53,6 +53,7 @@ record Trial(String name, String path, @Nullable String body, int atOnce) {
             "The same by aliases",
             "{%s, %s, env: {A: &v %s, %s}}".formatted(WAITS, groups, "v".repeat(20_000), aliases)),
         submit("A body past 4 MiB", "#".repeat((4 << 20) + 1)),
+        submit("2,000,000 values", "{command: [" + "a,".repeat(2_000_000) + "]}"),
         submit("Nesting past 64", "[".repeat(100_000)),
         submit("10,000,000 tasks", "{%s, count: 10000000}".formatted(WAITS)),
         submit("A gang of 4,096", "{%s, count: 4096, gang: true}".formatted(WAITS)),
@@ -66,7 +67,7 @@ record Trial(String name, String path, @Nullable String body, int atOnce) {
         new Trial("A list of 10,000 queues", "/v1/queues?limit=10000", null, 1),
         new Trial("The whole history", "/v1/history", null, 1),
         new Trial("Metrics", "/metrics", null, 1),
-        new Trial("1,000 waits", "/v1/jobs/" + tail + "?wait=5s", null, 1_000));
+        new Trial("1,000 waits", "/v1/jobs/" + tail + "?wait=20s", null, 1_000));
   }
 
   private static Trial submit(String name, String file) {

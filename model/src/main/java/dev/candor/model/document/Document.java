@@ -26,6 +26,9 @@ public final class Document {
   /** The largest job file, configuration or request body. */
   public static final int MAX_BYTES = 4 << 20;
 
+  /** Enough for 50 in each job of the longest file. They take about 40 MB. */
+  private static final int MAX_VALUES = 500_000;
+
   /** The parser copies a token once for each buffer that it spans. */
   private static final int LARGEST_BUFFER = 1 << 18;
 
@@ -64,13 +67,18 @@ public final class Document {
   }
 
   public static Value parse(String text) {
+    return parse(text, MAX_VALUES);
+  }
+
+  public static Value parse(String text, long mostValues) {
     LoadSettings settings =
         LoadSettings.builder()
             .setCodePointLimit(Integer.MAX_VALUE)
             .setBufferSize(Math.min(text.length() + 16, LARGEST_BUFFER))
             .build();
     try {
-      return new TreeBuilder(new Parse(settings).parseString(text).iterator()).document();
+      return new TreeBuilder(new Parse(settings).parseString(text).iterator(), mostValues)
+          .document();
     } catch (MarkedYamlEngineException fault) {
       throw syntaxError(fault, text);
     } catch (ReaderException fault) {

@@ -28,11 +28,14 @@ final class TreeBuilder {
 
   private final Iterator<Event> events;
   private final Map<Anchor, Anchored> anchors = new HashMap<>();
+  private final long mostValues;
+  private long values;
   private long size;
   private long aliasedSize;
   private int deepest;
 
-  TreeBuilder(Iterator<Event> events) {
+  TreeBuilder(Iterator<Event> events, long mostValues) {
+    this.mostValues = mostValues;
     this.events = events;
   }
 
@@ -53,6 +56,10 @@ final class TreeBuilder {
   }
 
   private Value value(String key, int line, Event event, int depth) {
+    if (++values > mostValues) {
+      throw new InvalidInput(
+          line, "the file has more than the limit of %s values; split it".formatted(mostValues));
+    }
     if (event instanceof AliasEvent alias) {
       return aliased(key, line, alias, depth);
     }

@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class Account {
   private static final double HALF_LIFE = Duration.ofDays(7).toMillis();
 
-  /** After 13 half-lives with no use, the past counts for nothing. */
-  private static final long REMEMBERED_MILLIS = Duration.ofDays(91).toMillis();
-
   private final Queue queue;
   private final @Nullable String user;
 
@@ -120,7 +117,7 @@ public final class Account {
     if (now <= pastAt || (share == 0 && pastShare == 0)) {
       return pastShare;
     }
-    if (share == 0 && now - pastAt >= REMEMBERED_MILLIS) {
+    if (share == 0 && now - pastAt >= PastUse.REMEMBERED_MILLIS) {
       return 0;
     }
     double kept = StrictMath.pow(0.5, (now - pastAt) / HALF_LIFE);

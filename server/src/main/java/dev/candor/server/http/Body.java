@@ -20,11 +20,12 @@ final class Body {
 
   private Body() {}
 
-  /** Hands the body over. One past the limit is not read to its end. */
+  /** Hands the body over. One far past the limit is not read to its end. */
   static void read(Context context, Intake intake, String user, Consumer<byte[]> handling) {
     HttpServletRequest request = context.req();
     long declared = request.getContentLengthLong();
     if (declared > Document.MAX_BYTES) {
+      discard(request, declared <= 2L * Document.MAX_BYTES ? declared : 0);
       throw tooLarge();
     }
     byte[] start = next(request, Intake.BLOCK_BYTES);
@@ -38,12 +39,15 @@ final class Body {
           declared < 0 ? Document.MAX_BYTES : declared,
           () -> handling.accept(withRest(start, request)));
     } catch (Overloaded overload) {
-      // A client that is still sending would see a broken connection in place of the answer.
-      for (int left = Document.MAX_BYTES;
-          left > 0 && next(request, Intake.BLOCK_BYTES).length > 0; ) {
-        left -= Intake.BLOCK_BYTES;
-      }
+      discard(request, Document.MAX_BYTES);
       throw overload;
+    }
+  }
+
+  /** A client that is still sending would see a broken connection in place of the answer. */
+  private static void discard(HttpServletRequest request, long most) {
+    for (long left = most; left > 0 && next(request, Intake.BLOCK_BYTES).length > 0; ) {
+      left -= Intake.BLOCK_BYTES;
     }
   }
 

@@ -7,6 +7,7 @@ import dev.candor.model.text.Json;
 import dev.candor.model.time.ClockSteps;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.intake.Intake;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import jakarta.servlet.http.HttpServletResponse;
@@ -23,7 +24,7 @@ public final class Call {
   private final Context context;
   private final Query query;
   private final byte[] bytes;
-  private final Runnable leave;
+  private final Intake.@Nullable Turn turn;
   private final @Nullable Inner inner;
 
   /** What a call from a page has, in place of the browser's request and its answer. */
@@ -34,13 +35,13 @@ public final class Call {
       Context context,
       Query query,
       byte[] bytes,
-      Runnable leave,
+      Intake.@Nullable Turn turn,
       @Nullable Inner inner) {
     this.route = route;
     this.context = context;
     this.query = query;
     this.bytes = bytes;
-    this.leave = leave;
+    this.turn = turn;
     this.inner = inner;
   }
 
@@ -78,7 +79,9 @@ public final class Call {
 
   /** Makes room for other requests, before this one waits for something slow. */
   public void stepAside() {
-    leave.run();
+    if (turn != null) {
+      turn.stepAside();
+    }
   }
 
   public void reply(Object value) {
@@ -92,8 +95,14 @@ public final class Call {
       return;
     }
     byte[] json = Json.MAPPER.writeValueAsBytes(FirstClient.adapt(context, value));
-    stepAside(); // The client may be slow to read.
-    send(context, status, "application/json", json);
+    Runnable sending = () -> send(context, status, "application/json", json);
+    // Only a read may still be put off.
+    if (turn != null && method().equals(HandlerType.GET)) {
+      turn.send(json.length, sending);
+    } else {
+      stepAside(); // The client may be slow to read.
+      sending.run();
+    }
   }
 
   /** For an answer too large to be held twice. */

@@ -168,7 +168,7 @@ public final class HttpApi implements AutoCloseable {
     }
     Query query = new Query(context.queryString(), route.parameters(), steps.get());
     if (caller == null) {
-      route.handler().accept(new Call(route, context, query, new byte[0], () -> {}, null));
+      route.handler().accept(new Call(route, context, query, new byte[0], null, null));
       return;
     }
 
@@ -182,7 +182,8 @@ public final class HttpApi implements AutoCloseable {
                 caller.user(),
                 cost,
                 body.length,
-                leave -> serve(route, cost, new Call(route, context, query, body, leave, null))));
+                Appetite.of(cost, query, body),
+                turn -> serve(route, cost, new Call(route, context, query, body, turn, null))));
   }
 
   /** These are the requests that wait long for their turn, and they change nothing. */

@@ -70,8 +70,9 @@ public final class InnerApi {
                 caller.user(),
                 route.cost(),
                 body.length,
-                leave ->
-                    route.handler().accept(new Call(route, context, query, body, leave, inner))));
+                Appetite.of(route.cost(), query, body),
+                turn ->
+                    route.handler().accept(new Call(route, context, query, body, turn, inner))));
     return Optional.ofNullable(reply.get());
   }
 }

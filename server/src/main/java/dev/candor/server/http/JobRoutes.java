@@ -74,20 +74,14 @@ final class JobRoutes {
         new JobSearch(
             query.name("name"),
             query.get("reason", code -> Query.choice(WaitReason.class, code)).orElse(null));
-    if (!search.isEmpty()) {
-      JobSearch.Found found = services.store().search(filter, search, before, limit);
-      call.reply(
-          new Page<>(
-              views(found.jobs(), filter, search, call.caller()),
-              Objects.toString(found.rest(), null)));
-      return;
-    }
+    JobSearch.Found found =
+        search.isEmpty()
+            ? services.store().jobs(filter, before, limit)
+            : services.store().search(filter, search, before, limit);
     call.reply(
-        Pages.of(
-            services.store().jobs(filter, before, limit + 1),
-            limit,
-            row -> Long.toString(row.id()),
-            rows -> views(rows, filter, search, call.caller())));
+        new Page<>(
+            views(found.jobs(), filter, search, call.caller()),
+            Objects.toString(found.rest(), null)));
   }
 
   private static Set<JobState> states(String text) {

@@ -18,7 +18,9 @@ import java.util.Map;
 
 /** Reports on a period of the cluster's past. */
 final class UsageRoutes {
-  private static final int LARGEST_HISTORY = 1_000_000;
+  /** A row takes up to 1 KiB while it is sent, and all may take an eighth of the heap. */
+  private static final int LARGEST_HISTORY =
+      (int) Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 8 / 1_024 / 1_000 * 1_000);
 
   private final Services services;
 
@@ -78,7 +80,7 @@ final class UsageRoutes {
                 () ->
                     new ApiFailure(
                         400,
-                        "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one"
+                        "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one, or give the server a larger heap"
                             .formatted(LARGEST_HISTORY)));
     call.stream(history);
   }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +31,21 @@ public final class Intake {
   /** So that a client that ignores Retry-After cannot spend the server's time on refusals. */
   private static final Duration REFUSAL_DELAY = Duration.ofMillis(250);
 
-  /** Bounds memory: every open request, however idle, and each block of its body. */
+  /** What the largest body takes while it is read, or a forecast's copy of a cluster. */
+  public static final long HEAVY_BYTES = 48L << 20;
+
+  /** Work that takes less is bounded by its other places alone. */
+  private static final int MIB = 1 << 20;
+
+  private static final int SMALL_ANSWER_BYTES = 256 << 10;
+
+  /** The blocks of bodies that are in memory. */
+  private final Gate bodies;
+
+  /** In MiB, a quarter of the heap. */
+  private final Gate memory;
+
+  /** Every open request, however idle. */
   private final Gate open = new Gate(16_384, 2_048, 0, Duration.ZERO);
 
   private final Gate work = new Gate(256, 64, LONGEST_LINE, LONGEST_WAIT);
@@ -46,6 +61,11 @@ public final class Intake {
   private final Counter refusals;
 
   public Intake(MeterRegistry registry) {
+    long heap = Runtime.getRuntime().maxMemory();
+    int blocks = Math.clamp(heap / 16 / BLOCK_BYTES, 1_024, 16_384);
+    bodies = new Gate(blocks, Math.min(blocks / 4, 2_048), 0, Duration.ZERO);
+    int mebibytes = Math.clamp(heap / 4 / MIB, 4, Integer.MAX_VALUE);
+    memory = new Gate(mebibytes, mebibytes / 4 * 3, LONGEST_LINE, LONGEST_WAIT);
     this.refusals =
         Counter.builder("candor.requests.overloaded")
             .description("Requests that were answered with 429")
@@ -58,7 +78,11 @@ public final class Intake {
    * @throws Overloaded from this or from {@link #work} within
    */
   public void whileOpen(String user, long bodyBytes, Runnable handling) {
-    try (var _ = open.enter(user, 1 + Math.toIntExact(bodyBytes / BLOCK_BYTES))) {
+    try (var _ = open.enter(user, 1);
+        var _ =
+            bodyBytes < BLOCK_BYTES
+                ? null
+                : bodies.enter(user, Math.toIntExact(bodyBytes / BLOCK_BYTES))) {
       handling.run();
     } catch (Overloaded overload) {
       refusals.increment();
@@ -77,22 +101,54 @@ public final class Intake {
   /**
    * Does the work in the user's turn.
    *
-   * @param handling is given a way to make room for others before it waits for anything slow
+   * @param heapBytes how much it may take at most
    */
-  public void work(String user, Cost cost, int bodyBytes, Consumer<Runnable> handling) {
+  public void work(String user, Cost cost, int bodyBytes, long heapBytes, Consumer<Turn> handling) {
     int size = 1 + bodyBytes / BYTES_PER_PLACE;
-    try (Gate.Place place =
-        switch (cost) {
-          case BRIEF -> work.enter(user, size);
-          case LIST -> work.enter(user, PLACES_PER_LIST);
-          case FORECAST -> forecasts.enter(user, size);
-          case REPORT -> reports.enter(user, 1);
-          case OUTPUT -> outputs.enter(user, 1);
-        }) {
+    // Memory comes first, so that a wait for it holds up none of the same user's light requests.
+    try (Gate.Place room = heapBytes < MIB ? null : memory.enter(user, (int) (heapBytes / MIB));
+        Gate.Place place =
+            switch (cost) {
+              case BRIEF -> work.enter(user, size);
+              case LIST -> work.enter(user, PLACES_PER_LIST);
+              case FORECAST -> forecasts.enter(user, size);
+              case REPORT -> reports.enter(user, 1);
+              case OUTPUT -> outputs.enter(user, 1);
+            }) {
+      Turn turn = new Turn(user, place, room);
       if ((cost == Cost.BRIEF || cost == Cost.OUTPUT) && bodyBytes < BLOCK_BYTES) {
-        handling.accept(place::close);
+        handling.accept(turn);
       } else {
-        Workers.runAside("candor-request", () -> handling.accept(place::close));
+        Workers.runAside("candor-request", () -> handling.accept(turn));
+      }
+    }
+  }
+
+  /** The places of one request. */
+  public final class Turn {
+    private final String user;
+    private final Gate.Place place;
+    private final Gate.@Nullable Place room;
+
+    private Turn(String user, Gate.Place place, Gate.@Nullable Place room) {
+      this.user = user;
+      this.place = place;
+      this.room = room;
+    }
+
+    /** Makes room for others, before the request waits for anything slow. */
+    public void stepAside() {
+      place.close();
+      if (room != null) {
+        room.close();
+      }
+    }
+
+    /** Sends an answer that a slow client would keep in memory. A large one counts as a body. */
+    public void send(int bytes, Runnable sending) {
+      try (var _ = bytes <= SMALL_ANSWER_BYTES ? null : bodies.enter(user, bytes / BLOCK_BYTES)) {
+        stepAside();
+        sending.run();
       }
     }
   }

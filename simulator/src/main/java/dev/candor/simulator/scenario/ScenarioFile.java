@@ -60,7 +60,7 @@ public final class ScenarioFile {
     return new ScenarioFile()
         .read(
             new Fields(
-                Document.parse(text),
+                Document.parse(text, Long.MAX_VALUE),
                 List.of(
                     "config",
                     "nodes",
