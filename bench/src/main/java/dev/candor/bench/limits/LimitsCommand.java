@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -65,6 +66,12 @@ public final class LimitsCommand implements Callable<Integer> {
       Siege siege = new Siege(rig.address(), token, Trial.all(tail), talkative);
       try (siege) {
         compare(measure(other, brief, seconds), calm);
+      } finally {
+        Stream.of(server, agent)
+            .flatMap(daemon -> daemon.log().lines())
+            .filter(line -> line.contains("ERROR") || line.contains("WARN"))
+            .limit(5)
+            .forEach(Report::progress);
       }
       siege.answers().forEach(report::note);
       report.add(
@@ -76,12 +83,7 @@ public final class LimitsCommand implements Callable<Integer> {
                   (double) server.log().lines().filter(line -> line.contains("ERROR")).count(),
                   "lines")
               .wanting(Target.atMost(0)));
-      server
-          .log()
-          .lines()
-          .filter(line -> line.contains("ERROR"))
-          .limit(5)
-          .forEach(Report::progress);
+
       report.add(Figure.of("The server's peak memory", server.cost().peakResidentMib(), "MiB"));
       report.add(Figure.of("The agent's peak memory", agent.cost().peakResidentMib(), "MiB"));
       restart(rig, server, tail);

@@ -43,6 +43,8 @@ public final class HttpApi implements AutoCloseable {
     this.javalin =
         Javalin.create(
             config -> {
+              // Jetty's cache of headers would take 100 KB for each connection that is used twice.
+              config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheSize(0));
               config.jetty.addConnector(connector);
               entrance.accept(config);
               configure(config);

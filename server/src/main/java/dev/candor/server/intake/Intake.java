@@ -45,8 +45,8 @@ public final class Intake {
   /** In MiB, a quarter of the heap. */
   private final Gate memory;
 
-  /** Every open request, however idle. */
-  private final Gate open = new Gate(16_384, 2_048, 0, Duration.ZERO);
+  /** Every open request, however idle. Each takes about as much as a block. */
+  private final Gate open;
 
   private final Gate work = new Gate(256, 64, LONGEST_LINE, LONGEST_WAIT);
   private final Gate forecasts = new Gate(16, 4, LONGEST_LINE, LONGEST_WAIT);
@@ -62,6 +62,8 @@ public final class Intake {
 
   public Intake(MeterRegistry registry) {
     long heap = Runtime.getRuntime().maxMemory();
+    int requests = Math.clamp(heap / 8 / BLOCK_BYTES, 1_024, 16_384);
+    open = new Gate(requests, Math.min(requests / 4 * 3, 2_048), 0, Duration.ZERO);
     int blocks = Math.clamp(heap / 16 / BLOCK_BYTES, 1_024, 16_384);
     bodies = new Gate(blocks, Math.min(blocks / 4, 2_048), 0, Duration.ZERO);
     int mebibytes = Math.clamp(heap / 4 / MIB, 4, Integer.MAX_VALUE);
