@@ -124,7 +124,7 @@ public final class Agent implements AutoCloseable {
             policy,
             options.limits(),
             scratch,
-            TemporaryFolders.of(System.getenv("TMPDIR"), data.identity(), policy.agent()),
+            own(TemporaryFolders.of(System.getenv("TMPDIR"), data.identity(), policy.agent())),
             outputs,
             cgroups.root(),
             Machine.heldBack(node) ? node.resources().get(Resources.MEMORY) : 0,

@@ -242,4 +242,16 @@ class ConnectionTest extends AgentFixture {
     assertThat(server.run(Task.of("true")).outcome().termination())
         .isEqualTo(Termination.SUCCEEDED);
   }
+
+  @Test
+  void settlesForARestoredServerWhenNoLaterOneIsToBeFound() {
+    connect();
+    server.epoch = 4;
+    server.goAway();
+    server.status = 0;
+    server.awaitHellos(3);
+    int beats = server.heartbeats.get();
+
+    Eventually.holds("a heartbeat", () -> server.heartbeats.get() > beats);
+  }
 }

@@ -8,6 +8,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -19,6 +20,8 @@ class DamagedJobTest extends Running {
         "UPDATE jobs SET definition = replace(definition, '\"grace\"', '\"grXce\"') WHERE id IN (1, 2)",
         "UPDATE jobs SET name = '\"' WHERE id IN (1, 2)",
         "UPDATE live_jobs SET progress = '{}' WHERE job IN (1, 2)",
+        "UPDATE jobs SET definition = replace(definition, '\"count\":', '\"count\":-') WHERE id IN (1, 2)",
+        "UPDATE attempts SET resources = '{'; UPDATE jobs SET name = '' WHERE id = 2",
         "UPDATE live_jobs SET waited = 'x' WHERE job IN (1, 2)"
       })
   void itIsSetAsideWhetherItRunsOrWaitsAndTheRestGoOn(String damage) throws Exception {
@@ -31,7 +34,7 @@ class DamagedJobTest extends Running {
     server.close();
     try (Connection store =
         DriverManager.getConnection("jdbc:sqlite:" + data.resolve("candor.db"))) {
-      store.createStatement().execute(damage);
+      store.createStatement().executeUpdate(damage);
     }
 
     start(options(null));
@@ -50,7 +53,8 @@ class DamagedJobTest extends Running {
         .hasSize(2)
         .allMatch(line -> line.matches("ERROR .*job [12] is damaged.*"));
     restart();
-    assertThat(admin.get("/v1/history").status()).isEqualTo(200);
+    assertThat(List.of("history", "usage", "jobs/1/attempts"))
+        .allMatch(path -> admin.get("/v1/" + path).status() == 200);
     assertThat(admin.metrics().entrySet())
         .filteredOn(series -> series.getKey().startsWith("candor_jobs_waiting"))
         .isNotEmpty()

@@ -6,6 +6,7 @@ import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
@@ -14,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +26,19 @@ final class AttemptQueries {
 
   private AttemptQueries() {}
 
-  static List<LiveState.LiveAttempt> live(Handle handle) {
+  static List<LiveState.LiveAttempt> live(Handle handle, LongConsumer damagedJobs) {
     return handle
         .select("SELECT * FROM attempts WHERE ended_at IS NULL ORDER BY sequence")
         .map(
-            (row, _) ->
-                new LiveState.LiveAttempt(attempt(row), Columns.readIfSet(row, "stop", Stop.class)))
+            (row, _) -> {
+              Stop stop = Columns.readIfSound(row, "stop", Stop.class).orElse(null);
+              if ((stop == null && row.getString("stop") != null)
+                  || Columns.readIfSound(row, "resources", Resources.class).isEmpty()
+                  || Columns.readIfSound(row, "devices", Integer[].class).isEmpty()) {
+                damagedJobs.accept(row.getLong("job"));
+              }
+              return new LiveState.LiveAttempt(attempt(row), stop);
+            })
         .list();
   }
 
@@ -58,9 +67,9 @@ final class AttemptQueries {
     return new StoredAttempt(
         row.getLong("sequence"),
         attempt(row),
-        Columns.readIfSet(row, "workdir", String.class),
+        Columns.readIfSound(row, "workdir", String.class).orElse(null),
         Columns.longIfSet(row, "ended_at"),
-        Columns.readIfSet(row, "outcome", Outcome.class),
+        outcome(row),
         row.getString("rule") == null ? null : receipt(row),
         row.getInt("silent") == 1);
   }
@@ -70,9 +79,18 @@ final class AttemptQueries {
         new AttemptId(
             row.getLong("job"), row.getInt("task"), row.getInt("number"), row.getLong("epoch")),
         row.getString("node"),
-        Columns.read(row, "resources", Resources.class),
-        List.of(Columns.read(row, "devices", Integer[].class)),
+        Columns.readIfSound(row, "resources", Resources.class).orElse(Resources.NONE),
+        Columns.readIfSound(row, "devices", Integer[].class).map(List::of).orElse(List.of()),
         row.getLong("started_at"));
+  }
+
+  static @Nullable Outcome outcome(ResultSet row) throws SQLException {
+    if (row.getString("outcome") == null) {
+      return null;
+    }
+    Termination termination = Columns.code(row, "termination", Termination.class);
+    return Columns.readIfSound(row, "outcome", Outcome.class)
+        .orElseGet(() -> Outcome.of(termination, "the stored record of its end is damaged"));
   }
 
   private static Receipt receipt(ResultSet row) throws SQLException {

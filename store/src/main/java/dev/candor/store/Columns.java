@@ -5,7 +5,9 @@ import dev.candor.model.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.ObjectWriter;
 
@@ -34,6 +36,20 @@ final class Columns {
       throws SQLException {
     String text = row.getString(column);
     return text == null ? null : Json.MAPPER.readValue(text, type);
+  }
+
+  /** For what one damaged row must not keep from being read. Empty also if the column is null. */
+  static <T> Optional<T> readIfSound(ResultSet row, String column, Class<T> type)
+      throws SQLException {
+    return Optional.ofNullable(row.getString(column)).flatMap(json -> ifSound(json, type));
+  }
+
+  static <T> Optional<T> ifSound(String json, Class<T> type) {
+    try {
+      return Optional.ofNullable(Json.MAPPER.readValue(json, type));
+    } catch (JacksonException damaged) {
+      return Optional.empty();
+    }
   }
 
   static @Nullable Long longIfSet(ResultSet row, String column) throws SQLException {

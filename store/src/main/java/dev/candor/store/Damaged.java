@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import tools.jackson.core.JacksonException;
 
 /** What stands in for a job whose JSON cannot be read. It is made of the plain columns alone. */
 final class Damaged {
@@ -84,26 +83,22 @@ final class Damaged {
             new TreeMap<>(),
             null,
             row.getLong("clock"),
-            waited(row),
+            Columns.readIfSound(row, "waited", WaitTotals.class).orElse(WaitTotals.NONE),
             since,
             null,
             List.of()));
   }
 
-  private static WaitTotals waited(ResultSet row) throws SQLException {
-    try {
-      return Columns.read(row, "waited", WaitTotals.class);
-    } catch (JacksonException damaged) {
-      return WaitTotals.NONE;
-    }
-  }
-
-  static Ending ending() {
-    return new Ending(
-        new TaskCounts(0, 0, 0, 0, 0),
-        WaitTotals.NONE,
-        new TreeMap<>(),
-        null,
-        "the stored record of its end is damaged");
+  /** The row's own, if that is sound. */
+  static Ending ending(ResultSet row) throws SQLException {
+    return Columns.readIfSound(row, "ending", Ending.class)
+        .orElseGet(
+            () ->
+                new Ending(
+                    new TaskCounts(0, 0, 0, 0, 0),
+                    WaitTotals.NONE,
+                    new TreeMap<>(),
+                    null,
+                    "the stored record of its end is damaged"));
   }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -168,6 +169,10 @@ final class Definitions {
             : parts.read(lines.next(), Environment.class).env();
     GroupSpec[] groups = new GroupSpec[Integer.parseInt(lines.next())];
     Arrays.setAll(groups, _ -> group(lines, shared));
+    if (terms.application() == null
+        && (groups.length == 0 || Stream.of(groups).anyMatch(group -> group.count() < 1))) {
+      throw new IllegalArgumentException("only an open job can be without tasks");
+    }
     return new JobSpec(
         name,
         terms.queue(),

@@ -143,7 +143,7 @@ final class HistoryQueries {
                     Columns.code(row, "state", JobState.class),
                     Columns.longIfSet(row, "ended_at"),
                     row.getString("ending") != null
-                        ? Columns.read(row, "ending", Ending.class).waited()
+                        ? Damaged.ending(row).waited()
                         : WaitTotals.NONE,
                     actions.getOrDefault(row.getLong("id"), List.of()),
                     attempts.getOrDefault(row.getLong("id"), List.of())))
@@ -183,7 +183,7 @@ final class HistoryQueries {
   private static @Nullable Missing missing(ResultSet row) throws SQLException {
     Outcome outcome =
         Termination.LAUNCH_FAILED.code().equals(row.getString("termination"))
-            ? Columns.readIfSet(row, "outcome", Outcome.class)
+            ? AttemptQueries.outcome(row)
             : null;
     return outcome == null ? null : outcome.missing();
   }

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 
 /** Reads jobs. */
 final class JobQueries {
@@ -170,12 +169,7 @@ final class JobQueries {
   }
 
   private static JobStatus status(Job job, ResultSet row) throws SQLException {
-    Ending ending;
-    try {
-      ending = Columns.read(row, "ending", Ending.class);
-    } catch (JacksonException damaged) {
-      ending = Damaged.ending();
-    }
-    return ending.status(job, Columns.code(row, "state", JobState.class), row.getLong("ended_at"));
+    return Damaged.ending(row)
+        .status(job, Columns.code(row, "state", JobState.class), row.getLong("ended_at"));
   }
 }

@@ -60,7 +60,7 @@ final class Loader {
   Loaded read() {
     ClusterRow cluster = cluster().orElseThrow();
     ConfigView config = config();
-    List<LiveState.LiveAttempt> attempts = AttemptQueries.live(handle);
+    List<LiveState.LiveAttempt> attempts = AttemptQueries.live(handle, damaged::add);
     List<TaskProgress> tasks = tasks();
     List<LiveState.LiveJob> jobs = jobs(attempts);
     LiveState state =

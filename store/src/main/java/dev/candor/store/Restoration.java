@@ -1,21 +1,31 @@
 package dev.candor.store;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.text.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Makes safe a store that has forgotten what happened after its backup. It uses only what every
- * version of the tables has.
+ * Makes safe a store that has forgotten what happened after its backup. It works on every version
+ * of the tables.
  */
 public record Restoration(long nextJob, List<StoredToken> tokens) {
   private static final long LEAST_SKIPPED_IDS = 1_000_000;
 
   /** It skips one more id for each millisecond that the store does not know of. */
   static Restoration apply(Handle handle) {
+    Map<String, Object> cluster = handle.select("SELECT * FROM cluster").mapToMap().one();
+    long offset =
+        cluster.get("clock") instanceof String json
+            ? Json.MAPPER.readValue(json, StoredClock.class).steps().offset()
+            : 0;
     long forgotten =
         System.currentTimeMillis()
-            - handle.select("SELECT last_alive FROM cluster").mapTo(long.class).one();
+            - offset
+            - ((Number) requireNonNull(cluster.get("last_alive"))).longValue();
     handle.execute(
         "UPDATE cluster SET last_job = last_job + ?", LEAST_SKIPPED_IDS + Math.max(0, forgotten));
     // Servers make these anew, from their own secrets.

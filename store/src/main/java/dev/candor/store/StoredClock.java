@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import dev.candor.model.time.ClockSteps;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param databaseOffset by how much a shared database's clock is ahead of the cluster's time
  */
 public record StoredClock(
-    ClockSteps steps, @Nullable String boot, long bootedAt, @Nullable Long databaseOffset) {}
+    ClockSteps steps,
+    @Nullable String boot,
+    long bootedAt,
+    @Nullable Long databaseOffset,
+    List<Outage> doubted) {
+
+  /** The time before a load, whose length rests on clocks that may have been set. */
+  public record Outage(long end, long millis) {}
+}

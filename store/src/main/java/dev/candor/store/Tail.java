@@ -2,7 +2,6 @@ package dev.candor.store;
 
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
-import dev.candor.model.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -134,7 +133,8 @@ final class Tail {
 
   private Resources request(ResultSet row) throws SQLException {
     return requests.computeIfAbsent(
-        row.getString("resources"), text -> Json.MAPPER.readValue(text, Resources.class));
+        row.getString("resources"),
+        text -> Columns.ifSound(text, Resources.class).orElse(Resources.NONE));
   }
 
   private void add(Series series, Sums part) {

@@ -1,6 +1,7 @@
 package dev.candor.agent.hook;
 
 import dev.candor.agent.disk.Scratch;
+import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Account;
 import dev.candor.agent.process.Exports;
 import dev.candor.model.job.Inheritance;
@@ -12,7 +13,7 @@ import java.util.TreeMap;
 
 /** The variables that a task starts with. */
 final class Environment {
-  static final String CHECKPOINT = "CANDOR_CHECKPOINT";
+  static final String CHECKPOINT = Start.MARK;
 
   private static final Set<String> FOR_ALL = Set.of("LANG", "LANGUAGE", "TZ");
 

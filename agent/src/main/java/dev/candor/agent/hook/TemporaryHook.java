@@ -16,8 +16,7 @@ record TemporaryHook(TemporaryFolders folders) implements Hook {
         && plan.jobVariables
             .getOrDefault(TMPDIR, plan.submittersVariables().getOrDefault(TMPDIR, ""))
             .isEmpty()) {
-      String folder =
-          folders.create(plan.launch.id(), plan.switches ? plan.account : null).toString();
+      String folder = folders.create(plan.launch.id(), plan.account, !plan.switches).toString();
       plan.jobVariables.put(TMPDIR, folder);
       // By this a submit from inside the task knows that the folder will not last.
       plan.jobVariables.put("CANDOR_TMPDIR", folder);

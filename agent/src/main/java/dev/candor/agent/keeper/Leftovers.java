@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ public final class Leftovers {
         List.of(
             leader(record),
             Progress.of(record),
-            Cgroup.of(record.all("cgroup")),
+            cgroup(record),
             Optional.ofNullable(Remover.of(record)));
   }
 
@@ -64,19 +65,30 @@ public final class Leftovers {
     }
   }
 
+  /** A record may be damaged, and an empty or common mark would condemn the whole machine. */
+  static Set<String> marks(List<Message> records) {
+    // A cgroup knows its members better than any mark.
+    return records.stream()
+        .filter(record -> cgroup(record).folders().isEmpty())
+        .map(record -> record.text("mark"))
+        .filter(mark -> mark.startsWith(Start.MARK + "=/"))
+        .collect(Collectors.toSet());
+  }
+
+  /** Likewise a cgroup is taken for the attempt's only if it has its name. */
+  static Cgroup cgroup(Message record) {
+    return Cgroup.of(
+        record.all("cgroup").stream()
+            .filter(folder -> folder.endsWith("/" + record.text("id")))
+            .toList());
+  }
+
   private static boolean isOfThisBoot(Message record) {
     return record.text("boot").equals(ProcessTable.boot());
   }
 
   private static void kill(List<Message> records) {
-    Orphans orphans =
-        new Orphans(
-            records.stream().map(Leftovers::leader).toList(),
-            // A cgroup knows its members better than any mark.
-            records.stream()
-                .filter(record -> Cgroup.of(record.all("cgroup")).folders().isEmpty())
-                .map(record -> record.text("mark"))
-                .collect(Collectors.toSet()));
+    Orphans orphans = new Orphans(records.stream().map(Leftovers::leader).toList(), marks(records));
     List<Process> removals =
         records.stream()
             .flatMap(record -> Stream.ofNullable(Remover.of(record)))
@@ -87,17 +99,17 @@ public final class Leftovers {
     while (busy && Linux.millisSinceBoot() < deadline) {
       busy = orphans.kill() || removals.stream().anyMatch(Process::isAlive);
       for (Message record : records) {
-        busy |= Cgroup.of(record.all("cgroup")).kill();
+        busy |= cgroup(record).kill();
       }
       LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
     }
     removals.forEach(Process::destroyForcibly);
   }
 
-  private static Ending ending(Message record, long now) {
+  static Ending ending(Message record, long now) {
     Counters counters;
     try {
-      counters = Cgroup.of(record.all("cgroup")).read();
+      counters = cgroup(record).read();
     } catch (IOException goneWithTheBoot) {
       counters = Counters.NONE;
     }

@@ -42,27 +42,34 @@ final class Records implements Closeable {
         line ->
             Message.parse(line)
                 .filter(record -> ID.matcher(record.text("id")).matches())
-                .map(Records::sound)
-                .ifPresent(this::remember));
+                .ifPresent(this::recall));
     lines = old.size();
   }
 
-  /** To forget a damaged record would say that its task never began, and have it run again. */
-  private static Message sound(Message record) {
-    try {
-      if (record.kind() == Message.Kind.FORGET) {
-        return record;
-      } else if (record.kind() == Message.Kind.RUNNING) {
-        Leftovers.check(record);
-        return record;
-      } else if (record.kind() == Message.Kind.ENDED) {
-        return Ending.of(record).message();
-      }
-    } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
-      // As with a kind that is never recorded.
+  private void recall(Message record) {
+    String id = record.text("id");
+    if (isSound(record)) {
+      remember(record);
+    } else if (!knows(id)) {
+      // To forget it would say that its task never began, and have it run again.
+      remember(Ending.of(id, 0, Cause.lost("the node's record of the task is damaged")).message());
     }
-    return Ending.of(record.text("id"), 0, Cause.lost("the node's record of the task is damaged"))
-        .message();
+  }
+
+  private static boolean isSound(Message record) {
+    try {
+      switch (record.kind()) {
+        case RUNNING -> Leftovers.check(record);
+        case ENDED -> Ending.of(record);
+        case FORGET -> {}
+        case START, STOP, LEASE, READY -> {
+          return false;
+        }
+      }
+      return true;
+    } catch (IllegalArgumentException | IndexOutOfBoundsException damaged) {
+      return false;
+    }
   }
 
   List<Message> all() {

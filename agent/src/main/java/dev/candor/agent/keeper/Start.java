@@ -33,6 +33,9 @@ public record Start(
     CutOff cutOff,
     @Nullable Container container,
     @Nullable OutputFile file) {
+  /** The variable that serves as the mark, since each attempt has a path of its own there. */
+  public static final String MARK = "CANDOR_CHECKPOINT";
+
   /**
    * A task's container.
    *

@@ -23,6 +23,8 @@ import org.slf4j.LoggerFactory;
 public final class Link {
   private static final Logger LOG = LoggerFactory.getLogger(Link.class);
 
+  private static final long LATER_SERVER_PATIENCE_MILLIS = 5_000;
+
   private final Steps loop;
   private final Search search;
   private final Vacancy vacancy;
@@ -32,6 +34,7 @@ public final class Link {
   private final Listener listener;
   private @Nullable Session session;
   private long newestEpoch = Long.MIN_VALUE;
+  private @Nullable Long firstRefusedAt;
   private boolean outageIsLogged;
   private boolean ended;
 
@@ -131,15 +134,27 @@ public final class Link {
               .formatted(data.path(), from.address()));
       return false;
     }
-    if (!advanceTo(welcome.epoch())) {
+    if (!advanceTo(welcome.epoch()) && !settlesFor(welcome.epoch())) {
       failed(from, new IOException("it has been replaced by a later server"));
       return false;
     }
     LOG.info(
         "node {} is connected to {}, offering {}", node.name(), from.address(), node.resources());
     search.succeeded();
+    firstRefusedAt = null;
     outageIsLogged = false;
     listener.welcomed();
+    return true;
+  }
+
+  /** If no later server is to be found, that one had its clock ahead, and this one was restored. */
+  private boolean settlesFor(long epoch) {
+    long now = loop.millisSinceBoot();
+    firstRefusedAt = firstRefusedAt == null ? now : firstRefusedAt;
+    if (now - firstRefusedAt < LATER_SERVER_PATIENCE_MILLIS) {
+      return false;
+    }
+    newestEpoch = epoch;
     return true;
   }
 

@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Seeded damage to sound inputs. {@code faults/fuzz} goes much further. */
@@ -43,9 +44,9 @@ class ParsersTest {
 
   @TempDir Path scratch;
 
-  private static List<Path> files(String folder, Parser parser) throws IOException {
-    Path own = Path.of("src/test/resources", folder, parser.name().toLowerCase(Locale.ROOT));
-    try (Stream<Path> files = Files.exists(own) ? Files.list(own) : Stream.empty()) {
+  private static List<Path> seeds(Parser parser) throws IOException {
+    Path own = Path.of("src/test/resources/seeds", parser.name().toLowerCase(Locale.ROOT));
+    try (Stream<Path> files = Files.list(own)) {
       return files.sorted().toList();
     }
   }
@@ -54,8 +55,8 @@ class ParsersTest {
   @EnumSource
   void damagedInputIsRefusedOrCanBeUsed(Parser parser) throws IOException {
     Random random = new Random(1);
-    assertThat(files("seeds", parser)).isNotEmpty();
-    for (Path seed : files("seeds", parser)) {
+    assertThat(seeds(parser)).isNotEmpty();
+    for (Path seed : seeds(parser)) {
       assertThat(parser.read(Files.readAllBytes(seed), scratch)).as(seed.toString()).isTrue();
       List<String> words = List.of(Files.readString(seed).split("\\b", -1));
       for (int round = 0; round < ROUNDS; round++) {
@@ -70,5 +71,21 @@ class ParsersTest {
             .doesNotThrowAnyException();
       }
     }
+  }
+
+  /** What fuzzing has found. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      AGENT  | {"type":"output","base64":"}"}                  | false
+      KEEPER | ENDED id=1.1.1-a leader_cpu=x .                 | true
+      KEEPER | ENDED id=1.1.1-a cause=unheard_of missing=of .  | true
+      KEEPER | RUNNING id=1.1.1-a remover=x remover_variable= . | true
+      KEEPER | RUNNING id=1.0.1-a peak=7 .                     | true
+      """)
+  void aFindingStaysMended(Parser parser, String input, boolean taken) throws IOException {
+    assertThat(parser.read(input.getBytes(UTF_8), scratch)).isEqualTo(taken);
   }
 }

@@ -22,8 +22,8 @@ public record ClockSteps(List<Step> steps) {
   /**
    * From a moment on, the wall clock is ahead by the offset.
    *
-   * @param skipped how much of the time just before never passed: a server of the first release
-   *     followed a clock that ran ahead
+   * @param skipped how much of the time just before never passed: a server followed a clock that
+   *     was ahead
    */
   public record Step(long at, long offset, long skipped) {}
 
@@ -38,7 +38,7 @@ public record ClockSteps(List<Step> steps) {
 
   /** A step that undoes recent ones shows that they were slips, and they are forgotten. */
   public ClockSteps then(Step step) {
-    for (int i = steps.size() - 1; i >= 0; i--) {
+    for (int i = steps.size() - 1; i >= 0 && step.skipped() == 0; i--) {
       Step slip = steps.get(i);
       if (slip.skipped() > 0 || step.at() - slip.at() > LONGEST_SLIP_MILLIS) {
         break;

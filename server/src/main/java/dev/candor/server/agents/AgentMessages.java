@@ -4,6 +4,7 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import java.util.Arrays;
+import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -15,7 +16,7 @@ final class AgentMessages {
    * Reads one message.
    *
    * @throws JacksonException if it is not one
-   * @throws IllegalArgumentException if a part is missing
+   * @throws IllegalArgumentException if a part is missing or malformed
    */
   static AgentMessage parse(String text) {
     AgentMessage message = Json.MAPPER.readValue(text, AgentMessage.class);
@@ -30,7 +31,10 @@ final class AgentMessages {
         }
       }
       case AgentMessage.Report report -> check(report);
-      case AgentMessage.Output output -> require(output.base64());
+      case AgentMessage.Output output -> {
+        require(output.base64());
+        var _ = Base64.getDecoder().decode(output.base64());
+      }
     }
     return message;
   }

@@ -8,11 +8,13 @@ import dev.candor.model.time.ClockSteps;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
 import dev.candor.server.intake.Intake;
+import dev.candor.server.loop.Unavailable;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.exc.JacksonIOException;
@@ -105,20 +107,23 @@ public final class Call {
     }
   }
 
-  /** For an answer too large to be held twice. */
-  void stream(Object value) {
-    context.res().setContentType("application/json");
-    try {
-      ObjectWriter writer =
-          clockWasSet() ? WallNames.writer(value, query.steps()) : Json.MAPPER.writer();
-      Object adapted =
-          FirstClient.isAsking(context)
-              ? FirstClient.adapt(context, writer.valueToTree(value))
-              : value;
-      writer.writeValue(context.res().getOutputStream(), adapted);
-    } catch (IOException | JacksonIOException _) {
-      // The client has gone, which is its right.
+  /** For an answer too large to be held while it is sent. */
+  void stream(Supplier<Object> answer) {
+    try (Spool spool = new Spool()) {
+      requireNonNull(turn).send(write(answer.get(), spool), () -> spool.sendTo(context.res()));
+    } catch (IOException | JacksonIOException failure) {
+      throw new Unavailable("the server has no room for the answer in its temporary folder");
     }
+  }
+
+  private int write(Object value, Spool spool) throws IOException {
+    ObjectWriter writer =
+        clockWasSet() ? WallNames.writer(value, query.steps()) : Json.MAPPER.writer();
+    return spool.fill(
+        writer,
+        FirstClient.isAsking(context)
+            ? FirstClient.adapt(context, writer.valueToTree(value))
+            : value);
   }
 
   private boolean clockWasSet() {

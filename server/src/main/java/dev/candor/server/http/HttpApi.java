@@ -190,7 +190,7 @@ public final class HttpApi implements AutoCloseable {
 
   /** These are the requests that wait long for their turn, and they change nothing. */
   private static void serve(Route route, Cost cost, Call call) {
-    if ((cost == Cost.FORECAST || cost == Cost.REPORT) && call.isAbandoned()) {
+    if (cost != Cost.BRIEF && cost != Cost.LIST && call.isAbandoned()) {
       throw new ApiFailure(400, "the client closed its side of the connection");
     }
     route.handler().accept(call);

@@ -72,16 +72,26 @@ final class UsageRoutes {
           "retention has pruned the history before %s; ask for a later period"
               .formatted(Instant.ofEpochMilli(call.query().steps().name(prunedTo))));
     }
-    History history =
-        services
-            .store()
-            .history(period.start(), period.until(), LARGEST_HISTORY)
-            .orElseThrow(
-                () ->
-                    new ApiFailure(
-                        400,
-                        "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one, or give the server a larger heap"
-                            .formatted(LARGEST_HISTORY)));
-    call.stream(history);
+    // All its moments are named as of its end, and so the first is to be understood too.
+    ClockSteps steps = call.query().steps();
+    long since =
+        period.since() == null
+            ? 0
+            : period.start()
+                + steps.name(period.start())
+                - steps.name(period.start(), period.until());
+    call.stream(() -> history(since, period.until()));
+  }
+
+  private History history(long since, long until) {
+    return services
+        .store()
+        .history(since, until, LARGEST_HISTORY)
+        .orElseThrow(
+            () ->
+                new ApiFailure(
+                    400,
+                    "the period has more than %s jobs, attempts and changes of nodes; ask for a shorter one, or give the server a larger heap"
+                        .formatted(LARGEST_HISTORY)));
   }
 }

@@ -3,6 +3,7 @@ package dev.candor.server.time;
 import static dev.candor.model.time.ClockSteps.TOLERANCE_MILLIS;
 import static dev.candor.model.time.ClockSteps.beyond;
 
+import dev.candor.model.text.Durations;
 import dev.candor.model.time.ClockSteps;
 import dev.candor.store.Loaded;
 import dev.candor.store.StoredClock;
@@ -10,6 +11,8 @@ import dev.candor.store.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,8 @@ public final class ClusterClock implements InstantSource {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterClock.class);
   private static final long DOUBT_MILLIS = Duration.ofDays(1).toMillis();
 
+  private static final long LONGEST_LIKELY_OUTAGE_MILLIS = Duration.ofDays(30).toMillis();
+
   private final Clocks clocks;
 
   /** The cluster's time when the steady clock read 0. */
@@ -36,10 +41,8 @@ public final class ClusterClock implements InstantSource {
 
   private boolean unsaved;
 
-  /** An outage whose length rests on wall clocks alone, and when that ceases to matter. */
-  private long doubtedMillis;
-
-  private long doubtedUntil;
+  /** Those of the last day. */
+  private final List<StoredClock.Outage> doubted = new ArrayList<>();
 
   public ClusterClock(Clocks clocks) {
     this.clocks = clocks;
@@ -67,10 +70,25 @@ public final class ClusterClock implements InstantSource {
       LOG.warn(
           "this server's clock has stepped {}; durations and timers are not affected",
           ClockSteps.words(step));
-      steps = steps.then(new ClockSteps.Step(now, steps.offset() + step, 0));
+      steps = steps.then(correction(step, now));
       unsaved = true;
     }
     return now;
+  }
+
+  /** A step back soon after a long outage shows that the clock was ahead, and the outage short. */
+  private ClockSteps.Step correction(long step, long now) {
+    doubted.removeIf(outage -> now - outage.end() > DOUBT_MILLIS);
+    long offset = steps.offset() + step;
+    for (StoredClock.Outage outage : doubted.reversed()) {
+      if (step < 0
+          && -step <= outage.millis() + TOLERANCE_MILLIS
+          && steps.steps().stream().allMatch(earlier -> earlier.at() < outage.end())) {
+        doubted.remove(outage);
+        return new ClockSteps.Step(outage.end(), offset, Math.min(-step, outage.millis()));
+      }
+    }
+    return new ClockSteps.Step(now, offset, 0);
   }
 
   public synchronized ClockSteps steps() {
@@ -119,9 +137,16 @@ public final class ClusterClock implements InstantSource {
             .orElse(latest);
     long now = Math.max(latest, beyond(byWall, likely, likely) == 0 ? byWall : likely);
     origin = now - steady;
-    if (measured.isEmpty()) {
-      doubtedMillis = now - latest;
-      doubtedUntil = now + DOUBT_MILLIS;
+    doubted.clear();
+    doubted.addAll(stored == null ? List.of() : stored.doubted());
+    doubted.removeIf(outage -> now - outage.end() > DOUBT_MILLIS);
+    if (measured.isEmpty() && now - latest > TOLERANCE_MILLIS) {
+      doubted.add(new StoredClock.Outage(now, now - latest));
+      if (now - latest > LONGEST_LIKELY_OUTAGE_MILLIS) {
+        LOG.warn(
+            "by this server's clock, none has run for {}; if the clock is wrong, correct it within a day",
+            Durations.format(now - latest));
+      }
     }
     if (stored == null && beyond(byWall, now, now) != 0) {
       LOG.warn(
@@ -163,13 +188,19 @@ public final class ClusterClock implements InstantSource {
                 steps,
                 uptime.map(Clocks.Uptime::boot).orElse(null),
                 uptime.map(known -> now - known.millis()).orElse(0L),
-                databaseOrigin == null ? null : databaseOrigin - origin)));
+                databaseOrigin == null ? null : databaseOrigin - origin,
+                List.copyOf(doubted))));
   }
 
   /** The latest moment that every reckoning puts at least this long ago. */
   public synchronized long surelyAgo(Duration age) {
     long now = millis();
     long byWall = steps.moment(steps.name(now) - age.toMillis());
-    return Math.min(byWall, now - age.toMillis() - (now < doubtedUntil ? doubtedMillis : 0));
+    long doubtedMillis =
+        doubted.stream()
+            .filter(outage -> now - outage.end() <= DOUBT_MILLIS)
+            .mapToLong(StoredClock.Outage::millis)
+            .sum();
+    return Math.min(byWall, now - age.toMillis() - doubtedMillis);
   }
 }

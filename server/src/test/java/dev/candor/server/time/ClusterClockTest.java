@@ -93,15 +93,18 @@ class ClusterClockTest {
   }
 
   @Test
-  void aBootWithTheClockAheadPrunesNothingEarly() {
+  void aBootWithTheClockAheadPrunesNothingEarlyAndIsMadeGoodByTheCorrection() {
     error = YEAR;
     boot = "second";
+    restart();
     restart();
     assertThat(clock.surelyAgo(Duration.ofHours(1))).isEqualTo(START - HOUR);
 
     error = 0;
     commit();
     real += 48 * HOUR;
+    assertThat(clock.steps().name(START, clock.millis())).isEqualTo(START);
+    assertThat(clock.steps().name(clock.millis())).isEqualTo(real);
     assertThat(clock.surelyAgo(Duration.ofHours(50))).isEqualTo(START - 2 * HOUR);
   }
 
