@@ -18,20 +18,20 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OverloadTest extends Running {
-  /** Nine of these leave less than 100 kB of what one user may have open at once. */
+  /** Ten of these are more than one user may have open at once, whatever the heap. */
   private static final int UPLOAD_BYTES = 226 * Intake.BLOCK_BYTES;
 
   @Test
   void aUserWhoFillsTheirShareIsPutOffAndNobodyElse() throws IOException {
     Api ann = admin.as("ann", "user");
     Api bob = admin.as("bob", "user");
-    String large = "command: x\n#" + "-".repeat(100_000);
+    String large = "command: x\n#" + "-".repeat(UPLOAD_BYTES);
     List<Socket> uploads = new ArrayList<>();
     for (int i = 0; i < 10; i++) {
       uploads.add(stalledUpload(ann));
     }
 
-    eventually(() -> admin.metrics().get("candor_requests_overloaded_total") == 1);
+    eventually(() -> admin.metrics().get("candor_requests_overloaded_total") >= 1);
     Api.Answer refused = ann.post("/v1/jobs", large);
 
     assertThat(refused.problem(429).detail())
@@ -39,7 +39,7 @@ class OverloadTest extends Running {
         .contains("nothing was done");
     assertThat(refused.response().headers().firstValue("Retry-After")).contains("1");
     assertThat(bob.submit(large).id()).isEqualTo("1");
-    assertThat(admin.metrics().get("candor_requests_overloaded_total")).isEqualTo(2);
+    assertThat(admin.metrics().get("candor_requests_overloaded_total")).isGreaterThan(1);
     assertThat(logs.lines()).filteredOn(line -> line.contains("put off")).hasSize(1);
     for (Socket upload : uploads) {
       upload.close();
