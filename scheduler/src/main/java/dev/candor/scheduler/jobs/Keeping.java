@@ -79,7 +79,10 @@ public final class Keeping {
     // One that asks for more than its stand-in did may not fit, and then waits for its turn.
     Starts starts = new Starts(cluster);
     come.forEach(
-        task -> place(job, task.group).ifPresent(placement -> starts.start(job, placement)));
+        task -> place(job, task.group)
+ // Tasks that are stopping still count against a limit.
+ .filter(placement -> job.member().limited().stream().allMatch(account -> account.allows(account.used(), placement.total())))
+ .ifPresent(placement -> starts.start(job, placement)));
     for (int missing = owed - come.size() - kept; missing > 0; missing--) {
       Placement placement = place(job, part).orElse(null);
       if (placement == null) {
