@@ -197,7 +197,8 @@ final class Audit {
           .isNotBlank()
           .doesNotContain("null")
           .doesNotEndWith(" ");
-      WhyView why = inspector.why(id).orElseThrow();
+      new NaiveReason(rig, status.job()).check(status.waiting());
+WhyView why = inspector.why(id).orElseThrow();
       assertThat(why.nodes().values().stream().mapToInt(Integer::intValue).sum())
           .isEqualTo(rig.tables.nodes.size());
     }

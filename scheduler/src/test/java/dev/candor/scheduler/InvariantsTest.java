@@ -1,5 +1,8 @@
 package dev.candor.scheduler;
 
+import java.io.IOException;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Missing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.AttemptId;
@@ -48,7 +51,7 @@ class InvariantsTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void holdThroughoutAndAllWorkEnds(long seed) {
+  void holdThroughoutAndAllWorkEnds(long seed) throws IOException {
     Rig rig = play(seed);
 
     rig.configure("queues: {lab: {queues: {vision: , speech: }}, prod: , whole: , scratch: }");
@@ -66,7 +69,8 @@ class InvariantsTest {
       rig.after("1m");
     }
 
-    assertThat(rig.tables.jobs).isEmpty();
+    rig.transcript.save("jobs-" + seed);
+assertThat(rig.tables.jobs).isEmpty();
     assertThat(rig.tables.clocks).isEmpty();
     assertThat(rig.inspect().queues())
         .allMatch(queue -> queue.runningJobs() == 0 && queue.waitingJobs() == 0);
@@ -117,7 +121,7 @@ class InvariantsTest {
     String node = pick(dice, NODES.keySet().toArray(String[]::new));
     long job =
         rig.tables.jobs.isEmpty() ? 0 : pick(dice, rig.tables.jobs.keySet().toArray(Long[]::new));
-    switch (dice.nextInt(24)) {
+    switch (dice.nextInt(25)) {
       case 0 -> rig.step(s -> s.cancel(job, "ann", rig.now));
       case 1 -> rig.step(s -> s.hold(job, "ann", rig.now));
       case 2 -> rig.step(s -> s.release(job, true, rig.now));
@@ -129,6 +133,7 @@ class InvariantsTest {
       case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
       case 6 -> rig.configure(config(dice));
       case 18 -> update(rig, dice, job);
+case 19 -> upset(rig, dice, node);
       case 7 -> restart(rig, dice);
       case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
       case 12, 13 -> rig.obeyStops();
@@ -137,7 +142,19 @@ class InvariantsTest {
     }
   }
 
-  private static void update(Rig rig, Random dice, long job) {
+  /** The rarer ways for a node to let a job down. */
+private static void upset(Rig rig, Random dice, String node) {
+  if (dice.nextInt(4) == 0) {
+    rig.step(s -> s.nodeLost(node, "silent", rig.now)).step(s -> s.removeNode(node, "ops", rig.now));
+    connect(rig, node);
+  } else if (!rig.tables.attempts.isEmpty()) {
+    AttemptId attempt = pick(dice, rig.tables.attempts.keySet().toArray(AttemptId[]::new));
+    Outcome outcome = Outcome.passedOver(pick(dice, Missing.values()), "as the test says");
+    rig.step(s -> s.attemptEnded(attempt, outcome, rig.now, rig.now));
+  }
+}
+
+private static void update(Rig rig, Random dice, long job) {
     if (rig.tables.attempts.keySet().stream().noneMatch(attempt -> attempt.job() == job)) {
       String change =
           "{queue: %s, resources: {cpu: %s}, priority: %s}"

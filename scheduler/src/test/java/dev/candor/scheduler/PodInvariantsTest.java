@@ -1,5 +1,8 @@
 package dev.candor.scheduler;
 
+import dev.candor.model.attempt.Stop;
+import org.junit.jupiter.api.Test;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.Attempt;
@@ -69,7 +72,7 @@ class PodInvariantsTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void holdThroughoutAndNothingIsLeftBehind(long seed) {
+  void holdThroughoutAndNothingIsLeftBehind(long seed) throws IOException {
     random = new Random(seed);
     NODES.forEach(this::connect);
     catchUp();
@@ -83,16 +86,35 @@ class PodInvariantsTest {
         .forEach(id -> rig.step(s -> s.cancel(id, "ann", rig.now)));
     rig.obeyStops();
 
-    assertThat(rig.tables.jobs).isEmpty();
+    rig.transcript.save("pods-" + seed);
+assertThat(rig.tables.jobs).isEmpty();
     assertThat(rig.tables.tasks).isEmpty();
     assertThat(rig.inspect().nodes()).allMatch(node -> node.reserved() == null);
   }
 
-  private void play() {
+  @Test
+void aPodThatTakesItsPlaceCountsStoppingPodsAgainstTheLimit() {
+  rig.configure("queues: {guests: {max: {pods: 2}}}");
+  NODES.forEach(this::connect);
+  catchUp();
+  random = new Random(1);
+  GroupSpec member = group("member", 1, Constraints.NONE);
+  open(new Application("declared", 0, List.of(2), Duration.ofMinutes(1)), "guests", List.of(member.withCount(0), member));
+  AttemptId first = any(rig.tables.attempts.keySet());
+  rig.step(s -> s.pods(rig.now).stop(first, new Stop(Termination.REMOVED, "deleted", null)));
+  open(Application.plain("plain"), "guests", List.of(member));
+
+  rig.step(s -> s.pods(rig.now).add(first.job(), member, "second"));
+
+  assertThat(rig.tables.attempts).hasSize(2);
+  assertThat(rig.inspect().status(first.job()).orElseThrow().waiting().reason()).isEqualTo(WaitReason.QUEUE_LIMIT);
+}
+
+private void play() {
     Collection<Job> jobs = rig.tables.jobs.values();
     Collection<TaskProgress> tasks = rig.tables.tasks.values();
     Collection<AttemptId> attempts = rig.tables.attempts.keySet();
-    switch (random.nextInt(22)) {
+    switch (random.nextInt(23)) {
       case 0, 1, 2 -> open();
       case 3, 4, 5, 6, 7, 8 -> on(jobs, (pods, job) -> pods.add(job.id(), kind(1), "pod"));
       case 9 -> on(tasks, (pods, task) -> pods.change(task.job(), task.task(), kind(1)));
@@ -107,6 +129,7 @@ class PodInvariantsTest {
         }
       }
       case 17 -> rig.obeyStops();
+case 20 -> on(jobs, (pods, job) -> pods.setQuorum(job.id(), 1 + random.nextInt(3)));
       case 18 -> {
         String node = any(NODES);
         rig.step(s -> s.nodeLost(node, "as the test says", rig.now));
@@ -150,13 +173,11 @@ class PodInvariantsTest {
                 new Application("quorum", 2, List.of(), Duration.ZERO),
                 new Application("declared", 0, List.of(2), Duration.ofMinutes(1))));
     GroupSpec standIn = group("member", 0, any(List.of(Constraints.NONE, CONSTRAINTS.get(3))));
-    JobSpec spec =
-        new JobSpec(
-            application.key(),
-            any(List.of("owners", "guests")),
-            application.places().isEmpty() ? List.of(kind(1)) : List.of(standIn, kind(1)),
-            false,
-            random.nextInt(5) == 0,
+    open(application, any(List.of("owners", "guests")), application.places().isEmpty() ? List.of(kind(1)) : List.of(standIn, kind(1)));
+}
+
+private void open(Application application, String queue, List<GroupSpec> groups) {
+JobSpec spec = new JobSpec(application.key(), queue, groups, false, random.nextInt(5) == 0,
             random.nextInt(2),
             null,
             List.of(),
@@ -207,6 +228,7 @@ class PodInvariantsTest {
   }
 
   private void catchUp() {
+rig.podsAreCurrent = true;
     rig.step(s -> s.pods(rig.now).surroundings().setCurrent(true));
   }
 

@@ -32,9 +32,14 @@ import java.util.function.Consumer;
 final class Rig {
   final Tables tables = new Tables();
   final List<Event> events = new ArrayList<>();
+final Transcript transcript = new Transcript();
   Scheduler scheduler;
   Config config;
   long now;
+
+/** Whether the scheduler has been told that it knows all pods. */
+boolean podsAreCurrent;
+
   private final Audit audit = new Audit(this);
   private final Map<String, Long> ids = new HashMap<>();
   private long epoch;
@@ -52,7 +57,8 @@ final class Rig {
 
   Rig step(Consumer<Scheduler> command) {
     command.accept(scheduler);
-    for (Event event : scheduler.pass(now)) {
+    List<Event> decided = scheduler.pass(now);
+for (Event event : decided) {
       events.add(event);
       tables.apply(event);
       if (audited) {
@@ -62,6 +68,7 @@ final class Rig {
     if (audited) {
       audit.state();
     }
+transcript.step(this, decided);
     return this;
   }
 
@@ -127,6 +134,7 @@ final class Rig {
     LiveState state = tables.load(config, now);
     now += Durations.parse(downtime).toMillis();
     scheduler = new Scheduler(state, ++epoch, now);
+podsAreCurrent = false;
     return step(_ -> {});
   }
 
