@@ -2,16 +2,16 @@
 @import dev.candor.model.api.ClusterView
 @import dev.candor.model.api.LoadView
 @import dev.candor.model.api.PolicyView
-@import dev.candor.web.clusters.Members
+@import dev.candor.web.clusters.ClustersPage
 @import dev.candor.web.draw.Meter
 @import dev.candor.web.jobs.JobList
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.Objects
 @param Visit visit
-@param Members page
+@param ClustersPage page
 @template.parts.layout(visit = visit, title = "Clusters", section = "Clusters", body = @`
 <header class="heading"><h1>Clusters</h1></header>
 @if(page.clusters().items().isEmpty())
@@ -25,7 +25,7 @@
   @for(ClusterView cluster : page.clusters().items())
     !{LoadView load = cluster.load(); Link own = Link.to("/").with("cluster", cluster.name()); boolean active = cluster.state() == ClusterState.ACTIVE;}
     <section id="cluster-${cluster.name()}" class="card member">
-      <h2>${cluster.name()} @template.parts.tag(Term.of(cluster.state())) <a href="${own.toString()}">Overview</a></h2>
+      <h2>${cluster.name()} @template.parts.tag(Badge.of(cluster.state())) <a href="${own.toString()}">Overview</a></h2>
       <p class="list">
         <a href="${own.at("/nodes").toString()}">${Text.count(load.nodes(), "node")}</a>
         <a href="${own.at("/jobs").with("state", "running").toString()}">${Text.number(load.runningJobs())} running</a>
@@ -47,7 +47,7 @@
   <table>
     <thead><tr><th>Queue</th><th>Policy</th><th>Clusters</th></tr></thead>
     @for(PolicyView policy : page.policies())
-      <tr><td>${Objects.toString(policy.queue(), page.policies().size() == 1 ? "all" : "all others")}</td><td><code>${policy.policy().code()}</code></td><td data-label="to">${Members.shares(policy)}</td></tr>
+      <tr><td>${Objects.toString(policy.queue(), page.policies().size() == 1 ? "all" : "all others")}</td><td><code>${policy.policy().code()}</code></td><td data-label="to">${ClustersPage.shares(policy)}</td></tr>
     @endfor
   </table>
 </section>

@@ -1,11 +1,11 @@
-@import dev.candor.model.api.ActivityView
+@import dev.candor.model.history.ActivityView
 @import dev.candor.model.api.JobView
 @import dev.candor.model.api.ReceiptView
 @import dev.candor.web.draw.Scale
 @import dev.candor.web.overview.Overview
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.Objects
 @param Visit visit
@@ -50,12 +50,12 @@
       <table class="reasons">
         <thead class="unseen"><tr><th>Reason</th><th>Meaning</th><th>Jobs</th><th>Part</th><th>Queues</th></tr></thead>
         @for(Overview.Waiting waiting : page.waits())
-          !{Term term = Term.of(waiting.reason()); Link these = jobs.with("reason", term.code());}
-          <tr id="reason-${term.code()}">
-            <td>@template.parts.tag(term)</td>
-            <td class="row">${term.words()}</td>
+          !{Badge badge = Badge.of(waiting.reason()); Link these = jobs.with("reason", badge.code());}
+          <tr id="reason-${badge.code()}">
+            <td>@template.parts.tag(badge)</td>
+            <td class="row">${badge.words()}</td>
             <td class="number"><a href="${these.toString()}">${Text.count(waiting.jobs(), "job")}</a></td>
-            <td class="bar"><svg class="stack" aria-hidden="true"><rect class="${term.tone().code()}" width="${most.visible(waiting.jobs())}"/></svg></td>
+            <td class="bar"><svg class="stack" aria-hidden="true"><rect class="${badge.tone().code()}" width="${most.visible(waiting.jobs())}"/></svg></td>
             <td class="row list soft">
               @for(ActivityView.Waiting queue : waiting.queues().stream().limit(3).toList())
                 <a href="${these.with("queue", queue.queue()).toString()}">${Text.number(queue.jobs())} in ${queue.queue()}</a>
@@ -87,7 +87,7 @@
       <ul class="entries">
         @for(ReceiptView receipt : page.receipts())
           <li>
-            <span><a href="${Link.job(receipt.job())}">Job ${receipt.job()}</a> gave way to <a href="${Link.job(receipt.forJob())}">job ${receipt.forJob()}</a> @template.parts.tag(Term.of(receipt.rule()))</span>
+            <span><a href="${Link.job(receipt.job())}">Job ${receipt.job()}</a> gave way to <a href="${Link.job(receipt.forJob())}">job ${receipt.forJob()}</a> @template.parts.tag(Badge.of(receipt.rule()))</span>
             <span>@template.parts.time(receipt.at())</span>
             <small>${receipt.user()} in ${receipt.queue()} lost ${receipt.lost().toString()}</small>
           </li>

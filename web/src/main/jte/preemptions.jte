@@ -3,7 +3,7 @@
 @import dev.candor.web.preemptions.Receipts
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @param Visit visit
 @param Receipts page
@@ -55,7 +55,7 @@
           <td class="tight soft">@template.parts.time(receipt.at())</td>
           <td><a href="${Link.job(receipt.job())}">job ${receipt.job()}</a>, task ${receipt.task()}<small>${receipt.user()} in ${receipt.queue()}</small></td>
           <td data-label="for"><a href="${Link.job(receipt.forJob())}">job ${receipt.forJob()}</a><small>${receipt.forUser()} in ${receipt.forQueue()}</small></td>
-          <td>@template.parts.tag(Term.of(receipt.rule()))<small>${receipt.termination().code()} after ${Text.seconds(receipt.ranSeconds())}</small></td>
+          <td>@template.parts.tag(Badge.of(receipt.rule()))<small>${receipt.termination().code()} after ${Text.seconds(receipt.ranSeconds())}</small></td>
           <td data-label="on"><a href="${Link.node(receipt.node(), Link.clusterOf(receipt.job()))}">${receipt.node()}</a></td>
           <td class="row">${receipt.taken().toString()}<small>${receipt.lost().toString()}</small></td>
         </tr>

@@ -5,7 +5,7 @@
 @import dev.candor.web.jobs.JobPage
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.List
 @param Visit visit
@@ -36,7 +36,7 @@
             <small>Paused for ${Text.seconds(paused)} while its node was cut off</small>
           @endif
         </td>
-        <td class="tight">@template.parts.tag(Term.of(attempt.termination()))</td>
+        <td class="tight">@template.parts.tag(Badge.of(attempt.termination()))</td>
         <td class="number tight">${Text.span(attempt.startedAt(), attempt.endedAt())}</td>
       </tr>
     @endfor

@@ -8,7 +8,7 @@
 @import dev.candor.web.jobs.Use
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @param Visit visit
 @param JobPage page
@@ -16,7 +16,7 @@
 @template.parts.layout(visit = visit, title = "Job " + job.id() + " (" + job.name() + ")", section = "Jobs", live = !job.state().hasEnded(), body = @`
 <header class="heading">
   <div>
-    <h1><span class="id">Job ${job.id()}</span> ${job.name()} <span id="state">@template.parts.tag(Term.of(job.state()))</span></h1>
+    <h1><span class="id">Job ${job.id()}</span> ${job.name()} <span id="state">@template.parts.tag(Badge.of(job.state()))</span></h1>
     <p>Submitted @template.parts.time(job.submittedAt()) by <a href="${Link.user(job.user())}">${job.user()}</a> to <a href="${Link.queue(job.queue(), Link.clusterOf(job.id()))}">${job.queue()}</a> · ${Text.count(job.tasks().total(), "task")} ${job.groups().size() == 1 ? "of" : "in"} ${JobList.request(job)}</p>
   </div>
   @if(visit.owns(job) && !job.state().hasEnded())
@@ -37,14 +37,14 @@
   @endif
 </header>
 @if(waiting != null)
-  !{Term reason = Term.of(waiting.reason());}
+  !{Badge reason = Badge.of(waiting.reason());}
   <section id="verdict" class="card verdict ${reason.tone().code()}">
     <h2>${reason.words()} @template.parts.tag(reason) <small>for ${Text.span(waiting.since(), null)}</small></h2>
     <p>@template.parts.prose(waiting.message())</p>
   </section>
 @elseif(job.message() != null)
-  <section id="verdict" class="card verdict ${Term.of(job.state()).tone().code()}">
-    <h2>${Term.of(job.state()).words()}</h2>
+  <section id="verdict" class="card verdict ${Badge.of(job.state()).tone().code()}">
+    <h2>${Badge.of(job.state()).words()}</h2>
     <p>@template.parts.prose(job.message())</p>
   </section>
 @endif

@@ -2,7 +2,7 @@
 @import dev.candor.web.jobs.JobList
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @param Visit visit
 @param JobList page
@@ -35,10 +35,10 @@
         @for(JobView job : page.jobs())
           <tr id="job-${job.id()}">
             <td>@template.parts.job(job.id(), job.name())<small>${JobList.request(job)}</small></td>
-            <td>@template.parts.tag(Term.of(job.state()))</td>
+            <td>@template.parts.tag(Badge.of(job.state()))</td>
             <td class="row">
               @if(job.waiting() != null)
-                @template.parts.tag(Term.of(job.waiting().reason()))
+                @template.parts.tag(Badge.of(job.waiting().reason()))
                 <small>@template.parts.prose(job.waiting().message())</small>
               @elseif(job.message() != null)
                 <small>@template.parts.prose(job.message())</small>

@@ -6,7 +6,7 @@
 @import dev.candor.web.jobs.WhyPanel
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.time.Instant
 @import java.util.Map
@@ -17,7 +17,7 @@
   @if(why.reason() != null)
     <div>
       <section class="card">
-        <h2>${why.state() == JobState.RUNNING ? "When its next task starts" : "When it starts"} @if(why.outlook() != null)<span class="tag sentence ${Term.of(why.outlook()).tone().code()}" title="${why.outlook().code()}">${Term.of(why.outlook()).words()}</span>@endif</h2>
+        <h2>${why.state() == JobState.RUNNING ? "When its next task starts" : "When it starts"} @if(why.outlook() != null)<span class="tag sentence ${Badge.of(why.outlook()).tone().code()}" title="${why.outlook().code()}">${Badge.of(why.outlook()).words()}</span>@endif</h2>
         !{Instant expected = why.estimatedStart() != null ? why.estimatedStart() : why.startByLimits();}
         @if(expected != null)
           <p class="figure"><b>@template.parts.time(expected)</b> ${expected.equals(why.startByLimits()) ? "if every task runs to its time limit and nothing new arrives" : "by past run times"}</p>
@@ -33,7 +33,7 @@
             <dt>In line</dt><dd>${why.position() == 1 ? "first" : "number " + Text.number(why.position())} in its queue${page.ahead().isEmpty() ? "" : ", behind " + page.ahead()}</dd>
           @endif
           @for(WhyView.Obstacle next : why.obstacles())
-            <dt>Then</dt><dd>@template.parts.tag(Term.of(next.reason())) @template.parts.prose(next.message())</dd>
+            <dt>Then</dt><dd>@template.parts.tag(Badge.of(next.reason())) @template.parts.prose(next.message())</dd>
           @endfor
           @for(String note : why.notes())
             <dt>Note</dt><dd>@template.parts.prose(note)</dd>
@@ -61,7 +61,7 @@
           </ul>
         </section>
       @endif
-      !{Breakdown nodes = Breakdown.ofCounts(why.nodes(), Term::of);}
+      !{Breakdown nodes = Breakdown.ofCounts(why.nodes(), Badge::of);}
       @if(!nodes.parts().isEmpty())
         <section class="card">
           <h2>The nodes, as this job finds them <a href="${Link.to("/nodes").with("cluster", Link.clusterOf(why.job())).toString()}">Map</a></h2>
@@ -88,7 +88,7 @@
       <ul class="entries">
         @for(WhyView.Ending ending : why.endings())
           <li>
-            <span>@template.parts.tag(Term.of(ending.termination())) ${Term.of(ending.termination()).words()}</span>
+            <span>@template.parts.tag(Badge.of(ending.termination())) ${Badge.of(ending.termination()).words()}</span>
             <span>${Text.count(ending.attempts(), "attempt")}</span>
             <small>On ${String.join(", ", ending.nodes())}${ending.nodeCount() > ending.nodes().size() ? " and " + (ending.nodeCount() - ending.nodes().size()) + " more" : ""}@if(ending.message() != null && ending.termination() != Termination.SUCCEEDED): @template.parts.prose(ending.message())@endif</small>
           </li>

@@ -14,7 +14,7 @@
 <header class="heading">
   <div>
     <h1>Nodes</h1>
-    <p>${page.states().parts().stream().map(part -> part.text() + " " + part.term().code()).collect(Collectors.joining(" · "))}</p>
+    <p>${page.states().parts().stream().map(part -> part.text() + " " + part.badge().code()).collect(Collectors.joining(" · "))}</p>
   </div>
   @if(page.count() > 0 || filtered)
     <form id="filters" class="filters" role="search" action="/nodes" data-keep>

@@ -4,7 +4,7 @@
 @import dev.candor.web.nodes.NodePage
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.Objects
 @param Visit visit
@@ -13,7 +13,7 @@
 @template.parts.layout(visit = visit, title = "Node " + node.name(), section = "Nodes", body = @`
 <header class="heading">
   <div>
-    <h1><span class="id">Node</span> ${node.name()} <span id="state">@template.parts.tag(Term.of(node.state()))</span></h1>
+    <h1><span class="id">Node</span> ${node.name()} <span id="state">@template.parts.tag(Badge.of(node.state()))</span></h1>
     <p>@template.parts.time(node.since()): ${node.message()}</p>
   </div>
   @if(visit.caller().isAdmin())

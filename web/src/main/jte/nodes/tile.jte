@@ -2,12 +2,12 @@
 @import dev.candor.model.node.NodeState
 @import dev.candor.web.draw.Meter
 @import dev.candor.web.words.Link
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @param NodeView node
 <a class="card tile ${node.state().code()}" href="${Link.node(node.name(), node.cluster())}"><h3><span>${Text.clip(node.name(), 60)}</span>
 @if(node.state() != NodeState.UP)
-@template.parts.tag(Term.of(node.state()))
+@template.parts.tag(Badge.of(node.state()))
 @elseif(node.reserved() != null)
 <span class="tag kept">for job ${node.reserved().forJob()}</span>
 @else

@@ -3,6 +3,6 @@
 @template.parts.stack(whole)
 <ul class="parts">
   @for(Breakdown.Part part : whole.parts())
-    <li>@template.parts.tag(part.term()) <span class="soft">${part.term().words()}</span> <b>${part.text()}</b></li>
+    <li>@template.parts.tag(part.badge()) <span class="soft">${part.badge().words()}</span> <b>${part.text()}</b></li>
   @endfor
 </ul>

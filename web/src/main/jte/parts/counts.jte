@@ -2,6 +2,6 @@
 @param Breakdown whole
 <span class="counts">
   @for(Breakdown.Part part : whole.parts())
-    <span title="${part.term().words()}"><svg class="swatch" aria-hidden="true"><rect class="${part.term().tone().code()}"/></svg>${part.text()} ${part.term().code()}</span>
+    <span title="${part.badge().words()}"><svg class="swatch" aria-hidden="true"><rect class="${part.badge().tone().code()}"/></svg>${part.text()} ${part.badge().code()}</span>
   @endfor
 </span>

@@ -1,3 +1,3 @@
-@import dev.candor.web.words.Term
-@param Term term
-<span class="tag ${term.tone().code()}" title="${term.words()}">${term.code()}</span>
+@import dev.candor.web.words.Badge
+@param Badge badge
+<span class="tag ${badge.tone().code()}" title="${badge.words()}">${badge.code()}</span>

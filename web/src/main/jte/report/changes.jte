@@ -1,7 +1,7 @@
 @import dev.candor.model.job.WaitReason
 @import dev.candor.simulator.replay.Comparison
 @import dev.candor.web.report.ReportPage
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.List
 @import java.util.Locale
@@ -21,7 +21,7 @@
         <td class="number" data-label="change"><b>${ReportPage.signed(row.proposedMeanWaitSeconds() - row.presentMeanWaitSeconds())}</b></td>
         <td class="row list">
           @for(Map.Entry<WaitReason, Double> cause : ReportPage.causes(row))
-            <span>@template.parts.tag(Term.of(cause.getKey())) ${ReportPage.signed(cause.getValue())}</span>
+            <span>@template.parts.tag(Badge.of(cause.getKey())) ${ReportPage.signed(cause.getValue())}</span>
           @endfor
         </td>
       </tr>

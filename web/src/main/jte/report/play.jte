@@ -4,7 +4,7 @@
 @import dev.candor.web.report.Lane
 @import dev.candor.web.report.Play
 @import dev.candor.web.report.ReportPage
-@import dev.candor.web.words.Term
+@import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @param Play play
 !{Report report = play.report(); Breakdown waits = Breakdown.ofWaits(report.waitedSeconds());}
@@ -34,7 +34,7 @@
   </section>
   <section class="card">
     <h2>How attempts ended</h2>
-    @if(report.terminations().isEmpty())<p class="soft">None has.</p>@else@template.parts.breakdown(Breakdown.ofCounts(report.terminations(), Term::of))@endif
+    @if(report.terminations().isEmpty())<p class="soft">None has.</p>@else@template.parts.breakdown(Breakdown.ofCounts(report.terminations(), Badge::of))@endif
   </section>
 </div>
 <div class="columns">
@@ -49,7 +49,7 @@
         <dt>${job.job()}</dt><dd><span class="tag bad">refused</span> ${job.message()}</dd>
       @endfor
       @for(Report.Unfinished job : report.unfinished().stream().limit(ReportPage.ROWS).toList())
-        <dt>${job.job()}</dt><dd>@template.parts.tag(term = job.reason() == null ? Term.of(job.state()) : Term.of(job.reason())) ${job.message()}</dd>
+        <dt>${job.job()}</dt><dd>@template.parts.tag(badge = job.reason() == null ? Badge.of(job.state()) : Badge.of(job.reason())) ${job.message()}</dd>
       @endfor
     </dl>
   </section>

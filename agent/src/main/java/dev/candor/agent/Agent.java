@@ -5,20 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
 import dev.candor.agent.attempt.Keepers;
+import dev.candor.agent.attempt.Pruner;
 import dev.candor.agent.cgroup.CgroupTree;
 import dev.candor.agent.container.Containers;
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.DataFolder;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Outputs;
-import dev.candor.agent.disk.Pruner;
 import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.disk.TemporaryFolders;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.hook.AccountPolicy;
 import dev.candor.agent.hook.Hooks;
-import dev.candor.agent.hook.Site;
+import dev.candor.agent.hook.NodeContext;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.OutputReader;
 import dev.candor.agent.link.Servers;
@@ -29,6 +28,7 @@ import dev.candor.agent.process.Linux;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.FileErrors;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,7 +85,7 @@ public final class Agent implements AutoCloseable {
     } catch (IOException e) {
       agent.close();
       throw new AgentFailure(
-          "cannot use the data folder (" + Causes.of(e) + "); give another with --data");
+          "cannot use the data folder (" + FileErrors.describe(e) + "); give another with --data");
     }
   }
 
@@ -119,7 +119,7 @@ public final class Agent implements AutoCloseable {
 
     var policy = AccountPolicy.of(options.anyUser());
     var site =
-        new Site(
+        new NodeContext(
             node.name(),
             policy,
             options.limits(),

@@ -1,5 +1,6 @@
 package dev.candor.agent;
 
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.model.resource.Resources;
 import java.net.URI;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;

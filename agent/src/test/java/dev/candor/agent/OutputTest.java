@@ -2,6 +2,7 @@ package dev.candor.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.protocol.AgentMessage.Ended;
 import dev.candor.model.protocol.AgentMessage.Output;

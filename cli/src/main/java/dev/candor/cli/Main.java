@@ -164,7 +164,7 @@ public final class Main {
 
   /** It knows the command that {@code first} names, or all if that is none. */
   public static CommandLine parser(Context context, String first) {
-    // It would warn of a lone quote in a value, which it passes on rightly.
+    // picocli would warn of a lone quote in a value, though it passes the value on rightly.
     CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
     CommandLine.IFactory factory = factory(context);
     CommandLine parser = new CommandLine(new RootCommand(), factory);

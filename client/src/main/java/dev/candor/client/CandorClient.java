@@ -1,7 +1,6 @@
 package dev.candor.client;
 
 import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
@@ -14,6 +13,7 @@ import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.OutputStreamName;

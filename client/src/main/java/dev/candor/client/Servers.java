@@ -89,7 +89,7 @@ final class Servers {
       Duration wait = overload(fault).map(Servers::spread).orElse(pause);
       Duration spent = Duration.ofNanos(System.nanoTime() - began).plus(wait);
       if (spent.compareTo(patience) > 0) {
-        // That it may have taken effect matters more than why the later tries failed.
+        // A try that may have taken effect matters more than why the later ones failed.
         throw Objects.requireNonNullElse(unanswered, fault);
       }
       if (!remarked && spent.compareTo(BEFORE_REMARK) > 0 && !patience.equals(FOR_A_RESTART)) {

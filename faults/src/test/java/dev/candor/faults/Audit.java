@@ -154,11 +154,11 @@ final class Audit {
         id,
         said,
         exits.get(id));
-    if (said == Termination.SUCCEEDED && !end.job().spec().gang()) {
+    if (said == Termination.SUCCEEDED && !end.job().spec().options().gang()) {
       succeeded.add(TaskKey.of(id));
     }
     Violation.unless(
-        end.job().spec().onDisconnect() == OnDisconnect.KEEP || !running.contains(id),
+        end.job().spec().options().onDisconnect() == OnDisconnect.KEEP || !running.contains(id),
         NO_SECOND_COPY,
         "%s may now be replaced, but it still runs",
         id);

@@ -39,7 +39,7 @@ record Memory(
   /** A snapshot shares the rows of jobs that were last saved, so these are asked for afresh. */
   static Memory of(Inspector inspector) {
     return of(
-        inspector.snapshot().excerpt().state(),
+        inspector.snapshot().frozen().state(),
         live -> {
           JobStatus status = inspector.status(live.job().id()).orElseThrow();
           return new Standing(

@@ -7,14 +7,14 @@ import dev.candor.model.job.Submitter;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
-import dev.candor.server.loop.Admission;
 import dev.candor.server.loop.AgentLink;
 import dev.candor.server.loop.Batch;
-import dev.candor.server.loop.Cluster;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
-import dev.candor.server.loop.Ledger;
+import dev.candor.server.loop.CommitLog;
+import dev.candor.server.loop.LeaderState;
 import dev.candor.server.loop.Request;
+import dev.candor.server.loop.SubmittedJobs;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
@@ -108,7 +108,7 @@ final class ServerProcess {
             .database()
             .reader()
             .submission(user, key)
-            .map(earlier -> Commands.read(inspector -> Admission.of(earlier.jobs(), inspector)))
+            .map(earlier -> Commands.read(inspector -> SubmittedJobs.of(earlier.jobs(), inspector)))
             .orElseGet(
                 () ->
                     Commands.submit(
@@ -142,8 +142,8 @@ final class ServerProcess {
     final List<Request<?>> inbox = new ArrayList<>();
     final List<AgentLink> links = new ArrayList<>();
     private final List<Batch> waiting = new ArrayList<>();
-    private final Ledger ledger = new Ledger(store, List.of());
-    private Cluster cluster;
+    private final CommitLog commitLog = new CommitLog(store, List.of());
+    private LeaderState cluster;
     private long epoch;
     boolean open;
     private boolean committing;
@@ -159,7 +159,7 @@ final class ServerProcess {
       try {
         Loaded loaded = store.load(host.wallMillis());
         epoch = loaded.epoch();
-        cluster = new Cluster(loaded, clock.resume(loaded), host::sinceBoot);
+        cluster = new LeaderState(loaded, clock.resume(loaded), host::sinceBoot);
       } catch (StoreFailure failure) {
         end(failure);
         return;
@@ -180,9 +180,9 @@ final class ServerProcess {
 
     private void turn() {
       nextTurnAt = Long.MAX_VALUE;
-      if (ledger.failure() != null || leadership.mustStepDown()) {
+      if (commitLog.failure() != null || leadership.mustStepDown()) {
         open = false;
-        inbox.forEach(request -> request.fail(ledger.failure()));
+        inbox.forEach(request -> request.fail(commitLog.failure()));
         commitSoon();
         return;
       }
@@ -210,7 +210,7 @@ final class ServerProcess {
         committing = true;
         program.after(world.anyMillis(10), this::takeGroup);
       } else if (!open) {
-        end(ledger.failure());
+        end(commitLog.failure());
       }
     }
 
@@ -219,7 +219,7 @@ final class ServerProcess {
       waiting.clear();
       Memory after = group.stream().anyMatch(ServerProcess::changesMuch) ? memory : null;
       if (stage.defect() == Defect.REPLY_BEFORE_COMMIT) {
-        ledger.release(group);
+        commitLog.release(group);
       }
       if (after != null) {
         reach(Traps.Point.ABOUT_TO_COMMIT);
@@ -231,7 +231,7 @@ final class ServerProcess {
 
     private void commit(List<Batch> group, Memory after, long realAt) {
       long before = stage.database().transactions();
-      ledger.commit(group);
+      commitLog.commit(group);
       if (after != null && stage.database().transactions() > before) {
         List<Event> events = group.stream().flatMap(batch -> batch.events().stream()).toList();
         stage.audit().committed(epoch, events, after);
@@ -242,10 +242,10 @@ final class ServerProcess {
     }
 
     private void release(List<Batch> group) {
-      if (stage.defect() != Defect.REPLY_BEFORE_COMMIT || ledger.failure() != null) {
-        ledger.release(group);
+      if (stage.defect() != Defect.REPLY_BEFORE_COMMIT || commitLog.failure() != null) {
+        commitLog.release(group);
       }
-      if (ledger.failure() != null) {
+      if (commitLog.failure() != null) {
         turnWithin(0);
       }
       committing = false;

@@ -2,7 +2,7 @@ package dev.candor.faults;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.hook.Surroundings;
+import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
@@ -22,7 +22,7 @@ import java.util.function.LongConsumer;
 
 /** Sets nothing up, but takes its time, so that an agent can die between any two stages. */
 record VirtualHooks(World world, Program agent, VirtualJournal journal, String boot)
-    implements Surroundings {
+    implements AttemptSetup {
   private static final Path NOWHERE = Path.of("/");
 
   @Override

@@ -2,7 +2,7 @@ package dev.candor.faults;
 
 import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.disk.LastWords;
+import dev.candor.agent.disk.JournalState;
 import dev.candor.model.attempt.AttemptId;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.random.RandomGenerator;
 /** A journal that outlasts its agent, and whose unsynced end a power cut may take. */
 final class VirtualJournal implements Entries {
   private final List<Entry> lines = new ArrayList<>();
-  private LastWords entries = new LastWords();
+  private JournalState entries = new JournalState();
   private int synced;
 
   @Override
@@ -39,7 +39,7 @@ final class VirtualJournal implements Entries {
   void cutPower(RandomGenerator dice) {
     List<Entry> kept = List.copyOf(lines.subList(0, dice.nextInt(synced, lines.size() + 1)));
     lines.clear();
-    entries = new LastWords();
+    entries = new JournalState();
     kept.forEach(this::write);
     synced = lines.size();
   }

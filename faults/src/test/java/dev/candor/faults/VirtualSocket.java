@@ -3,10 +3,10 @@ package dev.candor.faults;
 import dev.candor.agent.link.Wire;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
+import dev.candor.server.loop.AgentHello;
 import dev.candor.server.loop.AgentLink;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
-import dev.candor.server.loop.Greeting;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -134,15 +134,15 @@ final class VirtualSocket implements Wire {
         submit(Commands.report(this, host.name, report));
       } else if (message instanceof AgentMessage.Hello hello && !greeted) {
         greeted = true;
-        Greeting greeting =
-            new Greeting(
+        AgentHello greeting =
+            new AgentHello(
                 hello.cluster(),
                 host.name,
                 hello.node(),
                 hello.attempts(),
                 false,
                 hello.version(),
-                new Greeting.Way(false, null, alone));
+                new AgentHello.Way(false, null, alone));
         submit(Commands.hello(this, greeting));
       }
     }

@@ -1,5 +1,13 @@
 package dev.candor.store;
 
+import dev.candor.store.commit.Epoch;
+import dev.candor.store.commit.Loader;
+import dev.candor.store.database.Database;
+import dev.candor.store.database.Lease;
+import dev.candor.store.database.SqlStore;
+import dev.candor.store.database.Sqlite;
+import dev.candor.store.sql.Session;
+import dev.candor.store.sql.Sessions;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -57,7 +65,7 @@ public final class SharedTables implements AutoCloseable {
           }
         };
     run(() -> Function.create(connection, "virtual_now", now));
-    handle = new Link(connection).handle();
+    handle = new Session(connection).handle();
     reader = new SqlStore(new Way(null));
   }
 
@@ -120,11 +128,14 @@ public final class SharedTables implements AutoCloseable {
           client == null
               ? null
               : new Lease(
-                  new Links(writer(), 1), "virtual_now()", client.holder(), client::steadyMillis);
+                  new Sessions(writer(), 1),
+                  "virtual_now()",
+                  client.holder(),
+                  client::steadyMillis);
     }
 
     @Override
-    public Links.Source writer() {
+    public Sessions.Source writer() {
       return () ->
           (Connection)
               Proxy.newProxyInstance(
@@ -161,7 +172,7 @@ public final class SharedTables implements AutoCloseable {
     }
 
     @Override
-    public Links.Source reader() {
+    public Sessions.Source reader() {
       return writer();
     }
 
@@ -192,7 +203,7 @@ public final class SharedTables implements AutoCloseable {
     public void prepareToLoad() {}
 
     @Override
-    public boolean wipeDeleted(Link link) {
+    public boolean wipeDeleted(Session link) {
       return true;
     }
 

@@ -43,10 +43,14 @@ class NomadImportTest {
     JobSpec job = job(batch);
     assertThat(
             List.of(
-                job.name(), job.priority(), job.service(), job.taskCount(), job.group(0).retries()))
+                job.name(),
+                job.options().priority(),
+                job.options().service(),
+                job.taskCount(),
+                job.group(0).retries()))
         .isEqualTo(List.of("résumés", 20, false, 6, 3));
-    assertThat(job.grace()).hasSeconds(45);
-    assertThat(job.retryDelay()).hasSeconds(20);
+    assertThat(job.options().grace()).hasSeconds(45);
+    assertThat(job.options().retryDelay()).hasSeconds(20);
     assertThat(job.group(0).resources()).isEqualTo(Resources.parse("cpu=2,memory=1Gi,gpu=1"));
   }
 
@@ -160,7 +164,7 @@ class NomadImportTest {
             of(
                 "null",
                 "{Name: t, Driver: docker, Config: {image: 'web:2', entrypoint: [serve], args: ['-p', 80]}}"));
-    assertThat(job.service()).isTrue();
+    assertThat(job.options().service()).isTrue();
     assertThat(job.group(0).image()).isEqualTo("web:2");
     assertThat(job.group(0).command()).containsExactly("serve", "-p", "80");
   }

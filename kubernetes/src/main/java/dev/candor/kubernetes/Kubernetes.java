@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.kubernetes.api.Access;
 import dev.candor.kubernetes.mirror.ClusterMirror;
-import dev.candor.kubernetes.mirror.Outside;
+import dev.candor.kubernetes.mirror.KubernetesClients;
 import dev.candor.kubernetes.mirror.PodOutput;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.protocol.AgentMessage;
@@ -32,29 +32,30 @@ public final class Kubernetes implements Orchestrator {
 
   private static final Logger LOG = LoggerFactory.getLogger(Kubernetes.class);
 
-  private final Outside outside;
+  private final KubernetesClients clients;
   private @Nullable Host host;
   private @Nullable ClusterMirror mirror;
 
   /** The namespace is that of the pods made for submitted tasks; null for that of the access. */
   public Kubernetes(Access access, @Nullable String namespace) {
-    this.outside = new Outside(access, Objects.requireNonNullElse(namespace, access.namespace()));
+    this.clients =
+        new KubernetesClients(access, Objects.requireNonNullElse(namespace, access.namespace()));
   }
 
   @Override
   public void start(DecisionLoop loop, Store store, BooleanSupplier leads) {
     host = new Host(loop, store, leads);
-    outside
+    clients
         .view
         .start()
         .ifPresent(
             trouble -> {
               throw new StartFailure(
                   "cannot read from Kubernetes at %s (%s); check its address, and that the account has the role in deploy/kubernetes"
-                      .formatted(outside.api.server(), trouble));
+                      .formatted(clients.api.server(), trouble));
             });
     LOG.info(
-        "scheduling the pods with schedulerName {} at {}", Pod.SCHEDULER, outside.api.server());
+        "scheduling the pods with schedulerName {} at {}", Pod.SCHEDULER, clients.api.server());
   }
 
   @Override
@@ -62,15 +63,15 @@ public final class Kubernetes implements Orchestrator {
     dropped();
     Host by = requireNonNull(host);
     ClusterMirror made =
-        new ClusterMirror(outside, loaded, scheduler, writes, by.loop(), by.store(), by.leads());
+        new ClusterMirror(clients, loaded, scheduler, writes, by.loop(), by.store(), by.leads());
     mirror = made;
-    outside.view.follow(made);
+    clients.view.follow(made);
     return made;
   }
 
   @Override
   public void dropped() {
-    outside.view.follow(null);
+    clients.view.follow(null);
     if (mirror != null) {
       mirror.end();
       mirror = null;
@@ -80,16 +81,16 @@ public final class Kubernetes implements Orchestrator {
   @Override
   public Optional<AgentMessage.Output> readOutput(
       StoredAttempt attempt, OutputStreamName stream, long offset, int limit) {
-    return PodOutput.read(outside, attempt, stream, offset, limit);
+    return PodOutput.read(clients, attempt, stream, offset, limit);
   }
 
   @Override
   public OptionalLong outputLength(StoredAttempt attempt, OutputStreamName stream) {
-    return PodOutput.length(outside, attempt, stream);
+    return PodOutput.length(clients, attempt, stream);
   }
 
   @Override
   public void close() {
-    outside.close();
+    clients.close();
   }
 }

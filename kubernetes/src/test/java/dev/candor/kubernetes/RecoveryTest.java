@@ -9,7 +9,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;
 import dev.candor.server.Server;
 import dev.candor.server.SharedStore;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -40,7 +40,11 @@ class JobFileTest {
     JobSpec job = read("command: /usr/bin/echo $SECRET");
 
     assertThat(job)
-        .extracting(JobSpec::name, JobSpec::queue, JobSpec::retryDelay, JobSpec::grace)
+        .extracting(
+            JobSpec::name,
+            JobSpec::queue,
+            spec -> spec.options().retryDelay(),
+            spec -> spec.options().grace())
         .containsExactly("echo", null, Duration.ofSeconds(10), Duration.ofSeconds(30));
     assertThat(job.group(0))
         .extracting(GroupSpec::command, GroupSpec::count, GroupSpec::resources)

@@ -6,15 +6,19 @@ import dev.candor.model.config.QueueTerms;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
+import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
+import dev.candor.scheduler.jobs.Lifecycle;
 import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.state.Cluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +33,7 @@ final class Admission {
   private final Submitter submitter;
   private final int index;
   private final JobSpec asked;
+  private final Lifecycle lifecycle;
 
   /** Whether a task that asks for no memory takes none, even under a limit on it. */
   private final boolean simulated;
@@ -40,6 +45,7 @@ final class Admission {
     this.submitter = submitter;
     this.index = index;
     this.asked = asked;
+    this.lifecycle = Lifecycle.of(asked);
   }
 
   static List<Job> admit(
@@ -55,7 +61,7 @@ final class Admission {
                 firstId,
                 id ->
                     ended.containsKey(id)
-                        || cluster.justEnded(id).isPresent()
+                        || cluster.jobs().justEnded(id).isPresent()
                         || cluster.job(id).isPresent())
             .resolve();
     List<Job> jobs = new ArrayList<>();
@@ -74,15 +80,17 @@ final class Admission {
   }
 
   static Job readmit(Cluster cluster, ActiveJob live, JobChange change) {
-    if (live.isOpen()) {
-      throw new Refusal(
-          Refusal.Kind.CONFLICT, live + " is made of pods; change those, or what creates them");
-    }
-    if (live.running() > 0) {
+    if (!live.lifecycle().ownsTasks()) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
-          "%s runs %s; only a job of which nothing runs can be changed"
-              .formatted(live, Words.count(live.running(), "task")));
+          Message.join(live.mention(), " is made of pods; change those, or what creates them"));
+    }
+    if (live.tasks().running() > 0) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          Message.format(
+              "%s runs %s; only a job of which nothing runs can be changed",
+              live.mention(), Words.count(live.tasks().running(), "task")));
     }
     Job old = live.job();
     JobSpec changed;
@@ -96,9 +104,10 @@ final class Admission {
   }
 
   private Job admit(long id, long submittedAt, List<Long> after) {
-    if (asked.output() != null
+    if (asked.options().output() != null
         && asked.groups().stream()
-            .anyMatch(group -> cluster.surroundings().constraintsOf(group) != null)) {
+            .anyMatch(
+                group -> cluster.inventory().runtimeOf(lifecycle, group) == TaskRuntime.POD)) {
       throw refusal(
           Refusal.Kind.INVALID,
           "output",
@@ -113,14 +122,14 @@ final class Admission {
           "%s is not among the submitters of queue %s".formatted(submitter.user(), leaf.path()));
     }
     Integer maxPriority = terms.maxPriority();
-    if (maxPriority != null && asked.priority() > maxPriority) {
+    if (maxPriority != null && asked.options().priority() > maxPriority) {
       throw refusal(
           Refusal.Kind.INVALID,
           "priority",
           "%s is above the max_priority of queue %s, which is %s"
-              .formatted(asked.priority(), leaf.path(), maxPriority));
+              .formatted(asked.options().priority(), leaf.path(), maxPriority));
     }
-    if (asked.service()
+    if (lifecycle.isEndless()
         && terms.maxTimeLimit() != null
         && asked.groups().stream().anyMatch(group -> group.timeLimit() == null)) {
       throw refusal(
@@ -130,25 +139,27 @@ final class Admission {
               .formatted(leaf.path()));
     }
     JobSpec whole =
-        asked.withTerms(
-            asked.groups().stream().map(group -> completed(group, leaf)).toList(), asked.grace());
+        asked.withGroups(asked.groups().stream().map(group -> completed(group, leaf)).toList());
     JobSpec spec =
-        whole.withTerms(
-            whole.groups().stream().map(group -> admit(group, leaf)).toList(), grace(leaf));
+        whole.withGroups(whole.groups().stream().map(group -> admit(group, leaf)).toList());
+    Duration grace = grace(leaf);
+    if (!grace.equals(asked.options().grace())) {
+      spec = spec.withOptions(asked.options().with("grace", grace));
+    }
     return new Job(
         id,
         submitter,
         leaf.path(),
         submittedAt,
         spec,
-        spec.equals(whole) || asked.application() != null ? null : whole,
+        spec.equals(whole) || !lifecycle.ownsTasks() ? null : whole,
         after);
   }
 
   /** What is added here stays the job's own, since neither an update nor a replay could redo it. */
   private GroupSpec completed(GroupSpec group, Queue leaf) {
     Resources request = Requests.withDefaults(group, leaf.terms());
-    int together = asked.gang() ? asked.taskCount() : 1;
+    int together = lifecycle.stopsAsOne() && lifecycle.ownsTasks() ? asked.taskCount() : 1;
     return group.withTerms(
         simulated
             ? request
@@ -204,7 +215,7 @@ final class Admission {
     Duration limit = group.timeLimit();
     if (limit == null) {
       Duration usual = leaf.terms().defaultTimeLimit();
-      return usual == null || asked.service() ? longest : usual;
+      return usual == null || lifecycle.isEndless() ? longest : usual;
     }
     if (longest != null && limit.compareTo(longest) > 0) {
       throw refusal(
@@ -222,13 +233,13 @@ final class Admission {
   /** Without a bound, a task that ignores SIGTERM could outstay any limit and any guarantee. */
   private Duration grace(Queue leaf) {
     Duration longest = leaf.terms().maxGrace();
-    if (asked.application() != null) {
+    if (!lifecycle.ownsTasks()) {
       return longest; // Each pod has its own, up to this.
     }
-    if (asked.grace().compareTo(longest) <= 0) {
-      return asked.grace();
+    if (asked.options().grace().compareTo(longest) <= 0) {
+      return asked.options().grace();
     }
-    if (asked.grace().equals(JobSpec.DEFAULT_GRACE)) {
+    if (asked.options().grace().equals(JobOptions.DEFAULT.grace())) {
       return longest;
     }
     throw refusal(
@@ -236,7 +247,7 @@ final class Admission {
         "grace",
         "%s is above the max_grace of queue %s, which is %s"
             .formatted(
-                Durations.format(asked.grace().toMillis()),
+                Durations.format(asked.options().grace().toMillis()),
                 leaf.path(),
                 Durations.format(longest.toMillis())));
   }

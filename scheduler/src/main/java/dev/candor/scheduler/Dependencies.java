@@ -1,6 +1,7 @@
 package dev.candor.scheduler;
 
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,7 +68,11 @@ final class Dependencies {
           "no job here is named " + Words.quote(word) + "; " + advice);
     }
     if (!exists.test(Long.parseLong(word))) {
-      throw new Refusal(Refusal.Kind.UNKNOWN_DEPENDENCY, job, "after", "there is no job " + word);
+      throw new Refusal(
+          Refusal.Kind.UNKNOWN_DEPENDENCY,
+          job,
+          "after",
+          Message.join("there is no ", Message.job(Long.parseLong(word))));
     }
     return Long.parseLong(word);
   }

@@ -6,25 +6,29 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.text.Message;
+import dev.candor.scheduler.control.Launches;
 import dev.candor.scheduler.explain.ClusterViews;
-import dev.candor.scheduler.explain.Idea;
-import dev.candor.scheduler.explain.Ideas;
 import dev.candor.scheduler.explain.NodeFacts;
 import dev.candor.scheduler.explain.Reasons;
+import dev.candor.scheduler.explain.RemedyCandidate;
+import dev.candor.scheduler.explain.RemedyCandidates;
 import dev.candor.scheduler.explain.Warnings;
 import dev.candor.scheduler.explain.Why;
+import dev.candor.scheduler.explain.WhyFacts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Excerpt;
-import dev.candor.scheduler.jobs.Launches;
 import dev.candor.scheduler.nodes.KnownNode;
-import dev.candor.scheduler.preemption.Ration;
+import dev.candor.scheduler.preemption.SearchThrottle;
+import dev.candor.scheduler.state.Cluster;
+import dev.candor.scheduler.state.FrozenState;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +36,12 @@ import org.jspecify.annotations.Nullable;
 /** Questions about live jobs, nodes and queues. Asking changes nothing. */
 public final class Inspector {
   private final Cluster cluster;
-  private final Ration ration;
+  private final SearchThrottle throttle;
   private final long decidedAt;
   private final Reasons reasons;
 
-  Inspector(Cluster cluster, Ration ration, long decidedAt) {
-    this.ration = ration;
+  Inspector(Cluster cluster, SearchThrottle throttle, long decidedAt) {
+    this.throttle = throttle;
     this.decidedAt = decidedAt;
     this.reasons = new Reasons(cluster);
     this.cluster = cluster;
@@ -52,41 +56,45 @@ public final class Inspector {
   }
 
   public Snapshot snapshot() {
-    return new Snapshot(cluster.now(), decidedAt, Excerpt.of(cluster, null), null);
+    return new Snapshot(cluster.now(), decidedAt, FrozenState.of(cluster, null), null);
   }
 
   /** A snapshot for questions about this job, if it waits. */
   public Optional<Snapshot> snapshot(long job) {
-    return cluster
-        .job(job)
-        .filter(live -> live.waits().reason() != null)
+    return waiting(job)
         .map(
             live ->
                 new Snapshot(
                     cluster.now(),
                     decidedAt,
-                    Excerpt.of(cluster, live),
-                    Why.waiting(cluster, ration, live)));
+                    FrozenState.of(cluster, live),
+                    Why.waiting(cluster, throttle, live)));
   }
 
   /** What might start the job sooner, for trying on a copy. */
-  public List<Idea> ideas(long job) {
-    return cluster.job(job).map(live -> Ideas.of(cluster, live)).orElse(List.of());
+  public List<RemedyCandidate> remedyCandidates(long job) {
+    return cluster.job(job).map(live -> RemedyCandidates.of(cluster, live)).orElse(List.of());
   }
 
-  /** What the present state says, with no forecast or remedies. */
-  public Optional<WhyView> why(long job) {
-    return cluster
-        .job(job)
-        .map(
-            live ->
-                live.waits().reason() == null
-                    ? whyNotWaiting(status(live))
-                    : Why.waiting(cluster, ration, live));
+  /** Empty unless the job waits. */
+  public Optional<WhyFacts> whyFacts(long job) {
+    return waiting(job).map(live -> Why.waiting(cluster, throttle, live));
   }
 
-  public static WhyView whyNotWaiting(JobStatus status) {
-    return Why.notWaiting(status);
+  /** See {@link Why#diagnosis}. */
+  public Optional<Message> diagnosis(long job) {
+    return waiting(job).flatMap(live -> Why.diagnosis(cluster, throttle, live));
+  }
+
+  /** All that the present state says, for a caller whom no other work waits for. */
+  public Optional<WhyView> why(long job, JobNaming naming) {
+    return whyFacts(job)
+        .map(facts -> facts.view(naming, diagnosis(job).orElse(null)))
+        .or(() -> status(job).map(status -> WhyView.notWaiting(status, naming)));
+  }
+
+  private Optional<ActiveJob> waiting(long job) {
+    return cluster.job(job).filter(live -> live.waits().reason() != null);
   }
 
   /** Why the job can never start as things stand; empty if it can. */
@@ -97,12 +105,17 @@ public final class Inspector {
   /** How many nodes, jobs and attempts there are. */
   public long size() {
     return (long) cluster.nodes().all().size()
-        + cluster.jobs().size()
+        + cluster.jobs().all().size()
         + cluster.attempts().all().size();
   }
 
+  /** By leaf, and then by reason. */
+  public List<ActivityView.Waiting> waitingJobs() {
+    return cluster.waits().byLeafAndReason();
+  }
+
   public boolean anyJobWaits() {
-    return !cluster.waitingJobsByLeaf().isEmpty();
+    return !cluster.waits().byLeaf().isEmpty();
   }
 
   /** By name. */

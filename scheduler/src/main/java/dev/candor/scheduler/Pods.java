@@ -5,20 +5,20 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.control.Controls;
+import dev.candor.scheduler.control.OpenJobs;
 import dev.candor.scheduler.explain.TaskReasons;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Ends;
-import dev.candor.scheduler.jobs.JobControl;
-import dev.candor.scheduler.jobs.OpenJobs;
-import dev.candor.scheduler.jobs.Surroundings;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.state.Cluster;
+import dev.candor.scheduler.state.PodInventory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,30 +33,28 @@ public final class Pods {
   private final Cluster cluster;
   private final OpenJobs jobs;
 
-  Pods(Cluster cluster) {
+  private final Controls controls;
+
+  Pods(Cluster cluster, Controls controls) {
+    this.controls = controls;
     this.cluster = cluster;
-    this.jobs = new OpenJobs(cluster);
+    this.jobs = controls.openJobs();
   }
 
-  public Surroundings surroundings() {
-    return cluster.surroundings();
+  public PodInventory inventory() {
+    return cluster.inventory();
   }
 
   /**
-   * Accepts an open job with its first pod, which is task 0. The spec's groups are its stand-ins,
-   * and then that pod's kind.
+   * Accepts an open job with its first pod, which is task 0. The spec's groups are its
+   * placeholders, and then that pod's kind.
    *
    * @throws Refusal if no queue takes it
    */
   public Job open(JobSpec spec, Submitter submitter, String pod) {
     Job job =
         Admission.admit(
-                cluster,
-                List.of(spec),
-                submitter,
-                Map.of(),
-                new JobControl(cluster).lastId() + 1,
-                false)
+                cluster, List.of(spec), submitter, Map.of(), cluster.jobs().lastId() + 1, false)
             .getFirst();
     jobs.open(job, pod);
     return job;
@@ -79,7 +77,11 @@ public final class Pods {
   public Optional<Integer> add(long job, GroupSpec kind, String pod) {
     return cluster
         .job(job)
-        .filter(ActiveJob::takesMore)
+        .filter(
+            live ->
+                !live.isCancelled()
+                    && live.tasks().total() < JobReader.MAX_TASKS
+                    && !live.lifecycle().isBroken(live))
         .map(live -> jobs.add(live, Admission.admit(cluster, live, kind), pod));
   }
 
@@ -99,10 +101,10 @@ public final class Pods {
   }
 
   /** How long the gang has waited. Empty unless it is yet to start. */
-  public Optional<WaitTotals> gatheringFor(long job) {
+  public Optional<WaitTotals> waitedForQuorum(long job) {
     return cluster
         .job(job)
-        .filter(ActiveJob::isGathering)
+        .filter(ActiveJob::startsAsOne)
         .map(live -> live.status(null, cluster.now()).waited());
   }
 
@@ -126,7 +128,7 @@ public final class Pods {
 
   /** The pod was never bound, so its room is free and it waits again. */
   public void undo(AttemptId id, String message) {
-    cluster.attempts().find(id).ifPresent(attempt -> new Ends(cluster).undone(attempt, message));
+    cluster.attempts().find(id).ifPresent(attempt -> controls.ends().undone(attempt, message));
   }
 
   /**
@@ -139,7 +141,7 @@ public final class Pods {
 
   /** The pod is on its way out for this cause, unless there was an earlier one. */
   public void stop(AttemptId id, Stop stop) {
-    cluster.attempts().find(id).ifPresent(attempt -> new JobControl(cluster).stop(attempt, stop));
+    cluster.attempts().find(id).ifPresent(attempt -> controls.jobs().stop(attempt, stop));
   }
 
   /**
@@ -147,7 +149,7 @@ public final class Pods {
    * elsewhere.
    */
   public void spare(AttemptId id) {
-    cluster.attempts().find(id).ifPresent(attempt -> new JobControl(cluster).rescind(attempt));
+    cluster.attempts().find(id).ifPresent(attempt -> controls.jobs().rescind(attempt));
   }
 
   public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {

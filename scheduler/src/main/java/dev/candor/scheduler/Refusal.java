@@ -1,6 +1,6 @@
 package dev.candor.scheduler;
 
-import static java.util.Objects.requireNonNull;
+import dev.candor.model.text.Message;
 
 /** A command that the scheduler turned down. Nothing has changed. */
 public final class Refusal extends RuntimeException {
@@ -18,13 +18,23 @@ public final class Refusal extends RuntimeException {
   private final Kind kind;
   private final int job;
   private final String key;
+  private final transient Message explanation;
 
   Refusal(Kind kind, String message) {
+    this(kind, Message.plain(message));
+  }
+
+  Refusal(Kind kind, Message message) {
     this(kind, 0, "", message);
   }
 
   Refusal(Kind kind, int job, String key, String cause) {
-    super(key.isEmpty() ? cause : key + ": " + cause, null, false, false);
+    this(kind, job, key, Message.plain(cause));
+  }
+
+  Refusal(Kind kind, int job, String key, Message cause) {
+    super(null, null, false, false);
+    this.explanation = key.isEmpty() ? cause : Message.join(key, ": ", cause);
     this.kind = kind;
     this.job = job;
     this.key = key;
@@ -44,8 +54,12 @@ public final class Refusal extends RuntimeException {
     return key;
   }
 
+  public Message explanation() {
+    return explanation;
+  }
+
   @Override
   public String getMessage() {
-    return requireNonNull(super.getMessage());
+    return explanation.text();
   }
 }

@@ -1,30 +1,34 @@
 package dev.candor.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.control.Controls;
+import dev.candor.scheduler.control.JobControl;
+import dev.candor.scheduler.control.NodeControl;
 import dev.candor.scheduler.explain.Reasons;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Ends;
-import dev.candor.scheduler.jobs.JobControl;
-import dev.candor.scheduler.jobs.NodeControl;
-import dev.candor.scheduler.jobs.Recovery;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.pass.Pass;
-import dev.candor.scheduler.preemption.Ration;
+import dev.candor.scheduler.preemption.SearchThrottle;
 import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.state.Cluster;
+import dev.candor.scheduler.state.Recovery;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -46,10 +50,10 @@ public final class Scheduler {
   private static final long FRESH_MILLIS = 1_000;
 
   private final Cluster cluster;
-  private final Ration ration = new Ration();
+  private final SearchThrottle throttle = new SearchThrottle();
+  private final Controls controls;
   private final JobControl jobs;
   private final NodeControl nodes;
-  private final Ends ends;
   private final boolean copy;
   private long decidedAt;
   private long nextPass = ActiveAttempt.NEVER;
@@ -61,18 +65,23 @@ public final class Scheduler {
 
   /**
    * A scheduler that, after a pass at {@code decidedAt}, decides as the snapshot's own would, but
-   * that its {@link Ration} starts afresh. Its events tell of no waits and save no rows.
+   * that its {@link SearchThrottle} starts afresh. Its events tell of no waits and save no rows.
    */
   public static Scheduler copyOf(Snapshot snapshot) {
-    return new Scheduler(snapshot.excerpt().restore(0, snapshot.decidedAt()), true);
+    return new Scheduler(snapshot.frozen().restore(0, snapshot.decidedAt()), true);
   }
 
   private Scheduler(Cluster cluster, boolean copy) {
     this.copy = copy;
     this.cluster = cluster;
-    jobs = new JobControl(cluster);
-    nodes = new NodeControl(cluster);
-    ends = new Ends(cluster);
+    controls = Controls.of(cluster);
+    jobs = controls.jobs();
+    nodes = controls.nodes();
+  }
+
+  /** For tests, which recompute its indexes. */
+  Cluster cluster() {
+    return cluster;
   }
 
   /**
@@ -100,14 +109,14 @@ public final class Scheduler {
       boolean simulated) {
     cluster.advance(now);
     List<Job> admitted =
-        Admission.admit(cluster, specs, submitter, ended, jobs.lastId() + 1, simulated);
+        Admission.admit(cluster, specs, submitter, ended, cluster.jobs().lastId() + 1, simulated);
     jobs.accept(admitted, ended);
     return admitted;
   }
 
   /** Gives later jobs ids above this one. It is stored only with the next job. */
   public void skipJobIds(long last) {
-    jobs.skipIds(last);
+    cluster.jobs().skipIds(last);
   }
 
   /** By how much the wall clock is ahead of the scheduler's time, for the moments in messages. */
@@ -121,7 +130,7 @@ public final class Scheduler {
 
   public void cancel(long job, String by, long now) {
     cluster.advance(now);
-    cluster.job(job).ifPresent(live -> jobs.cancel(live, "cancelled by " + by));
+    cluster.job(job).ifPresent(live -> jobs.cancel(live, JobCause.of("cancelled by " + by)));
   }
 
   /** Cancels a job of which only a stand-in could be loaded. */
@@ -131,7 +140,9 @@ public final class Scheduler {
         .ifPresent(
             live ->
                 jobs.cancel(
-                    live, "set aside, since its record in the store is damaged; submit it again"));
+                    live,
+                    JobCause.of(
+                        "set aside, since its record in the store is damaged; submit it again")));
   }
 
   /** Keeps the job's waiting tasks from starting. Running ones go on. */
@@ -166,8 +177,9 @@ public final class Scheduler {
     if (live.isHeldByAdmin() && !admin) {
       throw new Refusal(
           Refusal.Kind.FORBIDDEN,
-          "job %s was put on hold by %s, so only an admin may release it"
-              .formatted(job, live.heldBy()));
+          Message.format(
+              "%s was put on hold by %s, so only an admin may release it",
+              Message.job(job), requireNonNull(live.heldBy())));
     }
     jobs.release(live);
   }
@@ -275,19 +287,22 @@ public final class Scheduler {
 
   /** An attempt saved its progress, so stopping it would lose only the work since then. */
   public void checkpointed(AttemptId id, long at) {
-    cluster.attempts().find(id).ifPresent(attempt -> ends.checkpointed(attempt, at));
+    cluster.attempts().find(id).ifPresent(attempt -> attempt.checkpointed(at));
   }
 
   /** The node's word on how an attempt ended, which may have been some time ago. */
   public void attemptEnded(AttemptId id, Outcome outcome, long endedAt, long now) {
     cluster.advance(now);
-    cluster.attempts().find(id).ifPresent(attempt -> ends.ended(attempt, outcome, endedAt));
+    cluster
+        .attempts()
+        .find(id)
+        .ifPresent(attempt -> controls.ends().ended(attempt, outcome, endedAt));
   }
 
   /** The commands of Kubernetes, at this moment. */
   public Pods pods(long now) {
     cluster.advance(now);
-    return new Pods(cluster);
+    return new Pods(cluster, controls);
   }
 
   /** Decides, unless nothing has changed or fallen due. */
@@ -298,7 +313,7 @@ public final class Scheduler {
     }
     if (cluster.isUnsettled() || cluster.now() >= Math.min(nextPass, decidedAt + FRESH_MILLIS)) {
       decidedAt = cluster.now();
-      nextPass = Pass.run(cluster, ration);
+      nextPass = Pass.run(cluster, controls, throttle);
     }
     return copy ? cluster.endPassUnrecorded() : cluster.endPass(new Reasons(cluster)::of);
   }
@@ -311,6 +326,6 @@ public final class Scheduler {
   /** Answers questions about the state that the last pass left, until the next command. */
   public Inspector inspect(long now) {
     cluster.advance(now);
-    return new Inspector(cluster, ration, decidedAt);
+    return new Inspector(cluster, throttle, decidedAt);
   }
 }

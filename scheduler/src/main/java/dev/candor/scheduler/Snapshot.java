@@ -1,7 +1,7 @@
 package dev.candor.scheduler;
 
-import dev.candor.model.api.WhyView;
-import dev.candor.scheduler.jobs.Excerpt;
+import dev.candor.scheduler.explain.WhyFacts;
+import dev.candor.scheduler.state.FrozenState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,4 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param decidedAt the time of the last pass, from which a copy goes on
  * @param subject what the scheduler itself said of the job that it was taken for
  */
-public record Snapshot(long at, long decidedAt, Excerpt excerpt, @Nullable WhyView subject) {}
+public record Snapshot(long at, long decidedAt, FrozenState frozen, @Nullable WhyFacts subject) {}

@@ -11,6 +11,7 @@ import dev.candor.model.config.Limit;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
@@ -28,10 +29,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The scheduler's invariants, recomputed from its events alone. */
 final class Audit {
+  private static final Pattern BARE_ID = Pattern.compile("job \\d");
+
   private final Rig rig;
   private final Set<List<Long>> succeeded = new HashSet<>();
   private final Map<Long, Long> waitedMillis = new HashMap<>();
@@ -55,8 +59,8 @@ final class Audit {
     } else if (event instanceof Event.AttemptEnded ended) {
       JobSpec spec = ended.job().spec();
       if (ended.outcome().termination() == Termination.SUCCEEDED
-          && !spec.gang()
-          && !spec.service()) {
+          && !spec.options().gang()
+          && !spec.options().service()) {
         succeeded.add(List.of(ended.job().id(), (long) ended.attempt().id().task()));
       }
     } else if (event instanceof Event.StopOrdered ordered && ordered.stop().beneficiary() != null) {
@@ -107,7 +111,7 @@ final class Audit {
   }
 
   private void checkLimits(Job job, Attempt attempt) {
-    Integer maxParallel = job.spec().maxParallel();
+    Integer maxParallel = job.spec().options().maxParallel();
     if (maxParallel != null) {
       assertThat(running(other -> other.id().job() == job.id()).count())
           .isLessThanOrEqualTo(maxParallel);
@@ -139,6 +143,7 @@ final class Audit {
 
   /** Called after each pass. */
   void state() {
+    Invariants.checkInvariants(rig.scheduler);
     Inspector inspector = rig.inspect();
     waiting.forEach(job -> waitedMillis.merge(job, rig.now - lastSeen, Long::sum));
     lastSeen = rig.now;
@@ -152,6 +157,7 @@ final class Audit {
     }
     assertThat(rig.tables.clocks.values().stream().mapToInt(WaitClock::jobs).sum())
         .isEqualTo(waiting.size());
+    checkDiagnoses(inspector);
     assertThat(inspector.anyJobWaits()).isEqualTo(!waiting.isEmpty());
     for (QueueView queue : inspector.queues()) {
       assertThat(queue.used())
@@ -180,7 +186,7 @@ final class Audit {
         rig.tables.attempts.values().stream()
             .filter(each -> each.attempt().id().job() == id)
             .toList();
-    if (status.job().spec().gang()) {
+    if (status.job().spec().options().gang()) {
       assertThat(live.stream().map(each -> each.attempt().startedAt()).distinct().count())
           .as("a gang starts whole")
           .isLessThanOrEqualTo(1);
@@ -198,10 +204,32 @@ final class Audit {
           .doesNotContain("null")
           .doesNotEndWith(" ");
       new NaiveReason(rig, status.job()).check(status.waiting());
-WhyView why = inspector.why(id).orElseThrow();
+      WhyView why = inspector.why(id, new JobNaming("east")).orElseThrow();
+      assertThat(Stream.of(why.message(), why.notes(), why.obstacles()).map(Object::toString))
+          .as("every job is named by a reference")
+          .noneMatch(text -> BARE_ID.matcher(text).find());
       assertThat(why.nodes().values().stream().mapToInt(Integer::intValue).sum())
           .isEqualTo(rig.tables.nodes.size());
     }
+  }
+
+  /** A server asks a copy why preemption finds no victims, so that must say the same. */
+  private void checkDiagnoses(Inspector inspector) {
+    waiting.stream()
+        .filter(job -> inspector.diagnosis(job).isPresent())
+        .max(Long::compare)
+        .filter(
+            _ ->
+                inspector.snapshot().frozen().state().attempts().stream()
+                    .allMatch(live -> live.stop() == null))
+        .ifPresent(
+            job -> {
+              Snapshot snapshot = inspector.snapshot(job).orElseThrow();
+              Scheduler copy = Scheduler.copyOf(snapshot);
+              copy.pass(snapshot.decidedAt());
+              assertThat(snapshot.subject().needsDiagnosis()).isTrue();
+              assertThat(copy.inspect(rig.now).diagnosis(job)).isEqualTo(inspector.diagnosis(job));
+            });
   }
 
   private void checkWaitAddsUp(JobStatus status) {

@@ -28,7 +28,7 @@ class CostsTest {
   }
 
   private static Stream<String> users(Rig rig) {
-    return rig.inspect().snapshot().excerpt().state().pastUse().stream()
+    return rig.inspect().snapshot().frozen().state().pastUse().stream()
         .map(PastUse::user)
         .filter(user -> !user.isEmpty())
         .distinct();

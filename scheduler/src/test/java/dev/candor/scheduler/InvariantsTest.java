@@ -1,17 +1,17 @@
 package dev.candor.scheduler;
 
-import java.io.IOException;
-import dev.candor.model.attempt.Outcome;
-import dev.candor.model.attempt.Missing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Missing;
+import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +57,8 @@ class InvariantsTest {
     rig.configure("queues: {lab: {queues: {vision: , speech: }}, prod: , whole: , scratch: }");
     NODES.keySet().forEach(node -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now)));
     for (Job job : List.copyOf(rig.tables.jobs.values())) {
-      boolean endless = job.spec().service() || !rig.inspect().warnings(job.id()).isEmpty();
+      boolean endless =
+          job.spec().options().service() || !rig.inspect().warnings(job.id()).isEmpty();
       rig.step(s -> s.release(job.id(), true, rig.now));
       if (endless) {
         rig.cancel(job.spec().name());
@@ -70,7 +71,7 @@ class InvariantsTest {
     }
 
     rig.transcript.save("jobs-" + seed);
-assertThat(rig.tables.jobs).isEmpty();
+    assertThat(rig.tables.jobs).isEmpty();
     assertThat(rig.tables.clocks).isEmpty();
     assertThat(rig.inspect().queues())
         .allMatch(queue -> queue.runningJobs() == 0 && queue.waitingJobs() == 0);
@@ -133,7 +134,7 @@ assertThat(rig.tables.jobs).isEmpty();
       case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
       case 6 -> rig.configure(config(dice));
       case 18 -> update(rig, dice, job);
-case 19 -> upset(rig, dice, node);
+      case 19 -> upset(rig, dice, node);
       case 7 -> restart(rig, dice);
       case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
       case 12, 13 -> rig.obeyStops();
@@ -143,18 +144,19 @@ case 19 -> upset(rig, dice, node);
   }
 
   /** The rarer ways for a node to let a job down. */
-private static void upset(Rig rig, Random dice, String node) {
-  if (dice.nextInt(4) == 0) {
-    rig.step(s -> s.nodeLost(node, "silent", rig.now)).step(s -> s.removeNode(node, "ops", rig.now));
-    connect(rig, node);
-  } else if (!rig.tables.attempts.isEmpty()) {
-    AttemptId attempt = pick(dice, rig.tables.attempts.keySet().toArray(AttemptId[]::new));
-    Outcome outcome = Outcome.passedOver(pick(dice, Missing.values()), "as the test says");
-    rig.step(s -> s.attemptEnded(attempt, outcome, rig.now, rig.now));
+  private static void upset(Rig rig, Random dice, String node) {
+    if (dice.nextInt(4) == 0) {
+      rig.step(s -> s.nodeLost(node, "silent", rig.now))
+          .step(s -> s.removeNode(node, "ops", rig.now));
+      connect(rig, node);
+    } else if (!rig.tables.attempts.isEmpty()) {
+      AttemptId attempt = pick(dice, rig.tables.attempts.keySet().toArray(AttemptId[]::new));
+      Outcome outcome = Outcome.passedOver(pick(dice, Missing.values()), "as the test says");
+      rig.step(s -> s.attemptEnded(attempt, outcome, rig.now, rig.now));
+    }
   }
-}
 
-private static void update(Rig rig, Random dice, long job) {
+  private static void update(Rig rig, Random dice, long job) {
     if (rig.tables.attempts.keySet().stream().noneMatch(attempt -> attempt.job() == job)) {
       String change =
           "{queue: %s, resources: {cpu: %s}, priority: %s}"

@@ -1,44 +1,44 @@
 package dev.candor.scheduler;
-import java.util.EnumSet;
-import java.util.NavigableSet;
-import java.util.function.BinaryOperator;
 
-import java.util.stream.Stream;
-import dev.candor.model.job.Wait;
-import java.util.Set;
-import dev.candor.model.config.QueueTerms;
-import java.util.NavigableSet;
-import dev.candor.model.job.JobSpec;
-import dev.candor.model.config.PoolConfig;
-import java.util.Map;
-import dev.candor.model.job.GroupSpec;
-import java.util.List;
-import dev.candor.model.pod.Application;
-import dev.candor.model.state.LiveState;
-import java.util.stream.Collectors;
-import dev.candor.model.node.NodeSpec;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import dev.candor.model.job.Job;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.config.Limit;
+import dev.candor.model.config.PoolConfig;
+import dev.candor.model.config.QueueConfig;
+import dev.candor.model.config.QueueTerms;
+import dev.candor.model.job.Constraints;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.node.NodeState;
+import dev.candor.model.pod.Application;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.LiveState;
+import dev.candor.model.state.TaskProgress;
 import java.time.Duration;
 import java.util.ArrayList;
-import dev.candor.model.node.Node;
-import java.util.Objects;
-import dev.candor.model.pod.Constraints;
-import dev.candor.model.state.JobProgress;
 import java.util.Collections;
 import java.util.EnumSet;
-import dev.candor.model.config.Limit;
-import dev.candor.model.config.QueueConfig;
-import java.util.TreeSet;
-import dev.candor.model.node.NodeState;
 import java.util.HashMap;
-import dev.candor.model.resource.Resources;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
-import dev.candor.model.state.TaskProgress;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Works out why one job waits from the tables alone, by the manual's words and with no index. */
 final class NaiveReason {
   private final Rig rig;
@@ -49,7 +49,8 @@ final class NaiveReason {
   private final QueueTerms terms;
 
   /** What one queue, or one user in it, may hold and does. */
-  private record Allowance(WaitReason reason, Resources max, Integer maxJobs, List<Attempt> attempts) {}
+  private record Allowance(
+      WaitReason reason, Resources max, Integer maxJobs, List<Attempt> attempts) {}
 
   NaiveReason(Rig rig, Job job) {
     this.rig = rig;
@@ -71,9 +72,12 @@ final class NaiveReason {
     assertThat(ownReason().map(Set::of).orElseGet(this::reasonsOfAsks)).as(claim).contains(reason);
     if (reason == WaitReason.RESERVED) {
       Job holder = tables.jobs.get(wait.forJob());
-      assertThat(rig.inspect().status(holder.id()).orElseThrow().waiting() != null
-              || holder.spec().application() != null || tables.attempts.values().stream().anyMatch(this::isLeaving))
-          .as(claim).isTrue();
+      assertThat(
+              rig.inspect().status(holder.id()).orElseThrow().waiting() != null
+                  || holder.spec().application() != null
+                  || tables.attempts.values().stream().anyMatch(this::isLeaving))
+          .as(claim)
+          .isTrue();
     }
   }
 
@@ -81,8 +85,12 @@ final class NaiveReason {
     Attempt attempt = live.attempt();
     TaskProgress row = tables.tasks.get(List.of(attempt.id().job(), (long) attempt.id().task()));
     JobSpec spec = tables.jobs.get(attempt.id().job()).spec();
-    Duration limit = spec.groups().get(row == null ? spec.groupIndex(attempt.id().task()) : groupOf(spec, row)).timeLimit();
-    return live.stop() != null || (limit != null && attempt.startedAt() + limit.toMillis() <= rig.now);
+    Duration limit =
+        spec.groups()
+            .get(row == null ? spec.groupIndex(attempt.id().task()) : groupOf(spec, row))
+            .timeLimit();
+    return live.stop() != null
+        || (limit != null && attempt.startedAt() + limit.toMillis() <= rig.now);
   }
 
   private static int groupOf(JobSpec spec, TaskProgress row) {
@@ -100,7 +108,9 @@ final class NaiveReason {
       return Optional.of(WaitReason.RETRY_BACKOFF);
     }
     int quorum = isGathering() ? job.spec().application().quorum() : 0;
-    return quorum > 1 && unblocked().size() < quorum ? Optional.of(WaitReason.GANG_INCOMPLETE) : Optional.empty();
+    return quorum > 1 && unblocked().size() < quorum
+        ? Optional.of(WaitReason.GANG_INCOMPLETE)
+        : Optional.empty();
   }
 
   private boolean isGathering() {
@@ -110,23 +120,33 @@ final class NaiveReason {
 
   /** The group of each ready task that has a row, and each group that has tasks with none. */
   private List<Integer> readyGroups() {
-    Set<Integer> running = own().stream().map(attempt -> attempt.id().task()).collect(Collectors.toSet());
+    Set<Integer> running =
+        own().stream().map(attempt -> attempt.id().task()).collect(Collectors.toSet());
     return Stream.concat(
             tables.tasks.values().stream()
-                .filter(row -> row.job() == job.id() && !running.contains(row.task()) && row.readyAt() <= rig.now)
+                .filter(
+                    row ->
+                        row.job() == job.id()
+                            && !running.contains(row.task())
+                            && row.readyAt() <= rig.now)
                 .map(row -> groupOf(job.spec(), row)),
             groups().filter(group -> progress.nextTasks().get(group) < group(group).count()))
         .toList();
   }
 
   private List<Integer> unblocked() {
-    return readyGroups().stream().filter(group -> group(group).constraints().block() == null).toList();
+    return readyGroups().stream()
+        .filter(group -> group(group).constraints().block() == null)
+        .toList();
   }
 
   /** What starts as one, each as the groups of its tasks. */
   private Stream<List<Integer>> asks() {
-    if (job.spec().gang()) {
-      return Stream.of(groups().flatMap(group -> Collections.nCopies(group(group).count(), group).stream()).toList());
+    if (job.spec().options().gang()) {
+      return Stream.of(
+          groups()
+              .flatMap(group -> Collections.nCopies(group(group).count(), group).stream())
+              .toList());
     }
     if (!isGathering()) {
       return readyGroups().stream().distinct().map(List::of);
@@ -138,8 +158,14 @@ final class NaiveReason {
     }
     List<Integer> pods = new ArrayList<>();
     for (int pod : unblocked()) {
-      Optional<Integer> part = groups().limit(application.places().size()).filter(each -> group(each).name().equals(group(pod).name())).findFirst();
-      if (part.isPresent() ? places.remove(part.get()) : pods.size() < application.quorum()) {
+      Optional<Integer> part =
+          groups()
+              .limit(application.places().size())
+              .filter(each -> group(each).name().equals(group(pod).name()))
+              .findFirst();
+      if (part.isPresent()
+          ? places.remove(/* element */ part.get())
+          : pods.size() < application.quorum()) {
         pods.add(pod);
       }
     }
@@ -151,24 +177,30 @@ final class NaiveReason {
 
   /** The first in order among those of its asks. Of one ask, more than one may be true. */
   private Set<WaitReason> reasonsOfAsks() {
-    List<NavigableSet<WaitReason>> all = asks().map(this::reasons).map(TreeSet::new).collect(Collectors.toList());
+    List<NavigableSet<WaitReason>> all =
+        asks().map(this::reasons).map(TreeSet::new).collect(Collectors.toList());
     WaitReason latest = Collections.min(all.stream().map(NavigableSet::last).toList());
-    return all.stream().flatMap(reasons -> reasons.headSet(latest, true).stream()).collect(Collectors.toSet());
+    return all.stream()
+        .flatMap(reasons -> reasons.headSet(latest, true).stream())
+        .collect(Collectors.toSet());
   }
 
   private Set<WaitReason> reasons(List<Integer> ask) {
-    List<Constraints> rules = ask.stream().map(group -> group(group).constraints()).filter(Objects::nonNull).toList();
+    List<Constraints> rules =
+        ask.stream().map(group -> group(group).constraints()).filter(Objects::nonNull).toList();
     for (Constraints rule : rules) {
       if (rule.block() != null || !rig.podsAreCurrent) {
         return Set.of(rule.block() == null ? WaitReason.NODES_UNAVAILABLE : rule.block().reason());
       }
     }
     Map<Integer, NaiveRoom.Task> byGroup = new HashMap<>();
-    List<NaiveRoom.Task> tasks = ask.stream().map(group -> byGroup.computeIfAbsent(group, this::task)).toList();
+    List<NaiveRoom.Task> tasks =
+        ask.stream().map(group -> byGroup.computeIfAbsent(group, this::task)).toList();
     if (!NaiveRoom.fit(tasks, rooms(_ -> true, false))) {
       return Set.of(WaitReason.NO_MATCHING_NODE);
     }
-    if (job.spec().maxParallel() != null && own().size() >= job.spec().maxParallel()) {
+    if (job.spec().options().maxParallel() != null
+        && own().size() >= job.spec().options().maxParallel()) {
       return Set.of(WaitReason.JOB_LIMIT);
     }
     Optional<WaitReason> limit = limit(total(tasks, Resources::least));
@@ -185,7 +217,9 @@ final class NaiveReason {
     }
     if (tables.attempts.values().stream().anyMatch(this::isLeaving)) {
       // Claims are in no table, and a job that has one counts as running.
-      allowances().stream().filter(each -> each.maxJobs() != null).forEach(each -> reasons.add(each.reason()));
+      allowances().stream()
+          .filter(each -> each.maxJobs() != null)
+          .forEach(each -> reasons.add(each.reason()));
     }
     return reasons;
   }
@@ -198,10 +232,14 @@ final class NaiveReason {
     if (NaiveRoom.fit(tasks, rooms(up, true))) {
       return WaitReason.RESERVED;
     }
-    List<NaiveRoom> usable = rooms(up.and(node -> tasks.stream().anyMatch(task -> suits(task, node))), true);
+    List<NaiveRoom> usable =
+        rooms(up.and(node -> tasks.stream().anyMatch(task -> suits(task, node))), true);
     Resources total = total(tasks, Resources::least);
-    return total.names().stream().allMatch(name -> usable.stream().mapToLong(room -> room.free(name)).sum() >= total.get(name))
-        ? WaitReason.FRAGMENTATION : WaitReason.RESOURCES;
+    return total.names().stream()
+            .allMatch(
+                name -> usable.stream().mapToLong(room -> room.free(name)).sum() >= total.get(name))
+        ? WaitReason.FRAGMENTATION
+        : WaitReason.RESOURCES;
   }
 
   private static boolean suits(NaiveRoom.Task task, Node node) {
@@ -211,16 +249,27 @@ final class NaiveReason {
   /** A task of whole nodes counts as those that suit it, combined in this way. */
   private Resources total(List<NaiveRoom.Task> tasks, BinaryOperator<Resources> combined) {
     return tasks.stream()
-        .map(task -> !task.wholeNode() ? task.request()
-            : tables.nodes.values().stream().filter(node -> suits(task, node)).map(node -> node.spec().resources()).reduce(combined).orElseThrow())
-        .reduce(Resources.NONE, Resources::plus).withoutZeros();
+        .map(
+            task ->
+                !task.wholeNode()
+                    ? task.request()
+                    : tables.nodes.values().stream()
+                        .filter(node -> suits(task, node))
+                        .map(node -> node.spec().resources())
+                        .reduce(combined)
+                        .orElseThrow())
+        .reduce(Resources.NONE, Resources::plus)
+        .withoutZeros();
   }
 
   private Optional<WaitReason> limit(Resources asked) {
     for (Allowance allowance : allowances()) {
-      Resources used = allowance.attempts().stream().map(Attempt::resources).reduce(asked, Resources::plus);
-      long jobs = allowance.attempts().stream().map(attempt -> attempt.id().job()).distinct().count();
-      if (allowance.max().names().stream().anyMatch(name -> asked.has(name) && used.get(name) > allowance.max().get(name))
+      Resources used =
+          allowance.attempts().stream().map(Attempt::resources).reduce(asked, Resources::plus);
+      long jobs =
+          allowance.attempts().stream().map(attempt -> attempt.id().job()).distinct().count();
+      if (allowance.max().names().stream()
+              .anyMatch(name -> asked.has(name) && used.get(name) > allowance.max().get(name))
           || (own().isEmpty() && allowance.maxJobs() != null && jobs >= allowance.maxJobs())) {
         return Optional.of(allowance.reason());
       }
@@ -229,45 +278,76 @@ final class NaiveReason {
   }
 
   private List<Allowance> allowances() {
-    Resources cluster = tables.nodes.values().stream().map(node -> node.spec().resources()).reduce(Resources.NONE, Resources::plus);
+    Resources cluster =
+        tables.nodes.values().stream()
+            .map(node -> node.spec().resources())
+            .reduce(Resources.NONE, Resources::plus);
     List<Allowance> all = new ArrayList<>();
     Resources above = Resources.NONE;
     for (QueueConfig queue : queues) {
       Resources max = queue.limit().resources().resolve(above, cluster);
       above = above.overriddenBy(max);
       Limit own = queue.namedUsers().getOrDefault(job.user(), queue.userLimit());
-      all.addFirst(new Allowance(WaitReason.QUEUE_LIMIT, max, queue.limit().runningJobs(), attempts(other -> isIn(other, queue))));
-      all.add(new Allowance(WaitReason.USER_LIMIT, own.resources().resolve(above, cluster), own.runningJobs(),
-          attempts(other -> isIn(other, queue) && other.user().equals(job.user()))));
+      all.addFirst(
+          new Allowance(
+              WaitReason.QUEUE_LIMIT,
+              max,
+              queue.limit().runningJobs(),
+              attempts(other -> isIn(other, queue))));
+      all.add(
+          new Allowance(
+              WaitReason.USER_LIMIT,
+              own.resources().resolve(above, cluster),
+              own.runningJobs(),
+              attempts(other -> isIn(other, queue) && other.user().equals(job.user()))));
     }
     return all;
   }
 
   private NaiveRoom.Task task(int index) {
     GroupSpec group = group(index);
-    Resources ceiling = !terms.wholeNodes() ? Resources.NONE : allowances().stream().map(Allowance::max).reduce(Resources.NONE, Resources::tighter);
-    return new NaiveRoom.Task(group.resources(), terms.wholeNodes(),
+    Resources ceiling =
+        !terms.wholeNodes()
+            ? Resources.NONE
+            : allowances().stream().map(Allowance::max).reduce(Resources.NONE, Resources::tighter);
+    return new NaiveRoom.Task(
+        group.resources(),
+        terms.wholeNodes(),
         node -> {
           NodeSpec spec = node.spec();
           List<String> pools = poolsOf(spec, rig.config.pools());
           return spec.labels().entrySet().containsAll(group.nodeSelector().entrySet())
-              && (terms.pool() == null || pools.indexOf(terms.pool()) >= (terms.preemptible() ? 0 : Math.max(0, pools.size() - 1)))
+              && (terms.pool() == null
+                  || pools.indexOf(terms.pool())
+                      >= (terms.preemptible() ? 0 : Math.max(0, pools.size() - 1)))
               && (group.image() == null || spec.abilities().containerRuntime() != null)
-              && ceiling.names().stream().allMatch(name -> spec.resources().get(name) <= ceiling.get(name))
-              && progress.passedOver().stream().noneMatch(pass -> pass.group() == index && pass.node().equals(spec.name()));
+              && ceiling.names().stream()
+                  .allMatch(name -> spec.resources().get(name) <= ceiling.get(name))
+              && progress.passedOver().stream()
+                  .noneMatch(pass -> pass.group() == index && pass.node().equals(spec.name()));
         });
   }
 
   /** From the outermost in. */
   private static List<String> poolsOf(NodeSpec node, List<PoolConfig> pools) {
-    return pools.stream().filter(pool -> node.labels().entrySet().containsAll(pool.match().entrySet())).limit(1)
-        .flatMap(pool -> Stream.concat(Stream.of(pool.name()), poolsOf(node, pool.pools()).stream())).toList();
+    return pools.stream()
+        .filter(pool -> node.labels().entrySet().containsAll(pool.match().entrySet()))
+        .limit(1)
+        .flatMap(
+            pool -> Stream.concat(Stream.of(pool.name()), poolsOf(node, pool.pools()).stream()))
+        .toList();
   }
 
   private List<NaiveRoom> rooms(Predicate<Node> wanted, boolean occupied) {
     List<Attempt> attempts = attempts(_ -> occupied);
-    return tables.nodes.values().stream().filter(wanted)
-        .map(node -> new NaiveRoom(node, attempts.stream().filter(attempt -> attempt.node().equals(node.spec().name())))).toList();
+    return tables.nodes.values().stream()
+        .filter(wanted)
+        .map(
+            node ->
+                new NaiveRoom(
+                    node,
+                    attempts.stream().filter(attempt -> attempt.node().equals(node.spec().name()))))
+        .toList();
   }
 
   private List<Attempt> own() {
@@ -275,7 +355,10 @@ final class NaiveReason {
   }
 
   private List<Attempt> attempts(Predicate<Job> wanted) {
-    return tables.attempts.values().stream().map(LiveState.LiveAttempt::attempt).filter(attempt -> wanted.test(tables.jobs.get(attempt.id().job()))).toList();
+    return tables.attempts.values().stream()
+        .map(LiveState.LiveAttempt::attempt)
+        .filter(attempt -> wanted.test(tables.jobs.get(attempt.id().job())))
+        .toList();
   }
 
   private Stream<Integer> groups() {

@@ -1,15 +1,16 @@
 package dev.candor.scheduler;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.candor.model.attempt.Attempt;
-import java.util.HashMap;
-import java.util.Map;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.Resources;
-import java.util.function.Predicate;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** One node's room, added up from the tables. It shares no arithmetic with the scheduler. */
 final class NaiveRoom {
   /** One task, and the nodes that it may use. */
@@ -34,7 +35,8 @@ final class NaiveRoom {
 
   private void hold(Resources amounts, List<Integer> used, int sign) {
     amounts.forEach((name, amount) -> free.merge(name, -sign * amount, Long::sum));
-    used.stream().filter(device -> device < devices.length)
+    used.stream()
+        .filter(device -> device < devices.length)
         .forEach(device -> devices[device] -= sign * Math.min(1_000, amounts.get("gpu")));
     tasks += sign;
   }
@@ -46,12 +48,17 @@ final class NaiveRoom {
   /** Each choice of devices with which the task fits here. */
   private List<List<Integer>> ways(Task task) {
     Resources request = task.request();
-    if (!task.matches().test(node) || (task.wholeNode() && tasks > 0)
+    if (!task.matches().test(node)
+        || (task.wholeNode() && tasks > 0)
         || request.names().stream().anyMatch(name -> free(name) < request.get(name))) {
       return List.of();
     }
     long gpu = charge(task).get("gpu");
-    List<Integer> able = IntStream.range(0, devices.length).filter(at -> devices[at] >= Math.min(gpu, 1_000)).boxed().toList();
+    List<Integer> able =
+        IntStream.range(0, devices.length)
+            .filter(at -> devices[at] >= Math.min(gpu, 1_000))
+            .boxed()
+            .toList();
     if (gpu % 1_000 != 0) {
       return able.stream().map(List::of).toList();
     }
@@ -60,7 +67,10 @@ final class NaiveRoom {
 
   /** Whether all the tasks fit at once, by trying every way. */
   static boolean fit(List<Task> tasks, List<NaiveRoom> rooms) {
-    return tasks.stream().distinct().allMatch(task -> rooms.stream().anyMatch(room -> !room.ways(task).isEmpty())) && fit(tasks, rooms, 0);
+    return tasks.stream()
+            .distinct()
+            .allMatch(task -> rooms.stream().anyMatch(room -> !room.ways(task).isEmpty()))
+        && fit(tasks, rooms, 0);
   }
 
   private static boolean fit(List<Task> tasks, List<NaiveRoom> rooms, int from) {

@@ -1,28 +1,27 @@
 package dev.candor.scheduler;
 
-import dev.candor.model.attempt.Stop;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.constraint.NeighbourRule;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.Constraints;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.pod.Application;
-import dev.candor.model.pod.Constraints;
-import dev.candor.model.pod.NeighbourRule;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.TaskProgress;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,6 +32,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -87,30 +87,34 @@ class PodInvariantsTest {
     rig.obeyStops();
 
     rig.transcript.save("pods-" + seed);
-assertThat(rig.tables.jobs).isEmpty();
+    assertThat(rig.tables.jobs).isEmpty();
     assertThat(rig.tables.tasks).isEmpty();
     assertThat(rig.inspect().nodes()).allMatch(node -> node.reserved() == null);
   }
 
   @Test
-void aPodThatTakesItsPlaceCountsStoppingPodsAgainstTheLimit() {
-  rig.configure("queues: {guests: {max: {pods: 2}}}");
-  NODES.forEach(this::connect);
-  catchUp();
-  random = new Random(1);
-  GroupSpec member = group("member", 1, Constraints.NONE);
-  open(new Application("declared", 0, List.of(2), Duration.ofMinutes(1)), "guests", List.of(member.withCount(0), member));
-  AttemptId first = any(rig.tables.attempts.keySet());
-  rig.step(s -> s.pods(rig.now).stop(first, new Stop(Termination.REMOVED, "deleted", null)));
-  open(Application.plain("plain"), "guests", List.of(member));
+  void aPodThatTakesItsPlaceCountsStoppingPodsAgainstTheLimit() {
+    rig.configure("queues: {guests: {max: {pods: 2}}}");
+    NODES.forEach(this::connect);
+    catchUp();
+    random = new Random(1);
+    GroupSpec member = group("member", 1, Constraints.NONE);
+    open(
+        new Application("declared", 0, List.of(2), Duration.ofMinutes(1)),
+        "guests",
+        List.of(member.withCount(0), member));
+    AttemptId first = any(rig.tables.attempts.keySet());
+    rig.step(s -> s.pods(rig.now).stop(first, new Stop(Termination.REMOVED, "deleted", null)));
+    open(Application.plain("plain"), "guests", List.of(member));
 
-  rig.step(s -> s.pods(rig.now).add(first.job(), member, "second"));
+    rig.step(s -> s.pods(rig.now).add(first.job(), member, "second"));
 
-  assertThat(rig.tables.attempts).hasSize(2);
-  assertThat(rig.inspect().status(first.job()).orElseThrow().waiting().reason()).isEqualTo(WaitReason.QUEUE_LIMIT);
-}
+    assertThat(rig.tables.attempts).hasSize(2);
+    assertThat(rig.inspect().status(first.job()).orElseThrow().waiting().reason())
+        .isEqualTo(WaitReason.QUEUE_LIMIT);
+  }
 
-private void play() {
+  private void play() {
     Collection<Job> jobs = rig.tables.jobs.values();
     Collection<TaskProgress> tasks = rig.tables.tasks.values();
     Collection<AttemptId> attempts = rig.tables.attempts.keySet();
@@ -129,7 +133,7 @@ private void play() {
         }
       }
       case 17 -> rig.obeyStops();
-case 20 -> on(jobs, (pods, job) -> pods.setQuorum(job.id(), 1 + random.nextInt(3)));
+      case 20 -> on(jobs, (pods, job) -> pods.setQuorum(job.id(), 1 + random.nextInt(3)));
       case 18 -> {
         String node = any(NODES);
         rig.step(s -> s.nodeLost(node, "as the test says", rig.now));
@@ -172,22 +176,31 @@ case 20 -> on(jobs, (pods, job) -> pods.setQuorum(job.id(), 1 + random.nextInt(3
                 Application.plain("plain"),
                 new Application("quorum", 2, List.of(), Duration.ZERO),
                 new Application("declared", 0, List.of(2), Duration.ofMinutes(1))));
-    GroupSpec standIn = group("member", 0, any(List.of(Constraints.NONE, CONSTRAINTS.get(3))));
-    open(application, any(List.of("owners", "guests")), application.places().isEmpty() ? List.of(kind(1)) : List.of(standIn, kind(1)));
-}
+    GroupSpec placeholder = group("member", 0, any(List.of(Constraints.NONE, CONSTRAINTS.get(3))));
+    open(
+        application,
+        any(List.of("owners", "guests")),
+        application.places().isEmpty() ? List.of(kind(1)) : List.of(placeholder, kind(1)));
+  }
 
-private void open(Application application, String queue, List<GroupSpec> groups) {
-JobSpec spec = new JobSpec(application.key(), queue, groups, false, random.nextInt(5) == 0,
-            random.nextInt(2),
-            null,
+  private void open(Application application, String queue, List<GroupSpec> groups) {
+    JobSpec spec =
+        new JobSpec(
+            application.key(),
+            queue,
+            groups,
             List.of(),
-            Duration.ZERO,
-            JobSpec.DEFAULT_GRACE,
             Collections.emptySortedMap(),
-            OnDisconnect.KEEP,
-            false,
-            false,
-            null,
+            JobOptions.of(
+                Map.of(
+                    "service",
+                    random.nextInt(5) == 0,
+                    "priority",
+                    random.nextInt(2),
+                    "retry_delay",
+                    "0s",
+                    "on_disconnect",
+                    "keep")),
             application);
     rig.step(s -> s.pods(rig.now).open(spec, new Submitter("ann", false, null), "pod"));
   }
@@ -228,8 +241,8 @@ JobSpec spec = new JobSpec(application.key(), queue, groups, false, random.nextI
   }
 
   private void catchUp() {
-rig.podsAreCurrent = true;
-    rig.step(s -> s.pods(rig.now).surroundings().setCurrent(true));
+    rig.podsAreCurrent = true;
+    rig.step(s -> s.pods(rig.now).inventory().setCurrent(true));
   }
 
   private <T> void on(Collection<T> candidates, BiConsumer<Pods, T> command) {

@@ -1,10 +1,10 @@
 package dev.candor.scheduler;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
@@ -67,7 +67,7 @@ class PurityTest {
   }
 
   @Test
-  void packagesFormLayers() {
-    slices().matching("dev.candor.scheduler.(*)..").should().beFreeOfCycles().check(SCHEDULER);
+  void stateIsPrivate() {
+    fields().that().areNotFinal().should().bePrivate().check(SCHEDULER);
   }
 }

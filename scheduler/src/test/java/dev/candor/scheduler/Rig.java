@@ -11,6 +11,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
@@ -32,13 +33,13 @@ import java.util.function.Consumer;
 final class Rig {
   final Tables tables = new Tables();
   final List<Event> events = new ArrayList<>();
-final Transcript transcript = new Transcript();
+  final Transcript transcript = new Transcript();
   Scheduler scheduler;
   Config config;
   long now;
 
-/** Whether the scheduler has been told that it knows all pods. */
-boolean podsAreCurrent;
+  /** Whether the scheduler has been told that it knows all pods. */
+  boolean podsAreCurrent;
 
   private final Audit audit = new Audit(this);
   private final Map<String, Long> ids = new HashMap<>();
@@ -58,7 +59,7 @@ boolean podsAreCurrent;
   Rig step(Consumer<Scheduler> command) {
     command.accept(scheduler);
     List<Event> decided = scheduler.pass(now);
-for (Event event : decided) {
+    for (Event event : decided) {
       events.add(event);
       tables.apply(event);
       if (audited) {
@@ -68,7 +69,7 @@ for (Event event : decided) {
     if (audited) {
       audit.state();
     }
-transcript.step(this, decided);
+    transcript.step(this, decided);
     return this;
   }
 
@@ -134,7 +135,7 @@ transcript.step(this, decided);
     LiveState state = tables.load(config, now);
     now += Durations.parse(downtime).toMillis();
     scheduler = new Scheduler(state, ++epoch, now);
-podsAreCurrent = false;
+    podsAreCurrent = false;
     return step(_ -> {});
   }
 
@@ -199,7 +200,7 @@ podsAreCurrent = false;
   }
 
   WhyView why(String job) {
-    return inspect().why(id(job)).orElseThrow();
+    return inspect().why(id(job), JobNaming.LOCAL).orElseThrow();
   }
 
   QueueView queue(String path) {

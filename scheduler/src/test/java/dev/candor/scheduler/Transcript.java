@@ -1,17 +1,19 @@
 package dev.candor.scheduler;
-import java.util.zip.GZIPOutputStream;
 
-import java.nio.file.Files;
-import dev.candor.model.text.Json;
-import java.io.OutputStream;
-import dev.candor.model.event.Event;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.JsonNode;
-import java.util.zip.GZIPOutputStream;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.candor.model.event.Event;
+import dev.candor.model.job.JobNaming;
+import dev.candor.model.text.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * All that a seeded run decided and said, as lines of JSON. With {@code -Dtranscripts=FOLDER} each
  * run leaves one there, so that a change which should decide nothing differently can prove it.
@@ -33,7 +35,11 @@ final class Transcript {
       }
     }
     for (long job : rig.tables.jobs.keySet()) {
-      add("Why", List.of(inspector.why(job).orElseThrow(), inspector.status(job).orElseThrow().tasks()));
+      add(
+          "Why",
+          List.of(
+              inspector.why(job, JobNaming.LOCAL).orElseThrow(),
+              inspector.status(job).orElseThrow().tasks()));
     }
     add("NextPass", rig.scheduler.nextPass().orElse(-1));
   }

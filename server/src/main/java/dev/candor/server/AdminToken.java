@@ -5,6 +5,7 @@ import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.time.Clocks;
+import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -46,9 +47,11 @@ final class AdminToken {
     Command<Boolean> store =
         (cluster, now) -> {
           boolean ours =
-              (given && !tokens.isNewer(Tokens.ADMIN_ID, now - (Clocks.steadyMillis() - began)))
+              (given
+                      && !tokens.isNewer(
+                          StoredToken.ADMIN_ID, now - (Clocks.steadyMillis() - began)))
                   || !shared
-                  || !tokens.exists(Tokens.ADMIN_ID)
+                  || !tokens.exists(StoredToken.ADMIN_ID)
                   || tokens.isAdminToken(secret);
           if (ours) {
             var _ =

@@ -1,7 +1,7 @@
 package dev.candor.server;
 
 import dev.candor.server.access.Secrets;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Stores;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;

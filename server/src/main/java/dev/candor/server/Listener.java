@@ -153,7 +153,7 @@ public final class Listener implements AutoCloseable {
     try {
       channel.accept();
     } catch (ClosedChannelException _) {
-      // As it must be.
+      // Expected, since the channel was just closed.
     }
   }
 }

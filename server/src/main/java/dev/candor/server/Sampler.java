@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Sampler implements Observer {
   private static final long INTERVAL_MILLIS = 10_000;
 
-  /** So that one sample takes in all of a burst's beginning. */
+  /** Long enough for one sample to cover the whole start of a burst. */
   private static final long SHORTEST_DELAY_MILLIS = 2_000;
 
   private final InstantSource clock;

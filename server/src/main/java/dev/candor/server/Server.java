@@ -5,28 +5,29 @@ import dev.candor.server.advice.Advisers;
 import dev.candor.server.advice.Runs;
 import dev.candor.server.agents.Connections;
 import dev.candor.server.http.HttpApi;
-import dev.candor.server.http.JobEndings;
-import dev.candor.server.http.Membership;
-import dev.candor.server.http.Services;
 import dev.candor.server.intake.Intake;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
 import dev.candor.server.lead.LeaseKeeper;
-import dev.candor.server.loop.Bystander;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.loop.IsolatedObserver;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Orchestrator;
 import dev.candor.server.loop.Unavailable;
-import dev.candor.server.output.Copier;
-import dev.candor.server.output.Shelf;
+import dev.candor.server.output.OutputCopier;
+import dev.candor.server.output.OutputWriter;
 import dev.candor.server.report.EventLog;
 import dev.candor.server.report.Metrics;
+import dev.candor.server.routes.ClusterEndpoints;
+import dev.candor.server.routes.JobEndWaiters;
+import dev.candor.server.routes.Membership;
+import dev.candor.server.routes.Services;
 import dev.candor.server.standby.Standby;
 import dev.candor.server.time.Clocks;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -114,7 +115,7 @@ public final class Server implements AutoCloseable {
     // Jetty and the store are each slow to start, so they start side by side.
     CompletableFuture<HttpApi> http =
         CompletableFuture.supplyAsync(
-            () -> HttpApi.start(services, membership, listener::connector),
+            () -> ClusterEndpoints.start(services, membership, listener::connector),
             Thread.ofPlatform()::start);
     parts.push(() -> http.join().close());
     if (orchestrator != null) {
@@ -178,24 +179,24 @@ public final class Server implements AutoCloseable {
         .register(registry);
     Tokens tokens = new Tokens();
     Connections connections = new Connections(leadership::isCertain);
-    JobEndings endings = new JobEndings();
+    JobEndWaiters endings = new JobEndWaiters();
     Runs runs = new Runs(store);
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
-    Shelf shelf = keep(parts, new Shelf(store));
+    OutputWriter outputWriter = keep(parts, new OutputWriter(store));
     Sampler sampler = new Sampler(clock);
-    // Those that are not wrapped would otherwise honour a revoked token, or an old retention.
+    // Observers of tokens and retention are not isolated: going on without them is unsafe.
     List<Observer> observers =
         List.of(
             tokens,
             connections,
-            new Bystander(new Metrics(registry, clock)),
-            new Bystander(new EventLog()),
-            new Bystander(runs),
-            new Bystander(endings),
+            new IsolatedObserver(new Metrics(registry, clock)),
+            new IsolatedObserver(new EventLog()),
+            new IsolatedObserver(runs),
+            new IsolatedObserver(endings),
             pruner,
-            new Bystander(shelf),
-            keep(parts, new Wiper(store)),
-            new Bystander(sampler));
+            new IsolatedObserver(outputWriter),
+            keep(parts, new SecretWiper(store)),
+            new IsolatedObserver(sampler));
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
     sampler.follow(loop);
     if (shared == null) {
@@ -209,7 +210,7 @@ public final class Server implements AutoCloseable {
         new Intake(registry),
         tokens,
         connections,
-        new Copier(shelf),
+        new OutputCopier(outputWriter),
         endings,
         new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2)),
         registry,

@@ -1,6 +1,6 @@
 package dev.candor.server;
 
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import java.net.URI;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,8 @@
 package dev.candor.server;
 
+import dev.candor.model.text.FileErrors;
 import dev.candor.model.text.Words;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** The server did not start. The message is one sentence that says what to do. */
@@ -17,15 +14,9 @@ public final class StartFailure extends RuntimeException {
   }
 
   static StartFailure cannot(String verb, Path file, IOException failure) {
-    String cause =
-        switch (failure) {
-          case NoSuchFileException _ -> "no such file";
-          case AccessDeniedException _ -> "permission denied";
-          case FileAlreadyExistsException _ -> "it is not a folder";
-          case FileSystemException other -> String.valueOf(other.getReason());
-          default -> String.valueOf(failure.getMessage());
-        };
+
     return new StartFailure(
-        "cannot %s %s (%s); check the path and its permissions".formatted(verb, file, cause));
+        "cannot %s %s (%s); check the path and its permissions"
+            .formatted(verb, file, FileErrors.cause(failure)));
   }
 }

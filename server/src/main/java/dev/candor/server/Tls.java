@@ -1,6 +1,6 @@
 package dev.candor.server;
 
-import dev.candor.store.Pem;
+import dev.candor.store.database.Pem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

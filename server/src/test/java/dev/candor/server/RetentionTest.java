@@ -22,7 +22,7 @@ import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.store.Store;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;

@@ -13,7 +13,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.Launch;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.net.Socket;

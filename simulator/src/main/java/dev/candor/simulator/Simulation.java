@@ -34,9 +34,9 @@ public final class Simulation {
   private final BiConsumer<List<Event>, Inspector> listener;
   private final Consumer<JobStatus> results;
   private final Submissions submissions;
-  private final Opening opening;
+  private final InitialState opening;
   private final Scheduler scheduler;
-  private final PretendTasks tasks;
+  private final VirtualAgents tasks;
   private final Deque<SimulatedJob> arrivals;
   private final Deque<Change> changes;
   private final ReportBuilder report;
@@ -49,9 +49,9 @@ public final class Simulation {
     this.listener = listener;
     this.results = results;
     this.submissions = new Submissions(scenario.skipRefused());
-    this.opening = new Opening(scenario, submissions);
+    this.opening = new InitialState(scenario, submissions);
     this.scheduler = new Scheduler(opening.state(), 0, scenario.from());
-    this.tasks = new PretendTasks(scheduler);
+    this.tasks = new VirtualAgents(scheduler);
     this.arrivals =
         new ArrayDeque<>(
             scenario.jobs().stream().filter(job -> job.at() >= scenario.from()).toList());

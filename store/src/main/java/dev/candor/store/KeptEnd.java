@@ -7,5 +7,5 @@ package dev.candor.store;
  * @param dropped it had kept more, and gave that up to stay within its total
  */
 public record KeptEnd(long written, long start, long length, boolean dropped) {
-  static final KeptEnd EMPTY = new KeptEnd(0, 0, 0, false);
+  public static final KeptEnd EMPTY = new KeptEnd(0, 0, 0, false);
 }

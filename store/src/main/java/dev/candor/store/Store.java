@@ -1,13 +1,13 @@
 package dev.candor.store;
 
-import dev.candor.model.api.ActivityView;
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
+import dev.candor.model.history.ActivityView;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;

@@ -54,12 +54,12 @@ public final class StoreFailure extends RuntimeException {
     return requireNonNull(super.getMessage());
   }
 
-  static StoreFailure fenced() {
+  public static StoreFailure fenced() {
     return new StoreFailure(Kind.FENCED, "this server no longer leads");
   }
 
   /** In the words of the innermost cause, since the outer ones quote statements and their data. */
-  static StoreFailure of(Throwable failure) {
+  public static StoreFailure of(Throwable failure) {
     Kind kind = Kind.OTHER;
     Throwable innermost = failure;
     boolean fromDatabase = false;

@@ -3,6 +3,7 @@ package dev.candor.store;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
+import dev.candor.model.pod.PodId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ public record StoredAttempt(
     long sequence,
     Attempt attempt,
     @Nullable String workdir,
+    @Nullable PodId pod,
     @Nullable Long endedAt,
     @Nullable Outcome outcome,
     @Nullable Receipt receipt,

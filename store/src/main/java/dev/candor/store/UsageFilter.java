@@ -16,9 +16,4 @@ public record UsageFilter(long since, long until, @Nullable String queue, @Nulla
   public UsageFilter widenedBefore(long prunedTo) {
     return new UsageFilter(Days.start(since, prunedTo), Days.end(until, prunedTo), queue, user);
   }
-
-  /** The conditions on the columns {@code queue} and {@code user_name}. */
-  Conditions whose() {
-    return new Conditions().andIfSet("user_name = ?", user).andWithin(queue, "queue");
-  }
 }

@@ -1,11 +1,12 @@
 package dev.candor.store;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.config.Config;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
+import dev.candor.model.pod.PodId;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,9 @@ public sealed interface Write {
 
   /** Notes the folder that an attempt runs in. */
   record WorkdirReported(AttemptId attempt, String workdir) implements Write {}
+
+  /** Notes the pod that an attempt runs in. */
+  record PodReported(AttemptId attempt, PodId pod) implements Write {}
 
   /** Adds an inheritance, and those of its variables that no other has. */
   record InheritanceAdded(Inherited.Setting setting, List<Inherited.Variable> variables)

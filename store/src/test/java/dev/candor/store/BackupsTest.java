@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.job.JobState;
 import dev.candor.store.StoreFailure.Kind;
+import dev.candor.store.database.Backups;
+import dev.candor.store.database.PartialFile;
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.Stores;
 import dev.candor.testkit.PrivatePostgres;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -106,7 +110,7 @@ class BackupsTest extends StoreFixture {
       Files.createFile(backups.resolve(name));
     }
 
-    try (Draft underWay = Draft.beside(backups.resolve("other"))) {
+    try (PartialFile underWay = PartialFile.beside(backups.resolve("other"))) {
       Backups.copy(file, backups.resolve("new"));
       assertThat(underWay.path()).exists();
     }

@@ -17,6 +17,7 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.resource.ResourceSeconds;
@@ -136,7 +137,7 @@ final class EveryRow {
                 sample.terminations(),
                 end - 1_000,
                 end,
-                "exit 1")));
+                JobCause.of("exit 1"))));
   }
 
   private static Attempt attempt(Job job, long start) {

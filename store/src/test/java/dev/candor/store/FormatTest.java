@@ -2,6 +2,13 @@ package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.pod.PodId;
+import dev.candor.model.state.LiveState;
+import dev.candor.store.database.Backups;
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.Sqlite;
+import dev.candor.store.database.Stores;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +48,41 @@ class FormatTest extends StoreFixture {
 
     try (Store old = moved ? moveToPostgres() : open()) {
       assertThat(EveryRow.read(old)).isEqualTo(today);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void factsThatWereOnlyInTextsGetTheirOwnPlaces(boolean moved) throws IOException, SQLException {
+    file = file.resolveSibling("kept.db");
+    try (InputStream kept = getClass().getResourceAsStream("format-1.sql");
+        Connection connection = connect()) {
+      connection
+          .createStatement()
+          .executeUpdate(
+              new String(kept.readAllBytes(), StandardCharsets.UTF_8)
+                  + """
+        UPDATE attempts SET workdir = '"pod:lab/train-0#1f2e3d4c"';
+        UPDATE jobs SET ending = json_set(ending, '$.terminations.launch_failed', 1, '$.message', 'no /secret (task 1, launch_failed)');
+        UPDATE live_jobs SET progress = json_set(progress, '$.terminations.launch_failed', 1, '$.failure', 'no /secret (launch_failed)');
+        """);
+    }
+
+    try (Store old = moved ? moveToPostgres() : open()) {
+      List<LiveState.LiveJob> live = old.load(0).state().jobs();
+      assertThat(live)
+          .isNotEmpty()
+          .allMatch(job -> job.progress().failure().termination() == Termination.LAUNCH_FAILED);
+      assertThat(old.endedJobs(List.of(1L, 2L, 3L)).values())
+          .isNotEmpty()
+          .allMatch(job -> job.cause().termination() == Termination.LAUNCH_FAILED);
+      assertThat(
+              Stream.of(1, 2, 3).flatMap(job -> old.attempts(job, null, 0, 10).stream()).toList())
+          .isNotEmpty()
+          .allMatch(
+              attempt ->
+                  attempt.workdir() == null
+                      && attempt.pod().equals(new PodId("lab/train-0", "1f2e3d4c")));
     }
   }
 

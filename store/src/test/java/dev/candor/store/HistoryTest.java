@@ -78,8 +78,8 @@ class HistoryTest extends OnBothDatabases {
         List.of(new Write.WorkdirReported(first.id(), "/tmp/x")),
         2_000);
 
-    StoredAttempt ended = new StoredAttempt(1, first, "/tmp/x", 700L, outcome, null, false);
-    StoredAttempt latest = new StoredAttempt(3, third, null, null, null, null, false);
+    StoredAttempt ended = new StoredAttempt(1, first, "/tmp/x", null, 700L, outcome, null, false);
+    StoredAttempt latest = new StoredAttempt(3, third, null, null, null, null, null, false);
     assertThat(store.attempts(1, null, 1, 9))
         .extracting(StoredAttempt::attempt)
         .containsExactly(second, third);

@@ -187,7 +187,7 @@ class LiveStateTest extends OnBothDatabases {
         2_000);
 
     assertThat(store.attempt(1, 0, null))
-        .contains(new StoredAttempt(1, attempt, odd, 800L, outcome, null, false));
+        .contains(new StoredAttempt(1, attempt, odd, null, 800L, outcome, null, false));
     assertThat(store.endings(1).getFirst().message()).isEqualTo(outcome.message());
     assertThat(store.submission("ann", odd)).isPresent();
     assertThat(store.jobs(new JobFilter(Set.of(), odd, odd), 9, 9).jobs()).isEmpty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.candor.store.sql.TimedCalls;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -49,7 +50,7 @@ class MeasuredTest extends StoreFixture {
                   return method.getReturnType() == void.class ? null : zero(method.getReturnType());
                 });
     SimpleMeterRegistry meters = new SimpleMeterRegistry();
-    Store measured = Measured.wrap(Store.class, target, "cluster", meters);
+    Store measured = TimedCalls.wrap(Store.class, target, "cluster", meters);
 
     for (Method method : Store.class.getMethods()) {
       Object[] zeros = Arrays.stream(method.getParameterTypes()).map(MeasuredTest::zero).toArray();

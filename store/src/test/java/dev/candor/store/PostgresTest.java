@@ -9,6 +9,8 @@ import dev.candor.model.event.Event;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.job.JobState;
 import dev.candor.store.StoreFailure.Kind;
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.Stores;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.Stores;
 import dev.candor.testkit.Needs;
 import dev.candor.testkit.PrivatePostgres;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

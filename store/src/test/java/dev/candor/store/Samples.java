@@ -5,6 +5,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
@@ -34,11 +35,10 @@ final class Samples {
   /** With its requests settled, as the scheduler hands a job to the store. */
   static JobSpec admitted(String file) {
     JobSpec spec = JobFile.parse(file).jobs().getFirst();
-    return spec.withTerms(
+    return spec.withGroups(
         spec.groups().stream()
             .map(group -> group.withTerms(group.resources(), group.timeLimit()))
-            .toList(),
-        spec.grace());
+            .toList());
   }
 
   static Job job(long id, String user, String queue) {
@@ -61,7 +61,7 @@ final class Samples {
         state,
         "ops",
         null,
-        "exit 1",
+        JobCause.of("exit 1"),
         List.of(2),
         1,
         0,
@@ -76,7 +76,15 @@ final class Samples {
 
   static JobStatus ended(Job job, JobState state) {
     return new JobStatus(
-        job, state, new TaskCounts(0, 0, 2, 1, 0), null, WAITED, counts(), 110L, 900L, "exit 1");
+        job,
+        state,
+        new TaskCounts(0, 0, 2, 1, 0),
+        null,
+        WAITED,
+        counts(),
+        110L,
+        900L,
+        JobCause.of("exit 1"));
   }
 
   static List<Event> accepted(Job job, JobState state) {

@@ -6,6 +6,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
+import dev.candor.store.queries.JobQueries;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

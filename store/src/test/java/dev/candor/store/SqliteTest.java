@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
+import dev.candor.store.database.Backups;
+import dev.candor.store.database.Sqlite;
+import dev.candor.store.sql.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,10 +85,10 @@ class SqliteTest extends StoreFixture {
   @Test
   void aBugIsNotTakenForTheDatabasesFailure() {
     RuntimeException bug = new NullPointerException();
-    try (Links links = new Links(new Sqlite(file).reader(), 1)) {
+    try (Sessions sessions = new Sessions(new Sqlite(file).reader(), 1)) {
       assertThatThrownBy(
               () ->
-                  links.use(
+                  sessions.use(
                       _ -> {
                         throw bug;
                       }))

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.model.event.Event;
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.Stores;
 import dev.candor.testkit.PrivatePostgres;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;

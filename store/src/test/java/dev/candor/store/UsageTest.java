@@ -113,8 +113,13 @@ class UsageTest extends OnBothDatabases {
     assertThat(store.endings(1))
         .containsExactly(
             new WhyView.Ending(
-                Termination.SUCCEEDED, 18, List.of("n0", "n1", "n2", "n3", "n4"), 6, "task 19"),
-            new WhyView.Ending(Termination.OUT_OF_MEMORY, 2, List.of("n6"), 1, "task 13"));
+                Termination.SUCCEEDED,
+                18,
+                List.of("n0", "n1", "n2", "n3", "n4"),
+                6,
+                "task 19",
+                null),
+            new WhyView.Ending(Termination.OUT_OF_MEMORY, 2, List.of("n6"), 1, "task 13", null));
   }
 
   @Test

@@ -3,9 +3,9 @@ package dev.candor.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.Agent;
-import dev.candor.agent.AgentLimits;
 import dev.candor.agent.AgentOptions;
 import dev.candor.agent.disk.Trees;
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.model.api.Role;

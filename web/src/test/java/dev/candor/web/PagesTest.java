@@ -2,7 +2,7 @@ package dev.candor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.candor.model.api.ActivityView;
+import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.text.Json;
 import java.net.http.HttpResponse;

@@ -7,7 +7,7 @@ import dev.candor.federation.member.ClusterMembership;
 import dev.candor.federation.router.Router;
 import dev.candor.server.Server;
 import dev.candor.server.SharedStore;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import dev.candor.testkit.PrivatePostgres;
 import java.net.URI;
 import java.nio.file.Path;

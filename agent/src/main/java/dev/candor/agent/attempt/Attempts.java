@@ -1,10 +1,9 @@
 package dev.candor.agent.attempt;
 
 import dev.candor.agent.attempt.LiveAttempt.Stage;
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.hook.Surroundings;
+import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
@@ -16,6 +15,7 @@ import dev.candor.model.protocol.AgentMessage.Report;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage.Orders;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,39 +31,39 @@ import java.util.stream.Stream;
 public final class Attempts {
   private final Steps loop;
   private final Entries journal;
-  private final Surroundings hooks;
+  private final AttemptSetup hooks;
   private final Health health;
-  private final News news;
+  private final PendingReport news;
   private final Results results;
-  private final Custody custody;
+  private final RunningAttempts running;
   private boolean takesLaunches = true;
 
   public Attempts(
       Steps loop,
       Entries journal,
-      Surroundings hooks,
+      AttemptSetup hooks,
       KeeperLine keeper,
       Consumer<Entry.Committed> pruner,
       Health health) {
     this.loop = loop;
-    this.news = new News(loop, this::imminent);
+    this.news = new PendingReport(loop, this::imminent);
     this.journal = journal;
     this.hooks = hooks;
     this.health = health;
     this.results = new Results(loop, journal, hooks, keeper, pruner, health, news);
-    this.custody = new Custody(loop, journal, hooks, keeper, health, results, news);
+    this.running = new RunningAttempts(loop, journal, hooks, keeper, health, results, news);
   }
 
   /** The keeper announces a task only once it has run for a moment. */
   private long imminent() {
     return results.releasingCount()
-        + custody.all().stream().filter(attempt -> attempt.workdir == null).count();
+        + running.all().stream().filter(attempt -> attempt.workdir == null).count();
   }
 
   /** Takes over from the last agent, and goes on once it is known which attempts ever began. */
   public void recover(Runnable then) {
     health.begin(trial -> launch(List.of(trial), Map.of()), news::faultChanged);
-    custody.recover(then);
+    running.recover(then);
   }
 
   public void onNews(Runnable listener) {
@@ -72,7 +72,7 @@ public final class Attempts {
 
   /** All that run, or whose results are not committed. */
   public List<AttemptId> known() {
-    return Stream.concat(custody.all().stream().map(LiveAttempt::id), results.ids())
+    return Stream.concat(running.all().stream().map(LiveAttempt::id), results.ids())
         .filter(id -> !Health.isTrial(id))
         .toList();
   }
@@ -82,12 +82,12 @@ public final class Attempts {
   }
 
   public long liveCount() {
-    return custody.all().stream().map(LiveAttempt::id).filter(id -> !Health.isTrial(id)).count();
+    return running.all().stream().map(LiveAttempt::id).filter(id -> !Health.isTrial(id)).count();
   }
 
   /** Whether nothing is under way but tasks that the keeper runs. */
   public boolean isSteady() {
-    return custody.isSteady() && results.releasingCount() == 0;
+    return running.isSteady() && results.releasingCount() == 0;
   }
 
   public boolean awaitsCommit() {
@@ -97,30 +97,30 @@ public final class Attempts {
   /** Obeys orders that keep attempts from being replaced until then, since boot. */
   public void obey(Orders orders, long until) {
     orders.stop().forEach(this::stop);
-    custody.lease(until);
+    running.lease(until);
     launch(orders.launch(), orders.inheritances());
     orders.committed().forEach(results::commit);
   }
 
   /** No server can replace an attempt before then, since none was running a moment ago. */
   public void extendLease(long until) {
-    custody.extend(until);
+    running.extend(until);
   }
 
   /** Leaves further launches to the agent's next start. */
   public void takeNoMore() {
     takesLaunches = false;
-    custody.keepKeeper();
+    running.keepKeeper();
   }
 
   /** Stops every task. */
   public void shutDown(long longestGraceMillis) {
     takeNoMore();
     results.expectGoodbye();
-    custody
+    running
         .all()
         .forEach(
-            attempt -> custody.stop(attempt, Cause.lost(AgentMessage.GOODBYE), longestGraceMillis));
+            attempt -> running.stop(attempt, Cause.lost(AgentMessage.GOODBYE), longestGraceMillis));
   }
 
   /** Writes every entry before any hook runs, so that one sync covers them all. */
@@ -130,13 +130,14 @@ public final class Attempts {
     for (Launch launch : launches) {
       if (takesLaunches && !hasTraceOf(launch.id())) {
         LiveAttempt attempt = new LiveAttempt(hooks.accept(launch), Stage.PREPARING);
-        custody.add(attempt);
+        running.add(attempt);
         try {
           lastEntry = journal.write(attempt.accepted);
           accepted.put(attempt, launch);
         } catch (IOException e) {
-          custody.unlaunched(
-              attempt, Cause.unlaunched("the node cannot write its files: " + Causes.of(e)));
+          running.unlaunched(
+              attempt,
+              Cause.unlaunched("the node cannot write its files: " + FileErrors.describe(e)));
         }
       } else {
         results.answerIfCommitted(launch.id());
@@ -152,14 +153,14 @@ public final class Attempts {
                     .orElse(null),
                 attempt.accepted,
                 entry,
-                start -> custody.prepared(attempt, start),
-                cause -> custody.unlaunched(attempt, cause)));
+                start -> running.prepared(attempt, start),
+                cause -> running.unlaunched(attempt, cause)));
   }
 
   private void stop(StopOrder order) {
-    LiveAttempt attempt = custody.get(order.id());
+    LiveAttempt attempt = running.get(order.id());
     if (attempt != null) {
-      custody.stop(
+      running.stop(
           attempt,
           new Cause(order.termination().code(), order.message()),
           order.termination() == Termination.NODE_LOST ? 0 : Long.MAX_VALUE);
@@ -174,9 +175,9 @@ public final class Attempts {
 
   /** A new connection may lead to a server that has heard nothing. */
   public void repeatAll() {
-    for (LiveAttempt attempt : custody.all()) {
+    for (LiveAttempt attempt : running.all()) {
       attempt.observe(hooks, loop);
-      custody.tell(attempt);
+      running.tell(attempt);
     }
     results.repeatAll();
     if (health.fault() != null) {
@@ -185,7 +186,7 @@ public final class Attempts {
   }
 
   public void observeAll() {
-    custody.all().forEach(custody::observe);
+    running.all().forEach(running::observe);
   }
 
   public Report heartbeat() {

@@ -1,6 +1,5 @@
 package dev.candor.agent.attempt;
 
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
@@ -10,6 +9,7 @@ import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.time.Duration;
@@ -82,7 +82,7 @@ public final class Health {
                   .formatted(Quantities.format(Resources.MEMORY, 2 * least))
               : null);
     } catch (IOException e) {
-      set(Part.DISK, "the disk of its data folder does not answer: " + Causes.of(e));
+      set(Part.DISK, "the disk of its data folder does not answer: " + FileErrors.describe(e));
     }
     loop.after(CHECK_MILLIS, this::checkDisk);
   }

@@ -1,6 +1,5 @@
 package dev.candor.agent.attempt;
 
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.PrivateFiles;
 import dev.candor.agent.keeper.Channel;
 import dev.candor.agent.keeper.Ending;
@@ -10,6 +9,7 @@ import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -94,7 +94,10 @@ final class KeeperLink implements KeeperLine, AutoCloseable {
           LockSupport.parkNanos(BETWEEN_KNOCKS.toNanos());
         }
       } catch (IOException e) {
-        tell(one -> one.unavailable("the node's keeper process cannot start: " + Causes.of(e)));
+        tell(
+            one ->
+                one.unavailable(
+                    "the node's keeper process cannot start: " + FileErrors.describe(e)));
         LockSupport.parkNanos(AFTER_FAILURE.toNanos());
       }
     }
@@ -182,7 +185,7 @@ final class KeeperLink implements KeeperLine, AutoCloseable {
       thread.join(PATIENCE);
       Process own = process;
       if (own != null && connection == null) {
-        own.destroyForcibly(); // It was never given a task.
+        own.destroyForcibly(); // This keeper was never given a task, so killing it loses none.
       }
       if (own != null && (connection == null || Files.notExists(folder.resolve(Keeper.PID)))) {
         own.waitFor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);

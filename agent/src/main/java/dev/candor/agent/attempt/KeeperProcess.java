@@ -68,7 +68,7 @@ final class KeeperProcess {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:CompileThresholdScaling=0.02",
-                // It makes classes for lambdas at the start, and compiling it takes 5 MiB.
+                // The excluded code only links lambdas at the start; compiling it takes 5 MiB.
                 "-XX:CompileCommand=quiet",
                 "-XX:CompileCommand=exclude,jdk.internal.classfile.*::*",
                 "-XX:-UsePerfData",

@@ -2,13 +2,13 @@ package dev.candor.agent.attempt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -33,20 +33,20 @@ public final class Keepers implements KeeperLine, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Keepers.class);
   private static final String FOLDER = "keeper";
 
-  private final Member current;
-  private final List<Member> retired = new CopyOnWriteArrayList<>();
+  private final KeeperEntry current;
+  private final List<KeeperEntry> retired = new CopyOnWriteArrayList<>();
   private @Nullable Listener listener;
 
   public Keepers(Path data, Loop loop) throws IOException {
     Path folder = data.resolve(FOLDER);
     if (KeeperProcess.version(folder) != Message.VERSION && KeeperProcess.isRunning(folder)) {
-      // It names its files from its own folder, so it does not notice.
+      // The old keeper opens its files relative to its folder, so the move does not disturb it.
       Files.move(folder, data.resolve(FOLDER + "-" + UUID.randomUUID()));
     }
-    current = new Member(folder, loop);
+    current = new KeeperEntry(folder, loop);
     try (DirectoryStream<Path> folders = Files.newDirectoryStream(data, FOLDER + "-*")) {
       for (Path old : folders) {
-        retired.add(new Member(old, loop));
+        retired.add(new KeeperEntry(old, loop));
       }
     }
   }
@@ -75,18 +75,18 @@ public final class Keepers implements KeeperLine, AutoCloseable {
     all().forEach(member -> member.link.close());
   }
 
-  private Stream<Member> all() {
+  private Stream<KeeperEntry> all() {
     return Stream.concat(Stream.of(current), retired.stream());
   }
 
   /** One keeper, and the attempts that it has told of. */
-  private final class Member implements Listener {
+  private final class KeeperEntry implements Listener {
     final Path folder;
     final KeeperLink link;
     final Set<String> known = new HashSet<>();
     boolean hasToldAll;
 
-    Member(Path folder, Loop loop) throws IOException {
+    KeeperEntry(Path folder, Loop loop) throws IOException {
       this.folder = folder;
       this.link = new KeeperLink(folder, loop);
     }
@@ -141,7 +141,9 @@ public final class Keepers implements KeeperLine, AutoCloseable {
       try {
         Trees.delete(folder);
       } catch (IOException e) {
-        LOG.warn("cannot remove the folder of a keeper from before the upgrade: {}", Causes.of(e));
+        LOG.warn(
+            "cannot remove the folder of a keeper from before the upgrade: {}",
+            FileErrors.describe(e));
       }
     }
   }

@@ -3,7 +3,7 @@ package dev.candor.agent.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.hook.Surroundings;
+import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Progress;
@@ -59,7 +59,7 @@ final class LiveAttempt {
   }
 
   /** Looks at the checkpoint file, and says whether it has been touched since the last look. */
-  boolean noticeCheckpoint(Surroundings hooks, Steps loop) {
+  boolean noticeCheckpoint(AttemptSetup hooks, Steps loop) {
     long since = Math.max(lastLook, accepted.at());
     lastLook = loop.millis();
     Long touch = hooks.checkpointAt(id()).orElse(null);
@@ -74,7 +74,7 @@ final class LiveAttempt {
   }
 
   /** Says whether there is anything new to tell of it. */
-  boolean observe(Surroundings hooks, Steps loop) {
+  boolean observe(AttemptSetup hooks, Steps loop) {
     if (stage != Stage.KEPT || workdir == null) {
       return false;
     }

@@ -2,7 +2,7 @@ package dev.candor.agent.attempt;
 
 import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
-import dev.candor.agent.hook.Surroundings;
+import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Message;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
@@ -30,11 +30,11 @@ final class Results {
 
   private final Steps loop;
   private final Entries journal;
-  private final Surroundings hooks;
+  private final AttemptSetup hooks;
   private final KeeperLine keeper;
   private final Consumer<Entry.Committed> pruner;
   private final Health health;
-  private final News news;
+  private final PendingReport news;
   private final Set<AttemptId> releasing = new LinkedHashSet<>();
   private final Map<AttemptId, Released> released = new LinkedHashMap<>();
   private boolean goodbyeFollows;
@@ -42,11 +42,11 @@ final class Results {
   Results(
       Steps loop,
       Entries journal,
-      Surroundings hooks,
+      AttemptSetup hooks,
       KeeperLine keeper,
       Consumer<Entry.Committed> pruner,
       Health health,
-      News news) {
+      PendingReport news) {
     this.loop = loop;
     this.journal = journal;
     this.hooks = hooks;

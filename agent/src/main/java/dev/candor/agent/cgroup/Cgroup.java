@@ -140,7 +140,7 @@ public record Cgroup(Map<Controller, Path> folders) {
   public boolean kill() {
     List<Integer> members = members();
     if (!members.isEmpty() && !killAtOnce()) {
-      // Or a fork bomb would outrun us.
+      // Forbid new processes first, or a fork bomb would outrun the kills.
       tryToWrite(Controller.PIDS_V1, "pids.max", 0);
       tryToWrite(Controller.PIDS_V2, "pids.max", 0);
       members.forEach(Signal.KILL::send);

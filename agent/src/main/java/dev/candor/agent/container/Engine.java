@@ -85,7 +85,7 @@ record Engine(Kind kind, Program program, boolean rootless, boolean unified, boo
         if (!server.contains("\"Version\"")) {
           throw new IOException("docker has no engine");
         }
-        // It would hand the agent's proxies on; the engine pulls images, and has its own.
+        // The client would pass the agent's proxies into containers. The engine has its own.
         SortedMap<String, String> variables = new TreeMap<>(program.environment());
         variables.keySet().removeAll(Variables.PROXIES);
         yield new Engine(

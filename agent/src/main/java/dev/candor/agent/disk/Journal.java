@@ -24,7 +24,7 @@ public final class Journal implements Entries, AutoCloseable {
   private static final int SPARE_LINES = 10_000;
 
   private final Path file;
-  private final LastWords entries = new LastWords();
+  private final JournalState entries = new JournalState();
   private final AtomicLong written = new AtomicLong();
   private FileOutputStream tail;
   private long synced;

@@ -2,7 +2,6 @@ package dev.candor.agent.hook;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cgroup.Counters;
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.process.LaunchFailure;
@@ -10,6 +9,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -27,7 +27,7 @@ record CgroupHook(Cgroup root, long unaskedMemory, long processes) implements Ho
     try {
       plan.cgroup.create(plan.memoryLimit, request.get(Resources.CPU), processes);
     } catch (IOException e) {
-      throw new LaunchFailure("the node cannot make the task's cgroup: " + Causes.of(e));
+      throw new LaunchFailure("the node cannot make the task's cgroup: " + FileErrors.describe(e));
     }
   }
 

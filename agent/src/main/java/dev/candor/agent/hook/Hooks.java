@@ -1,7 +1,6 @@
 package dev.candor.agent.hook;
 
 import dev.candor.agent.cgroup.Cgroup;
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Trees;
@@ -18,6 +17,7 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -32,26 +32,26 @@ import org.slf4j.LoggerFactory;
  * Runs the hooks off the loop, and answers on it: a name service, a disk or a container runtime can
  * be slow, and heartbeats and stops must not wait for them.
  */
-public final class Hooks implements Surroundings, AutoCloseable {
+public final class Hooks implements AttemptSetup, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
 
-  private final Crew crew;
+  private final WorkerPool workers;
 
   /** Apart, so that a hanging runtime holds up no other task. */
-  private final Crew containerCrew;
+  private final WorkerPool containerCrew;
 
   private final StatisticsHook statistics = new StatisticsHook();
   private final List<Hook> hooks;
-  private final Site site;
+  private final NodeContext site;
   private final Journal journal;
   private final Loop loop;
 
-  public Hooks(Site site, Journal journal, Loop loop) {
+  public Hooks(NodeContext site, Journal journal, Loop loop) {
     this.site = site;
     this.journal = journal;
     this.loop = loop;
-    crew = new Crew("agent-hooks-", loop);
-    containerCrew = new Crew("agent-containers-", loop);
+    workers = new WorkerPool("agent-hooks-", loop);
+    containerCrew = new WorkerPool("agent-containers-", loop);
     long processes = site.limits().processes();
     hooks =
         List.of(
@@ -103,7 +103,8 @@ public final class Hooks implements Surroundings, AutoCloseable {
             return () -> failed.accept(Cause.unlaunched(e));
           } catch (IOException e) {
             return () ->
-                failed.accept(Cause.unlaunched("the node cannot write its files: " + Causes.of(e)));
+                failed.accept(
+                    Cause.unlaunched("the node cannot write its files: " + FileErrors.describe(e)));
           } catch (RuntimeException e) {
             return () -> failed.accept(Cause.unlaunched("the agent failed: " + e));
           }
@@ -168,7 +169,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
             try {
               hook.release(id, Cgroup.of(cgroup));
             } catch (IOException e) {
-              LOG.warn("cannot clean up after attempt {}: {}", id, Causes.of(e));
+              LOG.warn("cannot clean up after attempt {}: {}", id, FileErrors.describe(e));
             }
           }
           long bytes =
@@ -179,7 +180,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
   }
 
   private void run(boolean container, Supplier<Runnable> work) {
-    (container ? containerCrew : crew).run(work);
+    (container ? containerCrew : workers).run(work);
   }
 
   /** On the loop, which alone hands out work. What is left undone, the next agent does. */
@@ -187,7 +188,7 @@ public final class Hooks implements Surroundings, AutoCloseable {
   public void close() {
     loop.post(
         () -> {
-          crew.dismiss();
+          workers.dismiss();
           containerCrew.dismiss();
         });
   }

@@ -3,13 +3,13 @@ package dev.candor.agent.hook;
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.cgroup.MemoryUse;
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.text.FileErrors;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,7 +30,7 @@ final class StatisticsHook implements Hook {
       return new Usage(counters.cpuSeconds(), memory, memory, counters.throttledSeconds());
     } catch (IOException e) {
       // The keeper may have seen the end, but only this agent removes the cgroup.
-      warn(attempt.id(), Causes.of(e));
+      warn(attempt.id(), FileErrors.describe(e));
       return Usage.UNMEASURED;
     }
   }

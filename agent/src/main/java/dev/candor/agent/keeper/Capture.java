@@ -23,12 +23,12 @@ final class Capture {
 
   private final Pipe pipe;
   private final SegmentWriter writer;
-  private final @Nullable Scribe scribe;
+  private final @Nullable OutputFileWriter fileWriter;
   private Poller.@Nullable Watch watch;
   private byte[] tail = new byte[0];
 
-  Capture(Pipe pipe, SegmentWriter writer, @Nullable Scribe scribe) {
-    this.scribe = scribe;
+  Capture(Pipe pipe, SegmentWriter writer, @Nullable OutputFileWriter fileWriter) {
+    this.fileWriter = fileWriter;
     this.pipe = pipe;
     this.writer = writer;
   }
@@ -38,9 +38,9 @@ final class Capture {
   }
 
   private synchronized void take(Poller poller) {
-    if (pump() && scribe != null && scribe.isBehind()) {
+    if (pump() && fileWriter != null && fileWriter.isBehind()) {
       requireNonNull(watch).forget();
-      scribe.onceCaughtUp(() -> resume(poller));
+      fileWriter.onceCaughtUp(() -> resume(poller));
     }
   }
 
@@ -60,8 +60,8 @@ final class Capture {
     int count = pipe.read(buffer);
     if (count > 0) {
       writer.write(buffer.asSlice(0, count).asByteBuffer());
-      if (scribe != null) {
-        scribe.write(buffer.asSlice(0, count).toArray(JAVA_BYTE));
+      if (fileWriter != null) {
+        fileWriter.write(buffer.asSlice(0, count).toArray(JAVA_BYTE));
       }
       int fresh = Math.min(count, TAIL_BYTES);
       int old = Math.min(tail.length, TAIL_BYTES - fresh);

@@ -32,7 +32,7 @@ public final class Keeper {
   private final Loop loop;
   private final Loop writer = new Loop("keeper-writer", 0, Keeper::crash);
   private final Loop disk = new Loop("keeper-disk", 0, Keeper::crash);
-  private final Sentinel sentinel = new Sentinel();
+  private final DeathWatch deathWatch = new DeathWatch();
   private final Records records;
   private final Tasks tasks;
   private long awaitsAgentUntil = Linux.millisSinceBoot() + FIRST_AGENT_PATIENCE_MILLIS;
@@ -40,7 +40,7 @@ public final class Keeper {
   private Keeper(Records records, Loop loop) {
     this.loop = loop;
     this.records = records;
-    this.tasks = new Tasks(loop, records, sentinel);
+    this.tasks = new Tasks(loop, records, deathWatch);
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -91,7 +91,7 @@ public final class Keeper {
 
   private void tick() {
     Linux.reapOrphans();
-    sentinel.revive();
+    deathWatch.revive();
     records.catchUp();
     endIfIdle();
     loop.after(TICK_MILLIS, this::tick);
@@ -109,7 +109,7 @@ public final class Keeper {
         && Linux.millisSinceBoot() >= awaitsAgentUntil
         && records.catchUp()) {
       records.sync();
-      sentinel.dismiss();
+      deathWatch.dismiss();
       Linux.reapOrphans();
       Path.of(PID).toFile().delete();
       Runtime.getRuntime().halt(0);
@@ -122,7 +122,7 @@ public final class Keeper {
     records.sync();
   }
 
-  /** Better dead than wrong: the sentinel kills the tasks, and the next keeper tells of them. */
+  /** A keeper in doubt exits: its death watch kills the tasks, and the next keeper reports them. */
   private static void crash(Throwable bug) {
     bug.printStackTrace(System.err);
     Runtime.getRuntime().halt(1);

@@ -5,7 +5,7 @@ import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
 import dev.candor.agent.process.Contained;
 import dev.candor.agent.process.ExitHold;
-import dev.candor.agent.process.Family;
+import dev.candor.agent.process.ProcessTree;
 import dev.candor.agent.process.Signal;
 import dev.candor.agent.process.Stopped;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Processes {
   private final Loop loop;
   private final Child child;
   private final Cgroup cgroup;
-  private final Family family;
+  private final ProcessTree family;
   private final @Nullable Contained contained;
   private final Stopped stopped = new Stopped();
   private Loop.Timer restop = Loop.Timer.NONE;
@@ -34,7 +34,7 @@ final class Processes {
     this.loop = loop;
     this.child = child;
     cgroup = start.cgroup();
-    family = new Family(child.leader(), start.mark(), othersBegan);
+    family = new ProcessTree(child.leader(), start.mark(), othersBegan);
     contained = start.container() == null ? null : new Contained(start.container().idFile());
   }
 
@@ -45,7 +45,7 @@ final class Processes {
     }
     Set<Integer> members = new LinkedHashSet<>(cgroup.members());
     if (!child.hasExited()) {
-      members.add(child.pid()); // It may not have entered yet.
+      members.add(child.pid()); // The child may not have entered its cgroup yet.
     }
     return List.copyOf(members);
   }

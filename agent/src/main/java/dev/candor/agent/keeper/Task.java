@@ -34,10 +34,10 @@ final class Task {
   private final Child child;
   private final Processes processes;
   private final MemoryWatch memory;
-  private final RunClock clock;
+  private final RunTimer clock;
   private final Capture stdout;
   private final Capture stderr;
-  private final @Nullable Scribe scribe;
+  private final @Nullable OutputFileWriter fileWriter;
   private final List<Loop.Timer> timers = new ArrayList<>();
   private Poller.Watch reportWatch = () -> {};
   private Poller.Watch exitWatch = () -> {};
@@ -51,25 +51,25 @@ final class Task {
   private @Nullable Long killedAt;
   private boolean ended;
 
-  Task(Tasks tasks, Loop loop, Start start, Child child, @Nullable Scribe scribe) {
-    this.scribe = scribe;
+  Task(Tasks tasks, Loop loop, Start start, Child child, @Nullable OutputFileWriter fileWriter) {
+    this.fileWriter = fileWriter;
     this.tasks = tasks;
     this.loop = loop;
     this.start = start.withoutWords();
     this.child = child;
-    clock = new RunClock(loop);
+    clock = new RunTimer(loop);
     processes = new Processes(loop, this.start, child, () -> tasks.earliestStartBut(this));
     memory = new MemoryWatch(loop, start.cgroup(), () -> tasks.tell(record()));
     stdout =
         new Capture(
             child.stdout(),
             new SegmentWriter(start.output(), "stdout", start.outputBytes()),
-            scribe);
+            fileWriter);
     stderr =
         new Capture(
             child.stderr(),
             new SegmentWriter(start.output(), "stderr", start.outputBytes()),
-            scribe);
+            fileWriter);
   }
 
   void watch(Poller events, Poller output) {
@@ -205,14 +205,16 @@ final class Task {
     exitWatch.forget();
     stdout.finish();
     String tail = stderr.finish();
-    if (scribe == null) {
+    if (fileWriter == null) {
       end(tail, null);
     } else if (!report().enteredFolder()) {
-      scribe.abandon();
+      fileWriter.abandon();
       end(tail, null);
     } else {
       var _ =
-          scribe.finish().thenAccept(failure -> loop.post(() -> end(tail, failure.orElse(null))));
+          fileWriter
+              .finish()
+              .thenAccept(failure -> loop.post(() -> end(tail, failure.orElse(null))));
     }
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Tasks {
   private final Loop loop;
   private final Records records;
-  private final Sentinel sentinel;
+  private final DeathWatch deathWatch;
   private final Poller events = new Poller("keeper-events");
   private final Poller output = new Poller("keeper-output");
   private final Map<String, Task> running = new LinkedHashMap<>();
@@ -29,11 +29,11 @@ final class Tasks {
   private @Nullable Channel agent;
   private @Nullable Cause closing;
 
-  Tasks(Loop loop, Records records, Sentinel sentinel) {
+  Tasks(Loop loop, Records records, DeathWatch deathWatch) {
     this.loop = loop;
     this.lease = new Lease(loop);
     this.records = records;
-    this.sentinel = sentinel;
+    this.deathWatch = deathWatch;
   }
 
   void attach(Channel channel) {
@@ -106,26 +106,26 @@ final class Tasks {
       ended(Ending.of(start.id(), loop.millis(), obstacle));
       return;
     }
-    Scribe scribe = null;
+    OutputFileWriter fileWriter = null;
     try {
-      scribe = start.file() == null ? null : new Scribe(start.file());
+      fileWriter = start.file() == null ? null : new OutputFileWriter(start.file());
       watch(
           new Task(
               this,
               loop,
               start,
               Child.start(start.command(), start.cgroup().entrances(), start.file()),
-              scribe));
+              fileWriter));
     } catch (LaunchFailure e) {
-      if (scribe != null) {
-        scribe.abandon();
+      if (fileWriter != null) {
+        fileWriter.abandon();
       }
       ended(Ending.of(start.id(), loop.millis(), Cause.unlaunched(e)));
     }
   }
 
   private void watch(Task task) {
-    sentinel.guard(task.leader().pid(), task.start());
+    deathWatch.guard(task.leader().pid(), task.start());
     running.put(task.start().id(), task);
     remember(task.record());
     task.watch(events, output);
@@ -150,7 +150,7 @@ final class Tasks {
   void forget(Task task) {
     running.remove(task.start().id());
     lease.remove(task);
-    sentinel.release(task.leader().pid());
+    deathWatch.release(task.leader().pid());
   }
 
   void ended(Ending ending) {

@@ -1,12 +1,12 @@
 package dev.candor.agent.link;
 
 import dev.candor.agent.attempt.Attempts;
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.DataFolder;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage.Hello;
 import dev.candor.model.protocol.ServerMessage.Welcome;
+import dev.candor.model.text.FileErrors;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ public final class Link {
 
   private final Steps loop;
   private final Search search;
-  private final Vacancy vacancy;
+  private final LeaseExtension leaseExtension;
   private final DataFolder data;
   private final NodeSpec node;
   private final Attempts attempts;
@@ -66,7 +66,7 @@ public final class Link {
             random,
             address -> new Session(loop, this, attempts, reader, dialer, address));
     this.listener = listener;
-    this.vacancy = new Vacancy(loop, dialer, attempts);
+    this.leaseExtension = new LeaseExtension(loop, dialer, attempts);
   }
 
   public void start() {
@@ -100,8 +100,8 @@ public final class Link {
     return session != null || !search.hasLongFailedEverywhere();
   }
 
-  Vacancy vacancy() {
-    return vacancy;
+  LeaseExtension leaseExtension() {
+    return leaseExtension;
   }
 
   void lookElsewhere() {
@@ -125,7 +125,10 @@ public final class Link {
         data.join(welcome.cluster());
       }
     } catch (IOException e) {
-      end("cannot write to the data folder (" + Causes.of(e) + "); give another with --data");
+      end(
+          "cannot write to the data folder ("
+              + FileErrors.describe(e)
+              + "); give another with --data");
       return false;
     }
     if (!welcome.cluster().equals(data.cluster())) {
@@ -184,7 +187,7 @@ public final class Link {
     if (session == null || session.equals(from)) {
       log(from, Outage.of(cause));
       session = null;
-      vacancy.disconnected();
+      leaseExtension.disconnected();
     }
     search.resume(session);
   }
@@ -221,7 +224,7 @@ public final class Link {
   /** Ends the connection with no goodbye, so that the node stays up for the next agent. */
   public void leave() {
     ended = true;
-    vacancy.stop();
+    leaseExtension.stop();
     search.stop(null);
     drop();
   }

@@ -1,10 +1,10 @@
 package dev.candor.agent.link;
 
-import dev.candor.agent.disk.Causes;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.protocol.AgentMessage.Output;
 import dev.candor.model.protocol.ServerMessage.ReadOutput;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,7 +54,7 @@ public final class OutputReader implements AutoCloseable {
           false,
           null);
     } catch (IOException e) {
-      return new Output(request.request(), "", Causes.of(e));
+      return new Output(request.request(), "", FileErrors.describe(e));
     }
   }
 

@@ -172,7 +172,7 @@ final class Session implements Wire.Listener {
     // on its way, and leaves time to halt a task.
     long leaseMillis = orders.nodeTimeoutMillis() - orders.nodeTimeoutMillis() / 8;
     long leaseEnd = Math.max(helloSentAt, orders.heard()) + leaseMillis;
-    link.vacancy().answered(leaseEnd, leaseMillis, welcome.alone());
+    link.leaseExtension().answered(leaseEnd, leaseMillis, welcome.alone());
     attempts.obey(orders, leaseEnd);
   }
 
@@ -193,7 +193,7 @@ final class Session implements Wire.Listener {
             : Math.max(LEAST_PATIENCE_MILLIS, UNANSWERED_HEARTBEATS * heartbeatMillis);
     if (silentMillis >= patience) {
       if (isWelcomed()) {
-        link.vacancy().silenced();
+        link.leaseExtension().silenced();
       }
       failed(new IOException("no answer for " + Durations.format(silentMillis)));
       return;

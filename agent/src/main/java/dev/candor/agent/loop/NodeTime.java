@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public final class NodeTime {
   private NodeTime() {}
 
-  /** That time when the machine booted. */
+  /** The node's time at which the machine booted. */
   public static long origin(Path data) throws IOException {
     Path file = data.resolve("clock");
     String prefix = ProcessTable.boot() + " ";

@@ -44,7 +44,7 @@ public record Limits(@Nullable String umask, SortedMap<String, Long> soft) {
     String command(long limit) {
       String value = limit == -1 ? "unlimited" : Long.toString(limit / unit);
       String command = "ulimit -S -" + flag + " " + value;
-      // That is bash's flag, and this is dash's.
+      // For this limit bash takes -u, and dash -p.
       return this == NPROC ? command + " 2>/dev/null || ulimit -S -p " + value : command;
     }
   }

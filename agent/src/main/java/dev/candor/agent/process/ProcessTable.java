@@ -81,7 +81,7 @@ public final class ProcessTable {
         found.addAll(children(found.get(i)));
       }
       List<Integer> alive = found.stream().filter(ProcessTable::isAlive).toList();
-      // One that died during the walk has handed its children up to where the walk had been.
+      // A process that died during the walk gave its children to one that was already visited.
       if (!alive.isEmpty() || found.equals(before)) {
         return alive;
       }

@@ -17,7 +17,7 @@ class NewsTest implements Steps {
   private final List<Runnable> timers = new ArrayList<>();
   private final List<Integer> reportSizes = new ArrayList<>();
   private long imminent;
-  private final News news = new News(this, () -> imminent);
+  private final PendingReport news = new PendingReport(this, () -> imminent);
 
   @BeforeEach
   void listen() {

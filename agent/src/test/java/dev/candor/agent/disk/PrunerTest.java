@@ -2,6 +2,7 @@ package dev.candor.agent.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.agent.attempt.Pruner;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.NodeTime;
 import dev.candor.model.attempt.AttemptId;

@@ -17,18 +17,18 @@ class CrewTest {
   void workThatHangsHoldsUpNeitherWhatCameBeforeNorAfter() throws InterruptedException {
     CompletableFuture<String> hanging = new CompletableFuture<>();
     try (Loop loop = new Loop("test")) {
-      Crew crew = new Crew("crew-", loop);
+      WorkerPool workers = new WorkerPool("crew-", loop);
       loop.post(
           () -> {
-            crew.run(() -> answer("before"));
-            crew.run(() -> answer(hanging.join()));
-            crew.run(() -> answer("after"));
+            workers.run(() -> answer("before"));
+            workers.run(() -> answer(hanging.join()));
+            workers.run(() -> answer("after"));
           });
 
       assertThat(Arrays.asList(next(), next())).containsExactlyInAnyOrder("before", "after");
       hanging.complete("at last");
       assertThat(next()).isEqualTo("at last");
-      loop.post(crew::dismiss);
+      loop.post(workers::dismiss);
     }
   }
 

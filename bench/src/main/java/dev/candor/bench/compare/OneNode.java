@@ -65,7 +65,7 @@ final class OneNode {
         agent.cost().residentMib() + keeper().mapToDouble(Cost::residentMib).sum());
   }
 
-  /** With its sentinel, the only child that it has while no task runs. */
+  /** With its death watch, the only child that it has while no task runs. */
   private Stream<Cost> keeper() {
     Cost keeper = rig.keeperOf(NODE);
     return Stream.concat(

@@ -75,8 +75,7 @@ record Experiment(double atFull, double atEnd, double placementsPerSecond) {
     return requests.stream()
         .map(
             request ->
-                plain.withTerms(
-                    List.of(plain.groups().getFirst().withTerms(request, null)), plain.grace()))
+                plain.withGroups(List.of(plain.groups().getFirst().withTerms(request, null))))
         .toList();
   }
 }

@@ -8,7 +8,7 @@ import dev.candor.cli.command.InputFile;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.Advice;
 import dev.candor.cli.connect.ClientCommand;
-import dev.candor.cli.why.DryRunText;
+import dev.candor.cli.jobs.DryRunText;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.document.InvalidInput;

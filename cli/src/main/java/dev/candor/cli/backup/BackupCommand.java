@@ -2,9 +2,9 @@ package dev.candor.cli.backup;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
-import dev.candor.store.Backups;
 import dev.candor.store.StoreFailure;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Backups;
+import dev.candor.store.database.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

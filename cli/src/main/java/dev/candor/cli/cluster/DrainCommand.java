@@ -1,7 +1,7 @@
 package dev.candor.cli.cluster;
 
 import dev.candor.cli.command.Context;
-import dev.candor.cli.why.DryRunText;
+import dev.candor.cli.jobs.DryRunText;
 import dev.candor.client.CandorClient;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

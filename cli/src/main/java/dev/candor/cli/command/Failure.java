@@ -1,10 +1,8 @@
 package dev.candor.cli.command;
 
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.text.FileErrors;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 
 /** Ends a command with one sentence on stderr, and exit code 1. */
 public final class Failure extends RuntimeException {
@@ -29,14 +27,8 @@ public final class Failure extends RuntimeException {
 
   /** "cannot read FILE: permission is denied", for the verb "read". */
   public static Failure cannot(String verb, Object file, IOException fault) {
-    String cause =
-        switch (fault) {
-          case NoSuchFileException _ -> "there is no such file or folder";
-          case AccessDeniedException _ -> "permission is denied";
-          case FileSystemException other when other.getReason() != null -> other.getReason();
-          default -> String.valueOf(fault.getMessage());
-        };
-    return new Failure("cannot %s %s: %s".formatted(verb, file, cause));
+
+    return new Failure("cannot %s %s: %s".formatted(verb, file, FileErrors.cause(fault)));
   }
 
   /** Whether the sentence starts with the place of the fault. */

@@ -1,8 +1,8 @@
 package dev.candor.cli.daemon;
 
 import dev.candor.agent.Agent;
-import dev.candor.agent.AgentLimits;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.model.resource.Resources;

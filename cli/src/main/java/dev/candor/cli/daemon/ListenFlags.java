@@ -7,7 +7,7 @@ import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Words;
 import dev.candor.server.ServerOptions;
 import dev.candor.server.SharedStore;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;

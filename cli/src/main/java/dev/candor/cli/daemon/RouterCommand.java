@@ -8,7 +8,7 @@ import dev.candor.cli.connect.DataFolders;
 import dev.candor.cli.connect.Trust;
 import dev.candor.federation.router.Router;
 import dev.candor.server.ServerOptions;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.SSLContext;

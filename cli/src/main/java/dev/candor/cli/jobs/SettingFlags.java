@@ -57,7 +57,7 @@ final class SettingFlags {
           "--scratch: a task runs in a scratch folder or in its workdir; leave one out");
     }
     boolean mangled = Shell.isMangled(context.folder().toString());
-    if (mangled && !scratch && !jobs.get().allMatch(JobSpec::scratch)) {
+    if (mangled && !scratch && !jobs.get().allMatch(job -> job.options().scratch())) {
       throw new Failure(
           "the name of the current folder "
               + Shell.mangled(context.folder().toString())

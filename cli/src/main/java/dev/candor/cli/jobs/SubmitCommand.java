@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
-import dev.candor.cli.why.DryRunText;
 import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
 import java.util.List;

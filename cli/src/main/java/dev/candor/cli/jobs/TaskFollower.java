@@ -2,9 +2,9 @@ package dev.candor.cli.jobs;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
-import dev.candor.cli.connect.Patience;
+import dev.candor.cli.connect.Retries;
 import dev.candor.cli.output.AttemptOutput;
-import dev.candor.cli.output.Pace;
+import dev.candor.cli.output.PollInterval;
 import dev.candor.cli.output.WholeLines;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
@@ -26,8 +26,8 @@ final class TaskFollower {
   private final String id;
   private final int task;
   private final @Nullable OutputStreamName stream;
-  private final Patience patience;
-  private final Pace pace = new Pace();
+  private final Retries patience;
+  private final PollInterval pace = new PollInterval();
 
   TaskFollower(
       Context context,
@@ -40,7 +40,7 @@ final class TaskFollower {
     this.id = id;
     this.task = task;
     this.stream = stream;
-    this.patience = new Patience(context);
+    this.patience = new Retries(context);
   }
 
   /** Follows only the given attempt, or else the latest and all after it. */

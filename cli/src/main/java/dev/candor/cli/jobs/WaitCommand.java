@@ -4,7 +4,7 @@ import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
-import dev.candor.cli.connect.Patience;
+import dev.candor.cli.connect.Retries;
 import dev.candor.cli.terminal.ProgressBar;
 import dev.candor.client.CandorClient;
 import dev.candor.client.Reply;
@@ -87,7 +87,7 @@ public final class WaitCommand extends ClientCommand {
                 .minusNanos(System.nanoTime() - began);
         Duration poll =
             Collections.min(List.of(left, context.err().isTerminal() ? REDRAW : LONG_POLL));
-        job = new Patience(context, left).ask(() -> client.awaitJob(view.id(), poll));
+        job = new Retries(context, left).ask(() -> client.awaitJob(view.id(), poll));
         if (poll.equals(left)) {
           break;
         }

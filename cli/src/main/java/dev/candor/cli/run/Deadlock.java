@@ -36,7 +36,7 @@ final class Deadlock {
                 job ->
                     job.tasks().running() == 0
                         && job.waiting() != null
-                        && lasts(job.waiting().reason()));
+                        && job.waiting().reason().has(WaitReason.Trait.OUTLASTS_IDLENESS));
     List<Object> now =
         still
             ? live.stream()
@@ -53,27 +53,6 @@ final class Deadlock {
       }
     }
     before = now;
-  }
-
-  private static boolean lasts(WaitReason reason) {
-    return switch (reason) {
-      case DEPENDENCY, NO_MATCHING_NODE, QUEUE_LIMIT, USER_LIMIT, NODES_UNAVAILABLE -> true;
-      case HELD,
-          RETRY_BACKOFF,
-          PREEMPTION,
-          DEFRAGMENTATION,
-          JOB_LIMIT,
-          GANG_INCOMPLETE,
-          GATED,
-          UNSUPPORTED,
-          VOLUMES,
-          CONSTRAINTS,
-          RESERVED,
-          FRAGMENTATION,
-          RESOURCES,
-          SCHEDULER_DOWN ->
-          false;
-    };
   }
 
   private static Failure failure(JobView job, String cause) {

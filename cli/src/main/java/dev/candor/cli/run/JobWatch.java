@@ -2,7 +2,7 @@ package dev.candor.cli.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.cli.connect.Patience;
+import dev.candor.cli.connect.Retries;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
@@ -21,7 +21,7 @@ final class JobWatch {
   private static final int RECEIPTS_KEPT = 5;
 
   private final CandorClient client;
-  private final Patience patience;
+  private final Retries patience;
   private final Map<String, AttemptView> running = new LinkedHashMap<>();
   private final List<AttemptView> displaced = new ArrayList<>();
   private JobView job;
@@ -30,7 +30,7 @@ final class JobWatch {
   private long endsSeen;
   private boolean over;
 
-  JobWatch(CandorClient client, Patience patience, JobView job) {
+  JobWatch(CandorClient client, Retries patience, JobView job) {
     this.client = client;
     this.patience = patience;
     this.job = job;
@@ -56,7 +56,7 @@ final class JobWatch {
   }
 
   /** Its wait as last seen, unless that has been told. */
-  Optional<Happening> newWait() {
+  Optional<RunEvent> newWait() {
     JobView.Waiting before = told;
     JobView.Waiting now = job.waiting();
     told = now;
@@ -66,28 +66,28 @@ final class JobWatch {
             && Objects.equals(before.forJob(), now.forJob()))) {
       return Optional.empty();
     }
-    return Optional.of(new Happening.Waits(now.since(), job, now));
+    return Optional.of(new RunEvent.Waits(now.since(), job, now));
   }
 
-  List<Happening> look() throws InterruptedException {
+  List<RunEvent> look() throws InterruptedException {
     // The job is read first: if it has ended, the lists that follow are complete.
     String id = job.id();
     job = patience.ask(() -> client.job(id)).value();
     if (!job.id().equals(id)) {
-      return List.of(); // It was moved, and its attempts are now another cluster's.
+      return List.of(); // The job was moved, and its attempts are now another cluster's.
     }
-    List<Happening> news = new ArrayList<>();
+    List<RunEvent> news = new ArrayList<>();
     long ends = job.terminations().values().stream().mapToLong(Long::longValue).sum();
     List<AttemptView> known = List.copyOf(running.values());
     if (ends + job.tasks().running() > endsSeen + running.size()) {
       for (AttemptView attempt : attempts(null, latest == null ? null : latest.id())) {
         latest = attempt;
-        news.add(new Happening.Started(attempt.startedAt(), job, attempt));
+        news.add(new RunEvent.Started(attempt.startedAt(), job, attempt));
         record(attempt, news);
       }
     }
     if (ends > endsSeen) {
-      List<Happening> earlier = new ArrayList<>();
+      List<RunEvent> earlier = new ArrayList<>();
       for (AttemptView attempt : known) {
         attempts(attempt.task(), null).stream()
             .filter(now -> now.id().equals(attempt.id()))
@@ -98,12 +98,12 @@ final class JobWatch {
     newWait().ifPresent(news::add);
     if (job.state().hasEnded()) {
       over = true;
-      news.add(new Happening.JobEnded(requireNonNull(job.endedAt()), job));
+      news.add(new RunEvent.JobEnded(requireNonNull(job.endedAt()), job));
     }
     return news;
   }
 
-  private void record(AttemptView attempt, List<Happening> news) {
+  private void record(AttemptView attempt, List<RunEvent> news) {
     if (latest != null && latest.id().equals(attempt.id())) {
       latest = attempt;
     }
@@ -114,7 +114,7 @@ final class JobWatch {
     }
     running.remove(attempt.id());
     endsSeen++;
-    news.add(new Happening.Ended(endedAt, job, attempt));
+    news.add(new RunEvent.Ended(endedAt, job, attempt));
     if (attempt.forJob() != null && displaced.size() < RECEIPTS_KEPT) {
       displaced.add(attempt);
     }

@@ -20,15 +20,15 @@ final class Relay {
 
   private final Context context;
   private final CandorClient client;
-  private final Narrator narrator;
+  private final RunLog runLog;
   private final boolean oneTask;
   private final Map<String, Open> open = new LinkedHashMap<>();
   private long size;
 
-  Relay(Context context, CandorClient client, Narrator narrator, boolean oneTask) {
+  Relay(Context context, CandorClient client, RunLog runLog, boolean oneTask) {
     this.context = context;
     this.client = client;
-    this.narrator = narrator;
+    this.runLog = runLog;
     this.oneTask = oneTask;
   }
 
@@ -90,6 +90,6 @@ final class Relay {
   private Sink sink(Output output, JobView job, AttemptView attempt) {
     return oneTask
         ? output::write
-        : new WholeLines(output, narrator.prefix(output, job, attempt.task()));
+        : new WholeLines(output, runLog.prefix(output, job, attempt.task()));
   }
 }

@@ -2,9 +2,9 @@ package dev.candor.cli.run;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
-import dev.candor.cli.connect.Patience;
+import dev.candor.cli.connect.Retries;
 import dev.candor.cli.jobs.JobWords;
-import dev.candor.cli.output.Pace;
+import dev.candor.cli.output.PollInterval;
 import dev.candor.client.CandorClient;
 import dev.candor.client.ClientException;
 import dev.candor.model.api.JobView;
@@ -35,9 +35,9 @@ final class Run {
   private final Context context;
   private final CandorClient client;
   private final List<JobView> accepted;
-  private final Patience patience;
+  private final Retries patience;
   private final List<JobWatch> watches;
-  private final Narrator narrator;
+  private final RunLog runLog;
   private final Relay relay;
   private final Set<String> ended = ConcurrentHashMap.newKeySet();
   private final CountDownLatch told = new CountDownLatch(1);
@@ -46,14 +46,14 @@ final class Run {
     this.context = context;
     this.client = client;
     this.accepted = accepted;
-    patience = new Patience(context);
+    patience = new Retries(context);
     watches = accepted.stream().map(job -> new JobWatch(client, patience, job)).toList();
-    narrator = new Narrator(context, accepted);
+    runLog = new RunLog(context, accepted);
     relay =
         new Relay(
             context,
             client,
-            narrator,
+            runLog,
             accepted.size() == 1 && accepted.getFirst().tasks().total() == 1);
   }
 
@@ -68,10 +68,10 @@ final class Run {
         Deadlock.checkAccepted(accepted);
       }
       accepted.forEach(job -> JobWords.warnAbout(context, job));
-      List<Happening> news = new ArrayList<>();
+      List<RunEvent> news = new ArrayList<>();
       watches.forEach(watch -> watch.newWait().ifPresent(news::add));
       Deadlock deadlock = new Deadlock();
-      Pace pace = new Pace();
+      PollInterval pace = new PollInterval();
       boolean cancelling = false;
       while (true) {
         long copied = relay.size();
@@ -103,8 +103,8 @@ final class Run {
    * Later jobs first: if one is seen to have started, those that it waited for are then seen to
    * have ended, and their output comes before its own.
    */
-  private void look(List<Happening> news) throws InterruptedException {
-    List<List<Happening>> byJob = new ArrayList<>();
+  private void look(List<RunEvent> news) throws InterruptedException {
+    List<List<RunEvent>> byJob = new ArrayList<>();
     for (JobWatch watch : watches.reversed()) {
       if (!watch.isOver()) {
         byJob.add(watch.look());
@@ -112,7 +112,7 @@ final class Run {
     }
     leaveIfMoved();
     byJob.reversed().forEach(news::addAll);
-    Happening.sort(news);
+    RunEvent.sort(news);
   }
 
   /**
@@ -122,33 +122,34 @@ final class Run {
   private void leaveIfMoved() {
     List<String> ids = jobs().stream().map(JobView::id).toList();
     if (!ids.equals(accepted.stream().map(JobView::id).toList())) {
-      accepted.forEach(job -> ended.add(job.id())); // So that none is cancelled.
+      // Count them as ended, so that the clean-up cancels none.
+      accepted.forEach(job -> ended.add(job.id()));
       throw new Failure(
           "an admin has moved the run to another cluster, where it starts anew; follow it with 'candor wait %s'"
               .formatted(String.join(" ", accepted.stream().map(JobView::id).toList())));
     }
   }
 
-  private void tell(List<Happening> news, RunProgress progress) {
+  private void tell(List<RunEvent> news, RunProgress progress) {
     relay.copyAll();
     long drawn = System.nanoTime();
     Iterator<Runnable> firstOutputs =
         news.stream()
-            .filter(Happening.Started.class::isInstance)
-            .map(Happening.Started.class::cast)
+            .filter(RunEvent.Started.class::isInstance)
+            .map(RunEvent.Started.class::cast)
             .gather(
                 Gatherers.mapConcurrent(
                     REQUESTS_AT_ONCE, start -> relay.prepare(start.job(), start.attempt())))
             .iterator();
-    for (Happening happening : news) {
-      if (happening instanceof Happening.Ended end) {
+    for (RunEvent event : news) {
+      if (event instanceof RunEvent.Ended end) {
         relay.end(end.attempt());
       }
-      narrator.tell(happening);
-      if (happening instanceof Happening.Started) {
+      runLog.tell(event);
+      if (event instanceof RunEvent.Started) {
         firstOutputs.next().run();
-      } else if (happening instanceof Happening.JobEnded) {
-        ended.add(happening.job().id());
+      } else if (event instanceof RunEvent.JobEnded) {
+        ended.add(event.job().id());
       }
       if (System.nanoTime() - drawn > REDRAW.toNanos()) {
         progress.draw(jobs());
@@ -173,7 +174,7 @@ final class Run {
    */
   void abandon() {
     List<String> live = live();
-    Patience briefly = new Patience(_ -> {}, CANCELLING);
+    Retries briefly = new Retries(_ -> {}, CANCELLING);
     try {
       // From the last, or cancelling one job would make room for the next to start.
       for (String id : live.reversed()) {

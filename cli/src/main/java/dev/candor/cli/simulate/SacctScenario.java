@@ -9,7 +9,6 @@ import dev.candor.model.config.QueueConfig;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
@@ -18,7 +17,7 @@ import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
 import dev.candor.simulator.scenario.SimulatedJob;
 import dev.candor.simulator.scenario.SimulatedNodes;
-import java.time.Duration;
+import dev.candor.simulator.scenario.SwfLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -124,15 +123,10 @@ record SacctScenario(SacctLog log, List<NewNodes> nodes) {
             job.id(),
             leaves.contains(queueName(job)) ? queueName(job) : null,
             List.of(tasks),
-            parts > 1,
-            false,
-            0,
-            null,
             List.of(),
-            Duration.ZERO,
-            Duration.ZERO,
             job.labels(),
-            OnDisconnect.KEEP);
+            parts > 1 ? SwfLog.NO_DELAYS.with("gang", true) : SwfLog.NO_DELAYS,
+            null);
     return new SimulatedJob(
         job.line(),
         (job.ready() - first) * 1_000,

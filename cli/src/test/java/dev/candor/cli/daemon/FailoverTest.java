@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Keepers;
-import dev.candor.cli.connect.Patience;
+import dev.candor.cli.connect.Retries;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.client.Tls;
@@ -37,7 +37,7 @@ class FailoverTest {
   private static final String TOKEN = "token-for-the-test-of-failover";
   private static final String UNPLACEABLE = "{command: [x, '%d'], resources: {gpu: %d}}";
 
-  private static final Patience PATIENTLY = new Patience(_ -> {}, CandorProcess.PATIENCE);
+  private static final Retries PATIENTLY = new Retries(_ -> {}, CandorProcess.PATIENCE);
 
   @TempDir Path folder;
 

@@ -3,7 +3,7 @@ package dev.candor.cli.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.CandorProcess;
-import dev.candor.cli.connect.Patience;
+import dev.candor.cli.connect.Retries;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.model.api.AttemptView;
@@ -101,7 +101,7 @@ class SoakTest {
 
   private static <T> T ask(Supplier<T> request) {
     try {
-      return new Patience(_ -> {}, CandorProcess.PATIENCE).ask(request);
+      return new Retries(_ -> {}, CandorProcess.PATIENCE).ask(request);
     } catch (InterruptedException interrupted) {
       throw new IllegalStateException(interrupted);
     }

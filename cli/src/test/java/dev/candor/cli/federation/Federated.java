@@ -10,7 +10,7 @@ import dev.candor.cli.Result;
 import dev.candor.client.CandorClient;
 import dev.candor.federation.router.Router;
 import dev.candor.model.job.JobState;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import dev.candor.testkit.PrivatePostgres;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -3,8 +3,8 @@ package dev.candor.cli.federation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.Agent;
-import dev.candor.agent.AgentLimits;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.hook.AgentLimits;
 import dev.candor.cli.CandorProcess;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
@@ -14,7 +14,7 @@ import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
 import dev.candor.server.Server;
 import dev.candor.server.ServerOptions;
-import dev.candor.store.PostgresAddress;
+import dev.candor.store.database.PostgresAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

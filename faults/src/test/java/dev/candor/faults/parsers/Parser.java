@@ -11,6 +11,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.NodeAbilities;
@@ -102,7 +103,7 @@ enum Parser {
     }
     scheduler.pass(0);
     Inspector inspector = scheduler.inspect(0);
-    Json.MAPPER.writeValueAsString(List.of(inspector.why(1), inspector.queues()));
+    Json.MAPPER.writeValueAsString(List.of(inspector.why(1, JobNaming.LOCAL), inspector.queues()));
     inspector.attemptsOn("n").stream()
         .limit(3)
         .forEach(live -> Json.MAPPER.writeValueAsString(inspector.launch(live.attempt().id())));

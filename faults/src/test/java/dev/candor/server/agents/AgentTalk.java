@@ -10,11 +10,11 @@ import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Json;
 import dev.candor.scheduler.explain.NodeFacts;
+import dev.candor.server.loop.AgentHello;
 import dev.candor.server.loop.AgentLink;
-import dev.candor.server.loop.Cluster;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
-import dev.candor.server.loop.Greeting;
+import dev.candor.server.loop.LeaderState;
 import dev.candor.server.loop.Request;
 import dev.candor.server.time.Clocks;
 import dev.candor.server.time.ClusterClock;
@@ -59,7 +59,7 @@ public final class AgentTalk {
             null,
             null,
             List.of());
-    Cluster cluster = new Cluster(empty, clock.millis(), clock::steadyMillis);
+    LeaderState cluster = new LeaderState(empty, clock.millis(), clock::steadyMillis);
     List<JobSpec> jobs =
         JobFile.parse("{command: x, count: 3, retries: 1, resources: {gpu: 1}}").jobs();
     turn(
@@ -78,13 +78,13 @@ public final class AgentTalk {
       switch (message) {
         case AgentMessage.Hello hello -> {
           node = hello.node().name();
-          Greeting.Way way = new Greeting.Way(false, null, false);
+          AgentHello.Way way = new AgentHello.Way(false, null, false);
           turn(
               cluster,
               clock,
               Commands.hello(
                   LINK,
-                  new Greeting(
+                  new AgentHello(
                       hello.cluster(),
                       hello.identity(),
                       hello.node(),
@@ -105,7 +105,7 @@ public final class AgentTalk {
     return true;
   }
 
-  private static <T> void turn(Cluster cluster, ClusterClock clock, Command<T> command) {
+  private static <T> void turn(LeaderState cluster, ClusterClock clock, Command<T> command) {
     Request<T> request = new Request<>(command, new CompletableFuture<>());
     cluster.decide(List.of(request), clock).effects().forEach(Runnable::run);
     request.reply().join();

@@ -8,22 +8,22 @@ import java.util.Optional;
  * Each throws {@link NoAnswer} unless the cluster serves or refuses the request.
  */
 public interface ClusterApi {
-  Answer offer(Ask ask);
+  Answer offer(ClusterRequest outgoing);
 
-  Answer submit(Ask ask);
+  Answer submit(ClusterRequest outgoing);
 
   /** Of one job or setting. */
-  Answer read(Ask ask);
+  Answer read(ClusterRequest outgoing);
 
   /** A read that the cluster holds until a job ends. */
-  Answer await(Ask ask);
+  Answer await(ClusterRequest outgoing);
 
-  Answer list(Ask ask);
+  Answer list(ClusterRequest outgoing);
 
-  Answer report(Ask ask);
+  Answer report(ClusterRequest outgoing);
 
-  Answer change(Ask ask);
+  Answer change(ClusterRequest outgoing);
 
   /** Copies the answer to the caller as it comes. A refusal is returned instead. */
-  Optional<Answer> stream(Ask ask, Call call);
+  Optional<Answer> stream(ClusterRequest outgoing, Call call);
 }

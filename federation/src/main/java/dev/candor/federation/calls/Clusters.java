@@ -1,8 +1,8 @@
 package dev.candor.federation.calls;
 
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.server.loop.DecisionLoop;
-import dev.candor.store.Measured;
+import dev.candor.store.sql.TimedCalls;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.net.http.HttpClient;
@@ -36,12 +36,12 @@ public final class Clusters implements AutoCloseable {
   }
 
   /** Makes one kind of call, as in {@code call(ClusterApi::read, ask)}. */
-  public <T> T call(BiFunction<ClusterApi, Ask, T> kind, Ask ask) {
-    return kind.apply(measured.computeIfAbsent(ask.to().name(), this::measure), ask);
+  public <T> T call(BiFunction<ClusterApi, ClusterRequest, T> kind, ClusterRequest outgoing) {
+    return kind.apply(measured.computeIfAbsent(outgoing.to().name(), this::measure), outgoing);
   }
 
   private ClusterApi measure(String cluster) {
-    return Measured.wrap(
+    return TimedCalls.wrap(
         ClusterApi.class,
         new HttpClusterApi(http),
         Timer.builder("candor.cluster.call")
@@ -51,7 +51,8 @@ public final class Clusters implements AutoCloseable {
   }
 
   /** Does something for all members at once, and gives the results in their order. */
-  public static <T> List<T> sideBySide(List<Member> members, Function<Member, T> work) {
+  public static <T> List<T> sideBySide(
+      List<MemberCluster> members, Function<MemberCluster, T> work) {
     return members.stream()
         .map(
             member ->

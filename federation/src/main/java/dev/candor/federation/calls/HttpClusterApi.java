@@ -47,46 +47,48 @@ record HttpClusterApi(HttpClient http) implements ClusterApi {
           .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   @Override
-  public Answer offer(Ask ask) {
-    return exchange(ask, OFFER.plusMillis(ask.body().length() / OFFERED_CHARACTERS_PER_MILLI));
+  public Answer offer(ClusterRequest outgoing) {
+    return exchange(
+        outgoing, OFFER.plusMillis(outgoing.body().length() / OFFERED_CHARACTERS_PER_MILLI));
   }
 
   @Override
-  public Answer submit(Ask ask) {
-    return exchange(ask, USUAL);
+  public Answer submit(ClusterRequest outgoing) {
+    return exchange(outgoing, USUAL);
   }
 
   @Override
-  public Answer read(Ask ask) {
-    return exchange(ask, USUAL);
+  public Answer read(ClusterRequest outgoing) {
+    return exchange(outgoing, USUAL);
   }
 
   @Override
-  public Answer await(Ask ask) {
-    return exchange(ask, LONG);
+  public Answer await(ClusterRequest outgoing) {
+    return exchange(outgoing, LONG);
   }
 
   @Override
-  public Answer list(Ask ask) {
-    return exchange(ask, USUAL);
+  public Answer list(ClusterRequest outgoing) {
+    return exchange(outgoing, USUAL);
   }
 
   @Override
-  public Answer report(Ask ask) {
-    return exchange(ask, LONG);
+  public Answer report(ClusterRequest outgoing) {
+    return exchange(outgoing, LONG);
   }
 
   @Override
-  public Answer change(Ask ask) {
-    return exchange(ask, USUAL);
+  public Answer change(ClusterRequest outgoing) {
+    return exchange(outgoing, USUAL);
   }
 
   @Override
-  public Optional<Answer> stream(Ask ask, Call call) {
-    HttpResponse<InputStream> answer = send(ask, HttpResponse.BodyHandlers.ofInputStream(), LONG);
+  public Optional<Answer> stream(ClusterRequest outgoing, Call call) {
+    HttpResponse<InputStream> answer =
+        send(outgoing, HttpResponse.BodyHandlers.ofInputStream(), LONG);
     try (InputStream bytes = answer.body()) {
       if (answer.statusCode() != 200) {
-        return Optional.of(answer(ask, answer.statusCode(), bytes.readAllBytes()));
+        return Optional.of(answer(outgoing, answer.statusCode(), bytes.readAllBytes()));
       }
       HttpServletResponse response = call.context().res();
       for (String name :
@@ -97,28 +99,28 @@ record HttpClusterApi(HttpClient http) implements ClusterApi {
     } catch (EofException _) {
       // The client has gone, which is its right.
     } catch (IOException _) {
-      throw failure(ask, "broke off its answer", false);
+      throw failure(outgoing, "broke off its answer", false);
     }
     return Optional.empty();
   }
 
-  private Answer exchange(Ask ask, Duration patience) {
-    HttpResponse<byte[]> answer = send(ask, HttpResponse.BodyHandlers.ofByteArray(), patience);
-    return answer(ask, answer.statusCode(), answer.body());
+  private Answer exchange(ClusterRequest outgoing, Duration patience) {
+    HttpResponse<byte[]> answer = send(outgoing, HttpResponse.BodyHandlers.ofByteArray(), patience);
+    return answer(outgoing, answer.statusCode(), answer.body());
   }
 
-  private static Answer answer(Ask ask, int status, byte[] bytes) {
-    String cluster = ask.to().name();
+  private static Answer answer(ClusterRequest outgoing, int status, byte[] bytes) {
+    String cluster = outgoing.to().name();
     ObjectNode body;
     try {
       body = status == 204 ? Json.MAPPER.createObjectNode() : READER.readValue(bytes);
     } catch (JacksonException _) {
-      throw failure(ask, "answered " + status + ", and not as a Candor server does", false);
+      throw failure(outgoing, "answered " + status + ", and not as a Candor server does", false);
     }
-    new JobNames(cluster).qualify(body);
+    new IdQualifier(cluster).qualify(body);
     String detail = Words.printable(body.path("detail").asString(""));
     if (status == 401) {
-      throw failure(ask, "does not accept the routers' credential (" + detail + ")", true);
+      throw failure(outgoing, "does not accept the routers' credential (" + detail + ")", true);
     }
     if (status == 429 || status >= 500) {
       throw new NoAnswer(
@@ -128,42 +130,44 @@ record HttpClusterApi(HttpClient http) implements ClusterApi {
   }
 
   /** The request's own timeout would not cover a body that stops halfway. */
-  private <T> HttpResponse<T> send(Ask ask, HttpResponse.BodyHandler<T> reader, Duration patience) {
-    String credential = ask.to().credential();
+  private <T> HttpResponse<T> send(
+      ClusterRequest outgoing, HttpResponse.BodyHandler<T> reader, Duration patience) {
+    String credential = outgoing.to().credential();
     if (credential == null) {
-      throw failure(ask, "has not given the federation a new credential yet", true);
+      throw failure(outgoing, "has not given the federation a new credential yet", true);
     }
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(ask.uri())
-            .method(ask.method(), HttpRequest.BodyPublishers.ofString(ask.body()))
+        HttpRequest.newBuilder(outgoing.uri())
+            .method(outgoing.method(), HttpRequest.BodyPublishers.ofString(outgoing.body()))
             .header("Authorization", "Bearer " + credential)
-            .header(Caller.USER, Ask.escape(ask.caller().user()))
-            .header(Caller.ROLE, ask.caller().role().code());
-    Optional.ofNullable(ask.key()).ifPresent(key -> request.header("Idempotency-Key", key));
+            .header(Caller.USER, ClusterRequest.escape(outgoing.caller().user()))
+            .header(Caller.ROLE, outgoing.caller().role().code());
+    Optional.ofNullable(outgoing.key()).ifPresent(key -> request.header("Idempotency-Key", key));
     CompletableFuture<HttpResponse<T>> answer = http.sendAsync(request.build(), reader);
     try {
       return answer.get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException wrapper) {
       throw switch (wrapper.getCause()) {
         case ConnectException _, HttpConnectTimeoutException _ ->
-            failure(ask, "does not answer (no connection could be made)", true);
+            failure(outgoing, "does not answer (no connection could be made)", true);
         case SSLHandshakeException _ ->
             failure(
-                ask,
+                outgoing,
                 "does not answer (TLS failed; check the router's --ca-file and the cluster's --advertise)",
                 true);
-        case null, default -> failure(ask, "does not answer (the connection broke)", false);
+        case null, default -> failure(outgoing, "does not answer (the connection broke)", false);
       };
     } catch (TimeoutException _) {
       answer.cancel(true);
-      throw failure(ask, "does not answer within " + Durations.format(patience.toMillis()), false);
+      throw failure(
+          outgoing, "does not answer within " + Durations.format(patience.toMillis()), false);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
-      throw failure(ask, "had not answered when this router stopped", false);
+      throw failure(outgoing, "had not answered when this router stopped", false);
     }
   }
 
-  private static NoAnswer failure(Ask ask, String account, boolean harmless) {
-    return new NoAnswer(ask.to().name(), 503, account, harmless);
+  private static NoAnswer failure(ClusterRequest outgoing, String account, boolean harmless) {
+    return new NoAnswer(outgoing.to().name(), 503, account, harmless);
   }
 }

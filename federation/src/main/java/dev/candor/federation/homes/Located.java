@@ -1,8 +1,8 @@
 package dev.candor.federation.homes;
 
-import dev.candor.federation.calls.Members;
+import dev.candor.federation.calls.MemberClusters;
 import dev.candor.federation.store.FederationStore;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.federation.store.RoutedJob;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param routed null for one that was submitted to its cluster directly
  */
-public record Located(JobId id, Member member, @Nullable RoutedJob routed) {
+public record Located(JobId id, MemberCluster member, @Nullable RoutedJob routed) {
   /**
    * Finds the cluster for an id, which may yet say that it has no such job.
    *
    * @param chosen the cluster whose job a bare number is
    */
   public static Located find(
-      FederationStore store, Members members, String word, Optional<Member> chosen) {
+      FederationStore store, MemberClusters members, String word, Optional<MemberCluster> chosen) {
     boolean bare = word.matches("\\d{1,18}");
     JobId id =
         (bare
@@ -46,7 +46,7 @@ public record Located(JobId id, Member member, @Nullable RoutedJob routed) {
     return find(store, members, id);
   }
 
-  static Located find(FederationStore store, Members members, JobId id) {
+  static Located find(FederationStore store, MemberClusters members, JobId id) {
     RoutedJob routed = store.job(id).orElse(null);
     JobId next = routed == null ? null : routed.movedTo();
     return next == null
@@ -60,8 +60,8 @@ public record Located(JobId id, Member member, @Nullable RoutedJob routed) {
   }
 
   /** Its cluster, if routers may call that. */
-  public Member reachable() {
-    return Members.reachable(
+  public MemberCluster reachable() {
+    return MemberClusters.reachable(
         member,
         absence -> "job %s is on %s, which %s; %s".formatted(id, member, absence, lastNews()));
   }

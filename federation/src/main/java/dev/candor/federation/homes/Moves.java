@@ -2,17 +2,17 @@ package dev.candor.federation.homes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
+import dev.candor.federation.calls.ClusterRequest;
 import dev.candor.federation.calls.Clusters;
-import dev.candor.federation.calls.Members;
+import dev.candor.federation.calls.MemberClusters;
 import dev.candor.federation.calls.NoAnswer;
-import dev.candor.federation.routing.Choice;
-import dev.candor.federation.routing.Petition;
+import dev.candor.federation.routing.ClusterChooser;
 import dev.candor.federation.routing.Policies;
+import dev.candor.federation.routing.RoutingRequest;
 import dev.candor.federation.store.FederationStore;
 import dev.candor.federation.store.Home;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.federation.store.RoutedJob;
 import dev.candor.federation.store.Unfinished;
 import dev.candor.model.api.ClusterState;
@@ -39,9 +39,9 @@ import java.util.stream.Collectors;
  * Moves jobs off a lost cluster, on an admin's word. A move is a submit of what is left of a file,
  * under a key made from its old ticket, so a repeat through any router moves nothing twice.
  */
-public record Moves(FederationStore store, Clusters clusters, Courier courier) {
+public record Moves(FederationStore store, Clusters clusters, JobDelivery delivery) {
   /** The job, the rest of its file, and all that must share their home. */
-  public List<MoveView> job(Caller admin, Located job, Member to) {
+  public List<MoveView> job(Caller admin, Located job, MemberCluster to) {
     RoutedJob routed = job.routed();
     if (job.member().name().equals(to.name())) {
       throw new ApiFailure(409, "job %s is on %s already".formatted(job.id(), to));
@@ -67,11 +67,11 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
         admin,
         job.member(),
         to,
-        Kin.of(routed.ticket(), store.unfinishedHomes(job.member().name())));
+        RelatedJobs.of(routed.ticket(), store.unfinishedHomes(job.member().name())));
   }
 
   /** All of the cluster's jobs that came through a router, and are not known to have ended. */
-  public List<MoveView> all(Caller admin, Member from, Member to) {
+  public List<MoveView> all(Caller admin, MemberCluster from, MemberCluster to) {
     checkLost(admin, from, to);
     return move(admin, from, to, store.unfinishedHomes(from.name()));
   }
@@ -80,7 +80,7 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
    * A cluster that has lost only its way to the store would run its jobs on, and never hear of the
    * move.
    */
-  private void checkLost(Caller admin, Member from, Member to) {
+  private void checkLost(Caller admin, MemberCluster from, MemberCluster to) {
     if (!from.silent()) {
       throw new ApiFailure(
           409,
@@ -92,7 +92,7 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
           409, "%s is not active but %s; choose another".formatted(to, to.state().code()));
     }
     try {
-      var _ = clusters.call(ClusterApi::read, Ask.get(from, admin, "/v1/config"));
+      var _ = clusters.call(ClusterApi::read, ClusterRequest.get(from, admin, "/v1/config"));
     } catch (NoAnswer _) {
       return;
     }
@@ -102,7 +102,8 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
             .formatted(from));
   }
 
-  private List<MoveView> move(Caller admin, Member from, Member to, List<Unfinished> homes) {
+  private List<MoveView> move(
+      Caller admin, MemberCluster from, MemberCluster to, List<Unfinished> homes) {
     List<MoveView> results = new ArrayList<>();
     for (Unfinished home : homes) {
       List<JobId> old = home.jobs().stream().map(number -> new JobId(from.name(), number)).toList();
@@ -119,8 +120,8 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
     return results;
   }
 
-  private List<JobId> moveOne(Caller admin, String ticket, List<JobId> jobs, Member to) {
-    Members members = new Members(store.members());
+  private List<JobId> moveOne(Caller admin, String ticket, List<JobId> jobs, MemberCluster to) {
+    MemberClusters members = new MemberClusters(store.members());
     Home old =
         store
             .home(ticket)
@@ -135,10 +136,11 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
             old.sender().inheritance(),
             "move\n" + ticket + "\n" + jobs.size(),
             old.sender().digest());
-    return courier.deliver(sender, members, () -> plan(admin, old, jobs, members, to)).jobs();
+    return delivery.deliver(sender, members, () -> plan(admin, old, jobs, members, to)).jobs();
   }
 
-  private Courier.Plan plan(Caller admin, Home old, List<JobId> jobs, Members members, Member to) {
+  private JobDelivery.Plan plan(
+      Caller admin, Home old, List<JobId> jobs, MemberClusters members, MemberCluster to) {
     String text = requireNonNull(old.file());
     JobFile file = JobFile.parse(text);
     Set<String> names = file.names();
@@ -177,21 +179,21 @@ public record Moves(FederationStore store, Clusters clusters, Courier courier) {
                 admin.user(),
                 old.cluster(),
                 Words.list(jobs.stream().map(JobId::toString).toList(), 3));
-    Petition petition =
-        new Petition(
-            Courier.caller(old.sender()),
+    RoutingRequest routingRequest =
+        new RoutingRequest(
+            JobDelivery.caller(old.sender()),
             rest,
             JobFile.parse(rest),
-            new Petition.Binding(to.name(), grounds, false));
-    return new Courier.Plan(
-        Choice.make(clusters, members, new Policies(store.policies()), petition),
+            new RoutingRequest.Binding(to.name(), grounds, false));
+    return new JobDelivery.Plan(
+        ClusterChooser.make(clusters, members, new Policies(store.policies()), routingRequest),
         rest,
         List.copyOf(needs),
         jobs);
   }
 
   /** A dependency's number at the new home, or empty if it has succeeded. */
-  private OptionalLong stillNeeded(JobId id, Members members, Member to) {
+  private OptionalLong stillNeeded(JobId id, MemberClusters members, MemberCluster to) {
     Located job = Located.find(store, members, id);
     if (job.member().name().equals(to.name())) {
       return OptionalLong.of(job.id().number());

@@ -1,16 +1,16 @@
 package dev.candor.federation.homes;
 
 import dev.candor.federation.calls.Answer;
-import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
+import dev.candor.federation.calls.ClusterRequest;
 import dev.candor.federation.calls.Clusters;
-import dev.candor.federation.calls.Members;
-import dev.candor.federation.routing.Choice;
-import dev.candor.federation.routing.Petition;
+import dev.candor.federation.calls.MemberClusters;
+import dev.candor.federation.routing.ClusterChooser;
 import dev.candor.federation.routing.Policies;
+import dev.candor.federation.routing.RoutingRequest;
 import dev.candor.federation.store.FederationStore;
 import dev.candor.federation.store.Home;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.RoutingView;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
@@ -22,8 +22,8 @@ import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
-import dev.candor.server.http.SubmitBody;
-import dev.candor.server.http.SubmitRoute;
+import dev.candor.server.routes.SubmitBody;
+import dev.candor.server.routes.SubmitRoute;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,8 +40,8 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers a submit, and its dry run. */
-public record Submits(FederationStore store, Clusters clusters, Courier courier) {
-  public void submit(Call call, Members members) {
+public record Submits(FederationStore store, Clusters clusters, JobDelivery delivery) {
+  public void submit(Call call, MemberClusters members) {
     SubmitBody body = SubmitBody.of(call);
     String text = body.text();
     JobFile file = body.file();
@@ -54,8 +54,8 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
     String key =
         Objects.requireNonNullElseGet(
             SubmitRoute.key(call.context()), () -> UUID.randomUUID().toString());
-    Courier.Delivery delivery =
-        courier.deliver(
+    JobDelivery.Delivery delivery =
+        this.delivery.deliver(
             new Home.Sender(
                 caller.user(),
                 caller.isAdmin(),
@@ -74,15 +74,16 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
     answer.passTo(call);
   }
 
-  private void dryRun(Call call, Members members, Courier.Plan plan) {
+  private void dryRun(Call call, MemberClusters members, JobDelivery.Plan plan) {
     RoutingView routing = plan.routing();
     Answer answer =
         clusters.call(
             ClusterApi::submit,
-            Ask.post(members.named(routing.cluster()), call.caller(), "/v1/jobs", plan.file(), null)
+            ClusterRequest.post(
+                    members.named(routing.cluster()), call.caller(), "/v1/jobs", plan.file(), null)
                 .with("dry_run", "true"));
     if (answer.isRefusal()) {
-      throw Courier.refusal(answer, !plan.needs().isEmpty());
+      throw JobDelivery.refusal(answer, !plan.needs().isEmpty());
     }
     ArrayNode notes = answer.body().withArrayProperty("notes");
     notes.add("it would go to cluster " + routing.account());
@@ -96,7 +97,7 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
    * The file is not sent again, since its cluster may have forgotten the ticket, or lost its jobs
    * to a move.
    */
-  private Answer repeat(Caller caller, Members members, JobFile file, List<JobId> ids) {
+  private Answer repeat(Caller caller, MemberClusters members, JobFile file, List<JobId> ids) {
     ObjectNode page = Json.MAPPER.createObjectNode();
     ArrayNode jobs = page.putArray("items");
     page.putNull("next");
@@ -114,7 +115,8 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
               listed.get(job.id().toString()),
               () ->
                   clusters
-                      .call(ClusterApi::read, Ask.get(job.reachable(), caller, job.path()))
+                      .call(
+                          ClusterApi::read, ClusterRequest.get(job.reachable(), caller, job.path()))
                       .value()));
     }
     return new Answer(200, file.isList() ? page : (ObjectNode) jobs.get(0));
@@ -126,26 +128,26 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
    */
   private Map<String, JsonNode> list(Caller caller, List<Located> together) {
     long last = together.stream().mapToLong(job -> job.id().number()).max().orElseThrow();
-    Ask ask =
-        Ask.get(together.getFirst().reachable(), caller, "/v1/jobs")
+    ClusterRequest outgoing =
+        ClusterRequest.get(together.getFirst().reachable(), caller, "/v1/jobs")
             .with("cursor", Long.toString(last + 1))
             .with("limit", Integer.toString(together.size()));
     return clusters
-        .call(ClusterApi::list, ask)
+        .call(ClusterApi::list, outgoing)
         .value()
         .path("items")
         .valueStream()
         .collect(Collectors.toMap(job -> job.path("id").asString(), job -> job));
   }
 
-  private Courier.Plan plan(Call call, Members members, String text, JobFile file) {
-    Optional<Member> chosen = members.chosenBy(call).map(Members::reachable);
+  private JobDelivery.Plan plan(Call call, MemberClusters members, String text, JobFile file) {
+    Optional<MemberCluster> chosen = members.chosenBy(call).map(MemberClusters::reachable);
     Map<String, Located> earlier = earlierJobs(file, members, chosen);
-    Petition.Binding binding =
+    RoutingRequest.Binding binding =
         chosen
             .map(
                 member ->
-                    new Petition.Binding(
+                    new RoutingRequest.Binding(
                         member.name(), call.caller().user() + " asked for " + member, true))
             .or(
                 () ->
@@ -153,17 +155,17 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
                         .findFirst()
                         .map(
                             job ->
-                                new Petition.Binding(
+                                new RoutingRequest.Binding(
                                     job.member().name(), "it depends on job " + job.id(), false)))
             .orElse(null);
     RoutingView routing =
-        Choice.make(
+        ClusterChooser.make(
             clusters,
             members,
             new Policies(store.policies()),
-            new Petition(call.caller(), text, file, binding));
+            new RoutingRequest(call.caller(), text, file, binding));
     if (earlier.isEmpty()) {
-      return new Courier.Plan(routing, text, List.of(), List.of());
+      return new JobDelivery.Plan(routing, text, List.of(), List.of());
     }
     Set<String> names = file.names();
     SortedMap<Integer, List<String>> afters = new TreeMap<>();
@@ -178,7 +180,7 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
                           : word)
               .toList());
     }
-    return new Courier.Plan(
+    return new JobDelivery.Plan(
         routing,
         JobText.rewrite(text, file, afters),
         earlier.values().stream().map(job -> job.id().number()).distinct().toList(),
@@ -188,10 +190,11 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
   /**
    * Those outside the file that it depends on, by the words for them. They are all on one cluster.
    */
-  private Map<String, Located> earlierJobs(JobFile file, Members members, Optional<Member> chosen) {
+  private Map<String, Located> earlierJobs(
+      JobFile file, MemberClusters members, Optional<MemberCluster> chosen) {
     Set<String> names = file.names();
     Map<String, Located> earlier = new LinkedHashMap<>();
-    Member home = chosen.orElse(null);
+    MemberCluster home = chosen.orElse(null);
     for (int place = 0; place < file.jobs().size(); place++) {
       int line = file.line(place, "after");
       for (String word : file.jobs().get(place).after()) {
@@ -213,7 +216,11 @@ public record Submits(FederationStore store, Clusters clusters, Courier courier)
   }
 
   private Located dependency(
-      String word, Set<String> names, Members members, Optional<Member> chosen, int line) {
+      String word,
+      Set<String> names,
+      MemberClusters members,
+      Optional<MemberCluster> chosen,
+      int line) {
     try {
       return Located.find(store, members, word, chosen);
     } catch (ApiFailure unknown) {

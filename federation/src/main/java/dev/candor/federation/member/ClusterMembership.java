@@ -3,13 +3,13 @@ package dev.candor.federation.member;
 import dev.candor.federation.store.FederationStore;
 import dev.candor.federation.store.StoreWatch;
 import dev.candor.server.StartFailure;
-import dev.candor.server.http.Membership;
 import dev.candor.server.http.Route;
-import dev.candor.server.http.Services;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.loop.Unavailable;
-import dev.candor.store.PostgresAddress;
+import dev.candor.server.routes.Membership;
+import dev.candor.server.routes.Services;
 import dev.candor.store.StoreFailure;
+import dev.candor.store.database.PostgresAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;
@@ -33,7 +33,7 @@ public final class ClusterMembership implements Membership {
   private final Services services;
   private final FederationStore store;
   private final Registration registration;
-  private final Bookkeeper bookkeeper;
+  private final JobStateSync jobStateSync;
   private final StoreWatch watch = new StoreWatch("the cluster goes on by itself");
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Set<Class<?>> told = new HashSet<>();
@@ -44,7 +44,7 @@ public final class ClusterMembership implements Membership {
     this.services = services;
     this.store = FederationStore.open(federation, 1, services.registry());
     this.registration = new Registration(store, services, name, address);
-    this.bookkeeper = new Bookkeeper(store, services, name);
+    this.jobStateSync = new JobStateSync(store, services, name);
   }
 
   /** Routers reach the server at {@code advertised}, or if that is null where it listens. */
@@ -100,7 +100,7 @@ public final class ClusterMembership implements Membership {
     }
     try {
       registration.renew();
-      bookkeeper.catchUp();
+      jobStateSync.catchUp();
       watch.worked();
       ownStoreFails = false;
     } catch (Unavailable _) {

@@ -13,9 +13,9 @@ import dev.candor.server.access.Caller;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
-import dev.candor.server.http.Services;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Commands;
+import dev.candor.server.routes.Services;
 import dev.candor.simulator.forecast.Budget;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,7 +56,8 @@ record OfferRoute(Services services) {
       play =
           services
               .advisers()
-              .dryRunWithin(budget, adviser -> adviser.submit(specs, submitter, Map.of()));
+              .dryRunWithin(
+                  budget, caller.naming(), adviser -> adviser.submit(specs, submitter, Map.of()));
     } catch (Refusal refusal) {
       throw ApiFailure.of(refusal, file.line(refusal.job(), refusal.key()));
     }

@@ -2,16 +2,15 @@ package dev.candor.federation.member;
 
 import dev.candor.federation.store.FederationStore;
 import dev.candor.federation.store.Heartbeat;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.Role;
 import dev.candor.scheduler.Inspector;
 import dev.candor.server.StartFailure;
 import dev.candor.server.access.Secrets;
-import dev.candor.server.access.Tokens;
-import dev.candor.server.http.Services;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.routes.Services;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
 import java.net.URI;
@@ -46,13 +45,14 @@ final class Registration {
     Heartbeat beat =
         new Heartbeat(
             name, loop.ask(Commands.identity()), address, loop.ask(Commands.read(Inspector::load)));
-    Member self =
+    MemberCluster self =
         store
             .heartbeat(beat)
             .filter(known -> known.standing() == ClusterState.LEFT || accepts(known.credential()))
             .orElseGet(() -> register(beat));
-    if (self.standing() == ClusterState.LEFT && services.tokens().exists(Tokens.FEDERATION_ID)) {
-      loop.ask(Commands.write(new Write.TokenRevoked(Tokens.FEDERATION_ID)));
+    if (self.standing() == ClusterState.LEFT
+        && services.tokens().exists(StoredToken.FEDERATION_ID)) {
+      loop.ask(Commands.write(new Write.TokenRevoked(StoredToken.FEDERATION_ID)));
     }
     if (self.standing() != told) {
       told = self.standing();
@@ -76,7 +76,7 @@ final class Registration {
         && services
             .tokens()
             .caller(credential)
-            .filter(holder -> holder.token().equals(Tokens.FEDERATION_ID))
+            .filter(holder -> holder.token().equals(StoredToken.FEDERATION_ID))
             .isPresent();
   }
 
@@ -84,9 +84,9 @@ final class Registration {
    * The store comes first, so that a refusal leaves no token here. A crash between the two is
    * mended by the next heartbeat.
    */
-  private Member register(Heartbeat beat) {
+  private MemberCluster register(Heartbeat beat) {
     String credential = Secrets.newToken();
-    Member found = store.register(beat, credential);
+    MemberCluster found = store.register(beat, credential);
     if (!found.identity().equals(beat.identity())) {
       throw new StartFailure(
           "the name %s belongs to another cluster of the federation, last heard from at %s; choose another with --cluster"
@@ -103,7 +103,7 @@ final class Registration {
             Commands.write(
                 new Write.TokenSaved(
                     new StoredToken(
-                        Tokens.FEDERATION_ID,
+                        StoredToken.FEDERATION_ID,
                         Secrets.hash(credential),
                         name,
                         Role.ADMIN,

@@ -1,15 +1,15 @@
 package dev.candor.federation.router;
 
-import static dev.candor.federation.calls.Ask.CLUSTER;
+import static dev.candor.federation.calls.ClusterRequest.CLUSTER;
 import static dev.candor.server.http.Route.Access.ADMINS;
 import static dev.candor.server.http.Route.Access.READERS;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.federation.calls.Answer;
-import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
-import dev.candor.federation.calls.Members;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.calls.ClusterRequest;
+import dev.candor.federation.calls.MemberClusters;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import dev.candor.server.http.ApiFailure;
@@ -67,29 +67,30 @@ record ClusterRoutes(Federation federation) {
   }
 
   /** A request for something of which each cluster has its own. */
-  private Ask own(Call call, String thing) {
-    List<Member> scope = Gathering.scope(call, federation.members());
+  private ClusterRequest own(Call call, String thing) {
+    List<MemberCluster> scope = FanOut.scope(call, federation.members());
     if (scope.size() != 1) {
       throw new ApiFailure(
           409,
           "each cluster has a %s of its own; %s"
               .formatted(thing, scope.isEmpty() ? "none has joined yet" : choose(scope)));
     }
-    return Ask.like(call, Members.reachable(scope.getFirst()), "/v1/" + thing);
+    return ClusterRequest.like(call, MemberClusters.reachable(scope.getFirst()), "/v1/" + thing);
   }
 
-  private static String choose(List<Member> among) {
+  private static String choose(List<MemberCluster> among) {
     return "choose one of %s with --cluster, or ?cluster= in the API"
-        .formatted(Words.list(among.stream().map(Member::name).toList()));
+        .formatted(Words.list(among.stream().map(MemberCluster::name).toList()));
   }
 
   /** Passes a request about a node to its cluster. */
-  private void pass(Call call, BiFunction<ClusterApi, Ask, Answer> kind, String tail) {
+  private void pass(Call call, BiFunction<ClusterApi, ClusterRequest, Answer> kind, String tail) {
     String node = call.path("name");
-    Member owner = owner(call, node);
+    MemberCluster owner = owner(call, node);
     Answer answer =
         federation.clusters.call(
-            kind, Ask.like(call, owner, "/v1/nodes/" + Ask.escape(node) + tail));
+            kind,
+            ClusterRequest.like(call, owner, "/v1/nodes/" + ClusterRequest.escape(node) + tail));
     if (answer.body().has("name")) {
       answer.body().put("cluster", owner.name());
     }
@@ -100,17 +101,19 @@ record ClusterRoutes(Federation federation) {
    * Clusters name their nodes as they like, so a name will do only if all say that it is the only
    * one.
    */
-  private Member owner(Call call, String node) {
-    List<Member> scope = Gathering.scope(call, federation.members());
+  private MemberCluster owner(Call call, String node) {
+    List<MemberCluster> scope = FanOut.scope(call, federation.members());
     if (scope.size() == 1) {
-      return Members.reachable(scope.getFirst());
+      return MemberClusters.reachable(scope.getFirst());
     }
-    Gathering probes =
-        Gathering.of(
+    FanOut probes =
+        FanOut.of(
             scope,
             member -> {
-              Ask ask = Ask.get(member, call.caller(), "/v1/nodes/" + Ask.escape(node));
-              boolean known = !federation.clusters.call(ClusterApi::read, ask).isRefusal();
+              ClusterRequest outgoing =
+                  ClusterRequest.get(
+                      member, call.caller(), "/v1/nodes/" + ClusterRequest.escape(node));
+              boolean known = !federation.clusters.call(ClusterApi::read, outgoing).isRefusal();
               return new Answer(200, Json.MAPPER.createObjectNode().put("known", known));
             });
     if (!probes.missing().isEmpty()) {
@@ -119,7 +122,7 @@ record ClusterRoutes(Federation federation) {
           "%s, and may have a node of this name; %s"
               .formatted(probes.missing().getFirst().message(), choose(scope)));
     }
-    List<Member> owners =
+    List<MemberCluster> owners =
         scope.stream()
             .filter(
                 member ->

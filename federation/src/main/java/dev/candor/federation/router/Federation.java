@@ -1,11 +1,11 @@
 package dev.candor.federation.router;
 
-import dev.candor.federation.calls.Ask;
+import dev.candor.federation.calls.ClusterRequest;
 import dev.candor.federation.calls.Clusters;
-import dev.candor.federation.calls.Members;
+import dev.candor.federation.calls.MemberClusters;
 import dev.candor.federation.calls.NoAnswer;
 import dev.candor.federation.store.FederationStore;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.ClusterState;
 import dev.candor.server.http.Call;
 import java.util.List;
@@ -30,27 +30,28 @@ final class Federation {
   }
 
   /** Read afresh for each request, so that all routers agree. */
-  Members members() {
-    List<Member> all = store.members();
-    for (Member member : all) {
+  MemberClusters members() {
+    List<MemberCluster> all = store.members();
+    for (MemberCluster member : all) {
       boolean lost = member.state() == ClusterState.LOST;
       if (lost == Boolean.TRUE.equals(wasLost.put(member.name(), lost))) {
         continue;
       }
       if (lost) {
-        LOG.warn("{} {}; it gets no new jobs", member, Members.absence(member).orElseThrow());
+        LOG.warn(
+            "{} {}; it gets no new jobs", member, MemberClusters.absence(member).orElseThrow());
       } else {
         LOG.info("{} is lost no longer", member);
       }
     }
-    return new Members(all);
+    return new MemberClusters(all);
   }
 
   /** Copies a cluster's answer to the caller as it comes. */
-  void stream(Call call, Ask ask) {
+  void stream(Call call, ClusterRequest outgoing) {
     try {
       clusters
-          .call((api, same) -> api.stream(same, call), ask)
+          .call((api, same) -> api.stream(same, call), outgoing)
           .ifPresent(refusal -> refusal.passTo(call));
     } catch (NoAnswer failure) {
       Call.breakOff(call.context(), failure);

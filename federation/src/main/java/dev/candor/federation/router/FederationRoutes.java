@@ -4,11 +4,11 @@ import static dev.candor.server.http.Route.Access.ADMINS;
 import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.federation.routing.Policies;
-import dev.candor.federation.store.Member;
-import dev.candor.model.api.ChangeView;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.ClusterView;
 import dev.candor.model.api.PolicyView;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.text.Names;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -37,19 +37,19 @@ record FederationRoutes(Federation federation) {
   private void clusters(Call call) {
     call.reply(
         Pages.named(
-            federation.members().all().stream().map(Member::view).toList(),
+            federation.members().all().stream().map(MemberCluster::view).toList(),
             ClusterView::name,
             call.query(),
             1_000));
   }
 
   private void stand(Call call, ClusterState standing) {
-    Member member = federation.members().named(call.path("name"));
+    MemberCluster member = federation.members().named(call.path("name"));
     if (standing == ClusterState.DRAINING && member.standing() == ClusterState.LEFT) {
       throw new ApiFailure(409, member + " has left the federation, and gets no jobs as it is");
     }
-    Member changed = federation.store.setStanding(member.name(), standing);
-    new Journal(federation.store)
+    MemberCluster changed = federation.store.setStanding(member.name(), standing);
+    new AuditLog(federation.store)
         .note(call, ChangeView.Subject.CLUSTER, member.name(), "set to " + standing.code());
     call.reply(changed.view());
   }
@@ -66,7 +66,7 @@ record FederationRoutes(Federation federation) {
   private void setPolicy(Call call) {
     PolicyView policy = Policies.parse(queue(call), call.body(), federation.members());
     federation.store.savePolicy(policy);
-    new Journal(federation.store)
+    new AuditLog(federation.store)
         .note(
             call,
             ChangeView.Subject.POLICY,
@@ -80,7 +80,7 @@ record FederationRoutes(Federation federation) {
     if (!federation.store.removePolicy(queue)) {
       throw new ApiFailure(404, "no policy is set for " + subject(queue));
     }
-    new Journal(federation.store)
+    new AuditLog(federation.store)
         .note(call, ChangeView.Subject.POLICY, "for " + subject(queue), "removed");
     call.context().status(204);
   }

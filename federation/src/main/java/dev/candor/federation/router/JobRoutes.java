@@ -1,19 +1,19 @@
 package dev.candor.federation.router;
 
-import static dev.candor.federation.calls.Ask.CLUSTER;
+import static dev.candor.federation.calls.ClusterRequest.CLUSTER;
 import static dev.candor.server.http.Route.Access.ADMINS;
 import static dev.candor.server.http.Route.Access.READERS;
 import static dev.candor.server.http.Route.Access.USERS;
 
 import dev.candor.federation.calls.Answer;
-import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
-import dev.candor.federation.calls.Members;
-import dev.candor.federation.homes.Courier;
+import dev.candor.federation.calls.ClusterRequest;
+import dev.candor.federation.calls.MemberClusters;
+import dev.candor.federation.homes.JobDelivery;
 import dev.candor.federation.homes.Located;
 import dev.candor.federation.homes.Moves;
 import dev.candor.federation.homes.Submits;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.Page;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -32,9 +32,9 @@ final class JobRoutes {
 
   JobRoutes(Federation federation) {
     this.federation = federation;
-    Courier courier = new Courier(federation.store, federation.clusters);
-    this.submits = new Submits(federation.store, federation.clusters, courier);
-    this.moves = new Moves(federation.store, federation.clusters, courier);
+    JobDelivery delivery = new JobDelivery(federation.store, federation.clusters);
+    this.submits = new Submits(federation.store, federation.clusters, delivery);
+    this.moves = new Moves(federation.store, federation.clusters, delivery);
   }
 
   List<Route> routes() {
@@ -85,20 +85,20 @@ final class JobRoutes {
         Route.post("/v1/clusters/{name}/move", ADMINS, this::moveAll, "to"));
   }
 
-  private Located locate(Call call, Members members) {
+  private Located locate(Call call, MemberClusters members) {
     Located job = Located.find(federation.store, members, call.path("id"), members.chosenBy(call));
     call.stepAside(); // What is left is the cluster's work, which has limits of its own.
     return job;
   }
 
-  private static Ask ask(Call call, Located job, String tail) {
-    return Ask.like(call, job.reachable(), job.path() + tail);
+  private static ClusterRequest outgoing(Call call, Located job, String tail) {
+    return ClusterRequest.like(call, job.reachable(), job.path() + tail);
   }
 
-  private void pass(Call call, BiFunction<ClusterApi, Ask, Answer> kind, String tail) {
+  private void pass(Call call, BiFunction<ClusterApi, ClusterRequest, Answer> kind, String tail) {
     federation
         .clusters
-        .call(kind, ask(call, locate(call, federation.members()), tail))
+        .call(kind, outgoing(call, locate(call, federation.members()), tail))
         .passTo(call);
   }
 
@@ -108,7 +108,8 @@ final class JobRoutes {
 
   private void why(Call call) {
     Located job = locate(call, federation.members());
-    ObjectNode why = federation.clusters.call(ClusterApi::read, ask(call, job, "/why")).value();
+    ObjectNode why =
+        federation.clusters.call(ClusterApi::read, outgoing(call, job, "/why")).value();
     if (job.routed() != null) {
       why.putPOJO("routing", job.routed().routing());
     }
@@ -116,24 +117,24 @@ final class JobRoutes {
   }
 
   private void logs(Call call) {
-    federation.stream(call, ask(call, locate(call, federation.members()), "/logs"));
+    federation.stream(call, outgoing(call, locate(call, federation.members()), "/logs"));
   }
 
   private void move(Call call) {
-    Members members = federation.members();
+    MemberClusters members = federation.members();
     call.reply(
         new Page<>(moves.job(call.caller(), locate(call, members), target(call, members)), null));
   }
 
   private void moveAll(Call call) {
-    Members members = federation.members();
+    MemberClusters members = federation.members();
     call.reply(
         new Page<>(
             moves.all(call.caller(), members.named(call.path("name")), target(call, members)),
             null));
   }
 
-  private static Member target(Call call, Members members) {
+  private static MemberCluster target(Call call, MemberClusters members) {
     return call.query()
         .get("to", members::named)
         .orElseThrow(() -> new ApiFailure(400, "to: name the cluster that is to take the jobs"));

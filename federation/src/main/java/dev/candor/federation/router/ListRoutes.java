@@ -1,11 +1,11 @@
 package dev.candor.federation.router;
 
-import static dev.candor.federation.calls.Ask.CLUSTER;
+import static dev.candor.federation.calls.ClusterRequest.CLUSTER;
 import static dev.candor.server.http.Route.Access.READERS;
 
-import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.calls.ClusterRequest;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.job.JobId;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
@@ -91,21 +91,21 @@ record ListRoutes(Federation federation) {
 
   private void list(Call call, String path, Merge merge, int usualLimit) {
     int limit = call.query().limit(usualLimit);
-    List<Member> scope = Gathering.scope(call, federation.members());
+    List<MemberCluster> scope = FanOut.scope(call, federation.members());
     Cursors from = call.query().get("cursor", Cursors::parse).orElseGet(() -> beginning(scope));
-    Gathering pages =
-        Gathering.of(
+    FanOut pages =
+        FanOut.of(
             scope.stream().filter(member -> from.byCluster().containsKey(member.name())).toList(),
             member ->
                 federation.clusters.call(
                     ClusterApi::list,
-                    Ask.like(call, member, path)
+                    ClusterRequest.like(call, member, path)
                         .with("limit", Integer.toString(limit))
                         .with("cursor", from.byCluster().get(member.name()))));
     pages.reply(call, merge.page(pages.bodies(), from, limit));
   }
 
-  private static Cursors beginning(List<Member> scope) {
+  private static Cursors beginning(List<MemberCluster> scope) {
     NavigableMap<String, String> places = new TreeMap<>();
     scope.forEach(member -> places.put(member.name(), ""));
     return new Cursors(places);

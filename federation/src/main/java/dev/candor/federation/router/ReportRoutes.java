@@ -1,14 +1,14 @@
 package dev.candor.federation.router;
 
-import static dev.candor.federation.calls.Ask.CLUSTER;
+import static dev.candor.federation.calls.ClusterRequest.CLUSTER;
 import static dev.candor.server.http.Route.Access.READERS;
 
-import dev.candor.federation.calls.Ask;
 import dev.candor.federation.calls.ClusterApi;
-import dev.candor.model.api.ActivityView;
+import dev.candor.federation.calls.ClusterRequest;
 import dev.candor.model.api.MissingCluster;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
+import dev.candor.model.history.ActivityView;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
@@ -41,11 +41,12 @@ record ReportRoutes(Federation federation) {
 
   /** Samples are paired from the present backwards, since a younger cluster has fewer. */
   private void activity(Call call) {
-    Gathering parts =
-        Gathering.of(
-            Gathering.scope(call, federation.members()),
+    FanOut parts =
+        FanOut.of(
+            FanOut.scope(call, federation.members()),
             member ->
-                federation.clusters.call(ClusterApi::read, Ask.like(call, member, "/v1/activity")));
+                federation.clusters.call(
+                    ClusterApi::read, ClusterRequest.like(call, member, "/v1/activity")));
     Map<Integer, ActivityView.Sample> samples = new TreeMap<>();
     Map<List<?>, ActivityView.Waiting> waiting = new LinkedHashMap<>();
     for (ActivityView part : parts.as(ActivityView.class)) {
@@ -73,12 +74,12 @@ record ReportRoutes(Federation federation) {
             path,
             READERS,
             call -> {
-              Gathering parts =
-                  Gathering.of(
-                      Gathering.scope(call, federation.members()),
+              FanOut parts =
+                  FanOut.of(
+                      FanOut.scope(call, federation.members()),
                       member ->
                           federation.clusters.call(
-                              ClusterApi::report, Ask.like(call, member, path)));
+                              ClusterApi::report, ClusterRequest.like(call, member, path)));
               if (parts.bodies().isEmpty()) {
                 throw parts.missing().isEmpty()
                     ? new ApiFailure(409, "the federation has no cluster to report on")

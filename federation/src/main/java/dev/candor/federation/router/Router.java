@@ -9,7 +9,6 @@ import dev.candor.server.Server;
 import dev.candor.server.ServerOptions;
 import dev.candor.server.StartFailure;
 import dev.candor.server.access.Secrets;
-import dev.candor.server.access.Tokens;
 import dev.candor.server.http.ChangeRoute;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.Logins;
@@ -17,9 +16,9 @@ import dev.candor.server.http.Route;
 import dev.candor.server.http.ServiceRoutes;
 import dev.candor.server.http.TokenRoutes;
 import dev.candor.server.intake.Intake;
-import dev.candor.store.PostgresAddress;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.StoredToken;
+import dev.candor.store.database.PostgresAddress;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
@@ -75,7 +74,7 @@ public final class Router implements AutoCloseable {
     FederationStore store = keep(FederationStore.open(database, CONNECTIONS, registry));
     storeAdminToken(store, folder, options.adminToken());
     Federation federation = new Federation(store, keep(new Clusters(trust, registry)));
-    Doorkeeper door = new Doorkeeper(store);
+    Authenticator door = new Authenticator(store);
     Logins logins = new Logins(door, InstantSource.system());
     List<Route> routes = new ArrayList<>();
     Stream.of(
@@ -105,7 +104,7 @@ public final class Router implements AutoCloseable {
     folder.writeAdminToken(secret);
     store.saveToken(
         new StoredToken(
-            Tokens.ADMIN_ID,
+            StoredToken.ADMIN_ID,
             hash,
             System.getProperty("user.name"),
             Role.ADMIN,

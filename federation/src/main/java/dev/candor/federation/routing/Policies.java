@@ -1,7 +1,7 @@
 package dev.candor.federation.routing;
 
-import dev.candor.federation.calls.Members;
-import dev.candor.federation.store.Member;
+import dev.candor.federation.calls.MemberClusters;
+import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.PolicyView;
 import dev.candor.model.api.RoutingPolicy;
@@ -43,7 +43,7 @@ public record Policies(List<PolicyView> set) {
    *
    * @throws InvalidInput with the line and the cause
    */
-  public static PolicyView parse(@Nullable String queue, String text, Members members) {
+  public static PolicyView parse(@Nullable String queue, String text, MemberClusters members) {
     Fields fields = new Fields(Document.parse(text), List.of("policy", "clusters"));
     RoutingPolicy policy = fields.require("policy").choice(RoutingPolicy.class);
     boolean weighs = policy == RoutingPolicy.WEIGHTED || policy == RoutingPolicy.HASH;
@@ -52,7 +52,7 @@ public record Policies(List<PolicyView> set) {
     for (Value entry : hasWeights ? fields.members("clusters") : fields.items("clusters")) {
       String name = hasWeights ? entry.key() : entry.text();
       int weight = hasWeights ? entry.integer(1, HEAVIEST) : 1;
-      Member member =
+      MemberCluster member =
           members
               .find(name)
               .orElseThrow(() -> new InvalidInput(entry.line(), members.unknown(name)));

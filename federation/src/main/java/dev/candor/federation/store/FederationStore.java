@@ -1,13 +1,13 @@
 package dev.candor.federation.store;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.PolicyView;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
-import dev.candor.store.Measured;
-import dev.candor.store.PostgresAddress;
 import dev.candor.store.StoredToken;
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.sql.TimedCalls;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Instant;
 import java.util.Collection;
@@ -23,7 +23,7 @@ public interface FederationStore extends AutoCloseable {
    * candor_federation}.
    */
   static FederationStore open(PostgresAddress address, int connections, MeterRegistry registry) {
-    return Measured.wrap(
+    return TimedCalls.wrap(
         FederationStore.class,
         new SqlFederationStore(address, connections),
         "federation",
@@ -36,16 +36,16 @@ public interface FederationStore extends AutoCloseable {
    *
    * @return the member that has this identity, or else the one that has this name
    */
-  Member register(Heartbeat heartbeat, String credential);
+  MemberCluster register(Heartbeat heartbeat, String credential);
 
   /** Empty unless the cluster is registered under this name. */
-  Optional<Member> heartbeat(Heartbeat heartbeat);
+  Optional<MemberCluster> heartbeat(Heartbeat heartbeat);
 
   /** By name, with those that have left. */
-  List<Member> members();
+  List<MemberCluster> members();
 
   /** Drains a member, resumes it, or has it leave. */
-  Member setStanding(String name, ClusterState standing);
+  MemberCluster setStanding(String name, ClusterState standing);
 
   /** By queue. */
   List<PolicyView> policies();

@@ -18,7 +18,7 @@ record MemberRows(Handle handle) {
       *, abs(extract(epoch FROM now() - heard_at)) > 10
         AND abs(extract(epoch FROM now() - pg_postmaster_start_time())) > 3 AS silent""";
 
-  Member register(Heartbeat beat, String credential) {
+  MemberCluster register(Heartbeat beat, String credential) {
     handle.execute(
         "INSERT INTO members (name, identity, address, load) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
         beat.name(),
@@ -36,30 +36,30 @@ record MemberRows(Handle handle) {
         .first();
   }
 
-  Optional<Member> heartbeat(Heartbeat beat) {
+  Optional<MemberCluster> heartbeat(Heartbeat beat) {
     return query(
             "UPDATE members SET heard_at = now(), address = ?, load = ? WHERE name = ? AND identity = ? RETURNING %s",
             beat.address().toString(), Rows.json(beat.load()), beat.name(), beat.identity())
         .findOne();
   }
 
-  List<Member> all() {
+  List<MemberCluster> all() {
     return query("SELECT %s FROM members ORDER BY name").list();
   }
 
-  Member setStanding(String name, ClusterState standing) {
+  MemberCluster setStanding(String name, ClusterState standing) {
     return query(
             "UPDATE members SET standing = ?, credential = CASE WHEN ? THEN credential END WHERE name = ? RETURNING %s",
             standing.code(), standing != ClusterState.LEFT, name)
         .one();
   }
 
-  private ResultIterable<Member> query(String sql, Object... values) {
+  private ResultIterable<MemberCluster> query(String sql, Object... values) {
     return handle
         .select(sql.replace("%s", COLUMNS), values)
         .map(
             (row, _) ->
-                new Member(
+                new MemberCluster(
                     row.getString("name"),
                     row.getString("identity"),
                     URI.create(row.getString("address")),

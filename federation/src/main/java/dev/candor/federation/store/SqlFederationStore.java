@@ -1,15 +1,15 @@
 package dev.candor.federation.store;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.PolicyView;
 import dev.candor.model.api.Role;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
-import dev.candor.store.ChangeQueries;
-import dev.candor.store.PostgresAddress;
-import dev.candor.store.PostgresTables;
 import dev.candor.store.StoredToken;
+import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.PostgresTables;
+import dev.candor.store.queries.ChangeQueries;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -39,22 +39,22 @@ final class SqlFederationStore implements FederationStore {
   }
 
   @Override
-  public Member register(Heartbeat heartbeat, String credential) {
+  public MemberCluster register(Heartbeat heartbeat, String credential) {
     return tables.inTransaction(handle -> new MemberRows(handle).register(heartbeat, credential));
   }
 
   @Override
-  public Optional<Member> heartbeat(Heartbeat heartbeat) {
+  public Optional<MemberCluster> heartbeat(Heartbeat heartbeat) {
     return tables.use(handle -> new MemberRows(handle).heartbeat(heartbeat));
   }
 
   @Override
-  public List<Member> members() {
+  public List<MemberCluster> members() {
     return tables.use(handle -> new MemberRows(handle).all());
   }
 
   @Override
-  public Member setStanding(String name, ClusterState standing) {
+  public MemberCluster setStanding(String name, ClusterState standing) {
     return tables.use(handle -> new MemberRows(handle).setStanding(name, standing));
   }
 

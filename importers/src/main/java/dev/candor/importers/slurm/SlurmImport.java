@@ -7,7 +7,6 @@ import dev.candor.importers.draft.Translation;
 import dev.candor.importers.source.Setting;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.Inheritance;
-import dev.candor.model.job.JobReader;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.time.Duration;
@@ -92,9 +91,7 @@ public final class SlurmImport {
     options
         .exactly("--nice")
         .ifPresent(
-            nice ->
-                job.put(
-                    "priority", nice.text().isEmpty() ? -100 : -JobReader.priority(nice.take())));
+            nice -> job.put("priority", nice.text().isEmpty() ? -100 : -nice.take().priority()));
     options.exactly("--chdir").ifPresent(folder -> job.put("workdir", folder.text()));
     job.put(
         "command",

@@ -1,15 +1,14 @@
 package dev.candor.kubernetes.api;
 
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.text.FileErrors;
 import dev.candor.server.StartFailure;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.Map;
@@ -37,7 +36,7 @@ public record Access(URI server, SSLContext tls, Token token, String namespace) 
     } catch (IOException | InvalidInput failure) {
       throw new StartFailure(
           "cannot use the kubeconfig %s (%s); check it and the files that it names"
-              .formatted(file, cause(failure)));
+              .formatted(file, FileErrors.describe(failure)));
     }
   }
 
@@ -66,7 +65,7 @@ public record Access(URI server, SSLContext tls, Token token, String namespace) 
     } catch (IOException | URISyntaxException failure) {
       throw new StartFailure(
           "cannot use the pod's service account (%s); let the pod mount its token"
-              .formatted(cause(failure)));
+              .formatted(FileErrors.describe(failure)));
     }
   }
 
@@ -80,13 +79,5 @@ public record Access(URI server, SSLContext tls, Token token, String namespace) 
     } catch (URISyntaxException | GeneralSecurityException | IllegalArgumentException failure) {
       throw new IOException(failure.getMessage(), failure);
     }
-  }
-
-  private static String cause(Exception failure) {
-    return switch (failure) {
-      case NoSuchFileException _ -> "no such file: " + failure.getMessage();
-      case AccessDeniedException _ -> "permission denied: " + failure.getMessage();
-      default -> String.valueOf(failure.getMessage());
-    };
   }
 }

@@ -1,6 +1,6 @@
 package dev.candor.kubernetes.meaning;
 
-import dev.candor.model.pod.NeighbourRule;
+import dev.candor.model.constraint.NeighbourRule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,8 +46,8 @@ public final class Interests {
     for (Interest interest : holders.keySet()) {
       if (interest.concerns(pod)) {
         switch (interest) {
-          case Sought sought -> marks.add(sought.mark());
-          case Shunned shunned -> rules.add(shunned.rule());
+          case AffinityTarget sought -> marks.add(sought.mark());
+          case AntiAffinityTarget shunned -> rules.add(shunned.rule());
         }
       }
     }

@@ -5,7 +5,7 @@ import dev.candor.kubernetes.objects.KubeNode;
 import dev.candor.kubernetes.objects.StorageNode;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
-import dev.candor.model.pod.Taint;
+import dev.candor.model.node.Taint;
 import dev.candor.model.resource.Resources;
 import java.util.Map;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import dev.candor.kubernetes.objects.Placing;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodSpec;
 import dev.candor.kubernetes.objects.TaskGroup;
-import dev.candor.model.pod.NeighbourRule;
+import dev.candor.model.constraint.NeighbourRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,7 +43,7 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
       relations.addTaskGroups(pod, self);
     } else {
       relations.rules.clear();
-      relations.interests.removeIf(Sought.class::isInstance);
+      relations.interests.removeIf(AffinityTarget.class::isInstance);
     }
     return relations.equals(NONE) ? NONE : relations;
   }
@@ -87,10 +87,10 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
   private void add(Placing placing, Subject self) {
     Affinity affinity =
         Objects.requireNonNullElse(placing.affinity(), new Affinity(null, null, null));
-    for (Affinity.Term term : required(affinity.podAntiAffinity())) {
+    for (Affinity.SelectorTerm term : required(affinity.podAntiAffinity())) {
       Selection selection = Selection.of(term, self.namespace());
-      Sought others = new Sought(List.of(selection), false);
-      Shunned shunned = new Shunned(selection, term.topologyKey());
+      AffinityTarget others = new AffinityTarget(List.of(selection), false);
+      AntiAffinityTarget shunned = new AntiAffinityTarget(selection, term.topologyKey());
       Collections.addAll(interests, others, shunned);
       marks.add(shunned.mark());
       rules.add(
@@ -100,12 +100,12 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
               others.mark()));
     }
     // As in kube-scheduler, a pod counts for affinity only if all the terms select it.
-    List<Affinity.Term> near = required(affinity.podAffinity());
-    Sought partners =
-        new Sought(
+    List<Affinity.SelectorTerm> near = required(affinity.podAffinity());
+    AffinityTarget partners =
+        new AffinityTarget(
             near.stream().map(term -> Selection.of(term, self.namespace())).distinct().toList(),
             false);
-    for (Affinity.Term term : near) {
+    for (Affinity.SelectorTerm term : near) {
       interests.add(partners);
       rules.add(
           new NeighbourRule(
@@ -118,7 +118,7 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
     }
     for (Placing.Spread spread : placing.topologySpreadConstraints()) {
       if (!spread.whenUnsatisfiable().equals("ScheduleAnyway")) {
-        Sought peers = new Sought(List.of(Selection.of(spread, self)), true);
+        AffinityTarget peers = new AffinityTarget(List.of(Selection.of(spread, self)), true);
         interests.add(peers);
         rules.add(
             new NeighbourRule(
@@ -136,7 +136,7 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
     }
   }
 
-  private static List<Affinity.Term> required(Affinity.@Nullable ToPods affinity) {
+  private static List<Affinity.SelectorTerm> required(Affinity.@Nullable ToPods affinity) {
     return affinity == null ? List.of() : affinity.required();
   }
 }

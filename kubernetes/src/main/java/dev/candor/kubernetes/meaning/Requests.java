@@ -4,7 +4,7 @@ import dev.candor.kubernetes.objects.Condition;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodSpec;
 import dev.candor.kubernetes.objects.TaskGroup;
-import dev.candor.model.pod.Constraints;
+import dev.candor.model.job.Constraints;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;

@@ -2,7 +2,7 @@ package dev.candor.kubernetes.meaning;
 
 import dev.candor.kubernetes.objects.Affinity;
 import dev.candor.kubernetes.objects.Placing;
-import dev.candor.model.pod.Requirement;
+import dev.candor.model.constraint.Requirement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ record Selection(
     List<String> namespaces,
     @Nullable List<Requirement> namespaceLabels,
     List<Requirement> labels) {
-  static Selection of(Affinity.Term term, String ownNamespace) {
+  static Selection of(Affinity.SelectorTerm term, String ownNamespace) {
     return new Selection(
         term.namespaces().isEmpty() && term.namespaceSelector() == null
             ? List.of(ownNamespace)

@@ -10,9 +10,9 @@ import dev.candor.kubernetes.objects.PodGroup;
 import dev.candor.kubernetes.objects.TaskGroup;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.pod.Application;
@@ -21,7 +21,6 @@ import dev.candor.scheduler.Pods;
 import dev.candor.scheduler.Refusal;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,25 +33,19 @@ import java.util.stream.Stream;
 
 /** Makes pods into the tasks of open jobs. */
 final class Applications {
-  private static final Set<WaitReason> LACK_OF_ROOM =
-      EnumSet.of(
-          WaitReason.NO_MATCHING_NODE,
-          WaitReason.CONSTRAINTS,
-          WaitReason.RESERVED,
-          WaitReason.FRAGMENTATION,
-          WaitReason.RESOURCES);
+
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
 
-  private final Term term;
+  private final MirrorContext context;
   private final Translator translator;
   private final Map<String, Long> jobsByKey = new HashMap<>();
-  private final Map<Long, Map<Integer, Tracked>> podsByJob = new HashMap<>();
+  private final Map<Long, Map<Integer, TrackedPod>> podsByJob = new HashMap<>();
 
   /** The jobs for whose gang a timeout has been set. */
   private final Set<Long> timed = new HashSet<>();
 
-  Applications(Term term, Translator translator, LiveState state) {
-    this.term = term;
+  Applications(MirrorContext context, Translator translator, LiveState state) {
+    this.context = context;
     this.translator = translator;
     for (LiveState.LiveJob live : state.jobs()) {
       Application application = live.job().spec().application();
@@ -62,25 +55,25 @@ final class Applications {
     }
   }
 
-  Optional<Tracked> find(long job, int task) {
+  Optional<TrackedPod> find(long job, int task) {
     return Optional.ofNullable(podsByJob.getOrDefault(job, Map.of()).get(task));
   }
 
-  List<Tracked> podsOf(long job) {
+  List<TrackedPod> podsOf(long job) {
     return List.copyOf(podsByJob.getOrDefault(job, Map.of()).values());
   }
 
-  void link(Tracked tracked, Tracked.Task task) {
+  void link(TrackedPod tracked, TrackedPod.Task task) {
     tracked.task = task;
     podsByJob.computeIfAbsent(task.job(), _ -> new HashMap<>()).put(task.number(), tracked);
   }
 
   /** Ends its task if that still waits, and forgets it. */
-  void leave(Tracked tracked) {
-    Tracked.Task task = tracked.task;
+  void leave(TrackedPod tracked) {
+    TrackedPod.Task task = tracked.task;
     if (task != null) {
       tracked.task = null;
-      term.pods().withdraw(task.job(), task.number());
+      context.pods().withdraw(task.job(), task.number());
       podsByJob.computeIfPresent(
           task.job(),
           (_, pods) -> {
@@ -102,12 +95,13 @@ final class Applications {
    * Gives a pod that has no attempt the task that it calls for now, or else says why it can have
    * none.
    */
-  void enrol(Tracked tracked) {
+  void enrol(TrackedPod tracked) {
     try {
       Membership membership = Membership.of(tracked.pod);
-      Tracked.Task old = tracked.task;
+      TrackedPod.Task old = tracked.task;
       if (old != null
-          && term.pods()
+          && context
+              .pods()
               .job(old.job())
               .map(job -> job.spec().application())
               .filter(its -> its.key().equals(membership.key()))
@@ -122,8 +116,8 @@ final class Applications {
     }
   }
 
-  private void enrol(Tracked tracked, Membership membership) {
-    Pods pods = term.pods();
+  private void enrol(TrackedPod tracked, Membership membership) {
+    Pods pods = context.pods();
     int quorum = quorum(tracked.pod, membership);
     GroupSpec kind = translator.kind(tracked.pod, tracked.relations, membership.taskGroup());
     if (tracked.task != null) {
@@ -135,7 +129,7 @@ final class Applications {
               .flatMap(
                   job ->
                       pods.add(job, kind, tracked.reference())
-                          .map(number -> new Tracked.Task(job, number)))
+                          .map(number -> new TrackedPod.Task(job, number)))
               .orElseGet(() -> open(tracked, membership, kind)));
     }
     long job = requireNonNull(tracked.task).job();
@@ -152,22 +146,27 @@ final class Applications {
    * starts its clock only once the queue's limits allow the gang.
    */
   private void disbandAfter(long job, Duration timeout) {
-    term.pods()
-        .gatheringFor(job)
+    context
+        .pods()
+        .waitedForQuorum(job)
         .map(
             waited ->
                 timeout.minusMillis(
-                    LACK_OF_ROOM.stream()
-                        .mapToLong(reason -> waited.millis().getOrDefault(reason, 0L))
+                    waited.millis().entrySet().stream()
+                        .filter(
+                            part ->
+                                part.getKey().has(WaitReason.Trait.MORE_NODES_HELP)
+                                    && part.getKey().lack() != WaitReason.Lack.NODES_IN_SERVICE)
+                        .mapToLong(Map.Entry::getValue)
                         .sum()))
         .ifPresent(
             left -> {
               if (left.isPositive()) {
-                term.after(
+                context.after(
                     Collections.max(List.of(left, SHORTEST_PAUSE)),
                     () -> disbandAfter(job, timeout));
               } else {
-                term.pods().disband(job);
+                context.pods().disband(job);
               }
             });
   }
@@ -176,7 +175,7 @@ final class Applications {
     if (membership.podGroup().isEmpty() || membership.minAvailable() != null) {
       return Objects.requireNonNullElse(membership.minAvailable(), 0);
     }
-    Watch<PodGroup> groups = term.outside.view.podGroups;
+    Watch<PodGroup> groups = context.clients.view.podGroups;
     groups.nudge();
     Optional<Integer> size =
         groups
@@ -189,7 +188,7 @@ final class Applications {
     return size.orElse(Application.UNKNOWN_QUORUM);
   }
 
-  private Tracked.Task open(Tracked tracked, Membership membership, GroupSpec kind) {
+  private TrackedPod.Task open(TrackedPod tracked, Membership membership, GroupSpec kind) {
     Pod pod = tracked.pod;
     List<GroupSpec> groups =
         Stream.concat(
@@ -209,25 +208,26 @@ final class Applications {
             membership.name(),
             membership.queue(),
             groups,
-            false,
-            membership.service(),
-            pod.spec().priority(),
-            null,
             List.of(),
-            Duration.ZERO,
-            JobSpec.DEFAULT_GRACE,
             new TreeMap<>(pod.metadata().labels()),
-            OnDisconnect.KEEP,
-            false,
-            false,
-            null,
+            JobOptions.of(
+                Map.of(
+                    "service",
+                    membership.service(),
+                    "priority",
+                    Math.max(-Integer.MAX_VALUE, pod.spec().priority()),
+                    "retry_delay",
+                    "0s",
+                    "on_disconnect",
+                    "keep")),
             application);
     // Of all that a pod says of its owner, only the namespace is more than its author's word.
     long job =
-        term.pods()
+        context
+            .pods()
             .open(spec, new Submitter(pod.metadata().namespace(), false, null), tracked.reference())
             .id();
     jobsByKey.put(membership.key(), job);
-    return new Tracked.Task(job, 0);
+    return new TrackedPod.Task(job, 0);
   }
 }

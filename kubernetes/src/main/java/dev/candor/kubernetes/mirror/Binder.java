@@ -13,17 +13,17 @@ final class Binder {
   private static final int MOST_TRIES = 3;
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
-  private final Term term;
-  private final Consumer<Tracked> changed;
+  private final MirrorContext context;
+  private final Consumer<TrackedPod> changed;
 
-  Binder(Term term, Consumer<Tracked> changed) {
-    this.term = term;
+  Binder(MirrorContext context, Consumer<TrackedPod> changed) {
+    this.context = context;
     this.changed = changed;
   }
 
   /** For an attempt that this turn's pass has started. */
-  void bind(Tracked tracked, Attempt attempt) {
-    if (term.current) {
+  void bind(TrackedPod tracked, Attempt attempt) {
+    if (context.current) {
       send(tracked, attempt, 1);
     } else {
       bindLater(tracked, attempt, 0);
@@ -34,24 +34,24 @@ final class Binder {
    * For one that was started earlier. The watch has time to tell if an earlier try was carried out
    * after all.
    */
-  void bindLater(Tracked tracked, Attempt attempt, int tries) {
-    term.after(PAUSE, () -> retry(tracked, attempt, tries, ""));
+  void bindLater(TrackedPod tracked, Attempt attempt, int tries) {
+    context.after(PAUSE, () -> retry(tracked, attempt, tries, ""));
   }
 
-  private void retry(Tracked tracked, Attempt attempt, int tries, String refusal) {
-    LiveState.LiveAttempt live = term.pods().attempt(attempt.id()).orElse(null);
+  private void retry(TrackedPod tracked, Attempt attempt, int tries, String refusal) {
+    LiveState.LiveAttempt live = context.pods().attempt(attempt.id()).orElse(null);
     if (live == null || tracked.pod.isBound()) {
       return;
     }
-    if (!term.current || live.stop() != null) {
+    if (!context.current || live.stop() != null) {
       bindLater(tracked, attempt, 0);
     } else if (tries >= MOST_TRIES) {
       String message =
           "pod %s could not be bound to %s: %s"
               .formatted(tracked.pod.metadata().key(), attempt.node(), refusal);
-      term.warn("bind", message + "; it waits again");
+      context.warn("bind", message + "; it waits again");
       undo(tracked, attempt, message);
-    } else if (term.pods().stillFits(attempt.id())) {
+    } else if (context.pods().stillFits(attempt.id())) {
       send(tracked, attempt, tries + 1);
     } else {
       undo(
@@ -62,15 +62,15 @@ final class Binder {
     }
   }
 
-  void undo(Tracked tracked, Attempt attempt, String message) {
-    term.pods().undo(attempt.id(), message);
+  void undo(TrackedPod tracked, Attempt attempt, String message) {
+    context.pods().undo(attempt.id(), message);
     tracked.attempt = null;
     changed.accept(tracked);
   }
 
-  private void send(Tracked tracked, Attempt attempt, int tries) {
+  private void send(TrackedPod tracked, Attempt attempt, int tries) {
     Pod pod = tracked.pod;
-    term.call(
+    context.call(
         api ->
             api.post(
                 pod.path() + "/binding",
@@ -79,7 +79,7 @@ final class Binder {
                     "target", Map.of("kind", "Node", "name", attempt.node()))),
         answer -> {
           boolean refused = answer.isFinal() && answer.status() != Answer.NOT_FOUND;
-          term.after(
+          context.after(
               refused ? Duration.ZERO : PAUSE,
               () -> retry(tracked, attempt, refused ? MOST_TRIES : tries, answer.message()));
         });

@@ -3,8 +3,8 @@ package dev.candor.kubernetes.mirror;
 import dev.candor.kubernetes.meaning.Selectors;
 import dev.candor.kubernetes.objects.Budget;
 import dev.candor.kubernetes.objects.Meta;
-import dev.candor.model.pod.Requirement;
-import dev.candor.scheduler.jobs.Surroundings;
+import dev.candor.model.constraint.Requirement;
+import dev.candor.scheduler.state.PodInventory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,15 +31,15 @@ final class Budgets {
     return !selector.equals(selectors.put(name, selector));
   }
 
-  void tell(Surroundings surroundings) {
+  void tell(PodInventory inventory) {
     if (changed) {
       changed = false;
-      surroundings.setBudgets(new TreeMap<>(allowed));
+      inventory.setBudgets(new TreeMap<>(allowed));
     }
   }
 
   /** A name that no budget has allows nothing. */
-  List<String> of(Tracked tracked, long now) {
+  List<String> of(TrackedPod tracked, long now) {
     Meta meta = tracked.pod.metadata();
     List<String> names =
         selectorsByNamespace.getOrDefault(meta.namespace(), Map.of()).entrySet().stream()

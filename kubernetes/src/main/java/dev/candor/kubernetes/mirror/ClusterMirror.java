@@ -19,6 +19,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.scheduler.Scheduler;
+import dev.candor.scheduler.jobs.Lifecycle;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Orchestrator;
 import dev.candor.store.Loaded;
@@ -38,11 +39,11 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
-  private final Term term;
+  private final MirrorContext context;
   private final NodeMirror nodes;
   private final PodMirror pods;
   private final Set<Long> cancelled = new HashSet<>();
-  private @Nullable Resumption resumption;
+  private @Nullable Reconciliation reconciliation;
   private @Nullable Config config;
 
   // What this turn's news has touched, each of which takes a look at every pod.
@@ -52,26 +53,26 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
   private final Set<String> namespaces = new HashSet<>();
 
   public ClusterMirror(
-      Outside outside,
+      KubernetesClients clients,
       Loaded loaded,
       Scheduler scheduler,
       Consumer<Write> writes,
       DecisionLoop loop,
       Store store,
       BooleanSupplier leads) {
-    term = new Term(outside, scheduler, writes, loop, leads);
-    nodes = new NodeMirror(term);
-    pods = new PodMirror(term, nodes, loaded);
-    resumption = new Resumption(term, pods, nodes, store, loaded.state());
-    namespaces.add(outside.taskNamespace);
+    context = new MirrorContext(clients, scheduler, writes, loop, leads);
+    nodes = new NodeMirror(context);
+    pods = new PodMirror(context, nodes, loaded);
+    reconciliation = new Reconciliation(context, pods, nodes, store, loaded.state());
+    namespaces.add(clients.taskNamespace);
   }
 
   /** Nothing that it has asked for is done from now on. */
   public void end() {
-    term.end();
+    context.end();
   }
 
-  /** What merely runs, or has been bound, frees no room and so can wait for company. */
+  /** What merely runs, or has been bound, frees no room and so can wait for a batch. */
   @Override
   public void changed(Item item, boolean gone) {
     boolean routine =
@@ -80,18 +81,18 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
             && pod.isBound()
             && !pod.hasEnded()
             && pod.spec().schedulerName().equals(Pod.SCHEDULER);
-    term.post(() -> read(item, gone), !routine);
+    context.post(() -> read(item, gone), !routine);
   }
 
   @Override
   public void current(boolean current) {
-    term.post(
+    context.post(
         () -> {
-          term.current = current;
-          term.pods().surroundings().setCurrent(current);
-          if (current && resumption != null) {
-            resumption.finish();
-            resumption = null;
+          context.current = current;
+          context.pods().inventory().setCurrent(current);
+          if (current && reconciliation != null) {
+            reconciliation.finish();
+            reconciliation = null;
           } else if (current) {
             pods.launcher.caughtUp(_ -> false);
           }
@@ -120,8 +121,8 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
 
   @Override
   public void before(long now) {
-    term.now = now;
-    term.readNews();
+    context.now = now;
+    context.readNews();
     Set<String> turned = nodes.review();
     if (!turned.isEmpty()) {
       pods.changed(
@@ -132,7 +133,7 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     reviewTheRest();
     pods.review();
     // A timer may ask whether a place still holds, so it comes after the news.
-    term.runTimers();
+    context.runTimers();
     pods.review();
   }
 
@@ -144,11 +145,11 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     if ((driversChanged && pods.translator.reviewDrivers()) || volumesChanged) {
       pods.changed(tracked -> Translator.hasClaims(tracked.pod));
     }
-    Config present = term.pods().config();
+    Config present = context.pods().config();
     if (podGroupsChanged || !present.equals(config)) {
       pods.changed(tracked -> tracked.waits() || tracked.rejection != null);
     }
-    pods.budgets.tell(term.pods().surroundings());
+    pods.budgets.tell(context.pods().inventory());
     config = present;
     volumesChanged = false;
     driversChanged = false;
@@ -168,16 +169,16 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
           cancelled.remove(status.job().id());
           evictWaiting(status.job());
         }
-        // One that an operator has removed joins again, as long as Kubernetes has it.
-        case Event.NodeRemoved(_, String name, _) -> term.post(() -> nodes.changed(name), true);
+        // A node that an operator has removed joins again, as long as Kubernetes has it.
+        case Event.NodeRemoved(_, String name, _) -> context.post(() -> nodes.changed(name), true);
         default -> {}
       }
     }
     if (!events.isEmpty()) {
-      pods.herald.reconsider();
+      pods.statusReporter.reconsider();
     }
-    pods.herald.review();
-    return term.takeEffects();
+    pods.statusReporter.review();
+    return context.takeEffects();
   }
 
   private void started(Job job, Attempt attempt) {
@@ -185,13 +186,13 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     if (pods.byAttempt.containsKey(id) || !nodes.isConnected(attempt.node())) {
       return;
     }
-    if (job.spec().application() == null) {
+    if (Lifecycle.of(job.spec()).ownsTasks()) {
       pods.launcher.launch(id);
       return;
     }
-    Tracked tracked = pods.applications.find(id.job(), id.task()).orElseThrow();
+    TrackedPod tracked = pods.applications.find(id.job(), id.task()).orElseThrow();
     pods.attach(tracked, id);
-    pods.herald.changed(tracked);
+    pods.statusReporter.changed(tracked);
     pods.binder.bind(tracked, attempt);
   }
 
@@ -200,7 +201,7 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
         && cancelled.add(ordered.job().id())) {
       evictWaiting(ordered.job());
     }
-    Tracked tracked = pods.byAttempt.get(ordered.attempt().id());
+    TrackedPod tracked = pods.byAttempt.get(ordered.attempt().id());
     if (tracked != null) {
       pods.evictor.evict(tracked);
     } else if (nodes.isConnected(ordered.attempt().node())) {
@@ -210,17 +211,19 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
 
   /** The pods that a cancelled job still has would otherwise come back as a new job. */
   private void evictWaiting(Job job) {
-    for (Tracked tracked : pods.applications.podsOf(job.id())) {
+    for (TrackedPod tracked : pods.applications.podsOf(job.id())) {
       if (tracked.attempt == null) {
         pods.evictor.doom(tracked);
         pods.applications.leave(tracked);
-        pods.herald.changed(tracked);
+        pods.statusReporter.changed(tracked);
       }
     }
   }
 
   @Override
   public OptionalLong nextTurn() {
-    return LongStream.concat(term.nextTimer().stream(), pods.herald.nextReview().stream()).min();
+    return LongStream.concat(
+            context.nextTimer().stream(), pods.statusReporter.nextReview().stream())
+        .min();
   }
 }

@@ -33,18 +33,21 @@ final class Evictor {
   private static final Duration PAUSE = Duration.ofSeconds(3);
   private static final Duration SPARED_FOR = Duration.ofSeconds(30);
 
-  private final Term term;
-  private final Consumer<Tracked> changed;
-  private final BiConsumer<Tracked, AttemptId> watchDeadline;
+  private final MirrorContext context;
+  private final Consumer<TrackedPod> changed;
+  private final BiConsumer<TrackedPod, AttemptId> watchDeadline;
 
-  Evictor(Term term, Consumer<Tracked> changed, BiConsumer<Tracked, AttemptId> watchDeadline) {
-    this.term = term;
+  Evictor(
+      MirrorContext context,
+      Consumer<TrackedPod> changed,
+      BiConsumer<TrackedPod, AttemptId> watchDeadline) {
+    this.context = context;
     this.changed = changed;
     this.watchDeadline = watchDeadline;
   }
 
   /** For a pod that no attempt stands for. */
-  void doom(Tracked tracked) {
+  void doom(TrackedPod tracked) {
     if (!tracked.doomed) {
       tracked.doomed = true;
       evict(tracked);
@@ -52,9 +55,9 @@ final class Evictor {
   }
 
   /** Goes on until the pod is going, or the order to stop it has been taken back. */
-  void evict(Tracked tracked) {
+  void evict(TrackedPod tracked) {
     Optional<LiveState.LiveAttempt> live =
-        Optional.ofNullable(tracked.attempt).flatMap(term.pods()::attempt);
+        Optional.ofNullable(tracked.attempt).flatMap(context.pods()::attempt);
     Stop stop = live.map(LiveState.LiveAttempt::stop).orElse(null);
     Pod pod = tracked.pod;
     if (tracked.gone || pod.isBeingDeleted() || (stop == null && !tracked.doomed)) {
@@ -62,8 +65,8 @@ final class Evictor {
     }
     Map<String, Object> options =
         new HashMap<>(Map.of("preconditions", Map.of("uid", tracked.uid())));
-    live.flatMap(its -> term.pods().job(its.attempt().id().job()))
-        .map(job -> job.spec().grace().toSeconds())
+    live.flatMap(its -> context.pods().job(its.attempt().id().job()))
+        .map(job -> job.spec().options().grace().toSeconds())
         .filter(
             longest ->
                 longest
@@ -73,7 +76,7 @@ final class Evictor {
         stop == null || stop.beneficiary() == null
             ? null
             : receipt(tracked, live.orElseThrow().attempt(), stop);
-    term.call(
+    context.call(
         api -> {
           // The receipt goes first, since a pod may be gone a moment after its eviction. The store
           // has it whatever comes of this.
@@ -95,38 +98,39 @@ final class Evictor {
         answer -> failed(tracked, receipt != null, answer));
   }
 
-  private void failed(Tracked tracked, boolean preempting, Answer answer) {
+  private void failed(TrackedPod tracked, boolean preempting, Answer answer) {
     boolean refused =
         answer.status() == Answer.TOO_MANY
             || (answer.isFinal() && answer.status() != Answer.NOT_FOUND);
     // A failing webhook gives a 500, and so does a pod under two budgets.
     if ((refused && answer.status() != Answer.TOO_MANY) || answer.status() / 100 == 5) {
-      term.warn(
+      context.warn(
           "evict",
           "pod %s could not be evicted: %s"
               .formatted(tracked.pod.metadata().key(), answer.message()));
     }
     AttemptId attempt = tracked.attempt;
     if (refused && preempting && attempt != null && !tracked.pod.isBeingDeleted()) {
-      tracked.sparedUntil = term.now + SPARED_FOR.toMillis();
-      term.pods().spare(attempt);
-      watchDeadline.accept(tracked, attempt); // It may have passed while the pod was to leave.
+      tracked.sparedUntil = context.now + SPARED_FOR.toMillis();
+      context.pods().spare(attempt);
+      // The deadline may have passed while the pod was being evicted.
+      watchDeadline.accept(tracked, attempt);
       changed.accept(tracked);
-      term.after(SPARED_FOR, () -> changed.accept(tracked));
+      context.after(SPARED_FOR, () -> changed.accept(tracked));
       String path = tracked.pod.path() + "/status";
       Object retraction = patch(tracked, null, Map.of("type", PREEMPTED, "$patch", "delete"));
-      term.call(api -> api.patch(path, retraction), _ -> {});
+      context.call(api -> api.patch(path, retraction), _ -> {});
     }
-    term.after(PAUSE, () -> evict(tracked));
+    context.after(PAUSE, () -> evict(tracked));
   }
 
   /**
    * As things stand at the eviction. The store's also counts the time that the pod then takes to
    * stop.
    */
-  private Object receipt(Tracked tracked, Attempt attempt, Stop stop) {
+  private Object receipt(TrackedPod tracked, Attempt attempt, Stop stop) {
     Beneficiary gainer = requireNonNull(stop.beneficiary());
-    long ran = term.now - attempt.startedAt();
+    long ran = context.now - attempt.startedAt();
     ResourceSeconds lost = ResourceSeconds.of(attempt.resources(), ran);
     String json =
         Json.MAPPER.writeValueAsString(
@@ -159,11 +163,11 @@ final class Evictor {
             "message",
             stop.message() + "; lost " + lost,
             "lastTransitionTime",
-            term.timestamp()));
+            context.timestamp()));
   }
 
   private static Object patch(
-      Tracked tracked, @Nullable String annotation, Map<String, String> condition) {
+      TrackedPod tracked, @Nullable String annotation, Map<String, String> condition) {
     return Map.of(
         "metadata",
             Map.of(

@@ -22,17 +22,17 @@ final class Launcher {
   /** An ended pod holds its task's output, so the latest are kept. */
   private static final int MOST_KEPT = 1_000;
 
-  private final Term term;
+  private final MirrorContext context;
   private final Manifests manifests;
   private final Evictor evictor;
 
   /** The attempts whose pod has not been seen yet. */
   private final Set<AttemptId> unseen = new LinkedHashSet<>();
 
-  private final NavigableSet<Tracked> kept = new TreeSet<>(PodMirror.OLDEST_FIRST);
+  private final NavigableSet<TrackedPod> kept = new TreeSet<>(PodMirror.OLDEST_FIRST);
 
-  Launcher(Term term, Manifests manifests, Evictor evictor) {
-    this.term = term;
+  Launcher(MirrorContext context, Manifests manifests, Evictor evictor) {
+    this.context = context;
     this.manifests = manifests;
     this.evictor = evictor;
   }
@@ -40,7 +40,7 @@ final class Launcher {
   /** For an attempt that this turn's pass has started. */
   void launch(AttemptId id) {
     unseen.add(id);
-    if (term.current) {
+    if (context.current) {
       send(id, 1);
     }
   }
@@ -64,24 +64,24 @@ final class Launcher {
       if (existed.test(id)) {
         end(id, Termination.REMOVED, "its pod was deleted by someone else");
       } else {
-        term.after(Duration.ZERO, () -> retry(id, 0, ""));
+        context.after(Duration.ZERO, () -> retry(id, 0, ""));
       }
     }
   }
 
   /** A pod that is being made has time to show. One that shows later still is cleared away. */
   void stopUnseen(AttemptId id) {
-    term.after(PAUSE, () -> retry(id, 0, ""));
+    context.after(PAUSE, () -> retry(id, 0, ""));
   }
 
   private void retry(AttemptId id, int tries, String refusal) {
-    LiveState.LiveAttempt live = term.pods().attempt(id).orElse(null);
-    if (live == null || !term.current || !unseen.contains(id)) {
+    LiveState.LiveAttempt live = context.pods().attempt(id).orElse(null);
+    if (live == null || !context.current || !unseen.contains(id)) {
       return;
     }
     if (live.stop() != null || tries >= MOST_TRIES) {
       end(id, Termination.LAUNCH_FAILED, "its pod could not be made: " + refusal);
-    } else if (term.pods().stillFits(id)) {
+    } else if (context.pods().stillFits(id)) {
       send(id, tries + 1);
     } else {
       end(
@@ -94,37 +94,39 @@ final class Launcher {
   /** An order to stop came first. */
   private void end(AttemptId id, Termination termination, String message) {
     Outcome outcome =
-        term.pods()
+        context
+            .pods()
             .attempt(id)
             .map(LiveState.LiveAttempt::stop)
             .map(stop -> Outcome.of(stop.termination(), stop.message()))
             .orElse(Outcome.of(termination, message));
     unseen.remove(id);
-    term.scheduler.attemptEnded(id, outcome, term.now, term.now);
+    context.scheduler.attemptEnded(id, outcome, context.now, context.now);
   }
 
   private void send(AttemptId id, int tries) {
-    Inspector inspector = term.scheduler.inspect(term.now);
+    Inspector inspector = context.scheduler.inspect(context.now);
     Launch launch = inspector.launch(id).orElseThrow();
     String node = inspector.attempt(id).orElseThrow().attempt().node();
     Set<String> offered =
-        term.outside
+        context
+            .clients
             .view
             .nodes
             .find(node)
             .map(found -> found.status().allocatable().keySet())
             .orElse(Set.of());
-    String path = "/api/v1/namespaces/" + term.outside.taskNamespace + "/pods";
-    term.call(
+    String path = "/api/v1/namespaces/" + context.clients.taskNamespace + "/pods";
+    context.call(
         api -> api.post(path, manifests.pod(launch, node, offered)),
         answer ->
-            term.after(
+            context.after(
                 answer.isFinal() ? Duration.ZERO : PAUSE,
                 () -> retry(id, answer.isFinal() ? MOST_TRIES : tries, answer.message())));
   }
 
   /** For a pod of its making that no attempt stands for any more. */
-  void clear(Tracked tracked) {
+  void clear(TrackedPod tracked) {
     if (tracked.gone) {
       kept.remove(tracked);
     } else if (!tracked.pod.hasEnded()) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.kubernetes.meaning.Requests;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.AttemptId;
-import dev.candor.model.pod.Constraints;
+import dev.candor.model.job.Constraints;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.candor.kubernetes.mirror;
 
 import dev.candor.kubernetes.meaning.Nodes;
 import dev.candor.kubernetes.objects.KubeNode;
-import dev.candor.model.api.ChangeView;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.server.loop.Orchestrator;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the scheduler's nodes as Kubernetes has them. */
 final class NodeMirror {
-  private final Term term;
+  private final MirrorContext context;
   private Set<String> changed = new TreeSet<>();
 
-  NodeMirror(Term term) {
-    this.term = term;
+  NodeMirror(MirrorContext context) {
+    this.context = context;
   }
 
   void changed(String name) {
@@ -26,11 +26,12 @@ final class NodeMirror {
   }
 
   boolean isLost(String name) {
-    return term.outside.view.nodes.find(name).map(Nodes::isLost).orElse(true);
+    return context.clients.view.nodes.find(name).map(Nodes::isLost).orElse(true);
   }
 
   boolean isConnected(String name) {
-    return term.pods()
+    return context
+        .pods()
         .node(name)
         .filter(node -> node.connected() && node.spec().abilities().runsPods())
         .isPresent();
@@ -43,7 +44,7 @@ final class NodeMirror {
     Set<String> turned = new HashSet<>();
     for (String name : names) {
       // The watch of pods may be behind, and yet to tell of one that ended before its node went.
-      if (!term.current && isLost(name)) {
+      if (!context.current && isLost(name)) {
         changed.add(name);
         continue;
       }
@@ -57,10 +58,10 @@ final class NodeMirror {
   }
 
   private void review(String name) {
-    Node known = term.pods().node(name).orElse(null);
-    KubeNode node = term.outside.view.nodes.find(name).orElse(null);
+    Node known = context.pods().node(name).orElse(null);
+    KubeNode node = context.clients.view.nodes.find(name).orElse(null);
     if (known != null && !known.spec().abilities().runsPods()) {
-      term.warn(
+      context.warn(
           "node " + name,
           "node %s of Kubernetes is left out, as an agent has its name; remove that node"
               .formatted(name));
@@ -69,30 +70,31 @@ final class NodeMirror {
     NodeSpec spec = node == null ? null : spec(node);
     if (node == null || spec == null) {
       if (known != null) {
-        term.scheduler.nodeLost(name, Orchestrator.NODE_DELETED, term.now);
-        term.scheduler.removeNode(name, "Kubernetes", term.now);
-        term.writes.accept(
+        context.scheduler.nodeLost(name, Orchestrator.NODE_DELETED, context.now);
+        context.scheduler.removeNode(name, "Kubernetes", context.now);
+        context.writes.accept(
             new Write.Changed(
-                ChangeView.of(term.now, "Kubernetes", ChangeView.Subject.NODE, name, "removed")));
+                ChangeView.of(
+                    context.now, "Kubernetes", ChangeView.Subject.NODE, name, "removed")));
       }
       return;
     }
     if (known == null || !Nodes.isLost(node)) {
-      term.scheduler.nodeConnected(spec, term.now);
+      context.scheduler.nodeConnected(spec, context.now);
     }
     if (Nodes.isLost(node)) {
-      term.scheduler.nodeLost(name, "its kubelet has stopped reporting", term.now);
+      context.scheduler.nodeLost(name, "its kubelet has stopped reporting", context.now);
     } else {
-      term.scheduler.nodeFault(name, Nodes.fault(node), term.now);
+      context.scheduler.nodeFault(name, Nodes.fault(node), context.now);
     }
   }
 
   private @Nullable NodeSpec spec(KubeNode node) {
     String name = node.metadata().name();
     try {
-      return Nodes.spec(node, term.outside.view.storageNodes.find(name));
+      return Nodes.spec(node, context.clients.view.storageNodes.find(name));
     } catch (IllegalArgumentException fault) {
-      term.warn("node " + name, "node %s is left out: %s".formatted(name, fault.getMessage()));
+      context.warn("node " + name, "node %s is left out: %s".formatted(name, fault.getMessage()));
       return null;
     }
   }

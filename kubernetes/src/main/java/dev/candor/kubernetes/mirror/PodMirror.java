@@ -13,6 +13,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
+import dev.candor.model.pod.PodId;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.state.LiveState;
 import dev.candor.store.Loaded;
@@ -35,57 +36,57 @@ import org.jspecify.annotations.Nullable;
  */
 final class PodMirror {
   /** Times are in whole seconds. Within one, versions tell the order, as they count up. */
-  static final Comparator<Tracked> OLDEST_FIRST =
-      Comparator.<Tracked, Instant>comparing(
+  static final Comparator<TrackedPod> OLDEST_FIRST =
+      Comparator.<TrackedPod, Instant>comparing(
               tracked ->
                   Objects.requireNonNullElse(
                       tracked.pod.metadata().creationTimestamp(), Instant.EPOCH))
           .thenComparingInt(tracked -> tracked.firstVersion.length())
           .thenComparing(tracked -> tracked.firstVersion)
-          .thenComparing(Tracked::uid);
+          .thenComparing(TrackedPod::uid);
 
   final Budgets budgets = new Budgets();
   final Translator translator;
   final Applications applications;
-  final Herald herald;
+  final PodStatusReporter statusReporter;
   final Binder binder;
   final Evictor evictor;
   final Launcher launcher;
 
   /** An entry stays until the attempt's end has been announced. */
-  final Map<AttemptId, Tracked> byAttempt = new HashMap<>();
+  final Map<AttemptId, TrackedPod> byAttempt = new HashMap<>();
 
-  private final Term term;
+  private final MirrorContext context;
   private final NodeMirror nodes;
   private final Manifests manifests;
   private final Interests interests = new Interests();
-  private final Map<String, Tracked> byUid = new HashMap<>();
-  private final Map<AttemptId, Term.Timer> deadlines = new HashMap<>();
-  private Set<Tracked> changed = new LinkedHashSet<>();
+  private final Map<String, TrackedPod> byUid = new HashMap<>();
+  private final Map<AttemptId, MirrorContext.Timer> deadlines = new HashMap<>();
+  private Set<TrackedPod> changed = new LinkedHashSet<>();
 
-  PodMirror(Term term, NodeMirror nodes, Loaded loaded) {
-    this.term = term;
+  PodMirror(MirrorContext context, NodeMirror nodes, Loaded loaded) {
+    this.context = context;
     this.nodes = nodes;
     this.manifests = new Manifests(loaded.cluster());
-    this.translator = new Translator(term.outside.view, interests);
-    this.applications = new Applications(term, translator, loaded.state());
-    this.herald = new Herald(term);
-    this.binder = new Binder(term, this::changed);
-    this.evictor = new Evictor(term, this::changed, this::watchDeadline);
-    this.launcher = new Launcher(term, manifests, evictor);
+    this.translator = new Translator(context.clients.view, interests);
+    this.applications = new Applications(context, translator, loaded.state());
+    this.statusReporter = new PodStatusReporter(context);
+    this.binder = new Binder(context, this::changed);
+    this.evictor = new Evictor(context, this::changed, this::watchDeadline);
+    this.launcher = new Launcher(context, manifests, evictor);
   }
 
   /** Takes in a pod that the store knows, and the API server is yet to tell of. */
-  void expect(Tracked tracked) {
+  void expect(TrackedPod tracked) {
     byUid.put(tracked.uid(), tracked);
   }
 
-  void changed(Tracked tracked) {
+  void changed(TrackedPod tracked) {
     changed.add(tracked);
   }
 
   /** Has all the pods that pass the test looked at again. */
-  void changed(Predicate<Tracked> test) {
+  void changed(Predicate<TrackedPod> test) {
     byUid.values().stream()
         .filter(tracked -> !tracked.isOver() && test.test(tracked))
         .forEach(this::changed);
@@ -93,9 +94,9 @@ final class PodMirror {
 
   /** An end is told at once, since a later state of the pod may say less of its cause. */
   void heard(Pod pod, boolean gone) {
-    Tracked tracked = byUid.computeIfAbsent(pod.metadata().uid(), _ -> new Tracked(pod));
+    TrackedPod tracked = byUid.computeIfAbsent(pod.metadata().uid(), _ -> new TrackedPod(pod));
     if (tracked.attempt != null && !tracked.gone && !tracked.pod.isBound() && pod.isBound()) {
-      herald.bound(pod, tracked.attempt);
+      statusReporter.bound(pod, tracked.attempt);
     }
     tracked.pod = pod;
     tracked.gone = gone;
@@ -105,7 +106,7 @@ final class PodMirror {
     settle(tracked);
   }
 
-  private void recognise(Tracked tracked, AttemptId id) {
+  private void recognise(TrackedPod tracked, AttemptId id) {
     tracked.launched = true;
     if (launcher.seen(id)) {
       attach(tracked, id);
@@ -114,15 +115,17 @@ final class PodMirror {
   }
 
   /** The pod is what the attempt runs. */
-  void attach(Tracked tracked, AttemptId id) {
+  void attach(TrackedPod tracked, AttemptId id) {
     tracked.attempt = id;
     byAttempt.put(id, tracked);
-    term.writes.accept(new Write.WorkdirReported(id, PodOutput.place(tracked.pod)));
+    context.writes.accept(
+        new Write.PodReported(
+            id, new PodId(tracked.pod.metadata().key(), tracked.pod.metadata().uid())));
     watchDeadline(tracked, id);
   }
 
   /** The kubelet enforces a pod's own deadline, but knows nothing of a queue's time limit. */
-  void watchDeadline(Tracked tracked, AttemptId id) {
+  void watchDeadline(TrackedPod tracked, AttemptId id) {
     forgetDeadline(id);
     if (tracked.pod.spec().activeDeadlineSeconds() == null) {
       Stop stop =
@@ -130,32 +133,33 @@ final class PodMirror {
               Termination.TIMED_OUT,
               "pod %s reached the time limit of its queue".formatted(tracked.pod.metadata().key()),
               null);
-      term.pods()
+      context
+          .pods()
           .deadline(id)
-          .ifPresent(at -> deadlines.put(id, term.at(at, () -> term.pods().stop(id, stop))));
+          .ifPresent(at -> deadlines.put(id, context.at(at, () -> context.pods().stop(id, stop))));
     }
   }
 
   private void forgetDeadline(AttemptId id) {
-    Optional.ofNullable(deadlines.remove(id)).ifPresent(term::cancel);
+    Optional.ofNullable(deadlines.remove(id)).ifPresent(context::cancel);
   }
 
   void ended(Event.AttemptEnded ended) {
     AttemptId id = ended.attempt().id();
     var _ = launcher.seen(id);
     forgetDeadline(id);
-    Tracked tracked = byAttempt.remove(id);
+    TrackedPod tracked = byAttempt.remove(id);
     if (tracked != null) {
-      herald.ended(tracked.pod, ended);
+      statusReporter.ended(tracked.pod, ended);
     }
   }
 
   /** Tells the scheduler what the pod's state means for its attempt. */
-  void settle(Tracked tracked) {
+  void settle(TrackedPod tracked) {
     changed(tracked);
     Pod pod = tracked.pod;
     LiveState.LiveAttempt live =
-        Optional.ofNullable(tracked.attempt).flatMap(term.pods()::attempt).orElse(null);
+        Optional.ofNullable(tracked.attempt).flatMap(context.pods()::attempt).orElse(null);
     if (live == null) {
       return;
     }
@@ -169,14 +173,17 @@ final class PodMirror {
     } else if (tracked.isOver()) {
       long at =
           Endings.finishedAt(pod)
-              .map(end -> end.toEpochMilli() - term.scheduler.clockOffset())
-              .orElse(term.now);
-      term.scheduler.attemptEnded(
-          attempt.id(), Endings.of(pod, live.stop(), nodes.isLost(attempt.node())), at, term.now);
+              .map(end -> end.toEpochMilli() - context.scheduler.clockOffset())
+              .orElse(context.now);
+      context.scheduler.attemptEnded(
+          attempt.id(),
+          Endings.of(pod, live.stop(), nodes.isLost(attempt.node())),
+          at,
+          context.now);
     } else if (pod.isBeingDeleted()) {
-      term.pods().stop(attempt.id(), Endings.outside(pod, nodes.isLost(attempt.node())));
+      context.pods().stop(attempt.id(), Endings.outside(pod, nodes.isLost(attempt.node())));
     } else if (tracked.launched) {
-      Endings.stuck(pod).ifPresent(stop -> term.pods().stop(attempt.id(), stop));
+      Endings.stuck(pod).ifPresent(stop -> context.pods().stop(attempt.id(), stop));
     }
   }
 
@@ -198,23 +205,24 @@ final class PodMirror {
           });
       reviewLaunched();
     }
-    List<Tracked> all = changed.stream().sorted(OLDEST_FIRST).toList();
+    List<TrackedPod> all = changed.stream().sorted(OLDEST_FIRST).toList();
     changed = new LinkedHashSet<>();
-    // Those that are over go last, so that an application's job lasts through a change of its pods.
+    // Ended pods go last, so that an application's job lasts through a change of its pods.
     all.stream().filter(tracked -> !tracked.isOver()).forEach(this::review);
-    all.stream().filter(Tracked::isOver).forEach(this::review);
-    herald.reconsider();
+    all.stream().filter(TrackedPod::isOver).forEach(this::review);
+    statusReporter.reconsider();
   }
 
   void reviewLaunched() {
-    term.pods()
-        .surroundings()
+    context
+        .pods()
+        .inventory()
         .setLaunched(
             translator.ofLaunched(
-                translator.subject(term.outside.taskNamespace, Manifests.LABELS, false)));
+                translator.subject(context.clients.taskNamespace, Manifests.LABELS, false)));
   }
 
-  private void relate(Tracked tracked) {
+  private void relate(TrackedPod tracked) {
     Relations before = tracked.relations;
     tracked.relations =
         tracked.isOver()
@@ -223,8 +231,8 @@ final class PodMirror {
     interests.replace(before.interests(), tracked.relations.interests());
   }
 
-  private void review(Tracked tracked) {
-    if (tracked.attempt != null && term.pods().attempt(tracked.attempt).isEmpty()) {
+  private void review(TrackedPod tracked) {
+    if (tracked.attempt != null && context.pods().attempt(tracked.attempt).isEmpty()) {
       tracked.attempt = null;
       applications.leave(tracked);
     }
@@ -233,8 +241,8 @@ final class PodMirror {
     } else if (tracked.attempt == null) {
       enrol(tracked);
     }
-    term.pods().surroundings().put(tracked.uid(), resident(tracked));
-    herald.changed(tracked);
+    context.pods().inventory().put(tracked.uid(), resident(tracked));
+    statusReporter.changed(tracked);
     if (tracked.gone) {
       byUid.remove(tracked.uid());
     }
@@ -244,7 +252,7 @@ final class PodMirror {
    * One of ours that is on a node already, by its author's choice or from before, is counted to its
    * queue all the same.
    */
-  private void enrol(Tracked tracked) {
+  private void enrol(TrackedPod tracked) {
     Pod pod = tracked.pod;
     if (!tracked.isOurs()
         || tracked.isOver()
@@ -256,18 +264,19 @@ final class PodMirror {
       return;
     }
     applications.enrol(tracked);
-    Tracked.Task task = tracked.task;
+    TrackedPod.Task task = tracked.task;
     if (pod.isBound() && task != null) {
-      term.pods()
+      context
+          .pods()
           .adopt(task.job(), task.number(), pod.spec().nodeName())
           .ifPresentOrElse(id -> attach(tracked, id), () -> applications.leave(tracked));
     }
   }
 
-  private @Nullable Resident resident(Tracked tracked) {
+  private @Nullable Resident resident(TrackedPod tracked) {
     Attempt attempt =
         Optional.ofNullable(tracked.attempt)
-            .flatMap(term.pods()::attempt)
+            .flatMap(context.pods()::attempt)
             .map(LiveState.LiveAttempt::attempt)
             .orElse(null);
     if (tracked.isOver() || (attempt == null && !tracked.pod.isBound())) {
@@ -282,6 +291,6 @@ final class PodMirror {
             attempt.id(),
             Requests.beyond(presence.request(), attempt.resources()),
             presence.marks(),
-            budgets.of(tracked, term.now));
+            budgets.of(tracked, context.now));
   }
 }

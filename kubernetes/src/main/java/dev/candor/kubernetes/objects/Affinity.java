@@ -15,10 +15,10 @@ public record Affinity(
   public record ToNodes(@JsonProperty(REQUIRED) @Nullable NodeSelector required) {}
 
   /** Pod affinity or anti-affinity. */
-  public record ToPods(@JsonProperty(REQUIRED) List<Term> required) {}
+  public record ToPods(@JsonProperty(REQUIRED) List<SelectorTerm> required) {}
 
   /** The API server has merged any {@code matchLabelKeys} into the selector. */
-  public record Term(
+  public record SelectorTerm(
       @Nullable LabelSelector labelSelector,
       List<String> namespaces,
       @Nullable LabelSelector namespaceSelector,

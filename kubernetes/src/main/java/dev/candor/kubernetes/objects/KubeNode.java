@@ -1,6 +1,6 @@
 package dev.candor.kubernetes.objects;
 
-import dev.candor.model.pod.Taint;
+import dev.candor.model.node.Taint;
 import java.util.List;
 import java.util.Map;
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * forJob} on, are null unless it was displaced.
  *
  * @param devices the indexes of the node's GPUs that it uses
+ * @param pod the one that it ran in, with its namespace
  * @param missing what its node lacked, if it passed that over at no cost in retries
  * @param stderrTail kept for a failed attempt, and shown to the owner and admins only
  * @param usage while it runs, as its node last reported
@@ -27,6 +28,7 @@ public record AttemptView(
     Resources resources,
     List<Integer> devices,
     @Nullable String workdir,
+    @Nullable String pod,
     Instant startedAt,
     @Nullable Instant endedAt,
     @Nullable Termination termination,

@@ -2,14 +2,17 @@ package dev.candor.model.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Coded;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,28 +106,50 @@ public record WhyView(
    * @param change the body for {@code PATCH /v1/jobs/ID}; empty if the remedy is not a change to
    *     the job
    * @param command what to type to apply it; null if no command can, as for a node that is down
+   * @param release the jobs to release
+   * @param resume the nodes to resume
    */
   public record Remedy(
       String message,
       Map<String, Object> change,
       @Nullable String command,
-      Instant estimatedStart) {}
+      Instant estimatedStart,
+      List<String> release,
+      List<String> resume) {
+    /** An earlier server gives neither list. */
+    public Remedy {
+      release = Objects.requireNonNullElse(release, List.of());
+      resume = Objects.requireNonNullElse(resume, List.of());
+    }
+  }
 
   /**
    * Attempts that ended alike.
    *
    * @param nodes the first few on which they ran, out of {@code nodeCount}
    * @param message of the latest; null if the caller may not read it
+   * @param forJob the job that displaced the latest
    */
   public record Ending(
       Termination termination,
       long attempts,
       List<String> nodes,
       int nodeCount,
-      @Nullable String message) {}
+      @Nullable String message,
+      @Nullable String forJob) {}
 
   /** For a job that does not wait. */
-  public static WhyView notWaiting(JobStatus status, String message) {
+  public static WhyView notWaiting(JobStatus status, JobNaming naming) {
+    TaskCounts tasks = status.tasks();
+    String state =
+        switch (status.state()) {
+          case WAITING, RUNNING ->
+              "no task is waiting, and %s of %s running".formatted(tasks.running(), tasks.total());
+          case SUCCEEDED, FAILED -> "it " + status.state().code();
+          case CANCELLED -> "it was cancelled";
+        };
+    String message =
+        status.cause() == null ? state : state + ": " + naming.words(status.cause().explanation());
     return new WhyView(
         Long.toString(status.job().id()),
         status.state(),

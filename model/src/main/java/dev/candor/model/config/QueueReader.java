@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.document.Value;
-import dev.candor.model.job.JobReader;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
@@ -146,7 +145,7 @@ final class QueueReader {
             .get("submitters")
             .map(users -> users.items().stream().map(user -> user.as(Names::dotted)).toList())
             .orElse(inherited.submitters()),
-        queue.get("max_priority").map(JobReader::priority).orElse(inherited.maxPriority()),
+        queue.get("max_priority").map(Value::priority).orElse(inherited.maxPriority()),
         usual,
         longest,
         queue.get("max_grace").map(Value::duration).orElse(inherited.maxGrace()));
@@ -169,7 +168,7 @@ final class QueueReader {
     Resources defaults =
         inherited.defaultResources().overriddenBy(value.resources()).withoutZeros();
     try {
-      return defaults.isEmpty() ? defaults : JobReader.checkedRequest(defaults);
+      return defaults.isEmpty() ? defaults : defaults.checkedRequest();
     } catch (IllegalArgumentException fault) {
       throw new InvalidInput(value.line(), "default_" + fault.getMessage());
     }

@@ -85,6 +85,10 @@ public sealed interface Value {
         "%s is not a whole number from %s to %s".formatted(Words.quote(text), least, most));
   }
 
+  default int priority() {
+    return integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
   default boolean truth() {
     return switch (text().strip().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;

@@ -2,6 +2,7 @@ package dev.candor.model.history;
 
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue the leaf that it went to
  * @param askedQueue null if it left the choice to the placement rules
+ * @param options as a job file spells them
  * @param waitedSeconds its whole wait by reason; empty until it has ended
  * @param actions in order of time
  * @param attempts in order of their starts
@@ -39,6 +41,7 @@ public record PastJob(
     List<String> after,
     double retryDelaySeconds,
     double graceSeconds,
+    Map<String, Object> options,
     SortedMap<String, String> labels,
     List<Group> groups,
     Instant submittedAt,
@@ -47,6 +50,27 @@ public record PastJob(
     Map<WaitReason, Double> waitedSeconds,
     List<JobAction> actions,
     List<PastAttempt> attempts) {
+  /** The history that an earlier version saved has no {@code options}. */
+  public PastJob {
+    if (options == null) {
+      options =
+          JobOptions.of(
+                  Map.of(
+                      "gang",
+                      gang,
+                      "service",
+                      service,
+                      "priority",
+                      priority,
+                      "retry_delay",
+                      Math.round(retryDelaySeconds * 1_000) + "ms",
+                      "grace",
+                      Math.round(graceSeconds * 1_000) + "ms"))
+              .with("max_parallel", maxParallel)
+              .asWritten();
+    }
+  }
+
   /**
    * A group as it was asked for, before its queue's quantum and default time limit.
    *
@@ -77,13 +101,14 @@ public record PastJob(
         job.user(),
         job.queue(),
         asked.queue(),
-        asked.priority(),
-        asked.gang(),
-        asked.service(),
-        asked.maxParallel(),
+        asked.options().priority(),
+        asked.options().gang(),
+        asked.options().service(),
+        asked.options().maxParallel(),
         job.after().stream().map(String::valueOf).toList(),
-        Durations.seconds(asked.retryDelay().toMillis()),
-        Durations.seconds(asked.grace().toMillis()),
+        Durations.seconds(asked.options().retryDelay().toMillis()),
+        Durations.seconds(asked.options().grace().toMillis()),
+        asked.options().forOthers().asWritten(),
         asked.labels(),
         IntStream.range(0, asked.groups().size())
             .filter(index -> asked.groups().get(index).count() > 0)

@@ -1,6 +1,5 @@
 package dev.candor.model.job;
 
-import dev.candor.model.pod.Constraints;
 import dev.candor.model.resource.Resources;
 import java.time.Duration;
 import java.util.List;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Identical tasks of a job. The one group of a plain job has an empty name.
  *
- * @param constraints set for the pods of an open job
+ * @param constraints null for none
  * @param named the resources that its file names, even with 0; its queue's defaults are for the
  *     rest. Set only between reading and admission
  */

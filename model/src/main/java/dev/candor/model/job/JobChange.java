@@ -45,7 +45,7 @@ public record JobChange(
     }
     return new JobChange(
         fields.get("queue").map(queue -> queue.as(Names::path)).orElse(null),
-        fields.get("priority").map(JobReader::priority).orElse(null),
+        fields.get("priority").map(Value::priority).orElse(null),
         fields.get("max_parallel").map(value -> value.integer(1, JobReader.MAX_TASKS)).orElse(null),
         fields.get("group").map(Value::text).orElse(null),
         fields.get("resources").map(Value::resources).orElse(null),
@@ -67,28 +67,21 @@ public record JobChange(
                   ? "the job has no groups"
                   : "none is named " + Words.quote(group) + "; " + Words.suggest(group, names)));
     }
-    if (spec.gang() && maxParallel != null && maxParallel < spec.taskCount()) {
+    if (spec.options().gang() && maxParallel != null && maxParallel < spec.taskCount()) {
       throw new IllegalArgumentException(
           "max_parallel: a gang runs all of its %s tasks at once".formatted(spec.taskCount()));
     }
+    JobOptions options =
+        priority == null ? spec.options() : spec.options().with("priority", priority);
     return new JobSpec(
         spec.name(),
         Objects.requireNonNullElse(queue, presentQueue),
         spec.groups().stream()
             .map(each -> group == null || group.equals(each.name()) ? applyTo(each) : each)
             .toList(),
-        spec.gang(),
-        spec.service(),
-        Objects.requireNonNullElse(priority, spec.priority()),
-        maxParallel != null ? maxParallel : spec.maxParallel(),
         spec.after(),
-        spec.retryDelay(),
-        spec.grace(),
         spec.labels(),
-        spec.onDisconnect(),
-        spec.scratch(),
-        spec.cleanEnv(),
-        spec.output(),
+        maxParallel == null ? options : options.with("max_parallel", maxParallel),
         null);
   }
 
@@ -99,7 +92,7 @@ public record JobChange(
         old.count(),
         resources == null
             ? old.resources()
-            : JobReader.checkedRequest(old.resources().overriddenBy(resources)),
+            : old.resources().overriddenBy(resources).checkedRequest(),
         Objects.requireNonNullElse(nodeSelector, old.nodeSelector()),
         old.env(),
         old.workdir(),

@@ -6,7 +6,6 @@ import dev.candor.model.document.Value;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,8 +20,7 @@ public final class JobReader {
   public static final int MAX_GANG = 4_096;
   private static final int MAX_GROUPS = 64;
   private static final int MAX_RETRIES = 1_000;
-  private static final int MAX_RESOURCE_NAMES = 32;
-  private static final long LEAST_MEMORY = 1 << 20;
+
   private static final int LONGEST_DEFAULT_NAME = 40;
   private static final Pattern IMAGE =
       Pattern.compile(
@@ -44,24 +42,8 @@ public final class JobReader {
 
   /** Every key of a job. */
   public static final List<String> KEYS =
-      Stream.concat(
-              GROUP_KEYS.stream(),
-              Stream.of(
-                  "name",
-                  "queue",
-                  "gang",
-                  "service",
-                  "priority",
-                  "max_parallel",
-                  "after",
-                  "retry_delay",
-                  "grace",
-                  "labels",
-                  "on_disconnect",
-                  "scratch",
-                  "inherit_env",
-                  "output",
-                  "groups"))
+      Stream.of(GROUP_KEYS, List.of("name", "queue", "after", "labels", "groups"), JobOptions.KEYS)
+          .flatMap(List::stream)
           .toList();
 
   private JobReader() {}
@@ -76,7 +58,9 @@ public final class JobReader {
   }
 
   public static JobSpec read(Fields job, Setting setting) {
-    List<GroupSpec> groups = groups(job, setting);
+    JobOptions options = JobOptions.read(job);
+    List<GroupSpec> groups =
+        groups(job, options.cleanEnv() && setting == Setting.FUNCTIONS ? Setting.PLAIN : setting);
     JobSpec spec =
         new JobSpec(
             job.get("name")
@@ -85,36 +69,19 @@ public final class JobReader {
                 .orElseGet(() -> defaultName(groups.getFirst())),
             job.get("queue").map(queue -> queue.as(Names::path)).orElse(null),
             groups,
-            job.get("gang").map(Value::truth).orElse(false),
-            job.get("service").map(Value::truth).orElse(false),
-            job.get("priority").map(JobReader::priority).orElse(0),
-            job.get("max_parallel").map(value -> value.integer(1, MAX_TASKS)).orElse(null),
             job.items("after").stream().map(item -> item.as(Names::title)).distinct().toList(),
-            job.get("retry_delay").map(Value::duration).orElse(Duration.ofSeconds(10)),
-            job.get("grace").map(Value::duration).orElse(JobSpec.DEFAULT_GRACE),
             job.get("labels").map(Value::labels).orElseGet(TreeMap::new),
-            job.get("on_disconnect")
-                .map(value -> value.choice(OnDisconnect.class))
-                .orElse(OnDisconnect.PAUSE),
-            job.get("scratch").map(Value::truth).orElse(false),
-            !inheritsEnv(job),
-            null,
+            // Most jobs of a large backlog can then share one.
+            options.equals(JobOptions.DEFAULT) ? JobOptions.DEFAULT : options,
             null);
     checkSize(job, spec);
-    if (spec.scratch() && groups.stream().anyMatch(group -> group.workdir() != null)) {
+    if (spec.options().scratch() && groups.stream().anyMatch(group -> group.workdir() != null)) {
       throw job.place("scratch")
           .invalid("a task runs in a scratch folder or in its workdir; leave one out");
     }
-    return job.get("output")
-        .map(
-            file ->
-                spec.withOutput(
-                    file.as(pattern -> OutputPattern.checked(pattern, spec.taskCount()))))
-        .orElse(spec);
-  }
-
-  public static int priority(Value value) {
-    return value.integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
+    job.get("output")
+        .ifPresent(file -> file.as(pattern -> OutputPattern.checked(pattern, spec.taskCount())));
+    return spec;
   }
 
   private static void checkSize(Fields job, JobSpec spec) {
@@ -123,12 +90,12 @@ public final class JobReader {
       throw job.place("groups")
           .invalid("%s tasks are more than the limit of %s".formatted(tasks, MAX_TASKS));
     }
-    if (spec.gang() && tasks > MAX_GANG) {
+    if (spec.options().gang() && tasks > MAX_GANG) {
       throw job.place("gang")
           .invalid("%s tasks are more than the limit of %s for a gang".formatted(tasks, MAX_GANG));
     }
-    Integer maxParallel = spec.maxParallel();
-    if (spec.gang() && maxParallel != null && maxParallel < tasks) {
+    Integer maxParallel = spec.options().maxParallel();
+    if (spec.options().gang() && maxParallel != null && maxParallel < tasks) {
       throw job.place("max_parallel")
           .invalid("a gang runs all of its %s tasks at once".formatted(tasks));
     }
@@ -168,8 +135,7 @@ public final class JobReader {
               member ->
                   env.put(variable(member), member instanceof Value.Empty ? "" : member.text()));
     }
-    boolean inherits = last(layers, "image").isEmpty() && inheritsEnv(layers.getFirst());
-    String shell = setting == Setting.FUNCTIONS && inherits ? "bash" : "sh";
+    String shell = setting == Setting.FUNCTIONS && last(layers, "image").isEmpty() ? "bash" : "sh";
     return new GroupSpec(
         name,
         last(layers, "command")
@@ -194,10 +160,6 @@ public final class JobReader {
             .toList());
   }
 
-  private static boolean inheritsEnv(Fields job) {
-    return job.get("inherit_env").map(Value::truth).orElse(true);
-  }
-
   private static Optional<Value> last(List<Fields> layers, String key) {
     return layers.getLast().get(key).or(() -> layers.getFirst().get(key));
   }
@@ -209,37 +171,12 @@ public final class JobReader {
           request.overriddenBy(layer.get("resources").map(Value::resources).orElse(Resources.NONE));
     }
     try {
-      return checkedRequest(request);
+      return request.checkedRequest();
     } catch (IllegalArgumentException fault) {
       throw new InvalidInput(
           last(layers, "resources").orElse(layers.getLast().place("resources")).line(),
           String.valueOf(fault.getMessage()));
     }
-  }
-
-  /**
-   * Without its zeros.
-   *
-   * @throws IllegalArgumentException with a message for the user, if no task may ask for it
-   */
-  public static Resources checkedRequest(Resources asked) {
-    Resources request = asked.withoutZeros();
-    if (request.isEmpty()) {
-      throw new IllegalArgumentException("resources: a task must ask for more than 0 of something");
-    }
-    if (request.names().size() > MAX_RESOURCE_NAMES) {
-      throw new IllegalArgumentException(
-          "resources: more than the limit of " + MAX_RESOURCE_NAMES + " kinds of resource");
-    }
-    if (request.has(Resources.MEMORY) && request.get(Resources.MEMORY) < LEAST_MEMORY) {
-      throw new IllegalArgumentException("resources: no program runs in less than 1 MiB of memory");
-    }
-    long gpu = request.get(Resources.GPU);
-    if (gpu > Resources.WHOLE && gpu % Resources.WHOLE != 0) {
-      throw new IllegalArgumentException(
-          "resources: gpu is a part of one device, such as 0.5, or a whole number of devices");
-    }
-    return request;
   }
 
   /**

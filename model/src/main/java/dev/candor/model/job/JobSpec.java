@@ -1,7 +1,6 @@
 package dev.candor.model.job;
 
 import dev.candor.model.pod.Application;
-import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue null leaves the choice to the placement rules
  * @param after job ids, or names of jobs in the same file
- * @param scratch whether its tasks run in scratch folders, and not in the submitter's
- * @param cleanEnv whether the submitter's variables stay behind
- * @param output an {@link OutputPattern}
  * @param application set for an open job, whose tasks are numbered as they come, whatever their
  *     group
  */
@@ -21,54 +17,10 @@ public record JobSpec(
     String name,
     @Nullable String queue,
     List<GroupSpec> groups,
-    boolean gang,
-    boolean service,
-    int priority,
-    @Nullable Integer maxParallel,
     List<String> after,
-    Duration retryDelay,
-    Duration grace,
     SortedMap<String, String> labels,
-    OnDisconnect onDisconnect,
-    boolean scratch,
-    boolean cleanEnv,
-    @Nullable String output,
+    JobOptions options,
     @Nullable Application application) {
-
-  public static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
-
-  /** A job that is not open, and that asks for nothing unusual of its nodes. */
-  public JobSpec(
-      String name,
-      @Nullable String queue,
-      List<GroupSpec> groups,
-      boolean gang,
-      boolean service,
-      int priority,
-      @Nullable Integer maxParallel,
-      List<String> after,
-      Duration retryDelay,
-      Duration grace,
-      SortedMap<String, String> labels,
-      OnDisconnect onDisconnect) {
-    this(
-        name,
-        queue,
-        groups,
-        gang,
-        service,
-        priority,
-        maxParallel,
-        after,
-        retryDelay,
-        grace,
-        labels,
-        onDisconnect,
-        false,
-        false,
-        null,
-        null);
-  }
 
   public int taskCount() {
     return firstTask(groups.size());
@@ -96,96 +48,24 @@ public record JobSpec(
     return groups.get(groupIndex(task));
   }
 
-  public JobSpec withTerms(List<GroupSpec> groups, Duration grace) {
-    return new JobSpec(
-        name,
-        queue,
-        groups,
-        gang,
-        service,
-        priority,
-        maxParallel,
-        after,
-        retryDelay,
-        grace,
-        labels,
-        onDisconnect,
-        scratch,
-        cleanEnv,
-        output,
-        application);
+  public JobSpec withGroups(List<GroupSpec> groups) {
+    return new JobSpec(name, queue, groups, after, labels, options, application);
+  }
+
+  public JobSpec withOptions(JobOptions options) {
+    return new JobSpec(name, queue, groups, after, labels, options, application);
   }
 
   public JobSpec withNameAndAfter(String name, List<String> after) {
-    return new JobSpec(
-        name,
-        queue,
-        groups,
-        gang,
-        service,
-        priority,
-        maxParallel,
-        after,
-        retryDelay,
-        grace,
-        labels,
-        onDisconnect,
-        scratch,
-        cleanEnv,
-        output,
-        application);
+    return new JobSpec(name, queue, groups, after, labels, options, application);
   }
 
   public JobSpec withApplication(Application application) {
-    return new JobSpec(
-        name,
-        queue,
-        groups,
-        gang,
-        service,
-        priority,
-        maxParallel,
-        after,
-        retryDelay,
-        grace,
-        labels,
-        onDisconnect,
-        scratch,
-        cleanEnv,
-        output,
-        application);
-  }
-
-  public JobSpec withCleanEnv() {
-    return withSetting(true, output);
-  }
-
-  JobSpec withOutput(String output) {
-    return withSetting(cleanEnv, output);
-  }
-
-  private JobSpec withSetting(boolean cleanEnv, @Nullable String output) {
-    return new JobSpec(
-        name,
-        queue,
-        groups,
-        gang,
-        service,
-        priority,
-        maxParallel,
-        after,
-        retryDelay,
-        grace,
-        labels,
-        onDisconnect,
-        scratch,
-        cleanEnv,
-        output,
-        application);
+    return new JobSpec(name, queue, groups, after, labels, options, application);
   }
 
   /** Whether any task is given the submitter's variables. A container never is. */
   public boolean inheritsEnv() {
-    return !cleanEnv && groups.stream().anyMatch(group -> group.image() == null);
+    return !options.cleanEnv() && groups.stream().anyMatch(group -> group.image() == null);
   }
 }

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param terminations its ended attempts, counted by cause
  * @param startedAt the start of its first attempt
- * @param message why it failed or was cancelled
  */
 public record JobStatus(
     Job job,
@@ -20,4 +19,9 @@ public record JobStatus(
     SortedMap<Termination, Long> terminations,
     @Nullable Long startedAt,
     @Nullable Long endedAt,
-    @Nullable String message) {}
+    @Nullable JobCause cause) {
+  /** Why it failed or was cancelled. */
+  public @Nullable String message() {
+    return cause == null ? null : cause.message();
+  }
+}

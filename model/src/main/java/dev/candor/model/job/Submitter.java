@@ -40,6 +40,6 @@ public record Submitter(
 
   /** The id that the submitter was given for the job with this number. */
   public String idOf(long job) {
-    return cluster == null ? Long.toString(job) : new JobId(cluster, job).toString();
+    return new JobNaming(cluster).id(job);
   }
 }

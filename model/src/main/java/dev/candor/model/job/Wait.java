@@ -1,5 +1,6 @@
 package dev.candor.model.job;
 
+import dev.candor.model.text.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param forJob for {@code reserved}, the job that the room is kept for
  * @param since when the reason began to hold
  */
-public record Wait(WaitReason reason, String message, @Nullable Long forJob, long since) {}
+public record Wait(WaitReason reason, Message explanation, @Nullable Long forJob, long since) {
+  /** With jobs under their numbers in this cluster. */
+  public String message() {
+    return explanation.text();
+  }
+}

@@ -22,6 +22,14 @@ public record NodeAbilities(@Nullable String containerRuntime, List<String> notE
     Stream.concat(Stream.ofNullable(containerRuntime), notEnforced.stream()).forEach(Names::title);
   }
 
+  public boolean runs(TaskRuntime runtime) {
+    return switch (runtime) {
+      case PROCESS -> !runsPods();
+      case CONTAINER -> !runsPods() && containerRuntime != null;
+      case POD -> runsPods();
+    };
+  }
+
   public boolean runsPods() {
     return equals(KUBERNETES);
   }

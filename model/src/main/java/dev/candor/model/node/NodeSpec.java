@@ -1,7 +1,6 @@
 package dev.candor.model.node;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.candor.model.pod.Taint;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Names;

@@ -1,4 +1,4 @@
-/** What Kubernetes asks of a pod's place, as plain data that the scheduler can judge. */
+/** What the scheduler knows of Kubernetes' pods. */
 @NullMarked
 package dev.candor.model.pod;
 

@@ -28,6 +28,9 @@ public final class Resources {
 
   public static final Resources NONE = new Resources(new String[0], new long[0]);
 
+  private static final int MAX_RESOURCE_NAMES = 32;
+  private static final long LEAST_MEMORY = 1 << 20;
+
   private final String[] names;
   private final long[] amounts;
 
@@ -131,6 +134,31 @@ public final class Resources {
     Map<String, Long> kept = toMap();
     kept.values().removeIf(amount -> amount == 0);
     return of(kept);
+  }
+
+  /**
+   * Without its zeros.
+   *
+   * @throws IllegalArgumentException with a message for the user, if no task may ask for it
+   */
+  public Resources checkedRequest() {
+    Resources request = withoutZeros();
+    if (request.isEmpty()) {
+      throw new IllegalArgumentException("resources: a task must ask for more than 0 of something");
+    }
+    if (request.names().size() > MAX_RESOURCE_NAMES) {
+      throw new IllegalArgumentException(
+          "resources: more than the limit of " + MAX_RESOURCE_NAMES + " kinds of resource");
+    }
+    if (request.has(MEMORY) && request.get(MEMORY) < LEAST_MEMORY) {
+      throw new IllegalArgumentException("resources: no program runs in less than 1 MiB of memory");
+    }
+    long gpu = request.get(GPU);
+    if (gpu > WHOLE && gpu % WHOLE != 0) {
+      throw new IllegalArgumentException(
+          "resources: gpu is a part of one device, such as 0.5, or a whole number of devices");
+    }
+    return request;
   }
 
   private Resources merge(Resources other, LongBinaryOperator both) {

@@ -1,6 +1,7 @@
 package dev.candor.model.state;
 
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitTotals;
 import java.util.List;
@@ -23,8 +24,8 @@ public record JobProgress(
     long job,
     JobState state,
     @Nullable String heldBy,
-    @Nullable String cancellation,
-    @Nullable String failure,
+    @Nullable JobCause cancellation,
+    @Nullable JobCause failure,
     List<Integer> nextTasks,
     int succeeded,
     int failed,

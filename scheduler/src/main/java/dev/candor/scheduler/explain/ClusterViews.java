@@ -6,12 +6,12 @@ import dev.candor.model.api.LoadView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
-import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,8 @@ public final class ClusterViews {
   public static List<QueueView> queues(Cluster cluster) {
     Map<Queue, Integer> waiting = new HashMap<>();
     cluster
-        .waitingJobsByLeaf()
+        .waits()
+        .byLeaf()
         .forEach(
             (path, jobs) ->
                 cluster
@@ -115,6 +116,6 @@ public final class ClusterViews {
         cluster.slots().resources(cluster.nodes().liveCapacity()),
         cluster.slots().resources(used),
         running,
-        cluster.waitingJobsByLeaf().values().stream().mapToInt(Integer::intValue).sum());
+        cluster.waits().byLeaf().values().stream().mapToInt(Integer::intValue).sum());
   }
 }

@@ -1,13 +1,14 @@
 package dev.candor.scheduler.explain;
 
-import dev.candor.model.pod.Constraints;
-import dev.candor.model.pod.NeighbourRule;
+import dev.candor.model.constraint.NeighbourRule;
+import dev.candor.model.job.Constraints;
+import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.text.Words;
-import dev.candor.scheduler.jobs.Obstacle;
+import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.NeighbourFilter;
 import dev.candor.scheduler.nodes.Nodes;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +16,16 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sentences about the constraints of pods, from the same objections that turn nodes down. */
+/** Sentences about the constraints of tasks, from the same objections that turn nodes down. */
 final class ConstraintWords {
   private static final int MOST_CAUSES = 3;
 
   private ConstraintWords() {}
 
   /** For nodes that have the labels asked for, and of which none matches. */
-  static String noNodeLeft(Constraints constraints, List<KnownNode> nodes) {
+  static String noNodeLeft(Demand demand, List<KnownNode> nodes) {
+    Constraints constraints = demand.key().constraints();
+    String runtime = demand.key().runtime() == TaskRuntime.POD ? "being a pod" : "its runtime";
     return "no node is left for it: "
         + ruledOut(
             nodes.stream()
@@ -31,9 +34,9 @@ final class ConstraintWords {
                         constraints
                             .objection(node.node().spec())
                             .orElse(
-                                node.node().spec().abilities().runsPods()
+                                demand.hasRuntime(node)
                                     ? "its queue's limit on whole nodes"
-                                    : "being a pod")));
+                                    : runtime)));
   }
 
   static String neighbours(Nodes nodes, Obstacle.Constrained obstacle) {
@@ -41,21 +44,23 @@ final class ConstraintWords {
     if (ask.tasks() > 1) {
       List<String> rules =
           ask.needs().stream()
-              .flatMap(need -> Stream.ofNullable(need.demand().key().constraints()))
-              .flatMap(constraints -> constraints.neighbours().stream())
+              .flatMap(need -> need.demand().key().constraints().neighbours().stream())
               .map(NeighbourRule::name)
               .distinct()
               .toList();
-      return "no way was found to seat the gang's %s pods under %s"
-          .formatted(ask.tasks(), Words.list(rules, MOST_CAUSES));
+      return "no way was found to seat the gang's %s %s under %s"
+          .formatted(
+              ask.tasks(),
+              ask.needs().getFirst().demand().key().runtime() == TaskRuntime.POD ? "pods" : "tasks",
+              Words.list(rules, MOST_CAUSES));
     }
     Demand demand = ask.needs().getFirst().demand();
-    Company company = Company.of(nodes, ask);
+    NeighbourFilter neighbours = NeighbourFilter.of(nodes, ask);
     String causes =
         ruledOut(
             nodes
                 .among(demand.usable())
-                .flatMap(node -> Stream.ofNullable(company.objection(demand, node)))
+                .flatMap(node -> Stream.ofNullable(neighbours.objection(demand, node)))
                 .map(NeighbourRule::name));
     return causes
         + (obstacle.lacksRoom()

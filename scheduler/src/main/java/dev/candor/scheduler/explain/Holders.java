@@ -1,18 +1,21 @@
 package dev.candor.scheduler.explain;
 
 import dev.candor.model.api.WhyView;
+import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -20,40 +23,43 @@ import java.util.stream.Stream;
 final class Holders {
   private Holders() {}
 
-  /** The attempts in the way, beginning on the nodes that are nearest to having room. */
-  static Stream<ActiveAttempt> inTheWay(Cluster cluster, Obstacle obstacle) {
-    Stream<ActiveAttempt> suspects =
-        switch (obstacle) {
-          case Obstacle.AtLimit limit ->
-              limit.isForGood() ? Stream.empty() : cluster.attempts().under(limit.account());
-          case Obstacle.AtJobCap cap -> cluster.attempts().under(cap.account());
-          case Obstacle.Fragmented _, Obstacle.Constrained _, Obstacle.NoRoom _ ->
-              roomiestFirst(cluster, obstacle)
-                  .flatMap(node -> cluster.attempts().on(node).stream());
-          case Obstacle.NoMatchingNode _,
-              Obstacle.Blocked _,
-              Obstacle.AtMaxParallel _,
-              Obstacle.NodesUnavailable _,
-              Obstacle.Reserved _ ->
-              Stream.empty();
-        };
-    return suspects.filter(holdsWhatIsLacking(obstacle));
-  }
-
-  /** Only the first few are wanted, so they are drawn from a heap. */
-  private static Stream<KnownNode> roomiestFirst(Cluster cluster, Obstacle obstacle) {
-    record Scored(KnownNode node, double room) {}
-    PriorityQueue<Scored> heap =
-        new PriorityQueue<>(
-            Comparator.comparingDouble(Scored::room)
-                .reversed()
-                .thenComparingInt(scored -> scored.node().index()));
-    cluster
-        .nodes()
-        .among(obstacle.ask().usable())
-        .forEach(
-            node -> heap.add(new Scored(node, node.free().size(cluster.nodes().knownCapacity()))));
-    return Stream.generate(heap::remove).limit(heap.size()).map(Scored::node);
+  /**
+   * The first jobs with such an attempt in the way, from the nodes that are nearest to having room.
+   */
+  static Set<ActiveJob> inTheWay(
+      Cluster cluster, Obstacle obstacle, Predicate<ActiveAttempt> wanted, int most) {
+    Set<ActiveJob> found = new LinkedHashSet<>();
+    Predicate<ActiveAttempt> holds = wanted.and(holdsWhatIsLacking(obstacle));
+    Consumer<Stream<ActiveAttempt>> search =
+        attempts ->
+            attempts
+                .takeWhile(_ -> found.size() < most)
+                .filter(holds)
+                .forEachOrdered(attempt -> found.add(attempt.job()));
+    switch (obstacle) {
+      case Obstacle.AtLimit limit ->
+          search.accept(
+              limit.isForGood() ? Stream.empty() : cluster.attempts().under(limit.account()));
+      case Obstacle.AtJobCap cap -> search.accept(cluster.attempts().under(cap.account()));
+      case Obstacle.Fragmented _, Obstacle.Constrained _, Obstacle.NoRoom _ -> {
+        BitSet usable = obstacle.ask().usable();
+        cluster
+            .nodes()
+            .visitRoomiest(
+                node -> {
+                  if (usable.get(node.index())) {
+                    search.accept(cluster.attempts().on(node).stream());
+                  }
+                  return found.size() < most;
+                });
+      }
+      case Obstacle.NoMatchingNode _,
+          Obstacle.Blocked _,
+          Obstacle.AtMaxParallel _,
+          Obstacle.NodesUnavailable _,
+          Obstacle.Reserved _ -> {}
+    }
+    return found;
   }
 
   private static Predicate<ActiveAttempt> holdsWhatIsLacking(Obstacle obstacle) {
@@ -77,11 +83,8 @@ final class Holders {
   /** Some of their jobs, those that will have left soonest first. */
   static List<WhyView.Holder> of(Cluster cluster, Obstacle obstacle, int most) {
     Predicate<ActiveAttempt> holds = holdsWhatIsLacking(obstacle);
-    return inTheWay(cluster, obstacle)
-        .map(ActiveAttempt::job)
-        .distinct()
-        .limit(most)
-        .map(job -> view(job.attempts().stream().filter(holds).toList(), cluster))
+    return inTheWay(cluster, obstacle, _ -> true, most).stream()
+        .map(job -> view(job.tasks().attempts().stream().filter(holds).toList(), cluster))
         .sorted(
             Comparator.comparing(
                 holder -> Objects.requireNonNullElse(holder.latestEnd(), Instant.MAX)))
@@ -94,13 +97,13 @@ final class Holders {
     Tally held = new Tally();
     attempts.forEach(attempt -> held.add(attempt.seat().charge(), 1));
     long end =
-        job.spec().service()
+        job.lifecycle().isEndless()
             ? ActiveAttempt.NEVER
             : attempts.stream().mapToLong(ActiveAttempt::deadline).max().orElseThrow();
     return new WhyView.Holder(
         Long.toString(job.id()),
         job.spec().name(),
-        job.member().user(),
+        job.queueUser().user(),
         job.leaf().path(),
         attempts.size(),
         cluster.slots().resources(held),

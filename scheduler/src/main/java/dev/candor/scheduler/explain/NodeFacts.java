@@ -4,11 +4,11 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,23 +45,25 @@ public record NodeFacts(
     List<Resources> held = new ArrayList<>();
     cluster.attempts().on(node).forEach(attempt -> held.add(attempt.seat().charge().resources()));
     Resources others = Resources.NONE;
-    if (!cluster.surroundings().on(node).isEmpty()) {
+    if (!cluster.inventory().on(node).isEmpty()) {
       Tally pods = new Tally();
-      cluster
-          .surroundings()
-          .on(node)
-          .forEach(pod -> pods.add(cluster.slots().asked(pod.load()), 1));
+      cluster.inventory().on(node).forEach(pod -> pods.add(cluster.slots().asked(pod.load()), 1));
       others = cluster.slots().resources(pods);
     }
     NodeView.Reserved reserved =
         cluster.claims().on(node).isEmpty()
-            ? reservations.on(node).map(kept -> reserved(kept.job(), kept.moment())).orElse(null)
+            ? reservations
+                .on(node)
+                .map(kept -> reserved(kept.holder().job(), kept.interval().from()))
+                .orElse(null)
             : reserved(cluster.claims().on(node).iterator().next().holder(), cluster.now());
     return new NodeFacts(node.node(), node.pool().name(), held, others, reserved);
   }
 
-  private static NodeView.Reserved reserved(ActiveJob job, long at) {
-    return new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at));
+  private static NodeView.@Nullable Reserved reserved(@Nullable ActiveJob job, long at) {
+    return job == null
+        ? null
+        : new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at));
   }
 
   public String name() {

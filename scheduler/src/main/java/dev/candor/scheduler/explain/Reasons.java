@@ -2,23 +2,25 @@ package dev.candor.scheduler.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.job.Block;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
-import dev.candor.model.pod.Block;
+import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.ReservedFor;
+import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Claim;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Gathering;
-import dev.candor.scheduler.jobs.Obstacle;
-import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Account;
-import dev.candor.scheduler.reservation.Outlook;
+import dev.candor.scheduler.reservation.ReleaseTimeline;
 import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.state.Cluster;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -35,7 +37,7 @@ public final class Reasons {
   private final RoomWords roomWords;
 
   /** A sentence may take a look at every node, and thousands of jobs may share it. */
-  private final Map<Obstacle, String> sentences = new HashMap<>();
+  private final Map<Obstacle, Message> sentences = new HashMap<>();
 
   public Reasons(Cluster cluster) {
     this.cluster = cluster;
@@ -49,25 +51,30 @@ public final class Reasons {
   }
 
   /** The obstacle behind the job's reason, unless the reason is the job's own affair. */
-  static Optional<Obstacle> obstacle(ActiveJob job) {
-    return Optional.ofNullable(job.shape())
+  Optional<Obstacle> obstacle(ActiveJob job) {
+    return Optional.ofNullable(cluster.shapes().of(job))
         .map(Shape::obstacle)
         .filter(obstacle -> obstacle.reason() == job.waits().reason());
   }
 
-  String message(ActiveJob job, WaitReason reason) {
+  Message message(ActiveJob job, WaitReason reason) {
     return switch (reason) {
       case HELD ->
-          "on hold by "
-              + job.heldBy()
-              + (job.isHeldByAdmin() ? " until an admin releases it" : " until it is released");
+          Message.join(
+              "on hold by ",
+              requireNonNull(job.heldBy()),
+              job.isHeldByAdmin() ? " until an admin releases it" : " until it is released");
       case DEPENDENCY ->
-          some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow()))
-              + " must succeed first";
+          Message.join(
+              some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow())),
+              " must succeed first");
       case RETRY_BACKOFF ->
-          (job.spec().service() && !job.isOpen() ? "restarts in " : "the next retry is in ")
-              + Durations.format(Math.max(0, job.nextRetryAt() - cluster.now()));
-      case GANG_INCOMPLETE -> Gathering.describe(job);
+          Message.join(
+              job.lifecycle().isEndless() && job.lifecycle().ownsTasks()
+                  ? "restarts in "
+                  : "the next retry is in ",
+              Durations.format(Math.max(0, job.tasks().nextRetryAt() - cluster.now())));
+      case GANG_INCOMPLETE -> Message.plain(incompleteGang(job));
       case PREEMPTION, DEFRAGMENTATION -> stopping(job);
       case NO_MATCHING_NODE,
           GATED,
@@ -87,67 +94,81 @@ public final class Reasons {
     };
   }
 
-  private static String stopping(ActiveJob job) {
-    List<ActiveAttempt> victims = victims(job).toList();
-    return victims.isEmpty()
-        ? "tasks are stopping to free the allowance that it needs"
-        : "%s of %s %s stopping to make room for it"
-            .formatted(
-                Words.count(victims.size(), "task"),
-                some(victims.stream().map(ActiveAttempt::job)),
-                victims.size() == 1 ? "is" : "are");
+  private static String incompleteGang(ActiveJob job) {
+    int quorum = job.lifecycle().unmetQuorum(job);
+    if (quorum == Application.UNKNOWN_QUORUM) {
+      return "its PodGroup does not exist, so the size of its gang is not known";
+    }
+    long able = job.tasks().startable().count();
+    long blocked = job.tasks().unfinished().size() - able;
+    return "its gang needs %s pods, and has %s%s"
+        .formatted(
+            quorum, able, blocked == 0 ? "" : " besides " + blocked + " that cannot start yet");
   }
 
-  static Stream<ActiveAttempt> victims(ActiveJob job) {
-    return job.claims().stream().flatMap(Claim::stopping).distinct();
+  private Message stopping(ActiveJob job) {
+    List<ActiveAttempt> victims = victims(job).toList();
+    return victims.isEmpty()
+        ? Message.plain("tasks are stopping to free the allowance that it needs")
+        : Message.format(
+            "%s of %s %s stopping to make room for it",
+            Words.count(victims.size(), "task"),
+            some(victims.stream().map(ActiveAttempt::job)),
+            victims.size() == 1 ? "is" : "are");
+  }
+
+  Stream<ActiveAttempt> victims(ActiveJob job) {
+    return cluster.claims().of(job).stream().flatMap(Claim::stopping).distinct();
   }
 
   /** "job 1 (a), job 2 (b), job 3 (c) and 5 more". */
-  static String some(Stream<ActiveJob> jobs) {
-    return Words.list(jobs.distinct().map(ActiveJob::toString).toList(), 3);
+  private static Message some(Stream<ActiveJob> jobs) {
+    return Message.list(jobs.distinct().map(ActiveJob::mention).toList(), 3);
   }
 
-  String words(ActiveJob job, Obstacle obstacle) {
+  Message words(ActiveJob job, Obstacle obstacle) {
     return obstacle instanceof Obstacle.AtMaxParallel
         ? sentence(job, obstacle)
         : sentences.computeIfAbsent(obstacle, _ -> sentence(job, obstacle));
   }
 
   /** The same, with the name of the group if the job has several. */
-  String describe(ActiveJob job, Obstacle obstacle) {
-    String text = words(job, obstacle);
+  Message describe(ActiveJob job, Obstacle obstacle) {
+    Message text = words(job, obstacle);
     String group = job.spec().groups().get(obstacle.ask().needs().getFirst().group()).name();
     boolean oneOfSeveral =
-        !job.spec().gang()
-            && !job.isGathering()
+        !job.startsAsOne()
             && !group.isEmpty()
             && job.spec().groups().size() > 1
             && !(obstacle instanceof Obstacle.AtMaxParallel);
-    return oneOfSeveral ? "group " + group + ": " + text : text;
+    return oneOfSeveral ? Message.join("group ", group, ": ", text) : text;
   }
 
-  private String sentence(ActiveJob job, Obstacle obstacle) {
-    return switch (obstacle) {
-      case Obstacle.Blocked(_, Block block) -> block.message();
-      case Obstacle.Constrained constrained ->
-          ConstraintWords.neighbours(cluster.nodes(), constrained);
-      case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
-      case Obstacle.AtMaxParallel _ ->
-          "it runs %s, and its max_parallel is %s"
-              .formatted(Words.count(job.running(), "task"), job.spec().maxParallel());
-      case Obstacle.AtLimit limit -> atLimit(limit);
-      case Obstacle.AtJobCap(_, Account account) ->
-          "%s is at its limit: %s of %s running"
-              .formatted(
-                  name(account),
-                  account.runningJobs(),
-                  Words.count(requireNonNull(account.maxRunningJobs()), "job"));
-      case Obstacle.NodesUnavailable(Ask ask) ->
-          roomWords.unavailable(ask) + RoomWords.besides(ask);
-      case Obstacle.Reserved reserved -> reserved(reserved);
-      case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask) + RoomWords.besides(ask);
-      case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask) + RoomWords.besides(ask);
-    };
+  private Message sentence(ActiveJob job, Obstacle obstacle) {
+    return Message.join(
+        switch (obstacle) {
+          case Obstacle.Blocked(_, Block block) -> block.message();
+          case Obstacle.Constrained constrained ->
+              ConstraintWords.neighbours(cluster.nodes(), constrained);
+          case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
+          case Obstacle.AtMaxParallel _ ->
+              "it runs %s, and its max_parallel is %s"
+                  .formatted(
+                      Words.count(job.tasks().running(), "task"),
+                      job.spec().options().maxParallel());
+          case Obstacle.AtLimit limit -> atLimit(limit);
+          case Obstacle.AtJobCap(_, Account account) ->
+              "%s is at its limit: %s of %s running"
+                  .formatted(
+                      name(account),
+                      account.runningJobs(),
+                      Words.count(requireNonNull(account.maxRunningJobs()), "job"));
+          case Obstacle.NodesUnavailable(Ask ask) ->
+              roomWords.unavailable(ask) + RoomWords.besides(ask);
+          case Obstacle.Reserved reserved -> reserved(reserved);
+          case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask) + RoomWords.besides(ask);
+          case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask) + RoomWords.besides(ask);
+        });
   }
 
   /** Words for an obstacle that no task's end can remove. */
@@ -161,7 +182,7 @@ public final class Reasons {
               setting(account),
               Quantities.format(resource, account.max().value(entry)));
     }
-    return describe(job, obstacle);
+    return describe(job, obstacle).text();
   }
 
   private static String atLimit(Obstacle.AtLimit limit) {
@@ -196,29 +217,37 @@ public final class Reasons {
     return "the " + key + " of queue " + account.queue().path();
   }
 
-  private String reserved(Obstacle.Reserved reserved) {
+  private Message reserved(Obstacle.Reserved reserved) {
     Account allowance = reserved.allowance();
-    String kept =
-        "it fits, but %s is kept for %s"
-            .formatted(
-                allowance == null ? "the room" : "the allowance of " + name(allowance),
-                reserved.holder());
+    return Message.format(
+        "it fits, but %s is kept for %s",
+        allowance == null ? "the room" : "the allowance of " + name(allowance),
+        switch (reserved.holder()) {
+          case ReservedFor.Job(ActiveJob holder) ->
+              Message.join(holder.mention(), ", ", startOf(holder, reserved));
+          case ReservedFor.Window(String name) ->
+              "window %s, which begins at %s"
+                  .formatted(name, when(requireNonNull(reserved.moment())));
+        });
+  }
+
+  private String startOf(ActiveJob holder, Obstacle.Reserved reserved) {
     Long moment = reserved.moment();
-    if (moment == null && reserved.holder().keepsRoom()) {
-      return kept
-          + ", for pods of its gang that are yet to come, until "
-          + onTheClock(reserved.holder().keepsUntil());
+    if (moment != null) {
+      return reserved.firm()
+          ? "which is to start by " + when(moment)
+          : "which waits for tasks with no time limit and is taken to start at "
+              + when(cluster.now() + ReleaseTimeline.GUESS);
     }
-    if (moment == null) {
-      return kept + ", which starts when its victims have stopped";
-    }
-    long at = reserved.firm() ? moment : cluster.now() + Outlook.GUESS;
-    String when =
-        "%s (in %s)".formatted(onTheClock(at), Durations.format(Math.max(0, at - cluster.now())));
-    return kept
-        + (reserved.firm()
-            ? ", which is to start by " + when
-            : ", which waits for tasks with no time limit and is taken to start at " + when);
+    return cluster.claims().placeholdersOf(holder).isEmpty()
+        ? "which starts when its victims have stopped"
+        : "for pods of its gang that are yet to come, until "
+            + onTheClock(holder.lifecycle().placeholdersExpire(holder));
+  }
+
+  private String when(long moment) {
+    return "%s (in %s)"
+        .formatted(onTheClock(moment), Durations.format(Math.max(0, moment - cluster.now())));
   }
 
   private Instant onTheClock(long moment) {

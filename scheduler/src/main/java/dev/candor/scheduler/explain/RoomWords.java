@@ -1,9 +1,9 @@
 package dev.candor.scheduler.explain;
 
+import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
-import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -12,6 +12,7 @@ import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Slots;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +26,8 @@ final class RoomWords {
 
   /** How far one has come. The next request on the same nodes takes it up from there. */
   private static final class Search {
-    long most;
-    int next;
+    private long most;
+    private int next;
   }
 
   private final Map<Largest, Search> searches = new HashMap<>();
@@ -40,7 +41,7 @@ final class RoomWords {
 
   String noMatchingNode(Ask ask) {
     if (nodes.byName().isEmpty()) {
-      return ask.needs().getFirst().demand().key().constraints() == null
+      return ask.needs().getFirst().demand().key().runtime() != TaskRuntime.POD
           ? "no node has joined the cluster; start an agent"
           : "Kubernetes has no nodes";
     }
@@ -84,10 +85,12 @@ final class RoomWords {
     List<KnownNode> matching = nodes.byName().stream().filter(demand::matches).toList();
     Demand.Key key = demand.key();
     List<KnownNode> selected = nodes.byName().stream().filter(demand::isSelected).toList();
-    if (matching.isEmpty() && !selected.isEmpty() && key.constraints() != null) {
-      return ConstraintWords.noNodeLeft(key.constraints(), selected);
+    if (matching.isEmpty()
+        && !selected.isEmpty()
+        && (key.runtime() == TaskRuntime.POD || !key.constraints().nodes().isEmpty())) {
+      return ConstraintWords.noNodeLeft(demand, selected);
     }
-    if (!key.container()
+    if (key.runtime() == TaskRuntime.PROCESS
         && !selected.isEmpty()
         && selected.stream().noneMatch(demand::hasRuntime)) {
       return "it has no image, and the nodes of Kubernetes run only pods";

@@ -1,17 +1,19 @@
 package dev.candor.scheduler.explain;
 
+import dev.candor.model.job.Block;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
-import dev.candor.model.pod.Block;
+import dev.candor.model.text.Message;
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Obstacle;
-import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.pass.Check;
+import dev.candor.scheduler.pass.FitCheck;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.reservation.Reservations;
+import dev.candor.scheduler.state.Cluster;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class TaskReasons {
   private final Cluster cluster;
   private final Reasons reasons;
-  private final Check check;
+  private final FitCheck check;
   private final Map<Ask, Optional<Obstacle>> found = new HashMap<>();
   private @Nullable ActiveJob foundFor;
   private @Nullable Reservations reservations;
@@ -32,7 +34,7 @@ public final class TaskReasons {
   public TaskReasons(Cluster cluster) {
     this.cluster = cluster;
     this.reasons = new Reasons(cluster);
-    this.check = new Check(cluster);
+    this.check = new FitCheck(cluster);
   }
 
   /** Empty unless the task waits. */
@@ -40,21 +42,21 @@ public final class TaskReasons {
     return cluster
         .job(id)
         .filter(job -> job.waits().reason() != null)
-        .flatMap(job -> job.waitingTask(index).map(task -> of(job, task)));
+        .flatMap(job -> job.tasks().findWaiting(index).map(task -> of(job, task)));
   }
 
   private Wait of(ActiveJob job, ActiveTask task) {
     long since = job.waits().since();
-    WaitReason own = job.heldBy() == null ? task.ownReason() : WaitReason.HELD;
+    WaitReason own = job.heldBy() == null ? ownReason(task) : WaitReason.HELD;
     if (own != null) {
       return new Wait(own, reasons.message(job, own), null, since);
     }
-    Block block = cluster.surroundings().block(job.demand(task.group()));
+    Block block = cluster.inventory().block(job.demand(task.group()));
     if (block != null) {
-      return new Wait(block.reason(), block.message(), null, since);
+      return new Wait(block.reason(), Message.plain(block.message()), null, since);
     }
-    Shape shape = job.shape();
-    if (shape == null || job.isGathering()) {
+    Shape shape = cluster.shapes().of(job);
+    if (shape == null || job.startsAsOne()) {
       return reasons.of(job);
     }
     if (!job.equals(foundFor)) {
@@ -68,6 +70,14 @@ public final class TaskReasons {
             obstacle ->
                 new Wait(obstacle.reason(), reasons.words(job, obstacle), obstacle.forJob(), since))
         .orElseGet(() -> reasons.of(job));
+  }
+
+  private @Nullable WaitReason ownReason(ActiveTask task) {
+    Claim claim = cluster.claims().of(task);
+    if (claim != null) {
+      return claim.reason();
+    }
+    return task.state() == ActiveTask.State.DELAYED ? WaitReason.RETRY_BACKOFF : null;
   }
 
   private Optional<Obstacle> obstacle(ActiveJob job, Shape shape, Ask ask) {

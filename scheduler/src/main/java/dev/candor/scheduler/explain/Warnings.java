@@ -1,8 +1,8 @@
 package dev.candor.scheduler.explain;
 
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.pass.Check;
+import dev.candor.scheduler.pass.FitCheck;
+import dev.candor.scheduler.state.Cluster;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -11,9 +11,9 @@ public final class Warnings {
   private Warnings() {}
 
   public static List<String> of(Cluster cluster, Reasons reasons, ActiveJob job) {
-    Check check = new Check(cluster);
-    return job.asks(group -> !job.isOpen() || job.hasWaiting(group)).stream()
-        .flatMap(ask -> Stream.ofNullable(check.lasting(job.member(), ask)))
+    FitCheck check = new FitCheck(cluster);
+    return job.asks(group -> job.lifecycle().ownsTasks() || job.tasks().hasWaiting(group)).stream()
+        .flatMap(ask -> Stream.ofNullable(check.lasting(job.queueUser(), ask)))
         .map(obstacle -> "it can never start as things stand: " + reasons.lasting(job, obstacle))
         .distinct()
         .toList();

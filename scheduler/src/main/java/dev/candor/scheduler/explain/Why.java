@@ -4,111 +4,100 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.NodeCause;
 import dev.candor.model.api.WhyView;
-import dev.candor.model.job.JobStatus;
-import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.pod.Resident;
-import dev.candor.model.text.Words;
+import dev.candor.model.text.Message;
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.backlog.Shapes;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Obstacle;
-import dev.candor.scheduler.jobs.Shape;
-import dev.candor.scheduler.jobs.Shapes;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.NeighbourFilter;
 import dev.candor.scheduler.nodes.Packer;
-import dev.candor.scheduler.pass.Check;
+import dev.candor.scheduler.pass.FitCheck;
 import dev.candor.scheduler.pass.Pass;
-import dev.candor.scheduler.preemption.Prospects;
-import dev.candor.scheduler.preemption.Ration;
+import dev.candor.scheduler.preemption.Diagnosis;
+import dev.candor.scheduler.preemption.SearchThrottle;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.reservation.Reserver;
 import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that the present state says of one waiting job. What the future holds is added on a copy. */
+/**
+ * Collects the {@link WhyFacts} from the indexes. What takes a look at every attempt is left to a
+ * copy.
+ */
 public final class Why {
   private static final int MOST_BLOCKERS = 20;
   private static final int MOST_HOLDERS = 12;
 
   private final Cluster cluster;
-  private final Ration ration;
+  private final SearchThrottle throttle;
   private final ActiveJob job;
   private final Reasons reasons;
   private final Wait wait;
   private final @Nullable Obstacle obstacle;
 
-  private Why(Cluster cluster, Ration ration, ActiveJob job) {
-    this.ration = ration;
+  private Why(Cluster cluster, SearchThrottle throttle, ActiveJob job) {
+    this.throttle = throttle;
     this.cluster = cluster;
     this.job = job;
     this.reasons = new Reasons(cluster);
     this.wait = reasons.of(job);
-    this.obstacle = Reasons.obstacle(job).orElse(null);
+    this.obstacle = reasons.obstacle(job).orElse(null);
   }
 
   /** For a job that waits. */
-  public static WhyView waiting(Cluster cluster, Ration ration, ActiveJob job) {
-    return new Why(cluster, ration, job).view();
+  public static WhyFacts waiting(Cluster cluster, SearchThrottle throttle, ActiveJob job) {
+    return new Why(cluster, throttle, job).facts();
   }
 
-  /** For a job that has no task left to start. */
-  public static WhyView notWaiting(JobStatus status) {
-    TaskCounts tasks = status.tasks();
-    String state =
-        switch (status.state()) {
-          case WAITING, RUNNING ->
-              "no task is waiting, and %s of %s running".formatted(tasks.running(), tasks.total());
-          case SUCCEEDED, FAILED -> "it " + status.state().code();
-          case CANCELLED -> "it was cancelled";
-        };
-    return WhyView.notWaiting(
-        status, status.message() == null ? state : state + ": " + status.message());
+  /** Why preemption finds no victims for a waiting job. Empty unless it may evict by now. */
+  public static Optional<Message> diagnosis(
+      Cluster cluster, SearchThrottle throttle, ActiveJob job) {
+    return new Reasons(cluster)
+        .obstacle(job)
+        .filter(obstacle -> Diagnosis.isDue(cluster, job, obstacle))
+        .map(obstacle -> Diagnosis.full(cluster, throttle, job, obstacle));
   }
 
-  private WhyView view() {
-    JobStatus status = job.status(wait, cluster.now());
-    Line line =
-        job.shape() == null || wait.reason() == WaitReason.NO_MATCHING_NODE
+  private WhyFacts facts() {
+    QueuePosition line =
+        cluster.shapes().of(job) == null || wait.reason() == WaitReason.NO_MATCHING_NODE
             ? null
-            : Line.before(cluster, job, MOST_BLOCKERS);
+            : QueuePosition.before(cluster, job, MOST_BLOCKERS);
     List<WhyView.Holder> holders = holders();
-    List<String> notes = new ArrayList<>();
+    List<Message> notes = new ArrayList<>();
     WhyView.Outlook outlook = outlook(notes);
     if (job.priority() > 0
         && job.leaf().activeUsers() > 1
         && !cluster.config().grantsPriority(job.leaf().terms())) {
       notes.add(
-          "in queue %s, its priority puts it only before other jobs of %s"
-              .formatted(job.leaf().path(), job.member().user()));
+          Message.format(
+              "in queue %s, its priority puts it only before other jobs of %s",
+              job.leaf().path(), job.queueUser().user()));
     }
-    boolean preempts =
-        obstacle != null
-            && !(obstacle instanceof Obstacle.Reserved)
-            && Prospects.hasGrounds(cluster, job, obstacle);
-    Long forJob = wait.forJob();
-    return new WhyView(
-        Long.toString(job.id()),
-        status.state(),
-        wait.reason(),
-        preempts
-            ? wait.message()
-                + "; "
-                + Prospects.describe(cluster, ration, job, requireNonNull(obstacle))
-            : wait.message(),
-        forJob == null ? null : forJob.toString(),
+    return new WhyFacts(
+        job.status(wait, cluster.now()),
+        obstacle == null ? null : Diagnosis.brief(cluster, throttle, job, obstacle),
+        obstacle != null && Diagnosis.isDue(cluster, job, obstacle),
         outlook,
         furtherObstacles(),
         notes,
@@ -116,34 +105,27 @@ public final class Why {
         holders,
         line == null ? null : line.position(),
         line == null ? Map.of() : line.ahead(),
-        nodes(),
-        status.waited().seconds(),
-        null,
-        null,
-        null,
-        List.of(),
-        List.of(),
-        null);
+        nodes());
   }
 
   private static List<Obstacle> obstaclesOf(Cluster cluster, ActiveJob job) {
-    Shape.Key key = Shapes.key(job, job::hasWaiting);
+    Shape.Key key = Shapes.key(job, job.tasks()::hasWaiting);
     return key == null
         ? List.of()
-        : key.asks().stream().flatMap(ask -> new Check(cluster).all(key, ask).stream()).toList();
+        : key.asks().stream().flatMap(ask -> new FitCheck(cluster).all(key, ask).stream()).toList();
   }
 
-  private List<WhyView.Obstacle> furtherObstacles() {
-    Stream<WhyView.Obstacle> gates =
-        Shapes.gates(job).map(gate -> new WhyView.Obstacle(gate, reasons.message(job, gate)));
-    Stream<WhyView.Obstacle> rest =
-        job.claims().isEmpty()
+  private List<WhyFacts.Further> furtherObstacles() {
+    Stream<WhyFacts.Further> gates =
+        Shapes.gates(job).map(gate -> new WhyFacts.Further(gate, reasons.message(job, gate)));
+    Stream<WhyFacts.Further> rest =
+        cluster.claims().of(job).isEmpty()
             ? obstaclesOf(cluster, job).stream()
-                .map(found -> new WhyView.Obstacle(found.reason(), reasons.describe(job, found)))
+                .map(found -> new WhyFacts.Further(found.reason(), reasons.describe(job, found)))
             : Stream.empty();
     return Stream.concat(gates, rest)
         .distinct()
-        .filter(found -> !found.message().equals(wait.message()))
+        .filter(found -> !found.message().equals(wait.explanation()))
         .toList();
   }
 
@@ -152,41 +134,43 @@ public final class Why {
    * elsewhere. Null while a pod waits for what only its owner, a controller or the end of another
    * scheduler's pod can bring.
    */
-  private WhyView.@Nullable Outlook outlook(List<String> notes) {
-    if (job.waits().reason() == WaitReason.GATED
-        || job.waits().reason() == WaitReason.VOLUMES
-        || job.waits().reason() == WaitReason.GANG_INCOMPLETE) {
+  private WhyView.@Nullable Outlook outlook(List<Message> notes) {
+    if (wait.reason().has(WaitReason.Trait.UNFORESEEABLE)) {
       return null;
     }
     WhyView.Outlook worst = WhyView.Outlook.WAITING_HELPS;
-    for (ActiveJob each : cluster.withDependencies(job, MOST_BLOCKERS)) {
+    for (ActiveJob each : cluster.jobs().withDependencies(job, MOST_BLOCKERS)) {
       WhyView.Outlook own = ownOutlook(each);
       if (own.compareTo(worst) > 0 && !each.equals(job)) {
         notes.add(
-            "it depends on %s, which waits (%s): %s"
-                .formatted(each, reasons.of(each).reason().code(), reasons.of(each).message()));
+            Message.format(
+                "it depends on %s, which waits (%s): %s",
+                each.mention(), reasons.of(each).reason().code(), reasons.of(each).explanation()));
       }
       worst = own.compareTo(worst) > 0 ? own : worst;
     }
-    List<String> fixtures =
-        fixtures(job)
+    List<Message> endless =
+        endlessInTheWay(job).stream()
             .map(
-                fixture ->
-                    fixture
-                        + (fixture.spec().service()
+                other ->
+                    Message.join(
+                        other.mention(),
+                        other.lifecycle().isEndless()
                             ? " is a service"
                             : " has run for a day or more with no time limit"))
             .toList();
-    if (!fixtures.isEmpty()) {
+    if (!endless.isEmpty()) {
       notes.add(
-          "no room is kept for it, because what is in its way may never end: "
-              + Words.list(fixtures, 3));
+          Message.join(
+              "no room is kept for it, because what is in its way may never end: ",
+              Message.list(endless, 3)));
     }
     if (!isBehindOtherPods()) {
       return worst;
     }
     notes.add(
-        "no room is kept for it, because pods that are in no queue, such as those of a DaemonSet, leave too little by themselves");
+        Message.plain(
+            "no room is kept for it, because pods that are in no queue, such as those of a DaemonSet, leave too little by themselves"));
     return worst == WhyView.Outlook.WAITING_HELPS ? null : worst;
   }
 
@@ -196,13 +180,13 @@ public final class Why {
       return false;
     }
     Ask ask = requireNonNull(obstacle).ask();
-    return ask.needs().getFirst().demand().key().constraints() != null
+    return ask.needs().getFirst().demand().key().runtime() == TaskRuntime.POD
         && !Packer.fits(cluster.nodes(), ask, Demand::usable, this::leftByOtherPods);
   }
 
   private Room leftByOtherPods(KnownNode node) {
     Room room = node.empty();
-    for (Resident resident : cluster.surroundings().on(node)) {
+    for (Resident resident : cluster.inventory().on(node)) {
       if (resident.attempt() == null) {
         room = room.with(cluster.slots().asked(resident.load()), List.of(), 1);
       }
@@ -219,34 +203,33 @@ public final class Why {
       return WhyView.Outlook.NEVER;
     }
     if (obstaclesOf(cluster, each).stream().anyMatch(Obstacle.NodesUnavailable.class::isInstance)
-        || fixtures(each).anyMatch(fixture -> fixture.spec().service())) {
+        || endlessInTheWay(each).stream().anyMatch(other -> other.lifecycle().isEndless())) {
       return WhyView.Outlook.NEEDS_OPERATOR;
     }
     return each.heldBy() == null ? WhyView.Outlook.WAITING_HELPS : WhyView.Outlook.NEEDS_RELEASE;
   }
 
   /** The jobs behind which no room is kept, when they are why none is kept for this one. */
-  private Stream<ActiveJob> fixtures(ActiveJob each) {
-    Obstacle found = Reasons.obstacle(each).filter(Obstacle::yieldsToEnds).orElse(null);
+  private Set<ActiveJob> endlessInTheWay(ActiveJob each) {
+    Obstacle found = reasons.obstacle(each).filter(Obstacle::yieldsToEnds).orElse(null);
     if (found == null
-        || cluster.attempts().all().stream().noneMatch(attempt -> attempt.isFixture(cluster.now()))
+        || !cluster.attempts().anyMayNeverEnd(cluster.now())
         || Reserver.couldReserve(cluster, each, found)) {
-      return Stream.empty();
+      return Set.of();
     }
-    return Holders.inTheWay(cluster, found)
-        .filter(attempt -> attempt.isFixture(cluster.now()))
-        .map(ActiveAttempt::job)
-        .distinct();
+    return Holders.inTheWay(
+        cluster, found, attempt -> attempt.mayNeverEnd(cluster.now()), Integer.MAX_VALUE);
   }
 
   private List<WhyView.Holder> holders() {
     // Room that is kept for another job is not to be had before those in that job's way have gone.
-    ActiveJob first = obstacle instanceof Obstacle.Reserved reserved ? reserved.holder() : job;
-    Optional<Obstacle> lack = Reasons.obstacle(first);
-    if (lack.isPresent()) {
-      return Holders.of(cluster, lack.get(), MOST_HOLDERS);
+    ActiveJob first = wait.forJob() == null ? job : cluster.job(wait.forJob()).orElseThrow();
+    Optional<Obstacle> shortfall = reasons.obstacle(first);
+    if (shortfall.isPresent()) {
+      return Holders.of(cluster, shortfall.get(), MOST_HOLDERS);
     }
-    return Reasons.victims(first)
+    return reasons
+        .victims(first)
         .collect(Collectors.groupingBy(ActiveAttempt::job, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
@@ -255,10 +238,10 @@ public final class Why {
         .toList();
   }
 
-  private List<String> blockers(List<WhyView.Holder> holders, @Nullable Line line) {
+  private List<String> blockers(List<WhyView.Holder> holders, @Nullable QueuePosition line) {
     Stream<Long> waitingOnes = job.awaitedJobs().stream();
     if (obstacle instanceof Obstacle.Reserved reserved) {
-      waitingOnes = Stream.of(reserved.holder().id());
+      waitingOnes = Stream.ofNullable(reserved.forJob());
     } else if (obstacle != null && obstacle.yieldsToEnds() && line != null) {
       waitingOnes = line.rivals().stream().map(ActiveJob::id);
     }
@@ -275,19 +258,32 @@ public final class Why {
     Reservations reservations =
         obstacle instanceof Obstacle.Reserved ? Pass.preview(cluster) : new Reservations(cluster);
     Map<NodeCause, Integer> counts = new EnumMap<>(NodeCause.class);
-    Company company = Company.of(cluster.nodes(), ask);
-    for (KnownNode node : cluster.nodes().all()) {
-      counts.merge(
-          company.allows(demand, node)
-              ? cause(node, demand, reservations.available(node, job, ask))
-              : NodeCause.NOT_MATCHING,
-          1,
-          Integer::sum);
+    NeighbourFilter neighbours = NeighbourFilter.of(cluster.nodes(), ask);
+    BitSet roomy = demand.roomy();
+    BitSet rest = new BitSet();
+    rest.set(0, cluster.nodes().all().size());
+    if (!demand.mindsNeighbours()) {
+      // On a full cluster these are nearly all, and need no look.
+      BitSet busy = (BitSet) demand.usable().clone();
+      busy.andNot(roomy);
+      rest.andNot(busy);
+      counts.compute(NodeCause.BUSY, (_, _) -> busy.isEmpty() ? null : busy.cardinality());
     }
+    cluster
+        .nodes()
+        .among(rest)
+        .forEach(
+            node ->
+                counts.merge(
+                    neighbours.allows(demand, node)
+                        ? cause(node, demand, () -> reservations.available(node, job, ask))
+                        : NodeCause.NOT_MATCHING,
+                    1,
+                    Integer::sum));
     return counts;
   }
 
-  private static NodeCause cause(KnownNode node, Demand demand, Room available) {
+  private static NodeCause cause(KnownNode node, Demand demand, Supplier<Room> available) {
     if (!demand.suitable().get(node.index())) {
       return demand.matches(node) ? NodeCause.TOO_SMALL : NodeCause.NOT_MATCHING;
     }
@@ -295,10 +291,10 @@ public final class Why {
       case DOWN -> NodeCause.DOWN;
       case DRAINING -> NodeCause.DRAINING;
       case UP -> {
-        if (demand.copies(node.free()) == 0) {
+        if (!demand.fits(node.free())) {
           yield NodeCause.BUSY;
         }
-        yield demand.copies(available) == 0 ? NodeCause.RESERVED : NodeCause.FREE;
+        yield demand.fits(available.get()) ? NodeCause.FREE : NodeCause.RESERVED;
       }
     };
   }

@@ -1,7 +1,11 @@
 package dev.candor.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Stop;
+import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Seat;
 import java.time.Duration;
 import java.util.List;
@@ -12,43 +16,38 @@ public final class ActiveAttempt {
   /** The deadline, or the span, of a task with no time limit. */
   public static final long NEVER = Long.MAX_VALUE;
 
-  private static final long PATIENCE = Duration.ofHours(24).toMillis();
+  /** For so long, reservations count on the end of an attempt with no time limit. */
+  static final long COUNTED_ON_MILLIS = Duration.ofHours(24).toMillis();
 
-  final ActiveTask task;
+  private final ActiveTask task;
   private final Attempt attempt;
   private final Seat seat;
   private final long deadline;
-  private final long becomesFixture;
-  long savedAt;
-  @Nullable Stop stop;
-  boolean leaving;
+  private final long countedOnUntil;
+  private long savedAt;
+  private @Nullable Stop stop;
+  private boolean leaving;
+  private List<String> marks = List.of();
+  private List<String> budgets = List.of();
 
-  // Of a pod, as Kubernetes last told.
-  List<String> marks = List.of();
-  List<String> budgets = List.of();
+  // Its places in the lists of Attempts. A list of them would be two more misses of the cache.
+  private HandleList<ActiveAttempt>.@Nullable Handle inAll;
+  private HandleList<ActiveAttempt>.@Nullable Handle onNode;
+  private HandleList<ActiveAttempt>.@Nullable Handle ofUser;
 
-  // Its places in the chains of Attempts. A list of them would be two more misses of the cache.
-  Chain<ActiveAttempt>.@Nullable Link inAll;
-  Chain<ActiveAttempt>.@Nullable Link onNode;
-  Chain<ActiveAttempt>.@Nullable Link ofMember;
-
-  ActiveAttempt(ActiveTask task, Attempt attempt, Seat seat) {
+  public ActiveAttempt(ActiveTask task, Attempt attempt, Seat seat) {
     this.task = task;
     this.attempt = attempt;
     this.seat = seat;
     this.savedAt = attempt.startedAt();
     Duration limit = task.spec().timeLimit();
     this.deadline = limit == null ? NEVER : attempt.startedAt() + limit.toMillis();
-    long outstays = limit == null ? attempt.startedAt() + PATIENCE : NEVER;
-    this.becomesFixture = task.job.spec().service() ? Long.MIN_VALUE : outstays;
+    long outstays = limit == null ? attempt.startedAt() + COUNTED_ON_MILLIS : NEVER;
+    this.countedOnUntil = task.job().lifecycle().isEndless() ? Long.MIN_VALUE : outstays;
   }
 
-  public ActiveJob job() {
-    return task.job;
-  }
-
-  public int group() {
-    return task.group;
+  public ActiveTask task() {
+    return task;
   }
 
   public Attempt attempt() {
@@ -59,13 +58,13 @@ public final class ActiveAttempt {
     return seat;
   }
 
-  /** The disruption budgets that it falls under. */
-  public List<String> budgets() {
-    return budgets;
-  }
-
   public long deadline() {
     return deadline;
+  }
+
+  /** When {@link #mayNeverEnd} comes true. */
+  public long countedOnUntil() {
+    return countedOnUntil;
   }
 
   /** When it started or last saved a checkpoint. */
@@ -75,6 +74,33 @@ public final class ActiveAttempt {
 
   public @Nullable Stop stop() {
     return stop;
+  }
+
+  /** What it is to other tasks' rules on neighbours. */
+  public List<String> marks() {
+    return marks;
+  }
+
+  /** The disruption budgets that it falls under. */
+  public List<String> budgets() {
+    return budgets;
+  }
+
+  public ActiveJob job() {
+    return task.job();
+  }
+
+  public int group() {
+    return task.group();
+  }
+
+  public Demand demand() {
+    return job().demand(group());
+  }
+
+  /** The job that it is being stopped for, if any. */
+  public @Nullable Beneficiary beneficiary() {
+    return stop == null ? null : stop.beneficiary();
   }
 
   /** Whether it is on its way out: told to stop, or past its time limit. */
@@ -87,21 +113,52 @@ public final class ActiveAttempt {
     return leaving ? now : deadline;
   }
 
-  /** Whether it may never end, so that keeping room behind it would idle the cluster. */
-  public boolean isFixture(long now) {
-    return !leaving && now >= becomesFixture;
-  }
-
-  public long becomesFixture() {
-    return becomesFixture;
+  /** Whether keeping room behind it could idle the cluster for good. */
+  public boolean mayNeverEnd(long now) {
+    return !leaving && now >= countedOnUntil;
   }
 
   public boolean hasEnded() {
-    return !equals(task.attempt);
+    return !equals(task.attempt());
   }
 
   /** Whether its task has made room for another job before. */
   public boolean wasDisplaced() {
-    return task.displacements > 0;
+    return task.displacements() > 0;
+  }
+
+  public void checkpointed(long at) {
+    savedAt = Math.max(savedAt, at);
+  }
+
+  public void setBudgets(List<String> budgets) {
+    this.budgets = budgets;
+  }
+
+  void setMarks(List<String> marks) {
+    this.marks = marks;
+  }
+
+  void setStop(@Nullable Stop stop) {
+    this.stop = stop;
+  }
+
+  void setLeaving(boolean leaving) {
+    this.leaving = leaving;
+  }
+
+  void enlist(
+      HandleList<ActiveAttempt> all,
+      HandleList<ActiveAttempt> node,
+      HandleList<ActiveAttempt> user) {
+    inAll = all.append(this);
+    onNode = node.append(this);
+    ofUser = user.append(this);
+  }
+
+  void delist() {
+    requireNonNull(inAll).remove();
+    requireNonNull(onNode).remove();
+    requireNonNull(ofUser).remove();
   }
 }

@@ -5,35 +5,28 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
-import dev.candor.model.job.JobReader;
+import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
-import dev.candor.model.pod.Application;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PassedOver;
+import dev.candor.model.text.Message;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
-import dev.candor.scheduler.nodes.Need;
-import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.candor.scheduler.queues.QueueUser;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,163 +35,86 @@ public final class ActiveJob {
   /** The order of one user's jobs: priority, then age. */
   public static final Comparator<ActiveJob> IN_LINE =
       (one, other) ->
-          one.priority() == other.priority()
-              ? Long.compare(one.id(), other.id())
-              : Integer.compare(other.priority(), one.priority());
+          one.priority == other.priority
+              ? Long.compare(one.id, other.id)
+              : Integer.compare(other.priority, one.priority);
 
   private final long id;
-  private int taskCount;
+  private final Tasks tasks;
+  private final WaitRecord waits = new WaitRecord();
+  private final NavigableMap<Termination, Long> terminations = new TreeMap<>();
+  private final Set<Long> awaitedJobs = new TreeSet<>();
+
+  // Its definition, and what follows from that.
   private Job job;
-  private Member member;
+  private QueueUser queueUser;
+  private Lifecycle lifecycle;
   private int priority;
   private long span;
+  private List<Demand> demands = List.of();
 
-  /** By group. */
-  List<Demand> demands = List.of();
-
-  /** Of a job with one group, as most are. */
+  /** What it always asks for, if it has one group and owns its tasks, as most jobs do. */
   private @Nullable Ask onlyAsk;
 
-  int[] nextTasks;
+  private List<PassedOver> passedOver = List.of();
+  private @Nullable String heldBy;
+  private @Nullable JobCause cancellation;
+  private @Nullable JobCause failure;
+  private @Nullable Long startedAt;
+  private @Nullable Long readySince;
+  private boolean countedAsRunning;
+  private boolean ended;
+  private boolean unsaved;
+  private LiveState.@Nullable LiveJob saved;
 
-  /** In order of entry. A gang enters as it was packed, and not by number. */
-  final Map<Integer, ActiveTask> tasks = new LinkedHashMap<>();
-
-  /** By group, and then by number. */
-  private final NavigableMap<Long, ActiveTask> ready = new TreeMap<>();
-
-  int running;
-  int claimed;
-  int succeeded;
-  int failed;
-  final NavigableMap<Termination, Long> terminations = new TreeMap<>();
-  final Set<Long> awaitedJobs = new TreeSet<>();
-  final Set<Claim> claims = new LinkedHashSet<>();
-
-  /** The seats of members that are yet to come. Only a gang that is declared ahead has any. */
-  Set<Claim> kept = Set.of();
-
-  List<PassedOver> passedOver = List.of();
-
-  @Nullable String heldBy;
-
-  /** A gang's addresses by rank, joined once for all members. Each start voids it. */
-  @Nullable String peers;
-
-  @Nullable String cancellation;
-  @Nullable String failure;
-  @Nullable Long startedAt;
-  @Nullable Long readySince;
-  boolean countedAsRunning;
-  boolean gangStopping;
-  boolean ended;
-  boolean unsaved;
-
-  /** As of the last pass, for snapshots to share. */
-  LiveState.@Nullable LiveJob saved;
-
-  @Nullable Shape shape;
-  final WaitRecord waits = new WaitRecord();
-
-  ActiveJob(Job job, Member member) {
+  public ActiveJob(Job job, QueueUser queueUser) {
     this.id = job.id();
-    this.nextTasks = new int[job.spec().groups().size()];
-    define(job, member);
+    this.tasks = new Tasks(this, job.spec().groups().size());
+    define(job, queueUser);
   }
 
-  void define(Job job, Member member) {
+  public void define(Job job, QueueUser queueUser) {
     this.job = job;
-    this.member = member;
-    this.priority = job.spec().priority();
-    this.taskCount = job.spec().taskCount();
-    if (isOpen()) {
-      this.nextTasks = job.spec().groups().stream().mapToInt(GroupSpec::count).toArray();
-    }
-    // A service has no end, since it comes back.
+    this.queueUser = queueUser;
+    this.lifecycle = Lifecycle.of(job.spec());
+    this.priority = job.spec().options().priority();
     this.span =
-        job.spec().service()
+        lifecycle.isEndless()
             ? ActiveAttempt.NEVER
             : job.spec().groups().stream()
                 .map(GroupSpec::timeLimit)
                 .mapToLong(limit -> limit == null ? ActiveAttempt.NEVER : limit.toMillis())
                 .max()
                 .orElseThrow();
-  }
-
-  public Job job() {
-    return job;
+    tasks.define();
   }
 
   public long id() {
     return id;
   }
 
-  public JobSpec spec() {
-    return job.spec();
+  public Job job() {
+    return job;
   }
 
-  public boolean isOpen() {
-    return spec().application() != null;
+  public Lifecycle lifecycle() {
+    return lifecycle;
   }
 
-  /** Of an open job. */
-  Application application() {
-    return requireNonNull(spec().application());
+  public Tasks tasks() {
+    return tasks;
   }
 
-  /** Whether preemption takes all of it or nothing. */
-  public boolean stopsAsOne() {
-    return spec().gang() || (isOpen() && application().formsGang());
+  public WaitRecord waits() {
+    return waits;
   }
 
-  /** Whether it is an open job whose gang has yet to start. */
-  public boolean isGathering() {
-    return startedAt == null && isOpen() && application().formsGang();
-  }
-
-  /** Whether it is a gang that was preempted. The pods that replace its own must gather anew. */
-  boolean isBroken() {
-    return stopsAsOne()
-        && (terminations.containsKey(Termination.PREEMPTED)
-            || tasks.values().stream()
-                .anyMatch(
-                    task ->
-                        task.attempt != null
-                            && task.attempt.stop != null
-                            && task.attempt.stop.beneficiary() != null));
-  }
-
-  public boolean takesMore() {
-    return cancellation == null && taskCount < JobReader.MAX_TASKS && !isBroken();
-  }
-
-  public boolean keepsRoom() {
-    return !kept.isEmpty();
-  }
-
-  /** Of an open job that has started. */
-  public long keepsUntil() {
-    return requireNonNull(startedAt) + application().keepFor().toMillis();
-  }
-
-  boolean isStandIn(int group) {
-    return isOpen() && group < application().places().size();
-  }
-
-  public Optional<ActiveTask> waitingTask(int index) {
-    return Optional.ofNullable(tasks.get(index)).filter(task -> task.attempt == null);
+  public QueueUser queueUser() {
+    return queueUser;
   }
 
   public int priority() {
     return priority;
-  }
-
-  public Member member() {
-    return member;
-  }
-
-  public Queue leaf() {
-    return member.leaf();
   }
 
   /** The longest time limit of its groups. */
@@ -206,54 +122,58 @@ public final class ActiveJob {
     return span;
   }
 
-  void bind(List<Demand> byGroup) {
-    demands = byGroup;
-    onlyAsk = null; // Or asks() would answer with the old one.
-    onlyAsk = byGroup.size() == 1 && !isGathering() ? asks(_ -> true).getFirst() : null;
+  /** By group. */
+  public List<Demand> demands() {
+    return demands;
   }
 
-  Set<String> passedOverBy(int group) {
-    return passedOver.isEmpty()
-        ? Set.of()
-        : passedOver.stream()
-            .filter(pass -> pass.group() == group)
-            .map(PassedOver::node)
-            .collect(Collectors.toSet());
+  public List<PassedOver> passedOver() {
+    return passedOver;
+  }
+
+  public @Nullable String heldBy() {
+    return heldBy;
+  }
+
+  public JobSpec spec() {
+    return job.spec();
+  }
+
+  public Queue leaf() {
+    return queueUser.leaf();
   }
 
   public Demand demand(int group) {
     return demands.get(group);
   }
 
-  /** What starts as one, for the groups that pass the test: the whole gang, or one task of each. */
-  public List<Ask> asks(IntPredicate wanted) {
-    if (onlyAsk != null) {
-      return wanted.test(0) ? onlyAsk.alone() : List.of();
-    }
-    List<Need> needs = new ArrayList<>(demands.size());
-    if (isGathering()) {
-      int[] members = Gathering.members(this);
-      for (int group = 0; group < members.length; group++) {
-        if (members[group] > 0) {
-          needs.add(new Need(group, demand(group), members[group]));
-        }
-      }
-      return needs.isEmpty() ? List.of() : Ask.of(needs).alone();
-    }
-    for (int group = 0; group < demands.size(); group++) {
-      if (wanted.test(group)) {
-        needs.add(
-            new Need(group, demand(group), spec().gang() ? spec().groups().get(group).count() : 1));
-      }
-    }
-    if (needs.size() == 1 || (spec().gang() && !needs.isEmpty())) {
-      return Ask.of(needs).alone();
-    }
-    return needs.stream().map(need -> Ask.of(List.of(need))).toList();
+  public void setDemands(List<Demand> byGroup) {
+    demands = byGroup;
+    onlyAsk =
+        byGroup.size() == 1 && lifecycle.ownsTasks()
+            ? lifecycle.asks(this, _ -> true).getFirst()
+            : null;
   }
 
-  public @Nullable Shape shape() {
-    return shape;
+  /** What starts as one, for the groups that pass the test: the whole gang, or one task of each. */
+  public List<Ask> asks(IntPredicate wanted) {
+    if (onlyAsk == null) {
+      return lifecycle.asks(this, wanted);
+    }
+    return wanted.test(0) ? onlyAsk.alone() : List.of();
+  }
+
+  public boolean startsAsOne() {
+    return lifecycle.startsAsOne(this);
+  }
+
+  public void passOver(PassedOver node) {
+    passedOver = Stream.concat(passedOver.stream(), Stream.of(node)).toList();
+  }
+
+  /** With null, releases it. */
+  public void hold(@Nullable String by) {
+    heldBy = by;
   }
 
   /** Only an admin can hold another's job. */
@@ -261,17 +181,50 @@ public final class ActiveJob {
     return heldBy != null && !heldBy.equals(job.user());
   }
 
-  public @Nullable String heldBy() {
-    return heldBy;
+  public boolean isCancelled() {
+    return cancellation != null;
+  }
+
+  public void cancel(JobCause cause) {
+    cancellation = cause;
+  }
+
+  /** Only the first counts. */
+  public void noteFailure(JobCause cause) {
+    failure = Objects.requireNonNullElse(failure, cause);
+  }
+
+  void countEnd(Termination termination) {
+    terminations.merge(termination, 1L, Long::sum);
+  }
+
+  boolean hasHad(Termination termination) {
+    return terminations.containsKey(termination);
   }
 
   /** The jobs in its {@code after} that have not succeeded yet. */
   public Set<Long> awaitedJobs() {
-    return awaitedJobs;
+    return Collections.unmodifiableSet(awaitedJobs);
   }
 
-  public Set<Claim> claims() {
-    return claims;
+  void await(long other) {
+    awaitedJobs.add(other);
+  }
+
+  public void stopAwaiting(long other) {
+    awaitedJobs.remove(other);
+  }
+
+  public boolean hasStarted() {
+    return startedAt != null;
+  }
+
+  long startedAt() {
+    return requireNonNull(startedAt);
+  }
+
+  public void noteStart(long now) {
+    startedAt = Objects.requireNonNullElse(startedAt, now);
   }
 
   /** Since when only the cluster has kept it waiting; {@code now} if it is not ready. */
@@ -279,157 +232,114 @@ public final class ActiveJob {
     return readySince == null ? now : readySince;
   }
 
-  public int running() {
-    return running;
+  public void setReady(boolean ready, long now) {
+    readySince = ready ? readySince(now) : null;
   }
 
-  Stream<ActiveTask> tasksByNumber() {
-    return tasks.values().stream().sorted(Comparator.comparingInt(task -> task.index));
+  /** Whether it counts against a limit on running jobs, as it does once it has a claim. */
+  public boolean countsAsRunning() {
+    return countedAsRunning;
   }
 
-  /** By task. */
-  public List<ActiveAttempt> attempts() {
-    return tasksByNumber().map(task -> task.attempt).filter(Objects::nonNull).toList();
-  }
-
-  /** The earliest end of a retry delay among its waiting tasks. */
-  public long nextRetryAt() {
-    return tasks.values().stream()
-        .filter(task -> task.state == ActiveTask.State.DELAYED)
-        .mapToLong(task -> task.readyAt)
-        .min()
-        .orElse(0);
-  }
-
-  /** How often the next task of this group has been displaced. */
-  public int displacementsOfNext(int group) {
-    ActiveTask next = firstReady(group);
-    return next == null ? 0 : next.displacements;
-  }
-
-  public WaitRecord waits() {
-    return waits;
-  }
-
-  /** "job 41 (train)". */
-  @Override
-  public String toString() {
-    return "job " + id() + " (" + spec().name() + ")";
-  }
-
-  int taskCount() {
-    return taskCount;
-  }
-
-  /** A gang's members that have ended wait only once all have. */
-  int waiting() {
-    boolean none = cancellation != null || (spec().gang() && running > 0);
-    if (none) {
-      return 0;
+  /** Brings its accounts' counts of running jobs up to date. */
+  public void recount() {
+    boolean runs = tasks.running() > 0 || tasks.claimed() > 0;
+    if (runs != countedAsRunning) {
+      countedAsRunning = runs;
+      queueUser.countRunningJob(priority, runs ? 1 : -1);
     }
-    return (isOpen() ? tasks.size() : taskCount - succeeded - failed) - running;
   }
 
-  /** Whether any task of the group is left to start, at once or after a delay. */
-  public boolean hasWaiting(int group) {
-    return hasReady(group)
-        || tasks.values().stream()
-            .anyMatch(task -> task.group == group && task.state == ActiveTask.State.DELAYED);
+  public boolean hasEnded() {
+    return ended;
   }
 
-  boolean hasAnyReady() {
-    for (int group = 0; group < nextTasks.length; group++) {
-      if (hasReady(group)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  boolean hasReady(int group) {
-    return nextTasks[group] < spec().groups().get(group).count() || firstReady(group) != null;
-  }
-
-  private @Nullable ActiveTask firstReady(int group) {
-    Map.Entry<Long, ActiveTask> first =
-        ready.isEmpty() ? null : ready.ceilingEntry(place(group, 0));
-    return first != null && first.getValue().group == group ? first.getValue() : null;
-  }
-
-  private static long place(int group, int index) {
-    return (long) group << Integer.SIZE | index;
-  }
-
-  /** The group's next task, which the caller then moves on. Reruns go first. */
-  ActiveTask next(int group) {
-    ActiveTask rerun = firstReady(group);
-    return rerun != null ? rerun : task(spec().firstTask(group) + nextTasks[group]++);
-  }
-
-  ActiveTask task(int index) {
-    return tasks.computeIfAbsent(index, _ -> new ActiveTask(this, index));
-  }
-
-  void move(ActiveTask task, ActiveTask.State state) {
-    count(task, -1);
-    task.state = state;
-    count(task, 1);
-  }
-
-  private void count(ActiveTask task, int sign) {
-    switch (task.state) {
-      case TAKEN, DELAYED, PARKED -> {}
-      case READY -> ready.compute(place(task.group, task.index), (_, _) -> sign > 0 ? task : null);
-      case CLAIMED -> claimed += sign;
-      case RUNNING -> running += sign;
-      case FINISHED -> tasks.remove(task.index);
-    }
+  void end() {
+    ended = true;
   }
 
   JobState state() {
-    return JobStatuses.state(this);
+    if (!ended) {
+      return tasks.running() > 0 ? JobState.RUNNING : JobState.WAITING;
+    }
+    if (tasks.succeeded() == tasks.total()) {
+      return JobState.SUCCEEDED;
+    }
+    return isCancelled() ? JobState.CANCELLED : lifecycle.endState(tasks);
   }
 
   public JobStatus status(@Nullable Wait waiting, long now) {
-    return JobStatuses.of(this, waiting, now);
+    JobState state = state();
+    JobCause cause = cancellation != null ? cancellation : failure;
+    if (cause == null && state == JobState.CANCELLED) {
+      cause = JobCause.of("its pods were deleted");
+    }
+    return new JobStatus(
+        job,
+        state,
+        tasks.counts(),
+        waiting,
+        waits.totals(now),
+        new TreeMap<>(terminations),
+        startedAt,
+        ended ? now : null,
+        state == JobState.SUCCEEDED ? null : cause);
   }
 
-  JobProgress save() {
+  /** "job 41 (train)". */
+  public Message mention() {
+    return Message.job(id, spec().name());
+  }
+
+  /** Returns false if it was marked already. */
+  public boolean markUnsaved() {
+    boolean news = !unsaved;
+    unsaved = true;
+    return news;
+  }
+
+  public void markSaved() {
+    unsaved = false;
+  }
+
+  /** As of the last pass, for snapshots to share. */
+  public LiveState.LiveJob saved() {
+    return requireNonNull(saved);
+  }
+
+  public JobProgress save() {
+    ActiveWaitClock clock = waits.clock();
     JobProgress progress =
         new JobProgress(
-            id(),
+            id,
             state(),
             heldBy,
             cancellation,
             failure,
-            Arrays.stream(nextTasks).boxed().toList(),
-            succeeded,
-            failed,
+            tasks.begun(),
+            tasks.succeeded(),
+            tasks.failed(),
             new TreeMap<>(terminations),
             startedAt,
-            waits.clock == null ? 0 : waits.clock.id,
-            waits.offset,
-            waits.since,
+            clock == null ? 0 : clock.id(),
+            waits.offset(),
+            waits.ownSince(),
             readySince,
             passedOver);
     saved = new LiveState.LiveJob(job, progress);
     return progress;
   }
 
-  void restore(JobProgress progress, @Nullable Clock clock) {
+  public void restore(JobProgress progress, @Nullable ActiveWaitClock clock) {
     saved = new LiveState.LiveJob(job, progress);
     heldBy = progress.heldBy();
     cancellation = progress.cancellation();
     failure = progress.failure();
-    Arrays.setAll(nextTasks, progress.nextTasks()::get);
-    succeeded = progress.succeeded();
-    failed = progress.failed();
     terminations.putAll(progress.terminations());
     startedAt = progress.startedAt();
     readySince = progress.readySince();
     passedOver = progress.passedOver();
-    waits.clock = clock;
-    waits.offset = progress.waited();
-    waits.since = progress.waitingSince();
+    tasks.restore(progress);
+    waits.restore(progress, clock);
   }
 }

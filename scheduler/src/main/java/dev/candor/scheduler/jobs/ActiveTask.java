@@ -1,46 +1,47 @@
 package dev.candor.scheduler.jobs;
 
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.event.Event;
 import dev.candor.model.job.GroupSpec;
-import dev.candor.model.job.WaitReason;
+import dev.candor.model.job.JobCause;
 import dev.candor.model.state.TaskProgress;
+import dev.candor.model.text.Words;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An unfinished task that has left its group's range. Tasks that never ran are only a count. */
+/** An unfinished task that has run, been claimed, or stands for a pod. Others are only a count. */
 public final class ActiveTask {
-  enum State {
-    /** Between the range, or the stored row, and its first real state. */
+  /** Where it stands. */
+  public enum State {
+    /** Just made or loaded, and about to get its real state. */
     TAKEN,
     READY,
     DELAYED,
     CLAIMED,
     RUNNING,
-    /** A gang's member that has ended while others still run. */
+    /** It has ended, and waits for the rest of its gang to. */
     PARKED,
     FINISHED
   }
 
-  final ActiveJob job;
-  final int index;
-
-  /** It changes only in an open job, while the task waits. */
-  int group;
-
-  @Nullable String pod;
-
-  State state = State.TAKEN;
-  int attempts;
-  int failures;
-  int losses;
-  int displacements;
-  int passes;
-  long readyAt;
-  boolean stored;
-  boolean unsaved;
-  @Nullable ActiveAttempt attempt;
-  @Nullable Claim claim;
-
-  /** Where it last ran. A gang's members are told each other's. */
-  String address = "";
+  private final ActiveJob job;
+  private final int index;
+  private int group;
+  private @Nullable String pod;
+  private State state = State.TAKEN;
+  private int attempts;
+  private int failures;
+  private int losses;
+  private int displacements;
+  private int passes;
+  private long readyAt;
+  private boolean stored;
+  private boolean unsaved;
+  private @Nullable ActiveAttempt attempt;
+  private String address = "";
 
   ActiveTask(ActiveJob job, int index) {
     this.job = job;
@@ -48,23 +49,157 @@ public final class ActiveTask {
     this.group = job.spec().groupIndex(index);
   }
 
+  public ActiveJob job() {
+    return job;
+  }
+
+  public int index() {
+    return index;
+  }
+
   public int group() {
     return group;
   }
 
-  /** What it waits for that is no affair of the other tasks of its job. */
-  public @Nullable WaitReason ownReason() {
-    if (claim != null) {
-      return claim.reason();
-    }
-    return state == State.DELAYED ? WaitReason.RETRY_BACKOFF : null;
+  public State state() {
+    return state;
   }
 
-  GroupSpec spec() {
+  public @Nullable ActiveAttempt attempt() {
+    return attempt;
+  }
+
+  /** How many have started. */
+  public int attempts() {
+    return attempts;
+  }
+
+  /** How many of those never ran, since their node lacked something. */
+  public int passes() {
+    return passes;
+  }
+
+  /** The end of its retry delay. */
+  public long readyAt() {
+    return readyAt;
+  }
+
+  /** Of the node on which it last ran. */
+  public String address() {
+    return address;
+  }
+
+  public GroupSpec spec() {
     return job.spec().groups().get(group);
   }
 
-  TaskProgress save() {
+  int failures() {
+    return failures;
+  }
+
+  int losses() {
+    return losses;
+  }
+
+  int displacements() {
+    return displacements;
+  }
+
+  public void moveTo(State next) {
+    job.tasks().count(this, -1);
+    state = next;
+    job.tasks().count(this, 1);
+  }
+
+  /** Makes a task that is in no line stand for this pod. */
+  public void standFor(String pod) {
+    this.pod = pod;
+  }
+
+  /** For a task that is in no line. Only that of a pod can change its group. */
+  public void setGroup(int group) {
+    this.group = group;
+  }
+
+  void begin(ActiveAttempt begun) {
+    attempt = begun;
+    attempts = begun.attempt().id().number();
+    address = begun.seat().node().node().spec().address();
+    moveTo(State.RUNNING);
+  }
+
+  void detachAttempt() {
+    attempt = null;
+  }
+
+  public void countEnd(Termination termination) {
+    job.countEnd(termination);
+    displacements += termination.isDisplacement() ? 1 : 0;
+    losses += termination == Termination.NODE_LOST ? 1 : 0;
+  }
+
+  public void countPass() {
+    passes++;
+  }
+
+  /** Counts a failure, and delays the next attempt twice as long as after the last. */
+  public void backOff(long from, long firstDelay, long longestDelay) {
+    setBackOff(
+        failures + 1,
+        from + (long) Math.min((double) longestDelay, Math.scalb((double) firstDelay, failures)));
+  }
+
+  void setBackOff(int failures, long readyAt) {
+    this.failures = failures;
+    this.readyAt = readyAt;
+  }
+
+  /** Fails it for good. */
+  void fail(Event.AttemptEnded ended) {
+    Outcome outcome = ended.outcome();
+    List<String> which = new ArrayList<>();
+    if (job.tasks().total() > 1) {
+      which.add("task " + index);
+    }
+    if (attempts > 1) {
+      which.add("attempt " + attempts);
+    }
+    // The job's own state already says "failed".
+    if (outcome.termination() != Termination.FAILED) {
+      which.add(outcome.termination().code());
+    }
+    Receipt receipt = ended.receipt();
+    job.tasks().countFailures(1);
+    job.noteFailure(
+        new JobCause(
+            which.isEmpty()
+                ? outcome.message()
+                : outcome.message() + " (" + Words.list(which) + ")",
+            outcome.termination(),
+            receipt == null ? null : receipt.beneficiary().job()));
+  }
+
+  /** Returns false if it was marked already. */
+  public boolean markUnsaved() {
+    boolean news = !unsaved;
+    unsaved = true;
+    return news;
+  }
+
+  public void markSaved() {
+    unsaved = false;
+  }
+
+  /** Whether the store has a row for it. */
+  public boolean isStored() {
+    return stored;
+  }
+
+  public void markStored() {
+    stored = true;
+  }
+
+  public TaskProgress progress() {
     return new TaskProgress(
         job.id(),
         index,
@@ -78,7 +213,7 @@ public final class ActiveTask {
         passes);
   }
 
-  void restore(TaskProgress progress) {
+  public void restore(TaskProgress progress) {
     attempts = progress.attempts();
     failures = progress.failures();
     losses = progress.losses();

@@ -1,6 +1,5 @@
 package dev.candor.scheduler.nodes;
 
-import dev.candor.model.pod.Constraints;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
@@ -38,8 +37,7 @@ public final class Ask {
     boolean never = false;
     boolean minds = false;
     for (Need need : needs) {
-      Constraints constraints = need.demand().key().constraints();
-      never |= constraints != null && constraints.neverPreempts();
+      never |= need.demand().key().constraints().neverPreempts();
       minds |= need.demand().mindsNeighbours();
     }
     this.neverPreempts = never;

@@ -1,7 +1,7 @@
 package dev.candor.scheduler.nodes;
 
-import dev.candor.model.node.NodeAbilities;
-import dev.candor.model.pod.Constraints;
+import dev.candor.model.job.Constraints;
+import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
@@ -25,8 +25,7 @@ public final class Demand {
    * @param borrows whether it may use the pools nested in its own
    * @param ceiling for whole nodes, the limits that a node larger than them could never be taken
    *     under
-   * @param constraints set for a pod
-   * @param standIn whether it only keeps the place of a pod that is yet to come
+   * @param placeholder whether it only keeps the place of a pod that is yet to come
    * @param passedOver the nodes that turned out to lack the task's folder or account
    */
   public record Key(
@@ -35,10 +34,10 @@ public final class Demand {
       @Nullable String pool,
       boolean borrows,
       boolean wholeNodes,
-      boolean container,
+      TaskRuntime runtime,
       Resources ceiling,
-      @Nullable Constraints constraints,
-      boolean standIn,
+      Constraints constraints,
+      boolean placeholder,
       Set<String> passedOver) {}
 
   /** Bounds what is kept of gangs that have long gone. */
@@ -47,7 +46,7 @@ public final class Demand {
   private final Nodes nodes;
   private final Key key;
   private Amounts request;
-  int holders;
+  private int holders;
 
   private final Map<List<Need>, Ask> asks = new HashMap<>();
   private boolean surveyed;
@@ -95,7 +94,7 @@ public final class Demand {
     return isSelected(node)
         && hasRuntime(node)
         && !key.passedOver().contains(node.name())
-        && (key.constraints() == null || key.constraints().objection(node.node().spec()).isEmpty())
+        && key.constraints().objection(node.node().spec()).isEmpty()
         && (key.ceiling().isEmpty()
             || key.ceiling().names().stream()
                 .allMatch(
@@ -103,9 +102,7 @@ public final class Demand {
   }
 
   public boolean hasRuntime(KnownNode node) {
-    NodeAbilities abilities = node.node().spec().abilities();
-    return abilities.runsPods() == (key.constraints() != null)
-        && (!key.container() || abilities.containerRuntime() != null);
+    return node.node().spec().abilities().runs(key.runtime());
   }
 
   public boolean isSelected(KnownNode node) {
@@ -117,13 +114,13 @@ public final class Demand {
         || node.node().spec().labels().entrySet().containsAll(key.selector().entrySet());
   }
 
-  /** Whether its place depends on where other pods are. The sets and counts here ignore that. */
+  /** Whether its place depends on where other tasks are. The sets and counts here ignore that. */
   public boolean mindsNeighbours() {
-    return key.constraints() != null && !key.constraints().neighbours().isEmpty();
+    return !key.constraints().neighbours().isEmpty();
   }
 
   public List<String> marks() {
-    return key.constraints() == null ? List.of() : key.constraints().marks();
+    return key.constraints().marks();
   }
 
   public boolean inPool(KnownNode node) {
@@ -249,6 +246,12 @@ public final class Demand {
       nodes.among(usable).forEach(node -> node.free().addTo(freeTotal, 1));
     }
     return freeTotal;
+  }
+
+  /** Counts a job that uses it in (+1) or out (-1), and returns how many do. */
+  int countHolder(int sign) {
+    holders += sign;
+    return holders;
   }
 
   Ask share(List<Need> needs) {

@@ -4,25 +4,22 @@ import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeState;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A node in any state, with its free room. */
+/** A node in any state, with its free room. Only {@link Nodes} changes it. */
 public final class KnownNode {
-  int index;
+  private int index;
   private Node node;
   private Amounts capacity;
   private Room empty;
-  Room free;
-  Pool pool;
+  private Room free;
+  private Pool pool;
+  private long changedAt = -1;
 
-  /** The place of its latest change in the journal. */
-  long changedAt = -1;
-
-  // What the typical requests could use of the room that was last measured.
-  @Nullable Room measured;
-  @Nullable Mix measuredBy;
-  double usable;
+  // The last answer of usableGpu, with its question.
+  private @Nullable Room measured;
+  private @Nullable GpuFragmentation measuredBy;
+  private double usableGpu;
 
   KnownNode(int index, Node node, Amounts capacity, Room empty, Pool pool) {
     this.index = index;
@@ -33,17 +30,6 @@ public final class KnownNode {
     this.pool = pool;
   }
 
-  void update(Node node, Amounts capacity, Room empty, Pool pool, List<Seat> taken) {
-    this.node = node;
-    this.capacity = capacity;
-    this.empty = empty;
-    this.free = empty;
-    this.pool = pool;
-    for (Seat seat : taken) {
-      free = seat.take(free);
-    }
-  }
-
   /** Its place among the nodes, which is its bit in a set of them. */
   public int index() {
     return index;
@@ -51,14 +37,6 @@ public final class KnownNode {
 
   public Node node() {
     return node;
-  }
-
-  public String name() {
-    return node.spec().name();
-  }
-
-  public boolean isUp() {
-    return node.state() == NodeState.UP;
   }
 
   public Amounts capacity() {
@@ -75,5 +53,48 @@ public final class KnownNode {
 
   public Pool pool() {
     return pool;
+  }
+
+  public String name() {
+    return node.spec().name();
+  }
+
+  public boolean isUp() {
+    return node.state() == NodeState.UP;
+  }
+
+  /** The place of its latest change in the journal. */
+  long changedAt() {
+    return changedAt;
+  }
+
+  void redefine(Node node, Amounts capacity, Room empty, Pool pool) {
+    this.node = node;
+    this.capacity = capacity;
+    this.empty = empty;
+    this.pool = pool;
+  }
+
+  void setIndex(int index) {
+    this.index = index;
+  }
+
+  void setPool(Pool pool) {
+    this.pool = pool;
+  }
+
+  void setFree(Room free, long changedAt) {
+    this.free = free;
+    this.changedAt = changedAt;
+  }
+
+  /** Every demand asks this of a node that has changed, so the answer is kept. */
+  double usableGpu(Room room, GpuFragmentation measure) {
+    if (!room.equals(measured) || !measure.equals(measuredBy)) {
+      measured = room;
+      measuredBy = measure;
+      usableGpu = measure.usable(room);
+    }
+    return usableGpu;
   }
 }

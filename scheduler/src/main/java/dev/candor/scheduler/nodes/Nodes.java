@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ public final class Nodes {
   private final NavigableMap<String, KnownNode> byName = new TreeMap<>();
   private final Map<String, KnownNode> withDeadline = new TreeMap<>();
   private final Map<Demand.Key, Demand> demands = new LinkedHashMap<>();
-  private final Preference preference;
+  private final NodeScorer scorer;
   private final Neighbours neighbours = new Neighbours();
 
   /** Nodes of one size share theirs. */
@@ -55,18 +56,21 @@ public final class Nodes {
 
   private long journalStart;
 
+  private @Nullable Ranking byFreeRoom;
+  private long rankedLayout;
+
   /** How many slots there were when the demands were last given theirs. */
   private int slotsSeen;
 
   public Nodes(Slots slots) {
     this.slots = slots;
     this.slotsSeen = slots.count();
-    this.preference = new Preference(this, slots);
+    this.scorer = new NodeScorer(this, slots);
   }
 
   public void configure(List<PoolConfig> pools) {
     root = Pool.root(pools);
-    all.forEach(node -> node.pool = root.innermost(node.node().spec().labels()));
+    all.forEach(node -> node.setPool(root.innermost(node.node().spec().labels())));
     rearranged();
   }
 
@@ -83,7 +87,12 @@ public final class Nodes {
       byName.put(known.name(), known);
     } else {
       count(known, -1);
-      known.update(node, capacity, empty, pool, taken);
+      known.redefine(node, capacity, empty, pool);
+      Room free = empty;
+      for (Seat seat : taken) {
+        free = seat.take(free);
+      }
+      change(known, free);
     }
     count(known, 1);
     withDeadline.compute(
@@ -97,7 +106,7 @@ public final class Nodes {
     withDeadline.remove(node.name());
     all.remove(node.index());
     for (int index = node.index(); index < all.size(); index++) {
-      all.get(index).index = index;
+      all.get(index).setIndex(index);
     }
     rearranged();
   }
@@ -107,7 +116,7 @@ public final class Nodes {
     if (slotsSeen != slots.count()) {
       slotsSeen = slots.count();
       demands.values().forEach(demand -> demand.renumber(slots.asked(demand.key().request())));
-      preference.adopt(preference.recent());
+      scorer.adopt(scorer.recent());
     }
   }
 
@@ -135,13 +144,17 @@ public final class Nodes {
   }
 
   public void take(Seat seat) {
-    change(seat.node(), seat.take(seat.node().free));
+    change(seat.node(), seat.take(seat.node().free()));
   }
 
   public void give(Seat seat) {
-    change(seat.node(), seat.give(seat.node().free));
+    change(seat.node(), seat.give(seat.node().free()));
   }
 
+  /**
+   * The one place where a room changes. Every cache of rooms follows the journal that this writes,
+   * or else the {@link #layout}, so no caller invalidates any.
+   */
   private void change(KnownNode node, Room after) {
     // Past this length, visiting every node is cheaper than catching up.
     int kept = Math.max(SHORTEST_JOURNAL, all.size());
@@ -149,36 +162,44 @@ public final class Nodes {
       journal.subList(0, kept).clear();
       journalStart += kept;
     }
-    node.changedAt = journalEnd();
-    journal.add(new Change(node, node.free, after));
-    node.free = after;
+    journal.add(new Change(node, node.free(), after));
+    node.setFree(after, journalEnd() - 1);
   }
 
   /** Notes that the node's future has changed, though its free room has not. */
   public void touch(KnownNode node) {
-    change(node, node.free);
+    change(node, node.free());
   }
 
   public Neighbours neighbours() {
     return neighbours;
   }
 
-  public Preference preference() {
-    return preference;
+  public NodeScorer scorer() {
+    return scorer;
   }
 
   /** The shared demand with this key. Each call is paired with a {@link #release}. */
   public Demand acquire(Demand.Key key) {
     Demand demand =
         demands.computeIfAbsent(key, _ -> new Demand(this, key, slots.asked(key.request())));
-    demand.holders++;
+    demand.countHolder(1);
     return demand;
   }
 
   public void release(Demand demand) {
-    if (--demand.holders == 0) {
+    if (demand.countHolder(-1) == 0) {
       demands.remove(demand.key());
     }
+  }
+
+  /** Offers the nodes, those with the most free room first, until the visitor returns false. */
+  public void visitRoomiest(Predicate<KnownNode> visitor) {
+    if (byFreeRoom == null || rankedLayout != layout) {
+      rankedLayout = layout;
+      byFreeRoom = new Ranking(this, node -> -node.free().size(knownCapacity));
+    }
+    byFreeRoom.visit(visitor);
   }
 
   public Optional<KnownNode> find(String name) {
@@ -244,7 +265,7 @@ public final class Nodes {
 
   /** Grows whenever the same rooms might be packed another way. */
   long packingLayout() {
-    return layout + preference.revision();
+    return layout + scorer.revision();
   }
 
   /** Whether the changes from this position on are still in the journal. */
@@ -257,13 +278,13 @@ public final class Nodes {
     if (remembers(position)) {
       for (long at = position; at < journalEnd(); at++) {
         KnownNode node = change(at).node();
-        if (node.changedAt == at) {
+        if (node.changedAt() == at) {
           reader.accept(node);
         }
       }
     } else {
       for (KnownNode node : all) {
-        if (node.changedAt >= position) {
+        if (node.changedAt() >= position) {
           reader.accept(node);
         }
       }

@@ -52,7 +52,7 @@ public final class Packer {
       ToDoubleFunction<KnownNode> reluctance) {
     Packer packer = new Packer(nodes, scope, rooms, reluctance);
     if (ask.mindsNeighbours()) {
-      return new CompanyPacker(nodes, ask, rooms, packer::ranked).pack();
+      return new NeighbourPacker(nodes, ask, rooms, packer::ranked).pack();
     }
     boolean packed =
         ask.tasks() == 1 ? packer.packOne(ask.needs().getFirst()) : packer.packGang(ask);
@@ -93,7 +93,7 @@ public final class Packer {
     Demand demand = need.demand();
     List<Placement.Member> members = new ArrayList<>(1);
     nodes
-        .preference()
+        .scorer()
         .visit(
             demand,
             node -> {
@@ -182,7 +182,7 @@ public final class Packer {
   private List<KnownNode> ranked(Demand demand) {
     BitSet allowed = scope.apply(demand);
     steps += allowed.cardinality();
-    return Scored.lowestFirst(
+    return ScoredNode.lowestFirst(
         nodes.among(allowed).filter(node -> demand.fits(room(node))),
         node -> score(demand, node, room(node)));
   }
@@ -199,6 +199,6 @@ public final class Packer {
   }
 
   private double score(Demand demand, KnownNode node, Room room) {
-    return nodes.preference().score(demand, node, room) + reluctance.applyAsDouble(node);
+    return nodes.scorer().score(demand, node, room) + reluctance.applyAsDouble(node);
   }
 }

@@ -2,10 +2,10 @@ package dev.candor.scheduler.order;
 
 import dev.candor.model.config.QueueOrder;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.queues.QueueUser;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -21,18 +21,18 @@ public record Rank(int priority, boolean overdue, double standing, long job)
   private static final double ROUNDING = 1e-9;
 
   public static Rank of(ActiveJob job, Cluster cluster) {
-    return among(job.member(), cluster).apply(job);
+    return among(job.queueUser(), cluster).apply(job);
   }
 
-  /** Ranks any number of one member's jobs, for as long as nothing changes. */
-  public static Function<ActiveJob, Rank> among(Member member, Cluster cluster) {
-    if (member.leaf().terms().order() == QueueOrder.FIFO) {
+  /** Ranks any number of one user's jobs, for as long as nothing changes. */
+  public static Function<ActiveJob, Rank> among(QueueUser queueUser, Cluster cluster) {
+    if (queueUser.leaf().terms().order() == QueueOrder.FIFO) {
       return job -> new Rank(job.priority(), false, 0, job.id());
     }
     Tally capacity = cluster.nodes().liveCapacity();
-    double standing = member.own().standing(capacity, cluster.now());
-    boolean wellServed = isWellServed(member, capacity);
-    boolean granted = cluster.config().grantsPriority(member.leaf().terms());
+    double standing = queueUser.own().standing(capacity, cluster.now());
+    boolean wellServed = isWellServed(queueUser, capacity);
+    boolean granted = cluster.config().grantsPriority(queueUser.leaf().terms());
     return job -> {
       boolean overdue = !wellServed && hasWaitedLong(job, cluster.now());
       return new Rank(granted ? job.priority() : 0, overdue, overdue ? 0 : standing, job.id());
@@ -44,11 +44,11 @@ public record Rank(int priority, boolean overdue, double standing, long job)
   }
 
   /** Without this, an old backlog would be overdue for ever and shut out every newcomer. */
-  private static boolean isWellServed(Member member, Tally capacity) {
-    Queue leaf = member.leaf();
+  private static boolean isWellServed(QueueUser queueUser, Tally capacity) {
+    Queue leaf = queueUser.leaf();
     double evenShare = leaf.account().planned().dominantShare(capacity) / leaf.activeUsers();
-    return member.own().planned().dominantShare(capacity) > evenShare + ROUNDING
-        || leaf.startsInARow(member.user()) >= LONGEST_RUN_OF_STARTS;
+    return queueUser.own().planned().dominantShare(capacity) > evenShare + ROUNDING
+        || leaf.startsInARow(queueUser.user()) >= LONGEST_RUN_OF_STARTS;
   }
 
   @Override

@@ -1,21 +1,20 @@
 package dev.candor.scheduler.pass;
 
+import dev.candor.scheduler.backlog.Cohort;
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.control.Controls;
+import dev.candor.scheduler.control.Starts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Cohort;
-import dev.candor.scheduler.jobs.Keeping;
-import dev.candor.scheduler.jobs.NodeControl;
-import dev.candor.scheduler.jobs.Obstacle;
-import dev.candor.scheduler.jobs.Shape;
-import dev.candor.scheduler.jobs.Starts;
-import dev.candor.scheduler.order.Lineup;
+import dev.candor.scheduler.order.SchedulingOrder;
 import dev.candor.scheduler.order.Turn;
 import dev.candor.scheduler.preemption.Preemptor;
-import dev.candor.scheduler.preemption.Ration;
-import dev.candor.scheduler.queues.Member;
+import dev.candor.scheduler.preemption.SearchThrottle;
+import dev.candor.scheduler.queues.QueueUser;
 import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.reservation.Reserver;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,35 +26,35 @@ import java.util.List;
  * such job is left.
  */
 public final class Pass {
-  /** After so many refusals, and then after four times as many, the line is thinned out. */
-  private static final int PATIENCE = 32;
+  /** After so many refusals, and at four times as many, hopeless shapes leave the order. */
+  private static final int REFUSALS_BEFORE_PRUNING = 32;
 
-  /** Thinning must not cost more than the turns that it spares. */
+  /** Finding those shapes must not cost more than the turns that it saves. */
   private static final int SHAPES_PER_REFUSAL = 8;
 
   private final Cluster cluster;
-  private final Starts starts;
+
   private final Reservations reservations;
   private final Reserver reserver;
   private final Placer placer;
   private final Preemptor preemptor;
-  private final Hopes hopes;
-  private Lineup lineup;
+  private final StartCandidates candidates;
+  private SchedulingOrder order;
   private int refusals;
-  private int thinOutAt = PATIENCE;
+  private int pruneAt = REFUSALS_BEFORE_PRUNING;
   private boolean anyServed;
   private long wake = ActiveAttempt.NEVER;
 
-  private Pass(Cluster cluster, Ration ration) {
-    Check check = new Check(cluster);
+  private Pass(Cluster cluster, SearchThrottle throttle) {
+    FitCheck check = new FitCheck(cluster);
     this.cluster = cluster;
-    this.starts = new Starts(cluster);
+
     this.reservations = new Reservations(cluster);
     this.reserver = new Reserver(cluster, reservations, this::wakeAt);
     this.placer = new Placer(check, reservations);
-    this.preemptor = new Preemptor(cluster, reservations, ration, this::wakeAt);
-    this.hopes = new Hopes(cluster.shapes(), check, placer, preemptor);
-    this.lineup = new Lineup(cluster);
+    this.preemptor = new Preemptor(cluster, reservations, throttle, this::wakeAt);
+    this.candidates = new StartCandidates(cluster.shapes(), check, placer, preemptor);
+    this.order = new SchedulingOrder(cluster);
   }
 
   /**
@@ -64,30 +63,32 @@ public final class Pass {
    * <p>Starts change the order, and so who should have been kept back for whom. The pass is then
    * made again, so that another at the same moment would do nothing.
    */
-  public static long run(Cluster cluster, Ration ration) {
+  public static long run(Cluster cluster, Controls controls, SearchThrottle throttle) {
     cluster.beginPass();
-    long nextDeadline = new NodeControl(cluster).enforceDeadlines();
-    new Starts(cluster).honourClaims();
+    long nextDeadline = controls.nodes().enforceDeadlines();
+    controls.starts().honourClaims();
+    controls.placeholders().review();
     Pass pass;
     do {
-      ration.beginPass(cluster.now());
-      pass = new Pass(cluster, ration);
-      pass.decide();
+      throttle.beginPass(cluster.now());
+      pass = new Pass(cluster, throttle);
+      pass.decide(controls.starts());
     } while (pass.anyServed);
-    nextDeadline = Math.min(nextDeadline, new Keeping(cluster).nextTimeout());
+    nextDeadline = Math.min(nextDeadline, controls.placeholders().nextTimeout());
     return Math.min(
-        Math.min(pass.wake, ration.nextTry()), Math.min(nextDeadline, cluster.nextRetry()));
+        Math.min(pass.wake, throttle.nextTry()),
+        Math.min(nextDeadline, cluster.jobs().nextRetry()));
   }
 
   /** The reservations that the waiting jobs would be given now. Nothing changes. */
   public static Reservations preview(Cluster cluster) {
-    Pass pass = new Pass(cluster, new Ration());
+    Pass pass = new Pass(cluster, new SearchThrottle());
     pass.lineUp();
-    for (Turn turn = pass.lineup.first(); turn != null; turn = pass.lineup.first()) {
+    for (Turn turn = pass.order.first(); turn != null; turn = pass.order.first()) {
       List<Obstacle> obstacles = new ArrayList<>();
       pass.placer.find(turn.shape(), turn.job(), obstacles);
       pass.reserve(turn, obstacles);
-      pass.hopes.passOver(turn.shape());
+      pass.candidates.passOver(turn.shape());
       pass.offer(turn.shape());
       pass.countRefusal();
     }
@@ -98,13 +99,13 @@ public final class Pass {
     wake = Math.min(wake, time);
   }
 
-  private void decide() {
-    hopes.survey();
-    if (!hopes.areOver()) {
+  private void decide(Starts starts) {
+    candidates.survey();
+    if (!candidates.isEmpty()) {
       lineUp();
     }
-    for (Turn turn = lineup.first(); turn != null && !hopes.areOver(); turn = lineup.first()) {
-      take(turn);
+    for (Turn turn = order.first(); turn != null && !candidates.isEmpty(); turn = order.first()) {
+      take(turn, starts);
     }
   }
 
@@ -112,16 +113,16 @@ public final class Pass {
     cluster
         .shapes()
         .lines()
-        .forEach((member, line) -> lineup.add(member, line, Pass::isInTheRunning));
+        .forEach((queueUser, line) -> order.add(queueUser, line, Pass::isWorthATurn));
   }
 
   /** Whether it could start, claim or reserve anything. */
-  private static boolean isInTheRunning(Shape shape) {
+  private static boolean isWorthATurn(Shape shape) {
     Obstacle obstacle = shape.cohort().obstacle();
     return obstacle == null || shape.cohort().asks().size() > 1 || obstacle.yieldsToEnds();
   }
 
-  private void take(Turn turn) {
+  private void take(Turn turn, Starts starts) {
     ActiveJob job = turn.job();
     boolean needsJobSlot = turn.shape().key().needsJobSlot();
     List<Obstacle> obstacles = new ArrayList<>();
@@ -130,14 +131,14 @@ public final class Pass {
       reservations.consume(job, place.ask(), place.placement(), needsJobSlot);
       starts.start(job, place.placement());
       served(turn);
-      lineup.sharesChanged(job.member());
+      order.sharesChanged(job.queueUser());
       return;
     }
     for (Obstacle obstacle : obstacles) {
-      List<Member> affected = preemptor.claim(job, obstacle, needsJobSlot);
+      List<QueueUser> affected = preemptor.claim(job, obstacle, needsJobSlot, starts);
       if (!affected.isEmpty()) {
         served(turn);
-        affected.forEach(lineup::sharesChanged);
+        affected.forEach(order::sharesChanged);
         return;
       }
     }
@@ -147,22 +148,22 @@ public final class Pass {
   private void served(Turn turn) {
     anyServed = true;
     offer(turn.shape());
-    Shape next = turn.job().shape();
+    Shape next = cluster.shapes().of(turn.job());
     if (next != null && !next.equals(turn.shape())) {
       offer(next);
-      hopes.add(next.cohort());
+      candidates.add(next.cohort());
     }
   }
 
   private void offer(Shape shape) {
-    lineup.set(shape, hopes.next(shape));
+    order.set(shape, candidates.next(shape));
   }
 
   private void turnDown(Turn turn, List<Obstacle> obstacles) {
-    boolean firstOfShape = !hopes.wasTurnedDown(turn.shape());
-    hopes.turnDown(turn, obstacles);
+    boolean firstOfShape = !candidates.wasTurnedDown(turn.shape());
+    candidates.turnDown(turn, obstacles);
     offer(turn.shape());
-    if (hopes.anyLeft()) {
+    if (candidates.anyLeft()) {
       if (firstOfShape) {
         reserve(turn, obstacles);
       }
@@ -172,19 +173,19 @@ public final class Pass {
 
   /** A job that can start may be behind thousands that can neither start nor reserve any more. */
   private void countRefusal() {
-    if (++refusals < thinOutAt) {
+    if (++refusals < pruneAt) {
       return;
     }
-    thinOutAt *= 4;
+    pruneAt *= 4;
     int most = SHAPES_PER_REFUSAL * refusals;
-    List<Shape> left = hopes.left(most);
+    List<Shape> left = candidates.left(most);
     for (Cohort cohort : cluster.shapes().cohorts()) {
       if (left.size() < most && mayReserve(cohort)) {
         left.addAll(cohort.shapes());
       }
     }
     if (left.size() < most) {
-      lineup = new Lineup(cluster);
+      order = new SchedulingOrder(cluster);
       left.forEach(this::offer);
     }
   }

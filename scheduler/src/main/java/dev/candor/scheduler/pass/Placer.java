@@ -1,8 +1,8 @@
 package dev.candor.scheduler.pass;
 
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Obstacle;
-import dev.candor.scheduler.jobs.Shape;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.reservation.Reservations;
@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where a job can start now, given its limits and what is kept for others. */
-record Placer(Check check, Reservations reservations) {
+record Placer(FitCheck check, Reservations reservations) {
   record Place(Ask ask, Placement placement) {}
 
   /** The first of the job's asks that can start now. Those before it add their obstacles. */

@@ -30,7 +30,7 @@ final class CheapestSet {
   record Choice(Map<Victim, PreemptionRule> victims, double cost) {}
 
   private final Trial trial;
-  private final Policy policy;
+  private final PreemptionPolicy policy;
   private final List<Victim> candidates;
   private final Goal goal;
   private final Map<Victim, PreemptionRule> path = new LinkedHashMap<>();
@@ -39,7 +39,7 @@ final class CheapestSet {
   private int stepsLeft;
 
   private CheapestSet(
-      Trial trial, Policy policy, List<Victim> candidates, Goal goal, double bound) {
+      Trial trial, PreemptionPolicy policy, List<Victim> candidates, Goal goal, double bound) {
     this.trial = trial;
     this.policy = policy;
     this.candidates = candidates;
@@ -53,7 +53,7 @@ final class CheapestSet {
    * was.
    */
   static Optional<Choice> find(
-      Trial trial, Policy policy, List<Victim> candidates, Goal goal, double bound) {
+      Trial trial, PreemptionPolicy policy, List<Victim> candidates, Goal goal, double bound) {
     CheapestSet search =
         new CheapestSet(
             trial,

@@ -1,11 +1,11 @@
 package dev.candor.scheduler.preemption;
 
 import dev.candor.model.config.PreemptionRule;
+import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.state.Cluster;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +30,16 @@ record Claimant(
     List<PreemptionRule> rules = cluster.config().preemptionRules();
     boolean shares = rules.contains(PreemptionRule.FAIR_SHARE);
     boolean kept = obstacle instanceof Obstacle.Reserved reserved && reserved.moment() != null;
-    boolean mayMove = Moving.hasGrounds(cluster, obstacle);
+    boolean mayMove = DefragmentationPolicy.hasGrounds(cluster, obstacle);
     return new Claimant(
         job.leaf(),
-        shares || mayMove || job.member().hasOwnLimit() ? job.member().user() : null,
+        shares || mayMove || job.queueUser().hasOwnLimit() ? job.queueUser().user() : null,
         obstacle.ask(),
         (shares || rules.contains(PreemptionRule.PRIORITY))
                 && cluster.config().grantsPriority(job.leaf().terms())
             ? job.priority()
             : 0,
-        job.displacementsOfNext(obstacle.ask().needs().getFirst().group()),
+        job.tasks().displacementsOfNext(obstacle.ask().needs().getFirst().group()),
         kept,
         mayMove,
         kept || mayMove ? job.span() : 0);

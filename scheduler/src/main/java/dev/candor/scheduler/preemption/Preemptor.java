@@ -7,21 +7,21 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.job.WaitReason;
+import dev.candor.scheduler.backlog.Cohort;
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.control.Starts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Cohort;
-import dev.candor.scheduler.jobs.Obstacle;
-import dev.candor.scheduler.jobs.Shape;
-import dev.candor.scheduler.jobs.Starts;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Pool;
 import dev.candor.scheduler.queues.Account;
-import dev.candor.scheduler.queues.Member;
 import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.queues.QueueUser;
 import dev.candor.scheduler.reservation.Reservations;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,13 +39,13 @@ public final class Preemptor {
   private final Cluster cluster;
   private final Reservations reservations;
   private final LongConsumer wakeAt;
-  private final Ration ration;
+  private final SearchThrottle throttle;
 
   /** {@code mover} is set only for defragmentation, where a job may not move its own tasks. */
   private record Search(
       Claimant claimant, @Nullable ActiveJob mover, boolean lacksRoom, Set<Account> limits) {}
 
-  private final Map<Search, List<Candidates>> tiers = new HashMap<>();
+  private final Map<Search, List<VictimCandidates>> tiers = new HashMap<>();
 
   /** For each job that attempts are leaving for, the rule of the first. Null until it is asked. */
   private @Nullable Map<Long, PreemptionRule> earlierRules;
@@ -57,10 +57,11 @@ public final class Preemptor {
   private long matures = ActiveAttempt.NEVER;
 
   /** {@code wakeAt} hears of each moment at which the mere passing of time may allow a claim. */
-  public Preemptor(Cluster cluster, Reservations reservations, Ration ration, LongConsumer wakeAt) {
+  public Preemptor(
+      Cluster cluster, Reservations reservations, SearchThrottle throttle, LongConsumer wakeAt) {
     this.cluster = cluster;
     this.reservations = reservations;
-    this.ration = ration;
+    this.throttle = throttle;
     this.wakeAt = wakeAt;
   }
 
@@ -77,7 +78,7 @@ public final class Preemptor {
       wakeAt.accept(due);
       return false;
     }
-    return ration.allows(Claimant.of(cluster, job, obstacle), cluster);
+    return throttle.allows(Claimant.of(cluster, job, obstacle), cluster);
   }
 
   /** False if no job of the cohort has any. */
@@ -88,9 +89,9 @@ public final class Preemptor {
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Obstacle obstacle) {
     return hasGrounds(
         cluster,
-        requireNonNull(job.shape()).key(),
+        requireNonNull(cluster.shapes().of(job)).key(),
         job.priority(),
-        cluster.attempts().anyBut(job.member()),
+        cluster.attempts().anyBut(job.queueUser()),
         obstacle);
   }
 
@@ -99,7 +100,7 @@ public final class Preemptor {
     // No victim can give a place among the running jobs, nor allowance that is free but promised.
     boolean capped =
         shape.needsJobSlot()
-            && shape.member().limited().stream().anyMatch(account -> account.spareJobs() < 1);
+            && shape.queueUser().limited().stream().anyMatch(account -> account.spareJobs() < 1);
     boolean promised =
         obstacle instanceof Obstacle.Reserved reserved
             && reserved.moment() != null
@@ -107,9 +108,9 @@ public final class Preemptor {
     return !capped
         && !promised
         && !obstacle.ask().neverPreempts()
-        && (Moving.hasGrounds(cluster, obstacle)
-            || Evicting.hasGrounds(
-                cluster, shape.member().leaf(), priority, othersRun, obstacle.ask()))
+        && (DefragmentationPolicy.hasGrounds(cluster, obstacle)
+            || EvictionPolicy.hasGrounds(
+                cluster, shape.queueUser().leaf(), priority, othersRun, obstacle.ask()))
         && obstacle.yieldsToEnds();
   }
 
@@ -122,34 +123,44 @@ public final class Preemptor {
    *
    * @return everyone whose share changed, or nobody if there is no claim
    */
-  public List<Member> claim(ActiveJob job, Obstacle obstacle, boolean needsJobSlot) {
+  public List<QueueUser> claim(
+      ActiveJob job, Obstacle obstacle, boolean needsJobSlot, Starts starts) {
     if (!hasGrounds(cluster, job, obstacle) || !isDue(job, obstacle)) {
       return List.of();
     }
     Ask ask = obstacle.ask();
     Claimant claimant = Claimant.of(cluster, job, obstacle);
     // A job that a reservation keeps from free room must find its victims elsewhere.
-    Lack lack =
-        new Lack(
+    Shortfall shortfall =
+        new Shortfall(
             cluster,
             job,
             ask,
             claimant.kept() ? reservations.unreserved(job, ask) : Demand::usable);
-    if (lack.isNothing() && !earlierRules().containsKey(job.id())) {
+    if (shortfall.isNothing() && !earlierRules().containsKey(job.id())) {
       // Enough is leaving already, and none of it for this job: it goes to the first in line.
-      ration.found(claimant);
+      throttle.found(claimant);
       return List.of();
     }
-    Moving moving = new Moving(cluster, job, ask, reservations);
-    looks = cluster.attempts().members().size();
+    DefragmentationPolicy defragmentation =
+        new DefragmentationPolicy(cluster, job, ask, reservations);
+    looks = cluster.attempts().queueUsers().size();
     Optional<VictimSearch.Plan> moves =
         claimant.mayMove()
-            ? plan(job, moving, lack, new Search(claimant, job, lack.lacksRoom(), lack.limits()))
+            ? plan(
+                job,
+                defragmentation,
+                shortfall,
+                new Search(claimant, job, shortfall.lacksRoom(), shortfall.limits()))
             : Optional.empty();
-    Evicting evicting = new Evicting(cluster, job, ask, lack);
+    EvictionPolicy eviction = new EvictionPolicy(cluster, job, ask, shortfall);
     Optional<VictimSearch.Plan> evictions =
-        Evicting.hasGrounds(cluster, job, ask)
-            ? plan(job, evicting, lack, new Search(claimant, null, lack.lacksRoom(), lack.limits()))
+        EvictionPolicy.hasGrounds(cluster, job, ask)
+            ? plan(
+                job,
+                eviction,
+                shortfall,
+                new Search(claimant, null, shortfall.lacksRoom(), shortfall.limits()))
             : Optional.empty();
     VictimSearch.Plan plan =
         Stream.concat(moves.stream(), evictions.stream())
@@ -159,39 +170,35 @@ public final class Preemptor {
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
     if (plan == null) {
-      ration.foundNothing(claimant, looks, matures, cluster);
+      throttle.foundNothing(claimant, looks, matures, cluster);
       return List.of();
     }
-    ration.found(claimant);
+    throttle.found(claimant);
     Map<ActiveAttempt, Placement> newSeats =
         moves.isPresent() && plan.equals(moves.get())
-            ? moving.newSeats(plan.trial(), plan.placement()).orElseThrow()
+            ? defragmentation.newSeats(plan.trial(), plan.placement()).orElseThrow()
             : Map.of();
-    Map<ActiveAttempt, Stop> stops = new LinkedHashMap<>();
-    plan.trial()
-        .stopped()
-        .forEach(
-            (victim, rule) ->
-                victim.attempts.forEach(
-                    attempt -> stops.put(attempt, stop(job, victim, rule, evicting))));
+    Map<ActiveAttempt, Stop> stops = stops(job, plan, eviction);
 
-    Starts starts = new Starts(cluster);
     reservations.consume(job, ask, plan.placement(), needsJobSlot);
     starts.claim(job, plan.placement(), reason(job, plan), stops);
     newSeats.forEach(
         (attempt, placement) -> {
-          reservations.consume(attempt.job(), Moving.askOf(attempt), placement, false);
-          starts.rehouse(attempt, placement, job);
+          reservations.consume(
+              attempt.job(), DefragmentationPolicy.askOf(attempt), placement, false);
+          starts.claimNextSeat(attempt, placement, job);
         });
     return Stream.concat(Stream.of(job), stops.keySet().stream().map(ActiveAttempt::job))
-        .map(ActiveJob::member)
+        .map(ActiveJob::queueUser)
         .distinct()
         .toList();
   }
 
-  private Optional<VictimSearch.Plan> plan(ActiveJob job, Policy policy, Lack lack, Search search) {
-    for (Candidates candidates :
-        tiers.computeIfAbsent(search, _ -> tiers(job, policy, lack.suspects(policy::concerns)))) {
+  private Optional<VictimSearch.Plan> plan(
+      ActiveJob job, PreemptionPolicy policy, Shortfall shortfall, Search search) {
+    for (VictimCandidates candidates :
+        tiers.computeIfAbsent(
+            search, _ -> tiers(job, policy, shortfall.suspects(policy::concerns)))) {
       looks += candidates.all().size();
       Optional<VictimSearch.Plan> plan =
           new VictimSearch(cluster, job, search.claimant().ask(), policy, candidates).plan();
@@ -203,17 +210,18 @@ public final class Preemptor {
   }
 
   /** The sets of candidates to try, in order. */
-  private List<Candidates> tiers(ActiveJob job, Policy policy, List<Victim> holders) {
+  private List<VictimCandidates> tiers(
+      ActiveJob job, PreemptionPolicy policy, List<Victim> holders) {
     looks += holders.size();
-    ration.sift(holders.size());
+    throttle.sift(holders.size());
     Trial untouched = new Trial(cluster);
     List<Victim> candidates = new ArrayList<>();
     for (Victim victim : holders) {
       Ruling ruling = policy.rule(victim, untouched);
       if (ruling instanceof Ruling.Allowed) {
         candidates.add(victim);
-      } else if (ruling == Ruling.Shield.TOO_YOUNG) {
-        matures = Math.min(matures, Policy.matureAt(victim, cluster.config()));
+      } else if (ruling == Ruling.Protection.TOO_YOUNG) {
+        matures = Math.min(matures, PreemptionPolicy.matureAt(victim, cluster.config()));
       }
     }
     // Queues that borrowed nodes of the claimant's pool give them back first.
@@ -221,8 +229,8 @@ public final class Preemptor {
     List<Victim> borrowers =
         candidates.stream().filter(victim -> home.isInside(victim.job.demand(0).pool())).toList();
     return borrowers.isEmpty() || borrowers.size() == candidates.size()
-        ? List.of(new Candidates(candidates))
-        : List.of(new Candidates(borrowers), new Candidates(candidates));
+        ? List.of(new VictimCandidates(candidates))
+        : List.of(new VictimCandidates(borrowers), new VictimCandidates(candidates));
   }
 
   /** A plan needs no new victim where those of the job's earlier claims leave enough over. */
@@ -241,8 +249,7 @@ public final class Preemptor {
     if (earlierRules == null) {
       earlierRules = new HashMap<>();
       for (ActiveAttempt attempt : cluster.attempts().leaving()) {
-        Stop stop = attempt.stop();
-        Beneficiary beneficiary = stop == null ? null : stop.beneficiary();
+        Beneficiary beneficiary = attempt.beneficiary();
         if (beneficiary != null) {
           earlierRules.putIfAbsent(beneficiary.job(), beneficiary.rule());
         }
@@ -251,13 +258,25 @@ public final class Preemptor {
     return earlierRules;
   }
 
+  private static Map<ActiveAttempt, Stop> stops(
+      ActiveJob job, VictimSearch.Plan plan, EvictionPolicy eviction) {
+    Map<ActiveAttempt, Stop> stops = new LinkedHashMap<>();
+    plan.trial()
+        .stopped()
+        .forEach(
+            (victim, rule) ->
+                victim.attempts.forEach(
+                    attempt -> stops.put(attempt, stop(job, victim, rule, eviction))));
+    return stops;
+  }
+
   private static Stop stop(
-      ActiveJob claimant, Victim victim, PreemptionRule rule, Evicting evicting) {
+      ActiveJob claimant, Victim victim, PreemptionRule rule, EvictionPolicy eviction) {
     List<Queue> side = claimant.leaf().sideAgainst(victim.job.leaf());
     String grounds =
         switch (rule) {
           case GUARANTEE -> {
-            Queue owner = evicting.guarantor(victim);
+            Queue owner = eviction.guarantor(victim);
             yield "queue %s took back room that it is guaranteed (%s)"
                 .formatted(owner.path(), owner.guarantee().resources());
           }
@@ -266,7 +285,7 @@ public final class Preemptor {
                   .formatted(claimant.priority(), victim.job.priority());
           case FAIR_SHARE ->
               (side.isEmpty()
-                      ? "user " + claimant.member().user()
+                      ? "user " + claimant.queueUser().user()
                       : "queue " + side.getFirst().path())
                   + " had less than a fair share";
           case DEFRAGMENTATION ->
@@ -275,7 +294,8 @@ public final class Preemptor {
     return new Stop(
         rule == PreemptionRule.DEFRAGMENTATION ? Termination.DEFRAGMENTED : Termination.PREEMPTED,
         "%s of %s in queue %s took its place, because %s"
-            .formatted(claimant, claimant.member().user(), claimant.leaf().path(), grounds),
-        new Beneficiary(claimant.id(), claimant.member().user(), claimant.leaf().path(), rule));
+            .formatted(
+                claimant.mention(), claimant.queueUser().user(), claimant.leaf().path(), grounds),
+        new Beneficiary(claimant.id(), claimant.queueUser().user(), claimant.leaf().path(), rule));
   }
 }

@@ -8,7 +8,7 @@ sealed interface Ruling {
   record Allowed(PreemptionRule rule) implements Ruling {}
 
   /** It may not. */
-  enum Shield implements Ruling {
+  enum Protection implements Ruling {
     NOT_PREEMPTIBLE,
     COVERED,
     BUDGET,

@@ -3,7 +3,6 @@ package dev.candor.scheduler.preemption;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.config.PreemptionRule;
-import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -13,6 +12,7 @@ import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -77,7 +77,7 @@ final class Trial {
                             .flatMap(Victim::budgets)
                             .filter(budget::equals)
                             .count()
-                        > cluster.surroundings().spare(budget));
+                        > cluster.inventory().spare(budget));
   }
 
   double cost() {
@@ -103,7 +103,7 @@ final class Trial {
   private void charge(Victim victim, PreemptionRule rule, int sign) {
     // A task that only moves goes on using its allowance.
     if (rule != PreemptionRule.DEFRAGMENTATION) {
-      victim.job.member().accounts().forEach(account -> use(account).add(victim.held, sign));
+      victim.job.queueUser().accounts().forEach(account -> use(account).add(victim.held, sign));
     }
   }
 

@@ -2,10 +2,10 @@ package dev.candor.scheduler.preemption;
 
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -50,10 +50,10 @@ final class Victim {
     this.nodes =
         attempts.size() == 1 ? List.of(seat.node()) : seats().map(Seat::node).distinct().toList();
     this.kind =
-        job.stopsAsOne()
+        job.lifecycle().stopsAsOne()
             ? List.of(job)
             : List.of(
-                job.member(),
+                job.queueUser(),
                 job.priority(),
                 job.demand(attempts.getFirst().group()),
                 seat.node(),
@@ -66,20 +66,12 @@ final class Victim {
     Set<ActiveJob> gangs = new HashSet<>();
     return attempts
         .distinct()
-        .filter(attempt -> !attempt.job().stopsAsOne() || gangs.add(attempt.job()))
-        .map(Victim::unit)
+        .filter(attempt -> !attempt.job().lifecycle().stopsAsOne() || gangs.add(attempt.job()))
+        .map(attempt -> attempt.job().lifecycle().victim(attempt))
         .filter(unit -> !unit.isEmpty() && unit.stream().noneMatch(ActiveAttempt::isLeaving))
         .map(unit -> new Victim(unit, cluster))
         .sorted(Comparator.comparingDouble(victim -> victim.cost))
         .toList();
-  }
-
-  /** The pods of an open job come and go, so one that is leaving says nothing of the rest. */
-  private static List<ActiveAttempt> unit(ActiveAttempt attempt) {
-    ActiveJob job = attempt.job();
-    return job.stopsAsOne()
-        ? job.attempts().stream().filter(each -> !job.isOpen() || !each.isLeaving()).toList()
-        : List.of(attempt);
   }
 
   /** Once for each of its attempts that falls under one. */
@@ -95,11 +87,13 @@ final class Victim {
     return attempts.getFirst().isLeaving();
   }
 
-  /** A gang of pods is as old as its oldest, or new members could shield it for ever. */
+  /** A gang is as old as its oldest, or new members could shield it for ever. */
   long startedAt() {
-    return job.isOpen()
-        ? attempts.stream().mapToLong(each -> each.attempt().startedAt()).min().orElseThrow()
-        : attempts.getFirst().attempt().startedAt();
+    long oldest = Long.MAX_VALUE;
+    for (ActiveAttempt each : attempts) {
+      oldest = Math.min(oldest, each.attempt().startedAt());
+    }
+    return oldest;
   }
 
   boolean wasDisplaced() {

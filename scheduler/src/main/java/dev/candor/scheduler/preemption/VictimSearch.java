@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
+import dev.candor.scheduler.nodes.NeighbourFilter;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -40,26 +40,31 @@ final class VictimSearch {
   private final ActiveJob claimant;
   private final Ask ask;
   private final Nodes nodes;
-  private final Policy policy;
-  private final Candidates candidates;
+  private final PreemptionPolicy policy;
+  private final VictimCandidates candidates;
   private final Trial trial;
-  private final Company company;
+  private final NeighbourFilter neighbours;
 
-  VictimSearch(Cluster cluster, ActiveJob claimant, Ask ask, Policy policy, Candidates candidates) {
+  VictimSearch(
+      Cluster cluster,
+      ActiveJob claimant,
+      Ask ask,
+      PreemptionPolicy policy,
+      VictimCandidates candidates) {
     this.claimant = claimant;
     this.ask = ask;
     this.nodes = cluster.nodes();
     this.policy = policy;
     this.candidates = candidates;
     this.trial = new Trial(cluster);
-    this.company = Company.of(cluster.nodes(), ask);
+    this.neighbours = NeighbourFilter.of(cluster.nodes(), ask);
   }
 
   Optional<Plan> plan() {
     boolean exact = ask.tasks() == 1 && limitsAllow(ask.total());
     boolean found = clearNodes() && clearLimits() && provenPlacement().isPresent();
     if (found) {
-      spareTheSpare();
+      spareNeedlessVictims();
     }
     if (!exact && candidates.all().size() <= FEW_CANDIDATES) {
       Map<Victim, PreemptionRule> greedy = new LinkedHashMap<>(trial.stopped());
@@ -70,7 +75,7 @@ final class VictimSearch {
       better.map(CheapestSet.Choice::victims).orElse(greedy).forEach(trial::stop);
       found |= better.isPresent();
       if (better.isPresent()) {
-        spareTheSpare();
+        spareNeedlessVictims();
       }
     }
     return found
@@ -86,7 +91,7 @@ final class VictimSearch {
         Optional<Seat> seat = freeSeat(need).or(() -> clearOneSeat(need));
         seat.ifPresent(trial::take);
         seat.ifPresent(seats::add);
-        seat.ifPresent(taken -> company.seat(need.demand(), taken.node()));
+        seat.ifPresent(taken -> neighbours.seat(need.demand(), taken.node()));
         cleared = seat.isPresent();
       }
     }
@@ -112,32 +117,32 @@ final class VictimSearch {
     BitSet allowed = new BitSet();
     nodes
         .among(scope)
-        .filter(node -> company.allows(demand, node))
+        .filter(node -> neighbours.allows(demand, node))
         .forEach(node -> allowed.set(node.index()));
     return allowed;
   }
 
   private Optional<Seat> clearOneSeat(Need need) {
     BitSet scope = scope(need.demand());
-    PriorityQueue<Candidates.OnNode> nodes = candidates.nodes(need.demand());
-    List<Candidates.OnNode> tried = new ArrayList<>();
+    PriorityQueue<VictimCandidates.OnNode> nodes = candidates.nodes(need.demand());
+    List<VictimCandidates.OnNode> tried = new ArrayList<>();
     CheapestSet.Choice best = null;
     double bound = Double.MAX_VALUE;
-    while (!nodes.isEmpty() && nodes.element().floor < bound) {
-      Candidates.OnNode entry = nodes.remove();
+    while (!nodes.isEmpty() && nodes.element().floor() < bound) {
+      VictimCandidates.OnNode entry = nodes.remove();
       tried.add(entry);
       if (scope.get(entry.node.index())) {
         best =
             CheapestSet.find(trial, policy, entry.victims, new NodeGoal(need, entry.node), bound)
                 .orElse(best);
         bound = best == null ? bound : best.cost();
-        entry.floor = bound;
+        entry.setFloor(bound);
       }
     }
-    for (Candidates.OnNode entry : tried) {
+    for (VictimCandidates.OnNode entry : tried) {
       // What these victims leave over may make the next seat there cheaper.
       if (best != null && entry.victims.stream().anyMatch(best.victims()::containsKey)) {
-        entry.floor = 0;
+        entry.setFloor(0);
       }
       nodes.add(entry);
     }
@@ -167,15 +172,14 @@ final class VictimSearch {
   }
 
   private boolean limitsAllow(Tally total) {
-    return claimant.member().accounts().stream()
-        .allMatch(account -> account.allows(trial.use(account), total));
+    return claimant.queueUser().allows(trial::use, total);
   }
 
   private boolean easesLimit(Victim victim, Tally total) {
-    return claimant.member().accounts().stream()
+    return claimant.queueUser().accounts().stream()
         .anyMatch(
             account ->
-                account.includes(victim.job.member())
+                account.includes(victim.job.queueUser())
                     && holdsAny(victim, account.exceeded(trial.use(account), total)));
   }
 
@@ -183,7 +187,7 @@ final class VictimSearch {
     return slots.stream().anyMatch(slot -> victim.held.get(slot) > 0);
   }
 
-  private void spareTheSpare() {
+  private void spareNeedlessVictims() {
     List<Victim> costliestFirst =
         trial.stopped().keySet().stream()
             .sorted(Comparator.comparingDouble(victim -> -victim.cost))

@@ -16,16 +16,16 @@ public final class Account {
   private final @Nullable String user;
 
   /** What running attempts hold. */
-  final Tally used = new Tally();
+  private final Tally used = new Tally();
 
   /** What will be held once stopping attempts have gone and claims have started. */
-  final Tally planned = new Tally();
+  private final Tally planned = new Tally();
 
-  Amounts max;
-  @Nullable Integer maxRunningJobs;
-  int runningJobs;
-  int liveJobs;
-  boolean unsaved;
+  private Amounts max;
+  private @Nullable Integer maxRunningJobs;
+  private int runningJobs;
+  private int liveJobs;
+  private boolean unsaved;
 
   private double share;
   private double pastShare;
@@ -103,9 +103,9 @@ public final class Account {
     return firstExceeded(use, asked) < 0;
   }
 
-  /** Whether what the member holds counts here. */
-  public boolean includes(Member member) {
-    return (user == null || user.equals(member.user())) && member.leaf().isWithin(queue);
+  /** Whether what the user holds counts here. */
+  public boolean includes(QueueUser queueUser) {
+    return (user == null || user.equals(queueUser.user())) && queueUser.leaf().isWithin(queue);
   }
 
   /** Present dominant share, counting claims, plus mean past dominant share. Lower goes first. */
@@ -134,6 +134,26 @@ public final class Account {
   /** Whether a new account would do just as well. */
   boolean isBlank(long now) {
     return liveJobs == 0 && share == 0 && past(now) == 0;
+  }
+
+  void limit(Amounts max, @Nullable Integer maxRunningJobs) {
+    this.max = max;
+    this.maxRunningJobs = maxRunningJobs;
+  }
+
+  void countLiveJob(int sign) {
+    liveJobs += sign;
+  }
+
+  void countRunningJob(int sign) {
+    runningJobs += sign;
+  }
+
+  /** Returns whether that is a change. */
+  boolean setUnsaved(boolean next) {
+    boolean changes = unsaved != next;
+    unsaved = next;
+    return changes;
   }
 
   boolean hasShare() {

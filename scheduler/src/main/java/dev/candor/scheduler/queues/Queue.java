@@ -24,12 +24,12 @@ public final class Queue {
   private final List<Queue> line;
   private final Account account;
   private final NavigableMap<String, Account> users = new TreeMap<>();
-  private final Map<String, Member> members = new LinkedHashMap<>();
+  private final Map<String, QueueUser> queueUsers = new LinkedHashMap<>();
 
   /** How many jobs of this leaf run or hold a claim. */
-  final NavigableMap<Integer, Integer> runningByPriority = new TreeMap<>();
+  private final NavigableMap<Integer, Integer> runningByPriority = new TreeMap<>();
 
-  QueueConfig config;
+  private QueueConfig config;
   private Amounts guarantee;
 
   /** What percentages beneath this queue are taken of. */
@@ -38,7 +38,7 @@ public final class Queue {
   private Resources maxBase = Resources.NONE;
   private Resources knownCapacity = Resources.NONE;
 
-  int activeUsers;
+  private int activeUsers;
   private String lastStarter = "";
   private int startsInARow;
 
@@ -64,9 +64,9 @@ public final class Queue {
     guarantee = slots.amounts(config.guarantee().resolve(promised, live));
     guaranteeBase = promised.overriddenBy(guarantee.resources());
     limit(account, config.limit(), allowed);
-    maxBase = allowed.overriddenBy(account.max.resources());
+    maxBase = allowed.overriddenBy(account.max().resources());
     users.forEach(this::limitUser);
-    members.values().forEach(Member::noteLimits);
+    queueUsers.values().forEach(QueueUser::noteLimits);
   }
 
   private void limitUser(String user, Account userAccount) {
@@ -83,8 +83,8 @@ public final class Queue {
   }
 
   private void limit(Account limited, Limit limit, Resources base) {
-    limited.max = slots.amounts(limit.resources().resolve(base, knownCapacity));
-    limited.maxRunningJobs = limit.runningJobs();
+    limited.limit(
+        slots.amounts(limit.resources().resolve(base, knownCapacity)), limit.runningJobs());
   }
 
   public String path() {
@@ -129,7 +129,7 @@ public final class Queue {
   Account account(String user) {
     Account found = users.get(user);
     if (found == null) {
-      found = new Account(this, user, account.max);
+      found = new Account(this, user, account.max());
       limitUser(user, found);
       users.put(user, found);
     }
@@ -138,7 +138,7 @@ public final class Queue {
 
   /** Drops the users who have neither a job nor a past here, and gives their accounts. */
   List<Account> forgetUsers(long now) {
-    members.values().removeIf(member -> member.own().liveJobs == 0);
+    queueUsers.values().removeIf(queueUser -> queueUser.own().liveJobs() == 0);
     List<Account> blank = users().filter(user -> user.isBlank(now)).toList();
     blank.forEach(user -> users.remove(user.user()));
     return blank;
@@ -153,8 +153,8 @@ public final class Queue {
     return Stream.concat(Stream.of(account), users.values().stream());
   }
 
-  public Member member(String user) {
-    return members.computeIfAbsent(user, _ -> new Member(this, user));
+  public QueueUser queueUser(String user) {
+    return queueUsers.computeIfAbsent(user, _ -> new QueueUser(this, user));
   }
 
   public boolean hasLimitFor(String user) {
@@ -200,7 +200,7 @@ public final class Queue {
 
   /** Whether the guarantee covers a task that would be added to what is planned. */
   public boolean covers(Tally task) {
-    return covers(account.planned, task, 1);
+    return covers(account.planned(), task, 1);
   }
 
   /**
@@ -220,12 +220,25 @@ public final class Queue {
     return named;
   }
 
+  void configure(QueueConfig next) {
+    config = next;
+  }
+
+  void countActiveUsers(int change) {
+    activeUsers += change;
+  }
+
+  void countRunningJob(int priority, int sign) {
+    runningByPriority.merge(
+        priority, sign, (jobs, change) -> jobs + change == 0 ? null : jobs + change);
+  }
+
   public boolean runsAnyBelow(int priority) {
     return !runningByPriority.isEmpty() && runningByPriority.firstKey() < priority;
   }
 
   public int liveJobs() {
-    return account.liveJobs;
+    return account.liveJobs();
   }
 
   /** The users who run or wait in this leaf. */

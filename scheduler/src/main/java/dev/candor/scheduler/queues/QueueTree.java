@@ -45,7 +45,7 @@ public final class QueueTree {
   private void add(List<QueueConfig> configs, @Nullable Queue parent, Map<String, Queue> old) {
     for (QueueConfig config : configs) {
       Queue queue = old.computeIfAbsent(config.path(), _ -> new Queue(slots, parent, config));
-      queue.config = config;
+      queue.configure(config);
       byPath.put(config.path(), queue);
       add(config.queues(), queue, old);
     }
@@ -59,7 +59,7 @@ public final class QueueTree {
       queue.resolve(live, known);
       queue
           .accounts()
-          .filter(account -> account.hasShare() || account.used.dominantShare(liveCapacity) > 0)
+          .filter(account -> account.hasShare() || account.used().dominantShare(liveCapacity) > 0)
           .forEach(account -> reshare(account, now));
     }
   }
@@ -73,10 +73,10 @@ public final class QueueTree {
     return Optional.ofNullable(byPath.get(path));
   }
 
-  /** Adds to (+1) or takes from (-1) what the member's running attempts hold. */
-  public void use(Member member, Amounts amounts, int sign, long now) {
-    for (Account account : member.accounts()) {
-      account.used.add(amounts, sign);
+  /** Adds to (+1) or takes from (-1) what the user's running attempts hold. */
+  public void use(QueueUser queueUser, Amounts amounts, int sign, long now) {
+    for (Account account : queueUser.accounts()) {
+      account.used().add(amounts, sign);
       reshare(account, now);
     }
   }
@@ -85,8 +85,7 @@ public final class QueueTree {
     // Users are ranked only within a leaf.
     if (account.user() == null || account.queue().isLeaf()) {
       account.reshare(liveCapacity, now);
-      if (!account.unsaved) {
-        account.unsaved = true;
+      if (account.setUnsaved(true)) {
         unsaved.add(account);
       }
     }
@@ -105,7 +104,7 @@ public final class QueueTree {
 
   public void save(List<Event> events, long now) {
     for (Account account : unsaved) {
-      account.unsaved = false;
+      account.setUnsaved(false);
       events.add(new Event.UseSaved(account.save()));
     }
     unsaved.clear();

@@ -1,7 +1,8 @@
 package dev.candor.scheduler.reservation;
 
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.ReservedFor;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.queues.Account;
@@ -9,47 +10,75 @@ import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A promise to one job, good for one pass. It holds what will be left over at the promised moment,
- * which is all that tasks still running then may take.
+ * Room that is kept for a holder over an interval, good for one pass. It has what will be left over
+ * when that begins, which is all that tasks still running then may take.
  */
 public final class Reservation {
   /** An account's use at the moment, the holder included. */
   static final class Allowance {
     final Tally use;
-    int spareJobs;
+    private int spareJobs;
 
     Allowance(Tally use, int spareJobs) {
       this.use = use;
       this.spareJobs = spareJobs;
     }
+
+    boolean hasSpareJob() {
+      return spareJobs > 0;
+    }
+
+    void take(Tally total, boolean jobSlot) {
+      use.add(total, 1);
+      spareJobs -= jobSlot ? 1 : 0;
+    }
   }
 
-  private final ActiveJob job;
-  private final Ask ask;
-  private final long moment;
+  private final ReservedFor holder;
+  private final Interval interval;
+
+  /** What the holder will take, by which its guarantee is judged. */
+  private final Tally need;
+
   private final boolean firm;
   final Map<KnownNode, Room> spareRooms = new LinkedHashMap<>();
   final Map<Account, Allowance> allowances = new LinkedHashMap<>();
 
-  Reservation(ActiveJob job, Ask ask, long moment, boolean firm) {
-    this.job = job;
-    this.ask = ask;
-    this.moment = moment;
+  private Reservation(ReservedFor holder, Interval interval, Tally need, boolean firm) {
+    this.holder = holder;
+    this.interval = interval;
+    this.need = need;
     this.firm = firm;
   }
 
-  public ActiveJob job() {
-    return job;
+  static Reservation forJob(ActiveJob job, Ask ask, ReleaseTimeline timeline) {
+    return new Reservation(
+        new ReservedFor.Job(job),
+        Interval.lasting(timeline.moment(), job.span()),
+        ask.total(),
+        timeline.isFirm());
   }
 
-  public long moment() {
-    return moment;
+  /** It leaves nothing of these nodes over. */
+  public static Reservation forWindow(String name, Interval interval, Collection<KnownNode> nodes) {
+    Reservation window = new Reservation(new ReservedFor.Window(name), interval, new Tally(), true);
+    nodes.forEach(node -> window.spareRooms.put(node, node.empty().after(node.capacity())));
+    return window;
+  }
+
+  public ReservedFor holder() {
+    return holder;
+  }
+
+  public Interval interval() {
+    return interval;
   }
 
   /**
@@ -57,16 +86,20 @@ public final class Reservation {
    * guarantee puts ahead of the holder.
    */
   boolean binds(ActiveJob other, Ask otherAsk, long now) {
-    if (other.equals(job) || other.span() <= moment - now) {
+    ActiveJob job = holder.job();
+    if (other.equals(job) || !interval.overlaps(now, other.span())) {
       return false;
+    }
+    if (job == null) {
+      return true;
     }
     List<Queue> otherSide = other.leaf().sideAgainst(job.leaf());
     return otherSide.isEmpty()
         || !Guarantees.cover(otherSide, otherAsk.total())
-        || Guarantees.cover(job.leaf().sideAgainst(other.leaf()), ask.total());
+        || Guarantees.cover(job.leaf().sideAgainst(other.leaf()), need);
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {
-    return new Obstacle.Reserved(refused, job, moment, firm, allowance);
+    return new Obstacle.Reserved(refused, holder, interval.from(), firm, allowance);
   }
 }

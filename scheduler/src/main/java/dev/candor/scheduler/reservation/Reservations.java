@@ -2,10 +2,10 @@ package dev.candor.scheduler.reservation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.ReservedFor;
+import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Claim;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -15,6 +15,7 @@ import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -54,7 +55,7 @@ public final class Reservations {
     this.cluster = cluster;
   }
 
-  void add(Reservation reservation) {
+  public void add(Reservation reservation) {
     for (KnownNode node : reservation.spareRooms.keySet()) {
       byNode.put(node, reservation);
       reservedNodes.set(node.index());
@@ -126,37 +127,38 @@ public final class Reservations {
     Denial known = denials.isEmpty() ? null : denials.get(asker);
     if (known != null
         && job.span() >= known.span()
-        && !known.answer().obstacle().holder().equals(job)) {
+        && !job.equals(known.answer().obstacle().holder().job())) {
       return known.answer();
     }
     Placement placement =
         Packer.packNow(cluster.nodes(), ask, node -> available(node, job, ask)).orElse(null);
     if (placement == null) {
-      Answer.Refused answer = new Answer.Refused(keeperOfNodes(job, ask));
+      Answer.Refused answer = new Answer.Refused(reservationInTheWay(job, ask));
       denials.put(asker, new Denial(job.span(), answer));
       return answer;
     }
-    if (job.member().limited().isEmpty()) {
+    if (job.queueUser().limited().isEmpty()) {
       return new Answer.Granted(placement);
     }
     Tally total = placement.total();
-    for (Account account : job.member().limited()) {
+    for (Account account : job.queueUser().limited()) {
       if (!account.allows(account.used(), total)) {
         // Only a larger whole node was left.
-        return new Answer.Refused(keeperOfNodes(job, ask));
+        return new Answer.Refused(reservationInTheWay(job, ask));
       }
       if (!account.allows(account.planned(), total)) {
         Claim claim =
             cluster.claims().all().stream()
-                .filter(open -> account.includes(open.job().member()))
+                .filter(open -> account.includes(open.job().queueUser()))
                 .findFirst()
                 .orElseThrow();
-        return new Answer.Refused(new Obstacle.Reserved(ask, claim.holder(), null, true, account));
+        return new Answer.Refused(
+            new Obstacle.Reserved(ask, new ReservedFor.Job(claim.holder()), null, true, account));
       }
       for (Reservation reservation : on(account)) {
         Reservation.Allowance kept = requireNonNull(reservation.allowances.get(account));
         if (reservation.binds(job, ask, cluster.now())
-            && (!account.allows(kept.use, total) || (needsJobSlot && kept.spareJobs < 1))) {
+            && (!account.allows(kept.use, total) || (needsJobSlot && !kept.hasSpareJob()))) {
           return new Answer.Refused(reservation.refuse(ask, account));
         }
       }
@@ -165,7 +167,7 @@ public final class Reservations {
   }
 
   /** Blames the node where the ask loses most room to what is kept there. */
-  private Obstacle.Reserved keeperOfNodes(ActiveJob job, Ask ask) {
+  private Obstacle.Reserved reservationInTheWay(ActiveJob job, Ask ask) {
     BitSet roomy = new BitSet();
     ask.needs().forEach(need -> roomy.or(need.demand().roomy()));
     KnownNode node =
@@ -183,7 +185,11 @@ public final class Reservations {
     return reservation != null
         ? reservation.refuse(ask, null)
         : new Obstacle.Reserved(
-            ask, cluster.claims().on(node).iterator().next().holder(), null, true, null);
+            ask,
+            new ReservedFor.Job(cluster.claims().on(node).iterator().next().holder()),
+            null,
+            true,
+            null);
   }
 
   private static long copies(Ask ask, Room room) {
@@ -202,12 +208,10 @@ public final class Reservations {
             member.seat().node(), (_, room) -> member.seat().take(room));
       }
     }
-    for (Account account : job.member().limited()) {
+    for (Account account : job.queueUser().limited()) {
       for (Reservation reservation : on(account)) {
         if (reservation.binds(job, ask, cluster.now())) {
-          Reservation.Allowance kept = requireNonNull(reservation.allowances.get(account));
-          kept.use.add(placement.total(), 1);
-          kept.spareJobs -= needsJobSlot ? 1 : 0;
+          requireNonNull(reservation.allowances.get(account)).take(placement.total(), needsJobSlot);
         }
       }
     }

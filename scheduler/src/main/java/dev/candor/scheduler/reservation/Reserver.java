@@ -1,17 +1,17 @@
 package dev.candor.scheduler.reservation;
 
+import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.jobs.Cluster;
-import dev.candor.scheduler.jobs.Obstacle;
 import dev.candor.scheduler.nodes.Ask;
-import dev.candor.scheduler.nodes.Company;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.NeighbourFilter;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Tally;
+import dev.candor.scheduler.state.Cluster;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
@@ -99,7 +99,7 @@ public final class Reserver {
   private void reserveAllowance(ActiveJob job, Ask ask, boolean needsJobSlot) {
     Tally total = ask.total();
     Map<Account, Tally> uses = new LinkedHashMap<>();
-    for (Account account : job.member().accounts()) {
+    for (Account account : job.queueUser().accounts()) {
       if (!account.allows(account.used(), total)) {
         if (isKept(account)) {
           return;
@@ -112,8 +112,8 @@ public final class Reserver {
       reserveNodes(job, ask, needsJobSlot, node -> !node.free().isIdle());
       return;
     }
-    Outlook outlook =
-        new Outlook(
+    ReleaseTimeline timeline =
+        new ReleaseTimeline(
             uses.keySet().stream().flatMap(cluster.attempts()::under).distinct(),
             OLDEST_FIRST,
             cluster.now());
@@ -123,17 +123,12 @@ public final class Reserver {
                 (account, use) ->
                     use.add(
                         attempt.seat().charge(),
-                        account.includes(attempt.job().member()) ? -1 : 0));
-    if (outlook.advanceUntil(
+                        account.includes(attempt.job().queueUser()) ? -1 : 0));
+    if (timeline.advanceUntil(
         release,
         () ->
             uses.entrySet().stream().allMatch(use -> use.getKey().allows(use.getValue(), total)))) {
-      add(
-          new Reservation(job, ask, outlook.moment(), outlook.isFirm()),
-          outlook,
-          uses.keySet(),
-          total,
-          needsJobSlot);
+      add(Reservation.forJob(job, ask, timeline), timeline, uses.keySet(), total, needsJobSlot);
     }
   }
 
@@ -152,15 +147,16 @@ public final class Reserver {
         Comparator.<ActiveAttempt>comparingDouble(
                 attempt ->
                     efforts.computeIfAbsent(
-                        attempt.seat().node(), node -> cluster.openings().effort(hardest, node)))
+                        attempt.seat().node(),
+                        node -> cluster.availability().effort(hardest, node)))
             .thenComparingInt(attempt -> attempt.seat().node().index())
             .thenComparing(OLDEST_FIRST);
-    Outlook outlook =
-        new Outlook(
+    ReleaseTimeline timeline =
+        new ReleaseTimeline(
             cluster.nodes().among(open).flatMap(node -> cluster.attempts().on(node).stream()),
             nodeByNode,
             cluster.now());
-    if (!outlook.advanceUntil(attempt -> future.release(attempt.seat()), future::holdsAsk)) {
+    if (!timeline.advanceUntil(attempt -> future.release(attempt.seat()), future::holdsAsk)) {
       if (!ask.fitsNow()) {
         unreservable.add(ask);
       }
@@ -169,7 +165,7 @@ public final class Reserver {
     // Nodes that are busy until the moment anyway cost the others least.
     Placement placement = future.pack(node -> IDLE_RELUCTANCE * idleShare(node)).orElse(null);
     if (placement != null) {
-      Reservation reservation = new Reservation(job, ask, outlook.moment(), outlook.isFirm());
+      Reservation reservation = Reservation.forJob(job, ask, timeline);
       placement
           .seats()
           .forEach(
@@ -179,7 +175,7 @@ public final class Reserver {
                       seat.take(
                           reservation.spareRooms.getOrDefault(
                               seat.node(), future.room(seat.node())))));
-      add(reservation, outlook, job.member().limited(), placement.total(), needsJobSlot);
+      add(reservation, timeline, job.queueUser().limited(), placement.total(), needsJobSlot);
     }
   }
 
@@ -191,7 +187,8 @@ public final class Reserver {
     BitSet candidates = new BitSet();
     ask.needs()
         .forEach(
-            need -> candidates.or(cluster.openings().soonest(need.demand(), ask.tasks(), open)));
+            need ->
+                candidates.or(cluster.availability().soonest(need.demand(), ask.tasks(), open)));
     return candidates;
   }
 
@@ -199,8 +196,10 @@ public final class Reserver {
   private BitSet allowed(Ask ask, Predicate<KnownNode> open) {
     if (ask.tasks() == 1) {
       Demand demand = ask.needs().getFirst().demand();
-      Company company = Company.of(cluster.nodes(), ask);
-      return cluster.openings().soonest(demand, 1, open.and(node -> company.allows(demand, node)));
+      NeighbourFilter neighbours = NeighbourFilter.of(cluster.nodes(), ask);
+      return cluster
+          .availability()
+          .soonest(demand, 1, open.and(node -> neighbours.allows(demand, node)));
     }
     BitSet allowed = new BitSet();
     cluster.nodes().among(ask.usable()).filter(open).forEach(node -> allowed.set(node.index()));
@@ -215,7 +214,7 @@ public final class Reserver {
   /** Room is of no use without the allowance to take it, so both are kept. */
   private void add(
       Reservation reservation,
-      Outlook outlook,
+      ReleaseTimeline timeline,
       Collection<Account> accounts,
       Tally total,
       boolean needsJobSlot) {
@@ -224,13 +223,13 @@ public final class Reserver {
       cluster
           .attempts()
           .under(account)
-          .filter(attempt -> !attempt.isLeaving() && outlook.hasEnded(attempt))
+          .filter(attempt -> !attempt.isLeaving() && timeline.hasEnded(attempt))
           .forEach(attempt -> use.add(attempt.seat().charge(), -1));
       use.add(total, 1);
       reservation.allowances.put(
           account, new Reservation.Allowance(use, account.spareJobs() - (needsJobSlot ? 1 : 0)));
     }
     reservations.add(reservation);
-    wakeAt.accept(outlook.expiry());
+    wakeAt.accept(timeline.expiry());
   }
 }

@@ -2,6 +2,7 @@ package dev.candor.server.access;
 
 import dev.candor.model.api.Role;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobNaming;
 import dev.candor.store.StoredToken;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ public record Caller(String token, String user, Role role, @Nullable String clus
 
   public static Caller holding(StoredToken token) {
     return new Caller(token.id(), token.user(), token.role(), null);
+  }
+
+  public JobNaming naming() {
+    return new JobNaming(cluster);
   }
 
   public boolean isAdmin() {

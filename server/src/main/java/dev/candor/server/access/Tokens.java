@@ -16,14 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The committed tokens, in memory so that checking one costs no query. */
 public final class Tokens implements Observer {
-  /** The id of the token in the data folder. */
-  public static final String ADMIN_ID = "admin";
-
-  /** The id of the token that a federation's routers show. Its user is the cluster's name. */
-  public static final String FEDERATION_ID = "federation";
-
-  /** How the ids of login links and sessions begin, which are kept among the tokens. */
-  public static final String LOGIN = "login:";
 
   private volatile Map<String, StoredToken> byHash = new ConcurrentHashMap<>();
 
@@ -59,12 +51,18 @@ public final class Tokens implements Observer {
     return Optional.ofNullable(byHash.get(unconfirmedHash(secret)));
   }
 
+  /** Whether it is the secret of any token, confirmed or not. */
+  public boolean knows(String secret) {
+    String hash = Secrets.hash(secret);
+    return byHash.containsKey(hash) || byHash.containsKey(StoredToken.UNCONFIRMED + hash);
+  }
+
   public static String unconfirmedHash(String secret) {
     return StoredToken.UNCONFIRMED + Secrets.hash(secret);
   }
 
   public boolean isAdminToken(String secret) {
-    return caller(secret).filter(caller -> caller.token().equals(ADMIN_ID)).isPresent();
+    return caller(secret).filter(caller -> caller.token().equals(StoredToken.ADMIN_ID)).isPresent();
   }
 
   public boolean exists(String id) {
@@ -92,8 +90,8 @@ public final class Tokens implements Observer {
   public StoredToken admin(String secret, String account, long now) {
     String hash = Secrets.hash(secret);
     return Optional.ofNullable(byHash.get(hash))
-        .filter(token -> token.id().equals(ADMIN_ID))
-        .orElseGet(() -> new StoredToken(ADMIN_ID, hash, account, Role.ADMIN, now));
+        .filter(token -> token.id().equals(StoredToken.ADMIN_ID))
+        .orElseGet(() -> new StoredToken(StoredToken.ADMIN_ID, hash, account, Role.ADMIN, now));
   }
 
   @Override

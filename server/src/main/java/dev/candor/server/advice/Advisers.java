@@ -1,11 +1,11 @@
 package dev.candor.server.advice;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.job.JobNaming;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Snapshot;
+import dev.candor.scheduler.explain.WhyFacts;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Workers;
@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -56,27 +57,40 @@ public final class Advisers {
   }
 
   /** Empty unless the job waits. */
-  public Optional<WhyView> why(long job) {
-    // Copying a large cluster costs the deciding thread, and is in vain with no adviser free.
-    if (!thorough.hasPlace() && !loop.ask(Commands.read(Budget::isSmall))) {
-      return takeTurn(inspector -> inspector.why(job))
-          .filter(why -> why.reason() != null)
-          .map(Adviser::withoutForecast);
+  public Optional<WhyView> why(long job, JobNaming naming) {
+    Budget budget = Budget.of(WHY_TIME);
+    CompletableFuture<Optional<WhyFacts>> present = new CompletableFuture<>();
+    // The place comes before the snapshot, which on a large cluster costs the deciding thread.
+    CompletableFuture<Optional<WhyView>> answer =
+        thorough.tryStart(() -> play(job, budget, naming, present::complete)).orElse(null);
+    if (answer != null) {
+      var _ =
+          answer.exceptionally(
+              failure -> {
+                present.completeExceptionally(failure);
+                return Optional.empty();
+              });
+      return DecisionLoop.await(present)
+          .flatMap(
+              facts ->
+                  await(answer, budget)
+                      .orElseGet(() -> Optional.of(Adviser.withoutForecast(facts, naming))));
     }
-    return takeTurn(inspector -> inspector.snapshot(job)).map(snapshot -> why(job, snapshot));
+    return loop.ask(Commands.read(Budget::isSmall))
+        ? hurried.call(() -> play(job, Budget.of(Duration.ZERO), naming, _ -> {}))
+        : takeTurn(inspector -> inspector.whyFacts(job))
+            .map(facts -> Adviser.withoutForecast(facts, naming));
   }
 
-  private WhyView why(long job, Snapshot snapshot) {
-    Budget budget = Budget.of(WHY_TIME);
-    WhyView why =
-        thorough
-            .tryStart(() -> adviser(snapshot, budget).why())
-            .map(answer -> await(answer, budget).orElseGet(() -> withoutForecast(snapshot)))
-            .orElseGet(
-                () ->
-                    Budget.isSmall(snapshot)
-                        ? hurried.call(() -> adviser(snapshot, Budget.of(Duration.ZERO)).why())
-                        : withoutForecast(snapshot));
+  /** Tells of the facts at once, since whoever asks may not wait for the forecast. */
+  private Optional<WhyView> play(
+      long job, Budget budget, JobNaming naming, Consumer<Optional<WhyFacts>> present) {
+    Optional<Snapshot> snapshot = takeTurn(inspector -> inspector.snapshot(job));
+    present.accept(snapshot.map(Snapshot::subject));
+    return snapshot.map(taken -> noteForecast(job, taken, adviser(taken, budget, naming).why()));
+  }
+
+  private WhyView noteForecast(long job, Snapshot snapshot, WhyView why) {
     Instant start = why.estimatedStart();
     if (start != null) {
       Long byLimits = why.startByLimits() == null ? null : why.startByLimits().toEpochMilli();
@@ -89,15 +103,11 @@ public final class Advisers {
     return why;
   }
 
-  private static WhyView withoutForecast(Snapshot snapshot) {
-    return Adviser.withoutForecast(requireNonNull(snapshot.subject()));
-  }
-
   /** Empty if the answer is still not there a little after its budget was spent. */
-  private static Optional<WhyView> await(CompletableFuture<WhyView> answer, Budget budget) {
+  private static <T> Optional<T> await(CompletableFuture<T> answer, Budget budget) {
     while (true) {
       boolean last = budget.isSpent();
-      Optional<WhyView> given = briefly(answer);
+      Optional<T> given = briefly(answer);
       if (given.isPresent() || last) {
         return given;
       }
@@ -112,9 +122,10 @@ public final class Advisers {
   }
 
   /** Throws what the real command would. The play ends early once the question is abandoned. */
-  public DryRunView dryRun(BooleanSupplier abandoned, Function<Adviser, DryRunView> command) {
+  public DryRunView dryRun(
+      JobNaming naming, BooleanSupplier abandoned, Function<Adviser, DryRunView> command) {
     Function<Budget, DryRunView> play =
-        given -> command.apply(adviser(takeTurn(Inspector::snapshot), given));
+        given -> command.apply(adviser(takeTurn(Inspector::snapshot), given, naming));
     Budget budget = Budget.of(DRY_RUN_TIME);
     CompletableFuture<DryRunView> answer = thorough.tryStart(() -> play.apply(budget)).orElse(null);
     if (answer == null) {
@@ -129,8 +140,10 @@ public final class Advisers {
   }
 
   /** A dry run that waits for its place. The wait comes out of the budget's time. */
-  public DryRunView dryRunWithin(Budget budget, Function<Adviser, DryRunView> command) {
-    return bidders.call(() -> command.apply(adviser(takeTurn(Inspector::snapshot), budget)));
+  public DryRunView dryRunWithin(
+      Budget budget, JobNaming naming, Function<Adviser, DryRunView> command) {
+    return bidders.call(
+        () -> command.apply(adviser(takeTurn(Inspector::snapshot), budget, naming)));
   }
 
   private <T> T takeTurn(Function<Inspector, T> snapshot) {
@@ -142,7 +155,7 @@ public final class Advisers {
     }
   }
 
-  private Adviser adviser(Snapshot snapshot, Budget budget) {
-    return new Adviser(snapshot, runs.history(), budget);
+  private Adviser adviser(Snapshot snapshot, Budget budget, JobNaming naming) {
+    return new Adviser(snapshot, runs.history(), budget, naming);
   }
 }

@@ -9,11 +9,11 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
+import dev.candor.server.loop.AgentHello;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
-import dev.candor.server.loop.Greeting;
-import dev.candor.server.output.Copier;
+import dev.candor.server.output.OutputCopier;
 import dev.candor.server.standby.AgentRelay;
 import io.javalin.websocket.WsCloseContext;
 import io.javalin.websocket.WsConfig;
@@ -51,7 +51,7 @@ public final class AgentSocket {
   private final DecisionLoop loop;
   private final Tokens tokens;
   private final Connections connections;
-  private final Copier copier;
+  private final OutputCopier copier;
   private final boolean soleServer;
 
   /** A sole server has a store that no other can use. */
@@ -59,7 +59,7 @@ public final class AgentSocket {
       DecisionLoop loop,
       Tokens tokens,
       Connections connections,
-      Copier copier,
+      OutputCopier copier,
       boolean soleServer) {
     this.soleServer = soleServer;
     this.loop = loop;
@@ -198,9 +198,9 @@ public final class AgentSocket {
         });
   }
 
-  private Greeting greeting(WsContext context, AgentMessage.Hello hello) {
+  private AgentHello greeting(WsContext context, AgentMessage.Hello hello) {
     NodeSpec node = hello.node();
-    Greeting.Way way = new Greeting.Way(false, null, false);
+    AgentHello.Way way = new AgentHello.Way(false, null, false);
     if (context.session.getRemoteSocketAddress() instanceof InetSocketAddress peer
         && context.session.getLocalSocketAddress() instanceof InetSocketAddress own) {
       String origin = context.attribute(ORIGIN);
@@ -208,7 +208,7 @@ public final class AgentSocket {
       // An agent on a standby's own machine is where that standby is.
       boolean elsewhere = origin != null && !LOOPBACK.matcher(origin).matches();
       way =
-          new Greeting.Way(
+          new AgentHello.Way(
               node.address().isEmpty() && fromHere && !elsewhere,
               fromHere ? null : own.getAddress().getHostAddress(),
               soleServer && origin == null && isDirect(context, own));
@@ -218,7 +218,7 @@ public final class AgentSocket {
                 elsewhere ? requireNonNull(origin) : peer.getAddress().getHostAddress());
       }
     }
-    return new Greeting(
+    return new AgentHello(
         hello.cluster(),
         Secrets.hash(hello.identity()),
         node,

@@ -8,7 +8,7 @@ import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.Json;
 import dev.candor.server.loop.AgentLink;
-import dev.candor.server.output.Copier;
+import dev.candor.server.output.OutputCopier;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ import org.eclipse.jetty.websocket.api.StatusCode;
 import org.jspecify.annotations.Nullable;
 
 /** One agent's socket. It has a thread of its own to write, so a stuck agent holds up no other. */
-final class Connection implements AgentLink, Copier.Source {
+final class Connection implements AgentLink, OutputCopier.Source {
   private static final long SEND_TIMEOUT_SECONDS = 60;
   private static final long ANSWER_TIMEOUT_SECONDS = 20;
 

@@ -1,8 +1,8 @@
 package dev.candor.server.http;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.api.Problem;
+import dev.candor.model.job.JobNaming;
+import dev.candor.model.text.Message;
 import dev.candor.scheduler.Refusal;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -12,6 +12,7 @@ public class ApiFailure extends RuntimeException {
 
   private final int status;
   private final int line;
+  private final transient Message detail;
 
   public ApiFailure(int status, String detail) {
     this(status, detail, 0);
@@ -19,7 +20,16 @@ public class ApiFailure extends RuntimeException {
 
   /** The line is one of the request's body, or 0. */
   public ApiFailure(int status, String detail, int line) {
-    super(detail, null, false, false);
+    this(status, Message.plain(detail), line);
+  }
+
+  public ApiFailure(int status, Message detail) {
+    this(status, detail, 0);
+  }
+
+  public ApiFailure(int status, Message detail, int line) {
+    super(detail.text(), null, false, false);
+    this.detail = detail;
     this.status = status;
     this.line = line;
   }
@@ -33,15 +43,20 @@ public class ApiFailure extends RuntimeException {
           case UNKNOWN_NODE -> 404;
           case CONFLICT -> 409;
         };
-    return new ApiFailure(status, requireNonNull(refusal.getMessage()), line);
+    return new ApiFailure(status, refusal.explanation(), line);
   }
 
   public final Problem problem() {
+    return problem(JobNaming.LOCAL);
+  }
+
+  final Problem problem(JobNaming naming) {
     return new Problem(
         "about:blank",
         HttpStatus.getMessage(status),
         status,
-        requireNonNull(getMessage()),
-        line > 0 ? line : null);
+        naming.words(detail),
+        line > 0 ? line : null,
+        detail.references().isEmpty() ? null : naming.id(detail.references().getFirst().job()));
   }
 }

@@ -14,14 +14,14 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Reads a request's body, but no more of it than the {@link Intake} has room for. */
-final class Body {
+public final class Body {
   private static final Pattern PLAIN_TYPE =
       Pattern.compile("(?i)((application|text)/[\\w+.-]+(; *charset=utf-8)?)?");
 
   private Body() {}
 
   /** Hands the body over. One far past the limit is not read to its end. */
-  static void read(Context context, Intake intake, String user, Consumer<byte[]> handling) {
+  public static void read(Context context, Intake intake, String user, Consumer<byte[]> handling) {
     HttpServletRequest request = context.req();
     long declared = request.getContentLengthLong();
     if (declared > Document.MAX_BYTES) {
@@ -52,7 +52,7 @@ final class Body {
   }
 
   /** Anybody may send a form, so one is held to a size that needs no place in the intake. */
-  static void checkForm(Context context) {
+  public static void checkForm(Context context) {
     // Javalin reads the query by this type too, and fails on a charset that it does not know.
     if (!PLAIN_TYPE.matcher(Objects.toString(context.header("Content-Type"), "")).matches()) {
       throw new ApiFailure(415, "a form must be application/x-www-form-urlencoded, in UTF-8");

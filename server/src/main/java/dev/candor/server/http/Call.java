@@ -76,7 +76,7 @@ public final class Call {
 
   /** Whether nobody waits for the answer any more. */
   public boolean isAbandoned() {
-    return Departure.hasHappened(context);
+    return ClientDisconnect.hasHappened(context);
   }
 
   /** Makes room for other requests, before this one waits for something slow. */
@@ -91,7 +91,7 @@ public final class Call {
   }
 
   public void reply(int status, Object answer) {
-    Object value = clockWasSet() ? WallNames.of(answer, query.steps()) : answer;
+    Object value = clockWasSet() ? WallClockTimes.of(answer, query.steps()) : answer;
     if (inner != null) {
       inner.reply().accept(value);
       return;
@@ -108,7 +108,7 @@ public final class Call {
   }
 
   /** For an answer too large to be held while it is sent. */
-  void stream(Supplier<Object> answer) {
+  public void stream(Supplier<Object> answer) {
     try (Spool spool = new Spool()) {
       requireNonNull(turn).send(write(answer.get(), spool), () -> spool.sendTo(context.res()));
     } catch (IOException | JacksonIOException failure) {
@@ -118,7 +118,7 @@ public final class Call {
 
   private int write(Object value, Spool spool) throws IOException {
     ObjectWriter writer =
-        clockWasSet() ? WallNames.writer(value, query.steps()) : Json.MAPPER.writer();
+        clockWasSet() ? WallClockTimes.writer(value, query.steps()) : Json.MAPPER.writer();
     return spool.fill(
         writer,
         FirstClient.isAsking(context)

@@ -1,6 +1,6 @@
 package dev.candor.server.http;
 
-import dev.candor.model.api.ChangeView;
+import dev.candor.model.history.ChangeView;
 import dev.candor.server.intake.Cost;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.candor.server.http;
 
-import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.time.ClockSteps;
 import dev.candor.server.access.Caller;
 import dev.candor.server.agents.AgentSocket;
@@ -12,17 +11,14 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
-import org.jspecify.annotations.Nullable;
 
 /** The HTTP server: it checks each request's token and role, and hands it to its route. */
 public final class HttpApi implements AutoCloseable {
@@ -31,7 +27,7 @@ public final class HttpApi implements AutoCloseable {
   private final Supplier<ClockSteps> steps;
   private final Javalin javalin;
 
-  private HttpApi(
+  public HttpApi(
       List<Route> routes,
       Intake intake,
       Supplier<ClockSteps> steps,
@@ -52,52 +48,15 @@ public final class HttpApi implements AutoCloseable {
     javalin.start();
   }
 
-  /** A cluster's API. Only one that has a membership lets routers in. */
-  public static HttpApi start(
-      Services services,
-      @Nullable Membership membership,
-      BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
-    List<Route> routes = new ArrayList<>(routes(services));
-    if (membership != null) {
-      routes.addAll(membership.routes());
-    }
-    Door door = new Door(services, membership != null);
-    Logins logins = new Logins(new ClusterTokens(services), services.clock());
-    InnerApi inner = new InnerApi(routes, services.intake(), () -> services.clock().steps());
-    AgentSocket agents =
-        new AgentSocket(
-            services.loop(),
-            services.tokens(),
-            services.connections(),
-            services.copier(),
-            !services.leadership().isShared());
-    return new HttpApi(
-        routes,
-        services.intake(),
-        () -> services.clock().steps(),
-        config -> {
-          config.routes.before(
-              context ->
-                  Website.of(context)
-                      .ifPresentOrElse(
-                          site ->
-                              door.admitToPage(context, () -> site.serve(context, inner, logins)),
-                          () -> door.admit(context)));
-          config.routes.wsBeforeUpgrade(door::admitAgent);
-          config.routes.ws(AgentMessage.PATH, agents::configure);
-        },
-        connector);
-  }
-
   /**
    * Other routes, with the same roles, limits and errors.
    *
-   * @param door sees every request first, and finds its caller unless it needs none
+   * @param filter sees every request first, and finds its caller unless it needs none
    */
   public static HttpApi start(
       List<Route> routes,
       Intake intake,
-      Function<Context, Optional<Caller>> door,
+      Function<Context, Optional<Caller>> filter,
       Logins logins,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
     InnerApi inner = new InnerApi(routes, intake, () -> ClockSteps.NONE);
@@ -108,38 +67,19 @@ public final class HttpApi implements AutoCloseable {
         config ->
             config.routes.before(
                 context -> {
-                  Door.guard(context);
+                  guard(context);
                   Optional<Website> site = Website.of(context);
                   if (site.isPresent()) {
                     Body.checkForm(context);
                     site.get().serve(context, inner, logins);
                     context.skipRemainingHandlers();
                   } else {
-                    door.apply(context)
+                    filter
+                        .apply(context)
                         .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
                   }
                 }),
         connector);
-  }
-
-  static List<Route> routes(Services services) {
-    Jobs jobs = new Jobs(services.loop(), services.store(), services.clock());
-    return Stream.of(
-            new SubmitRoute(services, jobs).routes(),
-            new JobRoutes(services, jobs).routes(),
-            new WhyRoute(services, jobs).routes(),
-            new AttemptRoutes(services, jobs).routes(),
-            new OutputRoute(services, jobs).routes(),
-            new ClusterRoutes(services).routes(),
-            new ReceiptRoutes(services).routes(),
-            new UsageRoutes(services).routes(),
-            new ActivityRoute(services).routes(),
-            new ChangeRoute((before, limit) -> services.store().changes(before, limit)).routes(),
-            new TokenRoutes(new ClusterTokens(services), services.clock()).routes(),
-            new Logins(new ClusterTokens(services), services.clock()).routes(),
-            new ServiceRoutes(services.registry(), () -> {}, ServiceRoutes::description).routes())
-        .flatMap(List::stream)
-        .toList();
   }
 
   private void configure(JavalinConfig config) {
@@ -184,7 +124,7 @@ public final class HttpApi implements AutoCloseable {
                 caller.user(),
                 cost,
                 body.length,
-                Appetite.of(cost, query, body),
+                HeapEstimate.of(cost, query, body),
                 turn -> serve(route, cost, new Call(route, context, query, body, turn, null))));
   }
 
@@ -194,6 +134,12 @@ public final class HttpApi implements AutoCloseable {
       throw new ApiFailure(400, "the client closed its side of the connection");
     }
     route.handler().accept(call);
+  }
+
+  /** Sets the headers that every answer has. */
+  public static void guard(Context context) {
+    context.header("X-Content-Type-Options", "nosniff");
+    context.header("Cache-Control", "no-store");
   }
 
   @Override

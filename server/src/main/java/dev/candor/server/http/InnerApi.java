@@ -34,7 +34,7 @@ public final class InnerApi {
    */
   public record Request(String operation, String subject, String query, String body) {}
 
-  InnerApi(List<Route> routes, Intake intake, Supplier<ClockSteps> steps) {
+  public InnerApi(List<Route> routes, Intake intake, Supplier<ClockSteps> steps) {
     this.steps = steps;
     this.routes =
         routes.stream()
@@ -70,7 +70,7 @@ public final class InnerApi {
                 caller.user(),
                 route.cost(),
                 body.length,
-                Appetite.of(route.cost(), query, body),
+                HeapEstimate.of(route.cost(), query, body),
                 turn ->
                     route.handler().accept(new Call(route, context, query, body, turn, inner))));
     return Optional.ofNullable(reply.get());

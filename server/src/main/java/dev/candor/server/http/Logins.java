@@ -4,7 +4,6 @@ import dev.candor.model.api.LoginView;
 import dev.candor.model.api.Role;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
-import dev.candor.server.access.Tokens;
 import dev.candor.server.standby.Standby;
 import dev.candor.store.StoredToken;
 import io.javalin.http.Context;
@@ -27,8 +26,8 @@ public final class Logins {
 
   private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
   private static final Duration LINK = Duration.ofMinutes(15);
-  private static final String LINKS = Tokens.LOGIN + "link:";
-  private static final String SESSIONS = Tokens.LOGIN + "session:";
+  private static final String LINKS = StoredToken.LOGIN + "link:";
+  private static final String SESSIONS = StoredToken.LOGIN + "session:";
 
   /** Of links, and of sessions. The oldest gives way. */
   private static final int MOST_PER_TOKEN = 32;
@@ -45,7 +44,7 @@ public final class Logins {
   }
 
   static boolean isLogin(StoredToken row) {
-    return row.id().startsWith(Tokens.LOGIN);
+    return row.id().startsWith(StoredToken.LOGIN);
   }
 
   /** The scheme, host and port by which the client came, also through a standby or a proxy. */
@@ -124,7 +123,7 @@ public final class Logins {
             .findFirst()
             .orElseThrow(
                 () -> new ApiFailure(401, "this token is not known here; ask an admin for one"));
-    if (token.role() == Role.AGENT || token.id().equals(Tokens.FEDERATION_ID)) {
+    if (token.role() == Role.AGENT || token.id().equals(StoredToken.FEDERATION_ID)) {
       throw new ApiFailure(403, "the token of an agent or a router cannot log in");
     }
     return token;
@@ -184,6 +183,6 @@ public final class Logins {
 
   /** It takes in the token's own, so that a new admin token ends the old one's sessions. */
   private static String hash(StoredToken token, String secret) {
-    return Tokens.LOGIN + Secrets.hash(token.hash() + secret);
+    return StoredToken.LOGIN + Secrets.hash(token.hash() + secret);
   }
 }

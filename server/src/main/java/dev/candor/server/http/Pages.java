@@ -9,7 +9,7 @@ public final class Pages {
   private Pages() {}
 
   /** From rows that were read with one more than the limit, to learn whether more follow. */
-  static <R, T> Page<T> of(
+  public static <R, T> Page<T> of(
       List<R> rows, int limit, Function<R, String> cursor, Function<List<R>, List<T>> items) {
     return rows.size() > limit
         ? new Page<>(items.apply(rows.subList(0, limit)), cursor.apply(rows.get(limit - 1)))

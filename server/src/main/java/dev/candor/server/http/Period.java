@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param since null for the cluster's whole life
  * @param until never in the future
  */
-record Period(@Nullable Long since, long until) {
-  static Period of(Query query, long now) {
+public record Period(@Nullable Long since, long until) {
+  public static Period of(Query query, long now) {
     Long since = query.time("since");
     Long until = query.time("until");
     if (since != null && since >= Objects.requireNonNullElse(until, now)) {
@@ -28,7 +28,7 @@ record Period(@Nullable Long since, long until) {
     return new Period(since == null ? null : Math.min(since, end), end);
   }
 
-  long start() {
+  public long start() {
     return Objects.requireNonNullElse(since, 0L);
   }
 }

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.Problem;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Refusal;
+import dev.candor.server.access.Caller;
+import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.backlog.BacklogFull;
 import dev.candor.server.intake.Overloaded;
 import dev.candor.server.lead.Duty;
-import dev.candor.server.loop.BacklogFull;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.store.StoreFailure;
 import io.javalin.http.Context;
@@ -34,7 +37,9 @@ final class Problems {
   private Problems() {}
 
   static void send(Exception thrown, Context context) {
-    Problem problem = failure(thrown, context).problem();
+    Caller caller = context.attribute(AgentSocket.CALLER);
+    Problem problem =
+        failure(thrown, context).problem(caller == null ? JobNaming.LOCAL : caller.naming());
     if (problem.status() == 401) {
       context.header("WWW-Authenticate", "Bearer");
     } else if (problem.status() == 429 || problem.status() == 503) {

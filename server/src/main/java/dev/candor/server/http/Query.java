@@ -74,7 +74,7 @@ public final class Query {
     return get(name, Function.identity()).orElse(null);
   }
 
-  Optional<Long> number(String name, long least, long most) {
+  public Optional<Long> number(String name, long least, long most) {
     return get(
         name,
         text -> {
@@ -88,7 +88,7 @@ public final class Query {
         });
   }
 
-  Optional<Integer> integer(String name, int least) {
+  public Optional<Integer> integer(String name, int least) {
     return number(name, least, Integer.MAX_VALUE).map(Long::intValue);
   }
 
@@ -97,7 +97,7 @@ public final class Query {
     return isSet("dry_run");
   }
 
-  boolean isSet(String flag) {
+  public boolean isSet(String flag) {
     return switch (values.getOrDefault(flag, "false")) {
       case "true" -> true;
       case "false" -> false;
@@ -110,7 +110,7 @@ public final class Query {
   }
 
   /** A cursor that is this many numbers, joined by dots. */
-  Optional<List<Long>> cursor(int numbers) {
+  public Optional<List<Long>> cursor(int numbers) {
     return get(
         "cursor",
         text -> {
@@ -128,12 +128,12 @@ public final class Query {
   }
 
   /** How the times in this request, and in its answer, stand to the cluster's. */
-  ClockSteps steps() {
+  public ClockSteps steps() {
     return steps;
   }
 
   /** The first whole millisecond of the cluster's time that is not before the time given. */
-  @Nullable Long time(String name) {
+  public @Nullable Long time(String name) {
     return get(
             name,
             text -> {
@@ -149,7 +149,7 @@ public final class Query {
   }
 
   /** Finds the constant with a code. */
-  static <E extends Enum<E> & Coded> E choice(Class<E> type, String code) {
+  public static <E extends Enum<E> & Coded> E choice(Class<E> type, String code) {
     return Coded.find(type, code.strip())
         .orElseThrow(
             () ->

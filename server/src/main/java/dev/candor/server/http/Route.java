@@ -66,13 +66,17 @@ public record Route(
   /** Refuses a caller whose role will not do. */
   void admit(Caller caller) {
     if (!access.allows(caller.role())) {
-      List<String> allowed =
-          Arrays.stream(Role.values()).filter(access::allows).map(Role::code).toList();
+
       throw new ApiFailure(
           403,
           "this needs a token with the role %s, not %s"
-              .formatted(String.join(" or ", allowed), caller.role().code()));
+              .formatted(String.join(" or ", roles()), caller.role().code()));
     }
+  }
+
+  /** Those that may call it. */
+  List<String> roles() {
+    return Arrays.stream(Role.values()).filter(access::allows).map(Role::code).toList();
   }
 
   public Route costing(Cost other) {

@@ -2,16 +2,14 @@ package dev.candor.server.http;
 
 import static dev.candor.server.http.Route.Access.EVERYONE;
 import static dev.candor.server.http.Route.Access.READERS;
-import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.text.Json;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /** What tells of the server itself. */
 public final class ServiceRoutes {
@@ -22,11 +20,11 @@ public final class ServiceRoutes {
 
   private final PrometheusMeterRegistry registry;
   private final Runnable checkHealth;
-  private final Supplier<byte[]> description;
+  private final Supplier<JsonNode> description;
 
   /** The check throws if requests cannot be served. */
   public ServiceRoutes(
-      PrometheusMeterRegistry registry, Runnable checkHealth, Supplier<byte[]> description) {
+      PrometheusMeterRegistry registry, Runnable checkHealth, Supplier<JsonNode> description) {
     this.registry = registry;
     this.checkHealth = checkHealth;
     this.description = description;
@@ -39,7 +37,12 @@ public final class ServiceRoutes {
         Route.get(
             DESCRIPTION,
             READERS,
-            call -> Call.send(call.context(), 200, "application/json", description.get())));
+            call ->
+                Call.send(
+                    call.context(),
+                    200,
+                    "application/json",
+                    Json.MAPPER.writeValueAsBytes(description.get()))));
   }
 
   private void health(Call call) {
@@ -53,14 +56,5 @@ public final class ServiceRoutes {
         200,
         "text/plain; version=0.0.4; charset=utf-8",
         registry.scrape().getBytes(StandardCharsets.UTF_8));
-  }
-
-  /** A cluster's API in OpenAPI. */
-  public static byte[] description() {
-    try (InputStream file = ServiceRoutes.class.getResourceAsStream("openapi.json")) {
-      return requireNonNull(file).readAllBytes();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 }

@@ -2,11 +2,11 @@ package dev.candor.server.http;
 
 import static dev.candor.server.http.Route.Access.ADMINS;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Secrets;
@@ -96,7 +96,7 @@ public final class TokenRoutes {
   /** Never beside a confirmation, which would bring the token back. */
   private synchronized void revoke(Call call) {
     String id = call.path("id");
-    if (id.equals(Tokens.ADMIN_ID)) {
+    if (id.equals(StoredToken.ADMIN_ID)) {
       throw new ApiFailure(
           409,
           "this is the token in admin.token; to replace it, restart every server with a new"

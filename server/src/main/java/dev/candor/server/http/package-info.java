@@ -1,4 +1,4 @@
-/** The HTTP API. */
+/** The HTTP plumbing that a server and a router share. */
 @NullMarked
 package dev.candor.server.http;
 

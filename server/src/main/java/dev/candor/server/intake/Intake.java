@@ -1,7 +1,7 @@
 package dev.candor.server.intake;
 
 import dev.candor.server.loop.Workers;
-import dev.candor.server.report.Folding;
+import dev.candor.server.report.LogRateLimiter;
 import dev.candor.server.time.Clocks;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -57,7 +57,7 @@ public final class Intake {
   /** Each holds one chunk, here or on its node, for as long as its client is slow to read. */
   private final Gate outputs = new Gate(128, 8, LONGEST_LINE, LONGEST_WAIT);
 
-  private final Folding<String> told = new Folding<>();
+  private final LogRateLimiter<String> told = new LogRateLimiter<>();
   private final Counter refusals;
 
   public Intake(MeterRegistry registry) {

@@ -41,7 +41,7 @@ public final class Leadership {
   private final @Nullable String address;
   private final ClusterClock clock;
   private final Outage outage = new Outage();
-  private final Pulse pulse;
+  private final Watchdog watchdog;
 
   /** Held across a call to the store, so that answers arrive in order. */
   private final Object asking = new Object();
@@ -72,12 +72,12 @@ public final class Leadership {
     this.store = store;
     this.address = address;
     this.clock = clock;
-    this.pulse = new Pulse(clock::steadyMillis);
+    this.watchdog = new Watchdog(clock::steadyMillis);
   }
 
   /** For the deciding thread, around each turn. */
-  public Pulse pulse() {
-    return pulse;
+  public Watchdog watchdog() {
+    return watchdog;
   }
 
   /** Whether other servers may use the store, so that there is a lease to keep. */
@@ -93,7 +93,7 @@ public final class Leadership {
     synchronized (asking) {
       long asked = clock.steadyMillis();
       try {
-        answered(pulse.hangs() || makesWay() ? resignAndLook() : store.lead(address), asked);
+        answered(watchdog.hangs() || makesWay() ? resignAndLook() : store.lead(address), asked);
       } catch (StoreFailure silence) {
         noAnswer(silence);
       }
@@ -195,7 +195,7 @@ public final class Leadership {
 
   /** Whether no other server can have led since this one loaded. */
   public synchronized boolean isCertain() {
-    return provedStretch == stretch && holdsLease() && !pulse.hangs();
+    return provedStretch == stretch && holdsLease() && !watchdog.hangs();
   }
 
   /**
@@ -260,10 +260,10 @@ public final class Leadership {
                   + " server that needs another --advertise")
           : passOn(URI.create(leader.address()), URI.create(requireNonNull(address)));
     }
-    if (pulse.hangs()) {
+    if (watchdog.hangs()) {
       return new Duty.Refuse(
           "this server's deciding thread has hung for over "
-              + Durations.format(Pulse.LONGEST_TURN_MILLIS));
+              + Durations.format(Watchdog.LONGEST_TURN_MILLIS));
     }
     Throwable cause = unanswered == null ? failure : unanswered;
     if (cause != null) {

@@ -1,11 +1,10 @@
 package dev.candor.server.loop;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.Role;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.Submitter;
 import dev.candor.scheduler.Scheduler;
-import dev.candor.server.access.Tokens;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Write;
 import java.util.HashMap;
@@ -41,7 +40,9 @@ final class AdminRights {
   }
 
   private void add(StoredToken token) {
-    if (token.role() == Role.ADMIN && token.isConfirmed() && !token.id().startsWith(Tokens.LOGIN)) {
+    if (token.role() == Role.ADMIN
+        && token.isConfirmed()
+        && !token.id().startsWith(StoredToken.LOGIN)) {
       StoredToken old = tokens.put(token.id(), token);
       if (old != null && !old.hash().equals(token.hash())) {
         replaced.add(token.id());

@@ -7,5 +7,5 @@ import java.util.function.Function;
 @FunctionalInterface
 public interface Command<T> {
   /** Acts before the pass, and returns how to make the reply after it. */
-  Function<Inspector, T> apply(Cluster cluster, long now);
+  Function<Inspector, T> apply(LeaderState cluster, long now);
 }

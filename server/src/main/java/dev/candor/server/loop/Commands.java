@@ -1,11 +1,11 @@
 package dev.candor.server.loop;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.Config;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.Job;
@@ -17,6 +17,7 @@ import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
+import dev.candor.server.backlog.JobFootprint;
 import dev.candor.store.Submission;
 import dev.candor.store.Write;
 import java.time.Duration;
@@ -54,13 +55,13 @@ public final class Commands {
    * @param ended the final states of the jobs in {@code after} that are no longer live
    * @param memo what to remember of the submit, given the ids
    */
-  public static Command<Admission> submit(
+  public static Command<SubmittedJobs> submit(
       List<JobSpec> specs,
       Submitter submitter,
       @Nullable Inheritance inheritance,
       Map<Long, JobState> ended,
       Function<List<Long>, Optional<Submission>> memo) {
-    long bytes = Footprint.of(specs, submitter, inheritance);
+    long bytes = JobFootprint.of(specs, submitter, inheritance);
     return (cluster, now) -> {
       cluster.backlog().check(submitter.user(), bytes);
       Scheduler scheduler = cluster.scheduler();
@@ -76,14 +77,14 @@ public final class Commands {
       cluster.adminRights().submitted(submitter);
       List<Long> ids = jobs.stream().map(Job::id).toList();
       memo.apply(ids).map(Write.Submitted::new).ifPresent(cluster::write);
-      return inspector -> Admission.of(ids, inspector);
+      return inspector -> SubmittedJobs.of(ids, inspector);
     };
   }
 
   /** Refuses as a submit would for want of memory. */
   public static Command<Long> checkRoom(
       List<JobSpec> specs, Submitter submitter, @Nullable Inheritance inheritance) {
-    long bytes = Footprint.of(specs, submitter, inheritance);
+    long bytes = JobFootprint.of(specs, submitter, inheritance);
     return (cluster, _) -> {
       cluster.backlog().check(submitter.user(), bytes);
       return _ -> bytes;
@@ -118,13 +119,13 @@ public final class Commands {
         job, by, JobAction.Kind.RELEASE, (scheduler, now) -> scheduler.release(job, admin, now));
   }
 
-  public static Command<Admission> update(long job, JobChange change, String by) {
+  public static Command<SubmittedJobs> update(long job, JobChange change, String by) {
     return (cluster, now) -> {
       Job old = cluster.scheduler().liveJob(job).orElse(null);
       if (old != null && change.nodeSelector() != null) {
         cluster
             .backlog()
-            .check(old.user(), Footprint.of(change.nodeSelector()) * old.spec().groups().size());
+            .check(old.user(), JobFootprint.of(change.nodeSelector()) * old.spec().groups().size());
       }
       var _ =
           act(
@@ -136,7 +137,7 @@ public final class Commands {
       if (old != null) {
         cluster.backlog().replace(old, cluster.scheduler().liveJob(job).orElseThrow());
       }
-      return inspector -> Admission.of(List.of(job), inspector);
+      return inspector -> SubmittedJobs.of(List.of(job), inspector);
     };
   }
 
@@ -165,11 +166,11 @@ public final class Commands {
 
   /** What the running attempts have used so far. */
   public static Command<Map<AttemptId, Usage>> usage(List<AttemptId> attempts) {
-    return (cluster, _) -> _ -> cluster.roster().attempts().usage(attempts);
+    return (cluster, _) -> _ -> cluster.agents().attempts().usage(attempts);
   }
 
   public static Command<Map<AttemptId, Usage>> usage() {
-    return (cluster, _) -> _ -> cluster.roster().attempts().usage();
+    return (cluster, _) -> _ -> cluster.agents().attempts().usage();
   }
 
   /** Replies false, and does nothing, while the last output of an idle node is being copied. */
@@ -178,7 +179,7 @@ public final class Commands {
       if (copying.getAsBoolean() && cluster.scheduler().inspect(now).attemptsOn(node).isEmpty()) {
         return _ -> false;
       }
-      cluster.roster().remove(node, by, now);
+      cluster.agents().remove(node, by, now);
       cluster.note(now, by, ChangeView.Subject.NODE, node, "removed");
       return _ -> true;
     };
@@ -229,9 +230,9 @@ public final class Commands {
   }
 
   /** Replies whether the agent is welcome. Either way, it is told through the link. */
-  public static Command<Boolean> hello(AgentLink link, Greeting greeting) {
+  public static Command<Boolean> hello(AgentLink link, AgentHello greeting) {
     return (cluster, now) -> {
-      boolean welcome = cluster.roster().hello(link, greeting, now);
+      boolean welcome = cluster.agents().hello(link, greeting, now);
       return _ -> welcome;
     };
   }
@@ -239,7 +240,7 @@ public final class Commands {
   /** Replies whether the link was still the node's own. */
   public static Command<Boolean> goodbye(AgentLink link, String node) {
     return (cluster, now) -> {
-      boolean heard = cluster.roster().goodbye(link, node, now);
+      boolean heard = cluster.agents().goodbye(link, node, now);
       return _ -> heard;
     };
   }
@@ -247,7 +248,7 @@ public final class Commands {
   /** Replies whether the link is still the node's own. */
   public static Command<Boolean> report(AgentLink link, String node, AgentMessage.Report report) {
     return (cluster, now) -> {
-      boolean heard = cluster.roster().report(link, node, report, now);
+      boolean heard = cluster.agents().report(link, node, report, now);
       return _ -> heard;
     };
   }
@@ -255,7 +256,7 @@ public final class Commands {
   /** Confirms reported results whose output has been stored, and replies likewise. */
   public static Command<Boolean> copied(AgentLink link, String node, List<AttemptId> attempts) {
     return (cluster, _) -> {
-      boolean heard = cluster.roster().copied(link, node, attempts);
+      boolean heard = cluster.agents().copied(link, node, attempts);
       return _ -> heard;
     };
   }

@@ -8,18 +8,20 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that hands all waiting batches to the {@link Ledger}, while the next is decided. */
+/**
+ * The thread that hands all waiting batches to the {@link CommitLog}, while the next is decided.
+ */
 final class Committer {
   /** How far deciding may run ahead of the disk. */
   private static final int MOST_BATCHES = 256;
 
   private final BlockingQueue<Optional<Batch>> waiting = new ArrayBlockingQueue<>(MOST_BATCHES);
-  private final Ledger ledger;
+  private final CommitLog commitLog;
   private final Runnable onFailure;
   private final Thread thread;
 
   Committer(Store store, List<Observer> observers, Runnable onFailure) {
-    this.ledger = new Ledger(store, observers);
+    this.commitLog = new CommitLog(store, observers);
     this.onFailure = onFailure;
     this.thread = Thread.ofPlatform().name("candor-committer").daemon().start(this::run);
   }
@@ -29,7 +31,7 @@ final class Committer {
   }
 
   @Nullable Throwable failure() {
-    return ledger.failure();
+    return commitLog.failure();
   }
 
   /** Returns once every batch is committed or has failed. */
@@ -53,9 +55,9 @@ final class Committer {
   }
 
   private void handle(List<Batch> group) {
-    ledger.commit(group);
-    ledger.release(group);
-    if (ledger.failure() != null) {
+    commitLog.commit(group);
+    commitLog.release(group);
+    if (commitLog.failure() != null) {
       onFailure.run();
     }
   }

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that owns the {@link Cluster}, for as long as the {@link Leadership} says so. It
+ * The thread that owns the {@link LeaderState}, for as long as the {@link Leadership} says so. It
  * sleeps until a command comes or a timer is due. When anything fails it drops its memory and loads
  * again, since only the tables hold the truth.
  */
@@ -29,7 +29,7 @@ public final class DecisionLoop implements AutoCloseable {
   private final List<Observer> observers;
   private final ClusterClock clock;
   private final Thread thread;
-  private @Nullable Cluster first;
+  private @Nullable LeaderState first;
   private @Nullable Orchestrator orchestrator;
   private @Nullable String whereabouts;
   private volatile boolean stopping;
@@ -181,7 +181,7 @@ public final class DecisionLoop implements AutoCloseable {
 
   /** Returns the failure that ended it, if one did. */
   private @Nullable Throwable serveOneTerm() throws InterruptedException {
-    Cluster loaded = first;
+    LeaderState loaded = first;
     first = null;
     Committer committer;
     try {
@@ -193,7 +193,7 @@ public final class DecisionLoop implements AutoCloseable {
     List<Request<?>> taken = new ArrayList<>();
     Throwable thrown = null;
     try {
-      Cluster cluster = loaded == null ? load() : loaded;
+      LeaderState cluster = loaded == null ? load() : loaded;
       openings.removeIf(opening -> opening.result().isDone());
       openings.forEach(opening -> taken.add(opening.request()));
       taken.addAll(inbox.take(0));
@@ -216,12 +216,12 @@ public final class DecisionLoop implements AutoCloseable {
     return thrown == null ? committer.failure() : thrown;
   }
 
-  private Batch decide(Cluster cluster, List<Request<?>> requests) {
-    leadership.pulse().begin();
+  private Batch decide(LeaderState cluster, List<Request<?>> requests) {
+    leadership.watchdog().begin();
     try {
       return cluster.decide(requests, clock);
     } finally {
-      leadership.pulse().end();
+      leadership.watchdog().end();
     }
   }
 
@@ -236,16 +236,17 @@ public final class DecisionLoop implements AutoCloseable {
     return !stopping && committer.failure() == null && !leadership.mustStepDown();
   }
 
-  private long millisToNextTurn(Cluster cluster) {
+  private long millisToNextTurn(LeaderState cluster) {
     long longest = leadership.isRecovering() ? RECOVERING_TURN_MILLIS : Long.MAX_VALUE;
     OptionalLong next = cluster.nextTurn();
     return next.isPresent() ? Math.min(longest, next.getAsLong() - clock.millis()) : longest;
   }
 
-  private Cluster load() {
+  private LeaderState load() {
     Loaded loaded = store.load(clock.millis() + clock.offset());
     long now = clock.resume(loaded);
-    Cluster cluster = new Cluster(loaded, now, clock::steadyMillis, orchestrator, whereabouts);
+    LeaderState cluster =
+        new LeaderState(loaded, now, clock::steadyMillis, orchestrator, whereabouts);
     observers.forEach(observer -> observer.loaded(loaded, now));
     inbox.setOpen(true);
     return cluster;

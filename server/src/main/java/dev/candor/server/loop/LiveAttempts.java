@@ -60,8 +60,8 @@ final class LiveAttempts {
   }
 
   void add(Job job, Attempt attempt) {
-    attempts.put(attempt.id(), new Known(attempt, job.spec().onDisconnect()));
-    if (job.spec().onDisconnect() != OnDisconnect.KEEP) {
+    attempts.put(attempt.id(), new Known(attempt, job.spec().options().onDisconnect()));
+    if (job.spec().options().onDisconnect() != OnDisconnect.KEEP) {
       leased.merge(attempt.node(), 1, Integer::sum);
     }
   }

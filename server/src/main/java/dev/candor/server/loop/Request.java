@@ -2,6 +2,7 @@ package dev.candor.server.loop;
 
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Refusal;
+import dev.candor.server.backlog.BacklogFull;
 import dev.candor.server.lead.Duty;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A command, and whoever waits for its reply. */
 public record Request<T>(Command<T> command, CompletableFuture<T> reply) {
   /** Runs the command. The result makes the reply after the pass, for sending after the commit. */
-  Function<Inspector, Runnable> apply(Cluster cluster, long now) {
+  Function<Inspector, Runnable> apply(LeaderState cluster, long now) {
     try {
       Function<Inspector, T> reading = command.apply(cluster, now);
       return inspector -> answer(reading, inspector);

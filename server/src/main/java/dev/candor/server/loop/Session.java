@@ -9,6 +9,7 @@ import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Inspector;
+import dev.candor.server.backlog.Inheritances;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ final class Session {
 
   private final String cluster;
   private final long epoch;
-  private final Greeting greeting;
+  private final AgentHello greeting;
   private final AgentLink link;
   private final Set<AttemptId> changed = new LinkedHashSet<>();
   private final Set<AttemptId> confirmed = new LinkedHashSet<>();
@@ -46,7 +47,7 @@ final class Session {
   private long sequence;
   private long heard;
 
-  Session(String cluster, long epoch, Greeting greeting, AgentLink link) {
+  Session(String cluster, long epoch, AgentHello greeting, AgentLink link) {
     this.cluster = cluster;
     this.epoch = epoch;
     this.greeting = greeting;
@@ -54,7 +55,7 @@ final class Session {
     this.listed = new LinkedHashSet<>(greeting.attempts());
   }
 
-  Greeting greeting() {
+  AgentHello greeting() {
     return greeting;
   }
 

@@ -39,10 +39,6 @@ public final class Workers {
     return DecisionLoop.await(start(work));
   }
 
-  public boolean hasPlace() {
-    return places.availablePermits() > 0;
-  }
-
   /** Empty if there is no place now. It is kept until the work ends, whoever still waits. */
   public <T> Optional<CompletableFuture<T>> tryStart(Supplier<T> work) {
     return places.tryAcquire() ? Optional.of(start(work)) : Optional.empty();

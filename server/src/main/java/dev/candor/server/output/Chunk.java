@@ -14,7 +14,7 @@ public record Chunk(long dropped, byte[] bytes, @Nullable String cause) {
   /** How much a node is asked for at a time. Less is the present end, or the start of a gap. */
   public static final int FULL = 256 << 10;
 
-  static Chunk of(AgentMessage.Output answer) {
+  public static Chunk of(AgentMessage.Output answer) {
     return new Chunk(answer.dropped(), Base64.getDecoder().decode(answer.base64()), null);
   }
 

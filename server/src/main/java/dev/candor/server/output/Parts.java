@@ -6,7 +6,7 @@ import java.util.function.LongPredicate;
 
 /** One stream of one attempt, to be read a part at a time. */
 @FunctionalInterface
-interface Parts {
+public interface Parts {
   Chunk read(long offset, int limit);
 
   /** An agent does not tell a stream's length, so this finds it by asking for single bytes. */

@@ -1,11 +1,11 @@
 package dev.candor.server.report;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.event.Event;
+import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
@@ -15,7 +15,6 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
-import dev.candor.server.access.Tokens;
 import dev.candor.server.loop.Observer;
 import dev.candor.server.loop.Orchestrator;
 import dev.candor.store.Loaded;
@@ -36,7 +35,7 @@ public final class EventLog implements Observer {
 
   private record WaitLine(boolean ofClock, long id, WaitReason reason) {}
 
-  private final Folding<WaitLine> waits = new Folding<>();
+  private final LogRateLimiter<WaitLine> waits = new LogRateLimiter<>();
   private final Map<String, Node> nodes = new HashMap<>();
 
   @Override
@@ -75,7 +74,7 @@ public final class EventLog implements Observer {
   private static void log(Write write) {
     switch (write) {
       case Write.Changed(ChangeView change) -> changed(change);
-      case Write.TokenSaved(StoredToken token) when token.id().equals(Tokens.FEDERATION_ID) ->
+      case Write.TokenSaved(StoredToken token) when token.id().equals(StoredToken.FEDERATION_ID) ->
           write(LOG.atInfo(), "token %s made for %s", token.id(), token.user());
       case Write.Submitted _,
           Write.ConfigApplied _,
@@ -93,6 +92,7 @@ public final class EventLog implements Observer {
           Write.Settled _,
           Write.ClockSet _,
           Write.Forecasted _,
+          Write.PodReported _,
           Write.WorkdirReported _ -> {}
     }
   }

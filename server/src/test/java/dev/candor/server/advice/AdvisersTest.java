@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
@@ -15,14 +16,14 @@ import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.resource.Resources;
 import dev.candor.server.Running;
 import dev.candor.server.lead.Leadership;
+import dev.candor.server.loop.AgentHello;
 import dev.candor.server.loop.AgentLink;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
-import dev.candor.server.loop.Greeting;
 import dev.candor.server.time.Clocks;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,6 +52,7 @@ class AdvisersTest {
           CompletableFuture.supplyAsync(
               () ->
                   advisers.dryRun(
+                      JobNaming.LOCAL,
                       () -> false,
                       _ -> {
                         begun.complete(true);
@@ -75,28 +77,31 @@ class AdvisersTest {
       loop.ask(
           Commands.hello(
               link,
-              new Greeting(
+              new AgentHello(
                   null,
                   "identity",
                   node,
                   List.of(),
                   true,
                   AgentMessage.VERSION,
-                  new Greeting.Way(false, null, false))));
+                  new AgentHello.Way(false, null, false))));
       loop.ask(Commands.submit(specs, ann, null, Map.of(), _ -> Optional.empty()));
-      WhyView why = advisers.why(1).orElseThrow();
+      WhyView why = advisers.why(1, JobNaming.LOCAL).orElseThrow();
       DryRunView hurried =
-          advisers.dryRun(() -> false, adviser -> adviser.submit(specs, ann, Map.of()));
+          advisers.dryRun(
+              JobNaming.LOCAL, () -> false, adviser -> adviser.submit(specs, ann, Map.of()));
 
       assertThat(why.reason()).isEqualTo(WaitReason.RESOURCES);
       assertThat(why.estimatedStart()).isNotNull();
       List<JobSpec> many = JobFile.parse("jobs: [" + "{command: x},".repeat(1_000) + "]").jobs();
       loop.ask(Commands.submit(many, ann, null, Map.of(), _ -> Optional.empty()));
-      assertThat(advisers.why(1).orElseThrow().forecastMessage()).contains("budget");
+      assertThat(advisers.why(1, JobNaming.LOCAL).orElseThrow().forecastMessage())
+          .contains("budget");
       assertThat(hurried.jobs()).extracting(DryRunView.Start::queue).containsExactly("default");
       finish.complete(hurried);
       assertThat(slow).succeedsWithin(Running.PATIENCE);
-      Running.eventually(() -> advisers.why(1).orElseThrow().estimatedStart() != null);
+      Running.eventually(
+          () -> advisers.why(1, JobNaming.LOCAL).orElseThrow().estimatedStart() != null);
     }
   }
 }

@@ -17,7 +17,8 @@ class AppetiteTest {
       value = {"command: cd x && ls *.txt &>log | false", "env: {A: &v long, B: *v} | true"})
   void onlyRealAliasesMakeASmallBodyHeavy(String body, boolean heavy) {
     long bytes =
-        Appetite.of(Cost.BRIEF, new Query(null, List.of(), ClockSteps.NONE), body.getBytes(UTF_8));
+        HeapEstimate.of(
+            Cost.BRIEF, new Query(null, List.of(), ClockSteps.NONE), body.getBytes(UTF_8));
 
     assertThat(bytes == Intake.HEAVY_BYTES).isEqualTo(heavy);
   }

@@ -22,8 +22,8 @@ class DepartureTest {
                     config.routes.get(
                         "/",
                         request -> {
-                          atFirst.complete(Departure.hasHappened(request));
-                          Running.eventually(() -> Departure.hasHappened(request));
+                          atFirst.complete(ClientDisconnect.hasHappened(request));
+                          Running.eventually(() -> ClientDisconnect.hasHappened(request));
                           atLast.complete(true);
                         }))
             .start("127.0.0.1", 0);

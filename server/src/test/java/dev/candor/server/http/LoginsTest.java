@@ -3,8 +3,8 @@ package dev.candor.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.candor.model.api.ChangeView;
 import dev.candor.model.api.Role;
+import dev.candor.model.history.ChangeView;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.store.StoredToken;

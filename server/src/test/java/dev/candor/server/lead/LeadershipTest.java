@@ -178,8 +178,8 @@ class LeadershipTest {
 
   @Test
   void aDecidingThreadThatHangsCostsTheLease() {
-    leadership.pulse().begin();
-    now += Pulse.LONGEST_TURN_MILLIS - 1;
+    leadership.watchdog().begin();
+    now += Watchdog.LONGEST_TURN_MILLIS - 1;
     leadership.ask();
     assertThat(calls).doesNotContain("resign");
 

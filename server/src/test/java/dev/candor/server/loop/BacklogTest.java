@@ -10,9 +10,12 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
+import dev.candor.server.backlog.BacklogLimits;
+import dev.candor.server.backlog.Inheritances;
+import dev.candor.server.backlog.JobFootprint;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,21 +29,21 @@ class BacklogTest {
   private static final long HEAP = 256 << 20;
   private static final long CAPACITY = 80 << 20;
 
-  private Backlog backlog;
+  private BacklogLimits backlog;
   private long lastId;
 
   @BeforeEach
   void start(@TempDir Path folder) {
     try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
       Loaded loaded = store.load(1);
-      backlog = new Backlog(loaded.state(), new Inheritances(loaded, _ -> {}), HEAP);
+      backlog = new BacklogLimits(loaded.state(), new Inheritances(loaded, _ -> {}), HEAP);
     }
   }
 
   private List<Job> fill(String user) {
     JobSpec spec = JobFile.parse("command: " + "x".repeat(100_000)).jobs().getFirst();
     List<Job> jobs = new ArrayList<>();
-    while (catchThrowable(() -> backlog.check(user, Footprint.of(spec))) == null) {
+    while (catchThrowable(() -> backlog.check(user, JobFootprint.of(spec))) == null) {
       jobs.add(
           new Job(++lastId, new Submitter(user, false, null), "default", 0, spec, null, List.of()));
       backlog.add(jobs.getLast());

@@ -18,8 +18,8 @@ import dev.candor.model.state.LiveState;
 import dev.candor.store.Inherited;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
-import dev.candor.store.Stores;
 import dev.candor.store.Write;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -50,7 +50,7 @@ class ClusterTest {
       };
   private long steady;
   private long step;
-  private Cluster cluster = load("{}", List.of());
+  private LeaderState cluster = load("{}", List.of());
 
   @Test
   void anIdleClusterSleepsAndAHeartbeatCostsNoCommit() {
@@ -140,14 +140,14 @@ class ClusterTest {
   @Test
   void thatPromiseBeginsAgainOnTheNextServerWhoseClockMayDiffer(@TempDir Path folder) {
     try (Store store = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
-      cluster = new Cluster(store.load(0), 0, () -> steady);
+      cluster = new LeaderState(store.load(0), 0, () -> steady);
       Stream.of(
               hello(),
               turn(0, submit("{command: x, on_disconnect: stop}")),
               turn(4_000, configure("node_timeout: 2s")))
           .forEach(batch -> store.commit(batch.events(), batch.writes(), batch.at()));
       steady = 10_000;
-      cluster = new Cluster(store.load(10_000), 10_000, () -> steady);
+      cluster = new LeaderState(store.load(10_000), 10_000, () -> steady);
       turn(10_000);
 
       Batch loss = runUntilLoss();
@@ -175,7 +175,7 @@ class ClusterTest {
     assertThat(cluster.nextTurn()).isEmpty();
   }
 
-  private static Command<Admission> submit(String file) {
+  private static Command<SubmittedJobs> submit(String file) {
     return Commands.submit(
         JobFile.parse(file).jobs(),
         new Submitter("ann", false, null),
@@ -207,14 +207,14 @@ class ClusterTest {
         0,
         Commands.hello(
             link,
-            new Greeting(
+            new AgentHello(
                 null,
                 "hash",
                 NODE,
                 List.of(),
                 false,
                 AgentMessage.VERSION,
-                new Greeting.Way(false, null, false))));
+                new AgentHello.Way(false, null, false))));
   }
 
   private Command<Boolean> heartbeat() {
@@ -231,7 +231,7 @@ class ClusterTest {
     return cluster.decide(List.of(new Request<>(command, new CompletableFuture<>())), now);
   }
 
-  private Cluster load(String config, List<Node> nodes) {
+  private LeaderState load(String config, List<Node> nodes) {
     LiveState state =
         new LiveState(
             Config.parse(config),
@@ -243,7 +243,7 @@ class ClusterTest {
             List.of(),
             List.of(),
             List.of());
-    return new Cluster(
+    return new LeaderState(
         new Loaded(
             "c",
             1,

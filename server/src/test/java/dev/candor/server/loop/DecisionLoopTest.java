@@ -17,8 +17,8 @@ import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
-import dev.candor.store.Stores;
 import dev.candor.store.Write;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -80,7 +80,7 @@ class DecisionLoopTest {
 
   @Test
   void decidingGoesOnDuringACommitButNotEvenAReadLeavesBeforeIt() throws InterruptedException {
-    CompletableFuture<Admission> submitted = holdUpASubmit();
+    CompletableFuture<SubmittedJobs> submitted = holdUpASubmit();
     CompletableFuture<Boolean> read =
         decided(Commands.read(inspector -> inspector.status(1).isPresent()));
     CompletableFuture<Optional<NodeView>> refused = decided(Commands.drain("nope", null, "root"));
@@ -95,8 +95,8 @@ class DecisionLoopTest {
   @Test
   void whenAnOutcomeIsUnknownTheTablesDecideAndLaterBatchesAreDropped()
       throws InterruptedException {
-    CompletableFuture<Admission> stored = holdUpASubmit();
-    CompletableFuture<Admission> later = decided(submit());
+    CompletableFuture<SubmittedJobs> stored = holdUpASubmit();
+    CompletableFuture<SubmittedJobs> later = decided(submit());
     failuresToCome.set(3); // The commit, and two loads.
     gate.release();
 
@@ -154,9 +154,9 @@ class DecisionLoopTest {
     assertThat(loop.submit(submit())).isCompletedExceptionally();
   }
 
-  private CompletableFuture<Admission> holdUpASubmit() throws InterruptedException {
+  private CompletableFuture<SubmittedJobs> holdUpASubmit() throws InterruptedException {
     gate.acquire();
-    CompletableFuture<Admission> reply = loop.submit(submit());
+    CompletableFuture<SubmittedJobs> reply = loop.submit(submit());
     eventually(gate::hasQueuedThreads);
     return reply;
   }
@@ -181,7 +181,7 @@ class DecisionLoopTest {
                 Stream.of(1L, 2L).filter(id -> inspector.status(id).isPresent()).toList()));
   }
 
-  private static Command<Admission> submit() {
+  private static Command<SubmittedJobs> submit() {
     return Commands.submit(
         JobFile.parse("command: x").jobs(),
         new Submitter("ann", false, null),
@@ -192,7 +192,7 @@ class DecisionLoopTest {
 
   @Test
   void aReadThatThrowsFailsAlone() throws InterruptedException {
-    CompletableFuture<Admission> beside = holdUpASubmit();
+    CompletableFuture<SubmittedJobs> beside = holdUpASubmit();
     CompletableFuture<Object> broken =
         decided(
             Commands.read(
@@ -221,7 +221,10 @@ class DecisionLoopTest {
         };
     loop =
         new DecisionLoop(
-            store, leadership, List.of(new Bystander(broken)), new ClusterClock(Clocks.SYSTEM));
+            store,
+            leadership,
+            List.of(new IsolatedObserver(broken)),
+            new ClusterClock(Clocks.SYSTEM));
     loop.start();
 
     loop.ask(submit());

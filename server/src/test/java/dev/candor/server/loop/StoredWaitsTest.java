@@ -17,9 +17,9 @@ import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.store.Store;
-import dev.candor.store.Stores;
 import dev.candor.store.UsageFilter;
 import dev.candor.store.UsageSum;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -48,7 +48,7 @@ class StoredWaitsTest {
   private final Deque<AttemptId> running = new ArrayDeque<>();
   private final List<Long> jobs = new ArrayList<>();
   private Store store;
-  private Cluster cluster;
+  private LeaderState cluster;
   private long now = 1_000;
 
   @ParameterizedTest
@@ -57,7 +57,7 @@ class StoredWaitsTest {
     Random random = new Random(seed);
     try (Store opened = Stores.sqlite(folder.resolve("db"), new SimpleMeterRegistry())) {
       store = opened;
-      cluster = new Cluster(store.load(now), now, () -> now);
+      cluster = new LeaderState(store.load(now), now, () -> now);
       turn(Commands.configure(CONFIG, Config.parse(CONFIG), "root"));
       act(() -> cluster.scheduler().nodeConnected(NODE, now));
       NavigableMap<Long, Map<String, WaitTotals>> byJobs = new TreeMap<>();
@@ -94,7 +94,7 @@ class StoredWaitsTest {
       case 0 -> {
         commit();
         now += random.nextInt(5_000);
-        cluster = new Cluster(store.load(now), now, () -> now);
+        cluster = new LeaderState(store.load(now), now, () -> now);
         now += random.nextInt(2);
         turn(Commands.config());
       }

@@ -8,7 +8,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class FoldingTest {
-  private final Folding<Integer> folding = new Folding<>();
+  private final LogRateLimiter<Integer> folding = new LogRateLimiter<>();
 
   @Test
   void aLineComesAgainAfterFiveMinutes() {

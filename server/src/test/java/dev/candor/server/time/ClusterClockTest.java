@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.time.ClockSteps;
 import dev.candor.store.Store;
-import dev.candor.store.Stores;
+import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;

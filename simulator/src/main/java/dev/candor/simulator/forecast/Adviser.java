@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.config.Config;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
+import dev.candor.model.text.Message;
+import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Snapshot;
-import dev.candor.scheduler.explain.Idea;
+import dev.candor.scheduler.explain.RemedyCandidate;
+import dev.candor.scheduler.explain.WhyFacts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +30,10 @@ public final class Adviser {
   private final Snapshot snapshot;
   private final RunHistory history;
   private final Budget budget;
+  private final JobNaming naming;
 
-  public Adviser(Snapshot snapshot, RunHistory history, Budget budget) {
+  public Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobNaming naming) {
+    this.naming = naming;
     this.snapshot = snapshot;
     this.history = history;
     this.budget = budget;
@@ -44,63 +50,71 @@ public final class Adviser {
   }
 
   private WhyView advise(boolean withRemedies) {
-    WhyView present = requireNonNull(snapshot.subject());
-    long job = Long.parseLong(present.job());
+    WhyFacts facts = requireNonNull(snapshot.subject());
+    long job = facts.status().job().id();
     if (budget.isSpent()) {
-      return withoutForecast(present);
+      return withoutForecast(facts, naming);
     }
-    Rehearsal rehearsal = rehearsal();
-    List<Idea> ideas = withRemedies ? rehearsal.decide().ideas(job) : List.of();
+    Projection projection = projection();
+    List<RemedyCandidate> candidates = List.of();
+    Message diagnosis = null;
+    if (withRemedies) {
+      Inspector copy = projection.decide();
+      candidates = copy.remedyCandidates(job);
+      diagnosis = facts.needsDiagnosis() ? copy.diagnosis(job).orElse(null) : null;
+    }
+    WhyView present = facts.view(naming, diagnosis);
     Forecast expected =
-        hopeless(present.outlook()).orElseGet(() -> forecast(rehearsal, job, NO_GUESS));
+        hopeless(present.outlook()).orElseGet(() -> forecast(projection, job, NO_GUESS));
     Forecast byLimits = expected;
-    if (expected.start() != null && rehearsal.leftLimits()) {
+    if (expected.start() != null && projection.leftLimits()) {
       byLimits =
           budget.isSpent()
               ? Forecast.OVER_BUDGET
-              : forecast(rehearsalByLimits(), job, "no time limit");
+              : forecast(projectionByLimits(), job, "no time limit");
     }
     List<WhyView.Remedy> remedies =
-        new Remedies(job, snapshot.at()).prove(ideas, expected, this::rehearsal, budget);
+        new Remedies(job, snapshot.at(), naming)
+            .prove(candidates, expected, this::projection, budget);
     // Preemption may get past what no end would clear.
     WhyView.Outlook outlook =
         expected.start() != null ? WhyView.Outlook.WAITING_HELPS : present.outlook();
     String cause =
-        byLimits.cause() == null && !ideas.isEmpty() && budget.isSpent()
+        byLimits.cause() == null && !candidates.isEmpty() && budget.isSpent()
             ? "the budget ran out before every remedy was tried"
-            : byLimits.cause();
+            : byLimits.words(naming);
     return present.withForecast(outlook, expected.instant(), byLimits.instant(), cause, remedies);
   }
 
   /** For a question that gets no budget. */
-  public static WhyView withoutForecast(WhyView present) {
-    String cause = hopeless(present.outlook()).orElse(Forecast.OVER_BUDGET).cause();
+  public static WhyView withoutForecast(WhyFacts facts, JobNaming naming) {
+    WhyView present = facts.view(naming, null);
+    String cause = hopeless(present.outlook()).orElse(Forecast.OVER_BUDGET).words(naming);
     return present.withForecast(present.outlook(), null, null, cause, List.of());
   }
 
   /** These need no play to tell that time alone will not start the job. */
   private static Optional<Forecast> hopeless(WhyView.@Nullable Outlook outlook) {
     return switch (outlook) {
-      case null ->
-          Optional.of(new Forecast(null, "nothing says when its pod will have what it lacks"));
-      case NEVER -> Optional.of(new Forecast(null, "it can never start as things stand"));
+      case null -> Optional.of(Forecast.none("nothing says when its pod will have what it lacks"));
+      case NEVER -> Optional.of(Forecast.none("it can never start as things stand"));
       case NEEDS_RELEASE ->
-          Optional.of(new Forecast(null, "nothing says when the hold will be released"));
+          Optional.of(Forecast.none("nothing says when the hold will be released"));
       case WAITING_HELPS, NEEDS_OPERATOR -> Optional.empty();
     };
   }
 
-  private static Forecast forecast(Rehearsal rehearsal, long job, String lack) {
+  private static Forecast forecast(Projection projection, long job, String lack) {
     return Forecast.of(
-        rehearsal, job, rehearsal.play(List.of(job), Long.MAX_VALUE).orElse(null), lack);
+        projection, job, projection.play(List.of(job), Long.MAX_VALUE).orElse(null), lack);
   }
 
-  private Rehearsal rehearsal() {
-    return new Rehearsal(snapshot, history::expected, budget);
+  private Projection projection() {
+    return new Projection(snapshot, history::expected, budget);
   }
 
-  private Rehearsal rehearsalByLimits() {
-    return new Rehearsal(snapshot, RunTimes.LIMITS, budget);
+  private Projection projectionByLimits() {
+    return new Projection(snapshot, RunTimes.LIMITS, budget);
   }
 
   /** See {@link Scheduler#submit}, whose refusals this throws. */
@@ -119,6 +133,6 @@ public final class Adviser {
   }
 
   private DryRun dryRun() {
-    return new DryRun(snapshot, this::rehearsal, this::rehearsalByLimits);
+    return new DryRun(snapshot, naming, this::projection, this::projectionByLimits);
   }
 }

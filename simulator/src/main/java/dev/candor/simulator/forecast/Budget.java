@@ -45,12 +45,7 @@ public final class Budget {
     return new Budget(Long.MAX_VALUE, Duration.ZERO);
   }
 
-  /** Whether the assured work goes a long way on this snapshot. */
-  public static boolean isSmall(Snapshot snapshot) {
-    return cost(snapshot) * FEWEST_PASSES <= ASSURED_WORK;
-  }
-
-  /** The same for the snapshot that would be taken now. */
+  /** Whether the assured work goes a long way on a snapshot of this scheduler. */
   public static boolean isSmall(Inspector live) {
     return (OVERHEAD + live.size()) * FEWEST_PASSES <= ASSURED_WORK;
   }
@@ -66,7 +61,7 @@ public final class Budget {
   }
 
   private static long cost(Snapshot snapshot) {
-    LiveState state = snapshot.excerpt().state();
+    LiveState state = snapshot.frozen().state();
     return (long) OVERHEAD + state.nodes().size() + state.jobs().size() + state.attempts().size();
   }
 

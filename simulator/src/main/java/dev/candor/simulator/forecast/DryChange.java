@@ -77,17 +77,17 @@ record DryChange(DryRun run) {
    */
   private DryRunView compare(
       Consumer<Scheduler> command, long until, Function<Inspector, List<String>> remarks) {
-    Rehearsal changed = run.fresh().get();
+    Projection changed = run.fresh().get();
     command.accept(changed.scheduler());
     List<String> notes = new ArrayList<>(remarks.apply(changed.decide()));
-    Rehearsal unchanged = run.fresh().get();
+    Projection unchanged = run.fresh().get();
     List<Long> ids =
         List.copyOf(
             DryRun.waits(unchanged.decide(), run.liveJobs().map(Job::id).toList()).keySet());
     Map<Long, Wait> waits = DryRun.waits(changed.decide(), ids);
-    Optional<Rehearsal.Halt> cut = changed.playTo(until).or(() -> unchanged.playTo(until));
-    Rehearsal.Halt halt = changed.play(ids, Long.MAX_VALUE).orElse(null);
-    Rehearsal.Halt haltOtherwise = unchanged.play(ids, Long.MAX_VALUE).orElse(null);
+    Optional<Projection.Halt> cut = changed.playTo(until).or(() -> unchanged.playTo(until));
+    Projection.Halt halt = changed.play(ids, Long.MAX_VALUE).orElse(null);
+    Projection.Halt haltOtherwise = unchanged.play(ids, Long.MAX_VALUE).orElse(null);
     boolean complete = cut.isEmpty() && isComplete(halt) && isComplete(haltOtherwise);
     Set<Long> waiting = new HashSet<>(ids);
     List<Job> moved =
@@ -124,8 +124,8 @@ record DryChange(DryRun run) {
         notes);
   }
 
-  private static boolean isComplete(Rehearsal.@Nullable Halt halt) {
-    return halt == null || halt == Rehearsal.Halt.STUCK;
+  private static boolean isComplete(Projection.@Nullable Halt halt) {
+    return halt == null || halt == Projection.Halt.STUCK;
   }
 
   /** A missing start means "never" only if both futures were played to their end. */

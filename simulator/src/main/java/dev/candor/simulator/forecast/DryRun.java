@@ -5,6 +5,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
 import dev.candor.model.resource.ResourceSeconds;
@@ -29,17 +30,21 @@ import org.jspecify.annotations.Nullable;
  * are as if tasks ran to their limits, since a guess that one ends in time is no assurance to its
  * owner.
  */
-record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh, Supplier<Rehearsal> freshByLimits) {
+record DryRun(
+    Snapshot snapshot,
+    JobNaming naming,
+    Supplier<Projection> fresh,
+    Supplier<Projection> freshByLimits) {
   long at() {
     return snapshot.at();
   }
 
   /** The play again with every task running to its limit, unless it was that already. */
-  Rehearsal byLimits(Rehearsal played, Consumer<Scheduler> command, long until, List<Long> jobs) {
+  Projection byLimits(Projection played, Consumer<Scheduler> command, long until, List<Long> jobs) {
     if (!played.leftLimits()) {
       return played;
     }
-    Rehearsal again = freshByLimits.get();
+    Projection again = freshByLimits.get();
     command.accept(again.scheduler());
     again.playTo(until);
     again.play(jobs, Long.MAX_VALUE);
@@ -47,7 +52,7 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh, Supplier<Rehearsal> 
   }
 
   Stream<Job> liveJobs() {
-    return snapshot.excerpt().state().jobs().stream().map(LiveState.LiveJob::job);
+    return snapshot.frozen().state().jobs().stream().map(LiveState.LiveJob::job);
   }
 
   static Map<Long, Wait> waits(Inspector inspector, List<Long> jobs) {
@@ -71,14 +76,14 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh, Supplier<Rehearsal> 
         job.user(),
         job.queue(),
         wait == null ? null : wait.reason(),
-        wait == null ? null : wait.message(),
+        wait == null ? null : naming.words(wait.explanation()),
         forecast.instant(),
         otherwise == null ? null : Instant.ofEpochMilli(otherwise),
-        forecast.cause());
+        forecast.words(naming));
   }
 
-  List<DryRunView.Stopped> stopped(Rehearsal rehearsal, Predicate<Event.StopOrdered> wanted) {
-    return rehearsal.stops().stream()
+  List<DryRunView.Stopped> stopped(Projection projection, Predicate<Event.StopOrdered> wanted) {
+    return projection.stops().stream()
         .filter(wanted)
         .collect(
             Collectors.groupingBy(
@@ -111,6 +116,6 @@ record DryRun(Snapshot snapshot, Supplier<Rehearsal> fresh, Supplier<Rehearsal> 
     return ResourceSeconds.of(
         attempt.resources(),
         ordered.at()
-            - snapshot.excerpt().checkpoints().getOrDefault(attempt.id(), attempt.startedAt()));
+            - snapshot.frozen().checkpoints().getOrDefault(attempt.id(), attempt.startedAt()));
   }
 }

@@ -8,6 +8,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.text.Message;
 import dev.candor.scheduler.Inspector;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,17 +21,17 @@ import java.util.stream.Collectors;
 /** Tells when new jobs would start, and what they would stop. */
 record DrySubmit(DryRun run) {
   DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
-    Rehearsal rehearsal = run.fresh().get();
+    Projection projection = run.fresh().get();
     Map<Long, JobState> settled = new HashMap<>(ended);
     Set<Long> leftOut = leftOut(specs, ended);
     leftOut.forEach(id -> settled.put(id, JobState.SUCCEEDED));
-    List<Job> jobs = rehearsal.scheduler().submit(specs, submitter, settled, run.at());
+    List<Job> jobs = projection.scheduler().submit(specs, submitter, settled, run.at());
     if (!leftOut.isEmpty()) {
       return new DryRunView(
           jobs.stream().map(job -> unplayed(job, leftOut)).toList(), List.of(), List.of());
     }
     List<Long> ids = jobs.stream().map(Job::id).toList();
-    Inspector first = rehearsal.decide();
+    Inspector first = projection.decide();
     Map<Long, Wait> waits = DryRun.waits(first, ids);
     List<String> notes =
         jobs.stream()
@@ -39,11 +40,11 @@ record DrySubmit(DryRun run) {
                     first.warnings(job.id()).stream()
                         .map(warning -> job.spec().name() + ": " + warning))
             .toList();
-    Rehearsal.Halt halt = rehearsal.play(ids, Long.MAX_VALUE).orElse(null);
+    Projection.Halt halt = projection.play(ids, Long.MAX_VALUE).orElse(null);
     Set<Long> submitted = new HashSet<>(ids);
-    Rehearsal worst =
+    Projection worst =
         run.byLimits(
-            rehearsal,
+            projection,
             scheduler -> scheduler.submit(specs, submitter, settled, run.at()),
             run.at(),
             ids);
@@ -55,7 +56,7 @@ record DrySubmit(DryRun run) {
                         null,
                         job,
                         waits.get(job.id()),
-                        Forecast.of(rehearsal, job.id(), halt, Adviser.NO_GUESS),
+                        Forecast.of(projection, job.id(), halt, Adviser.NO_GUESS),
                         null))
             .toList(),
         run.stopped(
@@ -70,7 +71,7 @@ record DrySubmit(DryRun run) {
 
   /** The live jobs that these depend on, and that the snapshot lacks. */
   private Set<Long> leftOut(List<JobSpec> specs, Map<Long, JobState> ended) {
-    if (run.snapshot().excerpt().whole()) {
+    if (run.snapshot().frozen().whole()) {
       return Set.of();
     }
     Set<Long> present = run.liveJobs().map(Job::id).collect(Collectors.toSet());
@@ -80,7 +81,7 @@ record DrySubmit(DryRun run) {
         .map(Long::valueOf)
         .filter(
             id ->
-                id <= run.snapshot().excerpt().state().lastJobId()
+                id <= run.snapshot().frozen().state().lastJobId()
                     && !present.contains(id)
                     && !ended.containsKey(id))
         .collect(Collectors.toSet());
@@ -94,7 +95,10 @@ record DrySubmit(DryRun run) {
             .map(
                 id ->
                     new Wait(
-                        WaitReason.DEPENDENCY, "job " + id + " must succeed first", null, run.at()))
+                        WaitReason.DEPENDENCY,
+                        Message.join(Message.job(id), " must succeed first"),
+                        null,
+                        run.at()))
             .orElse(null);
     return run.start(null, job, wait, Forecast.BACKLOG, null);
   }

@@ -4,6 +4,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Snapshot;
@@ -54,7 +55,7 @@ public final class ForecastTrial implements BiConsumer<List<Event>, Inspector> {
   }
 
   private void forecast(long job, Snapshot snapshot) {
-    WhyView why = new Adviser(snapshot, history, Budget.unlimited()).forecasts();
+    WhyView why = new Adviser(snapshot, history, Budget.unlimited(), JobNaming.LOCAL).forecasts();
     if (why.estimatedStart() != null && why.startByLimits() != null) {
       open.put(
           job, new Made(why.estimatedStart().toEpochMilli(), why.startByLimits().toEpochMilli()));

@@ -2,6 +2,7 @@ package dev.candor.simulator.forecast;
 
 import dev.candor.model.api.WhyView;
 import dev.candor.model.job.JobChange;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
@@ -10,7 +11,7 @@ import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
-import dev.candor.scheduler.explain.Idea;
+import dev.candor.scheduler.explain.RemedyCandidate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -23,7 +24,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tries each of the scheduler's ideas on a copy, and keeps those that start the job sooner. */
+/**
+ * Tries each of the scheduler's candidates on a copy, and keeps those that start the job sooner.
+ */
 final class Remedies {
   private static final int MOST = 5;
 
@@ -32,34 +35,42 @@ final class Remedies {
 
   private static final String ACTOR = "a forecast";
 
-  /** An idea as people and programs apply it. */
+  /** A candidate as people and programs apply it. */
   private record Proposal(
       String condition,
       Map<String, Object> change,
       @Nullable String command,
+      List<String> release,
+      List<String> resume,
       Consumer<Scheduler> apply) {}
 
   private final long job;
   private final long now;
 
-  Remedies(long job, long now) {
+  private final JobNaming naming;
+
+  Remedies(long job, long now, JobNaming naming) {
+    this.naming = naming;
     this.job = job;
     this.now = now;
   }
 
   /** The soonest first, and of each kind only the best. */
   List<WhyView.Remedy> prove(
-      List<Idea> ideas, Forecast otherwise, Supplier<Rehearsal> fresh, Budget budget) {
+      List<RemedyCandidate> candidates,
+      Forecast otherwise,
+      Supplier<Projection> fresh,
+      Budget budget) {
     Map<Object, WhyView.Remedy> best = new LinkedHashMap<>();
-    for (Idea idea : ideas) {
-      Object kind = idea instanceof Idea.Shrink ? idea : idea.getClass();
+    for (RemedyCandidate candidate : candidates) {
+      Object kind = candidate instanceof RemedyCandidate.Shrink ? candidate : candidate.getClass();
       WhyView.Remedy rival = best.get(kind);
       Long toBeat =
           rival != null ? Long.valueOf(rival.estimatedStart().toEpochMilli()) : otherwise.start();
       // Starting now is worth offering however soon the job is merely expected to.
       long latest = toBeat == null ? Long.MAX_VALUE : Math.max(now, toBeat - LEAST_GAIN);
       if ((toBeat == null || toBeat > now) && !budget.isSpent()) {
-        prove(proposal(idea), fresh.get(), latest).ifPresent(remedy -> best.put(kind, remedy));
+        prove(proposal(candidate), fresh.get(), latest).ifPresent(remedy -> best.put(kind, remedy));
       }
     }
     return best.values().stream()
@@ -68,19 +79,19 @@ final class Remedies {
         .toList();
   }
 
-  private Optional<WhyView.Remedy> prove(Proposal proposal, Rehearsal rehearsal, long latest) {
+  private Optional<WhyView.Remedy> prove(Proposal proposal, Projection projection, long latest) {
     try {
-      proposal.apply().accept(rehearsal.scheduler());
+      proposal.apply().accept(projection.scheduler());
     } catch (Refusal _) {
       return Optional.empty();
     }
-    rehearsal.play(List.of(job), latest);
+    projection.play(List.of(job), latest);
     long victims =
-        rehearsal.stops().stream()
+        projection.stops().stream()
             .map(ordered -> ordered.stop().beneficiary())
             .filter(gainer -> gainer != null && gainer.job() == job)
             .count();
-    return rehearsal
+    return projection
         .start(job)
         .map(
             start ->
@@ -91,23 +102,25 @@ final class Remedies {
                         + (victims == 0 ? "" : ", displacing " + Words.count(victims, "task")),
                     proposal.change(),
                     proposal.command(),
-                    Instant.ofEpochMilli(start)));
+                    Instant.ofEpochMilli(start),
+                    proposal.release(),
+                    proposal.resume()));
   }
 
-  private Proposal proposal(Idea idea) {
-    return switch (idea) {
-      case Idea.Shorten(Duration limit) -> {
+  private Proposal proposal(RemedyCandidate candidate) {
+    return switch (candidate) {
+      case RemedyCandidate.Shorten(Duration limit) -> {
         String text = Durations.exact(limit.toMillis());
         yield update(
             "with a time limit of " + text, Map.of("time_limit", text), "--time-limit " + text);
       }
-      case Idea.Shrink shrink -> shrink(shrink);
-      case Idea.Requeue(String queue) ->
+      case RemedyCandidate.Shrink shrink -> shrink(shrink);
+      case RemedyCandidate.Requeue(String queue) ->
           update("in queue " + queue, Map.of("queue", queue), "--queue " + queue);
-      case Idea.AnyNode() ->
+      case RemedyCandidate.AnyNode() ->
           update("without its node selector", Map.of("node_selector", Map.of()), "--any-node");
-      case Idea.Release(List<Long> held, boolean needsAdmin) -> {
-        List<String> ids = held.stream().map(Object::toString).toList();
+      case RemedyCandidate.Release(List<Long> held, boolean needsAdmin) -> {
+        List<String> ids = held.stream().map(naming::id).toList();
         String condition =
             held.equals(List.of(job))
                 ? "once released"
@@ -119,13 +132,15 @@ final class Remedies {
             needsAdmin ? condition + " by an admin" : condition,
             Map.of(),
             "candor release " + String.join(" ", ids),
+            ids,
+            List.of(),
             scheduler -> held.forEach(id -> scheduler.release(id, true, now)));
       }
-      case Idea.Restore(List<Node> nodes) -> restore(nodes);
+      case RemedyCandidate.Restore(List<Node> nodes) -> restore(nodes);
     };
   }
 
-  private Proposal shrink(Idea.Shrink shrink) {
+  private Proposal shrink(RemedyCandidate.Shrink shrink) {
     String resource = shrink.resource();
     String amount = Quantities.exact(resource, shrink.amount());
     Map<String, Object> change = new TreeMap<>(Map.of("resources", Map.of(resource, amount)));
@@ -147,7 +162,9 @@ final class Remedies {
     return new Proposal(
         condition,
         change,
-        "candor update " + job + " " + flags,
+        "candor update " + naming.id(job) + " " + flags,
+        List.of(),
+        List.of(),
         scheduler ->
             scheduler.update(
                 job, JobChange.parse(Json.MAPPER.writeValueAsString(change)), ACTOR, now));
@@ -161,7 +178,13 @@ final class Remedies {
             ? "if an admin resumes " + Words.list(names, 5) + ","
             : "with " + Words.list(names, 5) + " back in service",
         Map.of(),
-        onlyDrained ? "candor resume " + String.join(" ", names) : null,
+        onlyDrained
+            ? "candor resume "
+                + String.join(" ", names)
+                + (naming.cluster() == null ? "" : " --cluster " + naming.cluster())
+            : null,
+        List.of(),
+        onlyDrained ? names : List.of(),
         scheduler ->
             nodes.forEach(
                 node -> {

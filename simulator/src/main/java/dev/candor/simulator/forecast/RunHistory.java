@@ -6,6 +6,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
+import dev.candor.scheduler.jobs.Lifecycle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -42,7 +43,7 @@ public final class RunHistory {
     boolean ranItsCourse =
         termination == Termination.SUCCEEDED
             || (termination.spendsRetry() && termination != Termination.LAUNCH_FAILED);
-    if (ranItsCourse && !job.spec().service()) {
+    if (ranItsCourse && !Lifecycle.of(job.spec()).isEndless()) {
       GroupSpec group = likelyGroup(job.spec(), attempt);
       Run run =
           new Run(
@@ -63,7 +64,8 @@ public final class RunHistory {
   private static GroupSpec likelyGroup(JobSpec spec, Attempt attempt) {
     return spec.groups().stream()
         .filter(
-            group -> spec.application() != null && group.resources().equals(attempt.resources()))
+            group ->
+                !Lifecycle.of(spec).ownsTasks() && group.resources().equals(attempt.resources()))
         .findFirst()
         .orElseGet(() -> spec.group(attempt.id().task()));
   }

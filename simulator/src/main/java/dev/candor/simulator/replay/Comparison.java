@@ -57,19 +57,19 @@ public record Comparison(
       double proposedMeanWaitSeconds,
       Map<WaitReason, Double> changeSeconds) {
     private static Waits of(
-        String name, List<PastJob> jobs, Playthrough present, Playthrough proposed) {
+        String name, List<PastJob> jobs, ReplayRun present, ReplayRun proposed) {
       WaitTotals before = present.waited(jobs);
       WaitTotals after = proposed.waited(jobs);
       Map<WaitReason, Double> change = new EnumMap<>(WaitReason.class);
       after
           .minus(before)
           .millis()
-          .forEach((reason, millis) -> change.put(reason, Playthrough.meanSeconds(millis, jobs)));
+          .forEach((reason, millis) -> change.put(reason, ReplayRun.meanSeconds(millis, jobs)));
       return new Waits(
           name,
           jobs.size(),
-          Playthrough.meanSeconds(before.total(), jobs),
-          Playthrough.meanSeconds(after.total(), jobs),
+          ReplayRun.meanSeconds(before.total(), jobs),
+          ReplayRun.meanSeconds(after.total(), jobs),
           change);
     }
 
@@ -78,7 +78,7 @@ public record Comparison(
     }
   }
 
-  static Comparison of(List<PastJob> all, Playthrough present, Playthrough proposed) {
+  static Comparison of(List<PastJob> all, ReplayRun present, ReplayRun proposed) {
     List<PastJob> jobs = all.stream().filter(present::accepted).filter(proposed::accepted).toList();
     return new Comparison(
         Side.of(present.report()),
@@ -89,10 +89,7 @@ public record Comparison(
   }
 
   private static List<Waits> by(
-      Function<PastJob, String> name,
-      List<PastJob> jobs,
-      Playthrough present,
-      Playthrough proposed) {
+      Function<PastJob, String> name, List<PastJob> jobs, ReplayRun present, ReplayRun proposed) {
     return jobs.stream().collect(Collectors.groupingBy(name)).entrySet().stream()
         .map(some -> Waits.of(some.getKey(), some.getValue(), present, proposed))
         .sorted(

@@ -25,13 +25,13 @@ public record Fidelity(
   /** Where nothing had to wait, a server's own few milliseconds are all of the real mean. */
   private static final double NEGLIGIBLE_SECONDS = 0.01;
 
-  static Fidelity of(History history, Playthrough played) {
+  static Fidelity of(History history, ReplayRun played) {
     List<PastJob> jobs = history.jobs();
     Period period = Period.of(history);
     double real =
-        Playthrough.meanSeconds(
+        ReplayRun.meanSeconds(
             jobs.stream().mapToLong(job -> RealWait.millis(job, period)).sum(), jobs);
-    double replayed = Playthrough.meanSeconds(played.waited(jobs).total(), jobs);
+    double replayed = ReplayRun.meanSeconds(played.waited(jobs).total(), jobs);
     long down =
         jobs.stream()
             .mapToLong(
@@ -42,7 +42,7 @@ public record Fidelity(
         real,
         replayed,
         Math.abs(replayed - real) <= Math.max(NEGLIGIBLE_SECONDS, TOLERANCE * real),
-        Math.min(real, Playthrough.meanSeconds(down, jobs)),
+        Math.min(real, ReplayRun.meanSeconds(down, jobs)),
         played.report());
   }
 }

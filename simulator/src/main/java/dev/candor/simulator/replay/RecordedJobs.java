@@ -4,9 +4,9 @@ import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.simulator.scenario.Arrivals;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
@@ -73,15 +73,10 @@ final class RecordedJobs {
         job.id(),
         job.askedQueue(),
         job.groups().stream().map(RecordedJobs::group).toList(),
-        job.gang(),
-        job.service(),
-        job.priority(),
-        job.maxParallel(),
         job.after().stream().filter(kept::containsKey).toList(),
-        duration(job.retryDelaySeconds()),
-        duration(job.graceSeconds()),
         job.labels(),
-        OnDisconnect.KEEP);
+        JobOptions.of(job.options()),
+        null);
   }
 
   private static GroupSpec group(PastJob.Group group) {

@@ -86,7 +86,7 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
 
   /** The task from the start of the period on. */
   SimulatedTask simulated(Period period, RunTimes runTimes) {
-    // One that was already stopping has no more work to do.
+    // An attempt that was already stopping has no more work to do.
     List<PastAttempt> earlier =
         attempts.stream()
             .takeWhile(

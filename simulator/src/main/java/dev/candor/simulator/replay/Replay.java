@@ -30,7 +30,7 @@ public final class Replay {
                   history.until().truncatedTo(ChronoUnit.SECONDS)));
     }
     this.history = history;
-    this.asItWas = Reenactment.of(history);
+    this.asItWas = HistoryScenario.of(history);
   }
 
   /**
@@ -41,7 +41,7 @@ public final class Replay {
   public ReplayReport play(Proposal proposal) {
     Scenario present = underPresentConfig();
     Scenario proposed = proposal.applyTo(present);
-    Playthrough real = Playthrough.of(asItWas);
+    ReplayRun real = ReplayRun.of(asItWas);
     return new ReplayReport(
         history.since(),
         history.until(),
@@ -51,8 +51,8 @@ public final class Replay {
             ? null
             : Comparison.of(
                 history.jobs(),
-                present.equals(asItWas) ? real : Playthrough.of(present),
-                Playthrough.of(proposed)));
+                present.equals(asItWas) ? real : ReplayRun.of(present),
+                ReplayRun.of(proposed)));
   }
 
   /** What really happened, as a scenario. */

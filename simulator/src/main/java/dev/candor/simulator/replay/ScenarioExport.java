@@ -3,6 +3,7 @@ package dev.candor.simulator.replay;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
@@ -80,14 +81,13 @@ final class ScenarioExport {
             .putTime("at", job.at())
             .put("user", aliases.of("user", job.user()))
             .put("queue", spec.queue() == null ? null : aliases.queue(spec.queue()))
-            .put("priority", spec.priority(), 0)
-            .put("gang", spec.gang(), false)
-            .put("service", spec.service(), false)
-            .put("max_parallel", spec.maxParallel())
             .put("after", aliases.of("job", spec.after()), List.of())
-            .put("labels", aliases.labels(spec.labels()), Map.of())
-            .put("retry_delay", spec.retryDelay())
-            .put("grace", spec.grace());
+            .put("labels", aliases.labels(spec.labels()), Map.of());
+    Map<String, Object> usual = JobOptions.DEFAULT.asWritten();
+    spec.options()
+        .forOthers()
+        .asWritten()
+        .forEach((key, value) -> entry.put(key, value.equals(usual.get(key)) ? null : value));
     if (spec.groups().size() == 1) {
       group(entry, spec.groups().getFirst());
     } else {

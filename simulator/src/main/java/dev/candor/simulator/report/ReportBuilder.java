@@ -14,6 +14,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
+import dev.candor.scheduler.jobs.Lifecycle;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
@@ -158,8 +159,8 @@ public final class ReportBuilder {
             .mapToLong(
                 group ->
                     Math.ceilDiv(group.resources().get(Resources.CPU), Resources.WHOLE)
-                        * (spec.gang() ? group.count() : 1));
-    long size = spec.gang() ? cores.sum() : cores.max().orElseThrow();
+                        * (Lifecycle.of(spec).stopsAsOne() ? group.count() : 1));
+    long size = Lifecycle.of(spec).stopsAsOne() ? cores.sum() : cores.max().orElseThrow();
     long limit = 1;
     while (limit < size) {
       limit *= 4;

@@ -12,6 +12,7 @@ import dev.candor.model.state.PastUse;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.Lifecycle;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,7 +159,7 @@ public final class ScenarioFile {
         runsFor != Scenario.NEVER
             || job.get("tasks").isPresent()
             || spec.groups().stream().anyMatch(group -> group.timeLimit() != null);
-    if (spec.service() && everEnds && until == Scenario.NEVER) {
+    if (Lifecycle.of(spec).isEndless() && everEnds && until == Scenario.NEVER) {
       throw job.place("service")
           .invalid("it would restart for ever; give the scenario an \"until\"");
     }

@@ -3,8 +3,8 @@ package dev.candor.simulator.scenario;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
@@ -30,6 +30,10 @@ import java.util.zip.GZIPInputStream;
 
 /** Reads a log in the Standard Workload Format of the Parallel Workloads Archive. */
 public final class SwfLog {
+  /** A log tells of no grace, and of no pause before a retry. */
+  public static final JobOptions NO_DELAYS =
+      JobOptions.of(Map.of("retry_delay", "0s", "grace", "0s"));
+
   private static final int MAX_LINES = 5_000_000;
   private static final int FIELDS = 18;
 
@@ -152,18 +156,7 @@ public final class SwfLog {
             0,
             null);
     return new JobSpec(
-        name,
-        null,
-        List.of(task),
-        false,
-        false,
-        0,
-        null,
-        List.of(),
-        Duration.ZERO,
-        Duration.ZERO,
-        Collections.emptySortedMap(),
-        OnDisconnect.KEEP);
+        name, null, List.of(task), List.of(), Collections.emptySortedMap(), NO_DELAYS, null);
   }
 
   private static long millis(double seconds) {

@@ -5,6 +5,7 @@ import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.Lifecycle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
@@ -50,7 +51,7 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
       throw value.invalid(
           "no task has begun in a job that still waits for others; leave out its \"after\"");
     }
-    if (task.ended() != null && (task.running() != null || spec.service())) {
+    if (task.ended() != null && (task.running() != null || Lifecycle.of(spec).isEndless())) {
       throw fields
           .place("ended")
           .invalid("a task that runs, or belongs to a service, has not ended");

@@ -232,7 +232,7 @@ class AdviserTest {
     String many = "jobs: [" + "{command: x, time_limit: 1s},".repeat(6_000) + "]";
     Bench bench = new Bench("{}").node("n", "cpu=1000").submit(many).submit(many);
 
-    assertThat(bench.scheduler.inspect(0).snapshot().excerpt().state().jobs()).hasSize(3_000);
+    assertThat(bench.scheduler.inspect(0).snapshot().frozen().state().jobs()).hasSize(3_000);
     assertThat(bench.why(2_500).estimatedStart()).isEqualTo(at("2s"));
     assertThat(bench.why(12_000))
         .extracting(WhyView::position, WhyView::estimatedStart, WhyView::forecastMessage)

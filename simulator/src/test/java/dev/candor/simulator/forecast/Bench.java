@@ -9,6 +9,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobFile;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.NodeAbilities;
@@ -136,7 +137,7 @@ final class Bench {
     return scheduler
         .inspect(now)
         .snapshot(job)
-        .map(snapshot -> new Adviser(snapshot, history, Budget.unlimited()).why());
+        .map(snapshot -> new Adviser(snapshot, history, Budget.unlimited(), JobNaming.LOCAL).why());
   }
 
   WhyView why(long job) {
@@ -144,6 +145,7 @@ final class Bench {
   }
 
   Adviser adviser() {
-    return new Adviser(scheduler.inspect(now).snapshot(), history, Budget.unlimited());
+    return new Adviser(
+        scheduler.inspect(now).snapshot(), history, Budget.unlimited(), JobNaming.LOCAL);
   }
 }

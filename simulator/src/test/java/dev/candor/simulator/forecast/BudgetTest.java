@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
 import java.time.Duration;
@@ -23,7 +24,8 @@ class BudgetTest {
         new Adviser(
                 bench.scheduler.inspect(0).snapshot(2).orElseThrow(),
                 bench.history,
-                Budget.of(Duration.ZERO))
+                Budget.of(Duration.ZERO),
+                JobNaming.LOCAL)
             .why();
 
     assertThat(why)
@@ -40,7 +42,8 @@ class BudgetTest {
         new Adviser(
                 bench.scheduler.inspect(0).snapshot(2).orElseThrow(),
                 bench.history,
-                Budget.of(Duration.ZERO))
+                Budget.of(Duration.ZERO),
+                JobNaming.LOCAL)
             .why();
 
     assertThat(why.estimatedStart()).isEqualTo(Instant.EPOCH.plus(Duration.ofMinutes(100)));
@@ -54,7 +57,11 @@ class BudgetTest {
             .collect(Collectors.joining(",", "jobs: [{name: j0, command: x},", "]"));
     Bench bench = new Bench("{}").node("n", "cpu=1").submit(chain);
     Adviser adviser =
-        new Adviser(bench.scheduler.inspect(0).snapshot(), bench.history, Budget.of(Duration.ZERO));
+        new Adviser(
+            bench.scheduler.inspect(0).snapshot(),
+            bench.history,
+            Budget.of(Duration.ZERO),
+            JobNaming.LOCAL);
 
     assertThat(
             adviser

@@ -25,7 +25,7 @@ class FidelityTest {
       RandomCluster cluster = RandomCluster.of(seed, false);
       Recording real = new Recording(cluster.scenario());
       History history = cluster.history(real, 0, RandomCluster.END);
-      Recording replayed = new Recording(Reenactment.of(history));
+      Recording replayed = new Recording(HistoryScenario.of(history));
       assertThat(replayed.story).as("seed %s", seed).isEqualTo(real.story);
       assertThat(replayed.report.waitedSeconds())
           .as("seed %s", seed)
@@ -79,7 +79,7 @@ class FidelityTest {
           cluster.history(new Recording(cluster.scenario()), seed % 2 * CUT, RandomCluster.END);
       String exported = new Replay(history).export();
       assertThat(exported).doesNotContain("zq");
-      Recording named = new Recording(Reenactment.of(history));
+      Recording named = new Recording(HistoryScenario.of(history));
       Recording hidden = new Recording(exported);
       assertThat(hidden.story).as("seed %s", seed).isNotEmpty().isEqualTo(named.story);
       assertThat(hidden.report.waitedSeconds())

@@ -28,7 +28,7 @@ class RecordedJobsTest {
   private static final String NODE = "nodes: [{name: n, resources: {cpu: 1}}]\nuntil: 1000s\n";
 
   private static List<SimulatedJob> replayed(String scenario) {
-    return Reenactment.of(new Recording(NODE + scenario).history()).jobs();
+    return HistoryScenario.of(new Recording(NODE + scenario).history()).jobs();
   }
 
   private static SimulatedTask.Run firstRun(SimulatedJob job) {
@@ -62,7 +62,7 @@ class RecordedJobsTest {
             NODE
                 + "config: %s\njobs: [{runs_for: 100s, checkpoint_every: 20s}, {at: 49s, priority: 1, runs_for: 5s}]"
                     .formatted(config));
-    Scenario scenario = Reenactment.of(Recording.under(real.history(), Map.of(0L, config)));
+    Scenario scenario = HistoryScenario.of(Recording.under(real.history(), Map.of(0L, config)));
     assertThat(firstRun(scenario.jobs().getFirst()))
         .isEqualTo(new SimulatedTask.Run(100_000, Termination.SUCCEEDED, 0, List.of(40_000L)));
     assertThat(new Recording(scenario).report.lost()).hasToString("10 cpu-seconds");
@@ -74,7 +74,7 @@ class RecordedJobsTest {
         new Recording(
             NODE
                 + "jobs: [{runs_for: 100s, checkpoint_every: 20s}]\nchanges: [{at: 90s, node_down: n}, {at: 95s, node_up: n}]");
-    assertThat(new Recording(Reenactment.of(real.history())).story)
+    assertThat(new Recording(HistoryScenario.of(real.history())).story)
         .hasSize(4)
         .isEqualTo(real.story);
   }
@@ -134,7 +134,7 @@ class RecordedJobsTest {
             List.of());
     List<PastJob> changed = new ArrayList<>(history.jobs());
     changed.set(0, PastJob.of(first, JobState.WAITING, null, WaitTotals.NONE, actions, attempts));
-    return Reenactment.of(
+    return HistoryScenario.of(
         new History(
             history.since(), history.until(), List.of(), history.nodes(), List.of(), changed));
   }

@@ -1,7 +1,7 @@
 package dev.candor.web.draw;
 
 import dev.candor.model.job.WaitReason;
-import dev.candor.web.words.Term;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,17 +19,17 @@ public record Breakdown(List<Part> parts, double total) {
    * @param before the sum of those before it
    * @param text its amount in words
    */
-  public record Part(Term term, double before, double amount, String text) {}
+  public record Part(Badge badge, double before, double amount, String text) {}
 
   /** In the map's order, without the parts that are nothing. */
   public static <K> Breakdown of(
-      Map<K, ? extends Number> amounts, Function<K, Term> term, DoubleFunction<String> text) {
+      Map<K, ? extends Number> amounts, Function<K, Badge> badge, DoubleFunction<String> text) {
     List<Part> parts = new ArrayList<>();
     double total = 0;
     for (Map.Entry<K, ? extends Number> entry : amounts.entrySet()) {
       double amount = entry.getValue().doubleValue();
       if (amount > 0) {
-        parts.add(new Part(term.apply(entry.getKey()), total, amount, text.apply(amount)));
+        parts.add(new Part(badge.apply(entry.getKey()), total, amount, text.apply(amount)));
         total += amount;
       }
     }
@@ -37,8 +37,8 @@ public record Breakdown(List<Part> parts, double total) {
   }
 
   public static <K extends Comparable<K>> Breakdown ofCounts(
-      Map<K, ? extends Number> counts, Function<K, Term> term) {
-    return of(new TreeMap<>(counts), term, count -> Text.number((long) count));
+      Map<K, ? extends Number> counts, Function<K, Badge> badge) {
+    return of(new TreeMap<>(counts), badge, count -> Text.number((long) count));
   }
 
   /** The longest first. */
@@ -47,7 +47,7 @@ public record Breakdown(List<Part> parts, double total) {
     seconds.entrySet().stream()
         .sorted(Map.Entry.<WaitReason, Double>comparingByValue().reversed())
         .forEach(part -> sorted.put(part.getKey(), part.getValue()));
-    return of(sorted, Term::of, Text::seconds);
+    return of(sorted, Badge::of, Text::seconds);
   }
 
   public Scale scale() {

@@ -8,8 +8,8 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Coded;
 import dev.candor.web.draw.Breakdown;
 import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Link;
-import dev.candor.web.words.Term;
 import dev.candor.web.words.Text;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ public record JobList(List<JobView> jobs, @Nullable String next, boolean filtere
     counts.put(JobState.CANCELLED, tasks.cancelled());
     counts.put(JobState.RUNNING, tasks.running());
     counts.put(JobState.WAITING, tasks.waiting());
-    return Breakdown.of(counts, Term::of, count -> Text.number((long) count));
+    return Breakdown.of(counts, Badge::of, count -> Text.number((long) count));
   }
 
   /** What each task asks for. */

@@ -9,8 +9,8 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
 import dev.candor.web.draw.Timeline;
 import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Link;
-import dev.candor.web.words.Term;
 import dev.candor.web.words.Text;
 import dev.candor.web.words.Tone;
 import java.time.Instant;
@@ -85,7 +85,7 @@ public record JobPage(
     for (AttemptView attempt : attempts) {
       Instant ready = attempt.attempt() == 1 ? job.submittedAt() : lastEnds.get(attempt.task());
       Instant start = attempt.startedAt();
-      Term end = Term.of(attempt.termination());
+      Badge end = Badge.of(attempt.termination());
       rows.add(
           new Row(
               attempt,

@@ -9,9 +9,9 @@ import dev.candor.web.words.Link;
 import dev.candor.web.words.Text;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The part of a job's page that takes a forecast, and so is loaded after the rest. */
 public record WhyPanel(WhyView why, List<Offer> offers) {
@@ -37,20 +37,16 @@ public record WhyPanel(WhyView why, List<Offer> offers) {
             .toList());
   }
 
-  /** One that is no change to the job names its jobs or nodes only in its command. */
   private static List<Map.Entry<String, String>> fields(WhyView.Remedy remedy, Caller caller) {
     if (!remedy.change().isEmpty()) {
       return List.of(Map.entry("change", Json.MAPPER.writeValueAsString(remedy.change())));
     }
-    List<String> words = List.of(Objects.toString(remedy.command(), "").split(" ", -1));
-    String verb = words.size() > 2 ? words.get(1) : "";
-    return verb.equals("release") || (verb.equals("resume") && caller.isAdmin())
-        ? words.stream()
-            .skip(2)
-            .takeWhile(word -> !word.startsWith("--"))
-            .map(word -> Map.entry(verb, word))
-            .toList()
-        : List.of();
+    return Stream.concat(
+            remedy.release().stream().map(job -> Map.entry("release", job)),
+            remedy.resume().stream()
+                .filter(_ -> caller.isAdmin())
+                .map(node -> Map.entry("resume", node)))
+        .toList();
   }
 
   /** The holders that will have left soonest, which are told of in full. */

@@ -89,7 +89,7 @@ public record Block(
     }
     String summary =
         Room.of(resource, nodes).parts().parts().stream()
-            .map(part -> part.text() + " " + part.term().code())
+            .map(part -> part.text() + " " + part.badge().code())
             .collect(Collectors.joining(", "));
     return new Block(
         from,

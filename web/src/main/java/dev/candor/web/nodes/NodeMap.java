@@ -9,7 +9,7 @@ import dev.candor.web.draw.Breakdown;
 import dev.candor.web.visit.Api;
 import dev.candor.web.visit.Slice;
 import dev.candor.web.visit.Visit;
-import dev.candor.web.words.Term;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Text;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -105,7 +105,7 @@ public record NodeMap(
         shown.size(),
         Breakdown.ofCounts(
             shown.stream().collect(Collectors.groupingBy(NodeView::state, Collectors.counting())),
-            Term::of),
+            Badge::of),
         resources.stream()
             .filter(name -> shown.stream().anyMatch(node -> node.resources().get(name) > 0))
             .map(name -> Room.of(name, shown))

@@ -4,7 +4,7 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.node.NodeState;
 import dev.candor.web.draw.Breakdown;
 import dev.candor.web.draw.Meter;
-import dev.candor.web.words.Term;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Text;
 import dev.candor.web.words.Tone;
 import java.util.EnumMap;
@@ -19,17 +19,17 @@ import java.util.Map;
  */
 public record Room(String resource, Breakdown parts, long free, long largest) {
   private enum Kind {
-    HELD(new Term("held", Tone.BUSY, "Running tasks hold it")),
-    RESERVED(new Term("reserved", Tone.KEPT, "Free, but kept for a waiting job")),
-    SCATTERED(new Term("scattered", Tone.SCATTERED, "Free, on nodes that run other tasks")),
-    IDLE(new Term("idle", Tone.GOOD, "Free, on nodes that run nothing")),
-    UNAVAILABLE(new Term("unavailable", Tone.QUIET, "On nodes that are down or draining"));
+    HELD(new Badge("held", Tone.BUSY, "Running tasks hold it")),
+    RESERVED(new Badge("reserved", Tone.KEPT, "Free, but kept for a waiting job")),
+    SCATTERED(new Badge("scattered", Tone.SCATTERED, "Free, on nodes that run other tasks")),
+    IDLE(new Badge("idle", Tone.GOOD, "Free, on nodes that run nothing")),
+    UNAVAILABLE(new Badge("unavailable", Tone.QUIET, "On nodes that are down or draining"));
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of strings and a constant.
-    private final Term term;
+    private final Badge badge;
 
-    Kind(Term term) {
-      this.term = term;
+    Kind(Badge badge) {
+      this.badge = badge;
     }
 
     /** Of the room that is not held. */
@@ -56,7 +56,7 @@ public record Room(String resource, Breakdown parts, long free, long largest) {
     }
     return new Room(
         resource,
-        Breakdown.of(amounts, kind -> kind.term, amount -> Text.amount(resource, (long) amount)),
+        Breakdown.of(amounts, kind -> kind.badge, amount -> Text.amount(resource, (long) amount)),
         open.getSum(),
         open.getMax());
   }

@@ -2,10 +2,10 @@ package dev.candor.web.overview;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.api.ReceiptView;
+import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;

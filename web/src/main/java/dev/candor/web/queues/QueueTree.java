@@ -1,10 +1,10 @@
 package dev.candor.web.queues;
 
-import dev.candor.model.api.ActivityView;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.config.QueueOrder;
+import dev.candor.model.history.ActivityView;
 import dev.candor.model.resource.Resources;
 import dev.candor.web.draw.Scale;
 import dev.candor.web.visit.Api;
@@ -58,7 +58,7 @@ public record QueueTree(
               queue.preemptible() ? "" : "not preemptible",
               queue.userMax().isEmpty() ? "" : queue.userMax() + " per user",
               queue.defaultResources().isEmpty() ? "" : "by default " + queue.defaultResources())
-          .filter(term -> !term.isEmpty())
+          .filter(badge -> !badge.isEmpty())
           .collect(Collectors.joining(" · "));
     }
 

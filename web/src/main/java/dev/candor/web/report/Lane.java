@@ -10,7 +10,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.text.Durations;
 import dev.candor.web.draw.Breakdown;
 import dev.candor.web.draw.Timeline;
-import dev.candor.web.words.Term;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Text;
 import dev.candor.web.words.Tone;
 import java.util.ArrayList;
@@ -115,14 +115,14 @@ public final class Lane {
                       timeline.bar(
                           start,
                           end,
-                          Term.of(termination).tone(),
+                          Badge.of(termination).tone(),
                           termination.code() + ", " + Durations.format(end - start))));
         });
     return bars;
   }
 
   public Breakdown attempts() {
-    return Breakdown.ofCounts(ends, Term::of);
+    return Breakdown.ofCounts(ends, Badge::of);
   }
 
   /** "2h, most for reserved". */
@@ -135,6 +135,6 @@ public final class Lane {
         ? ""
         : Text.seconds(waits.total())
             + (waits.parts().size() == 1 ? " " : ", most for ")
-            + waits.parts().getFirst().term().code();
+            + waits.parts().getFirst().badge().code();
   }
 }

@@ -6,7 +6,7 @@ import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.InnerApi;
 import dev.candor.server.http.Logins;
 import dev.candor.server.http.Website;
-import dev.candor.web.clusters.Members;
+import dev.candor.web.clusters.ClustersPage;
 import dev.candor.web.jobs.JobActions;
 import dev.candor.web.jobs.JobList;
 import dev.candor.web.jobs.JobPage;
@@ -36,7 +36,7 @@ public final class Site implements Website {
   @Override
   public void serve(Context context, InnerApi api, Logins logins) {
     protect(context);
-    Entrance entrance = new Entrance(context, logins);
+    LoginPages entrance = new LoginPages(context, logins);
     Matcher job = JOB.matcher(context.path());
     boolean aboutJob = job.matches();
     String request =
@@ -70,9 +70,9 @@ public final class Site implements Website {
         case "POST /node/drain" -> NodePage.drain(visit);
         case "POST /node/resume" -> NodePage.resume(visit);
         case "GET /preemptions" -> visit.show("preemptions", Receipts.of(visit));
-        case "GET /clusters" -> visit.show("clusters", Members.of(visit));
-        case "POST /clusters/drain" -> Members.change(visit, "drain");
-        case "POST /clusters/resume" -> Members.change(visit, "resume");
+        case "GET /clusters" -> visit.show("clusters", ClustersPage.of(visit));
+        case "POST /clusters/drain" -> ClustersPage.change(visit, "drain");
+        case "POST /clusters/resume" -> ClustersPage.change(visit, "resume");
         default -> throw unknown(context);
       }
     }
@@ -85,7 +85,7 @@ public final class Site implements Website {
     boolean unreadable = problem.status() == 413 || problem.status() == 415;
     String html =
         problem.status() == 401
-            ? Entrance.form(context, problem)
+            ? LoginPages.form(context, problem)
             : Templates.fill(
                 "problem",
                 Map.of("problem", problem, "back", unreadable ? "/" : Visit.back(context, "/")));

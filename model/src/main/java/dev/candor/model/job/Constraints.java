@@ -1,0 +1,53 @@
+package dev.candor.model.job;
+
+import dev.candor.model.constraint.NeighbourRule;
+import dev.candor.model.constraint.NodeRule;
+import dev.candor.model.constraint.Toleration;
+import dev.candor.model.node.NodeSpec;
+import dev.candor.model.node.Taint;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that limits where a task may go, beyond its request, its node selector and its runtime.
+ *
+ * @param marks what the task is to the {@link NeighbourRule}s of all tasks, in order
+ */
+public record Constraints(
+    @Nullable Block block,
+    List<NodeRule> nodes,
+    List<Toleration> tolerations,
+    List<NeighbourRule> neighbours,
+    List<String> marks,
+    boolean neverPreempts) {
+  public static final Constraints NONE =
+      new Constraints(null, List.of(), List.of(), List.of(), List.of(), false);
+
+  /** The resource of which each pod takes one. */
+  public static final String PODS = "pods";
+
+  public static Constraints blocked(WaitReason reason, String message) {
+    return new Constraints(
+        new Block(reason, message), List.of(), List.of(), List.of(), List.of(), false);
+  }
+
+  /** The first rule or taint that rules the node out, whatever runs there. */
+  public Optional<String> objection(NodeSpec node) {
+    for (NodeRule rule : nodes) {
+      if (!rule.admits(node)) {
+        return Optional.of(rule.toString());
+      }
+    }
+    return untolerated(node).map(taint -> "the taint " + taint);
+  }
+
+  public Optional<Taint> untolerated(NodeSpec node) {
+    for (Taint taint : node.taints()) {
+      if (tolerations.stream().noneMatch(toleration -> toleration.covers(taint))) {
+        return Optional.of(taint);
+      }
+    }
+    return Optional.empty();
+  }
+}

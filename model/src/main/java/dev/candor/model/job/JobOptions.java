@@ -1,0 +1,127 @@
+package dev.candor.model.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.document.Fields;
+import dev.candor.model.document.Value;
+import dev.candor.model.text.Coded;
+import dev.candor.model.text.Durations;
+import java.lang.reflect.RecordComponent;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a whole job. The store, the API, history and scenarios carry this record as one,
+ * so a new option needs only its component here, and its line in {@link #read}. In what an earlier
+ * version stored, it is null, false or 0.
+ *
+ * @param scratch whether its tasks run in scratch folders, and not in the submitter's
+ * @param cleanEnv whether the submitter's variables stay behind; a file says the opposite
+ * @param output an {@link OutputPattern}
+ */
+public record JobOptions(
+    boolean gang,
+    boolean service,
+    int priority,
+    @Nullable Integer maxParallel,
+    Duration retryDelay,
+    Duration grace,
+    OnDisconnect onDisconnect,
+    boolean scratch,
+    boolean cleanEnv,
+    @Nullable String output) {
+  private static final List<RecordComponent> COMPONENTS =
+      List.of(JobOptions.class.getRecordComponents());
+
+  /** As a job file spells them, in the order of the components. */
+  public static final List<String> KEYS = COMPONENTS.stream().map(JobOptions::key).toList();
+
+  public static final JobOptions DEFAULT = of(Map.of());
+
+  public JobOptions {
+    requireNonNull(retryDelay);
+    requireNonNull(grace);
+    requireNonNull(onDisconnect);
+  }
+
+  static JobOptions read(Fields job) {
+    return new JobOptions(
+        job.get("gang").map(Value::truth).orElse(false),
+        job.get("service").map(Value::truth).orElse(false),
+        job.get("priority").map(Value::priority).orElse(0),
+        job.get("max_parallel").map(value -> value.integer(1, JobReader.MAX_TASKS)).orElse(null),
+        job.get("retry_delay").map(Value::duration).orElse(Duration.ofSeconds(10)),
+        job.get("grace").map(Value::duration).orElse(Duration.ofSeconds(30)),
+        job.get("on_disconnect")
+            .map(value -> value.choice(OnDisconnect.class))
+            .orElse(OnDisconnect.PAUSE),
+        job.get("scratch").map(Value::truth).orElse(false),
+        !job.get("inherit_env").map(Value::truth).orElse(true),
+        job.get("output").map(Value::text).orElse(null));
+  }
+
+  /** Reads what {@link #asWritten} gives. It skips the options of a later version. */
+  public static JobOptions of(Map<String, ?> written) {
+    List<Value> values =
+        KEYS.stream()
+            .filter(key -> written.get(key) != null)
+            .<Value>map(
+                key -> new Value.Scalar(key, 0, spell(requireNonNull(written.get(key))).toString()))
+            .toList();
+    return read(new Fields(new Value.Mapping("", 0, values), KEYS));
+  }
+
+  /** With another value under one of a job file's keys, or with null its default. */
+  public JobOptions with(String key, @Nullable Object value) {
+    if (!KEYS.contains(key)) {
+      throw new IllegalStateException("no option is named " + key);
+    }
+    Map<String, @Nullable Object> written = new HashMap<>(asWritten());
+    written.put(key, value);
+    return of(written);
+  }
+
+  /** Those that have a value, as a job file would give them. */
+  public Map<String, Object> asWritten() {
+    Map<String, Object> written = new LinkedHashMap<>();
+    for (int i = 0; i < KEYS.size(); i++) {
+      try {
+        Object value = COMPONENTS.get(i).getAccessor().invoke(this);
+        if (value != null) {
+          written.put(KEYS.get(i), spell(value));
+        }
+      } catch (ReflectiveOperationException impossible) {
+        throw new LinkageError("a record's accessor failed", impossible);
+      }
+    }
+    written.put("inherit_env", !cleanEnv);
+    return written;
+  }
+
+  /** Without what only the owner and admins may read. */
+  public JobOptions forOthers() {
+    return output == null ? this : with("output", null);
+  }
+
+  private static String key(RecordComponent option) {
+    return option
+        .getName()
+        .replace("clean", "inherit")
+        .replaceAll("[A-Z]", "_$0")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  private static Object spell(Object value) {
+    return switch (value) {
+      case Duration time ->
+          time.toMillisPart() == 0 ? Durations.exact(time.toMillis()) : time.toMillis() + "ms";
+      case Coded coded -> coded.code();
+      default -> value;
+    };
+  }
+}

@@ -1,0 +1,223 @@
+package dev.candor.scheduler.backlog;
+
+import dev.candor.model.job.WaitReason;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Tasks;
+import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.queues.QueueUser;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files each ready job under its shape. A job is not ready while it is behind a gate, such as a
+ * hold.
+ */
+public final class Shapes {
+  private static final List<WaitReason> GATES =
+      List.of(
+          WaitReason.HELD,
+          WaitReason.DEPENDENCY,
+          WaitReason.RETRY_BACKOFF,
+          WaitReason.GANG_INCOMPLETE);
+
+  private final Map<Shape.Key, Shape> shapes = new HashMap<>();
+  private final Map<Cohort.Key, Cohort> cohorts = new LinkedHashMap<>();
+  private final Map<QueueUser, NavigableMap<ActiveJob, Shape>> lines = new LinkedHashMap<>();
+  private final List<Shape> withOwnObstacle = new ArrayList<>();
+  private final List<Shape> touched = new ArrayList<>();
+  private final List<Cohort> touchedCohorts = new ArrayList<>();
+
+  private final Map<ActiveJob, Shape> byJob = new HashMap<>();
+
+  /** Null unless the job is ready, and has tasks that have no claim. */
+  public @Nullable Shape of(ActiveJob job) {
+    return byJob.get(job);
+  }
+
+  /** Some may have emptied since the last pass. */
+  public Collection<Cohort> cohorts() {
+    return cohorts.values();
+  }
+
+  /** Each user's shapes, by their first job. Callers must not change them. */
+  public Map<QueueUser, NavigableMap<ActiveJob, Shape>> lines() {
+    return lines;
+  }
+
+  public Stream<Shape> all() {
+    return lines.values().stream().flatMap(line -> line.values().stream());
+  }
+
+  public int count() {
+    return shapes.size();
+  }
+
+  public void setObstacle(Cohort cohort, @Nullable Obstacle obstacle) {
+    if (cohort.setObstacle(obstacle)) {
+      touchedCohorts.add(cohort);
+    }
+  }
+
+  public void setOwnObstacle(Shape shape, Obstacle obstacle) {
+    shape.setOwnObstacle(obstacle);
+    withOwnObstacle.add(shape);
+    touch(shape);
+  }
+
+  public void forgetOwnObstacles() {
+    for (Shape shape : withOwnObstacle) {
+      shape.setOwnObstacle(null);
+      // An empty shape has been touched or dropped already.
+      if (!shape.isEmpty()) {
+        touch(shape);
+      }
+    }
+    withOwnObstacle.clear();
+  }
+
+  void touch(Shape shape) {
+    if (shape.setTouched(true)) {
+      touched.add(shape);
+    }
+  }
+
+  /** The reason that keeps a waiting job out of every shape, if there is one. */
+  static @Nullable WaitReason gate(ActiveJob job) {
+    for (WaitReason gate : GATES) {
+      if (isBehind(job, gate)) {
+        return gate;
+      }
+    }
+    return null;
+  }
+
+  /** All such reasons, in order. */
+  public static Stream<WaitReason> gates(ActiveJob job) {
+    return GATES.stream().filter(gate -> isBehind(job, gate));
+  }
+
+  private static boolean isBehind(ActiveJob job, WaitReason gate) {
+    if (gate == WaitReason.GANG_INCOMPLETE) {
+      return job.lifecycle().unmetQuorum(job) > 0;
+    }
+    if (gate == WaitReason.RETRY_BACKOFF) {
+      return job.tasks().claimed() == 0 && !job.tasks().hasAnyReady();
+    }
+    return gate == WaitReason.HELD ? job.heldBy() != null : !job.awaitedJobs().isEmpty();
+  }
+
+  /** Brings the job's shape up to date after any change to it. */
+  public void file(ActiveJob job, long now) {
+    Tasks tasks = job.tasks();
+    boolean ready = !job.hasEnded() && tasks.waiting() > 0 && gate(job) == null;
+    job.setReady(ready, now);
+    Shape.Key key =
+        ready && !(tasks.claimed() > 0 && job.startsAsOne()) ? key(job, tasks::hasReady) : null;
+    Shape present = of(job);
+    if (present != null && present.key().equals(key)) {
+      return;
+    }
+    unfile(job);
+    if (key != null) {
+      Shape shape = shapes.computeIfAbsent(key, this::create);
+      byJob.put(job, shape);
+      shape.cohort().notePriority(job.priority());
+      reindex(shape, () -> shape.add(job));
+    }
+  }
+
+  private Shape create(Shape.Key key) {
+    Cohort cohort = cohorts.computeIfAbsent(Cohort.Key.of(key), Cohort::new);
+    cohort.countShape(1);
+    return new Shape(key, cohort);
+  }
+
+  public void unfile(ActiveJob job) {
+    Shape shape = byJob.remove(job);
+    if (shape != null) {
+      reindex(shape, () -> shape.remove(job));
+      touch(shape);
+    }
+  }
+
+  /**
+   * Keeps the shape under its first job in its user's line, and under its shortest in its cohort.
+   */
+  private void reindex(Shape shape, Runnable change) {
+    ActiveJob first = shape.isEmpty() ? null : shape.first();
+    ActiveJob shortest = shape.isEmpty() ? null : shape.shortest();
+    change.run();
+    move(
+        shape,
+        lines.computeIfAbsent(shape.queueUser(), _ -> new TreeMap<>(ActiveJob.IN_LINE)),
+        first,
+        shape.isEmpty() ? null : shape.first());
+    shape.cohort().reindex(shape, shortest);
+  }
+
+  static void move(
+      Shape shape, Map<ActiveJob, Shape> index, @Nullable ActiveJob from, @Nullable ActiveJob to) {
+    if (!Objects.equals(from, to)) {
+      if (from != null) {
+        index.remove(from);
+      }
+      if (to != null) {
+        index.put(to, shape);
+      }
+    }
+  }
+
+  /** The job's shape if it wanted these groups. Null if there are none, as when all have claims. */
+  public static Shape.@Nullable Key key(ActiveJob job, IntPredicate groups) {
+    List<Ask> asks = job.asks(groups);
+    if (asks.isEmpty()) {
+      return null;
+    }
+    Integer maxParallel = job.spec().options().maxParallel();
+    return new Shape.Key(
+        job.queueUser(),
+        asks,
+        maxParallel != null && job.tasks().running() + job.tasks().claimed() >= maxParallel,
+        !job.countsAsRunning() && job.queueUser().hasJobCap(),
+        job.queueUser().hasOwnLimit());
+  }
+
+  /** Drops the shapes that have emptied, and returns the others whose reason may have changed. */
+  List<Shape> takeChanged() {
+    for (Cohort cohort : touchedCohorts) {
+      if (cohort.takeChange()) {
+        cohort.shapes().forEach(this::touch);
+      }
+    }
+    touchedCohorts.clear();
+    List<Shape> changed = new ArrayList<>(touched.size());
+    for (Shape shape : touched) {
+      shape.setTouched(false);
+      if (shape.isEmpty()) {
+        drop(shape);
+      } else {
+        changed.add(shape);
+      }
+    }
+    touched.clear();
+    return changed;
+  }
+
+  private void drop(Shape shape) {
+    shapes.remove(shape.key());
+    lines.computeIfPresent(shape.queueUser(), (_, line) -> line.isEmpty() ? null : line);
+    if (shape.cohort().countShape(-1) == 0) {
+      cohorts.remove(shape.cohort().key());
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.candor.scheduler.control;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.event.Event;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.scheduler.claims.Claim;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.ActiveTask;
+import dev.candor.scheduler.jobs.Lifecycle;
+import dev.candor.scheduler.state.Cluster;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What follows from the end of an attempt: a receipt, a retry, a gang's restart, the job's end. */
+public final class Ends implements Lifecycle.Actions {
+  private static final long SHORTEST_BIND_DELAY = Duration.ofSeconds(1).toMillis();
+
+  /**
+   * A pod that could not be bound is tried again after a second, and then ever later up to this.
+   */
+  private static final long LONGEST_BIND_DELAY = Duration.ofMinutes(1).toMillis();
+
+  private final Cluster cluster;
+  private final JobControl control;
+  private final NodeExclusions exclusions;
+
+  Ends(Cluster cluster, JobControl control, NodeExclusions exclusions) {
+    this.cluster = cluster;
+    this.control = control;
+    this.exclusions = exclusions;
+  }
+
+  /**
+   * Ends an attempt whose pod was never bound. That alone lets a task of an open job wait again.
+   */
+  public void undone(ActiveAttempt attempt, String message) {
+    ActiveTask task = attempt.task();
+    record(attempt, Outcome.of(Termination.LAUNCH_FAILED, message), null, cluster.now());
+    task.backOff(cluster.now(), SHORTEST_BIND_DELAY, LONGEST_BIND_DELAY);
+    settle(task, true);
+    control.review(task.job());
+  }
+
+  public void ended(ActiveAttempt attempt, Outcome reported, long reportedAt) {
+    ActiveTask task = attempt.task();
+    ActiveJob job = task.job();
+    long at = Math.clamp(reportedAt, attempt.attempt().startedAt(), cluster.now());
+    Beneficiary beneficiary = attempt.beneficiary();
+    Outcome outcome =
+        reported.termination().isDisplacement() && beneficiary == null
+            ? unordered(reported)
+            : reported;
+    Receipt receipt =
+        outcome.termination().isDisplacement()
+            ? receipt(attempt, requireNonNull(beneficiary), at)
+            : null;
+    Event.AttemptEnded ended = record(attempt, outcome, receipt, at);
+    boolean again =
+        exclusions.passesOver(task, attempt.attempt().node(), outcome)
+            || job.lifecycle().judge(task, ended);
+    job.lifecycle().afterEnd(task, outcome.termination(), again, this);
+    exclusions.failStranded(job);
+    control.review(job);
+  }
+
+  private Event.AttemptEnded record(
+      ActiveAttempt attempt, Outcome outcome, @Nullable Receipt receipt, long at) {
+    Event.AttemptEnded ended =
+        new Event.AttemptEnded(at, attempt.job().job(), attempt.attempt(), outcome, receipt);
+    cluster.attempts().remove(attempt, cluster.now());
+    attempt.task().countEnd(outcome.termination());
+    cluster.emit(ended);
+    cluster.outbox().saveLater(attempt.task());
+    return ended;
+  }
+
+  /** An order that this store has no record of, as after a restore, cannot get a receipt. */
+  private static Outcome unordered(Outcome reported) {
+    return new Outcome(
+        Termination.NODE_LOST,
+        reported.exitCode(),
+        reported.signal(),
+        "its node stopped it on an order that is not on record",
+        reported.usage(),
+        reported.stderrTail());
+  }
+
+  private static Receipt receipt(ActiveAttempt attempt, Beneficiary beneficiary, long at) {
+    return new Receipt(
+        beneficiary,
+        at - attempt.attempt().startedAt(),
+        ResourceSeconds.of(attempt.attempt().resources(), Math.max(0, at - attempt.savedAt())));
+  }
+
+  @Override
+  public void settle(ActiveTask task, boolean again) {
+    boolean reruns = again && !task.job().isCancelled();
+    cluster.outbox().saveLater(task);
+    // A task that is moved for defragmentation has a claim on its next seat already.
+    Claim nextSeat = cluster.claims().of(task);
+    if (nextSeat != null && reruns && task.readyAt() <= cluster.now()) {
+      task.moveTo(ActiveTask.State.CLAIMED);
+      return;
+    }
+    if (nextSeat != null) {
+      cluster.claims().remove(nextSeat);
+    }
+    if (reruns) {
+      cluster.jobs().requeue(task, cluster.now());
+    } else {
+      task.moveTo(ActiveTask.State.FINISHED);
+    }
+  }
+
+  @Override
+  public void stop(ActiveAttempt attempt, Stop stop) {
+    control.stop(attempt, stop);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.candor.scheduler.control;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.OutputPattern;
+import dev.candor.model.protocol.Launch;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import java.time.Duration;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Writes the order that a node needs to run an attempt. */
+public final class Launches {
+  /** Below the ports that Linux hands out for outgoing connections. */
+  private static final int FIRST_PORT = 20_000;
+
+  private static final int PORTS = 12_000;
+
+  /** A prime. Ports that are taken tend to lie together. */
+  private static final long PORT_STRIDE = 4_993;
+
+  private Launches() {}
+
+  public static Launch of(ActiveAttempt active) {
+    ActiveJob job = active.job();
+    Attempt attempt = active.attempt();
+    GroupSpec group = active.task().spec();
+    NavigableMap<String, String> env = new TreeMap<>();
+    String peers = job.lifecycle().peers(active);
+    if (peers != null) {
+      addRendezvous(env, active, peers);
+    }
+    env.putAll(group.env());
+    env.put("CANDOR_JOB", job.job().submitter().idOf(job.id()));
+    env.put("CANDOR_TASK", Integer.toString(attempt.id().task()));
+    env.put("CANDOR_COUNT", Integer.toString(job.tasks().total()));
+    env.put("CANDOR_ATTEMPT", Integer.toString(attempt.id().number()));
+    env.put(
+        "CANDOR_RESTARTS", Integer.toString(attempt.id().number() - 1 - active.task().passes()));
+    if (!group.name().isEmpty()) {
+      env.put("CANDOR_GROUP", group.name());
+      env.put(
+          "CANDOR_GROUP_TASK",
+          Integer.toString(attempt.id().task() - job.spec().firstTask(active.group())));
+    }
+    Duration limit = group.timeLimit();
+    String output = job.spec().options().output();
+    return new Launch(
+        attempt.id(),
+        job.spec().options().scratch()
+            ? job.job().submitter().withFolder(null)
+            : job.job().submitter(),
+        group.command(),
+        env,
+        group.workdir(),
+        attempt.resources(),
+        attempt.devices(),
+        limit == null ? null : limit.toMillis(),
+        job.spec().options().grace().toMillis(),
+        group.image(),
+        job.spec().options().onDisconnect(),
+        job.spec().options().cleanEnv(),
+        output == null
+            ? null
+            : OutputPattern.fill(
+                output, job.job().submitter().idOf(job.id()), attempt.id().task()));
+  }
+
+  /** The job's own {@code env} may replace any of these. */
+  private static void addRendezvous(Map<String, String> env, ActiveAttempt active, String peers) {
+    AttemptId id = active.attempt().id();
+    ActiveJob job = active.job();
+    String first = job.tasks().find(0).orElseThrow().address();
+    String rank = Integer.toString(id.task());
+    String size = Integer.toString(job.tasks().total());
+    // A new port for each run, so that a restart cannot meet what is left of the last one.
+    String port = Long.toString(FIRST_PORT + (id.job() * 17 + id.number() * PORT_STRIDE) % PORTS);
+    env.put("CANDOR_RANK", rank);
+    env.put("CANDOR_SIZE", size);
+    env.put("CANDOR_PEERS", peers);
+    env.put("CANDOR_PORT", port);
+    // For a program that calls torch.distributed itself.
+    env.put("RANK", rank);
+    env.put("WORLD_SIZE", size);
+    // Each task sees only its own GPUs, so to a framework it is a machine of its own.
+    env.put("NODE_RANK", rank);
+    env.put("LOCAL_RANK", "0");
+    env.put("MASTER_ADDR", first);
+    env.put("MASTER_PORT", port);
+    // torchrun takes the default of each of its flags from a PET_ variable.
+    env.put("PET_NODE_RANK", rank);
+    env.put("PET_NNODES", size);
+    env.put("PET_MASTER_ADDR", first);
+    env.put("PET_MASTER_PORT", port);
+    env.put("PET_NPROC_PER_NODE", Integer.toString(Math.max(1, active.attempt().devices().size())));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.candor.scheduler.nodes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.constraint.NeighbourRule;
+import dev.candor.scheduler.room.Room;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Packs an ask whose tasks mind their neighbours, where each seat changes which nodes are left. */
+final class NeighbourPacker {
+  /** Members that must be near each other follow the first, so it is tried in so many domains. */
+  private static final int MOST_BEGINNINGS = 256;
+
+  private final Nodes nodes;
+  private final Ask ask;
+  private final Function<KnownNode, Room> rooms;
+  private final Map<Need, List<KnownNode>> ranked = new LinkedHashMap<>();
+
+  /** {@code ranking} gives the nodes that have room for a demand, best first. */
+  NeighbourPacker(
+      Nodes nodes,
+      Ask ask,
+      Function<KnownNode, Room> rooms,
+      Function<Demand, List<KnownNode>> ranking) {
+    this.nodes = nodes;
+    this.ask = ask;
+    this.rooms = rooms;
+    Packer.hardestFirst(ask).stream()
+        .sorted(Comparator.comparing(this::follows))
+        .forEach(need -> ranked.put(need, ranking.apply(need.demand())));
+  }
+
+  /** Whether it must be near the tasks of another group, which then go first. */
+  private boolean follows(Need need) {
+    return near(need).anyMatch(rule -> !need.demand().marks().contains(rule.mark()));
+  }
+
+  private static Stream<NeighbourRule> near(Need need) {
+    return need.demand().key().constraints().neighbours().stream()
+        .filter(rule -> rule.kind() == NeighbourRule.Kind.NEAR);
+  }
+
+  Optional<Placement> pack() {
+    Need first = ranked.keySet().iterator().next();
+    List<NeighbourRule> near = ask.needs().stream().flatMap(NeighbourPacker::near).toList();
+    NeighbourFilter untouched = NeighbourFilter.of(nodes, ask);
+    Set<List<String>> tried = new HashSet<>();
+    for (KnownNode node : requireNonNull(ranked.get(first))) {
+      if (untouched.allows(first.demand(), node)
+          && tried.add(
+              near.stream()
+                  .map(rule -> String.valueOf(rule.domainOf(node.node().spec())))
+                  .toList())) {
+        if (ask.tasks() == 1) {
+          return Optional.of(
+              new Placement(
+                  List.of(
+                      new Placement.Member(
+                          first.group(), first.demand().seat(node, rooms.apply(node))))));
+        }
+        Optional<Placement> placement = beginAt(node);
+        if (placement.isPresent() || tried.size() == MOST_BEGINNINGS) {
+          return placement;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Placement> beginAt(KnownNode beginning) {
+    NeighbourFilter neighbours = NeighbourFilter.of(nodes, ask);
+    Map<KnownNode, Room> left = new HashMap<>();
+    List<Placement.Member> members = new ArrayList<>();
+    for (Map.Entry<Need, List<KnownNode>> entry : ranked.entrySet()) {
+      Demand demand = entry.getKey().demand();
+      for (int i = 0; i < entry.getKey().count(); i++) {
+        KnownNode node =
+            members.isEmpty()
+                ? beginning
+                : entry.getValue().stream()
+                    .filter(
+                        each ->
+                            neighbours.allows(demand, each)
+                                && demand.fits(left.computeIfAbsent(each, rooms)))
+                    .findFirst()
+                    .orElse(null);
+        if (node == null) {
+          return Optional.empty();
+        }
+        Room room = left.computeIfAbsent(node, rooms);
+        Seat seat = demand.seat(node, room);
+        left.put(node, seat.take(room));
+        neighbours.seat(demand, node);
+        members.add(new Placement.Member(entry.getKey().group(), seat));
+      }
+    }
+    return Optional.of(new Placement(members));
+  }
+}

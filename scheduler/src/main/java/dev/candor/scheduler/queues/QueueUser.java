@@ -1,0 +1,109 @@
+package dev.candor.scheduler.queues;
+
+import dev.candor.model.resource.Resources;
+import dev.candor.scheduler.room.Amounts;
+import dev.candor.scheduler.room.Tally;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One user in one leaf, with every account that their work counts in. */
+public final class QueueUser {
+  private final Queue leaf;
+  private final String user;
+  private final List<Account> accounts;
+  private final Account own;
+  private List<Account> limited = List.of();
+  private boolean ownLimit;
+
+  QueueUser(Queue leaf, String user) {
+    this.leaf = leaf;
+    this.user = user;
+    this.own = leaf.account(user);
+    List<Queue> upward = leaf.line().reversed();
+    this.accounts =
+        Stream.concat(
+                upward.stream().map(Queue::account),
+                upward.stream().map(queue -> queue.account(user)))
+            .toList();
+    noteLimits();
+  }
+
+  /** To be called when the limits have been resolved anew. */
+  void noteLimits() {
+    ownLimit = leaf.line().stream().anyMatch(queue -> queue.limits(user));
+    limited =
+        accounts.stream()
+            .filter(account -> account.max().size() > 0 || account.maxRunningJobs() != null)
+            .toList();
+  }
+
+  public Queue leaf() {
+    return leaf;
+  }
+
+  public String user() {
+    return user;
+  }
+
+  /** The user's account in the leaf. */
+  public Account own() {
+    return own;
+  }
+
+  /** The queues' accounts from the leaf up, then the user's in each: the order of their limits. */
+  public List<Account> accounts() {
+    return accounts;
+  }
+
+  /** Those of its accounts that have any limit, in the same order. */
+  public List<Account> limited() {
+    return limited;
+  }
+
+  /** Whether any limit counts this user apart from the others in the leaf. */
+  public boolean hasOwnLimit() {
+    return ownLimit;
+  }
+
+  /** Whether each of its limits allows so much more, on top of this use of its account. */
+  public boolean allows(Function<Account, Tally> use, Tally asked) {
+    return limited.stream().allMatch(account -> account.allows(use.apply(account), asked));
+  }
+
+  /** The tightest of all its limits. */
+  public Resources ceiling() {
+    return accounts.stream()
+        .map(account -> account.max().resources())
+        .reduce(Resources.NONE, Resources::tighter);
+  }
+
+  public boolean hasJobCap() {
+    for (Account account : limited) {
+      if (account.maxRunningJobs() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Counts a job in (+1) or out (-1) of those that have not ended. */
+  public void countLiveJob(int sign) {
+    int before = Integer.signum(own.liveJobs());
+    accounts.forEach(account -> account.countLiveJob(sign));
+    leaf.countActiveUsers(Integer.signum(own.liveJobs()) - before);
+  }
+
+  /** Counts a job in (+1) or out (-1) of those that run or hold a claim. */
+  public void countRunningJob(int priority, int sign) {
+    leaf.countRunningJob(priority, sign);
+    accounts.forEach(account -> account.countRunningJob(sign));
+  }
+
+  /** Adds to (+1) or takes from (-1) what is planned. */
+  public void plan(Amounts amounts, int sign) {
+    for (Account account : accounts) {
+      account.planned().add(amounts, sign);
+    }
+  }
+}

@@ -1,0 +1,330 @@
+package dev.candor.scheduler.state;
+
+import dev.candor.model.config.Config;
+import dev.candor.model.config.QueueTerms;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.Wait;
+import dev.candor.model.node.TaskRuntime;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.PassedOver;
+import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.backlog.Shapes;
+import dev.candor.scheduler.backlog.Waits;
+import dev.candor.scheduler.claims.Claim;
+import dev.candor.scheduler.claims.Claims;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Attempts;
+import dev.candor.scheduler.jobs.Jobs;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.Nodes;
+import dev.candor.scheduler.queues.QueueTree;
+import dev.candor.scheduler.room.Slots;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The scheduler's whole state: one part for each subject, and what keeps those in step. */
+public final class Cluster {
+  private final Slots slots = new Slots();
+  private final Nodes nodes = new Nodes(slots);
+  private final QueueTree queues =
+      new QueueTree(slots, nodes.liveCapacity(), nodes.knownCapacity());
+  private final Jobs jobs = new Jobs();
+  private final Attempts attempts = new Attempts(nodes, queues, jobs);
+  private final Claims claims = new Claims(nodes, attempts);
+  private final Shapes shapes = new Shapes();
+  private final NodeAvailability availability = new NodeAvailability(this);
+  private final PodInventory inventory = new PodInventory(this);
+  private final Waits waits = new Waits(shapes, claims);
+  private final Outbox outbox = new Outbox(waits, queues);
+
+  /** The gangs that have placeholders, until those have expired. */
+  private final Set<ActiveJob> withPlaceholders = new LinkedHashSet<>();
+
+  private final long epoch;
+  private Config config;
+  private long now;
+  private long clockOffset;
+  private long sizedLayout = -1;
+
+  private boolean changed = true;
+  private boolean unsettled = true;
+  private long version;
+
+  Cluster(Config config, long epoch, long now) {
+    this.config = config;
+    this.epoch = epoch;
+    this.now = now;
+    configure(config);
+  }
+
+  public Slots slots() {
+    return slots;
+  }
+
+  public Nodes nodes() {
+    return nodes;
+  }
+
+  public QueueTree queues() {
+    return queues;
+  }
+
+  public Attempts attempts() {
+    return attempts;
+  }
+
+  public Claims claims() {
+    return claims;
+  }
+
+  public Shapes shapes() {
+    return shapes;
+  }
+
+  public NodeAvailability availability() {
+    return availability;
+  }
+
+  public PodInventory inventory() {
+    return inventory;
+  }
+
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  public Waits waits() {
+    return waits;
+  }
+
+  public Outbox outbox() {
+    return outbox;
+  }
+
+  public Set<ActiveJob> withPlaceholders() {
+    return withPlaceholders;
+  }
+
+  public long epoch() {
+    return epoch;
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  public void setClockOffset(long millis) {
+    clockOffset = millis;
+  }
+
+  public long clockOffset() {
+    return clockOffset;
+  }
+
+  public long now() {
+    return now;
+  }
+
+  public Optional<ActiveJob> job(long id) {
+    return jobs.find(id);
+  }
+
+  /** Time never runs backwards here, whatever the machine's clock does. */
+  public void advance(long time) {
+    now = Math.max(now, time);
+  }
+
+  public void configure(Config next) {
+    config = next;
+    nodes.configure(next.pools());
+    queues.configure(next.queues());
+    resize();
+    jobs.all().forEach(this::rebind);
+    changed = true;
+    unsettled = true;
+  }
+
+  /** Gives the job its demands anew, after a change to anything that they are made from. */
+  public void rebind(ActiveJob job) {
+    bindDemands(job);
+    changed(job);
+  }
+
+  /** Whether anything has happened since the last pass. */
+  public boolean hasChanged() {
+    return changed;
+  }
+
+  /** Whether more has happened than jobs joining lines behind others that are as easy to start. */
+  public boolean isUnsettled() {
+    return unsettled;
+  }
+
+  /** Grows with every change. */
+  public long version() {
+    return version;
+  }
+
+  /** Applies all that follows from the time and from the nodes' changes. */
+  public void beginPass() {
+    version += unsettled ? 1 : 0;
+    resize();
+    attempts.markOverdue(now);
+    while (jobs.nextRetry() <= now) {
+      changed(jobs.retryNext());
+    }
+  }
+
+  private void resize() {
+    if (sizedLayout != nodes.layout()) {
+      sizedLayout = nodes.layout();
+      queues.resize(now);
+      nodes.reviewSlots();
+      if (queues.all().stream().anyMatch(queue -> queue.terms().wholeNodes())) {
+        jobs.all().stream()
+            .filter(
+                job ->
+                    job.demand(0).key().wholeNodes()
+                        && !job.demand(0).key().ceiling().equals(job.queueUser().ceiling()))
+            .forEach(this::rebind);
+      }
+    }
+  }
+
+  /** Settles every wait, and hands over the events with the rows to save. */
+  public List<Event> endPass(Function<ActiveJob, Wait> explain) {
+    forgetChanges();
+    return outbox.take(explain, now);
+  }
+
+  /** The same for a copy, of which nothing is stored or logged. */
+  public List<Event> endPassUnrecorded() {
+    forgetChanges();
+    return outbox.takeUnrecorded(now);
+  }
+
+  private void forgetChanges() {
+    jobs.forgetEnded();
+    changed = false;
+    unsettled = false;
+  }
+
+  public void emit(Event event) {
+    outbox.add(event);
+    changed = true;
+    unsettled |= !(event instanceof Event.JobAccepted);
+  }
+
+  /** Something has changed that no event tells of. */
+  void touch() {
+    version++;
+    changed = true;
+    unsettled = true;
+  }
+
+  /** Every change to a job ends here. */
+  public void changed(ActiveJob job) {
+    refile(job);
+    outbox.saveLater(job);
+    touch();
+  }
+
+  /** As {@link #changed}, for a new job. */
+  public void arrived(ActiveJob job) {
+    boolean before = unsettled;
+    changed(job);
+    Shape shape = shapes.of(job);
+    unsettled = before || (shape != null && !shape.hasOneAheadOf(job));
+  }
+
+  void refile(ActiveJob job) {
+    job.recount();
+    shapes.file(job, now);
+  }
+
+  public ActiveJob enter(Job job) {
+    ActiveJob active =
+        new ActiveJob(job, queues.find(job.queue()).orElseThrow().queueUser(job.user()));
+    jobs.add(active);
+    active.queueUser().countLiveJob(1);
+    bindDemands(active);
+    if (active.lifecycle().isPlaceholder(0)) {
+      withPlaceholders.add(active);
+    }
+    for (GroupSpec group : job.spec().groups()) {
+      unsettled |= nodes.scorer().learn(group.resources(), group.count());
+    }
+    return active;
+  }
+
+  /**
+   * For a job that holds no room and no claim, unless it stays in its queue and keeps its priority.
+   */
+  public void redefine(ActiveJob job, Job definition) {
+    refile(job);
+    shapes.unfile(job);
+    job.queueUser().countLiveJob(-1);
+    job.define(
+        definition, queues.find(definition.queue()).orElseThrow().queueUser(definition.user()));
+    job.queueUser().countLiveJob(1);
+    rebind(job);
+  }
+
+  /** Drops a claim that can no longer be met. */
+  public void lapse(Claim claim) {
+    claims.remove(claim);
+    changed(claim.job());
+  }
+
+  public void leave(ActiveJob job) {
+    withPlaceholders.remove(job);
+    claims.removeAll(claims.placeholdersOf(job));
+    jobs.remove(job);
+    job.queueUser().countLiveJob(-1);
+    job.demands().forEach(nodes::release);
+    changed(job);
+    waits.leave(job, now);
+  }
+
+  void bindDemands(ActiveJob job) {
+    QueueTerms terms = job.leaf().terms();
+    // What cannot be preempted could never give a borrowed node back.
+    boolean borrows = terms.pool() == null || terms.preemptible();
+    Resources ceiling = terms.wholeNodes() ? job.queueUser().ceiling() : Resources.NONE;
+    List<Demand> old = job.demands();
+    Demand[] demands = new Demand[job.spec().groups().size()];
+    for (int index = 0; index < demands.length; index++) {
+      GroupSpec group = job.spec().groups().get(index);
+      TaskRuntime runtime = inventory.runtimeOf(job.lifecycle(), group);
+      int at = index;
+      demands[index] =
+          nodes.acquire(
+              new Demand.Key(
+                  runtime == TaskRuntime.POD && job.lifecycle().ownsTasks()
+                      ? PodInventory.asPod(group.resources())
+                      : group.resources(),
+                  group.nodeSelector(),
+                  terms.pool(),
+                  borrows,
+                  terms.wholeNodes(),
+                  runtime,
+                  ceiling,
+                  inventory.constraintsOf(group),
+                  job.lifecycle().isPlaceholder(index),
+                  job.passedOver().isEmpty()
+                      ? Set.of()
+                      : job.passedOver().stream()
+                          .filter(pass -> pass.group() == at)
+                          .map(PassedOver::node)
+                          .collect(Collectors.toSet())));
+    }
+    job.setDemands(List.of(demands));
+    old.forEach(nodes::release);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.candor.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.DryRunView;
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.LoginView;
+import dev.candor.model.api.NodeView;
+import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.Problem;
+import dev.candor.model.api.QueueView;
+import dev.candor.model.api.ReceiptView;
+import dev.candor.model.api.StandingView;
+import dev.candor.model.api.TokenView;
+import dev.candor.model.api.UsageView;
+import dev.candor.model.api.WhyView;
+import dev.candor.model.history.ActivityView;
+import dev.candor.model.history.ChangeView;
+import dev.candor.model.history.History;
+import dev.candor.model.job.JobOptions;
+import dev.candor.model.text.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Describes an API from its routes and records. What those cannot say, such as prose, comes from
+ * notes in a file {@code openapi.yaml}, which explains its own form.
+ */
+public final class OpenApi {
+  /** What a cluster's routes answer with, whole or in pages. */
+  private static final List<Class<?>> ANSWERS =
+      List.of(
+          JobView.class,
+          AttemptView.class,
+          WhyView.class,
+          NodeView.class,
+          QueueView.class,
+          StandingView.class,
+          ActivityView.class,
+          LoginView.class,
+          ConfigView.class,
+          ReceiptView.class,
+          PreemptionTotals.class,
+          TokenView.class,
+          ChangeView.class,
+          DryRunView.class,
+          UsageView.class,
+          History.class,
+          Problem.class);
+
+  private static final Pattern PATH_PARAMETER = Pattern.compile("\\{(\\w+)}");
+
+  private final ObjectNode notes = Json.MAPPER.createObjectNode();
+  private final ApiSchemas schemas;
+
+  /** With a cluster's notes, and these answers besides its own. */
+  public OpenApi(Class<?>... answers) {
+    schemas = new ApiSchemas(Stream.concat(ANSWERS.stream(), Stream.of(answers)).toList());
+    withNotesBeside(OpenApi.class);
+  }
+
+  public OpenApi withNotesBeside(Class<?> neighbour) {
+    try (InputStream file = requireNonNull(neighbour.getResourceAsStream("openapi.yaml"))) {
+      merge(
+          notes,
+          Json.MAPPER.valueToTree(
+              new Load(LoadSettings.builder().build()).loadFromInputStream(file)));
+      return this;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  public ObjectNode describe(List<Route> routes) {
+    ObjectNode document = notes.withObjectProperty("document").deepCopy();
+    for (Route route : routes) {
+      document
+          .withObjectProperty("paths")
+          .withObjectProperty(route.path())
+          .set(route.method().name().toLowerCase(Locale.ROOT), operation(route));
+    }
+    ObjectNode written = document.withObject("/components/schemas");
+    RecordComponent[] options = JobOptions.class.getRecordComponents();
+    for (int i = 0; i < options.length; i++) {
+      written
+          .withObject("/JobRequest/properties")
+          .putIfAbsent(JobOptions.KEYS.get(i), schemas.ofOption(options[i].getType()));
+    }
+    ObjectNode all = schemas.all();
+    notes
+        .path("descriptions")
+        .forEachEntry(
+            (schema, texts) ->
+                texts.forEachEntry(
+                    (field, text) ->
+                        ((ObjectNode)
+                                all.requiredAt(
+                                    field.equals(".")
+                                        ? "/" + schema
+                                        : "/" + schema + "/properties/" + field))
+                            .set("description", text)));
+    merge(all, written);
+    document.withObjectProperty("components").set("schemas", all);
+    return document;
+  }
+
+  private ObjectNode operation(Route route) {
+    ObjectNode operation =
+        notes
+            .withObjectProperty("operations")
+            .withObjectProperty(route.method().name() + " " + route.path())
+            .deepCopy();
+    JsonNode own = operation.path("parameters");
+    ArrayNode parameters = operation.putArray("parameters");
+    PATH_PARAMETER
+        .matcher(route.path())
+        .results()
+        .forEach(
+            name ->
+                parameters.add(
+                    parameter(
+                        name.group(1),
+                        operation.objectNode().put("in", "path").put("required", true))));
+    route
+        .parameters()
+        .forEach(
+            name ->
+                parameters.add(
+                    parameter(
+                        name,
+                        own.has(name) ? own.get(name) : notes.path("parameters").path(name))));
+    own.forEachEntry(
+        (name, note) -> {
+          if (note.path("in").asString("").equals("header")) {
+            parameters.add(parameter(name, note));
+          }
+        });
+    ArrayNode security = operation.putArray("security");
+    if (route.access() != Route.Access.EVERYONE) {
+      security.addObject().set("token", Json.MAPPER.valueToTree(route.roles()));
+    }
+    ObjectNode responses = operation.withObjectProperty("responses");
+    responses.forEach(response -> addContent((ObjectNode) response));
+    responses.putObject("default").put("$ref", "#/components/responses/Problem");
+    return operation;
+  }
+
+  private static ObjectNode parameter(String name, JsonNode note) {
+    ObjectNode parameter = Json.MAPPER.createObjectNode().put("name", name).put("in", "query");
+    parameter.putObject("schema").put("type", "string");
+    if (note instanceof ObjectNode details) {
+      return parameter.setAll(details);
+    }
+    return note.isString() ? parameter.set("description", note) : parameter;
+  }
+
+  private void addContent(ObjectNode response) {
+    JsonNode names = response.remove("gives");
+    if (names != null) {
+      ArrayNode choices =
+          response
+              .arrayNode()
+              .addAll(names.valueStream().map(name -> schemas.reference(name.asString())).toList());
+      response
+          .putObject("content")
+          .putObject("application/json")
+          .set(
+              "schema",
+              choices.size() == 1 ? choices.get(0) : response.objectNode().set("oneOf", choices));
+    }
+  }
+
+  private static void merge(ObjectNode whole, JsonNode additions) {
+    var _ = Json.MAPPER.readerForUpdating(whole).<ObjectNode>readValue(additions);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.candor.server.routes;
+
+import static dev.candor.server.http.Route.Access.READERS;
+
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobNaming;
+import dev.candor.model.text.Message;
+import dev.candor.model.text.Words;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.Pages;
+import dev.candor.server.http.Query;
+import dev.candor.server.http.Route;
+import dev.candor.server.intake.Cost;
+import dev.candor.server.loop.Commands;
+import dev.candor.store.StoredAttempt;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A job's attempts. */
+final class AttemptRoutes {
+
+  private final Services services;
+  private final JobLookup jobs;
+
+  AttemptRoutes(Services services, JobLookup jobs) {
+    this.services = services;
+    this.jobs = jobs;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/v1/jobs/{id}/attempts", READERS, this::list, "task", "after", "limit", "cursor")
+            .costing(Cost.LIST));
+  }
+
+  private void list(Call call) {
+    Job job = jobs.status(JobLookup.id(call)).job();
+    Query query = call.query();
+    int limit = query.limit(1_000);
+    long after =
+        Math.max(
+            query.cursor(1).map(List::getFirst).orElse(0L),
+            query.get("after", text -> sequence(job, AttemptId.parse(text))).orElse(0L));
+    boolean owner = call.caller().owns(job);
+    call.reply(
+        Pages.of(
+            services.store().attempts(job.id(), task(job, query).orElse(null), after, limit + 1),
+            limit,
+            row -> Long.toString(row.sequence()),
+            rows -> views(rows, owner, call.caller().naming())));
+  }
+
+  private List<AttemptView> views(List<StoredAttempt> rows, boolean owner, JobNaming naming) {
+    List<AttemptId> running =
+        rows.stream().filter(row -> row.outcome() == null).map(row -> row.attempt().id()).toList();
+    Map<AttemptId, Usage> live =
+        running.isEmpty() ? Map.of() : services.loop().ask(Commands.usage(running));
+    return rows.stream()
+        .map(
+            row ->
+                Views.attempt(
+                    row, live.getOrDefault(row.attempt().id(), Usage.UNMEASURED), owner, naming))
+        .toList();
+  }
+
+  private long sequence(Job job, AttemptId id) {
+    return services
+        .store()
+        .attempt(job.id(), id.task(), id.number())
+        .filter(stored -> stored.attempt().id().equals(id))
+        .orElseThrow(
+            () ->
+                new ApiFailure(
+                    400, Message.format("after: %s has no attempt %s", Message.job(job.id()), id)))
+        .sequence();
+  }
+
+  static Optional<Integer> task(Job job, Query query) {
+    Optional<Integer> task = query.integer("task", 0);
+    int count = job.spec().taskCount();
+    if (task.isPresent() && task.get() >= count) {
+      throw new ApiFailure(
+          404,
+          Message.format(
+              "%s has no task %s; it has %s, counted from 0",
+              Message.job(job.id()), task.get(), Words.count(count, "task")));
+    }
+    return task;
+  }
+}

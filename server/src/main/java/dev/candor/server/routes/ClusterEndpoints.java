@@ -1,0 +1,84 @@
+package dev.candor.server.routes;
+
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.http.ChangeRoute;
+import dev.candor.server.http.HttpApi;
+import dev.candor.server.http.InnerApi;
+import dev.candor.server.http.Logins;
+import dev.candor.server.http.OpenApi;
+import dev.candor.server.http.Route;
+import dev.candor.server.http.ServiceRoutes;
+import dev.candor.server.http.TokenRoutes;
+import dev.candor.server.http.Website;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the routes of a cluster together. */
+public final class ClusterEndpoints {
+  private ClusterEndpoints() {}
+
+  /** A cluster's API. Only one that has a membership lets routers in. */
+  public static HttpApi start(
+      Services services,
+      @Nullable Membership membership,
+      BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
+    List<Route> routes = new ArrayList<>(routes(services));
+    if (membership != null) {
+      routes.addAll(membership.routes());
+    }
+    RequestFilter filter = new RequestFilter(services, membership != null);
+    Logins logins = new Logins(new ClusterTokens(services), services.clock());
+    InnerApi inner = new InnerApi(routes, services.intake(), () -> services.clock().steps());
+    AgentSocket agents =
+        new AgentSocket(
+            services.loop(),
+            services.tokens(),
+            services.connections(),
+            services.copier(),
+            !services.leadership().isShared());
+    return new HttpApi(
+        routes,
+        services.intake(),
+        () -> services.clock().steps(),
+        config -> {
+          config.routes.before(
+              context ->
+                  Website.of(context)
+                      .ifPresentOrElse(
+                          site ->
+                              filter.admitToPage(context, () -> site.serve(context, inner, logins)),
+                          () -> filter.admit(context)));
+          config.routes.wsBeforeUpgrade(filter::admitAgent);
+          config.routes.ws(AgentMessage.PATH, agents::configure);
+        },
+        connector);
+  }
+
+  static List<Route> routes(Services services) {
+    JobLookup jobs = new JobLookup(services.loop(), services.store(), services.clock());
+    return Stream.of(
+            new SubmitRoute(services, jobs).routes(),
+            new JobRoutes(services, jobs).routes(),
+            new WhyRoute(services, jobs).routes(),
+            new AttemptRoutes(services, jobs).routes(),
+            new OutputRoute(services, jobs).routes(),
+            new ClusterRoutes(services).routes(),
+            new ReceiptRoutes(services).routes(),
+            new UsageRoutes(services).routes(),
+            new ActivityRoute(services).routes(),
+            new ChangeRoute((before, limit) -> services.store().changes(before, limit)).routes(),
+            new TokenRoutes(new ClusterTokens(services), services.clock()).routes(),
+            new Logins(new ClusterTokens(services), services.clock()).routes(),
+            new ServiceRoutes(
+                    services.registry(), () -> {}, () -> new OpenApi().describe(routes(services)))
+                .routes())
+        .flatMap(List::stream)
+        .toList();
+  }
+}

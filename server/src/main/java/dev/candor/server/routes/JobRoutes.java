@@ -1,0 +1,175 @@
+package dev.candor.server.routes;
+
+import static dev.candor.server.http.Route.Access.READERS;
+import static dev.candor.server.http.Route.Access.USERS;
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.JobView;
+import dev.candor.model.api.Page;
+import dev.candor.model.job.JobChange;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Message;
+import dev.candor.server.access.Caller;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.Query;
+import dev.candor.server.http.Route;
+import dev.candor.server.intake.Cost;
+import dev.candor.server.loop.Command;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.SubmittedJobs;
+import dev.candor.store.JobFilter;
+import dev.candor.store.JobSearch;
+import dev.candor.store.ListedJob;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads and changes jobs. */
+final class JobRoutes {
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+
+  private final Services services;
+  private final JobLookup jobs;
+
+  JobRoutes(Services services, JobLookup jobs) {
+    this.services = services;
+    this.jobs = jobs;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(
+                "/v1/jobs",
+                READERS,
+                this::list,
+                "state",
+                "user",
+                "queue",
+                "name",
+                "reason",
+                "limit",
+                "cursor")
+            .costing(Cost.LIST),
+        Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
+        Route.patch("/v1/jobs/{id}", USERS, this::update),
+        Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel),
+        Route.post("/v1/jobs/{id}/hold", USERS, this::hold),
+        Route.post("/v1/jobs/{id}/release", USERS, this::release));
+  }
+
+  private void list(Call call) {
+    Query query = call.query();
+    JobFilter filter =
+        new JobFilter(
+            query.get("state", JobRoutes::states).orElse(Set.of()),
+            query.name("user"),
+            query.name("queue"));
+    int limit = query.limit(100);
+    long before = query.cursor(1).map(List::getFirst).orElse(Long.MAX_VALUE);
+    JobSearch search =
+        new JobSearch(
+            query.name("name"),
+            query.get("reason", code -> Query.choice(WaitReason.class, code)).orElse(null));
+    JobSearch.Found found =
+        search.isEmpty()
+            ? services.store().jobs(filter, before, limit)
+            : services.store().search(filter, search, before, limit);
+    call.reply(
+        new Page<>(
+            views(found.jobs(), filter, search, call.caller()),
+            Objects.toString(found.rest(), null)));
+  }
+
+  private static Set<JobState> states(String text) {
+    return Arrays.stream(text.split(",", -1))
+        .map(code -> Query.choice(JobState.class, code))
+        .collect(Collectors.toSet());
+  }
+
+  /** A live job may have changed since its row was read, so the filter is applied again. */
+  private List<JobView> views(
+      List<ListedJob> rows, JobFilter filter, JobSearch search, Caller caller) {
+    Map<Long, JobStatus> latest =
+        jobs.statuses(rows.stream().filter(row -> row.ended() == null).map(ListedJob::id).toList());
+    return rows.stream()
+        .map(row -> row.ended() == null ? requireNonNull(latest.get(row.id())) : row.ended())
+        .filter(status -> filter.states().isEmpty() || filter.states().contains(status.state()))
+        .filter(search::matches)
+        .map(status -> Views.listed(status, caller))
+        .toList();
+  }
+
+  private void get(Call call) {
+    long id = JobLookup.id(call);
+    JobStatus status =
+        call.query()
+            .get("wait", JobRoutes::longestWait)
+            .map(
+                longest ->
+                    services.endings().await(id, longest, () -> jobs.status(id), call::stepAside))
+            .orElseGet(() -> jobs.status(id));
+    call.reply(Views.job(status, call.caller()));
+  }
+
+  private static Duration longestWait(String text) {
+    Duration wait = Durations.parse(text);
+    if (wait.compareTo(LONGEST_WAIT) > 0) {
+      throw new IllegalArgumentException("is at most 60s; ask again to wait longer");
+    }
+    return wait;
+  }
+
+  private void update(Call call) {
+    long id = jobs.owned(call, "change").id();
+    SubmittedJobs changed =
+        services
+            .loop()
+            .ask(Commands.update(id, JobChange.parse(call.body()), call.caller().user()));
+    JobStatus status = changed.live().get(id);
+    if (status == null) {
+      throw alreadyEnded(id);
+    }
+    call.reply(Views.job(status, call.caller(), changed.warnings().getOrDefault(id, List.of())));
+  }
+
+  private void cancel(Call call) {
+    long id = jobs.owned(call, "cancel").id();
+    JobStatus status =
+        services
+            .loop()
+            .ask(Commands.cancel(id, call.caller().user()))
+            .orElseGet(() -> jobs.ended(id));
+    call.reply(Views.job(status, call.caller()));
+  }
+
+  private void hold(Call call) {
+    long id = jobs.owned(call, "hold").id();
+    changeLive(call, id, Commands.hold(id, call.caller().user()));
+  }
+
+  private void release(Call call) {
+    long id = jobs.owned(call, "release").id();
+    changeLive(call, id, Commands.release(id, call.caller().user(), call.caller().isAdmin()));
+  }
+
+  private void changeLive(Call call, long id, Command<Optional<JobStatus>> command) {
+    JobStatus status = services.loop().ask(command).orElseThrow(() -> alreadyEnded(id));
+    call.reply(Views.job(status, call.caller()));
+  }
+
+  private ApiFailure alreadyEnded(long id) {
+    return new ApiFailure(
+        409,
+        Message.format(
+            "%s has already ended (%s)", Message.job(id), jobs.ended(id).state().code()));
+  }
+}

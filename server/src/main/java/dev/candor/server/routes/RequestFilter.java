@@ -1,0 +1,178 @@
+package dev.candor.server.routes;
+
+import dev.candor.model.api.Role;
+import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.text.Names;
+import dev.candor.server.access.Caller;
+import dev.candor.server.access.Tokens;
+import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Body;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.HttpApi;
+import dev.candor.server.http.Query;
+import dev.candor.server.http.ServiceRoutes;
+import dev.candor.server.lead.Duty;
+import dev.candor.server.loop.Unavailable;
+import dev.candor.server.standby.Standby;
+import dev.candor.store.StoredToken;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Sees every request before routing, so that a stranger learns nothing of which routes exist. It
+ * finds the caller, and whether this server answers or the leader.
+ */
+public final class RequestFilter {
+  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+
+  private final Services services;
+  private final boolean federated;
+
+  RequestFilter(Services services, boolean federated) {
+    this.services = services;
+    this.federated = federated;
+  }
+
+  /** The secret that the request shows. */
+  public static String bearer(Context context) {
+    Matcher bearer =
+        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
+    if (!bearer.matches()) {
+      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
+    }
+    return bearer.group(1);
+  }
+
+  void admit(Context context) {
+    HttpApi.guard(context);
+    Duty duty = services.leadership().duty();
+    if (context.path().equals(ServiceRoutes.METRICS)) {
+      identify(context, duty, false);
+      return; // Each server's own, and most wanted when nothing else works.
+    }
+    Caller caller =
+        context.path().equals(ServiceRoutes.HEALTH) ? null : identify(context, duty, true);
+    switch (duty) {
+      case Duty.Serve _ -> {}
+      case Duty.Refuse refusal -> throw unavailable(refusal, caller != null);
+      case Duty.PassOn _ -> {
+        if (caller == null) {
+          pass(context, new byte[0]);
+        } else {
+          Body.read(context, services.intake(), caller.user(), body -> pass(context, body));
+        }
+        context.skipRemainingHandlers();
+      }
+    }
+  }
+
+  /** Only the leader knows the sessions, so a standby passes a browser on unchecked. */
+  void admitToPage(Context context, Runnable serve) {
+    HttpApi.guard(context);
+    Body.checkForm(context);
+    switch (services.leadership().duty()) {
+      case Duty.Serve _ -> serve.run();
+      case Duty.Refuse refusal -> throw unavailable(refusal, false);
+      case Duty.PassOn _ -> pass(context, context.bodyAsBytes());
+    }
+    context.skipRemainingHandlers();
+  }
+
+  void admitAgent(Context context) {
+    Duty duty = services.leadership().duty();
+    identify(context, duty, false);
+    switch (duty) {
+      case Duty.Serve _ ->
+          Standby.origin(context).ifPresent(host -> context.attribute(AgentSocket.ORIGIN, host));
+      case Duty.Refuse refusal -> throw unavailable(refusal, true);
+      case Duty.PassOn(URI leader) -> {
+        if (Boolean.parseBoolean(context.header(AgentMessage.LEADER_ONLY))) {
+          throw new Unavailable("this server stands by, and " + leader + " leads");
+        }
+        context.attribute(AgentSocket.RELAY, services.standby().relay(context));
+      }
+    }
+  }
+
+  private void pass(Context context, byte[] body) {
+    var _ = SubmitRoute.key(context); // The leader would not see a wrong one as it came.
+    try {
+      services.standby().pass(context, body);
+    } catch (IllegalArgumentException _) {
+      throw new ApiFailure(
+          400, "the request's address or a header has a character that must be escaped");
+    } catch (IOException _) {
+      Call.breakOff(context, new Unavailable("the leader's answer broke off; try again"));
+    }
+  }
+
+  /** A standby need not look a token up afresh if the leader's refusal would be passed back. */
+  private Caller identify(Context context, Duty duty, boolean leaderChecks) {
+    String secret = bearer(context);
+    Tokens tokens = services.tokens();
+    Optional<Caller> known =
+        switch (duty) {
+          case Duty.Serve _ -> tokens.caller(secret);
+          case Duty.PassOn _ ->
+              tokens
+                  .lastKnown(secret)
+                  .filter(_ -> leaderChecks)
+                  .or(() -> tokens.lookUp(secret, services.store()));
+          case Duty.Refuse _ -> tokens.lastKnown(secret);
+        };
+    Caller holder = known.orElseThrow(() -> unknownToken(duty, secret));
+    Caller caller =
+        holder.token().equals(StoredToken.FEDERATION_ID) ? spokenFor(context, holder) : holder;
+    context.attribute(AgentSocket.CALLER, caller);
+    return caller;
+  }
+
+  /** A router has no rights of its own, only those of the user that it names. */
+  private Caller spokenFor(Context context, Caller router) {
+    if (!federated) {
+      throw new ApiFailure(401, "this server was started without --federation");
+    }
+    try {
+      String user =
+          URLDecoder.decode(
+              Objects.toString(context.header(Caller.USER), ""), StandardCharsets.UTF_8);
+      Role role = Query.choice(Role.class, Objects.toString(context.header(Caller.ROLE), ""));
+      return new Caller(router.token(), Names.dotted(user), role, router.user());
+    } catch (IllegalArgumentException _) {
+      throw new ApiFailure(
+          401, "a router must name its user in %s and %s".formatted(Caller.USER, Caller.ROLE));
+    }
+  }
+
+  /** An agent gives up on a 401, so only a server that knows all tokens may say so. */
+  private RuntimeException unknownToken(Duty duty, String secret) {
+    if (duty instanceof Duty.Refuse refusal) {
+      return unavailable(refusal, false);
+    }
+    Optional<StoredToken> restored =
+        duty instanceof Duty.Serve
+            ? services.tokens().unconfirmed(secret)
+            : services.store().token(Tokens.unconfirmedHash(secret));
+    return restored
+        .map(
+            token ->
+                new ApiFailure(
+                    token.role() == Role.AGENT ? 503 : 401,
+                    "the store was restored, and this token works again once an admin runs 'candor token confirm %s'"
+                        .formatted(token.id())))
+        .orElseGet(
+            () -> new ApiFailure(401, "this server does not know the token; ask an admin for one"));
+  }
+
+  private static Unavailable unavailable(Duty.Refuse refusal, boolean inDetail) {
+    return new Unavailable((inDetail ? refusal.detail() : refusal.cause()) + "; try again");
+  }
+}

@@ -1,0 +1,99 @@
+package dev.candor.simulator;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Job;
+import dev.candor.model.text.Durations;
+import dev.candor.scheduler.Scheduler;
+import dev.candor.simulator.scenario.Scenario;
+import dev.candor.simulator.scenario.SimulatedJob;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for the agents: runs each attempt on the virtual clock, and reports how it ends. */
+final class VirtualAgents {
+  private final Scheduler scheduler;
+  private final Map<Long, VirtualJob> jobs = new HashMap<>();
+  private final EndQueue endQueue = new EndQueue();
+  private final Set<VirtualAttempt> checkpointing = new LinkedHashSet<>();
+
+  VirtualAgents(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  long nextEnd() {
+    VirtualAttempt first = endQueue.first();
+    return first == null ? Scenario.NEVER : first.endsAt();
+  }
+
+  void start(Job accepted, Supplier<SimulatedJob> job, Attempt attempt) {
+    VirtualAttempt run =
+        jobs.computeIfAbsent(
+                accepted.id(), _ -> new VirtualJob(job.get(), accepted.spec().options().grace()))
+            .start(attempt);
+    Duration limit = accepted.spec().group(attempt.id().task()).timeLimit();
+    if (limit != null) {
+      run.tell(
+          attempt.startedAt() + limit.toMillis(),
+          Termination.TIMED_OUT,
+          "reached its time limit of " + Durations.format(limit.toMillis()));
+    }
+    endQueue.add(run);
+    if (run.savesCheckpoints()) {
+      checkpointing.add(run);
+    }
+  }
+
+  void stop(AttemptId id, Stop stop, long now) {
+    VirtualAttempt run = find(id);
+    if (run != null) {
+      run.tell(now, stop.termination(), stop.message());
+      endQueue.add(run);
+    }
+  }
+
+  /** Tells the scheduler of all checkpoints and ends up to now. */
+  void report(long now) {
+    checkpointing.forEach(
+        each ->
+            scheduler.checkpointed(each.attempt.id(), each.attempt.startedAt() + each.saved(now)));
+    for (VirtualAttempt run = endQueue.first();
+        run != null && run.endsAt() <= now;
+        run = endQueue.first()) {
+      forget(run, now);
+      scheduler.attemptEnded(run.attempt.id(), run.outcome, now, now);
+    }
+  }
+
+  /** Drops an attempt that the scheduler has ended, if it was not on our word. */
+  void forget(AttemptId id, long now) {
+    VirtualAttempt run = find(id);
+    if (run != null) {
+      forget(run, now);
+    }
+  }
+
+  void forgetJob(long id) {
+    jobs.remove(id);
+  }
+
+  private void forget(VirtualAttempt run, long now) {
+    run.gone = true;
+    if (run.savesCheckpoints()) {
+      checkpointing.remove(run);
+    }
+    run.owner.ended(run, now);
+  }
+
+  private @Nullable VirtualAttempt find(AttemptId id) {
+    VirtualJob job = jobs.get(id.job());
+    return job == null ? null : job.running(id);
+  }
+}

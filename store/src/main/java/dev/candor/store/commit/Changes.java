@@ -1,0 +1,348 @@
+package dev.candor.store.commit;
+
+import static dev.candor.store.sql.Columns.json;
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.api.ConfigView;
+import dev.candor.model.api.LoadView;
+import dev.candor.model.api.Role;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.event.Event;
+import dev.candor.model.history.ChangeView;
+import dev.candor.model.history.JobAction;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.node.Node;
+import dev.candor.model.pod.PodId;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.PastUse;
+import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.WaitClock;
+import dev.candor.store.Inherited;
+import dev.candor.store.StoredClock;
+import dev.candor.store.StoredToken;
+import dev.candor.store.Submission;
+import dev.candor.store.Write;
+import dev.candor.store.rows.Definitions;
+import dev.candor.store.rows.EndingRow;
+import dev.candor.store.rows.JobRows;
+import dev.candor.store.sql.Session;
+import dev.candor.store.totals.Tail;
+import dev.candor.store.totals.TotalsWriter;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns events and writes into one batch of rows for each {@link Statement}. A row that is saved
+ * several times in a commit is written once.
+ */
+final class Changes {
+  private static final int ID_PARAMETERS = 4;
+
+  private final Map<Statement, Map<Object, List<@Nullable Object>>> rows =
+      new EnumMap<>(Statement.class);
+  private final WaitCounts waitCounts;
+  private final Map<Object, Integer> ends = new HashMap<>();
+  private final Map<Long, Job> redefined = new LinkedHashMap<>();
+  private final TotalsWriter totalsWriter;
+  private long lastJob;
+
+  Changes(WaitCounts waitCounts, TotalsWriter totalsWriter) {
+    this.totalsWriter = totalsWriter;
+    this.waitCounts = waitCounts;
+  }
+
+  void add(Event event) {
+    switch (event) {
+      case Event.JobAccepted(Job job) -> accept(job);
+      case Event.JobSaved(JobProgress progress) -> save(progress);
+      case Event.JobEnded(JobStatus status) -> end(status);
+      case Event.TaskSaved(TaskProgress task) -> {
+        Object key = List.of(task.job(), task.task());
+        rows(Statement.CLEAR_TASK).remove(key);
+        put(Statement.SAVE_TASK, key, task.job(), task.task(), json(task));
+      }
+      case Event.TaskCleared(long job, int task) ->
+          put(Statement.CLEAR_TASK, List.of(job, task), job, task);
+      case Event.AttemptStarted(Job job, Attempt attempt) -> start(job, attempt);
+      case Event.StopOrdered order ->
+          onAttempt(Statement.STOP_ATTEMPT, order.attempt().id(), json(order.stop()), order.at());
+      case Event.AttemptEnded ended -> end(ended);
+      case Event.ClockSaved saved -> {
+        save(saved.clock());
+        waitCounts.add(saved);
+      }
+      case Event.UseSaved(PastUse use) when use.isBlank() -> {
+        rows(Statement.SAVE_USE).remove(List.of(use.queue(), use.user()));
+        append(Statement.FORGET_USE, use.queue(), use.user());
+      }
+      case Event.UseSaved(PastUse(String queue, String user, double share, long at)) -> {
+        put(Statement.SAVE_USE, List.of(queue, user), queue, user, share, at);
+        long hour = Duration.ofMillis(at).toHours();
+        put(Statement.SAVE_HOURLY_USE, List.of(queue, user, hour), queue, user, hour, share, at);
+      }
+      case Event.NodeChanged(Node node) -> {
+        String name = node.spec().name();
+        put(Statement.SAVE_NODE, name, name, json(node));
+        append(Statement.ADD_NODE_CHANGE, name, node.changedAt(), json(node));
+      }
+      case Event.NodeRemoved(long at, String name, _) -> {
+        rows(Statement.SAVE_NODE).remove(name);
+        put(Statement.REMOVE_NODE, name, name);
+        append(Statement.ADD_NODE_CHANGE, name, at, null);
+      }
+      case Event.JobUpdated(_, Job job, _) -> {
+        redefined.put(job.id(), job);
+        append(Statement.VOID_FORECAST, job.id());
+      }
+      case Event.JobReshaped(Job job) -> redefined.put(job.id(), job);
+      case Event.StopRescinded(Attempt attempt) ->
+          onAttempt(Statement.STOP_ATTEMPT, attempt.id(), null, null);
+      case Event.JobWaiting _, Event.ReasonChanged _ -> {
+        // The job's and the clock's rows come in events of their own.
+      }
+    }
+  }
+
+  void add(Write write) {
+    switch (write) {
+      case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text), _) ->
+          append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, json(text));
+      case Write.TokenSaved(
+              StoredToken(String id, String hash, String user, Role role, long at)) -> {
+        rows(Statement.REVOKE_TOKEN).remove(id);
+        put(Statement.SAVE_TOKEN, id, id, hash, user, role.code(), at);
+      }
+      case Write.TokenRevoked(String id) -> put(Statement.REVOKE_TOKEN, id, id);
+      case Write.Submitted(Submission(String user, String key, String digest, List<Long> jobs)) ->
+          append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs), jobs.getFirst());
+      case Write.InheritanceAdded(Inherited.Setting setting, List<Inherited.Variable> added) -> {
+        append(Statement.ADD_INHERITANCE, setting.id(), json(setting));
+        added.forEach(variable -> append(Statement.ADD_VARIABLE, variable.id(), json(variable)));
+      }
+      case Write.InheritanceDeleted(String id, List<Long> variables) -> {
+        append(Statement.DELETE_INHERITANCE, id);
+        variables.forEach(variable -> append(Statement.DELETE_VARIABLE, variable));
+      }
+      case Write.NodeBound(String name, String hash) -> put(Statement.BIND_NODE, name, name, hash);
+      case Write.Freed(AttemptId attempt, long at) ->
+          onAttempt(Statement.FREE_ATTEMPT, attempt, at);
+      case Write.Acted(long job, long at, JobAction.Kind kind) ->
+          append(Statement.ADD_ACTION, at, kind.code(), job, at);
+      case Write.Changed(ChangeView change) ->
+          append(Statement.ADD_CHANGE, change.at().toEpochMilli(), json(change));
+      case Write.NodeUnbound(String name) -> {
+        rows(Statement.BIND_NODE).remove(name);
+        put(Statement.UNBIND_NODE, name, name);
+      }
+      case Write.Sampled(long at, LoadView load) -> {
+        append(Statement.FORGET_LOADS, at - Write.Sampled.KEPT.toMillis());
+        put(Statement.SAVE_LOAD, at, at, json(load));
+      }
+      case Write.Settled(String whereabouts) -> append(Statement.SETTLE, (Object) whereabouts);
+      case Write.ClockSet(StoredClock clock) -> append(Statement.SET_CLOCK, json(clock));
+      case Write.TimeoutPromised(long millis) -> append(Statement.PROMISE, millis);
+      case Write.Forecasted(long job, long madeAt, long estimated, Long byLimits) ->
+          append(Statement.ADD_FORECAST, estimated, byLimits, madeAt, job);
+      case Write.PodReported(AttemptId attempt, PodId pod) ->
+          onAttempt(Statement.SET_POD, attempt, json(pod));
+      case Write.Silent(AttemptId attempt) -> onAttempt(Statement.SET_SILENT, attempt, 1);
+      case Write.WorkdirReported(AttemptId attempt, String workdir) ->
+          onAttempt(Statement.SET_WORKDIR, attempt, json(workdir));
+    }
+  }
+
+  long lastJob() {
+    return lastJob;
+  }
+
+  void execute(Session session) throws SQLException {
+    waitCounts.changes().forEach(this::count);
+    redefined.forEach(
+        (id, job) ->
+            append(
+                Statement.UPDATE_JOB,
+                job.queue(),
+                json(job.spec().name()),
+                Definitions.write(job),
+                id));
+    rows(Statement.END_ATTEMPT).forEach(this::addNotes);
+    for (Map.Entry<Statement, Map<Object, List<@Nullable Object>>> batch : rows.entrySet()) {
+      session.execute(batch.getKey().sql(), batch.getValue().values());
+    }
+  }
+
+  private void accept(Job job) {
+    lastJob = Math.max(lastJob, job.id());
+    append(
+        Statement.ADD_JOB,
+        job.id(),
+        job.user(),
+        job.queue(),
+        job.submittedAt(),
+        json(job.spec().name()),
+        Definitions.write(job));
+  }
+
+  private void save(JobProgress progress) {
+    long job = progress.job();
+    String state = progress.state().code();
+    put(Statement.SET_JOB_STATE, job, state, job, state);
+    put(
+        Statement.SAVE_JOB,
+        job,
+        job,
+        progress.clock(),
+        json(progress.waited()),
+        progress.waitingSince(),
+        progress.readySince(),
+        JobRows.rest(progress));
+  }
+
+  private void end(JobStatus status) {
+    long job = status.job().id();
+    append(
+        Statement.END_JOB,
+        status.state().code(),
+        requireNonNull(status.endedAt()),
+        json(EndingRow.of(status)),
+        job);
+    append(Statement.CLEAR_JOB, job);
+    append(Statement.CLEAR_TASKS, job);
+  }
+
+  private void start(Job job, Attempt attempt) {
+    onAttempt(
+        Statement.ADD_ATTEMPT,
+        attempt.id(),
+        job.user(),
+        job.queue(),
+        attempt.node(),
+        json(attempt.resources()),
+        json(attempt.devices()),
+        attempt.startedAt());
+    rows(Statement.SETTLE_FORECAST).putIfAbsent(job.id(), List.of(attempt.startedAt(), job.id()));
+  }
+
+  private void end(Event.AttemptEnded ended) {
+    AttemptId id = ended.attempt().id();
+    Outcome outcome = ended.outcome();
+    String termination = outcome.termination().code();
+    long countedAt = totalsWriter.count(ended.at());
+    onAttempt(
+        Statement.END_ATTEMPT,
+        id,
+        ended.at(),
+        termination,
+        json(outcome),
+        outcome.usage().cpuSeconds(),
+        outcome.usage().peakMemoryBytes(),
+        countedAt,
+        Tail.span(countedAt - ended.attempt().startedAt()));
+    String node = ended.attempt().node();
+    Receipt receipt = ended.receipt();
+    Object group = List.of(id.job(), termination, node);
+    put(
+        Statement.COUNT_END,
+        group,
+        id.job(),
+        termination,
+        node,
+        ends.merge(group, 1, Integer::sum),
+        ended.at(),
+        json(outcome.message()),
+        receipt == null ? null : receipt.beneficiary().job());
+    if (receipt != null) {
+      Beneficiary gainer = receipt.beneficiary();
+      onAttempt(
+          Statement.ADD_RECEIPT,
+          id,
+          ended.at(),
+          gainer.job(),
+          gainer.user(),
+          gainer.queue(),
+          gainer.rule().code(),
+          receipt.ranMillis(),
+          json(receipt.lost()));
+    }
+  }
+
+  /** The notes that come with an end ride on its statement, since each update copies the row. */
+  private void addNotes(Object attempt, List<@Nullable Object> end) {
+    for (Statement statement :
+        List.of(Statement.FREE_ATTEMPT, Statement.SET_WORKDIR, Statement.SET_SILENT)) {
+      List<@Nullable Object> note = rows(statement).remove(attempt);
+      end.add(end.size() - ID_PARAMETERS, note == null ? null : note.getFirst());
+    }
+  }
+
+  private void save(WaitClock clock) {
+    if (clock.jobs() == 0) {
+      put(Statement.CLEAR_CLOCK, clock.id(), clock.id());
+    } else {
+      rows(Statement.CLEAR_CLOCK).remove(clock.id());
+      put(
+          Statement.SAVE_CLOCK,
+          clock.id(),
+          clock.id(),
+          clock.queue(),
+          clock.user(),
+          clock.reason().code(),
+          clock.jobs(),
+          json(clock.totals()),
+          clock.countedTo(),
+          clock.since());
+    }
+  }
+
+  private void count(WaitCounts.Change change, int jobs) {
+    String reason = change.reason().code();
+    put(
+        Statement.BEGIN_WAITS,
+        List.of(change.queue(), change.user(), reason),
+        change.queue(),
+        change.user(),
+        reason);
+    append(
+        Statement.COUNT_WAITS,
+        jobs,
+        change.at(),
+        change.at(),
+        change.queue(),
+        change.user(),
+        reason);
+  }
+
+  /** For a statement whose last four parameters are an attempt's id. */
+  private void onAttempt(Statement statement, AttemptId id, @Nullable Object... values) {
+    List<@Nullable Object> row = new ArrayList<@Nullable Object>(Arrays.asList(values));
+    Collections.addAll(row, id.job(), id.task(), id.number(), id.epoch());
+    rows(statement).put(id, row);
+  }
+
+  private void append(Statement statement, @Nullable Object... values) {
+    put(statement, rows(statement).size(), values);
+  }
+
+  private void put(Statement statement, Object key, @Nullable Object... values) {
+    rows(statement).put(key, Arrays.asList(values));
+  }
+
+  private Map<Object, List<@Nullable Object>> rows(Statement statement) {
+    return rows.computeIfAbsent(statement, _ -> new LinkedHashMap<>());
+  }
+}

@@ -1,0 +1,112 @@
+package dev.candor.store.rows;
+
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.config.PreemptionRule;
+import dev.candor.model.pod.PodId;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.state.LiveState;
+import dev.candor.store.StoredAttempt;
+import dev.candor.store.sql.Columns;
+import dev.candor.store.sql.Conditions;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Reads attempts. */
+public final class AttemptQueries {
+  private static final String SELECT =
+      "SELECT * FROM attempts LEFT JOIN receipts ON attempt = sequence";
+
+  private AttemptQueries() {}
+
+  public static List<LiveState.LiveAttempt> live(Handle handle, LongConsumer damagedJobs) {
+    return handle
+        .select("SELECT * FROM attempts WHERE ended_at IS NULL ORDER BY sequence")
+        .map(
+            (row, _) -> {
+              Stop stop = Columns.readIfSound(row, "stop", Stop.class).orElse(null);
+              if ((stop == null && row.getString("stop") != null)
+                  || Columns.readIfSound(row, "resources", Resources.class).isEmpty()
+                  || Columns.readIfSound(row, "devices", Integer[].class).isEmpty()) {
+                damagedJobs.accept(row.getLong("job"));
+              }
+              return new LiveState.LiveAttempt(attempt(row), stop);
+            })
+        .list();
+  }
+
+  public static List<StoredAttempt> list(
+      Handle handle, long job, @Nullable Integer task, long after, int limit) {
+    // A task's attempts start in the order of their numbers, which have an index of their own.
+    return new Conditions()
+        .and(task == null ? "job + 0 = ?" : "job = ?", job)
+        .andIfSet("task = ?", task)
+        .and("sequence + 0 > ?", after)
+        .select(handle, SELECT, task == null ? "ORDER BY sequence + 0" : "ORDER BY number", limit)
+        .map((row, _) -> stored(row))
+        .list();
+  }
+
+  public static Optional<StoredAttempt> find(
+      Handle handle, long job, int task, @Nullable Integer number) {
+    return new Conditions()
+        .and("job = ? AND task = ?", job, task)
+        .andIfSet("number = ?", number)
+        .select(handle, SELECT, "ORDER BY number DESC", 1)
+        .map((row, _) -> stored(row))
+        .findOne();
+  }
+
+  private static StoredAttempt stored(ResultSet row) throws SQLException {
+    return new StoredAttempt(
+        row.getLong("sequence"),
+        attempt(row),
+        Columns.readIfSound(row, "workdir", String.class).orElse(null),
+        Columns.readIfSound(row, "pod", PodId.class).orElse(null),
+        Columns.longIfSet(row, "ended_at"),
+        outcome(row),
+        row.getString("rule") == null ? null : receipt(row),
+        row.getInt("silent") == 1);
+  }
+
+  public static Attempt attempt(ResultSet row) throws SQLException {
+    return new Attempt(
+        new AttemptId(
+            row.getLong("job"), row.getInt("task"), row.getInt("number"), row.getLong("epoch")),
+        row.getString("node"),
+        Columns.readIfSound(row, "resources", Resources.class).orElse(Resources.NONE),
+        Columns.readIfSound(row, "devices", Integer[].class).map(List::of).orElse(List.of()),
+        row.getLong("started_at"));
+  }
+
+  public static @Nullable Outcome outcome(ResultSet row) throws SQLException {
+    if (row.getString("outcome") == null) {
+      return null;
+    }
+    Termination termination = Columns.code(row, "termination", Termination.class);
+    return Columns.readIfSound(row, "outcome", Outcome.class)
+        .orElseGet(() -> Outcome.of(termination, "the stored record of its end is damaged"));
+  }
+
+  private static Receipt receipt(ResultSet row) throws SQLException {
+    return new Receipt(
+        new Beneficiary(
+            row.getLong("for_job"),
+            row.getString("for_user"),
+            row.getString("for_queue"),
+            Columns.code(row, "rule", PreemptionRule.class)),
+        row.getLong("ran_millis"),
+        Columns.read(row, "lost", ResourceSeconds.class));
+  }
+}
