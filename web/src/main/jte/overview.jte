@@ -76,7 +76,7 @@
           <li id="failed-${job.id()}">
             <span>@template.parts.job(job.id(), job.name())</span>
             <span>@template.parts.time(job.endedAt())</span>
-            <small>${job.user()} in ${job.queue()}: @template.parts.prose(Objects.toString(job.message(), "failed"))</small>
+            <small>${job.user()} in ${job.queue()}: @template.parts.prose(Objects.toString(job.message(), "failed"), Text.named(job))</small>
           </li>
         @endfor
       </ul>

@@ -8,6 +8,7 @@
 @import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.List
+@import java.util.stream.Stream
 @param Visit visit
 @param JobPage page
 !{JobView job = page.job();}
@@ -29,7 +30,7 @@
         <td class="row">
           @template.parts.lane(row.waited(), List.of(row.ran()))
           @if(attempt.message() != null && attempt.termination() != Termination.SUCCEEDED)
-            <small>@template.parts.prose(attempt.message())${attempt.lost() == null ? "" : "; it lost " + attempt.lost()}</small>
+            <small>@template.parts.prose(attempt.message(), Stream.ofNullable(attempt.forJob()).toList())${attempt.lost() == null ? "" : "; it lost " + attempt.lost()}</small>
           @endif
           !{Double paused = attempt.usage().pausedSeconds();}
           @if(paused != null)

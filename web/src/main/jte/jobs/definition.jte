@@ -9,7 +9,7 @@
     @if(job.gang())<dt>Gang</dt><dd>All of its tasks start together</dd>@endif
     @if(job.service())<dt>Service</dt><dd>It is restarted whenever it ends</dd>@endif
     @if(!job.after().isEmpty())
-      <dt>After</dt><dd>@template.parts.prose(Text.jobs(job.after()))</dd>
+      <dt>After</dt><dd>@template.parts.prose(Text.jobs(job.after()), job.after())</dd>
     @endif
     @if(!job.labels().isEmpty())<dt>Labels</dt><dd>${Text.pairs(job.labels())}</dd>@endif
     @for(JobView.Group group : job.groups().stream().limit(JobPage.GROUPS).toList())

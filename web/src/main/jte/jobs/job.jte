@@ -40,12 +40,12 @@
   !{Badge reason = Badge.of(waiting.reason());}
   <section id="verdict" class="card verdict ${reason.tone().code()}">
     <h2>${reason.words()} @template.parts.tag(reason) <small>for ${Text.span(waiting.since(), null)}</small></h2>
-    <p>@template.parts.prose(waiting.message())</p>
+    <p>@template.parts.prose(waiting.message(), Text.named(job))</p>
   </section>
 @elseif(job.message() != null)
   <section id="verdict" class="card verdict ${Badge.of(job.state()).tone().code()}">
     <h2>${Badge.of(job.state()).words()}</h2>
-    <p>@template.parts.prose(job.message())</p>
+    <p>@template.parts.prose(job.message(), Text.named(job))</p>
   </section>
 @endif
 <div id="why-${page.situation()}" class="why" hx-get="${address}/why" hx-trigger="load, refresh" hx-swap="morph-children" data-live="${job.state().hasEnded() ? null : "true"}" data-keep>

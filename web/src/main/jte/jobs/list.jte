@@ -39,9 +39,9 @@
             <td class="row">
               @if(job.waiting() != null)
                 @template.parts.tag(Badge.of(job.waiting().reason()))
-                <small>@template.parts.prose(job.waiting().message())</small>
+                <small>@template.parts.prose(job.waiting().message(), Text.named(job))</small>
               @elseif(job.message() != null)
-                <small>@template.parts.prose(job.message())</small>
+                <small>@template.parts.prose(job.message(), Text.named(job))</small>
               @endif
             </td>
             <td class="owner"><a href="${visit.with("user", job.user())}">${job.user()}</a><small><a href="${visit.with("queue", job.queue())}">${job.queue()}</a></small></td>

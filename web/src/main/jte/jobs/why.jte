@@ -10,6 +10,7 @@
 @import dev.candor.web.words.Text
 @import java.time.Instant
 @import java.util.Map
+@import java.util.stream.Stream
 @param Visit visit
 @param WhyPanel page
 !{WhyView why = page.why();}
@@ -27,16 +28,16 @@
             <dt>By time limits</dt><dd>@template.parts.time(why.startByLimits()), if nothing new arrives</dd>
           @endif
           @if(why.forecastMessage() != null)
-            <dt>${expected == null ? "No forecast" : "Forecast"}</dt><dd>@template.parts.prose(why.forecastMessage())</dd>
+            <dt>${expected == null ? "No forecast" : "Forecast"}</dt><dd>@template.parts.prose(why.forecastMessage(), page.named())</dd>
           @endif
           @if(why.position() != null)
             <dt>In line</dt><dd>${why.position() == 1 ? "first" : "number " + Text.number(why.position())} in its queue${page.ahead().isEmpty() ? "" : ", behind " + page.ahead()}</dd>
           @endif
           @for(WhyView.Obstacle next : why.obstacles())
-            <dt>Then</dt><dd>@template.parts.tag(Badge.of(next.reason())) @template.parts.prose(next.message())</dd>
+            <dt>Then</dt><dd>@template.parts.tag(Badge.of(next.reason())) @template.parts.prose(next.message(), page.named())</dd>
           @endfor
           @for(String note : why.notes())
-            <dt>Note</dt><dd>@template.parts.prose(note)</dd>
+            <dt>Note</dt><dd>@template.parts.prose(note, page.named())</dd>
           @endfor
         </dl>
       </section>
@@ -46,7 +47,7 @@
           <ul class="entries remedies">
             @for(WhyPanel.Offer offer : page.offers())
               <li>
-                <span>@template.parts.prose(Text.sentence(offer.remedy().message()))</span>
+                <span>@template.parts.prose(Text.sentence(offer.remedy().message()), page.named())</span>
                 @if(!offer.fields().isEmpty())
                   @template.parts.form(visit = visit, action = Link.job(why.job()) + "/remedy", back = Link.job(why.job()), body = @`
                     @for(Map.Entry<String, String> field : offer.fields())
@@ -74,8 +75,8 @@
         <section class="card blockers">
           <h2>In its way</h2>
           @template.parts.holders(page.nearest())
-          @if(!page.further().isEmpty())<p>Room is also held by @template.parts.prose(Text.jobs(page.further())).</p>@endif
-          @if(!page.others().isEmpty())<p>It waits behind @template.parts.prose(Text.jobs(page.others())).</p>@endif
+          @if(!page.further().isEmpty())<p>Room is also held by @template.parts.prose(Text.jobs(page.further()), page.further()).</p>@endif
+          @if(!page.others().isEmpty())<p>It waits behind @template.parts.prose(Text.jobs(page.others()), page.others()).</p>@endif
         </section>
       @endif
     </div>
@@ -90,7 +91,7 @@
           <li>
             <span>@template.parts.tag(Badge.of(ending.termination())) ${Badge.of(ending.termination()).words()}</span>
             <span>${Text.count(ending.attempts(), "attempt")}</span>
-            <small>On ${String.join(", ", ending.nodes())}${ending.nodeCount() > ending.nodes().size() ? " and " + (ending.nodeCount() - ending.nodes().size()) + " more" : ""}@if(ending.message() != null && ending.termination() != Termination.SUCCEEDED): @template.parts.prose(ending.message())@endif</small>
+            <small>On ${String.join(", ", ending.nodes())}${ending.nodeCount() > ending.nodes().size() ? " and " + (ending.nodeCount() - ending.nodes().size()) + " more" : ""}@if(ending.message() != null && ending.termination() != Termination.SUCCEEDED): @template.parts.prose(ending.message(), Stream.ofNullable(ending.forJob()).toList())@endif</small>
           </li>
         @endfor
       </ul>

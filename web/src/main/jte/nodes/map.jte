@@ -1,7 +1,7 @@
 @import dev.candor.model.api.NodeView
 @import dev.candor.web.nodes.Block
 @import dev.candor.web.nodes.NodeMap
-@import dev.candor.web.nodes.Room
+@import dev.candor.web.nodes.FreeRoom
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Text
 @import java.util.List
@@ -39,7 +39,7 @@
   <section class="card">
     <h2>Where the room is <small>a task needs all of its room on one node</small></h2>
     <div class="rooms">
-      @for(Room room : page.rooms())
+      @for(FreeRoom room : page.rooms())
         <b>${room.resource()}</b>
         <div>
           @template.parts.stack(room.parts())
@@ -58,7 +58,7 @@
   @endfor
   @if(page.groups().isEmpty())
     <section class="card">
-      <h2>Map <small>a cell is a node, and fills from below; open a block to see its nodes</small>@template.parts.choices(visit, "resource", page.rooms().stream().map(Room::resource).toList(), page.resource())</h2>
+      <h2>Map <small>a cell is a node, and fills from below; open a block to see its nodes</small>@template.parts.choices(visit, "resource", page.rooms().stream().map(FreeRoom::resource).toList(), page.resource())</h2>
       <p class="counts legend">
         @for(String room : List.of("held", "reserved", "scattered", "idle", "unavailable"))
           <span><svg class="swatch drawn" viewBox="0 0 8 8" aria-hidden="true"><path class="room-${room}" d="M4 0v8"/>@if(room.equals("reserved"))<path class="dots" d="M4 4h0"/>@endif</svg>${room}</span>

@@ -4,7 +4,7 @@ import dev.candor.agent.attempt.KeeperLine;
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.process.Exit;
@@ -25,7 +25,7 @@ final class VirtualKeeper {
   private final Host host;
   private final Audit audit;
   private final Map<AttemptId, Task> tasks = new LinkedHashMap<>();
-  private final Map<AttemptId, Message> deferred = new LinkedHashMap<>();
+  private final Map<AttemptId, KeeperMessage> deferred = new LinkedHashMap<>();
   private long leaseEnd;
   private long runUntil;
   private Line line;
@@ -80,7 +80,7 @@ final class VirtualKeeper {
     }
   }
 
-  private void obey(Message order) {
+  private void obey(KeeperMessage order) {
     switch (order.kind()) {
       case START -> start(AttemptId.parse(order.text("id")), order);
       case STOP -> {
@@ -107,7 +107,7 @@ final class VirtualKeeper {
     }
   }
 
-  private void renew(Message lease) {
+  private void renew(KeeperMessage lease) {
     leaseEnd = lease.number("until");
     runUntil = lease.number("run_until");
     for (Task task : tasks.values()) {
@@ -124,7 +124,7 @@ final class VirtualKeeper {
     new LinkedHashMap<>(deferred).forEach(this::start);
   }
 
-  private void start(AttemptId id, Message order) {
+  private void start(AttemptId id, KeeperMessage order) {
     Task task = new Task(id, Start.CutOff.valueOf(order.text("cut_off")), order.number("grace"));
     if (tasks.containsKey(id)) {
       return;
@@ -249,7 +249,7 @@ final class VirtualKeeper {
     }
 
     @Override
-    public boolean send(Message message) {
+    public boolean send(KeeperMessage message) {
       if (ready) {
         pass(() -> obey(message));
       }

@@ -166,7 +166,7 @@ class ConstraintsTest extends Scheduling {
     eventually(
         () ->
             assertThat(kubernetes)
-                .extracting("outside.view.volumes.items")
+                .extracting("clients.view.volumes.items")
                 .asString()
                 .contains("east"));
     pod("p").spec("volumes: [{name: data, persistentVolumeClaim: {claimName: old}}]").create();

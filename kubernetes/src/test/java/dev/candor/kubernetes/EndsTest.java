@@ -84,7 +84,7 @@ class EndsTest extends Scheduling {
     nodeOf(pod("brief").create());
     kubelet.exit("brief", 0, "Completed");
     ended("brief");
-    assertThat(kubernetes).extracting("mirror.term.timers.empty").isEqualTo(true);
+    assertThat(kubernetes).extracting("mirror.context.timers.empty").isEqualTo(true);
   }
 
   @Test

@@ -159,11 +159,12 @@ final class Admission {
   /** What is added here stays the job's own, since neither an update nor a replay could redo it. */
   private GroupSpec completed(GroupSpec group, Queue leaf) {
     Resources request = Requests.withDefaults(group, leaf.terms());
-    int together = lifecycle.stopsAsOne() && lifecycle.ownsTasks() ? asked.taskCount() : 1;
+
     return group.withTerms(
         simulated
             ? request
-            : Requests.countable(request, together, leaf, submitter.user(), cluster.nodes()),
+            : Requests.countable(
+                request, lifecycle.tasksAtOnce(), leaf, submitter.user(), cluster.nodes()),
         group.timeLimit());
   }
 

@@ -81,15 +81,25 @@ public final class Inspector {
     return waiting(job).map(live -> Why.waiting(cluster, throttle, live));
   }
 
-  /** See {@link Why#diagnosis}. */
-  public Optional<Message> diagnosis(long job) {
-    return waiting(job).flatMap(live -> Why.diagnosis(cluster, throttle, live));
+  /**
+   * Why preemption finds no victims for the job. A copy makes its claims anew, so it answers only
+   * if they are those of the original.
+   */
+  public Optional<Message> diagnosis(WhyFacts facts) {
+    return waiting(facts.status().job().id())
+        .filter(_ -> cluster.claims().claimants().equals(facts.claimants()))
+        .flatMap(live -> Why.diagnosis(cluster, throttle, live));
   }
 
   /** All that the present state says, for a caller whom no other work waits for. */
   public Optional<WhyView> why(long job, JobNaming naming) {
     return whyFacts(job)
-        .map(facts -> facts.view(naming, diagnosis(job).orElse(null)))
+        .map(
+            facts ->
+                facts.view(
+                    naming,
+                    diagnosis(facts).orElse(null),
+                    new WhyFacts.Advice(facts.outlook(), null, null, null, List.of())))
         .or(() -> status(job).map(status -> WhyView.notWaiting(status, naming)));
   }
 

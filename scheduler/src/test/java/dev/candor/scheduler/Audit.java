@@ -22,6 +22,7 @@ import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.WaitClock;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -213,22 +214,24 @@ final class Audit {
     }
   }
 
-  /** A server asks a copy why preemption finds no victims, so that must say the same. */
+  /**
+   * A server asks a copy why preemption finds no victims, so that must say the same, or nothing.
+   */
   private void checkDiagnoses(Inspector inspector) {
     waiting.stream()
-        .filter(job -> inspector.diagnosis(job).isPresent())
-        .max(Long::compare)
-        .filter(
-            _ ->
-                inspector.snapshot().frozen().state().attempts().stream()
-                    .allMatch(live -> live.stop() == null))
+        .sorted(Comparator.reverseOrder())
+        .flatMap(job -> inspector.whyFacts(job).stream())
+        .filter(facts -> facts.claimants() != null)
+        .findFirst()
         .ifPresent(
-            job -> {
-              Snapshot snapshot = inspector.snapshot(job).orElseThrow();
+            facts -> {
+              Snapshot snapshot = inspector.snapshot(facts.status().job().id()).orElseThrow();
               Scheduler copy = Scheduler.copyOf(snapshot);
               copy.pass(snapshot.decidedAt());
-              assertThat(snapshot.subject().needsDiagnosis()).isTrue();
-              assertThat(copy.inspect(rig.now).diagnosis(job)).isEqualTo(inspector.diagnosis(job));
+              var given = copy.inspect(rig.now).diagnosis(facts);
+              if (given.isPresent() || rig.scheduler.cluster().attempts().leaving().isEmpty()) {
+                assertThat(given).isEqualTo(inspector.diagnosis(facts));
+              }
             });
   }
 

@@ -91,7 +91,7 @@ class StartTest extends Running {
             refusal(
                 new ServerOptions(
                     file("plain", ""), "127.0.0.1", 0, null, null, null, false, null, null)))
-        .contains("not a folder");
+        .contains("a file is in the way");
     assertThat(refusal(options(folder.resolve("none.yaml")))).contains("none.yaml", "no such file");
     Files.writeString(other.resolve("candor.db"), "not a database ".repeat(100));
     assertThat(

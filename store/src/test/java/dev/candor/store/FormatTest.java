@@ -69,6 +69,7 @@ class FormatTest extends StoreFixture {
     }
 
     try (Store old = moved ? moveToPostgres() : open()) {
+      old.lead("here");
       List<LiveState.LiveJob> live = old.load(0).state().jobs();
       assertThat(live)
           .isNotEmpty()

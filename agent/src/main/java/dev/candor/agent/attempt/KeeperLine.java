@@ -1,7 +1,7 @@
 package dev.candor.agent.attempt;
 
 import dev.candor.agent.keeper.Ending;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.model.attempt.AttemptId;
 import java.util.Set;
@@ -23,7 +23,7 @@ public interface KeeperLine {
   void listen(Listener listener);
 
   /** Returns false, and drops the message, while there is no keeper. */
-  boolean send(Message message);
+  boolean send(KeeperMessage message);
 
   /** Call it when no task runs: one that an earlier agent started then makes way for a new one. */
   void renew();

@@ -4,7 +4,7 @@ import dev.candor.agent.disk.PrivateFiles;
 import dev.candor.agent.keeper.Channel;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Keeper;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Linux;
@@ -66,7 +66,7 @@ final class KeeperLink implements KeeperLine, AutoCloseable {
   }
 
   @Override
-  public boolean send(Message message) {
+  public boolean send(KeeperMessage message) {
     if (ready != null) {
       ready.send(message);
     }
@@ -156,7 +156,7 @@ final class KeeperLink implements KeeperLine, AutoCloseable {
     listener.join().ifPresent(one -> loop.post(() -> news.accept(one)));
   }
 
-  private void received(Listener one, Channel channel, Message message) {
+  private void received(Listener one, Channel channel, KeeperMessage message) {
     if (ready == null && message.find("id") != null) {
       told.add(message.text("id"));
     }

@@ -2,7 +2,7 @@ package dev.candor.agent.attempt;
 
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.keeper.Keeper;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
@@ -51,8 +51,8 @@ final class KeeperProcess {
         return Optional.empty();
       }
       install(folder.resolve(CODE));
-      if (version(folder) != Message.VERSION) {
-        Files.writeString(folder.resolve(VERSION), Long.toString(Message.VERSION));
+      if (version(folder) != KeeperMessage.VERSION) {
+        Files.writeString(folder.resolve(VERSION), Long.toString(KeeperMessage.VERSION));
       }
       if (folder.resolve(LOG).toFile().length() > LONGEST_LOG_BYTES) {
         Files.delete(folder.resolve(LOG));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.keeper.Ending;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
@@ -39,7 +39,7 @@ public final class Keepers implements KeeperLine, AutoCloseable {
 
   public Keepers(Path data, Loop loop) throws IOException {
     Path folder = data.resolve(FOLDER);
-    if (KeeperProcess.version(folder) != Message.VERSION && KeeperProcess.isRunning(folder)) {
+    if (KeeperProcess.version(folder) != KeeperMessage.VERSION && KeeperProcess.isRunning(folder)) {
       // The old keeper opens its files relative to its folder, so the move does not disturb it.
       Files.move(folder, data.resolve(FOLDER + "-" + UUID.randomUUID()));
     }
@@ -58,8 +58,8 @@ public final class Keepers implements KeeperLine, AutoCloseable {
   }
 
   @Override
-  public boolean send(Message message) {
-    if (message.kind() != Message.Kind.START) {
+  public boolean send(KeeperMessage message) {
+    if (message.kind() != KeeperMessage.Kind.START) {
       retired.forEach(member -> member.send(message));
     }
     return current.send(message);
@@ -91,9 +91,9 @@ public final class Keepers implements KeeperLine, AutoCloseable {
       this.link = new KeeperLink(folder, loop);
     }
 
-    boolean send(Message message) {
+    boolean send(KeeperMessage message) {
       boolean sent = link.send(message);
-      if (sent && message.kind() == Message.Kind.FORGET) {
+      if (sent && message.kind() == KeeperMessage.Kind.FORGET) {
         known.remove(message.text("id"));
         dismissIfDone();
       }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Cause;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
@@ -96,10 +96,10 @@ final class LiveAttempt {
         .withPaused(progress.pausedMillis());
   }
 
-  Message stopMessage() {
+  KeeperMessage stopMessage() {
     return requireNonNull(stop)
         .addTo(
-            new Message(Message.Kind.STOP)
+            new KeeperMessage(KeeperMessage.Kind.STOP)
                 .with("id", id())
                 .with("longest_grace", longestGraceMillis));
   }

@@ -3,7 +3,7 @@ package dev.candor.agent.attempt;
 import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.AttemptSetup;
-import dev.candor.agent.keeper.Message;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
@@ -122,7 +122,7 @@ final class Results {
   }
 
   void forgetInKeeper(String id) {
-    keeper.send(new Message(Message.Kind.FORGET).with("id", id));
+    keeper.send(new KeeperMessage(KeeperMessage.Kind.FORGET).with("id", id));
   }
 
   void write(Entry entry) {

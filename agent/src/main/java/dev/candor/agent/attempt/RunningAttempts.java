@@ -6,8 +6,8 @@ import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
+import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Leftovers;
-import dev.candor.agent.keeper.Message;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Steps;
@@ -134,7 +134,9 @@ final class RunningAttempts implements KeeperLine.Listener {
   private void sendLease() {
     if (runUntil != 0) {
       keeper.send(
-          new Message(Message.Kind.LEASE).with("until", leaseEnd).with("run_until", runUntil));
+          new KeeperMessage(KeeperMessage.Kind.LEASE)
+              .with("until", leaseEnd)
+              .with("run_until", runUntil));
     }
   }
 

@@ -27,13 +27,13 @@ public record Cause(String termination, String message, @Nullable String missing
     return new Cause("launch_failed", failure.sentence(), failure.missing());
   }
 
-  static @Nullable Cause of(Message message) {
+  static @Nullable Cause of(KeeperMessage message) {
     return message.find(
         "cause",
         termination -> new Cause(termination, message.text("message"), message.find("missing")));
   }
 
-  public Message addTo(Message other) {
+  public KeeperMessage addTo(KeeperMessage other) {
     return other.with("cause", termination).with("message", message).with("missing", missing);
   }
 }

@@ -33,7 +33,7 @@ public final class Channel implements AutoCloseable {
    * It leaves with whatever the loop's waiting steps send. One that cannot be sent is dropped: the
    * reader will find the connection broken.
    */
-  public synchronized void send(Message message) {
+  public synchronized void send(KeeperMessage message) {
     if (unsent.isEmpty()) {
       loop.post(this::flush);
     }
@@ -53,16 +53,16 @@ public final class Channel implements AutoCloseable {
   }
 
   /** Blocks until the connection ends. The listener gets the messages that came together. */
-  public void listen(Consumer<List<Message>> listener) {
+  public void listen(Consumer<List<KeeperMessage>> listener) {
     BufferedReader reader =
         new BufferedReader(
             Channels.newReader(socket, StandardCharsets.UTF_8.newDecoder(), BUFFER_SIZE),
             BUFFER_SIZE);
-    List<Message> group = new ArrayList<>();
+    List<KeeperMessage> group = new ArrayList<>();
     attempt(
         () -> {
           for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-            Message.parse(line).ifPresent(group::add);
+            KeeperMessage.parse(line).ifPresent(group::add);
             if (!reader.ready()) {
               listener.accept(List.copyOf(group));
               group.clear();

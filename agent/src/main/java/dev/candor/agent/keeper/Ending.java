@@ -30,9 +30,9 @@ public record Ending(
     return new Ending(id, at, null, null, cause, Counters.NONE, null, "", 0);
   }
 
-  Message message() {
-    Message message =
-        new Message(Message.Kind.ENDED)
+  KeeperMessage message() {
+    KeeperMessage message =
+        new KeeperMessage(KeeperMessage.Kind.ENDED)
             .with("id", id)
             .with("at", at)
             .with("folder", folder)
@@ -54,7 +54,7 @@ public record Ending(
     return cause == null ? message : cause.addTo(message);
   }
 
-  public static Ending of(Message message) {
+  public static Ending of(KeeperMessage message) {
     return new Ending(
         message.text("id"),
         message.number("at"),

@@ -54,7 +54,7 @@ final class Lease {
   }
 
   /** The agent has by now had every task killed that the server gave up. */
-  void renew(Message lease) {
+  void renew(KeeperMessage lease) {
     stopAt = lease.number("until");
     pauseAt = lease.number("run_until");
     if (!paused.isEmpty() && allows(Start.CutOff.PAUSE)) {

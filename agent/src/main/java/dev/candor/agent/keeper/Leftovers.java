@@ -27,9 +27,9 @@ public final class Leftovers {
   private Leftovers() {}
 
   /** What it takes to find an attempt's processes again. */
-  static Message record(Start start) {
-    Message record =
-        new Message(Message.Kind.RUNNING)
+  static KeeperMessage record(Start start) {
+    KeeperMessage record =
+        new KeeperMessage(KeeperMessage.Kind.RUNNING)
             .with("id", start.id())
             .with("boot", ProcessTable.boot())
             .with("mark", start.mark())
@@ -39,7 +39,7 @@ public final class Leftovers {
   }
 
   /** Reads all of a record that settling it would, and so throws if any of that is damaged. */
-  static void check(Message record) {
+  static void check(KeeperMessage record) {
     var _ =
         List.of(
             leader(record),
@@ -48,25 +48,27 @@ public final class Leftovers {
             Optional.ofNullable(Remover.of(record)));
   }
 
-  private static Leader leader(Message record) {
+  private static Leader leader(KeeperMessage record) {
     return new Leader(record.text("boot"), (int) record.number("pid"), record.number("ticks"));
   }
 
   /** Only a parent learns how a process ends, so the tasks are killed and the attempts lost. */
   static void settle(Records records, long now) {
-    List<Message> unfinished =
-        records.all().stream().filter(record -> record.kind() == Message.Kind.RUNNING).toList();
-    List<Message> recent = unfinished.stream().filter(Leftovers::isOfThisBoot).toList();
+    List<KeeperMessage> unfinished =
+        records.all().stream()
+            .filter(record -> record.kind() == KeeperMessage.Kind.RUNNING)
+            .toList();
+    List<KeeperMessage> recent = unfinished.stream().filter(Leftovers::isOfThisBoot).toList();
     if (!recent.isEmpty()) {
       kill(recent);
     }
-    for (Message record : unfinished) {
+    for (KeeperMessage record : unfinished) {
       var _ = records.write(ending(record, now).message());
     }
   }
 
   /** A record may be damaged, and an empty or common mark would condemn the whole machine. */
-  static Set<String> marks(List<Message> records) {
+  static Set<String> marks(List<KeeperMessage> records) {
     // A cgroup knows its members better than any mark.
     return records.stream()
         .filter(record -> cgroup(record).folders().isEmpty())
@@ -76,18 +78,18 @@ public final class Leftovers {
   }
 
   /** Likewise a cgroup is taken for the attempt's only if it has its name. */
-  static Cgroup cgroup(Message record) {
+  static Cgroup cgroup(KeeperMessage record) {
     return Cgroup.of(
         record.all("cgroup").stream()
             .filter(folder -> folder.endsWith("/" + record.text("id")))
             .toList());
   }
 
-  private static boolean isOfThisBoot(Message record) {
+  private static boolean isOfThisBoot(KeeperMessage record) {
     return record.text("boot").equals(ProcessTable.boot());
   }
 
-  private static void kill(List<Message> records) {
+  private static void kill(List<KeeperMessage> records) {
     Orphans orphans = new Orphans(records.stream().map(Leftovers::leader).toList(), marks(records));
     List<Process> removals =
         records.stream()
@@ -98,7 +100,7 @@ public final class Leftovers {
     boolean busy = true;
     while (busy && Linux.millisSinceBoot() < deadline) {
       busy = orphans.kill() || removals.stream().anyMatch(Process::isAlive);
-      for (Message record : records) {
+      for (KeeperMessage record : records) {
         busy |= cgroup(record).kill();
       }
       LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
@@ -106,7 +108,7 @@ public final class Leftovers {
     removals.forEach(Process::destroyForcibly);
   }
 
-  static Ending ending(Message record, long now) {
+  static Ending ending(KeeperMessage record, long now) {
     Counters counters;
     try {
       counters = cgroup(record).read();

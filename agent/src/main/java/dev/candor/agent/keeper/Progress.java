@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * @param folder null until its program has started
  */
 public record Progress(@Nullable String folder, long pausedMillis, @Nullable Long peakMemoryBytes) {
-  public static Progress of(Message message) {
+  public static Progress of(KeeperMessage message) {
     return new Progress(
         message.find("folder"), message.number("paused"), message.find("peak", Long::valueOf));
   }
 
-  Message addTo(Message message) {
+  KeeperMessage addTo(KeeperMessage message) {
     return message
         .with("folder", folder)
         .with("paused", pausedMillis)

@@ -24,7 +24,7 @@ final class Records implements Closeable {
   private static final Pattern ID = Pattern.compile("\\d{1,18}(\\.\\d{1,9}){2}-[0-9a-z]{1,12}");
 
   private final Path file;
-  private final Map<String, Message> records = new LinkedHashMap<>();
+  private final Map<String, KeeperMessage> records = new LinkedHashMap<>();
   private volatile FileOutputStream tail;
   private volatile boolean unsynced;
 
@@ -40,13 +40,13 @@ final class Records implements Closeable {
         new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
     old.forEach(
         line ->
-            Message.parse(line)
+            KeeperMessage.parse(line)
                 .filter(record -> ID.matcher(record.text("id")).matches())
                 .ifPresent(this::recall));
     lines = old.size();
   }
 
-  private void recall(Message record) {
+  private void recall(KeeperMessage record) {
     String id = record.text("id");
     if (isSound(record)) {
       remember(record);
@@ -56,7 +56,7 @@ final class Records implements Closeable {
     }
   }
 
-  private static boolean isSound(Message record) {
+  private static boolean isSound(KeeperMessage record) {
     try {
       switch (record.kind()) {
         case RUNNING -> Leftovers.check(record);
@@ -72,7 +72,7 @@ final class Records implements Closeable {
     }
   }
 
-  List<Message> all() {
+  List<KeeperMessage> all() {
     return List.copyOf(records.values());
   }
 
@@ -81,7 +81,7 @@ final class Records implements Closeable {
   }
 
   /** If the disk fails, the record is still remembered, and {@link #catchUp} writes it later. */
-  Optional<IOException> write(Message record) {
+  Optional<IOException> write(KeeperMessage record) {
     remember(record);
     try {
       // The line break goes first, so that a torn line cannot spoil the next.
@@ -97,8 +97,8 @@ final class Records implements Closeable {
     return Optional.empty();
   }
 
-  private void remember(Message record) {
-    if (record.kind() == Message.Kind.FORGET) {
+  private void remember(KeeperMessage record) {
+    if (record.kind() == KeeperMessage.Kind.FORGET) {
       records.remove(record.text("id"));
     } else {
       records.put(record.text("id"), record);
@@ -117,7 +117,8 @@ final class Records implements Closeable {
     lines = records.size();
     try {
       PrivateFiles.replace(
-          file, records.values().stream().map(Message::line).collect(Collectors.joining("\n")));
+          file,
+          records.values().stream().map(KeeperMessage::line).collect(Collectors.joining("\n")));
       FileOutputStream old = tail;
       tail = new FileOutputStream(file.toFile(), true);
       behind = false;

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A command that kills what of a task lives outside its processes: a container. */
 public record Remover(List<String> arguments, Map<String, String> environment) {
-  static @Nullable Remover of(Message message) {
+  static @Nullable Remover of(KeeperMessage message) {
     List<String> arguments = message.all("remover");
     return arguments.isEmpty() ? null : new Remover(arguments, message.pairs("remover_variable"));
   }
 
-  Message addTo(Message message) {
+  KeeperMessage addTo(KeeperMessage message) {
     return message.withAll("remover", arguments).withPairs("remover_variable", environment);
   }
 

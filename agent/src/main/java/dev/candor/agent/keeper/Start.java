@@ -78,9 +78,9 @@ public record Start(
         file);
   }
 
-  public Message message() {
-    Message message =
-        new Message(Message.Kind.START)
+  public KeeperMessage message() {
+    KeeperMessage message =
+        new KeeperMessage(KeeperMessage.Kind.START)
             .with("id", id)
             .withAll("argument", command.arguments())
             .with("exports", command.environment().script())
@@ -117,7 +117,7 @@ public record Start(
                     .with("container_id", container.idFile()));
   }
 
-  static Start of(Message message) {
+  static Start of(KeeperMessage message) {
     SortedMap<String, Long> soft = new TreeMap<>();
     message.pairs("limit").forEach((name, limit) -> soft.put(name, Long.valueOf(limit)));
     return new Start(
@@ -156,7 +156,7 @@ public record Start(
                     message.flag("file_fresh"))));
   }
 
-  private static void addAccount(Message message, String prefix, @Nullable Account account) {
+  private static void addAccount(KeeperMessage message, String prefix, @Nullable Account account) {
     if (account != null) {
       message
           .with(prefix + "account", account.name())
@@ -167,7 +167,7 @@ public record Start(
     }
   }
 
-  private static @Nullable Account account(Message message, String prefix) {
+  private static @Nullable Account account(KeeperMessage message, String prefix) {
     return message.find(
         prefix + "account",
         name ->

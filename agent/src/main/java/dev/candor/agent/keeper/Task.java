@@ -96,8 +96,8 @@ final class Task {
   }
 
   /** What the agent, and the next keeper, need to know. */
-  Message record() {
-    Message record =
+  KeeperMessage record() {
+    KeeperMessage record =
         Leftovers.record(start).with("pid", child.pid()).with("ticks", child.leader().startTicks());
     new Progress(report == null ? null : folder(), clock.pausedMillis(), memory.peak())
         .addTo(record);

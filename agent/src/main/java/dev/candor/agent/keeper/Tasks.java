@@ -39,7 +39,8 @@ final class Tasks {
   void attach(Channel channel) {
     agent = channel;
     records.all().forEach(channel::send);
-    channel.send(new Message(Message.Kind.READY).with("version", Message.VERSION));
+    channel.send(
+        new KeeperMessage(KeeperMessage.Kind.READY).with("version", KeeperMessage.VERSION));
   }
 
   void detach() {
@@ -55,7 +56,7 @@ final class Tasks {
     return running.isEmpty();
   }
 
-  void obey(Message order) {
+  void obey(KeeperMessage order) {
     Task task = running.get(order.text("id"));
     switch (order.kind()) {
       case START -> start(Start.of(order));
@@ -157,11 +158,11 @@ final class Tasks {
     tell(ending.message());
   }
 
-  void remember(Message record) {
+  void remember(KeeperMessage record) {
     var _ = records.write(record);
   }
 
-  void tell(Message record) {
+  void tell(KeeperMessage record) {
     remember(record);
     if (agent != null) {
       agent.send(record);

@@ -9,8 +9,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Only what would be killed is worked out here. */
 class LeftoversTest {
-  private static Message record(String fields) {
-    return Message.parse("RUNNING id=1.0.1-a " + fields + " .").orElseThrow();
+  private static KeeperMessage record(String fields) {
+    return KeeperMessage.parse("RUNNING id=1.0.1-a " + fields + " .").orElseThrow();
   }
 
   @ParameterizedTest

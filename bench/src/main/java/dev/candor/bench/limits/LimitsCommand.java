@@ -59,11 +59,11 @@ public final class LimitsCommand implements Callable<Integer> {
       Waits calm = measure(other, brief, 5);
 
       Samples applying = new Samples();
-      applying.time(() -> greedy.applyConfig(Trial.queues()));
+      applying.time(() -> greedy.applyConfig(LimitProbe.queues()));
       report.add(Figure.of("Applying 10,000 queues", applying.median(), "ms"));
-      String tail = greedy.submit(Trial.chain(), null).value().getLast().id();
+      String tail = greedy.submit(LimitProbe.chain(), null).value().getLast().id();
       Report.progress("Trying every limit...");
-      Siege siege = new Siege(rig.address(), token, Trial.all(tail), talkative);
+      Siege siege = new Siege(rig.address(), token, LimitProbe.all(tail), talkative);
       try (siege) {
         compare(measure(other, brief, seconds), calm);
       } finally {

@@ -36,7 +36,7 @@ final class Siege implements AutoCloseable {
   private final Map<String, Map<Integer, Integer>> answers = new LinkedHashMap<>();
   private volatile boolean over;
 
-  Siege(URI server, String token, List<Trial> trials, String talkativeJob) throws IOException {
+  Siege(URI server, String token, List<LimitProbe> trials, String talkativeJob) throws IOException {
     String read =
         "GET /v1/jobs/%s/logs HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\n\r\n"
             .formatted(talkativeJob, token);
@@ -44,7 +44,7 @@ final class Siege implements AutoCloseable {
       readers.add(new Socket(server.getHost(), server.getPort()));
       readers.getLast().getOutputStream().write(read.getBytes(StandardCharsets.US_ASCII));
     }
-    for (Trial trial : trials) {
+    for (LimitProbe trial : trials) {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(server.resolve(trial.path()))
               .header("Authorization", "Bearer " + token)

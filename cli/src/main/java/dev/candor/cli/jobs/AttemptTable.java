@@ -59,7 +59,7 @@ record AttemptTable(Context context) {
           UseWords.bytes(usage.memoryBytes()),
           UseWords.bytes(usage.peakMemoryBytes()),
           devices(attempt),
-          attempt.workdir(),
+          folder(attempt),
           attempt.message() == null ? null : JobWords.ending(attempt),
           UseWords.seconds(usage.pausedSeconds()));
     }
@@ -97,7 +97,7 @@ record AttemptTable(Context context) {
           UseWords.seconds(attempt.usage().cpuSeconds()),
           UseWords.bytes(attempt.usage().peakMemoryBytes()),
           devices(attempt),
-          attempt.workdir());
+          folder(attempt));
       if (wentWrong(attempt)) {
         causes.field(
             "task %s, attempt %s".formatted(attempt.task(), attempt.attempt()),
@@ -139,6 +139,10 @@ record AttemptTable(Context context) {
         return;
       }
     }
+  }
+
+  private static @Nullable String folder(AttemptView attempt) {
+    return attempt.pod() == null ? attempt.workdir() : "pod:" + attempt.pod();
   }
 
   private static @Nullable String devices(AttemptView attempt) {

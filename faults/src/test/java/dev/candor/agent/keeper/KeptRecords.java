@@ -18,14 +18,14 @@ public final class KeptRecords {
     try (Records records = new Records(file)) {
       assertThat(Leftovers.marks(records.all()))
           .allMatch(mark -> mark.startsWith("CANDOR_CHECKPOINT=/"));
-      List<Message> heard =
+      List<KeeperMessage> heard =
           records.all().stream()
               .map(
                   record ->
-                      record.kind() == Message.Kind.RUNNING
+                      record.kind() == KeeperMessage.Kind.RUNNING
                           ? Leftovers.ending(record, 0).message()
                           : record)
-              .map(record -> Message.parse(record.line()).orElseThrow())
+              .map(record -> KeeperMessage.parse(record.line()).orElseThrow())
               .toList();
       heard.forEach(message -> AttemptId.parse(message.text("id")));
       return heard.stream().map(Ending::of).toList();

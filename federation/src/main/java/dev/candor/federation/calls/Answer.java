@@ -15,7 +15,8 @@ public record Answer(int status, ObjectNode body) {
     return new ApiFailure(
         status,
         body.path("detail").asString("the cluster answered " + status),
-        body.path("line").asInt(0));
+        body.path("line").asInt(0),
+        body.path("job").asString(null));
   }
 
   /** The body, unless it is a refusal, which is thrown. */

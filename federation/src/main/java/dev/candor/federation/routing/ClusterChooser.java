@@ -219,6 +219,7 @@ public final class ClusterChooser {
     return new ApiFailure(
         first.status(),
         unanimous ? first.detail() : summary,
-        Objects.requireNonNullElse(first.line(), 0));
+        Objects.requireNonNullElse(first.line(), 0),
+        unanimous ? first.job() : null);
   }
 }

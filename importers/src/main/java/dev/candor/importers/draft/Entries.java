@@ -63,8 +63,7 @@ public final class Entries {
     return switch (value) {
       case Entries inner -> inner.plain();
       case Collection<?> items -> items.stream().map(Entries::plain).toList();
-      case Duration time when time.toMillisPart() == 0 -> Durations.exact(time.toMillis());
-      case Duration time -> time.toMillis() + "ms";
+      case Duration time -> Durations.exact(time.toMillis());
       case BigDecimal number when number.stripTrailingZeros().scale() <= 0 -> number.toBigInteger();
       case BigDecimal number -> number.stripTrailingZeros();
       default -> value;

@@ -9,17 +9,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Binds pods to the nodes that their attempts were given. */
-final class Binder {
+record Binder(MirrorContext context, Consumer<TrackedPod> changed) {
   private static final int MOST_TRIES = 3;
   private static final Duration PAUSE = Duration.ofSeconds(1);
-
-  private final MirrorContext context;
-  private final Consumer<TrackedPod> changed;
-
-  Binder(MirrorContext context, Consumer<TrackedPod> changed) {
-    this.context = context;
-    this.changed = changed;
-  }
 
   /** For an attempt that this turn's pass has started. */
   void bind(TrackedPod tracked, Attempt attempt) {

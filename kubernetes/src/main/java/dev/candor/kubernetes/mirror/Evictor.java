@@ -27,24 +27,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes pods away, always through the Eviction API, so that no disruption budget is ever broken.
  */
-final class Evictor {
+record Evictor(
+    MirrorContext context,
+    Consumer<TrackedPod> changed,
+    BiConsumer<TrackedPod, AttemptId> watchDeadline) {
   private static final String RECEIPT = "candor.dev/receipt";
   private static final String PREEMPTED = "candor.dev/Preempted";
   private static final Duration PAUSE = Duration.ofSeconds(3);
   private static final Duration SPARED_FOR = Duration.ofSeconds(30);
-
-  private final MirrorContext context;
-  private final Consumer<TrackedPod> changed;
-  private final BiConsumer<TrackedPod, AttemptId> watchDeadline;
-
-  Evictor(
-      MirrorContext context,
-      Consumer<TrackedPod> changed,
-      BiConsumer<TrackedPod, AttemptId> watchDeadline) {
-    this.context = context;
-    this.changed = changed;
-    this.watchDeadline = watchDeadline;
-  }
 
   /** For a pod that no attempt stands for. */
   void doom(TrackedPod tracked) {

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** The pods that Candor makes for submitted tasks. */
-final class Manifests {
+record Manifests(String cluster) {
   static final Map<String, String> LABELS = Map.of("app.kubernetes.io/managed-by", "candor");
 
   private static final String CLUSTER = "candor.dev/cluster";
@@ -25,12 +25,6 @@ final class Manifests {
 
   /** The headless service under which the members of a gang find each other. */
   private static final String SUBDOMAIN = "candor-tasks";
-
-  private final String cluster;
-
-  Manifests(String cluster) {
-    this.cluster = cluster;
-  }
 
   /** It follows from the attempt, so making the pod twice is harmless. */
   static String name(AttemptId id) {

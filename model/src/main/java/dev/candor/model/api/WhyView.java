@@ -173,35 +173,6 @@ public record WhyView(
         null);
   }
 
-  public WhyView withForecast(
-      @Nullable Outlook outlook,
-      @Nullable Instant estimatedStart,
-      @Nullable Instant startByLimits,
-      @Nullable String forecastMessage,
-      List<Remedy> remedies) {
-    return new WhyView(
-        job,
-        state,
-        reason,
-        message,
-        forJob,
-        outlook,
-        obstacles,
-        notes,
-        blockers,
-        holders,
-        position,
-        ahead,
-        nodes,
-        waitedSeconds,
-        estimatedStart,
-        startByLimits,
-        forecastMessage,
-        remedies,
-        endings,
-        routing);
-  }
-
   public WhyView withEndings(List<Ending> endings) {
     return new WhyView(
         job,

@@ -63,9 +63,9 @@ public record PastJob(
                       "priority",
                       priority,
                       "retry_delay",
-                      Math.round(retryDelaySeconds * 1_000) + "ms",
+                      Duration.ofMillis(Math.round(retryDelaySeconds * 1_000)),
                       "grace",
-                      Math.round(graceSeconds * 1_000) + "ms"))
+                      Duration.ofMillis(Math.round(graceSeconds * 1_000))))
               .with("max_parallel", maxParallel)
               .asWritten();
     }

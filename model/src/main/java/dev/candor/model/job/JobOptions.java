@@ -118,8 +118,7 @@ public record JobOptions(
 
   private static Object spell(Object value) {
     return switch (value) {
-      case Duration time ->
-          time.toMillisPart() == 0 ? Durations.exact(time.toMillis()) : time.toMillis() + "ms";
+      case Duration time -> Durations.exact(time.toMillis());
       case Coded coded -> coded.code();
       default -> value;
     };

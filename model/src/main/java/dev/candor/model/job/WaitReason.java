@@ -5,11 +5,12 @@ import java.util.List;
 
 /** Why a job waits. It has exactly one reason: the first of these that holds. */
 public enum WaitReason implements Coded {
-  HELD(Lack.NOTHING, Trait.OWN, Trait.STEADY_MESSAGE),
-  DEPENDENCY(Lack.NOTHING, Trait.OWN, Trait.OUTLASTS_IDLENESS),
-  RETRY_BACKOFF(Lack.NOTHING, Trait.OWN),
+  HELD(Lack.NOTHING, Trait.OWN, Trait.NOT_READY, Trait.STEADY_MESSAGE),
+  DEPENDENCY(Lack.NOTHING, Trait.OWN, Trait.NOT_READY, Trait.OUTLASTS_IDLENESS),
+  RETRY_BACKOFF(Lack.NOTHING, Trait.OWN, Trait.NOT_READY),
   /** Too few pods of its gang are there. */
-  GANG_INCOMPLETE(Lack.NOTHING, Trait.OWN, Trait.STEADY_MESSAGE, Trait.UNFORESEEABLE),
+  GANG_INCOMPLETE(
+      Lack.NOTHING, Trait.OWN, Trait.NOT_READY, Trait.STEADY_MESSAGE, Trait.UNFORESEEABLE),
   /** Its pod has a scheduling gate. */
   GATED(Lack.NOTHING, Trait.STEADY_MESSAGE, Trait.UNFORESEEABLE),
   /** Its pod has a hard constraint that Candor cannot judge. */
@@ -49,6 +50,8 @@ public enum WaitReason implements Coded {
   public enum Trait {
     /** It follows from the job's own state, and not from what it asks for. */
     OWN,
+    /** The job has no place in line meanwhile. */
+    NOT_READY,
     /** Its message has no number that moves by itself. */
     STEADY_MESSAGE,
     /** Only a pod's owner or a controller ends it, so there is no forecast. */

@@ -88,14 +88,18 @@ public final class Durations {
     return large + largeUnit + (small == 0 ? "" : small + smallUnit);
   }
 
-  /** Whole seconds as {@link #parse} reads them back: "1d2h40m". */
+  /** As {@link #parse} reads it back: "1d2h40m". */
   public static String exact(long millis) {
     Duration time = Duration.ofMillis(millis);
     String text =
-        "%sd%sh%sm%ss"
+        "%sd%sh%sm%ss%sms"
             .formatted(
-                time.toDays(), time.toHoursPart(), time.toMinutesPart(), time.toSecondsPart());
-    return time.toSeconds() == 0 ? "0s" : text.replaceAll("(?<!\\d)0[dhms]", "");
+                time.toDays(),
+                time.toHoursPart(),
+                time.toMinutesPart(),
+                time.toSecondsPart(),
+                time.toMillisPart());
+    return millis == 0 ? "0s" : text.replaceAll("(?<!\\d)0[a-z]+", "");
   }
 
   /** Milliseconds as the seconds that JSON shows. */

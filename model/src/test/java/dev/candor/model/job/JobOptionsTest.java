@@ -10,7 +10,7 @@ class JobOptionsTest {
   void everyOptionIsWrittenAsAFileGivesItAndReadsBack() {
     String file =
         """
-        {"gang":true,"service":true,"priority":-3,"max_parallel":4,"retry_delay":"1500ms","grace":"1h2s",\
+        {"gang":true,"service":true,"priority":-3,"max_parallel":4,"retry_delay":"12000d1ms","grace":"1h2s",\
         "on_disconnect":"stop","scratch":true,"inherit_env":false,"output":"/logs/%t"}""";
     JobOptions options =
         JobFile.parse(file.replace("{", "{command: work, ")).jobs().getFirst().options();

@@ -24,11 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shapes {
   private static final List<WaitReason> GATES =
-      List.of(
-          WaitReason.HELD,
-          WaitReason.DEPENDENCY,
-          WaitReason.RETRY_BACKOFF,
-          WaitReason.GANG_INCOMPLETE);
+      Stream.of(WaitReason.values()).filter(each -> each.has(WaitReason.Trait.NOT_READY)).toList();
 
   private final Map<Shape.Key, Shape> shapes = new HashMap<>();
   private final Map<Cohort.Key, Cohort> cohorts = new LinkedHashMap<>();

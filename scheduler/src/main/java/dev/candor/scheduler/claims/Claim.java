@@ -31,7 +31,7 @@ public final class Claim {
       List<ActiveAttempt> awaited) {
     this.job = tasks.isEmpty() ? claimant : tasks.getFirst().job();
     this.marks =
-        placement.members().stream().map(member -> job.demand(member.group()).marks()).toList();
+        placement.entries().stream().map(member -> job.demand(member.group()).marks()).toList();
     this.placement = placement;
     this.tasks = tasks;
     this.claimant = claimant;
@@ -82,7 +82,7 @@ public final class Claim {
 
   /** Whether the job may still use each of its nodes. */
   public boolean isUsable() {
-    return placement.members().stream()
+    return placement.entries().stream()
         .allMatch(member -> job.demand(member.group()).usable().get(member.seat().node().index()));
   }
 

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The open claims, in the order in which they were made. */
@@ -44,6 +45,10 @@ public final class Claims {
 
   public Set<Claim> on(KnownNode node) {
     return byNode.getOrDefault(node, Set.of());
+  }
+
+  public Set<Long> claimants() {
+    return byJob.keySet().stream().map(ActiveJob::id).collect(Collectors.toSet());
   }
 
   /** Those for its tasks. */
@@ -112,7 +117,7 @@ public final class Claims {
 
   private static Room seated(Claim claim, KnownNode node, Room before) {
     Room room = before;
-    for (Placement.Member member : claim.placement().members()) {
+    for (Placement.Entry member : claim.placement().entries()) {
       room = member.seat().node().equals(node) ? member.seat().take(room) : room;
     }
     return room;
@@ -121,7 +126,7 @@ public final class Claims {
   /** Whether the claim's seats are free now, leaving earlier claims theirs. */
   public boolean hasRoom(Claim claim) {
     Map<KnownNode, Room> rooms = new HashMap<>();
-    for (Placement.Member member : claim.placement().members()) {
+    for (Placement.Entry member : claim.placement().entries()) {
       Seat seat = member.seat();
       Room room = rooms.computeIfAbsent(seat.node(), node -> unclaimedBefore(node, claim));
       if (!seat.fits(room)) {
@@ -141,9 +146,9 @@ public final class Claims {
     NeighbourFilter neighbours =
         new NeighbourFilter(
             nodes,
-            claim.placement().members().stream().map(member -> claim.job().demand(member.group())));
+            claim.placement().entries().stream().map(member -> claim.job().demand(member.group())));
     plan(claim, 1);
-    for (Placement.Member member : claim.placement().members()) {
+    for (Placement.Entry member : claim.placement().entries()) {
       Demand demand = claim.job().demand(member.group());
       if (!neighbours.allows(demand, member.seat().node())) {
         return false;
@@ -158,7 +163,7 @@ public final class Claims {
       nodes
           .neighbours()
           .plan(
-              claim.placement().members().get(i).seat().node().name(), claim.marks().get(i), sign);
+              claim.placement().entries().get(i).seat().node().name(), claim.marks().get(i), sign);
     }
   }
 
@@ -187,7 +192,7 @@ public final class Claims {
   private void count(Claim claim, int sign) {
     index(claim.isPlaceholder() ? placeholdersByJob : byJob, claim.job(), claim, sign);
     plan(claim, sign);
-    for (Placement.Member member : claim.placement().members()) {
+    for (Placement.Entry member : claim.placement().entries()) {
       index(byNode, member.seat().node(), claim, sign);
       claim.job().queueUser().plan(member.seat().charge(), sign);
       nodes.touch(member.seat().node());

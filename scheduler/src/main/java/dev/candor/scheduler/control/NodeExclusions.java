@@ -20,18 +20,12 @@ import java.util.stream.Collectors;
 /**
  * Keeps a job off the nodes that shortfall its folder or account, and fails what has no node left.
  */
-final class NodeExclusions {
+record NodeExclusions(Cluster cluster) {
 
   private static final int NAMED_NODES = 5;
 
   /** On a node where every port is taken, a gang must fail at last. */
   private static final int MOST_PORTS = 100;
-
-  private final Cluster cluster;
-
-  NodeExclusions(Cluster cluster) {
-    this.cluster = cluster;
-  }
 
   /** Whether the end costs the task nothing, since it never began and may do better next time. */
   boolean passesOver(ActiveTask task, String node, Outcome outcome) {

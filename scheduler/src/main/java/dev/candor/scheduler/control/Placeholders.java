@@ -81,7 +81,7 @@ public final class Placeholders {
                 .toList();
     int kept = 0;
     for (Claim claim : List.copyOf(claims.placeholdersOf(job))) {
-      if (claim.placement().members().getFirst().group() != placeholders) {
+      if (claim.placement().entries().getFirst().group() != placeholders) {
         continue;
       }
       if (come.isEmpty() && kept < owed && claim.isUsable() && claims.hasRoom(claim)) {
@@ -102,7 +102,7 @@ public final class Placeholders {
       if (placement == null) {
         return;
       }
-      starts.keep(job, placement.members().getFirst());
+      starts.keep(job, placement.entries().getFirst());
     }
   }
 

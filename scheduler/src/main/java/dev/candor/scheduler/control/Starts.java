@@ -40,8 +40,8 @@ public final class Starts {
   }
 
   private void begin(
-      ActiveJob job, Placement placement, Function<Placement.Member, ActiveTask> tasks) {
-    for (Placement.Member member : placement.members()) {
+      ActiveJob job, Placement placement, Function<Placement.Entry, ActiveTask> tasks) {
+    for (Placement.Entry member : placement.entries()) {
       if (job.lifecycle().isPlaceholder(member.group())) {
         keep(job, member);
       } else {
@@ -57,7 +57,7 @@ public final class Starts {
   }
 
   /** Keeps a placeholder's seat for the pod that is to take its place. */
-  void keep(ActiveJob job, Placement.Member member) {
+  void keep(ActiveJob job, Placement.Entry member) {
     cluster
         .claims()
         .add(
@@ -91,7 +91,7 @@ public final class Starts {
       ActiveJob job, Placement placement, WaitReason reason, Map<ActiveAttempt, Stop> victims) {
     victims.forEach(control::stop);
     List<ActiveTask> tasks = new ArrayList<>();
-    for (Placement.Member member : placement.members()) {
+    for (Placement.Entry member : placement.entries()) {
       if (!job.lifecycle().isPlaceholder(member.group())) {
         ActiveTask task = job.tasks().next(member.group());
         task.moveTo(ActiveTask.State.CLAIMED);

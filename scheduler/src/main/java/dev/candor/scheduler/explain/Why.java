@@ -97,7 +97,9 @@ public final class Why {
     return new WhyFacts(
         job.status(wait, cluster.now()),
         obstacle == null ? null : Diagnosis.brief(cluster, throttle, job, obstacle),
-        obstacle != null && Diagnosis.isDue(cluster, job, obstacle),
+        obstacle != null && Diagnosis.isDue(cluster, job, obstacle)
+            ? cluster.claims().claimants()
+            : null,
         outlook,
         furtherObstacles(),
         notes,

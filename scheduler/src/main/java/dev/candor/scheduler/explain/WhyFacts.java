@@ -9,9 +9,11 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Message;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * it, and any other adds to it and makes the words.
  *
  * @param preemption what that does for the job, if it has grounds
- * @param needsDiagnosis whether a copy of the scheduler could say more of that
+ * @param claimants the jobs that have claims; null unless a diagnosis could say more of preemption
  * @see WhyView
  */
 public record WhyFacts(
     JobStatus status,
     @Nullable Message preemption,
-    boolean needsDiagnosis,
+    @Nullable Set<Long> claimants,
     WhyView.@Nullable Outlook outlook,
     List<Further> obstacles,
     List<Message> notes,
@@ -37,8 +39,16 @@ public record WhyFacts(
   /** What it would wait for next. */
   public record Further(WaitReason reason, Message message) {}
 
+  /** What a play of the future adds. */
+  public record Advice(
+      WhyView.@Nullable Outlook outlook,
+      @Nullable Instant start,
+      @Nullable Instant startByLimits,
+      @Nullable String message,
+      List<WhyView.Remedy> remedies) {}
+
   /** With the diagnosis, if there is one, in place of the brief word on preemption. */
-  public WhyView view(JobNaming naming, @Nullable Message diagnosis) {
+  public WhyView view(JobNaming naming, @Nullable Message diagnosis, Advice advice) {
     Wait wait = requireNonNull(status.waiting());
     Message clause = diagnosis != null ? diagnosis : preemption;
     return new WhyView(
@@ -48,7 +58,7 @@ public record WhyFacts(
         naming.words(
             clause == null ? wait.explanation() : Message.join(wait.explanation(), "; ", clause)),
         Objects.toString(wait.forJob(), null),
-        outlook,
+        advice.outlook(),
         obstacles.stream()
             .map(each -> new WhyView.Obstacle(each.reason(), naming.words(each.message())))
             .toList(),
@@ -59,10 +69,10 @@ public record WhyFacts(
         ahead,
         nodes,
         status.waited().seconds(),
-        null,
-        null,
-        null,
-        List.of(),
+        advice.start(),
+        advice.startByLimits(),
+        advice.message(),
+        advice.remedies(),
         List.of(),
         null);
   }

@@ -53,6 +53,11 @@ final class GangLifecycle implements Lifecycle {
   }
 
   @Override
+  public int tasksAtOnce() {
+    return ownsTasks() ? quorum : 1;
+  }
+
+  @Override
   public boolean startsAsOne(ActiveJob job) {
     return ownsTasks() || !job.hasStarted();
   }

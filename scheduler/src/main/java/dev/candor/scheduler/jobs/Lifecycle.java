@@ -60,6 +60,11 @@ public sealed interface Lifecycle
     return false;
   }
 
+  /** How many of the tasks that its submit defines must fit at once. */
+  default int tasksAtOnce() {
+    return 1;
+  }
+
   /** Whether its next start is of several tasks at once. */
   default boolean startsAsOne(ActiveJob job) {
     return false;

@@ -65,7 +65,7 @@ final class NeighbourPacker {
           return Optional.of(
               new Placement(
                   List.of(
-                      new Placement.Member(
+                      new Placement.Entry(
                           first.group(), first.demand().seat(node, rooms.apply(node))))));
         }
         Optional<Placement> placement = beginAt(node);
@@ -80,7 +80,7 @@ final class NeighbourPacker {
   private Optional<Placement> beginAt(KnownNode beginning) {
     NeighbourFilter neighbours = NeighbourFilter.of(nodes, ask);
     Map<KnownNode, Room> left = new HashMap<>();
-    List<Placement.Member> members = new ArrayList<>();
+    List<Placement.Entry> members = new ArrayList<>();
     for (Map.Entry<Need, List<KnownNode>> entry : ranked.entrySet()) {
       Demand demand = entry.getKey().demand();
       for (int i = 0; i < entry.getKey().count(); i++) {
@@ -101,7 +101,7 @@ final class NeighbourPacker {
         Seat seat = demand.seat(node, room);
         left.put(node, seat.take(room));
         neighbours.seat(demand, node);
-        members.add(new Placement.Member(entry.getKey().group(), seat));
+        members.add(new Placement.Entry(entry.getKey().group(), seat));
       }
     }
     return Optional.of(new Placement(members));

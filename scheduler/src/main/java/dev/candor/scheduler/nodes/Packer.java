@@ -23,7 +23,7 @@ public final class Packer {
   private final Function<KnownNode, Room> rooms;
   private final ToDoubleFunction<KnownNode> reluctance;
   private final Map<KnownNode, Room> changed = new HashMap<>();
-  private final List<Placement.Member> members = new ArrayList<>();
+  private final List<Placement.Entry> members = new ArrayList<>();
   private int steps;
 
   private Packer(
@@ -91,7 +91,7 @@ public final class Packer {
     }
     Need need = ask.needs().getFirst();
     Demand demand = need.demand();
-    List<Placement.Member> members = new ArrayList<>(1);
+    List<Placement.Entry> members = new ArrayList<>(1);
     nodes
         .scorer()
         .visit(
@@ -99,7 +99,7 @@ public final class Packer {
             node -> {
               for (Room room = available.apply(node); demand.fits(room); ) {
                 Seat seat = demand.seat(node, room);
-                members.add(new Placement.Member(need.group(), seat));
+                members.add(new Placement.Entry(need.group(), seat));
                 if (members.size() == need.count()) {
                   return false;
                 }
@@ -195,7 +195,7 @@ public final class Packer {
   private void seat(Need need, KnownNode node) {
     Seat seat = need.demand().seat(node, room(node));
     changed.put(node, seat.take(room(node)));
-    members.add(new Placement.Member(need.group(), seat));
+    members.add(new Placement.Entry(need.group(), seat));
   }
 
   private double score(Demand demand, KnownNode node, Room room) {

@@ -148,7 +148,7 @@ final class DefragmentationPolicy implements PreemptionPolicy {
       KnownNode node, ActiveJob job, Ask again, Trial trial, Collection<Placement> earlier) {
     Room room = trial.room(node).intersect(reservations.available(node, job, again));
     for (Placement move : earlier) {
-      Seat seat = move.members().getFirst().seat();
+      Seat seat = move.entries().getFirst().seat();
       room = seat.node().equals(node) ? seat.take(room) : room;
     }
     return room;

@@ -105,7 +105,7 @@ final class VictimSearch {
   private Optional<Seat> freeSeat(Need need) {
     return trial
         .pack(Ask.one(need.group(), need.demand()), this::scope)
-        .map(placement -> placement.members().getFirst().seat());
+        .map(placement -> placement.entries().getFirst().seat());
   }
 
   /** The nodes that the policy allows, and the neighbours too. */
@@ -228,7 +228,7 @@ final class VictimSearch {
           trial,
           new Placement(
               List.of(
-                  new Placement.Member(need.group(), need.demand().seat(node, trial.room(node))))));
+                  new Placement.Entry(need.group(), need.demand().seat(node, trial.room(node))))));
     }
 
     @Override

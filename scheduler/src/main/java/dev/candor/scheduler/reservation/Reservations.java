@@ -201,7 +201,7 @@ public final class Reservations {
     if (isEmpty()) {
       return;
     }
-    for (Placement.Member member : placement.members()) {
+    for (Placement.Entry member : placement.entries()) {
       Reservation reservation = binding(member.seat().node(), job, ask);
       if (reservation != null) {
         reservation.spareRooms.computeIfPresent(

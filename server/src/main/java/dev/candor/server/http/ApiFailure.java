@@ -5,6 +5,7 @@ import dev.candor.model.job.JobNaming;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.Refusal;
 import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
 
 /** A request that is answered with a problem document. */
 public class ApiFailure extends RuntimeException {
@@ -13,25 +14,28 @@ public class ApiFailure extends RuntimeException {
   private final int status;
   private final int line;
   private final transient Message detail;
+  private final @Nullable String job;
 
   public ApiFailure(int status, String detail) {
-    this(status, detail, 0);
+    this(status, Message.plain(detail));
   }
 
-  /** The line is one of the request's body, or 0. */
-  public ApiFailure(int status, String detail, int line) {
-    this(status, Message.plain(detail), line);
+  /** A cluster's refusal, in which jobs have their final ids. */
+  public ApiFailure(int status, String detail, int line, @Nullable String job) {
+    this(status, Message.plain(detail), line, job);
   }
 
   public ApiFailure(int status, Message detail) {
-    this(status, detail, 0);
+    this(status, detail, 0, null);
   }
 
-  public ApiFailure(int status, Message detail, int line) {
+  /** The line is one of the request's body, or 0. */
+  public ApiFailure(int status, Message detail, int line, @Nullable String job) {
     super(detail.text(), null, false, false);
     this.detail = detail;
     this.status = status;
     this.line = line;
+    this.job = job;
   }
 
   /** The scheduler's refusal, at this line of the body. */
@@ -43,7 +47,7 @@ public class ApiFailure extends RuntimeException {
           case UNKNOWN_NODE -> 404;
           case CONFLICT -> 409;
         };
-    return new ApiFailure(status, refusal.explanation(), line);
+    return new ApiFailure(status, refusal.explanation(), line, null);
   }
 
   public final Problem problem() {
@@ -57,6 +61,6 @@ public class ApiFailure extends RuntimeException {
         status,
         naming.words(detail),
         line > 0 ? line : null,
-        detail.references().isEmpty() ? null : naming.id(detail.references().getFirst().job()));
+        detail.references().isEmpty() ? job : naming.id(detail.references().getFirst().job()));
   }
 }

@@ -8,6 +8,7 @@ import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastJob;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
@@ -49,6 +50,14 @@ final class ApiSchemas {
   /** These, and all that they refer to. */
   ApiSchemas(List<Class<?>> records) {
     records.forEach(this::of);
+    ObjectNode options = all.putObject("JobOptions").put("type", "object").putObject("properties");
+    RecordComponent[] fields = JobOptions.class.getRecordComponents();
+    for (int i = 0; i < fields.length; i++) {
+      Class<?> type = fields[i].getType();
+      options.set(JobOptions.KEYS.get(i), of(type == Duration.class ? String.class : type));
+    }
+    all.withObject("/Job/properties").set("options", reference("JobOptions"));
+    all.withObject("/PastJob/properties").set("options", reference("JobOptions"));
   }
 
   /** By name. */
@@ -59,16 +68,13 @@ final class ApiSchemas {
   /** A name that ends in "Page" is that of a page of the schema before it. */
   ObjectNode reference(String name) {
     if (name.endsWith("Page") && !all.has(name)) {
-      ObjectNode page = all.putObject(name);
+      ObjectNode page = all.putObject(name).put("description", "Part of a list.");
       describeRecord(page, Page.class);
+      page.withObject("/properties/next")
+          .put("description", "The cursor of the following part, or null at the end.");
       page.withObject("/properties/items").set("items", reference(name.replaceFirst("Page$", "")));
     }
     return Json.MAPPER.createObjectNode().put("$ref", "#/components/schemas/" + name);
-  }
-
-  /** Of a value in a request, where a duration is text. */
-  ObjectNode ofOption(Class<?> type) {
-    return of(type == Duration.class ? String.class : type);
   }
 
   private ObjectNode of(Type type) {

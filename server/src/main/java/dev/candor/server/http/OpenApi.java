@@ -1,6 +1,7 @@
 package dev.candor.server.http;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
@@ -19,12 +20,10 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
-import dev.candor.model.job.JobOptions;
 import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -93,12 +92,6 @@ public final class OpenApi {
           .set(route.method().name().toLowerCase(Locale.ROOT), operation(route));
     }
     ObjectNode written = document.withObject("/components/schemas");
-    RecordComponent[] options = JobOptions.class.getRecordComponents();
-    for (int i = 0; i < options.length; i++) {
-      written
-          .withObject("/JobRequest/properties")
-          .putIfAbsent(JobOptions.KEYS.get(i), schemas.ofOption(options[i].getType()));
-    }
     ObjectNode all = schemas.all();
     notes
         .path("descriptions")
@@ -113,6 +106,10 @@ public final class OpenApi {
                                         : "/" + schema + "/properties/" + field))
                             .set("description", text)));
     merge(all, written);
+    // A job takes every option, and all that a group takes.
+    all.withObject("/JobRequest/properties")
+        .setAll(all.withObject("/GroupRequest/properties"))
+        .setAll(all.withObject("/JobOptions/properties"));
     document.withObjectProperty("components").set("schemas", all);
     return document;
   }
@@ -134,14 +131,9 @@ public final class OpenApi {
                     parameter(
                         name.group(1),
                         operation.objectNode().put("in", "path").put("required", true))));
-    route
-        .parameters()
-        .forEach(
-            name ->
-                parameters.add(
-                    parameter(
-                        name,
-                        own.has(name) ? own.get(name) : notes.path("parameters").path(name))));
+    for (String name : route.parameters()) {
+      parameters.add(parameter(name, notes.path("parameters").path(name), own.path(name)));
+    }
     own.forEachEntry(
         (name, note) -> {
           if (note.path("in").asString("").equals("header")) {
@@ -152,35 +144,51 @@ public final class OpenApi {
     if (route.access() != Route.Access.EVERYONE) {
       security.addObject().set("token", Json.MAPPER.valueToTree(route.roles()));
     }
+    for (String type : operation.has("takes") ? List.of("json", "yaml") : List.<String>of()) {
+      operation
+          .withObjectProperty("requestBody")
+          .put("required", true)
+          .withObject("/content/application~1" + type)
+          .set("schema", schemas.reference(operation.get("takes").asString()));
+    }
     ObjectNode responses = operation.withObjectProperty("responses");
-    responses.forEach(response -> addContent((ObjectNode) response));
+    operation.path("gives").forEachEntry((status, names) -> responses.set(status, response(names)));
+    if (responses.isEmpty()) {
+      responses.putObject("204").put("description", "Done.");
+    }
+    operation.remove(List.of("takes", "gives"));
     responses.putObject("default").put("$ref", "#/components/responses/Problem");
     return operation;
   }
 
-  private static ObjectNode parameter(String name, JsonNode note) {
+  /** Each note refines the one before it. */
+  private static ObjectNode parameter(String name, JsonNode... notes) {
     ObjectNode parameter = Json.MAPPER.createObjectNode().put("name", name).put("in", "query");
     parameter.putObject("schema").put("type", "string");
-    if (note instanceof ObjectNode details) {
-      return parameter.setAll(details);
+    for (JsonNode note : notes) {
+      if (note.isString()) {
+        parameter.set("description", note);
+      } else if (note.isObject()) {
+        merge(parameter, note.deepCopy());
+      }
     }
-    return note.isString() ? parameter.set("description", note) : parameter;
+    return parameter;
   }
 
-  private void addContent(ObjectNode response) {
-    JsonNode names = response.remove("gives");
-    if (names != null) {
-      ArrayNode choices =
-          response
-              .arrayNode()
-              .addAll(names.valueStream().map(name -> schemas.reference(name.asString())).toList());
-      response
-          .putObject("content")
-          .putObject("application/json")
-          .set(
-              "schema",
-              choices.size() == 1 ? choices.get(0) : response.objectNode().set("oneOf", choices));
-    }
+  private ObjectNode response(JsonNode names) {
+    ObjectNode response = Json.MAPPER.createObjectNode();
+    List<ObjectNode> choices =
+        names.valueStream().map(JsonNode::asString).map(schemas::reference).toList();
+    response.put(
+        "description", names.valueStream().map(JsonNode::asString).collect(joining(" or ")));
+    response
+        .withObject("/content/application~1json")
+        .set(
+            "schema",
+            choices.size() == 1
+                ? choices.getFirst()
+                : response.objectNode().set("oneOf", response.arrayNode().addAll(choices)));
+    return response;
   }
 
   private static void merge(ObjectNode whole, JsonNode additions) {

@@ -59,7 +59,7 @@ final class Problems {
   private static ApiFailure failure(Exception thrown, Context context) {
     return switch (thrown) {
       case ApiFailure failure -> failure;
-      case InvalidInput input -> new ApiFailure(400, input.getMessage(), input.line());
+      case InvalidInput input -> new ApiFailure(400, input.getMessage(), input.line(), null);
       case Refusal refusal -> ApiFailure.of(refusal, 0);
       case BacklogFull full -> new ApiFailure(409, requireNonNull(full.getMessage()));
       case Unavailable unavailable -> new ApiFailure(503, requireNonNull(unavailable.getMessage()));

@@ -22,15 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A job's attempts. */
-final class AttemptRoutes {
-
-  private final Services services;
-  private final JobLookup jobs;
-
-  AttemptRoutes(Services services, JobLookup jobs) {
-    this.services = services;
-    this.jobs = jobs;
-  }
+record AttemptRoutes(Services services, JobLookup jobs) {
 
   List<Route> routes() {
     return List.of(

@@ -20,16 +20,7 @@ import java.util.stream.Collectors;
  * Finds jobs, live or ended. Always ask the loop first: its reply comes after all earlier commits,
  * so a job that it no longer knows is in the store as ended, if it ever existed.
  */
-final class JobLookup {
-  private final DecisionLoop loop;
-  private final Store store;
-  private final ClusterClock clock;
-
-  JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
-    this.clock = clock;
-    this.loop = loop;
-    this.store = store;
-  }
+record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
 
   static boolean isId(String text) {
     return text.matches("\\d{1,18}");

@@ -34,16 +34,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads and changes jobs. */
-final class JobRoutes {
+record JobRoutes(Services services, JobLookup jobs) {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
-
-  private final Services services;
-  private final JobLookup jobs;
-
-  JobRoutes(Services services, JobLookup jobs) {
-    this.services = services;
-    this.jobs = jobs;
-  }
 
   List<Route> routes() {
     return List.of(

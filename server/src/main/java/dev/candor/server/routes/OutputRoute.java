@@ -23,15 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** What an attempt wrote. */
-final class OutputRoute {
-
-  private final Services services;
-  private final JobLookup jobs;
-
-  OutputRoute(Services services, JobLookup jobs) {
-    this.services = services;
-    this.jobs = jobs;
-  }
+record OutputRoute(Services services, JobLookup jobs) {
 
   List<Route> routes() {
     return List.of(

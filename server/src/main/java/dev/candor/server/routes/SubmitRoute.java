@@ -201,7 +201,8 @@ public final class SubmitRoute {
             Message.join(
                 jobs.pruned(Long.parseLong(word)),
                 ", so whether it succeeded is not known; leave it out of after"),
-            file.line(job, "after"));
+            file.line(job, "after"),
+            null);
       }
     }
   }

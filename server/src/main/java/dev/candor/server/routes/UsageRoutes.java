@@ -22,16 +22,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Reports on a period of the cluster's past. */
-final class UsageRoutes {
+record UsageRoutes(Services services) {
   /** A row takes up to 1 KiB while it is sent, and all may take an eighth of the heap. */
   private static final int LARGEST_HISTORY =
       (int) Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 8 / 1_024 / 1_000 * 1_000);
-
-  private final Services services;
-
-  UsageRoutes(Services services) {
-    this.services = services;
-  }
 
   List<Route> routes() {
     return List.of(

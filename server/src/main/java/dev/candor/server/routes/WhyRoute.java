@@ -10,14 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Explains a job: the scheduler's word on its wait, and the store's on its attempts. */
-final class WhyRoute {
-  private final Services services;
-  private final JobLookup jobs;
-
-  WhyRoute(Services services, JobLookup jobs) {
-    this.services = services;
-    this.jobs = jobs;
-  }
+record WhyRoute(Services services, JobLookup jobs) {
 
   List<Route> routes() {
     return List.of(

@@ -1,52 +1,34 @@
 # What the routes and records cannot say of themselves. OpenApi adds it to what they do say.
 #   parameters    the usual meaning of a query parameter; a text alone is its description
-#   operations    OpenAPI's operation, with parameters by name, and `gives` for the schemas of an answer in JSON
+#   operations    OpenAPI's operation, with parameters by name. `takes` is the schema of its body, and `gives` has those of
+#                 its answers in JSON by status. With neither `gives` nor `responses`, it answers 204
 #   descriptions  of a schema (`.`) and of its fields
 #   document      merged into the result as it is
 parameters:
-  dry_run:
-    description: Changes nothing, and answers 200 with what would follow.
-    schema: {type: boolean, default: false}
+  dry_run: {description: 'Changes nothing, and answers 200 with what would follow.', schema: {type: boolean, default: false}}
   user: Only this user.
   queue: Only this queue and those beneath it.
-  limit:
-    description: The most items to give.
-    schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}
+  limit: {description: The most items to give., schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
   cursor: The next of the part before.
-  since:
-    description: Inclusive.
-    schema: {type: string, format: date-time}
-  until:
-    description: Exclusive.
-    schema: {type: string, format: date-time}
+  since: {description: Inclusive., schema: {type: string, format: date-time}}
+  until: {description: Exclusive., schema: {type: string, format: date-time}}
 operations:
   POST /v1/jobs:
     operationId: submit
-    summary: Submits a job file, read as YAML or JSON whatever its Content-Type.
-    requestBody:
-      required: true
-      content:
-        application/json:
-          schema: {$ref: '#/components/schemas/JobFile'}
-        application/yaml:
-          schema: {$ref: '#/components/schemas/JobFile'}
+    summary: Submits a job file, read as YAML or JSON whatever its Content-Type. The jobs form gives all of them in file order. A
+      repeat under an Idempotency-Key gets 200.
     parameters:
       folder: The absolute path in which tasks without a workdir run. With none, they run in scratch folders.
       inherit:
-        description: 'The body''s first line is the submitter''s setting in JSON: account, env, umask and limits. The job
-          file follows it.'
+        description: 'The body''s first line is the submitter''s setting in JSON: account, env, umask and limits. The job file
+          follows it.'
         schema: {type: boolean, default: false}
       Idempotency-Key:
         in: header
         description: Makes a repeat by the same user harmless. The same key with another body is 422.
         schema: {type: string, pattern: '^[ -~]+$', maxLength: 255}
-    responses:
-      '201':
-        description: The job, or for the jobs form all of them in file order.
-        gives: [Job, JobPage]
-      '200':
-        description: The same, for a repeat under an Idempotency-Key; or what a dry run found.
-        gives: [Job, JobPage, DryRun]
+    takes: JobFile
+    gives: {201: [Job, JobPage], 200: [Job, JobPage, DryRun]}
   GET /v1/jobs:
     operationId: listJobs
     summary: Lists jobs, newest first.
@@ -56,81 +38,44 @@ operations:
       reason:
         description: Only jobs that wait for this reason. A part covers 50,000 jobs.
         schema: {$ref: '#/components/schemas/WaitReason'}
-      limit:
-        description: The most items to give.
-        schema: {type: integer, minimum: 1, maximum: 10000, default: 100}
-    responses:
-      '200':
-        description: Jobs.
-        gives: [JobPage]
+      limit: {schema: {default: 100}}
+    gives: {200: [JobPage]}
   GET /v1/jobs/{id}:
     operationId: getJob
     summary: Gives a job.
     parameters: {wait: 'Answers when the job has ended, or after this duration of at most 60s.'}
-    responses:
-      '200':
-        description: The job.
-        gives: [Job]
+    gives: {200: [Job]}
   PATCH /v1/jobs/{id}:
     operationId: updateJob
     summary: Changes a job, which keeps its age; 409 if it runs or has ended. For its owner and admins.
-    requestBody:
-      required: true
-      content:
-        application/json:
-          schema: {$ref: '#/components/schemas/JobChange'}
-        application/yaml:
-          schema: {$ref: '#/components/schemas/JobChange'}
-    responses:
-      '200':
-        description: The job.
-        gives: [Job]
+    takes: JobChange
+    gives: {200: [Job]}
   GET /v1/jobs/{id}/why:
     operationId: why
     summary: Explains why a job waits, when it will start, what would help, and how its attempts ended.
-    responses:
-      '200':
-        description: The explanation.
-        gives: [Why]
+    gives: {200: [Why]}
   GET /v1/jobs/{id}/attempts:
     operationId: listAttempts
     summary: Lists a job's attempts in order of start, running ones included.
     parameters:
-      task:
-        description: Only this task.
-        schema: {type: integer, minimum: 0}
+      task: {description: Only this task., schema: {type: integer, minimum: 0}}
       after: Only those that started after the attempt with this id.
-    responses:
-      '200':
-        description: Attempts.
-        gives: [AttemptPage]
+    gives: {200: [AttemptPage]}
   GET /v1/jobs/{id}/logs:
     operationId: logs
     summary: Streams what an attempt wrote, to its present end, from the store or its node. For the job's owner and admins.
     parameters:
-      task:
-        description: The task.
-        schema: {type: integer, minimum: 0, default: 0}
-      attempt:
-        description: The attempt; the default is the latest.
-        schema: {type: integer, minimum: 1}
-      stream:
-        description: The default is stdout and then stderr.
-        schema:
-          type: string
-          enum: [stdout, stderr]
-      offset:
-        description: Bytes of the stream to skip.
-        schema: {type: integer, minimum: 0}
+      task: {description: The task., schema: {type: integer, minimum: 0, default: 0}}
+      attempt: {description: The attempt; the default is the latest., schema: {type: integer, minimum: 1}}
+      stream: {description: The default is stdout and then stderr., schema: {type: string, enum: [stdout, stderr]}}
+      offset: {description: Bytes of the stream to skip., schema: {type: integer, minimum: 0}}
       tail:
         description: Skips on to the last so many bytes of the stream. Candor-Dropped-Bytes counts those skipped.
         schema: {type: integer, minimum: 1}
     responses:
       '200':
         description: The raw bytes.
-        content:
-          text/plain:
-            schema: {type: string}
+        content: {text/plain: {schema: {type: string}}}
         headers:
           Candor-Dropped-Bytes:
             description: With stream, how many bytes from the offset on cannot be had. The body follows them.
@@ -141,210 +86,114 @@ operations:
   POST /v1/jobs/{id}/cancel:
     operationId: cancel
     summary: Cancels a job; harmless if it has ended. For its owner and admins.
-    responses:
-      '200':
-        description: The job.
-        gives: [Job]
+    gives: {200: [Job]}
   POST /v1/jobs/{id}/hold:
     operationId: hold
     summary: Keeps a job from starting tasks; 409 if it has ended. For its owner and admins.
-    responses:
-      '200':
-        description: The job.
-        gives: [Job]
+    gives: {200: [Job]}
   POST /v1/jobs/{id}/release:
     operationId: release
     summary: Ends a hold; 409 if the job has ended. For its owner and admins.
-    responses:
-      '200':
-        description: The job.
-        gives: [Job]
+    gives: {200: [Job]}
   GET /v1/nodes:
     operationId: listNodes
     summary: Lists nodes.
-    responses:
-      '200':
-        description: Nodes.
-        gives: [NodePage]
+    gives: {200: [NodePage]}
   GET /v1/nodes/{name}:
     operationId: getNode
     summary: Gives a node.
-    responses:
-      '200':
-        description: The node.
-        gives: [Node]
+    gives: {200: [Node]}
   DELETE /v1/nodes/{name}:
     operationId: removeNode
     summary: Forgets a node and frees its name; 409 unless it is down, or drained and empty.
-    responses:
-      '204': {description: It is removed.}
   GET /v1/nodes/{name}/jobs:
     operationId: listJobsOnNode
     summary: Lists the jobs that run on a node, oldest first, with what each holds there.
-    responses:
-      '200':
-        description: Jobs.
-        gives: [HolderPage]
+    gives: {200: [HolderPage]}
   POST /v1/nodes/{name}/drain:
     operationId: drain
     summary: Gives a node no new tasks, and lets its running ones finish.
     parameters: {deadline: 'A duration such as 30m, after which the tasks that are left end as drained.'}
-    responses:
-      '200':
-        description: The node, or what a dry run found.
-        gives: [Node, DryRun]
+    gives: {200: [Node, DryRun]}
   POST /v1/nodes/{name}/resume:
     operationId: resume
     summary: Ends a drain.
-    responses:
-      '200':
-        description: The node.
-        gives: [Node]
+    gives: {200: [Node]}
   GET /v1/queues:
     operationId: listQueues
     summary: Lists queues, parents before their children.
-    responses:
-      '200':
-        description: Queues.
-        gives: [QueuePage]
+    gives: {200: [QueuePage]}
   GET /v1/standings:
     operationId: listStandings
     summary: Lists the users who have a job or a past in each leaf.
-    responses:
-      '200':
-        description: Standings.
-        gives: [StandingPage]
+    gives: {200: [StandingPage]}
   GET /v1/activity:
     operationId: getActivity
     summary: Gives the load over a period up to now, and what waits for what.
     parameters: {period: 'From 1m to 31d. Default: 1h.'}
-    responses:
-      '200':
-        description: The activity.
-        gives: [Activity]
+    gives: {200: [Activity]}
   GET /v1/config:
     operationId: getConfig
     summary: Gives the present configuration.
-    responses:
-      '200':
-        description: The configuration.
-        gives: [Config]
+    gives: {200: [Config]}
   PUT /v1/config:
     operationId: applyConfig
     summary: Applies a configuration file. A refused one changes nothing, and the same text makes no new version.
-    requestBody:
-      required: true
-      content:
-        application/yaml:
-          schema: {type: object}
-        application/json:
-          schema: {type: object}
-    responses:
-      '200':
-        description: The configuration, or what a dry run found.
-        gives: [Config, DryRun]
+    takes: ConfigFile
+    gives: {200: [Config, DryRun]}
   GET /v1/preemptions:
     operationId: listPreemptions
     summary: Lists receipts, newest first.
     parameters:
       queue: Either side is this queue or beneath it.
       user: Either side is this user.
-      limit:
-        description: The most items to give.
-        schema: {type: integer, minimum: 1, maximum: 10000, default: 100}
-    responses:
-      '200':
-        description: Receipts.
-        gives: [ReceiptPage]
+      limit: {schema: {default: 100}}
+    gives: {200: [ReceiptPage]}
   GET /v1/preemptions/totals:
     operationId: totalPreemptions
     summary: Adds receipts up by who lost and who gained.
     parameters: {queue: Either side is this queue or beneath it., user: Either side is this user.}
-    responses:
-      '200':
-        description: The totals.
-        gives: [PreemptionTotals]
+    gives: {200: [PreemptionTotals]}
   GET /v1/usage:
     operationId: usage
     summary: Adds up what queues and users held, used, lost and waited for in a period.
     parameters:
-      since:
-        description: Inclusive. The default is the cluster's beginning.
-        schema: {type: string, format: date-time}
-      until:
-        description: Exclusive. The default, and the latest, is now.
-        schema: {type: string, format: date-time}
-    responses:
-      '200':
-        description: The report.
-        gives: [UsageReport]
+      since: Inclusive. The default is the cluster's beginning.
+      until: Exclusive. The default, and the latest, is now.
+    gives: {200: [UsageReport]}
   GET /v1/history:
     operationId: history
     summary: Gives the inputs of a period, for a replay; 400 if it has more than a million rows.
     parameters:
-      since:
-        description: Inclusive. The default is the cluster's beginning.
-        schema: {type: string, format: date-time}
-      until:
-        description: Exclusive. The default, and the latest, is now.
-        schema: {type: string, format: date-time}
-    responses:
-      '200':
-        description: The history.
-        gives: [History]
+      since: Inclusive. The default is the cluster's beginning.
+      until: Exclusive. The default, and the latest, is now.
+    gives: {200: [History]}
   POST /v1/logins:
     operationId: createLogin
     summary: Makes a link that logs a browser in once, with this token's rights.
-    responses:
-      '201':
-        description: The link.
-        gives: [Login]
+    gives: {201: [Login]}
   GET /v1/changes:
     operationId: listChanges
     summary: Lists who changed what, newest first.
-    parameters:
-      limit:
-        description: The most items to give.
-        schema: {type: integer, minimum: 1, maximum: 10000, default: 100}
-    responses:
-      '200':
-        description: Changes.
-        gives: [ChangePage]
+    parameters: {limit: {schema: {default: 100}}}
+    gives: {200: [ChangePage]}
   POST /v1/tokens:
     operationId: createToken
     summary: Makes a token.
-    requestBody:
-      required: true
-      content:
-        application/json:
-          schema: {$ref: '#/components/schemas/TokenRequest'}
-    responses:
-      '201':
-        description: The token, with its secret.
-        gives: [Token]
+    takes: TokenRequest
+    gives: {201: [Token]}
   GET /v1/tokens:
     operationId: listTokens
     summary: Lists tokens, oldest first.
-    parameters:
-      limit:
-        description: The most items to give.
-        schema: {type: integer, minimum: 1, maximum: 10000, default: 100}
-    responses:
-      '200':
-        description: Tokens, without their secrets.
-        gives: [TokenPage]
+    parameters: {limit: {schema: {default: 100}}}
+    gives: {200: [TokenPage]}
   DELETE /v1/tokens/{id}:
     operationId: revokeToken
     summary: Revokes a token, and disconnects the agents that use it.
-    responses:
-      '204': {description: It is revoked.}
   POST /v1/tokens/{id}/confirm:
     operationId: confirmToken
     summary: Makes a token work again that a restore has brought back.
-    responses:
-      '200':
-        description: The token.
-        gives: [Token]
+    gives: {200: [Token]}
   GET /healthz:
     operationId: health
     summary: Tells whether requests are served, by this server or through it by the leader; else 503.
@@ -353,73 +202,90 @@ operations:
         description: They are.
         content:
           application/json:
-            schema:
-              description: Health.
-              type: object
-              required: [status]
-              properties:
-                status: {type: string}
+            schema: {description: Health., type: object, required: [status], properties: {status: {type: string}}}
   GET /metrics:
     operationId: metrics
     summary: Gives the metrics.
-    responses:
-      '200':
-        description: Prometheus text.
-        content:
-          text/plain:
-            schema: {type: string}
+    responses: {'200': {description: Prometheus text., content: {text/plain: {schema: {type: string}}}}}
   GET /openapi.json:
     operationId: describe
     summary: Gives this description.
-    responses:
-      '200':
-        description: OpenAPI 3.1.
-        content:
-          application/json:
-            schema: {type: object}
+    responses: {'200': {description: OpenAPI 3.1., content: {application/json: {schema: {type: object}}}}}
 descriptions:
-  Job: {.: A job., message: Why it failed or was cancelled., scratch: Whether tasks with no workdir run in scratch folders.,
-    inherit_env: Whether tasks with no image get the submitter's variables., output: Null for all but the owner and admins.,
-    waited_seconds: The parts add up to the whole wait., terminations: 'Its ended attempts, counted by cause.', warnings: 'In
-      the answer to a submit or a change, why it can never start as things stand.'}
-  Group: {.: Identical tasks of a job., command: Null for all but the owner and admins., env: Null for all but the owner
-      and admins.}
+  Job:
+    .: A job.
+    message: Why it failed or was cancelled.
+    scratch: Whether tasks with no workdir run in scratch folders.
+    inherit_env: Whether tasks with no image get the submitter's variables.
+    output: Null for all but the owner and admins.
+    waited_seconds: The parts add up to the whole wait.
+    terminations: Its ended attempts, counted by cause.
+    warnings: In the answer to a submit or a change, why it can never start as things stand.
+  Group:
+    .: Identical tasks of a job.
+    command: Null for all but the owner and admins.
+    env: Null for all but the owner and admins.
   TaskCounts: {.: A job's tasks by state.}
   Waiting: {.: Why a job waits now., for_job: The job that the room is kept for.}
-  Why: {.: 'Why a job waits. For one that does not, the message says how it stands.', obstacles: 'What it would wait for
-      next, if its reason went away.', notes: 'What else there is to know, such as why no room is kept for it.', blockers: 'The
-      jobs that it waits for, at most twenty.', holders: Those of the blockers that are running., position: 'Its place among
-      the ready jobs of its queue, from 1.', ahead: 'The jobs before it, counted by why they are.', nodes: 'Every node,
-      counted under one cause.', estimated_start: 'From each user''s past run times, or else from time limits.', start_by_limits: If
-      every task runs to its time limit., forecast_message: Why either of those two is missing., endings: 'Its ended attempts,
-      with equal ends grouped.'}
-  Routing: {.: How a job came to its cluster. Given by a federation's router only., policy: 'Null if the user, a dependency
-      or a move chose the cluster.', message: Why this cluster won.}
+  Why:
+    .: Why a job waits. For one that does not, the message says how it stands.
+    obstacles: What it would wait for next, if its reason went away.
+    notes: What else there is to know, such as why no room is kept for it.
+    blockers: The jobs that it waits for, at most twenty.
+    holders: Those of the blockers that are running.
+    position: Its place among the ready jobs of its queue, from 1.
+    ahead: The jobs before it, counted by why they are.
+    nodes: Every node, counted under one cause.
+    estimated_start: From each user's past run times, or else from time limits.
+    start_by_limits: If every task runs to its time limit.
+    forecast_message: Why either of those two is missing.
+    endings: Its ended attempts, with equal ends grouped.
+  Routing:
+    .: How a job came to its cluster. Given by a federation's router only.
+    policy: Null if the user, a dependency or a move chose the cluster.
+    message: Why this cluster won.
   Candidate: {message: 'What it answered, or why it was not asked.', start_in_seconds: Its forecast at the time.}
-  Attempt: {.: 'One run of a task. What tells of its end is null while it runs; for_job, rule, ran_seconds and lost are
-      null unless it was displaced.', task: From 0., attempt: From 1., devices: The indexes of the node's GPUs that it uses.,
-    workdir: 'Null until its node reports it, and for all but the owner and admins.', message: 'For launch_failed, null
-      for all but the owner and admins.', stderr_tail: 'Kept for a failed attempt, and shown to the owner and admins only.'}
-  Usage: {.: What an attempt used. Null means not measured., memory_bytes: 'At present, so null once it has ended.', throttled_seconds: How
-      long it was ready to run and its cpu limit held it back., paused_seconds: 'How long it was frozen while its node was
-      cut off, if it was.'}
-  Node: {.: A node., message: 'Its last change, which happened at since.', pool: The innermost pool that it belongs to.,
-    fault: Why its agent has taken it out of service., not_enforced: What its tasks are not held to., cluster: Given by
-      a federation's router only.}
+  Attempt:
+    .: One run of a task. What tells of its end is null while it runs; for_job, rule, ran_seconds and lost are null unless it was
+      displaced.
+    task: From 0.
+    attempt: From 1.
+    devices: The indexes of the node's GPUs that it uses.
+    workdir: Null until its node reports it, and for all but the owner and admins.
+    message: For launch_failed, null for all but the owner and admins.
+    stderr_tail: Kept for a failed attempt, and shown to the owner and admins only.
+    pod: The one that it ran in, with its namespace.
+  Usage:
+    .: What an attempt used. Null means not measured.
+    memory_bytes: At present, so null once it has ended.
+    throttled_seconds: How long it was ready to run and its cpu limit held it back.
+    paused_seconds: How long it was frozen while its node was cut off, if it was.
+  Node:
+    .: A node.
+    message: Its last change, which happened at since.
+    pool: The innermost pool that it belongs to.
+    fault: Why its agent has taken it out of service.
+    not_enforced: What its tasks are not held to.
+    cluster: Given by a federation's router only.
   Reserved: {.: Room is kept so that the job can start by this time.}
-  Queue: {.: 'A queue, with percentages resolved to amounts. Its use and jobs include those of the queues beneath it.',
-    share: 'Its present dominant share of the cluster, from 0 to 1.', standing: That plus its mean past share; lower goes
-      first., over_limit: Whether it holds more than a max that was lowered., cluster: Given by a federation's router only.}
-  Config: {.: One version of the configuration. Version 0 is the default., text: 'The file as it was applied, comments and
-      all.'}
+  Queue:
+    .: A queue, with percentages resolved to amounts. Its use and jobs include those of the queues beneath it.
+    share: Its present dominant share of the cluster, from 0 to 1.
+    standing: That plus its mean past share; lower goes first.
+    over_limit: Whether it holds more than a max that was lowered.
+    cluster: Given by a federation's router only.
+  Config: {.: One version of the configuration. Version 0 is the default., text: 'The file as it was applied, comments and all.'}
   Receipt: {.: 'One displaced attempt: who lost, who gained, under which rule, and at what price.'}
-  PreemptionTotals: {.: Receipts added up. A queue's total includes the queues beneath it., pruned_before: 'Set if the period
-      begins earlier. The receipts up to then are pruned, and count by whole days in UTC.'}
+  PreemptionTotals:
+    .: Receipts added up. A queue's total includes the queues beneath it.
+    pruned_before: Set if the period begins earlier. The receipts up to then are pruned, and count by whole days in UTC.
   Total: {.: The sum for one queue or user.}
-  Token: {.: A token., unconfirmed: True from a restore until it is confirmed., token: 'The secret, shown only when it is
-      made.'}
-  Problem: {.: 'An error, after RFC 9457.', detail: One sentence with the cause., line: 'Where in the request''s body the
-      fault is, from 1.'}
+  Token: {.: A token., unconfirmed: True from a restore until it is confirmed., token: 'The secret, shown only when it is made.'}
+  Problem:
+    .: An error, after RFC 9457.
+    detail: One sentence with the cause.
+    line: Where in the request's body the fault is, from 1.
+    job: The first that the detail names.
   Resources: {.: 'Amounts by name: cores, GPUs, bytes of memory, and units of anything else.'}
   ResourceSeconds: {.: 'Amounts times seconds, as exact decimals.'}
   JobState: {.: A job is running while any of its tasks is.}
@@ -431,69 +297,119 @@ descriptions:
   QueueOrder: {.: The order of a leaf's jobs.}
   Role: {.: What a token may do.}
   Load: {.: 'What a cluster has, and how much is asked of it.', capacity: Of the nodes that are not down.}
-  Activity: {.: 'Samples cut the period into 120 steps, oldest first. The last is the present, and those from before the
-      first record are left out.'}
+  Activity:
+    .: Samples cut the period into 120 steps, oldest first. The last is the present, and those from before the first record are
+      left out.
   Sample: {.: The load at one moment.}
   WaitingCount: {.: How many jobs of one leaf wait for one reason.}
-  Standing: {.: How one user stands in one leaf., share: 'The present dominant share of the cluster, from 0 to 1.', standing: That
-      plus the mean past share; lower goes first., live_jobs: Those that run or wait., cluster: Given by a federation's
-      router only.}
+  Standing:
+    .: How one user stands in one leaf.
+    share: The present dominant share of the cluster, from 0 to 1.
+    standing: That plus the mean past share; lower goes first.
+    live_jobs: Those that run or wait.
+    cluster: Given by a federation's router only.
   Login: {.: 'A link that logs a browser in, once.'}
-  Change: {.: Who changed what., name: 'Its id or name; for a configuration, its version.', action: 'What was done to it,
-      in words.'}
+  Change:
+    .: Who changed what.
+    name: Its id or name; for a configuration, its version.
+    action: What was done to it, in words.
   ChangeSubject: {.: The kind of thing that was changed.}
   Outlook: {.: What it takes for the job to start.}
   Precedence: {.: Why one job is ahead of another in their queue.}
   Obstacle: {.: 'A further reason, with its numbers.'}
-  Holder: {.: A job whose running tasks hold room or allowance that the waiting one lacks. *., latest_end: 'Of those tasks,
-      by their time limits; null if any has none.'}
-  Remedy: {.: 'Something that the scheduler has tried on a copy of its state, and that starts the job sooner. *.', change: The
-      body for PATCH /v1/jobs/ID; empty if the remedy is not a change to the job., command: 'What to type to apply it; null
-      if no command can, as for a node that is down.'}
-  Ending: {.: Attempts that ended alike. *., nodes: 'The first few on which they ran, out of node_count.', message: Of the
-      latest; null if the caller may not read it.}
+  Holder:
+    .: A job whose running tasks hold room or allowance that the waiting one lacks.
+    latest_end: Of those tasks, by their time limits; null if any has none.
+  Remedy:
+    .: Something that the scheduler has tried on a copy of its state, and that starts the job sooner.
+    change: The body for PATCH /v1/jobs/ID; empty if the remedy is not a change to the job.
+    command: What to type to apply it; null if no command can, as for a node that is down.
+    release: The jobs to release.
+    resume: The nodes to resume.
+  Ending:
+    .: Attempts that ended alike.
+    nodes: The first few on which they ran, out of node_count.
+    message: Of the latest; null if the caller may not read it.
+    for_job: The job that displaced the latest.
   Missing: {.: 'What a node lacked, so that the task passed it over at no cost in retries.'}
   OnDisconnect: {.: What a task does when its node is cut off from the server.}
-  History: {.: 'The inputs of a period, from which the simulator can play it again. Every role may read it, so it holds
-      no commands, environments or folders. *.', until: Never later than the moment at which this was read., configs: 'In
-      order: the one in force at since, and all later ones up to the present.', nodes: 'In order: each node''s last change
-      before since, then those of the period.', past_use: 'For each queue and user, the last record before since.', jobs: 'By
-      id: those submitted before until that had not ended before since.'}
-  NodeChange: {.: What a node was from a moment on. *., state: Null if it was removed., containers: Whether it could run
-      an image.}
-  PastAttempt: {.: One run of a task. What tells of its end is null while it runs., resources: What it held., stopped_at: 'When
-      it was ordered to stop, if it was.', ended_at: When it ended on its node., freed_at: 'When the scheduler learned of
-      that, and its room was free.', lost: 'The work lost, if it was displaced.'}
-  PastShare: {.: 'The decayed mean of a dominant share, which is a part of standing. *.', user: Null for the queue as a
-      whole.}
-  DryRun: {.: 'What a submit, a drain or a configuration would do, played on a copy of the scheduler. *.', jobs: 'The submitted
-      jobs, in the file''s order; or else the waiting jobs whose start would move.', stopped: The running tasks that would
-      be stopped., notes: 'What else would follow, and where the answer is incomplete.'}
-  DryRunStart: {.: When one job would next start a task. *., job: Null for one that is not submitted yet., reason: What
-      it would wait for at first; null if it starts at once., message: 'That reason''s, with its numbers.', estimated_start: 'Null
-      if there is no forecast, for the cause in forecast_message.', otherwise: 'Its estimated start without the change,
-      if it has one.'}
-  DryRunStop: {.: The tasks of one job that would be stopped for one cause. *., at: When the first would be., rule: For
-      a displacement.}
-  UsageReport: {.: 'What the cluster gave, and what jobs waited for, in one period. *.', since: Inclusive; null for the
-      cluster's whole life., until: Exclusive., all: Under an empty name., queues: By path; each includes the queues beneath
-      it., users: By name.}
-  UsageTotal: {.: The sums for one queue or user. *., attempts: Those that ran in the period., asked: What they held during
-      it., measured: The part of asked whose use is known., used: 'Out of measured: cpu time, and peak memory times the
-      time held. A resource that was never measured is absent from both.', lost: 'To preemption, by the receipts of the
-      period.', waited_seconds: Summed over jobs., cure: 'Null for a user, and where no job waited.', advice: 'The cure
-      in one sentence, with its numbers.'}
+  History:
+    .: The inputs of a period, from which the simulator can play it again. Every role may read it, so it holds no commands,
+      environments or folders.
+    until: Never later than the moment at which this was read.
+    configs: 'In order: the one in force at since, and all later ones up to the present.'
+    nodes: 'In order: each node''s last change before since, then those of the period.'
+    past_use: For each queue and user, the last record before since.
+    jobs: 'By id: those submitted before until that had not ended before since.'
+  NodeChange: {.: What a node was from a moment on., state: Null if it was removed., containers: Whether it could run an image.}
+  PastAttempt:
+    .: One run of a task. What tells of its end is null while it runs.
+    resources: What it held.
+    stopped_at: When it was ordered to stop, if it was.
+    ended_at: When it ended on its node.
+    freed_at: When the scheduler learned of that, and its room was free.
+    lost: The work lost, if it was displaced.
+  PastShare: {.: 'The decayed mean of a dominant share, which is a part of standing.', user: Null for the queue as a whole.}
+  DryRun:
+    .: What a submit, a drain or a configuration would do, played on a copy of the scheduler.
+    jobs: The submitted jobs, in the file's order; or else the waiting jobs whose start would move.
+    stopped: The running tasks that would be stopped.
+    notes: What else would follow, and where the answer is incomplete.
+  DryRunStart:
+    .: When one job would next start a task.
+    job: Null for one that is not submitted yet.
+    reason: What it would wait for at first; null if it starts at once.
+    message: That reason's, with its numbers.
+    estimated_start: Null if there is no forecast, for the cause in forecast_message.
+    otherwise: Its estimated start without the change, if it has one.
+  DryRunStop:
+    .: The tasks of one job that would be stopped for one cause.
+    at: When the first would be.
+    rule: For a displacement.
+  UsageReport:
+    .: What the cluster gave, and what jobs waited for, in one period.
+    since: Inclusive; null for the cluster's whole life.
+    until: Exclusive.
+    all: Under an empty name.
+    queues: By path; each includes the queues beneath it.
+    users: By name.
+  UsageTotal:
+    .: The sums for one queue or user.
+    attempts: Those that ran in the period.
+    asked: What they held during it.
+    measured: The part of asked whose use is known.
+    used: 'Out of measured: cpu time, and peak memory times the time held. A resource that was never measured is absent from
+      both.'
+    lost: To preemption, by the receipts of the period.
+    waited_seconds: Summed over jobs.
+    cure: Null for a user, and where no job waited.
+    advice: The cure in one sentence, with its numbers.
   Cure: {.: What would remove the largest part of the waiting.}
-  Forecasts: {.: 'How the first forecast for each job compared with its real start, over the starts of the period. A median
-      is null where its count is 0. *.', median_error_seconds: 'Of estimated_start, early and late alike.', median_signed_error_seconds: Above
-      0 if jobs started later than expected., count_by_limits: Those of the forecasts that also had a start_by_limits.}
-  PastJob: {.: 'A job as it was last asked for, and all that became of it, outside the period too. *.', queue: The leaf
-      that it went to., asked_queue: Null if it left the choice to the placement rules., waited_seconds: Its whole wait
-      by reason; empty until it has ended., actions: In order of time., attempts: In order of their starts.}
-  PastGroup: {.: 'A group as it was asked for, before its queue''s quantum and default time limit. *.', applied_time_limit_seconds: The
-      limit that its tasks ran under.}
+  Forecasts:
+    .: How the first forecast for each job compared with its real start, over the starts of the period. A median is null where its
+      count is 0.
+    median_error_seconds: Of estimated_start, early and late alike.
+    median_signed_error_seconds: Above 0 if jobs started later than expected.
+    count_by_limits: Those of the forecasts that also had a start_by_limits.
+  PastJob:
+    .: A job as it was last asked for, and all that became of it, outside the period too.
+    queue: The leaf that it went to.
+    asked_queue: Null if it left the choice to the placement rules.
+    waited_seconds: Its whole wait by reason; empty until it has ended.
+    actions: In order of time.
+    attempts: In order of their starts.
+  PastGroup:
+    .: A group as it was asked for, before its queue's quantum and default time limit.
+    applied_time_limit_seconds: The limit that its tasks ran under.
   JobAction: {.: Something that a person did to a job after submitting it.}
   JobActionKind: {.: The commands that change a job.}
+  JobOptions:
+    .: The settings of a whole job, as a job file spells them.
+    retry_delay: Doubles with each retry. A duration such as 90s or 1h30m.
+    grace: Between SIGTERM and SIGKILL. A duration such as 90s or 1h30m.
+    scratch: Run each task in a new folder on its node.
+    inherit_env: False leaves the submitter's variables behind.
+    output: A file that takes each task's whole output. %j is the job, and %t the task.
 document:
   openapi: 3.1.0
   info:
@@ -507,25 +423,20 @@ document:
       get:
         operationId: agent
         summary: Opens an agent's WebSocket.
-        security:
-        - token: [admin, agent]
-        responses:
-          '101': {description: The connection is upgraded.}
-          default: {$ref: '#/components/responses/Problem'}
+        security: [{token: [admin, agent]}]
+        responses: {'101': {description: The connection is upgraded.}, default: {$ref: '#/components/responses/Problem'}}
   components:
     securitySchemes:
-      token: {type: http, scheme: bearer, description: Each operation lists the roles that may call it; any one of them
-          is enough.}
+      token:
+        type: http
+        scheme: bearer
+        description: Each operation lists the roles that may call it; any one of them is enough.
     responses:
       Problem:
         description: An error. After a 429 nothing was done; after a 503 a change may have been stored.
         headers:
-          Retry-After:
-            description: 'With 429 and 503: the seconds to wait before trying again.'
-            schema: {type: integer}
-        content:
-          application/problem+json:
-            schema: {$ref: '#/components/schemas/Problem'}
+          Retry-After: {description: 'With 429 and 503: the seconds to wait before trying again.', schema: {type: integer}}
+        content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     schemas:
       TokenRequest:
         description: Whom to make a token for.
@@ -540,26 +451,14 @@ document:
         additionalProperties: false
         properties:
           command:
-            oneOf:
-            - {type: string}
-            - type: array
-              items: {type: string}
+            oneOf: [{type: string}, {type: array, items: {type: string}}]
             description: A list is run as it is, and a string by sh -c.
           count: {type: integer, default: 1}
-          resources:
-            type: object
-            additionalProperties:
-              type: [number, string]
-            examples:
-            - {cpu: 4, memory: 16Gi}
+          resources: {type: object, additionalProperties: {type: [number, string]}, examples: [{cpu: 4, memory: 16Gi}]}
           time_limit: {type: string, description: For each attempt. A duration such as 90s or 1h30m.}
           retries: {type: integer, default: 0}
-          node_selector:
-            type: object
-            additionalProperties: {type: string}
-          env:
-            type: object
-            additionalProperties: {type: string}
+          node_selector: {type: object, additionalProperties: {type: string}}
+          env: {type: object, additionalProperties: {type: string}}
           workdir: {type: string}
           image: {type: string, description: A container image to run the command in.}
       JobRequest:
@@ -567,61 +466,15 @@ document:
         type: object
         additionalProperties: false
         properties:
-          command:
-            oneOf:
-            - {type: string}
-            - type: array
-              items: {type: string}
-            description: A list is run as it is, and a string by sh -c.
-          count: {type: integer, default: 1}
-          resources:
-            type: object
-            additionalProperties:
-              type: [number, string]
-            examples:
-            - {cpu: 4, memory: 16Gi}
-          time_limit: {type: string, description: For each attempt. A duration such as 90s or 1h30m.}
-          retries: {type: integer, default: 0}
-          node_selector:
-            type: object
-            additionalProperties: {type: string}
-          env:
-            type: object
-            additionalProperties: {type: string}
-          workdir: {type: string}
           name: {type: string}
           queue: {type: string}
-          gang: {type: boolean}
-          service: {type: boolean}
-          priority: {type: integer}
-          max_parallel: {type: integer}
-          after:
-            type: array
-            items: {type: string}
-            description: Ids of jobs, or names of jobs in the same file.
-          retry_delay: {type: string, description: Doubles with each retry. A duration such as 90s or 1h30m.}
-          grace: {type: string, description: Between SIGTERM and SIGKILL. A duration such as 90s or 1h30m.}
-          labels:
-            type: object
-            additionalProperties: {type: string}
-          groups:
-            type: object
-            additionalProperties: {$ref: '#/components/schemas/GroupRequest'}
-          image: {type: string, description: A container image to run the command in.}
-          on_disconnect: {$ref: '#/components/schemas/OnDisconnect'}
-          scratch: {type: boolean, default: false, description: Run each task in a new folder on its node.}
-          inherit_env: {type: boolean, default: true, description: False leaves the submitter's variables behind.}
-          output: {type: string, description: 'A file that takes each task''s whole output. %j is the job, and %t the task.'}
+          after: {type: array, items: {type: string}, description: 'Ids of jobs, or names of jobs in the same file.'}
+          labels: {type: object, additionalProperties: {type: string}}
+          groups: {type: object, additionalProperties: {$ref: '#/components/schemas/GroupRequest'}}
       JobFile:
         oneOf:
-        - {$ref: '#/components/schemas/JobRequest'}
-        - description: Jobs that are accepted whole or not at all.
-          type: object
-          required: [jobs]
-          properties:
-            jobs:
-              type: array
-              items: {$ref: '#/components/schemas/JobRequest'}
+          - {$ref: '#/components/schemas/JobRequest'}
+          - {description: Jobs that are accepted whole or not at all., type: object, required: [jobs], properties: {jobs: {type: array, items: {$ref: '#/components/schemas/JobRequest'}}}}
       JobChange:
         description: New values for some fields of a waiting job, as a job file spells them.
         type: object
@@ -633,13 +486,9 @@ document:
           group: {type: string, description: The group that the next three are for; the default is every one.}
           resources:
             type: object
-            additionalProperties:
-              type: [number, string]
-            examples:
-            - {cpu: 4, memory: 16Gi}
+            additionalProperties: {type: [number, string]}
+            examples: [{cpu: 4, memory: 16Gi}]
             description: Only those that it names change, and 0 drops one.
           time_limit: {type: string, description: For each attempt. A duration such as 90s or 1h30m.}
-          node_selector:
-            type: object
-            additionalProperties: {type: string}
-            description: Replaces the selector whole.
+          node_selector: {type: object, additionalProperties: {type: string}, description: Replaces the selector whole.}
+      ConfigFile: {type: object, description: A configuration file.}

@@ -3,6 +3,7 @@ package dev.candor.server.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.Role;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.protocol.AgentMessage;
@@ -77,6 +78,15 @@ class OpenApiTest extends Running {
         .isEqualTo(Coded.codes(WaitReason.class));
     assertThat(description.at("/components/schemas/JobRequest/properties").propertyNames())
         .containsExactlyInAnyOrderElementsOf(JobReader.KEYS);
+    assertThat(description.at("/components/schemas/JobOptions/properties").propertyNames())
+        .containsExactlyElementsOf(JobOptions.KEYS);
+    assertThat(
+            description
+                .at("/paths/~1v1~1jobs/get/parameters")
+                .valueStream()
+                .filter(each -> each.path("name").asString().equals("limit"))
+                .map(each -> each.get("schema").toString()))
+        .containsExactly("{\"type\":\"integer\",\"minimum\":1,\"maximum\":10000,\"default\":100}");
     assertThat(description.findValues("$ref"))
         .allMatch(target -> description.at(target.asString().substring(1)).isObject());
   }

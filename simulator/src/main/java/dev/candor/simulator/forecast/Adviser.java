@@ -61,11 +61,11 @@ public final class Adviser {
     if (withRemedies) {
       Inspector copy = projection.decide();
       candidates = copy.remedyCandidates(job);
-      diagnosis = facts.needsDiagnosis() ? copy.diagnosis(job).orElse(null) : null;
+      diagnosis = copy.diagnosis(facts).orElse(null);
     }
-    WhyView present = facts.view(naming, diagnosis);
+
     Forecast expected =
-        hopeless(present.outlook()).orElseGet(() -> forecast(projection, job, NO_GUESS));
+        hopeless(facts.outlook()).orElseGet(() -> forecast(projection, job, NO_GUESS));
     Forecast byLimits = expected;
     if (expected.start() != null && projection.leftLimits()) {
       byLimits =
@@ -78,19 +78,23 @@ public final class Adviser {
             .prove(candidates, expected, this::projection, budget);
     // Preemption may get past what no end would clear.
     WhyView.Outlook outlook =
-        expected.start() != null ? WhyView.Outlook.WAITING_HELPS : present.outlook();
+        expected.start() != null ? WhyView.Outlook.WAITING_HELPS : facts.outlook();
     String cause =
         byLimits.cause() == null && !candidates.isEmpty() && budget.isSpent()
             ? "the budget ran out before every remedy was tried"
             : byLimits.words(naming);
-    return present.withForecast(outlook, expected.instant(), byLimits.instant(), cause, remedies);
+    return facts.view(
+        naming,
+        diagnosis,
+        new WhyFacts.Advice(outlook, expected.instant(), byLimits.instant(), cause, remedies));
   }
 
   /** For a question that gets no budget. */
   public static WhyView withoutForecast(WhyFacts facts, JobNaming naming) {
-    WhyView present = facts.view(naming, null);
-    String cause = hopeless(present.outlook()).orElse(Forecast.OVER_BUDGET).words(naming);
-    return present.withForecast(present.outlook(), null, null, cause, List.of());
+
+    String cause = hopeless(facts.outlook()).orElse(Forecast.OVER_BUDGET).words(naming);
+    return facts.view(
+        naming, null, new WhyFacts.Advice(facts.outlook(), null, null, cause, List.of()));
   }
 
   /** These need no play to tell that time alone will not start the job. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tries each of the scheduler's candidates on a copy, and keeps those that start the job sooner.
  */
-final class Remedies {
+record Remedies(long job, long now, JobNaming naming) {
   private static final int MOST = 5;
 
   /** Less than this is not worth a user's while. */
@@ -43,17 +43,6 @@ final class Remedies {
       List<String> release,
       List<String> resume,
       Consumer<Scheduler> apply) {}
-
-  private final long job;
-  private final long now;
-
-  private final JobNaming naming;
-
-  Remedies(long job, long now, JobNaming naming) {
-    this.naming = naming;
-    this.job = job;
-    this.now = now;
-  }
 
   /** The soonest first, and of each kind only the best. */
   List<WhyView.Remedy> prove(

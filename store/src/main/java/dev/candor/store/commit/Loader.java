@@ -170,7 +170,7 @@ public final class Loader {
         return new LiveState.LiveJob(rows.intact(row), rows.progress(row));
       }
     } catch (RuntimeException _) {
-      // As with a damaged row of one of its tasks.
+      // The job's own row is unreadable, so it counts as damaged too.
     }
     damaged.add(row.getLong("id"));
     return DamagedRows.live(row, attempts);

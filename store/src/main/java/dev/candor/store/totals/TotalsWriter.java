@@ -19,7 +19,7 @@ public final class TotalsWriter {
   private static final int FEWEST_ENDS = 500;
   private static final int MOST_ENDS = 10_000;
 
-  /** So marks cost a fixed share of the ends, and a tail costs a reader no more than its series. */
+  /** A mark writes every series, so the more series there are, the more ends lie between marks. */
   private static final int ENDS_PER_SERIES = 4;
 
   private long countedTo;

@@ -49,6 +49,14 @@ public record WhyPanel(WhyView why, List<Offer> offers) {
         .toList();
   }
 
+  /** The jobs that the answer's fields name. */
+  public List<String> named() {
+    return Stream.concat(
+            why.blockers().stream(),
+            why.remedies().stream().flatMap(remedy -> remedy.release().stream()))
+        .toList();
+  }
+
   /** The holders that will have left soonest, which are told of in full. */
   public List<WhyView.Holder> nearest() {
     return why.holders().stream().limit(NEAREST).toList();

@@ -88,7 +88,7 @@ public record Block(
       }
     }
     String summary =
-        Room.of(resource, nodes).parts().parts().stream()
+        FreeRoom.of(resource, nodes).parts().parts().stream()
             .map(part -> part.text() + " " + part.badge().code())
             .collect(Collectors.joining(", "));
     return new Block(

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public record NodeMap(
     int count,
     Breakdown states,
-    List<Room> rooms,
+    List<FreeRoom> rooms,
     Map<String, List<NodeView>> groups,
     String resource,
     Map<String, List<Block>> blocks,
@@ -108,7 +108,7 @@ public record NodeMap(
             Badge::of),
         resources.stream()
             .filter(name -> shown.stream().anyMatch(node -> node.resources().get(name) > 0))
-            .map(name -> Room.of(name, shown))
+            .map(name -> FreeRoom.of(name, shown))
             .toList(),
         shown.size() > MOST_TILES
             ? Map.of()

@@ -1,5 +1,6 @@
 package dev.candor.web.words;
 
+import dev.candor.model.api.JobView;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
@@ -10,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,19 +84,30 @@ public final class Text {
         labels.entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()).toList());
   }
 
+  /** The jobs that the fields of a job name. */
+  public static List<String> named(JobView job) {
+    return Stream.concat(
+            job.after().stream(),
+            Stream.ofNullable(job.waiting()).flatMap(wait -> Stream.ofNullable(wait.forJob())))
+        .toList();
+  }
+
   /** "job 1, job 2". */
   public static String jobs(List<String> ids) {
     return Words.list(ids.stream().map(id -> "job " + id).toList());
   }
 
-  /** Its ids become links. */
-  public static List<Piece> pieces(String message) {
+  /** Only these jobs become links, since a user's own words may look like a mention too. */
+  public static List<Piece> pieces(String message, List<String> jobs) {
     String text = clip(message, 1_000);
     List<Piece> pieces = new ArrayList<>();
     int end = 0;
-    for (Matcher mention = MENTION.matcher(text); mention.find(); end = mention.end()) {
-      pieces.add(new Piece(text.substring(end, mention.start()), null));
-      pieces.add(new Piece(mention.group(), mention.group(1)));
+    for (MatchResult mention : MENTION.matcher(text).results().toList()) {
+      if (jobs.contains(mention.group(1))) {
+        pieces.add(new Piece(text.substring(end, mention.start()), null));
+        pieces.add(new Piece(mention.group(), mention.group(1)));
+        end = mention.end();
+      }
     }
     pieces.add(new Piece(text.substring(end), null));
     return pieces;

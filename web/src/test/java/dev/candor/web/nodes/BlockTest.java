@@ -56,8 +56,8 @@ class BlockTest {
     assertThat(block.marks()).startsWith("M32 3");
     assertThat(block.summary())
         .isEqualTo("150 held, 50 reserved, 100 scattered, 100 idle, 100 unavailable");
-    assertThat(Room.of("cpu", nodes.subList(0, 4)))
-        .extracting(Room::free, Room::largest)
+    assertThat(FreeRoom.of("cpu", nodes.subList(0, 4)))
+        .extracting(FreeRoom::free, FreeRoom::largest)
         .containsExactly(100_000L, 99_000L);
   }
 

@@ -2,6 +2,8 @@ package dev.candor.web.words;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -16,5 +18,14 @@ class TextTest {
   void anAmountHasItsThousandsMarkedWithOrWithoutAFraction(
       String resource, long amount, String text) {
     assertThat(Text.amount(resource, amount)).isEqualTo(text);
+  }
+
+  @Test
+  void aUsersOwnWordsBecomeNoLink() {
+    assertThat(Text.pieces("kept for job 41 (job 7)", List.of("41")))
+        .containsExactly(
+            new Text.Piece("kept for ", null),
+            new Text.Piece("job 41", "41"),
+            new Text.Piece(" (job 7)", null));
   }
 }

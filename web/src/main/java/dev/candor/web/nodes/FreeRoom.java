@@ -17,7 +17,7 @@ import java.util.Map;
  *
  * @param largest the most of it that is to be had on one node
  */
-public record Room(String resource, Breakdown parts, long free, long largest) {
+public record FreeRoom(String resource, Breakdown parts, long free, long largest) {
   private enum Kind {
     HELD(new Badge("held", Tone.BUSY, "Running tasks hold it")),
     RESERVED(new Badge("reserved", Tone.KEPT, "Free, but kept for a waiting job")),
@@ -41,7 +41,7 @@ public record Room(String resource, Breakdown parts, long free, long largest) {
     }
   }
 
-  static Room of(String resource, List<NodeView> nodes) {
+  static FreeRoom of(String resource, List<NodeView> nodes) {
     Map<Kind, Double> amounts = new EnumMap<>(Kind.class);
     LongSummaryStatistics open = new LongSummaryStatistics();
     open.accept(0);
@@ -54,7 +54,7 @@ public record Room(String resource, Breakdown parts, long free, long largest) {
         open.accept(meter.free());
       }
     }
-    return new Room(
+    return new FreeRoom(
         resource,
         Breakdown.of(amounts, kind -> kind.badge, amount -> Text.amount(resource, (long) amount)),
         open.getSum(),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * ever added, and both sides skip those that they do not know. The exception is a {@link Start},
  * which goes only to a keeper of the agent's own {@link #VERSION}.
  */
-public final class Message {
+public final class KeeperMessage {
   public static final long VERSION = 2;
 
   /** A line without it was torn. */
@@ -50,17 +50,17 @@ public final class Message {
     READY
   }
 
-  public Message(Kind kind) {
+  public KeeperMessage(Kind kind) {
     this.kind = kind;
   }
 
-  static Optional<Message> parse(String line) {
+  static Optional<KeeperMessage> parse(String line) {
     if (!line.endsWith(END)) {
       return Optional.empty();
     }
     try {
       String[] words = line.split(" ", -1);
-      Message message = new Message(Kind.valueOf(words[0]));
+      KeeperMessage message = new KeeperMessage(Kind.valueOf(words[0]));
       for (int i = 1; i < words.length - 1; i++) {
         int sign = words[i].indexOf('=');
         message.with(
@@ -96,19 +96,19 @@ public final class Message {
   }
 
   /** Adds a value, unless it is null. */
-  public Message with(String name, @Nullable Object value) {
+  public KeeperMessage with(String name, @Nullable Object value) {
     if (value != null) {
       fields.computeIfAbsent(name, _ -> new ArrayList<>(1)).add(value.toString());
     }
     return this;
   }
 
-  Message withAll(String name, Collection<String> values) {
+  KeeperMessage withAll(String name, Collection<String> values) {
     values.forEach(value -> with(name, value));
     return this;
   }
 
-  Message withPairs(String name, Map<String, String> pairs) {
+  KeeperMessage withPairs(String name, Map<String, String> pairs) {
     pairs.forEach((key, value) -> with(name, key + "=" + value));
     return this;
   }

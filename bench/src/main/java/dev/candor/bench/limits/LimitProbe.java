@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param body null for a GET
  * @param atOnce how many are under way together
  */
-record Trial(String name, String path, @Nullable String body, int atOnce) {
+record LimitProbe(String name, String path, @Nullable String body, int atOnce) {
   private static final int MOST_JOBS = 10_000;
 
   /** Never runs, since no node has this. */
@@ -30,7 +30,7 @@ record Trial(String name, String path, @Nullable String body, int atOnce) {
   }
 
   /** The tail is the last job of the {@link #chain}. */
-  static List<Trial> all(String tail) {
+  static List<LimitProbe> all(String tail) {
     String groups =
         IntStream.range(0, 64)
             .mapToObj(group -> "g" + group + ": {}")
@@ -57,20 +57,20 @@ record Trial(String name, String path, @Nullable String body, int atOnce) {
         submit("Nesting past 64", "[".repeat(100_000)),
         submit("10,000,000 tasks", "{%s, count: 10000000}".formatted(WAITS)),
         submit("A gang of 4,096", "{%s, count: 4096, gang: true}".formatted(WAITS)),
-        new Trial(
+        new LimitProbe(
             "A dry run behind the chain",
             "/v1/jobs?dry_run=true",
             "{command: x, after: ['%s']}".formatted(tail),
             2),
-        new Trial("why, behind the chain", "/v1/jobs/" + tail + "/why", null, 2),
-        new Trial("A list of 10,000 jobs", "/v1/jobs?limit=10000", null, 2),
-        new Trial("A list of 10,000 queues", "/v1/queues?limit=10000", null, 1),
-        new Trial("The whole history", "/v1/history", null, 1),
-        new Trial("Metrics", "/metrics", null, 1),
-        new Trial("1,000 waits", "/v1/jobs/" + tail + "?wait=20s", null, 1_000));
+        new LimitProbe("why, behind the chain", "/v1/jobs/" + tail + "/why", null, 2),
+        new LimitProbe("A list of 10,000 jobs", "/v1/jobs?limit=10000", null, 2),
+        new LimitProbe("A list of 10,000 queues", "/v1/queues?limit=10000", null, 1),
+        new LimitProbe("The whole history", "/v1/history", null, 1),
+        new LimitProbe("Metrics", "/metrics", null, 1),
+        new LimitProbe("1,000 waits", "/v1/jobs/" + tail + "?wait=20s", null, 1_000));
   }
 
-  private static Trial submit(String name, String file) {
-    return new Trial(name, "/v1/jobs", file, 1);
+  private static LimitProbe submit(String name, String file) {
+    return new LimitProbe(name, "/v1/jobs", file, 1);
   }
 }
