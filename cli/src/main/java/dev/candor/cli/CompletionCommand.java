@@ -16,11 +16,7 @@ final class CompletionCommand implements Callable<Integer> {
   /** The constants of an enum, which users know in small letters. */
   private static final Pattern CHOICES = Pattern.compile("_args=\\([A-Z_\" ]+\\)");
 
-  private final Context context;
-
-  CompletionCommand(Context context) {
-    this.context = context;
-  }
+  private final Context context = Context.ofCommand();
 
   @Override
   public Integer call() {

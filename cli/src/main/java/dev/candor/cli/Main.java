@@ -49,7 +49,6 @@ import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
-import java.lang.reflect.Constructor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -166,7 +165,7 @@ public final class Main {
   public static CommandLine parser(Context context, String first) {
     // picocli would warn of a lone quote in a value, though it passes the value on rightly.
     CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
-    CommandLine.IFactory factory = factory(context);
+    CommandLine.IFactory factory = context::create;
     CommandLine parser = new CommandLine(new RootCommand(), factory);
     // Describing every command to the parser would slow each start.
     List<Class<?>> named =
@@ -188,20 +187,5 @@ public final class Main {
         .registerConverter(Instant.class, Converters.of(text -> Times.parse(context.clock(), text)))
         .registerConverter(Duration.class, Converters.of(Durations::parse))
         .registerConverter(Resources.class, Converters.of(Resources::parse));
-  }
-
-  private static CommandLine.IFactory factory(Context context) {
-    return new CommandLine.IFactory() {
-      @Override
-      public <K> K create(Class<K> type) throws Exception {
-        try {
-          Constructor<K> constructor = type.getDeclaredConstructor(Context.class);
-          constructor.setAccessible(true);
-          return constructor.newInstance(context);
-        } catch (NoSuchMethodException _) {
-          return CommandLine.defaultFactory().create(type);
-        }
-      }
-    };
   }
 }

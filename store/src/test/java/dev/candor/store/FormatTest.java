@@ -2,6 +2,7 @@ package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.pod.PodId;
 import dev.candor.model.state.LiveState;
@@ -74,6 +75,7 @@ class FormatTest extends StoreFixture {
       assertThat(live)
           .isNotEmpty()
           .allMatch(job -> job.progress().failure().termination() == Termination.LAUNCH_FAILED);
+      assertThat(old.endings(2)).extracting(WhyView.Ending::forJob).containsExactly("2");
       assertThat(old.endedJobs(List.of(1L, 2L, 3L)).values())
           .isNotEmpty()
           .allMatch(job -> job.cause().termination() == Termination.LAUNCH_FAILED);

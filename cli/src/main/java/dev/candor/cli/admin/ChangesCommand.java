@@ -1,6 +1,5 @@
 package dev.candor.cli.admin;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -22,10 +21,6 @@ public final class ChangesCommand extends ClientCommand {
       converter = Converters.FromOne.class,
       description = "The most to list. Default: 20.")
   private int limit = 20;
-
-  ChangesCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -42,14 +42,10 @@ public final class ConfigCommand {
         "Only 'apply' can tell whether it would remove a queue that holds jobs."
       })
   static final class Check implements Callable<Integer> {
-    private final Context context;
+    private final Context context = Context.ofCommand();
 
     @Parameters(paramLabel = "FILE", description = "YAML or JSON; - is stdin.")
     private String name = "";
-
-    Check(Context context) {
-      this.context = context;
-    }
 
     @Override
     public Integer call() {
@@ -83,10 +79,6 @@ public final class ConfigCommand {
         description = "Only say whose start would move, and whose tasks would be stopped.")
     private boolean dryRun;
 
-    Apply(Context context) {
-      super(context);
-    }
-
     @Override
     public Integer call() {
       InputFile file = InputFile.read(context, name);
@@ -112,10 +104,6 @@ public final class ConfigCommand {
       header = "candor config show > cluster.yaml",
       description = "Print the configuration as it was applied.")
   static final class Show extends ClientCommand {
-    Show(Context context) {
-      super(context);
-    }
-
     @Override
     public Integer call() {
       print(

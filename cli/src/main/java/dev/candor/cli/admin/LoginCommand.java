@@ -1,6 +1,5 @@
 package dev.candor.cli.admin;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.model.text.Words;
 import picocli.CommandLine.Command;
@@ -15,10 +14,6 @@ import picocli.CommandLine.ExitCode;
       "It works once, within 15 minutes, and gives the browser this token's rights for a week."
     })
 public final class LoginCommand extends ClientCommand {
-  LoginCommand(Context context) {
-    super(context);
-  }
-
   @Override
   public Integer call() {
     print(client().login(), link -> context.out().line(Words.printable(link.url())));

@@ -68,10 +68,6 @@ public final class TokenCommand {
         description = "admin, user, agent or viewer. Default: user.")
     private Role role = Role.USER;
 
-    Create(Context context) {
-      super(context);
-    }
-
     @Override
     public Integer call() {
       print(
@@ -93,10 +89,6 @@ public final class TokenCommand {
       header = "candor token list",
       description = "List the tokens, without their secrets.")
   static final class ListAll extends ClientCommand {
-    ListAll(Context context) {
-      super(context);
-    }
-
     @Override
     public Integer call() {
       print(
@@ -129,7 +121,7 @@ public final class TokenCommand {
       header = "candor token revoke ID",
       description = "Make a token stop working.")
   static final class Revoke implements Callable<Integer> {
-    private final Context context;
+    private final Context context = Context.ofCommand();
 
     @Parameters(
         paramLabel = "ID",
@@ -138,10 +130,6 @@ public final class TokenCommand {
     private String id = "";
 
     @Mixin private @Nullable ConnectionFlags connection;
-
-    Revoke(Context context) {
-      this.context = context;
-    }
 
     @Override
     public Integer call() {
@@ -160,7 +148,7 @@ public final class TokenCommand {
         "First revoke those that were revoked after the backup was made."
       })
   static final class Confirm implements Callable<Integer> {
-    private final Context context;
+    private final Context context = Context.ofCommand();
 
     @Parameters(
         paramLabel = "ID",
@@ -173,10 +161,6 @@ public final class TokenCommand {
 
     @Mixin private @Nullable ConnectionFlags connection;
     @Spec private @Nullable CommandSpec command;
-
-    Confirm(Context context) {
-      this.context = context;
-    }
 
     @Override
     public Integer call() {

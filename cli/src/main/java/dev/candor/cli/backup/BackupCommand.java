@@ -22,16 +22,12 @@ import picocli.CommandLine.Parameters;
       "Run it on the server's machine. The file holds every job's command and environment, so only you can read it. For PostgreSQL, use pg_dump."
     })
 public final class BackupCommand implements Callable<Integer> {
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Parameters(paramLabel = "FILE", description = "The backup to make. It must not exist.")
   private Path file = Path.of("");
 
   @Mixin private DataFlag data = new DataFlag();
-
-  BackupCommand(Context context) {
-    this.context = context;
-  }
 
   @Override
   public Integer call() {

@@ -43,7 +43,7 @@ import picocli.CommandLine.Spec;
 public final class RestoreCommand implements Callable<Integer> {
   private record Restored(String flag, Optional<Restoration> restoration) {}
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Spec private @Nullable CommandSpec command;
 
@@ -64,13 +64,9 @@ public final class RestoreCommand implements Callable<Integer> {
           "No server has run since this backup, as in a move. Job ids and tokens then go on as they were.")
   private boolean latest;
 
-  RestoreCommand(Context context) {
-    this.context = context;
-  }
-
   @Override
   public Integer call() {
-    new LogFlag(context).apply(LogFlag.Detail.WARN);
+    new LogFlag().apply(context, LogFlag.Detail.WARN);
     Path backup = context.folder().resolve(file);
     try {
       Restored restored = database == null ? intoFolder(backup) : intoDatabase(backup, database);

@@ -1,6 +1,5 @@
 package dev.candor.cli.cluster;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.jobs.DryRunText;
 import dev.candor.client.CandorClient;
 import java.time.Duration;
@@ -28,10 +27,6 @@ public final class DrainCommand extends NodeAction {
       names = "--dry-run",
       description = "Only say whose start would move, and whose tasks would be stopped.")
   private boolean dryRun;
-
-  DrainCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -1,6 +1,5 @@
 package dev.candor.cli.cluster;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -23,10 +22,6 @@ abstract class NodeAction extends ClientCommand {
       converter = Converters.Name.class,
       description = "The nodes' names.")
   List<String> names = new ArrayList<>();
-
-  NodeAction(Context context) {
-    super(context);
-  }
 
   final int changeEach(Function<String, Reply<NodeView>> change) {
     return Each.of(context, names, name -> print(change.apply(name), this::show));

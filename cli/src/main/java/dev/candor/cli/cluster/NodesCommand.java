@@ -1,6 +1,5 @@
 package dev.candor.cli.cluster;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.terminal.Style;
@@ -25,10 +24,6 @@ import picocli.CommandLine.ExitCode;
       "Amounts read as used/offered. RUNTIME runs images, and NOT_ENFORCED lists what tasks there are not held to."
     })
 public final class NodesCommand extends ClientCommand {
-  NodesCommand(Context context) {
-    super(context);
-  }
-
   @Override
   public Integer call() {
     print(client().nodes().all(), page -> show(page.items()));

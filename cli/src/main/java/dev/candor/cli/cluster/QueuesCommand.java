@@ -1,6 +1,5 @@
 package dev.candor.cli.cluster;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
@@ -24,10 +23,6 @@ import picocli.CommandLine.ExitCode;
       "A queue's jobs and use include those of the queues beneath it. SHARE is its largest part of any one resource of the cluster. STANDING adds its past share; divided by the weight, the lowest goes first."
     })
 public final class QueuesCommand extends ClientCommand {
-  QueuesCommand(Context context) {
-    super(context);
-  }
-
   @Override
   public Integer call() {
     print(client().queues().all(), page -> show(page.items()));

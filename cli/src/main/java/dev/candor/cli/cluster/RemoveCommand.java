@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
       "A node must be down, or drained and empty. Its name is then free again, and its agent, if it still runs, is told to exit."
     })
 public final class RemoveCommand implements Callable<Integer> {
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Parameters(
       paramLabel = "NODE",
@@ -36,10 +36,6 @@ public final class RemoveCommand implements Callable<Integer> {
 
   @Mixin private @Nullable ConnectionFlags connection;
   @Mixin private @Nullable ClusterFlag cluster;
-
-  RemoveCommand(Context context) {
-    this.context = context;
-  }
 
   @Override
   public Integer call() {

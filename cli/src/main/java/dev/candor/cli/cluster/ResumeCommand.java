@@ -1,6 +1,5 @@
 package dev.candor.cli.cluster;
 
-import dev.candor.cli.command.Context;
 import dev.candor.client.CandorClient;
 import picocli.CommandLine.Command;
 
@@ -9,10 +8,6 @@ import picocli.CommandLine.Command;
     header = "candor resume n1",
     description = "Let drained nodes take tasks again.")
 public final class ResumeCommand extends NodeAction {
-  ResumeCommand(Context context) {
-    super(context);
-  }
-
   @Override
   public Integer call() {
     CandorClient client = client();

@@ -11,10 +11,10 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
+import picocli.CommandLine;
 
 /**
- * All that a command takes from its surroundings. A command class gets it by declaring a
- * constructor with this one parameter.
+ * All that a command takes from its surroundings.
  *
  * @param out data
  * @param err remarks and progress
@@ -22,6 +22,19 @@ import java.util.Optional;
  */
 public record Context(
     InputStream in, Output out, Output err, Map<String, String> env, Path folder, Clock clock) {
+
+  private static final ScopedValue<Context> OF_COMMAND = ScopedValue.newInstance();
+
+  /** For a field of a command, or of its flags, that {@link #create} is making. */
+  public static Context ofCommand() {
+    return OF_COMMAND.get();
+  }
+
+  /** The parser's factory. */
+  public <K> K create(Class<K> type) throws Exception {
+    return ScopedValue.where(OF_COMMAND, this)
+        .call(() -> CommandLine.defaultFactory().create(type));
+  }
 
   /** This process's own. The launcher finds out which streams are terminals. */
   public static Context system() {

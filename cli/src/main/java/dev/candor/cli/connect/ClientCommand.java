@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
 
 /** A command that asks a server and prints the answer, in words or as JSON. */
 public abstract class ClientCommand implements Callable<Integer> {
-  protected final Context context;
+  protected final Context context = Context.ofCommand();
 
   @Option(names = "--json", order = 800, description = "Print the API's own JSON.")
   protected boolean json;
@@ -33,10 +33,6 @@ public abstract class ClientCommand implements Callable<Integer> {
   @Mixin private @Nullable ClusterFlag cluster;
 
   private final Set<MissingCluster> told = new HashSet<>();
-
-  protected ClientCommand(Context context) {
-    this.context = context;
-  }
 
   protected final CandorClient client() {
     refuseFlagsOfParent();

@@ -36,7 +36,7 @@ public final class ConnectionFlags {
     }
   }
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Option(
       names = "--server",
@@ -53,10 +53,6 @@ public final class ConnectionFlags {
       order = 901,
       description = "Trust the certificates in this PEM file for https. Default: CANDOR_CA_FILE.")
   private @Nullable Path caFile;
-
-  ConnectionFlags(Context context) {
-    this.context = context;
-  }
 
   /** Whether any of these flags is on the command line. */
   public boolean isGiven() {

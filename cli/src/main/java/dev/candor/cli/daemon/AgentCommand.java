@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.Agent;
 import dev.candor.cli.command.Cleanup;
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.DataFolders;
 import java.net.URI;
@@ -36,10 +35,6 @@ public final class AgentCommand extends DaemonCommand {
 
   @Mixin private @Nullable AgentFlags agent;
   @Mixin private @Nullable ConnectionFlags connection;
-
-  AgentCommand(Context context) {
-    super(context);
-  }
 
   @Override
   void run(Cleanup cleanup) throws InterruptedException {

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 
 /** A command that logs what it does, and runs until a signal or a refusal ends it. */
 abstract class DaemonCommand implements Callable<Integer> {
-  final Context context;
+  final Context context = Context.ofCommand();
 
   @Mixin private @Nullable LogFlag log;
 
@@ -30,13 +30,9 @@ abstract class DaemonCommand implements Callable<Integer> {
       description = "text, or json for one object to a line. Default: text.")
   private LogFormat format = LogFormat.TEXT;
 
-  DaemonCommand(Context context) {
-    this.context = context;
-  }
-
   @Override
   public final Integer call() throws InterruptedException {
-    requireNonNull(log).apply(LogFlag.Detail.INFO, format);
+    requireNonNull(log).apply(context, LogFlag.Detail.INFO, format);
     try (Cleanup cleanup = new Cleanup(context)) {
       run(cleanup);
     } catch (Failure | StartFailure | AgentFailure fault) {

@@ -45,7 +45,7 @@ final class ListenFlags {
     }
   }
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
@@ -71,10 +71,6 @@ final class ListenFlags {
 
   @Option(names = "--insecure", description = "Allow listening beyond loopback without TLS.")
   private boolean insecure;
-
-  ListenFlags(Context context) {
-    this.context = context;
-  }
 
   Optional<Path> certificate() {
     return Optional.ofNullable(certificate);

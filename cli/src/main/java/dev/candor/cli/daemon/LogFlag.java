@@ -23,8 +23,6 @@ public final class LogFlag {
     TRACE
   }
 
-  private final Context context;
-
   @Option(
       names = "--log-level",
       paramLabel = "LEVEL",
@@ -32,20 +30,16 @@ public final class LogFlag {
       description = "error, warn, info, debug or trace. Default: info, but warn for run --local.")
   private @Nullable Detail detail;
 
-  public LogFlag(Context context) {
-    this.context = context;
-  }
-
   public boolean isGiven() {
     return detail != null;
   }
 
   /** Sends Candor's log to stderr, and of its libraries' only warnings and errors. */
-  public void apply(Detail usual) {
-    apply(usual, LogFormat.TEXT);
+  public void apply(Context context, Detail usual) {
+    apply(context, usual, LogFormat.TEXT);
   }
 
-  void apply(Detail usual, LogFormat format) {
+  void apply(Context context, Detail usual, LogFormat format) {
     Level level = Level.toLevel(Objects.requireNonNullElse(detail, usual).name());
     LoggerContext logging = (LoggerContext) LoggerFactory.getILoggerFactory();
     logging.reset();

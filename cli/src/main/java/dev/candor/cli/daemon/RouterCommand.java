@@ -3,7 +3,6 @@ package dev.candor.cli.daemon;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Cleanup;
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.DataFolders;
 import dev.candor.cli.connect.Trust;
 import dev.candor.federation.router.Router;
@@ -51,10 +50,6 @@ public final class RouterCommand extends DaemonCommand {
   private @Nullable Path caFile;
 
   @Mixin private @Nullable ListenFlags listen;
-
-  RouterCommand(Context context) {
-    super(context);
-  }
 
   @Override
   void run(Cleanup cleanup) throws InterruptedException {

@@ -57,7 +57,7 @@ final class ServerFlags {
     }
   }
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Mixin private @Nullable ListenFlags listen;
 
@@ -114,10 +114,6 @@ final class ServerFlags {
       description =
           "Where submitted tasks with an image run as pods. Default: the namespace of the context, or of this pod.")
   private @Nullable String taskNamespace;
-
-  ServerFlags(Context context) {
-    this.context = context;
-  }
 
   /** Trust in all who show this server's certificate, or one from the same chain. */
   Optional<SSLContext> ownCertificate() {

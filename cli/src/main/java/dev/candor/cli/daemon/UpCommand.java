@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.Agent;
 import dev.candor.cli.command.Cleanup;
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.connect.DataFolders;
 import dev.candor.client.CandorClient;
@@ -45,10 +44,6 @@ public final class UpCommand extends DaemonCommand {
   @Mixin private @Nullable ServerFlags serverFlags;
   @Mixin private @Nullable AgentFlags agentFlags;
   @Mixin private @Nullable ConnectionFlags connection;
-
-  UpCommand(Context context) {
-    super(context);
-  }
 
   @Override
   void run(Cleanup cleanup) throws InterruptedException {

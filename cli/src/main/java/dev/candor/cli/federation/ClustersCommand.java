@@ -1,7 +1,6 @@
 package dev.candor.cli.federation;
 
 import dev.candor.cli.cluster.NodesCommand;
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.terminal.Style;
@@ -32,10 +31,6 @@ import picocli.CommandLine.Parameters;
       ClustersCommand.Leave.class
     })
 public final class ClustersCommand extends FederationCommand {
-  ClustersCommand(Context context) {
-    super(context);
-  }
-
   @Override
   int run(Federation federation) {
     print(federation.clusters().all(), page -> show(page.items()));
@@ -84,10 +79,6 @@ public final class ClustersCommand extends FederationCommand {
         description = "The cluster's name.")
     private String name = "";
 
-    Change(Context context) {
-      super(context);
-    }
-
     abstract Reply<ClusterView> change(Federation federation, String cluster);
 
     @Override
@@ -114,10 +105,6 @@ public final class ClustersCommand extends FederationCommand {
       header = "candor clusters drain east",
       description = {"Send a cluster no new jobs.", "", "Those that it has go on."})
   static final class Drain extends Change {
-    Drain(Context context) {
-      super(context);
-    }
-
     @Override
     Reply<ClusterView> change(Federation federation, String cluster) {
       return federation.drain(cluster);
@@ -129,10 +116,6 @@ public final class ClustersCommand extends FederationCommand {
       header = "candor clusters resume east",
       description = "Make a cluster active again, after a drain or a leave.")
   static final class Resume extends Change {
-    Resume(Context context) {
-      super(context);
-    }
-
     @Override
     Reply<ClusterView> change(Federation federation, String cluster) {
       return federation.resume(cluster);
@@ -148,10 +131,6 @@ public final class ClustersCommand extends FederationCommand {
         "Its jobs go on, and can be reached only at its own server. Its name stays taken."
       })
   static final class Leave extends Change {
-    Leave(Context context) {
-      super(context);
-    }
-
     @Override
     Reply<ClusterView> change(Federation federation, String cluster) {
       return federation.leave(cluster);

@@ -1,6 +1,5 @@
 package dev.candor.cli.federation;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.client.Federation;
@@ -8,10 +7,6 @@ import dev.candor.client.RefusedException;
 
 /** A command that only a router answers. */
 abstract class FederationCommand extends ClientCommand {
-  FederationCommand(Context context) {
-    super(context);
-  }
-
   /** Gives the exit code. */
   abstract int run(Federation federation);
 

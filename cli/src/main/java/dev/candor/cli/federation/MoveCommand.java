@@ -1,6 +1,5 @@
 package dev.candor.cli.federation;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.Each;
 import dev.candor.client.Federation;
@@ -47,10 +46,6 @@ public final class MoveCommand extends FederationCommand {
   private String to = "";
 
   private final List<MoveView> results = new ArrayList<>();
-
-  MoveCommand(Context context) {
-    super(context);
-  }
 
   @Override
   int run(Federation federation) {

@@ -59,10 +59,6 @@ public final class PolicyCommand {
         "* stands for all other queues, and for all clusters."
       })
   static final class Show extends FederationCommand {
-    Show(Context context) {
-      super(context);
-    }
-
     @Override
     int run(Federation federation) {
       print(federation.policies().all(), page -> show(context, page.items()));
@@ -103,10 +99,6 @@ public final class PolicyCommand {
         description = ABOUT_QUEUE)
     private @Nullable String queue;
 
-    Choose(Context context) {
-      super(context);
-    }
-
     @Override
     int run(Federation federation) {
       ObjectNode request = Json.MAPPER.createObjectNode().put("policy", policy.code());
@@ -134,10 +126,6 @@ public final class PolicyCommand {
         converter = Converters.QueuePath.class,
         description = ABOUT_QUEUE)
     private @Nullable String queue;
-
-    Remove(Context context) {
-      super(context);
-    }
 
     @Override
     int run(Federation federation) {

@@ -55,7 +55,7 @@ public final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Parameters(
       index = "0",
@@ -66,10 +66,6 @@ public final class ImportCommand implements Callable<Integer> {
 
   @Parameters(index = "1", paramLabel = "FILE", description = "Its file; - is stdin.")
   private String name = "";
-
-  ImportCommand(Context context) {
-    this.context = context;
-  }
 
   @Override
   public Integer call() {

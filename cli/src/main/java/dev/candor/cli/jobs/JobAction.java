@@ -1,6 +1,5 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.connect.Each;
@@ -21,10 +20,6 @@ public abstract sealed class JobAction extends ClientCommand {
       converter = Converters.Name.class,
       description = "The jobs' ids.")
   private List<String> ids = new ArrayList<>();
-
-  private JobAction(Context context) {
-    super(context);
-  }
 
   abstract Reply<JobView> act(CandorClient client, String id);
 
@@ -48,10 +43,6 @@ public abstract sealed class JobAction extends ClientCommand {
         "Running tasks get SIGTERM, and SIGKILL after their grace period. A job that has ended stays as it is."
       })
   public static final class Cancel extends JobAction {
-    Cancel(Context context) {
-      super(context);
-    }
-
     @Override
     Reply<JobView> act(CandorClient client, String id) {
       return client.cancel(id);
@@ -73,10 +64,6 @@ public abstract sealed class JobAction extends ClientCommand {
       header = "candor hold 41",
       description = {"Keep jobs from starting more tasks.", "", "Tasks that are running go on."})
   public static final class Hold extends JobAction {
-    Hold(Context context) {
-      super(context);
-    }
-
     @Override
     Reply<JobView> act(CandorClient client, String id) {
       return client.hold(id);
@@ -88,10 +75,6 @@ public abstract sealed class JobAction extends ClientCommand {
       header = "candor release 41",
       description = "Let held jobs start tasks again.")
   public static final class Release extends JobAction {
-    Release(Context context) {
-      super(context);
-    }
-
     @Override
     Reply<JobView> act(CandorClient client, String id) {
       return client.release(id);

@@ -39,7 +39,7 @@ import picocli.CommandLine.Spec;
 public final class JobFlags {
   private static final String SBATCH = "--sbatch";
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Spec private @Nullable CommandSpec own;
 
@@ -156,10 +156,6 @@ public final class JobFlags {
       }
       flag.<List<String>>getValue().add(rest.pop());
     }
-  }
-
-  JobFlags(Context context) {
-    this.context = context;
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -45,10 +44,6 @@ public final class JobsCommand extends ClientCommand {
       converter = Converters.FromOne.class,
       description = "The most to list. Default: 100.")
   private int limit = 100;
-
-  JobsCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -53,7 +53,7 @@ public final class LogsCommand implements Callable<Integer> {
   /** The statuses for output that is unreadable, gone, or on a node that is away. */
   private static final Set<Integer> MISSING = Set.of(404, 410, 503);
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
   private String id = "";
@@ -87,10 +87,6 @@ public final class LogsCommand implements Callable<Integer> {
   @Mixin private @Nullable ConnectionFlags connection;
   @Mixin private @Nullable ClusterFlag cluster;
   @Spec private @Nullable CommandSpec spec;
-
-  LogsCommand(Context context) {
-    this.context = context;
-  }
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -27,7 +27,7 @@ final class SettingFlags {
   private static final Pattern OF_A_GANG =
       Pattern.compile("(NODE_|LOCAL_)?RANK|WORLD_SIZE|MASTER_(ADDR|PORT)|PET_.*");
 
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Option(
       names = "--scratch",
@@ -36,10 +36,6 @@ final class SettingFlags {
 
   @Option(names = "--clean-env", description = "Leave this shell's variables behind.")
   private boolean cleanEnv;
-
-  SettingFlags(Context context) {
-    this.context = context;
-  }
 
   /** The blame is as in a {@link Submission}. */
   Submission send(String text, Function<InvalidInput, Failure> blame) {

@@ -1,6 +1,5 @@
 package dev.candor.cli.jobs;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -49,10 +48,6 @@ public final class StatusCommand extends ClientCommand {
       converter = Converters.FromZero.class,
       description = "List this task's attempts, in place of the job.")
   private @Nullable Integer task;
-
-  StatusCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -2,7 +2,6 @@ package dev.candor.cli.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
@@ -35,10 +34,6 @@ public final class SubmitCommand extends ClientCommand {
   private boolean dryRun;
 
   @Mixin private @Nullable JobFlags job;
-
-  SubmitCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

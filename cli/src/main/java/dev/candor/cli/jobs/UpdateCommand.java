@@ -2,7 +2,6 @@ package dev.candor.cli.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.Advice;
@@ -55,10 +54,6 @@ public final class UpdateCommand extends ClientCommand {
       paramLabel = "NAME",
       description = "Change the request, time limit or selector of only this group.")
   private @Nullable String group;
-
-  UpdateCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -1,7 +1,6 @@
 package dev.candor.cli.jobs;
 
 import dev.candor.cli.command.Cleanup;
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.connect.Retries;
@@ -46,10 +45,6 @@ public final class WaitCommand extends ClientCommand {
       paramLabel = "DURATION",
       description = "Give up after this long, with exit code 1.")
   private @Nullable Duration timeout;
-
-  WaitCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() throws InterruptedException {

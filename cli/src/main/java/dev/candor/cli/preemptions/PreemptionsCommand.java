@@ -1,6 +1,5 @@
 package dev.candor.cli.preemptions;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.report.ReportCommand;
@@ -43,10 +42,6 @@ public final class PreemptionsCommand extends ReportCommand {
 
   @Option(names = "--totals", description = "Print only the totals.")
   private boolean totalsOnly;
-
-  PreemptionsCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

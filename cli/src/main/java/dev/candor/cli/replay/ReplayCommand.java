@@ -1,6 +1,5 @@
 package dev.candor.cli.replay;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
@@ -91,10 +90,6 @@ public final class ReplayCommand extends ClientCommand {
     public NewNodes convert(String text) throws Exception {
       return Converters.of(NewNodes::parse).convert(text);
     }
-  }
-
-  ReplayCommand(Context context) {
-    super(context);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.candor.cli.report;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.client.ReportFilter;
 import java.time.Instant;
@@ -30,10 +29,6 @@ public abstract class ReportCommand extends ClientCommand {
 
   @Option(names = "--csv", order = 799, description = "Print CSV, with exact amounts.")
   protected boolean csv;
-
-  protected ReportCommand(Context context) {
-    super(context);
-  }
 
   /** What the flags select. It refuses flags that contradict each other. */
   protected final ReportFilter filter() {

@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
       "Tasks' stdout goes to stdout; their stderr, and all else, to stderr. It exits with the task's own code; for several tasks, with 0 if all succeeded and else 1. Ctrl-C cancels the jobs."
     })
 public final class RunCommand implements Callable<Integer> {
-  private final Context context;
+  private final Context context = Context.ofCommand();
 
   @Option(names = "--local", description = "Bring a server and an agent for just this run.")
   private boolean local;
@@ -55,10 +55,6 @@ public final class RunCommand implements Callable<Integer> {
   @Mixin private @Nullable ConnectionFlags connection;
   @Mixin private @Nullable ClusterFlag cluster;
   @Mixin private @Nullable LogFlag log;
-
-  RunCommand(Context context) {
-    this.context = context;
-  }
 
   @Override
   public Integer call() throws InterruptedException {
@@ -96,7 +92,7 @@ public final class RunCommand implements Callable<Integer> {
       file.as(Config::parse);
       text = file.text();
     }
-    requireNonNull(log).apply(LogFlag.Detail.WARN);
+    requireNonNull(log).apply(context, LogFlag.Detail.WARN);
     return LocalCluster.start(
         context, cleanup, text, Objects.requireNonNullElse(resources, Resources.NONE));
   }

@@ -52,7 +52,7 @@ import tools.jackson.databind.node.ObjectNode;
       "It needs no server. The report gives waits by queue, by job size and by reason, utilization, and the work that preemption lost."
     })
 public final class SimulateCommand implements Callable<Integer> {
-  private final Context context;
+  private final Context context = Context.ofCommand();
   private final ForecastTrial trial = new ForecastTrial();
 
   @Parameters(
@@ -96,10 +96,6 @@ public final class SimulateCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print the report as JSON.")
   private boolean json;
-
-  SimulateCommand(Context context) {
-    this.context = context;
-  }
 
   @Override
   public Integer call() {

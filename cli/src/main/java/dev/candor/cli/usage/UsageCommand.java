@@ -1,6 +1,5 @@
 package dev.candor.cli.usage;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.report.ReportCommand;
@@ -27,10 +26,6 @@ import picocli.CommandLine.ExitCode;
     })
 public final class UsageCommand extends ReportCommand {
   private static final Duration USUAL_PERIOD = Duration.ofDays(7);
-
-  UsageCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -1,6 +1,5 @@
 package dev.candor.cli.why;
 
-import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.client.CandorClient;
@@ -20,10 +19,6 @@ import picocli.CommandLine.Parameters;
 public final class WhyCommand extends ClientCommand {
   @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
   private String id = "";
-
-  WhyCommand(Context context) {
-    super(context);
-  }
 
   @Override
   public Integer call() {

@@ -33,15 +33,17 @@ class JsonLogTest {
 
   private void logAt(LogFlag.Detail detail) {
     Output terminal = new Output(log, 80, true);
-    new LogFlag(
+    new LogFlag()
+        .apply(
             new Context(
                 InputStream.nullInputStream(),
                 terminal,
                 terminal,
                 Map.of(),
                 folder,
-                Clock.systemUTC()))
-        .apply(detail, LogFormat.JSON);
+                Clock.systemUTC()),
+            detail,
+            LogFormat.JSON);
   }
 
   @AfterEach

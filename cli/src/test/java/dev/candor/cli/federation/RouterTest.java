@@ -42,7 +42,8 @@ class RouterTest extends Federated {
     assertThat(one.send("HEAD", "/v1/jobs/east-1", "").status()).isEqualTo(200);
     assertThat(one.send("HEAD", "/v1/jobs/west-999", "").status()).isEqualTo(404);
     assertThat(refused("status west-999")).contains("there is no job west-999");
-    assertThat(one.send("GET", "/v1/jobs/west-999", "").json().path("job").asString()).isEqualTo("west-999");
+    assertThat(one.send("GET", "/v1/jobs/west-999", "").json().path("job").asString())
+        .isEqualTo("west-999");
 
     String holder = candor("submit --cluster east --cpu 1 --time-limit 1h -- sleep 600");
     String waiter = candor("submit --cluster east --cpu 2 -- true");

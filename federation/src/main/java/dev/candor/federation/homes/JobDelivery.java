@@ -37,11 +37,8 @@ import tools.jackson.databind.JsonNode;
  * store counts the forwards that may have done something, and lets a home go only when there is
  * none. So a file whose fate is unknown is only ever sent to the same cluster again.
  */
-public final class JobDelivery {
+public record JobDelivery(FederationStore store, Clusters clusters) {
   private static final Logger LOG = LoggerFactory.getLogger(JobDelivery.class);
-
-  private final FederationStore store;
-  private final Clusters clusters;
 
   /** Where a file is to go, and in what words. The rest is as in a {@link Home}. */
   record Plan(RoutingView routing, String file, List<Long> needs, List<JobId> replaces) {}
@@ -52,11 +49,6 @@ public final class JobDelivery {
    * @param answer the cluster's, unless they were known without asking it
    */
   record Delivery(List<JobId> jobs, @Nullable Answer answer) {}
-
-  public JobDelivery(FederationStore store, Clusters clusters) {
-    this.store = store;
-    this.clusters = clusters;
-  }
 
   /** The plan is made only if the sender's key has no home yet. */
   Delivery deliver(Home.Sender sender, MemberClusters members, Supplier<Plan> planning) {

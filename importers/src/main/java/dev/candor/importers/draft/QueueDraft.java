@@ -60,11 +60,6 @@ public final class QueueDraft {
     return String.join(".", path);
   }
 
-  /** Its name in the foreign file. */
-  public String original() {
-    return original;
-  }
-
   public Entries keys() {
     return keys;
   }

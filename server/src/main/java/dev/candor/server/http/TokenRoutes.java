@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes, lists and revokes tokens. */
-public final class TokenRoutes {
+public record TokenRoutes(Book book, InstantSource clock) {
   /**
    * Where tokens are kept. A change is durable once its call returns, with any notes of who made
    * it.
@@ -31,14 +31,6 @@ public final class TokenRoutes {
 
     /** Whether there was one with this id. */
     boolean revoke(String id, ChangeView... notes);
-  }
-
-  private final Book book;
-  private final InstantSource clock;
-
-  public TokenRoutes(Book book, InstantSource clock) {
-    this.clock = clock;
-    this.book = book;
   }
 
   public List<Route> routes() {

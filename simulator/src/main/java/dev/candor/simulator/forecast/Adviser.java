@@ -24,20 +24,8 @@ import org.jspecify.annotations.Nullable;
  * Answers "when" and "what if" by playing a snapshot forward, on any thread. Once its budget is
  * spent it answers with what it has, and says so.
  */
-public final class Adviser {
+public record Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobNaming naming) {
   static final String NO_GUESS = "no time limit, and its user has no past runs";
-
-  private final Snapshot snapshot;
-  private final RunHistory history;
-  private final Budget budget;
-  private final JobNaming naming;
-
-  public Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobNaming naming) {
-    this.naming = naming;
-    this.snapshot = snapshot;
-    this.history = history;
-    this.budget = budget;
-  }
 
   /** The snapshot's job, with its forecasts and remedies. */
   public WhyView why() {

@@ -21,7 +21,7 @@ public final class Schema {
           -1257723555,
           715768600,
           320998870,
-          297079681);
+          -1924413489);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

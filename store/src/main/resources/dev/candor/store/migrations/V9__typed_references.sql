@@ -7,12 +7,13 @@ UPDATE attempts
 SET pod = '{"name":"' || replace(substr(workdir, 6), '#', '","uid":"') || '}', workdir = NULL
 WHERE substr(workdir, 1, 5) = '"pod:';
 
--- The job that displaced the latest of these attempts.
+-- The job that displaced the latest of these attempts. The subtraction keeps the search on the index of ends, since
+-- that of jobs would lead through all of an array's attempts for each node.
 ALTER TABLE attempt_ends ADD COLUMN for_job BIGINT;
 
 UPDATE attempt_ends SET for_job = (
     SELECT receipts.for_job FROM attempts JOIN receipts ON attempt = sequence
-    WHERE attempts.job = attempt_ends.job AND attempts.node = attempt_ends.node
+    WHERE attempts.job - attempt_ends.job = 0 AND attempts.node = attempt_ends.node
         AND attempts.termination = attempt_ends.termination AND ended_at = latest_at
     ORDER BY sequence DESC LIMIT 1)
 WHERE termination IN ('preempted', 'defragmented');
