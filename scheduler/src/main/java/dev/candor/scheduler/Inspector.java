@@ -87,7 +87,7 @@ public final class Inspector {
    */
   public Optional<Message> diagnosis(WhyFacts facts) {
     return waiting(facts.status().job().id())
-        .filter(_ -> cluster.claims().claimants().equals(facts.claimants()))
+        .filter(_ -> cluster.claims().summary().equals(facts.claims()))
         .flatMap(live -> Why.diagnosis(cluster, throttle, live));
   }
 

@@ -1,4 +1,5 @@
 package dev.candor.scheduler;
+import dev.candor.scheduler.claims.Claims;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -221,7 +222,7 @@ final class Audit {
     waiting.stream()
         .sorted(Comparator.reverseOrder())
         .flatMap(job -> inspector.whyFacts(job).stream())
-        .filter(facts -> facts.claimants() != null)
+        .filter(facts -> facts.claims() != null)
         .findFirst()
         .ifPresent(
             facts -> {
@@ -229,7 +230,7 @@ final class Audit {
               Scheduler copy = Scheduler.copyOf(snapshot);
               copy.pass(snapshot.decidedAt());
               var given = copy.inspect(rig.now).diagnosis(facts);
-              if (given.isPresent() || rig.scheduler.cluster().attempts().leaving().isEmpty()) {
+              if (given.isPresent() || facts.claims().equals(new Claims.Summary(Map.of(), 0))) {
                 assertThat(given).isEqualTo(inspector.diagnosis(facts));
               }
             });

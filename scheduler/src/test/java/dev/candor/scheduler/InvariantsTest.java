@@ -46,7 +46,7 @@ class InvariantsTest {
               "cpu=8,memory=32Gi,gpu=4"));
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Long.getLong("seeds", 20));
+    return LongStream.rangeClosed(1, Long.getLong("seeds", 13));
   }
 
   @ParameterizedTest

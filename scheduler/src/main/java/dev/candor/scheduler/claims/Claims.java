@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The open claims, in the order in which they were made. */
 public final class Claims {
+  /** The claimed seats, counted, and how many attempts are stopping. */
+  public record Summary(Map<Held, Integer> seats, int leaving) {}
+
+  /** One claimed seat. */
+  public record Held(long job, String node, List<Integer> devices) {}
+
   private final Nodes nodes;
   private final Attempts attempts;
   private final Set<Claim> all = new LinkedHashSet<>();
@@ -47,8 +53,13 @@ public final class Claims {
     return byNode.getOrDefault(node, Set.of());
   }
 
-  public Set<Long> claimants() {
-    return byJob.keySet().stream().map(ActiveJob::id).collect(Collectors.toSet());
+  /** What is claimed, in a form that a copy of the scheduler can compare with its own. */
+  public Summary summary() {
+    Map<Held, Integer> seats = new HashMap<>();
+    for (Claim claim : all) {
+      claim.placement().seats().forEach(seat -> seats.merge(new Held(claim.job().id(), seat.node().name(), seat.devices()), 1, Integer::sum));
+    }
+    return new Summary(seats, attempts.leaving().size());
   }
 
   /** Those for its tasks. */

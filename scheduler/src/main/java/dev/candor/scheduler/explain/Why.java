@@ -98,7 +98,7 @@ public final class Why {
         job.status(wait, cluster.now()),
         obstacle == null ? null : Diagnosis.brief(cluster, throttle, job, obstacle),
         obstacle != null && Diagnosis.isDue(cluster, job, obstacle)
-            ? cluster.claims().claimants()
+            ? cluster.claims().summary()
             : null,
         outlook,
         furtherObstacles(),

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.explain;
+import dev.candor.scheduler.claims.Claims;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * it, and any other adds to it and makes the words.
  *
  * @param preemption what that does for the job, if it has grounds
- * @param claimants the jobs that have claims; null unless a diagnosis could say more of preemption
+ * @param claims null unless a diagnosis could say more of preemption
  * @see WhyView
  */
 public record WhyFacts(
     JobStatus status,
     @Nullable Message preemption,
-    @Nullable Set<Long> claimants,
+    Claims.@Nullable Summary claims,
     WhyView.@Nullable Outlook outlook,
     List<Further> obstacles,
     List<Message> notes,
