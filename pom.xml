@@ -265,6 +265,13 @@
   </build>
 
   <profiles>
+    <!-- Only the tests that cli/pom.xml otherwise leaves out. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
     <!-- Formatter, linters and null checks. They run in Maven's own JVM, which must be JDK 25, and which
          .mvn/jvm.config opens to Error Prone. CI names the profile. Each runs once over
          all modules, since most of their time goes into warming up. -->

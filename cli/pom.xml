@@ -13,6 +13,8 @@
   <properties>
     <!-- Tests of processes mostly wait. -->
     <forks>3</forks>
+    <!-- The faults of real processes take minutes, so the profile "faults" runs them apart. -->
+    <left.out>dev/candor/cli/faults/*</left.out>
   </properties>
 
   <dependencies>
@@ -87,6 +89,9 @@
           <environmentVariables>
             <CANDOR_CONTAINER_RUNTIME>none</CANDOR_CONTAINER_RUNTIME>
           </environmentVariables>
+          <excludes>
+            <exclude>${left.out}</exclude>
+          </excludes>
         </configuration>
       </plugin>
       <plugin>
@@ -138,4 +143,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>faults</id>
+      <properties>
+        <skipTests>false</skipTests>
+        <left.out>%regex[(?!dev/candor/cli/faults/).*]</left.out>
+      </properties>
+    </profile>
+  </profiles>
 </project>

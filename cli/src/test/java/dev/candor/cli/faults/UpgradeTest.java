@@ -1,4 +1,5 @@
 package dev.candor.cli.faults;
+import dev.candor.client.RefusedException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,7 +56,8 @@ class UpgradeTest {
       server.close();
       cluster.use(CandorProcess.Jvm.PRESENT);
       cluster.startServer(env, store);
-      cluster.await("the old agent", () -> cluster.node("n1").fault() != null);
+cluster.await("the lead", () -> serves(cluster));
+cluster.await("the old agent", () -> cluster.node("n1").fault() != null);
 
       assertThat(old(cluster, "nodes")).contains("older than the server");
       assertThat(cluster.attempts(ended)).isEqualTo(history);
@@ -101,6 +103,16 @@ class UpgradeTest {
       Result result = command.awaitExit();
       assertThat(result.code()).as(result.err()).isZero();
       return result.out();
+    }
+  }
+
+/** A server on a shared database listens before it has loaded. */
+  private static boolean serves(ProcessCluster cluster) {
+    try {
+      cluster.client().config();
+      return true;
+    } catch (RefusedException _) {
+      return false;
     }
   }
 }
