@@ -1,5 +1,4 @@
 package dev.candor.scheduler;
-import dev.candor.scheduler.claims.Claims;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -23,6 +22,7 @@ import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.WaitClock;
+import dev.candor.scheduler.claims.Claims;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -135,6 +135,7 @@ record SacctScenario(SacctLog log, List<NewNodes> nodes) {
         job.ran() * 1_000,
         job.failed() ? 1 : 0,
         0,
-        Scenario.NEVER);
+        Scenario.NEVER,
+        Collections.emptySortedMap());
   }
 }

@@ -1,10 +1,10 @@
 package dev.candor.cli.faults;
-import dev.candor.client.RefusedException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Result;
+import dev.candor.client.RefusedException;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
@@ -56,8 +56,8 @@ class UpgradeTest {
       server.close();
       cluster.use(CandorProcess.Jvm.PRESENT);
       cluster.startServer(env, store);
-cluster.await("the lead", () -> serves(cluster));
-cluster.await("the old agent", () -> cluster.node("n1").fault() != null);
+      cluster.await("the lead", () -> serves(cluster));
+      cluster.await("the old agent", () -> cluster.node("n1").fault() != null);
 
       assertThat(old(cluster, "nodes")).contains("older than the server");
       assertThat(cluster.attempts(ended)).isEqualTo(history);
@@ -106,7 +106,7 @@ cluster.await("the old agent", () -> cluster.node("n1").fault() != null);
     }
   }
 
-/** A server on a shared database listens before it has loaded. */
+  /** A server on a shared database listens before it has loaded. */
   private static boolean serves(ProcessCluster cluster) {
     try {
       cluster.client().config();

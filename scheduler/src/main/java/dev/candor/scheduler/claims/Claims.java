@@ -19,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The open claims, in the order in which they were made. */
@@ -57,7 +56,15 @@ public final class Claims {
   public Summary summary() {
     Map<Held, Integer> seats = new HashMap<>();
     for (Claim claim : all) {
-      claim.placement().seats().forEach(seat -> seats.merge(new Held(claim.job().id(), seat.node().name(), seat.devices()), 1, Integer::sum));
+      claim
+          .placement()
+          .seats()
+          .forEach(
+              seat ->
+                  seats.merge(
+                      new Held(claim.job().id(), seat.node().name(), seat.devices()),
+                      1,
+                      Integer::sum));
     }
     return new Summary(seats, attempts.leaving().size());
   }

@@ -1,5 +1,4 @@
 package dev.candor.scheduler.explain;
-import dev.candor.scheduler.claims.Claims;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,11 +9,11 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Message;
+import dev.candor.scheduler.claims.Claims;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

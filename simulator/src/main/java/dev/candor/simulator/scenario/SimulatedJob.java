@@ -1,7 +1,6 @@
 package dev.candor.simulator.scenario;
 
 import dev.candor.model.job.JobSpec;
-import java.util.Collections;
 import java.util.SortedMap;
 
 /**
@@ -23,28 +22,6 @@ public record SimulatedJob(
     long stopsAfter,
     long checkpointEvery,
     SortedMap<Integer, SimulatedTask> tasks) {
-  /** A job whose tasks are all alike. */
-  public SimulatedJob(
-      int line,
-      long at,
-      String user,
-      JobSpec spec,
-      long runsFor,
-      int exitCode,
-      long stopsAfter,
-      long checkpointEvery) {
-    this(
-        line,
-        at,
-        user,
-        spec,
-        runsFor,
-        exitCode,
-        stopsAfter,
-        checkpointEvery,
-        Collections.emptySortedMap());
-  }
-
   public SimulatedTask task(int number) {
     return tasks.getOrDefault(number, SimulatedTask.PLAIN);
   }

@@ -139,7 +139,8 @@ public final class SwfLog {
             millis(fields[RUN_TIME]),
             0,
             0,
-            Scenario.NEVER));
+            Scenario.NEVER,
+            Collections.emptySortedMap()));
   }
 
   private static JobSpec spec(String name, long cores, Duration limit) {
