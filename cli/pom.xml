@@ -149,8 +149,20 @@
       <id>faults</id>
       <properties>
         <skipTests>false</skipTests>
-        <left.out>%regex[(?!dev/candor/cli/faults/).*]</left.out>
+        <left.out>none</left.out>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>dev/candor/cli/faults/*Test</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>
