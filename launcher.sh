@@ -149,11 +149,13 @@ train() {
   ) 9<"$caches"
 }
 
-# Becomes the JVM. The first argument is the folder that holds lib/, and the rest are the user's.
+# Becomes the JVM. The first two arguments are the folders that hold lib/ and the command, and the
+# rest are the user's.
 launch() {
   home=$1
+  bin=$2
   jar=$home/lib/candor-cli.jar
-  shift
+  shift 2
 
   stdout=0
   stderr=0
@@ -164,9 +166,15 @@ launch() {
     stderr=$(columns <&2)
   fi
 
+  # A step takes the terminal only if no stream is redirected.
+  reads=false
+  writes=false
+  [ ! -t 0 ] || reads=true
+  [ ! -t 1 ] || [ ! -t 2 ] || writes=true
+
   tune "${1:-}"
   case ${1:-} in
-    submit | run) submits=yes ;;
+    submit | run | shell | retry) submits=yes ;;
     *) submits= ;;
   esac
 
@@ -201,5 +209,6 @@ EOF
   # shellcheck disable=SC2086 # Both hold several options.
   exec "$jdk/bin/java" $tuning -XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED \
     -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
+    -Dcandor.stdin.terminal="$reads" -Dcandor.output.terminal="$writes" -Dcandor.bin="$bin" \
     -Dcandor.stdout.columns="$stdout" -Dcandor.stderr.columns="$stderr" ${CANDOR_JAVA_OPTS:-} "$@"
 }

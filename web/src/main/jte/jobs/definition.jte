@@ -8,9 +8,12 @@
     <dt>Priority</dt><dd>${job.priority()}</dd>
     @if(job.gang())<dt>Gang</dt><dd>All of its tasks start together</dd>@endif
     @if(job.service())<dt>Service</dt><dd>It is restarted whenever it ends</dd>@endif
-    @if(!job.after().isEmpty())
-      <dt>After</dt><dd>@template.parts.prose(Text.jobs(job.after()), job.after())</dd>
-    @endif
+    @for(var dependency : job.dependencies().entrySet())
+      <dt>${Text.label(dependency.getKey())}</dt><dd>@template.parts.prose(Text.jobs(dependency.getValue()), dependency.getValue())</dd>
+    @endfor
+    @for(var term : job.terms().entrySet())
+      <dt>${Text.label(term.getKey())}</dt><dd>${Text.clip(term.getValue(), 500)}</dd>
+    @endfor
     @if(!job.labels().isEmpty())<dt>Labels</dt><dd>${Text.pairs(job.labels())}</dd>@endif
     @for(JobView.Group group : job.groups().stream().limit(JobPage.GROUPS).toList())
       @if(!group.name().isEmpty())<dt class="part">Group</dt><dd class="part"><b>${group.name()}</b></dd>@endif

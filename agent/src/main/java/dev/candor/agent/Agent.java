@@ -6,6 +6,7 @@ import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
 import dev.candor.agent.attempt.Keepers;
 import dev.candor.agent.attempt.Pruner;
+import dev.candor.agent.attempt.StepStarter;
 import dev.candor.agent.cgroup.CgroupTree;
 import dev.candor.agent.container.Containers;
 import dev.candor.agent.disk.DataFolder;
@@ -15,16 +16,18 @@ import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.disk.TemporaryFolders;
 import dev.candor.agent.gpu.Gpus;
+import dev.candor.agent.hook.AccessHook;
 import dev.candor.agent.hook.AccountPolicy;
 import dev.candor.agent.hook.Hooks;
 import dev.candor.agent.hook.NodeContext;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.OutputReader;
 import dev.candor.agent.link.Servers;
+import dev.candor.agent.loop.ClockWatch;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.NodeTime;
-import dev.candor.agent.loop.StepWatch;
 import dev.candor.agent.process.Linux;
+import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
@@ -36,6 +39,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -109,11 +113,7 @@ public final class Agent implements AutoCloseable {
     Outputs outputs = new Outputs(data.path());
     Gpus gpus = Gpus.detect(System.getenv(), options.resources());
     Containers containers = Containers.detect(data.path(), System.getenv());
-    containers.cleanUpExcept(
-        journal.entries().stream()
-            .filter(entry -> !(entry instanceof Entry.Committed))
-            .map(Entry::id)
-            .collect(Collectors.toSet()));
+    containers.cleanUpExcept(uncommitted(journal));
     var abilities = new NodeAbilities(containers.runtime().orElse(null), cgroups.notEnforced());
     NodeSpec node = Machine.describe(options, gpus, abilities);
 
@@ -129,7 +129,8 @@ public final class Agent implements AutoCloseable {
             cgroups.root(),
             Machine.heldBack(node) ? node.resources().get(Resources.MEMORY) : 0,
             gpus,
-            containers);
+            containers,
+            new AccessHook(options.servers(), options.client(), node.name(), data.identity()));
     Hooks hooks = own(new Hooks(site, journal, loop));
     Pruner pruner =
         own(
@@ -140,7 +141,15 @@ public final class Agent implements AutoCloseable {
     OutputReader reader = own(new OutputReader(outputs));
     Link link =
         new Link(
-            loop, servers, data, node, attempts, reader, new SplittableRandom(), new Verdicts());
+            loop,
+            servers,
+            data,
+            node,
+            attempts,
+            reader,
+            new StepStarter(attempts, hooks, keeper)::start,
+            new SplittableRandom(),
+            new Verdicts());
     parts.push(() -> sayGoodbye(loop, link));
     parts.push(
         () -> {
@@ -150,8 +159,15 @@ public final class Agent implements AutoCloseable {
             stopTasks(loop, attempts, link, reader);
           }
         });
-    StepWatch.begin(loop);
+    ClockWatch.begin(loop);
     loop.post(() -> attempts.recover(link::start));
+  }
+
+  private static Set<AttemptId> uncommitted(Journal journal) {
+    return journal.entries().stream()
+        .filter(entry -> !(entry instanceof Entry.Committed))
+        .map(Entry::id)
+        .collect(Collectors.toSet());
   }
 
   private static DataFolder lock(Path data) throws IOException {

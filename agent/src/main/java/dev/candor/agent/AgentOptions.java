@@ -1,6 +1,7 @@
 package dev.candor.agent;
 
 import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.resource.Resources;
 import java.net.URI;
 import java.nio.file.Path;
@@ -28,7 +29,8 @@ public record AgentOptions(
     @Nullable String address,
     SSLContext tls,
     boolean anyUser,
-    AgentLimits limits) {
+    AgentLimits limits,
+    ClientSetup client) {
   /** Without the token. */
   @Override
   public String toString() {

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -74,7 +75,8 @@ abstract class AgentFixture {
           null,
           SSLContext.getDefault(),
           anyUser,
-          AgentLimits.DEFAULT);
+          AgentLimits.DEFAULT,
+          ClientSetup.NONE);
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
@@ -96,7 +98,8 @@ abstract class AgentFixture {
         null,
         plain.tls(),
         false,
-        limits);
+        limits,
+        ClientSetup.NONE);
   }
 
   void connect() {

@@ -3,6 +3,7 @@ package dev.candor.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.node.NodeSpec;
@@ -43,7 +44,8 @@ class ConnectionTest extends AgentFixture {
             null,
             plain.tls(),
             false,
-            plain.limits()));
+            plain.limits(),
+            ClientSetup.NONE));
 
     NodeSpec node = server.hellos.getFirst().node();
     assertThat(node.resources())
@@ -215,10 +217,14 @@ class ConnectionTest extends AgentFixture {
     connect();
     List<Launch> stale = List.of(Task.of("true").launch());
     server.send(
-        new Orders("other", 5, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of(), Map.of()));
+        new Orders(
+            "other", 5, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of(), Map.of(),
+            List.of()));
     server.send(
-        new Orders("home", 4, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of(), Map.of()));
-    server.send(new Orders("home", 5, 1, 50, 60_000, 0, stale, List.of(), List.of(), Map.of()));
+        new Orders(
+            "home", 4, 1_000_000, 50, 60_000, 0, stale, List.of(), List.of(), Map.of(), List.of()));
+    server.send(
+        new Orders("home", 5, 1, 50, 60_000, 0, stale, List.of(), List.of(), Map.of(), List.of()));
     server.send("{\"type\":\"novelty\"}");
     AttemptId fresh = server.run(Task.of("true")).id();
     server.goAway();

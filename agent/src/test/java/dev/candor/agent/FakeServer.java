@@ -16,6 +16,7 @@ import dev.candor.model.protocol.ServerMessage.ReadOutput;
 import dev.candor.model.protocol.ServerMessage.Refused;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
 import dev.candor.model.protocol.ServerMessage.Welcome;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.text.Json;
 import io.javalin.Javalin;
 import io.javalin.http.HttpResponseException;
@@ -98,6 +99,8 @@ final class FakeServer implements AutoCloseable {
 
   private synchronized void receive(WsContext from, String text) {
     switch (Json.MAPPER.readValue(text, AgentMessage.class)) {
+      case AgentMessage.Signalled _, StepTraffic _ ->
+          throw new AssertionError("nobody asked for " + text);
       case Hello hello -> {
         agent = from;
         silent = false;
@@ -142,7 +145,8 @@ final class FakeServer implements AutoCloseable {
             launch,
             stop,
             committed,
-            Map.of()));
+            Map.of(),
+            List.of()));
   }
 
   AttemptId launch(Task task) {

@@ -108,6 +108,7 @@ final class Task {
         null,
         onDisconnect,
         false,
-        output);
+        output,
+        null);
   }
 }

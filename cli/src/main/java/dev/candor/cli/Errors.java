@@ -9,6 +9,7 @@ import dev.candor.client.ClientException;
 import dev.candor.model.text.Words;
 import dev.candor.server.StartFailure;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -72,18 +73,23 @@ final class Errors {
       String word = unmatched.getUnmatched().getFirst();
       if (word.startsWith("-")) {
         String option = word.split("=", 2)[0];
-        return "unknown option %s; %s"
-            .formatted(
-                Words.quote(option),
-                Words.suggest(option, command.getCommandSpec().optionsMap().keySet()));
+        return "unknown option "
+            + Words.quote(option)
+            + guess(option, command.getCommandSpec().optionsMap().keySet());
       }
       return command.getSubcommands().isEmpty()
           ? Words.quote(word) + " is one argument too many"
-          : "unknown command %s; %s"
-              .formatted(Words.quote(word), Words.suggest(word, command.getSubcommands().keySet()));
+          : "unknown command " + Words.quote(word) + guess(word, command.getSubcommands().keySet());
     }
     // The parser stutters when it refuses a KEY=VALUE.
     String message = String.valueOf(fault.getMessage()).replace("option option", "option");
     return message.substring(0, 1).toLowerCase(Locale.ROOT) + message.substring(1);
+  }
+
+  /** A far one would only mislead. */
+  private static String guess(String wrong, Collection<String> valid) {
+    return Words.near(wrong, valid)
+        .map(word -> "; did you mean " + Words.quote(word) + "?")
+        .orElse("");
   }
 }

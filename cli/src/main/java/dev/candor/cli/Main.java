@@ -18,6 +18,9 @@ import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.Shell;
 import dev.candor.cli.command.Times;
+import dev.candor.cli.control.CancelCommand;
+import dev.candor.cli.control.RequeueCommand;
+import dev.candor.cli.control.SignalCommand;
 import dev.candor.cli.daemon.AgentCommand;
 import dev.candor.cli.daemon.LogFlag;
 import dev.candor.cli.daemon.RouterCommand;
@@ -30,6 +33,7 @@ import dev.candor.cli.imports.ImportCommand;
 import dev.candor.cli.jobs.JobAction;
 import dev.candor.cli.jobs.JobsCommand;
 import dev.candor.cli.jobs.LogsCommand;
+import dev.candor.cli.jobs.RetryCommand;
 import dev.candor.cli.jobs.StatusCommand;
 import dev.candor.cli.jobs.SubmitCommand;
 import dev.candor.cli.jobs.UpdateCommand;
@@ -38,6 +42,9 @@ import dev.candor.cli.preemptions.PreemptionsCommand;
 import dev.candor.cli.replay.ReplayCommand;
 import dev.candor.cli.run.RunCommand;
 import dev.candor.cli.simulate.SimulateCommand;
+import dev.candor.cli.steps.ExecCommand;
+import dev.candor.cli.steps.ForwardCommand;
+import dev.candor.cli.steps.ShellCommand;
 import dev.candor.cli.usage.UsageCommand;
 import dev.candor.cli.why.WhyCommand;
 import dev.candor.model.api.AttemptView;
@@ -47,6 +54,8 @@ import dev.candor.model.api.RoutingPolicy;
 import dev.candor.model.job.JobState;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.task.TaskList;
+import dev.candor.model.task.TaskSignal;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
 import java.time.Duration;
@@ -77,7 +86,13 @@ public final class Main {
           UpdateCommand.class,
           WaitCommand.class,
           LogsCommand.class,
-          JobAction.Cancel.class,
+          ExecCommand.class,
+          ShellCommand.class,
+          ForwardCommand.class,
+          CancelCommand.class,
+          SignalCommand.class,
+          RequeueCommand.class,
+          RetryCommand.class,
           JobAction.Hold.class,
           JobAction.Release.class,
           NodesCommand.class,
@@ -185,6 +200,8 @@ public final class Main {
         .registerConverter(Role.class, Converters.choice(Role.class))
         .registerConverter(OutputStreamName.class, Converters.choice(OutputStreamName.class))
         .registerConverter(Instant.class, Converters.of(text -> Times.parse(context.clock(), text)))
+        .registerConverter(TaskList.class, Converters.of(TaskList::parseRanges))
+        .registerConverter(TaskSignal.class, Converters.of(TaskSignal::parse))
         .registerConverter(Duration.class, Converters.of(Durations::parse))
         .registerConverter(Resources.class, Converters.of(Resources::parse));
   }

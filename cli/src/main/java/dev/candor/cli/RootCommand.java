@@ -22,7 +22,7 @@ final class RootCommand implements IVersionProvider {
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
-      order = Integer.MAX_VALUE,
+      order = 1,
       description = "Show this help.")
   boolean help;
 

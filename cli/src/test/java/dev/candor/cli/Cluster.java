@@ -7,6 +7,7 @@ import ch.qos.logback.classic.Logger;
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
 import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.model.api.JobView;
@@ -50,7 +51,8 @@ public final class Cluster implements AutoCloseable {
                 null,
                 SSLContext.getDefault(),
                 false,
-                AgentLimits.DEFAULT));
+                AgentLimits.DEFAULT,
+                ClientSetup.NONE));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

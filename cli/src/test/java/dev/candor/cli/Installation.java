@@ -50,20 +50,25 @@ public final class Installation {
     return run(folder, env, "bash", "-c", script);
   }
 
-  public static Result run(Path folder, Map<String, String> env, String... command)
+  public static ProcessBuilder builder(Path folder, Map<String, String> env, String... command)
       throws IOException {
-    Path out = Files.createTempFile(folder, "script", ".out");
-    Path err = Files.createTempFile(folder, "script", ".err");
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile());
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
     builder.environment().putAll(env);
     builder.environment().put("PATH", home() + "/bin:/usr/sbin:/usr/bin:/sbin:/bin");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    Process process = builder.start();
+    return builder;
+  }
+
+  public static Result run(Path folder, Map<String, String> env, String... command)
+      throws IOException {
+    Path out = Files.createTempFile(folder, "script", ".out");
+    Path err = Files.createTempFile(folder, "script", ".err");
+    Process process =
+        builder(folder, env, command)
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
     process.getOutputStream().close();
     process
         .onExit()

@@ -17,6 +17,9 @@ import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.step.StepView;
+import dev.candor.model.task.TaskList;
+import dev.candor.model.task.TaskSignal;
 import dev.candor.model.text.Json;
 import java.net.URI;
 import java.nio.file.Path;
@@ -198,6 +201,65 @@ public final class CandorClient {
     return transport.send("POST", Route.of("/v1/jobs/{}/cancel", job), "", JobView.class);
   }
 
+  /** Cancels those of the job's tasks, and lets the rest go on. */
+  public Reply<JobView> cancel(String job, TaskList tasks) {
+    return transport.send(
+        "POST", Route.of("/v1/jobs/{}/cancel", job).with("task", tasks), "", JobView.class);
+  }
+
+  /**
+   * Stops the running tasks, or with a list those of them, and lines them up again with no retry
+   * spent.
+   */
+  public Reply<JobView> requeue(String job, @Nullable TaskList tasks) {
+    return transport.send(
+        "POST", Route.of("/v1/jobs/{}/requeue", job).with("task", tasks), "", JobView.class);
+  }
+
+  /** Returns once the nodes have the signal: those of all running tasks, or of the listed ones. */
+  public Reply<JobView> signal(String job, TaskSignal signal, @Nullable TaskList tasks) {
+    return transport.send(
+        "POST",
+        Route.of("/v1/jobs/{}/signal", job).with("signal", signal).with("task", tasks),
+        "",
+        JobView.class);
+  }
+
+  /**
+   * Submits tasks of a job again, and gives the new job.
+   *
+   * @param tasks null for those that did not succeed
+   * @param inheritance needed if the job had one, since that is not kept
+   */
+  public Reply<JobView> retry(
+      String job, @Nullable TaskList tasks, @Nullable Inheritance inheritance) {
+    Route route =
+        Route.of("/v1/jobs/{}/retry", job)
+            .with("task", tasks)
+            .with("inherit", inheritance == null ? null : true);
+    return transport.reply(
+        transport.json(
+            "POST",
+            route,
+            inheritance == null ? "" : inheritance.line(),
+            Map.of(Transport.KEY, UUID.randomUUID().toString())),
+        json -> Json.MAPPER.readValue(json, JobView.class));
+  }
+
+  /**
+   * Connects for a step, which begins once it is sent its {@code Open}. The caller closes it.
+   *
+   * @param task null for the first that runs
+   */
+  public Step step(String job, @Nullable Integer task) {
+    return transport.step(Route.of("/v1/jobs/{}/steps", job).with("task", task));
+  }
+
+  /** In order of start, running ones included. */
+  public Listing<StepView> steps(String job) {
+    return new Listing<>(transport, Route.of("/v1/jobs/{}/steps", job), StepView.class);
+  }
+
   public Reply<JobView> hold(String job) {
     return transport.send("POST", Route.of("/v1/jobs/{}/hold", job), "", JobView.class);
   }
@@ -207,12 +269,19 @@ public final class CandorClient {
   }
 
   /**
-   * Changes a waiting job, which keeps its age.
+   * Changes a job, which keeps its age: while it runs, only its time limit, priority and {@code
+   * max_parallel}.
    *
    * @param change YAML or JSON with the fields to change, such as a remedy's {@code change}
    */
   public Reply<JobView> update(String job, String change) {
     return transport.sendFile("PATCH", Route.of("/v1/jobs/{}", job), change, JobView.class);
+  }
+
+  /** What {@link #update} would do, and whom it would delay. */
+  public Reply<DryRunView> dryRunUpdate(String job, String change) {
+    return transport.sendFile(
+        "PATCH", dryRun(Route.of("/v1/jobs/{}", job)), change, DryRunView.class);
   }
 
   public Listing<NodeView> nodes() {

@@ -37,7 +37,9 @@ final class Endpoint {
 
   private final URI server;
   private final String token;
+  private final @Nullable SSLContext context;
   private final @Nullable SSLSocketFactory tls;
+  private @Nullable StepDialer steps;
 
   Endpoint(URI server, String token, @Nullable SSLContext tls) {
     if (!server.toString().matches("https?://[^?#@]+")
@@ -52,6 +54,7 @@ final class Endpoint {
     }
     this.server = server;
     this.token = token;
+    this.context = tls;
     // Connections are kept for reuse by factory, so there must be only one.
     this.tls = tls == null ? null : tls.getSocketFactory();
   }
@@ -92,6 +95,13 @@ final class Endpoint {
     } catch (IOException fault) {
       throw new UnreachableException(server, fault);
     }
+  }
+
+  synchronized StepDialer steps() {
+    if (steps == null) {
+      steps = new StepDialer(server, token, context);
+    }
+    return steps;
   }
 
   LogStream logs(Route route) {
@@ -183,15 +193,23 @@ final class Endpoint {
 
   private Problem problem(HttpURLConnection connection, int status) throws IOException {
     try (InputStream body = connection.getErrorStream()) {
-      JsonNode problem =
-          Json.MAPPER.readTree(body == null ? new byte[0] : body.readNBytes(LONGEST_PROBLEM));
+      return problem(
+          server,
+          status,
+          Objects.requireNonNullElse(connection.getResponseMessage(), ""),
+          body == null ? new byte[0] : body.readNBytes(LONGEST_PROBLEM));
+    }
+  }
+
+  static Problem problem(URI server, int status, String title, byte[] body) {
+    try {
+      JsonNode problem = Json.MAPPER.readTree(body);
       if (problem.path("detail").isString()) {
         return Json.MAPPER.treeToValue(problem, Problem.class);
       }
     } catch (JacksonException _) {
       // The page of a proxy or of some other program: only its status means anything.
     }
-    String title = Objects.requireNonNullElse(connection.getResponseMessage(), "");
     return new Problem(
         "about:blank",
         title,

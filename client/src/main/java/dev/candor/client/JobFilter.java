@@ -1,6 +1,7 @@
 package dev.candor.client;
 
 import dev.candor.model.job.JobState;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,5 +30,23 @@ public final class JobFilter {
   /** Jobs in this queue or beneath it. Null narrows nothing. */
   public JobFilter queue(@Nullable String queue) {
     return new JobFilter(route.with("queue", queue));
+  }
+
+  /** Jobs with this in their name, in any letter case. Null narrows nothing. */
+  public JobFilter name(@Nullable String part) {
+    return new JobFilter(route.with("name", part));
+  }
+
+  /**
+   * Jobs that have had an attempt on this node, within the period if one is set. Null narrows
+   * nothing.
+   */
+  public JobFilter node(@Nullable String node) {
+    return new JobFilter(route.with("node", node));
+  }
+
+  /** Jobs that waited or ran at some time in this period. Null leaves that end open. */
+  public JobFilter period(@Nullable Instant since, @Nullable Instant until) {
+    return new JobFilter(route.with("since", since).with("until", until));
   }
 }

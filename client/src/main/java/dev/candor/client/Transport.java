@@ -4,6 +4,7 @@ import dev.candor.model.text.Json;
 import java.net.URI;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to a cluster, and their answers. */
@@ -11,6 +12,9 @@ final class Transport {
   static final Map<String, String> YAML = Map.of("Content-Type", "application/yaml");
   static final String KEY = "Idempotency-Key";
   static final Route TOKENS = new Route("/v1/tokens");
+
+  private static final Pattern TWICE_DIFFERS =
+      Pattern.compile("/v1/jobs/[^/]+/(signal|requeue)\\b.*");
 
   private final Servers servers;
 
@@ -50,7 +54,9 @@ final class Transport {
             if (headers.containsKey(KEY)) {
               yield Servers.Repeat.KEYED;
             }
-            yield route.equals(TOKENS) ? Servers.Repeat.DIFFERS : Servers.Repeat.SETS;
+            yield route.equals(TOKENS) || TWICE_DIFFERS.matcher(route.text()).matches()
+                ? Servers.Repeat.DIFFERS
+                : Servers.Repeat.SETS;
           }
           case "PUT" -> Servers.Repeat.SETS;
           default -> Servers.Repeat.DIFFERS;
@@ -64,6 +70,12 @@ final class Transport {
                 body,
                 headers,
                 repeat == Servers.Repeat.DIFFERS));
+  }
+
+  /** Connecting changes nothing, so it may be tried at every address. */
+  Step step(Route route) {
+    return servers.send(
+        Servers.Repeat.READS, endpoint -> endpoint.steps().dial(route.with("cluster", cluster)));
   }
 
   LogStream logs(Route route) {

@@ -1,14 +1,14 @@
 package dev.candor.faults;
 
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
 /** One run of a server or an agent. Its steps wait while it is frozen, and die with it. */
-final class Program implements Steps {
+final class Program implements EventLoop {
   private final World world;
   private final Host host;
   private final Deque<Runnable> overdue = new ArrayDeque<>();

@@ -5,6 +5,7 @@ import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.JobCommands;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -67,7 +68,7 @@ final class Users {
           "cancel " + job,
           (server, reply) ->
               server.ask(
-                  Commands.cancel(job, "ann"),
+                  JobCommands.cancel(job, "ann"),
                   _ -> reply.accept(() -> stage.audit().cancelAcknowledged(job))));
     }
   }

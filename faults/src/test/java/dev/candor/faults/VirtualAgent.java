@@ -7,7 +7,8 @@ import dev.candor.agent.link.Dialer;
 import dev.candor.agent.link.Link;
 import dev.candor.agent.link.OutputReader;
 import dev.candor.agent.link.Wire;
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
+import dev.candor.agent.process.LaunchFailure;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A machine whose agent is the real link, session, custody and results. */
@@ -63,6 +65,7 @@ final class VirtualAgent {
             spec,
             attempts,
             unusedReader(),
+            _ -> CompletableFuture.failedFuture(new LaunchFailure("a virtual task takes no step")),
             world.dice,
             new Verdicts());
     attempts.recover(link::start);
@@ -116,13 +119,13 @@ final class VirtualAgent {
     }
 
     @Override
-    public Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener) {
+    public Wire dial(URI address, boolean leaderOnly, EventLoop loop, Wire.Listener listener) {
       return new VirtualSocket(
           stage, host, owner, listener, stage.servers().get(address), this::withDefect);
     }
 
     @Override
-    public void ifRefused(URI address, Steps loop, Runnable step) {
+    public void ifRefused(URI address, EventLoop loop, Runnable step) {
       VirtualServer server = stage.servers().get(address);
       Network.Stream up = stage.network().new Stream(host, server.host, () -> {});
       Network.Stream down = stage.network().new Stream(server.host, host, () -> {});

@@ -53,7 +53,9 @@ record VirtualHooks(World world, Program agent, VirtualJournal journal, String b
                   null,
                   Start.CutOff.valueOf(launch.onDisconnect().name()),
                   null,
-                  null));
+                  null,
+                  null,
+                  false));
         });
   }
 

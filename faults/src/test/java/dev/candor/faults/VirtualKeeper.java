@@ -213,7 +213,7 @@ final class VirtualKeeper {
     if (to != null && to.attached) {
       to.pass(
           ending == null
-              ? () -> to.listener.running(task.id, new Progress("/", 0, null))
+              ? () -> to.listener.running(task.id, new Progress("/", 0, null, true))
               : () -> to.listener.ended(task.id, ending));
     }
   }

@@ -126,6 +126,11 @@ final class VirtualSocket implements Wire {
       this.server = server;
     }
 
+    @Override
+    public boolean isClosing() {
+      return closing;
+    }
+
     void receive(AgentMessage message) {
       if (closing) {
         return;

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.importers.draft.Translation;
 import dev.candor.importers.nomad.NomadImport;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
@@ -108,9 +109,13 @@ class NomadImportTest {
     assertThat(JobFile.parse(of("batch", tasks).yaml()).jobs())
         .map(
             job ->
-                job.name() + job.after() + job.groups().stream().map(GroupSpec::command).toList())
+                job.name()
+                    + Dependency.asWritten(job.after())
+                    + job.groups().stream().map(GroupSpec::command).toList())
         .containsExactly(
-            "j-prestart[][[first]]", "j[j-prestart][[one], [two]]", "j-poststop[j][[last]]");
+            "j-prestart{}[[first]]",
+            "j{after=[j-prestart]}[[one], [two]]",
+            "j-poststop{after_any=[j]}[[last]]");
   }
 
   @Test

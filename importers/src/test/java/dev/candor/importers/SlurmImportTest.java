@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.importers.draft.Translation;
 import dev.candor.importers.slurm.Invocation;
 import dev.candor.importers.slurm.SlurmImport;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
@@ -121,6 +122,7 @@ class SlurmImportTest {
   @Test
   void dependenciesThatAreNotForSuccessAreRefused() {
     assertThat(job(of("-d afterok:7:8,afterok:east-9", "")).after())
+        .extracting(Dependency::job)
         .containsExactly("7", "8", "east-9");
     assertThat(notes(of("-d afterok:7", ""))).isEmpty();
     assertThat(job(of("--dependency=", "")).after()).isEmpty();

@@ -1,5 +1,7 @@
 package dev.candor.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.config.Config;
 import dev.candor.model.config.PlacementRule;
 import dev.candor.model.config.QueueTerms;
@@ -8,10 +10,11 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.state.EndedJob;
+import dev.candor.model.task.Warn;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each submitted job its queue, and holds it to that queue's terms. It changes nothing. */
@@ -37,6 +41,9 @@ final class Admission {
 
   /** Whether a task that asks for no memory takes none, even under a limit on it. */
   private final boolean simulated;
+
+  /** The groups whose time limit may be past the queue's. */
+  private Predicate<GroupSpec> granted = _ -> false;
 
   private Admission(
       Cluster cluster, Submitter submitter, int index, JobSpec asked, boolean simulated) {
@@ -52,18 +59,10 @@ final class Admission {
       Cluster cluster,
       List<JobSpec> specs,
       Submitter submitter,
-      Map<Long, JobState> ended,
+      Map<Long, EndedJob> ended,
       long firstId,
       boolean simulated) {
-    List<List<Long>> after =
-        new Dependencies(
-                specs,
-                firstId,
-                id ->
-                    ended.containsKey(id)
-                        || cluster.jobs().justEnded(id).isPresent()
-                        || cluster.job(id).isPresent())
-            .resolve();
+    List<List<Long>> after = new Dependencies(cluster, specs, firstId, ended).resolve();
     List<Job> jobs = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {
       jobs.add(
@@ -79,40 +78,109 @@ final class Admission {
     return admission.admit(admission.completed(kind, live.leaf()), live.leaf());
   }
 
-  static Job readmit(Cluster cluster, ActiveJob live, JobChange change) {
+  static Job readmit(Cluster cluster, ActiveJob live, JobChange change, boolean admin) {
     if (!live.lifecycle().ownsTasks()) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
           Message.join(live.mention(), " is made of pods; change those, or what creates them"));
     }
     if (live.tasks().running() > 0) {
-      throw new Refusal(
-          Refusal.Kind.CONFLICT,
-          Message.format(
-              "%s runs %s; only a job of which nothing runs can be changed",
-              live.mention(), Words.count(live.tasks().running(), "task")));
+      return new Adjustment(cluster, live, change, admin).admit();
     }
     Job old = live.job();
-    JobSpec changed;
+    JobSpec changed =
+        changed(Objects.requireNonNullElse(old.asked(), old.spec()), change, old.queue());
+    Admission admission = new Admission(cluster, old.submitter(), 0, changed, false);
+    // What an admin has granted stays, for as long as the job stays in its queue.
+    admission.granted =
+        group ->
+            (admin && change.timeLimit() != null)
+                || (old.queue().equals(changed.queue())
+                    && old.spec().groups().stream()
+                        .anyMatch(
+                            before ->
+                                before.name().equals(group.name())
+                                    && hasAtLeast(before, requireNonNull(group.timeLimit()))));
+    return admission.admit(old.id(), old.submittedAt(), old.after());
+  }
+
+  static JobSpec changed(JobSpec spec, JobChange change, String queue) {
     try {
-      changed = change.applyTo(Objects.requireNonNullElse(old.asked(), old.spec()), old.queue());
+      return change.applyTo(spec, queue);
     } catch (IllegalArgumentException fault) {
       throw new Refusal(Refusal.Kind.INVALID, String.valueOf(fault.getMessage()));
     }
-    return new Admission(cluster, old.submitter(), 0, changed, false)
-        .admit(old.id(), old.submittedAt(), old.after());
+  }
+
+  static boolean hasAtLeast(GroupSpec group, Duration limit) {
+    return group.timeLimit() != null && group.timeLimit().compareTo(limit) >= 0;
+  }
+
+  static void checkPriority(JobSpec spec, Queue leaf, int index) {
+    Integer most = leaf.terms().maxPriority();
+    if (most != null && spec.options().priority() > most) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          index,
+          "priority",
+          "%s is above the max_priority of queue %s, which is %s"
+              .formatted(spec.options().priority(), leaf.path(), most));
+    }
+  }
+
+  static void checkTimeLimit(Duration limit, Queue leaf, int index) {
+    Duration longest = leaf.terms().maxTimeLimit();
+    if (longest != null && limit.compareTo(longest) > 0) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          index,
+          "time_limit",
+          "%s is above the max_time_limit of queue %s, which is %s"
+              .formatted(
+                  Durations.format(limit.toMillis()),
+                  leaf.path(),
+                  Durations.format(longest.toMillis())));
+    }
+  }
+
+  private void refuseForPods() {
+    JobOptions options = asked.options();
+    if ((options.output() == null && options.warn() == null && !options.interactive())
+        || asked.groups().stream()
+            .noneMatch(
+                group -> cluster.inventory().runtimeOf(lifecycle, group) == TaskRuntime.POD)) {
+      return;
+    }
+    String key =
+        options.output() != null ? "output" : options.warn() != null ? "warn" : "interactive";
+    throw refusal(
+        Refusal.Kind.INVALID,
+        key,
+        "a task with an image is a pod here, and %s; leave this out"
+            .formatted(
+                options.output() != null
+                    ? "cannot write a file of its node's"
+                    : "no agent runs it"));
+  }
+
+  private void checkWarning(JobSpec spec) {
+    Warn warn = spec.options().warn();
+    for (GroupSpec group : spec.groups()) {
+      Duration limit = group.timeLimit();
+      if (warn != null && limit != null && warn.before().compareTo(limit) >= 0) {
+        throw refusal(
+            Refusal.Kind.INVALID,
+            "warn",
+            "%s before a time limit of %s is not after the start; warn later"
+                .formatted(
+                    Durations.format(warn.before().toMillis()),
+                    Durations.format(limit.toMillis())));
+      }
+    }
   }
 
   private Job admit(long id, long submittedAt, List<Long> after) {
-    if (asked.options().output() != null
-        && asked.groups().stream()
-            .anyMatch(
-                group -> cluster.inventory().runtimeOf(lifecycle, group) == TaskRuntime.POD)) {
-      throw refusal(
-          Refusal.Kind.INVALID,
-          "output",
-          "a task with an image is a pod here, and cannot write a file of its node's; leave this out");
-    }
+    refuseForPods();
     Queue leaf = leaf();
     QueueTerms terms = leaf.terms();
     if (!leaf.isOpenTo(submitter.user())) {
@@ -121,14 +189,7 @@ final class Admission {
           "queue",
           "%s is not among the submitters of queue %s".formatted(submitter.user(), leaf.path()));
     }
-    Integer maxPriority = terms.maxPriority();
-    if (maxPriority != null && asked.options().priority() > maxPriority) {
-      throw refusal(
-          Refusal.Kind.INVALID,
-          "priority",
-          "%s is above the max_priority of queue %s, which is %s"
-              .formatted(asked.options().priority(), leaf.path(), maxPriority));
-    }
+    checkPriority(asked, leaf, index);
     if (lifecycle.isEndless()
         && terms.maxTimeLimit() != null
         && asked.groups().stream().anyMatch(group -> group.timeLimit() == null)) {
@@ -142,6 +203,7 @@ final class Admission {
         asked.withGroups(asked.groups().stream().map(group -> completed(group, leaf)).toList());
     JobSpec spec =
         whole.withGroups(whole.groups().stream().map(group -> admit(group, leaf)).toList());
+    checkWarning(spec);
     Duration grace = grace(leaf);
     if (!grace.equals(asked.options().grace())) {
       spec = spec.withOptions(asked.options().with("grace", grace));
@@ -218,15 +280,8 @@ final class Admission {
       Duration usual = leaf.terms().defaultTimeLimit();
       return usual == null || lifecycle.isEndless() ? longest : usual;
     }
-    if (longest != null && limit.compareTo(longest) > 0) {
-      throw refusal(
-          Refusal.Kind.INVALID,
-          "time_limit",
-          "%s is above the max_time_limit of queue %s, which is %s"
-              .formatted(
-                  Durations.format(limit.toMillis()),
-                  leaf.path(),
-                  Durations.format(longest.toMillis())));
+    if (!granted.test(group)) {
+      checkTimeLimit(limit, leaf, index);
     }
     return limit;
   }

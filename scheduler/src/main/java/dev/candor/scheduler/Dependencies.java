@@ -1,8 +1,13 @@
 package dev.candor.scheduler;
 
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.state.EndedJob;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,21 +16,23 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedSet;
-import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
-/** Turns the {@code after} of jobs submitted together into ids, and refuses a cycle among them. */
+/** Turns the dependencies of jobs submitted together into ids, and refuses a cycle among them. */
 final class Dependencies {
   private final List<JobSpec> specs;
   private final long firstId;
-  private final LongPredicate exists;
+  private final Cluster cluster;
+  private final Map<Long, EndedJob> ended;
   private final Map<String, List<Integer>> byName = new LinkedHashMap<>();
 
-  Dependencies(List<JobSpec> specs, long firstId, LongPredicate exists) {
+  Dependencies(Cluster cluster, List<JobSpec> specs, long firstId, Map<Long, EndedJob> ended) {
     this.specs = specs;
     this.firstId = firstId;
-    this.exists = exists;
+    this.cluster = cluster;
+    this.ended = ended;
     // A lone job's name is no use to itself, and must not hide the job of that id.
     for (int i = 0; i < specs.size() && specs.size() > 1; i++) {
       byName.computeIfAbsent(specs.get(i).name(), _ -> new ArrayList<>()).add(i);
@@ -37,13 +44,61 @@ final class Dependencies {
         IntStream.range(0, specs.size())
             .mapToObj(
                 job ->
-                    specs.get(job).after().stream().map(word -> id(job, word)).distinct().toList())
+                    specs.get(job).after().stream()
+                        .map(dependency -> resolve(job, dependency))
+                        .toList())
             .toList();
     refuseCycle(after);
     return after;
   }
 
-  private long id(int job, String word) {
+  private long resolve(int job, Dependency dependency) {
+    long id = id(job, dependency.job(), dependency.condition().key());
+    if (dependency.condition() == Dependency.Condition.EACH) {
+      Message other =
+          id < firstId ? Message.job(id) : Message.join("job ", Words.quote(dependency.job()));
+      tasksOf(id, job)
+          .firstLacking(specs.get(job).tasks())
+          .ifPresent(
+              task -> {
+                throw new Refusal(
+                    Refusal.Kind.INVALID,
+                    job,
+                    "after_each",
+                    Message.format("%s has no task %s for this job's to follow", other, task));
+              });
+    }
+    return id;
+  }
+
+  private TaskList tasksOf(long id, int asker) {
+    if (id >= firstId) {
+      return specs.get((int) (id - firstId)).tasks();
+    }
+    ActiveJob live = cluster.job(id).orElse(null);
+    if (live == null) {
+      return past(id).orElseThrow().tasks();
+    }
+    if (!live.lifecycle().ownsTasks() || !live.tasks().knowsWhichFailed()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          asker,
+          "after_each",
+          Message.format(
+              "%s %s; submit once it has ended, or use after",
+              live.mention(),
+              live.lifecycle().ownsTasks()
+                  ? "began before an upgrade, and has no list of its failed tasks"
+                  : "is made of pods"));
+    }
+    return live.spec().tasks();
+  }
+
+  private Optional<EndedJob> past(long id) {
+    return Optional.ofNullable(ended.get(id)).or(() -> cluster.jobs().justEnded(id));
+  }
+
+  private long id(int job, String word, String key) {
     List<Integer> named = byName.getOrDefault(word, List.of());
     if (named.size() == 1) {
       return firstId + named.getFirst();
@@ -52,7 +107,7 @@ final class Dependencies {
       throw new Refusal(
           Refusal.Kind.INVALID,
           job,
-          "after",
+          key,
           "%s jobs here are named %s; give them different names"
               .formatted(named.size(), Words.quote(word)));
     }
@@ -64,14 +119,14 @@ final class Dependencies {
       throw new Refusal(
           Refusal.Kind.INVALID,
           job,
-          "after",
+          key,
           "no job here is named " + Words.quote(word) + "; " + advice);
     }
-    if (!exists.test(Long.parseLong(word))) {
+    if (cluster.job(Long.parseLong(word)).isEmpty() && past(Long.parseLong(word)).isEmpty()) {
       throw new Refusal(
           Refusal.Kind.UNKNOWN_DEPENDENCY,
           job,
-          "after",
+          key,
           Message.join("there is no ", Message.job(Long.parseLong(word))));
     }
     return Long.parseLong(word);

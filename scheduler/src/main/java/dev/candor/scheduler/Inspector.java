@@ -5,6 +5,7 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.GroupSpec;
@@ -13,6 +14,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.control.Launches;
 import dev.candor.scheduler.explain.ClusterViews;
@@ -25,12 +27,15 @@ import dev.candor.scheduler.explain.Why;
 import dev.candor.scheduler.explain.WhyFacts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.preemption.SearchThrottle;
 import dev.candor.scheduler.state.Cluster;
 import dev.candor.scheduler.state.FrozenState;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about live jobs, nodes and queues. Asking changes nothing. */
@@ -165,6 +170,41 @@ public final class Inspector {
         .flatMap(known -> cluster.attempts().on(known).stream())
         .map(Inspector::live)
         .toList();
+  }
+
+  /**
+   * The job's running attempts, or those of the tasks in the ranges. Empty if the job is not live.
+   *
+   * @throws Refusal if there is none
+   */
+  public List<Attempt> running(long job, @Nullable TaskList ranges) {
+    return cluster.job(job).stream()
+        .flatMap(live -> TaskChoice.running(live, ranges).stream())
+        .map(ActiveAttempt::attempt)
+        .toList();
+  }
+
+  /** The one that the task has at present, or with null that of the first task that has one. */
+  public Optional<Attempt> attemptOf(long job, @Nullable Integer task) {
+    return cluster
+        .job(job)
+        .flatMap(
+            live ->
+                task == null
+                    ? live.tasks().unfinished().stream()
+                        .filter(each -> each.attempt() != null)
+                        .min(Comparator.comparingInt(ActiveTask::index))
+                    : live.tasks().find(task))
+        .map(ActiveTask::attempt)
+        .map(ActiveAttempt::attempt);
+  }
+
+  /** The first of these tasks of a live job that has not ended for good. */
+  public OptionalInt firstUnfinished(long job, TaskList tasks) {
+    return cluster
+        .job(job)
+        .map(live -> tasks.numbers().filter(task -> !live.tasks().hasFinished(task)).findFirst())
+        .orElse(OptionalInt.empty());
   }
 
   public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {

@@ -24,7 +24,7 @@ public final class Refusal extends RuntimeException {
     this(kind, Message.plain(message));
   }
 
-  Refusal(Kind kind, Message message) {
+  public Refusal(Kind kind, Message message) {
     this(kind, 0, "", message);
   }
 

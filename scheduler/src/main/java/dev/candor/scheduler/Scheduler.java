@@ -11,10 +11,11 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.state.EndedJob;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.control.Controls;
@@ -87,24 +88,24 @@ public final class Scheduler {
   /**
    * Accepts all the jobs or none.
    *
-   * @param ended the final states of the jobs named in {@code after} that ended by the last pass
+   * @param ended the jobs that they depend on and that ended by the last pass
    * @throws Refusal naming the job and key at fault
    */
   public List<Job> submit(
-      List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended, long now) {
+      List<JobSpec> specs, Submitter submitter, Map<Long, EndedJob> ended, long now) {
     return submit(specs, submitter, ended, now, false);
   }
 
   /** The same for jobs that use only what they ask for, and so need no memory to be counted. */
   public List<Job> submitSimulated(
-      List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended, long now) {
+      List<JobSpec> specs, Submitter submitter, Map<Long, EndedJob> ended, long now) {
     return submit(specs, submitter, ended, now, true);
   }
 
   private List<Job> submit(
       List<JobSpec> specs,
       Submitter submitter,
-      Map<Long, JobState> ended,
+      Map<Long, EndedJob> ended,
       long now,
       boolean simulated) {
     cluster.advance(now);
@@ -129,8 +130,36 @@ public final class Scheduler {
   }
 
   public void cancel(long job, String by, long now) {
+    cancel(job, JobCause.of("cancelled by " + by), now);
+  }
+
+  public void cancel(long job, JobCause cause, long now) {
     cluster.advance(now);
-    cluster.job(job).ifPresent(live -> jobs.cancel(live, JobCause.of("cancelled by " + by)));
+    cluster.job(job).ifPresent(live -> jobs.cancel(live, cause));
+  }
+
+  /**
+   * Cancels those of the job's tasks that lie in the ranges.
+   *
+   * @throws Refusal if they cannot go singly
+   */
+  public void cancelTasks(long job, TaskList ranges, String by, long now) {
+    cluster.advance(now);
+    cluster
+        .job(job)
+        .ifPresent(live -> controls.tasks().cancel(TaskChoice.cancellable(live), ranges, by));
+  }
+
+  /**
+   * Stops the job's running tasks, or those in the ranges, and lines them up again.
+   *
+   * @throws Refusal if none of them runs, or they cannot run again
+   */
+  public void requeue(long job, @Nullable TaskList ranges, String by, long now) {
+    cluster.advance(now);
+    cluster
+        .job(job)
+        .ifPresent(live -> controls.tasks().requeue(TaskChoice.toRequeue(live, ranges), by));
   }
 
   /** Cancels a job of which only a stand-in could be loaded. */
@@ -152,15 +181,16 @@ public final class Scheduler {
   }
 
   /**
-   * Changes a job of which nothing runs. It is admitted anew, and keeps its age.
+   * Changes a job, which keeps its age. One of which nothing runs is admitted anew. An admin may
+   * give it more time than its queue would.
    *
    * @throws Refusal naming the key at fault
    */
-  public void update(long job, JobChange change, String by, long now) {
+  public void update(long job, JobChange change, String by, boolean admin, long now) {
     cluster.advance(now);
     cluster
         .job(job)
-        .ifPresent(live -> jobs.update(live, Admission.readmit(cluster, live, change), by));
+        .ifPresent(live -> jobs.update(live, Admission.readmit(cluster, live, change, admin), by));
   }
 
   /**

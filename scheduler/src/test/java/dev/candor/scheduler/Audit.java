@@ -13,7 +13,6 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.Node;
@@ -54,8 +53,15 @@ final class Audit {
       assertThat(succeeded)
           .as("a task that succeeded never runs again")
           .doesNotContain(List.of(job.id(), (long) attempt.id().task()));
-      assertThat(job.after())
-          .allMatch(id -> rig.tables.ended.get(id).state() == JobState.SUCCEEDED);
+      assertThat(job.dependencies())
+          .allMatch(other -> rig.tables.isMet(other, attempt.id().task()));
+      assertThat(
+              job.spec().application() != null || job.spec().tasks().contains(attempt.id().task()))
+          .isTrue();
+      assertThat(
+              job.spec().options().notBefore() == null
+                  || job.spec().options().notBefore().toEpochMilli() <= rig.now)
+          .isTrue();
       checkNode(job, attempt);
       checkLimits(job, attempt);
     } else if (event instanceof Event.AttemptEnded ended) {

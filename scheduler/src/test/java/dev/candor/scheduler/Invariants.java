@@ -1,6 +1,7 @@
 package dev.candor.scheduler;
 
 import dev.candor.model.history.ActivityView;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.backlog.Shape;
@@ -125,16 +126,30 @@ final class Invariants {
     same("attempts", tasks.running(), tasks.attempts().size());
     same("claimed", tasks.claimed(), in.apply(ActiveTask.State.CLAIMED).size());
     same("counts as running", job.countsAsRunning(), tasks.running() + tasks.claimed() > 0);
+    same("any delayed", tasks.hasAnyDelayed(), !in.apply(ActiveTask.State.DELAYED).isEmpty());
     same(
         "awaited jobs",
-        job.awaitedJobs(),
-        set(job.job().after().stream().filter(id -> cluster.job(id).isPresent())));
+        set(job.awaited().ids()),
+        set(
+            job.job().dependencies().stream()
+                .filter(
+                    other ->
+                        cluster
+                            .job(Long.parseLong(other.job()))
+                            .filter(
+                                live ->
+                                    other.condition() != Dependency.Condition.START
+                                        || !live.hasStarted())
+                            .isPresent())
+                .map(other -> Long.valueOf(other.job()))));
     for (int group = 0; group < job.demands().size(); group++) {
       int wanted = group;
+      int next = job.spec().firstPosition(group) + job.saved().progress().nextTasks().get(group);
       same(
           "ready",
           tasks.hasReady(group),
-          job.saved().progress().nextTasks().get(group) < job.spec().groups().get(group).count()
+          (next < job.spec().firstPosition(group + 1)
+                  && !job.awaited().holds(job.spec().taskAt(next)))
               || in.apply(ActiveTask.State.READY).stream()
                   .anyMatch(task -> task.group() == wanted));
     }

@@ -11,8 +11,10 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.task.TaskList;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +124,7 @@ class InvariantsTest {
     String node = pick(dice, NODES.keySet().toArray(String[]::new));
     long job =
         rig.tables.jobs.isEmpty() ? 0 : pick(dice, rig.tables.jobs.keySet().toArray(Long[]::new));
-    switch (dice.nextInt(25)) {
+    switch (dice.nextInt(29)) {
       case 0 -> rig.step(s -> s.cancel(job, "ann", rig.now));
       case 1 -> rig.step(s -> s.hold(job, "ann", rig.now));
       case 2 -> rig.step(s -> s.release(job, true, rig.now));
@@ -133,13 +135,18 @@ class InvariantsTest {
                   : s -> s.drain(node, pick(dice, null, Duration.ofSeconds(30)), "ops", rig.now));
       case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
       case 6 -> rig.configure(config(dice));
-      case 18 -> update(rig, dice, job);
+      case 18, 20 -> update(rig, dice, job);
+      case 21, 22 -> steer(rig, dice, job);
       case 19 -> upset(rig, dice, node);
       case 7 -> restart(rig, dice);
       case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
       case 12, 13 -> rig.obeyStops();
       case 14, 15, 16, 17 -> endOne(rig, dice);
-      default -> rig.submitAs("u" + dice.nextInt(3), name, job(dice, job));
+      default ->
+          unlessRefused(
+              () ->
+                  rig.submitAs("u" + dice.nextInt(3), name, job(dice, rig.now, earlier(rig, dice))),
+              "after_each");
     }
   }
 
@@ -162,8 +169,48 @@ class InvariantsTest {
           "{queue: %s, resources: {cpu: %s}, priority: %s}"
               .formatted(
                   QUEUES.get(dice.nextInt(QUEUES.size())), pick(dice, 1, 2), dice.nextInt(4));
-      rig.step(s -> s.update(job, JobChange.parse(change), "ann", rig.now));
+      rig.step(s -> s.update(job, JobChange.parse(change), "ann", false, rig.now));
+    } else {
+      String change =
+          pick(
+              dice,
+              "{priority: 2}",
+              "{priority: 0}",
+              "{time_limit: 1m}",
+              "{time_limit: 30m}",
+              "{max_parallel: 1}",
+              "{max_parallel: 8}");
+      unlessRefused(
+          () -> rig.step(s -> s.update(job, JobChange.parse(change), "ann", false, rig.now)),
+          "time_limit",
+          "max_parallel");
     }
+  }
+
+  private static void steer(Rig rig, Random dice, long job) {
+    TaskList tasks = TaskList.parse(pick(dice, "0", "1", "2-3", "0,3", "1-7"));
+    unlessRefused(
+        () ->
+            rig.step(
+                dice.nextBoolean()
+                    ? s -> s.cancelTasks(job, tasks, "ann", rig.now)
+                    : s -> s.requeue(job, tasks, "ann", rig.now)),
+        "gang",
+        "not running",
+        "cancelled");
+  }
+
+  private static void unlessRefused(Runnable command, String... causes) {
+    try {
+      command.run();
+    } catch (Refusal refusal) {
+      assertThat(refusal.getMessage()).containsAnyOf(causes);
+    }
+  }
+
+  /** One of the last few, live or not. */
+  private static long earlier(Rig rig, Random dice) {
+    return Math.max(0, rig.tables.jobs.size() + rig.tables.ended.size() - dice.nextInt(4));
   }
 
   private static void restart(Rig rig, Random dice) {
@@ -195,7 +242,7 @@ class InvariantsTest {
     }
   }
 
-  private static String job(Random dice, long earlier) {
+  private static String job(Random dice, long now, long earlier) {
     StringJoiner fields = new StringJoiner(", ");
     fields
         .add("queue: " + QUEUES.get(dice.nextInt(QUEUES.size())))
@@ -215,8 +262,23 @@ class InvariantsTest {
             "gang: false",
             "gang: false",
             "gang: false"));
-    if (earlier > 0 && dice.nextInt(8) == 0) {
-      fields.add("after: " + earlier);
+    boolean gang = fields.toString().contains("gang: true");
+    if (earlier > 0 && dice.nextInt(3) == 0) {
+      fields.add(
+          (gang || dice.nextBoolean()
+                  ? pick(dice, "after", "after_any", "after_failure", "after_start")
+                  : "after_each")
+              + ": "
+              + earlier);
+    }
+    if (!gang && fields.toString().contains("count: 4") && dice.nextInt(4) == 0) {
+      fields.add("only: '1,3'");
+    }
+    if (!fields.toString().contains("service") && dice.nextInt(6) == 0) {
+      fields.add("max_failures: 1");
+    }
+    if (dice.nextInt(10) == 0) {
+      fields.add("not_before: " + Instant.ofEpochMilli(now + dice.nextInt(90_000)));
     }
     return fields.toString();
   }

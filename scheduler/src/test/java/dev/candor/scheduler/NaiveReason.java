@@ -8,6 +8,7 @@ import dev.candor.model.config.PoolConfig;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.job.Constraints;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobSpec;
@@ -101,8 +102,15 @@ final class NaiveReason {
     if (progress.heldBy() != null) {
       return Optional.of(WaitReason.HELD);
     }
-    if (job.after().stream().anyMatch(tables.jobs::containsKey)) {
+    if (job.dependencies().stream()
+            .anyMatch(
+                other -> other.condition() != Dependency.Condition.EACH && !tables.isMet(other, 0))
+        || (readyGroups().isEmpty() && waitingRows().noneMatch(row -> row.readyAt() > rig.now))) {
       return Optional.of(WaitReason.DEPENDENCY);
+    }
+    if (job.spec().options().notBefore() != null
+        && job.spec().options().notBefore().toEpochMilli() > rig.now) {
+      return Optional.of(WaitReason.NOT_YET);
     }
     if (readyGroups().isEmpty()) {
       return Optional.of(WaitReason.RETRY_BACKOFF);
@@ -118,19 +126,24 @@ final class NaiveReason {
     return application != null && application.formsGang() && progress.startedAt() == null;
   }
 
-  /** The group of each ready task that has a row, and each group that has tasks with none. */
-  private List<Integer> readyGroups() {
+  private Stream<TaskProgress> waitingRows() {
     Set<Integer> running =
         own().stream().map(attempt -> attempt.id().task()).collect(Collectors.toSet());
+    return tables.tasks.values().stream()
+        .filter(row -> row.job() == job.id() && !running.contains(row.task()));
+  }
+
+  private boolean isFree(int task) {
+    return job.dependencies().stream().allMatch(other -> tables.isMet(other, task));
+  }
+
+  /** The group of each ready task that has a row, and each group that has ready tasks with none. */
+  private List<Integer> readyGroups() {
     return Stream.concat(
-            tables.tasks.values().stream()
-                .filter(
-                    row ->
-                        row.job() == job.id()
-                            && !running.contains(row.task())
-                            && row.readyAt() <= rig.now)
+            waitingRows()
+                .filter(row -> row.readyAt() <= rig.now && isFree(row.task()))
                 .map(row -> groupOf(job.spec(), row)),
-            groups().filter(group -> progress.nextTasks().get(group) < group(group).count()))
+            tables.unbegun(job).filter(this::isFree).map(job.spec()::groupIndex).distinct())
         .toList();
   }
 

@@ -21,7 +21,7 @@ class OperationsTest {
       Rig.withNode("queues: {default: , small: {max_priority: 1, quantum: {cpu: 2}}}", "cpu=4");
 
   private Rig update(String job, String change) {
-    return rig.step(s -> s.update(rig.id(job), JobChange.parse(change), "ann", rig.now));
+    return rig.step(s -> s.update(rig.id(job), JobChange.parse(change), "ann", false, rig.now));
   }
 
   @Test
@@ -52,11 +52,11 @@ class OperationsTest {
   }
 
   @Test
-  void onlyAJobOfWhichNothingRunsCanBeChanged() {
+  void whatARunningJobAsksForCannotBeChanged() {
     rig.submit("a", "count: 9");
 
-    assertThatThrownBy(() -> update("a", "priority: 1"))
-        .hasMessage("job 1 (a) runs 4 tasks; only a job of which nothing runs can be changed");
+    assertThatThrownBy(() -> update("a", "resources: {cpu: 2}"))
+        .hasMessageStartingWith("job 1 (a) runs 4 tasks");
   }
 
   @Test

@@ -77,10 +77,10 @@ class RequestsTest {
     assertThat(request(rig, "a").get("memory")).isEqualTo(2L << 30);
     assertThat(rig.queue("default").defaultResources()).isEqualTo(Resources.parse("memory=3Gi"));
 
-    rig.step(s -> s.update(1, JobChange.parse("queue: big"), "ann", rig.now));
+    rig.step(s -> s.update(1, JobChange.parse("queue: big"), "ann", false, rig.now));
     assertThat(request(rig, "a").get("memory")).isEqualTo(8L << 30);
     for (String change : new String[] {"queue: capped", "resources: {memory: 0}"}) {
-      rig.step(s -> s.update(1, JobChange.parse(change), "ann", rig.now));
+      rig.step(s -> s.update(1, JobChange.parse(change), "ann", false, rig.now));
       assertThat(request(rig, "a").get("memory")).isEqualTo(512L << 20);
     }
   }

@@ -12,14 +12,15 @@ import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobNaming;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.Wait;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.state.EndedJob;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,8 +104,16 @@ final class Rig {
   }
 
   Rig submitFile(String user, String file) {
-    Map<Long, JobState> ended = new HashMap<>();
-    tables.ended.forEach((id, status) -> ended.put(id, status.state()));
+    Map<Long, EndedJob> ended = new HashMap<>();
+    tables.ended.forEach(
+        (id, status) ->
+            ended.put(
+                id,
+                EndedJob.of(
+                    status,
+                    () ->
+                        TaskList.of(
+                            tables.successes.get(id).stream().mapToInt(Integer::intValue)))));
     return step(
         s ->
             s.submit(JobFile.parse(file).jobs(), new Submitter(user, false, null), ended, now)

@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobOptions;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
 import dev.candor.model.state.JobProgress;
@@ -14,12 +19,16 @@ import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import dev.candor.model.task.TaskList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What a store would hold after these events. It refuses any that a store could not apply. */
 final class Tables {
@@ -31,6 +40,11 @@ final class Tables {
   final Map<Long, WaitClock> clocks = new TreeMap<>();
   final Map<List<Long>, TaskProgress> tasks = new LinkedHashMap<>();
   private final Map<List<String>, PastUse> pastUse = new LinkedHashMap<>();
+
+  /** By job, the tasks that have had an attempt that succeeded. */
+  final Map<Long, Set<Integer>> successes = new HashMap<>();
+
+  private final Map<Long, Map<Integer, TaskList>> unsuccessful = new HashMap<>();
   private final Set<List<Number>> everStarted = new HashSet<>();
   private long lastJobId;
 
@@ -68,6 +82,11 @@ final class Tables {
       }
       case Event.AttemptEnded gone -> {
         assertThat(attempts.remove(gone.attempt().id())).as("an attempt ends once").isNotNull();
+        if (gone.outcome().termination() == Termination.SUCCEEDED) {
+          successes
+              .computeIfAbsent(gone.job().id(), _ -> new TreeSet<>())
+              .add(gone.attempt().id().task());
+        }
         assertThat(gone.receipt() != null).isEqualTo(gone.outcome().termination().isDisplacement());
       }
       case Event.NodeChanged(Node node) -> nodes.put(node.spec().name(), node);
@@ -76,7 +95,11 @@ final class Tables {
       case Event.JobReshaped(Job job) -> jobs.put(job.id(), job);
       case Event.StopRescinded(Attempt attempt) ->
           attempts.put(attempt.id(), new LiveState.LiveAttempt(attempt, null));
-      case Event.JobSaved(JobProgress saved) -> progress.put(saved.job(), saved);
+      case Event.JobSaved(JobProgress saved) -> {
+        assertThat(saved.unsuccessful().blocks())
+            .isEqualTo(unsuccessful.getOrDefault(saved.job(), Map.of()));
+        progress.put(saved.job(), saved);
+      }
       case Event.TaskSaved(TaskProgress task) ->
           tasks.put(List.of(task.job(), (long) task.task()), task);
       case Event.TaskCleared(long job, int task) ->
@@ -84,8 +107,54 @@ final class Tables {
       case Event.ClockSaved(_, WaitClock clock) ->
           clocks.compute(clock.id(), (_, _) -> clock.jobs() == 0 ? null : clock);
       case Event.UseSaved(PastUse use) -> pastUse.put(List.of(use.queue(), use.user()), use);
+      case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
+          unsuccessful.computeIfAbsent(job, _ -> new TreeMap<>()).put(block, positions);
       case Event.JobWaiting _, Event.ReasonChanged _ -> {}
     }
+  }
+
+  boolean hasStarted(long job) {
+    return everStarted.stream().anyMatch(attempt -> attempt.getFirst().equals(job));
+  }
+
+  /** For good: a gang succeeds only as a whole, and a service never. */
+  boolean hasSucceeded(long job, int task) {
+    JobOptions options =
+        (jobs.containsKey(job) ? jobs.get(job) : ended.get(job).job()).spec().options();
+    return options.gang() || options.service()
+        ? ended.containsKey(job) && ended.get(job).state() == JobState.SUCCEEDED
+        : successes.getOrDefault(job, Set.of()).contains(task);
+  }
+
+  boolean isMet(Dependency dependency, int task) {
+    long other = Long.parseLong(dependency.job());
+    JobState end = ended.containsKey(other) ? ended.get(other).state() : null;
+    return switch (dependency.condition()) {
+      case SUCCESS -> end == JobState.SUCCEEDED;
+      case END -> end != null;
+      case FAILURE -> end == JobState.FAILED;
+      case START -> hasStarted(other);
+      case EACH -> hasSucceeded(other, task);
+    };
+  }
+
+  /** The job's tasks that have never left their group's range, and are not cancelled. */
+  Stream<Integer> unbegun(Job job) {
+    JobSpec spec = job.spec();
+    JobProgress row = progress.get(job.id());
+    return spec.application() != null
+        ? Stream.empty()
+        : spec.tasks()
+            .numbers()
+            .boxed()
+            .filter(
+                task ->
+                    spec.positionOf(task) - spec.firstPosition(spec.groupIndex(task))
+                        >= row.nextTasks().get(spec.groupIndex(task)))
+            .filter(
+                task ->
+                    row.unsuccessful().blocks().values().stream()
+                        .noneMatch(block -> block.contains(spec.positionOf(task))));
   }
 
   LiveState load(Config config, long lastAlive) {

@@ -23,6 +23,8 @@ import dev.candor.server.routes.JobEndWaiters;
 import dev.candor.server.routes.Membership;
 import dev.candor.server.routes.Services;
 import dev.candor.server.standby.Standby;
+import dev.candor.server.steps.Attendance;
+import dev.candor.server.steps.OpenSteps;
 import dev.candor.server.time.Clocks;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
@@ -180,6 +182,8 @@ public final class Server implements AutoCloseable {
     Tokens tokens = new Tokens();
     Connections connections = new Connections(leadership::isCertain);
     JobEndWaiters endings = new JobEndWaiters();
+    OpenSteps steps = new OpenSteps(registry);
+    Attendance attendance = keep(parts, new Attendance(steps));
     Runs runs = new Runs(store);
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
     OutputWriter outputWriter = keep(parts, new OutputWriter(store));
@@ -193,12 +197,15 @@ public final class Server implements AutoCloseable {
             new IsolatedObserver(new EventLog()),
             new IsolatedObserver(runs),
             new IsolatedObserver(endings),
+            new IsolatedObserver(steps),
+            new IsolatedObserver(attendance),
             pruner,
             new IsolatedObserver(outputWriter),
             keep(parts, new SecretWiper(store)),
             new IsolatedObserver(sampler));
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
     sampler.follow(loop);
+    attendance.follow(loop);
     if (shared == null) {
       loop.settle(listener.whereabouts());
     }
@@ -212,6 +219,7 @@ public final class Server implements AutoCloseable {
         connections,
         new OutputCopier(outputWriter),
         endings,
+        steps,
         new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2)),
         registry,
         clock);

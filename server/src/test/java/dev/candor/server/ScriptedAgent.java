@@ -12,6 +12,7 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
 import java.net.URI;
@@ -133,6 +134,7 @@ final class ScriptedAgent implements WebSocket.Listener {
       parts.setLength(0);
       switch (message) {
         case ServerMessage.Welcome _, ServerMessage.Refused _ -> greetings.add(message);
+        case ServerMessage.Signal _, ServerMessage.OpenStep _, StepTraffic _ -> {}
         case ServerMessage.ReadOutput read -> reads.add(read);
         case ServerMessage.Orders given -> {
           orders.add(given);

@@ -25,7 +25,7 @@ class UpdateTest extends Running {
   }
 
   @Test
-  void onlyAWaitingJobOfTheCallersCanBeChanged() {
+  void onlyAJobOfTheCallersThatHasNotEndedCanBeChanged() {
     Api ann = admin.as("ann", "user");
     ScriptedAgent agent = ScriptedAgent.join(admin, "n1", "cpu=1");
     ann.submit("{command: x, resources: {cpu: 2}}");
@@ -36,7 +36,8 @@ class UpdateTest extends Running {
     Api.Answer overridden =
         ann.post("/v1/jobs/1", "resources: {cpu: 1}", "X-HTTP-Method-Override", "PATCH");
     assertThat(overridden.as(JobView.class).state()).isEqualTo(JobState.RUNNING);
-    assertThat(patch(ann, "priority: 1").problem(409).detail()).contains("runs 1 task");
+    assertThat(patch(ann, "priority: 1").as(JobView.class).priority()).isEqualTo(1);
+    assertThat(patch(ann, "resources: {cpu: 0.5}").problem(409).detail()).contains("runs 1 task");
     agent.end(agent.launch().id(), Termination.SUCCEEDED);
     assertThat(patch(ann, "priority: 1").problem(409).detail()).contains("has already ended");
   }

@@ -112,6 +112,7 @@ public final class EventLines implements Consumer<List<Event>> {
           Event.StopOrdered _,
           Event.TaskSaved _,
           Event.TaskCleared _,
+          Event.UnsuccessfulSaved _,
           Event.ClockSaved _,
           Event.UseSaved _ -> {}
     }

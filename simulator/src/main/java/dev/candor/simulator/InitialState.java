@@ -14,6 +14,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.Unsuccessful;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.scheduler.jobs.Lifecycle;
 import dev.candor.simulator.scenario.Scenario;
@@ -98,14 +99,18 @@ final class InitialState {
     boolean keepsEnds = !Lifecycle.of(spec).stopsAsOne() || startedAt != null;
     int[] begun = begun(simulated);
     int succeeded = 0;
-    int failed = 0;
+    List<Integer> failed = new ArrayList<>();
     for (int group = 0; group < begun.length; group++) {
-      int first = spec.firstTask(group);
-      for (int number = first; number < first + begun[group]; number++) {
+      int first = spec.firstPosition(group);
+      for (int position = first; position < first + begun[group]; position++) {
+        int number = spec.taskAt(position);
         SimulatedTask task = simulated.task(number);
         if (task.ended() != null && keepsEnds) {
-          succeeded += task.ended() == Termination.SUCCEEDED ? 1 : 0;
-          failed += task.ended() == Termination.SUCCEEDED ? 0 : 1;
+          if (task.ended() == Termination.SUCCEEDED) {
+            succeeded++;
+          } else {
+            failed.add(position);
+          }
         }
         if (task.ended() == null || Lifecycle.of(spec).stopsAsOne()) {
           add(job, number, task);
@@ -120,17 +125,18 @@ final class InitialState {
                 startedAt == null ? JobState.WAITING : JobState.RUNNING,
                 null,
                 null,
-                failed > 0 ? JobCause.of("a task had failed when the scenario began") : null,
+                failed.isEmpty() ? null : JobCause.of("a task had failed when the scenario began"),
                 Arrays.stream(begun).boxed().toList(),
                 succeeded,
-                failed,
+                failed.size(),
                 new TreeMap<>(),
                 startedAt,
                 0,
                 WaitTotals.NONE,
                 scenario.from(),
-                job.submittedAt(),
-                List.of())));
+                spec.options().notBefore() == null ? job.submittedAt() : null,
+                List.of(),
+                Unsuccessful.ofFailed(failed))));
   }
 
   /** For each group, its tasks up to the last that has begun. A gang's begin together. */
@@ -146,7 +152,7 @@ final class InitialState {
             (number, task) -> {
               if (task.hasBegun()) {
                 int group = spec.groupIndex(number);
-                begun[group] = number - spec.firstTask(group) + 1;
+                begun[group] = spec.positionOf(number) - spec.firstPosition(group) + 1;
               }
             });
     return begun;

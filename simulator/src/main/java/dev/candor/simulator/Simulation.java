@@ -1,12 +1,15 @@
 package dev.candor.simulator;
 
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.task.TaskList;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
@@ -48,7 +51,7 @@ public final class Simulation {
     this.scenario = scenario;
     this.listener = listener;
     this.results = results;
-    this.submissions = new Submissions(scenario.skipRefused());
+    this.submissions = new Submissions(scenario);
     this.opening = new InitialState(scenario, submissions);
     this.scheduler = new Scheduler(opening.state(), 0, scenario.from());
     this.tasks = new VirtualAgents(scheduler);
@@ -122,6 +125,12 @@ public final class Simulation {
       switch (change.action()) {
         case Change.Cancel(String job) ->
             submissions.id(job).ifPresent(id -> scheduler.cancel(id, ACTOR, now));
+        case Change.CancelTasks(String job, TaskList some) ->
+            submissions.id(job).ifPresent(id -> scheduler.cancelTasks(id, some, ACTOR, now));
+        case Change.Requeue(String job, TaskList some) ->
+            submissions.id(job).ifPresent(id -> scheduler.requeue(id, some, ACTOR, now));
+        case Change.Update(String job, JobChange terms) ->
+            submissions.id(job).ifPresent(id -> update(id, terms));
         case Change.Hold(String job) ->
             submissions.id(job).ifPresent(id -> scheduler.hold(id, ACTOR, now));
         case Change.Release(String job) ->
@@ -141,6 +150,17 @@ public final class Simulation {
       }
     } catch (Refusal refusal) {
       throw new InvalidInput(change.line(), refusal.getMessage());
+    }
+  }
+
+  /** In another future than the real one, the job may have run past its new limit already. */
+  private void update(long job, JobChange terms) {
+    try {
+      scheduler.update(job, terms, ACTOR, true, now);
+    } catch (Refusal refusal) {
+      if (!scenario.skipRefused()) {
+        throw refusal;
+      }
     }
   }
 
@@ -164,6 +184,11 @@ public final class Simulation {
       tasks.stop(ordered.attempt().id(), ordered.stop(), now);
     } else if (event instanceof Event.AttemptEnded gone) {
       tasks.forget(gone.attempt().id(), now);
+      if (gone.outcome().termination() == Termination.SUCCEEDED) {
+        submissions.succeeded(gone.job(), gone.attempt().id().task());
+      }
+    } else if (event instanceof Event.JobUpdated updated) {
+      tasks.followTimeLimits(updated.job(), now);
     } else if (event instanceof Event.JobEnded(JobStatus status)) {
       tasks.forgetJob(status.job().id());
       submissions.ended(status);

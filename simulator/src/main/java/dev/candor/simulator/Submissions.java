@@ -3,15 +3,19 @@ package dev.candor.simulator;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.Job;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
+import dev.candor.model.state.EndedJob;
+import dev.candor.model.task.TaskList;
 import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.simulator.report.Report;
+import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,23 +28,31 @@ final class Submissions {
   private final boolean skipRefused;
   private final Map<String, Long> ids = new HashMap<>();
   private final Map<Long, SimulatedJob> live = new LinkedHashMap<>();
-  private final Map<Long, JobState> ended = new HashMap<>();
+  private final Map<Long, EndedJob> ended = new HashMap<>();
+
+  /** By name, for the jobs that others depend on. */
+  private final Map<String, BitSet> successes = new HashMap<>();
+
   private final List<Report.Refused> refused = new ArrayList<>();
 
-  Submissions(boolean skipRefused) {
-    this.skipRefused = skipRefused;
+  Submissions(Scenario scenario) {
+    this.skipRefused = scenario.skipRefused();
+    scenario
+        .jobs()
+        .forEach(
+            job -> job.spec().after().forEach(other -> successes.put(other.job(), new BitSet())));
   }
 
   /** Empty if the job was refused and skipped. */
   Optional<Job> submit(Scheduler scheduler, SimulatedJob job) {
     String name = job.spec().name();
-    List<String> after = new ArrayList<>();
-    for (String dependency : job.spec().after()) {
-      Long id = ids.get(dependency);
+    List<Dependency> after = new ArrayList<>();
+    for (Dependency dependency : job.spec().after()) {
+      Long id = ids.get(dependency.job());
       if (id == null) {
-        return refuse(job, "it depends on job " + dependency + ", which was refused");
+        return refuse(job, "it depends on job " + dependency.job() + ", which was refused");
       }
-      after.add(id.toString());
+      after.add(dependency.withJob(id.toString()));
     }
     try {
       Job accepted =
@@ -81,7 +93,17 @@ final class Submissions {
 
   void ended(JobStatus status) {
     live.remove(status.job().id());
-    ended.put(status.job().id(), status.state());
+    BitSet tasks = successes.get(status.job().spec().name());
+    if (tasks != null) {
+      ended.put(status.job().id(), EndedJob.of(status, () -> TaskList.of(tasks.stream())));
+    }
+  }
+
+  void succeeded(Job job, int task) {
+    BitSet tasks = successes.get(job.spec().name());
+    if (tasks != null) {
+      tasks.set(task);
+    }
   }
 
   List<Report.Refused> refused() {

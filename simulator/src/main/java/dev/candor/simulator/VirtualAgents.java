@@ -12,6 +12,7 @@ import dev.candor.simulator.scenario.SimulatedJob;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -38,16 +39,28 @@ final class VirtualAgents {
         jobs.computeIfAbsent(
                 accepted.id(), _ -> new VirtualJob(job.get(), accepted.spec().options().grace()))
             .start(attempt);
-    Duration limit = accepted.spec().group(attempt.id().task()).timeLimit();
+    limit(run, accepted);
+    if (run.savesCheckpoints()) {
+      checkpointing.add(run);
+    }
+  }
+
+  private void limit(VirtualAttempt run, Job job) {
+    Duration limit = job.spec().group(run.attempt.id().task()).timeLimit();
     if (limit != null) {
       run.tell(
-          attempt.startedAt() + limit.toMillis(),
+          run.attempt.startedAt() + limit.toMillis(),
           Termination.TIMED_OUT,
           "reached its time limit of " + Durations.format(limit.toMillis()));
     }
     endQueue.add(run);
-    if (run.savesCheckpoints()) {
-      checkpointing.add(run);
+  }
+
+  void followTimeLimits(Job updated, long now) {
+    VirtualJob job = jobs.get(updated.id());
+    for (VirtualAttempt run : job == null ? List.<VirtualAttempt>of() : job.running()) {
+      run.forgetTimeLimit(now);
+      limit(run, updated);
     }
   }
 

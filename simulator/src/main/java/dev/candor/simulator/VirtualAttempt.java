@@ -21,6 +21,7 @@ final class VirtualAttempt {
   private final int run;
   private final List<Long> checkpoints;
   private final long resumedFrom;
+  private final Outcome ownOutcome;
 
   /** When its work is done. */
   private final long finishesAt;
@@ -45,8 +46,9 @@ final class VirtualAttempt {
     finishesAt =
         endless ? Scenario.NEVER : attempt.startedAt() + Math.max(0, plan.runsFor() - resumedFrom);
     leavesAt = endless ? Scenario.NEVER : finishesAt + plan.lingers();
-    outcome =
+    ownOutcome =
         runs.isEmpty() ? owner.usualOutcome : Outcome.of(plan.ends(), "ended as the scenario says");
+    outcome = ownOutcome;
   }
 
   long endsAt() {
@@ -57,6 +59,14 @@ final class VirtualAttempt {
     if (at < toldAt && at < finishesAt) {
       toldAt = at;
       outcome = Outcome.of(termination, message);
+    }
+  }
+
+  /** Unless it has been reached. */
+  void forgetTimeLimit(long now) {
+    if (toldAt > now) {
+      toldAt = Scenario.NEVER;
+      outcome = ownOutcome;
     }
   }
 
@@ -78,6 +88,10 @@ final class VirtualAttempt {
 
   /** Whether, ending now, it leaves the task's next attempt to start from nothing. */
   boolean leavesNothingToResume(long now) {
+    if (ownOutcome.termination() == Termination.REQUEUED
+        && outcome.termination() == Termination.GANG_MEMBER_FAILED) {
+      return true; // The first member to ask has requeued them all.
+    }
     return runs.isEmpty()
         ? Lifecycle.of(job.spec()).isEndless() && now >= finishesAt
         : toldAt == Scenario.NEVER && now >= leavesAt;

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts of one job on the virtual clock, and what its tasks keep from one to the next. */
@@ -54,6 +55,11 @@ final class VirtualJob {
     VirtualAttempt run = new VirtualAttempt(this, attempt, before.runs(), before.saved());
     running.put(task, run);
     return run;
+  }
+
+  /** By task. */
+  List<VirtualAttempt> running() {
+    return List.copyOf(new TreeMap<>(running).values());
   }
 
   @Nullable VirtualAttempt running(AttemptId id) {

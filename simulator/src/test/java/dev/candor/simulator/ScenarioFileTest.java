@@ -21,7 +21,7 @@ class ScenarioFileTest {
       delimiter = '|',
       textBlock =
           """
-          jobs: [{tasks: {1: {}}}]                                       | is not a whole number from 0 to 0
+          jobs: [{tasks: {1: {}}}]                                       | the job has only task 0
           jobs: [{tasks: {0: {runs: [{ends: preempted}]}}}]              | preempted is done to a task
           jobs: [{tasks: {0: {failures: 1}}}]                            | only if its job arrives before
           from: 9s~jobs: [{tasks: {0: {ended: failed}}}]                 | all have ended

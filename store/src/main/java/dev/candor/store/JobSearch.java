@@ -13,8 +13,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name a part of it, with A to Z in either case
  * @param reason that for which it waits now
+ * @param node one on which it has had an attempt, in the period if there is one
+ * @param since it had not ended before this
+ * @param until it was submitted before this
  */
-public record JobSearch(@Nullable String name, @Nullable WaitReason reason) {
+public record JobSearch(
+    @Nullable String name,
+    @Nullable WaitReason reason,
+    @Nullable String node,
+    @Nullable Long since,
+    @Nullable Long until) {
   /**
    * What one stretch of ids held.
    *
@@ -23,7 +31,7 @@ public record JobSearch(@Nullable String name, @Nullable WaitReason reason) {
   public record Found(List<ListedJob> jobs, @Nullable Long rest) {}
 
   public boolean isEmpty() {
-    return name == null && reason == null;
+    return equals(new JobSearch(null, null, null, null, null));
   }
 
   /** The last word: the store also finds a name in the escapes with which it keeps others. */

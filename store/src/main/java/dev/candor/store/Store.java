@@ -11,6 +11,8 @@ import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.step.StepView;
+import dev.candor.model.task.TaskList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +112,12 @@ public interface Store extends AutoCloseable {
 
   /** The task's attempt with this number, or else its latest. */
   Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number);
+
+  /** The job's tasks that have an attempt that succeeded. */
+  TaskList succeededTasks(long job);
+
+  /** The job's steps past a sequence number, in order of start. */
+  List<Map.Entry<Long, StepView>> steps(long job, long after, int limit);
 
   /** Receipts, newest first, from the one after {@code after} on. */
   List<ListedReceipt> receipts(

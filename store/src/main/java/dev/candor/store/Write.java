@@ -7,6 +7,8 @@ import dev.candor.model.config.Config;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.pod.PodId;
+import dev.candor.model.step.StepView;
+import dev.candor.model.task.TaskList;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +55,21 @@ public sealed interface Write {
   }
 
   /** Notes what was done to a job, for a replay. */
-  record Acted(long job, long at, JobAction.Kind kind) implements Write {}
+  record Acted(
+      long job,
+      long at,
+      JobAction.Kind kind,
+      @Nullable TaskList tasks,
+      JobAction.@Nullable Terms before)
+      implements Write {
+    /** To the whole job. */
+    public Acted(long job, long at, JobAction.Kind kind) {
+      this(job, at, kind, null, null);
+    }
+  }
+
+  /** Adds a step to its job's history, or replaces the one with its id. */
+  record StepSaved(long job, StepView step) implements Write {}
 
   /** Notes who changed what. */
   record Changed(ChangeView change) implements Write {}

@@ -19,6 +19,7 @@ import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.Unsuccessful;
 import dev.candor.model.state.WaitClock;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +72,8 @@ final class Samples {
         WAITED,
         120,
         130L,
-        List.of());
+        List.of(),
+        Unsuccessful.NONE);
   }
 
   static JobStatus ended(Job job, JobState state) {

@@ -30,7 +30,10 @@ class SearchTest extends OnBothDatabases {
   }
 
   private List<Long> find(JobFilter filter, String name, WaitReason reason) {
-    return store.search(filter, new JobSearch(name, reason), Long.MAX_VALUE, 9).jobs().stream()
+    return store
+        .search(filter, new JobSearch(name, reason, null, null, null), Long.MAX_VALUE, 9)
+        .jobs()
+        .stream()
         .map(ListedJob::id)
         .toList();
   }
@@ -59,7 +62,7 @@ class SearchTest extends OnBothDatabases {
     add(2, "needle", "ann", "lab", JobState.WAITING);
     add(3, "needle", "ann", "lab", JobState.WAITING);
     add(JobQueries.STRETCH + 2, "hay", "ann", "lab", JobState.WAITING);
-    JobSearch search = new JobSearch("needle", null);
+    JobSearch search = new JobSearch("needle", null, null, null, null);
 
     assertThat(store.search(ALL, search, Long.MAX_VALUE, 9))
         .isEqualTo(new JobSearch.Found(List.of(new ListedJob(3, null)), 3L));

@@ -6,6 +6,7 @@ import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.model.api.Role;
@@ -63,7 +64,8 @@ abstract class Cluster {
                 null,
                 SSLContext.getDefault(),
                 true,
-                AgentLimits.DEFAULT));
+                AgentLimits.DEFAULT,
+                ClientSetup.NONE));
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(

@@ -4,8 +4,9 @@ import dev.candor.agent.attempt.LiveAttempt.Stage;
 import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.AttemptSetup;
+import dev.candor.agent.hook.TimeLimits;
 import dev.candor.agent.keeper.Cause;
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -15,6 +16,7 @@ import dev.candor.model.protocol.AgentMessage.Report;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage.Orders;
 import dev.candor.model.protocol.ServerMessage.StopOrder;
+import dev.candor.model.task.TaskSignal;
 import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
  * none of it needs the server to be there.
  */
 public final class Attempts {
-  private final Steps loop;
+  private final EventLoop loop;
   private final Entries journal;
   private final AttemptSetup hooks;
   private final Health health;
@@ -39,7 +41,7 @@ public final class Attempts {
   private boolean takesLaunches = true;
 
   public Attempts(
-      Steps loop,
+      EventLoop loop,
       Entries journal,
       AttemptSetup hooks,
       KeeperLine keeper,
@@ -99,7 +101,39 @@ public final class Attempts {
     orders.stop().forEach(this::stop);
     running.lease(until);
     launch(orders.launch(), orders.inheritances());
+    orders
+        .timeLimits()
+        .forEach(
+            limit ->
+                Stream.ofNullable(running.get(limit.id()))
+                    .forEach(attempt -> running.limit(attempt, TimeLimits.of(limit.millis()))));
     orders.committed().forEach(results::commit);
+  }
+
+  public void signal(List<AttemptId> ids, TaskSignal signal) {
+    ids.stream()
+        .flatMap(id -> Stream.ofNullable(running.get(id)))
+        .forEach(attempt -> running.signal(attempt, signal.number()));
+  }
+
+  /** Tells why the attempt takes no step, or nothing once it runs. */
+  void awaitRunning(AttemptId id, Consumer<Optional<String>> then) {
+    LiveAttempt attempt = running.get(id);
+    if (attempt == null) {
+      then.accept(
+          Optional.of(
+              hasTraceOf(id) ? "its task has ended" : "its task has not begun on its node"));
+      return;
+    }
+    running.onceSettled(
+        attempt,
+        () ->
+            then.accept(
+                !attempt.isRunning()
+                    ? Optional.of("its task has ended")
+                    : Optional.of(
+                            "its task was started by an agent of an earlier version, and can only be stopped")
+                        .filter(_ -> !attempt.progress.steerable())));
   }
 
   /** No server can replace an attempt before then, since none was running a moment ago. */

@@ -1,6 +1,6 @@
 package dev.candor.agent.attempt;
 
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -34,7 +34,7 @@ public final class Health {
   private static final long BETWEEN_TRIALS_MILLIS = 2_000;
   private static final long LEAST_FREE_BYTES = 64L << 20;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final FileStore disk;
   private final Map<Part, String> faults = new EnumMap<>(Part.class);
   private Consumer<Launch> launcher = _ -> {};
@@ -50,7 +50,7 @@ public final class Health {
     LAUNCH
   }
 
-  public Health(Steps loop, FileStore disk) {
+  public Health(EventLoop loop, FileStore disk) {
     this.loop = loop;
     this.disk = disk;
   }
@@ -127,6 +127,7 @@ public final class Health {
             null,
             OnDisconnect.KEEP,
             true,
+            null,
             null));
   }
 

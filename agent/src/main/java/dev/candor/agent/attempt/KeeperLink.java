@@ -167,7 +167,7 @@ final class KeeperLink implements KeeperLine, AutoCloseable {
         ready = channel;
         one.ready(Set.copyOf(told));
       }
-      case START, STOP, LEASE, FORGET -> {}
+      case START, STOP, LEASE, SIGNAL, LIMIT, FORGET -> {}
     }
   }
 

@@ -75,6 +75,11 @@ public final class Keepers implements KeeperLine, AutoCloseable {
     all().forEach(member -> member.link.close());
   }
 
+  /** That of the keeper that starts tasks. */
+  Path folder() {
+    return current.folder;
+  }
+
   private Stream<KeeperEntry> all() {
     return Stream.concat(Stream.of(current), retired.stream());
   }

@@ -8,10 +8,12 @@ import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,14 @@ final class LiveAttempt {
   @Nullable String workdir;
   @Nullable Long checkpointAt;
   Usage usage = Usage.UNMEASURED;
-  Progress progress = new Progress(null, 0, null);
+  Progress progress = new Progress(null, 0, null, true);
+
+  /** The latest that the server has given, if that may differ from its launch's. */
+  Start.@Nullable TimeLimit timeLimit;
+
+  /** What waits for it to run or to end. */
+  final List<Runnable> onceSettled = new ArrayList<>();
+
   Loop.Timer firstLook = Loop.Timer.NONE;
 
   private @Nullable Long lastTouch;
@@ -59,7 +68,7 @@ final class LiveAttempt {
   }
 
   /** Looks at the checkpoint file, and says whether it has been touched since the last look. */
-  boolean noticeCheckpoint(AttemptSetup hooks, Steps loop) {
+  boolean noticeCheckpoint(AttemptSetup hooks, EventLoop loop) {
     long since = Math.max(lastLook, accepted.at());
     lastLook = loop.millis();
     Long touch = hooks.checkpointAt(id()).orElse(null);
@@ -74,7 +83,7 @@ final class LiveAttempt {
   }
 
   /** Says whether there is anything new to tell of it. */
-  boolean observe(AttemptSetup hooks, Steps loop) {
+  boolean observe(AttemptSetup hooks, EventLoop loop) {
     if (stage != Stage.KEPT || workdir == null) {
       return false;
     }
@@ -94,6 +103,16 @@ final class LiveAttempt {
     return new Usage(
             measured.cpuSeconds(), peak, measured.memoryBytes(), measured.throttledSeconds())
         .withPaused(progress.pausedMillis());
+  }
+
+  void settled() {
+    List<Runnable> waiting = List.copyOf(onceSettled);
+    onceSettled.clear();
+    waiting.forEach(Runnable::run);
+  }
+
+  boolean isRunning() {
+    return stage == Stage.KEPT && workdir != null;
   }
 
   KeeperMessage stopMessage() {

@@ -3,8 +3,8 @@ package dev.candor.agent.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.protocol.AgentMessage.Ended;
@@ -30,7 +30,7 @@ final class PendingReport {
   /** The longest that a result waits for others to share its report. */
   private static final long LINGER_MILLIS = 20;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final LongSupplier imminent;
   private final Map<AttemptId, LiveAttempt> running = new LinkedHashMap<>();
   private final Map<AttemptId, Released> ended = new LinkedHashMap<>();
@@ -39,7 +39,7 @@ final class PendingReport {
   private boolean faultChanged;
 
   /** The supplier counts the attempts that may well end within moments. */
-  PendingReport(Steps loop, LongSupplier imminent) {
+  PendingReport(EventLoop loop, LongSupplier imminent) {
     this.imminent = imminent;
     this.loop = loop;
   }
@@ -113,7 +113,8 @@ final class PendingReport {
               attempt.id(),
               requireNonNull(attempt.workdir),
               age(attempt.checkpointAt),
-              attempt.usage));
+              attempt.usage,
+              attempt.progress.steerable()));
       size += ENTRY_CHARACTERS + length(attempt.workdir);
     }
     boolean any = size > 0 || faultChanged;

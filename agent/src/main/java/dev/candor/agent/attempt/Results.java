@@ -4,7 +4,7 @@ import dev.candor.agent.disk.Entries;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.KeeperMessage;
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class Results {
   private static final Logger LOG = LoggerFactory.getLogger(Results.class);
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final Entries journal;
   private final AttemptSetup hooks;
   private final KeeperLine keeper;
@@ -40,7 +40,7 @@ final class Results {
   private boolean goodbyeFollows;
 
   Results(
-      Steps loop,
+      EventLoop loop,
       Entries journal,
       AttemptSetup hooks,
       KeeperLine keeper,

@@ -10,7 +10,7 @@ import dev.candor.agent.keeper.KeeperMessage;
 import dev.candor.agent.keeper.Leftovers;
 import dev.candor.agent.keeper.Progress;
 import dev.candor.agent.keeper.Start;
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import java.util.Collection;
@@ -33,7 +33,7 @@ final class RunningAttempts implements KeeperLine.Listener {
   private static final Cause NOT_KEPT =
       Cause.lost("the node's keeper process has no record of the task");
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final Entries journal;
   private final AttemptSetup hooks;
   private final KeeperLine keeper;
@@ -51,7 +51,7 @@ final class RunningAttempts implements KeeperLine.Listener {
   private boolean renewsKeeper = true;
 
   RunningAttempts(
-      Steps loop,
+      EventLoop loop,
       Entries journal,
       AttemptSetup hooks,
       KeeperLine keeper,
@@ -167,12 +167,44 @@ final class RunningAttempts implements KeeperLine.Listener {
     }
   }
 
+  void limit(LiveAttempt attempt, Start.TimeLimit limit) {
+    attempt.timeLimit = limit;
+    sendLimit(attempt);
+  }
+
+  private void sendLimit(LiveAttempt attempt) {
+    if (attempt.timeLimit != null && attempt.isRunning()) {
+      keeper.send(
+          attempt.timeLimit.addTo(
+              new KeeperMessage(KeeperMessage.Kind.LIMIT).with("id", attempt.id())));
+    }
+  }
+
+  void signal(LiveAttempt attempt, int number) {
+    onceSettled(
+        attempt,
+        () ->
+            keeper.send(
+                new KeeperMessage(KeeperMessage.Kind.SIGNAL)
+                    .with("id", attempt.id())
+                    .with("signal", number)));
+  }
+
+  /** Once its program runs, or never will. */
+  void onceSettled(LiveAttempt attempt, Runnable then) {
+    attempt.onceSettled.add(then);
+    if (attempt.workdir != null || attempt.stage == Stage.CONCLUDING) {
+      attempt.settled();
+    }
+  }
+
   private void conclude(LiveAttempt attempt, Cause cause) {
     conclude(attempt, Ending.of(attempt.id().toString(), loop.millis(), cause));
   }
 
   private void conclude(LiveAttempt attempt, Ending ending) {
     attempt.stage = Stage.CONCLUDING;
+    attempt.settled();
     attempt.firstLook.cancel();
     attempt.noticeCheckpoint(hooks, loop);
     Entry.Accepted accepted = attempt.accepted;
@@ -251,6 +283,8 @@ final class RunningAttempts implements KeeperLine.Listener {
       attempt.usage = attempt.withProgress(attempt.usage);
       attempt.firstLook = loop.after(FIRST_LOOK_MILLIS, () -> observe(attempt));
       tell(attempt);
+      sendLimit(attempt);
+      attempt.settled();
     } else if (wasPaused) {
       observe(attempt);
     }
@@ -281,6 +315,7 @@ final class RunningAttempts implements KeeperLine.Listener {
     kept().stream()
         .filter(attempt -> attempt.stop != null && known.contains(attempt.id().toString()))
         .forEach(attempt -> keeper.send(attempt.stopMessage()));
+    kept().forEach(this::sendLimit);
     sendLease();
     known.stream()
         .filter(id -> journal.find(AttemptId.parse(id)).orElse(null) instanceof Entry.Committed)

@@ -1,6 +1,6 @@
 package dev.candor.agent.cgroup;
 
-import dev.candor.agent.process.KernelFiles;
+import dev.candor.agent.kernel.KernelFiles;
 import dev.candor.agent.process.Signal;
 import java.io.File;
 import java.io.IOException;

@@ -9,7 +9,7 @@ import static dev.candor.agent.cgroup.Controller.PIDS_V1;
 import static dev.candor.agent.cgroup.Controller.PIDS_V2;
 import static dev.candor.agent.cgroup.Controller.UNIFIED;
 
-import dev.candor.agent.process.KernelFiles;
+import dev.candor.agent.kernel.KernelFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -24,4 +24,5 @@ public record ContainerTask(
     List<String> gpus,
     boolean inCgroup,
     long memoryLimit,
-    long maxProcesses) {}
+    long maxProcesses,
+    boolean stdin) {}

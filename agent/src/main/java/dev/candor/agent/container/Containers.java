@@ -2,7 +2,10 @@ package dev.candor.agent.container;
 
 import dev.candor.agent.disk.PrivateFiles;
 import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Command;
+import dev.candor.agent.process.Exports;
 import dev.candor.agent.process.LaunchFailure;
+import dev.candor.agent.process.Limits;
 import dev.candor.agent.program.Program;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.text.Words;
@@ -10,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +89,35 @@ public final class Containers {
         workspace.folder(),
         taskFolder.path(),
         workspace.containerId());
+  }
+
+  /**
+   * The runtime's client for one more command in a running container, with these variables added.
+   */
+  public Command exec(
+      AttemptId id, List<String> command, Map<String, String> variables, boolean terminal)
+      throws LaunchFailure {
+    Engine found =
+        engine.orElseThrow(() -> new LaunchFailure("this node has no working Podman or Docker"));
+    Workspace workspace = workspace(id);
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                found.program().file().toString(), "exec", "--interactive", "--tty=" + terminal));
+    // Docker always has keys that leave a session. By default it would take Ctrl-P from a shell.
+    words.add(
+        "--detach-keys="
+            + (found.kind() == Engine.Kind.PODMAN ? "" : "ctrl-@,ctrl-^,ctrl-_,ctrl-^"));
+    variables.forEach((name, value) -> words.add("--env=" + name + "=" + value));
+    words.add(workspace.containerName());
+    words.addAll(command);
+    return new Command(
+        words,
+        Exports.of(found.program().environment()),
+        workspace.folder().toString(),
+        null,
+        Limits.NONE,
+        false);
   }
 
   /**

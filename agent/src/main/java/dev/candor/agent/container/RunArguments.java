@@ -41,6 +41,9 @@ final class RunArguments {
     if (task.launch().resources().get(Resources.MEMORY) == 0) {
       add("--oom-score-adj=1000");
     }
+    if (task.stdin()) {
+      add("--interactive");
+    }
     account(identity);
     mount(task.scratch(), task.scratch().toString(), "");
     if (!folder.source().equals(task.scratch())) {

@@ -28,12 +28,17 @@ public final class ScratchSpace implements AutoCloseable {
 
   /** Makes the folder of an attempt; the account is null for the agent's own. */
   public Scratch create(AttemptId id, @Nullable Account account) throws IOException {
-    Path parent = account == null ? own : sharedOrNew();
-    Path folder = Files.createDirectories(parent.resolve(id.toString()), PrivateFiles.FOLDER);
+    Scratch scratch = locate(id, account != null);
+    Files.createDirectories(scratch.folder(), PrivateFiles.FOLDER);
     if (account != null) {
-      PrivateFiles.give(folder, account);
+      PrivateFiles.give(scratch.folder(), account);
     }
-    return Scratch.holdingCheckpoint(folder);
+    return scratch;
+  }
+
+  /** Where {@link #create} makes it, for another account than the agent's or not. */
+  public Scratch locate(AttemptId id, boolean other) throws IOException {
+    return Scratch.holdingCheckpoint((other ? sharedOrNew() : own).resolve(id.toString()));
   }
 
   /**

@@ -132,6 +132,10 @@ public final class TemporaryFolders implements AutoCloseable {
     Stream.of(spares).forEach(spare -> spare.toFile().delete());
   }
 
+  public Path folder(AttemptId id) {
+    return folder(id.toString());
+  }
+
   private Path folder(String name) {
     UUID digest = UUID.nameUUIDFromBytes((name + secret).getBytes(UTF_8));
     return parent.resolve("candor-" + HexFormat.of().toHexDigits(digest.getLeastSignificantBits()));

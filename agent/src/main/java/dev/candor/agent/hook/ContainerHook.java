@@ -32,7 +32,8 @@ record ContainerHook(Containers containers, Gpus gpus, long processes) implement
                   gpus.ids(plan.launch.devices()),
                   !plan.cgroup.folders().isEmpty(),
                   plan.memoryLimit,
-                  processes));
+                  processes,
+                  plan.takesStdin()));
     }
   }
 

@@ -6,6 +6,11 @@ import dev.candor.agent.gpu.Gpus;
 record DevicesHook(Gpus gpus) implements Hook {
   @Override
   public void prepare(Plan plan) {
+    describe(plan);
+  }
+
+  @Override
+  public void describe(Plan plan) {
     plan.deviceVariables.putAll(gpus.variables(plan.launch.devices()));
   }
 }

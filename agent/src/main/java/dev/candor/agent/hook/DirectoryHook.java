@@ -18,14 +18,25 @@ record DirectoryHook(ScratchSpace space, Environment environment) implements Hoo
 
   @Override
   public void prepare(Plan plan) throws LaunchFailure, IOException {
+    describe(plan);
+    if (!isLeftToTask(plan)) {
+      space.create(plan.launch.id(), plan.switches ? plan.account : null);
+    }
+  }
+
+  private static boolean isLeftToTask(Plan plan) {
+    Launch launch = plan.launch;
+    return (launch.workdir() != null || launch.submitter().folder() != null)
+        && !plan.switches
+        && launch.image() == null;
+  }
+
+  @Override
+  public void describe(Plan plan) throws LaunchFailure, IOException {
     Launch launch = plan.launch;
     Optional<String> workdir = workdir(launch);
-    boolean hasFolder = workdir.isPresent() || launch.submitter().folder() != null;
     Scratch scratch =
-        hasFolder && !plan.switches && launch.image() == null
-            ? space.reserve(launch.id())
-            : space.create(launch.id(), plan.switches ? plan.account : null);
-
+        isLeftToTask(plan) ? space.reserve(launch.id()) : space.locate(launch.id(), plan.switches);
     plan.scratch = scratch;
     plan.folder =
         workdir.orElse(

@@ -16,6 +16,12 @@ interface Hook {
   /** Before the start. */
   default void prepare(Plan plan) throws LaunchFailure, IOException {}
 
+  /**
+   * For a step in a running attempt: gives the plan the same variables as before, and changes
+   * nothing.
+   */
+  default void describe(Plan plan) throws LaunchFailure, IOException {}
+
   /** After the last process has gone: adds what it knows to the outcome. */
   default Outcome conclude(Entry.Accepted attempt, Ending ending, Outcome outcome) {
     return outcome;

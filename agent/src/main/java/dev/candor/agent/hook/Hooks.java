@@ -9,18 +9,26 @@ import dev.candor.agent.keeper.Ending;
 import dev.candor.agent.keeper.Start;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Account;
+import dev.candor.agent.process.Command;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.agent.process.ProcessTable;
+import dev.candor.agent.step.StepOrder;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
+import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.step.StepMessage;
 import dev.candor.model.text.FileErrors;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -34,6 +42,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Hooks implements AttemptSetup, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
+
+  /** The variable by which the processes of one step are known. */
+  private static final String STEP = "CANDOR_STEP";
 
   private final WorkerPool workers;
 
@@ -57,6 +68,7 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
         List.of(
             new PortHook(),
             new DirectoryHook(site.scratch(), new Environment(site.node(), System.getenv())),
+            site.access(),
             new TemporaryHook(site.temporary()),
             new CgroupHook(site.cgroups(), site.unaskedMemory(), processes),
             new DevicesHook(site.gpus()),
@@ -116,18 +128,65 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
     if (inheritance == null && launch.submitter().inheritance() != null) {
       throw new LaunchFailure("the submitter's variables and limits did not reach the node");
     }
-    Account account = site.policy().choose(launch.submitter());
-    Plan plan =
-        new Plan(
-            launch,
-            inheritance,
-            account,
-            account.uid() != site.policy().agent().uid(),
-            Cgroup.of(attempt.cgroup()));
+    Plan plan = blankPlan(launch, inheritance, attempt.cgroup());
     for (Hook hook : hooks) {
       hook.prepare(plan);
     }
     return plan;
+  }
+
+  private Plan blankPlan(Launch launch, @Nullable Inheritance inheritance, List<String> cgroup)
+      throws LaunchFailure {
+    Account account = site.policy().choose(launch.submitter());
+    return new Plan(
+        launch,
+        inheritance,
+        account,
+        account.uid() != site.policy().agent().uid(),
+        Cgroup.of(cgroup));
+  }
+
+  /**
+   * What the keeper needs for a step in a running attempt. It may be slow, so it is not for the
+   * loop.
+   */
+  public StepOrder order(ServerMessage.OpenStep step) throws LaunchFailure, IOException {
+    String attempt = step.launch().id().toString();
+    return switch (step.open().kind()) {
+      case STDIN -> new StepOrder.Feed(attempt);
+      case FORWARD -> new StepOrder.Forward(attempt, step.open().port());
+      case EXEC, MAIN -> run(step.launch(), step.inheritance(), step.open());
+    };
+  }
+
+  private StepOrder run(Launch launch, @Nullable Inheritance inheritance, StepMessage.Open open)
+      throws LaunchFailure, IOException {
+    String id = UUID.randomUUID().toString();
+    SortedMap<String, String> own = new TreeMap<>(Map.of(STEP, id));
+    StepMessage.Resize terminal = open.terminal();
+    if (terminal != null && open.term() != null) {
+      own.put("TERM", open.term());
+    }
+    Command command;
+    if (launch.image() == null) {
+      Plan plan = blankPlan(launch, inheritance, List.of());
+      for (Hook hook : hooks) {
+        hook.describe(plan);
+      }
+      plan.jobVariables.putAll(own);
+      command = plan.command().withArguments(open.command());
+    } else {
+      command = site.containers().exec(launch.id(), open.command(), own, terminal != null);
+    }
+    return new StepOrder.Run(
+        launch.id().toString(),
+        open.kind() == StepMessage.Kind.MAIN,
+        STEP + "=" + id,
+        terminal == null ? -1 : terminal.columns(),
+        terminal == null ? -1 : terminal.rows(),
+        command.arguments(),
+        command.environment(),
+        command.limits());
   }
 
   @Override

@@ -24,4 +24,5 @@ public record NodeContext(
     Cgroup cgroups,
     long unaskedMemory,
     Gpus gpus,
-    Containers containers) {}
+    Containers containers,
+    AccessHook access) {}

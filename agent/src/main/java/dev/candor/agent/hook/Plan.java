@@ -15,7 +15,7 @@ import dev.candor.agent.process.OutputFile;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
-import dev.candor.model.text.Durations;
+import dev.candor.model.task.Warn;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.SortedMap;
@@ -37,6 +37,9 @@ final class Plan {
 
   /** What comes before all those. */
   Exports inherited = Exports.NONE;
+
+  /** And what comes after. */
+  Exports last = Exports.NONE;
 
   String folder = "/";
 
@@ -62,6 +65,7 @@ final class Plan {
 
   Start start() {
     Long limit = launch.timeLimitMillis();
+    Warn warn = launch.warn();
     return new Start(
         launch.id().toString(),
         command(),
@@ -70,9 +74,7 @@ final class Plan {
         requireNonNull(output),
         outputBytes,
         launch.graceMillis(),
-        limit == null
-            ? null
-            : new Start.TimeLimit(limit, "reached its time limit of " + Durations.format(limit)),
+        limit == null ? null : TimeLimits.of(limit),
         Start.CutOff.valueOf(launch.onDisconnect().name()),
         client == null
             ? null
@@ -80,7 +82,13 @@ final class Plan {
                 client.taskFolder(),
                 client.idFile(),
                 new Remover(client.kill(), client.environment())),
-        file);
+        file,
+        warn == null ? null : new Start.Warning(warn.signal().number(), warn.before().toMillis()),
+        takesStdin());
+  }
+
+  boolean takesStdin() {
+    return inheritance != null && inheritance.stdin();
   }
 
   /** The submitter's variables, if the task gets them. */
@@ -88,7 +96,7 @@ final class Plan {
     return inheritance == null || launch.cleanEnv() ? Map.of() : inheritance.env();
   }
 
-  private Command command() {
+  Command command() {
     if (client != null) {
       return new Command(
           client.arguments(),
@@ -104,7 +112,7 @@ final class Plan {
     variables.remove("PWD"); // The start sets it.
     return new Command(
         launch.command(),
-        inherited.and(Exports.of(variables)),
+        inherited.and(Exports.of(variables)).and(last),
         folder,
         switches ? account : null,
         inheritance == null ? Limits.NONE : new Limits(inheritance.umask(), inheritance.limits()),

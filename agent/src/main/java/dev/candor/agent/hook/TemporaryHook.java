@@ -11,12 +11,24 @@ record TemporaryHook(TemporaryFolders folders) implements Hook {
 
   @Override
   public void prepare(Plan plan) throws IOException {
+    if (isWanted(plan)) {
+      folders.create(plan.launch.id(), plan.account, !plan.switches);
+    }
+    describe(plan);
+  }
+
+  private static boolean isWanted(Plan plan) {
     // A container has a /tmp of its own.
-    if (plan.launch.image() == null
+    return plan.launch.image() == null
         && plan.jobVariables
             .getOrDefault(TMPDIR, plan.submittersVariables().getOrDefault(TMPDIR, ""))
-            .isEmpty()) {
-      String folder = folders.create(plan.launch.id(), plan.account, !plan.switches).toString();
+            .isEmpty();
+  }
+
+  @Override
+  public void describe(Plan plan) {
+    if (isWanted(plan)) {
+      String folder = folders.folder(plan.launch.id()).toString();
       plan.jobVariables.put(TMPDIR, folder);
       // By this a submit from inside the task knows that the folder will not last.
       plan.jobVariables.put("CANDOR_TMPDIR", folder);

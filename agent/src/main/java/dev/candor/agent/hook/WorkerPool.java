@@ -1,6 +1,6 @@
 package dev.candor.agent.hook;
 
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -16,7 +16,7 @@ final class WorkerPool {
   private static final int THREADS = 4;
   private static final long PATIENCE_MILLIS = 20;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final ExecutorService threads;
   private final Queue<Supplier<Runnable>> undone = new ConcurrentLinkedQueue<>();
 
@@ -25,7 +25,7 @@ final class WorkerPool {
   private boolean callIsDue;
   private boolean watching;
 
-  WorkerPool(String name, Steps loop) {
+  WorkerPool(String name, EventLoop loop) {
     this.loop = loop;
     threads =
         Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().name(name, 0).daemon().factory());

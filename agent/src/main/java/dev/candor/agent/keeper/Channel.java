@@ -1,6 +1,6 @@
 package dev.candor.agent.keeper;
 
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -18,12 +18,12 @@ public final class Channel implements AutoCloseable {
   private static final int BUFFER_SIZE = 32 * 1_024;
 
   private final SocketChannel socket;
-  private final Steps loop;
-  private final Steps writer;
+  private final EventLoop loop;
+  private final EventLoop writer;
   private final List<String> unsent = new ArrayList<>();
 
   /** The loop is the one that sends. */
-  public Channel(SocketChannel socket, Steps loop, Steps writer) {
+  public Channel(SocketChannel socket, EventLoop loop, EventLoop writer) {
     this.socket = socket;
     this.loop = loop;
     this.writer = writer;

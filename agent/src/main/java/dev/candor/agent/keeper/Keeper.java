@@ -3,6 +3,7 @@ package dev.candor.agent.keeper;
 import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.NodeTime;
 import dev.candor.agent.process.Linux;
+import dev.candor.agent.step.StepDoor;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -35,12 +36,14 @@ public final class Keeper {
   private final DeathWatch deathWatch = new DeathWatch();
   private final Records records;
   private final Tasks tasks;
+  private final StepDoor steps;
   private long awaitsAgentUntil = Linux.millisSinceBoot() + FIRST_AGENT_PATIENCE_MILLIS;
 
   private Keeper(Records records, Loop loop) {
     this.loop = loop;
     this.records = records;
     this.tasks = new Tasks(loop, records, deathWatch);
+    this.steps = new StepDoor(loop, tasks::stepsOf);
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -73,6 +76,7 @@ public final class Keeper {
   /** The next agent is heard only after all that the last one said, so it learns of every start. */
   private void serve(ServerSocketChannel door) throws IOException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::terminate));
+    steps.open();
     loop.post(this::tick);
     disk.post(this::sync);
     while (door.isOpen()) {
@@ -106,6 +110,7 @@ public final class Keeper {
   private void endIfIdle() {
     if (!tasks.hasAgent()
         && tasks.isEmpty()
+        && steps.isIdle()
         && Linux.millisSinceBoot() >= awaitsAgentUntil
         && records.catchUp()) {
       records.sync();

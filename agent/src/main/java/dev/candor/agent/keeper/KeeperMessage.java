@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * which goes only to a keeper of the agent's own {@link #VERSION}.
  */
 public final class KeeperMessage {
-  public static final long VERSION = 2;
+  public static final long VERSION = 3;
 
   /** A line without it was torn. */
   private static final String END = " .";
@@ -40,6 +40,10 @@ public final class KeeperMessage {
      * is later while no server runs.
      */
     LEASE,
+    /** From the agent: id, and the number of a signal for its processes. */
+    SIGNAL,
+    /** From the agent: id, and a new time_limit with its time_message. */
+    LIMIT,
     /** From the agent: the server has committed this id's result. */
     FORGET,
     /** From the keeper: id, folder once the program is loaded, and how long it was paused. */

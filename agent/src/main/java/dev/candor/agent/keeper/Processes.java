@@ -8,6 +8,7 @@ import dev.candor.agent.process.ExitHold;
 import dev.candor.agent.process.ProcessTree;
 import dev.candor.agent.process.Signal;
 import dev.candor.agent.process.Stopped;
+import dev.candor.agent.step.TaskSteps;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ final class Processes {
 
   private final Loop loop;
   private final Child child;
+  private final TaskSteps steps;
   private final Cgroup cgroup;
   private final ProcessTree family;
   private final @Nullable Contained contained;
@@ -30,7 +32,8 @@ final class Processes {
   private @Nullable ExitHold hold;
   private boolean paused;
 
-  Processes(Loop loop, Start start, Child child, LongSupplier othersBegan) {
+  Processes(Loop loop, Start start, Child child, TaskSteps steps, LongSupplier othersBegan) {
+    this.steps = steps;
     this.loop = loop;
     this.child = child;
     cgroup = start.cgroup();
@@ -41,7 +44,9 @@ final class Processes {
   /** Of a container, these are its client and what that has started. */
   private List<Integer> own() {
     if (cgroup.folders().isEmpty()) {
-      return family.members();
+      return Stream.concat(family.members().stream(), steps.processes().stream())
+          .distinct()
+          .toList();
     }
     Set<Integer> members = new LinkedHashSet<>(cgroup.members());
     if (!child.hasExited()) {
@@ -54,6 +59,21 @@ final class Processes {
     return contained == null ? List.of() : contained.members();
   }
 
+  List<Integer> all() {
+    return Stream.concat(own().stream(), inContainer().stream()).distinct().toList();
+  }
+
+  /** False while a container is yet to start. */
+  boolean haveBegun() {
+    return contained == null || !inContainer().isEmpty();
+  }
+
+  void signal(int number) {
+    List<Integer> members = new ArrayList<>(contained == null ? own() : inContainer());
+    members.removeAll(Set.copyOf(steps.processesOnTerminals()));
+    Signal.deliver(number, members);
+  }
+
   /** Sends each one SIGTERM, which a paused one meets when it goes on. */
   void terminate() {
     List<Integer> members = contained == null ? own() : inContainer();
@@ -63,6 +83,7 @@ final class Processes {
       hold = new ExitHold(members.getFirst());
     }
     members.forEach(Signal.TERM::send);
+    steps.hangUpTerminals();
     if (!paused) {
       members.forEach(Signal.CONT::send);
     }
@@ -101,7 +122,7 @@ final class Processes {
 
   /** Again and again, for one that was being forked or started, or was continued by another. */
   private void stopAll(long nextMillis) {
-    stopped.add(Stream.concat(own().stream(), inContainer().stream()).distinct().toList());
+    stopped.add(all());
     restop = loop.after(nextMillis, () -> stopAll(Math.min(2 * nextMillis, LONGEST_RESTOP_MILLIS)));
   }
 

@@ -62,7 +62,7 @@ final class Records implements Closeable {
         case RUNNING -> Leftovers.check(record);
         case ENDED -> Ending.of(record);
         case FORGET -> {}
-        case START, STOP, LEASE, READY -> {
+        case START, STOP, LEASE, SIGNAL, LIMIT, READY -> {
           return false;
         }
       }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param output the folder for what it writes, to be made when it first does
  * @param outputBytes how much of each stream to keep
  * @param container of which the command is only the client
+ * @param stdin whether steps will feed it
  */
 public record Start(
     String id,
@@ -32,7 +33,9 @@ public record Start(
     @Nullable TimeLimit timeLimit,
     CutOff cutOff,
     @Nullable Container container,
-    @Nullable OutputFile file) {
+    @Nullable OutputFile file,
+    @Nullable Warning warning,
+    boolean stdin) {
   /** The variable that serves as the mark, since each attempt has a path of its own there. */
   public static final String MARK = "CANDOR_CHECKPOINT";
 
@@ -52,7 +55,20 @@ public record Start(
   }
 
   /** With the sentence for an attempt that reaches it. */
-  public record TimeLimit(long millis, String message) {}
+  public record TimeLimit(long millis, String message) {
+    public KeeperMessage addTo(KeeperMessage other) {
+      return other.with("time_limit", millis).with("time_message", message);
+    }
+
+    static @Nullable TimeLimit of(KeeperMessage message) {
+      return message.find(
+          "time_limit",
+          millis -> new TimeLimit(Long.parseLong(millis), message.text("time_message")));
+    }
+  }
+
+  /** A signal for so long before its time limit, and for when it is displaced or drained. */
+  public record Warning(int signal, long beforeMillis) {}
 
   /** All that is needed once it runs. A command and its variables can take megabytes. */
   Start withoutWords() {
@@ -75,7 +91,9 @@ public record Start(
         timeLimit,
         cutOff,
         container,
-        file);
+        file,
+        warning,
+        stdin);
   }
 
   public KeeperMessage message() {
@@ -93,6 +111,7 @@ public record Start(
             .with("output", output)
             .with("output_bytes", outputBytes)
             .with("grace", graceMillis)
+            .with("stdin", stdin)
             .with("cut_off", cutOff);
     command.limits().soft().forEach((name, limit) -> message.with("limit", name + "=" + limit));
     addAccount(message, "", command.account());
@@ -105,7 +124,10 @@ public record Start(
       addAccount(message, "file_", file.account());
     }
     if (timeLimit != null) {
-      message.with("time_limit", timeLimit.millis()).with("time_message", timeLimit.message());
+      timeLimit.addTo(message);
+    }
+    if (warning != null) {
+      message.with("warn", warning.signal()).with("warn_before", warning.beforeMillis());
     }
     return container == null
         ? message
@@ -134,9 +156,7 @@ public record Start(
         Path.of(message.text("output")),
         message.number("output_bytes"),
         message.number("grace"),
-        message.find(
-            "time_limit",
-            millis -> new TimeLimit(Long.parseLong(millis), message.text("time_message"))),
+        TimeLimit.of(message),
         CutOff.valueOf(message.text("cut_off")),
         message.find(
             "container_folder",
@@ -153,7 +173,10 @@ public record Start(
                     message.text("file_folder"),
                     account(message, "file_"),
                     message.find("file_umask"),
-                    message.flag("file_fresh"))));
+                    message.flag("file_fresh"))),
+        message.find(
+            "warn", signal -> new Warning(Integer.parseInt(signal), message.number("warn_before"))),
+        message.flag("stdin"));
   }
 
   private static void addAccount(KeeperMessage message, String prefix, @Nullable Account account) {

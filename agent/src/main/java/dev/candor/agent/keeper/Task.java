@@ -12,10 +12,15 @@ import dev.candor.agent.process.Linux;
 import dev.candor.agent.process.OutputFile;
 import dev.candor.agent.process.Poller;
 import dev.candor.agent.process.StartReport;
+import dev.candor.agent.process.Wiring;
+import dev.candor.agent.step.TaskSteps;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt in the keeper's care, from its first process to the death of its last. */
@@ -28,6 +33,9 @@ final class Task {
   /** Of a task that is over by then, the end is all the news there need be. */
   private static final long UNANNOUNCED_MILLIS = 50;
 
+  /** The stops that a task is warned of. */
+  private static final Set<String> FORETOLD = Set.of("preempted", "defragmented", "drained");
+
   private final Tasks tasks;
   private final Loop loop;
   private final Start start;
@@ -35,6 +43,9 @@ final class Task {
   private final Processes processes;
   private final MemoryWatch memory;
   private final RunTimer clock;
+  private final TimeLimitWatch timeLimit;
+  private final TaskSteps steps;
+  private final Map<Integer, String> origins = new HashMap<>(0);
   private final Capture stdout;
   private final Capture stderr;
   private final @Nullable OutputFileWriter fileWriter;
@@ -45,20 +56,29 @@ final class Task {
   private long sweepMillis;
   private @Nullable StartReport report;
   private @Nullable Cause cause;
+  private @Nullable Exit exitOfMainStep;
   private @Nullable Process removal;
   private boolean stopping;
   private long killAt = Long.MAX_VALUE;
   private @Nullable Long killedAt;
   private boolean ended;
 
-  Task(Tasks tasks, Loop loop, Start start, Child child, @Nullable OutputFileWriter fileWriter) {
+  Task(
+      Tasks tasks,
+      Loop loop,
+      Start start,
+      Child child,
+      @Nullable OutputFileWriter fileWriter,
+      Wiring wiring) {
     this.fileWriter = fileWriter;
     this.tasks = tasks;
     this.loop = loop;
     this.start = start.withoutWords();
     this.child = child;
     clock = new RunTimer(loop);
-    processes = new Processes(loop, this.start, child, () -> tasks.earliestStartBut(this));
+    timeLimit = new TimeLimitWatch(this, clock);
+    steps = new TaskSteps(loop, new TaskHost(this, tasks.deathWatch()), wiring);
+    processes = new Processes(loop, this.start, child, steps, () -> tasks.earliestStartBut(this));
     memory = new MemoryWatch(loop, start.cgroup(), () -> tasks.tell(record()));
     stdout =
         new Capture(
@@ -82,9 +102,38 @@ final class Task {
     exitWatch = events.onExit(child, () -> loop.post(this::sweep));
     Start.TimeLimit limit = start.timeLimit();
     if (limit != null) {
-      clock.after(
-          limit.millis(), () -> stop(new Cause("timed_out", limit.message()), start.graceMillis()));
+      limit(limit);
     }
+  }
+
+  void limit(Start.TimeLimit limit) {
+    if (!ended) {
+      timeLimit.set(limit);
+    }
+  }
+
+  /** The origin is what follows its name in a sentence, should the task die of it. */
+  void signal(int number, String origin) {
+    if (killedAt == null) {
+      origins.put(number, origin);
+      processes.signal(number);
+    }
+  }
+
+  /** On the word of one of its steps. */
+  void finish(Cause reason, @Nullable Exit exit) {
+    if (!stopping && killedAt == null) {
+      exitOfMainStep = exit;
+      stop(reason, start.graceMillis());
+    }
+  }
+
+  TaskSteps steps() {
+    return steps;
+  }
+
+  Processes processes() {
+    return processes;
   }
 
   Start start() {
@@ -99,7 +148,7 @@ final class Task {
   KeeperMessage record() {
     KeeperMessage record =
         Leftovers.record(start).with("pid", child.pid()).with("ticks", child.leader().startTicks());
-    new Progress(report == null ? null : folder(), clock.pausedMillis(), memory.peak())
+    new Progress(report == null ? null : folder(), clock.pausedMillis(), memory.peak(), true)
         .addTo(record);
     return cause == null ? record : cause.addTo(record);
   }
@@ -134,8 +183,9 @@ final class Task {
     if (!stopping && !child.hasExited()) {
       stopping = true;
       cause = start.cgroup().hasLostProcessToMemory() ? null : reason;
+      steps.noteStop(reason.message());
       if (graceMillis > 0) {
-        processes.terminate();
+        terminate(reason, graceMillis);
         sweep = loop.after(sweepMillis, this::sweep);
       }
       tasks.remember(record());
@@ -146,6 +196,17 @@ final class Task {
     } else if (deadline < killAt) {
       killAt = deadline;
       clock.after(graceMillis, this::kill);
+    }
+  }
+
+  /** SIGTERM would kill a program that handles only the warning, so that gets a head start. */
+  private void terminate(Cause reason, long graceMillis) {
+    Start.Warning warning = start.warning();
+    if (warning != null && FORETOLD.contains(reason.termination())) {
+      processes.signal(warning.signal());
+      clock.after(Math.min(warning.beforeMillis(), graceMillis / 2), processes::terminate);
+    } else {
+      processes.terminate();
     }
   }
 
@@ -168,6 +229,7 @@ final class Task {
     if (killedAt == null) {
       killedAt = Linux.millisSinceBoot();
       sweepMillis = 0;
+      steps.end();
       Start.Container container = start.container();
       removal = container == null ? null : container.remover().start().orElse(null);
       sweep();
@@ -203,6 +265,7 @@ final class Task {
     timers.forEach(Loop.Timer::cancel);
     clock.cancelAll();
     exitWatch.forget();
+    steps.closeInput();
     stdout.finish();
     String tail = stderr.finish();
     if (fileWriter == null) {
@@ -224,7 +287,8 @@ final class Task {
       removal.destroyForcibly();
     }
     tasks.forget(this);
-    Exit exit = child.reap();
+    Exit own = child.reap();
+    Exit exit = exitOfMainStep == null ? own : exitOfMainStep;
     Long peak = memory.finish();
     Counters counters = Counters.NONE;
     String unmeasured = null;
@@ -243,6 +307,15 @@ final class Task {
                       requireNonNull(start.file()).path(),
                       OutputFile.cause(tail))
                   : report().failure(start.command(), exit));
+    }
+    Integer signal = exit.signal();
+    if (cause == null
+        && signal != null
+        && origins.containsKey(signal)
+        && counters.memoryKills() == 0) {
+      cause =
+          new Cause(
+              "signaled", "killed by " + Exit.signalName(signal) + ", " + origins.get(signal));
     }
     boolean clean = cause == null && Objects.equals(exit.code(), 0) && counters.memoryKills() == 0;
     if (clean && unwritten != null) {

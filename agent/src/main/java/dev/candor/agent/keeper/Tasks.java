@@ -6,9 +6,13 @@ import dev.candor.agent.loop.Loop;
 import dev.candor.agent.process.Child;
 import dev.candor.agent.process.LaunchFailure;
 import dev.candor.agent.process.Poller;
+import dev.candor.agent.process.Wiring;
+import dev.candor.agent.step.TaskSteps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the agent's orders, and needs no agent to see them through. It runs on the loop. */
@@ -80,6 +84,16 @@ final class Tasks {
           remember(order);
         }
       }
+      case SIGNAL ->
+          Stream.ofNullable(task)
+              .forEach(
+                  one ->
+                      one.signal(
+                          (int) order.number("signal"), "which was sent with 'candor signal'"));
+      case LIMIT -> {
+        Start.TimeLimit limit = requireNonNull(Start.TimeLimit.of(order));
+        Stream.ofNullable(task).forEach(one -> one.limit(limit));
+      }
       case RUNNING, ENDED, READY -> {}
     }
   }
@@ -108,16 +122,22 @@ final class Tasks {
       return;
     }
     OutputFileWriter fileWriter = null;
+    Wiring wiring = new Wiring.Silent();
     try {
       fileWriter = start.file() == null ? null : new OutputFileWriter(start.file());
+      wiring = start.stdin() ? Wiring.Piped.open() : wiring;
       watch(
           new Task(
               this,
               loop,
               start,
-              Child.start(start.command(), start.cgroup().entrances(), start.file()),
-              fileWriter));
+              Child.start(start.command(), start.cgroup().entrances(), start.file(), wiring),
+              fileWriter,
+              wiring));
     } catch (LaunchFailure e) {
+      if (wiring instanceof Wiring.Piped pipe) {
+        pipe.feed().close();
+      }
       if (fileWriter != null) {
         fileWriter.abandon();
       }
@@ -131,6 +151,14 @@ final class Tasks {
     remember(task.record());
     task.watch(events, output);
     lease.add(task);
+  }
+
+  Optional<TaskSteps> stepsOf(String id) {
+    return Optional.ofNullable(running.get(id)).map(Task::steps);
+  }
+
+  DeathWatch deathWatch() {
+    return deathWatch;
   }
 
   /** Kills every task, and starts no more. */

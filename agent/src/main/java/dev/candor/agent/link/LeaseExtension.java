@@ -1,8 +1,8 @@
 package dev.candor.agent.link;
 
 import dev.candor.agent.attempt.Attempts;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import dev.candor.model.protocol.ServerMessage;
 import java.net.URI;
 import java.util.HashSet;
@@ -18,7 +18,7 @@ import java.util.Set;
 final class LeaseExtension {
   private static final int PROBES_PER_LEASE = 7;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final Dialer dialer;
   private final Attempts attempts;
   private Loop.Timer next = Loop.Timer.NONE;
@@ -32,7 +32,7 @@ final class LeaseExtension {
   /** Tells the probes of one outage from those of an earlier one. */
   private long outage;
 
-  LeaseExtension(Steps loop, Dialer dialer, Attempts attempts) {
+  LeaseExtension(EventLoop loop, Dialer dialer, Attempts attempts) {
     this.loop = loop;
     this.dialer = dialer;
     this.attempts = attempts;

@@ -2,14 +2,17 @@ package dev.candor.agent.link;
 
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.disk.DataFolder;
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
+import dev.candor.agent.step.StepChannel;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage.Hello;
+import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.ServerMessage.Welcome;
 import dev.candor.model.text.FileErrors;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,12 +28,13 @@ public final class Link {
 
   private static final long LATER_SERVER_PATIENCE_MILLIS = 5_000;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final Search search;
   private final LeaseExtension leaseExtension;
   private final DataFolder data;
   private final NodeSpec node;
   private final Attempts attempts;
+  private final Function<ServerMessage.OpenStep, CompletableFuture<StepChannel>> steps;
   private final Listener listener;
   private @Nullable Session session;
   private long newestEpoch = Long.MIN_VALUE;
@@ -47,18 +51,20 @@ public final class Link {
   }
 
   public Link(
-      Steps loop,
+      EventLoop loop,
       Dialer dialer,
       DataFolder data,
       NodeSpec node,
       Attempts attempts,
       OutputReader reader,
+      Function<ServerMessage.OpenStep, CompletableFuture<StepChannel>> steps,
       RandomGenerator random,
       Listener listener) {
     this.loop = loop;
     this.data = data;
     this.node = node;
     this.attempts = attempts;
+    this.steps = steps;
     this.search =
         new Search(
             loop,
@@ -98,6 +104,10 @@ public final class Link {
   /** A relay is the last resort, for a leader that is at none of the agent's addresses. */
   boolean wantsLeaderOnly() {
     return session != null || !search.hasLongFailedEverywhere();
+  }
+
+  CompletableFuture<StepChannel> startStep(ServerMessage.OpenStep step) {
+    return steps.apply(step);
   }
 
   LeaseExtension leaseExtension() {

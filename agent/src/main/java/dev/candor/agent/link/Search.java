@@ -2,8 +2,8 @@ package dev.candor.agent.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Search {
   /** Longer than a failover takes. */
   private static final long PATIENCE_MILLIS = 5_000;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final RandomGenerator random;
   private final Function<URI, Session> dial;
   private final Map<URI, Try> tries = new LinkedHashMap<>();
@@ -37,7 +37,7 @@ final class Search {
     boolean hasFailed;
   }
 
-  Search(Steps loop, List<URI> addresses, RandomGenerator random, Function<URI, Session> dial) {
+  Search(EventLoop loop, List<URI> addresses, RandomGenerator random, Function<URI, Session> dial) {
     this.loop = loop;
     this.random = random;
     this.dial = dial;

@@ -1,6 +1,6 @@
 package dev.candor.agent.link;
 
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.text.Words;
 import java.io.IOException;
@@ -57,14 +57,14 @@ public final class Servers implements Dialer, AutoCloseable {
   }
 
   @Override
-  public Wire dial(URI address, boolean leaderOnly, Steps loop, Wire.Listener listener) {
+  public Wire dial(URI address, boolean leaderOnly, EventLoop loop, Wire.Listener listener) {
     Socket socket = new Socket(loop, listener);
     socket.open(builder(leaderOnly), socketAddress(address));
     return socket;
   }
 
   @Override
-  public void ifRefused(URI address, Steps loop, Runnable step) {
+  public void ifRefused(URI address, EventLoop loop, Runnable step) {
     Thread.ofVirtual()
         .name("agent-probe")
         .start(

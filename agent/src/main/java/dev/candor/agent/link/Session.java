@@ -1,11 +1,10 @@
 package dev.candor.agent.link;
 
 import dev.candor.agent.attempt.Attempts;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.AgentMessage.Hello;
-import dev.candor.model.protocol.AgentMessage.Output;
 import dev.candor.model.protocol.AgentMessage.Report;
 import dev.candor.model.protocol.Heartbeats;
 import dev.candor.model.protocol.ServerMessage;
@@ -13,16 +12,15 @@ import dev.candor.model.protocol.ServerMessage.Orders;
 import dev.candor.model.protocol.ServerMessage.ReadOutput;
 import dev.candor.model.protocol.ServerMessage.Refused;
 import dev.candor.model.protocol.ServerMessage.Welcome;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.text.Durations;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The protocol on one connection: hello, welcome, and then orders, reports and output. */
+/** The protocol on one connection: hello, welcome, and then orders, reports, output and steps. */
 final class Session implements Wire.Listener {
   private static final long FIRST_HEARTBEAT_MILLIS = 1_000;
   private static final long WELCOME_PATIENCE_MILLIS = 15_000;
@@ -35,13 +33,13 @@ final class Session implements Wire.Listener {
   /** Longer, since all of a cluster's agents say hello at once. */
   private static final long HELLO_DOUBT_MILLIS = 5_000;
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final Link link;
   private final Attempts attempts;
   private final OutputReader reader;
   private final URI address;
   private final Wire wire;
-  private final Deque<Output> answers = new ArrayDeque<>();
+  private final Outbox outbox;
   private @Nullable Hello hello;
   private @Nullable Welcome welcome;
   private long helloSentAt;
@@ -57,12 +55,18 @@ final class Session implements Wire.Listener {
   private long silentMillis;
 
   Session(
-      Steps loop, Link link, Attempts attempts, OutputReader reader, Dialer dialer, URI address) {
+      EventLoop loop,
+      Link link,
+      Attempts attempts,
+      OutputReader reader,
+      Dialer dialer,
+      URI address) {
     this.loop = loop;
     this.link = link;
     this.attempts = attempts;
     this.reader = reader;
     this.address = address;
+    this.outbox = new Outbox(loop, this::flush);
     this.wire = dialer.dial(address, link.wantsLeaderOnly(), loop, this);
     scheduleHeartbeat();
   }
@@ -102,7 +106,7 @@ final class Session implements Wire.Listener {
     }
     Optional<Report> report = attempts.takeNews();
     if (report.isEmpty()) {
-      return Optional.ofNullable(answers.poll());
+      return outbox.next();
     }
     expectAnswer(DOUBT_MILLIS);
     return Optional.of(report.get());
@@ -140,10 +144,19 @@ final class Session implements Wire.Listener {
       case Refused(String reason) -> link.refused(this, reason);
       case Orders orders -> obey(orders);
       case ReadOutput request ->
-          reader.read(
-              request,
-              attempts.hasTraceOf(request.id()),
-              answer -> loop.post(() -> answer(answer)));
+          reader.read(request, attempts.hasTraceOf(request.id()), this::answer);
+      case ServerMessage.Signal signal -> {
+        if (isCurrent()) {
+          attempts.signal(signal.ids(), signal.signal());
+          answer(new AgentMessage.Signalled(signal.request()));
+        }
+      }
+      case ServerMessage.OpenStep step -> {
+        if (isCurrent()) {
+          outbox.open(step.step(), link.startStep(step));
+        }
+      }
+      case StepTraffic traffic -> outbox.received(traffic);
     }
   }
 
@@ -176,9 +189,13 @@ final class Session implements Wire.Listener {
     attempts.obey(orders, leaseEnd);
   }
 
-  private void answer(Output output) {
-    answers.add(output);
-    flush();
+  /** Whether its server has been admitted, and no later one seen. */
+  private boolean isCurrent() {
+    return welcome != null && link.advanceTo(welcome.epoch());
+  }
+
+  private void answer(AgentMessage message) {
+    var _ = outbox.send(message);
   }
 
   private void scheduleHeartbeat() {
@@ -216,11 +233,13 @@ final class Session implements Wire.Listener {
   void abort() {
     heartbeat.cancel();
     expectNothing();
+    outbox.close();
     wire.abort();
   }
 
   CompletableFuture<?> sayGoodbye() {
     heartbeat.cancel();
+    outbox.close();
     return wire.sayGoodbye();
   }
 }

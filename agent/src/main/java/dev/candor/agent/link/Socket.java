@@ -1,12 +1,15 @@
 package dev.candor.agent.link;
 
-import dev.candor.agent.loop.Steps;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.text.Json;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,11 +19,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 
-/** A wire that is a WebSocket, with JSON on it. */
+/** A wire that is a WebSocket, with JSON on it, and the streams of steps as they are. */
 final class Socket implements Wire {
   private static final Logger LOG = LoggerFactory.getLogger(Socket.class);
 
-  private final Steps loop;
+  private final EventLoop loop;
   private final Listener listener;
   private final CompletableFuture<Boolean> inputEnded = new CompletableFuture<>();
   private @Nullable WebSocket socket;
@@ -28,7 +31,7 @@ final class Socket implements Wire {
   private boolean closed;
   private boolean warned;
 
-  Socket(Steps loop, Listener listener) {
+  Socket(EventLoop loop, Listener listener) {
     this.loop = loop;
     this.listener = listener;
   }
@@ -63,8 +66,11 @@ final class Socket implements Wire {
     Optional<AgentMessage> message = listener.next();
     if (message.isPresent()) {
       sending = true;
+      ByteBuffer binary = message.get() instanceof StepTraffic traffic ? traffic.encode() : null;
       var _ =
-          open.sendText(text(message.get()), true)
+          (binary == null
+                  ? open.sendText(text(message.get()), true)
+                  : open.sendBinary(binary, true))
               .whenComplete((_, failure) -> post(() -> sent(failure)));
     }
   }
@@ -126,6 +132,7 @@ final class Socket implements Wire {
   }
 
   private final class Receiver implements WebSocket.Listener {
+    private final ByteArrayOutputStream pieces = new ByteArrayOutputStream();
     private StringBuilder parts = new StringBuilder();
 
     @Override
@@ -141,6 +148,19 @@ final class Socket implements Wire {
         String text = parts.toString();
         parts = new StringBuilder();
         post(() -> received(text));
+      }
+      return null;
+    }
+
+    @Override
+    public @Nullable CompletionStage<?> onBinary(WebSocket from, ByteBuffer part, boolean last) {
+      byte[] bytes = new byte[part.remaining()];
+      part.get(bytes);
+      pieces.writeBytes(bytes);
+      if (last) {
+        StepTraffic traffic = StepTraffic.decode(ByteBuffer.wrap(pieces.toByteArray()));
+        pieces.reset();
+        post(() -> listener.received(traffic));
       }
       return null;
     }

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Runs steps one at a time, so that what they share needs no lock. Once closed, it drops them. */
-public final class Loop implements Steps, AutoCloseable {
+public final class Loop implements EventLoop, AutoCloseable {
   private final long origin;
   private final Consumer<Throwable> onBug;
   private final ScheduledThreadPoolExecutor executor;

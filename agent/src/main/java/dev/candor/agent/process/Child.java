@@ -3,6 +3,8 @@ package dev.candor.agent.process;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.candor.agent.kernel.Libc;
+import dev.candor.agent.kernel.Terminal;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -24,33 +26,42 @@ public record Child(Leader leader, int pidfd, Pipe stdout, Pipe stderr, Pipe rep
    *
    * @param entrances the files by which the child enters its cgroups
    */
-  public static Child start(Command command, List<Path> entrances, @Nullable OutputFile file)
+  public static Child start(
+      Command command, List<Path> entrances, @Nullable OutputFile file, Wiring wiring)
       throws LaunchFailure {
-    StartScript script = new StartScript(command, entrances, file);
     List<Pipe> pipes = new ArrayList<>();
     try {
+      StartScript script = new StartScript(command, entrances, file);
       while (pipes.size() < 3) {
         pipes.add(Pipe.open());
       }
-      return start(command, script, pipes.get(0), pipes.get(1), pipes.get(2));
+      return start(command, script, wiring, pipes.get(0), pipes.get(1), pipes.get(2));
     } catch (LaunchFailure e) {
       pipes.forEach(Pipe::close);
       throw e;
     } finally {
       pipes.forEach(Pipe::closeWritingEnd);
+      if (wiring instanceof Wiring.Piped(Pipe stdin)) {
+        stdin.close();
+      }
     }
   }
 
   private static Child start(
-      Command command, StartScript script, Pipe stdout, Pipe stderr, Pipe report)
+      Command command, StartScript script, Wiring wiring, Pipe stdout, Pipe stderr, Pipe report)
       throws LaunchFailure {
     Account account = command.account();
     if (account != null) {
       stdout.give(account);
       stderr.give(account);
+      switch (wiring) {
+        case Wiring.Silent() -> {}
+        case Wiring.Piped(Pipe stdin) -> stdin.give(account);
+        case Wiring.OnTerminal(Terminal terminal) -> terminal.give(account.uid());
+      }
     }
     int pid;
-    try (Spawn spawn = new Spawn(stdout, stderr, report)) {
+    try (Spawn spawn = new Spawn(wiring, stdout, stderr, report)) {
       pid = spawn.run(StartScript.SHELL, script.arguments(), script.environment());
     }
     if (pid < 0) {
@@ -75,6 +86,10 @@ public record Child(Leader leader, int pidfd, Pipe stdout, Pipe stderr, Pipe rep
 
   public void killGroup() {
     Signal.KILL.sendToGroup(pid());
+  }
+
+  public void signalGroup(int signal) {
+    Libc.KILL.call(-pid(), signal);
   }
 
   /** Call it once, when all of it is written. */

@@ -18,6 +18,10 @@ public record Command(
     @Nullable Account account,
     Limits limits,
     boolean expendable) {
+  public Command withArguments(List<String> others) {
+    return new Command(others, environment, folder, account, limits, expendable);
+  }
+
   String program() {
     return arguments.getFirst();
   }

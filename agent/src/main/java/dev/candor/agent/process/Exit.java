@@ -1,5 +1,6 @@
 package dev.candor.agent.process;
 
+import dev.candor.agent.kernel.Libc;
 import org.jspecify.annotations.Nullable;
 
 /** How a process ended: with an exit code or by a signal, never both. */

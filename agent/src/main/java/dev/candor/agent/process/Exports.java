@@ -39,6 +39,13 @@ public record Exports(String script, List<String> unusual) {
     return "'" + word.replace("'", "'\\''") + "'";
   }
 
+  /** Puts the folder last on the PATH, unless that has the program already. */
+  public static Exports ensuring(String program, String folder) {
+    return new Exports(
+        "command -v %s >/dev/null || PATH=$PATH:%s\n".formatted(quoted(program), quoted(folder)),
+        List.of());
+  }
+
   /** These and then the others, which win. */
   public Exports and(Exports later) {
     return new Exports(

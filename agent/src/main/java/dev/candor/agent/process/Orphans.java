@@ -1,5 +1,6 @@
 package dev.candor.agent.process;
 
+import dev.candor.agent.kernel.Libc;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

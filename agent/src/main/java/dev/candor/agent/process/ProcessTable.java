@@ -1,7 +1,10 @@
 package dev.candor.agent.process;
 
+import dev.candor.agent.kernel.KernelFiles;
+import dev.candor.agent.kernel.Libc;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** What /proc says. Any process may vanish while it is being read. */
@@ -23,6 +28,13 @@ public final class ProcessTable {
   private static final int THREADS = 17;
   private static final int START_TICKS = 19;
 
+  private static final int MEMORY = 20;
+  private static final int START_OF_CODE = 23;
+  private static final int START_OF_VARIABLES = 47;
+  private static final int END_OF_VARIABLES = 48;
+
+  private static final int LONGEST_EXEC_MILLIS = 200;
+  private static final int MOST_REREADS = 20;
   private static final long GONE = -1;
 
   private ProcessTable() {}
@@ -40,7 +52,46 @@ public final class ProcessTable {
 
   /** Whether the process was started with one of these NAME=VALUE. */
   static boolean hasAny(int pid, Set<String> variables) {
-    return Arrays.stream(read(pid + "/environ").split("\0", -1)).anyMatch(variables::contains);
+    return Arrays.stream(environment(pid).split("\0", -1)).anyMatch(variables::contains);
+  }
+
+  /** While a process changes its program, the kernel gives none of its variables, or only some. */
+  private static String environment(int pid) {
+    byte[] text = bytes(pid + "/environ");
+    for (int patience = LONGEST_EXEC_MILLIS; patience > 0; text = bytes(pid + "/environ")) {
+      String[] fields = stat(pid).orElse(null);
+      if (fields == null || fields[MEMORY].equals("0")) {
+        break;
+      }
+      if (fields[START_OF_CODE].equals("0")) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+        patience--;
+      } else if (Long.parseLong(fields[END_OF_VARIABLES])
+              - Long.parseLong(fields[START_OF_VARIABLES])
+          == text.length) {
+        break;
+      } else {
+        patience -= LONGEST_EXEC_MILLIS / MOST_REREADS;
+      }
+    }
+    return new String(text, StandardCharsets.UTF_8);
+  }
+
+  /** All that were started with this NAME=VALUE, oldest first. */
+  public static List<Integer> marked(String variable) {
+    return oldestFirst(pids().stream().filter(pid -> hasAny(pid, Set.of(variable))).toList());
+  }
+
+  static boolean handles(int pid, int signal) {
+    return read(pid + "/status")
+        .lines()
+        .filter(line -> line.startsWith("SigCgt:"))
+        .anyMatch(
+            line ->
+                (Long.parseUnsignedLong(line.substring("SigCgt:".length()).strip(), 16)
+                            >>> (signal - 1)
+                        & 1)
+                    == 1);
   }
 
   static List<Integer> children(int pid) {
@@ -139,10 +190,14 @@ public final class ProcessTable {
   }
 
   private static String read(String file) {
+    return new String(bytes(file), StandardCharsets.UTF_8);
+  }
+
+  private static byte[] bytes(String file) {
     try {
-      return KernelFiles.read("/proc/" + file);
+      return KernelFiles.bytes("/proc/" + file);
     } catch (IOException goneOrNotOurs) {
-      return "";
+      return new byte[0];
     }
   }
 }

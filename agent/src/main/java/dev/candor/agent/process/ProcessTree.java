@@ -1,5 +1,6 @@
 package dev.candor.agent.process;
 
+import dev.candor.agent.kernel.Libc;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;

@@ -14,6 +14,10 @@ public record StartReport(String text) {
     return text.startsWith("0");
   }
 
+  public boolean lacksProgram() {
+    return text.equals("0126") || text.equals("0127");
+  }
+
   public boolean lacksOutputFile() {
     return text.equals("o");
   }

@@ -3,8 +3,8 @@ package dev.candor.agent.attempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
-import dev.candor.agent.loop.Steps;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class NewsTest implements Steps {
+class NewsTest implements EventLoop {
   private final List<Runnable> timers = new ArrayList<>();
   private final List<Integer> reportSizes = new ArrayList<>();
   private long imminent;

@@ -59,10 +59,20 @@ class ContainersTest extends StandIns {
             "python:3.13",
             OnDisconnect.KEEP,
             false,
+            null,
             null);
     Path scratch = folder.resolve("scratch");
     return new ContainerTask(
-        launch, Account.current(), variables, workdir, scratch, List.of(gpus), true, 64 << 20, 99);
+        launch,
+        Account.current(),
+        variables,
+        workdir,
+        scratch,
+        List.of(gpus),
+        true,
+        64 << 20,
+        99,
+        false);
   }
 
   private ContainerTask task() {

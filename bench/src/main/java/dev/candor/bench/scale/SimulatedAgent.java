@@ -11,6 +11,7 @@ import dev.candor.model.protocol.AgentMessage.Running;
 import dev.candor.model.protocol.Heartbeats;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.StepTraffic;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -97,6 +98,7 @@ final class SimulatedAgent {
         welcomed = wire;
         report(running, results.values().stream().map(Result::ended).toList());
       }
+      case ServerMessage.Signal _, ServerMessage.OpenStep _, StepTraffic _ -> {}
       case ServerMessage.Orders orders -> obey(orders);
       case ServerMessage.Refused refused -> fleet.refused(refused.message());
       case ServerMessage.ReadOutput read ->

@@ -58,6 +58,15 @@ public record Context(
         Clock.system(ZoneId.systemDefault()));
   }
 
+  /** Whether it is this process's own, so that its terminal and its signals are the command's. */
+  public boolean isSystem() {
+    return in.equals(System.in);
+  }
+
+  public boolean readsTerminal() {
+    return isSystem() && Boolean.getBoolean("candor.stdin.terminal");
+  }
+
   /** An environment variable. An empty one counts as unset. */
   public Optional<String> variable(String name) {
     return Optional.ofNullable(env.get(name)).filter(value -> !value.isEmpty());

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -76,6 +77,26 @@ public final class Times {
 
   public static String seconds(double seconds) {
     return Durations.format(Math.round(seconds * 1_000));
+  }
+
+  /**
+   * Reads a duration from now, a date or a time in the local zone, or an RFC 3339 time.
+   *
+   * @throws IllegalArgumentException with a message for the user
+   */
+  public static Instant parseComing(Clock clock, String text) {
+    try {
+      if (!text.matches("\\d{4}-\\d\\d-\\d\\d.*")) {
+        return clock.instant().plus(Durations.parse(text));
+      }
+      return text.matches(".{11}[\\d:]+")
+          ? LocalDateTime.parse(text.replace(' ', 'T')).atZone(clock.getZone()).toInstant()
+          : parse(clock, text);
+    } catch (DateTimeParseException | IllegalArgumentException _) {
+      throw new IllegalArgumentException(
+          Words.quote(text)
+              + " is not a time; write it like 2h (from now), 2027-01-05T08:00 or 2027-01-05T08:00:00Z");
+    }
   }
 
   /**

@@ -115,6 +115,11 @@ public final class ConnectionFlags {
     return Trust.of(context, caFile);
   }
 
+  /** As a whole path. */
+  public Optional<Path> caFile() {
+    return Trust.file(context, caFile).map(context.folder()::resolve);
+  }
+
   private Optional<String> localFile(String name) {
     Path file = DataFolders.server(context).resolve(name);
     try {

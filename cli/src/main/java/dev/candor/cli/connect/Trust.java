@@ -15,9 +15,11 @@ public final class Trust {
 
   /** The certificates in the file that a flag names, or else CANDOR_CA_FILE. */
   public static Optional<SSLContext> of(Context context, @Nullable Path flagged) {
-    return Optional.ofNullable(flagged)
-        .or(() -> context.variable("CANDOR_CA_FILE").map(Path::of))
-        .map(file -> in(context, file));
+    return file(context, flagged).map(file -> in(context, file));
+  }
+
+  static Optional<Path> file(Context context, @Nullable Path flagged) {
+    return Optional.ofNullable(flagged).or(() -> context.variable("CANDOR_CA_FILE").map(Path::of));
   }
 
   public static SSLContext in(Context context, Path file) {

@@ -44,7 +44,8 @@ public final class AgentCommand extends DaemonCommand {
     Path folder = folder(data, DataFolders::agent);
     cleanup
         .start(
-            () -> requireNonNull(agent).start(servers, token, folder, flags.tls()), Agent::detach)
+            () -> requireNonNull(agent).start(servers, token, folder, flags.tls(), flags.caFile()),
+            Agent::detach)
         .awaitEnd();
   }
 }

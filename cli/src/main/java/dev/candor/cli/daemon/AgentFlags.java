@@ -3,6 +3,7 @@ package dev.candor.cli.daemon;
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
 import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.model.resource.Resources;
@@ -86,7 +87,9 @@ public final class AgentFlags {
     return flags;
   }
 
-  public Agent start(List<URI> servers, String token, Path data, Optional<SSLContext> tls) {
+  public Agent start(
+      List<URI> servers, String token, Path data, Optional<SSLContext> tls, Optional<Path> caFile) {
+    String bin = System.getProperty("candor.bin", "");
     return Agent.start(
         new AgentOptions(
             servers,
@@ -98,7 +101,8 @@ public final class AgentFlags {
             address,
             tls.orElseGet(AgentFlags::usualTrust),
             anyUser,
-            new AgentLimits(maxProcesses, maxOutput, keepOutput)));
+            new AgentLimits(maxProcesses, maxOutput, keepOutput),
+            new ClientSetup(bin.isEmpty() ? null : Path.of(bin), caFile.orElse(null))));
   }
 
   private static SSLContext usualTrust() {

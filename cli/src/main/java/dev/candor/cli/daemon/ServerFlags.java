@@ -116,6 +116,10 @@ final class ServerFlags {
   private @Nullable String taskNamespace;
 
   /** Trust in all who show this server's certificate, or one from the same chain. */
+  Optional<Path> ownCertificateFile() {
+    return listen().certificate().map(context.folder()::resolve);
+  }
+
   Optional<SSLContext> ownCertificate() {
     return listen().certificate().map(file -> Trust.in(context, file));
   }

@@ -60,7 +60,15 @@ public final class UpCommand extends DaemonCommand {
     List<URI> servers = dial.orElse(List.of(server.address()));
     Agent agent =
         cleanup.start(
-            () -> requireNonNull(agentFlags).start(servers, token, agentData, tls), Agent::detach);
+            () ->
+                requireNonNull(agentFlags)
+                    .start(
+                        servers,
+                        token,
+                        agentData,
+                        tls,
+                        flags.caFile().or(() -> requireNonNull(serverFlags).ownCertificateFile())),
+            Agent::detach);
     if (agent.awaitConnected(CONNECTING)) {
 
       inviteToPages(new CandorClient(servers, token, tls.orElse(null), _ -> {}));

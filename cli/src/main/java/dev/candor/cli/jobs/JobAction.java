@@ -6,7 +6,6 @@ import dev.candor.cli.connect.Each;
 import dev.candor.client.CandorClient;
 import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
-import dev.candor.model.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -23,40 +22,15 @@ public abstract sealed class JobAction extends ClientCommand {
 
   abstract Reply<JobView> act(CandorClient client, String id);
 
-  String describe(JobView job) {
-    return JobWords.standing(job, context.out());
-  }
-
   @Override
   public final Integer call() {
     CandorClient client = client();
     return Each.of(
-        context, ids, id -> print(act(client, id), job -> context.out().line(describe(job))));
-  }
-
-  @Command(
-      name = "cancel",
-      header = "candor cancel 41 42",
-      description = {
-        "Cancel jobs.",
-        "",
-        "Running tasks get SIGTERM, and SIGKILL after their grace period. A job that has ended stays as it is."
-      })
-  public static final class Cancel extends JobAction {
-    @Override
-    Reply<JobView> act(CandorClient client, String id) {
-      return client.cancel(id);
-    }
-
-    @Override
-    String describe(JobView job) {
-      return job.state().hasEnded()
-          ? super.describe(job)
-          : JobWords.title(job)
-              + " is being cancelled: "
-              + Words.count(job.tasks().running(), "task")
-              + " still to stop";
-    }
+        context,
+        ids,
+        id ->
+            print(
+                act(client, id), job -> context.out().line(JobWords.standing(job, context.out()))));
   }
 
   @Command(

@@ -62,7 +62,18 @@ public final class JobFlags {
       description = "How many tasks. Default: 1.")
   private @Nullable String count;
 
+  @Option(
+      names = "--indexes",
+      paramLabel = "LIST",
+      description = "The tasks' numbers, such as 1-10,20 or 0-100:5. Default: from 0.")
+  private @Nullable String indexes;
+
+  @Option(names = "--only", paramLabel = "LIST", description = "Run only these of the tasks.")
+  private @Nullable String only;
+
   @Mixin private @Nullable RequestFlags request;
+  @Mixin private @Nullable ProcessFlags process;
+  @Mixin private @Nullable OrderFlags order;
 
   @Mixin private @Nullable SettingFlags setting;
 
@@ -85,12 +96,17 @@ public final class JobFlags {
   private @Nullable String grace;
 
   @Option(
-      names = "--after",
-      paramLabel = "JOB",
-      split = ",",
-      hideParamSyntax = true,
-      description = "Start only once this job has succeeded. Repeatable.")
-  private @Nullable List<String> after;
+      names = "--warn",
+      paramLabel = "SIGNAL[@DURATION]",
+      description =
+          "Send this so long before the time limit (default: 1m), and when a preemption or drain stops a task.")
+  private @Nullable String warn;
+
+  @Option(
+      names = "--max-failures",
+      paramLabel = "N",
+      description = "Once so many tasks have failed for good, cancel the rest.")
+  private @Nullable String maxFailures;
 
   @Option(names = "--gang", description = "Start all tasks together, or none.")
   private boolean gang;
@@ -107,29 +123,10 @@ public final class JobFlags {
   private Map<String, String> labels = new LinkedHashMap<>();
 
   @Option(
-      names = {"-e", "--env"},
-      paramLabel = "NAME[=VALUE]",
-      description =
-          "A variable for the tasks, also in an image. With no value, this shell's. Repeatable.")
-  private List<String> env = new ArrayList<>();
-
-  @Option(
-      names = "--workdir",
-      paramLabel = "FOLDER",
-      description = "Where tasks run. Default: the current folder.")
-  private @Nullable String workdir;
-
-  @Option(
       names = "--output",
       paramLabel = "FILE",
       description = "Also write each task's whole output to a file, such as logs/%%j_%%t.out.")
   private @Nullable String output;
-
-  @Option(
-      names = "--image",
-      paramLabel = "IMAGE",
-      description = "Run each task in a container of this image, such as python:3.13.")
-  private @Nullable String image;
 
   @Option(
       names = "--on-disconnect",
@@ -222,6 +219,7 @@ public final class JobFlags {
         flag -> !List.of(SBATCH, "--after").contains(flag),
         "is for a command after --; with a Slurm script, give sbatch's own option, like --sbatch=--time=90");
     List<String> options = new ArrayList<>(sbatch);
+    List<String> after = requireNonNull(order).after();
     if (after != null) {
       options.add("--dependency=afterok:" + String.join(":", after));
     }
@@ -252,31 +250,25 @@ public final class JobFlags {
     job.put("--retry-delay", retryDelay);
     job.put("--grace", grace);
 
-    job.put("--after", after);
+    job.put("--warn", warn);
+    job.put("--max-failures", maxFailures);
+    job.put("--indexes", indexes);
+    job.put("--only", only);
+    requireNonNull(order).addTo(job);
     job.put("--gang", gang ? "true" : null);
     job.put("--service", service ? "true" : null);
-    job.put("--workdir", workdir);
-    job.put("--image", image);
+
     job.put("--output", output);
     job.put("--on-disconnect", onDisconnect);
     requireNonNull(request).addTo(job);
     job.putAll("labels", FlagDocument.entries("--label", labels));
-    job.putAll("env", FlagDocument.entries("--env", variables()));
+    requireNonNull(process).addTo(job, requireNonNull(setting));
     try {
       JobFile.parse(job.text());
     } catch (InvalidInput fault) {
       throw usage(job.explain(fault));
     }
     return requireNonNull(setting).send(job.text(), fault -> new Failure(job.explain(fault)));
-  }
-
-  private Map<String, String> variables() {
-    Map<String, String> variables = new LinkedHashMap<>();
-    for (String word : env) {
-      String[] sides = word.split("=", 2);
-      variables.put(sides[0], sides.length == 2 ? sides[1] : requireNonNull(setting).present(word));
-    }
-    return variables;
   }
 
   /** Wrong usage of the command that has these flags. */

@@ -8,8 +8,11 @@ import dev.candor.client.JobFilter;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
 import dev.candor.model.job.JobState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -17,7 +20,11 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "jobs",
-    header = {"candor jobs", "candor jobs --state waiting,running --queue lab"},
+    header = {
+      "candor jobs",
+      "candor jobs --state waiting,running --queue lab",
+      "candor jobs --node n3 --since 2h"
+    },
     description = "List jobs, newest first, with the reason for each wait or failure.")
 public final class JobsCommand extends ClientCommand {
   @Option(
@@ -39,6 +46,32 @@ public final class JobsCommand extends ClientCommand {
   private @Nullable String queue;
 
   @Option(
+      names = "--name",
+      paramLabel = "TEXT",
+      description = "Only those with this in their name.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--node",
+      paramLabel = "NODE",
+      converter = Converters.Name.class,
+      description = "Only those that have run on this node.")
+  private @Nullable String node;
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description =
+          "Only those that had not ended by then: 2h (ago), 2026-03-01 or 2026-03-01T14:00:00Z.")
+  private @Nullable Instant since;
+
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description = "Only those that were submitted before then.")
+  private @Nullable Instant until;
+
+  @Option(
       names = "--limit",
       paramLabel = "N",
       converter = Converters.FromOne.class,
@@ -47,8 +80,20 @@ public final class JobsCommand extends ClientCommand {
 
   @Override
   public Integer call() {
+    if (since != null && until != null && !since.isBefore(until)) {
+      throw usage("--since is not before --until, so the period is empty");
+    }
     print(
-        client().jobs(JobFilter.ALL.states(states).user(user).queue(queue)).first(limit),
+        client()
+            .jobs(
+                JobFilter.ALL
+                    .states(states)
+                    .user(user)
+                    .queue(queue)
+                    .name(name)
+                    .node(node)
+                    .period(since, until))
+            .first(limit),
         this::show);
     return ExitCode.OK;
   }
@@ -56,7 +101,8 @@ public final class JobsCommand extends ClientCommand {
   private void show(Page<JobView> page) {
     if (page.items().isEmpty()) {
       context.remark(
-          states.isEmpty() && user == null && queue == null
+          states.isEmpty()
+                  && Stream.of(user, queue, name, node, since, until).allMatch(Objects::isNull)
               ? "There are no jobs; try 'candor submit -- echo hello'."
               : "No jobs match.");
       return;

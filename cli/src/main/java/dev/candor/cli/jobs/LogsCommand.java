@@ -62,7 +62,7 @@ public final class LogsCommand implements Callable<Integer> {
       names = "--task",
       paramLabel = "N",
       converter = Converters.FromZero.class,
-      description = "From 0. Default: the first that has failed, or else 0.")
+      description = "Its number. Default: the first that has failed, or else the first.")
   private @Nullable Integer task;
 
   @Option(names = "--all", description = "Every task that has started, one after another.")
@@ -111,17 +111,18 @@ public final class LogsCommand implements Callable<Integer> {
 
   private int choose(CandorClient client) {
     JobView job = client.job(id).value();
+    int first = job.taskNumbers().get(0);
     if (job.tasks().total() == 1) {
-      return 0;
+      return first;
     }
     Optional<Latest> failed = LatestAttempts.failed(client, job, attempt);
     context.remark(
         "showing %s of the %s of job %s; --task N shows another, and --all every one"
             .formatted(
-                failed.map(Latest::describe).orElse("task 0"),
+                failed.map(Latest::describe).orElse("task " + first),
                 Words.count(job.tasks().total(), "task"),
                 job.id()));
-    return failed.map(Latest::task).orElse(0);
+    return failed.map(Latest::task).orElse(first);
   }
 
   private int printAll(CandorClient client) throws IOException {

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags for what can be set when a job is submitted, and changed while it waits. */
+/** The flags for what can be set when a job is submitted, and changed later. */
 final class RequestFlags {
   @Option(
       names = {"-q", "--queue"},

@@ -43,6 +43,11 @@ public final class StatusCommand extends ClientCommand {
   private boolean attemptsOnly;
 
   @Option(
+      names = "--steps",
+      description = "List who ran or forwarded what in its tasks, in place of the job.")
+  private boolean stepsOnly;
+
+  @Option(
       names = "--task",
       paramLabel = "N",
       converter = Converters.FromZero.class,
@@ -53,7 +58,12 @@ public final class StatusCommand extends ClientCommand {
   public Integer call() {
     CandorClient client = client();
     Listing<AttemptView> attempts = client.attempts(id, task, null);
-    if (attemptsOnly || task != null) {
+    if (stepsOnly) {
+      if (attemptsOnly || task != null) {
+        throw usage("--steps lists all of the job's, so it takes no --attempts or --task");
+      }
+      print(client.steps(id).all(), page -> new StepTable(context).print(page.items()));
+    } else if (attemptsOnly || task != null) {
       print(attempts.all(), page -> new AttemptTable(context).printAll(page.items()));
     } else {
       print(
@@ -97,9 +107,11 @@ public final class StatusCommand extends ClientCommand {
             "attempts", job.terminations().isEmpty() ? null : JobWords.counts(job.terminations()))
         .field("user", job.user())
         .field("queue", job.queue())
-        .field("priority", job.priority() == 0 ? null : job.priority())
-        .field("after", job.after().isEmpty() ? null : Words.list(job.after()))
-        .field("labels", pairs(job.labels()));
+        .field("priority", job.priority() == 0 ? null : job.priority());
+    job.dependencies().forEach((key, ids) -> table.field(key.replace('_', ' '), Words.list(ids)));
+    job.terms()
+        .forEach((key, value) -> table.field(key.replace('_', ' '), Words.clip(value, 200, "...")));
+    table.field("labels", pairs(job.labels()));
     job.groups().forEach(group -> show(group, table));
     table.field(
         "if cut off", job.onDisconnect() == OnDisconnect.PAUSE ? null : job.onDisconnect().code());

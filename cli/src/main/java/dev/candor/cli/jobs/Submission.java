@@ -43,6 +43,10 @@ public record Submission(
     }
   }
 
+  public Submission withStdin() {
+    return new Submission(text, blame, folder, inheritance.withStdin());
+  }
+
   public Reply<List<JobView>> send(CandorClient client) {
     try {
       return Advice.blaming(

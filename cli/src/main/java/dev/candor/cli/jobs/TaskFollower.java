@@ -12,6 +12,7 @@ import dev.candor.model.api.JobView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Words;
 import java.time.Instant;
 import java.util.List;
@@ -46,10 +47,15 @@ final class TaskFollower {
   /** Follows only the given attempt, or else the latest and all after it. */
   void follow(@Nullable Integer only) throws InterruptedException {
     JobView job = client.job(id).value();
-    if (task >= job.tasks().total()) {
+    TaskList numbers = job.taskNumbers();
+    if (!numbers.contains(task)) {
       throw new Failure(
-          "%s has %s, numbered from 0"
-              .formatted(JobWords.title(job), Words.count(job.tasks().total(), "task")));
+          "%s has %s"
+              .formatted(
+                  JobWords.title(job),
+                  numbers.equals(TaskList.ofCount(numbers.size()))
+                      ? Words.count(numbers.size(), "task") + ", numbered from 0"
+                      : "only " + numbers.words()));
     }
     int first = only == null ? Math.max(1, attempts().size()) : only;
     if (!awaitStart(first)) {
@@ -85,15 +91,13 @@ final class TaskFollower {
 
   /** Whether the task will not run again, though others of its job still do. */
   private boolean isOver(JobView job, List<AttemptView> attempts) {
+    if (attempts.stream().anyMatch(attempt -> attempt.termination() == Termination.CANCELLED)) {
+      return true;
+    }
     if (job.gang() || job.service()) {
       return false;
     }
-    int retries = 0;
-    int firstOfGroup = 0;
-    for (JobView.Group group : job.groups()) {
-      retries = firstOfGroup <= task ? group.retries() : retries;
-      firstOfGroup += group.count();
-    }
+    int retries = job.groupOf(task).retries();
     List<Termination> ends =
         attempts.stream()
             .filter(attempt -> attempt.missing() == null)

@@ -14,6 +14,7 @@ import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.text.Json;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -26,12 +27,13 @@ import picocli.CommandLine.Parameters;
     header = {
       "candor update 41 --time-limit 40m",
       "candor update 41 --queue scratch --memory 12Gi",
+      "candor update 41 --time-limit 8h --dry-run",
       "candor update 41 --remedy 1"
     },
     description = {
-      "Change a waiting job, which keeps its age.",
+      "Change a job, which keeps its age.",
       "",
-      "What no flag names stays as it is. An amount of 0 drops that resource, and --node-selector replaces the whole selector."
+      "While it runs, only its time limit, priority and max_parallel can change. What no flag names stays as it is. An amount of 0 drops that resource, and --node-selector replaces the whole selector."
     })
 public final class UpdateCommand extends ClientCommand {
   @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
@@ -55,6 +57,9 @@ public final class UpdateCommand extends ClientCommand {
       description = "Change the request, time limit or selector of only this group.")
   private @Nullable String group;
 
+  @Option(names = "--dry-run", description = "Only say whose start it would move.")
+  private boolean dryRun;
+
   @Override
   public Integer call() {
     FlagDocument change = fromFlags();
@@ -64,7 +69,17 @@ public final class UpdateCommand extends ClientCommand {
     if (remedy == null && change.isEmpty()) {
       throw usage("give something to change, such as --time-limit 40m or --remedy 1");
     }
-    Reply<JobView> reply = remedy == null ? apply(change) : applyRemedy(remedy);
+    if (dryRun) {
+      if (remedy != null) {
+        throw usage("a remedy has been tried already, so it takes no --dry-run");
+      }
+      print(
+          send(change, text -> client().dryRunUpdate(id, text)),
+          new DryRunText(context)::printEffects);
+      return ExitCode.OK;
+    }
+    Reply<JobView> reply =
+        remedy == null ? send(change, text -> client().update(id, text)) : applyRemedy(remedy);
     print(reply, job -> context.out().line(JobWords.standing(job, context.out())));
     JobWords.warnAbout(context, reply.value());
     return ExitCode.OK;
@@ -82,7 +97,7 @@ public final class UpdateCommand extends ClientCommand {
     return change;
   }
 
-  private Reply<JobView> apply(FlagDocument change) {
+  private <T> Reply<T> send(FlagDocument change, Function<String, Reply<T>> request) {
     change.put("--group", group);
     try {
       JobChange.parse(change.text());
@@ -90,7 +105,7 @@ public final class UpdateCommand extends ClientCommand {
       throw usage(change.explain(fault));
     }
     return Advice.blaming(
-        fault -> new Failure(change.explain(fault)), () -> client().update(id, change.text()));
+        fault -> new Failure(change.explain(fault)), () -> request.apply(change.text()));
   }
 
   private Reply<JobView> applyRemedy(int number) {

@@ -64,6 +64,7 @@ final class LocalCluster {
                         List.of(server.address()),
                         server.adminToken(),
                         folder.resolve("agent"),
+                        Optional.empty(),
                         Optional.empty()),
             Agent::close);
     if (!agent.awaitConnected(CONNECTING)) {

@@ -5,13 +5,16 @@ import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.Retries;
 import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.output.PollInterval;
+import dev.candor.cli.steps.StdinFeed;
 import dev.candor.client.CandorClient;
 import dev.candor.client.ClientException;
+import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -35,6 +38,7 @@ final class Run {
   private final Context context;
   private final CandorClient client;
   private final List<JobView> accepted;
+  private final Optional<StdinFeed> stdin;
   private final Retries patience;
   private final List<JobWatch> watches;
   private final RunLog runLog;
@@ -42,7 +46,8 @@ final class Run {
   private final Set<String> ended = ConcurrentHashMap.newKeySet();
   private final CountDownLatch told = new CountDownLatch(1);
 
-  Run(Context context, CandorClient client, List<JobView> accepted) {
+  Run(Context context, CandorClient client, List<JobView> accepted, Optional<StdinFeed> stdin) {
+    this.stdin = stdin;
     this.context = context;
     this.client = client;
     this.accepted = accepted;
@@ -80,6 +85,7 @@ final class Run {
           cancelling = true;
           context.remark("cancelling; tasks get SIGTERM, and SIGKILL after their grace period");
         }
+        stdin.ifPresent(feed -> follow(feed, news));
         progress.report(jobs());
         tell(news, progress);
         if (ended.size() == watches.size() && (relay.isDone() || cancelling)) {
@@ -96,6 +102,18 @@ final class Run {
       return Summary.exitCode(watches);
     } finally {
       told.countDown();
+    }
+  }
+
+  private void follow(StdinFeed feed, List<RunEvent> news) {
+    feed.check();
+    for (RunEvent event : news) {
+      if (event instanceof RunEvent.Started(_, JobView job, AttemptView attempt)
+          && attempt.endedAt() == null) {
+        feed.feed(client, job.id(), attempt);
+      } else if (event instanceof RunEvent.Ended) {
+        feed.stop();
+      }
     }
   }
 

@@ -10,10 +10,15 @@ import dev.candor.cli.connect.ConnectionFlags;
 import dev.candor.cli.daemon.LogFlag;
 import dev.candor.cli.jobs.JobFlags;
 import dev.candor.cli.jobs.Submission;
+import dev.candor.cli.steps.StdinFeed;
 import dev.candor.client.CandorClient;
 import dev.candor.model.config.Config;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
+import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +35,7 @@ import picocli.CommandLine.Option;
     description = {
       "Submit a job, and show its waits, output and end as they happen.",
       "",
-      "Tasks' stdout goes to stdout; their stderr, and all else, to stderr. It exits with the task's own code; for several tasks, with 0 if all succeeded and else 1. Ctrl-C cancels the jobs."
+      "A lone task reads this command's stdin. Tasks' stdout goes to stdout; their stderr, and all else, to stderr. It exits with the task's own code; for several tasks, with 0 if all succeeded and else 1. Ctrl-C cancels the jobs."
     })
 public final class RunCommand implements Callable<Integer> {
   private final Context context = Context.ofCommand();
@@ -77,9 +82,32 @@ public final class RunCommand implements Callable<Integer> {
           local
               ? startLocal(submission, cleanup)
               : requireNonNull(cluster).confine(requireNonNull(connection).client());
+      // Only now, since the job's file or the configuration may have been on stdin.
+      Optional<StdinFeed> stdin = stdinFor(submission);
+      stdin.ifPresent(feed -> cleanup.start(() -> feed, StdinFeed::close));
+      Submission sent = stdin.isPresent() ? submission.withStdin() : submission;
       return cleanup
-          .start(() -> new Run(context, client, submission.send(client).value()), Run::abandon)
+          .start(() -> new Run(context, client, sent.send(client).value(), stdin), Run::abandon)
           .follow(local, cleanup::isSignalled);
+    }
+  }
+
+  private Optional<StdinFeed> stdinFor(Submission submission) throws InterruptedException {
+    List<JobSpec> jobs = submission.parse().jobs();
+    if (jobs.size() == 1 && jobs.getFirst().takesStdin()) {
+      return StdinFeed.of(context);
+    }
+    if (!context.readsTerminal() && hasInput()) {
+      context.warn("stdin goes only to a job of one task that is no service, so these get none");
+    }
+    return Optional.empty();
+  }
+
+  private boolean hasInput() {
+    try {
+      return context.in().available() > 0;
+    } catch (IOException closed) {
+      return false;
     }
   }
 

@@ -47,7 +47,9 @@ final class RunLog {
     idWidth = jobs.stream().mapToInt(job -> job.id().length()).max().orElseThrow();
     labelWidth =
         jobs.stream()
-            .mapToInt(job -> Layout.width(label(err, job, job.tasks().total() - 1)))
+            .mapToInt(
+                job ->
+                    Layout.width(label(err, job, job.taskNumbers().get(job.tasks().total() - 1))))
             .max()
             .orElseThrow();
   }

@@ -10,6 +10,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
 import java.net.URI;
@@ -62,6 +63,7 @@ final class PretendNode implements WebSocket.Listener, AutoCloseable {
 
   private void answer(ServerMessage message) {
     switch (message) {
+      case ServerMessage.Signal _, ServerMessage.OpenStep _, StepTraffic _ -> {}
       case ServerMessage.Welcome _ -> report(List.of());
       case ServerMessage.Refused refused -> throw new IllegalStateException(refused.message());
       case ServerMessage.Orders orders -> {

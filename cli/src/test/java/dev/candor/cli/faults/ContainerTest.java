@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
+import dev.candor.cli.Result;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.Role;
@@ -101,13 +102,31 @@ class ContainerTest {
   }
 
   @Test
+  void aStepAndStdinReachIntoTheContainer() {
+    String job = startLasting("", "env: {COLOUR: red}");
+    String script = "cat /etc/mark -; echo $COLOUR $PWD; exit 4";
+
+    assertThat(cluster.cli().reading("typed\n").run("exec", job, "--", "sh", "-c", script))
+        .isEqualTo(new Result(4, "inside\ntyped\nred " + folder + "\n", ""));
+    assertThat(cluster.cli().out("exec", "-t", job, "--", "stty", "size")).contains("24 80");
+    cluster.cli().out("cancel", job);
+    cluster.awaitEnd(job);
+    assertThat(cluster.cli().reading("hi\n").out("run", "--image", Podman.IMAGE, "--", "cat"))
+        .isEqualTo("hi\n");
+    assertThat(
+            cluster.cli().reading("cat /etc/mark; exit 5\n").run("shell", "--image", Podman.IMAGE))
+        .extracting(Result::code, Result::out)
+        .containsExactly(5, "inside\n");
+  }
+
+  @Test
   void aUsersTaskHasTheImageItsAccountFolderAndVariables() throws IOException {
     Path work = Files.createDirectory(folder.resolve("a,b:c \"d\""));
     Files.setAttribute(work, "unix:uid", 1);
     String script =
         """
         cat /etc/mark; id -un; id -G; pwd; grep CapBnd /proc/self/status
-        echo "$FROM $CONTAINER_HOST $CANDOR_NODE [$CUDA_VISIBLE_DEVICES] [$CANDOR_TOKEN]"
+        echo "$FROM $CONTAINER_HOST $CANDOR_NODE [$CUDA_VISIBLE_DEVICES] [${CANDOR_TOKEN%%:*}]"
         touch "$CANDOR_CHECKPOINT" made
         """;
     String job = submitAsDaemon(job(script, "env: {CONTAINER_HOST: 'no \"such\" host'}"), work);
@@ -121,7 +140,7 @@ class ContainerTest {
             "1",
             work.toString(),
             "CapBnd:\t0000000000000000",
-            "image no \"such\" host n1 [] []");
+            "image no \"such\" host n1 [] [candor_task]");
     assertThat(attempt.workdir()).isEqualTo(work.toString());
     assertThat(Files.getOwner(work.resolve("made")).getName()).isEqualTo("daemon");
     assertThat(cluster.node("n1").containerRuntime()).isEqualTo("podman");

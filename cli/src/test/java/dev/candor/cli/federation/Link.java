@@ -51,7 +51,13 @@ final class Link implements AutoCloseable {
             .method(
                 exchange.getRequestMethod(),
                 HttpRequest.BodyPublishers.ofByteArray(exchange.getRequestBody().readAllBytes()));
-    for (String name : List.of("Authorization", "Candor-User", "Candor-Role", "Idempotency-Key")) {
+    for (String name :
+        List.of(
+            "Authorization",
+            "Candor-User",
+            "Candor-Role",
+            "Idempotency-Key",
+            "Sec-WebSocket-Key")) {
       Optional.ofNullable(exchange.getRequestHeaders().getFirst(name))
           .ifPresent(value -> request.header(name, value));
     }

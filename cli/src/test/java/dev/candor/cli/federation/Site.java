@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
 import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.CandorProcess;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
@@ -16,6 +17,7 @@ import dev.candor.server.Server;
 import dev.candor.server.ServerOptions;
 import dev.candor.store.database.PostgresAddress;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -59,7 +61,8 @@ final class Site implements AutoCloseable {
                 null,
                 SSLContext.getDefault(),
                 true,
-                AgentLimits.DEFAULT));
+                AgentLimits.DEFAULT,
+                ClientSetup.NONE));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 
@@ -89,11 +92,20 @@ final class Site implements AutoCloseable {
 
   /** Starts its server anew, as a member under this name. */
   void join(String cluster) {
+    join(cluster, link.address());
+  }
+
+  /** The link carries no WebSockets. */
+  void joinDirectly(String cluster) {
+    join(cluster, server.address());
+  }
+
+  private void join(String cluster, URI advertised) {
     stop();
     server =
         Server.start(
             options(folder, server.address().getPort(), null),
-            ClusterMembership.joining(federation, cluster, link.address()));
+            ClusterMembership.joining(federation, cluster, advertised));
     CandorProcess.await(
         () -> "its node",
         () -> client().nodes().all().value().items().getFirst().state() != NodeState.DOWN);

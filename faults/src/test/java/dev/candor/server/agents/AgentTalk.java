@@ -7,6 +7,7 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Json;
 import dev.candor.scheduler.explain.NodeFacts;
@@ -32,6 +33,11 @@ import tools.jackson.core.JacksonException;
 public final class AgentTalk {
   private static final AgentLink LINK =
       new AgentLink() {
+        @Override
+        public boolean isClosing() {
+          return false;
+        }
+
         @Override
         public void send(ServerMessage message) {
           Json.MAPPER.writeValueAsString(message);
@@ -95,6 +101,7 @@ public final class AgentTalk {
         }
         case AgentMessage.Report report ->
             turn(cluster, clock, Commands.report(LINK, node, report));
+        case AgentMessage.Signalled _, StepTraffic _ -> {}
         case AgentMessage.Output output -> Base64.getDecoder().decode(output.base64());
       }
       turn(

@@ -52,6 +52,25 @@ public record ClusterRequest(
     return new ClusterRequest(to, caller, method, path, changed, body, key);
   }
 
+  public ClusterRequest withKey(@Nullable String other) {
+    return new ClusterRequest(to, caller, method, path, parameters, body, other);
+  }
+
+  /** The headers that say who is asking. */
+  Map<String, String> identification() {
+    String credential = to.credential();
+    if (credential == null) {
+      throw new NoAnswer(to.name(), 503, "has not given the federation a new credential yet", true);
+    }
+    return Map.of(
+        "Authorization",
+        "Bearer " + credential,
+        Caller.USER,
+        escape(caller.user()),
+        Caller.ROLE,
+        caller.role().code());
+  }
+
   public static String escape(String text) {
     return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
   }

@@ -1,11 +1,14 @@
 package dev.candor.federation.calls;
 
 import dev.candor.federation.store.MemberCluster;
+import dev.candor.server.http.ApiFailure;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.relay.SocketRelay;
 import dev.candor.store.sql.TimedCalls;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.net.http.HttpClient;
+import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +41,23 @@ public final class Clusters implements AutoCloseable {
   /** Makes one kind of call, as in {@code call(ClusterApi::read, ask)}. */
   public <T> T call(BiFunction<ClusterApi, ClusterRequest, T> kind, ClusterRequest outgoing) {
     return kind.apply(measured.computeIfAbsent(outgoing.to().name(), this::measure), outgoing);
+  }
+
+  /** Opens a WebSocket there, or throws the cluster's refusal. */
+  public SocketRelay relay(ClusterRequest outgoing) {
+    WebSocket.Builder builder = http.newWebSocketBuilder();
+    outgoing.identification().forEach(builder::header);
+    try {
+      return SocketRelay.dial(builder, outgoing.uri());
+    } catch (SocketRelay.NotTaken failure) {
+      String cluster = outgoing.to().name();
+      // A 401 is about the routers' credential, and not the user's.
+      throw failure
+          .problem()
+          .filter(problem -> problem.status() != 401)
+          .map(ApiFailure::passedOn)
+          .orElseGet(() -> new NoAnswer(cluster, 503, "does not answer", true));
+    }
   }
 
   private ClusterApi measure(String cluster) {

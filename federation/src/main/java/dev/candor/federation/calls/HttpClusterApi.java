@@ -3,7 +3,6 @@ package dev.candor.federation.calls;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
-import dev.candor.server.access.Caller;
 import dev.candor.server.http.Call;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -132,16 +131,10 @@ record HttpClusterApi(HttpClient http) implements ClusterApi {
   /** The request's own timeout would not cover a body that stops halfway. */
   private <T> HttpResponse<T> send(
       ClusterRequest outgoing, HttpResponse.BodyHandler<T> reader, Duration patience) {
-    String credential = outgoing.to().credential();
-    if (credential == null) {
-      throw failure(outgoing, "has not given the federation a new credential yet", true);
-    }
     HttpRequest.Builder request =
         HttpRequest.newBuilder(outgoing.uri())
-            .method(outgoing.method(), HttpRequest.BodyPublishers.ofString(outgoing.body()))
-            .header("Authorization", "Bearer " + credential)
-            .header(Caller.USER, ClusterRequest.escape(outgoing.caller().user()))
-            .header(Caller.ROLE, outgoing.caller().role().code());
+            .method(outgoing.method(), HttpRequest.BodyPublishers.ofString(outgoing.body()));
+    outgoing.identification().forEach(request::header);
     Optional.ofNullable(outgoing.key()).ifPresent(key -> request.header("Idempotency-Key", key));
     CompletableFuture<HttpResponse<T>> answer = http.sendAsync(request.build(), reader);
     try {

@@ -16,9 +16,20 @@ import tools.jackson.databind.node.StringNode;
  */
 record IdQualifier(String cluster) {
   private static final Set<String> PARTS =
-      Set.of("items", "waiting", "holders", "endings", "jobs", "stopped", "reserved");
+      Set.of(
+          "items", "waiting", "holders", "endings", "jobs", "stopped", "reserved", "dependencies");
 
-  private static final Set<String> IDS = Set.of("id", "job", "for_job", "after", "blockers");
+  private static final Set<String> IDS =
+      Set.of(
+          "id",
+          "job",
+          "for_job",
+          "after",
+          "after_any",
+          "after_failure",
+          "after_start",
+          "after_each",
+          "blockers");
 
   void qualify(ObjectNode answer) {
     for (Map.Entry<String, JsonNode> field : answer.properties()) {

@@ -3,6 +3,7 @@ package dev.candor.federation.homes;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.text.Json;
 import java.util.List;
@@ -25,7 +26,7 @@ final class JobText {
    *
    * @param afters the new dependencies of each job to keep, by its place in the file
    */
-  static String rewrite(String text, JobFile file, SortedMap<Integer, List<String>> afters) {
+  static String rewrite(String text, JobFile file, SortedMap<Integer, List<Dependency>> afters) {
     Value root = Document.parse(text);
     List<Value> jobs = file.isList() ? root.members().getFirst().items() : List.of(root);
     ArrayNode kept = Json.MAPPER.createArrayNode();
@@ -33,9 +34,10 @@ final class JobText {
         (place, after) -> {
           ObjectNode job = kept.addObject();
           jobs.get(place).members().stream()
-              .filter(field -> !Fields.normalize(field.key()).equals("after"))
+              .filter(field -> !Dependency.Condition.KEYS.contains(Fields.normalize(field.key())))
               .forEach(field -> job.set(field.key(), tree(field)));
-          after.forEach(job.putArray("after")::add);
+          Dependency.asWritten(after)
+              .forEach((key, words) -> words.forEach(job.putArray(key)::add));
         });
     return Json.MAPPER
         .writer()

@@ -17,6 +17,7 @@ import dev.candor.federation.store.RoutedJob;
 import dev.candor.federation.store.Unfinished;
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.MoveView;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
@@ -150,23 +151,24 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
       numbers.put(file.jobs().get(place).name(), old.jobs().get(place));
     }
     Set<Long> needs = new LinkedHashSet<>();
-    SortedMap<Integer, List<String>> afters = new TreeMap<>();
+    SortedMap<Integer, List<Dependency>> afters = new TreeMap<>();
     for (int place = 0; place < old.jobs().size(); place++) {
       if (!moving.contains(old.jobs().get(place))) {
         continue;
       }
-      List<String> after = new ArrayList<>();
-      for (String word : file.jobs().get(place).after()) {
+      List<Dependency> after = new ArrayList<>();
+      for (Dependency other : file.jobs().get(place).after()) {
+        String word = other.job();
         long number =
             names.contains(word) ? requireNonNull(numbers.get(word)) : Long.parseLong(word);
         if (moving.contains(number)) {
-          after.add(word);
+          after.add(other);
         } else {
-          stillNeeded(new JobId(old.cluster(), number), members, to)
+          stillNeeded(new JobId(old.cluster(), number), other.condition(), members, to)
               .ifPresent(
                   needed -> {
                     needs.add(needed);
-                    after.add(JobText.number(needed, names));
+                    after.add(other.withJob(JobText.number(needed, names)));
                   });
         }
       }
@@ -192,18 +194,35 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
         jobs);
   }
 
-  /** A dependency's number at the new home, or empty if it has succeeded. */
-  private OptionalLong stillNeeded(JobId id, MemberClusters members, MemberCluster to) {
+  /** A dependency's number at the new home, or empty if it has been met. */
+  private OptionalLong stillNeeded(
+      JobId id, Dependency.Condition condition, MemberClusters members, MemberCluster to) {
     Located job = Located.find(store, members, id);
     if (job.member().name().equals(to.name())) {
       return OptionalLong.of(job.id().number());
     }
-    if (job.routed() != null && job.routed().endedAs() == JobState.SUCCEEDED) {
+    JobState end = job.routed() == null ? null : job.routed().endedAs();
+    boolean met =
+        switch (condition) {
+          case SUCCESS, EACH -> end == JobState.SUCCEEDED;
+          case FAILURE -> end == JobState.FAILED;
+          case START -> end == JobState.SUCCEEDED || end == JobState.FAILED;
+          case END -> end != null;
+        };
+    if (met) {
       return OptionalLong.empty();
     }
     throw new ApiFailure(
         409,
-        "it depends on job %s, which is not on %s and is not known to have succeeded"
-            .formatted(job.id(), to));
+        "it depends on job %s, which is not on %s and is not known to have %s"
+            .formatted(
+                job.id(),
+                to,
+                switch (condition) {
+                  case SUCCESS, EACH -> "succeeded";
+                  case FAILURE -> "failed";
+                  case START -> "started";
+                  case END -> "ended";
+                }));
   }
 }

@@ -13,6 +13,7 @@ import dev.candor.federation.store.Home;
 import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.RoutingView;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobSpec;
@@ -168,16 +169,17 @@ public record Submits(FederationStore store, Clusters clusters, JobDelivery deli
       return new JobDelivery.Plan(routing, text, List.of(), List.of());
     }
     Set<String> names = file.names();
-    SortedMap<Integer, List<String>> afters = new TreeMap<>();
+    SortedMap<Integer, List<Dependency>> afters = new TreeMap<>();
     for (JobSpec job : file.jobs()) {
       afters.put(
           afters.size(),
           job.after().stream()
               .map(
-                  word ->
-                      earlier.containsKey(word)
-                          ? JobText.number(earlier.get(word).id().number(), names)
-                          : word)
+                  other ->
+                      earlier.containsKey(other.job())
+                          ? other.withJob(
+                              JobText.number(earlier.get(other.job()).id().number(), names))
+                          : other)
               .toList());
     }
     return new JobDelivery.Plan(
@@ -196,17 +198,19 @@ public record Submits(FederationStore store, Clusters clusters, JobDelivery deli
     Map<String, Located> earlier = new LinkedHashMap<>();
     MemberCluster home = chosen.orElse(null);
     for (int place = 0; place < file.jobs().size(); place++) {
-      int line = file.line(place, "after");
-      for (String word : file.jobs().get(place).after()) {
+      for (Dependency other : file.jobs().get(place).after()) {
+        String word = other.job();
+        String key = other.condition().key();
+        int line = file.line(place, key);
         if (names.contains(word) || earlier.containsKey(word)) {
           continue;
         }
-        Located job = dependency(word, names, members, chosen, line);
+        Located job = dependency(word, names, members, chosen, line, key);
         if (home != null && !home.equals(job.member())) {
           throw new InvalidInput(
               line,
-              "after: job %s is on %s and not on %s, and jobs that depend on each other share a cluster; submit them in one file, or with the same --cluster"
-                  .formatted(job.id(), job.member(), home));
+              "%s: job %s is on %s and not on %s, and jobs that depend on each other share a cluster; submit them in one file, or with the same --cluster"
+                  .formatted(key, job.id(), job.member(), home));
         }
         home = job.reachable();
         earlier.put(word, job);
@@ -220,13 +224,15 @@ public record Submits(FederationStore store, Clusters clusters, JobDelivery deli
       Set<String> names,
       MemberClusters members,
       Optional<MemberCluster> chosen,
-      int line) {
+      int line,
+      String key) {
     try {
       return Located.find(store, members, word, chosen);
     } catch (ApiFailure unknown) {
       throw new InvalidInput(
           line,
-          "after: "
+          key
+              + ": "
               + (names.isEmpty() || word.matches("\\d+")
                   ? unknown.getMessage()
                   : "no job here is named "

@@ -7,6 +7,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
+import dev.candor.server.loop.JobCommands;
 import dev.candor.server.routes.Services;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
@@ -89,7 +90,9 @@ final class JobStateSync {
         (job, copy) ->
             replies.put(
                 job,
-                services.loop().submit(Commands.cancel(job, "an admin, who moved it to " + copy))));
+                services
+                    .loop()
+                    .submit(JobCommands.cancel(job, "an admin, who moved it to " + copy))));
     List<Long> gone = new ArrayList<>();
     replies.forEach(
         (job, reply) -> {

@@ -47,7 +47,8 @@ record OfferRoute(Services services) {
             .map(
                 job ->
                     job.withNameAndAfter(
-                        job.name(), job.after().stream().filter(names::contains).toList()))
+                        job.name(),
+                        job.after().stream().filter(other -> names.contains(other.job())).toList()))
             .toList();
     Submitter submitter = new Submitter(caller.user(), caller.isAdmin(), null);
     Budget budget = "true".equals(call.query().name("forecast")) ? Budget.of(TIME) : Budget.none();
@@ -63,7 +64,10 @@ record OfferRoute(Services services) {
     }
     List<DryRunView.Start> first =
         IntStream.range(0, specs.size())
-            .filter(job -> specs.get(job).after().isEmpty())
+            .filter(
+                job ->
+                    specs.get(job).after().isEmpty()
+                        && specs.get(job).options().notBefore() == null)
             .mapToObj(play.jobs()::get)
             .toList();
     // The notes on a submit are its warnings.

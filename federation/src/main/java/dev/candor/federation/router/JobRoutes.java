@@ -15,11 +15,20 @@ import dev.candor.federation.homes.Moves;
 import dev.candor.federation.homes.Submits;
 import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.Page;
+import dev.candor.server.access.Caller;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
+import dev.candor.server.http.Query;
 import dev.candor.server.http.Route;
+import dev.candor.server.relay.SocketRelay;
+import dev.candor.server.routes.SubmitRoute;
+import dev.candor.server.steps.StepSocket;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -38,6 +47,41 @@ final class JobRoutes {
   }
 
   List<Route> routes() {
+    return Stream.concat(submitsAndReads().stream(), changes().stream()).toList();
+  }
+
+  private List<Route> changes() {
+    return List.of(
+        Route.patch(
+            "/v1/jobs/{id}",
+            USERS,
+            call ->
+                pass(call, call.query().isDryRun() ? ClusterApi::report : ClusterApi::change, ""),
+            "dry_run",
+            CLUSTER),
+        Route.post(
+            "/v1/jobs/{id}/cancel",
+            USERS,
+            call -> pass(call, ClusterApi::change, "/cancel"),
+            "task",
+            CLUSTER),
+        Route.post(
+            "/v1/jobs/{id}/requeue",
+            USERS,
+            call -> pass(call, ClusterApi::change, "/requeue"),
+            "task",
+            CLUSTER),
+        Route.post(
+            "/v1/jobs/{id}/signal",
+            USERS,
+            call -> pass(call, ClusterApi::report, "/signal"),
+            "signal",
+            "task",
+            CLUSTER),
+        Route.post("/v1/jobs/{id}/retry", USERS, this::retry, "task", "inherit", CLUSTER));
+  }
+
+  private List<Route> submitsAndReads() {
     return List.of(
         Route.post(
             "/v1/jobs",
@@ -48,11 +92,12 @@ final class JobRoutes {
             "dry_run",
             CLUSTER),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait", CLUSTER),
-        Route.patch("/v1/jobs/{id}", USERS, call -> pass(call, ClusterApi::change, ""), CLUSTER),
-        Route.post(
-            "/v1/jobs/{id}/cancel",
-            USERS,
-            call -> pass(call, ClusterApi::change, "/cancel"),
+        Route.get(
+            StepSocket.PATH,
+            READERS,
+            call -> pass(call, ClusterApi::list, "/steps"),
+            "limit",
+            "cursor",
             CLUSTER),
         Route.post(
             "/v1/jobs/{id}/hold", USERS, call -> pass(call, ClusterApi::change, "/hold"), CLUSTER),
@@ -92,6 +137,10 @@ final class JobRoutes {
   }
 
   private static ClusterRequest outgoing(Call call, Located job, String tail) {
+    // An empty parameter is not passed on, and the change would then be for the whole job.
+    if (call.method().equals(HandlerType.POST)) {
+      var _ = call.query().getUnlessAbsent("task", Function.identity());
+    }
     return ClusterRequest.like(call, job.reachable(), job.path() + tail);
   }
 
@@ -100,6 +149,28 @@ final class JobRoutes {
         .clusters
         .call(kind, outgoing(call, locate(call, federation.members()), tail))
         .passTo(call);
+  }
+
+  /** The new job is its cluster's own, as one that was submitted there is. */
+  private void retry(Call call) {
+    ClusterRequest outgoing = outgoing(call, locate(call, federation.members()), "/retry");
+    federation
+        .clusters
+        .call(ClusterApi::submit, outgoing.withKey(SubmitRoute.key(call.context())))
+        .passTo(call);
+  }
+
+  /** Comes before the upgrade. The cluster checks the caller's rights. */
+  void relayStep(Context context, Caller caller) {
+    Query query = Query.of(context, "task", CLUSTER);
+    MemberClusters members = federation.members();
+    Located job =
+        Located.find(
+            federation.store, members, context.pathParam("id"), query.get(CLUSTER, members::named));
+    ClusterRequest outgoing =
+        ClusterRequest.get(job.reachable(), caller, job.path() + "/steps")
+            .with("task", query.name("task"));
+    context.attribute(SocketRelay.ATTRIBUTE, federation.clusters.relay(outgoing));
   }
 
   private void get(Call call) {

@@ -16,9 +16,12 @@ import dev.candor.server.http.Route;
 import dev.candor.server.http.ServiceRoutes;
 import dev.candor.server.http.TokenRoutes;
 import dev.candor.server.intake.Intake;
+import dev.candor.server.relay.SocketRelay;
+import dev.candor.server.steps.StepSocket;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.StoredToken;
 import dev.candor.store.database.PostgresAddress;
+import io.javalin.config.JavalinConfig;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
@@ -27,6 +30,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -76,9 +80,10 @@ public final class Router implements AutoCloseable {
     Federation federation = new Federation(store, keep(new Clusters(trust, registry)));
     Authenticator door = new Authenticator(store);
     Logins logins = new Logins(door, InstantSource.system());
+    JobRoutes jobs = new JobRoutes(federation);
     List<Route> routes = new ArrayList<>();
     Stream.of(
-            new JobRoutes(federation).routes(),
+            jobs.routes(),
             new ListRoutes(federation).routes(),
             new ReportRoutes(federation).routes(),
             new ClusterRoutes(federation).routes(),
@@ -88,7 +93,17 @@ public final class Router implements AutoCloseable {
             logins.routes(),
             new ServiceRoutes(registry, federation::members, () -> Description.of(routes)).routes())
         .forEach(routes::addAll);
-    keep(HttpApi.start(routes, new Intake(registry), door::admit, logins, listener::connector));
+    Consumer<JavalinConfig> steps =
+        config -> {
+          config.routes.wsBeforeUpgrade(
+              StepSocket.PATH,
+              context -> jobs.relayStep(context, door.admit(context).orElseThrow()));
+          config.routes.ws(
+              StepSocket.PATH, socket -> SocketRelay.configure(socket, StepSocket::limit));
+        };
+    keep(
+        HttpApi.start(
+            routes, new Intake(registry), door::admit, logins, steps, listener::connector));
     listener.accept();
     folder.writeAddress(listener.address());
     LOG.info("routing on {}, for the federation in {}", listener.address(), database);

@@ -2,6 +2,7 @@ package dev.candor.federation.homes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobFile;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +26,17 @@ class JobTextTest {
         """;
     JobFile file = JobFile.parse(text);
     JobFile again =
-        JobFile.parse(JobText.rewrite(text, file, new TreeMap<>(Map.of(1, List.of("4")))));
+        JobFile.parse(
+            JobText.rewrite(
+                text,
+                file,
+                new TreeMap<>(Map.of(1, List.of(new Dependency(Dependency.Condition.END, "4"))))));
     assertThat(again.isList()).isTrue();
     assertThat(again.jobs())
-        .containsExactly(file.jobs().getLast().withNameAndAfter("null", List.of("4")));
+        .containsExactly(
+            file.jobs()
+                .getLast()
+                .withNameAndAfter("null", List.of(new Dependency(Dependency.Condition.END, "4"))));
   }
 
   @Test

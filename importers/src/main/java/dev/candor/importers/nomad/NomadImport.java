@@ -111,7 +111,7 @@ public final class NomadImport {
       String title = main ? name : name + "-" + phase.getKey().name().toLowerCase(Locale.ROOT);
       Entries one = new Entries().put("name", title);
       if (before != null) {
-        one.put("after", List.of(before));
+        one.put(main ? "after" : "after_any", List.of(before));
       }
       jobs.add(one.putAll(terms(phase.getValue(), main)).putAll(groups(phase.getValue())));
       before = title;

@@ -79,7 +79,7 @@ record NomadTask(Setting job, Setting group, Setting task, String jobName, boole
         switch (phase) {
           case PRESTART -> "it is a job of its own, which must succeed before the main one starts";
           case MAIN -> "it starts in no fixed order with the main tasks";
-          case POSTSTOP -> "it is a job of its own, which runs only if the main one succeeds";
+          case POSTSTOP -> "it is a job of its own, which runs once the main one has ended";
         };
     task.get("Lifecycle").ifPresent(lifecycle -> lifecycle.approximate(how));
     return phase;

@@ -87,7 +87,9 @@ public final class SlurmImport {
     Stream.of("SLURM_JOB_NUM_NODES", "SLURM_NNODES").forEach(key -> env.put(key, "1"));
     Stream.of("SLURM_NODEID", "SLURM_PROCID", "SLURM_LOCALID").forEach(key -> env.put(key, "0"));
     options.exactly("--time").ifPresent(this::limitTime);
-    options.exactly("--dependency").ifPresent(option -> job.put("after", Dependency.jobs(option)));
+    options
+        .exactly("--dependency")
+        .ifPresent(option -> job.put("after", DependencyOption.jobs(option)));
     options
         .exactly("--nice")
         .ifPresent(

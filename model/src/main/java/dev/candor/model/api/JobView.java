@@ -1,15 +1,19 @@
 package dev.candor.model.api;
 
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.task.TaskList;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +44,10 @@ public record JobView(
     @Nullable String output,
     Map<String, Object> options,
     List<String> after,
+    List<String> afterAny,
+    List<String> afterFailure,
+    List<String> afterStart,
+    List<String> afterEach,
     SortedMap<String, String> labels,
     List<Group> groups,
     TaskCounts tasks,
@@ -51,9 +59,57 @@ public record JobView(
     @Nullable Instant endedAt,
     List<String> warnings) {
 
-  /** An earlier server gives no {@code options}. */
+  /** An earlier server gives no {@code options}, and of the dependencies only {@code after}. */
   public JobView {
     options = Objects.requireNonNullElse(options, Map.of());
+    afterAny = Objects.requireNonNullElse(afterAny, List.of());
+    afterFailure = Objects.requireNonNullElse(afterFailure, List.of());
+    afterStart = Objects.requireNonNullElse(afterStart, List.of());
+    afterEach = Objects.requireNonNullElse(afterEach, List.of());
+  }
+
+  /** The jobs that it depends on, under each key that has any. */
+  public Map<String, List<String>> dependencies() {
+    List<List<String>> lists = List.of(after, afterAny, afterFailure, afterStart, afterEach);
+    Map<String, List<String>> byKey = new LinkedHashMap<>();
+    for (int i = 0; i < lists.size(); i++) {
+      byKey.put(Dependency.Condition.KEYS.get(i), lists.get(i));
+    }
+    byKey.values().removeIf(List::isEmpty);
+    return byKey;
+  }
+
+  /** In words, those of its options that bear on which tasks run and when, if it has them. */
+  public Map<String, String> terms() {
+    Map<String, String> terms = new LinkedHashMap<>();
+    for (String key : List.of("indexes", "only", "max_parallel", "max_failures", "not_before")) {
+      Optional.ofNullable(options.get(key)).ifPresent(value -> terms.put(key, value.toString()));
+    }
+    if (options.get("warn") instanceof Map<?, ?> warn) {
+      terms.put(
+          "warn",
+          "SIG%s, %s before its time limit".formatted(warn.get("signal"), warn.get("before")));
+    }
+    return terms;
+  }
+
+  /** The numbers of its tasks. */
+  public TaskList taskNumbers() {
+    Object listed = options.getOrDefault("only", options.get("indexes"));
+    return listed == null ? TaskList.ofCount(tasks.total()) : TaskList.parse(listed.toString());
+  }
+
+  /** The group of the task with this number. */
+  public Group groupOf(int task) {
+    Object indexes = options.get("indexes");
+    int place = indexes == null ? task : TaskList.parse(indexes.toString()).countBelow(task);
+    for (Group group : groups) {
+      place -= group.count();
+      if (place < 0) {
+        return group;
+      }
+    }
+    return groups.getLast();
   }
 
   /** Why it waits now. */

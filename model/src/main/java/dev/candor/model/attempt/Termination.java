@@ -16,7 +16,8 @@ public enum Termination implements Coded {
   NODE_LOST,
   LAUNCH_FAILED,
   GANG_MEMBER_FAILED,
-  REMOVED;
+  REMOVED,
+  REQUEUED;
 
   /** Whether the end is the task's own fault. */
   public boolean spendsRetry() {
@@ -29,7 +30,8 @@ public enum Termination implements Coded {
           DRAINED,
           NODE_LOST,
           GANG_MEMBER_FAILED,
-          REMOVED ->
+          REMOVED,
+          REQUEUED ->
           false;
     };
   }

@@ -7,6 +7,10 @@ import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -99,6 +103,21 @@ public sealed interface Value {
 
   default Duration duration() {
     return as(Durations::parse);
+  }
+
+  default Instant moment() {
+    try {
+      Instant moment = OffsetDateTime.parse(text().strip().replace(' ', 'T')).toInstant();
+      if (moment.isAfter(Instant.EPOCH.minusSeconds(1))
+          && moment.isBefore(Instant.parse("9999-12-31T00:00:00Z"))) {
+        return moment.truncatedTo(ChronoUnit.MILLIS);
+      }
+    } catch (DateTimeParseException _) {
+      // One sentence serves for every way of being wrong.
+    }
+    throw invalid(
+        Words.quote(text())
+            + " is not a time with its zone, like 2027-01-05T08:00:00Z or 2027-01-05T09:00+01:00");
   }
 
   default Duration positiveDuration() {

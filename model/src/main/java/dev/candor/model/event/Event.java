@@ -11,7 +11,9 @@ import dev.candor.model.node.Node;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.Unsuccessful;
 import dev.candor.model.state.WaitClock;
+import dev.candor.model.task.TaskList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +53,7 @@ public sealed interface Event {
   /** A node is forgotten. If its agent comes back, it joins as a new one. */
   record NodeRemoved(long at, String name, String by) implements Event {}
 
-  /** A waiting job's definition was replaced. It keeps its id, age and progress. */
+  /** A job's definition was replaced. It keeps its id, age and progress. */
   record JobUpdated(long at, Job job, String by) implements Event {}
 
   /** A job has lost an admin's rights, or an open job's pods are no longer the same. */
@@ -65,6 +67,9 @@ public sealed interface Event {
 
   /** Replaces the task's row. */
   record TaskSaved(TaskProgress progress) implements Event {}
+
+  /** Replaces one block of a job's {@link Unsuccessful} tasks. */
+  record UnsuccessfulSaved(long job, int block, TaskList positions) implements Event {}
 
   /** Deletes the row of a finished task. */
   record TaskCleared(long job, int task) implements Event {}

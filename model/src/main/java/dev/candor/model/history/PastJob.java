@@ -1,5 +1,6 @@
 package dev.candor.model.history;
 
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobOptions;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue the leaf that it went to
  * @param askedQueue null if it left the choice to the placement rules
+ * @param after those of its dependencies that must succeed
  * @param options as a job file spells them
  * @param waitedSeconds its whole wait by reason; empty until it has ended
  * @param actions in order of time
@@ -39,6 +41,7 @@ public record PastJob(
     boolean service,
     @Nullable Integer maxParallel,
     List<String> after,
+    List<Dependency> dependencies,
     double retryDelaySeconds,
     double graceSeconds,
     Map<String, Object> options,
@@ -50,8 +53,11 @@ public record PastJob(
     Map<WaitReason, Double> waitedSeconds,
     List<JobAction> actions,
     List<PastAttempt> attempts) {
-  /** The history that an earlier version saved has no {@code options}. */
+  /** The history that an earlier version saved has no {@code options} or {@code dependencies}. */
   public PastJob {
+    if (dependencies == null) {
+      dependencies = after.stream().map(Dependency::onSuccessOf).toList();
+    }
     if (options == null) {
       options =
           JobOptions.of(
@@ -105,7 +111,8 @@ public record PastJob(
         asked.options().gang(),
         asked.options().service(),
         asked.options().maxParallel(),
-        job.after().stream().map(String::valueOf).toList(),
+        Dependency.asWritten(job.dependencies()).getOrDefault("after", List.of()),
+        job.dependencies(),
         Durations.seconds(asked.options().retryDelay().toMillis()),
         Durations.seconds(asked.options().grace().toMillis()),
         asked.options().forOthers().asWritten(),

@@ -2,6 +2,7 @@ package dev.candor.model.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
@@ -23,13 +24,14 @@ import tools.jackson.databind.DeserializationFeature;
  * @param account the submitter's on their machine, of which HOME and USER speak
  * @param umask in octal
  * @param limits by their names in {@link #LIMITS}; {@link #UNLIMITED} or the kernel's own units
+ * @param stdin whether the submitter will feed the task's stdin, through a step
  */
 public record Inheritance(
     @Nullable String account,
     SortedMap<String, String> env,
     @Nullable String umask,
-    SortedMap<String, Long> limits) {
-
+    SortedMap<String, Long> limits,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean stdin) {
   public static final long UNLIMITED = -1;
 
   /** As prlimit calls them. */
@@ -46,11 +48,24 @@ public record Inheritance(
       Pattern.compile(
           "(CANDOR|SLURM|SLURMD|SBATCH)_.*|HOSTNAME|PWD|OLDPWD|SHLVL|_|XDG_RUNTIME_DIR");
 
-  private static final Pattern TOKEN = Pattern.compile("candor_\\p{XDigit}{48}");
+  private static final Pattern TOKEN = Pattern.compile("candor_(task:\\S+:)?\\p{XDigit}{48}");
 
   public Inheritance {
     env = Objects.requireNonNullElseGet(env, TreeMap::new);
     limits = Objects.requireNonNullElseGet(limits, TreeMap::new);
+  }
+
+  /** With nothing on stdin. */
+  public Inheritance(
+      @Nullable String account,
+      SortedMap<String, String> env,
+      @Nullable String umask,
+      SortedMap<String, Long> limits) {
+    this(account, env, umask, limits, false);
+  }
+
+  public Inheritance withStdin() {
+    return new Inheritance(account, env, umask, limits, true);
   }
 
   /**
@@ -70,7 +85,8 @@ public record Inheritance(
       read = null;
     }
     if (read == null) {
-      throw invalid("the first line must be a JSON object with any of account, env, umask, limits");
+      throw invalid(
+          "the first line must be a JSON object with any of account, env, umask, limits, stdin");
     }
     read.check();
     return read.without((name, value) -> !goesAlong(name, value));
@@ -120,7 +136,7 @@ public record Inheritance(
   }
 
   public Inheritance withEnv(SortedMap<String, String> others) {
-    return new Inheritance(account, others, umask, limits);
+    return new Inheritance(account, others, umask, limits, stdin);
   }
 
   /** The first line of a submit's body. */

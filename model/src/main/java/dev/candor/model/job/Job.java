@@ -1,6 +1,7 @@
 package dev.candor.model.job;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param queue the path of its leaf
  * @param spec what runs: as asked, with the queue's defaults and quantum applied
  * @param asked the submitter's own version, where the queue changed it
- * @param after the ids of the jobs that must succeed first
+ * @param after the id of the job of each of the spec's dependencies
  */
 public record Job(
     long id,
@@ -22,6 +23,21 @@ public record Job(
 
   public String user() {
     return submitter.user();
+  }
+
+  /** The spec's, with each job under its id. */
+  public List<Dependency> dependencies() {
+    return IntStream.range(0, after.size())
+        .mapToObj(index -> new Dependency(conditionAt(index), after.get(index).toString()))
+        .distinct()
+        .toList();
+  }
+
+  /** The first format knew only success, so there the ids alone say it all. */
+  private Dependency.Condition conditionAt(int index) {
+    return index < spec.after().size()
+        ? spec.after().get(index).condition()
+        : Dependency.Condition.SUCCESS;
   }
 
   public Job withSubmitter(Submitter other) {

@@ -13,7 +13,7 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * New values for some fields of a waiting job. Null leaves a field as it is.
+ * New values for some fields of a job. Null leaves a field as it is.
  *
  * @param group the group that the request, time limit and selector are for; null means every one
  * @param resources only the resources that it names change, and 0 drops one
@@ -38,7 +38,10 @@ public record JobChange(
    * @throws InvalidInput with the line and the cause
    */
   public static JobChange parse(String text) {
-    Value root = Document.parse(text);
+    return read(Document.parse(text));
+  }
+
+  public static JobChange read(Value root) {
     Fields fields = new Fields(root, KEYS);
     if (KEYS.stream().noneMatch(key -> !key.equals("group") && fields.get(key).isPresent())) {
       throw root.invalid("there is nothing to change; give any of " + Words.list(KEYS));
@@ -51,6 +54,11 @@ public record JobChange(
         fields.get("resources").map(Value::resources).orElse(null),
         fields.get("time_limit").map(Value::positiveDuration).orElse(null),
         fields.get("node_selector").map(Value::labels).orElse(null));
+  }
+
+  /** Whether it leaves alone what a running task has been given: its queue, room and node. */
+  public boolean suitsRunningTasks() {
+    return queue == null && resources == null && nodeSelector == null;
   }
 
   /**

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.task.TaskList;
+import dev.candor.model.task.Warn;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Durations;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param scratch whether its tasks run in scratch folders, and not in the submitter's
  * @param cleanEnv whether the submitter's variables stay behind; a file says the opposite
  * @param output an {@link OutputPattern}
+ * @param indexes the numbers of its tasks, through its groups in order; null counts from 0
+ * @param only those of its tasks that run, as in a retry; null for all
+ * @param notBefore on the wall clock
+ * @param interactive whether it lasts only as long as one client's main step
  */
 public record JobOptions(
     boolean gang,
@@ -34,7 +41,13 @@ public record JobOptions(
     OnDisconnect onDisconnect,
     boolean scratch,
     boolean cleanEnv,
-    @Nullable String output) {
+    @Nullable String output,
+    @Nullable Integer maxFailures,
+    @Nullable TaskList indexes,
+    @Nullable TaskList only,
+    @Nullable Instant notBefore,
+    @Nullable Warn warn,
+    boolean interactive) {
   private static final List<RecordComponent> COMPONENTS =
       List.of(JobOptions.class.getRecordComponents());
 
@@ -49,7 +62,8 @@ public record JobOptions(
     requireNonNull(onDisconnect);
   }
 
-  static JobOptions read(Fields job) {
+  /** In a scenario, a moment is the time since its start. */
+  static JobOptions read(Fields job, boolean simulated) {
     return new JobOptions(
         job.get("gang").map(Value::truth).orElse(false),
         job.get("service").map(Value::truth).orElse(false),
@@ -62,7 +76,15 @@ public record JobOptions(
             .orElse(OnDisconnect.PAUSE),
         job.get("scratch").map(Value::truth).orElse(false),
         !job.get("inherit_env").map(Value::truth).orElse(true),
-        job.get("output").map(Value::text).orElse(null));
+        job.get("output").map(Value::text).orElse(null),
+        job.get("max_failures").map(value -> value.integer(1, JobReader.MAX_TASKS)).orElse(null),
+        job.get("indexes").map(TaskList::read).orElse(null),
+        job.get("only").map(TaskList::read).orElse(null),
+        job.get("not_before")
+            .map(value -> simulated ? Instant.EPOCH.plus(value.duration()) : value.moment())
+            .orElse(null),
+        job.get("warn").map(Warn::read).orElse(null),
+        job.get("interactive").map(Value::truth).orElse(false));
   }
 
   /** Reads what {@link #asWritten} gives. It skips the options of a later version. */
@@ -70,10 +92,20 @@ public record JobOptions(
     List<Value> values =
         KEYS.stream()
             .filter(key -> written.get(key) != null)
-            .<Value>map(
-                key -> new Value.Scalar(key, 0, spell(requireNonNull(written.get(key))).toString()))
+            .map(key -> value(key, spell(requireNonNull(written.get(key)))))
             .toList();
-    return read(new Fields(new Value.Mapping("", 0, values), KEYS));
+    return read(new Fields(new Value.Mapping("", 0, values), KEYS), false);
+  }
+
+  private static Value value(String key, Object written) {
+    return written instanceof Map<?, ?> parts
+        ? new Value.Mapping(
+            key,
+            0,
+            parts.entrySet().stream()
+                .map(part -> value(part.getKey().toString(), part.getValue()))
+                .toList())
+        : new Value.Scalar(key, 0, written.toString());
   }
 
   /** With another value under one of a job file's keys, or with null its default. */
@@ -120,6 +152,8 @@ public record JobOptions(
     return switch (value) {
       case Duration time -> Durations.exact(time.toMillis());
       case Coded coded -> coded.code();
+      case Warn warn -> warn.asWritten();
+      case TaskList _, Instant _ -> value.toString();
       default -> value;
     };
   }

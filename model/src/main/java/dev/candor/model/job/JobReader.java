@@ -4,8 +4,10 @@ import dev.candor.model.document.Fields;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.document.Value;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +44,11 @@ public final class JobReader {
 
   /** Every key of a job. */
   public static final List<String> KEYS =
-      Stream.of(GROUP_KEYS, List.of("name", "queue", "after", "labels", "groups"), JobOptions.KEYS)
+      Stream.of(
+              GROUP_KEYS,
+              List.of("name", "queue", "labels", "groups"),
+              Dependency.Condition.KEYS,
+              JobOptions.KEYS)
           .flatMap(List::stream)
           .toList();
 
@@ -58,23 +64,30 @@ public final class JobReader {
   }
 
   public static JobSpec read(Fields job, Setting setting) {
-    JobOptions options = JobOptions.read(job);
+    JobOptions options = JobOptions.read(job, setting == Setting.SIMULATED);
     List<GroupSpec> groups =
         groups(job, options.cleanEnv() && setting == Setting.FUNCTIONS ? Setting.PLAIN : setting);
+    TaskList indexes = options.indexes();
+    if (indexes != null && job.members("groups").isEmpty() && job.get("count").isEmpty()) {
+      groups = List.of(groups.getFirst().withCount(indexes.size()));
+    }
+    String usualName = defaultName(groups.getFirst());
     JobSpec spec =
         new JobSpec(
             job.get("name")
                 .map(name -> name.as(Names::title))
                 .filter(name -> !name.isBlank())
-                .orElseGet(() -> defaultName(groups.getFirst())),
+                .orElse(usualName),
             job.get("queue").map(queue -> queue.as(Names::path)).orElse(null),
             groups,
-            job.items("after").stream().map(item -> item.as(Names::title)).distinct().toList(),
+            dependencies(job),
             job.get("labels").map(Value::labels).orElseGet(TreeMap::new),
             // Most jobs of a large backlog can then share one.
             options.equals(JobOptions.DEFAULT) ? JobOptions.DEFAULT : options,
             null);
+    checkNumbers(job, spec);
     checkSize(job, spec);
+    checkKind(job, spec);
     if (spec.options().scratch() && groups.stream().anyMatch(group -> group.workdir() != null)) {
       throw job.place("scratch")
           .invalid("a task runs in a scratch folder or in its workdir; leave one out");
@@ -84,8 +97,61 @@ public final class JobReader {
     return spec;
   }
 
+  private static List<Dependency> dependencies(Fields job) {
+    List<Dependency> all = new ArrayList<>(0);
+    for (Dependency.Condition condition : Dependency.Condition.values()) {
+      job.items(condition.key())
+          .forEach(item -> all.add(new Dependency(condition, item.as(Names::title))));
+    }
+    return all.isEmpty() ? List.of() : all.stream().distinct().toList();
+  }
+
+  private static void checkNumbers(Fields job, JobSpec spec) {
+    TaskList indexes = spec.options().indexes();
+    int count = spec.groups().stream().mapToInt(GroupSpec::count).sum();
+    if (indexes != null && indexes.size() != count) {
+      throw job.place("indexes")
+          .invalid(
+              "lists %s, and the job's count is %s"
+                  .formatted(Words.count(indexes.size(), "task"), count));
+    }
+    TaskList only = spec.options().only();
+    if (only != null) {
+      spec.allTasks()
+          .firstLacking(only)
+          .ifPresent(
+              task -> {
+                throw job.place("only")
+                    .invalid(
+                        "the job has no task %s; it has %s"
+                            .formatted(task, spec.allTasks().words()));
+              });
+    }
+  }
+
+  private static void checkKind(Fields job, JobSpec spec) {
+    JobOptions options = spec.options();
+    for (String key :
+        options.gang() ? List.of("indexes", "only", "after_each") : List.<String>of()) {
+      if (!job.items(key).isEmpty()) {
+        throw job.place(key)
+            .invalid("a gang starts whole, with ranks from 0; leave out this or gang");
+      }
+    }
+    if (options.service() && options.maxFailures() != null) {
+      throw job.place("max_failures").invalid("a service's tasks restart, and never fail for good");
+    }
+    if (options.interactive()
+        && (spec.taskCount() > 1
+            || options.gang()
+            || options.service()
+            || spec.groups().getFirst().retries() > 0)) {
+      throw job.place("interactive").invalid("such a job has one task, which runs once");
+    }
+  }
+
   private static void checkSize(Fields job, JobSpec spec) {
-    int tasks = spec.taskCount();
+    int tasks = spec.groups().stream().mapToInt(GroupSpec::count).sum();
     if (tasks > MAX_TASKS) {
       throw job.place("groups")
           .invalid("%s tasks are more than the limit of %s".formatted(tasks, MAX_TASKS));

@@ -7,6 +7,8 @@ import java.util.List;
 public enum WaitReason implements Coded {
   HELD(Lack.NOTHING, Trait.OWN, Trait.NOT_READY, Trait.STEADY_MESSAGE),
   DEPENDENCY(Lack.NOTHING, Trait.OWN, Trait.NOT_READY, Trait.OUTLASTS_IDLENESS),
+  /** Its {@code not_before} lies ahead. */
+  NOT_YET(Lack.NOTHING, Trait.OWN, Trait.NOT_READY),
   RETRY_BACKOFF(Lack.NOTHING, Trait.OWN, Trait.NOT_READY),
   /** Too few pods of its gang are there. */
   GANG_INCOMPLETE(

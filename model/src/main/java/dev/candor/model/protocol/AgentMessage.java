@@ -17,16 +17,23 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = AgentMessage.Hello.class, name = "hello"),
   @JsonSubTypes.Type(value = AgentMessage.Report.class, name = "report"),
-  @JsonSubTypes.Type(value = AgentMessage.Output.class, name = "output")
+  @JsonSubTypes.Type(value = AgentMessage.Output.class, name = "output"),
+  @JsonSubTypes.Type(value = AgentMessage.Signalled.class, name = "signalled"),
+  @JsonSubTypes.Type(value = StepTraffic.class, name = "step")
 })
-public sealed interface AgentMessage {
+public sealed interface AgentMessage
+    permits AgentMessage.Hello,
+        AgentMessage.Report,
+        AgentMessage.Output,
+        AgentMessage.Signalled,
+        StepTraffic {
   String PATH = "/v1/agent";
 
   /**
    * Raised when a launch comes to hold something that an older agent would skip in silence. Such an
    * agent keeps its tasks, and is given no more.
    */
-  int VERSION = 1;
+  int VERSION = 2;
 
   /**
    * With this header set to {@code true}, a standby answers 503 and relays nothing. An agent that
@@ -100,8 +107,22 @@ public sealed interface AgentMessage {
    * An attempt that has started, or whose checkpoint or use has changed since it was last reported.
    *
    * @param workdir the folder that it runs in
+   * @param steerable false if it began before an upgrade, and takes no step, signal or new limit
    */
-  record Running(AttemptId id, String workdir, @Nullable Long checkpointAgeMillis, Usage usage) {}
+  record Running(
+      AttemptId id,
+      String workdir,
+      @Nullable Long checkpointAgeMillis,
+      Usage usage,
+      boolean steerable) {
+    /** Of one that this build began. */
+    public Running(AttemptId id, String workdir, @Nullable Long checkpointAgeMillis, Usage usage) {
+      this(id, workdir, checkpointAgeMillis, usage, true);
+    }
+  }
+
+  /** The answer to {@link ServerMessage.Signal}. */
+  record Signalled(long request) implements AgentMessage {}
 
   /**
    * A result, which the agent keeps on disk until the server says that it is committed.

@@ -4,6 +4,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.task.Warn;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -32,4 +33,5 @@ public record Launch(
     @Nullable String image,
     OnDisconnect onDisconnect,
     boolean cleanEnv,
-    @Nullable String output) {}
+    @Nullable String output,
+    @Nullable Warn warn) {}

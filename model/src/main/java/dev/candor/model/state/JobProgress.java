@@ -35,4 +35,5 @@ public record JobProgress(
     WaitTotals waited,
     long waitingSince,
     @Nullable Long readySince,
-    List<PassedOver> passedOver) {}
+    List<PassedOver> passedOver,
+    Unsuccessful unsuccessful) {}

@@ -1,6 +1,7 @@
 package dev.candor.model.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.candor.model.attempt.Termination;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param group in an open job, where every unfinished task has a row
  * @param pod there, the pod that it stands for
  * @param passes how many of its attempts never ran, since they passed a node over
+ * @param order {@code cancelled} or {@code requeued}, if its running attempt was told so. That
+ *     holds even if the attempt is stopping for another cause, or ends by itself first
  */
 public record TaskProgress(
     long job,
@@ -26,11 +29,12 @@ public record TaskProgress(
     long readyAt,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int group,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pod,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int passes) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int passes,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Termination order) {
 
   /** Of a job that is not open. */
   public TaskProgress(
       long job, int task, int attempts, int failures, int losses, int displacements, long readyAt) {
-    this(job, task, attempts, failures, losses, displacements, readyAt, 0, null, 0);
+    this(job, task, attempts, failures, losses, displacements, readyAt, 0, null, 0, null);
   }
 }

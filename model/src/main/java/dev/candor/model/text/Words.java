@@ -1,9 +1,11 @@
 package dev.candor.model.text;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -72,6 +74,33 @@ public final class Words {
     return distance(typed, nearest) <= Math.max(2, typed.length() / 3)
         ? "did you mean " + quote(nearest) + "?"
         : "the nearest is " + quote(nearest) + ", out of " + list(valid);
+  }
+
+  /**
+   * The valid word that was most likely meant, if the wrong one is a slip away from it or the start
+   * of it. Dashes before either do not count.
+   */
+  public static Optional<String> near(String wrong, Collection<String> valid) {
+    String typed = bare(clip(wrong, LONGEST_QUOTE, ""));
+    return valid.stream()
+        .filter(word -> typed.length() > 1 && bare(word).length() > 1)
+        .filter(
+            word ->
+                slips(typed, bare(word)) <= (typed.length() < 7 ? 1 : 2)
+                    || (typed.length() > 2 && bare(word).startsWith(typed)))
+        .min(Comparator.comparingInt(word -> slips(typed, bare(word))));
+  }
+
+  private static String bare(String word) {
+    return word.replaceFirst("^-+", "").toLowerCase(Locale.ROOT);
+  }
+
+  /** Two letters that have changed places are one. */
+  private static int slips(String typed, String word) {
+    int edits = LevenshteinDistance.getDefaultInstance().apply(typed, word);
+    boolean sameLetters =
+        Arrays.equals(typed.chars().sorted().toArray(), word.chars().sorted().toArray());
+    return edits == 2 && sameLetters ? 1 : edits;
   }
 
   private static int distance(String typed, String word) {

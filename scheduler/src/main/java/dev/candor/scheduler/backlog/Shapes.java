@@ -107,9 +107,20 @@ public final class Shapes {
       return job.lifecycle().unmetQuorum(job) > 0;
     }
     if (gate == WaitReason.RETRY_BACKOFF) {
-      return job.tasks().claimed() == 0 && !job.tasks().hasAnyReady();
+      return hasNoTaskInLine(job)
+          && (job.tasks().hasAnyDelayed() || job.awaited().taskByTask().isEmpty());
     }
-    return gate == WaitReason.HELD ? job.heldBy() != null : !job.awaitedJobs().isEmpty();
+    if (gate == WaitReason.DEPENDENCY) {
+      return job.awaited().holdsAllTasks()
+          || (!job.awaited().taskByTask().isEmpty()
+              && !job.tasks().hasAnyDelayed()
+              && hasNoTaskInLine(job));
+    }
+    return gate == WaitReason.HELD ? job.heldBy() != null : job.isEarly();
+  }
+
+  private static boolean hasNoTaskInLine(ActiveJob job) {
+    return job.tasks().claimed() == 0 && !job.tasks().hasAnyReady();
   }
 
   /** Brings the job's shape up to date after any change to it. */

@@ -5,6 +5,7 @@ import dev.candor.scheduler.state.Cluster;
 /** Every way in which the state changes. They are built once, and keep no state of their own. */
 public record Controls(
     JobControl jobs,
+    TaskControl tasks,
     NodeControl nodes,
     Starts starts,
     Ends ends,
@@ -17,6 +18,7 @@ public record Controls(
     Ends ends = new Ends(cluster, jobs, exclusions);
     return new Controls(
         jobs,
+        new TaskControl(cluster, jobs),
         new NodeControl(cluster, jobs, ends, exclusions),
         starts,
         ends,

@@ -56,11 +56,14 @@ public final class Ends implements Lifecycle.Actions {
     Outcome outcome =
         reported.termination().isDisplacement() && beneficiary == null
             ? unordered(reported)
-            : reported;
+            : asOrdered(attempt, reported);
     Receipt receipt =
         outcome.termination().isDisplacement()
             ? receipt(attempt, requireNonNull(beneficiary), at)
             : null;
+    if (task.order() == Termination.REQUEUED) {
+      task.setOrder(null);
+    }
     Event.AttemptEnded ended = record(attempt, outcome, receipt, at);
     boolean again =
         exclusions.passesOver(task, attempt.attempt().node(), outcome)
@@ -79,6 +82,24 @@ public final class Ends implements Lifecycle.Actions {
     cluster.emit(ended);
     cluster.outbox().saveLater(attempt.task());
     return ended;
+  }
+
+  /** A script that asks for a requeue may well exit before the order has reached its node. */
+  private static Outcome asOrdered(ActiveAttempt attempt, Outcome reported) {
+    Termination end = reported.termination();
+    if (attempt.task().order() != Termination.REQUEUED
+        || reported.missing() != null
+        || (end != Termination.SUCCEEDED && !end.spendsRetry())) {
+      return reported;
+    }
+    Stop stop = attempt.stop();
+    return new Outcome(
+        Termination.REQUEUED,
+        reported.exitCode(),
+        reported.signal(),
+        stop != null && stop.termination() == Termination.REQUEUED ? stop.message() : "requeued",
+        reported.usage(),
+        null);
   }
 
   /** An order that this store has no record of, as after a restore, cannot get a receipt. */
@@ -101,7 +122,11 @@ public final class Ends implements Lifecycle.Actions {
 
   @Override
   public void settle(ActiveTask task, boolean again) {
-    boolean reruns = again && !task.job().isCancelled();
+    boolean dropped = again && task.order() == Termination.CANCELLED;
+    if (dropped) {
+      task.job().tasks().countCancelled();
+    }
+    boolean reruns = again && !dropped && !task.job().isCancelled();
     cluster.outbox().saveLater(task);
     // A task that is moved for defragmentation has a claim on its next seat already.
     Claim nextSeat = cluster.claims().of(task);

@@ -5,16 +5,12 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobCause;
-import dev.candor.model.job.JobState;
-import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
-import dev.candor.model.text.Message;
+import dev.candor.model.state.EndedJob;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.state.Cluster;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -30,25 +26,18 @@ public final class JobControl {
   /**
    * Takes in jobs that have passed admission.
    *
-   * @param ended the final states of the jobs in their {@code after} that are not live
+   * @param ended the jobs that they depend on and that are not live
    */
-  public void accept(List<Job> jobs, Map<Long, JobState> ended) {
+  public void accept(List<Job> jobs, Map<Long, EndedJob> ended) {
     List<ActiveJob> entered = jobs.stream().map(cluster::enter).toList();
     for (ActiveJob job : entered) {
-
       cluster.emit(new Event.JobAccepted(job.job()));
       cluster.jobs().link(job);
       cluster.arrived(job);
     }
-    for (ActiveJob job : entered) {
-      for (long id : job.job().after()) {
-        JobState state =
-            cluster.jobs().justEnded(id).orElse(ended.getOrDefault(id, JobState.SUCCEEDED));
-        if (state != JobState.SUCCEEDED) {
-          cancel(job, doomedBy(id, Message.job(id), state));
-        }
-      }
-    }
+    entered.stream()
+        .filter(job -> !job.job().after().isEmpty())
+        .forEach(job -> new Aftermath(cluster, this).arrived(job, ended));
   }
 
   /** An admin's hold replaces the owner's, and never the other way round. */
@@ -64,6 +53,11 @@ public final class JobControl {
     dropClaims(job);
 
     cluster.redefine(job, definition);
+    for (ActiveAttempt attempt : job.tasks().attempts()) {
+      if (cluster.attempts().followTimeLimit(attempt)) {
+        lapseClaimsCountingOn(attempt);
+      }
+    }
     cluster.emit(new Event.JobUpdated(cluster.now(), definition, by));
   }
 
@@ -92,7 +86,7 @@ public final class JobControl {
     }
   }
 
-  private boolean beginCancel(ActiveJob job, JobCause cause) {
+  boolean beginCancel(ActiveJob job, JobCause cause) {
     if (job.hasEnded() || job.isCancelled()) {
       return false;
     }
@@ -120,45 +114,34 @@ public final class JobControl {
 
   /** Takes back the order to stop, and with it the claims that count on the attempt's room. */
   public void rescind(ActiveAttempt attempt) {
-    if (attempt.stop() != null && !attempt.job().isCancelled()) {
+    if (attempt.stop() != null && !attempt.job().isCancelled() && attempt.task().order() == null) {
       cluster.attempts().setStop(attempt, null);
-      List.copyOf(cluster.claims().all()).stream()
-          .filter(claim -> claim.countsOn(attempt))
-          .forEach(cluster::lapse);
+      lapseClaimsCountingOn(attempt);
       cluster.emit(new Event.StopRescinded(attempt.attempt()));
     }
   }
 
-  /** Ends the job if nothing of it is left to run, and then the jobs that this dooms. */
-  void review(ActiveJob job) {
-    cluster.changed(job);
-    if (job.tasks().running() > 0 || job.tasks().waiting() > 0) {
-      return;
-    }
-    // A queue rather than recursion, since a chain of dependencies may be very long.
-    Deque<ActiveJob> ending = new ArrayDeque<>(List.of(job));
-    while (!ending.isEmpty()) {
-      ActiveJob next = ending.removeFirst();
-      cluster.leave(next);
-      JobStatus status = next.status(null, cluster.now());
-      cluster.emit(new Event.JobEnded(status));
-      for (ActiveJob dependent : cluster.jobs().takeDependents(next)) {
-        if (status.state() == JobState.SUCCEEDED) {
-          dependent.stopAwaiting(next.id());
-          cluster.changed(dependent);
-        } else if (beginCancel(dependent, doomedBy(next.id(), next.mention(), status.state()))) {
-          ending.add(dependent);
+  private void lapseClaimsCountingOn(ActiveAttempt attempt) {
+    List.copyOf(cluster.claims().all()).stream()
+        .filter(claim -> claim.countsOn(attempt))
+        .forEach(cluster::lapse);
+  }
+
+  /** Comes between the rounds of a pass, so that no job joins the line amid one. */
+  public void releaseFollowersOfStarted() {
+    for (ActiveJob job = cluster.jobs().takeJustStarted();
+        job != null;
+        job = cluster.jobs().takeJustStarted()) {
+      for (ActiveJob follower : job.followers().all()) {
+        if (!follower.hasEnded() && follower.awaited().started(job)) {
+          cluster.changed(follower);
         }
       }
     }
   }
 
-  private static JobCause doomedBy(long id, Message dependency, JobState state) {
-    return new JobCause(
-        "it depends on "
-            + dependency
-            + (state == JobState.FAILED ? ", which failed" : ", which was cancelled"),
-        null,
-        id);
+  /** Ends the job if nothing of it is left to run, and tells those that depend on it. */
+  void review(ActiveJob job) {
+    new Aftermath(cluster, this).review(job);
   }
 }

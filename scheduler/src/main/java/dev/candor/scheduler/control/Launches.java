@@ -36,15 +36,13 @@ public final class Launches {
     env.putAll(group.env());
     env.put("CANDOR_JOB", job.job().submitter().idOf(job.id()));
     env.put("CANDOR_TASK", Integer.toString(attempt.id().task()));
-    env.put("CANDOR_COUNT", Integer.toString(job.tasks().total()));
+    env.put("CANDOR_COUNT", Integer.toString(job.spec().allTasks().size()));
     env.put("CANDOR_ATTEMPT", Integer.toString(attempt.id().number()));
     env.put(
         "CANDOR_RESTARTS", Integer.toString(attempt.id().number() - 1 - active.task().passes()));
     if (!group.name().isEmpty()) {
       env.put("CANDOR_GROUP", group.name());
-      env.put(
-          "CANDOR_GROUP_TASK",
-          Integer.toString(attempt.id().task() - job.spec().firstTask(active.group())));
+      env.put("CANDOR_GROUP_TASK", Integer.toString(job.spec().placeInGroup(attempt.id().task())));
     }
     Duration limit = group.timeLimit();
     String output = job.spec().options().output();
@@ -65,8 +63,8 @@ public final class Launches {
         job.spec().options().cleanEnv(),
         output == null
             ? null
-            : OutputPattern.fill(
-                output, job.job().submitter().idOf(job.id()), attempt.id().task()));
+            : OutputPattern.fill(output, job.job().submitter().idOf(job.id()), attempt.id().task()),
+        job.spec().options().warn());
   }
 
   /** The job's own {@code env} may replace any of these. */

@@ -81,7 +81,10 @@ public final class Starts {
   }
 
   private void started(ActiveJob job) {
-    job.noteStart(cluster.now());
+    cluster.jobs().noteStart(job, cluster.now());
+    if (!job.awaited().taskByTask().isEmpty()) {
+      job.tasks().setAsideHeld().forEach(cluster.outbox()::saveLater);
+    }
     job.leaf().noteStarts(job.queueUser().user(), 1);
     cluster.changed(job);
   }
@@ -110,6 +113,7 @@ public final class Starts {
     cluster
         .claims()
         .add(new Claim(placement, tasks, job, reason, List.copyOf(victims.keySet()), awaited));
+    job.tasks().setAsideHeld().forEach(cluster.outbox()::saveLater);
     cluster.changed(job);
   }
 

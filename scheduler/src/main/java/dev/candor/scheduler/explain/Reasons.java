@@ -3,6 +3,7 @@ package dev.candor.scheduler.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.job.Block;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.pod.Application;
@@ -23,6 +24,7 @@ import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.state.Cluster;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,10 +66,13 @@ public final class Reasons {
               "on hold by ",
               requireNonNull(job.heldBy()),
               job.isHeldByAdmin() ? " until an admin releases it" : " until it is released");
-      case DEPENDENCY ->
+      case DEPENDENCY -> dependencies(job);
+      case NOT_YET ->
           Message.join(
-              some(job.awaitedJobs().stream().map(id -> cluster.job(id).orElseThrow())),
-              " must succeed first");
+              "it may not start before ",
+              when(
+                  requireNonNull(job.spec().options().notBefore()).toEpochMilli()
+                      - cluster.clockOffset()));
       case RETRY_BACKOFF ->
           Message.join(
               job.lifecycle().isEndless() && job.lifecycle().ownsTasks()
@@ -92,6 +97,30 @@ public final class Reasons {
       case SCHEDULER_DOWN ->
           throw new IllegalStateException("scheduler_down is never a present reason");
     };
+  }
+
+  private Message dependencies(ActiveJob job) {
+    List<Message> parts = new ArrayList<>();
+    for (Dependency.Condition condition : Dependency.Condition.values()) {
+      List<Long> ids = job.awaited().on(condition);
+      if (!ids.isEmpty()) {
+        parts.add(
+            dependency(condition, some(ids.stream().map(id -> cluster.job(id).orElseThrow()))));
+      }
+    }
+    return Message.joining("; ", parts.stream());
+  }
+
+  public static Message dependency(Dependency.Condition condition, Message jobs) {
+    return Message.format(
+        switch (condition) {
+          case SUCCESS -> "%s must succeed first";
+          case END -> "%s must end first";
+          case FAILURE -> "%s must fail first";
+          case START -> "%s must start first";
+          case EACH -> "each of its tasks waits for the same task of %s to succeed";
+        },
+        jobs);
   }
 
   private static String incompleteGang(ActiveJob job) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.NodeCause;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.TaskRuntime;
@@ -86,6 +87,14 @@ public final class Why {
     List<WhyView.Holder> holders = holders();
     List<Message> notes = new ArrayList<>();
     WhyView.Outlook outlook = outlook(notes);
+    List<Message> toFail =
+        job.awaited().on(Dependency.Condition.FAILURE).stream().map(Message::job).toList();
+    if (!toFail.isEmpty()) {
+      notes.add(
+          Message.format(
+              "it starts only after a failure of %s, so its forecast assumes one; otherwise it is cancelled",
+              Message.list(toFail, 3)));
+    }
     if (job.priority() > 0
         && job.leaf().activeUsers() > 1
         && !cluster.config().grantsPriority(job.leaf().terms())) {
@@ -241,7 +250,7 @@ public final class Why {
   }
 
   private List<String> blockers(List<WhyView.Holder> holders, @Nullable QueuePosition line) {
-    Stream<Long> waitingOnes = job.awaitedJobs().stream();
+    Stream<Long> waitingOnes = job.awaited().ids();
     if (obstacle instanceof Obstacle.Reserved reserved) {
       waitingOnes = Stream.ofNullable(reserved.forJob());
     } else if (obstacle != null && obstacle.yieldsToEnds() && line != null) {

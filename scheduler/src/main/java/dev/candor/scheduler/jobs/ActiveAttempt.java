@@ -22,8 +22,8 @@ public final class ActiveAttempt {
   private final ActiveTask task;
   private final Attempt attempt;
   private final Seat seat;
-  private final long deadline;
-  private final long countedOnUntil;
+  private long deadline;
+  private long countedOnUntil;
   private long savedAt;
   private @Nullable Stop stop;
   private boolean leaving;
@@ -40,6 +40,10 @@ public final class ActiveAttempt {
     this.attempt = attempt;
     this.seat = seat;
     this.savedAt = attempt.startedAt();
+    followTimeLimit();
+  }
+
+  void followTimeLimit() {
     Duration limit = task.spec().timeLimit();
     this.deadline = limit == null ? NEVER : attempt.startedAt() + limit.toMillis();
     long outstays = limit == null ? attempt.startedAt() + COUNTED_ON_MILLIS : NEVER;

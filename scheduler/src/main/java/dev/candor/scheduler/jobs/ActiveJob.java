@@ -3,6 +3,8 @@ package dev.candor.scheduler.jobs;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.event.Event;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobCause;
@@ -10,22 +12,22 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
+import dev.candor.model.state.EndedJob;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PassedOver;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.queues.QueueUser;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,8 @@ public final class ActiveJob {
   private final Tasks tasks;
   private final WaitRecord waits = new WaitRecord();
   private final NavigableMap<Termination, Long> terminations = new TreeMap<>();
-  private final Set<Long> awaitedJobs = new TreeSet<>();
+  private final Awaited awaited = new Awaited();
+  private Followers followers = Followers.NONE;
 
   // Its definition, and what follows from that.
   private Job job;
@@ -62,6 +65,7 @@ public final class ActiveJob {
   private @Nullable JobCause failure;
   private @Nullable Long startedAt;
   private @Nullable Long readySince;
+  private boolean early;
   private boolean countedAsRunning;
   private boolean ended;
   private boolean unsaved;
@@ -73,7 +77,12 @@ public final class ActiveJob {
     define(job, queueUser);
   }
 
+  /** A job that counts as running must stay in its queue. */
   public void define(Job job, QueueUser queueUser) {
+    if (countedAsRunning) {
+      queueUser.countRunningJob(priority, -1);
+      queueUser.countRunningJob(job.spec().options().priority(), 1);
+    }
     this.job = job;
     this.queueUser = queueUser;
     this.lifecycle = Lifecycle.of(job.spec());
@@ -189,9 +198,22 @@ public final class ActiveJob {
     cancellation = cause;
   }
 
-  /** Only the first counts. */
+  /** Only the first counts, but that a failure says more than a cancelled task. */
   public void noteFailure(JobCause cause) {
-    failure = Objects.requireNonNullElse(failure, cause);
+    if (failure == null
+        || (failure.termination() == Termination.CANCELLED
+            && cause.termination() != Termination.CANCELLED)) {
+      failure = cause;
+    }
+  }
+
+  public @Nullable JobCause failure() {
+    return failure;
+  }
+
+  public boolean isAtMaxFailures() {
+    Integer most = spec().options().maxFailures();
+    return most != null && tasks.failed() >= most;
   }
 
   void countEnd(Termination termination) {
@@ -202,17 +224,32 @@ public final class ActiveJob {
     return terminations.containsKey(termination);
   }
 
-  /** The jobs in its {@code after} that have not succeeded yet. */
-  public Set<Long> awaitedJobs() {
-    return Collections.unmodifiableSet(awaitedJobs);
+  public Awaited awaited() {
+    return awaited;
   }
 
-  void await(long other) {
-    awaitedJobs.add(other);
+  public Followers followers() {
+    return followers;
   }
 
-  public void stopAwaiting(long other) {
-    awaitedJobs.remove(other);
+  void await(ActiveJob other, Dependency.Condition condition) {
+    if (other.followers.equals(Followers.NONE)) {
+      other.followers = new Followers();
+    }
+    other.followers.add(this, awaited.add(other, condition), condition);
+  }
+
+  /** Whether its {@code not_before} lay ahead at the last pass. */
+  public boolean isEarly() {
+    return early;
+  }
+
+  void setEarly(boolean early) {
+    this.early = early;
+  }
+
+  boolean wasEverReady() {
+    return startedAt != null || readySince != null;
   }
 
   public boolean hasStarted() {
@@ -223,7 +260,7 @@ public final class ActiveJob {
     return requireNonNull(startedAt);
   }
 
-  public void noteStart(long now) {
+  void noteStart(long now) {
     startedAt = Objects.requireNonNullElse(startedAt, now);
   }
 
@@ -265,7 +302,21 @@ public final class ActiveJob {
     if (tasks.succeeded() == tasks.total()) {
       return JobState.SUCCEEDED;
     }
-    return isCancelled() ? JobState.CANCELLED : lifecycle.endState(tasks);
+    return isCancelled() && !isStoppedByFailures() ? JobState.CANCELLED : lifecycle.endState(tasks);
+  }
+
+  /** Such a cancellation, and no other, carries the end of the first task that failed. */
+  private boolean isStoppedByFailures() {
+    return cancellation != null && cancellation.termination() != null;
+  }
+
+  /** For a job that has ended. */
+  public EndedJob asEnded() {
+    return new EndedJob(
+        state(),
+        hasStarted(),
+        spec().tasks(),
+        lifecycle.ownsTasks() ? tasks.unsuccessful() : TaskList.NONE);
   }
 
   public JobStatus status(@Nullable Wait waiting, long now) {
@@ -307,7 +358,8 @@ public final class ActiveJob {
     return requireNonNull(saved);
   }
 
-  public JobProgress save() {
+  /** Gives its rows. */
+  public void save(Consumer<Event> rows) {
     ActiveWaitClock clock = waits.clock();
     JobProgress progress =
         new JobProgress(
@@ -325,9 +377,10 @@ public final class ActiveJob {
             waits.offset(),
             waits.ownSince(),
             readySince,
-            passedOver);
+            passedOver,
+            tasks.save(rows));
     saved = new LiveState.LiveJob(job, progress);
-    return progress;
+    rows.accept(new Event.JobSaved(progress));
   }
 
   public void restore(JobProgress progress, @Nullable ActiveWaitClock clock) {

@@ -19,6 +19,8 @@ public final class ActiveTask {
     /** Just made or loaded, and about to get its real state. */
     TAKEN,
     READY,
+    /** It waits for its counterpart in another job. */
+    AWAITING,
     DELAYED,
     CLAIMED,
     RUNNING,
@@ -38,6 +40,8 @@ public final class ActiveTask {
   private int displacements;
   private int passes;
   private long readyAt;
+  private @Nullable Termination order;
+  private boolean succeeded;
   private boolean stored;
   private boolean unsaved;
   private @Nullable ActiveAttempt attempt;
@@ -91,6 +95,24 @@ public final class ActiveTask {
 
   public GroupSpec spec() {
     return job.spec().groups().get(group);
+  }
+
+  /** As in {@link TaskProgress}. */
+  public @Nullable Termination order() {
+    return order;
+  }
+
+  public void setOrder(@Nullable Termination order) {
+    this.order = order;
+  }
+
+  boolean hasSucceeded() {
+    return succeeded;
+  }
+
+  void succeed() {
+    succeeded = true;
+    job.tasks().countSuccess();
   }
 
   int failures() {
@@ -158,7 +180,7 @@ public final class ActiveTask {
   void fail(Event.AttemptEnded ended) {
     Outcome outcome = ended.outcome();
     List<String> which = new ArrayList<>();
-    if (job.tasks().total() > 1) {
+    if (job.spec().allTasks().size() > 1 || index > 0) {
       which.add("task " + index);
     }
     if (attempts > 1) {
@@ -210,7 +232,8 @@ public final class ActiveTask {
         readyAt,
         pod == null ? 0 : group,
         pod,
-        passes);
+        passes,
+        order);
   }
 
   public void restore(TaskProgress progress) {
@@ -219,6 +242,7 @@ public final class ActiveTask {
     losses = progress.losses();
     displacements = progress.displacements();
     passes = progress.passes();
+    order = progress.order();
     readyAt = progress.readyAt();
     pod = progress.pod();
     group = pod == null ? group : progress.group();

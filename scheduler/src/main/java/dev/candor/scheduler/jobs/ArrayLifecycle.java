@@ -17,7 +17,7 @@ enum ArrayLifecycle implements Lifecycle {
   public boolean judge(ActiveTask task, Event.AttemptEnded ended) {
     Termination termination = ended.outcome().termination();
     if (termination == Termination.SUCCEEDED) {
-      task.job().tasks().countSuccess();
+      task.succeed();
       return false;
     }
     if (termination.spendsRetry() && task.failures() < task.spec().retries()) {

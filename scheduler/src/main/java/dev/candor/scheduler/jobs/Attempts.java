@@ -171,6 +171,23 @@ public final class Attempts {
     attempt.job().queueUser().plan(attempt.seat().charge(), sign);
   }
 
+  /** Takes up a new limit of its job, and returns whether that has ceased to be on its way out. */
+  public boolean followTimeLimit(ActiveAttempt attempt) {
+    long before = attempt.deadline();
+    byDeadline.remove(attempt);
+    attempt.followTimeLimit();
+    if (!attempt.isLeaving() && attempt.deadline() != ActiveAttempt.NEVER) {
+      byDeadline.add(attempt);
+    }
+    nodes.touch(attempt.seat().node());
+    boolean reprieved =
+        attempt.isLeaving() && attempt.stop() == null && attempt.deadline() > before;
+    if (reprieved) {
+      setLeaving(attempt, false);
+    }
+    return reprieved;
+  }
+
   /** Nodes enforce time limits themselves, so an attempt past its limit is being stopped. */
   public void markOverdue(long now) {
     while (!byDeadline.isEmpty() && byDeadline.first().deadline() <= now) {

@@ -1,26 +1,34 @@
 package dev.candor.scheduler.jobs;
 
-import dev.candor.model.job.JobState;
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.job.Dependency;
+import dev.candor.model.state.EndedJob;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The live jobs, who depends on whom, and which tasks wait out a retry delay. */
 public final class Jobs {
   private final Map<Long, ActiveJob> live = new LinkedHashMap<>();
 
-  /** By the id of the job that they wait for. */
-  private final Map<Long, List<ActiveJob>> dependents = new HashMap<>();
+  private final NavigableSet<ActiveJob> early =
+      new TreeSet<>(Comparator.comparingLong(Jobs::notBefore).thenComparingLong(ActiveJob::id));
+
+  /** Those with followers that have started since the followers last heard. */
+  private final Deque<ActiveJob> justStarted = new ArrayDeque<>();
 
   private final NavigableSet<ActiveTask> delayed =
       new TreeSet<>(
@@ -29,7 +37,7 @@ public final class Jobs {
               .thenComparingInt(ActiveTask::index));
 
   /** The caller learns of these ends only from the next pass, and a new job may depend on one. */
-  private Map<Long, JobState> justEnded = new HashMap<>();
+  private Map<Long, ActiveJob> justEnded = new HashMap<>();
 
   private long lastId;
 
@@ -58,12 +66,15 @@ public final class Jobs {
   public void remove(ActiveJob job) {
     job.end();
     live.remove(job.id());
-    justEnded.put(job.id(), job.state());
+    justEnded.put(job.id(), job);
+    if (job.isEarly()) {
+      early.remove(job);
+    }
   }
 
-  /** The final state of a job that ended since the last pass. */
-  public Optional<JobState> justEnded(long id) {
-    return Optional.ofNullable(justEnded.get(id));
+  /** A job that ended since the last pass. */
+  public Optional<EndedJob> justEnded(long id) {
+    return Optional.ofNullable(justEnded.get(id)).map(ActiveJob::asEnded);
   }
 
   public void forgetEnded() {
@@ -71,19 +82,47 @@ public final class Jobs {
     justEnded = new HashMap<>();
   }
 
-  /** Makes the job wait for those in its {@code after} that are live. */
+  /** Makes the job wait for its {@code not_before}, and for the live jobs that it depends on. */
   public void link(ActiveJob job) {
-    for (long id : job.job().after()) {
-      if (live.containsKey(id)) {
-        job.await(id);
-        dependents.computeIfAbsent(id, _ -> new ArrayList<>()).add(job);
+    if (job.spec().options().notBefore() != null && !job.wasEverReady()) {
+      job.setEarly(true);
+      early.add(job);
+    }
+    for (Dependency dependency :
+        job.job().after().isEmpty() ? List.<Dependency>of() : job.job().dependencies()) {
+      ActiveJob other = live.get(Long.valueOf(dependency.job()));
+      if (other != null
+          && !(dependency.condition() == Dependency.Condition.START && other.hasStarted())) {
+        job.await(other, dependency.condition());
       }
     }
   }
 
-  /** Of a job that has ended. */
-  public List<ActiveJob> takeDependents(ActiveJob job) {
-    return Objects.requireNonNullElse(dependents.remove(job.id()), List.of());
+  private static long notBefore(ActiveJob job) {
+    return requireNonNull(job.spec().options().notBefore()).toEpochMilli();
+  }
+
+  /** On the wall clock. */
+  public long nextNotBefore() {
+    return early.isEmpty() ? ActiveAttempt.NEVER : notBefore(early.first());
+  }
+
+  /** Lets the job go whose {@code not_before} is the first. */
+  public ActiveJob admitEarliest() {
+    ActiveJob job = early.removeFirst();
+    job.setEarly(false);
+    return job;
+  }
+
+  public void noteStart(ActiveJob job, long now) {
+    if (!job.hasStarted() && !job.followers().all().isEmpty()) {
+      justStarted.add(job);
+    }
+    job.noteStart(now);
+  }
+
+  public @Nullable ActiveJob takeJustStarted() {
+    return justStarted.poll();
   }
 
   /** The job, and then the live ones that it waits for, directly or not, the nearest first. */
@@ -91,7 +130,10 @@ public final class Jobs {
     List<ActiveJob> found = new ArrayList<>(List.of(job));
     Set<Long> seen = new HashSet<>();
     for (int i = 0; i < found.size() && found.size() < most; i++) {
-      found.get(i).awaitedJobs().stream()
+      found
+          .get(i)
+          .awaited()
+          .ids()
           .filter(seen::add)
           .limit(most - (long) found.size())
           .forEach(id -> found.add(find(id).orElseThrow()));
@@ -99,9 +141,11 @@ public final class Jobs {
     return found;
   }
 
-  /** Puts a task back in line, at once or when its delay is over. */
+  /** Puts a task back in line, at once or when its delay or its counterpart is over. */
   public void requeue(ActiveTask task, long now) {
-    if (task.readyAt() > now) {
+    if (task.attempts() == 0 && task.job().awaited().holds(task.index())) {
+      task.moveTo(ActiveTask.State.AWAITING);
+    } else if (task.readyAt() > now) {
       task.moveTo(ActiveTask.State.DELAYED);
       delayed.add(task);
     } else {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * what stops as one victim, and how it recovers. The defaults are those of independent tasks.
  */
 public sealed interface Lifecycle
-    permits ArrayLifecycle, ServiceLifecycle, OpenLifecycle, GangLifecycle {
+    permits ArrayLifecycle, InteractiveLifecycle, ServiceLifecycle, OpenLifecycle, GangLifecycle {
   /** What a lifecycle may have done after an attempt's end. */
   interface Actions {
     /** The task runs again or is finished, whatever becomes of the others. */
@@ -38,6 +38,9 @@ public sealed interface Lifecycle
           ? new GangLifecycle(
               pods, application.quorum(), application.places(), application.keepFor())
           : pods;
+    }
+    if (options.interactive()) {
+      return InteractiveLifecycle.INSTANCE;
     }
     Lifecycle tasks = options.service() ? ServiceLifecycle.INSTANCE : ArrayLifecycle.INSTANCE;
     return options.gang()
@@ -112,7 +115,7 @@ public sealed interface Lifecycle
 
   /** How many tasks of a job that is not being cancelled. */
   default int waiting(Tasks tasks) {
-    return tasks.total() - tasks.succeeded() - tasks.failed() - tasks.running();
+    return tasks.total() - tasks.succeeded() - tasks.failed() - tasks.cancelled() - tasks.running();
   }
 
   /** How many tasks it needs for a start, if fewer are there, and otherwise 0. */
@@ -127,6 +130,11 @@ public sealed interface Lifecycle
 
   // What an end does.
 
+  /** Whether a task that is stopped can run again. */
+  default boolean rerunsTasks() {
+    return ownsTasks();
+  }
+
   /** Counts the end, and returns whether the task is to run again on its own account. */
   boolean judge(ActiveTask task, Event.AttemptEnded ended);
 
@@ -136,7 +144,7 @@ public sealed interface Lifecycle
 
   /** Of a job that has ended with some task short of success, and that nobody cancelled. */
   default JobState endState(Tasks tasks) {
-    return JobState.FAILED;
+    return tasks.failed() > 0 ? JobState.FAILED : JobState.CANCELLED;
   }
 
   // What a victim is.

@@ -20,7 +20,7 @@ record OpenLifecycle(boolean isEndless) implements Lifecycle {
   public boolean judge(ActiveTask task, Event.AttemptEnded ended) {
     Termination termination = ended.outcome().termination();
     if (termination == Termination.SUCCEEDED) {
-      task.job().tasks().countSuccess();
+      task.succeed();
     } else if (termination != Termination.REMOVED && termination != Termination.CANCELLED) {
       task.fail(ended);
     }

@@ -70,11 +70,13 @@ public final class Pass {
     controls.placeholders().review();
     Pass pass;
     do {
+      controls.jobs().releaseFollowersOfStarted();
       throttle.beginPass(cluster.now());
       pass = new Pass(cluster, throttle);
       pass.decide(controls.starts());
     } while (pass.anyServed);
     nextDeadline = Math.min(nextDeadline, controls.placeholders().nextTimeout());
+    nextDeadline = Math.min(nextDeadline, cluster.nextNotBefore());
     return Math.min(
         Math.min(pass.wake, throttle.nextTry()),
         Math.min(nextDeadline, cluster.jobs().nextRetry()));

@@ -14,6 +14,7 @@ import dev.candor.scheduler.backlog.Shapes;
 import dev.candor.scheduler.backlog.Waits;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.claims.Claims;
+import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Attempts;
 import dev.candor.scheduler.jobs.Jobs;
@@ -120,6 +121,9 @@ public final class Cluster {
   }
 
   public void setClockOffset(long millis) {
+    if (millis != clockOffset && jobs.nextNotBefore() != ActiveAttempt.NEVER) {
+      touch();
+    }
     clockOffset = millis;
   }
 
@@ -179,6 +183,14 @@ public final class Cluster {
     while (jobs.nextRetry() <= now) {
       changed(jobs.retryNext());
     }
+    while (nextNotBefore() <= now) {
+      changed(jobs.admitEarliest());
+    }
+  }
+
+  public long nextNotBefore() {
+    long onTheWall = jobs.nextNotBefore();
+    return onTheWall == ActiveAttempt.NEVER ? onTheWall : onTheWall - clockOffset;
   }
 
   private void resize() {
@@ -240,7 +252,7 @@ public final class Cluster {
     boolean before = unsettled;
     changed(job);
     Shape shape = shapes.of(job);
-    unsettled = before || (shape != null && !shape.hasOneAheadOf(job));
+    unsettled = before || job.isEarly() || (shape != null && !shape.hasOneAheadOf(job));
   }
 
   void refile(ActiveJob job) {
@@ -263,9 +275,7 @@ public final class Cluster {
     return active;
   }
 
-  /**
-   * For a job that holds no room and no claim, unless it stays in its queue and keeps its priority.
-   */
+  /** For a job that holds no room and no claim, unless it stays in its queue. */
   public void redefine(ActiveJob job, Job definition) {
     refile(job);
     shapes.unfile(job);

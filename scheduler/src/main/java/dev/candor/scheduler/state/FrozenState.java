@@ -10,8 +10,10 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.RecentRequests;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -102,6 +104,7 @@ public record FrozenState(
       Cluster cluster, @Nullable ActiveJob subject, Set<Long> horizon) {
     Set<ActiveJob> jobs = new LinkedHashSet<>();
     cluster.attempts().all().forEach(attempt -> jobs.add(attempt.job()));
+
     int depth = Math.max(1, FRONT / Math.max(1, cluster.shapes().count()));
     for (Shape shape : cluster.shapes().all().toList()) {
       List<ActiveJob> first = shape.firstFew(depth);
@@ -112,6 +115,11 @@ public record FrozenState(
     }
     if (subject != null) {
       jobs.addAll(cluster.jobs().withDependencies(subject, Integer.MAX_VALUE));
+    }
+    // Without those that it follows task by task, all of a job's tasks would seem free.
+    Deque<ActiveJob> unvisited = new ArrayDeque<>(jobs);
+    while (!unvisited.isEmpty()) {
+      unvisited.remove().awaited().taskByTask().stream().filter(jobs::add).forEach(unvisited::add);
     }
     return jobs;
   }

@@ -44,9 +44,7 @@ public final class Outbox {
 
   List<Event> take(Function<ActiveJob, Wait> explain, long now) {
     waits.settle(unsavedJobs, explain, events, now);
-    unsavedJobs.stream()
-        .filter(job -> !job.hasEnded())
-        .forEach(job -> events.add(new Event.JobSaved(job.save())));
+    unsavedJobs.stream().filter(job -> !job.hasEnded()).forEach(job -> job.save(events::add));
     unsavedTasks.stream().filter(task -> !task.job().hasEnded()).forEach(this::save);
     queues.save(events, now);
     return handOver();

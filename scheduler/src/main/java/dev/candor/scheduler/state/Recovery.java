@@ -67,6 +67,7 @@ public final class Recovery {
   }
 
   private static void recoverWaiting(Cluster cluster, ActiveJob job) {
+    cluster.jobs().link(job);
     boolean parked =
         job.isCancelled() || (job.lifecycle().parksEndedTasks() && job.tasks().running() > 0);
     for (ActiveTask task : job.tasks().unfinished()) {
@@ -79,7 +80,6 @@ public final class Recovery {
     if (!job.passedOver().isEmpty()) {
       cluster.bindDemands(job);
     }
-    cluster.jobs().link(job);
     cluster.refile(job);
   }
 }

@@ -2,6 +2,7 @@ package dev.candor.server.access;
 
 import dev.candor.model.api.Role;
 import dev.candor.model.event.Event;
+import dev.candor.model.protocol.TaskToken;
 import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
@@ -54,7 +55,9 @@ public final class Tokens implements Observer {
   /** Whether it is the secret of any token, confirmed or not. */
   public boolean knows(String secret) {
     String hash = Secrets.hash(secret);
-    return byHash.containsKey(hash) || byHash.containsKey(StoredToken.UNCONFIRMED + hash);
+    return byHash.containsKey(hash)
+        || byHash.containsKey(StoredToken.UNCONFIRMED + hash)
+        || TaskToken.parse(secret).isPresent();
   }
 
   public static String unconfirmedHash(String secret) {

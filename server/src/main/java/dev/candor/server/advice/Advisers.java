@@ -124,8 +124,29 @@ public final class Advisers {
   /** Throws what the real command would. The play ends early once the question is abandoned. */
   public DryRunView dryRun(
       JobNaming naming, BooleanSupplier abandoned, Function<Adviser, DryRunView> command) {
+    return dryRun(Inspector::snapshot, naming, abandoned, command);
+  }
+
+  /** The same, on a copy that has this job however deep it lies. */
+  public DryRunView dryRun(
+      long job,
+      JobNaming naming,
+      BooleanSupplier abandoned,
+      Function<Adviser, DryRunView> command) {
+    return dryRun(
+        inspector -> inspector.snapshot(job).orElseGet(inspector::snapshot),
+        naming,
+        abandoned,
+        command);
+  }
+
+  private DryRunView dryRun(
+      Function<Inspector, Snapshot> snapshot,
+      JobNaming naming,
+      BooleanSupplier abandoned,
+      Function<Adviser, DryRunView> command) {
     Function<Budget, DryRunView> play =
-        given -> command.apply(adviser(takeTurn(Inspector::snapshot), given, naming));
+        given -> command.apply(adviser(takeTurn(snapshot), given, naming));
     Budget budget = Budget.of(DRY_RUN_TIME);
     CompletableFuture<DryRunView> answer = thorough.tryStart(() -> play.apply(budget)).orElse(null);
     if (answer == null) {

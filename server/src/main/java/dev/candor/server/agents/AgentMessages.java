@@ -1,6 +1,7 @@
 package dev.candor.server.agents;
 
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import java.util.Arrays;
@@ -35,6 +36,8 @@ final class AgentMessages {
         require(output.base64());
         var _ = Base64.getDecoder().decode(output.base64());
       }
+      case AgentMessage.Signalled _ -> {}
+      case StepTraffic traffic -> require(traffic.message());
     }
     return message;
   }

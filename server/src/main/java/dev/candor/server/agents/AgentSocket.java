@@ -6,6 +6,7 @@ import dev.candor.model.api.Role;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.StepTraffic;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.access.Tokens;
@@ -14,29 +15,26 @@ import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.output.OutputCopier;
-import dev.candor.server.standby.AgentRelay;
-import io.javalin.websocket.WsCloseContext;
-import io.javalin.websocket.WsConfig;
+import dev.candor.server.relay.Endpoint;
 import io.javalin.websocket.WsContext;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /**
  * Turns what agents say into commands. A broken connection means nothing, since only silence makes
  * a node lost; an agent that is shut down says goodbye.
  */
-public final class AgentSocket {
+public final class AgentSocket implements Endpoint {
   /** The attribute under which the upgrade leaves its {@link Caller}. */
   public static final String CALLER = "caller";
-
-  /** The same for the {@link AgentRelay} of a standby. */
-  public static final String RELAY = "relay";
 
   /** The same for the address of an agent that a standby relays. */
   public static final String ORIGIN = "origin";
@@ -68,38 +66,16 @@ public final class AgentSocket {
     this.copier = copier;
   }
 
-  public void configure(WsConfig socket) {
-    socket.onConnect(
-        context -> {
-          context.session.setIdleTimeout(IDLE_TIMEOUT);
-          if (mayRunAgents(caller(context))) {
-            context.session.setMaxTextMessageSize(LARGEST_MESSAGE);
-          }
-          relay(context).ifPresentOrElse(relay -> relay.join(context.session), () -> open(context));
-        });
-    socket.onMessage(
-        context ->
-            relay(context)
-                .ifPresentOrElse(
-                    relay -> relay.fromAgent(context.message()),
-                    () -> receive(context, context.message())));
-    socket.onClose(
-        context ->
-            relay(context)
-                .ifPresentOrElse(
-                    relay -> relay.agentClosed(context.reason()), () -> closed(context)));
-    socket.onError(
-        context ->
-            relay(context)
-                .ifPresentOrElse(
-                    relay -> relay.agentClosed(null), () -> connection(context).close()));
+  @Override
+  public void prepare(WsContext context) {
+    context.session.setIdleTimeout(IDLE_TIMEOUT);
+    if (mayRunAgents(caller(context))) {
+      context.session.setMaxTextMessageSize(LARGEST_MESSAGE);
+    }
   }
 
-  private static Optional<AgentRelay> relay(WsContext context) {
-    return Optional.ofNullable(context.attribute(RELAY));
-  }
-
-  private void open(WsContext context) {
+  @Override
+  public void opened(WsContext context) {
     Caller caller = caller(context);
     Connection connection = new Connection(context.session, caller.token(), connections);
     context.attribute(CONNECTION, connection);
@@ -110,16 +86,27 @@ public final class AgentSocket {
     }
   }
 
-  private void closed(WsCloseContext context) {
+  @Override
+  public void closed(WsContext context, @Nullable String reason) {
     Connection connection = connection(context);
     String node = connection.node();
-    if (node != null && !connection.isClosing() && AgentMessage.GOODBYE.equals(context.reason())) {
+    if (node != null && !connection.isClosing() && AgentMessage.GOODBYE.equals(reason)) {
       closeUnlessHeard(connection, loop.submit(Commands.goodbye(connection, node)));
     }
     connection.close();
   }
 
-  private void receive(WsContext context, String text) {
+  @Override
+  public void text(WsContext context, String message) {
+    receive(context, () -> AgentMessages.parse(message));
+  }
+
+  @Override
+  public void binary(WsContext context, ByteBuffer message) {
+    receive(context, () -> StepTraffic.decode(message));
+  }
+
+  private void receive(WsContext context, Supplier<AgentMessage> message) {
     Connection connection = connection(context);
     Caller caller = caller(context);
     if (connection.isClosing()) {
@@ -132,7 +119,7 @@ public final class AgentSocket {
       return;
     }
     try {
-      dispatch(context, connection, AgentMessages.parse(text));
+      dispatch(context, connection, message.get());
     } catch (JacksonException | IllegalArgumentException fault) {
       connection.refuse(
           "the server cannot use a message of this agent (%s); run the same version on both"
@@ -148,7 +135,7 @@ public final class AgentSocket {
           throw new IllegalArgumentException("one connection speaks for one node");
         }
         if (node == null) {
-          connection.greeted(hello.node().name());
+          connection.greeted(hello.node().name(), hello.identity());
           closeUnlessHeard(
               connection, loop.submit(Commands.hello(connection, greeting(context, hello))));
         }
@@ -159,7 +146,9 @@ public final class AgentSocket {
         }
         report(connection, node, report);
       }
-      case AgentMessage.Output output -> connection.answered(output);
+      case AgentMessage.Output output -> connection.answered(output.request(), output);
+      case AgentMessage.Signalled done -> connection.answered(done.request(), done);
+      case StepTraffic traffic -> connection.received(traffic);
     }
   }
 

@@ -4,6 +4,11 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.event.Event;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.TaskToken;
+import dev.candor.model.step.StepMessage;
+import dev.candor.model.task.TaskSignal;
+import dev.candor.server.loop.JobCommands;
 import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
@@ -12,9 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The open connections of agents. */
@@ -24,6 +33,10 @@ public final class Connections implements Observer {
 
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
   private final Map<String, Connection> byNode = new ConcurrentHashMap<>();
+
+  /** By node, the secrets with which agents sign their tasks' tokens. */
+  private final Map<String, String> identities = new ConcurrentHashMap<>();
+
   private final BooleanSupplier leads;
   private volatile long loadedAt = System.nanoTime();
 
@@ -43,6 +56,43 @@ public final class Connections implements Observer {
         .flatMap(node -> node.readOutput(attempt.id(), stream, offset, limit));
   }
 
+  /** Returns the nodes that did not answer. */
+  public List<String> signal(List<Attempt> attempts, TaskSignal signal) {
+    Map<String, CompletableFuture<Optional<AgentMessage>>> answers = new TreeMap<>();
+    attempts.stream()
+        .collect(
+            Collectors.groupingBy(
+                Attempt::node, Collectors.mapping(Attempt::id, Collectors.toList())))
+        .forEach(
+            (node, ids) -> {
+              Connection connection = byNode.get(node);
+              answers.put(
+                  node,
+                  connection == null
+                      ? CompletableFuture.completedFuture(Optional.empty())
+                      : connection.ask(number -> new ServerMessage.Signal(number, ids, signal)));
+            });
+    return answers.entrySet().stream()
+        .filter(answer -> answer.getValue().join().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Empty if its node is not connected. The listener hears the agent, and must not block. */
+  public Optional<StepLine> openStep(
+      JobCommands.StepTarget target, StepMessage.Open open, Consumer<StepMessage> listener) {
+    return Optional.ofNullable(byNode.get(target.attempt().node()))
+        .map(connection -> new StepLine(connection, target, open, listener));
+  }
+
+  /**
+   * Whether its node's agent has signed it. Empty if that has not been heard since this server
+   * started.
+   */
+  public Optional<Boolean> isGenuine(TaskToken token) {
+    return Optional.ofNullable(identities.get(token.node())).map(token::isSignedBy);
+  }
+
   /** Gives a node the time to find a server that has only just come to lead, and says if it has. */
   public boolean awaitReturn(String node) {
     while (System.nanoTime() - loadedAt < TIME_TO_RETURN.toNanos()
@@ -59,7 +109,8 @@ public final class Connections implements Observer {
     open.add(connection);
   }
 
-  void welcomed(String node, Connection connection) {
+  void welcomed(String node, String identity, Connection connection) {
+    identities.put(node, identity);
     byNode.put(node, connection);
   }
 

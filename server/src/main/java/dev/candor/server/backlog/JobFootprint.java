@@ -1,9 +1,11 @@
 package dev.candor.server.backlog;
 
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
+import dev.candor.model.task.TaskList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +35,13 @@ public final class JobFootprint {
 
   public static long of(JobSpec spec) {
     long bytes =
-        JOB + of(spec.name()) + of(spec.options().output()) + of(spec.labels()) + of(spec.after());
+        JOB
+            + of(spec.name())
+            + of(spec.options().output())
+            + of(spec.labels())
+            + of(spec.after().stream().map(Dependency::job).toList())
+            + of(spec.options().indexes())
+            + of(spec.options().only());
     for (GroupSpec group : spec.groups()) {
       bytes +=
           GROUP
@@ -44,6 +52,10 @@ public final class JobFootprint {
               + of(group.image());
     }
     return bytes;
+  }
+
+  private static long of(@Nullable TaskList tasks) {
+    return tasks == null ? 0 : (long) TEXT * tasks.runs().size();
   }
 
   public static long of(Map<String, String> pairs) {

@@ -38,6 +38,11 @@ public class ApiFailure extends RuntimeException {
     this.job = job;
   }
 
+  /** Another server's answer, in which jobs have their final ids. */
+  public static ApiFailure passedOn(Problem problem) {
+    return new ApiFailure(problem.status(), problem.detail(), 0, problem.job());
+  }
+
   /** The scheduler's refusal, at this line of the body. */
   public static ApiFailure of(Refusal refusal, int line) {
     int status =

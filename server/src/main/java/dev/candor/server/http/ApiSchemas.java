@@ -11,6 +11,8 @@ import dev.candor.model.history.PastJob;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.step.StepMessage;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Json;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -38,6 +40,10 @@ final class ApiSchemas {
           "DryRunStop",
           JobAction.Kind.class,
           "JobActionKind",
+          JobAction.Terms.class,
+          "JobTerms",
+          StepMessage.Kind.class,
+          "StepKind",
           PastJob.Group.class,
           "PastGroup",
           UsageView.class,
@@ -54,7 +60,7 @@ final class ApiSchemas {
     RecordComponent[] fields = JobOptions.class.getRecordComponents();
     for (int i = 0; i < fields.length; i++) {
       Class<?> type = fields[i].getType();
-      options.set(JobOptions.KEYS.get(i), of(type == Duration.class ? String.class : type));
+      options.set(JobOptions.KEYS.get(i), of(type));
     }
     all.withObject("/Job/properties").set("options", reference("JobOptions"));
     all.withObject("/PastJob/properties").set("options", reference("JobOptions"));
@@ -87,6 +93,8 @@ final class ApiSchemas {
         schema.put("type", "object").set("additionalProperties", of(parts[1]));
         yield parts[0] == String.class ? schema : schema.set("propertyNames", of(parts[0]));
       }
+      case Class<?> text when text == Duration.class || text == TaskList.class ->
+          schema.put("type", "string");
       case Class<?> named when named.isRecord() || named.isEnum() || named == Resources.class ->
           named(named);
       case Class<?> plain ->

@@ -52,33 +52,36 @@ public final class HttpApi implements AutoCloseable {
    * Other routes, with the same roles, limits and errors.
    *
    * @param filter sees every request first, and finds its caller unless it needs none
+   * @param sockets adds the paths of WebSockets
    */
   public static HttpApi start(
       List<Route> routes,
       Intake intake,
       Function<Context, Optional<Caller>> filter,
       Logins logins,
+      Consumer<JavalinConfig> sockets,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
     InnerApi inner = new InnerApi(routes, intake, () -> ClockSteps.NONE);
     return new HttpApi(
         routes,
         intake,
         () -> ClockSteps.NONE,
-        config ->
-            config.routes.before(
-                context -> {
-                  guard(context);
-                  Optional<Website> site = Website.of(context);
-                  if (site.isPresent()) {
-                    Body.checkForm(context);
-                    site.get().serve(context, inner, logins);
-                    context.skipRemainingHandlers();
-                  } else {
-                    filter
-                        .apply(context)
-                        .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
-                  }
-                }),
+        sockets.andThen(
+            config ->
+                config.routes.before(
+                    context -> {
+                      guard(context);
+                      Optional<Website> site = Website.of(context);
+                      if (site.isPresent()) {
+                        Body.checkForm(context);
+                        site.get().serve(context, inner, logins);
+                        context.skipRemainingHandlers();
+                      } else {
+                        filter
+                            .apply(context)
+                            .ifPresent(caller -> context.attribute(AgentSocket.CALLER, caller));
+                      }
+                    })),
         connector);
   }
 
@@ -107,6 +110,11 @@ public final class HttpApi implements AutoCloseable {
     Caller caller = context.attribute(AgentSocket.CALLER);
     if (caller != null) {
       route.admit(caller);
+    }
+    if (context.header("Sec-WebSocket-Key") != null) {
+      throw new ApiFailure(
+          400,
+          "this did not arrive as a WebSocket; a proxy on the way must pass on the header Upgrade");
     }
     Query query = new Query(context.queryString(), route.parameters(), steps.get());
     if (caller == null) {

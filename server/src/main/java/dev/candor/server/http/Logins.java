@@ -60,6 +60,9 @@ public final class Logins {
   }
 
   private void link(Call call) {
+    if (call.caller().parent() != null) {
+      throw new ApiFailure(403, "a task cannot log in, since a session would outlast it");
+    }
     String code = link(call.caller().token());
     call.reply(
         201,

@@ -20,6 +20,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
+import dev.candor.model.step.StepView;
 import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,6 +45,7 @@ public final class OpenApi {
       List.of(
           JobView.class,
           AttemptView.class,
+          StepView.class,
           WhyView.class,
           NodeView.class,
           QueueView.class,

@@ -3,6 +3,7 @@ package dev.candor.server.http;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Words;
 import dev.candor.model.time.ClockSteps;
+import io.javalin.http.Context;
 import java.nio.charset.StandardCharsets;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -39,6 +40,11 @@ public final class Query {
     }
   }
 
+  /** For a request that becomes a WebSocket, and so passes no route. */
+  public static Query of(Context request, String... known) {
+    return new Query(request.queryString(), List.of(known), ClockSteps.NONE);
+  }
+
   private void add(String name, String value, List<String> known) {
     if (!known.contains(name)) {
       throw new ApiFailure(
@@ -60,6 +66,14 @@ public final class Query {
     } catch (IllegalArgumentException fault) {
       throw new ApiFailure(400, name + ": " + fault.getMessage());
     }
+  }
+
+  /** The same, but that an empty one is refused: taking it for absent would widen a change. */
+  public <T> Optional<T> getUnlessAbsent(String name, Function<String, T> parser) {
+    if ("".equals(values.get(name))) {
+      throw new ApiFailure(400, name + ": is empty");
+    }
+    return get(name, parser);
   }
 
   /** All that were given, but for the empty ones. */

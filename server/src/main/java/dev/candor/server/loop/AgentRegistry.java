@@ -3,12 +3,15 @@ package dev.candor.server.loop;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.Job;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Message;
 import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.backlog.Inheritances;
 import dev.candor.store.Loaded;
@@ -232,6 +235,35 @@ final class AgentRegistry {
     return needed;
   }
 
+  /**
+   * Throws a {@link Refusal} unless the attempt's node can be told of a signal, a step or a new
+   * limit.
+   */
+  void checkSteerable(Attempt attempt, long now) {
+    Session session = sessions.get(attempt.node());
+    String obstacle;
+    if (session == null || session.link().isClosing()) {
+      obstacle =
+          scheduler
+                  .inspect(now)
+                  .node(attempt.node())
+                  .filter(node -> node.spec().abilities().runsPods())
+                  .isPresent()
+              ? "is a pod, which no agent runs; use kubectl"
+              : "runs on node "
+                  + attempt.node()
+                  + ", which is not connected; try again when it is back";
+    } else if (session.greeting().isOutdated() || !attempts.isSteerable(attempt.id())) {
+      obstacle = "was started by an agent of an earlier version, and can only be stopped";
+    } else {
+      return;
+    }
+    throw new Refusal(
+        Refusal.Kind.CONFLICT,
+        Message.format(
+            "task %s of %s %s", attempt.id().task(), Message.job(attempt.id().job()), obstacle));
+  }
+
   LiveAttempts attempts() {
     return attempts;
   }
@@ -290,6 +322,9 @@ final class AgentRegistry {
         changed(stop.attempt());
       } else if (event instanceof Event.AttemptEnded ended) {
         attempts.free(ended.attempt().id(), now);
+      } else if (event instanceof Event.JobUpdated(_, Job job, _)
+          && inspector.attemptOf(job.id(), null).isPresent()) {
+        inspector.running(job.id(), null).forEach(this::retimed);
       }
     }
     List<Runnable> effects = new ArrayList<>(farewells);
@@ -302,6 +337,14 @@ final class AgentRegistry {
     farewells.clear();
     due = new LinkedHashSet<>(); // Clearing would cost as much as the most that it ever held.
     return effects;
+  }
+
+  private void retimed(Attempt attempt) {
+    Session session = sessions.get(attempt.node());
+    if (session != null) {
+      session.retimed(attempt.id());
+      due.add(session);
+    }
   }
 
   /** A node that is away for the moment is brought up to date by its next hello. */

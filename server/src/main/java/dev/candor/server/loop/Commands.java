@@ -6,15 +6,12 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.ChangeView;
-import dev.candor.model.history.JobAction;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.Job;
-import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
-import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.state.EndedJob;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.backlog.JobFootprint;
@@ -28,11 +25,13 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that can be asked of the loop. A reply tells how things stand after the pass. */
+/**
+ * All that can be asked of the loop, beside the {@link JobCommands}. A reply tells how things stand
+ * after the pass.
+ */
 public final class Commands {
 
   private Commands() {}
@@ -52,14 +51,14 @@ public final class Commands {
   /**
    * Submits jobs, and replies with their ids and what is known of those still live.
    *
-   * @param ended the final states of the jobs in {@code after} that are no longer live
+   * @param ended the jobs that they depend on and that are no longer live
    * @param memo what to remember of the submit, given the ids
    */
   public static Command<SubmittedJobs> submit(
       List<JobSpec> specs,
       Submitter submitter,
       @Nullable Inheritance inheritance,
-      Map<Long, JobState> ended,
+      Map<Long, EndedJob> ended,
       Function<List<Long>, Optional<Submission>> memo) {
     long bytes = JobFootprint.of(specs, submitter, inheritance);
     return (cluster, now) -> {
@@ -106,62 +105,15 @@ public final class Commands {
     };
   }
 
-  public static Command<Optional<JobStatus>> cancel(long job, String by) {
-    return act(job, by, JobAction.Kind.CANCEL, (scheduler, now) -> scheduler.cancel(job, by, now));
-  }
-
-  public static Command<Optional<JobStatus>> hold(long job, String by) {
-    return act(job, by, JobAction.Kind.HOLD, (scheduler, now) -> scheduler.hold(job, by, now));
-  }
-
-  public static Command<Optional<JobStatus>> release(long job, String by, boolean admin) {
-    return act(
-        job, by, JobAction.Kind.RELEASE, (scheduler, now) -> scheduler.release(job, admin, now));
-  }
-
-  public static Command<SubmittedJobs> update(long job, JobChange change, String by) {
-    return (cluster, now) -> {
-      Job old = cluster.scheduler().liveJob(job).orElse(null);
-      if (old != null && change.nodeSelector() != null) {
-        cluster
-            .backlog()
-            .check(old.user(), JobFootprint.of(change.nodeSelector()) * old.spec().groups().size());
-      }
-      var _ =
-          act(
-                  job,
-                  by,
-                  JobAction.Kind.UPDATE,
-                  (scheduler, _) -> scheduler.update(job, change, by, now))
-              .apply(cluster, now);
-      if (old != null) {
-        cluster.backlog().replace(old, cluster.scheduler().liveJob(job).orElseThrow());
-      }
-      return inspector -> SubmittedJobs.of(List.of(job), inspector);
-    };
-  }
-
-  private static Command<Optional<JobStatus>> act(
-      long job, String by, JobAction.Kind kind, ObjLongConsumer<Scheduler> action) {
-    return (cluster, now) -> {
-      boolean live = cluster.scheduler().liveJob(job).isPresent();
-      action.accept(cluster.scheduler(), now);
-      if (live) {
-        cluster.write(new Write.Acted(job, now, kind));
-        cluster.note(
-            now,
-            by,
-            ChangeView.Subject.JOB,
-            job,
-            switch (kind) {
-              case CANCEL -> "cancelled";
-              case HOLD -> "held";
-              case RELEASE -> "released";
-              case UPDATE -> "changed";
-            });
-      }
-      return inspector -> inspector.status(job);
-    };
+  /** Who submitted the job of this attempt, if that runs on this node. */
+  public static Command<Optional<Submitter>> submitterOf(AttemptId id, String node) {
+    return (cluster, _) ->
+        inspector ->
+            inspector
+                .attempt(id)
+                .filter(live -> live.attempt().node().equals(node))
+                .flatMap(_ -> cluster.scheduler().liveJob(id.job()))
+                .map(Job::submitter);
   }
 
   /** What the running attempts have used so far. */

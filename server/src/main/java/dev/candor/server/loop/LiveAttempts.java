@@ -31,6 +31,7 @@ final class LiveAttempts {
     final Attempt attempt;
     final OnDisconnect onDisconnect;
     boolean workdirStored;
+    boolean steerable = true;
     Usage usage = Usage.UNMEASURED;
 
     Known(Attempt attempt, OnDisconnect onDisconnect) {
@@ -78,6 +79,7 @@ final class LiveAttempts {
     Known known = on(node, running.id());
     if (known != null) {
       known.usage = plausible(running.usage());
+      known.steerable = running.steerable();
       note(known, running.workdir(), running.checkpointAgeMillis(), now);
     }
   }
@@ -147,6 +149,12 @@ final class LiveAttempts {
    */
   Set<String> nodesThatStopTasks() {
     return Set.copyOf(leased.keySet());
+  }
+
+  /** As far as its node has said. */
+  boolean isSteerable(AttemptId id) {
+    Known known = attempts.get(id);
+    return known == null || known.steerable;
   }
 
   boolean any() {

@@ -3,6 +3,7 @@ package dev.candor.server.loop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.protocol.ServerMessage;
@@ -41,6 +42,8 @@ final class Session {
   private final Set<AttemptId> changed = new LinkedHashSet<>();
   private final Set<AttemptId> confirmed = new LinkedHashSet<>();
 
+  private final Set<AttemptId> retimed = new LinkedHashSet<>();
+
   /** What the hello listed, until it is answered. */
   private @Nullable Set<AttemptId> listed;
 
@@ -73,6 +76,11 @@ final class Session {
     changed.add(id);
   }
 
+  /** Its time limit may have changed. */
+  void retimed(AttemptId id) {
+    retimed.add(id);
+  }
+
   /** Its result is in this turn's commit, or is of no use. */
   void confirm(AttemptId id) {
     confirmed.add(id);
@@ -85,6 +93,7 @@ final class Session {
     List<StopOrder> stops = new ArrayList<>();
     Set<AttemptId> known = Objects.requireNonNullElse(listed, Set.of());
     if (listed != null) {
+      retimed.addAll(listed);
       listed = null;
       messages.add(new ServerMessage.Welcome(cluster, epoch, greeting.way().alone()));
       inspector
@@ -111,13 +120,34 @@ final class Session {
       }
     }
     List<Parcel> parts = split(launches, inheritances);
-    messages.add(orders(heartbeat, timeout, parts.getFirst(), stops, List.copyOf(confirmed)));
+    messages.add(
+        orders(
+            heartbeat,
+            timeout,
+            parts.getFirst(),
+            stops,
+            List.copyOf(confirmed),
+            takeTimeLimits(inspector)));
     parts
         .subList(1, parts.size())
-        .forEach(part -> messages.add(orders(heartbeat, timeout, part, List.of(), List.of())));
+        .forEach(
+            part ->
+                messages.add(orders(heartbeat, timeout, part, List.of(), List.of(), List.of())));
     changed.clear();
     confirmed.clear();
     return messages;
+  }
+
+  private List<ServerMessage.TimeLimit> takeTimeLimits(Inspector inspector) {
+    List<ServerMessage.TimeLimit> limits = new ArrayList<>();
+    retimed.forEach(
+        id ->
+            inspector
+                .groupOf(id)
+                .map(GroupSpec::timeLimit)
+                .ifPresent(limit -> limits.add(new ServerMessage.TimeLimit(id, limit.toMillis()))));
+    retimed.clear();
+    return limits;
   }
 
   private ServerMessage orders(
@@ -125,7 +155,8 @@ final class Session {
       long timeout,
       Parcel parcel,
       List<StopOrder> stops,
-      List<AttemptId> committed) {
+      List<AttemptId> committed,
+      List<ServerMessage.TimeLimit> limits) {
     sequence++;
     return new ServerMessage.Orders(
         cluster,
@@ -137,7 +168,8 @@ final class Session {
         parcel.launches(),
         stops,
         committed,
-        parcel.inheritances());
+        parcel.inheritances(),
+        limits);
   }
 
   private static List<Parcel> split(List<Launch> launches, Inheritances inheritances) {

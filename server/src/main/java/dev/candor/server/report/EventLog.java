@@ -13,6 +13,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.Node;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.step.StepView;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import dev.candor.server.loop.Observer;
@@ -29,7 +30,10 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import org.slf4j.spi.LoggingEventBuilder;
 
-/** Every log line about the cluster. Above DEBUG, volume follows jobs, never tasks or passes. */
+/**
+ * Every log line about the cluster. Above DEBUG, volume follows jobs and steps, never tasks or
+ * passes.
+ */
 public final class EventLog implements Observer {
   private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
 
@@ -74,6 +78,7 @@ public final class EventLog implements Observer {
   private static void log(Write write) {
     switch (write) {
       case Write.Changed(ChangeView change) -> changed(change);
+      case Write.StepSaved(long job, StepView step) -> stepped(job, step);
       case Write.TokenSaved(StoredToken token) when token.id().equals(StoredToken.FEDERATION_ID) ->
           write(LOG.atInfo(), "token %s made for %s", token.id(), token.user());
       case Write.Submitted _,
@@ -95,6 +100,22 @@ public final class EventLog implements Observer {
           Write.PodReported _,
           Write.WorkdirReported _ -> {}
     }
+  }
+
+  /** A command may hold secrets, so only the job's history has it. */
+  private static void stepped(long job, StepView step) {
+    write(
+        LOG.atLevel(step.endedAt() == null ? Level.INFO : Level.DEBUG)
+            .addKeyValue("job", Long.toString(job))
+            .addKeyValue("task", step.task())
+            .addKeyValue("node", step.node())
+            .addKeyValue("by", step.user()),
+        "step %s (%s) in task %s of job %s %s",
+        step.id(),
+        step.kind().code(),
+        step.task(),
+        job,
+        step.endedAt() == null ? "was opened by " + step.user() : "has ended");
   }
 
   public static void changed(ChangeView change) {
@@ -155,6 +176,7 @@ public final class EventLog implements Observer {
           Event.JobReshaped _,
           Event.TaskSaved _,
           Event.TaskCleared _,
+          Event.UnsuccessfulSaved _,
           Event.ClockSaved _,
           Event.UseSaved _ -> {}
     }

@@ -8,7 +8,6 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.text.Message;
-import dev.candor.model.text.Words;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Pages;
@@ -19,7 +18,6 @@ import dev.candor.server.loop.Commands;
 import dev.candor.store.StoredAttempt;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A job's attempts. */
 record AttemptRoutes(Services services, JobLookup jobs) {
@@ -41,7 +39,9 @@ record AttemptRoutes(Services services, JobLookup jobs) {
     boolean owner = call.caller().owns(job);
     call.reply(
         Pages.of(
-            services.store().attempts(job.id(), task(job, query).orElse(null), after, limit + 1),
+            services
+                .store()
+                .attempts(job.id(), JobLookup.task(job, query).orElse(null), after, limit + 1),
             limit,
             row -> Long.toString(row.sequence()),
             rows -> views(rows, owner, call.caller().naming())));
@@ -70,18 +70,5 @@ record AttemptRoutes(Services services, JobLookup jobs) {
                 new ApiFailure(
                     400, Message.format("after: %s has no attempt %s", Message.job(job.id()), id)))
         .sequence();
-  }
-
-  static Optional<Integer> task(Job job, Query query) {
-    Optional<Integer> task = query.integer("task", 0);
-    int count = job.spec().taskCount();
-    if (task.isPresent() && task.get() >= count) {
-      throw new ApiFailure(
-          404,
-          Message.format(
-              "%s has no task %s; it has %s, counted from 0",
-              Message.job(job.id()), task.get(), Words.count(count, "task")));
-    }
-    return task;
   }
 }

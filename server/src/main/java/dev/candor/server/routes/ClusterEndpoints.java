@@ -11,6 +11,8 @@ import dev.candor.server.http.Route;
 import dev.candor.server.http.ServiceRoutes;
 import dev.candor.server.http.TokenRoutes;
 import dev.candor.server.http.Website;
+import dev.candor.server.relay.SocketRelay;
+import dev.candor.server.steps.StepSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -42,6 +44,8 @@ public final class ClusterEndpoints {
             services.connections(),
             services.copier(),
             !services.leadership().isShared());
+    StepSocket steps =
+        new StepSocket(services.loop(), services.connections(), services.steps(), services.clock());
     return new HttpApi(
         routes,
         services.intake(),
@@ -54,16 +58,27 @@ public final class ClusterEndpoints {
                           site ->
                               filter.admitToPage(context, () -> site.serve(context, inner, logins)),
                           () -> filter.admit(context)));
-          config.routes.wsBeforeUpgrade(filter::admitAgent);
-          config.routes.ws(AgentMessage.PATH, agents::configure);
+          config.routes.wsBeforeUpgrade(AgentMessage.PATH, filter::admitAgent);
+          config.routes.ws(AgentMessage.PATH, socket -> SocketRelay.configure(socket, agents));
+          config.routes.wsBeforeUpgrade(
+              StepSocket.PATH,
+              context -> filter.admitToStep(context, new StepRoutes(services, lookup(services))));
+          config.routes.ws(StepSocket.PATH, socket -> SocketRelay.configure(socket, steps));
         },
         connector);
   }
 
+  private static JobLookup lookup(Services services) {
+    return new JobLookup(services.loop(), services.store(), services.clock());
+  }
+
   static List<Route> routes(Services services) {
-    JobLookup jobs = new JobLookup(services.loop(), services.store(), services.clock());
+    JobLookup jobs = lookup(services);
+    Submissions submissions = new Submissions(services, jobs);
     return Stream.of(
-            new SubmitRoute(services, jobs).routes(),
+            new SubmitRoute(services, jobs, submissions).routes(),
+            new RetryRoute(services, jobs, submissions).routes(),
+            new StepRoutes(services, jobs).routes(),
             new JobRoutes(services, jobs).routes(),
             new WhyRoute(services, jobs).routes(),
             new AttemptRoutes(services, jobs).routes(),

@@ -1,11 +1,15 @@
 package dev.candor.server.routes;
 
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
+import dev.candor.server.access.Caller;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
+import dev.candor.server.http.Query;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.time.ClusterClock;
@@ -14,7 +18,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds jobs, live or ended. Always ask the loop first: its reply comes after all earlier commits,
@@ -28,7 +34,11 @@ record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
 
   /** The id in the request's path. */
   static long id(Call call) {
-    String text = call.path("id");
+    return id(call.path("id"), call.caller());
+  }
+
+  static long id(String word, Caller caller) {
+    String text = caller.localId(word);
     if (!isId(text)) {
       throw unknown(Message.plain(Words.quote(text)));
     }
@@ -56,14 +66,62 @@ record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
 
   /** The job in the request's path, if the caller may do this to it. */
   Job owned(Call call, String action) {
-    Job job = status(id(call)).job();
-    if (!call.caller().owns(job)) {
+    return owned(id(call), call.caller(), action).job();
+  }
+
+  JobStatus owned(long id, Caller caller, String action) {
+    JobStatus status = status(id);
+    Job job = status.job();
+    if (!caller.owns(job)) {
       throw new ApiFailure(
           403,
           Message.format(
               "only %s and admins may %s %s", job.user(), action, Message.job(job.id())));
     }
-    return job;
+    return status;
+  }
+
+  static ApiFailure alreadyEnded(JobStatus status) {
+    return new ApiFailure(
+        409,
+        Message.format(
+            "%s has already ended (%s)", Message.job(status.job().id()), status.state().code()));
+  }
+
+  /** The request's {@code task}, which is one of the job's. */
+  static Optional<Integer> task(Job job, Query query) {
+    Optional<Integer> task = query.integer("task", 0);
+    task.filter(number -> !job.spec().tasks().contains(number))
+        .ifPresent(
+            number -> {
+              throw noSuchTask(job, number.toString());
+            });
+    return task;
+  }
+
+  /** The request's {@code task} as a list, of which each range has some of the job's. */
+  static @Nullable TaskList tasks(Job job, Query query) {
+    TaskList ranges = query.getUnlessAbsent("task", TaskList::parseRanges).orElse(null);
+    TaskList own = job.spec().tasks();
+    for (TaskList.Run run : ranges == null ? List.<TaskList.Run>of() : ranges.runs()) {
+      if (own.countBelow(run.last() + 1) == own.countBelow(run.first())) {
+        throw noSuchTask(job, run.toString());
+      }
+    }
+    return ranges;
+  }
+
+  private static ApiFailure noSuchTask(Job job, String number) {
+    JobSpec spec = job.spec();
+    return new ApiFailure(
+        404,
+        Message.format(
+            "%s has no task %s; it has %s",
+            Message.job(job.id()),
+            number,
+            spec.tasks().equals(TaskList.ofCount(spec.taskCount()))
+                ? Words.count(spec.taskCount(), "task") + ", counted from 0"
+                : spec.tasks().words()));
   }
 
   /** Jobs that are known to exist. */

@@ -6,12 +6,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
+import dev.candor.model.attempt.Attempt;
+import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.task.TaskList;
+import dev.candor.model.task.TaskSignal;
 import dev.candor.model.text.Durations;
-import dev.candor.model.text.Message;
+import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -19,7 +24,7 @@ import dev.candor.server.http.Query;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Command;
-import dev.candor.server.loop.Commands;
+import dev.candor.server.loop.JobCommands;
 import dev.candor.server.loop.SubmittedJobs;
 import dev.candor.store.JobFilter;
 import dev.candor.store.JobSearch;
@@ -48,12 +53,17 @@ record JobRoutes(Services services, JobLookup jobs) {
                 "queue",
                 "name",
                 "reason",
+                "node",
+                "since",
+                "until",
                 "limit",
                 "cursor")
             .costing(Cost.LIST),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
-        Route.patch("/v1/jobs/{id}", USERS, this::update),
-        Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel),
+        Route.patch("/v1/jobs/{id}", USERS, this::update, "dry_run"),
+        Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel, "task"),
+        Route.post("/v1/jobs/{id}/requeue", USERS, this::requeue, "task"),
+        Route.post("/v1/jobs/{id}/signal", USERS, this::signal, "signal", "task"),
         Route.post("/v1/jobs/{id}/hold", USERS, this::hold),
         Route.post("/v1/jobs/{id}/release", USERS, this::release));
   }
@@ -70,7 +80,10 @@ record JobRoutes(Services services, JobLookup jobs) {
     JobSearch search =
         new JobSearch(
             query.name("name"),
-            query.get("reason", code -> Query.choice(WaitReason.class, code)).orElse(null));
+            query.get("reason", code -> Query.choice(WaitReason.class, code)).orElse(null),
+            query.get("node", Names::dotted).orElse(null),
+            query.time("since"),
+            query.time("until"));
     JobSearch.Found found =
         search.isEmpty()
             ? services.store().jobs(filter, before, limit)
@@ -122,10 +135,24 @@ record JobRoutes(Services services, JobLookup jobs) {
 
   private void update(Call call) {
     long id = jobs.owned(call, "change").id();
+    JobChange change = JobChange.parse(call.body());
+    Caller caller = call.caller();
+    if (call.query().isDryRun()) {
+      if (jobs.status(id).state().hasEnded()) {
+        throw alreadyEnded(id);
+      }
+      call.reply(
+          services
+              .advisers()
+              .dryRun(
+                  id,
+                  caller.naming(),
+                  call::isAbandoned,
+                  adviser -> adviser.update(id, change, caller.isAdmin())));
+      return;
+    }
     SubmittedJobs changed =
-        services
-            .loop()
-            .ask(Commands.update(id, JobChange.parse(call.body()), call.caller().user()));
+        services.loop().ask(JobCommands.update(id, change, caller.user(), caller.isAdmin()));
     JobStatus status = changed.live().get(id);
     if (status == null) {
       throw alreadyEnded(id);
@@ -134,23 +161,61 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private void cancel(Call call) {
-    long id = jobs.owned(call, "cancel").id();
+    Job job = jobs.owned(call, "cancel");
+    long id = job.id();
+    TaskList tasks = JobLookup.tasks(job, call.query());
+    String by = call.caller().user();
     JobStatus status =
         services
             .loop()
-            .ask(Commands.cancel(id, call.caller().user()))
+            .ask(
+                tasks == null ? JobCommands.cancel(id, by) : JobCommands.cancelTasks(id, tasks, by))
             .orElseGet(() -> jobs.ended(id));
     call.reply(Views.job(status, call.caller()));
   }
 
+  private void requeue(Call call) {
+    Job job = jobs.owned(call, "requeue");
+    changeLive(
+        call,
+        job.id(),
+        JobCommands.requeue(job.id(), JobLookup.tasks(job, call.query()), call.caller().user()));
+  }
+
+  private void signal(Call call) {
+    Job job = jobs.owned(call, "signal");
+    TaskSignal signal =
+        call.query()
+            .get("signal", TaskSignal::parse)
+            .orElseThrow(() -> new ApiFailure(400, "signal: name one, such as USR1"));
+    List<Attempt> attempts =
+        services
+            .loop()
+            .ask(
+                JobCommands.signal(
+                    job.id(), JobLookup.tasks(job, call.query()), signal, call.caller().user()));
+    if (attempts.isEmpty()) {
+      throw alreadyEnded(job.id());
+    }
+    call.stepAside();
+    List<String> silent = services.connections().signal(attempts, signal);
+    if (!silent.isEmpty()) {
+      throw new ApiFailure(
+          409,
+          "no answer came from %s, so the tasks there may not have got the signal; all others have"
+              .formatted(Words.list(silent, 5)));
+    }
+    call.reply(Views.job(jobs.status(job.id()), call.caller()));
+  }
+
   private void hold(Call call) {
     long id = jobs.owned(call, "hold").id();
-    changeLive(call, id, Commands.hold(id, call.caller().user()));
+    changeLive(call, id, JobCommands.hold(id, call.caller().user()));
   }
 
   private void release(Call call) {
     long id = jobs.owned(call, "release").id();
-    changeLive(call, id, Commands.release(id, call.caller().user(), call.caller().isAdmin()));
+    changeLive(call, id, JobCommands.release(id, call.caller().user(), call.caller().isAdmin()));
   }
 
   private void changeLive(Call call, long id, Command<Optional<JobStatus>> command) {
@@ -159,9 +224,6 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private ApiFailure alreadyEnded(long id) {
-    return new ApiFailure(
-        409,
-        Message.format(
-            "%s has already ended (%s)", Message.job(id), jobs.ended(id).state().code()));
+    return JobLookup.alreadyEnded(jobs.status(id));
   }
 }

@@ -76,7 +76,7 @@ record OutputRoute(Services services, JobLookup jobs) {
   }
 
   private StoredAttempt attempt(Job job, Query query) {
-    int task = AttemptRoutes.task(job, query).orElse(0);
+    int task = JobLookup.task(job, query).orElseGet(() -> job.spec().taskAt(0));
     Integer number = query.integer("attempt", 1).orElse(null);
     return services
         .store()

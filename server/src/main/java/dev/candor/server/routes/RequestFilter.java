@@ -2,10 +2,12 @@ package dev.candor.server.routes;
 
 import dev.candor.model.api.Role;
 import dev.candor.model.protocol.AgentMessage;
+import dev.candor.model.protocol.TaskToken;
 import dev.candor.model.text.Names;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Tokens;
 import dev.candor.server.agents.AgentSocket;
+import dev.candor.server.agents.Connections;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Body;
 import dev.candor.server.http.Call;
@@ -13,7 +15,9 @@ import dev.candor.server.http.HttpApi;
 import dev.candor.server.http.Query;
 import dev.candor.server.http.ServiceRoutes;
 import dev.candor.server.lead.Duty;
+import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.Unavailable;
+import dev.candor.server.relay.SocketRelay;
 import dev.candor.server.standby.Standby;
 import dev.candor.store.StoredToken;
 import io.javalin.http.Context;
@@ -97,9 +101,71 @@ public final class RequestFilter {
         if (Boolean.parseBoolean(context.header(AgentMessage.LEADER_ONLY))) {
           throw new Unavailable("this server stands by, and " + leader + " leads");
         }
-        context.attribute(AgentSocket.RELAY, services.standby().relay(context));
+        // An agent gives up on a refusal, which a standby has no need to pass on.
+        context.attribute(
+            SocketRelay.ATTRIBUTE,
+            services.standby().relay(context, problem -> new Unavailable(problem.detail())));
       }
     }
+  }
+
+  void admitToStep(Context context, StepRoutes steps) {
+    Duty duty = services.leadership().duty();
+    Caller caller = identify(context, duty, true);
+    switch (duty) {
+      case Duty.Serve _ -> {
+        String secret = bearer(context);
+        steps.permit(context, caller, () -> isStillGood(secret));
+      }
+      case Duty.Refuse refusal -> throw unavailable(refusal, true);
+      case Duty.PassOn _ ->
+          context.attribute(
+              SocketRelay.ATTRIBUTE, services.standby().relay(context, ApiFailure::passedOn));
+    }
+  }
+
+  private boolean isStillGood(String secret) {
+    return TaskToken.parse(secret)
+        .map(this::task)
+        .orElseGet(() -> services.tokens().caller(secret))
+        .isPresent();
+  }
+
+  private Optional<Caller> task(TaskToken token) {
+    return services
+        .loop()
+        .ask(Commands.submitterOf(token.attempt(), token.node()))
+        .map(submitter -> Caller.task(token.attempt(), submitter));
+  }
+
+  /**
+   * Only the leader can check it. The signature comes first, so that a stranger costs the loop
+   * nothing.
+   */
+  private Caller identifyTask(TaskToken token, Duty duty, boolean leaderChecks) {
+    if (!(duty instanceof Duty.Serve)) {
+      if (!leaderChecks) {
+        throw new ApiFailure(403, "only the leading server takes a task's token for this");
+      }
+      if (duty instanceof Duty.Refuse refusal) {
+        throw unavailable(refusal, false);
+      }
+      return new Caller("task", "a task", Role.USER, null);
+    }
+    Connections connections = services.connections();
+    if (connections.isGenuine(token).isEmpty()) {
+      connections.awaitReturn(token.node());
+    }
+    if (!connections
+        .isGenuine(token)
+        .orElseThrow(
+            () ->
+                new Unavailable(
+                    "this task's node has not connected to the server yet; try again"))) {
+      throw new ApiFailure(401, "this server does not know the task's token");
+    }
+    return task(token)
+        .orElseThrow(() -> new ApiFailure(401, "this is the token of an attempt that has ended"));
   }
 
   private void pass(Context context, byte[] body) {
@@ -117,6 +183,12 @@ public final class RequestFilter {
   /** A standby need not look a token up afresh if the leader's refusal would be passed back. */
   private Caller identify(Context context, Duty duty, boolean leaderChecks) {
     String secret = bearer(context);
+    Optional<TaskToken> ofTask = TaskToken.parse(secret);
+    if (ofTask.isPresent()) {
+      Caller task = identifyTask(ofTask.get(), duty, leaderChecks);
+      context.attribute(AgentSocket.CALLER, task);
+      return task;
+    }
     Tokens tokens = services.tokens();
     Optional<Caller> known =
         switch (duty) {

@@ -8,6 +8,7 @@ import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.output.OutputCopier;
 import dev.candor.server.standby.Standby;
+import dev.candor.server.steps.OpenSteps;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -23,6 +24,7 @@ public record Services(
     Connections connections,
     OutputCopier copier,
     JobEndWaiters endings,
+    OpenSteps steps,
     Advisers advisers,
     PrometheusMeterRegistry registry,
     ClusterClock clock) {}

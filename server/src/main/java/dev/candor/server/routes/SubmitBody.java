@@ -1,8 +1,10 @@
 package dev.candor.server.routes;
 
+import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
+import dev.candor.server.access.Caller;
 import dev.candor.server.http.Call;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,6 +25,9 @@ public record SubmitBody(String text, JobFile file, @Nullable Inheritance inheri
     Inheritance inheritance = Inheritance.parse(body.substring(0, end));
     String text = body.substring(end);
     JobFile file = JobFile.parse(text, Inheritance.hasFunctions(inheritance.env()));
+    if (inheritance.stdin() && (file.jobs().size() > 1 || file.jobs().getFirst().taskCount() > 1)) {
+      throw new InvalidInput(0, "inherit: stdin is for one task");
+    }
     // What no task will be given is not kept at all.
     boolean wanted = file.jobs().stream().anyMatch(JobSpec::inheritsEnv);
     String bearer = RequestFilter.bearer(call.context());
@@ -39,7 +44,21 @@ public record SubmitBody(String text, JobFile file, @Nullable Inheritance inheri
   }
 
   /** Its jobs, which say so if no variables came with them. */
-  List<JobSpec> jobs() {
+  List<JobSpec> jobs(Caller caller) {
+    return caller.parent() == null
+        ? jobs()
+        : jobs().stream()
+            .map(
+                job ->
+                    job.withNameAndAfter(
+                        job.name(),
+                        job.after().stream()
+                            .map(other -> other.withJob(caller.localId(other.job())))
+                            .toList()))
+            .toList();
+  }
+
+  private List<JobSpec> jobs() {
     return inheritance != null && inheritance.env().isEmpty()
         ? file.jobs().stream()
             .map(job -> job.withOptions(job.options().with("inherit_env", false)))

@@ -1,36 +1,18 @@
 package dev.candor.server.routes;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.candor.model.api.JobView;
-import dev.candor.model.api.Page;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
-import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
-import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
-import dev.candor.scheduler.Refusal;
 import dev.candor.server.access.Caller;
-import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
-import dev.candor.server.http.KeyedLocks;
 import dev.candor.server.http.Route;
 import dev.candor.server.loop.Commands;
-import dev.candor.server.loop.SubmittedJobs;
-import dev.candor.store.Submission;
 import io.javalin.http.Context;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes job files. */
@@ -43,12 +25,12 @@ public final class SubmitRoute {
   private final Services services;
   private final JobLookup jobs;
 
-  /** A repeat waits for the first request's commit, and then finds its key in the store. */
-  private final KeyedLocks<List<String>> keys = new KeyedLocks<>();
+  private final Submissions submissions;
 
-  SubmitRoute(Services services, JobLookup jobs) {
+  SubmitRoute(Services services, JobLookup jobs, Submissions submissions) {
     this.services = services;
     this.jobs = jobs;
+    this.submissions = submissions;
   }
 
   List<Route> routes() {
@@ -60,35 +42,28 @@ public final class SubmitRoute {
     SubmitBody body = SubmitBody.of(call).without(services.tokens()::knows);
     JobFile file = body.file();
     Caller caller = call.caller();
-    Submitter submitter =
-        new Submitter(
-            caller.user(),
-            caller.isAdmin(),
-            folder(call),
-            caller.cluster(),
-            null,
-            caller.isAdmin() ? caller.token() : null);
+    Submitter submitter = caller.submitter(folder(call));
     refuseOutputInScratch(file, submitter);
+    List<JobSpec> specs = body.jobs(caller);
     if (call.query().isDryRun()) {
-      services.loop().ask(Commands.checkRoom(file.jobs(), submitter, body.inheritance()));
+      services.loop().ask(Commands.checkRoom(specs, submitter, body.inheritance()));
       call.reply(
-          withDependencies(
-              file,
-              ended ->
-                  services
-                      .advisers()
-                      .dryRun(
-                          call.caller().naming(),
-                          call::isAbandoned,
-                          adviser -> adviser.submit(file.jobs(), submitter, ended))));
+          new EndedDependencies(jobs, specs, file::line)
+              .giveTo(
+                  ended ->
+                      services
+                          .advisers()
+                          .dryRun(
+                              caller.naming(),
+                              call::isAbandoned,
+                              adviser -> adviser.submit(specs, submitter, ended))));
       return;
     }
-    String key = key(call.context());
-    if (key == null) {
-      reply(call, 201, file, submit(body, submitter, _ -> Optional.empty()));
-    } else {
-      keys.take(List.of(caller.user(), key), () -> submitOnce(call, body, submitter, key));
-    }
+    // Only the text counts, since a repeat from another shell is still a repeat.
+    submissions.submit(
+        call,
+        body.text(),
+        new Submissions.Order(specs, submitter, body.inheritance(), file::line, file.isList()));
   }
 
   /** A scratch folder is new for each attempt, and goes with its node. */
@@ -132,111 +107,5 @@ public final class SubmitRoute {
       throw new IllegalArgumentException(Words.quote(path) + " is not an absolute path");
     }
     return path;
-  }
-
-  private void submitOnce(Call call, SubmitBody body, Submitter submitter, String key) {
-    JobFile file = body.file();
-    // A repeat from another shell is still a repeat.
-    String digest = Secrets.hash(body.text());
-    String user = submitter.user();
-    Submission earlier = services.store().submission(user, key).orElse(null);
-    if (earlier == null) {
-      reply(
-          call,
-          201,
-          file,
-          submit(body, submitter, ids -> Optional.of(new Submission(user, key, digest, ids))));
-    } else if (earlier.digest().equals(digest)) {
-      reply(
-          call,
-          200,
-          file,
-          services
-              .loop()
-              .ask(Commands.read(inspector -> SubmittedJobs.of(earlier.jobs(), inspector))));
-    } else {
-      throw keyReused();
-    }
-  }
-
-  private SubmittedJobs submit(
-      SubmitBody body, Submitter submitter, Function<List<Long>, Optional<Submission>> memo) {
-    return withDependencies(
-        body.file(),
-        ended ->
-            services
-                .loop()
-                .ask(Commands.submit(body.jobs(), submitter, body.inheritance(), ended, memo)));
-  }
-
-  /** Gives the submit the final states of the ended jobs that the file depends on. */
-  private <T> T withDependencies(JobFile file, Function<Map<Long, JobState>, T> submit) {
-    Map<Long, JobState> ended = endedDependencies(file);
-    while (true) {
-      try {
-        return submit.apply(ended);
-      } catch (Refusal refusal) {
-        // A dependency may have ended since we looked. If so, the store has it by now.
-        Map<Long, JobState> known = ended;
-        if (refusal.kind() == Refusal.Kind.UNKNOWN_DEPENDENCY) {
-          ended = endedDependencies(file);
-        }
-        if (ended.equals(known)) {
-          if (refusal.kind() == Refusal.Kind.UNKNOWN_DEPENDENCY) {
-            refusePruned(file, refusal.job(), ended.keySet());
-          }
-          throw ApiFailure.of(refusal, file.line(refusal.job(), refusal.key()));
-        }
-      }
-    }
-  }
-
-  private void refusePruned(JobFile file, int job, Set<Long> ended) {
-    for (String word : file.jobs().get(job).after()) {
-      if (JobLookup.isId(word)
-          && !ended.contains(Long.valueOf(word))
-          && services.store().wasPruned(Long.parseLong(word))) {
-        throw new ApiFailure(
-            400,
-            Message.join(
-                jobs.pruned(Long.parseLong(word)),
-                ", so whether it succeeded is not known; leave it out of after"),
-            file.line(job, "after"),
-            null);
-      }
-    }
-  }
-
-  private Map<Long, JobState> endedDependencies(JobFile file) {
-    Set<Long> ids =
-        file.jobs().stream()
-            .flatMap(job -> job.after().stream())
-            .filter(JobLookup::isId)
-            .map(Long::valueOf)
-            .collect(Collectors.toSet());
-    Map<Long, JobState> states = new HashMap<>();
-    if (!ids.isEmpty()) {
-      services.store().endedJobs(ids).forEach((id, status) -> states.put(id, status.state()));
-    }
-    return states;
-  }
-
-  private void reply(Call call, int status, JobFile file, SubmittedJobs admission) {
-    Map<Long, JobStatus> statuses = jobs.withEnded(admission.ids(), admission.live());
-    List<JobView> views =
-        admission.ids().stream()
-            .map(
-                id ->
-                    Views.job(
-                        requireNonNull(statuses.get(id)),
-                        call.caller(),
-                        admission.warnings().getOrDefault(id, List.of())))
-            .toList();
-    if (file.isList()) {
-      call.reply(status, new Page<>(views, null));
-    } else {
-      call.context().header("Location", "/v1/jobs/" + views.getFirst().id());
-      call.reply(status, views.getFirst());
-    }
   }
 }

@@ -8,6 +8,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobCause;
@@ -51,6 +52,7 @@ final class Views {
     JobCause cause = discreet(status, caller).cause();
     boolean scratch = options.scratch() || job.submitter().folder() == null;
     boolean inherits = !options.cleanEnv() && job.submitter().inheritance() != null;
+    Map<String, List<String>> after = Dependency.asWritten(job.dependencies());
     Map<String, Object> written = options.asWritten();
     written.putAll(Map.of("scratch", scratch, "inherit_env", inherits));
     return new JobView(
@@ -68,7 +70,11 @@ final class Views {
         inherits,
         options.output(),
         written,
-        job.after().stream().map(String::valueOf).toList(),
+        after.getOrDefault("after", List.of()),
+        after.getOrDefault("after_any", List.of()),
+        after.getOrDefault("after_failure", List.of()),
+        after.getOrDefault("after_start", List.of()),
+        after.getOrDefault("after_each", List.of()),
         spec.labels(),
         spec.groups().stream().map(group -> group(group, caller.owns(job), withEnv)).toList(),
         status.tasks(),

@@ -1,11 +1,11 @@
 package dev.candor.server.standby;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.candor.model.api.Problem;
 import dev.candor.server.access.Caller;
 import dev.candor.server.lead.Duty;
 import dev.candor.server.lead.Leadership;
 import dev.candor.server.loop.Unavailable;
+import dev.candor.server.relay.SocketRelay;
 import io.javalin.http.Context;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -113,9 +115,8 @@ public final class Standby implements AutoCloseable {
   }
 
   private static HttpResponse<InputStream> send(Upstream way, Context context, byte[] body) {
-    String query = context.queryString() == null ? "" : "?" + context.queryString();
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(way.leader() + context.path() + query))
+        HttpRequest.newBuilder(address(way, context))
             .method(context.req().getMethod(), HttpRequest.BodyPublishers.ofByteArray(body))
             .header(Upstream.FORWARDED, sender(context))
             .header(HOST, Objects.toString(context.host(), ""))
@@ -135,12 +136,35 @@ public final class Standby implements AutoCloseable {
   }
 
   /**
-   * Dials the leader for an agent. That comes before the agent's own upgrade, so that an agent with
-   * the leader's address as well gets through there first.
+   * Dials the leader for a WebSocket. That comes before the client's own upgrade, so that an agent
+   * with the leader's address as well gets through there first.
+   *
+   * @param refusal makes the exception for the leader's own
    */
-  public AgentRelay relay(Context context) {
-    return AgentRelay.dial(
-        upstream(context), requireNonNull(context.header("Authorization")), sender(context));
+  public SocketRelay relay(Context context, Function<Problem, RuntimeException> refusal) {
+    Upstream way = upstream(context);
+    WebSocket.Builder builder =
+        way.http()
+            .newWebSocketBuilder()
+            .header(Upstream.FORWARDED, sender(context))
+            .connectTimeout(Upstream.CONNECT_TIMEOUT);
+    for (String name : List.of("Authorization", Caller.USER, Caller.ROLE)) {
+      Optional.ofNullable(context.header(name)).ifPresent(value -> builder.header(name, value));
+    }
+    try {
+      SocketRelay relay = SocketRelay.dial(builder, address(way, context));
+      way.opened(relay);
+      return relay;
+    } catch (SocketRelay.NotTaken failure) {
+      throw failure.problem().map(refusal).orElseGet(() -> way.noAnswer(failure));
+    }
+  }
+
+  private static URI address(Upstream way, Context context) {
+    return URI.create(
+        way.leader()
+            + context.path()
+            + (context.queryString() == null ? "" : "?" + context.queryString()));
   }
 
   /** Jetty puts an IPv6 address in brackets. */

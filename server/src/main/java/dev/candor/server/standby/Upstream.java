@@ -1,6 +1,7 @@
 package dev.candor.server.standby;
 
 import dev.candor.server.loop.Unavailable;
+import dev.candor.server.relay.SocketRelay;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -22,7 +23,7 @@ final class Upstream {
   private final URI leader;
   private final HttpClient http;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-  private final Set<AgentRelay> relays = ConcurrentHashMap.newKeySet();
+  private final Set<SocketRelay> relays = ConcurrentHashMap.newKeySet();
 
   Upstream(URI leader, @Nullable SSLContext trust) {
     this.leader = leader;
@@ -61,20 +62,17 @@ final class Upstream {
     return "the connection broke or timed out";
   }
 
-  void opened(AgentRelay relay) {
+  void opened(SocketRelay relay) {
     relays.add(relay);
+    relay.onEnd(() -> relays.remove(relay));
     if (closed.isDone()) {
       relay.abort();
     }
   }
 
-  void closed(AgentRelay relay) {
-    relays.remove(relay);
-  }
-
   void close() {
     closed.complete(true);
-    relays.forEach(AgentRelay::abort);
+    relays.forEach(SocketRelay::abort);
     http.shutdownNow();
   }
 }

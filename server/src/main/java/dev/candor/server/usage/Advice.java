@@ -22,7 +22,7 @@ record Advice(Cure cure, String sentence) {
       case NODES_IN_SERVICE -> "for nodes that were down or draining";
       case SERVER -> "while no server ran";
       case NOTHING ->
-          "the jobs' own doing (holds, dependencies, retry delays, max_parallel, pods' constraints)";
+          "the jobs' own doing (holds, dependencies, not_before, retry delays, max_parallel, pods' constraints)";
     };
   }
 

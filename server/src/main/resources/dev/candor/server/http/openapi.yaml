@@ -20,8 +20,8 @@ operations:
     parameters:
       folder: The absolute path in which tasks without a workdir run. With none, they run in scratch folders.
       inherit:
-        description: 'The body''s first line is the submitter''s setting in JSON: account, env, umask and limits. The job file
-          follows it.'
+        description: 'The body''s first line is the submitter''s setting in JSON: account, env, umask, limits and stdin. The
+          job file follows it.'
         schema: {type: boolean, default: false}
       Idempotency-Key:
         in: header
@@ -38,6 +38,9 @@ operations:
       reason:
         description: Only jobs that wait for this reason. A part covers 50,000 jobs.
         schema: {$ref: '#/components/schemas/WaitReason'}
+      node: Only jobs that have had an attempt on this node, within the period if there is one. A part covers 50,000 jobs.
+      since: Only jobs that had not ended before this. A part covers 50,000 jobs.
+      until: Only jobs that were submitted before this. A part covers 50,000 jobs.
       limit: {schema: {default: 100}}
     gives: {200: [JobPage]}
   GET /v1/jobs/{id}:
@@ -47,9 +50,10 @@ operations:
     gives: {200: [Job]}
   PATCH /v1/jobs/{id}:
     operationId: updateJob
-    summary: Changes a job, which keeps its age; 409 if it runs or has ended. For its owner and admins.
+    summary: Changes a job, which keeps its age; 409 if it has ended. While it runs, only its time limit, priority and
+      max_parallel can change. For its owner and admins.
     takes: JobChange
-    gives: {200: [Job]}
+    gives: {200: [Job, DryRun]}
   GET /v1/jobs/{id}/why:
     operationId: why
     summary: Explains why a job waits, when it will start, what would help, and how its attempts ended.
@@ -65,7 +69,7 @@ operations:
     operationId: logs
     summary: Streams what an attempt wrote, to its present end, from the store or its node. For the job's owner and admins.
     parameters:
-      task: {description: The task., schema: {type: integer, minimum: 0, default: 0}}
+      task: {description: The default is the job's first., schema: {type: integer, minimum: 0}}
       attempt: {description: The attempt; the default is the latest., schema: {type: integer, minimum: 1}}
       stream: {description: The default is stdout and then stderr., schema: {type: string, enum: [stdout, stderr]}}
       offset: {description: Bytes of the stream to skip., schema: {type: integer, minimum: 0}}
@@ -86,7 +90,31 @@ operations:
   POST /v1/jobs/{id}/cancel:
     operationId: cancel
     summary: Cancels a job; harmless if it has ended. For its owner and admins.
+    parameters: {task: 'Only these tasks, such as 3,5-7.'}
     gives: {200: [Job]}
+  POST /v1/jobs/{id}/requeue:
+    operationId: requeue
+    summary: Stops running tasks and lines them up again, with no retry spent; 409 if none runs. For the job's owner and admins.
+    parameters: {task: 'Only these tasks, such as 3,5-7.'}
+    gives: {200: [Job]}
+  POST /v1/jobs/{id}/signal:
+    operationId: signal
+    summary: Sends a signal to running tasks; 409 if none runs. For the job's owner and admins.
+    parameters: {signal: {description: 'Its name or number, such as USR1.', required: true}, task: 'Only these tasks, such as 3,5-7.'}
+    gives: {200: [Job]}
+  POST /v1/jobs/{id}/retry:
+    operationId: retry
+    summary: Submits the tasks that did not succeed again, as a new job. It takes an Idempotency-Key as a submit does. For the job's
+      owner and admins.
+    parameters:
+      task: These tasks instead, such as 3,5-7.
+      inherit: {description: 'The body is the submitter''s setting, as in a submit.', schema: {type: boolean, default: false}}
+    gives: {201: [Job], 200: [Job]}
+  GET /v1/jobs/{id}/steps:
+    operationId: listSteps
+    summary: Lists a job's steps in order of start. As the upgrade to a WebSocket it opens one, for the job's owner and admins,
+      and then takes only the parameter task.
+    gives: {200: [StepPage]}
   POST /v1/jobs/{id}/hold:
     operationId: hold
     summary: Keeps a job from starting tasks; 409 if it has ended. For its owner and admins.
@@ -248,13 +276,20 @@ descriptions:
   Attempt:
     .: One run of a task. What tells of its end is null while it runs; for_job, rule, ran_seconds and lost are null unless it was
       displaced.
-    task: From 0.
+    task: Its number.
     attempt: From 1.
     devices: The indexes of the node's GPUs that it uses.
     workdir: Null until its node reports it, and for all but the owner and admins.
     message: For launch_failed, null for all but the owner and admins.
     stderr_tail: Kept for a failed attempt, and shown to the owner and admins only.
     pod: The one that it ran in, with its namespace.
+  Step:
+    .: A command or a connection inside a running task.
+    user: Who opened it.
+    command: Null for all but the job's owner and admins.
+    ended_at: Null while it runs, and if its server went away first.
+    message: Why it never began or was cut short, if so.
+  StepKind: {.: What a step does.}
   Usage:
     .: What an attempt used. Null means not measured.
     memory_bytes: At present, so null once it has ended.
@@ -351,7 +386,7 @@ descriptions:
     lost: The work lost, if it was displaced.
   PastShare: {.: 'The decayed mean of a dominant share, which is a part of standing.', user: Null for the queue as a whole.}
   DryRun:
-    .: What a submit, a drain or a configuration would do, played on a copy of the scheduler.
+    .: What a submit, an update, a drain or a configuration would do, played on a copy of the scheduler.
     jobs: The submitted jobs, in the file's order; or else the waiting jobs whose start would move.
     stopped: The running tasks that would be stopped.
     notes: What else would follow, and where the answer is incomplete.
@@ -401,7 +436,15 @@ descriptions:
   PastGroup:
     .: A group as it was asked for, before its queue's quantum and default time limit.
     applied_time_limit_seconds: The limit that its tasks ran under.
-  JobAction: {.: Something that a person did to a job after submitting it.}
+  JobAction:
+    .: Something that a person did to a job after submitting it.
+    tasks: Of a cancel, those that it was for, unless it was for the whole job.
+    before: Of a change to a running job, the terms that it replaced.
+  JobTerms: {.: What may change while a job runs., time_limit_seconds: By group.}
+  Dependency: {.: What must become of another job first.}
+  Condition: {.: 'In a job file these are after, after_any, after_failure, after_start and after_each.'}
+  Warn: {.: A signal that tells a task to save its work., before: So long before its time limit. A duration such as 2m.}
+  TaskSignal: {.: The signals that a user may send.}
   JobActionKind: {.: The commands that change a job.}
   JobOptions:
     .: The settings of a whole job, as a job file spells them.
@@ -410,6 +453,11 @@ descriptions:
     scratch: Run each task in a new folder on its node.
     inherit_env: False leaves the submitter's variables behind.
     output: A file that takes each task's whole output. %j is the job, and %t the task.
+    max_failures: Once so many tasks have failed for good, the rest are cancelled.
+    indexes: The numbers of its tasks, such as 1-10,20 or 0-100:5.
+    only: Those of its tasks that run.
+    not_before: No task starts earlier.
+    interactive: Its one task ends with its main step.
 document:
   openapi: 3.1.0
   info:
@@ -469,6 +517,10 @@ document:
           name: {type: string}
           queue: {type: string}
           after: {type: array, items: {type: string}, description: 'Ids of jobs, or names of jobs in the same file.'}
+          after_any: {type: array, items: {type: string}, description: 'Likewise, once they have ended.'}
+          after_failure: {type: array, items: {type: string}, description: 'Likewise, once they have failed.'}
+          after_start: {type: array, items: {type: string}, description: 'Likewise, once they have started.'}
+          after_each: {type: array, items: {type: string}, description: 'Likewise, task by task.'}
           labels: {type: object, additionalProperties: {type: string}}
           groups: {type: object, additionalProperties: {$ref: '#/components/schemas/GroupRequest'}}
       JobFile:
@@ -476,7 +528,7 @@ document:
           - {$ref: '#/components/schemas/JobRequest'}
           - {description: Jobs that are accepted whole or not at all., type: object, required: [jobs], properties: {jobs: {type: array, items: {$ref: '#/components/schemas/JobRequest'}}}}
       JobChange:
-        description: New values for some fields of a waiting job, as a job file spells them.
+        description: New values for some fields of a job, as a job file spells them.
         type: object
         additionalProperties: false
         properties:

@@ -65,14 +65,7 @@ class AdvisersTest {
 
       NodeSpec node =
           new NodeSpec("n", Resources.parse("cpu=1"), new TreeMap<>(), "here", NodeAbilities.ALL);
-      AgentLink link =
-          new AgentLink() {
-            @Override
-            public void send(ServerMessage message) {}
-
-            @Override
-            public void close() {}
-          };
+      AgentLink link = deafLink();
 
       loop.ask(
           Commands.hello(
@@ -103,5 +96,20 @@ class AdvisersTest {
       Running.eventually(
           () -> advisers.why(1, JobNaming.LOCAL).orElseThrow().estimatedStart() != null);
     }
+  }
+
+  private static AgentLink deafLink() {
+    return new AgentLink() {
+      @Override
+      public boolean isClosing() {
+        return false;
+      }
+
+      @Override
+      public void send(ServerMessage message) {}
+
+      @Override
+      public void close() {}
+    };
   }
 }

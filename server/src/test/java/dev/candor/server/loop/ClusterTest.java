@@ -43,6 +43,11 @@ class ClusterTest {
   private final AgentLink link =
       new AgentLink() {
         @Override
+        public boolean isClosing() {
+          return false;
+        }
+
+        @Override
         public void send(ServerMessage message) {}
 
         @Override

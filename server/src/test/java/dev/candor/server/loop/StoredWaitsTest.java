@@ -98,10 +98,10 @@ class StoredWaitsTest {
         now += random.nextInt(2);
         turn(Commands.config());
       }
-      case 1 -> turn(Commands.hold(job, "root"));
-      case 2 -> turn(Commands.release(job, "ann", true));
-      case 3 -> turn(Commands.cancel(job, "root"));
-      case 4 -> turn(Commands.update(job, JobChange.parse("queue: b"), "root"));
+      case 1 -> turn(JobCommands.hold(job, "root"));
+      case 2 -> turn(JobCommands.release(job, "ann", true));
+      case 3 -> turn(JobCommands.cancel(job, "root"));
+      case 4 -> turn(JobCommands.update(job, JobChange.parse("queue: b"), "root", false));
       case 5, 6, 7 ->
           act(
               () ->

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.config.Config;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
+import dev.candor.model.state.EndedJob;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Snapshot;
@@ -110,8 +111,18 @@ public record Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobN
   }
 
   /** See {@link Scheduler#submit}, whose refusals this throws. */
-  public DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
+  public DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, EndedJob> ended) {
     return new DrySubmit(dryRun()).submit(specs, submitter, ended);
+  }
+
+  /**
+   * See {@link Scheduler#update}. Every task is taken to run to its limit, since a longer one would
+   * otherwise seem to cost nobody anything.
+   */
+  public DryRunView update(long job, JobChange change, boolean admin) {
+    return new DryChange(
+            new DryRun(snapshot, naming, this::projectionByLimits, this::projectionByLimits))
+        .update(job, change, admin);
   }
 
   /** See {@link Scheduler#drain}. */

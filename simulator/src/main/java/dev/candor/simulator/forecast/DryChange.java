@@ -5,6 +5,7 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.Wait;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
@@ -22,9 +23,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what a drain or a new configuration would change for the jobs that are there. */
+/**
+ * Tells what an update, a drain or a new configuration would change for the jobs that are there.
+ */
 record DryChange(DryRun run) {
   private static final int MOST_JOBS = 100;
   private static final long LEAST_SHIFT = 1_000;
@@ -56,6 +60,20 @@ record DryChange(DryRun run) {
             ends.getMax() == RunTimes.UNKNOWN
                 ? "not all with a time limit"
                 : "whose time limits end within " + Durations.format(Math.max(0, ends.getMax())));
+  }
+
+  DryRunView update(long job, JobChange change, boolean admin) {
+    if (run.liveJobs().noneMatch(live -> live.id() == job)) {
+      return new DryRunView(List.of(), List.of(), List.of("the job has just ended"));
+    }
+    return compare(
+        scheduler -> scheduler.update(job, change, "a dry run", admin, run.at()),
+        run.at(),
+        first ->
+            Stream.concat(
+                    Stream.of("these starts are as if every task ran to its time limit"),
+                    first.warnings(job).stream())
+                .toList());
   }
 
   DryRunView configure(Config config) {

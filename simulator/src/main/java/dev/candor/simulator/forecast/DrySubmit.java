@@ -2,14 +2,18 @@ package dev.candor.simulator.forecast;
 
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.state.EndedJob;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.explain.Reasons;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,11 +24,14 @@ import java.util.stream.Collectors;
 
 /** Tells when new jobs would start, and what they would stop. */
 record DrySubmit(DryRun run) {
-  DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, JobState> ended) {
+  DryRunView submit(List<JobSpec> specs, Submitter submitter, Map<Long, EndedJob> ended) {
     Projection projection = run.fresh().get();
-    Map<Long, JobState> settled = new HashMap<>(ended);
+    Map<Long, EndedJob> settled = new HashMap<>(ended);
     Set<Long> leftOut = leftOut(specs, ended);
-    leftOut.forEach(id -> settled.put(id, JobState.SUCCEEDED));
+    // These only get the jobs past admission, since nothing is played.
+    TaskList all = TaskList.ofCount(TaskList.HIGHEST + 1);
+    leftOut.forEach(
+        id -> settled.put(id, new EndedJob(JobState.SUCCEEDED, true, all, TaskList.NONE)));
     List<Job> jobs = projection.scheduler().submit(specs, submitter, settled, run.at());
     if (!leftOut.isEmpty()) {
       return new DryRunView(
@@ -70,13 +77,14 @@ record DrySubmit(DryRun run) {
   }
 
   /** The live jobs that these depend on, and that the snapshot lacks. */
-  private Set<Long> leftOut(List<JobSpec> specs, Map<Long, JobState> ended) {
+  private Set<Long> leftOut(List<JobSpec> specs, Map<Long, EndedJob> ended) {
     if (run.snapshot().frozen().whole()) {
       return Set.of();
     }
     Set<Long> present = run.liveJobs().map(Job::id).collect(Collectors.toSet());
     return specs.stream()
         .flatMap(spec -> spec.after().stream())
+        .map(Dependency::job)
         .filter(word -> word.matches("[1-9]\\d{0,17}"))
         .map(Long::valueOf)
         .filter(
@@ -89,14 +97,15 @@ record DrySubmit(DryRun run) {
 
   private DryRunView.Start unplayed(Job job, Set<Long> leftOut) {
     Wait wait =
-        job.after().stream()
-            .filter(leftOut::contains)
+        job.dependencies().stream()
+            .filter(other -> leftOut.contains(Long.valueOf(other.job())))
             .findFirst()
             .map(
-                id ->
+                other ->
                     new Wait(
                         WaitReason.DEPENDENCY,
-                        Message.join(Message.job(id), " must succeed first"),
+                        Reasons.dependency(
+                            other.condition(), Message.job(Long.parseLong(other.job()))),
                         null,
                         run.at()))
             .orElse(null);

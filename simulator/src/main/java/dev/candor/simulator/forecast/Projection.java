@@ -8,6 +8,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.state.LiveState;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,11 +32,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * One future of a snapshot. Nothing new arrives, every task succeeds after its guessed run time,
- * and a task that is told to stop does so at once.
+ * and a task that is told to stop does so at once. Only a job whose failure the question's job
+ * waits for is taken to fail.
  */
 final class Projection {
   /** Why a play ended before its jobs had all started. */
@@ -52,6 +57,8 @@ final class Projection {
 
   private static final Outcome SUCCESS = Outcome.of(Termination.SUCCEEDED, "");
 
+  private static final Outcome FAILURE = Outcome.of(Termination.FAILED, "");
+
   private final Snapshot snapshot;
   private final RunTimes runTimes;
   private final Budget budget;
@@ -61,6 +68,7 @@ final class Projection {
   private final Map<AttemptId, Job> endless = new LinkedHashMap<>();
   private final Map<Long, Long> starts = new HashMap<>();
   private final List<Event.StopOrdered> stops = new ArrayList<>();
+  private final Set<Long> toFail = new HashSet<>();
   private long now;
   private long order;
   private boolean pastHorizon;
@@ -85,7 +93,26 @@ final class Projection {
         stop(live.attempt(), stop);
       }
     }
+    if (snapshot.subject() != null) {
+      expectFailures(snapshot.subject().status().job(), jobs);
+    }
     scheduler.pass(snapshot.decidedAt()).forEach(this::observe);
+  }
+
+  /** Follows its dependencies as far as they are among these jobs. */
+  private void expectFailures(Job first, Map<Long, Job> jobs) {
+    Set<Long> seen = new HashSet<>();
+    for (Deque<Job> open = new ArrayDeque<>(List.of(first)); !open.isEmpty(); ) {
+      for (Dependency dependency : open.remove().dependencies()) {
+        Long id = Long.valueOf(dependency.job());
+        if (dependency.condition() == Dependency.Condition.FAILURE) {
+          toFail.add(id);
+        }
+        if (seen.add(id) && jobs.containsKey(id)) {
+          open.add(jobs.get(id));
+        }
+      }
+    }
   }
 
   /** For giving commands, all at the snapshot's time, before the play. */
@@ -136,7 +163,8 @@ final class Projection {
       now = Math.max(now, next);
       while (!ends.isEmpty() && ends.element().at() <= now) {
         End end = ends.remove();
-        scheduler.attemptEnded(end.attempt(), end.outcome(), now, now);
+        boolean fails = end.outcome().equals(SUCCESS) && toFail.contains(end.attempt().job());
+        scheduler.attemptEnded(end.attempt(), fails ? FAILURE : end.outcome(), now, now);
       }
       decide();
     }
@@ -197,7 +225,25 @@ final class Projection {
       stop(ordered.attempt(), ordered.stop());
     } else if (event instanceof Event.AttemptEnded ended) {
       endless.remove(ended.attempt().id());
+    } else if (event instanceof Event.JobAccepted(Job job)) {
+      expectFailures(job, Map.of());
+    } else if (event instanceof Event.JobUpdated updated) {
+      guessAnew(updated.job());
     }
+  }
+
+  /** Its time limits may have changed. */
+  private void guessAnew(Job job) {
+    Set<AttemptId> running = new TreeSet<>();
+    endless.keySet().stream().filter(id -> id.job() == job.id()).forEach(running::add);
+    Predicate<End> guessed =
+        end -> end.attempt().job() == job.id() && end.outcome().equals(SUCCESS);
+    ends.stream().filter(guessed).forEach(end -> running.add(end.attempt()));
+    ends.removeIf(guessed);
+    endless.keySet().removeAll(running);
+    Inspector inspector = scheduler.inspect(now);
+    running.forEach(
+        id -> inspector.attempt(id).ifPresent(live -> run(job, live.attempt(), inspector)));
   }
 
   private void run(Job job, Attempt attempt, Inspector inspector) {

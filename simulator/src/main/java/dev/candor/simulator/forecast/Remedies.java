@@ -156,7 +156,7 @@ record Remedies(long job, long now, JobNaming naming) {
         List.of(),
         scheduler ->
             scheduler.update(
-                job, JobChange.parse(Json.MAPPER.writeValueAsString(change)), ACTOR, now));
+                job, JobChange.parse(Json.MAPPER.writeValueAsString(change)), ACTOR, false, now));
   }
 
   private Proposal restore(List<Node> nodes) {

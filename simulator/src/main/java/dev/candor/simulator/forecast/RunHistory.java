@@ -42,6 +42,7 @@ public final class RunHistory {
   public synchronized void add(Job job, Attempt attempt, Termination termination, long endedAt) {
     boolean ranItsCourse =
         termination == Termination.SUCCEEDED
+            || termination == Termination.REQUEUED
             || (termination.spendsRetry() && termination != Termination.LAUNCH_FAILED);
     if (ranItsCourse && !Lifecycle.of(job.spec()).isEndless()) {
       GroupSpec group = likelyGroup(job.spec(), attempt);

@@ -93,7 +93,14 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
       case Change.NodeDown(String node) -> removed.contains(node);
       case Change.RemoveNode(String node) -> removed.contains(node);
       case Change.Drain drain -> removed.contains(drain.node());
-      case Change.Cancel _, Change.Hold _, Change.Release _, Change.Configure _ -> false;
+      case Change.Cancel _,
+          Change.Hold _,
+          Change.CancelTasks _,
+          Change.Requeue _,
+          Change.Update _,
+          Change.Release _,
+          Change.Configure _ ->
+          false;
     };
   }
 

@@ -3,10 +3,12 @@ package dev.candor.simulator.replay;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
+import dev.candor.model.task.TaskList;
 import dev.candor.simulator.scenario.Arrivals;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
@@ -19,10 +21,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** Turns the jobs of a history into those of a scenario, where each is named by its id. */
 final class RecordedJobs {
@@ -42,7 +45,15 @@ final class RecordedJobs {
             .filter(
                 task -> task.end() != null && period.precedes(task.attempts().getLast().freedAt()))
             .count()
-        < job.groups().stream().mapToInt(PastJob.Group::count).sum();
+        < tasks(job).size();
+  }
+
+  static TaskList tasks(PastJob job) {
+    JobOptions options = JobOptions.of(job.options());
+    TaskList listed = options.only() == null ? options.indexes() : options.only();
+    return listed == null
+        ? TaskList.ofCount(job.groups().stream().mapToInt(PastJob.Group::count).sum())
+        : listed;
   }
 
   List<SimulatedJob> jobs() {
@@ -69,14 +80,31 @@ final class RecordedJobs {
   }
 
   private JobSpec spec(PastJob job) {
-    return new JobSpec(
-        job.id(),
-        job.askedQueue(),
-        job.groups().stream().map(RecordedJobs::group).toList(),
-        job.after().stream().filter(kept::containsKey).toList(),
-        job.labels(),
-        JobOptions.of(job.options()),
-        null);
+    JobOptions options = JobOptions.of(job.options());
+    Instant notBefore = options.notBefore();
+    if (notBefore != null) {
+      options =
+          options.with(
+              "not_before",
+              period.precedes(notBefore) ? null : Instant.ofEpochMilli(period.time(notBefore)));
+    }
+    boolean hadBegun =
+        !job.attempts().isEmpty() && period.precedes(job.attempts().getFirst().startedAt());
+    JobSpec last =
+        new JobSpec(
+            job.id(),
+            job.askedQueue(),
+            job.groups().stream().map(RecordedJobs::group).toList(),
+            job.dependencies().stream()
+                .filter(
+                    other ->
+                        kept.containsKey(other.job())
+                            && (!hadBegun || other.condition() == Dependency.Condition.EACH))
+                .toList(),
+            job.labels(),
+            options,
+            null);
+    return Adjustments.firstForm(job, period, last);
   }
 
   private static GroupSpec group(PastJob.Group group) {
@@ -119,6 +147,16 @@ final class RecordedJobs {
       BiConsumer<Instant, Change.Action> add =
           (at, action) -> changes.add(new Change(0, period.timeOfChange(at), action));
       holds(job, add);
+      Adjustments.changes(job, period, add);
+      for (JobAction action : job.actions()) {
+        if (action.tasks() != null) {
+          add.accept(action.at(), new Change.CancelTasks(job.id(), TaskList.parse(action.tasks())));
+        }
+      }
+      TaskList doomed = doomedEarlier(job);
+      if (!doomed.isEmpty()) {
+        add.accept(job.submittedAt(), new Change.CancelTasks(job.id(), doomed));
+      }
       cancellation(job).ifPresent(at -> add.accept(at, new Change.Cancel(job.id())));
     }
     return changes;
@@ -146,7 +184,7 @@ final class RecordedJobs {
         case HOLD -> byPerson = true;
         case RELEASE -> byPerson = false;
         case UPDATE -> updatesLeft--;
-        case CANCEL -> {}
+        case CANCEL, ADJUST -> {}
       }
       if (held != (byPerson || updatesLeft > 0)) {
         held = !held;
@@ -155,21 +193,46 @@ final class RecordedJobs {
     }
   }
 
+  /** The tasks that never ran, in a job whose counterparts may have failed before the period. */
+  private TaskList doomedEarlier(PastJob job) {
+    if (job.endedAt() == null
+        || cancelledAt(job).isPresent()
+        || job.dependencies().stream()
+            .noneMatch(
+                other ->
+                    other.condition() == Dependency.Condition.EACH
+                        && (!kept.containsKey(other.job())
+                            || period.precedes(kept.get(other.job()).submittedAt())))) {
+      return TaskList.NONE;
+    }
+    Set<Integer> ran = job.attempts().stream().map(PastAttempt::task).collect(Collectors.toSet());
+    return tasks(job).filter(task -> !ran.contains(task));
+  }
+
   /** When it was cancelled from outside. The scheduler finds by itself whom a dependency dooms. */
   private Optional<Instant> cancellation(PastJob job) {
     boolean doomedFromOutside =
         job.state() == JobState.CANCELLED
-            && job.after().stream()
-                .flatMap(id -> Stream.ofNullable(kept.get(id)))
-                .noneMatch(
-                    other ->
-                        other.state() == JobState.FAILED || other.state() == JobState.CANCELLED);
+            && job.actions().stream().allMatch(action -> action.tasks() == null)
+            && job.dependencies().stream().noneMatch(this::explainsCancellation);
     return cancelledAt(job).or(() -> Optional.ofNullable(doomedFromOutside ? job.endedAt() : null));
+  }
+
+  private boolean explainsCancellation(Dependency dependency) {
+    PastJob other = kept.get(dependency.job());
+    return other != null
+        && other.state().hasEnded()
+        && switch (dependency.condition()) {
+          case SUCCESS, EACH -> other.state() != JobState.SUCCEEDED;
+          case FAILURE -> other.state() != JobState.FAILED;
+          case START -> other.attempts().isEmpty();
+          case END -> false;
+        };
   }
 
   static Optional<Instant> cancelledAt(PastJob job) {
     return job.actions().stream()
-        .filter(action -> action.kind() == JobAction.Kind.CANCEL)
+        .filter(action -> action.kind() == JobAction.Kind.CANCEL && action.tasks() == null)
         .map(JobAction::at)
         .findFirst();
   }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobState;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.task.TaskList;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedTask;
 import java.math.BigDecimal;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int retries, long limit) {
   static List<RecordedTask> allOf(PastJob job) {
+    TaskList indexes = JobOptions.of(job.options()).indexes();
     NavigableMap<Integer, PastJob.Group> byFirstTask = new TreeMap<>();
     int first = 0;
     for (PastJob.Group group : job.groups()) {
-      byFirstTask.put(first, group);
+      byFirstTask.put(indexes == null ? first : indexes.get(first), group);
       first += group.count();
     }
     List<RecordedTask> tasks = new ArrayList<>();
@@ -101,6 +105,10 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
                 stretch ->
                     isFinished(stretch) ? finished(stretch) : unfinished(stretch, period, runTimes))
             .toList();
+    if (!runs.isEmpty() && runs.getLast().ends() == Termination.REQUEUED) {
+      runs =
+          Stream.concat(runs.stream(), Stream.of(unfinished(List.of(), period, runTimes))).toList();
+    }
     SimulatedTask.Running running =
         later.stream()
             .findFirst()

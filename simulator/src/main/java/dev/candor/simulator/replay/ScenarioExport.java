@@ -2,12 +2,15 @@ package dev.candor.simulator.replay;
 
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Json;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
@@ -15,6 +18,7 @@ import dev.candor.simulator.scenario.SimulatedJob;
 import dev.candor.simulator.scenario.SimulatedTask;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,13 +85,18 @@ final class ScenarioExport {
             .putTime("at", job.at())
             .put("user", aliases.of("user", job.user()))
             .put("queue", spec.queue() == null ? null : aliases.queue(spec.queue()))
-            .put("after", aliases.of("job", spec.after()), List.of())
             .put("labels", aliases.labels(spec.labels()), Map.of());
+    Dependency.asWritten(spec.after())
+        .forEach((key, jobs) -> entry.put(key, aliases.of("job", jobs)));
     Map<String, Object> usual = JobOptions.DEFAULT.asWritten();
     spec.options()
         .forOthers()
         .asWritten()
         .forEach((key, value) -> entry.put(key, value.equals(usual.get(key)) ? null : value));
+    Instant notBefore = spec.options().notBefore();
+    if (notBefore != null) {
+      entry.putTime("not_before", notBefore.toEpochMilli());
+    }
     if (spec.groups().size() == 1) {
       group(entry, spec.groups().getFirst());
     } else {
@@ -143,10 +152,38 @@ final class ScenarioExport {
         .put("checkpoints", run.checkpoints().stream().map(Entry::time).toList(), List.of());
   }
 
+  /** A history has updates of nothing else. */
+  private Entry terms(Change.Update update) {
+    JobChange terms = update.terms();
+    Entry entry =
+        new Entry()
+            .put("priority", terms.priority())
+            .put("max_parallel", terms.maxParallel())
+            .put("time_limit", terms.timeLimit());
+    if (terms.group() == null) {
+      return entry;
+    }
+    List<String> groups =
+        scenario.jobs().stream()
+            .map(SimulatedJob::spec)
+            .filter(spec -> spec.name().equals(update.job()))
+            .limit(1)
+            .flatMap(spec -> spec.groups().stream())
+            .map(GroupSpec::name)
+            .toList();
+    return entry.put("group", "group-" + (groups.indexOf(terms.group()) + 1));
+  }
+
   private Entry change(Change change) {
     Entry entry = new Entry().putTime("at", change.at());
     return switch (change.action()) {
       case Change.Cancel(String job) -> entry.put("cancel", aliases.of("job", job));
+      case Change.CancelTasks(String job, TaskList tasks) ->
+          entry.put("cancel", aliases.of("job", job)).put("tasks", tasks);
+      case Change.Requeue(String job, TaskList tasks) ->
+          entry.put("requeue", aliases.of("job", job)).put("tasks", tasks);
+      case Change.Update update ->
+          entry.put("update", aliases.of("job", update.job())).put("set", terms(update));
       case Change.Hold(String job) -> entry.put("hold", aliases.of("job", job));
       case Change.Release(String job) -> entry.put("release", aliases.of("job", job));
       case Change.NodeUp(NodeSpec node) -> entry.put("node_up", node(node));

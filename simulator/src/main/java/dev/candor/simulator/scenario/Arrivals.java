@@ -3,6 +3,7 @@ package dev.candor.simulator.scenario;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import java.util.Comparator;
@@ -26,7 +27,10 @@ public final class Arrivals {
       while (!path.isEmpty()) {
         SimulatedJob job = requireNonNull(byName.get(path.getLast()));
         Optional<String> missing =
-            job.spec().after().stream().filter(name -> !arrived.containsKey(name)).findFirst();
+            job.spec().after().stream()
+                .map(Dependency::job)
+                .filter(name -> !arrived.containsKey(name))
+                .findFirst();
         if (missing.isEmpty()) {
           arrived.putIfAbsent(path.removeLast(), job);
         } else if (!path.add(checked(job, missing.get(), byName))) {

@@ -1,7 +1,9 @@
 package dev.candor.simulator.scenario;
 
 import dev.candor.model.config.Config;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.task.TaskList;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,15 @@ public record Change(int line, long at, Action action) {
 
   /** Cancels a job. */
   public record Cancel(String job) implements Action {}
+
+  /** Cancels some tasks of a job. */
+  public record CancelTasks(String job, TaskList tasks) implements Action {}
+
+  /** Requeues a job's running tasks, or these of them. */
+  public record Requeue(String job, @Nullable TaskList tasks) implements Action {}
+
+  /** Changes a job, with an admin's rights. */
+  public record Update(String job, JobChange terms) implements Action {}
 
   /** Puts a job on hold. */
   public record Hold(String job) implements Action {}

@@ -4,11 +4,13 @@ import dev.candor.model.config.ConfigReader;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
@@ -42,9 +44,18 @@ public final class ScenarioFile {
           .toList();
   private static final List<String> ACTIONS =
       List.of(
-          "cancel", "hold", "release", "node_down", "node_up", "drain", "remove_node", "config");
+          "cancel",
+          "requeue",
+          "update",
+          "hold",
+          "release",
+          "node_down",
+          "node_up",
+          "drain",
+          "remove_node",
+          "config");
   private static final List<String> CHANGE_KEYS =
-      Stream.concat(Stream.of("at", "deadline"), ACTIONS.stream()).toList();
+      Stream.concat(Stream.of("at", "deadline", "tasks", "set"), ACTIONS.stream()).toList();
 
   private final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
   private final Map<String, SimulatedJob> jobs = new LinkedHashMap<>();
@@ -194,9 +205,22 @@ public final class ScenarioFile {
     if (deadline.isPresent() && !given.contains("drain")) {
       throw deadline.get().invalid("only a drain has one");
     }
+    Optional<TaskList> tasks = change.get("tasks").map(list -> list.as(TaskList::parseRanges));
+    if (tasks.isPresent() && !given.contains("cancel") && !given.contains("requeue")) {
+      throw change.place("tasks").invalid("only a cancel or a requeue has them");
+    }
+    if (change.get("set").isPresent() && !given.contains("update")) {
+      throw change.place("set").invalid("only an update has it");
+    }
     Change.Action action =
         switch (given.getFirst()) {
-          case "cancel" -> new Change.Cancel(arrived(target, at));
+          case "cancel" ->
+              tasks.isEmpty()
+                  ? new Change.Cancel(arrived(target, at))
+                  : new Change.CancelTasks(arrived(target, at), tasks.get());
+          case "requeue" -> new Change.Requeue(arrived(target, at), tasks.orElse(null));
+          case "update" ->
+              new Change.Update(arrived(target, at), JobChange.read(change.require("set")));
           case "hold" -> new Change.Hold(arrived(target, at));
           case "release" -> new Change.Release(arrived(target, at));
           case "node_down" -> new Change.NodeDown(named(target, nodes, "node").name());

@@ -25,9 +25,13 @@ public record SimulatedTask(
    * @param checkpoints ascending: the amounts of work at which it saves its progress
    */
   public record Run(long runsFor, Termination ends, long lingers, List<Long> checkpoints) {
-    /** Whether a run can end so: by success, or by the task's own fault. */
+    /**
+     * Whether a run can end so: by success, by the task's own fault, or by asking for a requeue.
+     */
     public static boolean canEndAs(Termination termination) {
-      return termination == Termination.SUCCEEDED || termination.spendsRetry();
+      return termination == Termination.SUCCEEDED
+          || termination == Termination.REQUEUED
+          || termination.spendsRetry();
     }
   }
 

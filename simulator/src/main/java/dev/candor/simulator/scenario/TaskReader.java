@@ -3,7 +3,9 @@ package dev.candor.simulator.scenario;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.jobs.Lifecycle;
 import java.util.Arrays;
@@ -24,7 +26,10 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
     SortedMap<Integer, SimulatedTask> tasks = new TreeMap<>();
     for (Value member : job.members("tasks")) {
       int number =
-          new Value.Scalar("tasks", member.line(), member.key()).integer(0, spec.taskCount() - 1);
+          new Value.Scalar("tasks", member.line(), member.key()).integer(0, TaskList.HIGHEST);
+      if (!spec.tasks().contains(number)) {
+        throw member.invalid("the job has only " + spec.tasks().words());
+      }
       if (tasks.put(number, task(member)) != null) {
         throw member.invalid("is given twice");
       }
@@ -47,9 +52,15 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
       throw value.invalid(
           "a task can have begun only if its job arrives before the scenario's \"from\"");
     }
-    if (task.hasBegun() && !spec.after().isEmpty()) {
+    if (task.hasBegun()
+        && spec.after().stream()
+            .anyMatch(other -> other.condition() != Dependency.Condition.EACH)) {
       throw value.invalid(
           "no task has begun in a job that still waits for others; leave out its \"after\"");
+    }
+    if (task.ended() == Termination.REQUEUED
+        || (!task.runs().isEmpty() && task.runs().getLast().ends() == Termination.REQUEUED)) {
+      throw value.invalid("a task that is requeued runs again, so give it a further run");
     }
     if (task.ended() != null && (task.running() != null || Lifecycle.of(spec).isEndless())) {
       throw fields

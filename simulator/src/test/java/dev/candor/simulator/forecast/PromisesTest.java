@@ -81,7 +81,11 @@ class PromisesTest {
       case "release" -> targets.forEach(id -> scheduler.release(Long.parseLong(id), true, now));
       default ->
           scheduler.update(
-              job, JobChange.parse(Json.MAPPER.writeValueAsString(remedy.change())), "ann", now);
+              job,
+              JobChange.parse(Json.MAPPER.writeValueAsString(remedy.change())),
+              "ann",
+              false,
+              now);
     }
   }
 

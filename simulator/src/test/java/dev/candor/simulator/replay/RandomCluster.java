@@ -1,6 +1,7 @@
 package dev.candor.simulator.replay;
 
 import dev.candor.model.history.History;
+import dev.candor.model.job.Dependency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +33,16 @@ record RandomCluster(String config, String laterConfig, String scenario) {
         nodes:
           - {name: zqn, count: 2, resources: {cpu: 8, memory: 8Gi, gpu: 2, zqseat: 6}, labels: {zqkind: zqbig}}
           - {name: zqsmall, resources: {cpu: 4, memory: 4Gi, zqseat: 4}, containers: false}
-        jobs: [%s]
+        jobs: [{name: zqsteered, at: 1ms, queue: default, indexes: "1-15:2", max_parallel: 2, time_limit: 60s, runs_for: 110s, retry_delay: 0s}, %s]
         changes:
           - {at: %sms, config: %s}
           - {at: 190.1s, hold: zqjob%s}
           - {at: 350.1s, release: zqjob%5$s}
           - {at: 300.2s, cancel: zqjob%s}
+          - {at: 2.6s, requeue: zqsteered, tasks: 3}
+          - {at: 4.8s, update: zqsteered, set: {priority: 1, max_parallel: 3}}
+          - {at: 6.9s, update: zqsteered, set: {time_limit: 170s}}
+          - {at: 180.7s, cancel: zqsteered, tasks: 5-9}
           - {at: 220.3s, drain: zqn-0, deadline: %s}
           - {at: 330.3s, node_up: zqn-0}
           - {at: 450.4s, node_up: {name: zqnew, resources: {cpu: 6, memory: 7340033B, zqseat: 2}}}
@@ -101,10 +106,13 @@ record RandomCluster(String config, String laterConfig, String scenario) {
             List.of(
                 "exit_code: 1, retries: 2",
                 "time_limit: 150s",
+                "max_failures: 1",
+                "not_before: %sms".formatted(100_000 + dice.nextInt(400_000)),
                 "labels: {zqteam: zqa}",
-                "tasks: {0: {runs: [{runs_for: 9s, ends: out_of_memory}, {runs_for: 31s}]}}"));
+                "tasks: {0: {runs: [{runs_for: 5s, ends: requeued}, {runs_for: 9s, ends: out_of_memory}, {runs_for: 31s}]}}"));
     if (number > 0) {
-      extras.add("after: [zqjob%s]".formatted(dice.nextInt(number)));
+      String key = dice.nextBoolean() ? "after" : Dependency.Condition.KEYS.get(dice.nextInt(4));
+      extras.add("%s: [zqjob%s]".formatted(key, dice.nextInt(number)));
     }
     if (!calm) {
       extras.addAll(List.of("gang: true", "stops_after: 3ms"));

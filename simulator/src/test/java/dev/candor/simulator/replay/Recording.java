@@ -24,6 +24,7 @@ import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +45,7 @@ final class Recording {
   private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
   private final Map<AttemptId, Long> stops = new HashMap<>();
   private final Map<AttemptId, Event.AttemptEnded> attemptEnds = new HashMap<>();
+  private final Map<Long, List<JobAction>> adjustments = new HashMap<>();
   private final List<NodeChange> nodes = new ArrayList<>();
   private final List<PastUse> uses = new ArrayList<>();
 
@@ -59,6 +61,14 @@ final class Recording {
   private void keep(Event event) {
     switch (event) {
       case Event.JobAccepted(Job job) -> jobs.put(job.spec().name(), job);
+      case Event.JobUpdated update -> {
+        Job old = jobs.put(update.job().spec().name(), update.job());
+        adjustments
+            .computeIfAbsent(old.id(), _ -> new ArrayList<>())
+            .add(
+                new JobAction(
+                    at(update.at()), JobAction.Kind.ADJUST, null, JobAction.Terms.of(old.spec())));
+      }
       case Event.JobEnded(JobStatus status) -> ends.put(status.job().id(), status);
       case Event.StopOrdered order -> stops.put(order.attempt().id(), order.at());
       case Event.NodeChanged(Node node) -> nodes.add(NodeChange.of(node));
@@ -121,7 +131,11 @@ final class Recording {
         end == null ? JobState.WAITING : end.state(),
         end == null ? null : end.endedAt(),
         end == null ? WaitTotals.NONE : end.waited(),
-        scenario.changes().stream().flatMap(change -> action(change, job.spec().name())).toList(),
+        Stream.concat(
+                scenario.changes().stream().flatMap(change -> action(change, job.spec().name())),
+                adjustments.getOrDefault(job.id(), List.of()).stream())
+            .sorted(Comparator.comparing(JobAction::at))
+            .toList(),
         attempts.values().stream()
             .filter(attempt -> attempt.id().job() == job.id())
             .map(this::past)
@@ -129,6 +143,10 @@ final class Recording {
   }
 
   private static Stream<JobAction> action(Change change, String job) {
+    if (change.action() instanceof Change.CancelTasks some && some.job().equals(job)) {
+      return Stream.of(
+          new JobAction(at(change.at()), JobAction.Kind.CANCEL, some.tasks().toString(), null));
+    }
     return Stream.ofNullable(
             Map.of(
                     new Change.Hold(job),

@@ -22,6 +22,8 @@ import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import dev.candor.model.step.StepView;
+import dev.candor.model.task.TaskList;
 import dev.candor.store.Inherited;
 import dev.candor.store.StoredClock;
 import dev.candor.store.StoredToken;
@@ -44,6 +46,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +81,8 @@ final class Changes {
       }
       case Event.TaskCleared(long job, int task) ->
           put(Statement.CLEAR_TASK, List.of(job, task), job, task);
+      case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
+          put(Statement.SAVE_UNSUCCESSFUL, List.of(job, block), job, block, json(positions));
       case Event.AttemptStarted(Job job, Attempt attempt) -> start(job, attempt);
       case Event.StopOrdered order ->
           onAttempt(Statement.STOP_ATTEMPT, order.attempt().id(), json(order.stop()), order.at());
@@ -141,8 +146,22 @@ final class Changes {
       case Write.NodeBound(String name, String hash) -> put(Statement.BIND_NODE, name, name, hash);
       case Write.Freed(AttemptId attempt, long at) ->
           onAttempt(Statement.FREE_ATTEMPT, attempt, at);
-      case Write.Acted(long job, long at, JobAction.Kind kind) ->
-          append(Statement.ADD_ACTION, at, kind.code(), job, at);
+      case Write.Acted(
+              long job,
+              long at,
+              JobAction.Kind kind,
+              TaskList tasks,
+              JobAction.Terms before) ->
+          append(
+              Statement.ADD_ACTION,
+              at,
+              kind.code(),
+              Objects.toString(tasks, null),
+              before == null ? null : json(before),
+              job,
+              at);
+      case Write.StepSaved(long job, StepView step) ->
+          put(Statement.SAVE_STEP, step.id(), step.id(), json(step), job);
       case Write.Changed(ChangeView change) ->
           append(Statement.ADD_CHANGE, change.at().toEpochMilli(), json(change));
       case Write.NodeUnbound(String name) -> {
@@ -223,6 +242,9 @@ final class Changes {
         job);
     append(Statement.CLEAR_JOB, job);
     append(Statement.CLEAR_TASKS, job);
+    if (status.tasks().succeeded() < status.tasks().total()) {
+      append(Statement.CLEAR_UNSUCCESSFUL, job);
+    }
   }
 
   private void start(Job job, Attempt attempt) {

@@ -10,6 +10,7 @@ import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Coded;
 import dev.candor.store.Inherited;
 import dev.candor.store.Loaded;
@@ -26,11 +27,13 @@ import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -50,6 +53,7 @@ public final class Loader {
   private final Handle handle;
   private final ParseCache parts = new ParseCache();
   private final Set<Long> damaged = new TreeSet<>();
+  private final Map<Long, Map<Integer, TaskList>> unsuccessful = new HashMap<>();
 
   public Loader(Handle handle) {
     this.handle = handle;
@@ -72,6 +76,7 @@ public final class Loader {
     ConfigView config = config();
     List<LiveState.LiveAttempt> attempts = AttemptQueries.live(handle, damaged::add);
     List<TaskProgress> tasks = tasks();
+    readUnsuccessful();
     List<LiveState.LiveJob> jobs = jobs(attempts);
     LiveState state =
         new LiveState(
@@ -163,11 +168,36 @@ public final class Loader {
     return task;
   }
 
+  private record Block(long job, int number, Optional<TaskList> positions) {}
+
+  private void readUnsuccessful() {
+    handle
+        .select("SELECT * FROM live_unsuccessful")
+        .map(
+            (row, _) ->
+                new Block(
+                    row.getLong("job"),
+                    row.getInt("block"),
+                    Columns.readIfSound(row, "positions", TaskList.class)))
+        .forEach(
+            block ->
+                block
+                    .positions()
+                    .ifPresentOrElse(
+                        positions ->
+                            unsuccessful
+                                .computeIfAbsent(block.job(), _ -> new TreeMap<>())
+                                .put(block.number(), positions),
+                        () -> damaged.add(block.job())));
+  }
+
   private LiveState.LiveJob job(JobRows rows, ResultSet row, List<LiveState.LiveAttempt> attempts)
       throws SQLException {
     try {
       if (!damaged.contains(row.getLong("id"))) {
-        return new LiveState.LiveJob(rows.intact(row), rows.progress(row));
+        return new LiveState.LiveJob(
+            rows.intact(row),
+            rows.progress(row, unsuccessful.getOrDefault(row.getLong("id"), Map.of())));
       }
     } catch (RuntimeException _) {
       // The job's own row is unreadable, so it counts as damaged too.

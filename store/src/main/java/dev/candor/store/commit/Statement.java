@@ -20,12 +20,23 @@ enum Statement {
       INSERT INTO live_tasks (job, task, progress) VALUES (?, ?, ?)
       ON CONFLICT (job, task) DO UPDATE SET progress = excluded.progress"""),
   CLEAR_TASK("DELETE FROM live_tasks WHERE job = ? AND task = ?"),
+  SAVE_UNSUCCESSFUL(
+      """
+      INSERT INTO live_unsuccessful (job, block, positions) VALUES (?, ?, ?)
+      ON CONFLICT (job, block) DO UPDATE SET positions = excluded.positions"""),
+  CLEAR_UNSUCCESSFUL("DELETE FROM live_unsuccessful WHERE job = ?"),
+  /** A step may end after its job has, and that may have been pruned. */
+  SAVE_STEP(
+      """
+      INSERT INTO steps (sequence, id, job, content)
+      SELECT (SELECT coalesce(max(sequence), 0) + 1 FROM steps), ?, id, ? FROM jobs WHERE id = ?
+      ON CONFLICT (id) DO UPDATE SET content = excluded.content"""),
   END_JOB("UPDATE jobs SET state = ?, ended_at = ?, ending = ? WHERE id = ?"),
   /** One on a job that had ended did nothing. */
   ADD_ACTION(
       """
-      INSERT INTO job_actions (sequence, job, acted_at, kind)
-      SELECT (SELECT coalesce(max(sequence), 0) + 1 FROM job_actions), id, ?, ?
+      INSERT INTO job_actions (sequence, job, acted_at, kind, tasks, terms)
+      SELECT (SELECT coalesce(max(sequence), 0) + 1 FROM job_actions), id, ?, ?, ?, ?
       FROM jobs WHERE id = ? AND (ended_at IS NULL OR ended_at >= ?)"""),
   CLEAR_JOB("DELETE FROM live_jobs WHERE job = ?"),
   CLEAR_TASKS("DELETE FROM live_tasks WHERE job = ?"),

@@ -11,6 +11,8 @@ import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.step.StepView;
+import dev.candor.model.task.TaskList;
 import dev.candor.store.JobFilter;
 import dev.candor.store.JobSearch;
 import dev.candor.store.KeptEnd;
@@ -225,6 +227,16 @@ public final class SqlStore implements Store {
   @Override
   public Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number) {
     return read(handle -> AttemptQueries.find(handle, job, task, number));
+  }
+
+  @Override
+  public TaskList succeededTasks(long job) {
+    return read(handle -> AttemptQueries.succeededTasks(handle, job));
+  }
+
+  @Override
+  public List<Map.Entry<Long, StepView>> steps(long job, long after, int limit) {
+    return read(handle -> AttemptQueries.steps(handle, job, after, limit));
   }
 
   @Override

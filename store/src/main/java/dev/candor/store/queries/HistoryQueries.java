@@ -138,7 +138,9 @@ public final class HistoryQueries {
             (row, _) ->
                 new JobAction(
                     Instant.ofEpochMilli(row.getLong("acted_at")),
-                    Columns.code(row, "kind", JobAction.Kind.class)));
+                    Columns.code(row, "kind", JobAction.Kind.class),
+                    row.getString("tasks"),
+                    Columns.readIfSet(row, "terms", JobAction.Terms.class)));
     Map<Long, List<PastAttempt>> attempts =
         byJob("attempts LEFT JOIN receipts ON attempt = sequence", (row, _) -> attempt(row));
     return handle

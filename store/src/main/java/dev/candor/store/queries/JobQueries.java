@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
@@ -94,7 +95,19 @@ public final class JobQueries {
             .andWithin(filter.queue(), "queue || ''")
             .andIfSet(
                 "lower(name) LIKE lower(?) ESCAPE '!'",
-                search.name() == null ? null : pattern(search.name()));
+                search.name() == null ? null : pattern(search.name()))
+            .andIfSet("coalesce(ended_at, " + Long.MAX_VALUE + ") >= ?", search.since())
+            .andIfSet("submitted_at + 0 < ?", search.until());
+    if (search.node() != null) {
+      where.and(
+          """
+          EXISTS (SELECT 1 FROM attempts WHERE job = jobs.id AND node || '' = ?
+              AND coalesce(attempts.ended_at, ?) >= ? AND started_at + 0 < ?)""",
+          search.node(),
+          Long.MAX_VALUE,
+          Objects.requireNonNullElse(search.since(), 0L),
+          Objects.requireNonNullElse(search.until(), Long.MAX_VALUE));
+    }
     if (search.reason() != null) {
       where.and(
           """

@@ -12,18 +12,22 @@ import dev.candor.model.pod.PodId;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.step.StepView;
+import dev.candor.model.task.TaskList;
 import dev.candor.store.StoredAttempt;
 import dev.candor.store.sql.Columns;
 import dev.candor.store.sql.Conditions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Reads attempts. */
+/** Reads attempts, and the steps in them. */
 public final class AttemptQueries {
   private static final String SELECT =
       "SELECT * FROM attempts LEFT JOIN receipts ON attempt = sequence";
@@ -66,6 +70,30 @@ public final class AttemptQueries {
         .select(handle, SELECT, "ORDER BY number DESC", 1)
         .map((row, _) -> stored(row))
         .findOne();
+  }
+
+  public static TaskList succeededTasks(Handle handle, long job) {
+    BitSet tasks = new BitSet();
+    handle
+        .select("SELECT task FROM attempts WHERE job = ? AND termination || '' = 'succeeded'", job)
+        .mapTo(int.class)
+        .forEach(tasks::set);
+    return TaskList.of(tasks.stream());
+  }
+
+  /** By sequence number. */
+  public static List<Map.Entry<Long, StepView>> steps(
+      Handle handle, long job, long after, int limit) {
+    return handle
+        .select(
+            "SELECT * FROM steps WHERE job = ? AND sequence > ? ORDER BY sequence LIMIT ?",
+            job,
+            after,
+            limit)
+        .map(
+            (row, _) ->
+                Map.entry(row.getLong("sequence"), Columns.read(row, "content", StepView.class)))
+        .list();
   }
 
   private static StoredAttempt stored(ResultSet row) throws SQLException {

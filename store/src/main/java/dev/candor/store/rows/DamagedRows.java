@@ -11,6 +11,7 @@ import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.state.Unsuccessful;
 import dev.candor.store.sql.Columns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -75,7 +76,8 @@ public final class DamagedRows {
             Columns.readIfSound(row, "waited", WaitTotals.class).orElse(WaitTotals.NONE),
             since,
             null,
-            List.of()));
+            List.of(),
+            Unsuccessful.NONE));
   }
 
   /** The row's own, if that is sound. */

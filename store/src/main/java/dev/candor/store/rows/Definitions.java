@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.candor.model.job.Constraints;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobOptions;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,10 +63,12 @@ public final class Definitions {
 
   private record Environment(SortedMap<String, String> env) {}
 
+  /** The conditions are those of its {@code after}, unless all are for success. */
   private record Terms(
       @Nullable String queue,
       SortedMap<String, String> labels,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Application application) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Application application,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Dependency.Condition> conditions) {}
 
   /** One line holds both. */
   private record TermsLine(@JsonUnwrapped Terms terms, @JsonUnwrapped JobOptions options) {}
@@ -104,11 +108,20 @@ public final class Definitions {
   }
 
   private static void addLines(JobSpec spec, List<Object> lines) {
+    List<Dependency.Condition> conditions =
+        spec.after().stream().map(Dependency::condition).toList();
+    boolean plain = conditions.stream().allMatch(Dependency.Condition.SUCCESS::equals);
     lines.add(
-        new TermsLine(new Terms(spec.queue(), spec.labels(), spec.application()), spec.options()));
+        new TermsLine(
+            new Terms(spec.queue(), spec.labels(), spec.application(), plain ? null : conditions),
+            spec.options()));
     SortedMap<String, String> shared = new TreeMap<>(spec.groups().getFirst().env());
     spec.groups().forEach(group -> shared.entrySet().retainAll(group.env().entrySet()));
-    Collections.addAll(lines, spec.after(), new Environment(shared), spec.groups().size());
+    Collections.addAll(
+        lines,
+        spec.after().stream().map(Dependency::job).toList(),
+        new Environment(shared),
+        spec.groups().size());
     for (GroupSpec group : spec.groups()) {
       lines.add(
           new GroupTerms(
@@ -146,7 +159,8 @@ public final class Definitions {
   private JobSpec spec(Iterator<String> lines, String name, boolean firstForm) {
     String line = lines.next();
     Terms terms = parts.read(line, Terms.class);
-    List<String> after = parts.read(lines.next(), Texts.class).texts();
+    List<Dependency> after =
+        dependencies(parts.read(lines.next(), Texts.class).texts(), terms.conditions());
     SortedMap<String, String> shared =
         firstForm
             ? Collections.emptySortedMap()
@@ -165,6 +179,19 @@ public final class Definitions {
         requireNonNull(terms.labels()),
         parts.read(line, JobOptions.class),
         terms.application());
+  }
+
+  private static List<Dependency> dependencies(
+      List<String> jobs, @Nullable List<Dependency.Condition> conditions) {
+    return jobs.isEmpty()
+        ? List.of()
+        : IntStream.range(0, jobs.size())
+            .mapToObj(
+                index ->
+                    new Dependency(
+                        conditions == null ? Dependency.Condition.SUCCESS : conditions.get(index),
+                        jobs.get(index)))
+            .toList();
   }
 
   private GroupSpec group(Iterator<String> lines, SortedMap<String, String> shared) {

@@ -11,11 +11,14 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PassedOver;
+import dev.candor.model.state.Unsuccessful;
+import dev.candor.model.task.TaskList;
 import dev.candor.store.sql.Columns;
 import dev.candor.store.sql.ParseCache;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +42,9 @@ public final class JobRows {
       @Nullable Long startedAt,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<PassedOver> passedOver,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Termination failedAs,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long failedByJob) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long failedByJob,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Termination cancelledAs,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) int cancelled) {}
 
   private final ParseCache parts;
   private final Definitions definitions;
@@ -51,7 +56,8 @@ public final class JobRows {
 
   /** All of it that has no column of its own. */
   public static String rest(JobProgress of) {
-    // A job that a dependency dooms ends at once, so a live job's cancellation names no other.
+    // A job that a dependency dooms ends at once, so a live one's cancellation names no other job
+    // than its failure does.
     JobCause cancellation = of.cancellation();
     JobCause failure = of.failure();
     return Columns.json(
@@ -67,7 +73,9 @@ public final class JobRows {
             of.startedAt(),
             of.passedOver(),
             failure == null ? null : failure.termination(),
-            failure == null ? null : failure.byJob()));
+            failure == null ? null : failure.byJob(),
+            cancellation == null ? null : cancellation.termination(),
+            of.unsuccessful().cancelled()));
   }
 
   /** With a stand-in for one that is damaged, so that no list or report fails for it. */
@@ -98,13 +106,19 @@ public final class JobRows {
         definition.after());
   }
 
-  public JobProgress progress(ResultSet row) throws SQLException {
+  public JobProgress progress(ResultSet row, Map<Integer, TaskList> unsuccessful)
+      throws SQLException {
     Rest rest = parts.read(row.getString("progress"), Rest.class);
     return new JobProgress(
         row.getLong("job"),
         requireNonNull(rest.state()),
         rest.heldBy(),
-        rest.cancellation() == null ? null : JobCause.of(rest.cancellation()),
+        rest.cancellation() == null
+            ? null
+            : new JobCause(
+                rest.cancellation(),
+                rest.cancelledAs(),
+                rest.cancelledAs() == null ? null : rest.failedByJob()),
         rest.failure() == null
             ? null
             : new JobCause(rest.failure(), rest.failedAs(), rest.failedByJob()),
@@ -117,7 +131,10 @@ public final class JobRows {
         parts.read(row.getString("waited"), WaitTotals.class),
         row.getLong("waiting_since"),
         Columns.longIfSet(row, "ready_since"),
-        Objects.requireNonNullElse(rest.passedOver(), List.of()));
+        Objects.requireNonNullElse(rest.passedOver(), List.of()),
+        unsuccessful.isEmpty()
+            ? Unsuccessful.NONE
+            : new Unsuccessful(rest.cancelled(), unsuccessful));
   }
 
   private static JobSpec named(JobSpec spec, String name) {

@@ -21,7 +21,8 @@ public final class Schema {
           -1257723555,
           715768600,
           320998870,
-          -1924413489);
+          -1924413489,
+          270589343);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

@@ -119,7 +119,7 @@ public final class Pruning {
     }
     session.execute("DELETE FROM receipts WHERE attempt = ?", attempts);
     session.execute("DELETE FROM attempts WHERE sequence = ?", attempts);
-    for (String table : List.of("attempt_ends", "job_actions", "forecasts")) {
+    for (String table : List.of("attempt_ends", "job_actions", "forecasts", "steps")) {
       session.execute("DELETE FROM " + table + " WHERE job = ?", emptied);
     }
     session.execute("DELETE FROM jobs WHERE id = ?", emptied);

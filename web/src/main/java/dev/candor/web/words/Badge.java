@@ -22,7 +22,8 @@ public record Badge(String code, Tone tone, String words) {
   public static Badge of(WaitReason reason) {
     return switch (reason) {
       case HELD -> badge(reason, Tone.QUIET, "Somebody has put it on hold");
-      case DEPENDENCY -> badge(reason, Tone.QUIET, "Another job must succeed first");
+      case DEPENDENCY -> badge(reason, Tone.QUIET, "It waits for another job");
+      case NOT_YET -> badge(reason, Tone.QUIET, "It asked not to start before a set time");
       case RETRY_BACKOFF -> badge(reason, Tone.QUIET, "It pauses before a retry");
       case GANG_INCOMPLETE -> badge(reason, Tone.QUIET, "Some pods of its gang have yet to come");
       case GATED -> badge(reason, Tone.QUIET, "Its pod has a scheduling gate");
@@ -60,6 +61,7 @@ public record Badge(String code, Tone tone, String words) {
       case DRAINED -> badge(end, Tone.MOVED, "Its node was drained");
       case NODE_LOST -> badge(end, Tone.MOVED, "Its node went down");
       case GANG_MEMBER_FAILED -> badge(end, Tone.QUIET, "Another member of its gang ended");
+      case REQUEUED -> badge(end, Tone.QUIET, "It was stopped to run again, at no cost in retries");
       case REMOVED -> badge(end, Tone.QUIET, "Somebody deleted its pod");
     };
   }

@@ -87,9 +87,14 @@ public final class Text {
   /** The jobs that the fields of a job name. */
   public static List<String> named(JobView job) {
     return Stream.concat(
-            job.after().stream(),
+            job.dependencies().values().stream().flatMap(List::stream),
             Stream.ofNullable(job.waiting()).flatMap(wait -> Stream.ofNullable(wait.forJob())))
         .toList();
+  }
+
+  /** "After any", for the key after_any. */
+  public static String label(String key) {
+    return Character.toUpperCase(key.charAt(0)) + key.substring(1).replace('_', ' ');
   }
 
   /** "job 1, job 2". */

@@ -1,4 +1,4 @@
-package dev.candor.agent.process;
+package dev.candor.agent.kernel;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -20,7 +20,7 @@ import java.util.Optional;
  * <p>Both amd64 and arm64 pass the first six integers or pointers in 64-bit registers, and a
  * function ignores those it does not take. So one handle serves them all, and is linked just once.
  */
-enum Libc {
+public enum Libc {
   ACCESS,
   CLOCK_GETTIME,
   CLOSE,
@@ -28,6 +28,7 @@ enum Libc {
   EPOLL_CTL,
   EPOLL_WAIT,
   FACCESSAT,
+  CHOWN,
   FCHOWN,
   FCNTL,
   GETEUID,
@@ -35,6 +36,7 @@ enum Libc {
   GETPWUID_R,
   GETRLIMIT,
   GETSID,
+  IOCTL,
   KILL,
   OPEN,
   PIPE2,
@@ -52,18 +54,20 @@ enum Libc {
   POSIX_SPAWNATTR_SETSIGMASK,
   PRCTL,
   PTRACE,
+  PTSNAME_R,
   READ,
   SETSID,
   SIGABBREV_NP,
   SIGNAL,
   STRERRORDESC_NP,
   SYSCALL,
+  UNLOCKPT,
   WAIT4,
   WAITID,
   WRITE;
 
-  static final int ENOENT = 2;
-  static final int O_CLOEXEC = 0x80000;
+  public static final int ENOENT = 2;
+  public static final int O_CLOEXEC = 0x80000;
 
   private static final int EINTR = 4;
   private static final short POLLIN = 1;
@@ -85,14 +89,14 @@ enum Libc {
           .map(MemorySegment::address)
           .orElse(0L);
 
-  static boolean isComplete() {
+  public static boolean isComplete() {
     return Arrays.stream(values()).allMatch(function -> function.address != 0);
   }
 
   /**
    * The function's {@code int} result, with minus errno in place of -1. Interrupted, it retries.
    */
-  int call(long... arguments) {
+  public int call(long... arguments) {
     MemorySegment errno = ERRNO.get();
     while (true) {
       int result = (int) invoke(errno, arguments);
@@ -106,7 +110,7 @@ enum Libc {
   }
 
   /** For a call that fails only through a bug, or when the kernel is out of memory. */
-  int require(long... arguments) {
+  public int require(long... arguments) {
     int result = call(arguments);
     if (result < 0) {
       throw new IllegalStateException(this + ": " + describe(-result));
@@ -115,7 +119,7 @@ enum Libc {
   }
 
   /** For a function that returns a constant string. */
-  Optional<String> text(long argument) {
+  public Optional<String> text(long argument) {
     long pointer = invoke(ERRNO.get(), argument);
     return pointer == 0 ? Optional.empty() : Optional.of(string(pointer));
   }
@@ -139,32 +143,32 @@ enum Libc {
   }
 
   /** "no such file or directory". */
-  static String describe(int errno) {
+  public static String describe(int errno) {
     return STRERRORDESC_NP.text(errno).orElse("error " + errno).toLowerCase(Locale.ROOT);
   }
 
   /** A descriptor that becomes readable when the process has exited. */
-  static int pidfd(long pid) {
+  public static int pidfd(long pid) {
     return SYSCALL.call(SYS_PIDFD_OPEN, pid, 0);
   }
 
-  static boolean isReadable(int descriptor) {
+  public static boolean isReadable(int descriptor) {
     try (Arena arena = Arena.ofConfined()) {
       return POLL.require(arena.allocateFrom(JAVA_INT, descriptor, POLLIN).address(), 1, 0) > 0;
     }
   }
 
-  static String string(long pointer) {
+  public static String string(long pointer) {
     return MemorySegment.ofAddress(pointer).reinterpret(Integer.MAX_VALUE).getString(0);
   }
 
   /** A C string, in UTF-8 whatever the locale. */
-  static long pointer(Arena arena, String text) {
+  public static long pointer(Arena arena, String text) {
     return arena.allocateFrom(text).address();
   }
 
   /** An array of C strings that ends with a null. */
-  static long pointer(Arena arena, List<String> texts) {
+  public static long pointer(Arena arena, List<String> texts) {
     MemorySegment array = arena.allocate(ADDRESS, texts.size() + 1L);
     for (int i = 0; i < texts.size(); i++) {
       array.setAtIndex(ADDRESS, i, arena.allocateFrom(texts.get(i)));

@@ -1,4 +1,4 @@
-package dev.candor.agent.process;
+package dev.candor.agent.kernel;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
@@ -23,6 +23,10 @@ public final class KernelFiles {
   private KernelFiles() {}
 
   public static String read(String file) throws IOException {
+    return new String(bytes(file), StandardCharsets.UTF_8);
+  }
+
+  public static byte[] bytes(String file) throws IOException {
     int descriptor = open(file, O_RDONLY);
     try {
       MemorySegment page = PAGE.get();
@@ -32,7 +36,7 @@ public final class KernelFiles {
         count = check(file, Libc.READ.call(descriptor, page.address(), page.byteSize()));
         bytes.writeBytes(page.asSlice(0, count).toArray(JAVA_BYTE));
       } while (count > 0);
-      return bytes.toString(StandardCharsets.UTF_8);
+      return bytes.toByteArray();
     } finally {
       Libc.CLOSE.call(descriptor);
     }

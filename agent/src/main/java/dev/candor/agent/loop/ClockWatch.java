@@ -5,17 +5,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Warns of each step of the node's wall clock. */
-public final class StepWatch {
-  private static final Logger LOG = LoggerFactory.getLogger(StepWatch.class);
+public final class ClockWatch {
+  private static final Logger LOG = LoggerFactory.getLogger(ClockWatch.class);
   private static final long EVERY_MILLIS = 5_000;
 
-  private StepWatch() {}
+  private ClockWatch() {}
 
-  public static void begin(Steps loop) {
+  public static void begin(EventLoop loop) {
     look(loop, loop.wallMillis() - loop.millis());
   }
 
-  private static void look(Steps loop, long offset) {
+  private static void look(EventLoop loop, long offset) {
     long before = loop.millis();
     long reading = loop.wallMillis() - offset;
     long step = ClockSteps.beyond(reading, before, loop.millis());

@@ -1,7 +1,7 @@
 package dev.candor.agent.loop;
 
 /** Steps that run one at a time, and the clocks that they read. */
-public interface Steps {
+public interface EventLoop {
   Loop.Timer after(long millis, Runnable step);
 
   default void post(Runnable step) {

@@ -8,12 +8,12 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads --dependency. Candor can only wait for success, so every other kind is refused. */
-final class Dependency {
+/** Reads --dependency. Every kind but afterok is refused. */
+final class DependencyOption {
   private static final Pattern JOB =
       Pattern.compile("((?:[a-z][a-z0-9_-]*-)?\\d{1,18})(_(?:\\d+|\\*))?(\\+\\d+)?");
 
-  private Dependency() {}
+  private DependencyOption() {}
 
   static List<String> jobs(Setting option) {
     if (option.text().isEmpty()) {
@@ -30,7 +30,7 @@ final class Dependency {
       if (!parts.getFirst().equals("afterok")) {
         throw option.invalid(
             Words.quote(clause)
-                + " cannot be imported; a job can only wait for others to succeed, as with afterok:41");
+                + " cannot be imported; an imported script can only wait for others to succeed, as with afterok:41");
       }
       if (parts.size() == 1) {
         throw option.invalid(Words.quote(clause) + " names no job");

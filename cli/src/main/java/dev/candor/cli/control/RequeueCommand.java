@@ -1,0 +1,64 @@
+package dev.candor.cli.control;
+
+import dev.candor.cli.command.Converters;
+import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.jobs.JobWords;
+import dev.candor.model.task.TaskList;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "requeue",
+    header = {"candor requeue 41", "candor requeue 41 --task 3", "candor requeue"},
+    description = {
+      "Stop running tasks, and line them up again.",
+      "",
+      "They spend no retry, and however they then exit, they run again. Inside a task, with no JOB, it requeues that task."
+    })
+public final class RequeueCommand extends ClientCommand {
+  @Parameters(
+      paramLabel = "JOB",
+      arity = "0..1",
+      converter = Converters.Name.class,
+      description = "The job's id.")
+  private @Nullable String id;
+
+  @Option(
+      names = "--task",
+      paramLabel = "LIST",
+      description = "Only these tasks, such as 3,5-7. A gang goes whole.")
+  private @Nullable TaskList tasks;
+
+  @Override
+  public Integer call() {
+    String job =
+        id != null
+            ? id
+            : context
+                .variable("CANDOR_JOB")
+                .orElseThrow(() -> usage("give a job's id; only a task can leave it out"));
+    TaskList chosen =
+        id != null || tasks != null
+            ? tasks
+            : context
+                .variable("CANDOR_TASK")
+                .filter(number -> number.matches("\\d{1,7}"))
+                .map(TaskList::parse)
+                .orElseThrow(() -> usage("CANDOR_TASK is not set, so give --task"));
+    print(
+        client().requeue(job, chosen),
+        view ->
+            context
+                .out()
+                .line(
+                    JobWords.title(view)
+                        + " is being requeued"
+                        + (chosen == null || view.gang() || view.tasks().total() == 1
+                            ? ""
+                            : " in " + chosen.words())));
+    return ExitCode.OK;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.candor.model.state;
+
+import dev.candor.model.job.JobOptions;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.task.TaskList;
+import java.util.function.Supplier;
+
+/**
+ * What a new job needs to know of an ended one that it depends on.
+ *
+ * @param unsuccessful ranges that cover just those of its tasks that did not succeed. Only {@code
+ *     after_each} reads it
+ */
+public record EndedJob(JobState state, boolean started, TaskList tasks, TaskList unsuccessful) {
+  /** Where it is not known, or does not matter, which of its tasks did succeed. */
+  public static EndedJob of(JobStatus status) {
+    TaskList tasks = status.job().spec().tasks();
+    return new EndedJob(
+        status.state(),
+        status.startedAt() != null,
+        tasks,
+        status.state() == JobState.SUCCEEDED ? TaskList.NONE : tasks);
+  }
+
+  /** The same, given the tasks that have an attempt that succeeded. */
+  public static EndedJob of(JobStatus status, Supplier<TaskList> succeeded) {
+    EndedJob whole = of(status);
+    JobOptions options = status.job().spec().options();
+    // A gang succeeds whole or not at all, and a service never does.
+    if (whole.unsuccessful.isEmpty()
+        || options.gang()
+        || options.service()
+        || status.tasks().succeeded() == 0) {
+      return whole;
+    }
+    TaskList done = succeeded.get();
+    return new EndedJob(
+        whole.state, whole.started, whole.tasks, whole.tasks.filter(task -> !done.contains(task)));
+  }
+}

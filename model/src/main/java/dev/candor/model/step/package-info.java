@@ -1,0 +1,5 @@
+/** Steps: commands and connections inside a running task. */
+@NullMarked
+package dev.candor.model.step;
+
+import org.jspecify.annotations.NullMarked;

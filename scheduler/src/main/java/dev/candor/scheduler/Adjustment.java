@@ -1,0 +1,82 @@
+package dev.candor.scheduler;
+
+import dev.candor.model.job.GroupSpec;
+import dev.candor.model.job.Job;
+import dev.candor.model.job.JobChange;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.node.TaskRuntime;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Message;
+import dev.candor.model.text.Words;
+import dev.candor.scheduler.jobs.ActiveAttempt;
+import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.state.Cluster;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A change to a job that runs. Only what it names is held to the queue's terms. It changes nothing.
+ */
+record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean admin) {
+  Job admit() {
+    if (!change.suitsRunningTasks()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          Message.format(
+              "%s runs %s, so only its time limit, priority and max_parallel can be changed",
+              live.mention(), Words.count(live.tasks().running(), "task")));
+    }
+    Job old = live.job();
+    JobSpec spec = Admission.changed(old.spec(), change, old.queue());
+    if (change.priority() != null) {
+      Admission.checkPriority(spec, live.leaf(), 0);
+    }
+    Duration limit = change.timeLimit();
+    if (limit != null) {
+      old.spec().groups().stream()
+          .filter(this::isChanged)
+          .filter(group -> !admin && !Admission.hasAtLeast(group, limit))
+          .forEach(_ -> Admission.checkTimeLimit(limit, live.leaf(), 0));
+      checkAttempts(limit);
+    }
+    JobSpec asked = old.asked();
+    return new Job(
+        old.id(),
+        old.submitter(),
+        old.queue(),
+        old.submittedAt(),
+        spec,
+        asked == null ? null : Admission.changed(asked, change, old.queue()),
+        old.after());
+  }
+
+  private boolean isChanged(GroupSpec group) {
+    return change.group() == null || group.name().equals(change.group());
+  }
+
+  private void checkAttempts(Duration limit) {
+    List<ActiveAttempt> attempts =
+        live.tasks().attempts().stream()
+            .filter(attempt -> isChanged(attempt.task().spec()))
+            .toList();
+    for (ActiveAttempt attempt : attempts) {
+      long ran = cluster.now() - attempt.attempt().startedAt();
+      if (attempt.demand().key().runtime() == TaskRuntime.POD) {
+        throw refusal("its tasks are pods, and Kubernetes lets no running pod have more time");
+      }
+      if (ran >= limit.toMillis() && !attempt.isLeaving()) {
+        throw refusal(
+            "task %s has run for %s already; to stop it, cancel it"
+                .formatted(attempt.task().index(), Durations.format(ran)));
+      }
+    }
+    if (!attempts.isEmpty()
+        && attempts.stream().allMatch(attempt -> attempt.deadline() <= cluster.now())) {
+      throw refusal("it has reached its limit, and is being stopped");
+    }
+  }
+
+  private static Refusal refusal(String cause) {
+    return new Refusal(Refusal.Kind.CONFLICT, 0, "time_limit", cause);
+  }
+}

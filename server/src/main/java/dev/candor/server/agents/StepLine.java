@@ -1,0 +1,36 @@
+package dev.candor.server.agents;
+
+import dev.candor.model.protocol.ServerMessage;
+import dev.candor.model.protocol.StepTraffic;
+import dev.candor.model.step.StepMessage;
+import dev.candor.server.loop.JobCommands;
+import java.util.function.Consumer;
+
+/** One step's share of an agent's connection. */
+public final class StepLine {
+  private final Connection connection;
+  private final int number;
+
+  StepLine(
+      Connection connection,
+      JobCommands.StepTarget target,
+      StepMessage.Open open,
+      Consumer<StepMessage> listener) {
+    this.connection = connection;
+    number = connection.addStep(listener);
+    connection.send(
+        new ServerMessage.OpenStep(number, open, target.launch(), target.inheritance()));
+  }
+
+  /** Returns once it has left, or never will. */
+  public void send(StepMessage message) {
+    connection.enqueue(new StepTraffic(number, message)).join();
+  }
+
+  /** Hangs the step up, unless it has ended. */
+  public void close(String cause) {
+    if (connection.removeStep(number)) {
+      connection.send(new StepTraffic(number, StepMessage.Ended.because(cause)));
+    }
+  }
+}

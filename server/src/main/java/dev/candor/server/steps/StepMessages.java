@@ -1,0 +1,72 @@
+package dev.candor.server.steps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.step.StepMessage;
+import dev.candor.model.text.Json;
+import tools.jackson.core.JacksonException;
+
+/** Reads a client's message and checks it, before it can reach an agent. */
+final class StepMessages {
+  private static final int LARGEST_NUMBER = 65_535;
+
+  private StepMessages() {}
+
+  /** Throws IllegalArgumentException with a sentence for the client. */
+  static StepMessage parse(String text) {
+    StepMessage message;
+    try {
+      message = Json.MAPPER.readValue(text, StepMessage.class);
+    } catch (JacksonException _) {
+      message = null;
+    }
+    switch (message) {
+      case StepMessage.Open open -> check(open);
+      case StepMessage.Resize size -> check(size);
+      case StepMessage.Signal signal -> require(signal.signal() != null, "a signal needs its name");
+      case StepMessage.Eof _, StepMessage.Alive _ -> {}
+      case null, default ->
+          throw new IllegalArgumentException(
+              "a text message is JSON, with the type open, eof, signal, resize or alive");
+    }
+    return requireNonNull(message);
+  }
+
+  private static void check(StepMessage.Open open) {
+    require(open.kind() != null, "a step needs its kind");
+    require(
+        open.kind().runsCommand() != open.command().isEmpty(),
+        "a step has a command if its kind is exec or main, and only then");
+    require(
+        open.command().stream()
+            .allMatch(
+                word -> word != null && !word.contains("\0") && UTF_8.newEncoder().canEncode(word)),
+        "a command's words are text with no NUL");
+    require(
+        (open.kind() == StepMessage.Kind.FORWARD) == (open.port() != 0)
+            && open.port() >= 0
+            && open.port() <= LARGEST_NUMBER,
+        "a forward, and no other step, has a port from 1 to 65535");
+    require(
+        open.term() == null || open.term().matches("[\\w.+-]{1,64}"),
+        "term is not the name of a terminal");
+    if (open.terminal() != null) {
+      require(open.kind().runsCommand(), "only a command has a terminal");
+      check(open.terminal());
+    }
+  }
+
+  private static void check(StepMessage.Resize size) {
+    require(
+        Math.min(size.columns(), size.rows()) >= 0
+            && Math.max(size.columns(), size.rows()) <= LARGEST_NUMBER,
+        "a terminal has from 0 to 65535 columns and rows");
+  }
+
+  private static void require(boolean holds, String rule) {
+    if (!holds) {
+      throw new IllegalArgumentException(rule);
+    }
+  }
+}
