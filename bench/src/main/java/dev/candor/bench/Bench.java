@@ -7,6 +7,7 @@ import dev.candor.bench.limits.LimitsCommand;
 import dev.candor.bench.micro.MicroCommand;
 import dev.candor.bench.packing.PackingCommand;
 import dev.candor.bench.scale.ScaleCommand;
+import dev.candor.bench.steps.StepsCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
 import dev.candor.model.document.InvalidInput;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       ScaleCommand.class,
       HistoryCommand.class,
       LimitsCommand.class,
+      StepsCommand.class,
       FederationCommand.class,
       PackingCommand.class,
       MicroCommand.class,
