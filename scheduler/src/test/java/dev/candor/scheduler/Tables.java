@@ -121,7 +121,7 @@ final class Tables {
   boolean hasSucceeded(long job, int task) {
     JobOptions options =
         (jobs.containsKey(job) ? jobs.get(job) : ended.get(job).job()).spec().options();
-    return options.gang() || options.service()
+    return (options.gang() || options.service())
         ? ended.containsKey(job) && ended.get(job).state() == JobState.SUCCEEDED
         : successes.getOrDefault(job, Set.of()).contains(task);
   }

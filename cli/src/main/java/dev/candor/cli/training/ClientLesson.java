@@ -40,13 +40,23 @@ final class ClientLesson {
           "cancel WAITING");
 
   /** The throwaway server refuses these, by when they have loaded nearly all that they need. */
-  private static final List<String> FOR_A_ROUTER =
-      List.of("clusters", "policy show", "move east-1 --to west");
+  private static final List<String> REFUSED =
+      List.of(
+          "exec WAITING -- true",
+          "forward WAITING 0:80",
+          "shell --queue nowhere",
+          "signal WAITING USR1",
+          "requeue WAITING",
+          "retry ENDED",
+          "status 999",
+          "clusters",
+          "policy show",
+          "move east-1 --to west");
 
   private ClientLesson() {}
 
   static List<String> commands() {
-    return Stream.concat(LINES.stream(), FOR_A_ROUTER.stream())
+    return Stream.concat(LINES.stream(), REFUSED.stream())
         .map(line -> line.split(" ", 2)[0])
         .distinct()
         .toList();
@@ -56,14 +66,13 @@ final class ClientLesson {
     Main.prepareJson();
     String ended = Rehearsal.run("submit --count 2 --memory 64Mi --time-limit 5m -- echo hello");
     String waiting = Rehearsal.run("submit --gpu 1 -- echo hello");
-    for (String line : LINES) {
+    for (String line : Stream.concat(REFUSED.stream(), LINES.stream()).toList()) {
       Rehearsal.expect(
-          0,
+          REFUSED.contains(line) ? 1 : 0,
           line.replace("ENDED", ended).replace("WAITING", waiting),
           line.contains("slurm") ? SCRIPT : JOB_FILE);
     }
-    Rehearsal.expect(1, "status 999", "");
-    FOR_A_ROUTER.forEach(line -> Rehearsal.expect(1, line, ""));
+
     Rehearsal.expect(2, "status --attempt 1", "");
   }
 }
