@@ -45,10 +45,11 @@ class SlurmImportTest {
                 "sweep.sh", List.of("a b", "$c"), List.of("-J sweep"), Map.of(), null, false));
     Path file = folder.resolve("logs/sweep-41_010.txt");
     String once = "41_10: 10 of 4, 2 cores, a b $c\nto stderr\n";
-    assertThat(run(sweep, 3, 1, folder)).isEqualTo("the output of the script is in " + file + "\n");
-    run(sweep, 3, 1, folder);
+    assertThat(run(sweep, 10, 1, folder))
+        .isEqualTo("the output of the script is in " + file + "\n");
+    run(sweep, 10, 1, folder);
     assertThat(file).hasContent(once);
-    run(sweep, 3, 2, folder);
+    run(sweep, 10, 2, folder);
     assertThat(file).hasContent(once + once);
     assertThat(notes(sweep)).containsExactly("2 --job-name DROPPED", "8 --mail-type DROPPED");
   }
@@ -77,7 +78,7 @@ class SlurmImportTest {
   void eachIndexRunsOnce(String array, String indexes) throws Exception {
     Translation job = of("-a " + array, "printf %s $SLURM_ARRAY_TASK_ID");
     List<String> seen = new ArrayList<>();
-    for (int task = 0; task < job(job).taskCount(); task++) {
+    for (int task : job(job).tasks().numbers().toArray()) {
       seen.add(run(job, task, 1, folder));
     }
     assertThat(String.join(" ", seen)).isEqualTo(indexes);
@@ -265,7 +266,7 @@ class SlurmImportTest {
         of(
             "-a 5 -o out -e err --export=index=a,output=b,error=c,spool=d,tasks=e",
             "srun sh -c 'echo $index$output$error$spool$tasks'"),
-        0,
+        5,
         1,
         folder);
     assertThat(folder.resolve("out")).hasContent("abcde");
@@ -299,8 +300,8 @@ class SlurmImportTest {
       -n1000000 --gpus-per-task=999999 --cpus-per-gpu=1000000 | --cpus-per-gpu: is too large
       --time=1h               | "1h" is not a time
       --mem=lots              | is not an amount of memory
-      --array=5-1             | is not a list of indexes
-      --array=0-999999999     | indexes go up to
+      --array=5-1             | nor a rising range
+      --array=0-999999999     | above the highest number
       -d afternotok:7         | can only wait for others to succeed
       -d afterok:$FIRST       | expand no variables
       --time = 10             | "10" is no option of sbatch

@@ -75,7 +75,7 @@ class MovingInTest extends OnOneCluster {
       assertThat(folder.resolve("logs/sweep." + id + "." + index))
           .hasContent(index + " two words 64 fast [] " + folder);
     }
-    assertThat(cli.out("logs", id, "--task", "2")).contains("logs/sweep." + id + ".9");
+    assertThat(cli.out("logs", id, "--task", "9")).contains("logs/sweep." + id + ".9");
   }
 
   @Test

@@ -44,10 +44,12 @@ final class Prologue {
   private boolean srun;
   private final List<String> lines = new ArrayList<>(List.of("set -e"));
 
-  Prologue(Setting options, Optional<ArrayIndexes> indexes) {
+  Prologue(Setting options, boolean array) {
     this.options = options;
-    this.array = indexes.isPresent();
-    indexes.ifPresent(all -> lines.addAll(all.assign("sbatch_index")));
+    this.array = array;
+    if (array) {
+      lines.add("sbatch_index=$CANDOR_TASK");
+    }
     lines.add(
         array
             ? "export SLURM_ARRAY_JOB_ID=\"$CANDOR_JOB\" SLURM_ARRAY_TASK_ID=\"$sbatch_index\" SLURM_JOB_ID=\"${CANDOR_JOB}_$sbatch_index\""

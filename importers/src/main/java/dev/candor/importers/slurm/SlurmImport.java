@@ -7,6 +7,7 @@ import dev.candor.importers.draft.Translation;
 import dev.candor.importers.source.Setting;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.Inheritance;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.time.Duration;
@@ -105,7 +106,7 @@ public final class SlurmImport {
                     name),
                 invocation.arguments().stream())
             .toList());
-    job.put("env", variables(new Prologue(options, indexes)));
+    job.put("env", variables(new Prologue(options, indexes.isPresent())));
     return Translation.ofJobs(job, options.notes(SlurmImport::why));
   }
 
@@ -207,13 +208,14 @@ public final class SlurmImport {
   }
 
   private void array(ArrayIndexes indexes) {
-    job.put("count", indexes.count());
+    TaskList tasks = indexes.tasks();
+    job.put("indexes", tasks.toString());
     if (indexes.mostAtOnce() > 0) {
       job.put("max_parallel", indexes.mostAtOnce());
     }
-    List<ArrayIndexes.Run> runs = indexes.runs();
+    List<TaskList.Run> runs = tasks.runs();
     Map.of(
-            "COUNT", indexes.count(),
+            "COUNT", tasks.size(),
             "MIN", runs.getFirst().first(),
             "MAX", runs.getLast().last(),
             "STEP", runs.size() == 1 ? runs.getFirst().step() : 1)
