@@ -157,6 +157,9 @@ launch() {
   jar=$home/lib/candor-cli.jar
   shift 2
 
+  # Java would take the first file that it opens for its stdin.
+  { true 3<&0; } 2>/dev/null || exec </dev/null
+
   stdout=0
   stderr=0
   if [ -t 1 ]; then

@@ -27,7 +27,7 @@
       <button id="ask-cancel" class="danger" popovertarget="cancel">Cancel…</button>
       <div id="cancel" class="card" role="dialog" aria-label="Cancel the job" popover>
         <h2>Cancel job ${job.id()}?</h2>
-        <p>Its running tasks are stopped, and jobs that depend on it are cancelled too.</p>
+        <p>Its running tasks are stopped, and jobs that need its success are cancelled too.</p>
         @template.parts.form(visit = visit, action = address + "/cancel", body = @`
           <button class="danger">Cancel the job</button>
           <button type="button" popovertarget="cancel" autofocus>Keep it</button>

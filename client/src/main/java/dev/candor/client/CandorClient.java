@@ -230,12 +230,15 @@ public final class CandorClient {
    *
    * @param tasks null for those that did not succeed
    * @param inheritance needed if the job had one, since that is not kept
+   * @param force whether to go without its stdin, and without dependencies that can no longer be
+   *     met
    */
   public Reply<JobView> retry(
-      String job, @Nullable TaskList tasks, @Nullable Inheritance inheritance) {
+      String job, @Nullable TaskList tasks, @Nullable Inheritance inheritance, boolean force) {
     Route route =
         Route.of("/v1/jobs/{}/retry", job)
             .with("task", tasks)
+            .with("force", force ? true : null)
             .with("inherit", inheritance == null ? null : true);
     return transport.reply(
         transport.json(

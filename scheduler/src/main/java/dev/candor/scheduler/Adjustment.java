@@ -37,6 +37,7 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
           .filter(this::isChanged)
           .filter(group -> !admin && !Admission.hasAtLeast(group, limit))
           .forEach(_ -> Admission.checkTimeLimit(limit, live.leaf(), 0));
+      Admission.checkWarning(spec, 0);
       checkAttempts(limit);
     }
     JobSpec asked = old.asked();

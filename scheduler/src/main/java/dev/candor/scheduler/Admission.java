@@ -163,13 +163,14 @@ final class Admission {
                     : "no agent runs it"));
   }
 
-  private void checkWarning(JobSpec spec) {
+  static void checkWarning(JobSpec spec, int index) {
     Warn warn = spec.options().warn();
     for (GroupSpec group : spec.groups()) {
       Duration limit = group.timeLimit();
       if (warn != null && limit != null && warn.before().compareTo(limit) >= 0) {
-        throw refusal(
+        throw new Refusal(
             Refusal.Kind.INVALID,
+            index,
             "warn",
             "%s before a time limit of %s is not after the start; warn later"
                 .formatted(
@@ -203,7 +204,7 @@ final class Admission {
         asked.withGroups(asked.groups().stream().map(group -> completed(group, leaf)).toList());
     JobSpec spec =
         whole.withGroups(whole.groups().stream().map(group -> admit(group, leaf)).toList());
-    checkWarning(spec);
+    checkWarning(spec, index);
     Duration grace = grace(leaf);
     if (!grace.equals(asked.options().grace())) {
       spec = spec.withOptions(asked.options().with("grace", grace));

@@ -36,6 +36,14 @@ class SteeringTest {
     assertThat(rig.status("a").job().spec().groups().getFirst().timeLimit()).hasHours(4);
   }
 
+  @Test
+  void aLimitIsNotCutToBelowItsWarning() {
+    rig.submit("a", "time_limit: 1h, warn: USR1@10m");
+
+    assertThatThrownBy(() -> update("a", "time_limit: 5m", true))
+        .hasMessageContaining("is not after the start");
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"SUCCEEDED", "FAILED", "TIMED_OUT", "SIGNALED"})
   void aRequeueWinsOverTheEndThatFollowsItEvenAcrossARestart(Termination end) {

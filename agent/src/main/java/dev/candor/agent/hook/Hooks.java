@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -155,13 +154,14 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
     return switch (step.open().kind()) {
       case STDIN -> new StepOrder.Feed(attempt);
       case FORWARD -> new StepOrder.Forward(attempt, step.open().port());
-      case EXEC, MAIN -> run(step.launch(), step.inheritance(), step.open());
+      case EXEC, MAIN -> run(step.id(), step.launch(), step.inheritance(), step.open());
     };
   }
 
-  private StepOrder run(Launch launch, @Nullable Inheritance inheritance, StepMessage.Open open)
+  private StepOrder run(
+      String id, Launch launch, @Nullable Inheritance inheritance, StepMessage.Open open)
       throws LaunchFailure, IOException {
-    String id = UUID.randomUUID().toString();
+
     SortedMap<String, String> own = new TreeMap<>(Map.of(STEP, id));
     StepMessage.Resize terminal = open.terminal();
     if (terminal != null && open.term() != null) {

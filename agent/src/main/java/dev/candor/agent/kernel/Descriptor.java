@@ -16,7 +16,7 @@ public record Descriptor(int number) {
   private static final int POLLOUT = 4;
   private static final long FIONREAD = 0x541B;
 
-  /** How long a write waits before it asks again whether it is still wanted. */
+  /** How long a call waits before it asks again whether it is still wanted. */
   private static final int PATIENCE_MILLIS = 100;
 
   /** How many bytes were read: 0 if there are none yet, and -1 once every writer has gone. */
@@ -51,6 +51,11 @@ public record Descriptor(int number) {
   /** Waits until any of them has bytes or has ended. */
   public static void awaitAny(List<Descriptor> all) {
     poll(all, POLLIN, -1);
+  }
+
+  /** The same, or a moment. */
+  public static void awaitAnyBriefly(List<Descriptor> all) {
+    poll(all, POLLIN, PATIENCE_MILLIS);
   }
 
   /** Waits until every writer has gone. */

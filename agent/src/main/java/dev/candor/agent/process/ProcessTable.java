@@ -1,5 +1,6 @@
 package dev.candor.agent.process;
 
+import dev.candor.agent.kernel.Descriptor;
 import dev.candor.agent.kernel.KernelFiles;
 import dev.candor.agent.kernel.Libc;
 import java.io.IOException;
@@ -80,6 +81,21 @@ public final class ProcessTable {
   /** All that were started with this NAME=VALUE, oldest first. */
   public static List<Integer> marked(String variable) {
     return oldestFirst(pids().stream().filter(pid -> hasAny(pid, Set.of(variable))).toList());
+  }
+
+  /** Whether the process is asleep in a read of the pipe whose other end is ours. */
+  public static boolean isWaitingOn(int pid, Descriptor pipe) {
+    // The call's number, and then its arguments.
+    String[] call = read(pid + "/syscall").split(" ", -1);
+    try {
+      return read(pid + "/wchan").matches(".*pipe_(read|wait)")
+          && call.length > 1
+          && Files.isSameFile(
+              PROC.resolve(pid + "/fd/" + Long.parseUnsignedLong(call[1].substring(2), 16)),
+              PROC.resolve(SELF + "/fd/" + pipe.number()));
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   static boolean handles(int pid, int signal) {

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -159,8 +160,18 @@ final class CommandStep extends Step {
   }
 
   private void feed(Descriptor stdin) {
-    boolean whole = passInput(bytes -> stdin.write(bytes, this::isLive) == bytes.length);
+    AtomicBoolean amidLine = new AtomicBoolean();
+    boolean whole =
+        passInput(
+            bytes -> {
+              amidLine.set(bytes.length == 0 ? amidLine.get() : bytes[bytes.length - 1] != '\n');
+              return stdin.write(bytes, this::isLive) == bytes.length;
+            });
     if (whole && hasTerminal()) {
+      // Amid a line, the first one only hands that line over.
+      if (amidLine.get()) {
+        stdin.write(END_OF_TEXT, this::isLive);
+      }
       stdin.write(END_OF_TEXT, this::isLive);
     } else if (!hasTerminal()) {
       // The end of a pipe would pass for the end of the input, so it waits for the command's death.
@@ -172,15 +183,22 @@ final class CommandStep extends Step {
     }
   }
 
-  /** Passes the output on until the command has exited. */
+  /**
+   * Passes the output on until the command has exited and, as ssh does, until whatever it left
+   * behind has closed its pipes too.
+   */
   private void pump(Child started, Map<Descriptor, Frame.Kind> streams) {
     List<Descriptor> open = new ArrayList<>(streams.keySet());
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment buffer = arena.allocate(Frame.LARGEST_PIECE);
       for (int lastReads = 0; lastReads < LAST_READS; ) {
-        Descriptor.awaitAny(
-            Stream.concat(open.stream(), Stream.of(new Descriptor(started.pidfd()))).toList());
-        boolean over = started.hasExited();
+        if (started.hasExited() && awaitsEnd(open)) {
+          Descriptor.awaitAnyBriefly(open);
+        } else {
+          Descriptor.awaitAny(
+              Stream.concat(open.stream(), Stream.of(new Descriptor(started.pidfd()))).toList());
+        }
+        boolean over = started.hasExited() && !awaitsEnd(open);
         boolean any = false;
         for (Descriptor stream : List.copyOf(open)) {
           int count = stream.read(buffer);
@@ -199,6 +217,10 @@ final class CommandStep extends Step {
         }
       }
     }
+  }
+
+  private boolean awaitsEnd(List<Descriptor> open) {
+    return !open.isEmpty() && !hasTerminal() && isLive() && !killedWithTask;
   }
 
   private Frame conclude(Child started, StartReport report, @Nullable String lost) {

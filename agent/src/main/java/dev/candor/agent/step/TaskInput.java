@@ -2,6 +2,8 @@ package dev.candor.agent.step;
 
 import dev.candor.agent.kernel.Descriptor;
 import dev.candor.agent.loop.EventLoop;
+import dev.candor.agent.process.ProcessTable;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,6 +28,7 @@ final class TaskInput {
     this.loop = loop;
     this.host = host;
     this.pipe = pipe;
+    lookLater(null);
   }
 
   /** Takes the step's input in place of any other's. Returns whether the task needs no more. */
@@ -42,7 +45,7 @@ final class TaskInput {
         if (step.passInput(bytes -> write(bytes, step)) || step.isLive()) {
           shut();
         } else {
-          loop.after(TimeUnit.MINUTES.toMillis(PATIENCE_MINUTES), () -> giveUpAfter(step));
+          lookLater(step);
         }
       }
       return closed;
@@ -57,17 +60,31 @@ final class TaskInput {
     return written == bytes.length;
   }
 
-  /** A task that has left some unread is not waiting for more. */
-  private void giveUpAfter(FeedStep step) {
-    if (step.equals(latest.get()) && writing.tryLock()) {
+  private void lookLater(@Nullable FeedStep last) {
+    loop.after(TimeUnit.MINUTES.toMillis(PATIENCE_MINUTES), () -> giveUpAfter(last));
+  }
+
+  /**
+   * A task that has left some unread is not waiting for more. Most that were given none never read,
+   * and must outlast their client. A container's runtime reads whether its task does or not.
+   */
+  private boolean isStarved() {
+    return fed > 0
+        ? pipe.unread() == 0
+        : !host.isInContainer()
+            && host.processes().stream().anyMatch(pid -> ProcessTable.isWaitingOn(pid, pipe));
+  }
+
+  private void giveUpAfter(@Nullable FeedStep step) {
+    if (Objects.equals(step, latest.get()) && writing.tryLock()) {
       try {
-        if (!closed && fed > 0 && pipe.unread() == 0) {
+        if (!closed && isStarved()) {
           host.finish(
               "failed",
               "its stdin broke off, and no more came for " + PATIENCE_MINUTES + "m",
               null);
-        } else if (!closed && fed > 0) {
-          loop.after(TimeUnit.MINUTES.toMillis(PATIENCE_MINUTES), () -> giveUpAfter(step));
+        } else if (!closed) {
+          lookLater(step);
         }
       } finally {
         writing.unlock();

@@ -2,7 +2,9 @@ package dev.candor.cli.control;
 
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.connect.ClientCommand;
+import dev.candor.cli.connect.Retries;
 import dev.candor.cli.jobs.JobWords;
+import dev.candor.client.CandorClient;
 import dev.candor.model.task.TaskList;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,7 +35,7 @@ public final class RequeueCommand extends ClientCommand {
   private @Nullable TaskList tasks;
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     String job =
         id != null
             ? id
@@ -48,8 +50,13 @@ public final class RequeueCommand extends ClientCommand {
                 .filter(number -> number.matches("\\d{1,7}"))
                 .map(TaskList::parse)
                 .orElseThrow(() -> usage("CANDOR_TASK is not set, so give --task"));
+    CandorClient client = client();
+    // A task's own request cannot hit a later attempt, so it may be repeated.
+    boolean own = context.variable("CANDOR_JOB").filter(job::equals).isPresent();
     print(
-        client().requeue(job, chosen),
+        own
+            ? new Retries(context).ask(() -> client.requeue(job, chosen))
+            : client.requeue(job, chosen),
         view ->
             context
                 .out()
@@ -58,7 +65,9 @@ public final class RequeueCommand extends ClientCommand {
                         + " is being requeued"
                         + (chosen == null || view.gang() || view.tasks().total() == 1
                             ? ""
-                            : " in " + chosen.words())));
+                            : " in "
+                                + chosen.words()
+                                + (chosen.size() > 1 ? ", where they run" : ""))));
     return ExitCode.OK;
   }
 }

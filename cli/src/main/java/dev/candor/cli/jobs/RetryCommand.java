@@ -31,12 +31,17 @@ public final class RetryCommand extends ClientCommand {
       description = "These tasks instead, which must have ended, such as 3,5-7.")
   private @Nullable TaskList tasks;
 
+  @Option(
+      names = "--force",
+      description = "Go without its stdin, and without dependencies that can no longer be met.")
+  private boolean force;
+
   @Override
   public Integer call() {
     CandorClient client = client();
     boolean inherits = client.job(id).value().inheritEnv();
     Reply<JobView> reply =
-        client.retry(id, tasks, new Inherited(context).read(!inherits, () -> true));
+        client.retry(id, tasks, new Inherited(context).read(!inherits, () -> true), force);
     print(reply, job -> context.out().line(job.id()));
     JobView job = reply.value();
     context.remark(
@@ -48,6 +53,6 @@ public final class RetryCommand extends ClientCommand {
                     job.taskNumbers().words(),
                     job.inheritEnv() ? ", with this shell's variables" : ""));
     JobWords.warnAbout(context, job);
-    return ExitCode.OK;
+    return job.state() == JobState.CANCELLED ? ExitCode.SOFTWARE : ExitCode.OK;
   }
 }

@@ -91,6 +91,11 @@ public final class ForwardCommand extends ClientCommand {
                   ? ""
                   : "; it waits" + JobWords.cause(job.waiting().message())));
     }
+    if (task != null
+        && client.attempts(id, task, null).all().value().items().stream()
+            .allMatch(attempt -> attempt.termination() != null)) {
+      throw new Failure(JobWords.title(job) + " is not running task " + task);
+    }
     Tunnels tunnels = new Tunnels(context, client, id, task);
     try (Cleanup cleanup = new Cleanup(context)) {
       for (Ports ports : pairs) {

@@ -21,6 +21,12 @@ public final class StdinFeed implements AutoCloseable {
   /** Enough for a stream that is empty already to say so, which spares its job the steps. */
   private static final Duration FIRST_LOOK = Duration.ofMillis(20);
 
+  /**
+   * A terminal on which nothing is typed needs no step for so long. Then one shows the node that
+   * somebody is still there.
+   */
+  private static final Duration IDLE = Duration.ofMinutes(5);
+
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(300);
 
   private final Signals signals;
@@ -54,9 +60,8 @@ public final class StdinFeed implements AutoCloseable {
             .start(
                 () -> {
                   try {
-                    // A terminal on which nothing is typed needs no step.
-                    boolean empty = stdin.from(0).length == 0;
-                    while (!isFed(client, job, attempt, empty)) {
+                    var _ = stdin.isEmptyWithin(IDLE);
+                    while (!isFed(client, job, attempt)) {
                       Thread.sleep(BETWEEN_TRIES);
                     }
                   } catch (Failure fault) {
@@ -67,7 +72,7 @@ public final class StdinFeed implements AutoCloseable {
                 });
   }
 
-  private boolean isFed(CandorClient client, String job, AttemptView attempt, boolean empty)
+  private boolean isFed(CandorClient client, String job, AttemptView attempt)
       throws InterruptedException {
     try (Step step = client.step(job, attempt.task())) {
       step.send(StepMessage.Open.stdin());
@@ -76,7 +81,7 @@ public final class StdinFeed implements AutoCloseable {
         return start.attempt() != attempt.attempt() || send(step, start.offset());
       }
       if (isPod(client, job, attempt)) {
-        if (!empty) {
+        if (stdin.from(0).length > 0) {
           throw new Failure(
               "the task is a pod, which cannot be given stdin; have it read a file, or add </dev/null");
         }

@@ -82,6 +82,41 @@ class SteeringTest extends OnOneCluster {
   }
 
   @Test
+  void aTasksRequeueOutlastsARestartOfTheServer() throws IOException {
+    String script =
+        "[ -e asked ] && exit; until [ -e away ]; do sleep 0.05; done; candor requeue 2>asked; exit 1";
+    String job =
+        Installation.bash(folder, cli.env(), "candor submit -- sh -c '" + script + "'")
+            .out()
+            .strip();
+    cli.out("exec", job, "--", "true");
+
+    cluster.restartServer(
+        () -> {
+          assertThat(folder.resolve("away").toFile().mkdir()).isTrue();
+          CandorProcess.await(
+              () -> "its complaint", () -> folder.resolve("asked").toFile().length() > 0);
+        });
+
+    cluster.await(job, now -> now.state().hasEnded());
+    assertThat(ends(job)).containsExactlyInAnyOrder("0 requeued", "0 succeeded");
+  }
+
+  @Test
+  void aRetryThatWouldLackItsInputOrItsDependencyNeedsForce() {
+    String fed =
+        cli.reading("data")
+            .run("run", "--", "sh", "-c", "cat >/dev/null; echo $CANDOR_JOB; false")
+            .out()
+            .strip();
+    String next = cluster.submit("--after", fed, "--", "true");
+
+    assertThat(cli.run("retry", fed).err()).contains("was given stdin");
+    assertThat(cli.run("retry", next).err()).contains("job " + fed + " under after");
+    cli.out("wait", cli.out("retry", next, "--force").strip());
+  }
+
+  @Test
   void theNodeObeysALongerLimitAndAShorterOne() {
     String longer = cluster.submit("--time-limit", "4s", "--", "sleep", "5");
     cluster.await(longer, now -> now.state() == JobState.RUNNING);

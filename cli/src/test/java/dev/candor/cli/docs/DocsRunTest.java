@@ -22,7 +22,18 @@ import picocli.CommandLine.ParseResult;
 class DocsRunTest extends OnOneCluster {
   private static final Path CONFIG = Page.ROOT.resolve("examples/cluster.yaml");
   private static final List<String> NEED_MORE =
-      List.of("server", "agent", "up", "router", "restore", "clusters", "policy", "move", "shell", "exec", "forward");
+      List.of(
+          "server",
+          "agent",
+          "up",
+          "router",
+          "restore",
+          "clusters",
+          "policy",
+          "move",
+          "shell",
+          "exec",
+          "forward");
   private static final List<String> AWAIT_AN_END = List.of("wait", "logs");
 
   /** Stdin, an absolute path, a URL, or a flag that picks a server or a federation's cluster. */

@@ -58,7 +58,7 @@ class SettingTest {
         folder.resolve("probe.sh"),
 """
 #!/bin/bash
-python3; module load r; printf '%s|' "$SEED" "$LINES_OF" "${CANDOR_TOKEN-none}" "${COPY-none}"; echo
+python3; module load r; printf '%s|' "$SEED" "$LINES_OF" "${CANDOR_TOKEN%%:*}" "${COPY-none}"; echo
 umask; ulimit -Ss; ulimit -Sn; rm -f private; touch private; stat -c %a private
 """);
 
@@ -75,7 +75,7 @@ candor run\s"""
             "of the virtualenv",
             "module load r",
             "7|a \"b\"",
-            "$c|none|none|",
+            "$c|candor_task|none|",
             "0077",
             "4096",
             "1000",

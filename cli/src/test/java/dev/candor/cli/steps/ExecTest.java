@@ -79,6 +79,26 @@ class ExecTest extends OnOneCluster {
   }
 
   @Test
+  void allOutputArrivesAlsoFromWhatOutlivesTheCommand() {
+    String job = running("--", "sleep", "600");
+
+    assertThat(cli.out("exec", job, "--", "sh", "-c", "(sleep 0.5; echo late) & echo early"))
+        .isEqualTo("early\nlate\n");
+    String id =
+        cli.out("exec", job, "--", "sh", "-c", "sleep 600 >/dev/null 2>&1 & echo $CANDOR_STEP")
+            .strip();
+    CandorProcess.await(
+        () -> "step " + id, () -> cli.out("status", job, "--steps", "--json").contains(id));
+    assertThat(cli.reading("abc").out("exec", "-t", job, "--", "wc", "-c")).endsWith("3\r\n");
+  }
+
+  @Test
+  void aClosedStdinIsAnEmptyOne() throws IOException {
+    assertThat(Installation.bash(folder, cli.env(), "candor run -- wc -c <&-").out())
+        .isEqualTo("0\n");
+  }
+
+  @Test
   void aReaderThatStallsHoldsUpItsOwnStepAndNoOther() throws Exception {
     String job = running("--", "sleep", "600");
     String flood = "while head -c 1048576 /dev/zero; do echo >> mebibytes; done";
@@ -138,7 +158,7 @@ class ExecTest extends OnOneCluster {
                 () -> bo.signal(job, TaskSignal.KILL, first),
                 () -> bo.requeue(job, first),
                 () -> bo.cancel(job, first),
-                () -> bo.retry(job, first, null),
+                () -> bo.retry(job, first, null, false),
                 () -> bo.update(job, "time_limit: 1h"),
                 () -> bo.dryRunUpdate(job, "time_limit: 1h")))
         .allSatisfy(

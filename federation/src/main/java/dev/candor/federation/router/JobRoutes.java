@@ -78,7 +78,7 @@ final class JobRoutes {
             "signal",
             "task",
             CLUSTER),
-        Route.post("/v1/jobs/{id}/retry", USERS, this::retry, "task", "inherit", CLUSTER));
+        Route.post("/v1/jobs/{id}/retry", USERS, this::retry, "task", "inherit", "force", CLUSTER));
   }
 
   private List<Route> submitsAndReads() {

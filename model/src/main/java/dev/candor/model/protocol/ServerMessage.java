@@ -95,7 +95,8 @@ public sealed interface ServerMessage
    *
    * @param launch that of its attempt, from which the step's variables are made again
    */
-  record OpenStep(int step, StepMessage.Open open, Launch launch, @Nullable Inheritance inheritance)
+  record OpenStep(
+      int step, String id, StepMessage.Open open, Launch launch, @Nullable Inheritance inheritance)
       implements ServerMessage {}
 
   /** Counted from the attempt's start. */

@@ -1,5 +1,6 @@
 package dev.candor.model.state;
 
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
@@ -13,6 +14,17 @@ import java.util.function.Supplier;
  *     after_each} reads it
  */
 public record EndedJob(JobState state, boolean started, TaskList tasks, TaskList unsuccessful) {
+  /** Whether these tasks of a job that depends on it in this way may all run. */
+  public boolean lets(Dependency.Condition condition, TaskList others) {
+    return switch (condition) {
+      case SUCCESS -> state == JobState.SUCCEEDED;
+      case FAILURE -> state == JobState.FAILED;
+      case START -> started;
+      case END -> true;
+      case EACH -> others.numbers().noneMatch(unsuccessful::contains);
+    };
+  }
+
   /** Where it is not known, or does not matter, which of its tasks did succeed. */
   public static EndedJob of(JobStatus status) {
     TaskList tasks = status.job().spec().tasks();

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Lengths of time as people type and read them. */
 public final class Durations {
-  private static final Duration LONGEST = Duration.ofDays(36_500);
+  public static final Duration LONGEST = Duration.ofDays(36_500);
   private static final Pattern CLOCK =
       Pattern.compile("(?:(\\d{1,5})-)?(\\d{1,6}):([0-5]\\d):([0-5]\\d)");
   private static final Pattern PART =

@@ -80,9 +80,12 @@ public final class Connections implements Observer {
 
   /** Empty if its node is not connected. The listener hears the agent, and must not block. */
   public Optional<StepLine> openStep(
-      JobCommands.StepTarget target, StepMessage.Open open, Consumer<StepMessage> listener) {
+      String id,
+      JobCommands.StepTarget target,
+      StepMessage.Open open,
+      Consumer<StepMessage> listener) {
     return Optional.ofNullable(byNode.get(target.attempt().node()))
-        .map(connection -> new StepLine(connection, target, open, listener));
+        .map(connection -> new StepLine(connection, id, target, open, listener));
   }
 
   /**

@@ -13,13 +13,14 @@ public final class StepLine {
 
   StepLine(
       Connection connection,
+      String id,
       JobCommands.StepTarget target,
       StepMessage.Open open,
       Consumer<StepMessage> listener) {
     this.connection = connection;
     number = connection.addStep(listener);
     connection.send(
-        new ServerMessage.OpenStep(number, open, target.launch(), target.inheritance()));
+        new ServerMessage.OpenStep(number, id, open, target.launch(), target.inheritance()));
   }
 
   /** Returns once it has left, or never will. */

@@ -7,6 +7,7 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.state.EndedJob;
+import dev.candor.model.step.StepMessage;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.jobs.Lifecycle;
@@ -14,14 +15,19 @@ import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
 import dev.candor.server.loop.Commands;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
 /** Submits some of a job's tasks again, as a new job in which they keep their numbers. */
 record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
+  /** Stdin is among a job's first. */
+  private static final int STEPS_SEARCHED = 1_000;
+
   List<Route> routes() {
     return List.of(
-        Route.post("/v1/jobs/{id}/retry", Route.Access.USERS, this::retry, "task", "inherit"));
+        Route.post(
+            "/v1/jobs/{id}/retry", Route.Access.USERS, this::retry, "task", "inherit", "force"));
   }
 
   private void retry(Call call) {
@@ -31,7 +37,14 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
       throw refusal(job, "is interactive or made of pods, and cannot run again by itself");
     }
     TaskList ranges = JobLookup.tasks(job, call.query());
-    JobSpec spec = again(status, ranges == null ? unsuccessful(status) : chosen(status, ranges));
+    TaskList tasks = ranges == null ? unsuccessful(status) : chosen(status, ranges);
+    boolean force = call.query().isSet("force");
+    JobSpec spec = again(job, tasks, dependencies(status, tasks, force));
+    if (!force && hadStdin(job)) {
+      throw refusal(
+          job,
+          "was given stdin, which is not kept; run it anew, or add --force to retry it with none");
+    }
     boolean own = call.caller().user().equals(job.user());
     // An admin's variables must not reach another user's task.
     Inheritance inheritance =
@@ -51,7 +64,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
             : job.submitter().withoutAdminRights().withInheritance(null);
     submissions.submit(
         call,
-        "retry " + job.id() + " " + ranges,
+        "retry " + job.id() + " " + ranges + " " + force,
         new Submissions.Order(List.of(spec), submitter, inheritance, (_, _) -> 0, false));
   }
 
@@ -60,8 +73,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
     if (!status.state().hasEnded()) {
       throw refusal(job, "has not ended; wait for that, or name tasks that have");
     }
-    TaskList tasks =
-        EndedJob.of(status, () -> services.store().succeededTasks(job.id())).unsuccessful();
+    TaskList tasks = ended(status).unsuccessful();
     if (tasks.isEmpty()) {
       throw refusal(job, "has succeeded, so there is nothing to retry");
     }
@@ -85,19 +97,45 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
     return tasks;
   }
 
+  private EndedJob ended(JobStatus status) {
+    return EndedJob.of(status, () -> services.store().succeededTasks(status.job().id()));
+  }
+
+  private boolean hadStdin(Job job) {
+    return services.store().steps(job.id(), 0, STEPS_SEARCHED).stream()
+        .anyMatch(step -> step.getValue().kind() == StepMessage.Kind.STDIN);
+  }
+
   /** What it had waited for as a whole is past, if it ever started. */
-  private static JobSpec again(JobStatus status, TaskList tasks) {
-    Job job = status.job();
+  private List<Dependency> dependencies(JobStatus status, TaskList tasks, boolean force) {
+    List<Dependency> kept = new ArrayList<>();
+    for (Dependency dependency : status.job().dependencies()) {
+      if (status.startedAt() != null && dependency.condition() != Dependency.Condition.EACH) {
+        continue;
+      }
+      JobStatus other = jobs.status(Long.parseLong(dependency.job()));
+      if (!other.state().hasEnded() || ended(other).lets(dependency.condition(), tasks)) {
+        kept.add(dependency);
+      } else if (!force) {
+        throw new ApiFailure(
+            409,
+            Message.format(
+                "%s has %s under %s, which can no longer be met; once that work is done in another way, add --force",
+                Message.job(status.job().id()),
+                Message.job(other.job().id()),
+                dependency.condition().key()));
+      }
+    }
+    return kept;
+  }
+
+  private static JobSpec again(Job job, TaskList tasks, List<Dependency> dependencies) {
     JobSpec old = Objects.requireNonNullElse(job.asked(), job.spec());
     return new JobSpec(
         old.name(),
         job.queue(),
         old.groups(),
-        job.dependencies().stream()
-            .filter(
-                other ->
-                    status.startedAt() == null || other.condition() == Dependency.Condition.EACH)
-            .toList(),
+        dependencies,
         old.labels(),
         old.options().with("only", tasks.size() == old.allTasks().size() ? null : tasks),
         null);

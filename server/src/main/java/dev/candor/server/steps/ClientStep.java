@@ -181,7 +181,7 @@ final class ClientStep {
     line.complete(
         server
             .connections()
-            .openStep(target, request, this::fromAgent)
+            .openStep(id(), target, request, this::fromAgent)
             .orElseThrow(
                 () ->
                     new StepClient.Cut(

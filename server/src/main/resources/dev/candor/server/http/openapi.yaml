@@ -108,6 +108,7 @@ operations:
       owner and admins.
     parameters:
       task: These tasks instead, such as 3,5-7.
+      force: {description: 'Go without its stdin, and without dependencies that can no longer be met.', schema: {type: boolean, default: false}}
       inherit: {description: 'The body is the submitter''s setting, as in a submit.', schema: {type: boolean, default: false}}
     gives: {201: [Job], 200: [Job]}
   GET /v1/jobs/{id}/steps:

@@ -11,6 +11,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
@@ -95,7 +96,7 @@ final class ScenarioExport {
         .forEach((key, value) -> entry.put(key, value.equals(usual.get(key)) ? null : value));
     Instant notBefore = spec.options().notBefore();
     if (notBefore != null) {
-      entry.putTime("not_before", notBefore.toEpochMilli());
+      entry.putTime("not_before", Math.min(notBefore.toEpochMilli(), Durations.LONGEST.toMillis()));
     }
     if (spec.groups().size() == 1) {
       group(entry, spec.groups().getFirst());

@@ -26,29 +26,33 @@ public final class Arrivals {
       SequencedSet<String> path = new LinkedHashSet<>(List.of(next.spec().name()));
       while (!path.isEmpty()) {
         SimulatedJob job = requireNonNull(byName.get(path.getLast()));
-        Optional<String> missing =
+        Optional<Dependency> missing =
             job.spec().after().stream()
-                .map(Dependency::job)
-                .filter(name -> !arrived.containsKey(name))
+                .filter(other -> !arrived.containsKey(other.job()))
                 .findFirst();
         if (missing.isEmpty()) {
           arrived.putIfAbsent(path.removeLast(), job);
         } else if (!path.add(checked(job, missing.get(), byName))) {
           throw new InvalidInput(
               job.line(),
-              "after: these jobs would wait for each other in a circle: " + Words.list(path));
+              missing.get().condition().key()
+                  + ": these jobs would wait for each other in a circle: "
+                  + Words.list(path));
         }
       }
     }
     return List.copyOf(arrived.values());
   }
 
-  private static String checked(SimulatedJob job, String name, Map<String, SimulatedJob> byName) {
+  private static String checked(
+      SimulatedJob job, Dependency other, Map<String, SimulatedJob> byName) {
+    String name = other.job();
     SimulatedJob dependency = byName.get(name);
     if (dependency == null) {
       throw new InvalidInput(
           job.line(),
-          "after: no job is named "
+          other.condition().key()
+              + ": no job is named "
               + Words.quote(name)
               + "; "
               + Words.suggest(name, byName.keySet()));
@@ -56,8 +60,9 @@ public final class Arrivals {
     if (dependency.at() > job.at()) {
       throw new InvalidInput(
           job.line(),
-          "after: job %s arrives later than this one, at %s"
-              .formatted(Words.quote(name), Durations.format(dependency.at())));
+          "%s: job %s arrives later than this one, at %s"
+              .formatted(
+                  other.condition().key(), Words.quote(name), Durations.format(dependency.at())));
     }
     return name;
   }
