@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 
 /** Finds the caller of each request by the federation's tokens. */
 final class Authenticator implements TokenRoutes.Book {
@@ -33,6 +34,18 @@ final class Authenticator implements TokenRoutes.Book {
 
   Authenticator(FederationStore store) {
     this.store = store;
+  }
+
+  /** For a connection that outlasts its request. A store that is away revokes nothing. */
+  BooleanSupplier stillAdmits(Context context) {
+    String hash = Secrets.hash(RequestFilter.bearer(context));
+    return () -> {
+      try {
+        return store.token(hash).isPresent();
+      } catch (StoreFailure away) {
+        return true;
+      }
+    };
   }
 
   Optional<Caller> admit(Context context) {

@@ -15,6 +15,7 @@ import dev.candor.federation.homes.Moves;
 import dev.candor.federation.homes.Submits;
 import dev.candor.federation.store.MemberCluster;
 import dev.candor.model.api.Page;
+import dev.candor.model.step.StepMessage;
 import dev.candor.server.access.Caller;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -27,6 +28,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -161,7 +163,7 @@ final class JobRoutes {
   }
 
   /** Comes before the upgrade. The cluster checks the caller's rights. */
-  void relayStep(Context context, Caller caller) {
+  void relayStep(Context context, Caller caller, BooleanSupplier tokenHolds) {
     Query query = Query.of(context, "task", CLUSTER);
     MemberClusters members = federation.members();
     Located job =
@@ -170,7 +172,9 @@ final class JobRoutes {
     ClusterRequest outgoing =
         ClusterRequest.get(job.reachable(), caller, job.path() + "/steps")
             .with("task", query.name("task"));
-    context.attribute(SocketRelay.ATTRIBUTE, federation.clusters.relay(outgoing));
+    SocketRelay relay = federation.clusters.relay(outgoing);
+    relay.keepWhile(tokenHolds, StepMessage.HEARTBEAT);
+    context.attribute(SocketRelay.ATTRIBUTE, relay);
   }
 
   private void get(Call call) {

@@ -97,7 +97,9 @@ public final class Router implements AutoCloseable {
         config -> {
           config.routes.wsBeforeUpgrade(
               StepSocket.PATH,
-              context -> jobs.relayStep(context, door.admit(context).orElseThrow()));
+              context ->
+                  jobs.relayStep(
+                      context, door.admit(context).orElseThrow(), door.stillAdmits(context)));
           config.routes.ws(
               StepSocket.PATH, socket -> SocketRelay.configure(socket, StepSocket::limit));
         };

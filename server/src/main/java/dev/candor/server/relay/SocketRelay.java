@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.Session;
@@ -151,6 +153,23 @@ public final class SocketRelay {
     ended.complete(true);
     var _ = far.thenAccept(WebSocket::abort);
     var _ = near.thenAccept(Session::disconnect);
+  }
+
+  /** Asks so often, and breaks the connection once the answer is no. */
+  public void keepWhile(BooleanSupplier allowed, Duration between) {
+    Thread.ofVirtual()
+        .name("candor-relay")
+        .start(
+            () -> {
+              while (!ended
+                  .copy()
+                  .completeOnTimeout(false, between.toMillis(), TimeUnit.MILLISECONDS)
+                  .join()) {
+                if (!allowed.getAsBoolean()) {
+                  abort();
+                }
+              }
+            });
   }
 
   public void onEnd(Runnable step) {
