@@ -31,6 +31,12 @@ class UsageTest {
     return new Cli(folder);
   }
 
+  @Test
+  void nothingIsSuggestedForWhatIsFarFromEveryCommandOrFlag() {
+    assertThat(cli().run("frobnicate").err()).startsWith("candor: unknown command \"frobnicate\"\n");
+    assertThat(cli().run("jobs", "--zzz").err()).startsWith("candor: unknown option \"--zzz\"\n");
+  }
+
   private List<String> commandsUnder(String... path) {
     String help =
         cli().out(Stream.concat(Arrays.stream(path), Stream.of("--help")).toArray(String[]::new));
