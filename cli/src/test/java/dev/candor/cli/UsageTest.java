@@ -33,7 +33,8 @@ class UsageTest {
 
   @Test
   void nothingIsSuggestedForWhatIsFarFromEveryCommandOrFlag() {
-    assertThat(cli().run("frobnicate").err()).startsWith("candor: unknown command \"frobnicate\"\n");
+    assertThat(cli().run("frobnicate").err())
+        .startsWith("candor: unknown command \"frobnicate\"\n");
     assertThat(cli().run("jobs", "--zzz").err()).startsWith("candor: unknown option \"--zzz\"\n");
   }
 

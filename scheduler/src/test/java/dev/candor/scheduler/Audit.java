@@ -21,7 +21,6 @@ import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.WaitClock;
-import dev.candor.scheduler.claims.Claims;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -236,7 +235,8 @@ final class Audit {
               Scheduler copy = Scheduler.copyOf(snapshot);
               copy.pass(snapshot.decidedAt());
               var given = copy.inspect(rig.now).diagnosis(facts);
-              if (given.isPresent() || facts.claims().equals(new Claims.Summary(Map.of(), 0))) {
+              if (given.isPresent()
+                  || (facts.claims().seats().isEmpty() && facts.claims().leaving() == 0)) {
                 assertThat(given).isEqualTo(inspector.diagnosis(facts));
               }
             });

@@ -48,7 +48,9 @@ class InvariantsTest {
               "cpu=8,memory=32Gi,gpu=4"));
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Long.getLong("seeds", 13));
+    // In the last two, a copy of the scheduler goes its own way.
+    return LongStream.concat(
+        LongStream.rangeClosed(1, Long.getLong("seeds", 11)), LongStream.of(29, 115));
   }
 
   @ParameterizedTest

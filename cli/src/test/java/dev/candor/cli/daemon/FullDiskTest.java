@@ -20,7 +20,8 @@ class FullDiskTest {
     try (CandorProcess server = CandorProcess.start(folder, "server", "--listen", "127.0.0.1:0")) {
       server.awaitOutput("listening on");
       Cli cli = new Cli(folder);
-      // The server empties its store's log soon after a start. A limit of nothing would silence stderr too.
+      // The server empties its store's log soon after a start. A limit of nothing would silence
+      // stderr too.
       Path log = folder.resolve("candor/server/candor.db-wal");
       CandorProcess.await(() -> "the wipe", () -> log.toFile().length() < 100_000);
       String job = cli.out("submit", "--", "true").strip();

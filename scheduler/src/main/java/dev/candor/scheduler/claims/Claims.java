@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The open claims, in the order in which they were made. */
 public final class Claims {
-  /** The claimed seats, counted, and how many attempts are stopping. */
-  public record Summary(Map<Held, Integer> seats, int leaving) {}
+  /** The claimed seats, counted, and how many attempts run and how many of those are stopping. */
+  public record Summary(Map<Held, Integer> seats, int running, int leaving) {}
 
   /** One claimed seat. */
-  public record Held(long job, String node, List<Integer> devices) {}
+  public record Held(long job, int group, String node, List<Integer> devices) {}
 
   private final Nodes nodes;
   private final Attempts attempts;
@@ -58,15 +58,19 @@ public final class Claims {
     for (Claim claim : all) {
       claim
           .placement()
-          .seats()
+          .entries()
           .forEach(
-              seat ->
+              entry ->
                   seats.merge(
-                      new Held(claim.job().id(), seat.node().name(), seat.devices()),
+                      new Held(
+                          claim.job().id(),
+                          entry.group(),
+                          entry.seat().node().name(),
+                          entry.seat().devices()),
                       1,
                       Integer::sum));
     }
-    return new Summary(seats, attempts.leaving().size());
+    return new Summary(seats, attempts.all().size(), attempts.leaving().size());
   }
 
   /** Those for its tasks. */
