@@ -6,7 +6,6 @@ import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Result;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,13 +19,11 @@ class FullDiskTest {
     try (CandorProcess server = CandorProcess.start(folder, "server", "--listen", "127.0.0.1:0")) {
       server.awaitOutput("listening on");
       Cli cli = new Cli(folder);
-      // The server empties its store's log soon after a start. A limit of nothing would silence
-      // stderr too.
-      Path log = folder.resolve("candor/server/candor.db-wal");
-      CandorProcess.await(() -> "the wipe", () -> log.toFile().length() < 100_000);
+
       String job = cli.out("submit", "--", "true").strip();
 
-      limitFiles(server, "" + Files.size(log));
+      // Too little for one page of the store, and enough for the server's stderr.
+      limitFiles(server, "4096");
       for (int attempt = 0; attempt < 3; attempt++) {
         Result refused = cli.run("cancel", job);
         assertThat(refused.code()).isEqualTo(1);
