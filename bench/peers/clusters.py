@@ -68,9 +68,10 @@ class Cluster(ABC):
             raise RuntimeError(f"{command[0]} exited {done.returncode}: {done.stdout}{done.stderr}")
         return done.stdout
 
-    def spawn(self, *command: str) -> None:
-        with open(self.work / f"{command[0]}.log", "w") as log:
-            self.daemons[command[0]] = subprocess.Popen(
+    def spawn(self, *command: str, name: str = "") -> None:
+        name = name or command[0]
+        with open(self.work / f"{name}.log", "w") as log:
+            self.daemons[name] = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **self._as_nobody()
             )
 
@@ -224,7 +225,7 @@ class Slurm(Cluster):
     VERSION = ("sinfo", "--version")
 
     @staticmethod
-    def install(target: Path) -> None:
+    def install(target: Path, *more_packages: str) -> None:
         """Unpacks Debian's packages instead of installing them, so that no service is set up."""
         debs = target / "debs"
         (debs / "partial").mkdir(parents=True)
@@ -245,6 +246,7 @@ class Slurm(Cluster):
                 "slurm-client",
                 "slurm-wlm-basic-plugins",
                 "munge",
+                *more_packages,
             ],
             check=True,
             stdout=2,
@@ -285,7 +287,8 @@ class Slurm(Cluster):
             {self.PROFILES[self.profile]}
             """
 
-    def start(self, tasks: int) -> None:
+    def prepare(self, tasks: int) -> None:
+        """Writes the settings and starts munged, which every other daemon needs."""
         usr = self.work / "install/usr"
         plugins = next(usr.glob("lib/*/slurm-wlm"))
         self.env.update(
@@ -306,8 +309,15 @@ class Slurm(Cluster):
             ),
         )
         self.wait_until_up((self.work / "munge.socket").exists)
+
+    def spawn_node(self, node: str, name: str = "") -> None:
+        stepd = f"{self.work}/install/usr/sbin/slurmstepd"
+        self.spawn("slurmd", "-D", "-N", node, "-d", stepd, name=name)
+
+    def start(self, tasks: int) -> None:
+        self.prepare(tasks)
         self.spawn("slurmctld", "-D")
-        self.spawn("slurmd", "-D", "-N", "node1", "-d", f"{usr}/sbin/slurmstepd")
+        self.spawn_node("node1")
         self.wait_until_up(lambda: self.run("sinfo", "-ho", "%t").strip() == "idle")
 
     def submit(self, name: str, command: list[str], count: int = 1) -> None:
