@@ -39,12 +39,13 @@ class Oracle(Slurm):
     def config(self, tasks: int, plugins: Path) -> str:
         node = "NodeAddr=127.0.0.1 CPUs=4 RealMemory=4000"
         # With an epilog Slurm schedules as each job ends; without one it does so once a second.
+        # A requeued job waits until its credential has expired.
         return f"""
             ClusterName=candor
             SlurmctldHost=login(127.0.0.1)
             SlurmUser=nobody
             SlurmdUser=nobody
-            AuthInfo=socket={self.work}/munge.socket
+            AuthInfo=socket={self.work}/munge.socket,cred_expire=5
             PluginDir={plugins}
             StateSaveLocation={self.work}/state
             SlurmdSpoolDir={self.work}/spool/%n
@@ -128,7 +129,9 @@ class Oracle(Slurm):
 
     def attach(self, command: list[str]) -> int:
         """Runs a command in the caller's folder, with the caller's streams."""
-        return subprocess.run(command, **{**self._as_nobody(), "cwd": None}).returncode
+        options = self._as_nobody()
+        del options["cwd"]
+        return subprocess.call(command, **options)
 
     def result(self, name: str) -> str:
         limit = ("timeout", str(SECONDS_PER_SCRIPT))
