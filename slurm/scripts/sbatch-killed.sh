@@ -1,0 +1,6 @@
+#!/bin/bash
+# What --wait returns for a script that dies of a signal.
+#SBATCH -J killed
+echo before
+kill -KILL $$
+echo after
