@@ -1,6 +1,7 @@
 package dev.candor.client;
 
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.CallerView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
@@ -12,6 +13,7 @@ import dev.candor.model.api.ReceiptView;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
+import dev.candor.model.api.WaitingTasks;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
@@ -173,6 +175,26 @@ public final class CandorClient {
   public Listing<AttemptView> attempts(String job, @Nullable Integer task, @Nullable String after) {
     Route route = Route.of("/v1/jobs/{}/attempts", job).with("task", task).with("after", after);
     return new Listing<>(transport, route, AttemptView.class);
+  }
+
+  /**
+   * The attempts of up to 500 jobs of one cluster, as everyone may see them: all, or those that
+   * run.
+   */
+  public Listing<AttemptView> attemptsOf(List<String> jobs, boolean running) {
+    Route route =
+        new Route("/v1/attempts")
+            .with("jobs", String.join(",", jobs))
+            .with("running", running ? true : null);
+    return new Listing<>(transport, route, AttemptView.class);
+  }
+
+  public Reply<WaitingTasks> waitingTasks(String job) {
+    return transport.send("GET", Route.of("/v1/jobs/{}/waiting", job), null, WaitingTasks.class);
+  }
+
+  public Reply<CallerView> whoami() {
+    return transport.send("GET", new Route("/v1/whoami"), null, CallerView.class);
   }
 
   /**

@@ -45,6 +45,11 @@ public final class JobFilter {
     return new JobFilter(route.with("node", node));
   }
 
+  /** This job and older ones. For one of a job's task_ids, the first is that job. */
+  public JobFilter upTo(String id) {
+    return new JobFilter(route.with("up_to", id));
+  }
+
   /** Jobs that waited or ran at some time in this period. Null leaves that end open. */
   public JobFilter period(@Nullable Instant since, @Nullable Instant until) {
     return new JobFilter(route.with("since", since).with("until", until));

@@ -55,7 +55,8 @@ record VirtualHooks(World world, Program agent, VirtualJournal journal, String b
                   null,
                   null,
                   null,
-                  false));
+                  false,
+                  null));
         });
   }
 

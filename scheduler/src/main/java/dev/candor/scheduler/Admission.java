@@ -65,6 +65,10 @@ final class Admission {
     List<List<Long>> after = new Dependencies(cluster, specs, firstId, ended).resolve();
     List<Job> jobs = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {
+      if (specs.get(i).options().taskIds() && i < specs.size() - 1) {
+        throw new Refusal(
+            Refusal.Kind.INVALID, i, "task_ids", "only the last job of a file can have them");
+      }
       jobs.add(
           new Admission(cluster, submitter, i, specs.get(i), simulated)
               .admit(firstId + i, cluster.now(), after.get(i)));
@@ -145,22 +149,25 @@ final class Admission {
 
   private void refuseForPods() {
     JobOptions options = asked.options();
-    if ((options.output() == null && options.warn() == null && !options.interactive())
-        || asked.groups().stream()
-            .noneMatch(
-                group -> cluster.inventory().runtimeOf(lifecycle, group) == TaskRuntime.POD)) {
-      return;
-    }
     String key =
-        options.output() != null ? "output" : options.warn() != null ? "warn" : "interactive";
-    throw refusal(
-        Refusal.Kind.INVALID,
-        key,
-        "a task with an image is a pod here, and %s; leave this out"
-            .formatted(
-                options.output() != null
-                    ? "cannot write a file of its node's"
-                    : "no agent runs it"));
+        options.output() != null
+            ? "output"
+            : options.warn() != null
+                ? "warn"
+                : options.interactive() ? "interactive" : options.launcher() ? "launcher" : null;
+    if (key != null
+        && asked.groups().stream()
+            .anyMatch(
+                group -> cluster.inventory().runtimeOf(lifecycle, group) == TaskRuntime.POD)) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          key,
+          "a task with an image is a pod here, and %s; leave this out"
+              .formatted(
+                  options.output() != null
+                      ? "cannot write a file of its node's"
+                      : "no agent runs it"));
+    }
   }
 
   static void checkWarning(JobSpec spec, int index) {
@@ -224,7 +231,7 @@ final class Admission {
     Resources request = Requests.withDefaults(group, leaf.terms());
 
     return group.withTerms(
-        simulated
+        simulated || asked.options().exclusive()
             ? request
             : Requests.countable(
                 request, lifecycle.tasksAtOnce(), leaf, submitter.user(), cluster.nodes()),

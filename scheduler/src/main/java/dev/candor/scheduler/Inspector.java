@@ -36,6 +36,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about live jobs, nodes and queues. Asking changes nothing. */
@@ -205,6 +206,18 @@ public final class Inspector {
         .job(job)
         .map(live -> tasks.numbers().filter(task -> !live.tasks().hasFinished(task)).findFirst())
         .orElse(OptionalInt.empty());
+  }
+
+  /** The tasks of a job that wait. The answer is worked out on the thread that takes it. */
+  public Supplier<TaskList> waitingTasks(long job) {
+    ActiveJob live = cluster.job(job).filter(found -> found.lifecycle().ownsTasks()).orElse(null);
+    if (live == null) {
+      return () -> TaskList.NONE;
+    }
+    TaskList all = live.spec().tasks();
+    TaskList unstarted = live.tasks().unstarted();
+    TaskList dropped = live.tasks().unsuccessful();
+    return () -> all.filter(task -> unstarted.contains(task) && !dropped.contains(task));
   }
 
   public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {

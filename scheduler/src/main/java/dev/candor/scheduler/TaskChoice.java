@@ -29,9 +29,7 @@ final class TaskChoice {
     if (!job.lifecycle().rerunsTasks()) {
       throw refusal(
           job,
-          job.lifecycle().ownsTasks()
-              ? "is interactive, and runs only once"
-              : "is made of pods, which run only once");
+          job.lifecycle().ownsTasks() ? "runs only once" : "is made of pods, which run only once");
     }
     List<ActiveAttempt> attempts =
         running(job, ranges).stream()

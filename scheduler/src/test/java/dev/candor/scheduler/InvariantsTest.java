@@ -48,9 +48,9 @@ class InvariantsTest {
               "cpu=8,memory=32Gi,gpu=4"));
 
   static LongStream seeds() {
-    // In the last two, a copy of the scheduler goes its own way.
-    return LongStream.concat(
-        LongStream.rangeClosed(1, Long.getLong("seeds", 11)), LongStream.of(29, 115));
+    // Below 0, jobs choose their nodes. In the last two, a copy of the scheduler goes its own way.
+    long seeds = Long.getLong("seeds", 8);
+    return LongStream.concat(LongStream.rangeClosed(-seeds, seeds), LongStream.of(29, 115));
   }
 
   @ParameterizedTest
@@ -95,7 +95,7 @@ class InvariantsTest {
     Rig rig = new Rig(config(dice));
     NODES.keySet().forEach(node -> connect(rig, node));
     for (int step = 0; step < STEPS; step++) {
-      act(rig, dice, "j" + step);
+      act(rig, dice, "j" + step, seed < 0);
     }
     return rig;
   }
@@ -122,7 +122,7 @@ class InvariantsTest {
         .formatted(pick(dice, "0s", "20s"), pick(dice, 12, 20), dice.nextBoolean());
   }
 
-  private static void act(Rig rig, Random dice, String name) {
+  private static void act(Rig rig, Random dice, String name, boolean places) {
     String node = pick(dice, NODES.keySet().toArray(String[]::new));
     long job =
         rig.tables.jobs.isEmpty() ? 0 : pick(dice, rig.tables.jobs.keySet().toArray(Long[]::new));
@@ -147,7 +147,8 @@ class InvariantsTest {
       default ->
           unlessRefused(
               () ->
-                  rig.submitAs("u" + dice.nextInt(3), name, job(dice, rig.now, earlier(rig, dice))),
+                  rig.submitAs(
+                      "u" + dice.nextInt(3), name, job(dice, rig.now, earlier(rig, dice), places)),
               "after_each");
     }
   }
@@ -244,7 +245,7 @@ class InvariantsTest {
     }
   }
 
-  private static String job(Random dice, long now, long earlier) {
+  private static String job(Random dice, long now, long earlier, boolean places) {
     StringJoiner fields = new StringJoiner(", ");
     fields
         .add("queue: " + QUEUES.get(dice.nextInt(QUEUES.size())))
@@ -281,6 +282,25 @@ class InvariantsTest {
     }
     if (dice.nextInt(10) == 0) {
       fields.add("not_before: " + Instant.ofEpochMilli(now + dice.nextInt(90_000)));
+    }
+    if (places) {
+      fields.add(
+          pick(
+              dice,
+              "one_per_node: true",
+              "one_per_node: true",
+              "exclusive: true",
+              "avoid_nodes: [c0, g1]",
+              "only_nodes: [c1, g0]",
+              "hold: true"));
+      if (gang && dice.nextBoolean()) {
+        fields.add("launcher: true");
+      }
+      if (fields.toString().contains("retries: 0")
+          && !fields.toString().contains("service")
+          && dice.nextBoolean()) {
+        fields.add("once: true");
+      }
     }
     return fields.toString();
   }

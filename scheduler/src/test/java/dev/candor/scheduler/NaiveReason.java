@@ -11,6 +11,7 @@ import dev.candor.model.job.Constraints;
 import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
@@ -62,7 +63,14 @@ final class NaiveReason {
     this.terms = queues.getLast().terms();
   }
 
+  private boolean takesWholeNodes() {
+    return terms.wholeNodes() || job.spec().options().exclusive();
+  }
+
   void check(Wait wait) {
+    if (job.spec().options().onePerNode()) {
+      assertThat(own()).extracting(Attempt::node).doesNotHaveDuplicates();
+    }
     WaitReason reason = wait.reason();
     String claim = "job %s waits as %s: %s".formatted(job.id(), reason, wait.message());
     if (reason == WaitReason.PREEMPTION || reason == WaitReason.DEFRAGMENTATION) {
@@ -223,9 +231,10 @@ final class NaiveReason {
     Set<WaitReason> reasons = EnumSet.of(room(tasks));
     if (reasons.contains(WaitReason.RESERVED)) {
       // The whole nodes that are idle may be larger than the smallest.
-      limit(total(tasks, Resources::plus)).filter(_ -> terms.wholeNodes()).ifPresent(reasons::add);
+      limit(total(tasks, Resources::plus)).filter(_ -> takesWholeNodes()).ifPresent(reasons::add);
     }
-    if (rules.stream().anyMatch(rule -> !rule.neighbours().isEmpty())) {
+    if (rules.stream().anyMatch(rule -> !rule.neighbours().isEmpty())
+        || (job.spec().options().onePerNode() && !job.spec().options().gang())) {
       reasons.add(WaitReason.CONSTRAINTS);
     }
     if (tables.attempts.values().stream().anyMatch(this::isLeaving)) {
@@ -320,16 +329,20 @@ final class NaiveReason {
   private NaiveRoom.Task task(int index) {
     GroupSpec group = group(index);
     Resources ceiling =
-        !terms.wholeNodes()
+        !takesWholeNodes()
             ? Resources.NONE
             : allowances().stream().map(Allowance::max).reduce(Resources.NONE, Resources::tighter);
     return new NaiveRoom.Task(
         group.resources(),
-        terms.wholeNodes(),
+        takesWholeNodes(),
+        job.spec().options().onePerNode(),
         node -> {
           NodeSpec spec = node.spec();
           List<String> pools = poolsOf(spec, rig.config.pools());
-          return spec.labels().entrySet().containsAll(group.nodeSelector().entrySet())
+          JobOptions options = job.spec().options();
+          return (options.avoidNodes() == null || !options.avoidNodes().contains(spec.name()))
+              && (options.onlyNodes() == null || options.onlyNodes().contains(spec.name()))
+              && spec.labels().entrySet().containsAll(group.nodeSelector().entrySet())
               && (terms.pool() == null
                   || pools.indexOf(terms.pool())
                       >= (terms.preemptible() ? 0 : Math.max(0, pools.size() - 1)))

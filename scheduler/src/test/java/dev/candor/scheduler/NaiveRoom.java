@@ -14,12 +14,13 @@ import java.util.stream.Stream;
 /** One node's room, added up from the tables. It shares no arithmetic with the scheduler. */
 final class NaiveRoom {
   /** One task, and the nodes that it may use. */
-  record Task(Resources request, boolean wholeNode, Predicate<Node> matches) {}
+  record Task(Resources request, boolean wholeNode, boolean apart, Predicate<Node> matches) {}
 
   final Node node;
   private final Map<String, Long> free = new HashMap<>();
   private final long[] devices;
   private int tasks;
+  private boolean hasMember;
 
   NaiveRoom(Node node, Stream<Attempt> attempts) {
     this.node = node;
@@ -50,6 +51,7 @@ final class NaiveRoom {
     Resources request = task.request();
     if (!task.matches().test(node)
         || (task.wholeNode() && tasks > 0)
+        || (task.apart() && hasMember)
         || request.names().stream().anyMatch(name -> free(name) < request.get(name))) {
       return List.of();
     }
@@ -83,9 +85,11 @@ final class NaiveRoom {
       NaiveRoom room = rooms.get(at);
       for (List<Integer> used : room.ways(task)) {
         room.hold(room.charge(task), used, 1);
+        room.hasMember = true;
         // The order among equal tasks is of no account.
         boolean fits = fit(rest, rooms, rest.contains(task) ? at : 0);
         room.hold(room.charge(task), used, -1);
+        room.hasMember = false;
         // Nor can another place for one of them make room for more of them.
         if (fits || rest.stream().allMatch(task::equals)) {
           return fits;

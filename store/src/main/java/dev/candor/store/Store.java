@@ -110,6 +110,9 @@ public interface Store extends AutoCloseable {
   /** The attempts of a job or of one of its tasks past a sequence number, in order of start. */
   List<StoredAttempt> attempts(long job, @Nullable Integer task, long after, int limit);
 
+  /** The same for up to 500 jobs: all of their attempts, or only those that run. */
+  List<StoredAttempt> attemptsOf(Collection<Long> jobs, boolean running, long after, int limit);
+
   /** The task's attempt with this number, or else its latest. */
   Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number);
 

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * An attempt's own folder and its checkpoint file. The task controls both and the agent may be
@@ -15,6 +16,25 @@ public record Scratch(Path folder, Path checkpoint) {
   /** With the checkpoint file inside, so that giving or mounting the folder is enough. */
   static Scratch holdingCheckpoint(Path folder) {
     return new Scratch(folder, folder.resolve(".candor-checkpoint"));
+  }
+
+  /** The task may read it, and cannot replace it. */
+  public Path stopFile() {
+    return beside(".stop");
+  }
+
+  /** Likewise. */
+  public Path openMpiHosts() {
+    return beside(".openmpi");
+  }
+
+  /** Likewise. */
+  public Path mpichHosts() {
+    return beside(".mpich");
+  }
+
+  private Path beside(String ending) {
+    return folder.resolveSibling(folder.getFileName() + ending);
   }
 
   /** When the checkpoint file was last touched, in milliseconds since 1970. */
@@ -28,9 +48,10 @@ public record Scratch(Path folder, Path checkpoint) {
     }
   }
 
-  /** Removes the checkpoint file, and the folder unless the task left files of its own there. */
+  /** Removes our files, and the folder unless the task left files of its own there. */
   void tidy() {
-    checkpoint.toFile().delete();
+    Stream.of(checkpoint, stopFile(), openMpiHosts(), mpichHosts())
+        .forEach(file -> file.toFile().delete());
     folder.toFile().delete();
   }
 }

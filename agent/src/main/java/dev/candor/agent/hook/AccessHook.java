@@ -35,6 +35,10 @@ public record AccessHook(List<URI> servers, ClientSetup setup, String node, Stri
     if (setup.bin() != null) {
       plan.last = Exports.ensuring("candor", setup.bin().toString());
     }
+    String program = plan.launch.command().getFirst();
+    if (setup.libexec() != null && program.startsWith("candor-")) {
+      plan.last = plan.last.and(Exports.ensuring(program, setup.libexec().toString()));
+    }
   }
 
   /** Without the identity, which is a secret. */

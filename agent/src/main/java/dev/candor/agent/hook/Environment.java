@@ -78,6 +78,9 @@ final class Environment {
     variables.put("CANDOR_NODE", node);
     variables.put("CANDOR_SCRATCH", scratch.folder().toString());
     variables.put(CHECKPOINT, scratch.checkpoint().toString());
+    if (launch.image() == null) {
+      variables.put("CANDOR_STOP", scratch.stopFile().toString());
+    }
     return variables;
   }
 }

@@ -68,6 +68,7 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
             new PortHook(),
             new DirectoryHook(site.scratch(), new Environment(site.node(), System.getenv())),
             site.access(),
+            new MpiHook(site.access().setup().libexec()),
             new TemporaryHook(site.temporary()),
             new CgroupHook(site.cgroups(), site.unaskedMemory(), processes),
             new DevicesHook(site.gpus()),
@@ -173,8 +174,12 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
       for (Hook hook : hooks) {
         hook.describe(plan);
       }
+      plan.jobVariables.putAll(open.env());
       plan.jobVariables.putAll(own);
       command = plan.command().withArguments(open.command());
+    } else if (!open.env().isEmpty()) {
+      // The runtime's command line would show them to everyone on the node.
+      throw new LaunchFailure("a step in a container takes no variables");
     } else {
       command = site.containers().exec(launch.id(), open.command(), own, terminal != null);
     }

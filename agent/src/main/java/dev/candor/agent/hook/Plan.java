@@ -83,8 +83,11 @@ final class Plan {
                 client.idFile(),
                 new Remover(client.kill(), client.environment())),
         file,
-        warn == null ? null : new Start.Warning(warn.signal().number(), warn.before().toMillis()),
-        takesStdin());
+        warn == null
+            ? null
+            : new Start.Warning(warn.signal().number(), warn.before().toMillis(), warn.mainOnly()),
+        takesStdin(),
+        client == null ? requireNonNull(scratch).stopFile() : null);
   }
 
   boolean takesStdin() {

@@ -74,6 +74,11 @@ final class Processes {
     Signal.deliver(number, members);
   }
 
+  void signalMain(int number) {
+    (contained == null ? Stream.of(child.pid()) : inContainer().stream().limit(1))
+        .forEach(pid -> Signal.send(number, pid));
+  }
+
   /** Sends each one SIGTERM, which a paused one meets when it goes on. */
   void terminate() {
     List<Integer> members = contained == null ? own() : inContainer();

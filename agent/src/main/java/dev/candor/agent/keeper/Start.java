@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputBytes how much of each stream to keep
  * @param container of which the command is only the client
  * @param stdin whether steps will feed it
+ * @param stopFile where the task can read why it is being stopped
  */
 public record Start(
     String id,
@@ -35,7 +36,8 @@ public record Start(
     @Nullable Container container,
     @Nullable OutputFile file,
     @Nullable Warning warning,
-    boolean stdin) {
+    boolean stdin,
+    @Nullable Path stopFile) {
   /** The variable that serves as the mark, since each attempt has a path of its own there. */
   public static final String MARK = "CANDOR_CHECKPOINT";
 
@@ -68,7 +70,7 @@ public record Start(
   }
 
   /** A signal for so long before its time limit, and for when it is displaced or drained. */
-  public record Warning(int signal, long beforeMillis) {}
+  public record Warning(int signal, long beforeMillis, boolean mainOnly) {}
 
   /** All that is needed once it runs. A command and its variables can take megabytes. */
   Start withoutWords() {
@@ -93,7 +95,8 @@ public record Start(
         container,
         file,
         warning,
-        stdin);
+        stdin,
+        stopFile);
   }
 
   public KeeperMessage message() {
@@ -112,6 +115,7 @@ public record Start(
             .with("output_bytes", outputBytes)
             .with("grace", graceMillis)
             .with("stdin", stdin)
+            .with("stop_file", stopFile)
             .with("cut_off", cutOff);
     command.limits().soft().forEach((name, limit) -> message.with("limit", name + "=" + limit));
     addAccount(message, "", command.account());
@@ -127,7 +131,10 @@ public record Start(
       timeLimit.addTo(message);
     }
     if (warning != null) {
-      message.with("warn", warning.signal()).with("warn_before", warning.beforeMillis());
+      message
+          .with("warn", warning.signal())
+          .with("warn_before", warning.beforeMillis())
+          .with("warn_main", warning.mainOnly());
     }
     return container == null
         ? message
@@ -175,8 +182,14 @@ public record Start(
                     message.find("file_umask"),
                     message.flag("file_fresh"))),
         message.find(
-            "warn", signal -> new Warning(Integer.parseInt(signal), message.number("warn_before"))),
-        message.flag("stdin"));
+            "warn",
+            signal ->
+                new Warning(
+                    Integer.parseInt(signal),
+                    message.number("warn_before"),
+                    message.flag("warn_main"))),
+        message.flag("stdin"),
+        message.find("stop_file", Path::of));
   }
 
   private static void addAccount(KeeperMessage message, String prefix, @Nullable Account account) {

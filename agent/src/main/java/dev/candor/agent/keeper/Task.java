@@ -120,6 +120,15 @@ final class Task {
     }
   }
 
+  void warn(Start.Warning warning, String origin) {
+    if (!warning.mainOnly()) {
+      signal(warning.signal(), origin);
+    } else if (killedAt == null) {
+      origins.put(warning.signal(), origin);
+      processes.signalMain(warning.signal());
+    }
+  }
+
   /** On the word of one of its steps. */
   void finish(Cause reason, @Nullable Exit exit) {
     if (!stopping && killedAt == null) {
@@ -185,6 +194,7 @@ final class Task {
       cause = start.cgroup().hasLostProcessToMemory() ? null : reason;
       steps.noteStop(reason.message());
       if (graceMillis > 0) {
+        StopFile.write(start.stopFile(), reason);
         terminate(reason, graceMillis);
         sweep = loop.after(sweepMillis, this::sweep);
       }
@@ -203,7 +213,7 @@ final class Task {
   private void terminate(Cause reason, long graceMillis) {
     Start.Warning warning = start.warning();
     if (warning != null && FORETOLD.contains(reason.termination())) {
-      processes.signal(warning.signal());
+      warn(warning, "the warning of its stop");
       clock.after(Math.min(warning.beforeMillis(), graceMillis / 2), processes::terminate);
     } else {
       processes.terminate();

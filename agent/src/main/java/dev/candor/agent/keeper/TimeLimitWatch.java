@@ -36,8 +36,7 @@ final class TimeLimitWatch {
           () -> {
             if (version == own) {
               warned = true;
-              task.signal(
-                  warning.signal(), "the warning before its time limit, which it does not handle");
+              task.warn(warning, "the warning before its time limit, which it does not handle");
             }
           });
     }

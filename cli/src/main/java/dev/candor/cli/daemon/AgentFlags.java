@@ -102,7 +102,12 @@ public final class AgentFlags {
             tls.orElseGet(AgentFlags::usualTrust),
             anyUser,
             new AgentLimits(maxProcesses, maxOutput, keepOutput),
-            new ClientSetup(bin.isEmpty() ? null : Path.of(bin), caFile.orElse(null))));
+            new ClientSetup(
+                bin.isEmpty() ? null : Path.of(bin),
+                Optional.ofNullable(System.getProperty("candor.libexec"))
+                    .map(Path::of)
+                    .orElse(null),
+                caFile.orElse(null))));
   }
 
   private static SSLContext usualTrust() {

@@ -67,11 +67,21 @@ final class OrderFlags {
       description = "No earlier start: 2h (from now), 2027-01-05T08:00 or 2027-01-05T08:00:00Z.")
   private @Nullable Instant notBefore;
 
+  @Option(
+      names = "--cancel-releases",
+      description = "A job that is cancelled also meets --after-failure and --after-start.")
+  private boolean cancelReleases;
+
+  @Option(names = "--hold", description = "Wait until 'candor release'.")
+  private boolean hold;
+
   @Nullable List<String> after() {
     return after;
   }
 
   void addTo(FlagDocument job) {
+    job.put("--cancel-releases", cancelReleases ? "true" : null);
+    job.put("--hold", hold ? "true" : null);
     job.put("--after", after);
     job.put("--after-any", afterAny);
     job.put("--after-failure", afterFailure);

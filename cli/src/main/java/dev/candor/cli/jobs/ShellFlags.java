@@ -25,6 +25,7 @@ public final class ShellFlags {
   private String name = "shell";
 
   @Mixin private @Nullable RequestFlags request;
+  @Mixin private @Nullable PlaceFlags place;
   @Mixin private @Nullable ProcessFlags process;
   @Mixin private @Nullable SettingFlags setting;
 
@@ -34,6 +35,7 @@ public final class ShellFlags {
     job.put("interactive", true);
     job.put("--name", name);
     requireNonNull(request).addTo(job);
+    requireNonNull(place).addTo(job);
     requireNonNull(process).addTo(job, requireNonNull(setting));
     try {
       JobFile.parse(job.text());

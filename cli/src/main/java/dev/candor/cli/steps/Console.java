@@ -11,13 +11,14 @@ import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 
 /** Joins a step that runs a command to this process's streams, terminal and signals. */
-final class Console {
+public final class Console {
   private static final int SIGNAL_BASE = 128;
   private static final Duration DOUBLE_PRESS = Duration.ofSeconds(1);
 
@@ -27,24 +28,25 @@ final class Console {
   private volatile @Nullable Failure ownFailure;
   private long interruptedAt = System.nanoTime() - DOUBLE_PRESS.toNanos();
 
-  Console(Context context, Step step, boolean terminal) {
+  public Console(Context context, Step step, boolean terminal) {
     this.context = context;
     this.step = step;
     this.terminal = terminal;
   }
 
-  static StepMessage.Open request(
+  public static StepMessage.Open request(
       Context context, StepMessage.Kind kind, List<String> command, boolean terminal) {
     return new StepMessage.Open(
         kind,
         command,
         terminal ? LocalTerminal.size(context) : null,
         context.variable("TERM").filter(name -> name.matches("[\\w.+-]{1,64}")).orElse(null),
-        0);
+        0,
+        Map.of());
   }
 
   /** For a step that has started. It returns with the terminal as it was. */
-  StepMessage.Ended attach() throws InterruptedException {
+  public StepMessage.Ended attach() throws InterruptedException {
     try (Cleanup cleanup = new Cleanup(context);
         Signals signals = new Signals()) {
       if (terminal && context.readsTerminal()) {

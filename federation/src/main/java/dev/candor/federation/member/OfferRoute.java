@@ -67,7 +67,8 @@ record OfferRoute(Services services) {
             .filter(
                 job ->
                     specs.get(job).after().isEmpty()
-                        && specs.get(job).options().notBefore() == null)
+                        && specs.get(job).options().notBefore() == null
+                        && !specs.get(job).options().hold())
             .mapToObj(play.jobs()::get)
             .toList();
     // The notes on a submit are its warnings.

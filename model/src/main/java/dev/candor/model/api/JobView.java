@@ -13,8 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +59,20 @@ public record JobView(
     @Nullable Instant endedAt,
     List<String> warnings) {
 
+  private static final List<String> TERMS =
+      List.of(
+          "indexes",
+          "only",
+          "max_parallel",
+          "max_failures",
+          "not_before",
+          "one_per_node",
+          "exclusive",
+          "avoid_nodes",
+          "only_nodes",
+          "launcher",
+          "once");
+
   /** An earlier server gives no {@code options}, and of the dependencies only {@code after}. */
   public JobView {
     options = Objects.requireNonNullElse(options, Map.of());
@@ -79,11 +93,19 @@ public record JobView(
     return byKey;
   }
 
-  /** In words, those of its options that bear on which tasks run and when, if it has them. */
+  /**
+   * In words, those of its options that bear on which tasks run, when and where, if it has them.
+   */
   public Map<String, String> terms() {
     Map<String, String> terms = new LinkedHashMap<>();
-    for (String key : List.of("indexes", "only", "max_parallel", "max_failures", "not_before")) {
-      Optional.ofNullable(options.get(key)).ifPresent(value -> terms.put(key, value.toString()));
+    for (String key : TERMS) {
+      switch (options.get(key)) {
+        case null -> {}
+        case Boolean set when !set -> {}
+        case List<?> names ->
+            terms.put(key, names.stream().map(Object::toString).collect(Collectors.joining(", ")));
+        case Object value -> terms.put(key, value.toString());
+      }
     }
     if (options.get("warn") instanceof Map<?, ?> warn) {
       terms.put(

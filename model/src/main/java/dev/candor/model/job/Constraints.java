@@ -7,6 +7,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.node.Taint;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,21 @@ public record Constraints(
   public static Constraints blocked(WaitReason reason, String message) {
     return new Constraints(
         new Block(reason, message), List.of(), List.of(), List.of(), List.of(), false);
+  }
+
+  /** With these rules too. A task carries the mark of each rule on neighbours that it adds. */
+  public Constraints and(List<NodeRule> onNodes, List<NeighbourRule> onNeighbours) {
+    return onNodes.isEmpty() && onNeighbours.isEmpty()
+        ? this
+        : new Constraints(
+            block,
+            Stream.concat(nodes.stream(), onNodes.stream()).toList(),
+            tolerations,
+            Stream.concat(neighbours.stream(), onNeighbours.stream()).toList(),
+            Stream.concat(marks.stream(), onNeighbours.stream().map(NeighbourRule::mark))
+                .sorted()
+                .toList(),
+            neverPreempts);
   }
 
   /** The first rule or taint that rules the node out, whatever runs there. */

@@ -25,6 +25,11 @@ public record Job(
     return submitter.user();
   }
 
+  /** The highest id that it uses up. */
+  public long lastId() {
+    return id + (spec.options().taskIds() ? spec.allTasks().size() - 1 : 0);
+  }
+
   /** The spec's, with each job under its id. */
   public List<Dependency> dependencies() {
     return IntStream.range(0, after.size())

@@ -8,6 +8,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.task.Warn;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Names;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +31,14 @@ import org.jspecify.annotations.Nullable;
  * @param only those of its tasks that run, as in a retry; null for all
  * @param notBefore on the wall clock
  * @param interactive whether it lasts only as long as one client's main step
+ * @param avoidNodes null for none
+ * @param onlyNodes null for any
+ * @param launcher whether only the gang's task 0 runs the command, while the rest hold room for it
+ * @param once whether a task that is stopped or lost fails, where it would run again
+ * @param hold whether it is on hold when it is submitted
+ * @param taskIds whether the ids after its own are kept, as {@link dev.candor.model.task.TaskIds}
+ *     for its tasks
+ * @param cancelReleases whether a cancelled job also meets after_failure and after_start
  */
 public record JobOptions(
     boolean gang,
@@ -47,7 +56,16 @@ public record JobOptions(
     @Nullable TaskList only,
     @Nullable Instant notBefore,
     @Nullable Warn warn,
-    boolean interactive) {
+    boolean interactive,
+    boolean onePerNode,
+    boolean exclusive,
+    @Nullable List<String> avoidNodes,
+    @Nullable List<String> onlyNodes,
+    boolean launcher,
+    boolean once,
+    boolean hold,
+    boolean taskIds,
+    boolean cancelReleases) {
   private static final List<RecordComponent> COMPONENTS =
       List.of(JobOptions.class.getRecordComponents());
 
@@ -65,8 +83,8 @@ public record JobOptions(
   /** In a scenario, a moment is the time since its start. */
   static JobOptions read(Fields job, boolean simulated) {
     return new JobOptions(
-        job.get("gang").map(Value::truth).orElse(false),
-        job.get("service").map(Value::truth).orElse(false),
+        isSet(job, "gang"),
+        isSet(job, "service"),
         job.get("priority").map(Value::priority).orElse(0),
         job.get("max_parallel").map(value -> value.integer(1, JobReader.MAX_TASKS)).orElse(null),
         job.get("retry_delay").map(Value::duration).orElse(Duration.ofSeconds(10)),
@@ -74,7 +92,7 @@ public record JobOptions(
         job.get("on_disconnect")
             .map(value -> value.choice(OnDisconnect.class))
             .orElse(OnDisconnect.PAUSE),
-        job.get("scratch").map(Value::truth).orElse(false),
+        isSet(job, "scratch"),
         !job.get("inherit_env").map(Value::truth).orElse(true),
         job.get("output").map(Value::text).orElse(null),
         job.get("max_failures").map(value -> value.integer(1, JobReader.MAX_TASKS)).orElse(null),
@@ -84,7 +102,29 @@ public record JobOptions(
             .map(value -> simulated ? Instant.EPOCH.plus(value.duration()) : value.moment())
             .orElse(null),
         job.get("warn").map(Warn::read).orElse(null),
-        job.get("interactive").map(Value::truth).orElse(false));
+        isSet(job, "interactive"),
+        isSet(job, "one_per_node"),
+        isSet(job, "exclusive"),
+        nodes(job, "avoid_nodes"),
+        nodes(job, "only_nodes"),
+        isSet(job, "launcher"),
+        isSet(job, "once"),
+        isSet(job, "hold"),
+        isSet(job, "task_ids"),
+        isSet(job, "cancel_releases"));
+  }
+
+  private static boolean isSet(Fields job, String key) {
+    return job.get(key).map(Value::truth).orElse(false);
+  }
+
+  private static @Nullable List<String> nodes(Fields job, String key) {
+    List<String> names =
+        job.items(key).stream().map(name -> name.as(Names::dotted)).distinct().sorted().toList();
+    if (names.isEmpty() && key.equals("only_nodes") && job.get(key).isPresent()) {
+      throw job.place(key).invalid("names no node");
+    }
+    return names.isEmpty() ? null : names;
   }
 
   /** Reads what {@link #asWritten} gives. It skips the options of a later version. */
@@ -98,14 +138,18 @@ public record JobOptions(
   }
 
   private static Value value(String key, Object written) {
-    return written instanceof Map<?, ?> parts
-        ? new Value.Mapping(
-            key,
-            0,
-            parts.entrySet().stream()
-                .map(part -> value(part.getKey().toString(), part.getValue()))
-                .toList())
-        : new Value.Scalar(key, 0, written.toString());
+    return switch (written) {
+      case Map<?, ?> parts ->
+          new Value.Mapping(
+              key,
+              0,
+              parts.entrySet().stream()
+                  .map(part -> value(part.getKey().toString(), part.getValue()))
+                  .toList());
+      case List<?> items ->
+          new Value.Sequence(key, 0, items.stream().map(item -> value(key, item)).toList());
+      default -> new Value.Scalar(key, 0, written.toString());
+    };
   }
 
   /** With another value under one of a job file's keys, or with null its default. */
@@ -133,6 +177,11 @@ public record JobOptions(
     }
     written.put("inherit_env", !cleanEnv);
     return written;
+  }
+
+  /** The numbers of the tasks that run, in a job whose groups count so many. */
+  public TaskList tasks(int count) {
+    return only != null ? only : indexes != null ? indexes : TaskList.ofCount(count);
   }
 
   /** Without what only the owner and admins may read. */

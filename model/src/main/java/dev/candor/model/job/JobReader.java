@@ -141,12 +141,18 @@ public final class JobReader {
     if (options.service() && options.maxFailures() != null) {
       throw job.place("max_failures").invalid("a service's tasks restart, and never fail for good");
     }
+    if (options.launcher() && (!options.gang() || options.service())) {
+      throw job.place("launcher").invalid("is for a gang that is no service");
+    }
+    boolean repeats =
+        options.service() || spec.groups().stream().anyMatch(group -> group.retries() > 0);
     if (options.interactive()
-        && (spec.taskCount() > 1
-            || options.gang()
-            || options.service()
-            || spec.groups().getFirst().retries() > 0)) {
-      throw job.place("interactive").invalid("such a job has one task, which runs once");
+        && (repeats || ((spec.taskCount() > 1 || options.gang()) && !options.launcher()))) {
+      throw job.place("interactive")
+          .invalid("such a job has one task or a launcher, which runs once");
+    }
+    if (options.once() && repeats) {
+      throw job.place("once").invalid("a task that runs once has no retries, and is no service");
     }
   }
 

@@ -31,7 +31,7 @@ public record JobSpec(
 
   /** The numbers of those that run. */
   public TaskList tasks() {
-    return Objects.requireNonNullElseGet(options.only(), this::allTasks);
+    return options.tasks(countBefore(groups.size()));
   }
 
   /** With those that {@code only} leaves out. */

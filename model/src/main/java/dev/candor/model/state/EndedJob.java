@@ -14,12 +14,13 @@ import java.util.function.Supplier;
  *     after_each} reads it
  */
 public record EndedJob(JobState state, boolean started, TaskList tasks, TaskList unsuccessful) {
-  /** Whether these tasks of a job that depends on it in this way may all run. */
-  public boolean lets(Dependency.Condition condition, TaskList others) {
+  /** Whether all tasks of a job with these options, which depends on it in this way, may run. */
+  public boolean lets(Dependency.Condition condition, JobOptions options, TaskList others) {
+    boolean released = options.cancelReleases() && state == JobState.CANCELLED;
     return switch (condition) {
       case SUCCESS -> state == JobState.SUCCEEDED;
-      case FAILURE -> state == JobState.FAILED;
-      case START -> started;
+      case FAILURE -> state == JobState.FAILED || released;
+      case START -> started || released;
       case END -> true;
       case EACH -> others.numbers().noneMatch(unsuccessful::contains);
     };

@@ -1,5 +1,6 @@
 package dev.candor.model.step;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.candor.model.task.TaskSignal;
@@ -7,6 +8,7 @@ import dev.candor.model.text.Coded;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -63,24 +65,41 @@ public sealed interface StepMessage {
    *
    * @param terminal null for pipes
    * @param term the value of TERM there
+   * @param env more variables for the command, which are not stored
    */
   record Open(
-      Kind kind, List<String> command, @Nullable Resize terminal, @Nullable String term, int port)
+      Kind kind,
+      List<String> command,
+      @Nullable Resize terminal,
+      @Nullable String term,
+      int port,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> env)
       implements StepMessage {
     public Open {
       command = Objects.requireNonNullElse(command, List.of());
+      env = Objects.requireNonNullElse(env, Map.of());
+    }
+
+    public Open withEnv(Map<String, String> variables) {
+      return new Open(kind, command, terminal, term, port, variables);
+    }
+
+    /** Variables may hold secrets. */
+    @Override
+    public String toString() {
+      return "the opening of a step of kind " + kind;
     }
 
     public static Open exec(List<String> command) {
-      return new Open(Kind.EXEC, command, null, null, 0);
+      return new Open(Kind.EXEC, command, null, null, 0, Map.of());
     }
 
     public static Open forward(int port) {
-      return new Open(Kind.FORWARD, List.of(), null, null, port);
+      return new Open(Kind.FORWARD, List.of(), null, null, port, Map.of());
     }
 
     public static Open stdin() {
-      return new Open(Kind.STDIN, List.of(), null, null, 0);
+      return new Open(Kind.STDIN, List.of(), null, null, 0, Map.of());
     }
   }
 

@@ -1,11 +1,18 @@
 package dev.candor.model.text;
 
+import java.util.Comparator;
 import java.util.regex.Pattern;
 
 /** The rules for names. Each check returns the name, or throws a message for the user. */
 public final class Names {
   /** With a user's name, a queue's path must fit an entry of an index in PostgreSQL. */
   public static final int LONGEST_PATH = 255;
+
+  /** For names that end in a number: n9 comes before n10. */
+  public static final Comparator<String> NATURAL_ORDER =
+      Comparator.comparing(Names::stem)
+          .thenComparingInt(String::length)
+          .thenComparing(Comparator.naturalOrder());
 
   private static final Pattern WORD =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_-]{0,62}");
@@ -49,5 +56,14 @@ public final class Names {
       throw new IllegalArgumentException(Words.quote(name) + " is not a valid name; use " + rule);
     }
     return name;
+  }
+
+  /** Without the digits at its end. */
+  public static String stem(String name) {
+    int end = name.length();
+    while (end > 0 && name.charAt(end - 1) >= '0' && name.charAt(end - 1) <= '9') {
+      end--;
+    }
+    return name.substring(0, end);
   }
 }

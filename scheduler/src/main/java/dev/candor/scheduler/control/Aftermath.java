@@ -134,29 +134,22 @@ final class Aftermath {
 
   private void apply(
       ActiveJob job, Dependency.Condition condition, long id, Message other, EndedJob past) {
-    String end = past.state() == JobState.CANCELLED ? "was cancelled" : past.state().code();
-    String doom =
-        switch (condition) {
-          case SUCCESS ->
-              past.state() == JobState.SUCCEEDED
-                  ? null
-                  : "it depends on %s, which %s".formatted(other, end);
-          case FAILURE ->
-              past.state() == JobState.FAILED
-                  ? null
-                  : "it was to follow a failure of %s, which %s".formatted(other, end);
-          case START ->
-              past.started()
-                  ? null
-                  : "it was to follow the start of %s, which %s before it started"
-                      .formatted(other, end);
-          case END, EACH -> null;
-        };
     if (condition == Dependency.Condition.EACH) {
       doomTasks(job, id, other, past.unsuccessful());
-    } else if (doom != null && control.beginCancel(job, new JobCause(doom, null, id))) {
+    } else if (!past.lets(condition, job.spec().options(), TaskList.NONE)
+        && control.beginCancel(job, new JobCause(doom(condition, other, past), null, id))) {
       changed.add(job);
     }
+  }
+
+  private static String doom(Dependency.Condition condition, Message other, EndedJob past) {
+    String end = past.state() == JobState.CANCELLED ? "was cancelled" : past.state().code();
+    return switch (condition) {
+      case FAILURE -> "it was to follow a failure of %s, which %s".formatted(other, end);
+      case START ->
+          "it was to follow the start of %s, which %s before it started".formatted(other, end);
+      case SUCCESS, END, EACH -> "it depends on %s, which %s".formatted(other, end);
+    };
   }
 
   private void doomTasks(ActiveJob job, long id, Message other, TaskList ranges) {

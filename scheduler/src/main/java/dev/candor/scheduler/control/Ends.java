@@ -64,11 +64,18 @@ public final class Ends implements Lifecycle.Actions {
     if (task.order() == Termination.REQUEUED) {
       task.setOrder(null);
     }
+    Stop stop = attempt.stop();
     Event.AttemptEnded ended = record(attempt, outcome, receipt, at);
-    boolean again =
-        exclusions.passesOver(task, attempt.attempt().node(), outcome)
-            || job.lifecycle().judge(task, ended);
-    job.lifecycle().afterEnd(task, outcome.termination(), again, this);
+    if (stop != null && stop.termination() == Termination.SUCCEEDED) {
+      // Its launcher's work is done, and must not be done again if this node is lost now.
+      task.succeed();
+      job.lifecycle().afterEnd(task, Termination.SUCCEEDED, false, this);
+    } else {
+      boolean again =
+          exclusions.passesOver(task, attempt.attempt().node(), outcome)
+              || job.lifecycle().judge(task, ended);
+      job.lifecycle().afterEnd(task, outcome.termination(), again, this);
+    }
     exclusions.failStranded(job);
     control.review(job);
   }

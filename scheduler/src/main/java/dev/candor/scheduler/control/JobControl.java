@@ -32,6 +32,7 @@ public final class JobControl {
     List<ActiveJob> entered = jobs.stream().map(cluster::enter).toList();
     for (ActiveJob job : entered) {
       cluster.emit(new Event.JobAccepted(job.job()));
+      job.hold(job.spec().options().hold() ? job.job().user() : null);
       cluster.jobs().link(job);
       cluster.arrived(job);
     }

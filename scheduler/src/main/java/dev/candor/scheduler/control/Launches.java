@@ -5,9 +5,13 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.OutputPattern;
 import dev.candor.model.protocol.Launch;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.task.TaskIds;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.Peers;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -22,6 +26,17 @@ public final class Launches {
   /** A prime. Ports that are taken tend to lie together. */
   private static final long PORT_STRIDE = 4_993;
 
+  /** Linux starts no program with a variable of 128 KiB. */
+  private static final int LONGEST_VALUE = 130_000;
+
+  /** What holds a member's room for its launcher. A signal for the job must not end it. */
+  private static final List<String> IDLE =
+      List.of(
+          "sh", "-c", "trap '' HUP INT QUIT ABRT USR1 USR2 PIPE ALRM XCPU; exec sleep 2147483647");
+
+  /** So that the launcher is the first to reach the time limit, and is told of that cause. */
+  private static final long IDLE_SLACK_MILLIS = 2_000;
+
   private Launches() {}
 
   public static Launch of(ActiveAttempt active) {
@@ -29,12 +44,20 @@ public final class Launches {
     Attempt attempt = active.attempt();
     GroupSpec group = active.task().spec();
     NavigableMap<String, String> env = new TreeMap<>();
-    String peers = job.lifecycle().peers(active);
+    Peers peers = job.lifecycle().peers(active);
     if (peers != null) {
       addRendezvous(env, active, peers);
     }
     env.putAll(group.env());
     env.put("CANDOR_JOB", job.job().submitter().idOf(job.id()));
+    env.put("CANDOR_QUEUE", job.job().queue());
+    env.put("CANDOR_CPUS", peers == null ? Peers.held(attempt, Resources.CPU) : peers.cpus());
+    env.put("CANDOR_GPUS", peers == null ? Peers.held(attempt, Resources.GPU) : peers.gpus());
+    if (job.spec().options().taskIds()) {
+      env.put(
+          "CANDOR_TASK_ID",
+          Long.toString(TaskIds.of(job.id(), job.spec().allTasks(), attempt.id().task())));
+    }
     env.put("CANDOR_TASK", Integer.toString(attempt.id().task()));
     env.put("CANDOR_COUNT", Integer.toString(job.spec().allTasks().size()));
     env.put("CANDOR_ATTEMPT", Integer.toString(attempt.id().number()));
@@ -44,6 +67,7 @@ public final class Launches {
       env.put("CANDOR_GROUP", group.name());
       env.put("CANDOR_GROUP_TASK", Integer.toString(job.spec().placeInGroup(attempt.id().task())));
     }
+    boolean idle = job.spec().options().launcher() && attempt.id().task() > 0;
     Duration limit = group.timeLimit();
     String output = job.spec().options().output();
     return new Launch(
@@ -51,12 +75,12 @@ public final class Launches {
         job.spec().options().scratch()
             ? job.job().submitter().withFolder(null)
             : job.job().submitter(),
-        group.command(),
+        idle ? IDLE : group.command(),
         env,
         group.workdir(),
         attempt.resources(),
         attempt.devices(),
-        limit == null ? null : limit.toMillis(),
+        limit == null ? null : limit.toMillis() + (idle ? IDLE_SLACK_MILLIS : 0),
         job.spec().options().grace().toMillis(),
         group.image(),
         job.spec().options().onDisconnect(),
@@ -68,7 +92,7 @@ public final class Launches {
   }
 
   /** The job's own {@code env} may replace any of these. */
-  private static void addRendezvous(Map<String, String> env, ActiveAttempt active, String peers) {
+  private static void addRendezvous(Map<String, String> env, ActiveAttempt active, Peers peers) {
     AttemptId id = active.attempt().id();
     ActiveJob job = active.job();
     String first = job.tasks().find(0).orElseThrow().address();
@@ -78,8 +102,14 @@ public final class Launches {
     String port = Long.toString(FIRST_PORT + (id.job() * 17 + id.number() * PORT_STRIDE) % PORTS);
     env.put("CANDOR_RANK", rank);
     env.put("CANDOR_SIZE", size);
-    env.put("CANDOR_PEERS", peers);
+    env.put("CANDOR_PEERS", peers.addresses());
+    if (peers.nodes().length() < LONGEST_VALUE) {
+      env.put("CANDOR_NODES", peers.nodes());
+    }
     env.put("CANDOR_PORT", port);
+    if (job.spec().options().launcher()) {
+      return; // It starts the ranks itself, and these would mislead them.
+    }
     // For a program that calls torch.distributed itself.
     env.put("RANK", rank);
     env.put("WORLD_SIZE", size);

@@ -202,7 +202,9 @@ public final class RemedyCandidates {
                       .overriddenBy(Resources.of(Map.of(resource, middle * unit))));
       Tally total = new Tally();
       total.add(request, need.count());
-      if (rooms.stream().mapToLong(room -> room.copies(request)).sum() >= need.count()
+      int most = need.demand().key().onePerNode() ? 1 : Integer.MAX_VALUE;
+      if (rooms.stream().mapToLong(room -> Math.min(most, room.copies(request))).sum()
+              >= need.count()
           && job.queueUser().allows(uses, total)) {
         low = middle;
       } else {

@@ -239,7 +239,9 @@ final class RoomWords {
     Demand demand = need.demand();
     return demand.key().wholeNodes()
         ? Words.count(need.count(), "whole node")
-        : Words.count(need.count(), "task") + " of " + demand.request().resources();
+        : Words.count(need.count(), demand.key().onePerNode() ? "node" : "task")
+            + (demand.key().onePerNode() ? " with " : " of ")
+            + demand.request().resources();
   }
 
   private static String amount(String resource, long amount) {

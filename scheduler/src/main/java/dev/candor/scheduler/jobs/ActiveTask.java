@@ -110,7 +110,7 @@ public final class ActiveTask {
     return succeeded;
   }
 
-  void succeed() {
+  public void succeed() {
     succeeded = true;
     job.tasks().countSuccess();
   }

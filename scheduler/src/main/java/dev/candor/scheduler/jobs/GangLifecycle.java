@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ final class GangLifecycle implements Lifecycle {
   private boolean stopping;
 
   /** Joined once for all members, for the attempts with this number. */
-  private String peers = "";
+  private @Nullable Peers peers;
 
   private int peersOfAttempt;
 
@@ -130,19 +129,13 @@ final class GangLifecycle implements Lifecycle {
   }
 
   @Override
-  public @Nullable String peers(ActiveAttempt attempt) {
+  public @Nullable Peers peers(ActiveAttempt attempt) {
     if (!ownsTasks()) {
       return null;
     }
     if (peersOfAttempt != attempt.attempt().id().number()) {
       peersOfAttempt = attempt.attempt().id().number();
-      peers =
-          attempt
-              .job()
-              .tasks()
-              .byNumber()
-              .map(ActiveTask::address)
-              .collect(Collectors.joining(","));
+      peers = Peers.of(attempt.job().tasks().byNumber().toList());
     }
     return peers;
   }
@@ -159,6 +152,11 @@ final class GangLifecycle implements Lifecycle {
         || job.tasks().unfinished().stream()
             .map(ActiveTask::attempt)
             .anyMatch(attempt -> attempt != null && attempt.beneficiary() != null);
+  }
+
+  @Override
+  public boolean rerunsTasks() {
+    return members.rerunsTasks();
   }
 
   @Override
@@ -183,6 +181,9 @@ final class GangLifecycle implements Lifecycle {
               "task %s of its gang ended as %s".formatted(task.index(), termination.code()),
               null);
       tasks.attempts().forEach(other -> actions.stop(other, stop));
+    } else if (task.index() == 0 && job.spec().options().launcher()) {
+      Stop done = new Stop(Termination.SUCCEEDED, "its launcher has succeeded", null);
+      tasks.attempts().forEach(other -> actions.stop(other, done));
     }
     if (tasks.running() > 0 || job.isCancelled() || tasks.succeeded() == tasks.total()) {
       return;

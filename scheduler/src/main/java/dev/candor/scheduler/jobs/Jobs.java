@@ -60,7 +60,7 @@ public final class Jobs {
 
   public void add(ActiveJob job) {
     live.put(job.id(), job);
-    skipIds(job.id());
+    skipIds(job.job().lastId());
   }
 
   public void remove(ActiveJob job) {

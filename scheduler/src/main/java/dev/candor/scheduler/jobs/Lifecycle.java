@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * what stops as one victim, and how it recovers. The defaults are those of independent tasks.
  */
 public sealed interface Lifecycle
-    permits ArrayLifecycle, InteractiveLifecycle, ServiceLifecycle, OpenLifecycle, GangLifecycle {
+    permits ArrayLifecycle, OnceLifecycle, ServiceLifecycle, OpenLifecycle, GangLifecycle {
   /** What a lifecycle may have done after an attempt's end. */
   interface Actions {
     /** The task runs again or is finished, whatever becomes of the others. */
@@ -39,10 +39,10 @@ public sealed interface Lifecycle
               pods, application.quorum(), application.places(), application.keepFor())
           : pods;
     }
-    if (options.interactive()) {
-      return InteractiveLifecycle.INSTANCE;
-    }
-    Lifecycle tasks = options.service() ? ServiceLifecycle.INSTANCE : ArrayLifecycle.INSTANCE;
+    Lifecycle tasks =
+        options.interactive() || options.once()
+            ? OnceLifecycle.INSTANCE
+            : options.service() ? ServiceLifecycle.INSTANCE : ArrayLifecycle.INSTANCE;
     return options.gang()
         ? new GangLifecycle(tasks, spec.taskCount(), List.of(), Duration.ZERO)
         : tasks;
@@ -106,8 +106,8 @@ public sealed interface Lifecycle
     return Long.MIN_VALUE;
   }
 
-  /** The address of each task, joined by commas, if the tasks must find each other. */
-  default @Nullable String peers(ActiveAttempt attempt) {
+  /** Where all tasks are, if they must find each other. */
+  default @Nullable Peers peers(ActiveAttempt attempt) {
     return null;
   }
 

@@ -234,13 +234,29 @@ public final class Tasks {
     }
     if (job.hasEnded() && succeeded < total) {
       unfinished.keySet().forEach(task -> runs.add(new TaskList.Run(task, task)));
-      IntStream.range(0, begun.length)
-          .filter(this::hasUnbegun)
-          .forEach(
-              group ->
-                  runs.add(covering(nextPosition(group), job.spec().firstPosition(group + 1))));
+      unbegun().forEach(runs::add);
     }
     return TaskList.ofRuns(runs);
+  }
+
+  /** Ranges that cover the tasks that wait, and of the others only {@link #unsuccessful} ones. */
+  public TaskList unstarted() {
+    if (waiting() == 0) {
+      return TaskList.NONE;
+    }
+    return TaskList.ofRuns(
+        Stream.concat(
+                unfinished.values().stream()
+                    .filter(task -> task.attempt() == null)
+                    .map(task -> new TaskList.Run(task.index(), task.index())),
+                unbegun())
+            .toList());
+  }
+
+  private Stream<TaskList.Run> unbegun() {
+    return IntStream.range(0, begun.length)
+        .filter(this::hasUnbegun)
+        .mapToObj(group -> covering(nextPosition(group), job.spec().firstPosition(group + 1)));
   }
 
   /** A job that was under way in an earlier version has only a count of its failures. */

@@ -23,6 +23,7 @@ public final class Demand {
    * All that decides where a task may go.
    *
    * @param borrows whether it may use the pools nested in its own
+   * @param onePerNode whether no two members of its gang share a node
    * @param ceiling for whole nodes, the limits that a node larger than them could never be taken
    *     under
    * @param placeholder whether it only keeps the place of a pod that is yet to come
@@ -34,6 +35,7 @@ public final class Demand {
       @Nullable String pool,
       boolean borrows,
       boolean wholeNodes,
+      boolean onePerNode,
       TaskRuntime runtime,
       Resources ceiling,
       Constraints constraints,
@@ -132,7 +134,7 @@ public final class Demand {
     if (key.wholeNodes()) {
       return room.isIdle() ? Math.min(1, copies) : 0;
     }
-    return copies;
+    return key.onePerNode() ? Math.min(1, copies) : copies;
   }
 
   public boolean fits(Room room) {
@@ -147,7 +149,7 @@ public final class Demand {
   /** The slots that keep one more task out of the node's room. */
   public BitSet scarce(KnownNode node, Room room) {
     Amounts wanted = charge(node);
-    int copies = copies(room);
+    int copies = key.onePerNode() ? 0 : copies(room);
     BitSet slots = new BitSet();
     for (int i = 0; i < wanted.size(); i++) {
       if (wanted.slot(i) != Slots.NONE) {

@@ -91,13 +91,14 @@ final class NeighbourPacker {
                     .filter(
                         each ->
                             neighbours.allows(demand, each)
-                                && demand.fits(left.computeIfAbsent(each, rooms)))
+                                && !(demand.key().onePerNode() && left.containsKey(each))
+                                && demand.fits(room(left, each)))
                     .findFirst()
                     .orElse(null);
         if (node == null) {
           return Optional.empty();
         }
-        Room room = left.computeIfAbsent(node, rooms);
+        Room room = room(left, node);
         Seat seat = demand.seat(node, room);
         left.put(node, seat.take(room));
         neighbours.seat(demand, node);
@@ -105,5 +106,10 @@ final class NeighbourPacker {
       }
     }
     return Optional.of(new Placement(members));
+  }
+
+  private Room room(Map<KnownNode, Room> left, KnownNode node) {
+    Room room = left.get(node);
+    return room == null ? rooms.apply(node) : room;
   }
 }

@@ -1,5 +1,6 @@
 package dev.candor.scheduler.nodes;
 
+import dev.candor.model.text.Names;
 import dev.candor.scheduler.room.Room;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -56,7 +57,7 @@ public final class Packer {
     }
     boolean packed =
         ask.tasks() == 1 ? packer.packOne(ask.needs().getFirst()) : packer.packGang(ask);
-    return packed ? Optional.of(new Placement(packer.members)) : Optional.empty();
+    return packed ? Optional.of(placement(ask, packer.members)) : Optional.empty();
   }
 
   /** Whether {@link #pack} would find a place. Tasks that are all alike need only be counted. */
@@ -103,11 +104,23 @@ public final class Packer {
                 if (members.size() == need.count()) {
                   return false;
                 }
+                if (demand.key().onePerNode()) {
+                  break;
+                }
                 room = seat.take(room);
               }
               return true;
             });
-    return members.size() == need.count() ? Optional.of(new Placement(members)) : Optional.empty();
+    return members.size() == need.count() ? Optional.of(placement(ask, members)) : Optional.empty();
+  }
+
+  /** With a node each, members take their ranks in the order in which people list nodes. */
+  private static Placement placement(Ask ask, List<Placement.Entry> members) {
+    if (ask.needs().getFirst().demand().key().onePerNode()) {
+      members.sort(
+          Comparator.comparing(member -> member.seat().node().name(), Names.NATURAL_ORDER));
+    }
+    return new Placement(members);
   }
 
   /** The groups with the fewest places come first, since they have the least choice. */
@@ -150,7 +163,7 @@ public final class Packer {
   private boolean fill(Need need) {
     int left = need.count();
     for (KnownNode node : ranked(need.demand())) {
-      for (; left > 0 && need.demand().fits(room(node)); left--) {
+      for (; left > 0 && takes(need.demand(), node); left--) {
         seat(need, node);
       }
     }
@@ -166,14 +179,14 @@ public final class Packer {
     Need need = needs.get(next - 1);
     for (int i = from; i < ranked.size() && steps++ < SEARCH_STEPS; i++) {
       KnownNode node = ranked.get(i);
-      Room before = room(node);
-      if (need.demand().fits(before)) {
+      Room before = changed.get(node);
+      if (takes(need.demand(), node)) {
         seat(need, node);
         if (search(needs, next, ranked, i, left - 1)) {
           return true;
         }
         members.removeLast();
-        changed.put(node, before);
+        changed.compute(node, (_, _) -> before);
       }
     }
     return false;
@@ -183,8 +196,12 @@ public final class Packer {
     BitSet allowed = scope.apply(demand);
     steps += allowed.cardinality();
     return ScoredNode.lowestFirst(
-        nodes.among(allowed).filter(node -> demand.fits(room(node))),
+        nodes.among(allowed).filter(node -> takes(demand, node)),
         node -> score(demand, node, room(node)));
+  }
+
+  private boolean takes(Demand demand, KnownNode node) {
+    return demand.fits(room(node)) && !(demand.key().onePerNode() && changed.containsKey(node));
   }
 
   private Room room(KnownNode node) {

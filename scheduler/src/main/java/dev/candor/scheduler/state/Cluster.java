@@ -1,14 +1,10 @@
 package dev.candor.scheduler.state;
 
 import dev.candor.model.config.Config;
-import dev.candor.model.config.QueueTerms;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.Wait;
-import dev.candor.model.node.TaskRuntime;
-import dev.candor.model.resource.Resources;
-import dev.candor.model.state.PassedOver;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.backlog.Shapes;
 import dev.candor.scheduler.backlog.Waits;
@@ -22,12 +18,12 @@ import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.queues.QueueTree;
 import dev.candor.scheduler.room.Slots;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The scheduler's whole state: one part for each subject, and what keeps those in step. */
 public final class Cluster {
@@ -54,6 +50,7 @@ public final class Cluster {
   private long sizedLayout = -1;
 
   private boolean changed = true;
+  private boolean hasHadWholeNodes;
   private boolean unsettled = true;
   private long version;
 
@@ -198,7 +195,7 @@ public final class Cluster {
       sizedLayout = nodes.layout();
       queues.resize(now);
       nodes.reviewSlots();
-      if (queues.all().stream().anyMatch(queue -> queue.terms().wholeNodes())) {
+      if (hasHadWholeNodes) {
         jobs.all().stream()
             .filter(
                 job ->
@@ -303,37 +300,10 @@ public final class Cluster {
   }
 
   void bindDemands(ActiveJob job) {
-    QueueTerms terms = job.leaf().terms();
-    // What cannot be preempted could never give a borrowed node back.
-    boolean borrows = terms.pool() == null || terms.preemptible();
-    Resources ceiling = terms.wholeNodes() ? job.queueUser().ceiling() : Resources.NONE;
     List<Demand> old = job.demands();
     Demand[] demands = new Demand[job.spec().groups().size()];
-    for (int index = 0; index < demands.length; index++) {
-      GroupSpec group = job.spec().groups().get(index);
-      TaskRuntime runtime = inventory.runtimeOf(job.lifecycle(), group);
-      int at = index;
-      demands[index] =
-          nodes.acquire(
-              new Demand.Key(
-                  runtime == TaskRuntime.POD && job.lifecycle().ownsTasks()
-                      ? PodInventory.asPod(group.resources())
-                      : group.resources(),
-                  group.nodeSelector(),
-                  terms.pool(),
-                  borrows,
-                  terms.wholeNodes(),
-                  runtime,
-                  ceiling,
-                  inventory.constraintsOf(group),
-                  job.lifecycle().isPlaceholder(index),
-                  job.passedOver().isEmpty()
-                      ? Set.of()
-                      : job.passedOver().stream()
-                          .filter(pass -> pass.group() == at)
-                          .map(PassedOver::node)
-                          .collect(Collectors.toSet())));
-    }
+    Arrays.setAll(demands, group -> nodes.acquire(DemandKeys.of(job, group, inventory)));
+    hasHadWholeNodes |= demands[0].key().wholeNodes();
     job.setDemands(List.of(demands));
     old.forEach(nodes::release);
   }

@@ -9,6 +9,7 @@ import dev.candor.model.task.TaskList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An estimate of the heap that a live job takes, in bytes. */
@@ -41,7 +42,9 @@ public final class JobFootprint {
             + of(spec.labels())
             + of(spec.after().stream().map(Dependency::job).toList())
             + of(spec.options().indexes())
-            + of(spec.options().only());
+            + of(spec.options().only())
+            + of(Objects.requireNonNullElse(spec.options().avoidNodes(), List.of()))
+            + of(Objects.requireNonNullElse(spec.options().onlyNodes(), List.of()));
     for (GroupSpec group : spec.groups()) {
       bytes +=
           GROUP

@@ -59,8 +59,8 @@ final class ApiSchemas {
     ObjectNode options = all.putObject("JobOptions").put("type", "object").putObject("properties");
     RecordComponent[] fields = JobOptions.class.getRecordComponents();
     for (int i = 0; i < fields.length; i++) {
-      Class<?> type = fields[i].getType();
-      options.set(JobOptions.KEYS.get(i), of(type));
+
+      options.set(JobOptions.KEYS.get(i), of(fields[i].getGenericType()));
     }
     all.withObject("/Job/properties").set("options", reference("JobOptions"));
     all.withObject("/PastJob/properties").set("options", reference("JobOptions"));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.CallerView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
@@ -16,6 +17,7 @@ import dev.candor.model.api.ReceiptView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
+import dev.candor.model.api.WaitingTasks;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
@@ -46,6 +48,8 @@ public final class OpenApi {
           JobView.class,
           AttemptView.class,
           StepView.class,
+          WaitingTasks.class,
+          CallerView.class,
           WhyView.class,
           NodeView.class,
           QueueView.class,

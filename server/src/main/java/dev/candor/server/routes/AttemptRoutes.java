@@ -3,10 +3,12 @@ package dev.candor.server.routes;
 import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.WaitingTasks;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobNaming;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -19,13 +21,54 @@ import dev.candor.store.StoredAttempt;
 import java.util.List;
 import java.util.Map;
 
-/** A job's attempts. */
+/** The attempts of jobs, and the tasks that wait for one. */
 record AttemptRoutes(Services services, JobLookup jobs) {
+  private static final int MOST_JOBS = 500;
 
   List<Route> routes() {
     return List.of(
         Route.get("/v1/jobs/{id}/attempts", READERS, this::list, "task", "after", "limit", "cursor")
-            .costing(Cost.LIST));
+            .costing(Cost.LIST),
+        Route.get("/v1/attempts", READERS, this::ofJobs, "jobs", "running", "limit", "cursor")
+            .costing(Cost.LIST),
+        Route.get("/v1/jobs/{id}/waiting", READERS, this::waiting).costing(Cost.LIST));
+  }
+
+  /** It knows no owner, so it gives what everyone may see. */
+  private void ofJobs(Call call) {
+    Query query = call.query();
+    List<Long> ids =
+        query
+            .get("jobs", AttemptRoutes::ids)
+            .orElseThrow(() -> new ApiFailure(400, "jobs: name at least one"));
+    int limit = query.limit(1_000);
+    call.reply(
+        Pages.of(
+            services
+                .store()
+                .attemptsOf(
+                    ids,
+                    query.isSet("running"),
+                    query.cursor(1).map(List::getFirst).orElse(0L),
+                    limit + 1),
+            limit,
+            row -> Long.toString(row.sequence()),
+            rows -> views(rows, false, call.caller().naming())));
+  }
+
+  private static List<Long> ids(String text) {
+    List<String> words = List.of(text.split(",", -1));
+    if (words.size() > MOST_JOBS || !words.stream().allMatch(JobLookup::isId)) {
+      throw new IllegalArgumentException("is up to " + MOST_JOBS + " ids, with commas between");
+    }
+    return words.stream().map(Long::valueOf).toList();
+  }
+
+  private void waiting(Call call) {
+    long id = jobs.status(JobLookup.id(call)).job().id();
+    TaskList tasks =
+        services.loop().ask(Commands.read(inspector -> inspector.waitingTasks(id))).get();
+    call.reply(new WaitingTasks(tasks.isEmpty() ? null : tasks.toString()));
   }
 
   private void list(Call call) {

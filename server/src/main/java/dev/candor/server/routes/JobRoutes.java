@@ -56,6 +56,7 @@ record JobRoutes(Services services, JobLookup jobs) {
                 "node",
                 "since",
                 "until",
+                "up_to",
                 "limit",
                 "cursor")
             .costing(Cost.LIST),
@@ -76,7 +77,10 @@ record JobRoutes(Services services, JobLookup jobs) {
             query.name("user"),
             query.name("queue"));
     int limit = query.limit(100);
-    long before = query.cursor(1).map(List::getFirst).orElse(Long.MAX_VALUE);
+    long before =
+        Math.min(
+            query.cursor(1).map(List::getFirst).orElse(Long.MAX_VALUE),
+            query.get("up_to", id -> JobLookup.id(id, call.caller()) + 1).orElse(Long.MAX_VALUE));
     JobSearch search =
         new JobSearch(
             query.name("name"),

@@ -33,7 +33,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
   private void retry(Call call) {
     JobStatus status = jobs.owned(JobLookup.id(call), call.caller(), "retry");
     Job job = status.job();
-    if (!Lifecycle.of(job.spec()).rerunsTasks()) {
+    if (job.spec().options().interactive() || !Lifecycle.of(job.spec()).ownsTasks()) {
       throw refusal(job, "is interactive or made of pods, and cannot run again by itself");
     }
     TaskList ranges = JobLookup.tasks(job, call.query());
@@ -114,7 +114,8 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
         continue;
       }
       JobStatus other = jobs.status(Long.parseLong(dependency.job()));
-      if (!other.state().hasEnded() || ended(other).lets(dependency.condition(), tasks)) {
+      if (!other.state().hasEnded()
+          || ended(other).lets(dependency.condition(), status.job().spec().options(), tasks)) {
         kept.add(dependency);
       } else if (!force) {
         throw new ApiFailure(
@@ -137,7 +138,9 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
         old.groups(),
         dependencies,
         old.labels(),
-        old.options().with("only", tasks.size() == old.allTasks().size() ? null : tasks),
+        old.options()
+            .with("hold", null)
+            .with("only", tasks.size() == old.allTasks().size() ? null : tasks),
         null);
   }
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.step.StepMessage;
 import dev.candor.model.text.Json;
+import java.util.Collection;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 
 /** Reads a client's message and checks it, before it can reach an agent. */
@@ -39,10 +41,15 @@ final class StepMessages {
         open.kind().runsCommand() != open.command().isEmpty(),
         "a step has a command if its kind is exec or main, and only then");
     require(
-        open.command().stream()
+        Stream.of(open.command(), open.env().keySet(), open.env().values())
+            .flatMap(Collection::stream)
             .allMatch(
                 word -> word != null && !word.contains("\0") && UTF_8.newEncoder().canEncode(word)),
-        "a command's words are text with no NUL");
+        "a command's words and variables are text with no NUL");
+    require(
+        open.env().keySet().stream()
+            .allMatch(name -> open.kind().runsCommand() && name.matches("(?!CANDOR_)[^=]+")),
+        "only a command has variables, whose names have no = and do not start with CANDOR_");
     require(
         (open.kind() == StepMessage.Kind.FORWARD) == (open.port() != 0)
             && open.port() >= 0

@@ -41,6 +41,7 @@ operations:
       node: Only jobs that have had an attempt on this node, within the period if there is one. A part covers 50,000 jobs.
       since: Only jobs that had not ended before this. A part covers 50,000 jobs.
       until: Only jobs that were submitted before this. A part covers 50,000 jobs.
+      up_to: Only the job with this id and older ones. Not through a router.
       limit: {schema: {default: 100}}
     gives: {200: [JobPage]}
   GET /v1/jobs/{id}:
@@ -65,6 +66,21 @@ operations:
       task: {description: Only this task., schema: {type: integer, minimum: 0}}
       after: Only those that started after the attempt with this id.
     gives: {200: [AttemptPage]}
+  GET /v1/attempts:
+    operationId: listAttemptsOfJobs
+    summary: Lists the attempts of several jobs in order of start, without what only an owner may see.
+    parameters:
+      jobs: Up to 500 ids, joined by commas.
+      running: {description: Only those that run., schema: {type: boolean}}
+    gives: {200: [AttemptPage]}
+  GET /v1/jobs/{id}/waiting:
+    operationId: waitingTasks
+    summary: Tells which tasks of a job wait.
+    gives: {200: [WaitingTasks]}
+  GET /v1/whoami:
+    operationId: whoami
+    summary: Tells who the server takes the caller for.
+    gives: {200: [Caller]}
   GET /v1/jobs/{id}/logs:
     operationId: logs
     summary: Streams what an attempt wrote, to its present end, from the store or its node. For the job's owner and admins.
@@ -444,7 +460,7 @@ descriptions:
   JobTerms: {.: What may change while a job runs., time_limit_seconds: By group.}
   Dependency: {.: What must become of another job first.}
   Condition: {.: 'In a job file these are after, after_any, after_failure, after_start and after_each.'}
-  Warn: {.: A signal that tells a task to save its work., before: So long before its time limit. A duration such as 2m.}
+  Warn: {.: A signal that tells a task to save its work., before: So long before its time limit. A duration such as 2m., main_only: Only the task's first process gets it.}
   TaskSignal: {.: The signals that a user may send.}
   JobActionKind: {.: The commands that change a job.}
   JobOptions:
@@ -458,7 +474,18 @@ descriptions:
     indexes: The numbers of its tasks, such as 1-10,20 or 0-100:5.
     only: Those of its tasks that run.
     not_before: No task starts earlier.
-    interactive: Its one task ends with its main step.
+    interactive: Its one task, or its launcher, ends with its main step.
+    one_per_node: No two of its tasks share a node.
+    exclusive: Each task takes a whole node.
+    avoid_nodes: Never on these.
+    only_nodes: Only on these.
+    launcher: Of a gang, only task 0 runs the command. The others hold room for its steps, and end with it.
+    once: A task that is preempted, drained or lost fails, and does not run again.
+    hold: It is on hold from the start.
+    task_ids: The ids after its own are kept for its tasks, one for each.
+    cancel_releases: A job that is cancelled also meets its after_failure and after_start.
+  WaitingTasks: {.: Which tasks of a job wait., tasks: 'A list such as 3,5-7, or null if none does.'}
+  Caller: {.: Who the server takes the caller for.}
 document:
   openapi: 3.1.0
   info:

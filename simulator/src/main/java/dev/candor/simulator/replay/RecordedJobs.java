@@ -8,6 +8,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
+import dev.candor.model.state.EndedJob;
 import dev.candor.model.task.TaskList;
 import dev.candor.simulator.scenario.Arrivals;
 import dev.candor.simulator.scenario.Change;
@@ -49,11 +50,8 @@ final class RecordedJobs {
   }
 
   static TaskList tasks(PastJob job) {
-    JobOptions options = JobOptions.of(job.options());
-    TaskList listed = options.only() == null ? options.indexes() : options.only();
-    return listed == null
-        ? TaskList.ofCount(job.groups().stream().mapToInt(PastJob.Group::count).sum())
-        : listed;
+    return JobOptions.of(job.options())
+        .tasks(job.groups().stream().mapToInt(PastJob.Group::count).sum());
   }
 
   List<SimulatedJob> jobs() {
@@ -80,7 +78,8 @@ final class RecordedJobs {
   }
 
   private JobSpec spec(PastJob job) {
-    JobOptions options = JobOptions.of(job.options());
+    // A hold is among the changes.
+    JobOptions options = JobOptions.of(job.options()).with("hold", null);
     Instant notBefore = options.notBefore();
     if (notBefore != null) {
       options =
@@ -174,8 +173,8 @@ final class RecordedJobs {
                 action ->
                     action.kind() == JobAction.Kind.UPDATE && !action.at().isAfter(firstStart))
             .count();
-    boolean byPerson = false;
-    boolean held = updatesLeft > 0;
+    boolean byPerson = JobOptions.of(job.options()).hold();
+    boolean held = byPerson || updatesLeft > 0;
     if (held) {
       add.accept(job.submittedAt(), new Change.Hold(job.id()));
     }
@@ -214,20 +213,22 @@ final class RecordedJobs {
     boolean doomedFromOutside =
         job.state() == JobState.CANCELLED
             && job.actions().stream().allMatch(action -> action.tasks() == null)
-            && job.dependencies().stream().noneMatch(this::explainsCancellation);
+            && job.dependencies().stream().noneMatch(other -> explainsCancellation(job, other));
     return cancelledAt(job).or(() -> Optional.ofNullable(doomedFromOutside ? job.endedAt() : null));
   }
 
-  private boolean explainsCancellation(Dependency dependency) {
+  private boolean explainsCancellation(PastJob job, Dependency dependency) {
     PastJob other = kept.get(dependency.job());
-    return other != null
-        && other.state().hasEnded()
-        && switch (dependency.condition()) {
-          case SUCCESS, EACH -> other.state() != JobState.SUCCEEDED;
-          case FAILURE -> other.state() != JobState.FAILED;
-          case START -> other.attempts().isEmpty();
-          case END -> false;
-        };
+    if (other == null || !other.state().hasEnded()) {
+      return false;
+    }
+    TaskList own = tasks(job);
+    return !new EndedJob(
+            other.state(),
+            !other.attempts().isEmpty(),
+            own,
+            other.state() == JobState.SUCCEEDED ? TaskList.NONE : own)
+        .lets(dependency.condition(), JobOptions.of(job.options()), own);
   }
 
   static Optional<Instant> cancelledAt(PastJob job) {

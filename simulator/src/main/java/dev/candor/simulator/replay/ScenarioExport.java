@@ -94,6 +94,11 @@ final class ScenarioExport {
         .forOthers()
         .asWritten()
         .forEach((key, value) -> entry.put(key, value.equals(usual.get(key)) ? null : value));
+    for (String key : List.of("avoid_nodes", "only_nodes")) {
+      if (spec.options().asWritten().get(key) instanceof List<?> nodes) {
+        entry.put(key, nodes.stream().map(node -> aliases.of("node", node.toString())).toList());
+      }
+    }
     Instant notBefore = spec.options().notBefore();
     if (notBefore != null) {
       entry.putTime("not_before", Math.min(notBefore.toEpochMilli(), Durations.LONGEST.toMillis()));

@@ -206,7 +206,7 @@ final class Changes {
   }
 
   private void accept(Job job) {
-    lastJob = Math.max(lastJob, job.id());
+    lastJob = Math.max(lastJob, job.lastId());
     append(
         Statement.ADD_JOB,
         job.id(),

@@ -225,6 +225,12 @@ public final class SqlStore implements Store {
   }
 
   @Override
+  public List<StoredAttempt> attemptsOf(
+      Collection<Long> jobs, boolean running, long after, int limit) {
+    return read(handle -> AttemptQueries.ofJobs(handle, jobs, running, after, limit));
+  }
+
+  @Override
   public Optional<StoredAttempt> attempt(long job, int task, @Nullable Integer number) {
     return read(handle -> AttemptQueries.find(handle, job, task, number));
   }

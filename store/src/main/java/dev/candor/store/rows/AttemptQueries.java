@@ -20,6 +20,7 @@ import dev.candor.store.sql.Conditions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +59,15 @@ public final class AttemptQueries {
         .andIfSet("task = ?", task)
         .and("sequence + 0 > ?", after)
         .select(handle, SELECT, task == null ? "ORDER BY sequence + 0" : "ORDER BY number", limit)
+        .map((row, _) -> stored(row))
+        .list();
+  }
+
+  public static List<StoredAttempt> ofJobs(
+      Handle handle, Collection<Long> jobs, boolean running, long after, int limit) {
+    Conditions where = new Conditions().andIn("job + 0", jobs).and("sequence + 0 > ?", after);
+    return (running ? where.and("ended_at IS NULL") : where)
+        .select(handle, SELECT, "ORDER BY sequence + 0", limit)
         .map((row, _) -> stored(row))
         .list();
   }

@@ -5,8 +5,8 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.JobCause;
 
-/** One task, which never runs again, since the session that it was for has gone with it. */
-enum InteractiveLifecycle implements Lifecycle {
+/** No task runs again: its owner has said so, or the session that it was for has gone with it. */
+enum OnceLifecycle implements Lifecycle {
   INSTANCE;
 
   @Override

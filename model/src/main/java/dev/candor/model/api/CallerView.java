@@ -1,0 +1,4 @@
+package dev.candor.model.api;
+
+/** Who the server takes the caller for. */
+public record CallerView(String user, Role role) {}
