@@ -105,6 +105,8 @@ tune() {
       tuning="$eager $frugal -Xms8m -Xmn3m -XX:+UseSerialGC -XX:-UsePerfData"
       tuning="$tuning -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
       ;;
+    # An srun counts against its job's memory.
+    slurm) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmn4m" ;;
     *) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData" ;;
   esac
 }
@@ -177,7 +179,12 @@ launch() {
 
   tune "${1:-}"
   case ${1:-} in
-    submit | run | shell | retry) submits=yes ;;
+    submit | run | shell | retry | rsh) submits=yes ;;
+    slurm)
+      submits=yes
+      # srun passes SIGUSR2 on, which the JVM would keep for itself.
+      export _JAVA_SR_SIGNUM=40
+      ;;
     *) submits= ;;
   esac
 
@@ -190,8 +197,8 @@ launch() {
     set -- "@$trained" dev.candor.cli.Main "$@"
   else
     case ${1:-} in
-      # An agent can take over its cgroup only if it is alone in it.
-      agent | up | run) ;;
+      # An agent can take over its cgroup only if it is alone in it. The last two may be inside a job.
+      agent | up | run | slurm | rsh) ;;
       *) [ -z "$cache" ] || [ -d "$cache/commands" ] || train 2>/dev/null || true ;;
     esac
     set -- -cp "$home/lib/*" dev.candor.cli.Main "$@"
@@ -213,5 +220,6 @@ EOF
   exec "$jdk/bin/java" $tuning -XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED \
     -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
     -Dcandor.stdin.terminal="$reads" -Dcandor.output.terminal="$writes" -Dcandor.bin="$bin" \
+    -Dcandor.libexec="$root/libexec" \
     -Dcandor.stdout.columns="$stdout" -Dcandor.stderr.columns="$stderr" ${CANDOR_JAVA_OPTS:-} "$@"
 }

@@ -29,6 +29,7 @@
     <module>agent</module>
     <module>web</module>
     <module>importers</module>
+    <module>slurm</module>
     <module>faults</module>
     <module>cli</module>
     <module>dist</module>
@@ -102,6 +103,11 @@
       <dependency>
         <groupId>dev.candor</groupId>
         <artifactId>candor-importers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.candor</groupId>
+        <artifactId>candor-slurm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,8 +13,8 @@
   <properties>
     <!-- Tests of processes mostly wait. -->
     <forks>3</forks>
-    <!-- The faults of real processes take minutes, so the profile "faults" runs them apart. -->
-    <left.out>dev/candor/cli/faults/*</left.out>
+    <!-- The faults of real processes and Slurm's commands take minutes, so the profile "faults" runs them apart. -->
+    <left.out>dev/candor/cli/faults/*,dev/candor/cli/slurm/*</left.out>
   </properties>
 
   <dependencies>
@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
-      <artifactId>candor-importers</artifactId>
+      <artifactId>candor-slurm</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.candor</groupId>
@@ -158,6 +158,7 @@
             <configuration>
               <includes>
                 <include>dev/candor/cli/faults/*Test</include>
+                <include>dev/candor/cli/slurm/*Test</include>
               </includes>
             </configuration>
           </plugin>

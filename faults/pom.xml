@@ -22,7 +22,7 @@
     </dependency>
         <dependency>
       <groupId>dev.candor</groupId>
-      <artifactId>candor-importers</artifactId>
+      <artifactId>candor-slurm</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

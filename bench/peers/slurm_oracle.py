@@ -65,6 +65,7 @@ class Oracle(Slurm):
             SelectTypeParameters=CR_CPU_Memory
             DefMemPerCPU=100
             DependencyParameters=kill_invalid_depend
+            MaxJobCount=20000
             SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
             Epilog=/bin/true
             SlurmdParameters=config_overrides

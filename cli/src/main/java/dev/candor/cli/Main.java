@@ -42,8 +42,11 @@ import dev.candor.cli.preemptions.PreemptionsCommand;
 import dev.candor.cli.replay.ReplayCommand;
 import dev.candor.cli.run.RunCommand;
 import dev.candor.cli.simulate.SimulateCommand;
+import dev.candor.cli.slurm.ProcessSession;
+import dev.candor.cli.slurm.SlurmCommandsCommand;
 import dev.candor.cli.steps.ExecCommand;
 import dev.candor.cli.steps.ForwardCommand;
+import dev.candor.cli.steps.RemoteShell;
 import dev.candor.cli.steps.ShellCommand;
 import dev.candor.cli.usage.UsageCommand;
 import dev.candor.cli.why.WhyCommand;
@@ -58,6 +61,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.task.TaskSignal;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
+import dev.candor.slurm.SlurmCommands;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -112,6 +116,7 @@ public final class Main {
           BackupCommand.class,
           RestoreCommand.class,
           ImportCommand.class,
+          SlurmCommandsCommand.class,
           SimulateCommand.class,
           ReplayCommand.class,
           CompletionCommand.class);
@@ -120,7 +125,10 @@ public final class Main {
 
   public static void main(String[] arguments) {
     // An agent reads no jobs, and would keep those classes on every node.
-    if (arguments.length == 0 || !arguments[0].equals("agent")) {
+    // Nor does an srun inside a job.
+    if (arguments.length == 0
+        || !(arguments[0].equals("agent")
+            || (arguments.length > 1 && arguments[1].matches("srun|slurmstepd")))) {
       prepareJson();
     }
     System.exit(run(Context.system(), arguments));
@@ -145,6 +153,16 @@ public final class Main {
           throw new Failure(
               "the argument " + Shell.mangled(argument) + ", which cannot be passed on");
         }
+      }
+      // These two have other programs' rules for their arguments.
+      List<String> rest = Arrays.stream(arguments).skip(1).toList();
+      ProcessSession session = new ProcessSession(context);
+      if (!rest.isEmpty() && arguments[0].equals("slurm")) {
+        return SlurmCommands.run(session, rest.getFirst(), rest.subList(1, rest.size()));
+      }
+      if (!rest.isEmpty() && arguments[0].equals("rsh")) {
+        return new RemoteShell(context, session.client())
+            .run(rest, session.inheritance(true).env());
       }
       // "candor help run" means "candor run --help".
       String[] words =

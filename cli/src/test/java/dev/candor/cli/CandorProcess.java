@@ -69,6 +69,7 @@ public final class CandorProcess implements AutoCloseable {
                   "-XX:+UseSerialGC",
                   "-XX:TieredStopAtLevel=1",
                   "-XX:-UsePerfData",
+                  "-Dcandor.libexec=" + Installation.LIBEXEC,
                   "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp"))));
       command.addAll(0, jvm.wrapper());
       command.addAll(

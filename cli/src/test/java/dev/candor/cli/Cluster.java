@@ -52,7 +52,7 @@ public final class Cluster implements AutoCloseable {
                 SSLContext.getDefault(),
                 false,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE));
+                new ClientSetup(null, Installation.LIBEXEC, null)));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

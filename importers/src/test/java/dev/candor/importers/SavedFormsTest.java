@@ -7,14 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.importers.ducc.DuccImport;
 import dev.candor.importers.nomad.NomadImport;
-import dev.candor.importers.slurm.Invocation;
 import dev.candor.importers.slurm.SacctLog;
-import dev.candor.importers.slurm.SlurmImport;
+import dev.candor.importers.slurm.SlurmConfImport;
 import dev.candor.importers.yarn.YarnImport;
 import dev.candor.importers.yunikorn.YuniKornImport;
 import dev.candor.model.document.Document;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -35,15 +35,8 @@ class SavedFormsTest {
                       name ->
                           Trials.beside("ducc/" + name).map(other -> other.replace("\n", " \r\n"))),
           "nomad.json", NomadImport::translate,
-          "sweep.sh", SavedFormsTest::terms,
+          "slurm.conf", text -> SlurmConfImport.translate(text, _ -> Optional.empty()),
           "sacct.txt", SacctLog::parse);
-
-  /** The script's own text is the user's, blanks and all. */
-  private static String terms(String script) {
-    return SlurmImport.translate(script, Invocation.of("-"))
-        .yaml()
-        .replaceFirst("(?s)SBATCH_SCRIPT:.*", "");
-  }
 
   static Set<String> names() {
     return new TreeSet<>(READERS.keySet());

@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 
 /**
@@ -34,6 +35,11 @@ public record Context(
   public <K> K create(Class<K> type) throws Exception {
     return ScopedValue.where(OF_COMMAND, this)
         .call(() -> CommandLine.defaultFactory().create(type));
+  }
+
+  /** For flags that are made without a parser, and so have their defaults. */
+  public <K> K making(Supplier<K> maker) {
+    return ScopedValue.where(OF_COMMAND, this).call(maker::get);
   }
 
   /** This process's own. The launcher finds out which streams are terminals. */

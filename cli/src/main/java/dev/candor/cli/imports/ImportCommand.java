@@ -8,14 +8,16 @@ import dev.candor.cli.command.InputFile;
 import dev.candor.importers.draft.Translation;
 import dev.candor.importers.ducc.DuccImport;
 import dev.candor.importers.nomad.NomadImport;
-import dev.candor.importers.slurm.Invocation;
-import dev.candor.importers.slurm.SlurmImport;
+import dev.candor.importers.slurm.SlurmConfImport;
 import dev.candor.importers.yarn.YarnImport;
 import dev.candor.importers.yunikorn.YuniKornImport;
 import dev.candor.model.text.Coded;
+import dev.candor.slurm.request.BatchScript;
+import dev.candor.slurm.request.Invocation;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -30,6 +32,7 @@ import picocli.CommandLine.Parameters;
       "candor import yunikorn queues.yaml > cluster.yaml",
       "candor import ducc resources/ducc.classes > cluster.yaml",
       "nomad job run -output report.nomad | candor import nomad - > report.yaml",
+      "candor import slurm slurm.conf > cluster.yaml",
       "candor import slurm train.sh"
     },
     description = {
@@ -82,7 +85,11 @@ public final class ImportCommand implements Callable<Integer> {
       case YUNIKORN -> YuniKornImport.translate(text);
       case DUCC -> DuccImport.translate(text, this::beside);
       case NOMAD -> NomadImport.translate(text);
-      case SLURM -> SlurmImport.translate(text, Invocation.of(name));
+      case SLURM ->
+          SlurmConfImport.isOne(text)
+              ? SlurmConfImport.translate(text, this::beside)
+              : BatchScript.translate(
+                  text, List.of(name), List.of(), Invocation.detached(context.clock()), false);
     };
   }
 

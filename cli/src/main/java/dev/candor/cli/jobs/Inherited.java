@@ -11,13 +11,15 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** What a job inherits from the shell that submits it. */
-record Inherited(Context context) {
+public record Inherited(Context context) {
   /** Those that a gang sets, and that would mislead a job that one of its members submits. */
   private static final Pattern OF_A_GANG =
-      Pattern.compile("(NODE_|LOCAL_)?RANK|WORLD_SIZE|MASTER_(ADDR|PORT)|PET_.*");
+      Pattern.compile(
+          "(NODE_|LOCAL_)?RANK|WORLD_SIZE|MASTER_(ADDR|PORT)|PET_.*"
+              + "|HYDRA_(LAUNCHER(_EXEC)?|HOST_FILE)|(OMPI|PRTE)_MCA_(plm_[rs]sh_agent|(orte|prte)_default_hostfile)");
 
   /** The supplier says whether any task will be given the variables. It is seldom asked. */
-  Inheritance read(boolean cleanEnv, BooleanSupplier wanted) {
+  public Inheritance read(boolean cleanEnv, BooleanSupplier wanted) {
     Inheritance inheritance =
         new Inheritance(
                 System.getProperty("user.name"),

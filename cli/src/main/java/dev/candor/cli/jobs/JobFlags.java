@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.InputFile;
+import dev.candor.client.CandorClient;
 import dev.candor.importers.draft.Translation;
-import dev.candor.importers.slurm.Invocation;
-import dev.candor.importers.slurm.SlurmImport;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.text.Words;
+import dev.candor.slurm.cluster.Site;
+import dev.candor.slurm.request.BatchScript;
+import dev.candor.slurm.request.Invocation;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
@@ -73,6 +76,7 @@ public final class JobFlags {
 
   @Mixin private @Nullable RequestFlags request;
   @Mixin private @Nullable ProcessFlags process;
+  @Mixin private @Nullable PlaceFlags place;
   @Mixin private @Nullable OrderFlags order;
 
   @Mixin private @Nullable SettingFlags setting;
@@ -110,6 +114,22 @@ public final class JobFlags {
 
   @Option(names = "--gang", description = "Start all tasks together, or none.")
   private boolean gang;
+
+  @Option(
+      names = "--launcher",
+      description =
+          "Of a gang, only task 0 runs the command, such as mpirun. The others hold room for it.")
+  private boolean launcher;
+
+  @Option(
+      names = "--once",
+      description = "A task that is preempted, drained or lost fails, and does not run again.")
+  private boolean once;
+
+  @Option(
+      names = "--task-ids",
+      description = "Keep the ids after the job's own for its tasks, as Slurm does.")
+  private boolean taskIds;
 
   @Option(names = "--service", description = "Restart each task whenever it ends.")
   private boolean service;
@@ -159,8 +179,9 @@ public final class JobFlags {
    * Reads what is to be submitted.
    *
    * @param watched whether the user waits to see the output
+   * @param cluster whose nodes a Slurm script is fitted to, if one runs yet
    */
-  public Submission submission(boolean watched) {
+  public Submission submission(boolean watched, Supplier<Optional<CandorClient>> cluster) {
     List<String> typed = requireNonNull(command).commandLine().getParseResult().originalArgs();
     int commandWords = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     if (words.isEmpty()) {
@@ -172,8 +193,8 @@ public final class JobFlags {
     }
     String path = words.getFirst();
     Optional<InputFile> readable = readable(path);
-    if (readable.filter(file -> SlurmImport.isScript(file.text())).isPresent()) {
-      return fromScript(readable.orElseThrow(), watched);
+    if (readable.filter(file -> BatchScript.isOne(file.text())).isPresent()) {
+      return fromScript(readable.orElseThrow(), watched, cluster);
     }
     if (words.size() > 1) {
       throw usage(
@@ -214,7 +235,8 @@ public final class JobFlags {
     }
   }
 
-  private Submission fromScript(InputFile file, boolean watched) {
+  private Submission fromScript(
+      InputFile file, boolean watched, Supplier<Optional<CandorClient>> cluster) {
     refuseFlags(
         flag -> !List.of(SBATCH, "--after").contains(flag),
         "is for a command after --; with a Slurm script, give sbatch's own option, like --sbatch=--time=90");
@@ -225,13 +247,12 @@ public final class JobFlags {
     }
     Invocation invocation =
         new Invocation(
-            words.getFirst(),
-            words.subList(1, words.size()),
-            options,
             context.env(),
-            context.folder().toString(),
-            watched);
-    Translation job = file.as(text -> SlurmImport.translate(text, invocation));
+            context.folder(),
+            context.clock(),
+            cluster.get().map(Site::new).orElse(null));
+    Translation job =
+        file.as(text -> BatchScript.translate(text, words, options, invocation, watched));
     job.notes().forEach(note -> context.warn(note.in(file.name())));
     // A fault's line is one of the job file, which the user does not see.
     return requireNonNull(setting)
@@ -242,6 +263,7 @@ public final class JobFlags {
   private Submission fromFlags() {
     FlagDocument job = new FlagDocument();
     job.put("command", words);
+
     job.put("--name", name);
 
     job.put("--count", count);
@@ -256,6 +278,10 @@ public final class JobFlags {
     job.put("--only", only);
     requireNonNull(order).addTo(job);
     job.put("--gang", gang ? "true" : null);
+    job.put("--launcher", launcher ? "true" : null);
+    job.put("--once", once ? "true" : null);
+    job.put("--task-ids", taskIds ? "true" : null);
+    requireNonNull(place).addTo(job);
     job.put("--service", service ? "true" : null);
 
     job.put("--output", output);

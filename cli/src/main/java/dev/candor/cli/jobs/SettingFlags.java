@@ -4,10 +4,15 @@ import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.Shell;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.text.Words;
+import dev.candor.slurm.mpi.MpiLibrary;
+import dev.candor.slurm.process.Environments;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,11 +37,35 @@ final class SettingFlags {
   Submission send(String text, Function<InvalidInput, Failure> blame) {
     // Only seldom is it worth the time to read the file here as well as on the server.
     Supplier<Stream<JobSpec>> jobs = () -> Submission.parse(text, blame).jobs().stream();
+    if (text.toLowerCase(Locale.ROOT).contains("gang")) {
+      jobs.get()
+          .filter(job -> job.options().gang() && !job.options().launcher() && job.taskCount() > 1)
+          .flatMap(job -> job.groups().stream())
+          .filter(group -> group.image() == null)
+          .forEach(this::refuseMpiProgram);
+    }
     return new Submission(
         text,
         blame,
         folder(jobs),
         new Inherited(context).read(cleanEnv, () -> jobs.get().anyMatch(JobSpec::inheritsEnv)));
+  }
+
+  /** Nothing would tell its ranks of each other. */
+  private void refuseMpiProgram(GroupSpec group) {
+    List<String> command = group.command();
+    String program =
+        command.size() == 3 && command.get(1).equals("-c")
+            ? command.get(2).strip().split("\\s", 2)[0]
+            : command.getFirst();
+    Path folder = context.folder().resolve(Objects.requireNonNullElse(group.workdir(), ""));
+    if (Environments.findProgram(program, context.env(), folder)
+        .flatMap(file -> MpiLibrary.of(file, context.env()))
+        .isPresent()) {
+      throw new Failure(
+          Words.quote(program)
+              + " is an MPI program, and each member would be rank 0 of 1; put mpirun before it, and give the gang launcher and one_per_node");
+    }
   }
 
   private @Nullable Path folder(Supplier<Stream<JobSpec>> jobs) {

@@ -6,6 +6,7 @@ import dev.candor.cli.connect.ClientCommand;
 import dev.candor.client.Reply;
 import dev.candor.model.api.JobView;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +38,7 @@ public final class SubmitCommand extends ClientCommand {
 
   @Override
   public Integer call() {
-    Submission submission = requireNonNull(job).submission(false);
+    Submission submission = requireNonNull(job).submission(false, () -> Optional.of(client()));
     if (dryRun) {
       print(submission.dryRun(client()), new DryRunText(context)::printNewJobs);
       return ExitCode.OK;

@@ -76,7 +76,14 @@ public final class RunCommand implements Callable<Integer> {
       throw flags.usage(
           (config != null ? "--config" : "--log-level") + " is for the server of --local");
     }
-    Submission submission = flags.submission(true);
+    Submission submission =
+        flags.submission(
+            true,
+            () ->
+                local
+                    ? Optional.empty()
+                    : Optional.of(
+                        requireNonNull(cluster).confine(requireNonNull(connection).client())));
     try (Cleanup cleanup = new Cleanup(context)) {
       CandorClient client =
           local

@@ -9,13 +9,13 @@ import java.io.IOException;
 import java.util.stream.Stream;
 
 /** The terminal on this process's stdin, by way of stty. */
-final class LocalTerminal {
+public final class LocalTerminal {
   private static final StepMessage.Resize USUAL = new StepMessage.Resize(80, 24);
 
   private LocalTerminal() {}
 
   /** Whether a step can have all of the terminal: it would swallow a redirection. */
-  static boolean isWhole(Context context) {
+  public static boolean isWhole(Context context) {
     return context.readsTerminal() && Boolean.getBoolean("candor.output.terminal");
   }
 

@@ -5,19 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.command.Cleanup;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.connect.ClientCommand;
-import dev.candor.cli.connect.Retries;
 import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.jobs.ShellFlags;
 import dev.candor.cli.jobs.Submission;
 import dev.candor.client.CandorClient;
 import dev.candor.client.ClientException;
-import dev.candor.client.RefusedException;
 import dev.candor.client.Step;
 import dev.candor.client.UnreachableException;
 import dev.candor.model.api.JobView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.step.StepMessage;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +41,6 @@ public final class ShellCommand extends ClientCommand {
   private static final List<String> SHELL =
       List.of("sh", "-c", "exec \"$(command -v \"$SHELL\" || command -v bash || echo sh)\"");
 
-  private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);
   private static final Duration FOR_THE_END = Duration.ofSeconds(5);
 
   @Parameters(
@@ -85,56 +81,32 @@ public final class ShellCommand extends ClientCommand {
     }
   }
 
-  /** The open step is also what tells the server that somebody is still waiting. */
   private Step awaitStart(CandorClient client, JobView job, boolean terminal)
       throws InterruptedException {
-    Retries patience = new Retries(context);
-    try (WaitReport report = new WaitReport(context, client, job)) {
-      while (true) {
-        JobView now = patience.ask(() -> client.job(job.id())).value();
-        if (now.state().hasEnded()) {
-          throw new Failure(
-              JobWords.title(now)
-                  + " "
-                  + (now.state() == JobState.CANCELLED ? "was " : "")
-                  + now.state().code()
-                  + JobWords.causeOfEnd(now));
-        }
-        Optional<Step> started = tryToStart(client, job, terminal, report);
-        if (started.isPresent()) {
-          return started.get();
-        }
-        Thread.sleep(BETWEEN_TRIES);
-      }
+    Optional<MainStep> started;
+    try (WaitReport _ = new WaitReport(context, client, job)) {
+      started =
+          MainStep.await(
+              context,
+              client,
+              job.id(),
+              Console.request(
+                  context, StepMessage.Kind.MAIN, command.isEmpty() ? SHELL : command, terminal));
     }
-  }
-
-  /** An attempt may fail on one node, and the next start on another. */
-  private Optional<Step> tryToStart(
-      CandorClient client, JobView job, boolean terminal, WaitReport report)
-      throws InterruptedException {
-    try {
-      Step step = client.step(job.id(), null);
-      step.send(
-          Console.request(
-              context, StepMessage.Kind.MAIN, command.isEmpty() ? SHELL : command, terminal));
-      if (step.receive() instanceof StepMessage.Started start) {
-        report.close();
-        if (context.err().isTerminal()) {
-          context.remark(
-              "%s runs on %s, until you exit".formatted(JobWords.title(job), start.node()));
-        }
-        return Optional.of(step);
-      }
-      step.close();
-    } catch (ClientException fault) {
-      if (!fault.isTemporary()
-          && !(fault instanceof RefusedException refusal
-              && refusal.problem().status() == HttpURLConnection.HTTP_CONFLICT)) {
-        throw fault;
-      }
+    if (started.isEmpty()) {
+      JobView ended = client.job(job.id()).value();
+      throw new Failure(
+          JobWords.title(ended)
+              + " "
+              + (ended.state() == JobState.CANCELLED ? "was " : "")
+              + ended.state().code()
+              + JobWords.causeOfEnd(ended));
     }
-    return Optional.empty();
+    if (context.err().isTerminal()) {
+      context.remark(
+          "%s runs on %s, until you exit".formatted(JobWords.title(job), started.get().node()));
+    }
+    return started.get().step();
   }
 
   private void leave(CandorClient client, String job) {

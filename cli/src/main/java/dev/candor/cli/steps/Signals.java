@@ -13,11 +13,11 @@ import java.util.Map;
  * Takes signals from the JVM, and gives them back. The JDK's only way is {@code sun.misc.Signal},
  * of which the compiler warns beyond all suppressing, so it is reached by name.
  */
-final class Signals implements AutoCloseable {
+public final class Signals implements AutoCloseable {
   private final Map<String, Object> replaced = new LinkedHashMap<>();
 
   /** The name has no SIG. The action runs on a thread of its own. */
-  void handle(String name, Runnable action) {
+  public void handle(String name, Runnable action) {
     Class<?> handler = type("sun.misc.SignalHandler");
     try {
       MethodHandle run =

@@ -1,7 +1,11 @@
 package dev.candor.cli.training;
 
 import dev.candor.cli.Main;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What people do with the commands that only ask a server. */
@@ -28,6 +32,12 @@ final class ClientLesson {
           "release WAITING",
           "submit --dry-run -",
           "import slurm -",
+          "slurm sbatch --hold --parsable",
+          "slurm squeue -t all",
+          "slurm sacct",
+          "slurm sinfo",
+          "slurm scontrol show job WAITING",
+          "slurm scancel --name sbatch",
           "nodes",
           "drain " + PretendNode.NAME,
           "resume " + PretendNode.NAME,
@@ -49,6 +59,8 @@ final class ClientLesson {
           "requeue WAITING",
           "retry ENDED",
           "status 999",
+          "rsh n1 true",
+          "slurm srun --jobid ENDED true",
           "clusters",
           "policy show",
           "move east-1 --to west");
@@ -62,7 +74,7 @@ final class ClientLesson {
         .toList();
   }
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     Main.prepareJson();
     String ended = Rehearsal.run("submit --count 2 --memory 64Mi --time-limit 5m -- echo hello");
     String waiting = Rehearsal.run("submit --gpu 1 -- echo hello");
@@ -74,5 +86,33 @@ final class ClientLesson {
     }
 
     Rehearsal.expect(2, "status --attempt 1", "");
+    step();
+  }
+
+  /** On its job's first node, an srun needs no server. */
+  private static void step() throws IOException {
+    Path scratch = Path.of("").toAbsolutePath();
+    Files.createDirectories(scratch.resolve("slurm"));
+    Rehearsal.expect(
+        0,
+        "slurm srun --label true",
+        "",
+        Map.of(
+            "SLURM_JOB_ID",
+            "1",
+            "SLURM_NTASKS",
+            "2",
+            "CANDOR_BATCH_JOB",
+            "1",
+            "CANDOR_NODE",
+            "n1",
+            "CANDOR_BATCH_CPUS",
+            "2",
+            "CANDOR_GPUS",
+            "0",
+            "CANDOR_SCRATCH",
+            scratch.toString(),
+            "PATH",
+            "/usr/bin:/bin"));
   }
 }

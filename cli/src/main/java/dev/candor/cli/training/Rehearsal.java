@@ -21,6 +21,10 @@ final class Rehearsal {
    * @throws IllegalStateException if it exits with another code
    */
   static String expect(int code, String line, String stdin) {
+    return expect(code, line, stdin, Map.of("XDG_DATA_HOME", Context.system().folder().toString()));
+  }
+
+  static String expect(int code, String line, String stdin, Map<String, String> env) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Context system = Context.system();
     Context context =
@@ -28,7 +32,7 @@ final class Rehearsal {
             new ByteArrayInputStream(stdin.getBytes(UTF_8)),
             new Output(out, line.startsWith("submit") ? 0 : COLUMNS, true),
             system.err(),
-            Map.of("XDG_DATA_HOME", system.folder().toString()),
+            env,
             system.folder(),
             system.clock());
     int exit = Main.run(context, line.split(" ", -1));

@@ -57,7 +57,7 @@ class MovingInTest extends OnOneCluster {
             #SBATCH -J sweep -p short --mem=64 -t 5
             #SBATCH --array=2-6:4,9%2 -o logs/%x.%A.%a
             words=("$@")
-            srun echo "$SLURM_ARRAY_TASK_ID ${words[1]} $SLURM_MEM_PER_NODE $MODE [$CANDOR_SECRET] $SLURM_SUBMIT_DIR"
+            echo "$SLURM_ARRAY_TASK_ID ${words[1]} $SLURM_MEM_PER_NODE $MODE [$CANDOR_SECRET] $SLURM_SUBMIT_DIR"
             """
                 .replace("\n", "\r\n"));
     String id =
@@ -82,10 +82,10 @@ class MovingInTest extends OnOneCluster {
   void runShowsTheOutputAndTheScriptsOwnEnd() throws IOException {
     Files.writeString(
         folder.resolve("die.sh"),
-        "#!/bin/sh\n#SBATCH --exclusive\necho $SLURM_JOB_NAME\nkill -USR1 $$\n");
-    Result result = cli.run("run", "--sbatch=--priority=3", "--sbatch", "-n1 -J other", "die.sh");
-    assertThat(result.out()).isEqualTo("other\n");
-    assertThat(result.err()).contains("die.sh:2: --exclusive: not carried over", "SIGUSR1");
+        "#!/bin/sh\n#SBATCH --exclusive\necho $SLURM_JOB_NAME $SLURM_CPUS_ON_NODE\n#SBATCH -c1\nkill -USR1 $$\n");
+    Result result = cli.run("run", "--sbatch=--nice=3", "--sbatch", "-n1 -J other", "die.sh");
+    assertThat(result.out()).isEqualTo("other 2\n");
+    assertThat(result.err()).contains("die.sh:4: #SBATCH -c1: not carried over", "SIGUSR1");
   }
 
   @Test

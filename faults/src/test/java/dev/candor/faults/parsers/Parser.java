@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.hook.Conclusions;
 import dev.candor.agent.keeper.KeptRecords;
-import dev.candor.importers.slurm.Invocation;
 import dev.candor.importers.slurm.SacctLog;
-import dev.candor.importers.slurm.SlurmImport;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.InvalidInput;
@@ -24,9 +22,14 @@ import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.agents.AgentTalk;
 import dev.candor.simulator.scenario.SwfLog;
+import dev.candor.slurm.request.BatchScript;
+import dev.candor.slurm.request.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -60,7 +63,13 @@ enum Parser {
                 .forEach(Conclusions::check);
         case SBATCH ->
             JobFile.parse(
-                SlurmImport.translate(Document.decode(input), Invocation.of("job.sh")).yaml());
+                BatchScript.translate(
+                        Document.decode(input),
+                        List.of("job.sh"),
+                        List.of(),
+                        Invocation.detached(Clock.fixed(Instant.EPOCH, ZoneOffset.UTC)),
+                        false)
+                    .yaml());
         case SWF -> SwfLog.read(Files.write(scratch.resolve("log.swf"), input));
         case SACCT -> SacctLog.parse(Document.decode(input)).peak();
       }

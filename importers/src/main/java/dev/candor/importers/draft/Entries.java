@@ -53,7 +53,7 @@ public final class Entries {
     return entries.isEmpty();
   }
 
-  Map<String, Object> plain() {
+  public Map<String, Object> plain() {
     Map<String, Object> plain = new LinkedHashMap<>();
     entries.forEach((key, value) -> plain.put(key, plain(value)));
     return plain;

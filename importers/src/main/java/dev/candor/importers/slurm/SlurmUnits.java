@@ -9,14 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Times and sizes as Slurm means them. Each method throws a message for the user. */
-final class SlurmUnits {
+public final class SlurmUnits {
   private static final Pattern TIME =
       Pattern.compile("(?:(\\d{1,4})-)?(\\d{1,6})(?::(\\d{1,6}))?(?::(\\d{1,6}))?");
 
   private SlurmUnits() {}
 
   /** A bare number is minutes, two are minutes and seconds; after days, they start with hours. */
-  static Duration time(String text) {
+  public static Duration time(String text) {
     Matcher parts = TIME.matcher(text.strip());
     if (!parts.matches()) {
       throw new IllegalArgumentException(
@@ -32,14 +32,14 @@ final class SlurmUnits {
   }
 
   /** Empty for no limit. */
-  static Optional<Duration> limit(String text) {
+  public static Optional<Duration> limit(String text) {
     return text.strip().matches("(?i)-1|unlimited|infinite")
         ? Optional.empty()
         : Optional.of(time(text)).filter(Duration::isPositive);
   }
 
   /** In bytes. A bare number is mebibytes, and every unit is binary. */
-  static long memory(String text) {
+  public static long memory(String text) {
     return Quantities.parse(
         Resources.MEMORY, text.strip().matches("[\\d.]+") ? text.strip() + "M" : text);
   }

@@ -1,0 +1,184 @@
+package dev.candor.cli.slurm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.testkit.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What takes too long, or too much, to record under Slurm. */
+class SlurmJobsTest {
+  private static final String AWAIT = "await() { until eval \"$1\"; do sleep 0.1; done; }\n";
+
+  @TempDir static Path home;
+  private static ThreeNodes cluster;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void start() throws IOException {
+    cluster = new ThreeNodes(home);
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    cluster.close();
+  }
+
+  private String bash(String script) throws IOException {
+    return cluster.bash(folder, AWAIT + script);
+  }
+
+  @Test
+  void submititRunsAnArrayAndResumesAJobAtItsTimeLimit() throws IOException {
+    assertThat(
+            bash("%s/bin/python %s".formatted(Peers.folder("mpich"), Peers.resource("sweep.py"))))
+        .isEqualTo("slurm ['0.5', 'failed', '0.25'] resumed on 1 task\n");
+  }
+
+  @Test
+  void aSignalBeforeTheLimitGoesToTheScriptOrToItsStepsAndTheFileTellsOfTheEnd()
+      throws IOException {
+    Files.writeString(
+        folder.resolve("job"),
+        """
+        #!/bin/bash
+        #SBATCH -N2 -t 0:10
+        trap 'echo script' USR1
+        srun bash -c 'trap "echo task" USR1; while :; do sleep 0.1; done 2>/dev/null' &
+        while :; do wait; done
+        """);
+    assertThat(
+            bash(
+                """
+        sbatch -Q -W -o steps --signal=USR1@2 job &
+        id=$(sbatch -W --parsable -o batch --signal=B:USR1@2 job); wait
+        grep -x 'script\\|task' steps batch
+        sacct -nXP -j $id -o State
+        grep -c "^slurmstepd: error: \\*\\*\\* JOB $id ON n. CANCELLED AT 20.* DUE TO TIME LIMIT \\*\\*\\*$" batch
+        """))
+        .isEqualTo("steps:task\nsteps:task\nbatch:script\nTIMEOUT\n1\n");
+  }
+
+  @Test
+  void theFileTellsOfAKillForMemory() throws IOException {
+    Needs.that(
+        !bash("candor nodes --json").matches("(?s).*\"not_enforced\":\\[[^]]*memory.*"), "cgroups");
+    assertThat(
+            bash(
+                """
+        id=$(sbatch -W --parsable -o out --mem=30M --wrap 'head -c 500M /dev/zero | tail')
+        sacct -nXP -j $id -o State,ExitCode; tail -n1 out
+        """))
+        .startsWith(
+            "OUT_OF_MEMORY|0:125\nslurmstepd: error: Detected 1 oom-kill event(s) in StepId=");
+  }
+
+  @Test
+  void aStepOnTwoNodesOutlastsTheServerAndAnAgent() throws IOException {
+    String id =
+        bash("""
+        sbatch --parsable -o out -w n1,n2 --wrap 'srun -l sh -c "touch up\\$SLURM_PROCID; until [ -e go ]; do sleep 0.1; done; echo done" | sort'
+        await '[ -e up0 -a -e up1 ]'
+        """)
+            .strip();
+    cluster.kill("server");
+    cluster.kill("n2");
+    cluster.startServer();
+    cluster.startAgent("n2");
+    assertThat(
+            bash(
+                "touch go; candor wait %1$s >/dev/null 2>&1; cat out; sacct -nXP -j %1$s -o State,Restarts"
+                    .formatted(id)))
+        .isEqualTo("0: done\n1: done\nCOMPLETED|0\n");
+  }
+
+  @Test
+  void anElementIsRequeuedAndCancelledByItsOwnIdAndIdsAreNotGivenTwice() throws IOException {
+    String array =
+        bash("""
+        sbatch --parsable -a 4,8,9 --wrap 'echo $SLURM_JOB_ID >id$SLURM_ARRAY_TASK_ID.$SLURM_RESTART_COUNT; sleep 600'
+        await '[ -s id4. -a -s id8. -a -s id9. ]'
+        """)
+            .strip();
+    assertThat(
+            bash(
+                """
+        scontrol requeue $(cat id4.); scancel $(cat id8.)
+        await '[ -s id4.1 ]'
+        await 'sacct -nXP -j %1$s -o State | grep -q CANCELLED'
+        sacct -nXP -j %1$s -o JobID,State; cmp id4. id4.1
+        scancel %1$s; candor wait %1$s >/dev/null 2>&1
+        """
+                    .formatted(array)))
+        .isEqualTo("%1$s_4|RUNNING\n%1$s_8|CANCELLED\n%1$s_9|RUNNING\n".formatted(array));
+    cluster.kill("server");
+    cluster.startServer();
+    assertThat(bash("sbatch --parsable --wrap true")).isEqualTo((Long.parseLong(array) + 3) + "\n");
+  }
+
+  @Test
+  void aCleanUpRunsAfterACancelAndTheReasonAndForecastShow() throws IOException {
+    assertThat(
+            bash(
+                """
+        first=$(sbatch --parsable --begin=2090-01-05T08:00 --wrap true)
+        sbatch -Q -d afternotok:$first --wrap 'touch cleaned'
+        scontrol show job $first | grep -o 'SystemComment=not_yet: it may not start'
+        scancel $first; await '[ -e cleaned ]'
+        soon=$(sbatch --parsable --begin=now+1hour --wrap true)
+        SLURM_TIME_FORMAT=%s squeue -h -j $soon -o %S | { read -r start; echo $(( (start - $(date +%s) + 1800) / 3600 )); }
+        scancel $soon
+        """))
+        .isEqualTo("SystemComment=not_yet: it may not start\n1\n");
+  }
+
+  @Test
+  void aScriptFindsTheCommandsHoweverItCallsThemAndTheTasksOfADeadSrunDie() throws IOException {
+    Files.writeString(
+        folder.resolve("job"),
+        """
+        #!/bin/bash -l
+        #SBATCH -N2 -o out
+        PATH=/usr/bin:/bin
+        srun sh -c 'echo $$ $PPID >pid$SLURM_PROCID; exec sleep 600' &
+        until [ -s pid0 -a -s pid1 ]; do sleep 0.1; done
+        read -r first srun <pid0; read -r second _ <pid1
+        kill -9 $srun
+        while [ -e /proc/$first/cwd -o -e /proc/$second/cwd ]; do sleep 0.1; done
+        srun -n1 echo room is free
+        """);
+    assertThat(bash("sbatch -Q -W job; tail -n1 out")).isEqualTo("room is free\n");
+  }
+
+  @Test
+  void aTerminalReachesAnyNodeOfAJob() throws IOException {
+    assertThat(
+            bash(
+                """
+        id=$(sbatch --parsable -w n1,n2 --wrap 'touch up; sleep 600'); await '[ -e up ]'
+        for node in n1 n2; do
+          script -qec "srun --jobid $id --overlap -w $node -n1 --pty sh -c 'test -t 0 && echo \\$SLURMD_NODENAME; exit 3'" /dev/null < <(sleep 60) | tr -d '\\r' | grep -x n.
+          echo ${PIPESTATUS[0]}
+        done
+        scancel $id
+        """))
+        .isEqualTo("n1\n3\nn2\n3\n");
+  }
+
+  @Test
+  void theLinksAreMadeBesideNoOtherSlurm() throws IOException {
+    assertThat(
+            bash(
+                """
+        mkdir real; touch real/squeue; candor slurm-commands real | sed "s|$PWD/||"; ls real
+        candor slurm-commands bin >/dev/null && candor slurm-commands bin >/dev/null && bin/sinfo -ho %R
+        """))
+        .isEqualTo(
+            "candor: real/squeue is there already, and is not Candor's; remove it, or choose another folder\nsqueue\nmain\nshort\n");
+  }
+}

@@ -1,0 +1,5 @@
+/** From the options of sbatch, salloc and srun to a job of Candor's. */
+@NullMarked
+package dev.candor.slurm.request;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package dev.candor.slurm.step;
+
+import dev.candor.client.Step;
+import dev.candor.model.step.StepMessage;
+import dev.candor.slurm.command.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Runs a command in a task of a job, with this process's streams and signals. */
+record Entrance(Session session) {
+  private static final int SIGNAL_BASE = 128;
+
+  int run(String job, int task, List<String> command, Map<String, String> env, boolean terminal)
+      throws InterruptedException {
+    try (Step step = session.client().step(job, task)) {
+      step.send(session.opening(StepMessage.Kind.EXEC, command, terminal).withEnv(env));
+      return step.receive() instanceof StepMessage.Ended end
+          ? conclude(end)
+          : attach(step, terminal);
+    }
+  }
+
+  int attach(Step step, boolean terminal) throws InterruptedException {
+    return conclude(session.attach(step, terminal));
+  }
+
+  private int conclude(StepMessage.Ended end) {
+    if (end.message() != null) {
+      session.tell("srun: error: " + end.message());
+    }
+    Integer signal = end.signal();
+    return signal != null ? SIGNAL_BASE + signal : Objects.requireNonNullElse(end.exitCode(), 1);
+  }
+}

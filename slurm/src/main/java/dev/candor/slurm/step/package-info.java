@@ -1,0 +1,5 @@
+/** srun. */
+@NullMarked
+package dev.candor.slurm.step;
+
+import org.jspecify.annotations.NullMarked;
