@@ -184,6 +184,15 @@ launch() {
       submits=yes
       # srun passes SIGUSR2 on, which the JVM would keep for itself.
       export _JAVA_SR_SIGNUM=40
+      # In a script, these are meant for its own programs, which still get them.
+      unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+      case ${2:-} in
+        srun | slurmstepd)
+          # A script may have limited its address space.
+          export MALLOC_ARENA_MAX=1
+          tuning="$tuning -Xmx512m -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=32m"
+          ;;
+      esac
       ;;
     *) submits= ;;
   esac

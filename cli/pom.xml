@@ -92,6 +92,9 @@
           <excludes>
             <exclude>${left.out}</exclude>
           </excludes>
+          <systemPropertyVariables>
+            <candor.libexec>${project.basedir}/../libexec</candor.libexec>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -48,7 +48,7 @@ final class HelpText {
         .forEach(
             (name, command) ->
                 list.append(
-                    "  %-13s%s\n"
+                    "  %-16s%s\n"
                         .formatted(name, command.commandSpec().usageMessage().description()[0])));
     return list.toString();
   }

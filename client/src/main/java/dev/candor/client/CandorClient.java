@@ -1,7 +1,7 @@
 package dev.candor.client;
 
+import dev.candor.model.access.CallerView;
 import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.CallerView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
@@ -13,7 +13,6 @@ import dev.candor.model.api.ReceiptView;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
-import dev.candor.model.api.WaitingTasks;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
@@ -22,6 +21,7 @@ import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.task.TaskSignal;
+import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Json;
 import java.net.URI;
 import java.nio.file.Path;

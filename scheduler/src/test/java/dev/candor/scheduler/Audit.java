@@ -121,6 +121,7 @@ final class Audit {
     Integer maxParallel = job.spec().options().maxParallel();
     if (maxParallel != null) {
       assertThat(running(other -> other.id().job() == job.id()).count())
+          .as("the running tasks of %s", job)
           .isLessThanOrEqualTo(maxParallel);
     }
     for (QueueConfig queue : above(job)) {

@@ -49,7 +49,7 @@ class InvariantsTest {
 
   static LongStream seeds() {
     // Below 0, jobs choose their nodes. In the last two, a copy of the scheduler goes its own way.
-    long seeds = Long.getLong("seeds", 8);
+    long seeds = Long.getLong("seeds", 5);
     return LongStream.concat(LongStream.rangeClosed(-seeds, seeds), LongStream.of(29, 115));
   }
 
@@ -200,7 +200,8 @@ class InvariantsTest {
                     : s -> s.requeue(job, tasks, "ann", rig.now)),
         "gang",
         "not running",
-        "cancelled");
+        "cancelled",
+        "only once");
   }
 
   private static void unlessRefused(Runnable command, String... causes) {

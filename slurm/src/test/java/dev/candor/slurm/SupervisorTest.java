@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,6 +63,29 @@ class SupervisorTest {
       assertThat(supervisor.start().getInputStream())
           .asString(UTF_8)
           .isEqualTo(Hostlist.compress(nodes) + "\n" + Amounts.repeated(cpus) + "\n");
+    }
+  }
+
+  @Test
+  void theScriptsCodeSurvivesASignalThatEndsBothAtOnce() throws IOException, InterruptedException {
+    for (int round = 0; round < 40; round++) {
+      ProcessBuilder supervisor = new ProcessBuilder("../libexec/candor-batch", "job");
+      supervisor
+          .environment()
+          .putAll(
+              Map.of(
+                  "CANDOR_SCRATCH",
+                  folder.toString(),
+                  "CANDOR_CPUS",
+                  "1",
+                  "CANDOR_BATCH_SCRIPT",
+                  "#!/bin/sh\necho; exec sleep 60"));
+      Process process = supervisor.start();
+      assertThat(process.getInputStream().read()).isEqualTo('\n');
+      Stream.concat(Stream.of(process.toHandle()), process.descendants())
+          .toList()
+          .forEach(ProcessHandle::destroy);
+      assertThat(process.waitFor()).isEqualTo(143);
     }
   }
 }

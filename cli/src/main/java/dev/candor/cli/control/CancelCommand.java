@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
+import dev.candor.cli.command.TaskName;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.connect.Each;
 import dev.candor.cli.jobs.JobWords;
@@ -22,6 +23,7 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -43,7 +45,10 @@ import picocli.CommandLine.Parameters;
 public final class CancelCommand extends ClientCommand {
   private static final int MOST_SHOWN = 10;
 
-  @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The jobs' ids.")
+  @Parameters(
+      paramLabel = "JOB",
+      converter = Converters.Name.class,
+      description = "The jobs' ids. 41_7 is one task.")
   private List<String> ids = new ArrayList<>();
 
   @Option(names = "--task", paramLabel = "LIST", description = "Only these tasks, such as 3,5-7.")
@@ -80,7 +85,7 @@ public final class CancelCommand extends ClientCommand {
               ? "give jobs' ids or a filter, and not both"
               : "give a job's id, or any of --user, --queue and --name");
     }
-    if (tasks != null && ids.size() != 1) {
+    if (tasks != null && (ids.size() != 1 || TaskName.parse(ids.getFirst()).task() != null)) {
       throw usage("--task takes one job");
     }
     CandorClient client = client();
@@ -145,21 +150,24 @@ public final class CancelCommand extends ClientCommand {
     return Each.of(
         context,
         jobs,
-        id ->
-            print(
-                tasks == null ? client.cancel(id) : client.cancel(id, tasks),
-                job -> context.out().line(describe(job))));
+        id -> {
+          TaskName named = TaskName.parse(id);
+          TaskList some = named.task() == null ? tasks : TaskList.of(IntStream.of(named.task()));
+          print(
+              some == null ? client.cancel(id) : client.cancel(named.job(), some),
+              job -> context.out().line(describe(job, some)));
+        });
   }
 
-  private String describe(JobView job) {
+  private String describe(JobView job, @Nullable TaskList some) {
     if (job.state().hasEnded()) {
       return JobWords.standing(job, context.out());
     }
     return JobWords.title(job)
-        + (tasks == null
+        + (some == null
             ? " is being cancelled: "
                 + Words.count(job.tasks().running(), "task")
                 + " still to stop"
-            : " goes on without " + tasks.words() + "; now " + JobWords.tasks(job.tasks()));
+            : " goes on without " + some.words() + "; now " + JobWords.tasks(job.tasks()));
   }
 }

@@ -39,7 +39,7 @@ final class SettingFlags {
     Supplier<Stream<JobSpec>> jobs = () -> Submission.parse(text, blame).jobs().stream();
     if (text.toLowerCase(Locale.ROOT).contains("gang")) {
       jobs.get()
-          .filter(job -> job.options().gang() && !job.options().launcher() && job.taskCount() > 1)
+          .filter(JobSpec::runsCommandSideBySide)
           .flatMap(job -> job.groups().stream())
           .filter(group -> group.image() == null)
           .forEach(this::refuseMpiProgram);

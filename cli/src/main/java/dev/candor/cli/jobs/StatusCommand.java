@@ -1,6 +1,7 @@
 package dev.candor.cli.jobs;
 
 import dev.candor.cli.command.Converters;
+import dev.candor.cli.command.TaskName;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.terminal.Style;
@@ -36,7 +37,10 @@ import picocli.CommandLine.Parameters;
 public final class StatusCommand extends ClientCommand {
   private static final int ATTEMPTS_SEARCHED = 10_000;
 
-  @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
+  @Parameters(
+      paramLabel = "JOB",
+      converter = Converters.Name.class,
+      description = "The job's id. 41_7 is one task.")
   private String id = "";
 
   @Option(names = "--attempts", description = "List every attempt, in place of the job.")
@@ -56,6 +60,11 @@ public final class StatusCommand extends ClientCommand {
 
   @Override
   public Integer call() {
+    TaskName named = TaskName.parse(id);
+    if (task == null && named.task() != null) {
+      id = named.job();
+      task = named.task();
+    }
     CandorClient client = client();
     Listing<AttemptView> attempts = client.attempts(id, task, null);
     if (stepsOnly) {

@@ -92,7 +92,7 @@ public final class ProcessSession implements Session {
 
   @Override
   public StepMessage.Ended attach(Step step, boolean terminal) throws InterruptedException {
-    return new Console(context, step, terminal).attach();
+    return new Console(context, step, terminal).attachPassingInterrupts();
   }
 
   @Override

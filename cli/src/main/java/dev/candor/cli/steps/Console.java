@@ -46,7 +46,16 @@ public final class Console {
   }
 
   /** For a step that has started. It returns with the terminal as it was. */
-  public StepMessage.Ended attach() throws InterruptedException {
+  StepMessage.Ended attach() throws InterruptedException {
+    return attach(this::interrupt);
+  }
+
+  /** The same for a command that has rules of its own for Ctrl-C, and so gets every one. */
+  public StepMessage.Ended attachPassingInterrupts() throws InterruptedException {
+    return attach(() -> step.send(new StepMessage.Signal(TaskSignal.INT)));
+  }
+
+  private StepMessage.Ended attach(Runnable onInterrupt) throws InterruptedException {
     try (Cleanup cleanup = new Cleanup(context);
         Signals signals = new Signals()) {
       if (terminal && context.readsTerminal()) {
@@ -58,7 +67,7 @@ public final class Console {
             .forEach(
                 signal ->
                     signals.handle(signal.name(), () -> step.send(new StepMessage.Signal(signal))));
-        signals.handle("INT", this::interrupt);
+        signals.handle("INT", onInterrupt);
         signals.ignore("TTIN");
       }
       Thread.ofPlatform().name("stdin").daemon().start(this::feed);

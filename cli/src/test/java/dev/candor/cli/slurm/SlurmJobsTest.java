@@ -71,11 +71,12 @@ class SlurmJobsTest {
     assertThat(
             bash(
                 """
-        id=$(sbatch -W --parsable -o out --mem=30M --wrap 'head -c 500M /dev/zero | tail')
-        sacct -nXP -j $id -o State,ExitCode; tail -n1 out
+        for greedy in 0 1; do
+          id=$(sbatch -W --parsable -o out -N2 --mem=200M --wrap "srun -N1 -r$greedy sh -c 'head -c 900M /dev/zero | tail'; true")
+          sacct -nXP -j $id -o State,ExitCode; grep -c '^slurmstepd: error: Detected 1 oom-kill' out
+        done
         """))
-        .startsWith(
-            "OUT_OF_MEMORY|0:125\nslurmstepd: error: Detected 1 oom-kill event(s) in StepId=");
+        .isEqualTo("OUT_OF_MEMORY|0:125\n1\n".repeat(2));
   }
 
   @Test
@@ -112,10 +113,13 @@ class SlurmJobsTest {
         await '[ -s id4.1 ]'
         await 'sacct -nXP -j %1$s -o State | grep -q CANCELLED'
         sacct -nXP -j %1$s -o JobID,State; cmp id4. id4.1
+        candor status %1$s_4 | grep -c requeued; candor cancel %1$s_9 | grep -o 'without task 9'
         scancel %1$s; candor wait %1$s >/dev/null 2>&1
         """
                     .formatted(array)))
-        .isEqualTo("%1$s_4|RUNNING\n%1$s_8|CANCELLED\n%1$s_9|RUNNING\n".formatted(array));
+        .isEqualTo(
+            "%1$s_4|RUNNING\n%1$s_8|CANCELLED\n%1$s_9|RUNNING\n1\nwithout task 9\n"
+                .formatted(array));
     cluster.kill("server");
     cluster.startServer();
     assertThat(bash("sbatch --parsable --wrap true")).isEqualTo((Long.parseLong(array) + 3) + "\n");
@@ -144,8 +148,9 @@ class SlurmJobsTest {
         """
         #!/bin/bash -l
         #SBATCH -N2 -o out
+        timeout 60 srun -n1 true || exit
         PATH=/usr/bin:/bin
-        srun sh -c 'echo $$ $PPID >pid$SLURM_PROCID; exec sleep 600' &
+        srun sh -c 'sleep 600 & echo $! $PPID >pid$SLURM_PROCID; wait' &
         until [ -s pid0 -a -s pid1 ]; do sleep 0.1; done
         read -r first srun <pid0; read -r second _ <pid1
         kill -9 $srun
@@ -156,14 +161,56 @@ class SlurmJobsTest {
   }
 
   @Test
+  void everyTaskHasTheScriptsLimitsAndItsSettingsDoNotUpsetSrun() throws IOException {
+    Files.writeString(
+        folder.resolve("job"),
+        """
+        #!/bin/bash
+        #SBATCH -N2 -o out -C fast
+        [ $# = 0 ] || { exec > >(sleep 0.3; cat); echo "$(umask) $(ulimit -s) $JAVA_TOOL_OPTIONS"; exit; }
+        umask 077; ulimit -s 16384; ulimit -v 2000000
+        cp "$0" worker && JAVA_TOOL_OPTIONS=-XX:+UseG1GC srun ./worker task
+        for need in -Cbig --gres=seat:1 --gpus=v100:1; do srun $need true 2>/dev/null || echo refused; done
+        """);
+    assertThat(bash("sbatch -Q -W job; cat out"))
+        .isEqualTo("0077 16384 -XX:+UseG1GC\n".repeat(2) + "refused\n".repeat(3));
+  }
+
+  @Test
+  void stepsThatWaitForRoomTakeLittleMemory() throws IOException {
+    assertThat(
+            bash(
+                """
+        sbatch -Q -W -o out -n2 --mem=250M --wrap 'for _ in $(seq 12); do srun -Q -n1 --exact echo ran & done; wait'
+        echo $?; cat out
+        """))
+        .isEqualTo("0\n" + "ran\n".repeat(12));
+  }
+
+  @Test
+  void outsideAJobInterruptsReachTheTaskAndNoVariableIsOnRecord() throws IOException {
+    assertThat(
+            bash(
+                """
+        set -m
+        SLURM_JWT=secret srun -Q -J saver sh -c 'trap "echo saved; exit 0" INT; echo $SLURM_JOB_ID >id; while :; do sleep 0.1; done' 2>/dev/null </dev/null &
+        set +m
+        await '[ -s id ]'
+        kill -INT $!; sleep 0.3; kill -INT $!; wait $! 2>/dev/null; echo $?
+        candor status $(cat id) --steps --json | grep -c secret
+        """))
+        .isEqualTo("saved\n0\n0\n");
+  }
+
+  @Test
   void aTerminalReachesAnyNodeOfAJob() throws IOException {
     assertThat(
             bash(
                 """
         id=$(sbatch --parsable -w n1,n2 --wrap 'touch up; sleep 600'); await '[ -e up ]'
         for node in n1 n2; do
-          script -qec "srun --jobid $id --overlap -w $node -n1 --pty sh -c 'test -t 0 && echo \\$SLURMD_NODENAME; exit 3'" /dev/null < <(sleep 60) | tr -d '\\r' | grep -x n.
-          echo ${PIPESTATUS[0]}
+          python3 -c 'import os, pty, sys; print(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))' \\
+            srun --jobid $id --overlap -w $node -n1 --pty sh -c 'test -t 0 && echo $SLURMD_NODENAME; exit 3' | tr -d '\\r' | grep -x 'n.\\|[0-9]*'
         done
         scancel $id
         """))
@@ -175,7 +222,7 @@ class SlurmJobsTest {
     assertThat(
             bash(
                 """
-        mkdir real; touch real/squeue; candor slurm-commands real | sed "s|$PWD/||"; ls real
+        mkdir real; touch real/squeue; candor slurm-commands real 2>&1 | sed "s|$PWD/||"; ls real
         candor slurm-commands bin >/dev/null && candor slurm-commands bin >/dev/null && bin/sinfo -ho %R
         """))
         .isEqualTo(

@@ -118,6 +118,11 @@ public record JobSpec(
     return taskCount() == 1 && !options.service();
   }
 
+  /** Whether several of its tasks start together, and each runs the command. */
+  public boolean runsCommandSideBySide() {
+    return options.gang() && !options.launcher() && taskCount() > 1;
+  }
+
   /** Whether these of its tasks could run without the others. */
   public boolean canRunOnly(TaskList some) {
     return !options.gang() || some.size() == taskCount();

@@ -66,7 +66,9 @@ public final class Ends implements Lifecycle.Actions {
     }
     Stop stop = attempt.stop();
     Event.AttemptEnded ended = record(attempt, outcome, receipt, at);
-    if (stop != null && stop.termination() == Termination.SUCCEEDED) {
+    if (stop != null
+        && stop.termination() == Termination.SUCCEEDED
+        && outcome.termination() != Termination.OUT_OF_MEMORY) {
       // Its launcher's work is done, and must not be done again if this node is lost now.
       task.succeed();
       job.lifecycle().afterEnd(task, Termination.SUCCEEDED, false, this);

@@ -80,13 +80,15 @@ final class DefragmentationPolicy implements PreemptionPolicy {
   }
 
   /**
-   * A gang would have to stop and be placed whole, a pod is never rerun, and a whole node only
-   * trades for another.
+   * A gang would have to stop and be placed whole, some tasks are never rerun, a whole node only
+   * trades for another, and a job whose max_parallel was lowered may start none.
    */
   private static boolean hasSomewhereToGo(Victim victim) {
     Demand demand = victim.job.demand(victim.attempts.getFirst().group());
+    Integer most = victim.job.spec().options().maxParallel();
     return !victim.job.lifecycle().stopsAsOne()
-        && victim.job.lifecycle().ownsTasks()
+        && victim.job.lifecycle().rerunsTasks()
+        && (most == null || victim.job.tasks().running() <= most)
         && !demand.key().wholeNodes()
         && demand.freeCopies(1) > 0;
   }

@@ -3,7 +3,7 @@ package dev.candor.server.http;
 import static dev.candor.server.http.Route.Access.EVERYONE;
 import static dev.candor.server.http.Route.Access.READERS;
 
-import dev.candor.model.api.CallerView;
+import dev.candor.model.access.CallerView;
 import dev.candor.model.text.Json;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.charset.StandardCharsets;

@@ -3,12 +3,12 @@ package dev.candor.server.routes;
 import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.WaitingTasks;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Message;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;

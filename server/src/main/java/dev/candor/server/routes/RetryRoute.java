@@ -43,7 +43,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
     if (!force && hadStdin(job)) {
       throw refusal(
           job,
-          "was given stdin, which is not kept; run it anew, or add --force to retry it with none");
+          "had a stream for its stdin, which is not kept; run it anew, or add --force to retry it with none");
     }
     boolean own = call.caller().user().equals(job.user());
     // An admin's variables must not reach another user's task.

@@ -102,9 +102,13 @@ public record JobRecords(CandorClient client) {
                       attempt ->
                           attempt.termination() != Termination.GANG_MEMBER_FAILED
                               && attempt.termination() != Termination.SUCCEEDED)
+                  // A lack of memory shows only when its node's task ends, though it came first.
                   .min(
-                      Comparator.comparing(
-                          AttemptView::endedAt, Comparator.nullsLast(Comparator.naturalOrder())))
+                      Comparator.<AttemptView, Boolean>comparing(
+                              attempt -> attempt.termination() != Termination.OUT_OF_MEMORY)
+                          .thenComparing(
+                              AttemptView::endedAt,
+                              Comparator.nullsLast(Comparator.naturalOrder())))
                   .map(attempt -> state(attempt, true))
                   .orElse(SlurmState.FAILED);
         };

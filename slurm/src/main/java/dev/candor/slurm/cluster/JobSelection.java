@@ -4,6 +4,9 @@ import dev.candor.client.JobFilter;
 import dev.candor.importers.slurm.Hostlist;
 import dev.candor.model.api.JobView;
 import dev.candor.slurm.command.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -18,12 +21,22 @@ public record JobSelection(List<String> users, Options options) {
             .map(
                 user ->
                     // A token's user may be spelt otherwise than the account that it is used from.
-                    user.equals(System.getProperty("user.name")) ? site.user() : user);
+                    user.equals(System.getProperty("user.name")) || user.equals(ownUid())
+                        ? site.user()
+                        : user);
     return new JobSelection(
         Stream.concat(named, Stream.ofNullable(options.has("me") ? site.user() : null))
             .distinct()
             .toList(),
         options);
+  }
+
+  private static String ownUid() {
+    try {
+      return Files.getAttribute(Path.of("/proc/self"), "unix:uid").toString();
+    } catch (IOException notLinux) {
+      return "";
+    }
   }
 
   /** As far as the server can narrow the list. */

@@ -1,6 +1,7 @@
 package dev.candor.slurm.control;
 
 import dev.candor.client.CandorClient;
+import dev.candor.client.RefusedException;
 import dev.candor.model.job.JobState;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Words;
@@ -66,6 +67,7 @@ public final class Scontrol implements SlurmCommand {
     if (rest.isEmpty() && !verb.matches("ping|version")) {
       throw SlurmError.bare("too few arguments for keyword:" + verb);
     }
+    int code = 0;
     switch (verb) {
       case "version" -> session.print("slurm " + VERSION);
       case "ping" -> {
@@ -82,11 +84,17 @@ public final class Scontrol implements SlurmCommand {
             rest.stream()
                 .flatMap(list -> Options.split(list.replaceFirst("(?i)^job(id)?=", "")).stream())
                 .toList()) {
-          steer(session, verb, id);
+          try {
+            steer(session, verb, id);
+          } catch (SlurmError error) {
+            code = error.report(session, "scontrol");
+          } catch (RefusedException refusal) {
+            code = new SlurmError(refusal.getMessage()).report(session, "scontrol");
+          }
         }
       }
     }
-    return 0;
+    return code;
   }
 
   /**

@@ -81,7 +81,10 @@ record Update(Session session, Map<String, String> values) {
 
   /** With a sign, it is added to the present one. */
   private static Duration limit(JobView job, String text) {
-    Duration given = SlurmUnits.time(text.replaceFirst("^[+-]", ""));
+    Duration given =
+        SlurmUnits.limit(text.replaceFirst("^[+-]", ""))
+            .orElseThrow(
+                () -> new IllegalArgumentException("a limit can be changed, but not lifted"));
     Double present = job.groups().getFirst().timeLimitSeconds();
     if (!text.matches("[+-].*")) {
       return given;

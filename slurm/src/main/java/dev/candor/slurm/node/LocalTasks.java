@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,18 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the tasks of a step on this node. */
 public final class LocalTasks implements StepNode {
-  /**
-   * Each task dies with us. It keeps its id through these programs, and bash keeps its variables.
-   */
+  /** A task dies with us. It keeps its id through these programs, and bash keeps its variables. */
   private static final List<String> WRAPPER =
-      List.of(
-          "setpriv",
-          "--pdeathsig",
-          "KILL",
-          "--",
-          "/bin/bash",
-          "-pc",
-          "export SLURM_TASK_PID=$$; exec -a \"$0\" \"$@\"");
+      List.of("setpriv", "--pdeathsig", "KILL", "--", "/bin/bash", "-pc");
+
+  private static final String BECOME = "export SLURM_TASK_PID=$$; exec -a \"$0\" \"$@\"";
 
   /** Slurm's exit code for a program that cannot be run is the errno. */
   private static final int NO_SUCH_FILE = 2;
@@ -74,9 +68,11 @@ public final class LocalTasks implements StepNode {
 
   /** Returns once all have ended. They die with the calling thread. */
   public void run() throws IOException, InterruptedException {
+    Reaper reaper = new Reaper();
     BlockingQueue<int[]> exits = new LinkedBlockingQueue<>();
     for (NodePlan.Rank rank : plan.ranks()) {
       var _ = start(rank).thenAccept(code -> exits.add(new int[] {rank.id(), code}));
+      reaper.guard(processes.stream().map(process -> -process.pid()).toList());
     }
     started.countDown();
     if (killed) {
@@ -85,6 +81,8 @@ public final class LocalTasks implements StepNode {
     for (int left = plan.ranks().size(); left > 0; left--) {
       int[] exit = exits.take();
       if (left == 1) {
+        reaper.guard(groups());
+        reaper.reap();
         finish();
       }
       events.exited(exit[0], lostOutput ? Math.max(1, exit[1]) : exit[1]);
@@ -92,9 +90,7 @@ public final class LocalTasks implements StepNode {
     events.done();
   }
 
-  /** What the tasks have left behind ends with them. */
   private void finish() throws IOException, InterruptedException {
-    signal("KILL");
     for (OutputPump pump : pumps) {
       pump.finish();
     }
@@ -125,7 +121,7 @@ public final class LocalTasks implements StepNode {
                   Stream.of(
                           onTerminal ? List.<String>of() : List.of("setsid"),
                           WRAPPER,
-                          List.of(name, program.toString()),
+                          List.of(plan.limits() + BECOME, name, program.toString()),
                           rank.command().subList(1, rank.command().size()))
                       .flatMap(List::stream)
                       .toList())
@@ -230,7 +226,7 @@ public final class LocalTasks implements StepNode {
 
   /** Every write goes to the file's end, whoever else writes there. */
   public static OutputStream open(Path file, boolean append) throws IOException {
-    Path folder = requireNonNull(file.getParent());
+    Path folder = Objects.requireNonNullElse(file.getParent(), file);
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
@@ -280,20 +276,21 @@ public final class LocalTasks implements StepNode {
   }
 
   /** Once a task has been reaped, its id can go to a stranger, unless its group lives on. */
+  private List<Long> groups() {
+    return processes.stream()
+        .filter(process -> process.isAlive() || ProcessHandle.of(process.pid()).isEmpty())
+        .map(process -> -process.pid())
+        .toList();
+  }
+
   @Override
   public void signal(String name) {
     killed |= name.equals("KILL");
-    List<Long> targets = new ArrayList<>();
-    for (Process process : processes) {
-      boolean alive = process.isAlive();
-      if (alive || ProcessHandle.of(process.pid()).isEmpty()) {
-        targets.add(-process.pid());
-      }
-      // It has no group if it is on our terminal, or has only just been started.
-      if (alive && (terminal || name.equals("KILL"))) {
-        targets.add(process.pid());
-      }
-    }
-    Kill.send(name, targets);
+    // A task has no group if it is on our terminal, or has only just been started.
+    Stream<Long> single =
+        processes.stream()
+            .filter(process -> process.isAlive() && (terminal || name.equals("KILL")))
+            .map(Process::pid);
+    Kill.send(name, Stream.concat(groups().stream(), single).toList());
   }
 }

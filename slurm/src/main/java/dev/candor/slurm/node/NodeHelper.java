@@ -3,6 +3,7 @@ package dev.candor.slurm.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.model.text.Json;
+import dev.candor.slurm.cluster.FoundJob;
 import dev.candor.slurm.command.Session;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -10,6 +11,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,7 +40,11 @@ public final class NodeHelper implements NodeEvents {
 
   private final DataOutputStream up;
 
-  private NodeHelper(Socket control) throws IOException {
+  private final String step;
+  private boolean anyFailed;
+
+  private NodeHelper(Socket control, String step) throws IOException {
+    this.step = step;
     up = new DataOutputStream(new BufferedOutputStream(control.getOutputStream()));
   }
 
@@ -52,7 +58,8 @@ public final class NodeHelper implements NodeEvents {
       System.out.close();
       System.err.close();
       LocalTasks tasks =
-          new LocalTasks(order.plan(), session.env(), new NodeHelper(control), false);
+          new LocalTasks(
+              order.plan(), session.env(), new NodeHelper(control, order.plan().step()), false);
       Broadcast.feed(input.getInputStream(), tasks.stdin());
       Thread signals = Thread.ofPlatform().daemon().start(() -> obey(control, tasks));
       tasks.run();
@@ -101,6 +108,7 @@ public final class NodeHelper implements NodeEvents {
 
   @Override
   public synchronized void exited(int rank, int code) throws IOException {
+    anyFailed |= code != 0;
     up.write(EXITED);
     up.writeInt(rank);
     up.writeInt(code);
@@ -109,6 +117,16 @@ public final class NodeHelper implements NodeEvents {
 
   @Override
   public synchronized void done() throws IOException {
+    if (anyFailed) {
+      // The script's supervisor sees only the kills for memory on the first node.
+      Path supervisor = Path.of(System.getProperty("candor.libexec", ""), FoundJob.SUPERVISOR);
+      output(
+          true,
+          new ProcessBuilder(supervisor.toString(), "--kills", step)
+              .start()
+              .getErrorStream()
+              .readAllBytes());
+    }
     up.write(DONE);
     up.flush();
   }

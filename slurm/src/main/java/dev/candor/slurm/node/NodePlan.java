@@ -8,15 +8,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one node runs of a step.
  *
+ * @param step such as 41.0
  * @param env without what is the node's own
+ * @param limits the commands of bash that set the caller's
  * @param labelWidth 0 for no labels
  * @param pmix the name under which the ranks' variables for Open MPI will appear
  */
 public record NodePlan(
     String node,
+    String step,
     List<Rank> ranks,
     Map<String, String> env,
     String folder,
+    String limits,
     int labelWidth,
     boolean unbuffered,
     boolean append,

@@ -77,6 +77,8 @@ public final class Sacct implements SlurmCommand {
                 options.has("brief")
                     ? BRIEF
                     : options.has("long") ? LONG : session.variable("SACCT_FORMAT").orElse(USUAL));
+    List<String> steps =
+        options.items("jobs").stream().map(id -> id.replaceFirst("^[^.]*\\.?", "")).toList();
     List<AccountingFields.Row> rows =
         select(session, options).stream()
             .flatMap(record -> options.has("array") ? record.elements() : Stream.of(record))
@@ -86,6 +88,11 @@ public final class Sacct implements SlurmCommand {
                             ? Stream.of(false)
                             : Stream.of(false, true))
                         .map(batch -> new AccountingFields.Row(record, batch)))
+            .filter(
+                row ->
+                    steps.isEmpty()
+                        || steps.contains("")
+                        || (row.batch() && steps.contains("batch")))
             .toList();
     session.print(AccountingTable.lines(fields, columns, rows, options));
     return 0;

@@ -13,11 +13,24 @@ import dev.candor.slurm.command.SlurmError;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** A batch script, and the job file that carries its text. */
 public final class BatchScript {
   /** Linux passes no variable longer than 128 KiB. */
   private static final int MAX_BYTES = 120 << 10;
+
+  private static final List<String> SETTINGS =
+      List.of(
+          "EXACT",
+          "EXPORT_ENV",
+          "KILL_BAD_EXIT",
+          "LABELIO",
+          "MPI_TYPE",
+          "OVERLAP",
+          "TIME_FORMAT",
+          "UNBUFFEREDIO",
+          "WAIT");
 
   private final String text;
 
@@ -126,6 +139,11 @@ public final class BatchScript {
         .isPresent()) {
       job.put("once", true);
     }
+    // A job inherits none of Slurm's variables, though these are only settings of its commands.
+    for (String name : job.plain().containsKey("inherit_env") ? List.<String>of() : SETTINGS) {
+      Optional.ofNullable(invocation.env().get("SLURM_" + name))
+          .ifPresent(value -> env.putIfAbsent("SLURM_" + name, value));
+    }
     if (options.has("get-user-env")) {
       env.put("CANDOR_BATCH_LOGIN", "yes");
     }
@@ -174,9 +192,9 @@ public final class BatchScript {
                     option.value().equals("none") ? "/dev/null" : option.value());
               });
     }
-    if (appends(options)) {
-      env.put("CANDOR_BATCH_APPEND", "yes");
-      env.put("SLURM_OPEN_MODE", "a");
+    if (options.has("open-mode")) {
+      env.put("CANDOR_BATCH_APPEND", appends(options) ? "yes" : "no");
+      env.put("SLURM_OPEN_MODE", appends(options) ? "a" : "t");
     }
   }
 

@@ -11,6 +11,7 @@ import dev.candor.slurm.command.Session;
 import dev.candor.slurm.command.SlurmError;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -43,7 +44,8 @@ public final class Interactive implements AutoCloseable {
   }
 
   /** Waits for room, and runs the words on the first node, with the job's variables. */
-  public Step enter(List<String> words, boolean terminal) throws InterruptedException {
+  public Step enter(List<String> words, Map<String, String> env, boolean terminal)
+      throws InterruptedException {
     JobView.Waiting waiting = job.waiting();
     if (waiting != null) {
       remark("job %s queued and waiting for resources: %s".formatted(job.id(), waiting.message()));
@@ -53,10 +55,13 @@ public final class Interactive implements AutoCloseable {
         session
             .awaitMain(
                 job.id(),
-                session.opening(
-                    StepMessage.Kind.MAIN,
-                    Stream.concat(Stream.of(FoundJob.SUPERVISOR, "--run"), words.stream()).toList(),
-                    terminal))
+                session
+                    .opening(
+                        StepMessage.Kind.MAIN,
+                        Stream.concat(Stream.of(FoundJob.SUPERVISOR, "--run"), words.stream())
+                            .toList(),
+                        terminal)
+                    .withEnv(env))
             .orElseThrow(
                 () ->
                     options.has("immediate")

@@ -17,10 +17,10 @@ public final class JobOptionTable {
       A,account= b,begin= C,constraint= c,cpus-per-task= D,workdir,chdir= d,dependency= F,nodefile= G,gpus= H,hold
       J,job-name= M,cluster,clusters= m,distribution= N,nodes= n,tasks,ntasks= O,overcommit p,partition= Q,quiet q,qos=
       t,time= w,nodelist= x,exclude= comment= cpus-per-gpu= exclusive=? gpu-bind= gpus-per-node= gpus-per-task= gres=
-      mem= mem-per-cpu= mem-per-gpu= mincpus= nice=? ntasks-per-gpu= tasks-per-node,ntasks-per-node= signal= h,help
+      mem= mem-per-cpu= mem-per-gpu= mincpus= nice=? ntasks-per-gpu= tasks-per-node,ntasks-per-node= signal= spread-job h,help
 
       s,oversubscribe acctg-freq= cpu-freq= delay-boot= gpu-freq= gres-flags= hint= mail-type= mail-user= mcs-label=
-      mem-bind= network= ntasks-per-core= ntasks-per-socket= power= prefer= profile= spread-job switches=
+      mem-bind= network= ntasks-per-core= ntasks-per-socket= power= prefer= profile= switches=
       threads-per-core= time-min= use-min-nodes wckey=
 
       B,extra-node-info= k,no-kill=? L,licenses= S,core-spec= bb= bbf= cluster-constraint= container= contiguous

@@ -78,6 +78,7 @@ public final class JobRequest {
               throw option.refused("Candor knows no sockets; add --ntasks or --ntasks-per-node");
             });
     JobOptionTable.checkCluster(options);
+    TaskOrder.check(options);
   }
 
   private void identify() {

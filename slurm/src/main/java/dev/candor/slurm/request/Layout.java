@@ -51,8 +51,9 @@ record Layout(List<Share> shares, boolean counted) {
     most =
         Math.min(
             most, nodes == null ? JobReader.MAX_GANG : Math.min(JobReader.MAX_GANG, nodes.size()));
+    boolean spread = options.has("spread-job") && nodes != null;
     for (int count = least; count <= most; count++) {
-      Layout layout = on(count, sizes, options);
+      Layout layout = on(spread ? (int) most - count + least : count, sizes, options);
       if (nodes == null || layout.fits(nodes)) {
         return layout;
       }

@@ -65,6 +65,11 @@ public final class NodeChoice {
             (wanted.isEmpty() || wanted.contains(node.name())) && !unwanted.contains(node.name()));
   }
 
+  /** Those that have the features and the type of GPU. */
+  public static List<NodeView> suitable(Options options, List<NodeView> all) {
+    return requireNonNull(new NodeChoice(options, Path.of(""), all, all).nodes);
+  }
+
   /** A value with a slash is the name of a file that lists them. */
   public static List<String> names(Optional<Options.Given> given, Path folder) {
     return given

@@ -1,6 +1,7 @@
 package dev.candor.slurm.step;
 
 import dev.candor.slurm.command.Session;
+import dev.candor.slurm.command.SlurmError;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -40,6 +41,10 @@ record Allocation(
                     counts.apply("CANDOR_BATCH_CPUS"),
                     counts.apply("CANDOR_GPUS"),
                     Path.of(session.env().getOrDefault("CANDOR_SCRATCH", ""), "slurm")));
+  }
+
+  SlurmError unable(String cause) {
+    return new SlurmError("Unable to create step for job %s: %s".formatted(id, cause));
   }
 
   /** That under which these nodes reach the first. */

@@ -3,9 +3,12 @@ package dev.candor.slurm.step;
 import dev.candor.client.Step;
 import dev.candor.model.step.StepMessage;
 import dev.candor.slurm.command.Session;
+import dev.candor.slurm.process.ShellLimits;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Runs a command in a task of a job, with this process's streams and signals. */
 record Entrance(Session session) {
@@ -31,5 +34,17 @@ record Entrance(Session session) {
     }
     Integer signal = end.signal();
     return signal != null ? SIGNAL_BASE + signal : Objects.requireNonNullElse(end.exitCode(), 1);
+  }
+
+  /** The words that run the command in this folder, with the caller's umask and limits. */
+  static List<String> asCaller(Session session, Path folder, List<String> command) {
+    return Stream.concat(
+            Stream.of(
+                "/bin/bash",
+                "-pc",
+                ShellLimits.script(session.inheritance(false)) + "cd -- \"$0\" && exec \"$@\"",
+                folder.toString()),
+            command.stream())
+        .toList();
   }
 }

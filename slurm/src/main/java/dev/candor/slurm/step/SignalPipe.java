@@ -11,10 +11,10 @@ import java.util.function.Consumer;
  * Where the supervisor names the signals that are for a step's tasks: those of --signal and of
  * scancel.
  */
-record SignalPipe(Path file) implements AutoCloseable {
+record SignalPipe(Path file, RandomAccessFile pipe) implements AutoCloseable {
   static SignalPipe open(Path spool, int step, Consumer<String> signals) throws IOException {
     Path file = spool.resolve(step + ".signals");
-    new ProcessBuilder("/usr/bin/env", "mkfifo", file.toString()).start().onExit().join();
+    new ProcessBuilder("mkfifo", file.toString()).start().onExit().join();
     // Open for writing too, it never comes to an end.
     RandomAccessFile pipe = new RandomAccessFile(file.toFile(), "rw");
     Thread.ofPlatform()
@@ -31,7 +31,7 @@ record SignalPipe(Path file) implements AutoCloseable {
                 throw new UncheckedIOException(fault);
               }
             });
-    return new SignalPipe(file);
+    return new SignalPipe(file, pipe);
   }
 
   /**
@@ -40,9 +40,7 @@ record SignalPipe(Path file) implements AutoCloseable {
    */
   @Override
   public void close() throws IOException {
-    try (RandomAccessFile pipe = new RandomAccessFile(file.toFile(), "rw")) {
-      pipe.write('\n');
-    }
-    Files.delete(file);
+    pipe.write('\n');
+    Files.deleteIfExists(file);
   }
 }

@@ -92,7 +92,10 @@ public final class Srun implements SlurmCommand {
     return new StepRun(
             session,
             here.get(),
-            own ? options.without("time", "nodelist", "nodefile", "exclude") : options)
+            own
+                ? options.without(
+                    "time", "nodelist", "nodefile", "exclude", "constraint", "spread-job")
+                : options)
         .run();
   }
 
@@ -118,6 +121,8 @@ public final class Srun implements SlurmCommand {
     Options options =
         JobOptionTable.ofVariables(session.env(), "SLURM_")
             .without("export", "output", "error", "input")
+            .then(Options.ofVariables(session.env(), "SLURM_", "NNODES=nodes JOB_NUM_NODES=nodes"))
+            .then(StepRequest.inherited(typed, session.env()))
             .then(typed);
     String program = typed.operands().isEmpty() ? "srun" : typed.operands().getFirst();
     boolean terminal = typed.has("pty") && session.hasTerminal();
@@ -127,21 +132,19 @@ public final class Srun implements SlurmCommand {
             .forecast("srun", Interactive.request(session, options, program));
       }
       // A job inherits none of Slurm's variables, though some are options of the step.
-      List<String> command =
-          Stream.of(
-                  List.of("env", "SLURM_SRUN_OWNS_JOB=yes"),
-                  slurmVariables(session).entrySet().stream().map(Object::toString).toList(),
-                  List.of("srun"),
-                  words)
-              .flatMap(List::stream)
-              .toList();
+      Map<String, String> env = slurmVariables(session);
+      env.put("SLURM_SRUN_OWNS_JOB", "yes");
       try (Interactive job = new Interactive(session, "srun", options, program);
-          Step step = job.enter(command, terminal)) {
+          Step step = job.enter(again(), env, terminal)) {
         return new Entrance(session).attach(step, terminal);
       }
     } catch (Unavailable fault) {
       throw fault.after("Unable to allocate resources");
     }
+  }
+
+  private List<String> again() {
+    return Stream.concat(Stream.of("srun"), words.stream()).toList();
   }
 
   private static Map<String, String> slurmVariables(Session session) {
@@ -178,9 +181,8 @@ public final class Srun implements SlurmCommand {
     }
     List<String> command =
         Stream.concat(
-                Stream.of(
-                    FoundJob.SUPERVISOR, "--run", "env", "-C", session.folder().toString(), "srun"),
-                words.stream())
+                Stream.of(FoundJob.SUPERVISOR, "--run"),
+                Entrance.asCaller(session, session.folder(), again()).stream())
             .toList();
     // An array's own id is that of its last element.
     return new Entrance(session)

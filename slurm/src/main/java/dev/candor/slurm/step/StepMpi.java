@@ -11,6 +11,7 @@ import dev.candor.slurm.process.Environments;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +29,17 @@ final class StepMpi implements AutoCloseable {
       StepVariables step,
       InetAddress address,
       StepWatch watch,
-      String program)
+      List<String> programs)
       throws IOException {
     this.address = address.getHostAddress();
     StepLayout layout = step.layout();
     name = step.step() + ".pmix";
+    Path folder = session.folder().resolve(options.text("chdir").orElse(""));
     Path mpirun =
-        Environments.findProgram(
-                program, session.env(), session.folder().resolve(options.text("chdir").orElse("")))
-            .flatMap(file -> mpirun(file, options, session.env()))
+        programs.stream()
+            .flatMap(program -> Environments.findProgram(program, session.env(), folder).stream())
+            .flatMap(file -> mpirun(file, options, session.env()).stream())
+            .findFirst()
             .orElse(null);
     pmix =
         mpirun == null

@@ -1,19 +1,15 @@
 package dev.candor.slurm.step;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.candor.importers.slurm.SlurmUnits;
-import dev.candor.slurm.cluster.Amounts;
 import dev.candor.slurm.command.Options;
 import dev.candor.slurm.command.SlurmError;
 import dev.candor.slurm.request.Gres;
 import dev.candor.slurm.request.NodeChoice;
 import dev.candor.slurm.request.Sizes;
+import dev.candor.slurm.request.TaskOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,13 +28,22 @@ final class StepRequest {
   private final int tasks;
   private final boolean exact;
 
-  StepRequest(Allocation allocation, Options typed, Map<String, String> env, Path folder) {
+  StepRequest(
+      Allocation allocation,
+      Options typed,
+      Map<String, String> env,
+      Path folder,
+      Set<String> unsuitable) {
     this.allocation = allocation;
     Options inherited = inherited(typed, env);
     options = inherited.then(typed);
+    TaskOrder.check(options);
     sizes = Sizes.of(options);
     List<Integer> listed = places(NodeChoice.names(typed.find("nodelist", "nodefile"), folder));
-    candidates = candidates(listed, typed, folder);
+    candidates =
+        candidates(listed, typed, folder).stream()
+            .filter(node -> !unsuitable.contains(allocation.nodes().get(node)))
+            .toList();
     Sizes own = Sizes.of(typed);
     int least = Objects.requireNonNullElse(own.leastNodes(), 1);
     if (least > allocation.nodes().size()) {
@@ -68,7 +73,7 @@ final class StepRequest {
     exact =
         !options.has("whole")
             && (options.has("exact", "exclusive") || typed.has("cpus-per-task", "cpus-per-gpu"));
-    check(least, typed, env);
+    check(least, listed);
   }
 
   private long capacityOfEmpty(int node) {
@@ -79,7 +84,7 @@ final class StepRequest {
   }
 
   /** Those of the job's that the step's own do not replace. */
-  private static Options inherited(Options typed, Map<String, String> env) {
+  static Options inherited(Options typed, Map<String, String> env) {
     Options all =
         Options.ofVariables(
                 env,
@@ -92,7 +97,7 @@ final class StepRequest {
 
   private List<Integer> places(List<String> names) {
     if (!allocation.nodes().containsAll(names)) {
-      throw unable("Requested node configuration is not available");
+      throw allocation.unable("Requested node configuration is not available");
     }
     return names.stream().map(allocation.nodes()::indexOf).sorted().toList();
   }
@@ -108,15 +113,10 @@ final class StepRequest {
         .toList();
   }
 
-  private void check(int least, Options typed, Map<String, String> env) {
-    long jobMemory =
-        Long.parseLong(env.getOrDefault("SLURM_MEM_PER_NODE", "0").replaceAll("\\D|^$", "0"));
-    if (jobMemory > 0
-        && typed.as("mem", SlurmUnits::memory).orElse(0L) > jobMemory * Amounts.MEBIBYTE) {
-      throw unable("Memory required by task is not available");
-    }
-    if (candidates.size() < least || nodes == 0) {
-      throw unable("Requested node configuration is not available");
+  private void check(int least, List<Integer> listed) {
+
+    if (candidates.size() < least || nodes == 0 || !candidates.containsAll(listed)) {
+      throw allocation.unable("Requested node configuration is not available");
     }
     if (place(Ledger.empty(allocation)).isEmpty()) {
       boolean lacksGpus =
@@ -124,15 +124,11 @@ final class StepRequest {
               < IntStream.range(0, nodes)
                   .mapToLong(place -> sizes.gpusOn(place, nodes, Sizes.part(tasks, place, nodes)))
                   .sum();
-      throw unable(
+      throw allocation.unable(
           lacksGpus
               ? "Invalid generic resource (gres) specification"
               : "More processors requested than permitted");
     }
-  }
-
-  SlurmError unable(String cause) {
-    return new SlurmError("Unable to create step for job %s: %s".formatted(allocation.id(), cause));
   }
 
   boolean overlaps() {
@@ -205,7 +201,7 @@ final class StepRequest {
       }
     }
     List<StepLayout.Part> parts = new ArrayList<>();
-    boolean cyclic = isCyclic();
+    boolean cyclic = TaskOrder.isCyclic(options);
     for (int place = 0, first = 0; place < nodes; first += dealt.get(place++).size()) {
       Ledger.Room room = free.get(chosen.get(place));
       int count = dealt.get(place).size();
@@ -223,47 +219,8 @@ final class StepRequest {
     return Optional.of(new StepLayout(parts));
   }
 
-  /** The later parts of --distribution are about sockets and cores. */
-  private boolean isCyclic() {
-    return options
-        .find("distribution")
-        .filter(
-            option -> {
-              String first = option.value().split("[:,]", 2)[0].toLowerCase(Locale.ROOT);
-              if (!List.of("*", "block", "cyclic", "pack", "nopack").contains(first)) {
-                throw option.refused("tasks are dealt out by block or cyclic");
-              }
-              return first.equals("cyclic");
-            })
-        .isPresent();
-  }
-
   /** Those of its node's that the task at this place there sees. */
   List<Integer> gpusOf(StepLayout.Part part, int local) {
-    List<Integer> gpus = part.gpus();
-    Options.Given given = options.find("gpu-bind").orElse(null);
-    String[] binding =
-        (given != null
-                ? given.value().replaceFirst("^verbose,?", "")
-                : sizes.gpusPerTask() != null
-                    ? "per_task:" + sizes.gpusPerTask().count()
-                    : sizes.tasksPerGpu() != null ? "single:" + sizes.tasksPerGpu() : "")
-            .split(":", 2);
-    if (gpus.isEmpty() || List.of("", "none", "closest").contains(binding[0])) {
-      return gpus;
-    }
-    if (binding.length == 2
-        && binding[0].matches("per_task|single")
-        && binding[1].matches("[1-9]\\d{0,3}")) {
-      int count = Integer.parseInt(binding[1]);
-      return binding[0].equals("single")
-          ? List.of(gpus.get(local / count % gpus.size()))
-          : IntStream.range(local * count, (local + 1) * count)
-              .mapToObj(index -> gpus.get(index % gpus.size()))
-              .distinct()
-              .toList();
-    }
-    throw requireNonNull(given)
-        .refused("Candor binds GPUs by none, closest, per_task:N or single:N");
+    return TaskOrder.gpusOf(options, sizes, part.gpus(), local);
   }
 }

@@ -12,6 +12,7 @@ import dev.candor.slurm.node.NodePlan;
 import dev.candor.slurm.node.RemoteTasks;
 import dev.candor.slurm.node.StepNode;
 import dev.candor.slurm.process.Environments;
+import dev.candor.slurm.process.ShellLimits;
 import dev.candor.slurm.request.Interactive;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +48,13 @@ final class StepRun {
     this.allocation = allocation;
     this.options = options;
     folder = session.folder().resolve(options.text("chdir").orElse(""));
-    request = new StepRequest(allocation, options, session.env(), session.folder());
+    request =
+        new StepRequest(
+            allocation,
+            options,
+            session.env(),
+            session.folder(),
+            new StepNeeds(session, allocation).unsuitable(options));
   }
 
   int run() throws IOException, InterruptedException {
@@ -71,7 +78,12 @@ final class StepRun {
           SignalPipe _ = SignalPipe.open(allocation.spool(), ledger.step(), watch::signal);
           StepMpi mpi =
               new StepMpi(
-                  session, options, variables, address, watch, commands.getFirst().getFirst());
+                  session,
+                  options,
+                  variables,
+                  address,
+                  watch,
+                  commands.stream().map(List::getFirst).distinct().toList());
           Doorway doorway =
               layout.parts().getLast().node() == 0
                   ? null
@@ -101,7 +113,7 @@ final class StepRun {
           .map(Interactive::patience)
           .filter(patience -> patience.compareTo(waited) < 0)
           .isPresent()) {
-        throw request.unable("Requested nodes are busy");
+        throw allocation.unable("Requested nodes are busy");
       }
       remark(
           tries == 0,
@@ -133,6 +145,7 @@ final class StepRun {
                                 .orElse(command.getFirst())),
                         command.stream().skip(1))
                     .toList();
+    String limits = ShellLimits.script(session.inheritance(false));
     List<NodePlan> plans = new ArrayList<>();
     for (StepLayout.Part part : variables.layout().parts()) {
       int nodeId = plans.size();
@@ -154,9 +167,11 @@ final class StepRun {
       plans.add(
           new NodePlan(
               node,
+              allocation.id() + "." + variables.step(),
               ranks,
               common,
               folder.toString(),
+              limits,
               options.has("label") ? Integer.toString(commands.size() - 1).length() : 0,
               options.has("unbuffered"),
               streams.appends(),
@@ -234,9 +249,7 @@ final class StepRun {
         .run(
             allocation.job(),
             part.node(),
-            Stream.concat(
-                    Stream.of("env", "-C", folder.toString(), "--"), options.operands().stream())
-                .toList(),
+            Entrance.asCaller(session, folder, options.operands()),
             env,
             session.hasTerminal());
   }

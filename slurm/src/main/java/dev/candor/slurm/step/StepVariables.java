@@ -67,6 +67,7 @@ record StepVariables(Allocation allocation, StepRequest request, StepLayout layo
                 layout.parts().stream().map(part -> allocation.nodes().get(part.node())).toList()),
             "SLURM_LAUNCH_NODE_IPADDR",
             allocation.addresses().isEmpty() ? "127.0.0.1" : allocation.addresses().getFirst()));
+    options.text("job-name").ifPresent(name -> env.put("SLURM_JOB_NAME", name));
     env.putIfAbsent("SLURM_JOB_USER", System.getProperty("user.name"));
     for (String name : List.of("cpus-per-task", "ntasks-per-node")) {
       request

@@ -67,6 +67,7 @@ final class StepWatch {
   private int running;
   private int code;
   private boolean anyExited;
+  private boolean wasInterrupted;
 
   /** Once the step is ended for one task's sake, the deaths of the rest say nothing. */
   private boolean codeIsFinal;
@@ -130,10 +131,13 @@ final class StepWatch {
     if (options.has("pty")) {
       return; // The terminal has sent it to the task too.
     }
-    if (again || options.has("disable-status", "quit-on-interrupt")) {
+    if (again && wasInterrupted) {
+      session.tell("srun: forcing job termination");
+      signal("KILL");
+    } else if (again || options.has("disable-status", "quit-on-interrupt")) {
       session.tell("srun: sending Ctrl-C to StepId=" + id);
       signal("INT");
-      after(DOUBLE_PRESS.multipliedBy(2), () -> signal("KILL"));
+      wasInterrupted = true;
     } else {
       session.tell("srun: interrupt (one more within 1 sec to abort)");
     }

@@ -71,7 +71,7 @@ public final class Salloc implements SlurmCommand {
                 "salloc",
                 options,
                 typed.operands().isEmpty() ? "interactive" : command.getFirst());
-        Step holder = job.enter(HOLDER, false)) {
+        Step holder = job.enter(HOLDER, Map.of(), false)) {
       Map<String, String> variables = variables(holder);
       job.remark("Granted job allocation " + job.id());
       Process process = start(session, options, command, variables);

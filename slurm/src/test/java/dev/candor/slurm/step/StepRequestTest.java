@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,8 @@ class StepRequestTest {
         allocation(),
         JobOptionTable.SRUN.parse(List.of(options.split(" "))),
         Map.of("SLURM_NTASKS", "10"),
-        spool);
+        spool,
+        Set.of());
   }
 
   private static String words(Optional<StepLayout> layout) {

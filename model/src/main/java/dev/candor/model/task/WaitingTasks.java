@@ -1,4 +1,4 @@
-package dev.candor.model.api;
+package dev.candor.model.task;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,0 +1,5 @@
+/** Who is asking. */
+@NullMarked
+package dev.candor.model.access;
+
+import org.jspecify.annotations.NullMarked;
