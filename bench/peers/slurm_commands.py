@@ -57,20 +57,17 @@ def measure(system: str) -> None:
 
 def candor() -> None:
     run(CANDOR, "--version")
-    run(
-        "flock", str(HERE.parent.parent / "cli/target/cache"), "true"
-    )  # Its training is not measured.
+    # The training of its cache is not measured.
+    run("flock", str(HERE.parent.parent / "cli/target/cache"), "true")
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(
             HOME=folder, XDG_DATA_HOME=folder, PATH=f"{folder}/bin:{os.environ['PATH']}"
         )
         run(CANDOR, "slurm-commands", f"{folder}/bin")
-        with subprocess.Popen(
-            [CANDOR, "up", "--listen=127.0.0.1:0", "--log-level=warn"], stdout=subprocess.PIPE
-        ) as up:
+        with subprocess.Popen([CANDOR, "up", "--listen=127.0.0.1:0", "--log-level=warn"]) as up:
             try:
-                assert up.stdout is not None
-                up.stdout.readline()
+                wait = f"until {CANDOR} nodes --json 2>&1 | grep -q not_enforced; do sleep 1; done"
+                run("timeout", "120", "sh", "-c", wait)
                 measure("Candor")
             finally:
                 up.terminate()
