@@ -153,6 +153,7 @@
       <properties>
         <skipTests>false</skipTests>
         <left.out>none</left.out>
+        <forks>4</forks>
       </properties>
       <build>
         <plugins>

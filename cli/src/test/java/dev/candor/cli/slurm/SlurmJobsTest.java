@@ -192,11 +192,11 @@ class SlurmJobsTest {
     assertThat(
             bash(
                 """
-        set -m
-        SLURM_JWT=secret srun -Q -J saver sh -c 'trap "echo saved; exit 0" INT; echo $SLURM_JOB_ID >id; while :; do sleep 0.1; done' 2>/dev/null </dev/null &
-        set +m
+        # A build that runs in the background has SIGINT ignored, and would pass that on.
+        env --default-signal=INT SLURM_JWT=secret srun -Q -J saver sh -c 'trap "echo saved; exit 0" INT; echo $SLURM_JOB_ID >id; while :; do sleep 0.1; done' 2>/dev/null </dev/null &
         await '[ -s id ]'
-        kill -INT $!; sleep 0.3; kill -INT $!; wait $! 2>/dev/null; echo $?
+        while kill -INT $! && sleep 0.3 && kill -INT $!; do sleep 2; done 2>/dev/null
+        wait $!; echo $?
         candor status $(cat id) --steps --json | grep -c secret
         """))
         .isEqualTo("saved\n0\n0\n");

@@ -31,9 +31,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the tasks of a step on this node. */
 public final class LocalTasks implements StepNode {
-  /** A task dies with us. It keeps its id through these programs, and bash keeps its variables. */
+  /**
+   * A task takes the signals that an srun in the background ignores, and dies with us. It keeps its
+   * id through these programs, and bash keeps its variables.
+   */
   private static final List<String> WRAPPER =
-      List.of("setpriv", "--pdeathsig", "KILL", "--", "/bin/bash", "-pc");
+      List.of(
+          "env",
+          "--default-signal=INT,QUIT",
+          "setpriv",
+          "--pdeathsig",
+          "KILL",
+          "--",
+          "/bin/bash",
+          "-pc");
 
   private static final String BECOME = "export SLURM_TASK_PID=$$; exec -a \"$0\" \"$@\"";
 
