@@ -152,8 +152,8 @@
       <id>faults</id>
       <properties>
         <skipTests>false</skipTests>
-        <left.out>none</left.out>
-        <forks>4</forks>
+        <!-- It would take CI past its time. docs/slurm.md has its command. -->
+        <left.out>dev/candor/cli/slurm/RecordedScriptsTest*</left.out>
       </properties>
       <build>
         <plugins>
