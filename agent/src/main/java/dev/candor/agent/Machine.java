@@ -2,13 +2,12 @@ package dev.candor.agent;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.candor.agent.gpu.Gpus;
+import dev.candor.model.node.HostName;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -34,11 +33,7 @@ final class Machine {
     labels.put("os", System.getProperty("os.name").toLowerCase(Locale.ROOT));
     labels.putAll(gpus.labels());
     labels.putAll(options.labels());
-    // Not InetAddress, which asks the name service and can hang or fail there.
-    String name =
-        options.name() != null
-            ? options.name()
-            : Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    String name = options.name() != null ? options.name() : HostName.read();
     return new NodeSpec(
         name,
         detected.plus(gpus.resources()).overriddenBy(options.resources()),

@@ -124,14 +124,17 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    // An agent reads no jobs, and would keep those classes on every node.
-    // Nor does an srun inside a job.
-    if (arguments.length == 0
-        || !(arguments[0].equals("agent")
-            || (arguments.length > 1 && arguments[1].matches("srun|slurmstepd")))) {
+    if (readsJobs(arguments)) {
       prepareJson();
     }
     System.exit(run(Context.system(), arguments));
+  }
+
+  /** An agent does not, and would keep those classes on every node. Nor does an srun in a job. */
+  private static boolean readsJobs(String[] arguments) {
+    boolean agent = arguments.length > 0 && arguments[0].equals("agent");
+    boolean step = arguments.length > 1 && List.of("srun", "slurmstepd").contains(arguments[1]);
+    return !agent && !step;
   }
 
   /**
@@ -155,14 +158,12 @@ public final class Main {
         }
       }
       // These two have other programs' rules for their arguments.
-      List<String> rest = Arrays.stream(arguments).skip(1).toList();
-      ProcessSession session = new ProcessSession(context);
-      if (!rest.isEmpty() && arguments[0].equals("slurm")) {
-        return SlurmCommands.run(session, rest.getFirst(), rest.subList(1, rest.size()));
-      }
-      if (!rest.isEmpty() && arguments[0].equals("rsh")) {
-        return new RemoteShell(context, session.client())
-            .run(rest, session.inheritance(true).env());
+      if (arguments.length > 1 && List.of("slurm", "rsh").contains(arguments[0])) {
+        List<String> rest = List.of(arguments).subList(1, arguments.length);
+        ProcessSession session = new ProcessSession(context);
+        return arguments[0].equals("slurm")
+            ? SlurmCommands.run(session, rest.getFirst(), rest.subList(1, rest.size()))
+            : new RemoteShell(context, session.client()).run(rest, session.inheritance(true).env());
       }
       // "candor help run" means "candor run --help".
       String[] words =

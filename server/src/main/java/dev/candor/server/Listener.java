@@ -2,6 +2,7 @@ package dev.candor.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.node.HostName;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,7 +13,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
@@ -98,9 +98,7 @@ public final class Listener implements AutoCloseable {
   /** The machine and the socket. While they are the same, so is the way of every agent. */
   String whereabouts() {
     try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
-          + " "
-          + channel.getLocalAddress();
+      return HostName.read() + " " + channel.getLocalAddress();
     } catch (IOException failure) {
       throw new StartFailure("cannot learn this machine's name: " + failure.getMessage());
     }

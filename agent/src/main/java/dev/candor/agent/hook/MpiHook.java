@@ -3,6 +3,7 @@ package dev.candor.agent.hook;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.disk.Scratch;
+import dev.candor.model.node.HostName;
 import dev.candor.model.protocol.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,9 +91,7 @@ record MpiHook(@Nullable Path libexec) implements Hook {
     boolean onlyFromHere =
         address.startsWith("127.") && !addresses.stream().allMatch(address::equals);
     // A host file has no way to spell an address of IPv6.
-    return onlyFromHere || address.contains(":")
-        ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
-        : address;
+    return onlyFromHere || address.contains(":") ? HostName.read() : address;
   }
 
   /** The submitter's own settings win. */

@@ -12,14 +12,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ExitCode;
 
 /** Joins a step that runs a command to this process's streams, terminal and signals. */
 public final class Console {
-  private static final int SIGNAL_BASE = 128;
+
   private static final Duration DOUBLE_PRESS = Duration.ofSeconds(1);
 
   private final Context context;
@@ -132,10 +130,7 @@ public final class Console {
     } else if (end.message() != null) {
       context.complain("job " + job + ": " + end.message());
     }
-    Integer signal = end.signal();
-    return signal != null
-        ? SIGNAL_BASE + signal
-        : Objects.requireNonNullElse(end.exitCode(), ExitCode.SOFTWARE);
+    return end.shellCode();
   }
 
   static Failure lost(String job, UnreachableException fault) {

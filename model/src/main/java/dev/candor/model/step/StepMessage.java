@@ -170,8 +170,15 @@ public sealed interface StepMessage {
    */
   record Ended(@Nullable Integer exitCode, @Nullable Integer signal, @Nullable String message)
       implements StepMessage {
+    private static final int SIGNAL_BASE = 128;
+
     public static Ended because(String message) {
       return new Ended(null, null, message);
+    }
+
+    /** As a shell would give it, and 1 for a command that did not end by itself. */
+    public int shellCode() {
+      return signal != null ? SIGNAL_BASE + signal : Objects.requireNonNullElse(exitCode, 1);
     }
   }
 }

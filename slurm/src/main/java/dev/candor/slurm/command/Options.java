@@ -59,6 +59,11 @@ public record Options(List<Given> given, List<String> operands) {
     return new Options(given, List.of());
   }
 
+  /** The variable that tells tasks of an option, such as SLURM_CPUS_PER_TASK. */
+  public static String variable(String option) {
+    return "SLURM_" + option.toUpperCase(Locale.ROOT).replace('-', '_');
+  }
+
   /** These and then the later ones, with their operands. */
   public Options then(Options later) {
     return new Options(

@@ -180,6 +180,11 @@ public record SlurmTimes(Clock clock, String format) {
                 });
   }
 
+  /** The present moment, as it stands above the long tables of squeue and sinfo. */
+  public static String heading(Clock clock) {
+    return new SlurmTimes(clock, "%a %b %d %T %Y").write(clock.instant(), "");
+  }
+
   /** As squeue and sinfo write a span: 0:05, 1:00:00 or 2-00:00:00. */
   public static String brief(Duration span) {
     return span.toDays() > 0
@@ -199,7 +204,7 @@ public record SlurmTimes(Clock clock, String format) {
         + two(span.toSecondsPart());
   }
 
-  public static String two(int number) {
+  private static String two(int number) {
     return (number < 10 ? "0" : "") + number;
   }
 }

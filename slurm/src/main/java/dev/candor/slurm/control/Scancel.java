@@ -129,18 +129,13 @@ public final class Scancel implements SlurmCommand {
     }
     List<JobRecord> records =
         new JobRecords(client).live(List.of(found)).stream().filter(selection.ofRecords()).toList();
-    if (cancels && !records.isEmpty()) {
-      cancel(
-          client,
-          found.job().id(),
-          !found.isArray()
-              ? null
-              : TaskList.of(
-                  records.stream()
-                      .flatMapToInt(record -> requireNonNull(record.tasks()).numbers())
-                      .sorted()));
+    if (cancels) {
+      if (!records.isEmpty()) {
+        cancel(client, found.job().id(), found.isArray() ? tasksOf(records) : null);
+      }
+      return;
     }
-    for (JobRecord record : cancels ? List.<JobRecord>of() : records) {
+    for (JobRecord record : records) {
       if (record.run().isEmpty()) {
         throw new SlurmError(
             "Kill job error on job id %s: Job is pending execution".formatted(record.id()));
@@ -151,6 +146,13 @@ public final class Scancel implements SlurmCommand {
               : options.has("full") ? "all" : options.has("batch") ? "batch" : "steps";
       send(client, found, record, signal.orElse(TaskSignal.KILL), whom);
     }
+  }
+
+  private static TaskList tasksOf(List<JobRecord> elements) {
+    return TaskList.of(
+        elements.stream()
+            .flatMapToInt(record -> requireNonNull(record.tasks()).numbers())
+            .sorted());
   }
 
   private static void cancel(CandorClient client, String job, @Nullable TaskList tasks) {

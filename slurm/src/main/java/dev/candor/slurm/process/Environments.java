@@ -1,5 +1,6 @@
 package dev.candor.slurm.process;
 
+import dev.candor.model.node.HostName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ public final class Environments {
   /** This machine's, without asking a name service. */
   public static String hostName() {
     try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+      return HostName.read();
     } catch (IOException notLinux) {
       return "localhost";
     }

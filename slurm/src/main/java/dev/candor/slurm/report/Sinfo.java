@@ -60,8 +60,7 @@ public final class Sinfo implements SlurmCommand {
     Format<NodeFields.Row> format = Format.of(options, fields, usual(options), "node");
     List<NodeFields.Row> rows = rows(site, options, format);
     if (options.has("long") && !options.has("noheader")) {
-      session.print(
-          new SlurmTimes(session.clock(), "%a %b %d %T %Y").write(session.clock().instant(), ""));
+      session.print(SlurmTimes.heading(session.clock()));
     }
     session.print(
         format.lines(

@@ -116,8 +116,7 @@ public final class Squeue implements SlurmCommand {
                       id, Optional.ofNullable(session.client().why(id).value().estimatedStart())));
     }
     if (options.has("long", "iterate") && !options.has("noheader")) {
-      session.print(
-          new SlurmTimes(session.clock(), "%a %b %d %T %Y").write(session.clock().instant(), ""));
+      session.print(SlurmTimes.heading(session.clock()));
     }
     session.print(format.lines(records.stream().sorted(order).toList(), !options.has("noheader")));
   }

@@ -189,7 +189,7 @@ public final class JobRequest {
     }
     // Only with the whole node can a job have all of its memory, whichever node that is.
     boolean allMemory =
-        Layout.memoryOption(options)
+        Sizes.memoryOption(options)
             .filter(option -> option.as(SlurmUnits::memory) == 0)
             .isPresent();
     if (options.has("exclusive") || allMemory) {
@@ -268,10 +268,6 @@ public final class JobRequest {
     env.put(
         "CANDOR_BATCH_SIGNAL",
         (parts.group(1) != null && parts.group(1).contains("B") ? "B:" : "") + signal.name());
-  }
-
-  public String name() {
-    return name;
   }
 
   Entries keys() {

@@ -4,7 +4,6 @@ import dev.candor.importers.slurm.SlurmUnits;
 import dev.candor.slurm.cluster.Amounts;
 import dev.candor.slurm.command.Options;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -37,22 +36,20 @@ final class JobVariables {
             "gpus-per-task",
             "gpu-bind",
             "distribution")) {
-      options.text(name).ifPresent(value -> env.put(variable(name), value.strip()));
+      options.text(name).ifPresent(value -> env.put(Options.variable(name), value.strip()));
     }
     if (options.has("overcommit")) {
       env.put("SLURM_OVERCOMMIT", "1");
     }
-    Layout.memoryOption(options)
+    Sizes.memoryOption(options)
         .filter(option -> option.as(SlurmUnits::memory) > 0)
         .ifPresent(
             option ->
                 env.put(
-                    option.name().equals("mem") ? "SLURM_MEM_PER_NODE" : variable(option.name()),
+                    option.name().equals("mem")
+                        ? "SLURM_MEM_PER_NODE"
+                        : Options.variable(option.name()),
                     Long.toString(Math.ceilDiv(option.as(SlurmUnits::memory), Amounts.MEBIBYTE))));
     return env;
-  }
-
-  private static String variable(String option) {
-    return "SLURM_" + option.toUpperCase(Locale.ROOT).replace('-', '_');
   }
 }

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -58,7 +57,8 @@ record Layout(List<Share> shares, boolean counted) {
         return layout;
       }
     }
-    long memory = memoryOption(options).map(option -> option.as(SlurmUnits::memory)).orElse(0L);
+    long memory =
+        Sizes.memoryOption(options).map(option -> option.as(SlurmUnits::memory)).orElse(0L);
     boolean lacksMemory =
         nodes != null
             && !nodes.isEmpty()
@@ -98,7 +98,7 @@ record Layout(List<Share> shares, boolean counted) {
           .forEach(gres -> amounts.put(gres.name(), gres.count()));
       amounts.put(Resources.CPU, Math.multiplyExact(cpus, Resources.WHOLE));
       amounts.put(Resources.GPU, Math.multiplyExact(gpus, Resources.WHOLE));
-      memoryOption(options)
+      Sizes.memoryOption(options)
           .ifPresent(
               option ->
                   amounts.put(
@@ -114,11 +114,6 @@ record Layout(List<Share> shares, boolean counted) {
       throw new Unavailable("Requested node configuration is not available");
     }
     return Resources.of(amounts).withoutZeros();
-  }
-
-  /** A later one replaces an earlier one of any kind. */
-  static Optional<Options.Given> memoryOption(Options options) {
-    return options.find("mem", "mem-per-cpu", "mem-per-gpu");
   }
 
   /** Each share is at least as large as the next, so a node that holds one holds all later ones. */

@@ -5,6 +5,7 @@ import dev.candor.model.text.Words;
 import dev.candor.slurm.command.Options;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,23 +24,12 @@ public record Sizes(
 
   public static Sizes of(Options options) {
     List<Integer> nodes = options.find("nodes").map(Sizes::range).orElse(null);
-    Gres perNode =
-        options
-            .as("gpus-per-node", Gres::gpus)
-            .or(
-                () ->
-                    options
-                        .as("gres", Gres::parse)
-                        .flatMap(
-                            all ->
-                                all.stream()
-                                    .filter(each -> each.name().equals(Resources.GPU))
-                                    .findFirst()))
-            .orElse(null);
-    if (options.as("gres", Gres::parse).orElse(List.of()).stream()
+    Optional<Gres> perNode = options.as("gpus-per-node", Gres::gpus);
+    List<Gres> asGres =
+        options.as("gres", Gres::parse).orElse(List.of()).stream()
             .filter(each -> each.name().equals(Resources.GPU))
-            .count()
-        > 1) {
+            .toList();
+    if (asGres.size() > 1) {
       throw options.find("gres").orElseThrow().refused("a job takes GPUs of one type");
     }
     return new Sizes(
@@ -51,8 +41,13 @@ public record Sizes(
         options.count("cpus-per-gpu").orElse(null),
         options.count("ntasks-per-gpu").orElse(null),
         options.as("gpus", Gres::gpus).orElse(null),
-        perNode,
+        perNode.or(() -> asGres.stream().findFirst()).orElse(null),
         options.as("gpus-per-task", Gres::gpus).orElse(null));
+  }
+
+  /** A later one replaces an earlier one of any kind. */
+  public static Optional<Options.Given> memoryOption(Options options) {
+    return options.find("mem", "mem-per-cpu", "mem-per-gpu");
   }
 
   private static List<Integer> range(Options.Given option) {

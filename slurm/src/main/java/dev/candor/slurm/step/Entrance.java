@@ -7,12 +7,10 @@ import dev.candor.slurm.process.ShellLimits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Runs a command in a task of a job, with this process's streams and signals. */
 record Entrance(Session session) {
-  private static final int SIGNAL_BASE = 128;
 
   int run(String job, int task, List<String> command, Map<String, String> env, boolean terminal)
       throws InterruptedException {
@@ -32,8 +30,7 @@ record Entrance(Session session) {
     if (end.message() != null) {
       session.tell("srun: error: " + end.message());
     }
-    Integer signal = end.signal();
-    return signal != null ? SIGNAL_BASE + signal : Objects.requireNonNullElse(end.exitCode(), 1);
+    return end.shellCode();
   }
 
   /** The words that run the command in this folder, with the caller's umask and limits. */

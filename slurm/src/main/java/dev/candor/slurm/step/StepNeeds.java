@@ -56,8 +56,7 @@ record StepNeeds(Session session, Allocation allocation) {
             + cpus * mebibytes("SLURM_MEM_PER_CPU")
             + allocation.gpus().getFirst() * mebibytes("SLURM_MEM_PER_GPU");
     if (held > 0
-        && options
-            .find("mem", "mem-per-cpu", "mem-per-gpu")
+        && Sizes.memoryOption(options)
             .filter(option -> option.as(SlurmUnits::memory) > held * Amounts.MEBIBYTE)
             .isPresent()) {
       throw allocation.unable("Memory required by task is not available");

@@ -135,10 +135,6 @@ final class StepRequest {
     return options.has("overlap");
   }
 
-  Sizes sizes() {
-    return sizes;
-  }
-
   Options options() {
     return options;
   }

@@ -7,7 +7,6 @@ import dev.candor.slurm.command.Options;
 import dev.candor.slurm.node.NodePlan;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -70,11 +69,7 @@ record StepVariables(Allocation allocation, StepRequest request, StepLayout layo
     options.text("job-name").ifPresent(name -> env.put("SLURM_JOB_NAME", name));
     env.putIfAbsent("SLURM_JOB_USER", System.getProperty("user.name"));
     for (String name : List.of("cpus-per-task", "ntasks-per-node")) {
-      request
-          .options()
-          .text(name)
-          .ifPresent(
-              value -> env.put("SLURM_" + name.toUpperCase(Locale.ROOT).replace('-', '_'), value));
+      request.options().text(name).ifPresent(value -> env.put(Options.variable(name), value));
     }
     return env;
   }
