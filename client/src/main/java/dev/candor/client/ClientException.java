@@ -9,8 +9,15 @@ public abstract sealed class ClientException extends RuntimeException
     permits RefusedException, UnreachableException, UnreadableException {
   private static final long serialVersionUID = 1L;
 
-  ClientException(String message, @Nullable Throwable cause) {
+  /**
+   * A field, and no method of each subclass: JDK 25 may call the wrong subclass's method where a
+   * virtual thread catches the first exception of its kind (JDK-8389310).
+   */
+  private final boolean temporary;
+
+  ClientException(String message, @Nullable Throwable cause, boolean temporary) {
     super(message, cause);
+    this.temporary = temporary;
   }
 
   @Override
@@ -19,5 +26,5 @@ public abstract sealed class ClientException extends RuntimeException
   }
 
   /** Whether the same request may well succeed in a moment, as when the server is restarting. */
-  public abstract boolean isTemporary();
+  public final boolean isTemporary() { return temporary; }
 }

@@ -16,7 +16,7 @@ public final class RefusedException extends ClientException {
   private final long retryAfterSeconds;
 
   RefusedException(Problem problem, long retryAfterSeconds) {
-    super(problem.detail(), null);
+    super(problem.detail(), null, isTemporary(problem.status()));
     this.problem = problem;
     this.retryAfterSeconds = Math.clamp(retryAfterSeconds, 1, LONGEST_PAUSE_SECONDS);
   }
@@ -33,10 +33,8 @@ public final class RefusedException extends ClientException {
     return problem;
   }
 
-  @Override
-  public boolean isTemporary() {
-    return problem.status() == TOO_MANY_REQUESTS
-        || (problem.status() >= HttpURLConnection.HTTP_BAD_GATEWAY
-            && problem.status() <= HttpURLConnection.HTTP_GATEWAY_TIMEOUT);
+  private static boolean isTemporary(int status) {
+    return status == TOO_MANY_REQUESTS
+        || (status >= HttpURLConnection.HTTP_BAD_GATEWAY && status <= HttpURLConnection.HTTP_GATEWAY_TIMEOUT);
   }
 }

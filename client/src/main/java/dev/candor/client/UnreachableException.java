@@ -14,7 +14,7 @@ public final class UnreachableException extends ClientException {
   private final boolean untrusted;
 
   UnreachableException(URI server, IOException cause) {
-    super("cannot reach the server at " + server + " (" + describe(cause) + ")", cause);
+    super("cannot reach the server at " + server + " (" + describe(cause) + ")", cause, !isUntrusted(cause));
     untrusted = isUntrusted(cause);
   }
 
@@ -26,11 +26,6 @@ public final class UnreachableException extends ClientException {
   private static boolean isUntrusted(IOException cause) {
     return cause.getCause() instanceof CertificateException
         || cause instanceof SSLPeerUnverifiedException;
-  }
-
-  @Override
-  public boolean isTemporary() {
-    return !untrusted;
   }
 
   private static String describe(IOException cause) {

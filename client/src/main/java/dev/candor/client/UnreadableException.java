@@ -8,11 +8,7 @@ public final class UnreadableException extends ClientException {
   private static final long serialVersionUID = 1L;
 
   UnreadableException(URI server, @Nullable Throwable cause) {
-    super("the answer from " + server + " is not that of a Candor server of this version", cause);
+    super("the answer from " + server + " is not that of a Candor server of this version", cause, false);
   }
 
-  @Override
-  public boolean isTemporary() {
-    return false;
   }
-}
