@@ -1,4 +1,5 @@
 @import dev.candor.model.api.JobView
+@import dev.candor.model.job.Dependency
 @import dev.candor.web.jobs.JobPage
 @import dev.candor.web.words.Text
 @param JobView job
@@ -8,8 +9,8 @@
     <dt>Priority</dt><dd>${job.priority()}</dd>
     @if(job.gang())<dt>Gang</dt><dd>All of its tasks start together</dd>@endif
     @if(job.service())<dt>Service</dt><dd>It is restarted whenever it ends</dd>@endif
-    @for(var dependency : job.dependencies().entrySet())
-      <dt>${Text.label(dependency.getKey())}</dt><dd>@template.parts.prose(Text.jobs(dependency.getValue()), dependency.getValue())</dd>
+    @for(var dependency : Dependency.byKey(job.dependencies(), Dependency::words).entrySet())
+      <dt>${Text.label(dependency.getKey())}</dt><dd>@template.parts.prose(Text.jobs(dependency.getValue()), Text.named(job))</dd>
     @endfor
     @for(var term : job.terms().entrySet())
       <dt>${Text.label(term.getKey())}</dt><dd>${Text.clip(term.getValue(), 500)}</dd>

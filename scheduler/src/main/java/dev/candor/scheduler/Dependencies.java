@@ -54,24 +54,28 @@ final class Dependencies {
 
   private long resolve(int job, Dependency dependency) {
     long id = id(job, dependency.job(), dependency.condition().key());
-    if (dependency.condition() == Dependency.Condition.EACH) {
+    Integer one = dependency.task();
+    if (one != null || dependency.condition() == Dependency.Condition.EACH) {
+      String key = dependency.condition().key();
       Message other =
           id < firstId ? Message.job(id) : Message.join("job ", Words.quote(dependency.job()));
-      tasksOf(id, job)
-          .firstLacking(specs.get(job).tasks())
+      tasksOf(id, job, key)
+          .firstLacking(one == null ? specs.get(job).tasks() : TaskList.of(IntStream.of(one)))
           .ifPresent(
               task -> {
                 throw new Refusal(
                     Refusal.Kind.INVALID,
                     job,
-                    "after_each",
-                    Message.format("%s has no task %s for this job's to follow", other, task));
+                    key,
+                    Message.format(
+                        "%s has no task %s%s",
+                        other, task, one == null ? " for this job's to follow" : ""));
               });
     }
     return id;
   }
 
-  private TaskList tasksOf(long id, int asker) {
+  private TaskList tasksOf(long id, int asker, String key) {
     if (id >= firstId) {
       return specs.get((int) (id - firstId)).tasks();
     }
@@ -83,9 +87,9 @@ final class Dependencies {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
           asker,
-          "after_each",
+          key,
           Message.format(
-              "%s %s; submit once it has ended, or use after",
+              "%s %s; submit once it has ended, or use after with the whole job",
               live.mention(),
               live.lifecycle().ownsTasks()
                   ? "began before an upgrade, and has no list of its failed tasks"
@@ -95,7 +99,7 @@ final class Dependencies {
   }
 
   private Optional<EndedJob> past(long id) {
-    return Optional.ofNullable(ended.get(id)).or(() -> cluster.jobs().justEnded(id));
+    return Optional.ofNullable(ended.get(id)).or(() -> cluster.jobs().justEnded(id, cluster.now()));
   }
 
   private long id(int job, String word, String key) {

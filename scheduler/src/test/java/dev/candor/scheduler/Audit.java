@@ -1,4 +1,5 @@
 package dev.candor.scheduler;
+import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -37,6 +38,7 @@ final class Audit {
   private static final Pattern BARE_ID = Pattern.compile("job \\d");
 
   private final Rig rig;
+  private final List<Runnable> afterPass = new ArrayList<>();
   private final Set<List<Long>> succeeded = new HashSet<>();
   private final Map<Long, Long> waitedMillis = new HashMap<>();
   private final Set<Long> waiting = new HashSet<>();
@@ -52,8 +54,17 @@ final class Audit {
       assertThat(succeeded)
           .as("a task that succeeded never runs again")
           .doesNotContain(List.of(job.id(), (long) attempt.id().task()));
-      assertThat(job.dependencies())
-          .allMatch(other -> rig.tables.isMet(other, attempt.id().task()));
+      Runnable check =
+          () ->
+              assertThat(rig.tables.frees(job, attempt.id().task(), rig.now))
+                  .as("its dependencies are met")
+                  .isTrue();
+      // The row that says which tasks did not succeed comes at the end of the pass.
+      if (job.dependencies().stream().anyMatch(other -> other.task() != null)) {
+        afterPass.add(check);
+      } else {
+        check.run();
+      }
       assertThat(
               job.spec().application() != null || job.spec().tasks().contains(attempt.id().task()))
           .isTrue();
@@ -151,6 +162,8 @@ final class Audit {
 
   /** Called after each pass. */
   void state() {
+    afterPass.forEach(Runnable::run);
+    afterPass.clear();
     Invariants.checkInvariants(rig.scheduler);
     Inspector inspector = rig.inspect();
     waiting.forEach(job -> waitedMillis.merge(job, rig.now - lastSeen, Long::sum));

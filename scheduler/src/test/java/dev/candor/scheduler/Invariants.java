@@ -1,7 +1,6 @@
 package dev.candor.scheduler;
 
 import dev.candor.model.history.ActivityView;
-import dev.candor.model.job.Dependency;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.backlog.Shape;
@@ -12,6 +11,7 @@ import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.jobs.Attempts;
+import dev.candor.scheduler.jobs.Awaited;
 import dev.candor.scheduler.jobs.Tasks;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
@@ -133,13 +133,15 @@ final class Invariants {
         set(
             job.job().dependencies().stream()
                 .filter(
+                    _ ->
+                        !job.spec().options().anyDependency()
+                            || job.awaited().freeAt() == null
+                            || job.awaited().isPostponed())
+                .filter(
                     other ->
                         cluster
                             .job(Long.parseLong(other.job()))
-                            .filter(
-                                live ->
-                                    other.condition() != Dependency.Condition.START
-                                        || !live.hasStarted())
+                            .filter(live -> !Awaited.isDecided(other, live))
                             .isPresent())
                 .map(other -> Long.valueOf(other.job()))));
     for (int group = 0; group < job.demands().size(); group++) {

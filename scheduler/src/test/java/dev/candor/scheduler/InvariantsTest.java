@@ -48,7 +48,8 @@ class InvariantsTest {
               "cpu=8,memory=32Gi,gpu=4"));
 
   static LongStream seeds() {
-    // Below 0, jobs choose their nodes. In the last two, a copy of the scheduler goes its own way.
+    // Below 0, jobs choose their nodes and have finer dependencies. In the last two, a copy of the
+    // scheduler goes its own way.
     long seeds = Long.getLong("seeds", 5);
     return LongStream.concat(LongStream.rangeClosed(-seeds, seeds), LongStream.of(29, 115));
   }
@@ -149,7 +150,8 @@ class InvariantsTest {
               () ->
                   rig.submitAs(
                       "u" + dice.nextInt(3), name, job(dice, rig.now, earlier(rig, dice), places)),
-              "after_each");
+              "after_each",
+              "has no task");
     }
   }
 
@@ -267,7 +269,23 @@ class InvariantsTest {
             "gang: false",
             "gang: false"));
     boolean gang = fields.toString().contains("gang: true");
-    if (earlier > 0 && dice.nextInt(3) == 0) {
+    if (places && earlier > 2 && dice.nextInt(3) == 0) {
+      String item = pick(dice, "%s", "{job: %s, task: 0}", "{job: %s, task: 1}");
+      fields
+          .add(
+              pick(dice, "after", "after_any", "after_failure")
+                  + ": ["
+                  + item.formatted(earlier)
+                  + "]")
+          .add(
+              pick(
+                      dice,
+                      "after_start: []",
+                      "after_start: [{job: %s, delay: 40s}]",
+                      "after_start: [{job: %s, task: 0}]")
+                  .formatted(earlier - dice.nextInt(3)))
+          .add("any_dependency: " + dice.nextBoolean());
+    } else if (earlier > 0 && dice.nextInt(3) == 0) {
       fields.add(
           (gang || dice.nextBoolean()
                   ? pick(dice, "after", "after_any", "after_failure", "after_start")

@@ -110,9 +110,13 @@ final class NaiveReason {
     if (progress.heldBy() != null) {
       return Optional.of(WaitReason.HELD);
     }
-    if (job.dependencies().stream()
-            .anyMatch(
-                other -> other.condition() != Dependency.Condition.EACH && !tables.isMet(other, 0))
+    if ((job.spec().options().anyDependency()
+            ? !isFree(0)
+            : job.dependencies().stream()
+                .anyMatch(
+                    other ->
+                        other.condition() != Dependency.Condition.EACH
+                            && !tables.isMet(other, 0, rig.now)))
         || (readyGroups().isEmpty() && waitingRows().noneMatch(row -> row.readyAt() > rig.now))) {
       return Optional.of(WaitReason.DEPENDENCY);
     }
@@ -142,7 +146,7 @@ final class NaiveReason {
   }
 
   private boolean isFree(int task) {
-    return job.dependencies().stream().allMatch(other -> tables.isMet(other, task));
+    return tables.frees(job, task, rig.now);
   }
 
   /** The group of each ready task that has a row, and each group that has ready tasks with none. */

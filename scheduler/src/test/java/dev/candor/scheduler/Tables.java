@@ -46,6 +46,7 @@ final class Tables {
 
   private final Map<Long, Map<Integer, TaskList>> unsuccessful = new HashMap<>();
   private final Set<List<Number>> everStarted = new HashSet<>();
+  private final Map<Long, Long> firstStarts = new HashMap<>();
   private long lastJobId;
 
   void apply(Event event) {
@@ -65,6 +66,7 @@ final class Tables {
       }
       case Event.AttemptStarted(_, Attempt attempt) -> {
         AttemptId id = attempt.id();
+        firstStarts.putIfAbsent(id.job(), attempt.startedAt());
         assertThat(everStarted.add(List.of(id.job(), id.task(), id.number())))
             .as("an attempt starts once")
             .isTrue();
@@ -114,7 +116,14 @@ final class Tables {
   }
 
   boolean hasStarted(long job) {
-    return everStarted.stream().anyMatch(attempt -> attempt.getFirst().equals(job));
+    return firstStarts.containsKey(job);
+  }
+
+  private boolean hasEnded(long job, int task) {
+    return ended.containsKey(job)
+        || hasSucceeded(job, task)
+        || unsuccessful.getOrDefault(job, Map.of()).values().stream()
+            .anyMatch(block -> block.contains(jobs.get(job).spec().positionOf(task)));
   }
 
   /** For good: a gang succeeds only as a whole, and a service never. */
@@ -126,14 +135,31 @@ final class Tables {
         : successes.getOrDefault(job, Set.of()).contains(task);
   }
 
-  boolean isMet(Dependency dependency, int task) {
+  /** Whether the job's dependencies let this task start. */
+  boolean frees(Job job, int task, long now) {
+    return job.spec().options().anyDependency()
+        ? job.dependencies().stream().anyMatch(other -> isMet(other, task, now))
+        : job.dependencies().stream().allMatch(other -> isMet(other, task, now));
+  }
+
+  boolean isMet(Dependency dependency, int task, long now) {
     long other = Long.parseLong(dependency.job());
+    if (dependency.task() != null) {
+      int one = dependency.task();
+      boolean over = hasEnded(other, one);
+      return switch (dependency.condition()) {
+        case SUCCESS, EACH -> hasSucceeded(other, one);
+        case END -> over;
+        case FAILURE -> over && !hasSucceeded(other, one);
+        case START -> over || everStarted.contains(List.of(other, one, 1));
+      };
+    }
     JobState end = ended.containsKey(other) ? ended.get(other).state() : null;
     return switch (dependency.condition()) {
       case SUCCESS -> end == JobState.SUCCEEDED;
       case END -> end != null;
       case FAILURE -> end == JobState.FAILED;
-      case START -> hasStarted(other);
+      case START -> hasStarted(other) && firstStarts.get(other) + dependency.delayMillis() <= now;
       case EACH -> hasSucceeded(other, task);
     };
   }

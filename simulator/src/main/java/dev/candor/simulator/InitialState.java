@@ -135,6 +135,7 @@ final class InitialState {
                 WaitTotals.NONE,
                 scenario.from(),
                 spec.options().notBefore() == null ? job.submittedAt() : null,
+                null,
                 List.of(),
                 Unsuccessful.ofFailed(failed))));
   }

@@ -135,7 +135,11 @@ class BatchScriptTest {
             Dependency.asWritten(
                 job("-d afterok:1:east-2,afterany:3,afternotok:4,after:5,aftercorr:6,7").after()))
         .hasToString(
-            "{after=[1, east-2], after_any=[3, 7], after_each=[6], after_failure=[4], after_start=[5]}");
+            "{after=[1, east-2], after_any=[3, 7], after_failure=[4], after_start=[5], after_each=[6]}");
+    JobSpec either = job("-d afterok:1_7?after:2+10");
+    assertThat(Dependency.asWritten(either.after()))
+        .hasToString("{after=[{job=1, task=7}], after_start=[{job=2, delay=10m}]}");
+    assertThat(either.options().anyDependency()).isTrue();
     assertThat(job("--dependency=").after()).isEmpty();
   }
 
@@ -210,9 +214,9 @@ class BatchScriptTest {
       --time=1h               | "1h" is not a time
       --mem=lots              | is not an amount of memory
       --array=5-1             | nor a rising range
-      --array=1-4 -N2         | an element of an array runs on one node
+      --array=1-4 -N2         | submit them with sbatch
       -d afterok:$FIRST       | expand no variables
-      -d afterok:1?afterok:2  | not for any one
+      -d afterok:1?singleton  | one of several choices
       --time = 10             | Invalid directive found
       –mem=4G                 | two plain hyphens
       --cpus=2                | is ambiguous

@@ -1,4 +1,10 @@
 package dev.candor.store;
+import dev.candor.model.state.JobProgress;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.Submitter;
+import java.util.TreeMap;
+import dev.candor.model.state.Unsuccessful;
+import dev.candor.model.job.WaitTotals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -213,5 +219,41 @@ class LiveStateTest extends OnBothDatabases {
     commit(new Event.UseSaved(new PastUse("lab", "ann", 0, 0)));
 
     assertThat(reopen(3_000).state().pastUse()).isEmpty();
+  }
+
+  @Test
+  void aDependencyKeepsItsTaskItsDelayAndWhenItLetsGo() {
+    JobSpec spec =
+        Samples.admitted(
+            "{command: x, after: [{job: 7, task: 3}], after_start: [{job: 8, delay: 90s}]}");
+    Job job =
+        new Job(9, new Submitter("ann", false, null), "lab", 100, spec, null, List.of(7L, 8L));
+    JobProgress progress =
+        new JobProgress(
+            9,
+            JobState.WAITING,
+            null,
+            null,
+            null,
+            List.of(0),
+            0,
+            0,
+            new TreeMap<>(),
+            null,
+            4,
+            WaitTotals.NONE,
+            100,
+            null,
+            90_100L,
+            List.of(),
+            Unsuccessful.NONE);
+
+    commit(
+        new Event.JobAccepted(job),
+        new Event.JobSaved(progress),
+        new Event.ClockSaved(300, Samples.clock(4, 1)));
+
+    assertThat(store.load(3_000).state().jobs())
+        .containsExactly(new LiveState.LiveJob(job, progress));
   }
 }

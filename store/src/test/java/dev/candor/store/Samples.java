@@ -72,6 +72,7 @@ final class Samples {
         WAITED,
         120,
         130L,
+        null,
         List.of(),
         Unsuccessful.NONE);
   }

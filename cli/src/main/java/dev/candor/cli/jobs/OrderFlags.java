@@ -72,6 +72,11 @@ final class OrderFlags {
       description = "A job that is cancelled also meets --after-failure and --after-start.")
   private boolean cancelReleases;
 
+  @Option(
+      names = "--any-dependency",
+      description = "Start once one of its dependencies is met, and not all.")
+  private boolean anyDependency;
+
   @Option(names = "--hold", description = "Wait until 'candor release'.")
   private boolean hold;
 
@@ -81,6 +86,7 @@ final class OrderFlags {
 
   void addTo(FlagDocument job) {
     job.put("--cancel-releases", cancelReleases ? "true" : null);
+    job.put("--any-dependency", anyDependency ? "true" : null);
     job.put("--hold", hold ? "true" : null);
     job.put("--after", after);
     job.put("--after-any", afterAny);

@@ -8,6 +8,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.text.Words;
 import dev.candor.slurm.mpi.MpiLibrary;
+import dev.candor.slurm.mpi.MpiUse;
 import dev.candor.slurm.process.Environments;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +43,7 @@ final class SettingFlags {
           .filter(JobSpec::runsCommandSideBySide)
           .flatMap(job -> job.groups().stream())
           .filter(group -> group.image() == null)
-          .forEach(this::refuseMpiProgram);
+          .forEach(this::checkForMpi);
     }
     return new Submission(
         text,
@@ -52,20 +53,17 @@ final class SettingFlags {
   }
 
   /** Nothing would tell its ranks of each other. */
-  private void refuseMpiProgram(GroupSpec group) {
-    List<String> command = group.command();
-    String program =
-        command.size() == 3 && command.get(1).equals("-c")
-            ? command.get(2).strip().split("\\s", 2)[0]
-            : command.getFirst();
+  private void checkForMpi(GroupSpec group) {
     Path folder = context.folder().resolve(Objects.requireNonNullElse(group.workdir(), ""));
-    if (Environments.findProgram(program, context.env(), folder)
+    String advice =
+        " is an MPI program, and each member would be rank 0 of 1; put mpirun before it, and give the gang launcher and one_per_node";
+    if (Environments.findProgram(group.program(), context.env(), folder)
         .flatMap(file -> MpiLibrary.of(file, context.env()))
         .isPresent()) {
-      throw new Failure(
-          Words.quote(program)
-              + " is an MPI program, and each member would be rank 0 of 1; put mpirun before it, and give the gang launcher and one_per_node");
+      throw new Failure(Words.quote(group.program()) + advice);
     }
+    MpiUse.find(group.command(), context.env(), folder)
+        .ifPresent(word -> context.warn("it seems that " + Words.quote(word) + advice));
   }
 
   private @Nullable Path folder(Supplier<Stream<JobSpec>> jobs) {

@@ -11,6 +11,7 @@ import dev.candor.client.Listing;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.text.Words;
@@ -117,7 +118,8 @@ public final class StatusCommand extends ClientCommand {
         .field("user", job.user())
         .field("queue", job.queue())
         .field("priority", job.priority() == 0 ? null : job.priority());
-    job.dependencies().forEach((key, ids) -> table.field(key.replace('_', ' '), Words.list(ids)));
+    Dependency.byKey(job.dependencies(), Dependency::words)
+        .forEach((key, ids) -> table.field(key.replace('_', ' '), Words.list(ids)));
     job.terms()
         .forEach((key, value) -> table.field(key.replace('_', ' '), Words.clip(value, 200, "...")));
     table.field("labels", pairs(job.labels()));

@@ -66,6 +66,8 @@ class MpiTest {
         "${gang[@]}" --one-per-node --launcher -- "$MPICH/bin/mpirun" ./mpich >gang-mpich
         "${gang[@]}" --one-per-node --launcher -- "$OPENMPI/bin/mpirun" ./openmpi >gang-openmpi
         "${gang[@]}" -- ./mpich 2>refused
+        printf '#!/bin/sh\\nnice ./mpich\\n' >wrapper; chmod +x wrapper
+        "${gang[@]}" -- ./wrapper >/dev/null 2>warned
         """);
     Result result =
         Installation.run(folder, env, Peers.resource("two-hosts").toString(), "bash", "ways");
@@ -85,5 +87,8 @@ class MpiTest {
     assertThat(folder.resolve("codes")).hasContent("7\n1");
     assertThat(folder.resolve("silent")).content().contains("4 singletons");
     assertThat(folder.resolve("refused")).content().contains("is an MPI program");
+    assertThat(folder.resolve("warned"))
+        .content()
+        .contains("it seems that \"./mpich\" is an MPI program");
   }
 }

@@ -142,6 +142,63 @@ class SlurmJobsTest {
   }
 
   @Test
+  void aJobFollowsOneElementByEitherIdOrAnyOfSeveralJobs() throws IOException {
+    assertThat(
+            bash(
+                """
+        array=$(sbatch --parsable -a 1-3 --wrap 'case $SLURM_ARRAY_TASK_ID in 1) echo $SLURM_JOB_ID >id;; 2) exit 1;; 3) sleep 600;; esac')
+        await '[ -s id ]'
+        never=$(sbatch --parsable -d "afterok:${array}_3?after:$array+90" --wrap true)
+        sbatch -Q -W -d afterok:$(cat id),afternotok:${array}_2 --wrap true; echo $?
+        sbatch -Q -W -d "afterok:${array}_2?afterok:$never?afterany:${array}_1" --wrap true; echo $?
+        squeue -h -j $never -o '%r %E' | sed "s/:$array/:A/g"
+        scancel $never $array
+        """))
+        .isEqualTo("0\n0\nDependency afterok:A_3(unfulfilled)?after:A+90(unfulfilled)\n");
+  }
+
+  @Test
+  void anArraysElementsSpanNodesAndKeepItsLimit() throws IOException {
+    assertThat(
+            bash(
+                """
+        id=$(sbatch --parsable -N2 -a 3-9:3%1 -o %A_%a.out --wrap 'echo $SLURM_ARRAY_JOB_ID $SLURM_ARRAY_TASK_ID $SLURM_NNODES; until [ -e go ]; do sleep 0.1; done')
+        await "[ -s ${id}_3.out ]"
+        scancel ${id}_6
+        {
+          squeue -h -j $id -o '%i %t %D %r'
+          next=$(sbatch --parsable -d afterany:$id --wrap "cat ${id}_*.out >all")
+          touch go; candor wait $next >/dev/null 2>&1
+          cat all; sacct -nXP -j $id -o JobID,State
+        } | sed "s/^$id/A/"
+        """))
+        .isEqualTo(
+            """
+        A_9 PD 2 Dependency
+        A_3 R 2 None
+        A 3 2
+        A 9 2
+        A_3|COMPLETED
+        A_6|CANCELLED
+        A_9|COMPLETED
+        """);
+  }
+
+  @Test
+  void tasksSpreadOverMoreNodesWhereThatLetsThemStartAtOnce() throws IOException {
+    assertThat(
+            bash(
+                """
+        await '[ -z "$(squeue -h)" ]'
+        sbatch -Q -W -n4 -o idle --wrap 'echo $SLURM_TASKS_PER_NODE'
+        busy=$(sbatch --parsable -N3 -c2 --wrap 'touch up; sleep 600'); await '[ -e up ]'
+        sbatch -Q -W -n4 -o busy --wrap 'echo $SLURM_TASKS_PER_NODE'
+        scancel $busy; cat idle busy
+        """))
+        .isEqualTo("4\n2(x2)\n");
+  }
+
+  @Test
   void aScriptFindsTheCommandsHoweverItCallsThemAndTheTasksOfADeadSrunDie() throws IOException {
     Files.writeString(
         folder.resolve("job"),

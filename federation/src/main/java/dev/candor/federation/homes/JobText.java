@@ -37,7 +37,7 @@ final class JobText {
               .filter(field -> !Dependency.Condition.KEYS.contains(Fields.normalize(field.key())))
               .forEach(field -> job.set(field.key(), tree(field)));
           Dependency.asWritten(after)
-              .forEach((key, words) -> words.forEach(job.putArray(key)::add));
+              .forEach((key, items) -> job.set(key, Json.MAPPER.valueToTree(items)));
         });
     return Json.MAPPER
         .writer()

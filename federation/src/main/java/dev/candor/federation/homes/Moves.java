@@ -20,6 +20,7 @@ import dev.candor.model.api.MoveView;
 import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobId;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
@@ -164,7 +165,7 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
         if (moving.contains(number)) {
           after.add(other);
         } else {
-          stillNeeded(new JobId(old.cluster(), number), other.condition(), members, to)
+          stillNeeded(new JobId(old.cluster(), number), other, members, to)
               .ifPresent(
                   needed -> {
                     needs.add(needed);
@@ -172,7 +173,11 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
                   });
         }
       }
-      afters.put(place, after);
+      // What is left out was met, and that may be enough.
+      JobSpec spec = file.jobs().get(place);
+      afters.put(
+          place,
+          spec.options().anyDependency() && after.size() < spec.after().size() ? List.of() : after);
     }
     String rest = JobText.rewrite(text, file, afters);
     String grounds =
@@ -196,17 +201,19 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
 
   /** A dependency's number at the new home, or empty if it has been met. */
   private OptionalLong stillNeeded(
-      JobId id, Dependency.Condition condition, MemberClusters members, MemberCluster to) {
+      JobId id, Dependency dependency, MemberClusters members, MemberCluster to) {
     Located job = Located.find(store, members, id);
     if (job.member().name().equals(to.name())) {
       return OptionalLong.of(job.id().number());
     }
     JobState end = job.routed() == null ? null : job.routed().endedAs();
     boolean met =
-        switch (condition) {
+        switch (dependency.condition()) {
           case SUCCESS, EACH -> end == JobState.SUCCEEDED;
-          case FAILURE -> end == JobState.FAILED;
-          case START -> end == JobState.SUCCEEDED || end == JobState.FAILED;
+          case FAILURE -> end == JobState.FAILED && dependency.task() == null;
+          case START ->
+              (end == JobState.SUCCEEDED || end == JobState.FAILED)
+                  && dependency.delaySeconds() == null;
           case END -> end != null;
         };
     if (met) {
@@ -218,7 +225,7 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
             .formatted(
                 job.id(),
                 to,
-                switch (condition) {
+                switch (dependency.condition()) {
                   case SUCCESS, EACH -> "succeeded";
                   case FAILURE -> "failed";
                   case START -> "started";

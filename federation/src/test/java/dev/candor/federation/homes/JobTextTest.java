@@ -30,13 +30,13 @@ class JobTextTest {
             JobText.rewrite(
                 text,
                 file,
-                new TreeMap<>(Map.of(1, List.of(new Dependency(Dependency.Condition.END, "4"))))));
+                new TreeMap<>(Map.of(1, List.of(Dependency.on(Dependency.Condition.END, "4"))))));
     assertThat(again.isList()).isTrue();
     assertThat(again.jobs())
         .containsExactly(
             file.jobs()
                 .getLast()
-                .withNameAndAfter("null", List.of(new Dependency(Dependency.Condition.END, "4"))));
+                .withNameAndAfter("null", List.of(Dependency.on(Dependency.Condition.END, "4"))));
   }
 
   @Test

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param inheritEnv whether tasks with no image get the submitter's variables
  * @param output the pattern of its tasks' files; null for all but the owner and admins
  * @param options every one that has a value, as a job file spells it
+ * @param dependencies those of all five keys, with their tasks and delays
  * @param terminations its ended attempts, counted by cause
  * @param warnings in the answer to a submit or a change, why it can never start as things stand
  */
@@ -48,6 +49,7 @@ public record JobView(
     List<String> afterFailure,
     List<String> afterStart,
     List<String> afterEach,
+    List<Dependency> dependencies,
     SortedMap<String, String> labels,
     List<Group> groups,
     TaskCounts tasks,
@@ -71,7 +73,8 @@ public record JobView(
           "avoid_nodes",
           "only_nodes",
           "launcher",
-          "once");
+          "once",
+          "any_dependency");
 
   /** An earlier server gives no {@code options}, and of the dependencies only {@code after}. */
   public JobView {
@@ -80,17 +83,10 @@ public record JobView(
     afterFailure = Objects.requireNonNullElse(afterFailure, List.of());
     afterStart = Objects.requireNonNullElse(afterStart, List.of());
     afterEach = Objects.requireNonNullElse(afterEach, List.of());
-  }
-
-  /** The jobs that it depends on, under each key that has any. */
-  public Map<String, List<String>> dependencies() {
-    List<List<String>> lists = List.of(after, afterAny, afterFailure, afterStart, afterEach);
-    Map<String, List<String>> byKey = new LinkedHashMap<>();
-    for (int i = 0; i < lists.size(); i++) {
-      byKey.put(Dependency.Condition.KEYS.get(i), lists.get(i));
+    if (dependencies == null) {
+      dependencies =
+          after.stream().map(other -> Dependency.on(Dependency.Condition.SUCCESS, other)).toList();
     }
-    byKey.values().removeIf(List::isEmpty);
-    return byKey;
   }
 
   /**

@@ -56,7 +56,8 @@ public record PastJob(
   /** The history that an earlier version saved has no {@code options} or {@code dependencies}. */
   public PastJob {
     if (dependencies == null) {
-      dependencies = after.stream().map(Dependency::onSuccessOf).toList();
+      dependencies =
+          after.stream().map(other -> Dependency.on(Dependency.Condition.SUCCESS, other)).toList();
     }
     if (options == null) {
       options =
@@ -111,7 +112,7 @@ public record PastJob(
         asked.options().gang(),
         asked.options().service(),
         asked.options().maxParallel(),
-        Dependency.asWritten(job.dependencies()).getOrDefault("after", List.of()),
+        Dependency.byKey(job.dependencies(), Dependency::job).getOrDefault("after", List.of()),
         job.dependencies(),
         Durations.seconds(asked.options().retryDelay().toMillis()),
         Durations.seconds(asked.options().grace().toMillis()),

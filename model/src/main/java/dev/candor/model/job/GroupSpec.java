@@ -85,4 +85,15 @@ public record GroupSpec(
         constraints,
         null);
   }
+
+  /**
+   * The first word of its command, or of the text that its shell is given. Empty if it has none.
+   */
+  public String program() {
+    boolean script =
+        command.size() == 3 && command.get(0).matches("(ba)?sh") && command.get(1).equals("-c");
+    return command.isEmpty()
+        ? ""
+        : script ? command.get(2).strip().split("\\s", 2)[0] : command.getFirst();
+  }
 }

@@ -2,6 +2,7 @@ package dev.candor.model.job;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +34,22 @@ public record Job(
   /** The spec's, with each job under its id. */
   public List<Dependency> dependencies() {
     return IntStream.range(0, after.size())
-        .mapToObj(index -> new Dependency(conditionAt(index), after.get(index).toString()))
+        .mapToObj(index -> dependency(index, after.get(index).toString()))
         .distinct()
         .toList();
   }
 
   /** The first format knew only success, so there the ids alone say it all. */
-  private Dependency.Condition conditionAt(int index) {
+  private Dependency dependency(int index, String other) {
     return index < spec.after().size()
-        ? spec.after().get(index).condition()
-        : Dependency.Condition.SUCCESS;
+        ? spec.after().get(index).withJob(other)
+        : Dependency.on(Dependency.Condition.SUCCESS, other);
+  }
+
+  /** Whether it can start only after the failure that this, or another like it, waits for. */
+  public boolean hangsOnFailure(Dependency dependency) {
+    return (spec.options().anyDependency() ? spec.after().stream() : Stream.of(dependency))
+        .allMatch(other -> other.condition() == Dependency.Condition.FAILURE);
   }
 
   public Job withSubmitter(Submitter other) {

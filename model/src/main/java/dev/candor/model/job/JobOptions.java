@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param taskIds whether the ids after its own are kept, as {@link dev.candor.model.task.TaskIds}
  *     for its tasks
  * @param cancelReleases whether a cancelled job also meets after_failure and after_start
+ * @param anyDependency whether one of its dependencies is enough
  */
 public record JobOptions(
     boolean gang,
@@ -65,7 +66,8 @@ public record JobOptions(
     boolean once,
     boolean hold,
     boolean taskIds,
-    boolean cancelReleases) {
+    boolean cancelReleases,
+    boolean anyDependency) {
   private static final List<RecordComponent> COMPONENTS =
       List.of(JobOptions.class.getRecordComponents());
 
@@ -111,7 +113,8 @@ public record JobOptions(
         isSet(job, "once"),
         isSet(job, "hold"),
         isSet(job, "task_ids"),
-        isSet(job, "cancel_releases"));
+        isSet(job, "cancel_releases"),
+        isSet(job, "any_dependency"));
   }
 
   private static boolean isSet(Fields job, String key) {

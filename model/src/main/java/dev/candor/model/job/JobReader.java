@@ -100,8 +100,7 @@ public final class JobReader {
   private static List<Dependency> dependencies(Fields job) {
     List<Dependency> all = new ArrayList<>(0);
     for (Dependency.Condition condition : Dependency.Condition.values()) {
-      job.items(condition.key())
-          .forEach(item -> all.add(new Dependency(condition, item.as(Names::title))));
+      job.items(condition.key()).forEach(item -> all.add(Dependency.read(condition, item)));
     }
     return all.isEmpty() ? List.of() : all.stream().distinct().toList();
   }
@@ -150,6 +149,10 @@ public final class JobReader {
         && (repeats || ((spec.taskCount() > 1 || options.gang()) && !options.launcher()))) {
       throw job.place("interactive")
           .invalid("such a job has one task or a launcher, which runs once");
+    }
+    if (options.anyDependency() && !job.items("after_each").isEmpty()) {
+      throw job.place("any_dependency")
+          .invalid("lets the whole job go, and after_each single tasks; leave one out");
     }
     if (options.once() && repeats) {
       throw job.place("once").invalid("a task that runs once has no retries, and is no service");
@@ -285,13 +288,7 @@ public final class JobReader {
 
   /** The program's name, without its arguments, which may hold secrets and everyone sees names. */
   private static String defaultName(GroupSpec group) {
-    List<String> command = group.command();
-    boolean script =
-        command.size() == 3 && command.get(0).matches("(ba)?sh") && command.get(1).equals("-c");
-    String program =
-        command.isEmpty()
-            ? ""
-            : script ? command.get(2).strip().split("\\s", 2)[0] : command.getFirst();
+    String program = group.program();
     String name = program.substring(program.lastIndexOf('/') + 1);
     return !program.contains("=") && name.matches("[\\w.+-]{1," + LONGEST_DEFAULT_NAME + "}")
         ? name

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param waited with that clock's totals added, its time by reason
  * @param waitingSince when its reason began, unless the clock's began later
  * @param readySince since when only the cluster has kept it waiting
+ * @param freeAt when the dependencies that are met let it go, if it has a delay or needs only one
  */
 public record JobProgress(
     long job,
@@ -35,5 +36,6 @@ public record JobProgress(
     WaitTotals waited,
     long waitingSince,
     @Nullable Long readySince,
+    @Nullable Long freeAt,
     List<PassedOver> passedOver,
     Unsuccessful unsuccessful) {}

@@ -12,13 +12,17 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
+import dev.candor.scheduler.jobs.Awaited;
 import dev.candor.scheduler.jobs.Followers;
 import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries one change of a job on to the jobs that depend on it. It works through a queue and does
@@ -34,23 +38,46 @@ final class Aftermath {
     this.control = control;
   }
 
+  /** Comes before any job of a file is doomed, since one that is met may be enough. */
+  void meetPast(ActiveJob job, Map<Long, EndedJob> ended) {
+    for (Dependency dependency : job.job().dependencies()) {
+      EndedJob past = past(Long.parseLong(dependency.job()), ended);
+      if (past != null
+          && dependency.condition() != Dependency.Condition.EACH
+          && lets(past, dependency, job)) {
+        cluster.jobs().prerequisites().meet(job, dependency, past.startOrEnd(), cluster.now());
+      }
+    }
+  }
+
+  private @Nullable EndedJob past(long id, Map<Long, EndedJob> ended) {
+    return cluster.job(id).isPresent()
+        ? null
+        : cluster.jobs().justEnded(id, cluster.now()).orElse(ended.get(id));
+  }
+
+  private static boolean lets(EndedJob past, Dependency dependency, ActiveJob job) {
+    return past.lets(dependency, job.spec().options(), TaskList.NONE);
+  }
+
   /** Applies what had become of a new job's dependencies before it came. */
   void arrived(ActiveJob job, Map<Long, EndedJob> ended) {
     for (Dependency dependency : job.job().dependencies()) {
+      if (job.hasEnded()) {
+        break;
+      }
       long id = Long.parseLong(dependency.job());
       ActiveJob live = cluster.job(id).orElse(null);
-
-      EndedJob past =
-          live != null || job.hasEnded()
-              ? null
-              : cluster.jobs().justEnded(id).orElse(ended.get(id));
-      if (past != null) {
-        apply(job, dependency.condition(), id, Message.job(id), past);
-      } else if (live != null
-          && dependency.condition() == Dependency.Condition.EACH
-          && !job.hasEnded()) {
+      EndedJob past = past(id, ended);
+      if (past != null && dependency.condition() == Dependency.Condition.EACH) {
+        doomTasks(job, id, Message.job(id), past.unsuccessful());
+      } else if (past != null) {
+        apply(job, dependency, Message.job(id), past);
+      } else if (live != null && dependency.condition() == Dependency.Condition.EACH) {
         doomTasks(job, id, live.mention(), live.tasks().unsuccessful());
         follow(job, List.of());
+      } else if (live != null && Awaited.isDecided(dependency, live)) {
+        apply(job, dependency, live);
       }
     }
     drain();
@@ -94,6 +121,14 @@ final class Aftermath {
   private void passOnNews(ActiveJob job) {
     Followers.News news = job.followers().takeNews();
     if (news != null) {
+      for (ActiveJob follower : news.concerned()) {
+        if (!follower.hasEnded()) {
+          follower.awaited().takeDecided(job).stream()
+              .sorted(metFirst(dependency -> Awaited.isMet(dependency, job)))
+              .forEach(dependency -> apply(follower, dependency, job));
+          cluster.changed(follower);
+        }
+      }
       TaskList unsuccessful = TaskList.ofRuns(news.unsuccessful());
       for (ActiveJob follower : job.followers().taskByTask()) {
         if (!follower.hasEnded()) {
@@ -114,35 +149,68 @@ final class Aftermath {
     if (job.followers().all().isEmpty()) {
       return;
     }
-    EndedJob past = job.asEnded();
+    EndedJob past = job.asEnded(cluster.now());
     for (ActiveJob follower : job.followers().all()) {
       if (follower.hasEnded()) {
         continue;
       }
       boolean taskByTask = follower.awaited().taskByTask().contains(job);
-      follower
-          .awaited()
-          .ended(job)
-          .forEach(condition -> apply(follower, condition, job.id(), job.mention(), past));
+      follower.awaited().takeDecided(job).stream()
+          .sorted(metFirst(dependency -> lets(past, dependency, follower)))
+          .forEach(dependency -> apply(follower, dependency, job.mention(), past));
       if (taskByTask) {
-        apply(follower, Dependency.Condition.EACH, job.id(), job.mention(), past);
+        doomTasks(follower, job.id(), job.mention(), past.unsuccessful());
         follow(follower, List.copyOf(follower.tasks().unfinished()));
       }
       cluster.changed(follower);
     }
   }
 
-  private void apply(
-      ActiveJob job, Dependency.Condition condition, long id, Message other, EndedJob past) {
-    if (condition == Dependency.Condition.EACH) {
-      doomTasks(job, id, other, past.unsuccessful());
-    } else if (!past.lets(condition, job.spec().options(), TaskList.NONE)
-        && control.beginCancel(job, new JobCause(doom(condition, other, past), null, id))) {
+  /** Where one is enough, an unmet one must not doom the job while a met one is still to come. */
+  private static Comparator<Dependency> metFirst(Predicate<Dependency> met) {
+    return Comparator.comparing(met.negate()::test);
+  }
+
+  private void apply(ActiveJob job, Dependency dependency, Message other, EndedJob past) {
+    if (lets(past, dependency, job)) {
+      cluster.jobs().prerequisites().meet(job, dependency, past.startOrEnd(), cluster.now());
+    } else {
+      doom(
+          job,
+          dependency,
+          dependency.task() == null
+              ? failureOfJob(dependency.condition(), other, past)
+              : failureOfTask(dependency, other));
+    }
+  }
+
+  private void apply(ActiveJob job, Dependency dependency, ActiveJob live) {
+    if (Awaited.isMet(dependency, live)) {
+      cluster.jobs().prerequisites().meet(job, dependency, live, cluster.now());
+    } else {
+      doom(job, dependency, failureOfTask(dependency, live.mention()));
+    }
+  }
+
+  private void doom(ActiveJob job, Dependency unmet, String cause) {
+    boolean any = job.spec().options().anyDependency();
+    if (any && (job.awaited().freeAt() != null || job.awaited().holdsAllTasks())) {
+      return;
+    }
+    String message = any ? "none of its dependencies can be met; " + cause : cause;
+    if (control.beginCancel(job, new JobCause(message, null, Long.valueOf(unmet.job())))) {
       changed.add(job);
     }
   }
 
-  private static String doom(Dependency.Condition condition, Message other, EndedJob past) {
+  private static String failureOfTask(Dependency dependency, Message other) {
+    return (dependency.condition() == Dependency.Condition.FAILURE
+            ? "it was to follow a failure of task %s of %s, which succeeded"
+            : "it depends on task %s of %s, which did not succeed")
+        .formatted(dependency.task(), other);
+  }
+
+  private static String failureOfJob(Dependency.Condition condition, Message other, EndedJob past) {
     String end = past.state() == JobState.CANCELLED ? "was cancelled" : past.state().code();
     return switch (condition) {
       case FAILURE -> "it was to follow a failure of %s, which %s".formatted(other, end);

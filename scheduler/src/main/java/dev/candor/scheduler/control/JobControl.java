@@ -33,7 +33,10 @@ public final class JobControl {
     for (ActiveJob job : entered) {
       cluster.emit(new Event.JobAccepted(job.job()));
       job.hold(job.spec().options().hold() ? job.job().user() : null);
-      cluster.jobs().link(job);
+      cluster.jobs().link(job, cluster.now());
+      if (!job.job().after().isEmpty()) {
+        new Aftermath(cluster, this).meetPast(job, ended);
+      }
       cluster.arrived(job);
     }
     entered.stream()
@@ -130,15 +133,7 @@ public final class JobControl {
 
   /** Comes between the rounds of a pass, so that no job joins the line amid one. */
   public void releaseFollowersOfStarted() {
-    for (ActiveJob job = cluster.jobs().takeJustStarted();
-        job != null;
-        job = cluster.jobs().takeJustStarted()) {
-      for (ActiveJob follower : job.followers().all()) {
-        if (!follower.hasEnded() && follower.awaited().started(job)) {
-          cluster.changed(follower);
-        }
-      }
-    }
+    cluster.jobs().prerequisites().passOnStarts(cluster.now(), cluster::changed);
   }
 
   /** Ends the job if nothing of it is left to run, and tells those that depend on it. */

@@ -78,10 +78,11 @@ public final class Starts {
             id, seat.node().name(), seat.charge().resources(), seat.devices(), cluster.now());
     cluster.attempts().add(new ActiveAttempt(task, attempt, seat), cluster.now());
     cluster.emit(new Event.AttemptStarted(task.job().job(), attempt));
+    cluster.jobs().prerequisites().noteStart(task);
   }
 
   private void started(ActiveJob job) {
-    cluster.jobs().noteStart(job, cluster.now());
+    cluster.jobs().prerequisites().noteStart(job, cluster.now());
     if (!job.awaited().taskByTask().isEmpty()) {
       job.tasks().setAsideHeld().forEach(cluster.outbox()::saveLater);
     }

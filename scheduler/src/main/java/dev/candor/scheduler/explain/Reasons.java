@@ -102,13 +102,39 @@ public final class Reasons {
   private Message dependencies(ActiveJob job) {
     List<Message> parts = new ArrayList<>();
     for (Dependency.Condition condition : Dependency.Condition.values()) {
-      List<Long> ids = job.awaited().on(condition);
-      if (!ids.isEmpty()) {
-        parts.add(
-            dependency(condition, some(ids.stream().map(id -> cluster.job(id).orElseThrow()))));
+      List<Message> others =
+          condition == Dependency.Condition.EACH
+              ? job.awaited().taskByTask().stream().map(ActiveJob::mention).toList()
+              : job.awaited()
+                  .open()
+                  .filter(other -> other.condition() == condition)
+                  .map(this::mention)
+                  .toList();
+      if (!others.isEmpty()) {
+        parts.add(dependency(condition, anyOrAll(job, others)));
       }
     }
-    return Message.joining("; ", parts.stream());
+    if (job.awaited().isPostponed()) {
+      parts.add(
+          Message.join(
+              "its delay after another job's start lasts until ",
+              when(requireNonNull(job.awaited().freeAt()))));
+    }
+    return Message.joining(job.spec().options().anyDependency() ? "; or " : "; ", parts.stream());
+  }
+
+  private static Message anyOrAll(ActiveJob job, List<Message> others) {
+    Message list = Message.list(others, 3);
+    return job.spec().options().anyDependency() && others.size() > 1
+        ? Message.join("one of ", list)
+        : list;
+  }
+
+  private Message mention(Dependency dependency) {
+    Message other = cluster.job(Long.parseLong(dependency.job())).orElseThrow().mention();
+    return dependency.task() == null
+        ? other
+        : Message.format("task %s of %s", dependency.task(), other);
   }
 
   public static Message dependency(Dependency.Condition condition, Message jobs) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.NodeCause;
 import dev.candor.model.api.WhyView;
-import dev.candor.model.job.Dependency;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.TaskRuntime;
@@ -88,7 +87,13 @@ public final class Why {
     List<Message> notes = new ArrayList<>();
     WhyView.Outlook outlook = outlook(notes);
     List<Message> toFail =
-        job.awaited().on(Dependency.Condition.FAILURE).stream().map(Message::job).toList();
+        job.awaited()
+            .open()
+            .filter(job.job()::hangsOnFailure)
+            .map(other -> Long.valueOf(other.job()))
+            .distinct()
+            .map(Message::job)
+            .toList();
     if (!toFail.isEmpty()) {
       notes.add(
           Message.format(

@@ -232,11 +232,11 @@ public final class ActiveJob {
     return followers;
   }
 
-  void await(ActiveJob other, Dependency.Condition condition) {
+  void await(ActiveJob other, Dependency dependency) {
     if (other.followers.equals(Followers.NONE)) {
       other.followers = new Followers();
     }
-    other.followers.add(this, awaited.add(other, condition), condition);
+    other.followers.add(this, awaited.add(other, dependency), dependency);
   }
 
   /** Whether its {@code not_before} lay ahead at the last pass. */
@@ -310,11 +310,12 @@ public final class ActiveJob {
     return cancellation != null && cancellation.termination() != null;
   }
 
-  /** For a job that has ended. */
-  public EndedJob asEnded() {
+  /** For a job that has just ended. */
+  public EndedJob asEnded(long now) {
     return new EndedJob(
         state(),
-        hasStarted(),
+        startedAt,
+        now,
         spec().tasks(),
         lifecycle.ownsTasks() ? tasks.unsuccessful() : TaskList.NONE);
   }
@@ -377,6 +378,7 @@ public final class ActiveJob {
             waits.offset(),
             waits.ownSince(),
             readySince,
+            awaited.freeAt(),
             passedOver,
             tasks.save(rows));
     saved = new LiveState.LiveJob(job, progress);
@@ -391,6 +393,7 @@ public final class ActiveJob {
     terminations.putAll(progress.terminations());
     startedAt = progress.startedAt();
     readySince = progress.readySince();
+    awaited.setFreeAt(progress.freeAt());
     passedOver = progress.passedOver();
     tasks.restore(progress);
     waits.restore(progress, clock);

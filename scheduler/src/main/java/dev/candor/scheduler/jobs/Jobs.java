@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.job.Dependency;
 import dev.candor.model.state.EndedJob;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,7 +16,6 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** The live jobs, who depends on whom, and which tasks wait out a retry delay. */
 public final class Jobs {
@@ -27,8 +24,7 @@ public final class Jobs {
   private final NavigableSet<ActiveJob> early =
       new TreeSet<>(Comparator.comparingLong(Jobs::notBefore).thenComparingLong(ActiveJob::id));
 
-  /** Those with followers that have started since the followers last heard. */
-  private final Deque<ActiveJob> justStarted = new ArrayDeque<>();
+  private final Prerequisites prerequisites = new Prerequisites();
 
   private final NavigableSet<ActiveTask> delayed =
       new TreeSet<>(
@@ -67,14 +63,15 @@ public final class Jobs {
     job.end();
     live.remove(job.id());
     justEnded.put(job.id(), job);
+    prerequisites.forget(job);
     if (job.isEarly()) {
       early.remove(job);
     }
   }
 
   /** A job that ended since the last pass. */
-  public Optional<EndedJob> justEnded(long id) {
-    return Optional.ofNullable(justEnded.get(id)).map(ActiveJob::asEnded);
+  public Optional<EndedJob> justEnded(long id, long now) {
+    return Optional.ofNullable(justEnded.get(id)).map(job -> job.asEnded(now));
   }
 
   public void forgetEnded() {
@@ -83,7 +80,7 @@ public final class Jobs {
   }
 
   /** Makes the job wait for its {@code not_before}, and for the live jobs that it depends on. */
-  public void link(ActiveJob job) {
+  public void link(ActiveJob job, long now) {
     if (job.spec().options().notBefore() != null && !job.wasEverReady()) {
       job.setEarly(true);
       early.add(job);
@@ -91,11 +88,11 @@ public final class Jobs {
     for (Dependency dependency :
         job.job().after().isEmpty() ? List.<Dependency>of() : job.job().dependencies()) {
       ActiveJob other = live.get(Long.valueOf(dependency.job()));
-      if (other != null
-          && !(dependency.condition() == Dependency.Condition.START && other.hasStarted())) {
-        job.await(other, dependency.condition());
+      if (other != null) {
+        prerequisites.link(job, dependency, other, now);
       }
     }
+    prerequisites.settle(job, now);
   }
 
   private static long notBefore(ActiveJob job) {
@@ -114,15 +111,8 @@ public final class Jobs {
     return job;
   }
 
-  public void noteStart(ActiveJob job, long now) {
-    if (!job.hasStarted() && !job.followers().all().isEmpty()) {
-      justStarted.add(job);
-    }
-    job.noteStart(now);
-  }
-
-  public @Nullable ActiveJob takeJustStarted() {
-    return justStarted.poll();
+  public Prerequisites prerequisites() {
+    return prerequisites;
   }
 
   /** The job, and then the live ones that it waits for, directly or not, the nearest first. */

@@ -173,7 +173,12 @@ public final class Tasks {
     int position = job.spec().positionOf(task);
     return position < nextPosition(job.spec().groupIndex(task))
         ? !unfinished.containsKey(task)
-        : unsuccessful != null && unsuccessful.nextAbsent(position) > position;
+        : isUnsuccessful(task);
+  }
+
+  boolean isUnsuccessful(int task) {
+    int position = job.spec().positionOf(task);
+    return unsuccessful != null && unsuccessful.nextAbsent(position) > position;
   }
 
   boolean hasBegunAbove(int task) {

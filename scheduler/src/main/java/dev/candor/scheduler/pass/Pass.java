@@ -77,6 +77,7 @@ public final class Pass {
     } while (pass.anyServed);
     nextDeadline = Math.min(nextDeadline, controls.placeholders().nextTimeout());
     nextDeadline = Math.min(nextDeadline, cluster.nextNotBefore());
+    nextDeadline = Math.min(nextDeadline, cluster.jobs().prerequisites().nextEndOfDelay());
     return Math.min(
         Math.min(pass.wake, throttle.nextTry()),
         Math.min(nextDeadline, cluster.jobs().nextRetry()));

@@ -180,6 +180,9 @@ public final class Cluster {
     while (jobs.nextRetry() <= now) {
       changed(jobs.retryNext());
     }
+    while (jobs.prerequisites().nextEndOfDelay() <= now) {
+      changed(jobs.prerequisites().endNextDelay(now));
+    }
     while (nextNotBefore() <= now) {
       changed(jobs.admitEarliest());
     }
@@ -249,7 +252,11 @@ public final class Cluster {
     boolean before = unsettled;
     changed(job);
     Shape shape = shapes.of(job);
-    unsettled = before || job.isEarly() || (shape != null && !shape.hasOneAheadOf(job));
+    unsettled =
+        before
+            || job.isEarly()
+            || job.awaited().isPostponed()
+            || (shape != null && !shape.hasOneAheadOf(job));
   }
 
   void refile(ActiveJob job) {

@@ -67,7 +67,7 @@ public final class Recovery {
   }
 
   private static void recoverWaiting(Cluster cluster, ActiveJob job) {
-    cluster.jobs().link(job);
+    cluster.jobs().link(job, cluster.now());
     boolean parked =
         job.isCancelled() || (job.lifecycle().parksEndedTasks() && job.tasks().running() > 0);
     for (ActiveTask task : job.tasks().unfinished()) {

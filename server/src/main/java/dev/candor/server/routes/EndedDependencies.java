@@ -72,7 +72,7 @@ record EndedDependencies(JobLookup jobs, List<JobSpec> specs, Lines lines) {
             other ->
                 taskByTask.merge(
                     Long.valueOf(other.job()),
-                    other.condition() == Dependency.Condition.EACH,
+                    other.condition() == Dependency.Condition.EACH || other.task() != null,
                     Boolean::logicalOr));
     Map<Long, EndedJob> ended = new HashMap<>();
     if (!taskByTask.isEmpty()) {

@@ -109,23 +109,29 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
   /** What it had waited for as a whole is past, if it ever started. */
   private List<Dependency> dependencies(JobStatus status, TaskList tasks, boolean force) {
     List<Dependency> kept = new ArrayList<>();
+    Dependency unmet = null;
     for (Dependency dependency : status.job().dependencies()) {
       if (status.startedAt() != null && dependency.condition() != Dependency.Condition.EACH) {
         continue;
       }
       JobStatus other = jobs.status(Long.parseLong(dependency.job()));
       if (!other.state().hasEnded()
-          || ended(other).lets(dependency.condition(), status.job().spec().options(), tasks)) {
+          || ended(other).lets(dependency, status.job().spec().options(), tasks)) {
         kept.add(dependency);
-      } else if (!force) {
-        throw new ApiFailure(
-            409,
-            Message.format(
-                "%s has %s under %s, which can no longer be met; once that work is done in another way, add --force",
-                Message.job(status.job().id()),
-                Message.job(other.job().id()),
-                dependency.condition().key()));
+      } else {
+        unmet = dependency;
       }
+    }
+    if (unmet != null
+        && !force
+        && (kept.isEmpty() || !status.job().spec().options().anyDependency())) {
+      throw new ApiFailure(
+          409,
+          Message.format(
+              "%s has %s under %s, which can no longer be met; once that work is done in another way, add --force",
+              Message.job(status.job().id()),
+              Message.job(Long.parseLong(unmet.job())),
+              unmet.condition().key()));
     }
     return kept;
   }

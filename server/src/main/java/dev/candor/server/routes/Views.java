@@ -52,7 +52,7 @@ final class Views {
     JobCause cause = discreet(status, caller).cause();
     boolean scratch = options.scratch() || job.submitter().folder() == null;
     boolean inherits = !options.cleanEnv() && job.submitter().inheritance() != null;
-    Map<String, List<String>> after = Dependency.asWritten(job.dependencies());
+    Map<String, List<String>> after = Dependency.byKey(job.dependencies(), Dependency::job);
     Map<String, Object> written = options.asWritten();
     written.putAll(Map.of("scratch", scratch, "inherit_env", inherits));
     return new JobView(
@@ -75,6 +75,7 @@ final class Views {
         after.getOrDefault("after_failure", List.of()),
         after.getOrDefault("after_start", List.of()),
         after.getOrDefault("after_each", List.of()),
+        job.dependencies(),
         spec.labels(),
         spec.groups().stream().map(group -> group(group, caller.owns(job), withEnv)).toList(),
         status.tasks(),

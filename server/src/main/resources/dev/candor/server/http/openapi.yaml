@@ -260,6 +260,7 @@ descriptions:
   Job:
     .: A job.
     message: Why it failed or was cancelled.
+    dependencies: Those of all five keys, with their tasks and delays.
     scratch: Whether tasks with no workdir run in scratch folders.
     inherit_env: Whether tasks with no image get the submitter's variables.
     output: Null for all but the owner and admins.
@@ -458,7 +459,10 @@ descriptions:
     tasks: Of a cancel, those that it was for, unless it was for the whole job.
     before: Of a change to a running job, the terms that it replaced.
   JobTerms: {.: What may change while a job runs., time_limit_seconds: By group.}
-  Dependency: {.: What must become of another job first.}
+  Dependency:
+    .: What must become of another job first.
+    task: Left out for the whole job.
+    delay_seconds: How long after the other's start it is met.
   Condition: {.: 'In a job file these are after, after_any, after_failure, after_start and after_each.'}
   Warn: {.: A signal that tells a task to save its work., before: So long before its time limit. A duration such as 2m., main_only: Only the task's first process gets it.}
   TaskSignal: {.: The signals that a user may send.}
@@ -484,6 +488,7 @@ descriptions:
     hold: It is on hold from the start.
     task_ids: The ids after its own are kept for its tasks, one for each.
     cancel_releases: A job that is cancelled also meets its after_failure and after_start.
+    any_dependency: One of its dependencies is enough.
   WaitingTasks: {.: Which tasks of a job wait., tasks: 'A list such as 3,5-7, or null if none does.'}
   Caller: {.: Who the server takes the caller for.}
 document:
@@ -544,10 +549,10 @@ document:
         properties:
           name: {type: string}
           queue: {type: string}
-          after: {type: array, items: {type: string}, description: 'Ids of jobs, or names of jobs in the same file.'}
-          after_any: {type: array, items: {type: string}, description: 'Likewise, once they have ended.'}
-          after_failure: {type: array, items: {type: string}, description: 'Likewise, once they have failed.'}
-          after_start: {type: array, items: {type: string}, description: 'Likewise, once they have started.'}
+          after: {type: array, items: {type: [string, object]}, description: 'Ids of jobs, names of jobs in the same file, or mappings of a job and one task of it.'}
+          after_any: {type: array, items: {type: [string, object]}, description: 'Likewise, once they have ended.'}
+          after_failure: {type: array, items: {type: [string, object]}, description: 'Likewise, once they have failed.'}
+          after_start: {type: array, items: {type: [string, object]}, description: 'Likewise, once they have started. A mapping may have a delay in place of a task.'}
           after_each: {type: array, items: {type: string}, description: 'Likewise, task by task.'}
           labels: {type: object, additionalProperties: {type: string}}
           groups: {type: object, additionalProperties: {$ref: '#/components/schemas/GroupRequest'}}

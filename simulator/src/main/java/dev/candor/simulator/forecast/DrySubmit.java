@@ -31,7 +31,9 @@ record DrySubmit(DryRun run) {
     // These only get the jobs past admission, since nothing is played.
     TaskList all = TaskList.ofCount(TaskList.HIGHEST + 1);
     leftOut.forEach(
-        id -> settled.put(id, new EndedJob(JobState.SUCCEEDED, true, all, TaskList.NONE)));
+        id ->
+            settled.put(
+                id, new EndedJob(JobState.SUCCEEDED, run.at(), run.at(), all, TaskList.NONE)));
     List<Job> jobs = projection.scheduler().submit(specs, submitter, settled, run.at());
     if (!leftOut.isEmpty()) {
       return new DryRunView(
@@ -98,7 +100,10 @@ record DrySubmit(DryRun run) {
   private DryRunView.Start unplayed(Job job, Set<Long> leftOut) {
     Wait wait =
         job.dependencies().stream()
-            .filter(other -> leftOut.contains(Long.valueOf(other.job())))
+            .filter(
+                other ->
+                    leftOut.contains(Long.valueOf(other.job()))
+                        && !job.spec().options().anyDependency())
             .findFirst()
             .map(
                 other ->

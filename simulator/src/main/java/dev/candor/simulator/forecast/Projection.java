@@ -103,9 +103,10 @@ final class Projection {
   private void expectFailures(Job first, Map<Long, Job> jobs) {
     Set<Long> seen = new HashSet<>();
     for (Deque<Job> open = new ArrayDeque<>(List.of(first)); !open.isEmpty(); ) {
-      for (Dependency dependency : open.remove().dependencies()) {
+      Job job = open.remove();
+      for (Dependency dependency : job.dependencies()) {
         Long id = Long.valueOf(dependency.job());
-        if (dependency.condition() == Dependency.Condition.FAILURE) {
+        if (job.hangsOnFailure(dependency)) {
           toFail.add(id);
         }
         if (seen.add(id) && jobs.containsKey(id)) {

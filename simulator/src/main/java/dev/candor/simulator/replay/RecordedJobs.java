@@ -1,5 +1,8 @@
 package dev.candor.simulator.replay;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastAttempt;
 import dev.candor.model.history.PastJob;
@@ -8,6 +11,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.WaitReason;
 import dev.candor.model.state.EndedJob;
 import dev.candor.model.task.TaskList;
 import dev.candor.simulator.scenario.Arrivals;
@@ -87,8 +91,9 @@ final class RecordedJobs {
               "not_before",
               period.precedes(notBefore) ? null : Instant.ofEpochMilli(period.time(notBefore)));
     }
-    boolean hadBegun =
-        !job.attempts().isEmpty() && period.precedes(job.attempts().getFirst().startedAt());
+    boolean wasFree =
+        (!job.attempts().isEmpty() && period.precedes(job.attempts().getFirst().startedAt()))
+            || (options.anyDependency() && wasFreedEarlier(job));
     JobSpec last =
         new JobSpec(
             job.id(),
@@ -98,12 +103,22 @@ final class RecordedJobs {
                 .filter(
                     other ->
                         kept.containsKey(other.job())
-                            && (!hadBegun || other.condition() == Dependency.Condition.EACH))
+                            && (!wasFree || other.condition() == Dependency.Condition.EACH))
                 .toList(),
             job.labels(),
             options,
             null);
     return Adjustments.firstForm(job, period, last);
+  }
+
+  /**
+   * Of a job that ended before the period, only this one's wait shows whether it let this one go.
+   */
+  private boolean wasFreedEarlier(PastJob job) {
+    long waited = Math.round(job.waitedSeconds().getOrDefault(WaitReason.DEPENDENCY, 0.0) * 1_000);
+    return !job.attempts().isEmpty()
+        && job.dependencies().stream().anyMatch(other -> !kept.containsKey(other.job()))
+        && (waited == 0 || period.precedes(job.submittedAt().plusMillis(waited)));
   }
 
   private static GroupSpec group(PastJob.Group group) {
@@ -223,12 +238,26 @@ final class RecordedJobs {
       return false;
     }
     TaskList own = tasks(job);
+    Integer task = dependency.task();
+    if (task != null) {
+      return !dependency
+          .condition()
+          .admitsTask(
+              other.attempts().stream()
+                  .anyMatch(
+                      attempt ->
+                          attempt.task() == task
+                              && attempt.termination() == Termination.SUCCEEDED));
+    }
     return !new EndedJob(
             other.state(),
-            !other.attempts().isEmpty(),
+            other.attempts().isEmpty()
+                ? null
+                : other.attempts().getFirst().startedAt().toEpochMilli(),
+            requireNonNull(other.endedAt()).toEpochMilli(),
             own,
             other.state() == JobState.SUCCEEDED ? TaskList.NONE : own)
-        .lets(dependency.condition(), JobOptions.of(job.options()), own);
+        .lets(dependency, JobOptions.of(job.options()), own);
   }
 
   static Optional<Instant> cancelledAt(PastJob job) {

@@ -87,8 +87,11 @@ final class ScenarioExport {
             .put("user", aliases.of("user", job.user()))
             .put("queue", spec.queue() == null ? null : aliases.queue(spec.queue()))
             .put("labels", aliases.labels(spec.labels()), Map.of());
-    Dependency.asWritten(spec.after())
-        .forEach((key, jobs) -> entry.put(key, aliases.of("job", jobs)));
+    Dependency.asWritten(
+            spec.after().stream()
+                .map(other -> other.withJob(aliases.of("job", other.job())))
+                .toList())
+        .forEach(entry::put);
     Map<String, Object> usual = JobOptions.DEFAULT.asWritten();
     spec.options()
         .forOthers()

@@ -112,7 +112,17 @@ record RandomCluster(String config, String laterConfig, String scenario) {
                 "tasks: {0: {runs: [{runs_for: 5s, ends: requeued}, {runs_for: 9s, ends: out_of_memory}, {runs_for: 31s}]}}"));
     if (number > 0) {
       String key = dice.nextBoolean() ? "after" : Dependency.Condition.KEYS.get(dice.nextInt(4));
-      extras.add("%s: [zqjob%s]".formatted(key, dice.nextInt(number)));
+      int other = dice.nextInt(number);
+      String form =
+          switch (number % 4) {
+            case 1 -> "%s: [{job: zqjob%s, task: 0}]";
+            case 2 ->
+                key.equals("after_start")
+                    ? "%s: [{job: zqjob%s, delay: 20s}]"
+                    : "%s: [zqjob%s, zqjob0], any_dependency: true";
+            default -> "%s: [zqjob%s]";
+          };
+      extras.add(form.formatted(key, other));
     }
     if (!calm) {
       extras.addAll(List.of("gang: true", "stops_after: 3ms"));

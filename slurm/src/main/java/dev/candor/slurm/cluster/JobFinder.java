@@ -3,6 +3,7 @@ package dev.candor.slurm.cluster;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.client.RefusedException;
+import dev.candor.model.api.JobView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.task.TaskIds;
 import dev.candor.model.task.TaskList;
@@ -11,30 +12,61 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds jobs by Slurm's ids and filters. */
 public record JobFinder(CandorClient client) {
-  /** Empty if there is no such job, or the array has none of those tasks. */
-  public Optional<FoundJob> find(JobRef ref) {
+  /**
+   * Empty if there is no such job, or the array has none of those tasks. Only an array of gangs
+   * gives several.
+   */
+  public List<FoundJob> find(JobRef ref) {
     return byId(ref.id())
-        .flatMap(
-            found -> {
-              TaskList wanted = ref.tasks();
-              if (wanted == null) {
-                return Optional.of(found);
-              }
-              TaskList own = found.job().taskNumbers();
-              TaskList tasks =
-                  wanted.size() < own.size()
-                      ? wanted.filter(own::contains)
-                      : own.filter(wanted::contains);
-              return found.isArray() && !tasks.isEmpty()
-                  ? Optional.of(new FoundJob(found.job(), tasks))
-                  : Optional.empty();
-            });
+        .map(
+            found ->
+                isFirstGang(found.job())
+                    ? gangs(found.job(), ref.tasks())
+                    : narrow(found, ref.tasks()))
+        .orElse(List.of());
+  }
+
+  private static boolean isFirstGang(JobView job) {
+    return GangElement.of(job).filter(element -> element.array().equals(job.id())).isPresent();
+  }
+
+  /** By index. An element that was retried counts by its last job. */
+  private List<FoundJob> gangs(JobView first, @Nullable TaskList wanted) {
+    SortedMap<Integer, FoundJob> byIndex = new TreeMap<>();
+    for (FoundJob found :
+        list(
+            JobFilter.ALL
+                .user(first.user())
+                .name(first.name())
+                .period(first.submittedAt(), null))) {
+      GangElement.of(found.job())
+          .filter(
+              element ->
+                  element.array().equals(first.id())
+                      && (wanted == null || wanted.contains(element.index())))
+          .ifPresent(element -> byIndex.putIfAbsent(element.index(), found));
+    }
+    return List.copyOf(byIndex.values());
+  }
+
+  private static List<FoundJob> narrow(FoundJob found, @Nullable TaskList wanted) {
+    if (wanted == null) {
+      return List.of(found);
+    }
+    TaskList own = found.job().taskNumbers();
+    TaskList tasks =
+        wanted.size() < own.size() ? wanted.filter(own::contains) : own.filter(wanted::contains);
+    return found.isArray() && !tasks.isEmpty()
+        ? List.of(new FoundJob(found.job(), tasks))
+        : List.of();
   }
 
   private Optional<FoundJob> byId(String id) {
@@ -78,7 +110,7 @@ public record JobFinder(CandorClient client) {
                     id,
                     union(same.stream().map(ref -> Optional.ofNullable(ref.tasks())).toList()),
                     null))
-                .ifPresent(
+                .forEach(
                     one ->
                         found.merge(
                             one.job().id(),

@@ -4,6 +4,7 @@ import dev.candor.importers.slurm.Hostlist;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.task.TaskIds;
@@ -15,7 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * What Slurm calls a job: one of Candor's, one task of an array, or all of its tasks that are alike
  * in never having run.
  *
- * @param tasks null unless it is part of an array
+ * @param tasks null unless it is part of an array of tasks
  * @param rawId an integer, which for one element of an array is its own
  * @param run the attempts of its present or last run, by task; none while it waits
  */
@@ -37,14 +38,30 @@ public record JobRecord(
     int restarts) {
   /** Such as 41, 41_7 or 41_[8-20%4]. */
   public String id() {
-    return tasks == null
+    TaskList indexes = elementIndexes();
+    return indexes == null
         ? job.id()
-        : job.id() + "_" + (tasks.size() == 1 ? tasks.toString() : "[" + indexes() + "]");
+        : arrayId() + "_" + (indexes.size() == 1 ? indexes() : "[" + indexes() + "]");
+  }
+
+  /** Its own id, if it is no part of an array. */
+  public String arrayId() {
+    return GangElement.of(job).map(GangElement::array).orElse(job.id());
+  }
+
+  /** Null unless it is part of an array. */
+  public @Nullable TaskList elementIndexes() {
+    return GangElement.of(job)
+        .map(element -> TaskList.of(IntStream.of(element.index())))
+        .orElse(tasks);
   }
 
   public String indexes() {
+    TaskList indexes = elementIndexes();
     Object most = job.options().get("max_parallel");
-    return tasks == null ? "N/A" : tasks + (most == null || tasks.size() == 1 ? "" : "%" + most);
+    return indexes == null
+        ? "N/A"
+        : indexes + (most == null || indexes.size() == 1 ? "" : "%" + most);
   }
 
   public List<String> nodes() {
@@ -174,28 +191,29 @@ public record JobRecord(
   /** In Slurm's words, what it still waits for. */
   public String dependencies() {
     JobView.Waiting waiting = job.waiting();
-    StringJoiner all = new StringJoiner(",").setEmptyValue("(null)");
-    if (waiting != null
-        && job.startedAt() == null
-        && waiting.reason().has(WaitReason.Trait.NOT_READY)) {
-      job.dependencies()
-          .forEach(
-              (key, ids) ->
-                  ids.forEach(
-                      id ->
-                          all.add(
-                              switch (key) {
-                                    case "after" -> "afterok";
-                                    case "after_any" -> "afterany";
-                                    case "after_failure" -> "afternotok";
-                                    case "after_each" -> "aftercorr";
-                                    default -> "after";
-                                  }
-                                  + ":"
-                                  + id
-                                  + "(unfulfilled)")));
-    }
-    return all.toString();
+    boolean unmet =
+        waiting != null
+            && job.startedAt() == null
+            && waiting.reason().has(WaitReason.Trait.NOT_READY);
+    return !unmet || job.dependencies().isEmpty()
+        ? "(null)"
+        : job.dependencies().stream()
+            .map(JobRecord::dependency)
+            .collect(Collectors.joining(FoundJob.whole(job).isSet("any_dependency") ? "?" : ","));
+  }
+
+  private static String dependency(Dependency other) {
+    return switch (other.condition()) {
+          case SUCCESS -> "afterok:";
+          case END -> "afterany:";
+          case FAILURE -> "afternotok:";
+          case START -> "after:";
+          case EACH -> "aftercorr:";
+        }
+        + other.job()
+        + (other.task() == null ? "" : "_" + other.task())
+        + (other.delayMillis() == 0 ? "" : "+" + Math.ceilDiv(other.delayMillis(), 60_000))
+        + "(unfulfilled)";
   }
 
   /** One for each of its tasks. */

@@ -62,6 +62,10 @@ public final class Site {
     return user;
   }
 
+  public List<FoundJob> find(JobRef ref) {
+    return new JobFinder(client).find(ref);
+  }
+
   /** The ids of the caller's. */
   public List<String> liveJobsNamed(String name) {
     return client.jobs(JobFinder.live().user(user()).name(name)).all().value().items().stream()

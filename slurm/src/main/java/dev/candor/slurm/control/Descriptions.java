@@ -39,9 +39,10 @@ record Descriptions(Site site, SlurmTimes times) {
                 "JobId=%s%s JobName=%s"
                     .formatted(
                         record.rawId(),
-                        record.tasks() == null
+                        record.elementIndexes() == null
                             ? ""
-                            : " ArrayJobId=%s ArrayTaskId=%s".formatted(job.id(), record.indexes()),
+                            : " ArrayJobId=%s ArrayTaskId=%s"
+                                .formatted(record.arrayId(), record.indexes()),
                         job.name()),
                 "UserId=" + job.user(),
                 "Priority=%s Nice=%s Account=%s QOS=%s"
@@ -120,7 +121,7 @@ record Descriptions(Site site, SlurmTimes times) {
     if (output == null || !folder.isAbsolute()) {
       return List.of("WorkDir=" + (folder.isAbsolute() ? folder : NONE));
     }
-    TaskList tasks = record.tasks();
+    TaskList tasks = record.elementIndexes();
     Map<String, String> symbols =
         Map.of(
             "j",
@@ -128,7 +129,7 @@ record Descriptions(Site site, SlurmTimes times) {
             "J",
             Long.toString(record.rawId()),
             "A",
-            record.job().id(),
+            record.arrayId(),
             "a",
             tasks == null || tasks.size() > 1 ? "4294967294" : tasks.toString(),
             "u",

@@ -88,7 +88,7 @@ public final class Scancel implements SlurmCommand {
             ref ->
                 finder
                     .find(ref)
-                    .ifPresent(found -> targets.add(Map.entry(found, requireNonNull(ref.step())))));
+                    .forEach(found -> targets.add(Map.entry(found, requireNonNull(ref.step())))));
     // Later jobs go first, or the end of one would start another that is about to be cancelled.
     targets.sort(Comparator.comparingLong(target -> -Long.parseLong(target.getKey().job().id())));
     Predicate<JobView> wanted = selection.ofJobs().and(job -> !job.state().hasEnded());

@@ -102,32 +102,43 @@ public final class Scontrol implements SlurmCommand {
    */
   private static void steer(Session session, String verb, String id) throws InterruptedException {
     CandorClient client = session.client();
-    FoundJob found =
-        verb.startsWith("requeue") ? session.patiently(() -> find(session, id)) : find(session, id);
-    String job = found.job().id();
-    if (verb.startsWith("requeue") && found.job().state() != JobState.RUNNING) {
+    boolean requeues = verb.startsWith("requeue");
+    List<FoundJob> all =
+        unlessEnded(requeues ? session.patiently(() -> find(session, id)) : find(session, id));
+    List<FoundJob> running =
+        all.stream().filter(found -> found.job().state() == JobState.RUNNING).toList();
+    if (requeues && running.isEmpty()) {
       throw SlurmError.bare(
-          (found.job().state().hasEnded()
+          (all.getFirst().job().state().hasEnded()
                   ? "Job has already finished for job %s; see 'candor retry'"
                   : "Job is pending execution for job %s")
               .formatted(id));
     }
-    if (verb.endsWith("hold")) {
-      client.hold(whole(found, id).job().id());
-    }
-    if (verb.equals("release")) {
-      client.release(whole(found, id).job().id());
-    }
-    if (verb.startsWith("requeue")) {
-      // Its own task is stopped at once, and the script should see this succeed.
-      session.onSignal("TERM", () -> {});
-      session.patiently(() -> client.requeue(job, found.tasks()));
+    for (FoundJob found : requeues ? running : all) {
+      if (verb.endsWith("hold")) {
+        client.hold(whole(found, id).job().id());
+      }
+      if (verb.equals("release")) {
+        client.release(whole(found, id).job().id());
+      }
+      if (requeues) {
+        // Its own task is stopped at once, and the script should see this succeed.
+        session.onSignal("TERM", () -> {});
+        session.patiently(() -> client.requeue(found.job().id(), found.tasks()));
+      }
     }
   }
 
-  static FoundJob find(Session session, String id) {
+  /** Of an array's gangs, those that are live. If none is, one is left for the refusal. */
+  static List<FoundJob> unlessEnded(List<FoundJob> all) {
+    List<FoundJob> live = all.stream().filter(found -> !found.job().state().hasEnded()).toList();
+    return live.isEmpty() ? all.subList(0, 1) : live;
+  }
+
+  static List<FoundJob> find(Session session, String id) {
     return JobRef.parse(id)
-        .flatMap(new JobFinder(session.client())::find)
+        .map(new JobFinder(session.client())::find)
+        .filter(found -> !found.isEmpty())
         .orElseThrow(() -> SlurmError.bare("Invalid job id specified for job " + id));
   }
 

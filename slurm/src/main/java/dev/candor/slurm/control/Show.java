@@ -119,11 +119,11 @@ record Show(Session session, Options options) {
                 .list(
                     JobFilter.ALL.period(session.clock().instant().minus(Squeue.MIN_JOB_AGE), null))
                 .reversed()
-            : List.of(
-                JobRef.parse(id)
-                    .flatMap(finder::find)
-                    .orElseThrow(
-                        () -> SlurmError.bare("slurm_load_jobs error: Invalid job id specified")));
+            : JobRef.parse(id)
+                .map(finder::find)
+                .filter(found -> !found.isEmpty())
+                .orElseThrow(
+                    () -> SlurmError.bare("slurm_load_jobs error: Invalid job id specified"));
     if (jobs.isEmpty()) {
       session.print("No jobs in the system");
     }

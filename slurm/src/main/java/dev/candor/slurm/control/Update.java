@@ -34,7 +34,10 @@ record Update(Session session, Map<String, String> values) {
   void run() {
     Optional<String> job = take("jobid").or(() -> take("job"));
     if (job.isPresent()) {
-      Options.split(job.get()).forEach(this::job);
+      for (String id : Options.split(job.get())) {
+        Scontrol.unlessEnded(Scontrol.find(session, id))
+            .forEach(found -> job(Scontrol.whole(found, id)));
+      }
     } else {
       nodes(
           take("nodename")
@@ -50,8 +53,7 @@ record Update(Session session, Map<String, String> values) {
     return Optional.ofNullable(values.remove(key));
   }
 
-  private void job(String id) {
-    FoundJob found = Scontrol.whole(Scontrol.find(session, id), id);
+  private void job(FoundJob found) {
     Map<String, Object> change = new LinkedHashMap<>();
     values.forEach(
         (key, value) -> {

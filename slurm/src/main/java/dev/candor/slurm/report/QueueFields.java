@@ -26,8 +26,10 @@ final class QueueFields {
       SlurmTimes times, boolean convert, Function<JobRecord, Optional<Instant>> forecast) {
     Instant now = times.clock().instant();
     Comparator<JobRecord> byId =
-        Comparator.<JobRecord>comparingLong(record -> Long.parseLong(record.job().id()))
-            .thenComparingInt(record -> record.tasks() == null ? 0 : record.tasks().get(0));
+        Comparator.<JobRecord>comparingLong(record -> Long.parseLong(record.arrayId()))
+            .thenComparingInt(
+                record ->
+                    Optional.ofNullable(record.elementIndexes()).map(all -> all.get(0)).orElse(0));
     Comparator<JobRecord> byState = Comparator.comparing(record -> record.state().code());
     Comparator<JobRecord> byLimit =
         Comparator.comparing(record -> record.timeLimit().orElse(Durations.LONGEST));
@@ -92,7 +94,7 @@ final class QueueFields {
   private static Fields<JobRecord> identities(Fields<JobRecord> fields) {
     return fields
         .add("A,JobID", "JOBID", JobRecord::rawId)
-        .add("F,ArrayJobID", "ARRAY_JOB_ID", record -> record.job().id())
+        .add("F,ArrayJobID", "ARRAY_JOB_ID", JobRecord::arrayId)
         .add("K,ArrayTaskID", "ARRAY_TASK_ID", JobRecord::indexes)
         .add("j,Name", "NAME", record -> record.job().name())
         .add("u,UserName", "USER", record -> record.job().user())

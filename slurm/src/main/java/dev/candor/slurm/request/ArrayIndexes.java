@@ -1,5 +1,6 @@
 package dev.candor.slurm.request;
 
+import dev.candor.importers.draft.Entries;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Words;
 import java.util.regex.Matcher;
@@ -27,5 +28,12 @@ record ArrayIndexes(TaskList tasks, int mostAtOnce) {
     return new ArrayIndexes(
         TaskList.parse(whole.group(1)),
         whole.group(2) == null ? 0 : Integer.parseInt(whole.group(2)));
+  }
+
+  void addTo(Entries job) {
+    job.put("indexes", tasks.toString()).put("count", tasks.size()).put("task_ids", true);
+    if (mostAtOnce > 0) {
+      job.put("max_parallel", mostAtOnce);
+    }
   }
 }

@@ -103,8 +103,14 @@ public final class BatchScript {
               "use 'candor submit -- sh -c COMMAND'",
               "wait",
               "use 'candor run' or sbatch"));
-      return Translation.ofJobs(
-          script.job(options, words, invocation, watched), Directives.missed(script.text));
+      return switch (script.job(options, words, invocation, watched)) {
+        case Batch.OneJob(Entries file) -> Translation.ofJobs(file, Directives.missed(script.text));
+        case GangArray _ ->
+            throw options
+                .find("array")
+                .orElseThrow()
+                .refused("elements that span nodes are a job each; submit them with sbatch");
+      };
     } catch (SlurmError fault) {
       throw new InvalidInput(
           fault.line(), Words.printable(fault.getMessage().replaceAll("\\s+", " ")));
@@ -114,14 +120,17 @@ public final class BatchScript {
   }
 
   /** The arguments are as for {@link #translate}. */
-  public Entries job(Options options, List<String> words, Invocation invocation, boolean watched) {
+  public Batch job(Options options, List<String> words, Invocation invocation, boolean watched) {
     String file = words.getFirst();
     JobRequest request =
         new JobRequest(
             options, invocation, file.equals("-") ? "sbatch" : file.replaceFirst(".*/", ""));
     Entries job = request.keys();
     Map<String, String> env = request.variables();
-    options.find("array").ifPresent(option -> array(option, job, env));
+    ArrayIndexes array = options.as("array", ArrayIndexes::parse).orElse(null);
+    if (array != null) {
+      describe(array.tasks(), env);
+    }
     options
         .find("export")
         .ifPresent(
@@ -152,19 +161,19 @@ public final class BatchScript {
       env.put("CANDOR_BATCH_OUTPUT", options.has("array") ? "slurm-%A_%a.out" : "slurm-%j.out");
     }
     redirect(options, env);
-    return request.withScript(text.stripLeading(), words.subList(1, words.size()));
+    List<String> arguments = words.subList(1, words.size());
+    if (array != null && request.spansNodes()) {
+      return new GangArray(
+          request.withScript(text.stripLeading(), arguments), array, request.dependencies());
+    }
+    if (array != null) {
+      array.addTo(job);
+    }
+    request.dependencies().addTo(job);
+    return new Batch.OneJob(request.withScript(text.stripLeading(), arguments));
   }
 
-  private static void array(Options.Given option, Entries job, Map<String, String> env) {
-    if (!"1".equals(env.get("SLURM_NNODES"))) {
-      throw option.refused("an element of an array runs on one node; submit a job for each");
-    }
-    ArrayIndexes indexes = option.as(ArrayIndexes::parse);
-    TaskList tasks = indexes.tasks();
-    job.put("indexes", tasks.toString()).put("count", tasks.size()).put("task_ids", true);
-    if (indexes.mostAtOnce() > 0) {
-      job.put("max_parallel", indexes.mostAtOnce());
-    }
+  private static void describe(TaskList tasks, Map<String, String> env) {
     List<TaskList.Run> runs = tasks.runs();
     Map.of(
             "COUNT",

@@ -41,6 +41,7 @@ public final class JobRequest {
   private final SortedMap<String, String> env = new TreeMap<>();
   private final SortedMap<String, String> labels = new TreeMap<>();
   private final String name;
+  private final Dependencies dependencies;
 
   /** The name is for a job that the options give none. */
   public JobRequest(Options options, Invocation invocation, String usualName) {
@@ -51,6 +52,11 @@ public final class JobRequest {
     identify();
     place();
     schedule();
+    dependencies =
+        new Dependencies(
+            options.find("dependency").orElse(new Options.Given("dependency", "", 0)),
+            invocation.site(),
+            name);
   }
 
   private void refuse() {
@@ -233,18 +239,8 @@ public final class JobRequest {
               job.put(
                   "priority", option.value().isEmpty() ? -100 : -Integer.parseInt(option.value()));
             });
-    options
-        .find("dependency")
-        .ifPresent(option -> Dependencies.addTo(job, option, () -> namesakes(option)));
-    options.find("signal").ifPresent(this::warn);
-  }
 
-  private List<String> namesakes(Options.Given option) {
-    Site site = invocation.site();
-    if (site == null) {
-      throw option.refused("singleton needs a cluster");
-    }
-    return site.liveJobsNamed(name);
+    options.find("signal").ifPresent(this::warn);
   }
 
   /** The supervisor gets the signal, and passes it on to the script or to the steps. */
@@ -268,6 +264,14 @@ public final class JobRequest {
     env.put(
         "CANDOR_BATCH_SIGNAL",
         (parts.group(1) != null && parts.group(1).contains("B") ? "B:" : "") + signal.name());
+  }
+
+  Dependencies dependencies() {
+    return dependencies;
+  }
+
+  boolean spansNodes() {
+    return !"1".equals(env.get("SLURM_NNODES"));
   }
 
   Entries keys() {
@@ -294,6 +298,7 @@ public final class JobRequest {
   /** A job that only holds its nodes, for as long as its main step lasts. */
   public Entries interactive() {
     job.put("interactive", true);
+    dependencies.addTo(job);
     return withScript("#!/bin/sh\nexec sleep 2147483647\n", List.of());
   }
 }

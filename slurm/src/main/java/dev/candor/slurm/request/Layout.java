@@ -3,6 +3,7 @@ package dev.candor.slurm.request;
 import dev.candor.importers.slurm.SlurmUnits;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.job.JobReader;
+import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
 import dev.candor.slurm.command.Options;
 import dev.candor.slurm.command.SlurmError;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -18,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a job holds on each of its nodes. It takes the fewest that its options allow and that the
- * cluster could give, and spreads its tasks evenly.
+ * cluster could give, or more if it would then find room at once, and spreads its tasks evenly.
  *
  * @param counted whether the options say how many tasks there are
  */
 record Layout(List<Share> shares, boolean counted) {
+  private static final int MOST_TRIES = 256;
+
   /** One node's. */
   record Share(long tasks, Resources resources) {}
 
@@ -53,8 +57,14 @@ record Layout(List<Share> shares, boolean counted) {
     boolean spread = options.has("spread-job") && nodes != null;
     for (int count = least; count <= most; count++) {
       Layout layout = on(spread ? (int) most - count + least : count, sizes, options);
-      if (nodes == null || layout.fits(nodes)) {
+      if (nodes == null) {
         return layout;
+      }
+      if (layout.fits(nodes.stream().map(NodeView::resources).toList())) {
+        // An array's elements start at other times, and whole nodes are no easier to find.
+        return spread || tasks == null || options.has("array", "exclusive")
+            ? layout
+            : inFreeRoom(count, (int) most, sizes, options, nodes).orElse(layout);
       }
     }
     long memory =
@@ -66,6 +76,28 @@ record Layout(List<Share> shares, boolean counted) {
     throw new Unavailable(
         (lacksMemory ? "Memory specification can not be satisfied\n" : "")
             + "Requested node configuration is not available");
+  }
+
+  private static Optional<Layout> inFreeRoom(
+      int least, int most, Sizes sizes, Options options, List<NodeView> nodes) {
+    List<Resources> free =
+        nodes.stream()
+            .filter(node -> node.state() == NodeState.UP && node.reserved() == null)
+            .map(Layout::free)
+            .filter(room -> room.get(Resources.CPU) >= Resources.WHOLE)
+            .toList();
+    return IntStream.rangeClosed(least, Math.min(most, free.size()))
+        .limit(MOST_TRIES)
+        .mapToObj(count -> on(count, sizes, options))
+        .filter(layout -> layout.fits(free))
+        .findFirst();
+  }
+
+  private static Resources free(NodeView node) {
+    Map<String, Long> amounts = new TreeMap<>();
+    node.resources()
+        .forEach((name, amount) -> amounts.put(name, Math.max(0, amount - node.used().get(name))));
+    return Resources.of(amounts);
   }
 
   private static Layout on(int nodes, Sizes sizes, Options options) {
@@ -117,16 +149,15 @@ record Layout(List<Share> shares, boolean counted) {
   }
 
   /** Each share is at least as large as the next, so a node that holds one holds all later ones. */
-  private boolean fits(List<NodeView> nodes) {
+  private boolean fits(List<Resources> rooms) {
     int seated = 0;
     for (Map.Entry<Share, Integer> group : groups().entrySet()) {
       seated += group.getValue();
       Resources asked = group.getKey().resources();
-      if (nodes.stream()
+      if (rooms.stream()
               .filter(
-                  node ->
-                      asked.names().stream()
-                          .allMatch(name -> node.resources().get(name) >= asked.get(name)))
+                  room ->
+                      asked.names().stream().allMatch(name -> room.get(name) >= asked.get(name)))
               .count()
           < seated) {
         return false;

@@ -11,17 +11,27 @@ import dev.candor.slurm.command.Session;
 import dev.candor.slurm.command.SlurmTimes;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Sends a job file as Slurm's commands do. */
 public record Submitter(Session session) {
   /** It throws {@link Unavailable} if the server refuses. */
   public JobView submit(Entries job, Options options) {
-    Map<String, Object> keys = job.plain();
-    Inheritance inheritance = session.inheritance(!Boolean.FALSE.equals(keys.get("inherit_env")));
+    return sender(job, options).apply(job);
+  }
+
+  /** The same, for several jobs that inherit what this one does. */
+  Function<Entries, JobView> sender(Entries like, Options options) {
+    Inheritance inheritance = inheritance(like, options);
+    return job -> send(job, inheritance);
+  }
+
+  private Inheritance inheritance(Entries job, Options options) {
+    Inheritance inheritance =
+        session.inheritance(!Boolean.FALSE.equals(job.plain().get("inherit_env")));
     List<String> limits =
         options.items("propagate").stream()
             .map(name -> name.toLowerCase(Locale.ROOT).replaceFirst("^rlimit_", ""))
@@ -29,14 +39,17 @@ public record Submitter(Session session) {
     if (!limits.isEmpty() && !limits.contains("all")) {
       SortedMap<String, Long> kept = new TreeMap<>(inheritance.limits());
       kept.keySet().retainAll(limits);
-      inheritance =
-          new Inheritance(inheritance.account(), inheritance.env(), inheritance.umask(), kept);
+      return new Inheritance(inheritance.account(), inheritance.env(), inheritance.umask(), kept);
     }
+    return inheritance;
+  }
+
+  private JobView send(Entries job, Inheritance inheritance) {
     try {
       return session
           .client()
           .submit(
-              Json.MAPPER.writeValueAsString(keys),
+              Json.MAPPER.writeValueAsString(job.plain()),
               session.folder(),
               inheritance,
               UUID.randomUUID().toString())

@@ -156,7 +156,7 @@ public final class Srun implements SlurmCommand {
   private int inJob(Session session, Options typed, String id) throws InterruptedException {
     FoundJob found =
         JobRef.parse(id)
-            .flatMap(new JobFinder(session.client())::find)
+            .flatMap(ref -> new JobFinder(session.client()).find(ref).stream().findFirst())
             .orElseThrow(
                 () ->
                     new SlurmError(

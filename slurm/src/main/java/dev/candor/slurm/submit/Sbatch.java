@@ -13,7 +13,9 @@ import dev.candor.slurm.command.Options;
 import dev.candor.slurm.command.Session;
 import dev.candor.slurm.command.SlurmCommand;
 import dev.candor.slurm.command.SlurmError;
+import dev.candor.slurm.request.Batch;
 import dev.candor.slurm.request.BatchScript;
+import dev.candor.slurm.request.GangArray;
 import dev.candor.slurm.request.Invocation;
 import dev.candor.slurm.request.JobOptionTable;
 import dev.candor.slurm.request.Submitter;
@@ -63,21 +65,31 @@ public final class Sbatch implements SlurmCommand {
                 .orElseGet(() -> read(session, words.getFirst())));
     Options options = script.options(session.env(), typed);
     try {
-      Entries job =
-          script
-              .job(options, words, Invocation.of(session), false)
-              .put(
-                  "workdir", session.folder().resolve(options.text("chdir").orElse("")).toString());
+      Batch batch = script.job(options, words, Invocation.of(session), false);
+      batch
+          .file()
+          .put("workdir", session.folder().resolve(options.text("chdir").orElse("")).toString());
       if (options.has("test-only")) {
-        return new Submitter(session).forecast("sbatch", job);
+        return new Submitter(session)
+            .forecast("sbatch", batch instanceof GangArray gangs ? gangs.first() : batch.file());
       }
-      JobView accepted = new Submitter(session).submit(job, options);
+      List<JobView> jobs =
+          switch (batch) {
+            case Batch.OneJob(Entries file) ->
+                List.of(new Submitter(session).submit(file, options));
+            case GangArray gangs -> gangs.submit(session, options);
+          };
+      JobView accepted = jobs.getFirst();
       accepted.warnings().forEach(warning -> session.tell("sbatch: warning: " + warning));
       if (!options.has("quiet")) {
         session.print(
             options.has("parsable") ? accepted.id() : "Submitted batch job " + accepted.id());
       }
-      return options.has("wait") ? await(session, accepted) : 0;
+      int code = 0;
+      for (JobView job : options.has("wait") ? jobs : List.<JobView>of()) {
+        code = Math.max(code, await(session, job));
+      }
+      return code;
     } catch (Unavailable fault) {
       throw fault.after("Batch job submission failed");
     }

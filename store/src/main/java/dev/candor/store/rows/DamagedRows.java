@@ -76,6 +76,7 @@ public final class DamagedRows {
             Columns.readIfSound(row, "waited", WaitTotals.class).orElse(WaitTotals.NONE),
             since,
             null,
+            null,
             List.of(),
             Unsuccessful.NONE));
   }

@@ -25,9 +25,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +63,12 @@ public final class Definitions {
 
   private record Environment(SortedMap<String, String> env) {}
 
-  /** The conditions are those of its {@code after}, unless all are for success. */
+  /** Its dependencies are here too, unless all are for the success of whole jobs. */
   private record Terms(
       @Nullable String queue,
       SortedMap<String, String> labels,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Application application,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Dependency.Condition> conditions) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Dependency> dependencies) {}
 
   /** One line holds both. */
   private record TermsLine(@JsonUnwrapped Terms terms, @JsonUnwrapped JobOptions options) {}
@@ -108,12 +108,10 @@ public final class Definitions {
   }
 
   private static void addLines(JobSpec spec, List<Object> lines) {
-    List<Dependency.Condition> conditions =
-        spec.after().stream().map(Dependency::condition).toList();
-    boolean plain = conditions.stream().allMatch(Dependency.Condition.SUCCESS::equals);
+    boolean plain = spec.after().stream().allMatch(other -> other.equals(onSuccess(other.job())));
     lines.add(
         new TermsLine(
-            new Terms(spec.queue(), spec.labels(), spec.application(), plain ? null : conditions),
+            new Terms(spec.queue(), spec.labels(), spec.application(), plain ? null : spec.after()),
             spec.options()));
     SortedMap<String, String> shared = new TreeMap<>(spec.groups().getFirst().env());
     spec.groups().forEach(group -> shared.entrySet().retainAll(group.env().entrySet()));
@@ -159,8 +157,14 @@ public final class Definitions {
   private JobSpec spec(Iterator<String> lines, String name, boolean firstForm) {
     String line = lines.next();
     Terms terms = parts.read(line, Terms.class);
+    List<String> others = parts.read(lines.next(), Texts.class).texts();
     List<Dependency> after =
-        dependencies(parts.read(lines.next(), Texts.class).texts(), terms.conditions());
+        Objects.requireNonNullElseGet(
+            terms.dependencies(),
+            () ->
+                others.isEmpty()
+                    ? List.of()
+                    : others.stream().map(Definitions::onSuccess).toList());
     SortedMap<String, String> shared =
         firstForm
             ? Collections.emptySortedMap()
@@ -181,17 +185,8 @@ public final class Definitions {
         terms.application());
   }
 
-  private static List<Dependency> dependencies(
-      List<String> jobs, @Nullable List<Dependency.Condition> conditions) {
-    return jobs.isEmpty()
-        ? List.of()
-        : IntStream.range(0, jobs.size())
-            .mapToObj(
-                index ->
-                    new Dependency(
-                        conditions == null ? Dependency.Condition.SUCCESS : conditions.get(index),
-                        jobs.get(index)))
-            .toList();
+  private static Dependency onSuccess(String job) {
+    return Dependency.on(Dependency.Condition.SUCCESS, job);
   }
 
   private GroupSpec group(Iterator<String> lines, SortedMap<String, String> shared) {

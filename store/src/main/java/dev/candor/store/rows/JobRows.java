@@ -44,7 +44,8 @@ public final class JobRows {
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Termination failedAs,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long failedByJob,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Termination cancelledAs,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) int cancelled) {}
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) int cancelled,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long freeAt) {}
 
   private final ParseCache parts;
   private final Definitions definitions;
@@ -75,7 +76,8 @@ public final class JobRows {
             failure == null ? null : failure.termination(),
             failure == null ? null : failure.byJob(),
             cancellation == null ? null : cancellation.termination(),
-            of.unsuccessful().cancelled()));
+            of.unsuccessful().cancelled(),
+            of.freeAt()));
   }
 
   /** With a stand-in for one that is damaged, so that no list or report fails for it. */
@@ -131,6 +133,7 @@ public final class JobRows {
         parts.read(row.getString("waited"), WaitTotals.class),
         row.getLong("waiting_since"),
         Columns.longIfSet(row, "ready_since"),
+        rest.freeAt(),
         Objects.requireNonNullElse(rest.passedOver(), List.of()),
         unsuccessful.isEmpty()
             ? Unsuccessful.NONE

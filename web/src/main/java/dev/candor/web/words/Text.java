@@ -1,6 +1,7 @@
 package dev.candor.web.words;
 
 import dev.candor.model.api.JobView;
+import dev.candor.model.job.Dependency;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
@@ -87,7 +88,7 @@ public final class Text {
   /** The jobs that the fields of a job name. */
   public static List<String> named(JobView job) {
     return Stream.concat(
-            job.dependencies().values().stream().flatMap(List::stream),
+            job.dependencies().stream().map(Dependency::job),
             Stream.ofNullable(job.waiting()).flatMap(wait -> Stream.ofNullable(wait.forJob())))
         .toList();
   }
