@@ -32,6 +32,9 @@
           @if(attempt.message() != null && attempt.termination() != Termination.SUCCEEDED)
             <small>@template.parts.prose(attempt.message(), Stream.ofNullable(attempt.forJob()).toList())${attempt.lost() == null ? "" : "; it lost " + attempt.lost()}</small>
           @endif
+          @if(attempt.verdict() != null)
+            <small>${Text.sentence(attempt.verdict().words())}</small>
+          @endif
           !{Double paused = attempt.usage().pausedSeconds();}
           @if(paused != null)
             <small>Paused for ${Text.seconds(paused)} while its node was cut off</small>

@@ -94,6 +94,13 @@
             <small>On ${String.join(", ", ending.nodes())}${ending.nodeCount() > ending.nodes().size() ? " and " + (ending.nodeCount() - ending.nodes().size()) + " more" : ""}@if(ending.message() != null && ending.termination() != Termination.SUCCEEDED): @template.parts.prose(ending.message(), Stream.ofNullable(ending.forJob()).toList())@endif</small>
           </li>
         @endfor
+        @for(WhyView.Verdicts alike : why.verdicts())
+          <li>
+            <span>${Text.label(alike.blame().words())}</span>
+            <span>${Text.count(alike.attempts(), "attempt")}</span>
+            <small>${alike.attempts() == 1 ? "" : "Of the latest: "}${alike.evidence()}</small>
+          </li>
+        @endfor
       </ul>
     </section>
   @endif

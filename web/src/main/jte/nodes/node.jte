@@ -1,3 +1,5 @@
+@import dev.candor.model.api.AttemptView
+@import dev.candor.model.api.NodeHistory
 @import dev.candor.model.api.NodeView
 @import dev.candor.model.node.NodeState
 @import dev.candor.web.draw.Meter
@@ -27,6 +29,7 @@
         <p>It gets no new tasks. Those that run may finish, unless you give a deadline.</p>
         @template.parts.form(visit = visit, action = page.action("drain"), body = @`
           <label>Deadline<input name="deadline" placeholder="none, or such as 30m" autocomplete="off" autofocus></label>
+          <label>Reason<input name="reason" maxlength="200" autocomplete="off"></label>
           <button class="primary">Drain</button>
           <button type="button" popovertarget="drain">Leave it</button>
         `)
@@ -53,6 +56,7 @@
         <dt>Labels</dt><dd>${node.labels().isEmpty() ? "none" : Text.pairs(node.labels())}</dd>
         <dt>Containers</dt><dd>${Objects.toString(node.containerRuntime(), "no runtime")}</dd>
         @if(node.drainDeadline() != null)<dt>Drain deadline</dt><dd>@template.parts.time(node.drainDeadline())</dd>@endif
+        @if(node.drainReason() != null)<dt>Drained for</dt><dd>${node.drainReason()}</dd>@endif
         @for(String lack : node.notEnforced())<dt>Not enforced</dt><dd>${lack}</dd>@endfor
       </dl>
     </section>
@@ -62,6 +66,29 @@
     @if(page.jobs().items().isEmpty())<p class="soft">Nothing.</p>@endif
     @template.parts.holders(page.jobs().items())
     @template.parts.pager(visit, page.jobs().next())
+  </section>
+</div>
+<div class="columns">
+  <section id="changes" class="card">
+    <h2>Its latest changes</h2>
+    <ul class="entries">
+      @for(NodeHistory.NodeEvent change : page.history().changes())
+        <li><span>${change.message()}</span><span>@template.parts.time(change.at())</span></li>
+      @endfor
+    </ul>
+  </section>
+  <section id="failures" class="card">
+    <h2>The latest failures here</h2>
+    @if(page.history().failures().isEmpty())<p class="soft">None.</p>@endif
+    <ul class="entries">
+      @for(AttemptView failure : page.history().failures())
+        <li>
+          <span><a href="${Link.job(page.jobOf(failure))}">job ${page.jobOf(failure)}</a>, task ${failure.task()} @template.parts.tag(Badge.of(failure.termination()))</span>
+          <span>@template.parts.time(failure.endedAt())</span>
+          @if(failure.verdict() != null)<small>${Text.sentence(failure.verdict().words())}</small>@endif
+        </li>
+      @endfor
+    </ul>
   </section>
 </div>
 `)

@@ -7,6 +7,7 @@ import dev.candor.bench.limits.LimitsCommand;
 import dev.candor.bench.micro.MicroCommand;
 import dev.candor.bench.packing.PackingCommand;
 import dev.candor.bench.scale.ScaleCommand;
+import dev.candor.bench.sick.SickCommand;
 import dev.candor.bench.steps.StepsCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
@@ -33,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       StepsCommand.class,
       FederationCommand.class,
       PackingCommand.class,
+      SickCommand.class,
       MicroCommand.class,
     })
 public final class Bench {

@@ -6,6 +6,7 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.LoginView;
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.QueueView;
@@ -319,7 +320,22 @@ public final class CandorClient {
    * @param deadline how long its tasks may still run; null lets them finish
    */
   public Reply<NodeView> drain(String node, @Nullable Duration deadline) {
-    return transport.send("POST", drainRoute(node, deadline), "", NodeView.class);
+    return drain(node, deadline, null);
+  }
+
+  /** The same, with a reason that everyone can read. */
+  public Reply<NodeView> drain(String node, @Nullable Duration deadline, @Nullable String reason) {
+    return transport.send(
+        "POST", drainRoute(node, deadline).with("reason", reason), "", NodeView.class);
+  }
+
+  /** At most so many of each kind. */
+  public Reply<NodeHistory> nodeHistory(String node, int limit) {
+    return transport.send(
+        "GET",
+        Route.of("/v1/nodes/{}/history", node).with("limit", limit),
+        null,
+        NodeHistory.class);
   }
 
   /** What {@link #drain} would do. */

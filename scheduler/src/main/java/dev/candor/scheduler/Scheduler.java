@@ -271,8 +271,14 @@ public final class Scheduler {
    * A node takes no new tasks. Those on it may finish, but only {@code within} so long if given.
    */
   public void drain(String name, @Nullable Duration within, String by, long now) {
+    drain(name, within, null, by, now);
+  }
+
+  /** The same, with a reason. */
+  public void drain(
+      String name, @Nullable Duration within, @Nullable String reason, String by, long now) {
     cluster.advance(now);
-    nodes.drain(node(name), within, by);
+    nodes.drain(node(name), within, reason, by);
   }
 
   /**

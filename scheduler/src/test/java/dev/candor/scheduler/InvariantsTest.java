@@ -270,21 +270,7 @@ class InvariantsTest {
             "gang: false"));
     boolean gang = fields.toString().contains("gang: true");
     if (places && earlier > 2 && dice.nextInt(3) == 0) {
-      String item = pick(dice, "%s", "{job: %s, task: 0}", "{job: %s, task: 1}");
-      fields
-          .add(
-              pick(dice, "after", "after_any", "after_failure")
-                  + ": ["
-                  + item.formatted(earlier)
-                  + "]")
-          .add(
-              pick(
-                      dice,
-                      "after_start: []",
-                      "after_start: [{job: %s, delay: 40s}]",
-                      "after_start: [{job: %s, task: 0}]")
-                  .formatted(earlier - dice.nextInt(3)))
-          .add("any_dependency: " + dice.nextBoolean());
+      fields.add(finerDependencies(dice, earlier));
     } else if (earlier > 0 && dice.nextInt(3) == 0) {
       fields.add(
           (gang || dice.nextBoolean()
@@ -322,6 +308,16 @@ class InvariantsTest {
       }
     }
     return fields.toString();
+  }
+
+  private static String finerDependencies(Random dice, long earlier) {
+    return "%s: [%s], after_start: [%s], any_dependency: %s"
+        .formatted(
+            pick(dice, "after", "after_any", "after_failure"),
+            pick(dice, "%s", "{job: %s, task: 0}", "{job: %s, task: 1}").formatted(earlier),
+            pick(dice, "", "{job: %s, delay: 40s}", "{job: %s, task: 0}")
+                .formatted(earlier - dice.nextInt(3)),
+            dice.nextBoolean());
   }
 
   private static String group(Random dice) {

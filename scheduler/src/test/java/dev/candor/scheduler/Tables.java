@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Dependency;
@@ -36,6 +37,7 @@ final class Tables {
   final Map<Long, JobProgress> progress = new TreeMap<>();
   final Map<Long, JobStatus> ended = new TreeMap<>();
   final Map<AttemptId, LiveState.LiveAttempt> attempts = new LinkedHashMap<>();
+  final Map<AttemptId, Verdict> verdicts = new LinkedHashMap<>();
   final Map<String, Node> nodes = new TreeMap<>();
   final Map<Long, WaitClock> clocks = new TreeMap<>();
   final Map<List<Long>, TaskProgress> tasks = new LinkedHashMap<>();
@@ -111,6 +113,11 @@ final class Tables {
       case Event.UseSaved(PastUse use) -> pastUse.put(List.of(use.queue(), use.user()), use);
       case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
           unsuccessful.computeIfAbsent(job, _ -> new TreeMap<>()).put(block, positions);
+      case Event.Judged judged -> {
+        Verdict before = verdicts.put(judged.attempt(), judged.verdict());
+        assertThat(attempts).as("a verdict follows the end").doesNotContainKey(judged.attempt());
+        assertThat(judged.before()).isEqualTo(before == null ? null : before.blame());
+      }
       case Event.JobWaiting _, Event.ReasonChanged _ -> {}
     }
   }

@@ -105,6 +105,7 @@ public final class EventLines implements Consumer<List<Event>> {
               null,
               line -> line.put("node", node.spec().name()).put("state", node.state().code()));
       case Event.ReasonChanged _,
+          Event.Judged _,
           Event.JobUpdated _,
           Event.JobReshaped _,
           Event.StopRescinded _,

@@ -1,5 +1,6 @@
 package dev.candor.store;
 
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -130,6 +131,15 @@ public interface Store extends AutoCloseable {
 
   /** A job's ended attempts by termination, at a cost that does not grow with their number. */
   List<WhyView.Ending> endings(long job);
+
+  /** A job's failures by whose fault they were. */
+  List<WhyView.Verdicts> verdicts(long job);
+
+  /** The latest changes of a node, the newest first. */
+  List<NodeHistory.NodeEvent> changesOfNode(String node, int limit);
+
+  /** The latest attempts on a node, or only those that have a verdict, the newest first. */
+  List<StoredAttempt> attemptsOnNode(String node, boolean failed, int limit);
 
   /** Hands over the attempts that ended last, in order of their end. */
   void latestRuns(int limit, Consumer<PastRun> reader);

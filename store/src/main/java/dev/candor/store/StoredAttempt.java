@@ -3,6 +3,7 @@ package dev.candor.store;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.pod.PodId;
 import org.jspecify.annotations.Nullable;
 
@@ -20,4 +21,5 @@ public record StoredAttempt(
     @Nullable Long endedAt,
     @Nullable Outcome outcome,
     @Nullable Receipt receipt,
-    boolean silent) {}
+    boolean silent,
+    @Nullable Verdict verdict) {}

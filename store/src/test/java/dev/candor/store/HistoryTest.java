@@ -2,17 +2,22 @@ package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
+import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Beneficiary;
+import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
+import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import java.util.List;
@@ -78,8 +83,9 @@ class HistoryTest extends OnBothDatabases {
         List.of(new Write.WorkdirReported(first.id(), "/tmp/x")),
         2_000);
 
-    StoredAttempt ended = new StoredAttempt(1, first, "/tmp/x", null, 700L, outcome, null, false);
-    StoredAttempt latest = new StoredAttempt(3, third, null, null, null, null, null, false);
+    StoredAttempt ended =
+        new StoredAttempt(1, first, "/tmp/x", null, 700L, outcome, null, false, null);
+    StoredAttempt latest = new StoredAttempt(3, third, null, null, null, null, null, false, null);
     assertThat(store.attempts(1, null, 1, 9))
         .extracting(StoredAttempt::attempt)
         .containsExactly(second, third);
@@ -153,5 +159,34 @@ class HistoryTest extends OnBothDatabases {
 
   private List<Long> ids(JobFilter filter, long before, int limit) {
     return store.jobs(filter, before, limit).jobs().stream().map(ListedJob::id).toList();
+  }
+
+  @Test
+  void theLastVerdictCountsAndANodeKeepsItsHistory() {
+    Job judged = Samples.job(9, "ann", "lab");
+    Attempt failed = Samples.attempt(9, 0, 1);
+    Verdict revised = new Verdict(Blame.NODE, "a check failed", true);
+    commit(Samples.accepted(judged, JobState.RUNNING));
+    commit(
+        new Event.NodeChanged(Samples.node(true)),
+        new Event.AttemptStarted(judged, failed),
+        new Event.AttemptStarted(judged, Samples.attempt(9, 1, 1)),
+        new Event.AttemptEnded(700, judged, failed, Outcome.of(Termination.FAILED, "exit 1"), null),
+        new Event.Judged(failed.id(), "lab", new Verdict(Blame.UNKNOWN, "too soon", false), null));
+    commit(
+        new Event.Judged(failed.id(), "lab", revised, Blame.UNKNOWN),
+        new Event.NodeRemoved(900, "n1", "ops"));
+
+    assertThat(store.verdicts(9))
+        .containsExactly(new WhyView.Verdicts(Blame.NODE, 1, "a check failed"));
+    assertThat(store.attemptsOnNode("n1", true, 5))
+        .extracting(StoredAttempt::verdict)
+        .containsExactly(revised);
+    assertThat(store.attemptsOnNode("n1", false, 2))
+        .extracting(row -> row.attempt().id().task())
+        .containsExactly(1, 0);
+    assertThat(store.changesOfNode("n1", 2))
+        .extracting(NodeHistory.NodeEvent::state)
+        .containsExactly(null, NodeState.DRAINING);
   }
 }

@@ -62,7 +62,8 @@ class PeriodTest extends OnBothDatabases {
                 at(450),
                 Termination.CANCELLED,
                 null,
-                null));
+                null,
+                false));
     assertThat(store.history(900, 999, 3)).isPresent();
     assertThat(store.history(900, 999, 2)).isEmpty();
   }

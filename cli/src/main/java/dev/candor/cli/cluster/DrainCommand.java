@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "drain",
-    header = {"candor drain n1 n2", "candor drain n1 --deadline 2h --dry-run"},
+    header = {"candor drain n1 n2 --reason 'new fans'", "candor drain n1 --deadline 2h --dry-run"},
     description = {
       "Start no more tasks on nodes.",
       "",
@@ -22,6 +22,12 @@ public final class DrainCommand extends NodeAction {
       paramLabel = "DURATION",
       description = "After this long, end the tasks that are left as drained. 0s is at once.")
   private @Nullable Duration deadline;
+
+  @Option(
+      names = "--reason",
+      paramLabel = "TEXT",
+      description = "Why, for everyone who looks at the node or waits for it.")
+  private @Nullable String reason;
 
   @Option(
       names = "--dry-run",
@@ -38,6 +44,6 @@ public final class DrainCommand extends NodeAction {
       print(client.dryRunDrain(names.getFirst(), deadline), new DryRunText(context)::printEffects);
       return ExitCode.OK;
     }
-    return changeEach(name -> client.drain(name, deadline));
+    return changeEach(name -> client.drain(name, deadline, reason));
   }
 }

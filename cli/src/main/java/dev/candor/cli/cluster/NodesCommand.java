@@ -1,5 +1,6 @@
 package dev.candor.cli.cluster;
 
+import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.terminal.Style;
@@ -14,19 +15,38 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "nodes",
-    header = "candor nodes",
+    header = {"candor nodes", "candor nodes n1"},
     description = {
-      "List nodes, what is in use on each, and whom their room is kept for.",
+      "List nodes, what is in use on each, and whom their room is kept for, or show the history of one.",
       "",
       "Amounts read as used/offered. RUNTIME runs images, and NOT_ENFORCED lists what tasks there are not held to."
     })
 public final class NodesCommand extends ClientCommand {
+  @Parameters(
+      paramLabel = "NODE",
+      arity = "0..1",
+      converter = Converters.Name.class,
+      description = "Show what happened to this node, and what ran and failed there.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "So many rows of each part of a history; 10 by default.")
+  private int limit = 10;
+
   @Override
   public Integer call() {
-    print(client().nodes().all(), page -> show(page.items()));
+    if (name == null) {
+      print(client().nodes().all(), page -> show(page.items()));
+    } else {
+      print(client().nodeHistory(name, limit), new NodeHistoryText(context)::print);
+    }
     return ExitCode.OK;
   }
 
@@ -95,6 +115,10 @@ public final class NodesCommand extends ClientCommand {
     String fault = node.fault();
     if (fault != null && !node.message().contains(fault)) {
       notes.add("fault: " + fault);
+    }
+    String reason = node.drainReason();
+    if (reason != null && !node.message().contains(reason)) {
+      notes.add("drained: " + reason);
     }
     Instant deadline = node.drainDeadline();
     if (deadline != null) {

@@ -43,7 +43,8 @@ record AttemptTable(Context context) {
             "GPUS",
             "FOLDER",
             "MESSAGE",
-            "PAUSED");
+            "PAUSED",
+            "BLAME");
     for (AttemptView attempt : attempts) {
       Usage usage = attempt.usage();
       table.row(
@@ -61,7 +62,8 @@ record AttemptTable(Context context) {
           devices(attempt),
           folder(attempt),
           attempt.message() == null ? null : JobWords.ending(attempt),
-          UseWords.seconds(usage.pausedSeconds()));
+          UseWords.seconds(usage.pausedSeconds()),
+          attempt.verdict() == null ? null : attempt.verdict().blame().code());
     }
     table.print(context.out());
     // A pipe gets rows and nothing else.
@@ -102,6 +104,9 @@ record AttemptTable(Context context) {
         causes.field(
             "task %s, attempt %s".formatted(attempt.task(), attempt.attempt()),
             JobWords.ending(attempt));
+      }
+      if (attempt.verdict() != null) {
+        causes.field("  verdict", attempt.verdict().words());
       }
     }
     context.out().line("");

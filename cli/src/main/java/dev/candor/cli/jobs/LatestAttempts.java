@@ -19,7 +19,7 @@ final class LatestAttempts {
   /** Little enough for a million of them. */
   record Latest(int task, int attempt, @Nullable Termination termination) {
     static boolean isFailure(@Nullable Termination end) {
-      return end != null && (end.spendsRetry() || end == Termination.NODE_LOST);
+      return end != null && end.isFailure();
     }
 
     /** As in "task 3 (attempt 2, failed)". */

@@ -17,7 +17,6 @@ import dev.candor.model.text.Words;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Prints one task's output as it is written, from one attempt to the next. */
@@ -98,14 +97,8 @@ final class TaskFollower {
       return false;
     }
     int retries = job.groupOf(task).retries();
-    List<Termination> ends =
-        attempts.stream()
-            .filter(attempt -> attempt.missing() == null)
-            .map(AttemptView::termination)
-            .filter(Objects::nonNull)
-            .toList();
-    return ends.contains(Termination.SUCCEEDED)
-        || ends.stream().filter(Termination::spendsRetry).count() > retries;
+    return attempts.stream().anyMatch(attempt -> attempt.termination() == Termination.SUCCEEDED)
+        || attempts.stream().filter(AttemptView::spentRetry).count() > retries;
   }
 
   private void copy(int number) throws InterruptedException {

@@ -10,7 +10,6 @@ import dev.candor.model.api.RoutingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import java.time.Instant;
-import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ record Story(Context context, JobView job, WhyView why) {
             .field("history", history())
             .field("tasks", job.tasks().total() == 1 ? null : JobWords.tasks(job.tasks()));
     WaitBars.add(page, why.waitedSeconds());
-    endings(page, why.endings());
+    endings(page, why);
     routing(page, why.routing());
     return Layout.hang(context.out(), "", JobWords.standing(job, context.out()))
         + "\n"
@@ -65,10 +64,10 @@ record Story(Context context, JobView job, WhyView why) {
     routing.candidates().forEach(candidate -> page.row(candidate.cluster(), candidate.message()));
   }
 
-  /** One row for the attempts that ended alike. */
-  static void endings(Sections page, List<WhyView.Ending> endings) {
+  /** One row for the attempts that ended alike, and one for the failures with the same blame. */
+  static void endings(Sections page, WhyView why) {
     page.section("attempts");
-    for (WhyView.Ending ending : endings) {
+    for (WhyView.Ending ending : why.endings()) {
       Termination end = ending.termination();
       int more = ending.nodeCount() - ending.nodes().size();
       page.row(
@@ -77,6 +76,14 @@ record Story(Context context, JobView job, WhyView why) {
               + String.join(", ", ending.nodes())
               + (more > 0 ? " and " + more + " more" : "")
               + (end == Termination.SUCCEEDED ? "" : JobWords.cause(ending.message())));
+    }
+    page.section("verdicts");
+    for (WhyView.Verdicts alike : why.verdicts()) {
+      page.row(
+          alike.attempts() + " " + alike.blame().code(),
+          alike.blame().words()
+              + (alike.attempts() == 1 ? ": " : "; of the latest: ")
+              + alike.evidence());
     }
   }
 }

@@ -52,7 +52,7 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     blockers(page, holders);
     page.field("nodes", nodes());
     page.field("tasks", job.startedAt() == null ? null : JobWords.tasks(job.tasks()));
-    Story.endings(page, why.endings());
+    Story.endings(page, why);
     WaitBars.add(page, why.waitedSeconds());
     Story.routing(page, why.routing());
     remedies(page);

@@ -17,7 +17,16 @@ import tools.jackson.databind.node.StringNode;
 record IdQualifier(String cluster) {
   private static final Set<String> PARTS =
       Set.of(
-          "items", "waiting", "holders", "endings", "jobs", "stopped", "reserved", "dependencies");
+          "items",
+          "waiting",
+          "holders",
+          "endings",
+          "jobs",
+          "stopped",
+          "reserved",
+          "dependencies",
+          "attempts",
+          "failures");
 
   private static final Set<String> IDS =
       Set.of(

@@ -36,7 +36,14 @@ record ClusterRoutes(Federation federation) {
             ADMINS,
             call -> pass(call, ClusterApi::change, "/drain"),
             "deadline",
+            "reason",
             "dry_run",
+            CLUSTER),
+        Route.get(
+            "/v1/nodes/{name}/history",
+            READERS,
+            call -> pass(call, ClusterApi::read, "/history"),
+            "limit",
             CLUSTER),
         Route.post(
             "/v1/nodes/{name}/resume",

@@ -3,6 +3,7 @@ package dev.candor.model.api;
 import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param devices the indexes of the node's GPUs that it uses
  * @param pod the one that it ran in, with its namespace
  * @param missing what its node lacked, if it passed that over at no cost in retries
+ * @param verdict whose fault it was, if it failed
  * @param stderrTail kept for a failed attempt, and shown to the owner and admins only
  * @param usage while it runs, as its node last reported
  */
@@ -36,9 +38,17 @@ public record AttemptView(
     @Nullable Integer signal,
     @Nullable String message,
     @Nullable Missing missing,
+    @Nullable Verdict verdict,
     @Nullable String stderrTail,
     Usage usage,
     @Nullable String forJob,
     @Nullable PreemptionRule rule,
     @Nullable Double ranSeconds,
-    @Nullable ResourceSeconds lost) {}
+    @Nullable ResourceSeconds lost) {
+  public boolean spentRetry() {
+    return termination != null
+        && termination.spendsRetry()
+        && missing == null
+        && (verdict == null || !verdict.excused());
+  }
+}

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param message its last change, which happened at {@code since}
  * @param pool the innermost pool that it belongs to
  * @param reserved whom its room is kept for
- * @param fault why its agent has taken it out of service
+ * @param fault why its agent, or the failures on it, took it out of service
+ * @param drainReason as the admin gave it
  * @param notEnforced what its tasks are not held to
  * @param cluster given by a federation's router only
  */
@@ -32,6 +33,7 @@ public record NodeView(
     @Nullable Reserved reserved,
     @Nullable Instant drainDeadline,
     @Nullable String fault,
+    @Nullable String drainReason,
     @Nullable String containerRuntime,
     List<String> notEnforced,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {

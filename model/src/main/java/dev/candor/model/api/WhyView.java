@@ -1,6 +1,7 @@
 package dev.candor.model.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobState;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param startByLimits if every task runs to its time limit
  * @param forecastMessage why either of those two is missing
  * @param endings its ended attempts, with equal ends grouped
+ * @param verdicts its failures, by whose fault they were
  * @param routing given by a federation's router only, for a job that came through one
  */
 public record WhyView(
@@ -52,7 +54,20 @@ public record WhyView(
     @Nullable String forecastMessage,
     List<Remedy> remedies,
     List<Ending> endings,
+    List<Verdicts> verdicts,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RoutingView routing) {
+
+  /** An earlier server gives no verdicts. */
+  public WhyView {
+    verdicts = Objects.requireNonNullElse(verdicts, List.of());
+  }
+
+  /**
+   * Failures that have the same blame.
+   *
+   * @param evidence of the latest
+   */
+  public record Verdicts(Blame blame, long attempts, String evidence) {}
 
   /** What it takes for the job to start. */
   public enum Outlook implements Coded {
@@ -170,10 +185,11 @@ public record WhyView(
         null,
         List.of(),
         List.of(),
+        List.of(),
         null);
   }
 
-  public WhyView withEndings(List<Ending> endings) {
+  public WhyView withEndings(List<Ending> endings, List<Verdicts> verdicts) {
     return new WhyView(
         job,
         state,
@@ -194,6 +210,7 @@ public record WhyView(
         forecastMessage,
         remedies,
         endings,
+        verdicts,
         routing);
   }
 }

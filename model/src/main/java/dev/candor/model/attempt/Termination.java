@@ -19,7 +19,7 @@ public enum Termination implements Coded {
   REMOVED,
   REQUEUED;
 
-  /** Whether the end is the task's own fault. */
+  /** Whether the end spends one, unless the node is to blame. */
   public boolean spendsRetry() {
     return switch (this) {
       case FAILED, SIGNALED, OUT_OF_MEMORY, TIMED_OUT, LAUNCH_FAILED -> true;
@@ -34,6 +34,11 @@ public enum Termination implements Coded {
           REQUEUED ->
           false;
     };
+  }
+
+  /** Whether the job or the node went wrong, and nobody ordered the end. */
+  public boolean isFailure() {
+    return spendsRetry() || this == NODE_LOST;
   }
 
   /** Whether the attempt made room for another job, and so has a receipt. */

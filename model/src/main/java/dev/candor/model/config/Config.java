@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A checked configuration.
  *
  * @param retention how long history is kept; null for ever
+ * @param blameNodes whether failures move retries, jobs and nodes, and spend nothing if they are
+ *     the node's
  */
 public record Config(
     Duration nodeTimeout,
@@ -20,7 +22,8 @@ public record Config(
     List<QueueConfig> queues,
     List<PlacementRule> placement,
     @Nullable Duration retention,
-    KeptOutput keptOutput) {
+    KeptOutput keptOutput,
+    boolean blameNodes) {
 
   public static final int MAX_QUEUES = 10_000;
 

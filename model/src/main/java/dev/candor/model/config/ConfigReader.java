@@ -31,7 +31,8 @@ public final class ConfigReader {
                 "queues",
                 "placement",
                 "retention",
-                "kept_output"));
+                "kept_output",
+                "blame_nodes"));
     Fields preemption =
         new Fields(
             root.get("preemption").orElse(new Value.Empty("", 0)), List.of("rules", "after"));
@@ -55,7 +56,8 @@ public final class ConfigReader {
         queues,
         root.items("placement").stream().map(rule -> placementRule(rule, leaves)).toList(),
         root.get("retention").map(ConfigReader::retention).orElse(null),
-        root.get("kept_output").map(KeptOutput::read).orElse(KeptOutput.DEFAULT));
+        root.get("kept_output").map(KeptOutput::read).orElse(KeptOutput.DEFAULT),
+        root.get("blame_nodes").map(Value::truth).orElse(true));
   }
 
   private static Duration nodeTimeout(Value value) {

@@ -1,9 +1,12 @@
 package dev.candor.model.event;
 
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
@@ -45,6 +48,10 @@ public sealed interface Event {
 
   /** An attempt ended. It has a receipt exactly when it was displaced. */
   record AttemptEnded(long at, Job job, Attempt attempt, Outcome outcome, @Nullable Receipt receipt)
+      implements Event {}
+
+  /** An attempt that has failed gets its verdict, or a new one in place of {@code before}. */
+  record Judged(AttemptId attempt, String queue, Verdict verdict, @Nullable Blame before)
       implements Event {}
 
   /** A node joined or changed. */

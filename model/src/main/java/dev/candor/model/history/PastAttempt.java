@@ -1,5 +1,6 @@
 package dev.candor.model.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.ResourceSeconds;
@@ -9,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a task. The last five are null while it runs.
+ * One run of a task. What tells of its end is null while it runs.
  *
  * @param resources what it held
  * @param stoppedAt when it was ordered to stop, if it was
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param freedAt when the scheduler learned of that, and its room was free
  * @param lost the work lost, if it was displaced
  * @param missing what its node lacked, if it passed that over
+ * @param excused whether it failed for its node's fault, and spent no retry
  */
 public record PastAttempt(
     int task,
@@ -29,4 +31,5 @@ public record PastAttempt(
     @Nullable Instant freedAt,
     @Nullable Termination termination,
     @Nullable ResourceSeconds lost,
-    @Nullable Missing missing) {}
+    @Nullable Missing missing,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean excused) {}

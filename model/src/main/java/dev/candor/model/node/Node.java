@@ -1,5 +1,6 @@
 package dev.candor.model.node;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param drainDeadline when a drain ends the attempts that are left
  * @param fault why its agent has taken it out of service, which counts as draining
+ * @param drainReason as the admin gave it
+ * @param suspension which also counts as draining
  * @param changedAt when any of this last changed
  * @param message what that change was
  */
@@ -17,11 +20,53 @@ public record Node(
     @Nullable Long drainDeadline,
     @Nullable String fault,
     long changedAt,
-    String message) {
+    String message,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String drainReason,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Suspension suspension) {
+  /** The fault of an agent that is too old for new tasks, which says nothing of its machine. */
+  public static final String OUTDATED =
+      "its agent is older than the server, so it keeps its tasks and gets no new ones; upgrade it";
+
+  /** With no reason for a drain, and not suspended. */
+  public Node(
+      NodeSpec spec,
+      boolean connected,
+      boolean drained,
+      @Nullable Long drainDeadline,
+      @Nullable String fault,
+      long changedAt,
+      String message) {
+    this(spec, connected, drained, drainDeadline, fault, changedAt, message, null, null);
+  }
+
+  public Node withAgent(
+      NodeSpec offered, boolean there, @Nullable String itsFault, long at, String change) {
+    return new Node(
+        offered, there, drained, drainDeadline, itsFault, at, change, drainReason, suspension);
+  }
+
+  public Node withDrain(@Nullable Long deadline, @Nullable String reason, long at, String change) {
+    return new Node(spec, connected, true, deadline, fault, at, change, reason, suspension);
+  }
+
+  public Node withSuspension(@Nullable Suspension next, long at, String change) {
+    return new Node(spec, connected, drained, drainDeadline, fault, at, change, drainReason, next);
+  }
+
+  /** Neither drained nor suspended. */
+  public Node resumed(long at, String change) {
+    return new Node(spec, connected, false, null, fault, at, change);
+  }
+
+  /** Why it is out of service, though no admin took it out. */
+  public @Nullable String ailment() {
+    return fault != null || suspension == null ? fault : suspension.evidence();
+  }
+
   public NodeState state() {
     if (!connected) {
       return NodeState.DOWN;
     }
-    return drained || fault != null ? NodeState.DRAINING : NodeState.UP;
+    return drained || ailment() != null ? NodeState.DRAINING : NodeState.UP;
   }
 }

@@ -15,6 +15,7 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.jobs.Lifecycle;
 import dev.candor.scheduler.state.Cluster;
+import dev.candor.scheduler.verdict.Judge;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +31,10 @@ public final class Ends implements Lifecycle.Actions {
   private final Cluster cluster;
   private final JobControl control;
   private final NodeExclusions exclusions;
+  private final Judge judge;
 
-  Ends(Cluster cluster, JobControl control, NodeExclusions exclusions) {
+  Ends(Cluster cluster, JobControl control, NodeExclusions exclusions, Judge judge) {
+    this.judge = judge;
     this.cluster = cluster;
     this.control = control;
     this.exclusions = exclusions;
@@ -75,6 +78,7 @@ public final class Ends implements Lifecycle.Actions {
     } else {
       boolean again =
           exclusions.passesOver(task, attempt.attempt().node(), outcome)
+              || judge.excuses(attempt, ended)
               || job.lifecycle().judge(task, ended);
       job.lifecycle().afterEnd(task, outcome.termination(), again, this);
     }

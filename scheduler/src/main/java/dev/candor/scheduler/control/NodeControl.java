@@ -12,8 +12,8 @@ import dev.candor.model.text.Durations;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.KnownNode;
-import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.state.Cluster;
+import dev.candor.scheduler.verdict.Judge;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -27,8 +27,10 @@ public final class NodeControl {
   private final JobControl jobs;
   private final Ends ends;
   private final NodeExclusions exclusions;
+  private final Judge judge;
 
-  NodeControl(Cluster cluster, JobControl jobs, Ends ends, NodeExclusions exclusions) {
+  NodeControl(Cluster cluster, JobControl jobs, Ends ends, NodeExclusions exclusions, Judge judge) {
+    this.judge = judge;
     this.jobs = jobs;
     this.ends = ends;
     this.exclusions = exclusions;
@@ -46,7 +48,7 @@ public final class NodeControl {
             offered.taints());
     KnownNode known = cluster.nodes().find(spec.name()).orElse(null);
     if (known == null) {
-      put(
+      cluster.put(
           new Node(
               spec, true, false, null, null, cluster.now(), "joined with " + spec.resources()));
       return;
@@ -57,12 +59,10 @@ public final class NodeControl {
       lapseClaimsOn(known);
     }
     if (!same || !old.connected()) {
-      put(
-          new Node(
+      cluster.put(
+          old.withAgent(
               spec,
               true,
-              old.drained(),
-              old.drainDeadline(),
               old.fault(),
               cluster.now(),
               same ? "came back" : "joined again with " + spec.resources()));
@@ -72,15 +72,7 @@ public final class NodeControl {
   public void lost(KnownNode known, String message) {
     Node old = known.node();
     if (old.connected()) {
-      put(
-          new Node(
-              old.spec(),
-              false,
-              old.drained(),
-              old.drainDeadline(),
-              old.fault(),
-              cluster.now(),
-              message));
+      cluster.put(old.withAgent(old.spec(), false, old.fault(), cluster.now(), message));
       Outcome outcome =
           Outcome.of(Termination.NODE_LOST, "node " + known.name() + " was lost: " + message);
 
@@ -92,54 +84,48 @@ public final class NodeControl {
   public void setFault(KnownNode known, @Nullable String fault) {
     Node old = known.node();
     if (!Objects.equals(old.fault(), fault)) {
-      put(
-          new Node(
+      cluster.put(
+          old.withAgent(
               old.spec(),
               old.connected(),
-              old.drained(),
-              old.drainDeadline(),
               fault,
               cluster.now(),
               (old.spec().abilities().runsPods() ? "Kubernetes" : "its agent")
                   + (fault == null
                       ? " put it back in service"
                       : " took it out of service: " + fault)));
+      judge.faultChanged(known);
     }
   }
 
-  /** A second drain replaces the deadline of the first. */
-  public void drain(KnownNode known, @Nullable Duration within, String by) {
+  /** A second drain replaces the deadline of the first, and its reason if it gives one. */
+  public void drain(
+      KnownNode known, @Nullable Duration within, @Nullable String reason, String by) {
     Node old = known.node();
     Long deadline = within == null ? null : cluster.now() + within.toMillis();
-    if (!old.drained() || !Objects.equals(old.drainDeadline(), deadline)) {
-      put(
-          new Node(
-              old.spec(),
-              old.connected(),
-              true,
+    String kept = reason == null ? old.drainReason() : reason;
+    if (!old.drained()
+        || !Objects.equals(old.drainDeadline(), deadline)
+        || !Objects.equals(old.drainReason(), kept)) {
+      cluster.put(
+          old.withDrain(
               deadline,
-              old.fault(),
+              kept,
               cluster.now(),
               "drained by "
                   + by
                   + (within == null
                       ? ""
-                      : ", with a deadline of " + Durations.format(within.toMillis()))));
+                      : ", with a deadline of " + Durations.format(within.toMillis()))
+                  + (kept == null ? "" : ": " + kept)));
     }
   }
 
   public void resume(KnownNode known, String by) {
     Node old = known.node();
-    if (old.drained()) {
-      put(
-          new Node(
-              old.spec(),
-              old.connected(),
-              false,
-              null,
-              old.fault(),
-              cluster.now(),
-              "resumed by " + by));
+    if (old.drained() || old.suspension() != null) {
+      cluster.put(old.resumed(cluster.now(), "resumed by " + by));
+      judge.forget(known);
     }
   }
 
@@ -148,6 +134,7 @@ public final class NodeControl {
     lapseClaimsOn(known);
     cluster.nodes().remove(known);
     cluster.attempts().forget(known);
+    judge.forget(known);
     cluster.emit(new Event.NodeRemoved(cluster.now(), known.name(), by));
     // The removed node may have been the last that a job had not passed over.
     for (ActiveJob job :
@@ -181,18 +168,5 @@ public final class NodeControl {
 
   private void lapseClaimsOn(KnownNode node) {
     List.copyOf(cluster.claims().on(node)).forEach(cluster::lapse);
-  }
-
-  private void put(Node node) {
-    List<Seat> taken =
-        cluster.nodes().find(node.spec().name()).stream()
-            .flatMap(known -> cluster.attempts().on(known).stream())
-            .map(ActiveAttempt::seat)
-            .toList();
-    cluster.nodes().put(node, taken);
-    KnownNode placed = cluster.nodes().find(node.spec().name()).orElseThrow();
-    cluster.inventory().reload(placed);
-
-    cluster.emit(new Event.NodeChanged(node));
   }
 }

@@ -11,16 +11,15 @@ import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.state.Cluster;
+import dev.candor.scheduler.verdict.Judge;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
-/**
- * Keeps a job off the nodes that shortfall its folder or account, and fails what has no node left.
- */
-record NodeExclusions(Cluster cluster) {
+/** Keeps a job off the nodes that lack its folder or account, and fails what has no node left. */
+record NodeExclusions(Cluster cluster, Judge judge) {
 
   private static final int NAMED_NODES = 5;
 
@@ -38,7 +37,7 @@ record NodeExclusions(Cluster cluster) {
     ActiveJob job = task.job();
     task.countPass();
     if (missing != Missing.PORT && !job.demand(task.group()).key().passedOver().contains(node)) {
-      job.passOver(new PassedOver(task.group(), node, missing));
+      job.passOver(new PassedOver(task.group(), node, missing, null));
       cluster.claims().removeAll(cluster.claims().of(job));
       cluster.rebind(job);
     }
@@ -50,10 +49,13 @@ record NodeExclusions(Cluster cluster) {
     if (job.passedOver().isEmpty() || job.tasks().waiting() == 0) {
       return;
     }
+    judge.avoidances().review(job);
     for (Ask ask : job.asks(job.tasks()::hasWaiting)) {
       Set<Integer> groups = ask.needs().stream().map(Need::group).collect(Collectors.toSet());
       List<PassedOver> passes =
-          job.passedOver().stream().filter(pass -> groups.contains(pass.group())).toList();
+          job.passedOver().stream()
+              .filter(pass -> pass.missing() != null && groups.contains(pass.group()))
+              .toList();
       if (!passes.isEmpty() && !ask.fitsSuitable()) {
         cluster.claims().removeAll(cluster.claims().of(job));
         groups.forEach(group -> failWaiting(job, group));

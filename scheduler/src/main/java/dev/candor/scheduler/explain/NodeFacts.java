@@ -88,7 +88,8 @@ public record NodeFacts(
         held.size(),
         reserved,
         deadline == null ? null : Instant.ofEpochMilli(deadline),
-        node.fault(),
+        node.ailment(),
+        node.drainReason(),
         node.spec().abilities().containerRuntime(),
         node.spec().abilities().notEnforced(),
         null);

@@ -17,7 +17,11 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Sentences about an ask that the nodes cannot take. It lasts until the next change. */
 final class RoomWords {
@@ -49,7 +53,7 @@ final class RoomWords {
       Demand demand = need.demand();
       if (demand.suitableCopies() == 0 && !demand.key().passedOver().isEmpty()) {
         return "it has passed over %s for lack of its folder or account, and no other node will do"
-            .formatted(passedOver(ask));
+            .formatted(names(ask, Demand.Key::passedOver));
       }
       if (demand.suitableCopies() == 0) {
         return noSuitableNode(demand);
@@ -65,16 +69,20 @@ final class RoomWords {
 
   /** To be added to a sentence on the nodes that it can use, which would else seem too few. */
   static String besides(Ask ask) {
-    String names = passedOver(ask);
-    return names.isEmpty()
-        ? ""
-        : "; it passed over " + names + " for lack of its folder or account";
+    String lacking = names(ask, Demand.Key::passedOver);
+    String avoided = names(ask, Demand.Key::avoided);
+    return (lacking.isEmpty()
+            ? ""
+            : "; it passed over " + lacking + " for lack of its folder or account")
+        + (avoided.isEmpty()
+            ? ""
+            : "; for now it avoids " + avoided + ", where its tasks failed in a row");
   }
 
-  private static String passedOver(Ask ask) {
+  private static String names(Ask ask, Function<Demand.Key, Set<String>> which) {
     return Words.list(
         ask.needs().stream()
-            .flatMap(need -> need.demand().key().passedOver().stream())
+            .flatMap(need -> which.apply(need.demand().key()).stream())
             .distinct()
             .sorted()
             .toList(),
@@ -146,7 +154,11 @@ final class RoomWords {
                     node.name()
                         + " is "
                         + node.node().state().code()
-                        + (node.node().fault() == null ? "" : " (" + node.node().fault() + ")"))
+                        + Stream.of(node.node().ailment(), node.node().drainReason())
+                            .filter(Objects::nonNull)
+                            .findFirst()
+                            .map(cause -> " (" + cause + ")")
+                            .orElse(""))
             .toList();
     return "it needs %s out of service: %s"
         .formatted(states.size() == 1 ? "a node that is" : "nodes that are", Words.list(states, 5));

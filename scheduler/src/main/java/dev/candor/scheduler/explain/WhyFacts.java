@@ -74,6 +74,7 @@ public record WhyFacts(
         advice.message(),
         advice.remedies(),
         List.of(),
+        List.of(),
         null);
   }
 }

@@ -23,12 +23,15 @@ import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.queues.QueueUser;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +63,7 @@ public final class ActiveJob {
   private @Nullable Ask onlyAsk;
 
   private List<PassedOver> passedOver = List.of();
+  private @Nullable Map<Integer, TrackRecord> trackRecords;
   private @Nullable String heldBy;
   private @Nullable JobCause cancellation;
   private @Nullable JobCause failure;
@@ -178,6 +182,20 @@ public final class ActiveJob {
 
   public void passOver(PassedOver node) {
     passedOver = Stream.concat(passedOver.stream(), Stream.of(node)).toList();
+  }
+
+  /** Returns whether there were any. */
+  public boolean dropPassedOver(Predicate<PassedOver> which) {
+    int before = passedOver.size();
+    passedOver = passedOver.stream().filter(which.negate()).toList();
+    return passedOver.size() < before;
+  }
+
+  public TrackRecord trackRecord(int group) {
+    if (trackRecords == null) {
+      trackRecords = new HashMap<>(2);
+    }
+    return trackRecords.computeIfAbsent(group, _ -> new TrackRecord());
   }
 
   /** With null, releases it. */

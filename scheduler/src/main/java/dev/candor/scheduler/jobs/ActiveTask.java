@@ -46,6 +46,7 @@ public final class ActiveTask {
   private boolean unsaved;
   private @Nullable ActiveAttempt attempt;
   private String address = "";
+  private @Nullable String failedOn;
 
   ActiveTask(ActiveJob job, int index) {
     this.job = job;
@@ -115,11 +116,31 @@ public final class ActiveTask {
     job.tasks().countSuccess();
   }
 
-  int failures() {
+  /** The node of its last failure, which its next attempt keeps off where another has room. */
+  public @Nullable String failedOn() {
+    return failedOn;
+  }
+
+  public void setFailedOn(String node) {
+    failedOn = node;
+  }
+
+  /** A node's fault has ended its attempt. */
+  public void countLoss() {
+    losses++;
+  }
+
+  /** Gives back the retry that an attempt spent. */
+  public void refundRetry() {
+    failures = Math.max(0, failures - 1);
+  }
+
+  /** How many retries it has spent. */
+  public int failures() {
     return failures;
   }
 
-  int losses() {
+  public int losses() {
     return losses;
   }
 
@@ -233,7 +254,8 @@ public final class ActiveTask {
         pod == null ? 0 : group,
         pod,
         passes,
-        order);
+        order,
+        failedOn);
   }
 
   public void restore(TaskProgress progress) {
@@ -243,6 +265,7 @@ public final class ActiveTask {
     displacements = progress.displacements();
     passes = progress.passes();
     order = progress.order();
+    failedOn = progress.failedOn();
     readyAt = progress.readyAt();
     pod = progress.pod();
     group = pod == null ? group : progress.group();

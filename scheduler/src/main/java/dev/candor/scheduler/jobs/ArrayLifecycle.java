@@ -8,9 +8,6 @@ import java.time.Duration;
 enum ArrayLifecycle implements Lifecycle {
   INSTANCE;
 
-  /** A task that takes its node down with it must not go through the whole cluster. */
-  private static final int MAX_LOSSES = 10;
-
   private static final long LONGEST_DELAY = Duration.ofDays(365).toMillis();
 
   @Override

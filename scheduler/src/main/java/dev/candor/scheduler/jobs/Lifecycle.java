@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Lifecycle
     permits ArrayLifecycle, OnceLifecycle, ServiceLifecycle, OpenLifecycle, GangLifecycle {
+  /** A task that takes its node down with it must not go through the whole cluster. */
+  int MAX_LOSSES = 10;
+
   /** What a lifecycle may have done after an attempt's end. */
   interface Actions {
     /** The task runs again or is finished, whatever becomes of the others. */

@@ -17,8 +17,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -301,6 +303,17 @@ public final class Tasks {
   public int displacementsOfNext(int group) {
     ActiveTask next = firstReady(group);
     return next == null ? 0 : next.displacements();
+  }
+
+  /** The nodes on which the tasks last failed that would start next for this group. */
+  public Set<String> lastFailedOn(int group) {
+    ActiveTask next = firstReady(group);
+    return ready.isEmpty()
+        ? Set.of()
+        : (job.startsAsOne() ? ready.values().stream() : Stream.ofNullable(next))
+            .map(ActiveTask::failedOn)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
   }
 
   /** Whether any task of the group is left to start, at once or later. */

@@ -28,6 +28,7 @@ public final class Demand {
    *     under
    * @param placeholder whether it only keeps the place of a pod that is yet to come
    * @param passedOver the nodes that turned out to lack the task's folder or account
+   * @param avoided those where its job's tasks have just failed in a row
    */
   public record Key(
       Resources request,
@@ -40,7 +41,8 @@ public final class Demand {
       Resources ceiling,
       Constraints constraints,
       boolean placeholder,
-      Set<String> passedOver) {}
+      Set<String> passedOver,
+      Set<String> avoided) {}
 
   /** Bounds what is kept of gangs that have long gone. */
   private static final int MOST_SHARED_ASKS = 256;
@@ -96,6 +98,7 @@ public final class Demand {
     return isSelected(node)
         && hasRuntime(node)
         && !key.passedOver().contains(node.name())
+        && !key.avoided().contains(node.name())
         && key.constraints().objection(node.node().spec()).isEmpty()
         && (key.ceiling().isEmpty()
             || key.ceiling().names().stream()

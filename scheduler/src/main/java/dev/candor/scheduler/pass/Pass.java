@@ -66,6 +66,7 @@ public final class Pass {
   public static long run(Cluster cluster, Controls controls, SearchThrottle throttle) {
     cluster.beginPass();
     long nextDeadline = controls.nodes().enforceDeadlines();
+    nextDeadline = Math.min(nextDeadline, controls.judge().review());
     controls.starts().honourClaims();
     controls.placeholders().review();
     Pass pass;

@@ -131,6 +131,15 @@ public final class Account {
     share = used.dominantShare(cluster);
   }
 
+  /** Takes out of the past what holding this share between two moments added to it. */
+  void refund(double held, long from, long to) {
+    double added =
+        held
+            * (StrictMath.pow(0.5, (pastAt - to) / HALF_LIFE)
+                - StrictMath.pow(0.5, (pastAt - from) / HALF_LIFE));
+    pastShare = Math.max(0, pastShare - added);
+  }
+
   /** Whether a new account would do just as well. */
   boolean isBlank(long now) {
     return liveJobs == 0 && share == 0 && past(now) == 0;

@@ -81,6 +81,14 @@ public final class QueueTree {
     }
   }
 
+  /** The use of these amounts between two past moments counts against nobody. */
+  public void refund(QueueUser queueUser, Amounts amounts, long from, long to, long now) {
+    for (Account account : queueUser.accounts()) {
+      reshare(account, now);
+      account.refund(Tally.of(amounts).dominantShare(liveCapacity), from, to);
+    }
+  }
+
   private void reshare(Account account, long now) {
     // Users are ranked only within a leaf.
     if (account.user() == null || account.queue().isLeaf()) {

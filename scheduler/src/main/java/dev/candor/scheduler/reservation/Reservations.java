@@ -2,6 +2,7 @@ package dev.candor.scheduler.reservation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.ReservedFor;
 import dev.candor.scheduler.claims.Claim;
@@ -9,6 +10,7 @@ import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.queues.Account;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -137,6 +140,7 @@ public final class Reservations {
       denials.put(asker, new Denial(job.span(), answer));
       return answer;
     }
+    placement = awayFromFailures(job, ask, placement);
     if (job.queueUser().limited().isEmpty()) {
       return new Answer.Granted(placement);
     }
@@ -164,6 +168,28 @@ public final class Reservations {
       }
     }
     return new Answer.Granted(placement);
+  }
+
+  /**
+   * A retry takes another node if one has room. Under a limit, another whole node might be too
+   * large.
+   */
+  private Placement awayFromFailures(ActiveJob job, Ask ask, Placement best) {
+    Need need = ask.needs().getFirst();
+    Set<String> failedOn = job.tasks().lastFailedOn(need.group());
+    if (failedOn.isEmpty()
+        || !cluster.config().blameNodes()
+        || (need.demand().key().wholeNodes() && !job.queueUser().limited().isEmpty())
+        || best.entries().stream()
+            .noneMatch(member -> failedOn.contains(member.seat().node().name()))) {
+      return best;
+    }
+    Room none = Room.empty(cluster.slots().amounts(Resources.NONE));
+    return Packer.packNow(
+            cluster.nodes(),
+            ask,
+            node -> failedOn.contains(node.name()) ? none : available(node, job, ask))
+        .orElse(best);
   }
 
   /** Blames the node where the ask loses most room to what is kept there. */

@@ -5,6 +5,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.Wait;
+import dev.candor.model.node.Node;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.backlog.Shapes;
 import dev.candor.scheduler.backlog.Waits;
@@ -16,6 +17,7 @@ import dev.candor.scheduler.jobs.Attempts;
 import dev.candor.scheduler.jobs.Jobs;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Nodes;
+import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.QueueTree;
 import dev.candor.scheduler.room.Slots;
 import java.util.Arrays;
@@ -288,6 +290,18 @@ public final class Cluster {
         definition, queues.find(definition.queue()).orElseThrow().queueUser(definition.user()));
     job.queueUser().countLiveJob(1);
     rebind(job);
+  }
+
+  /** Every change to a node ends here. */
+  public void put(Node node) {
+    List<Seat> taken =
+        nodes.find(node.spec().name()).stream()
+            .flatMap(known -> attempts.on(known).stream())
+            .map(ActiveAttempt::seat)
+            .toList();
+    nodes.put(node, taken);
+    inventory.reload(nodes.find(node.spec().name()).orElseThrow());
+    emit(new Event.NodeChanged(node));
   }
 
   /** Drops a claim that can no longer be met. */

@@ -50,12 +50,17 @@ final class DemandKeys {
                         NeighbourRule.apart("one_per_node", NeighbourRule.NODE, "job " + job.id()))
                     : List.of()),
         job.lifecycle().isPlaceholder(index),
-        job.passedOver().isEmpty()
-            ? Set.of()
-            : job.passedOver().stream()
-                .filter(pass -> pass.group() == index)
-                .map(PassedOver::node)
-                .collect(Collectors.toSet()));
+        passedOver(job, index, true),
+        passedOver(job, index, false));
+  }
+
+  private static Set<String> passedOver(ActiveJob job, int group, boolean forGood) {
+    return job.passedOver().isEmpty()
+        ? Set.of()
+        : job.passedOver().stream()
+            .filter(pass -> pass.group() == group && (pass.until() == null) == forGood)
+            .map(PassedOver::node)
+            .collect(Collectors.toSet());
   }
 
   private static List<NodeRule> nodeRules(JobOptions options) {

@@ -9,6 +9,7 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.LoginView;
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.Problem;
@@ -52,6 +53,7 @@ public final class OpenApi {
           CallerView.class,
           WhyView.class,
           NodeView.class,
+          NodeHistory.class,
           QueueView.class,
           StandingView.class,
           ActivityView.class,

@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands between the scheduler and the agents: who speaks for which node, and what to tell it. */
 final class AgentRegistry {
-  private static final String OUTDATED =
-      "its agent is older than the server, so it keeps its tasks and gets no new ones; upgrade it";
 
   private final String cluster;
   private final long epoch;
@@ -101,7 +99,7 @@ final class AgentRegistry {
     }
     connect(greeting, now);
     if (greeting.isOutdated()) {
-      scheduler.nodeFault(name, OUTDATED, now);
+      scheduler.nodeFault(name, Node.OUTDATED, now);
     }
     heartbeats.heard(name);
     unreturned.release(name);
@@ -173,7 +171,8 @@ final class AgentRegistry {
     needsProof |= attempts.stopsTasks(node) && !session.greeting().way().alone();
     session.heard(report.stamp());
     due.add(session);
-    scheduler.nodeFault(node, session.greeting().isOutdated() ? OUTDATED : report.fault(), now);
+    scheduler.nodeFault(
+        node, session.greeting().isOutdated() ? Node.OUTDATED : report.fault(), now);
     report.running().forEach(running -> attempts.running(node, running, now));
     for (AgentMessage.Ended ended : report.ended()) {
       attempts.ended(node, ended, now);

@@ -138,10 +138,15 @@ public final class Commands {
   }
 
   public static Command<Optional<NodeView>> drain(
-      String node, @Nullable Duration within, String by) {
+      String node, @Nullable Duration within, @Nullable String reason, String by) {
     return (cluster, now) -> {
-      cluster.scheduler().drain(node, within, by, now);
-      cluster.note(now, by, ChangeView.Subject.NODE, node, "drained");
+      cluster.scheduler().drain(node, within, reason, by, now);
+      cluster.note(
+          now,
+          by,
+          ChangeView.Subject.NODE,
+          node,
+          reason == null ? "drained" : "drained: " + reason);
       return inspector -> inspector.nodeView(node);
     };
   }

@@ -4,6 +4,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.Job;
@@ -169,6 +170,12 @@ public final class EventLog implements Observer {
               "attempt %s goes on, as its eviction was refused",
               attempt.id());
       case Event.AttemptEnded ended -> ended(ended);
+      case Event.Judged(AttemptId id, _, Verdict verdict, _) ->
+          write(
+              LOG.atDebug().addKeyValue("job", Long.toString(id.job())),
+              "attempt %s: %s",
+              id,
+              verdict.words());
       case Event.NodeChanged(Node node) -> changed(node);
       case Event.NodeRemoved(_, String name, _) -> nodes.remove(name);
       case Event.JobUpdated _,
@@ -239,13 +246,14 @@ public final class EventLog implements Observer {
             && !node.connected()
             && !node.message().contains(AgentMessage.GOODBYE)
             && !node.message().equals(Orchestrator.NODE_DELETED);
+    boolean suspended = before != null && before.suspension() == null && node.suspension() != null;
     boolean faulted =
         before != null
             && before.fault() == null
             && node.fault() != null
             && !node.spec().abilities().runsPods();
     write(
-        LOG.atLevel(lost || faulted ? Level.WARN : Level.INFO)
+        LOG.atLevel(lost || faulted || suspended ? Level.WARN : Level.INFO)
             .addKeyValue("node", name)
             .addKeyValue("state", node.state()),
         "node %s is %s: %s",

@@ -2,9 +2,11 @@ package dev.candor.server.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
@@ -89,6 +91,18 @@ public final class Metrics implements Observer {
         saved(clock, at);
       } else if (event instanceof Event.AttemptEnded ended) {
         ended(ended);
+      } else if (event instanceof Event.Judged(_, String queue, Verdict verdict, Blame before)) {
+        Counter.builder("candor.verdicts")
+            .description("Verdicts on failures; a revision names the blame that it replaces")
+            .tags(
+                "queue",
+                queue,
+                "blame",
+                verdict.blame().code(),
+                "replaces",
+                before == null ? "none" : before.code())
+            .register(registry)
+            .increment();
       }
     }
   }

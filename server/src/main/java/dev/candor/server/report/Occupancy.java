@@ -25,11 +25,18 @@ final class Occupancy {
   private final MeterRegistry registry;
   private final Map<String, Node> nodes = new HashMap<>();
   private final Map<NodeState, AtomicLong> states = new EnumMap<>(NodeState.class);
+  private final AtomicLong suspended;
   private final Map<String, AtomicLong> offered = new HashMap<>();
   private final Map<String, Map<String, AtomicLong>> heldByQueue = new HashMap<>();
 
   Occupancy(MeterRegistry registry) {
     this.registry = registry;
+    suspended =
+        gauge(
+            "candor.nodes.suspended",
+            "Nodes that failures have taken out of service",
+            Tags.empty(),
+            1);
     for (NodeState state : NodeState.values()) {
       states.put(state, gauge("candor.nodes", "Known nodes", Tags.of("state", state.code()), 1));
     }
@@ -81,6 +88,7 @@ final class Occupancy {
 
   private void count(Node node, int sign) {
     requireNonNull(states.get(node.state())).addAndGet(sign);
+    suspended.addAndGet(node.suspension() == null ? 0 : sign);
     int share = node.state() == NodeState.DOWN ? 0 : sign;
     node.spec()
         .resources()

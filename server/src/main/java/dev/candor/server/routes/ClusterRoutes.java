@@ -3,13 +3,17 @@ package dev.candor.server.routes;
 import static dev.candor.server.http.Route.Access.ADMINS;
 import static dev.candor.server.http.Route.Access.READERS;
 
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.Config;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.explain.NodeFacts;
@@ -23,9 +27,11 @@ import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.output.OutputCopier;
+import dev.candor.store.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Nodes, queues and the configuration. */
 final class ClusterRoutes {
@@ -37,11 +43,13 @@ final class ClusterRoutes {
   private final DecisionLoop loop;
   private final Advisers advisers;
   private final OutputCopier copier;
+  private final Services services;
 
   ClusterRoutes(Services services) {
     this.loop = services.loop();
     this.advisers = services.advisers();
     this.copier = services.copier();
+    this.services = services;
   }
 
   List<Route> routes() {
@@ -50,7 +58,8 @@ final class ClusterRoutes {
         Route.get("/v1/nodes/{name}", READERS, this::get),
         Route.get("/v1/nodes/{name}/jobs", READERS, this::jobs, "limit", "cursor")
             .costing(Cost.LIST),
-        Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline", "dry_run"),
+        Route.post("/v1/nodes/{name}/drain", ADMINS, this::drain, "deadline", "reason", "dry_run"),
+        Route.get("/v1/nodes/{name}/history", READERS, this::history, "limit").costing(Cost.LIST),
         Route.post("/v1/nodes/{name}/resume", ADMINS, this::resume),
         Route.delete("/v1/nodes/{name}", ADMINS, this::remove),
         Route.get("/v1/queues", READERS, this::queues, "limit", "cursor").costing(Cost.LIST),
@@ -84,8 +93,30 @@ final class ClusterRoutes {
     call.reply(Pages.named(jobs, WhyView.Holder::job, call.query(), USUAL_LIMIT));
   }
 
+  /**
+   * It knows no owner, so it gives what everyone may see. A node that was removed still has one.
+   */
+  private void history(Call call) {
+    String node = node(call);
+    int limit = call.query().limit(20);
+    Store store = services.store();
+    List<NodeHistory.NodeEvent> changes =
+        node.equals(Words.printable(node)) ? store.changesOfNode(node, limit) : List.of();
+    if (changes.isEmpty()) {
+      throw unknown(call);
+    }
+    Function<Boolean, List<AttemptView>> attempts =
+        failed ->
+            store.attemptsOnNode(node, failed, limit).stream()
+                .map(row -> Views.attempt(row, Usage.UNMEASURED, false, call.caller().naming()))
+                .toList();
+    call.reply(new NodeHistory(changes, attempts.apply(false), attempts.apply(true)));
+  }
+
   private void drain(Call call) {
     Duration within = call.query().get("deadline", Durations::parse).orElse(null);
+    String reason =
+        call.query().get("reason", Names::title).filter(text -> !text.isBlank()).orElse(null);
     if (call.query().isDryRun()) {
       call.reply(
           advisers.dryRun(
@@ -93,7 +124,7 @@ final class ClusterRoutes {
               call::isAbandoned,
               adviser -> adviser.drain(node(call), within)));
     } else {
-      change(call, Commands.drain(node(call), within, call.caller().user()));
+      change(call, Commands.drain(node(call), within, reason, call.caller().user()));
     }
   }
 

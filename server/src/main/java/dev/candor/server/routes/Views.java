@@ -169,6 +169,7 @@ final class Views {
                 Message.stored(
                     outcome.message(), receipt == null ? null : receipt.beneficiary().job())),
         outcome == null ? null : outcome.missing(),
+        stored.verdict(),
         outcome == null || !owner ? null : outcome.stderrTail(),
         outcome == null ? live : outcome.usage(),
         receipt == null ? null : Long.toString(receipt.beneficiary().job()),

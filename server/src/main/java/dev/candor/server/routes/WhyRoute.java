@@ -35,6 +35,7 @@ record WhyRoute(Services services, JobLookup jobs) {
         .withEndings(
             services.store().endings(id).stream()
                 .map(ending -> Views.ending(ending, owner, caller.naming()))
-                .toList());
+                .toList(),
+            services.store().verdicts(id));
   }
 }

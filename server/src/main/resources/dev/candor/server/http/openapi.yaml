@@ -155,14 +155,20 @@ operations:
     operationId: listJobsOnNode
     summary: Lists the jobs that run on a node, oldest first, with what each holds there.
     gives: {200: [HolderPage]}
+  GET /v1/nodes/{name}/history:
+    operationId: getNodeHistory
+    summary: Gives a node's latest changes, attempts and failures, 20 of each unless a limit is given.
+    gives: {200: [NodeHistory]}
   POST /v1/nodes/{name}/drain:
     operationId: drain
     summary: Gives a node no new tasks, and lets its running ones finish.
-    parameters: {deadline: 'A duration such as 30m, after which the tasks that are left end as drained.'}
+    parameters:
+      deadline: A duration such as 30m, after which the tasks that are left end as drained.
+      reason: One line, which everyone can read.
     gives: {200: [Node, DryRun]}
   POST /v1/nodes/{name}/resume:
     operationId: resume
-    summary: Ends a drain.
+    summary: Ends a drain or a suspension.
     gives: {200: [Node]}
   GET /v1/queues:
     operationId: listQueues
@@ -286,6 +292,14 @@ descriptions:
     start_by_limits: If every task runs to its time limit.
     forecast_message: Why either of those two is missing.
     endings: Its ended attempts, with equal ends grouped.
+    verdicts: Its failures, by whose fault they were.
+  Verdicts: {.: Failures that have the same blame., evidence: Of the latest.}
+  Verdict:
+    .: What the evidence says of a failure. Later evidence may revise it.
+    excused: Whether the attempt spent no retry, though its end usually does.
+  Blame: {.: Whose fault a failure was.}
+  NodeHistory: {.: 'The latest of what has happened to a node and on it, the newest first.', failures: The attempts that have a verdict.}
+  NodeEvent: {.: A change of a node., state: Null if it was removed.}
   Routing:
     .: How a job came to its cluster. Given by a federation's router only.
     policy: Null if the user, a dependency or a move chose the cluster.
@@ -317,7 +331,8 @@ descriptions:
     .: A node.
     message: Its last change, which happened at since.
     pool: The innermost pool that it belongs to.
-    fault: Why its agent has taken it out of service.
+    fault: Why its agent, or the failures on it, took it out of service.
+    drain_reason: As the admin gave it.
     not_enforced: What its tasks are not held to.
     cluster: Given by a federation's router only.
   Reserved: {.: Room is kept so that the job can start by this time.}

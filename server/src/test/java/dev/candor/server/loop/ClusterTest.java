@@ -169,7 +169,7 @@ class ClusterTest {
     cluster
         .decide(
             List.of(
-                new Request<>(Commands.drain("n1", null, "root"), drained),
+                new Request<>(Commands.drain("n1", null, null, "root"), drained),
                 new Request<>(
                     Commands.removeNode("n1", "root", () -> false), new CompletableFuture<>())),
             1)

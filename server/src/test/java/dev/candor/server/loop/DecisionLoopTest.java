@@ -83,7 +83,8 @@ class DecisionLoopTest {
     CompletableFuture<SubmittedJobs> submitted = holdUpASubmit();
     CompletableFuture<Boolean> read =
         decided(Commands.read(inspector -> inspector.status(1).isPresent()));
-    CompletableFuture<Optional<NodeView>> refused = decided(Commands.drain("nope", null, "root"));
+    CompletableFuture<Optional<NodeView>> refused =
+        decided(Commands.drain("nope", null, null, "root"));
     assertThat(List.of(submitted, read, refused)).noneMatch(CompletableFuture::isDone);
 
     gate.release();

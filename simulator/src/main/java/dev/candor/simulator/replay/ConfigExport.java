@@ -35,6 +35,7 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs) {
             new Entry()
                 .put("rules", config.preemptionRules())
                 .put("after", config.preemptionAfter()))
+        .put("blame_nodes", config.blameNodes(), true)
         .put("pools", pools(config.pools()), Map.of())
         .put("queues", queues(config.queues(), QueueTerms.DEFAULTS))
         .put("placement", placement(config), List.of());

@@ -69,13 +69,17 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
     boolean over =
         last == Termination.SUCCEEDED
             || attempts.getLast().missing() != null
-            || (last != null && last.spendsRetry() && failures(attempts) > retries);
+            || (last != null
+                && last.spendsRetry()
+                && !attempts.getLast().excused()
+                && failures(attempts) > retries);
     return over && !job.service() ? last : null;
   }
 
   private static int failures(List<PastAttempt> some) {
     return (int)
         some.stream()
+            .filter(attempt -> !attempt.excused())
             .map(PastAttempt::termination)
             .filter(end -> end != null && end.spendsRetry())
             .count();
@@ -168,7 +172,8 @@ record RecordedTask(PastJob job, int number, List<PastAttempt> attempts, int ret
     long whole = work;
     return new SimulatedTask.Run(
         whole,
-        requireNonNull(last.termination()),
+        // No node is sick in a replay, so only a requeue runs a task again for free.
+        last.excused() ? Termination.REQUEUED : requireNonNull(last.termination()),
         Math.max(0, sinceStart(last, last.freedAt()) - worked),
         workLeftAtCheckpoints.stream().map(left -> whole - left).toList());
   }

@@ -93,7 +93,8 @@ class RecordedJobsTest {
             Recording.at(10_050),
             Termination.SUCCEEDED,
             null,
-            null);
+            null,
+            false);
     Recording replayed =
         new Recording(
             withFirstJob(

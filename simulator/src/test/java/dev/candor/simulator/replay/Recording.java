@@ -26,9 +26,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -47,6 +49,7 @@ final class Recording {
   private final Map<AttemptId, Event.AttemptEnded> attemptEnds = new HashMap<>();
   private final Map<Long, List<JobAction>> adjustments = new HashMap<>();
   private final List<NodeChange> nodes = new ArrayList<>();
+  private final Set<AttemptId> excused = new HashSet<>();
   private final List<PastUse> uses = new ArrayList<>();
 
   Recording(String scenario) {
@@ -84,6 +87,7 @@ final class Recording {
         story.add(
             "%s: %s %s".formatted(ended.at(), ended.attempt().id(), ended.outcome().termination()));
       }
+      case Event.Judged judged when judged.verdict().excused() -> excused.add(judged.attempt());
       default -> {}
     }
   }
@@ -173,7 +177,8 @@ final class Recording {
         end == null ? null : at(end.at()),
         end == null ? null : end.outcome().termination(),
         end == null || end.receipt() == null ? null : end.receipt().lost(),
-        null);
+        null,
+        excused.contains(attempt.id()));
   }
 
   /** The history with these configurations, each under the moment at which it was applied. */

@@ -140,7 +140,7 @@ public record JobRecords(CandorClient client) {
                 waits.test(attempt.task())
                     && attempt.termination() != null
                     && attempt.termination() != Termination.SUCCEEDED
-                    && (after.contains(attempt.task()) || !attempt.termination().spendsRetry()));
+                    && (after.contains(attempt.task()) || !attempt.spentRetry()));
     List<JobRecord> records = new ArrayList<>();
     latest.forEach(
         (task, attempt) ->

@@ -6,6 +6,7 @@ import dev.candor.model.resource.Resources;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A node's state in Slurm's words. */
 public enum NodeStatus {
@@ -50,6 +51,8 @@ public enum NodeStatus {
   public static Optional<String> reason(NodeView node) {
     return of(node).isInService()
         ? Optional.empty()
-        : Optional.of(Objects.requireNonNullElse(node.fault(), node.message()));
+        : Stream.of(node.drainReason(), node.fault(), node.message())
+            .filter(Objects::nonNull)
+            .findFirst();
   }
 }

@@ -100,7 +100,7 @@ record Update(Session session, Map<String, String> values) {
 
   private void nodes(String list) {
     String state = take("state").orElse("").toLowerCase(Locale.ROOT);
-    values.remove("reason");
+    String reason = take("reason").orElse(null);
     if (!values.isEmpty() || !state.matches("drain|down|resume|undrain|idle")) {
       throw SlurmError.bare(
           "Of a node, Candor updates only State, to DRAIN, DOWN or RESUME; the rest are flags of its agent");
@@ -108,7 +108,7 @@ record Update(Session session, Map<String, String> values) {
     for (String node : new Options.Given("nodelist", list, 0).as(Hostlist::expand)) {
       var _ =
           state.startsWith("d")
-              ? session.client().drain(node, state.equals("down") ? Duration.ZERO : null)
+              ? session.client().drain(node, state.equals("down") ? Duration.ZERO : null, reason)
               : session.client().resume(node);
     }
   }

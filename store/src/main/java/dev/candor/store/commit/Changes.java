@@ -11,6 +11,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
@@ -87,6 +88,8 @@ final class Changes {
       case Event.StopOrdered order ->
           onAttempt(Statement.STOP_ATTEMPT, order.attempt().id(), json(order.stop()), order.at());
       case Event.AttemptEnded ended -> end(ended);
+      case Event.Judged(AttemptId id, _, Verdict verdict, _) ->
+          onAttempt(Statement.JUDGE_ATTEMPT, id, verdict.blame().code(), json(verdict));
       case Event.ClockSaved saved -> {
         save(saved.clock());
         waitCounts.add(saved);

@@ -56,6 +56,7 @@ enum Statement {
         counted_at = ?, span = ?, freed_at = coalesce(?, freed_at), workdir = coalesce(?, workdir),
         silent = ?"""
           + Statement.ONE_ATTEMPT),
+  JUDGE_ATTEMPT("UPDATE attempts SET blame = ?, verdict = ?" + Statement.ONE_ATTEMPT),
   FREE_ATTEMPT("UPDATE attempts SET freed_at = ?" + Statement.ONE_ATTEMPT),
   SET_SILENT("UPDATE attempts SET silent = ?" + Statement.ONE_ATTEMPT),
   COUNT_END(

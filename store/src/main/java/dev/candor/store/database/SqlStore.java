@@ -1,5 +1,6 @@
 package dev.candor.store.database;
 
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -40,6 +41,7 @@ import dev.candor.store.queries.JobQueries;
 import dev.candor.store.queries.LoadQueries;
 import dev.candor.store.queries.ReceiptQueries;
 import dev.candor.store.queries.UsageQueries;
+import dev.candor.store.queries.VerdictQueries;
 import dev.candor.store.rows.AttemptQueries;
 import dev.candor.store.rows.OutputRows;
 import dev.candor.store.sql.Conditions;
@@ -259,6 +261,21 @@ public final class SqlStore implements Store {
   @Override
   public List<WhyView.Ending> endings(long job) {
     return read(handle -> EndQueries.endings(handle, job));
+  }
+
+  @Override
+  public List<WhyView.Verdicts> verdicts(long job) {
+    return read(handle -> VerdictQueries.ofJob(handle, job));
+  }
+
+  @Override
+  public List<NodeHistory.NodeEvent> changesOfNode(String node, int limit) {
+    return read(handle -> VerdictQueries.changesOf(handle, node, limit));
+  }
+
+  @Override
+  public List<StoredAttempt> attemptsOnNode(String node, boolean failed, int limit) {
+    return read(handle -> AttemptQueries.onNode(handle, node, failed, limit));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.history.History;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.NodeChange;
@@ -186,7 +187,8 @@ public final class HistoryQueries {
             ? null
             : Columns.code(row, "termination", Termination.class),
         Columns.readIfSet(row, "lost", ResourceSeconds.class),
-        missing(row));
+        missing(row),
+        Optional.ofNullable(AttemptQueries.verdict(row)).filter(Verdict::excused).isPresent());
   }
 
   private static @Nullable Missing missing(ResultSet row) throws SQLException {

@@ -7,6 +7,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.pod.PodId;
 import dev.candor.model.resource.ResourceSeconds;
@@ -72,6 +73,19 @@ public final class AttemptQueries {
         .list();
   }
 
+  /** The newest first. The sums pick the index. */
+  public static List<StoredAttempt> onNode(Handle handle, String node, boolean failed, int limit) {
+    Conditions where = new Conditions().and("node = ?", node);
+    return (failed ? where.and("blame IS NOT NULL") : where)
+        .select(
+            handle,
+            SELECT,
+            failed ? "ORDER BY sequence + 2 DESC" : "ORDER BY sequence + 1 DESC",
+            limit)
+        .map((row, _) -> stored(row))
+        .list();
+  }
+
   public static Optional<StoredAttempt> find(
       Handle handle, long job, int task, @Nullable Integer number) {
     return new Conditions()
@@ -115,7 +129,12 @@ public final class AttemptQueries {
         Columns.longIfSet(row, "ended_at"),
         outcome(row),
         row.getString("rule") == null ? null : receipt(row),
-        row.getInt("silent") == 1);
+        row.getInt("silent") == 1,
+        verdict(row));
+  }
+
+  public static @Nullable Verdict verdict(ResultSet row) throws SQLException {
+    return Columns.readIfSound(row, "verdict", Verdict.class).orElse(null);
   }
 
   public static Attempt attempt(ResultSet row) throws SQLException {

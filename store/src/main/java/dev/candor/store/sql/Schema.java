@@ -22,7 +22,8 @@ public final class Schema {
           715768600,
           320998870,
           -1924413489,
-          270589343);
+          270589343,
+          -1286527007);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

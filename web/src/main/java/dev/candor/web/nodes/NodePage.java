@@ -1,15 +1,19 @@
 package dev.candor.web.nodes;
 
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.job.JobId;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
 import java.util.Optional;
 
-/** One node, and the jobs that run on it. */
-public record NodePage(NodeView node, Page<WhyView.Holder> jobs) {
+/** One node, the jobs that run on it, and its history. */
+public record NodePage(NodeView node, Page<WhyView.Holder> jobs, NodeHistory history) {
   private static final int JOBS = 100;
 
   public static NodePage of(Visit visit) {
@@ -23,11 +27,21 @@ public record NodePage(NodeView node, Page<WhyView.Holder> jobs) {
                 visit.passing("cluster", "cursor").with("limit", JOBS),
                 WhyView.Holder.class);
     return new NodePage(
-        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class), jobs);
+        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class),
+        jobs,
+        visit
+            .api()
+            .get("/v1/nodes/{name}/history", name, visit.passing("cluster"), NodeHistory.class));
   }
 
   public static void drain(Visit visit) {
-    change(visit, "drain", visit.passing("cluster").with("deadline", visit.field("deadline")));
+    change(
+        visit,
+        "drain",
+        visit
+            .passing("cluster")
+            .with("deadline", visit.field("deadline"))
+            .with("reason", visit.field("reason")));
   }
 
   public static void resume(Visit visit) {
@@ -42,6 +56,14 @@ public record NodePage(NodeView node, Page<WhyView.Holder> jobs) {
   private static String name(Visit visit) {
     return Optional.ofNullable(visit.parameter("name"))
         .orElseThrow(() -> new ApiFailure(400, "name: say which node"));
+  }
+
+  /** As the cluster or router that serves the page names it. */
+  public String jobOf(AttemptView attempt) {
+    long number = AttemptId.parse(attempt.id()).job();
+    return node.cluster() == null
+        ? Long.toString(number)
+        : new JobId(node.cluster(), number).toString();
   }
 
   /** Where to send a form that does this to it. */

@@ -34,6 +34,7 @@ class BlockTest {
         null,
         null,
         null,
+        null,
         List.of(),
         null);
   }
