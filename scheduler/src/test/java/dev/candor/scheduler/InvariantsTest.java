@@ -11,6 +11,7 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.state.LiveState;
 import dev.candor.model.task.TaskList;
 import java.io.IOException;
 import java.time.Duration;
@@ -144,7 +145,14 @@ class InvariantsTest {
       case 7 -> restart(rig, dice);
       case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
       case 12, 13 -> rig.obeyStops();
-      case 14, 15, 16, 17 -> endOne(rig, dice);
+      case 14, 15, 16 -> endOne(rig, dice);
+      case 17 -> {
+        if (places) {
+          failInARow(rig, node);
+        } else {
+          endOne(rig, dice);
+        }
+      }
       default ->
           unlessRefused(
               () ->
@@ -238,6 +246,17 @@ class InvariantsTest {
                           WaitReason.SCHEDULER_DOWN,
                           old.waiting() == null ? 0 : downtime * 1_000L));
         });
+  }
+
+  /** As on a sick node. */
+  private static void failInARow(Rig rig, String node) {
+    for (int failure = 0; failure < 6; failure++) {
+      rig.tables.attempts.values().stream()
+          .map(LiveState.LiveAttempt::attempt)
+          .filter(attempt -> attempt.node().equals(node))
+          .reduce((_, last) -> last)
+          .ifPresent(attempt -> rig.end(attempt.id(), Termination.FAILED));
+    }
   }
 
   private static void endOne(Rig rig, Random dice) {

@@ -2,6 +2,7 @@ package dev.candor.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Termination;
@@ -113,6 +114,7 @@ class VerdictsTest {
     assertThat(rig.restart("1s").submit("late", "only_nodes: [sick]").standing("late"))
         .startsWith("nodes_unavailable")
         .contains("6 attempts of 2 users");
+    assertThat(rig.why("late").outlook()).isEqualTo(WhyView.Outlook.WAITING_HELPS);
     assertThat(rig.after("30m").standing("late")).isEqualTo("running");
   }
 

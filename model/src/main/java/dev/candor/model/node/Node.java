@@ -58,6 +58,15 @@ public record Node(
     return new Node(spec, connected, false, null, fault, at, change);
   }
 
+  /** Whether only a suspension that will end keeps it out of service. */
+  public boolean returnsByItself() {
+    return connected
+        && !drained
+        && fault == null
+        && suspension != null
+        && suspension.until() != null;
+  }
+
   /** Why it is out of service, though no admin took it out. */
   public @Nullable String ailment() {
     return fault != null || suspension == null ? fault : suspension.evidence();

@@ -218,11 +218,22 @@ public final class Why {
         || !Warnings.of(cluster, reasons, each).isEmpty()) {
       return WhyView.Outlook.NEVER;
     }
-    if (obstaclesOf(cluster, each).stream().anyMatch(Obstacle.NodesUnavailable.class::isInstance)
+    if (obstaclesOf(cluster, each).stream()
+            .anyMatch(
+                obstacle ->
+                    obstacle instanceof Obstacle.NodesUnavailable(Ask ask)
+                        && !returnByThemselves(ask))
         || endlessInTheWay(each).stream().anyMatch(other -> other.lifecycle().isEndless())) {
       return WhyView.Outlook.NEEDS_OPERATOR;
     }
     return each.heldBy() == null ? WhyView.Outlook.WAITING_HELPS : WhyView.Outlook.NEEDS_RELEASE;
+  }
+
+  /** Whether all that keeps the ask's nodes out of service is a suspension that will end. */
+  private boolean returnByThemselves(Ask ask) {
+    return ask.needs().stream()
+        .flatMap(need -> cluster.nodes().among(need.demand().suitable()))
+        .allMatch(known -> known.isUp() || known.node().returnsByItself());
   }
 
   /** The jobs behind which no room is kept, when they are why none is kept for this one. */

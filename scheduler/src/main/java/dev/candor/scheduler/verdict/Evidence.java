@@ -100,7 +100,7 @@ final class Evidence {
     TrackRecord track = failure.track;
     long elsewhere = longestElsewhere(failure);
     if (track.hasSucceededOff(failure.node())) {
-      return "%s of the job's tasks succeeded".formatted(track.successes());
+      return "%s of the job's tasks had succeeded by then".formatted(track.successes());
     }
     if (elsewhere == 0) {
       return "the job has not run on another node";
