@@ -1,5 +1,4 @@
 package dev.candor.scheduler;
-import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -22,6 +21,7 @@ import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.WaitClock;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

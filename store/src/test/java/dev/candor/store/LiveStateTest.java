@@ -1,10 +1,4 @@
 package dev.candor.store;
-import dev.candor.model.state.JobProgress;
-import dev.candor.model.job.JobSpec;
-import dev.candor.model.job.Submitter;
-import java.util.TreeMap;
-import dev.candor.model.state.Unsuccessful;
-import dev.candor.model.job.WaitTotals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,10 +15,15 @@ import dev.candor.model.config.Config;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.Submitter;
+import dev.candor.model.job.WaitTotals;
+import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
+import dev.candor.model.state.Unsuccessful;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,6 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class LiveStateTest extends OnBothDatabases {
