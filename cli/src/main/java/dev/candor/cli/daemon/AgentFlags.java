@@ -7,6 +7,7 @@ import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
 import dev.candor.model.resource.Resources;
+import dev.candor.slurm.process.Libexec;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
@@ -104,9 +105,7 @@ public final class AgentFlags {
             new AgentLimits(maxProcesses, maxOutput, keepOutput),
             new ClientSetup(
                 bin.isEmpty() ? null : Path.of(bin),
-                Optional.ofNullable(System.getProperty("candor.libexec"))
-                    .map(Path::of)
-                    .orElse(null),
+                Libexec.folder().orElse(null),
                 caFile.orElse(null))));
   }
 

@@ -5,6 +5,7 @@ import dev.candor.cli.command.Failure;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Words;
 import dev.candor.slurm.SlurmCommands;
+import dev.candor.slurm.process.Libexec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -35,8 +36,7 @@ public final class SlurmCommandsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Path target =
-        Path.of(System.getProperty("candor.libexec", "libexec"), "candor-slurm").toAbsolutePath();
+    Path target = Libexec.program("candor-slurm");
     List<Path> links =
         SlurmCommands.NAMES.stream()
             .map(context.folder().resolve(folder).normalize()::resolve)

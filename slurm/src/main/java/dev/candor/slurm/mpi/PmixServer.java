@@ -3,6 +3,7 @@ package dev.candor.slurm.mpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.slurm.process.Environments;
+import dev.candor.slurm.process.Libexec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -109,7 +110,7 @@ public final class PmixServer implements AutoCloseable {
             .redirectErrorStream(true);
     Map<String, String> own = new HashMap<>(env);
     own.keySet().removeIf(name -> name.startsWith("SLURM"));
-    String agent = Path.of(System.getProperty("candor.libexec", ""), "candor-rsh").toString();
+    String agent = Libexec.program("candor-rsh").toString();
     own.putAll(
         Map.of(
             "OMPI_MCA_plm_rsh_agent",

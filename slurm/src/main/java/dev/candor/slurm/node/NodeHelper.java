@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.candor.model.text.Json;
 import dev.candor.slurm.cluster.FoundJob;
 import dev.candor.slurm.command.Session;
+import dev.candor.slurm.process.Libexec;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -119,7 +120,7 @@ public final class NodeHelper implements NodeEvents {
   public synchronized void done() throws IOException {
     if (anyFailed) {
       // The script's supervisor sees only the kills for memory on the first node.
-      Path supervisor = Path.of(System.getProperty("candor.libexec", ""), FoundJob.SUPERVISOR);
+      Path supervisor = Libexec.program(FoundJob.SUPERVISOR);
       output(
           true,
           new ProcessBuilder(supervisor.toString(), "--kills", step)
