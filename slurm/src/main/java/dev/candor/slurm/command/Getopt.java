@@ -80,6 +80,18 @@ public final class Getopt {
     return parse(words, true, line);
   }
 
+  /** Words that are read as these options again. */
+  public List<String> write(Options options) {
+    List<String> words = new ArrayList<>();
+    for (Options.Given option : options.given()) {
+      boolean bare = requireNonNull(byName.get(option.name())).argument() == Argument.NONE;
+      words.add("--" + option.name() + (bare ? "" : "=" + option.value()));
+    }
+    words.add("--");
+    words.addAll(options.operands());
+    return words;
+  }
+
   private Options parse(List<String> words, boolean stops, int line) {
     Deque<String> rest = new ArrayDeque<>(words);
     List<Options.Given> given = new ArrayList<>();

@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  * From anywhere else, srun only runs itself there.
  */
 public final class Srun implements SlurmCommand {
-  private List<String> words = List.of();
 
   @Override
   public String usage() {
@@ -47,7 +46,7 @@ public final class Srun implements SlurmCommand {
 
   @Override
   public Options parse(List<String> typed) {
-    words = typed;
+
     return getopt().parseUpToCommand(typed, 0);
   }
 
@@ -135,7 +134,7 @@ public final class Srun implements SlurmCommand {
       Map<String, String> env = slurmVariables(session);
       env.put("SLURM_SRUN_OWNS_JOB", "yes");
       try (Interactive job = new Interactive(session, "srun", options, program);
-          Step step = job.enter(again(), env, terminal)) {
+          Step step = job.enter(again(typed), env, terminal)) {
         return new Entrance(session).attach(step, terminal);
       }
     } catch (Unavailable fault) {
@@ -143,8 +142,8 @@ public final class Srun implements SlurmCommand {
     }
   }
 
-  private List<String> again() {
-    return Stream.concat(Stream.of("srun"), words.stream()).toList();
+  private List<String> again(Options typed) {
+    return Stream.concat(Stream.of("srun"), getopt().write(typed).stream()).toList();
   }
 
   private static Map<String, String> slurmVariables(Session session) {
@@ -182,7 +181,7 @@ public final class Srun implements SlurmCommand {
     List<String> command =
         Stream.concat(
                 Stream.of(FoundJob.SUPERVISOR, "--run"),
-                Entrance.asCaller(session, session.folder(), again()).stream())
+                Entrance.asCaller(session, session.folder(), again(typed)).stream())
             .toList();
     // An array's own id is that of its last element.
     return new Entrance(session)

@@ -3,6 +3,7 @@ package dev.candor.slurm.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.slurm.command.Options;
 import dev.candor.slurm.command.SlurmError;
 import dev.candor.slurm.request.JobOptionTable;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +33,16 @@ class StepRequestTest {
         Map.of("SLURM_NTASKS", "10"),
         spool,
         Set.of());
+  }
+
+  @Test
+  void theWordsThatSrunSendsToTheFirstNodeMeanWhatWasTyped() {
+    Options typed =
+        JobOptionTable.SRUN.parseUpToCommand(
+            List.of("-lKn2", "--job-n", "a=b", "--comment=", "-vO", "--", "-odd", "--", "-n"), 0);
+
+    assertThat(JobOptionTable.SRUN.parseUpToCommand(JobOptionTable.SRUN.write(typed), 0))
+        .isEqualTo(typed);
   }
 
   private static String words(Optional<StepLayout> layout) {
