@@ -3,6 +3,7 @@ package dev.candor.slurm.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.candor.client.Step;
+import dev.candor.client.UnreachableException;
 import dev.candor.model.step.StepMessage;
 import dev.candor.model.text.Json;
 import dev.candor.slurm.command.Session;
@@ -58,7 +59,8 @@ public final class RemoteTasks implements StepNode {
   private void launch(Session session, String job, int member)
       throws IOException, InterruptedException {
     ByteArrayOutputStream said = new ByteArrayOutputStream();
-    try (Step step = session.patiently(() -> session.client().step(job, member))) {
+    Step step = session.patiently(() -> session.client().step(job, member));
+    try (step) {
       step.send(StepMessage.Open.exec(LAUNCH));
       while (true) {
         switch (step.receive()) {
@@ -71,8 +73,7 @@ public final class RemoteTasks implements StepNode {
           case StepMessage.Ended end -> {
             // A JVM may have remarks on its options, and yet run.
             boolean suspect = end.message() != null || said.size() > 0;
-            var _ = control.orTimeout(suspect ? 2 : FOR_GREETING.toSeconds(), TimeUnit.SECONDS);
-            if (control.handle((_, fault) -> fault != null).join()) {
+            if (!greetsWithin(suspect ? Duration.ofSeconds(2) : FOR_GREETING)) {
               throw new IOException(
                   Objects.requireNonNullElse(
                       end.message(),
@@ -85,7 +86,19 @@ public final class RemoteTasks implements StepNode {
           default -> {}
         }
       }
+    } catch (UnreachableException fault) {
+      // A helper that has its order needs no server, and its tasks may be running already.
+      if (!greetsWithin(FOR_GREETING)) {
+        throw fault;
+      }
     }
+  }
+
+  private boolean greetsWithin(Duration time) {
+    return control
+        .orTimeout(time.toSeconds(), TimeUnit.SECONDS)
+        .handle((_, fault) -> fault == null)
+        .join();
   }
 
   private static Socket await(CompletableFuture<Socket> connection) throws IOException {
