@@ -217,6 +217,7 @@ class BatchScriptTest {
       --array=1-4 -N2         | submit them with sbatch
       -d afterok:$FIRST       | expand no variables
       -d afterok:1?singleton  | one of several choices
+      -d afterok:1?aftercorr:2 | one of several choices
       --time = 10             | Invalid directive found
       –mem=4G                 | two plain hyphens
       --cpus=2                | is ambiguous

@@ -162,11 +162,13 @@ class SlurmJobsTest {
     assertThat(
             bash(
                 """
-        id=$(sbatch --parsable -N2 -a 3-9:3%1 -o %A_%a.out --wrap 'echo $SLURM_ARRAY_JOB_ID $SLURM_ARRAY_TASK_ID $SLURM_NNODES; until [ -e go ]; do sleep 0.1; done')
+        id=$(sbatch --parsable -N2 -a 3-9:3%1 -o %A_%a.out --wrap 'trap "touch signalled" USR1; echo $SLURM_ARRAY_JOB_ID $SLURM_ARRAY_TASK_ID $SLURM_NNODES; until [ -e go ]; do sleep 0.1; done')
         await "[ -s ${id}_3.out ]"
         scancel ${id}_6
         {
           squeue -h -j $id -o '%i %t %D %r'
+          scancel -b -s USR1 $id 2>&1 | grep -o "${id}_.*"; await '[ -e signalled ]'
+          sbatch -d afterok:${id}_0 --wrap true 2>&1 | grep -o 'no array has an element'
           next=$(sbatch --parsable -d afterany:$id --wrap "cat ${id}_*.out >all")
           touch go; candor wait $next >/dev/null 2>&1
           cat all; sacct -nXP -j $id -o JobID,State
@@ -176,6 +178,8 @@ class SlurmJobsTest {
             """
         A_9 PD 2 Dependency
         A_3 R 2 None
+        A_9: Job is pending execution
+        no array has an element
         A 3 2
         A 9 2
         A_3|COMPLETED
@@ -193,9 +197,10 @@ class SlurmJobsTest {
         sbatch -Q -W -n4 -o idle --wrap 'echo $SLURM_TASKS_PER_NODE'
         busy=$(sbatch --parsable -N3 -c2 --wrap 'touch up; sleep 600'); await '[ -e up ]'
         sbatch -Q -W -n4 -o busy --wrap 'echo $SLURM_TASKS_PER_NODE'
-        scancel $busy; cat idle busy
+        sbatch -Q -n4 --gpus=1 -o gpu --wrap 'echo $SLURM_TASKS_PER_NODE'
+        scancel $busy; await '[ -s gpu ]'; cat idle busy gpu
         """))
-        .isEqualTo("4\n2(x2)\n");
+        .isEqualTo("4\n2(x2)\n4\n");
   }
 
   @Test

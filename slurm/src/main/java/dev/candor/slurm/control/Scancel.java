@@ -96,7 +96,9 @@ public final class Scancel implements SlurmCommand {
     for (Map.Entry<FoundJob, String> target :
         targets.stream().filter(each -> wanted.test(each.getKey().job())).toList()) {
       try {
-        act(session, options, selection, target.getKey(), target.getValue(), signal);
+        code =
+            Math.max(
+                code, act(session, options, selection, target.getKey(), target.getValue(), signal));
       } catch (RefusedException refusal) {
         // A filter also matches other users' jobs, which Slurm passes by.
         boolean forbidden = refusal.problem().status() == HttpURLConnection.HTTP_FORBIDDEN;
@@ -113,7 +115,8 @@ public final class Scancel implements SlurmCommand {
     return code;
   }
 
-  private static void act(
+  /** Gives the exit code. A job that cannot take the signal keeps it from no other. */
+  private static int act(
       Session session,
       Options options,
       JobSelection selection,
@@ -125,7 +128,7 @@ public final class Scancel implements SlurmCommand {
     boolean cancels = step.isEmpty() && signal.filter(named -> named != TaskSignal.KILL).isEmpty();
     if (cancels && !options.has("states", "nodelist")) {
       cancel(client, found.job().id(), found.tasks());
-      return;
+      return 0;
     }
     List<JobRecord> records =
         new JobRecords(client).live(List.of(found)).stream().filter(selection.ofRecords()).toList();
@@ -133,19 +136,21 @@ public final class Scancel implements SlurmCommand {
       if (!records.isEmpty()) {
         cancel(client, found.job().id(), found.isArray() ? tasksOf(records) : null);
       }
-      return;
+      return 0;
     }
+    String whom =
+        !step.isEmpty()
+            ? step
+            : options.has("full") ? "all" : options.has("batch") ? "batch" : "steps";
+    int code = 0;
     for (JobRecord record : records) {
-      if (record.run().isEmpty()) {
-        throw new SlurmError(
-            "Kill job error on job id %s: Job is pending execution".formatted(record.id()));
+      try {
+        send(client, found, record, signal.orElse(TaskSignal.KILL), whom);
+      } catch (SlurmError error) {
+        code = error.report(session, "scancel");
       }
-      String whom =
-          !step.isEmpty()
-              ? step
-              : options.has("full") ? "all" : options.has("batch") ? "batch" : "steps";
-      send(client, found, record, signal.orElse(TaskSignal.KILL), whom);
     }
+    return code;
   }
 
   private static TaskList tasksOf(List<JobRecord> elements) {
@@ -163,6 +168,10 @@ public final class Scancel implements SlurmCommand {
   private static void send(
       CandorClient client, FoundJob found, JobRecord record, TaskSignal signal, String whom)
       throws InterruptedException {
+    if (record.run().isEmpty()) {
+      throw new SlurmError(
+          "Kill job error on job id %s: Job is pending execution".formatted(record.id()));
+    }
     if (!found.isSlurms()) {
       client.signal(found.job().id(), signal, record.tasks());
       return;

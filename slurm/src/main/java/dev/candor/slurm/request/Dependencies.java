@@ -86,11 +86,10 @@ final class Dependencies {
             .filter(parsed -> parsed.step() == null)
             .or(() -> JobId.parse(id).map(_ -> new JobRef(id, null, null)))
             .orElseThrow(() -> new Unavailable("Job dependency problem"));
-    // Only the cluster knows which ids are those of elements. One that it lacks, it will refuse.
-    List<FoundJob> found =
-        site == null || site.isFederation() || JobId.parse(id).isPresent()
-            ? List.of()
-            : site.find(ref);
+    if (any && condition == Dependency.Condition.EACH) {
+      throw option.refused("aftercorr cannot be one of several choices");
+    }
+    List<FoundJob> found = JobId.parse(id).isPresent() ? List.of() : find(ref, id);
     if (condition == Dependency.Condition.EACH
         && found.stream().anyMatch(other -> GangElement.of(other.job()).isPresent())) {
       gangArrays.add(
@@ -112,6 +111,21 @@ final class Dependencies {
           "with ? or afternotok, name the elements of an array that span nodes one by one");
     }
     all.addAll(parts);
+  }
+
+  /**
+   * Only the cluster knows which ids are those of elements. A job that it lacks, it will refuse.
+   */
+  private List<FoundJob> find(JobRef ref, String written) {
+    if (site == null || site.isFederation()) {
+      return List.of();
+    }
+    List<FoundJob> found = site.find(ref);
+    // The server would take the index for the number of a gang's member.
+    if (found.isEmpty() && ref.tasks() != null) {
+      throw new Unavailable("Job dependency problem: no array has an element " + written);
+    }
+    return found;
   }
 
   private List<Dependency> on(
@@ -149,7 +163,11 @@ final class Dependencies {
                     Dependency.on(
                         Dependency.Condition.SUCCESS,
                         Optional.ofNullable(ids.get(index))
-                            .orElseThrow(() -> new Unavailable("Job dependency problem"))));
+                            .orElseThrow(
+                                () ->
+                                    new Unavailable(
+                                        "Job dependency problem: the array of aftercorr has no element "
+                                            + index))));
     write(
         job,
         Stream.of(

@@ -48,8 +48,11 @@ record Layout(List<Share> shares, boolean counted) {
               Math.ceilDiv(tasks, Objects.requireNonNullElse(sizes.tasksPerNode(), tasks)));
       most = Math.min(most, tasks);
     }
-    if (gpus != null && gpus.count() > 0 && gpus.count() < least) {
-      throw new SlurmError("--gpus asks for fewer GPUs than there are nodes, and each needs one");
+    if (gpus != null && gpus.count() > 0) {
+      if (gpus.count() < least) {
+        throw new SlurmError("--gpus asks for fewer GPUs than there are nodes, and each needs one");
+      }
+      most = Math.min(most, gpus.count());
     }
     most =
         Math.min(
