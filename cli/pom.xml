@@ -152,8 +152,7 @@
       <id>faults</id>
       <properties>
         <skipTests>false</skipTests>
-        <!-- It would take CI past its time. docs/slurm.md has its command. -->
-        <left.out>dev/candor/cli/slurm/RecordedScriptsTest*</left.out>
+        <left.out>nothing</left.out>
       </properties>
       <build>
         <plugins>

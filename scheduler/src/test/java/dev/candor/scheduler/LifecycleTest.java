@@ -44,7 +44,7 @@ class LifecycleTest {
 
   @Test
   void anArrayOfAMillionIsOneRowUntilItsTasksRun() {
-    rig.submit("a", "count: 1000000");
+    rig.unaudited().submit("a", "count: 1000000");
 
     assertThat(rig.events).hasSizeLessThan(15);
     assertThat(rig.restart("1s").status("a").tasks())

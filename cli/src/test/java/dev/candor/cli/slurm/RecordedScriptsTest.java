@@ -25,6 +25,9 @@ class RecordedScriptsTest {
   /** What Slurm prints and Candor does not, as docs/migrating.md lists it. */
   private static final Map<String, String> LEFT_OUT = Map.of("sacct-cancelled", " by <uid>");
 
+  /** CI has time for only some. */
+  private static final int EVERY = Integer.getInteger("scripts.every", 1);
+
   @TempDir static Path folder;
   private static ThreeNodes cluster;
   private static ExecutorService three;
@@ -45,7 +48,10 @@ class RecordedScriptsTest {
   List<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
     try (Stream<Path> files = Files.list(SCRIPTS)) {
-      for (Path script : files.filter(file -> file.toString().endsWith(".sh")).sorted().toList()) {
+      List<Path> all = files.filter(file -> file.toString().endsWith(".sh")).sorted().toList();
+      assertThat(all).hasSizeGreaterThanOrEqualTo(60);
+      for (int place = 0; place < all.size(); place += EVERY) {
+        Path script = all.get(place);
         String name = script.getFileName().toString().replace(".sh", "");
         Future<String> result =
             three.submit(() -> cluster.bash(folder, "'%s/run' '%s'".formatted(SCRIPTS, script)));
@@ -60,7 +66,7 @@ class RecordedScriptsTest {
                                 .replace(LEFT_OUT.getOrDefault(name, ""), ""))));
       }
     }
-    assertThat(tests).hasSizeGreaterThanOrEqualTo(60);
+
     return tests;
   }
 }

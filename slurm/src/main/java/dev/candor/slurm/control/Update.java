@@ -1,4 +1,5 @@
 package dev.candor.slurm.control;
+import dev.candor.slurm.cluster.GangElement;
 
 import dev.candor.importers.slurm.Hostlist;
 import dev.candor.importers.slurm.SlurmUnits;
@@ -54,6 +55,10 @@ record Update(Session session, Map<String, String> values) {
   }
 
   private void job(FoundJob found) {
+    if (values.containsKey("arraytaskthrottle") && GangElement.of(found.job()).isPresent()) {
+      throw SlurmError.bare(
+          "Requested operation is presently disabled: the limit on elements that span nodes is settled at the submit");
+    }
     Map<String, Object> change = new LinkedHashMap<>();
     values.forEach(
         (key, value) -> {
