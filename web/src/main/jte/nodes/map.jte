@@ -25,6 +25,7 @@
     </form>
   @endif
 </header>
+@template.nodes.windows(page.windows())
 @if(page.count() == 0)
   <section class="card start">
     @if(filtered)

@@ -38,6 +38,7 @@
   @endif
 </header>
 @if(node.fault() != null)<p class="notice bad">It is out of service: ${node.fault()}</p>@endif
+@template.nodes.windows(page.windows())
 @if(node.reserved() != null)
   <p class="notice kept">Its room is kept for <a href="${Link.job(node.reserved().forJob())}">job ${node.reserved().forJob()}</a>, which is to start @template.parts.time(node.reserved().at()). Only tasks that cannot delay that may start here.</p>
 @endif

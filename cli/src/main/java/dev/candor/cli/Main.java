@@ -13,6 +13,7 @@ import dev.candor.cli.cluster.NodesCommand;
 import dev.candor.cli.cluster.QueuesCommand;
 import dev.candor.cli.cluster.RemoveCommand;
 import dev.candor.cli.cluster.ResumeCommand;
+import dev.candor.cli.cluster.WindowCommand;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Failure;
@@ -103,6 +104,7 @@ public final class Main {
           DrainCommand.class,
           ResumeCommand.class,
           RemoveCommand.class,
+          WindowCommand.class,
           QueuesCommand.class,
           PreemptionsCommand.class,
           UsageCommand.class,

@@ -357,6 +357,10 @@ public final class CandorClient {
     return transport.send("POST", Route.of("/v1/nodes/{}/resume", node), "", NodeView.class);
   }
 
+  public Windows windows() {
+    return new Windows(transport);
+  }
+
   /** Parents before their children. */
   public Listing<QueueView> queues() {
     return new Listing<>(transport, new Route("/v1/queues"), QueueView.class);

@@ -13,6 +13,7 @@ final class Transport {
   static final String KEY = "Idempotency-Key";
   static final Route TOKENS = new Route("/v1/tokens");
 
+  static final Route WINDOWS = new Route("/v1/windows");
   private static final Pattern TWICE_DIFFERS =
       Pattern.compile("/v1/jobs/[^/]+/(signal|requeue)\\b.*");
 
@@ -54,7 +55,9 @@ final class Transport {
             if (headers.containsKey(KEY)) {
               yield Servers.Repeat.KEYED;
             }
-            yield route.equals(TOKENS) || TWICE_DIFFERS.matcher(route.text()).matches()
+            yield route.equals(TOKENS)
+                    || route.equals(WINDOWS)
+                    || TWICE_DIFFERS.matcher(route.text()).matches()
                 ? Servers.Repeat.DIFFERS
                 : Servers.Repeat.SETS;
           }

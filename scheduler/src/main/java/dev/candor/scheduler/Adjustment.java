@@ -8,10 +8,13 @@ import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
+import dev.candor.model.window.Window;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.state.Cluster;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -70,11 +73,38 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
             "task %s has run for %s already; to stop it, cancel it"
                 .formatted(attempt.task().index(), Durations.format(ran)));
       }
+      checkWindows(attempt, limit);
     }
     if (!attempts.isEmpty()
         && attempts.stream().allMatch(attempt -> attempt.deadline() <= cluster.now())) {
       throw refusal("it has reached its limit, and is being stopped");
     }
+  }
+
+  /** More time would be no use to a task that a window is going to stop. */
+  private void checkWindows(ActiveAttempt attempt, Duration limit) {
+    long start = attempt.attempt().startedAt();
+    if (start + limit.toMillis() <= attempt.deadline()) {
+      return;
+    }
+    cluster.windows().all().stream()
+        .filter(
+            window ->
+                window.covers(attempt.seat().node())
+                    && !window.admits(live.queueUser().user())
+                    && window.overlaps(cluster.now(), start + limit.toMillis() - cluster.now()))
+        .map(ActiveWindow::window)
+        .min(Comparator.comparingLong(Window::from))
+        .ifPresent(
+            first -> {
+              throw refusal(
+                  "task %s would run into %s on node %s, so it can have at most %s"
+                      .formatted(
+                          attempt.task().index(),
+                          first.mention(),
+                          attempt.attempt().node(),
+                          Durations.exact(Math.max(0, first.from() - start) / 1_000 * 1_000)));
+            });
   }
 
   private static Refusal refusal(String cause) {

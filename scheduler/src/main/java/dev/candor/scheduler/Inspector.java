@@ -16,6 +16,8 @@ import dev.candor.model.protocol.Launch;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
+import dev.candor.model.window.Window;
+import dev.candor.model.window.WindowView;
 import dev.candor.scheduler.control.Launches;
 import dev.candor.scheduler.explain.ClusterViews;
 import dev.candor.scheduler.explain.NodeFacts;
@@ -28,6 +30,7 @@ import dev.candor.scheduler.explain.WhyFacts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
+import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.preemption.SearchThrottle;
 import dev.candor.scheduler.state.Cluster;
@@ -141,6 +144,16 @@ public final class Inspector {
 
   public Optional<NodeView> nodeView(String name) {
     return cluster.nodes().find(name).map(node -> NodeFacts.of(cluster, node).view());
+  }
+
+  /** Those that are open or to come, the earliest first. */
+  public List<WindowView> windows() {
+    return cluster.windows().all().stream()
+        .map(ActiveWindow::window)
+        .filter(window -> window.until() > cluster.now())
+        .sorted(Comparator.comparingLong(Window::from))
+        .map(window -> WindowView.of(window, cluster.now()))
+        .toList();
   }
 
   public LoadView load() {

@@ -341,9 +341,17 @@ public final class Scheduler {
     return new Pods(cluster, controls);
   }
 
+  /** The commands about windows, at this moment. */
+  public WindowCommands windows(long now) {
+    cluster.advance(now);
+    return new WindowCommands(cluster, controls.windows(), this::node);
+  }
+
   /** Decides, unless nothing has changed or fallen due. */
   public List<Event> pass(long now) {
     cluster.advance(now);
+    // A job that arrives and needs no pass may still bring a window's next moment forward.
+    nextPass = Math.min(nextPass, cluster.windows().nextMoment());
     if (!cluster.hasChanged() && cluster.now() < nextPass) {
       return List.of();
     }

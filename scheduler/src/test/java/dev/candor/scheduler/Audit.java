@@ -21,6 +21,7 @@ import dev.candor.model.pod.Application;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.WaitClock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -73,6 +74,14 @@ final class Audit {
                   || job.spec().options().notBefore().toEpochMilli() <= rig.now)
           .isTrue();
       checkNode(job, attempt);
+      assertThat(
+              rig.tables.meetsWindow(
+                  job.user(),
+                  attempt.node(),
+                  attempt.startedAt(),
+                  rig.inspect().groupOf(attempt.id()).orElseThrow().timeLimit()))
+          .as("%s would run into a window", attempt)
+          .isFalse();
       checkLimits(job, attempt);
     } else if (event instanceof Event.AttemptEnded ended) {
       JobSpec spec = ended.job().spec();
@@ -179,6 +188,16 @@ final class Audit {
     assertThat(rig.tables.clocks.values().stream().mapToInt(WaitClock::jobs).sum())
         .isEqualTo(waiting.size());
     checkDiagnoses(inspector);
+    assertThat(rig.tables.attempts.values())
+        .as("what runs in a window has been told to stop")
+        .noneMatch(
+            live ->
+                live.stop() == null
+                    && rig.tables.meetsWindow(
+                        jobOf(live.attempt()).user(),
+                        live.attempt().node(),
+                        rig.now,
+                        Duration.ofMillis(1)));
     assertThat(inspector.anyJobWaits()).isEqualTo(!waiting.isEmpty());
     for (QueueView queue : inspector.queues()) {
       assertThat(queue.used())

@@ -63,6 +63,7 @@ final class Invariants {
     check.nodeIndexes();
     check.cluster.jobs().all().stream()
         .flatMap(job -> job.demands().stream())
+        .flatMap(demand -> Stream.of(demand, demand.withoutWindows()))
         .distinct()
         .forEach(check::demand);
     check.cluster.queues().all().forEach(check::queue);
@@ -269,7 +270,13 @@ final class Invariants {
 
   private void demand(Demand demand) {
     Predicate<KnownNode> suitable = node -> demand.matches(node) && demand.copies(node.empty()) > 0;
-    Predicate<KnownNode> usable = suitable.and(KnownNode::isUp);
+    Predicate<KnownNode> usable =
+        suitable
+            .and(KnownNode::isUp)
+            .and(
+                node ->
+                    demand.key().windows().stream()
+                        .noneMatch(window -> window.window().nodes().contains(node.name())));
     same("suitable", demand.suitable(), suitable);
     same("usable", demand.usable(), usable);
     same("roomy", demand.roomy(), usable.and(node -> demand.fits(node.free())));

@@ -49,8 +49,8 @@ class InvariantsTest {
               "cpu=8,memory=32Gi,gpu=4"));
 
   static LongStream seeds() {
-    // Below 0, jobs choose their nodes and have finer dependencies. In the last two, a copy of the
-    // scheduler goes its own way.
+    // Below 0, jobs choose their nodes and have finer dependencies. Even seeds have windows. In the
+    // last two, a copy of the scheduler goes its own way.
     long seeds = Long.getLong("seeds", 5);
     return LongStream.concat(LongStream.rangeClosed(-seeds, seeds), LongStream.of(29, 115));
   }
@@ -94,10 +94,14 @@ class InvariantsTest {
 
   private static Rig play(long seed) {
     Random dice = new Random(seed * 7_919);
+    Random windowDice = new Random(seed * 104_729);
     Rig rig = new Rig(config(dice));
     NODES.keySet().forEach(node -> connect(rig, node));
     for (int step = 0; step < STEPS; step++) {
       act(rig, dice, "j" + step, seed < 0);
+      if (seed % 2 == 0 && windowDice.nextInt(10) == 0) {
+        changeWindows(rig, windowDice);
+      }
     }
     return rig;
   }
@@ -161,6 +165,21 @@ class InvariantsTest {
               "after_each",
               "has no task");
     }
+  }
+
+  private static void changeWindows(Rig rig, Random dice) {
+    if (dice.nextInt(4) == 0) {
+      rig.step(s -> s.windows(rig.now).remove("w" + dice.nextInt(1 + rig.tables.windows.size())));
+      return;
+    }
+    String fields =
+        "nodes: [%s], from: %s, for: %s, users: [%s]"
+            .formatted(
+                pick(dice, "c0", "c2", "g1", "c0, c1, c2", "c1, g0, g1"),
+                pick(dice, "0s", "40s", "150s", "200s", "21m"),
+                pick(dice, "30s", "3m"),
+                pick(dice, "", "", "u0", "u1, u2"));
+    unlessRefused(() -> rig.window(fields), "during that time");
   }
 
   /** The rarer ways for a node to let a job down. */

@@ -43,6 +43,8 @@ import java.util.stream.Stream;
 
 /** Works out why one job waits from the tables alone, by the manual's words and with no index. */
 final class NaiveReason {
+  private static final Predicate<Node> UP = node -> node.state() == NodeState.UP;
+
   private final Rig rig;
   private final Tables tables;
   private final Job job;
@@ -232,14 +234,24 @@ final class NaiveReason {
     if (limit.isPresent()) {
       return Set.of(limit.get());
     }
-    Set<WaitReason> reasons = EnumSet.of(room(tasks));
+    List<NaiveRoom.Task> outside = outsideWindows(ask);
+    Set<WaitReason> reasons = EnumSet.of(room(tasks, outside));
     if (reasons.contains(WaitReason.RESERVED)) {
       // The whole nodes that are idle may be larger than the smallest.
       limit(total(tasks, Resources::plus)).filter(_ -> takesWholeNodes()).ifPresent(reasons::add);
     }
     if (rules.stream().anyMatch(rule -> !rule.neighbours().isEmpty())
         || (job.spec().options().onePerNode() && !job.spec().options().gang())) {
+      // Neighbours are not worked out here, and may rule out the nodes in a window or the others.
       reasons.add(WaitReason.CONSTRAINTS);
+      if (tables.nodes.values().stream()
+          .anyMatch(
+              node ->
+                  IntStream.range(0, ask.size())
+                      .anyMatch(
+                          at -> suits(tasks.get(at), node) && !suits(outside.get(at), node)))) {
+        Collections.addAll(reasons, WaitReason.WINDOW, shortage(tasks, outside));
+      }
     }
     if (tables.attempts.values().stream().anyMatch(this::isLeaving)) {
       // Claims are in no table, and a job that has one counts as running.
@@ -250,17 +262,44 @@ final class NaiveReason {
     return reasons;
   }
 
-  private WaitReason room(List<NaiveRoom.Task> tasks) {
-    Predicate<Node> up = node -> node.state() == NodeState.UP;
-    if (!NaiveRoom.fit(tasks, rooms(up, false))) {
+  private List<NaiveRoom.Task> outsideWindows(List<Integer> ask) {
+    Map<Integer, NaiveRoom.Task> byGroup = new HashMap<>();
+    return ask.stream().map(group -> byGroup.computeIfAbsent(group, this::outsideWindows)).toList();
+  }
+
+  private NaiveRoom.Task outsideWindows(int group) {
+    NaiveRoom.Task task = task(group);
+    return new NaiveRoom.Task(
+        task.request(),
+        task.wholeNode(),
+        task.apart(),
+        task.matches()
+            .and(
+                node ->
+                    !tables.meetsWindow(
+                        job.user(), node.spec().name(), rig.now, group(group).timeLimit())));
+  }
+
+  /** The same tasks twice: as if there were no windows, and as it is. */
+  private WaitReason room(List<NaiveRoom.Task> anywhere, List<NaiveRoom.Task> tasks) {
+
+    if (!NaiveRoom.fit(anywhere, rooms(UP, false))) {
       return WaitReason.NODES_UNAVAILABLE;
     }
-    if (NaiveRoom.fit(tasks, rooms(up, true))) {
+    if (NaiveRoom.fit(tasks, rooms(UP, true))) {
       return WaitReason.RESERVED;
     }
+    if (!tables.windows.isEmpty()
+        && (NaiveRoom.fit(anywhere, rooms(UP, true)) || !NaiveRoom.fit(tasks, rooms(UP, false)))) {
+      return WaitReason.WINDOW;
+    }
+    return shortage(anywhere, tasks);
+  }
+
+  private WaitReason shortage(List<NaiveRoom.Task> anywhere, List<NaiveRoom.Task> tasks) {
     List<NaiveRoom> usable =
-        rooms(up.and(node -> tasks.stream().anyMatch(task -> suits(task, node))), true);
-    Resources total = total(tasks, Resources::least);
+        rooms(UP.and(node -> tasks.stream().anyMatch(task -> suits(task, node))), true);
+    Resources total = total(anywhere, Resources::least);
     return total.names().stream()
             .allMatch(
                 name -> usable.stream().mapToLong(room -> room.free(name)).sum() >= total.get(name))

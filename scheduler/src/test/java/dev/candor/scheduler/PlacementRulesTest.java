@@ -9,16 +9,9 @@ import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.resource.Resources;
-import dev.candor.scheduler.backlog.ReservedFor;
-import dev.candor.scheduler.jobs.ActiveJob;
-import dev.candor.scheduler.reservation.Interval;
-import dev.candor.scheduler.reservation.Reservation;
-import dev.candor.scheduler.reservation.Reservations;
-import dev.candor.scheduler.state.Cluster;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Rules and reservations that no job file asks for, and that the core obeys all the same. */
@@ -68,24 +61,5 @@ class PlacementRulesTest {
                 new Submitter("ann", false, null),
                 Map.of(),
                 rig.now));
-  }
-
-  @Test
-  void aWindowKeepsOutOnlyWhatWouldRunIntoIt() {
-    rig.submit("short", "time_limit: 1h").submit("long", "time_limit: 61m");
-    Cluster cluster = rig.scheduler.cluster();
-    Reservations reservations = new Reservations(cluster);
-    reservations.add(
-        Reservation.forWindow(
-            "repairs", new Interval(3_600_000, 7_200_000), cluster.nodes().all()));
-    Function<String, Reservations.Answer> place =
-        name -> {
-          ActiveJob job = cluster.job(rig.id(name)).orElseThrow();
-          return reservations.place(job, job.asks(_ -> true).getFirst(), false);
-        };
-
-    assertThat(place.apply("short")).isInstanceOf(Reservations.Answer.Granted.class);
-    assertThat(((Reservations.Answer.Refused) place.apply("long")).obstacle().holder())
-        .isEqualTo(new ReservedFor.Window("repairs"));
   }
 }

@@ -78,6 +78,9 @@ class PodInvariantsTest {
     catchUp();
     for (int step = 0; step < STEPS; step++) {
       play();
+      if (seed % 2 == 0 && step % 25 == 10) {
+        rig.window("nodes: [%s], from: %ss, for: 20s".formatted(any(NODES), 5 * random.nextInt(3)));
+      }
       checkTasks();
     }
     assertThat(rig.events(Event.AttemptStarted.class)).isNotEmpty();

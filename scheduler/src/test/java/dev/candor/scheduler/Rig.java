@@ -9,6 +9,8 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
+import dev.candor.model.document.Document;
+import dev.candor.model.document.Fields;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobNaming;
@@ -22,6 +24,8 @@ import dev.candor.model.state.EndedJob;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
+import dev.candor.model.window.WindowRequest;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -118,6 +122,15 @@ final class Rig {
         s ->
             s.submit(JobFile.parse(file).jobs(), new Submitter(user, false, null), ended, now)
                 .forEach(job -> ids.put(job.spec().name(), job.id())));
+  }
+
+  /** The fields are as in a scenario, but that from counts from now. */
+  Rig window(String fields) {
+    WindowRequest request =
+        WindowRequest.read(
+            new Fields(Document.parse("{" + fields + "}"), WindowRequest.KEYS),
+            from -> Instant.ofEpochMilli(now).plus(from.duration()));
+    return step(s -> s.windows(now).add(request, "ops"));
   }
 
   Rig configure(String text) {

@@ -21,6 +21,8 @@ import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.window.Window;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,6 +41,7 @@ final class Tables {
   final Map<AttemptId, LiveState.LiveAttempt> attempts = new LinkedHashMap<>();
   final Map<AttemptId, Verdict> verdicts = new LinkedHashMap<>();
   final Map<String, Node> nodes = new TreeMap<>();
+  final Map<Long, Window> windows = new TreeMap<>();
   final Map<Long, WaitClock> clocks = new TreeMap<>();
   final Map<List<Long>, TaskProgress> tasks = new LinkedHashMap<>();
   private final Map<List<String>, PastUse> pastUse = new LinkedHashMap<>();
@@ -95,6 +98,7 @@ final class Tables {
       }
       case Event.NodeChanged(Node node) -> nodes.put(node.spec().name(), node);
       case Event.NodeRemoved(_, String name, _) -> nodes.remove(name);
+      case Event.WindowSaved(Window window) -> windows.put(window.number(), window);
       case Event.JobUpdated(_, Job job, _) -> jobs.put(job.id(), job);
       case Event.JobReshaped(Job job) -> jobs.put(job.id(), job);
       case Event.StopRescinded(Attempt attempt) ->
@@ -120,6 +124,20 @@ final class Tables {
       }
       case Event.JobWaiting _, Event.ReasonChanged _ -> {}
     }
+  }
+
+  /**
+   * Whether a task of the user, with this time limit, would meet a window if it started there then.
+   */
+  boolean meetsWindow(String user, String node, long start, Duration limit) {
+    return windows.values().stream()
+        .anyMatch(
+            window ->
+                window.removedAt() == null
+                    && window.nodes().contains(node)
+                    && !window.users().contains(user)
+                    && start < window.until()
+                    && (limit == null || start + limit.toMillis() > window.from()));
   }
 
   boolean hasStarted(long job) {
@@ -202,6 +220,7 @@ final class Tables {
         List.copyOf(tasks.values()),
         List.copyOf(attempts.values()),
         List.copyOf(clocks.values()),
-        List.copyOf(pastUse.values()));
+        List.copyOf(pastUse.values()),
+        List.copyOf(windows.values()));
   }
 }

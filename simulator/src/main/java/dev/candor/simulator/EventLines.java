@@ -110,6 +110,7 @@ public final class EventLines implements Consumer<List<Event>> {
           Event.JobReshaped _,
           Event.StopRescinded _,
           Event.NodeRemoved _,
+          Event.WindowSaved _,
           Event.StopOrdered _,
           Event.TaskSaved _,
           Event.TaskCleared _,

@@ -75,7 +75,8 @@ final class InitialState {
             .map(started -> new LiveState.LiveAttempt(started.attempt(), null))
             .toList(),
         List.of(),
-        scenario.pastUse());
+        scenario.pastUse(),
+        List.of());
   }
 
   /** What a listener would have heard of all this. */

@@ -10,6 +10,7 @@ import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
@@ -20,7 +21,10 @@ import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -43,6 +47,7 @@ public final class Simulation {
   private final Deque<SimulatedJob> arrivals;
   private final Deque<Change> changes;
   private final ReportBuilder report;
+  private final Map<String, String> windowIds = new HashMap<>();
   private @Nullable Config deferred;
   private long now;
 
@@ -142,6 +147,10 @@ public final class Simulation {
           scheduler.nodeLost(node, "removed by " + ACTOR, now);
           scheduler.removeNode(node, ACTOR, now);
         }
+        case Change.AddWindow(String name, WindowRequest request) ->
+            windowIds.put(name, scheduler.windows(now).add(request, ACTOR).id());
+        case Change.RemoveWindow(String name) ->
+            Optional.ofNullable(windowIds.get(name)).ifPresent(scheduler.windows(now)::remove);
         case Change.Configure(Config config) -> configure(config);
         case Change.NodeUp(NodeSpec node) -> {
           scheduler.nodeConnected(node, now);

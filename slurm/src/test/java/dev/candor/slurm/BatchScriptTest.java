@@ -223,7 +223,7 @@ class BatchScriptTest {
       --cpus=2                | is ambiguous
       --novel=1               | unrecognized option
       -J "open                | is not closed
-      --reservation=r         | no advance reservations
+      --reservation=r         | admits all jobs of its users
       --exclusive=user        | leave out the value
       -C [a*2&b]              | no counts or square brackets
       -N3 -w a,b              | list as many nodes

@@ -81,7 +81,8 @@ class LiveStateTest extends OnBothDatabases {
                 new LiveState.LiveAttempt(running, null),
                 new LiveState.LiveAttempt(stopping, stop)),
             List.of(Samples.clock(4, 1)),
-            List.of(use));
+            List.of(use),
+            List.of());
     assertThat(reopen(3_000))
         .isEqualTo(
             new Loaded(

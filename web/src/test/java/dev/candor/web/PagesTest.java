@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.text.Json;
+import dev.candor.model.window.WindowRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -163,5 +165,27 @@ class PagesTest extends Cluster {
     HttpResponse<String> answer = guest.get(path);
     assertThat(answer.statusCode()).isEqualTo(status);
     assertThat(answer.body()).startsWith("<!doctype html>").contains(words);
+  }
+
+  @Test
+  void aWindowShowsOnItsNodesAndInTheWaitsThatItCauses() {
+    WindowRequest request =
+        new WindowRequest(List.of("n1"), null, Duration.ofHours(1), List.of(), MARKUP);
+    String window = admin.windows().add(request).value().id();
+    try {
+      String job = submit("command: sleep 600");
+      for (String path : List.of("/nodes", "/node?name=n1", "/jobs/" + job)) {
+        assertThat(guest.text(path))
+            .as(path)
+            .containsIgnoringCase("window " + window)
+            .contains("sets n1 aside");
+        assertThat(guest.html(path))
+            .as(path)
+            .contains("&lt;img")
+            .doesNotContain("<img", "<script>");
+      }
+    } finally {
+      admin.windows().remove(window);
+    }
   }
 }

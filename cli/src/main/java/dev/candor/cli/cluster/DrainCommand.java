@@ -2,6 +2,7 @@ package dev.candor.cli.cluster;
 
 import dev.candor.cli.jobs.DryRunText;
 import dev.candor.client.CandorClient;
+import dev.candor.model.text.Durations;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,9 +15,12 @@ import picocli.CommandLine.Option;
     description = {
       "Start no more tasks on nodes.",
       "",
-      "Tasks that are running may finish. Those that a deadline ends run again elsewhere, and spend no retry."
+      "Tasks that are running may finish. Those that a deadline ends run again elsewhere, and spend no retry. A drained node takes nothing from now on; for maintenance at a later time, use 'candor window add'."
     })
 public final class DrainCommand extends NodeAction {
+  /** With so long to go, much work could still have started and ended. */
+  private static final Duration DISTANT = Duration.ofHours(1);
+
   @Option(
       names = "--deadline",
       paramLabel = "DURATION",
@@ -40,6 +44,11 @@ public final class DrainCommand extends NodeAction {
       throw usage("--dry-run takes one node, since it would judge each as if the others stayed");
     }
     CandorClient client = client();
+    if (deadline != null && deadline.compareTo(DISTANT) >= 0) {
+      context.remark(
+          "A drained node starts nothing from now on. To keep it working until the deadline, use instead: candor window add --nodes %s --from %s --for DURATION"
+              .formatted(String.join(",", names), Durations.exact(deadline.toMillis())));
+    }
     if (dryRun) {
       print(client.dryRunDrain(names.getFirst(), deadline), new DryRunText(context)::printEffects);
       return ExitCode.OK;

@@ -16,6 +16,7 @@ import dev.candor.model.api.Page;
 import dev.candor.model.api.RoutingView;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.job.JobState;
+import dev.candor.model.window.WindowView;
 import dev.candor.server.Server;
 import dev.candor.server.StartFailure;
 import java.util.ArrayList;
@@ -302,5 +303,21 @@ class RouterTest extends Federated {
         .containsExactlyElementsOf(one.get("/v1/clusters").json().at("/items/0").propertyNames());
     assertThat(description.at("/components/schemas/NodePage/properties").propertyNames())
         .containsExactlyElementsOf(one.get("/v1/nodes").json().propertyNames());
+  }
+
+  @Test
+  void aWindowBelongsToOneCluster() {
+    String add =
+        "window add --from 30d --for 1h --nodes "
+            + client.inCluster("west").nodes().all().value().items().getFirst().name();
+    assertThat(refused(add)).contains("each cluster has windows of its own", "--cluster");
+
+    assertThat(candor(add + " --cluster west --json"))
+        .contains("\"id\":\"w1\"", "\"cluster\":\"west\"");
+    assertThat(client.windows().list().all().value().items())
+        .extracting(WindowView::cluster)
+        .containsExactly("west");
+    assertThat(refused("window remove w1 --cluster east")).contains("no window");
+    candor("window remove w1 --cluster west");
   }
 }

@@ -207,4 +207,39 @@ class WhatIfTest extends OnOneCluster {
     assertThat(result.err()).startsWith("candor: ").contains("999999").hasLineCount(1);
     assertThat(result.code()).isEqualTo(1);
   }
+
+  @Test
+  void aWindowLetsInWhatEndsInTimeAndAShorterLimitIsTheRemedy() {
+    assertThat(cli.run("drain", "n1", "--deadline", "21h", "--dry-run").err())
+        .contains("candor window add --nodes n1 --from 21h");
+    assertThat(
+            cli.run(
+                    "window", "add", "--nodes", "n1", "--from", "1h", "--for", "1h", "--users",
+                    "@lab")
+                .err())
+        .contains("--users: \"@lab\" names a group");
+    assertThat(
+            cli.out(
+                "window",
+                "add",
+                "--nodes",
+                "n1",
+                "--from",
+                "21h",
+                "--for",
+                "4h",
+                "--reason",
+                "new disks"))
+        .startsWith("window w1 sets n1 aside from ");
+    try {
+      assertThat(cli.out("window", "list")).contains("w1\tcoming\t", "new disks");
+      String id = cluster.submit("--", "true");
+      assertThat(words(cli.out("why", id)))
+          .contains("it would run into window w1 (new disks)", "with a time limit of 20h5");
+      cli.out("update", id, "--remedy", "1");
+      cli.out("wait", id);
+    } finally {
+      cli.out("window", "remove", "w1");
+    }
+  }
 }

@@ -19,7 +19,7 @@ import dev.candor.server.intake.Cost;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** What belongs to one cluster: its nodes, its configuration and its history. */
+/** What belongs to one cluster: its nodes, windows, configuration and its history. */
 record ClusterRoutes(Federation federation) {
   List<Route> routes() {
     return List.of(
@@ -52,6 +52,12 @@ record ClusterRoutes(Federation federation) {
             CLUSTER),
         Route.delete(
             "/v1/nodes/{name}", ADMINS, call -> pass(call, ClusterApi::change, ""), CLUSTER),
+        Route.post("/v1/windows", ADMINS, call -> changeWindows(call, ""), "dry_run", CLUSTER),
+        Route.delete(
+            "/v1/windows/{id}",
+            ADMINS,
+            call -> changeWindows(call, "/" + ClusterRequest.escape(call.path("id"))),
+            CLUSTER),
         Route.get(
             "/v1/config",
             READERS,
@@ -75,14 +81,29 @@ record ClusterRoutes(Federation federation) {
 
   /** A request for something of which each cluster has its own. */
   private ClusterRequest own(Call call, String thing) {
+    return ClusterRequest.like(call, only(call, "a " + thing), "/v1/" + thing);
+  }
+
+  private MemberCluster only(Call call, String things) {
     List<MemberCluster> scope = FanOut.scope(call, federation.members());
     if (scope.size() != 1) {
       throw new ApiFailure(
           409,
-          "each cluster has a %s of its own; %s"
-              .formatted(thing, scope.isEmpty() ? "none has joined yet" : choose(scope)));
+          "each cluster has %s of its own; %s"
+              .formatted(things, scope.isEmpty() ? "none has joined yet" : choose(scope)));
     }
-    return ClusterRequest.like(call, MemberClusters.reachable(scope.getFirst()), "/v1/" + thing);
+    return MemberClusters.reachable(scope.getFirst());
+  }
+
+  private void changeWindows(Call call, String tail) {
+    MemberCluster owner = only(call, "windows");
+    Answer answer =
+        federation.clusters.call(
+            ClusterApi::change, ClusterRequest.like(call, owner, "/v1/windows" + tail));
+    if (answer.body().has("id")) {
+      answer.body().put("cluster", owner.name());
+    }
+    answer.passTo(call);
   }
 
   private static String choose(List<MemberCluster> among) {

@@ -24,6 +24,7 @@ final class Description {
         List.of(
             "JobPage",
             "NodePage",
+            "WindowPage",
             "QueuePage",
             "StandingPage",
             "Activity",

@@ -29,6 +29,8 @@ record ListRoutes(Federation federation) {
   private static final Merge BY_CLUSTER =
       new Merge((_, _) -> 0, item -> item.path("name").asString());
 
+  private static final Merge WINDOWS =
+      new Merge(newestBy("from").reversed(), window -> window.path("id").asString());
   private static final Merge STANDINGS =
       new Merge(
           (_, _) -> 0, user -> user.path("queue").asString() + ":" + user.path("user").asString());
@@ -65,6 +67,13 @@ record ListRoutes(Federation federation) {
                 "/v1/nodes",
                 READERS,
                 call -> list(call, "/v1/nodes", BY_CLUSTER, 1_000),
+                "limit",
+                "cursor",
+                CLUSTER),
+            Route.get(
+                "/v1/windows",
+                READERS,
+                call -> list(call, "/v1/windows", WINDOWS, 1_000),
                 "limit",
                 "cursor",
                 CLUSTER),

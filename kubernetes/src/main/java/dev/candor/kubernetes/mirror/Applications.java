@@ -156,7 +156,8 @@ final class Applications {
                         .filter(
                             part ->
                                 part.getKey().has(WaitReason.Trait.MORE_NODES_HELP)
-                                    && part.getKey().lack() != WaitReason.Lack.NODES_IN_SERVICE)
+                                    && part.getKey().lack() != WaitReason.Lack.NODES_IN_SERVICE
+                                    && part.getKey().lack() != WaitReason.Lack.NODES_SET_ASIDE)
                         .mapToLong(Map.Entry::getValue)
                         .sum()))
         .ifPresent(

@@ -9,6 +9,8 @@ public enum NodeCause implements Coded {
   TOO_SMALL,
   DOWN,
   DRAINING,
+  /** The task would run into a window there. */
+  WINDOW,
   /** Running tasks hold the room. */
   BUSY,
   /** It has the room, which is kept for another job. */

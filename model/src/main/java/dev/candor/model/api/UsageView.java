@@ -57,7 +57,7 @@ public record UsageView(
     LIMIT,
     /** Of nodes, or of the server. */
     REPAIR,
-    /** The jobs waited by their own doing. */
+    /** The jobs waited by their own doing, or for a window. */
     NONE
   }
 

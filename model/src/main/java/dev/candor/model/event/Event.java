@@ -17,6 +17,7 @@ import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.Unsuccessful;
 import dev.candor.model.state.WaitClock;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.window.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,9 @@ public sealed interface Event {
 
   /** A node is forgotten. If its agent comes back, it joins as a new one. */
   record NodeRemoved(long at, String name, String by) implements Event {}
+
+  /** A window was added or removed. Its opening and its end follow from the time. */
+  record WindowSaved(Window window) implements Event {}
 
   /** A job's definition was replaced. It keeps its id, age and progress. */
   record JobUpdated(long at, Job job, String by) implements Event {}

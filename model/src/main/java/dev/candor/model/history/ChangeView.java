@@ -14,6 +14,7 @@ public record ChangeView(Instant at, String by, Subject subject, String name, St
   public enum Subject implements Coded {
     JOB,
     NODE,
+    WINDOW,
     TOKEN,
     CONFIGURATION,
     CLUSTER,

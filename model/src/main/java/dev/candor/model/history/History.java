@@ -1,8 +1,10 @@
 package dev.candor.model.history;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.window.WindowView;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * The inputs of a period, from which the simulator can play it again. Every role may read it, so it
@@ -13,6 +15,7 @@ import java.util.List;
  * @param nodes in order: each node's last change before {@code since}, then those of the period
  * @param pastUse for each queue and user, the last record before {@code since}
  * @param jobs by id: those submitted before {@code until} that had not ended before {@code since}
+ * @param windows oldest first: likewise those that were added and had not ended
  */
 public record History(
     Instant since,
@@ -20,4 +23,11 @@ public record History(
     List<ConfigView> configs,
     List<NodeChange> nodes,
     List<PastShare> pastUse,
-    List<PastJob> jobs) {}
+    List<PastJob> jobs,
+    List<WindowView> windows) {
+
+  /** An older server gives no windows. */
+  public History {
+    windows = Objects.requireNonNullElse(windows, List.of());
+  }
+}

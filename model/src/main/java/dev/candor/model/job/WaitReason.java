@@ -28,6 +28,8 @@ public enum WaitReason implements Coded {
   USER_LIMIT(Lack.USER_LIMIT, Trait.OUTLASTS_IDLENESS),
   NODES_UNAVAILABLE(
       Lack.NODES_IN_SERVICE, Trait.STEADY_MESSAGE, Trait.MORE_NODES_HELP, Trait.OUTLASTS_IDLENESS),
+  /** It would run into a window on nodes that would do. */
+  WINDOW(Lack.NODES_SET_ASIDE, Trait.MORE_NODES_HELP),
   /** Where other tasks are rules out the nodes that would do. */
   CONSTRAINTS(Lack.NOTHING, Trait.MORE_NODES_HELP),
   RESERVED(Lack.ROOM, Trait.MORE_NODES_HELP),
@@ -43,6 +45,7 @@ public enum WaitReason implements Coded {
     QUEUE_LIMIT,
     USER_LIMIT,
     NODES_IN_SERVICE,
+    NODES_SET_ASIDE,
     SERVER,
     /** The job waits by its own doing. */
     NOTHING

@@ -5,6 +5,7 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.Job;
 import dev.candor.model.node.Node;
+import dev.candor.model.window.Window;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastJobId the highest id ever given
  * @param lastAlive the last moment at which a server is known to have run
  * @param jobs in order of id
+ * @param windows by number: those that have not ended, and the newest, whose number is taken
  */
 public record LiveState(
     Config config,
@@ -26,7 +28,8 @@ public record LiveState(
     List<TaskProgress> tasks,
     List<LiveAttempt> attempts,
     List<WaitClock> clocks,
-    List<PastUse> pastUse) {
+    List<PastUse> pastUse,
+    List<Window> windows) {
 
   /** A job that has not ended. */
   public record LiveJob(Job job, JobProgress progress) {}
@@ -51,6 +54,6 @@ public record LiveState(
   /** A cluster with no past. */
   public static LiveState empty(Config config) {
     return new LiveState(
-        config, 0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+        config, 0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
   }
 }

@@ -35,6 +35,13 @@ public sealed interface Obstacle {
   record NodesUnavailable(Ask ask) implements Obstacle {}
 
   /**
+   * But for windows it would fit now, or else it cannot do without their nodes.
+   *
+   * @param elsewhere what keeps it from the other nodes, by which it may reserve and claim there
+   */
+  record Windowed(Ask ask, Obstacle elsewhere) implements Obstacle {}
+
+  /**
    * Where other tasks are keeps it from the nodes that would do.
    *
    * @param lacksRoom whether some nodes are left to it, which are only full
@@ -42,14 +49,14 @@ public sealed interface Obstacle {
   record Constrained(Ask ask, boolean lacksRoom) implements Obstacle {}
 
   /**
-   * It fits, but the room is kept for another job, or for a window.
+   * It fits, but the room is kept for another job.
    *
    * @param moment when that is to start; null if it starts once its victims have stopped
    * @param firm whether time limits fix that moment
    * @param allowance the limit that is kept, or null for room on nodes
    */
   record Reserved(
-      Ask ask, ReservedFor holder, @Nullable Long moment, boolean firm, @Nullable Account allowance)
+      Ask ask, ActiveJob holder, @Nullable Long moment, boolean firm, @Nullable Account allowance)
       implements Obstacle {}
 
   /** The free room would hold it if it were in one place. */
@@ -67,6 +74,7 @@ public sealed interface Obstacle {
       case AtLimit limit -> limitOf(limit.account());
       case AtJobCap cap -> limitOf(cap.account());
       case NodesUnavailable _ -> WaitReason.NODES_UNAVAILABLE;
+      case Windowed _ -> WaitReason.WINDOW;
       case Reserved _ -> WaitReason.RESERVED;
       case Fragmented _ -> WaitReason.FRAGMENTATION;
       case NoRoom _ -> WaitReason.RESOURCES;
@@ -75,10 +83,7 @@ public sealed interface Obstacle {
 
   /** The job that the room is kept for, if that is the obstacle. */
   default @Nullable Long forJob() {
-    return this instanceof Reserved reserved
-            && reserved.holder() instanceof ReservedFor.Job(ActiveJob job)
-        ? job.id()
-        : null;
+    return this instanceof Reserved reserved ? reserved.holder().id() : null;
   }
 
   /** Whether it goes away when running tasks end, so that reserving or preempting may help. */
@@ -87,6 +92,7 @@ public sealed interface Obstacle {
       case AtLimit limit -> !limit.isForGood();
       case Reserved _, Fragmented _, NoRoom _ -> true;
       case Constrained constrained -> constrained.lacksRoom();
+      case Windowed windowed -> windowed.elsewhere().yieldsToEnds();
       case Blocked _, NoMatchingNode _, AtMaxParallel _, AtJobCap _, NodesUnavailable _ -> false;
     };
   }

@@ -14,7 +14,8 @@ public record Controls(
     Ends ends,
     OpenJobs openJobs,
     Placeholders placeholders,
-    Judge judge) {
+    Judge judge,
+    WindowControl windows) {
   public static Controls of(Cluster cluster) {
     JobControl jobs = new JobControl(cluster);
     Starts starts = new Starts(cluster, jobs);
@@ -29,6 +30,7 @@ public record Controls(
         ends,
         new OpenJobs(cluster, jobs, starts),
         new Placeholders(cluster, starts),
-        judge);
+        judge,
+        new WindowControl(cluster, jobs));
   }
 }

@@ -121,6 +121,7 @@ public final class JobControl {
     if (attempt.stop() != null && !attempt.job().isCancelled() && attempt.task().order() == null) {
       cluster.attempts().setStop(attempt, null);
       lapseClaimsCountingOn(attempt);
+      cluster.windows().recheck();
       cluster.emit(new Event.StopRescinded(attempt.attempt()));
     }
   }

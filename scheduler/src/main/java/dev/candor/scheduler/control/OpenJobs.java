@@ -124,6 +124,7 @@ public final class OpenJobs {
     Resources known = slots.resources(Tally.of(job.demand(task.group()).request()));
     Seat seat = new Seat(node, slots.amounts(known), List.of());
     starts.startAt(task, seat);
+    cluster.windows().recheck();
     return Optional.of(requireNonNull(task.attempt()).attempt().id());
   }
 

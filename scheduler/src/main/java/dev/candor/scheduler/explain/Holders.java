@@ -53,6 +53,8 @@ final class Holders {
                   return found.size() < most;
                 });
       }
+      case Obstacle.Windowed windowed ->
+          found.addAll(inTheWay(cluster, windowed.elsewhere(), wanted, most));
       case Obstacle.NoMatchingNode _,
           Obstacle.Blocked _,
           Obstacle.AtMaxParallel _,

@@ -54,16 +54,14 @@ public record NodeFacts(
         cluster.claims().on(node).isEmpty()
             ? reservations
                 .on(node)
-                .map(kept -> reserved(kept.holder().job(), kept.interval().from()))
+                .map(kept -> reserved(kept.holder(), kept.interval().from()))
                 .orElse(null)
             : reserved(cluster.claims().on(node).iterator().next().holder(), cluster.now());
     return new NodeFacts(node.node(), node.pool().name(), held, others, reserved);
   }
 
-  private static NodeView.@Nullable Reserved reserved(@Nullable ActiveJob job, long at) {
-    return job == null
-        ? null
-        : new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at));
+  private static NodeView.Reserved reserved(ActiveJob job, long at) {
+    return new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at));
   }
 
   public String name() {

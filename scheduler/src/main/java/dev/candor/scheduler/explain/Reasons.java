@@ -12,7 +12,6 @@ import dev.candor.model.text.Durations;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.backlog.Obstacle;
-import dev.candor.scheduler.backlog.ReservedFor;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveAttempt;
@@ -37,6 +36,7 @@ import java.util.stream.Stream;
 public final class Reasons {
   private final Cluster cluster;
   private final RoomWords roomWords;
+  private final WindowWords windowWords;
 
   /** A sentence may take a look at every node, and thousands of jobs may share it. */
   private final Map<Obstacle, Message> sentences = new HashMap<>();
@@ -44,6 +44,7 @@ public final class Reasons {
   public Reasons(Cluster cluster) {
     this.cluster = cluster;
     this.roomWords = new RoomWords(cluster);
+    this.windowWords = new WindowWords(cluster, this::when);
   }
 
   /** For a job that waits. */
@@ -90,6 +91,7 @@ public final class Reasons {
           QUEUE_LIMIT,
           USER_LIMIT,
           NODES_UNAVAILABLE,
+          WINDOW,
           RESERVED,
           FRAGMENTATION,
           RESOURCES ->
@@ -182,9 +184,26 @@ public final class Reasons {
   }
 
   Message words(ActiveJob job, Obstacle obstacle) {
-    return obstacle instanceof Obstacle.AtMaxParallel
-        ? sentence(job, obstacle)
-        : sentences.computeIfAbsent(obstacle, _ -> sentence(job, obstacle));
+    if (obstacle instanceof Obstacle.AtMaxParallel) {
+      return sentence(job, obstacle);
+    }
+    Message shared =
+        sentences.computeIfAbsent(
+            obstacle, _ -> Message.join(sentence(job, obstacle), besidesWindows(obstacle)));
+    return obstacle instanceof Obstacle.Windowed && hasNoTimeLimit(job, obstacle.ask())
+        ? Message.join("with no time limit, ", shared)
+        : shared;
+  }
+
+  private String besidesWindows(Obstacle obstacle) {
+    return obstacle instanceof Obstacle.Fragmented || obstacle instanceof Obstacle.NoRoom
+        ? windowWords.besides(obstacle.ask())
+        : "";
+  }
+
+  private static boolean hasNoTimeLimit(ActiveJob job, Ask ask) {
+    return ask.needs().stream()
+        .allMatch(need -> job.spec().groups().get(need.group()).timeLimit() == null);
   }
 
   /** The same, with the name of the group if the job has several. */
@@ -220,6 +239,12 @@ public final class Reasons {
                       Words.count(requireNonNull(account.maxRunningJobs()), "job"));
           case Obstacle.NodesUnavailable(Ask ask) ->
               roomWords.unavailable(ask) + RoomWords.besides(ask);
+          case Obstacle.Windowed(Ask ask, Obstacle elsewhere) ->
+              Message.join(
+                  windowWords.inTheWay(ask),
+                  elsewhere instanceof Obstacle.NodesUnavailable
+                      ? ""
+                      : Message.join("; elsewhere, ", sentence(job, elsewhere)));
           case Obstacle.Reserved reserved -> reserved(reserved);
           case Obstacle.Fragmented(Ask ask) -> roomWords.fragmented(ask) + RoomWords.besides(ask);
           case Obstacle.NoRoom(Ask ask) -> roomWords.noRoom(ask) + RoomWords.besides(ask);
@@ -277,13 +302,7 @@ public final class Reasons {
     return Message.format(
         "it fits, but %s is kept for %s",
         allowance == null ? "the room" : "the allowance of " + name(allowance),
-        switch (reserved.holder()) {
-          case ReservedFor.Job(ActiveJob holder) ->
-              Message.join(holder.mention(), ", ", startOf(holder, reserved));
-          case ReservedFor.Window(String name) ->
-              "window %s, which begins at %s"
-                  .formatted(name, when(requireNonNull(reserved.moment())));
-        });
+        Message.join(reserved.holder().mention(), ", ", startOf(reserved.holder(), reserved)));
   }
 
   private String startOf(ActiveJob holder, Obstacle.Reserved reserved) {

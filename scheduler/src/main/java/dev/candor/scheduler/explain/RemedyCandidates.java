@@ -25,12 +25,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Looks at what is in a job's way for the changes that are worth trying. */
 public final class RemedyCandidates {
   private static final int MOST_QUEUES = 6;
   private static final int MOST_NODES = 3;
   private static final int MOST_MOMENTS = 3;
+  private static final int MOST_WINDOWS = 2;
   private static final int FEW_ATTEMPTS = 1_000;
 
   /** A job that could run as it is would not be the same job with much less. */
@@ -73,6 +76,7 @@ public final class RemedyCandidates {
       if (obstacle instanceof Obstacle.Reserved reserved) {
         shorten(reserved);
       }
+      shortenForWindows(obstacle.ask());
       shrink(obstacle);
       if (obstacle.ask().needs().stream()
           .anyMatch(need -> !need.demand().key().selector().isEmpty())) {
@@ -100,13 +104,47 @@ public final class RemedyCandidates {
   private void shorten(Obstacle.Reserved reserved) {
     Long moment = reserved.moment();
     if (moment != null) {
-      long window = moment - cluster.now();
-      // A firm moment comes nearer while the user types.
-      long limit = reserved.firm() ? window - Math.min(MINUTE, window / 10) : ReleaseTimeline.GUESS;
-      long rounded = limit - limit % (limit >= 5 * MINUTE ? MINUTE : SECOND);
-      if (rounded > 0) {
-        candidates.add(new RemedyCandidate.Shorten(Duration.ofMillis(rounded)));
-      }
+      shorten(reserved.firm() ? withMargin(moment - cluster.now()) : ReleaseTimeline.GUESS);
+    }
+  }
+
+  /**
+   * Limits that end before a window, from now or from when its nodes next have tasks end. A job
+   * that would end in time if it started now may well not by then. The longest go first.
+   */
+  private void shortenForWindows(Ask ask) {
+    if (cluster.windows().all().isEmpty()) {
+      return;
+    }
+    List<KnownNode> usable = cluster.nodes().among(ask.withoutWindows().usable()).toList();
+    cluster.windows().all().stream()
+        .filter(
+            window ->
+                window.window().from() > cluster.now()
+                    && !window.admits(job.queueUser().user())
+                    && usable.stream().anyMatch(window::covers))
+        .sorted(Comparator.comparingLong(window -> window.window().from()))
+        .limit(MOST_WINDOWS)
+        .flatMap(
+            window ->
+                LongStream.concat(
+                        LongStream.of(cluster.now()),
+                        LongStream.of(nextDeadlines(usable.stream().filter(window::covers))))
+                    .mapToObj(start -> withMargin(window.window().from() - start)))
+        .filter(limit -> limit < job.span())
+        .sorted(Comparator.reverseOrder())
+        .forEachOrdered(this::shorten);
+  }
+
+  /** A firm moment comes nearer while the user types. */
+  private static long withMargin(long gap) {
+    return gap - Math.min(MINUTE, gap / 10);
+  }
+
+  private void shorten(long limit) {
+    long rounded = limit - limit % (limit >= 5 * MINUTE ? MINUTE : SECOND);
+    if (rounded > 0) {
+      candidates.add(new RemedyCandidate.Shorten(Duration.ofMillis(rounded)));
     }
   }
 
@@ -118,7 +156,7 @@ public final class RemedyCandidates {
     for (Need need : obstacle.ask().needs()) {
       List<KnownNode> nodes =
           cluster.nodes().all().stream()
-              .filter(node -> node.isUp() && need.demand().matches(node))
+              .filter(node -> need.demand().isOpen(node) && need.demand().matches(node))
               .toList();
       if (lasting) {
         // What can never start is helped by any size that fits, even one that has to wait.
@@ -136,15 +174,7 @@ public final class RemedyCandidates {
 
   /** Where nothing smaller fits now, something may once the next few time limits have passed. */
   private void shrinkToComingRoom(Need need, List<KnownNode> nodes) {
-    long[] deadlines =
-        nodes.stream()
-            .flatMap(node -> cluster.attempts().on(node).stream())
-            .mapToLong(ActiveAttempt::deadline)
-            .sorted()
-            .distinct()
-            .limit(MOST_MOMENTS)
-            .toArray();
-    for (long deadline : deadlines) {
+    for (long deadline : nextDeadlines(nodes.stream())) {
       if (shrink(
           need,
           nodes.stream().map(node -> roomAt(node, deadline)).toList(),
@@ -153,6 +183,16 @@ public final class RemedyCandidates {
         return;
       }
     }
+  }
+
+  private long[] nextDeadlines(Stream<KnownNode> nodes) {
+    return nodes
+        .flatMap(node -> cluster.attempts().on(node).stream())
+        .mapToLong(ActiveAttempt::deadline)
+        .sorted()
+        .distinct()
+        .limit(MOST_MOMENTS)
+        .toArray();
   }
 
   private Room roomAt(KnownNode node, long moment) {

@@ -318,6 +318,9 @@ public final class Why {
       case DOWN -> NodeCause.DOWN;
       case DRAINING -> NodeCause.DRAINING;
       case UP -> {
+        if (!demand.isOpen(node)) {
+          yield NodeCause.WINDOW;
+        }
         if (!demand.fits(node.free())) {
           yield NodeCause.BUSY;
         }

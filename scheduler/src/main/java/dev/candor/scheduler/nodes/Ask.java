@@ -16,6 +16,7 @@ public final class Ask {
   private final int hash;
   private final boolean mindsNeighbours;
   private final boolean neverPreempts;
+  private final boolean meetsWindows;
   private final List<Ask> alone = List.of(this);
 
   // Several groups must be packed to know whether they fit, so the answers last until a change.
@@ -36,12 +37,15 @@ public final class Ask {
     this.hash = needs.hashCode();
     boolean never = false;
     boolean minds = false;
+    boolean meets = false;
     for (Need need : needs) {
       never |= need.demand().key().constraints().neverPreempts();
       minds |= need.demand().mindsNeighbours();
+      meets |= !need.demand().key().windows().isEmpty();
     }
     this.neverPreempts = never;
     this.mindsNeighbours = minds;
+    this.meetsWindows = meets;
   }
 
   public static Ask of(List<Need> needs) {
@@ -88,7 +92,7 @@ public final class Ask {
     return packsSuitable;
   }
 
-  /** Whether it would fit if the nodes that are up were empty. */
+  /** Whether it would fit if the usable nodes were empty. */
   public boolean fitsUsable() {
     surveyLayout();
     return packsUsable;
@@ -105,6 +109,19 @@ public final class Ask {
 
   public boolean mindsNeighbours() {
     return mindsNeighbours;
+  }
+
+  /** Whether any of its tasks would run into a window, on whatever nodes. */
+  public boolean meetsWindows() {
+    return meetsWindows;
+  }
+
+  /** What it would be if there were no windows. */
+  public Ask withoutWindows() {
+    return of(
+        needs.stream()
+            .map(need -> new Need(need.group(), need.demand().withoutWindows(), need.count()))
+            .toList());
   }
 
   /** Whether the free room would do, wherever other pods were. */

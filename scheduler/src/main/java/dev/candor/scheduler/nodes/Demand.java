@@ -29,6 +29,7 @@ public final class Demand {
    * @param placeholder whether it only keeps the place of a pod that is yet to come
    * @param passedOver the nodes that turned out to lack the task's folder or account
    * @param avoided those where its job's tasks have just failed in a row
+   * @param windows those that a task would run into if it started now
    */
   public record Key(
       Resources request,
@@ -42,13 +43,33 @@ public final class Demand {
       Constraints constraints,
       boolean placeholder,
       Set<String> passedOver,
-      Set<String> avoided) {}
+      Set<String> avoided,
+      List<ActiveWindow> windows) {
+
+    Key withoutWindows() {
+      return new Key(
+          request,
+          selector,
+          pool,
+          borrows,
+          wholeNodes,
+          onePerNode,
+          runtime,
+          ceiling,
+          constraints,
+          placeholder,
+          passedOver,
+          avoided,
+          List.of());
+    }
+  }
 
   /** Bounds what is kept of gangs that have long gone. */
   private static final int MOST_SHARED_ASKS = 256;
 
   private final Nodes nodes;
   private final Key key;
+  private final @Nullable Demand withoutWindows;
   private Amounts request;
   private int holders;
 
@@ -70,7 +91,8 @@ public final class Demand {
   private long usableCopies;
   private Tally freeTotal = new Tally();
 
-  Demand(Nodes nodes, Key key, Amounts request) {
+  Demand(Nodes nodes, Key key, Amounts request, @Nullable Demand withoutWindows) {
+    this.withoutWindows = withoutWindows;
     this.nodes = nodes;
     this.key = key;
     this.request = request;
@@ -104,6 +126,18 @@ public final class Demand {
             || key.ceiling().names().stream()
                 .allMatch(
                     name -> node.capacity().resources().get(name) <= key.ceiling().get(name)));
+  }
+
+  /** Whether the node is up, and no window keeps the task off it. */
+  public boolean isOpen(KnownNode node) {
+    return node.isUp()
+        && (key.windows().isEmpty()
+            || key.windows().stream().noneMatch(window -> window.covers(node)));
+  }
+
+  /** What it would be if there were no windows. */
+  public Demand withoutWindows() {
+    return withoutWindows == null ? this : withoutWindows;
   }
 
   public boolean hasRuntime(KnownNode node) {
@@ -180,7 +214,7 @@ public final class Demand {
     return suitable;
   }
 
-  /** The suitable nodes that are up. Callers must not change the set. */
+  /** The suitable nodes that are {@link #isOpen open}. Callers must not change the set. */
   public BitSet usable() {
     surveyLayout();
     return usable;
@@ -210,7 +244,7 @@ public final class Demand {
     return suitableCopies;
   }
 
-  /** How many would fit if the nodes that are up were empty. */
+  /** How many would fit if the usable nodes were empty. */
   public long usableCopies() {
     surveyLayout();
     return usableCopies;
@@ -324,7 +358,7 @@ public final class Demand {
     }
     suitable.set(node.index(), sign > 0);
     suitableCopies += (long) sign * copies;
-    if (node.isUp()) {
+    if (isOpen(node)) {
       usable.set(node.index(), sign > 0);
       usableCopies += (long) sign * copies;
       usableCapacity.add(node.capacity(), sign);

@@ -181,8 +181,10 @@ public final class Nodes {
 
   /** The shared demand with this key. Each call is paired with a {@link #release}. */
   public Demand acquire(Demand.Key key) {
+    Demand withoutWindows = key.windows().isEmpty() ? null : acquire(key.withoutWindows());
     Demand demand =
-        demands.computeIfAbsent(key, _ -> new Demand(this, key, slots.asked(key.request())));
+        demands.computeIfAbsent(
+            key, _ -> new Demand(this, key, slots.asked(key.request()), withoutWindows));
     demand.countHolder(1);
     return demand;
   }
@@ -190,6 +192,9 @@ public final class Nodes {
   public void release(Demand demand) {
     if (demand.countHolder(-1) == 0) {
       demands.remove(demand.key());
+    }
+    if (!demand.key().windows().isEmpty()) {
+      release(demand.withoutWindows());
     }
   }
 

@@ -103,6 +103,18 @@ public final class FitCheck {
               shape, ask, Packer.packNow(nodes, ask, KnownNode::free).orElseThrow().total())
           : null;
     }
+    Obstacle lack = lack(ask);
+    return ask.meetsWindows() && isKeptOutByWindows(ask) ? new Obstacle.Windowed(ask, lack) : lack;
+  }
+
+  private static boolean isKeptOutByWindows(Ask ask) {
+    Ask free = ask.withoutWindows();
+    return free.fitsNow()
+        || (free.fitsUsable() && free.fitsWhereAllowed() && !ask.fitsWhereAllowed())
+        || (free.fitsUsable() && !ask.fitsUsable());
+  }
+
+  private static Obstacle lack(Ask ask) {
     if (!ask.fitsUsable()) {
       return new Obstacle.NodesUnavailable(ask);
     }

@@ -67,6 +67,7 @@ public final class Pass {
     cluster.beginPass();
     long nextDeadline = controls.nodes().enforceDeadlines();
     nextDeadline = Math.min(nextDeadline, controls.judge().review());
+    controls.windows().clearOpened();
     controls.starts().honourClaims();
     controls.placeholders().review();
     Pass pass;
@@ -79,6 +80,7 @@ public final class Pass {
     nextDeadline = Math.min(nextDeadline, controls.placeholders().nextTimeout());
     nextDeadline = Math.min(nextDeadline, cluster.nextNotBefore());
     nextDeadline = Math.min(nextDeadline, cluster.jobs().prerequisites().nextEndOfDelay());
+    nextDeadline = Math.min(nextDeadline, cluster.windows().nextMoment());
     return Math.min(
         Math.min(pass.wake, throttle.nextTry()),
         Math.min(nextDeadline, cluster.jobs().nextRetry()));

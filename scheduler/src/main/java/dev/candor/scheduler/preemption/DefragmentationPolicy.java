@@ -4,6 +4,7 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -41,8 +42,10 @@ final class DefragmentationPolicy implements PreemptionPolicy {
   }
 
   static boolean hasGrounds(Cluster cluster, Obstacle obstacle) {
+    Obstacle lack =
+        obstacle instanceof Obstacle.Windowed windowed ? windowed.elsewhere() : obstacle;
     return cluster.config().preemptionRules().contains(PreemptionRule.DEFRAGMENTATION)
-        && (obstacle instanceof Obstacle.Fragmented || obstacle instanceof Obstacle.NoRoom);
+        && (lack instanceof Obstacle.Fragmented || lack instanceof Obstacle.NoRoom);
   }
 
   /** Tidying up is no right, so it gives way to the reservations of jobs that are ahead. */
@@ -128,6 +131,12 @@ final class DefragmentationPolicy implements PreemptionPolicy {
       Ask again = askOf(attempt);
       BitSet elsewhere = again.usable();
       elsewhere.clear(attempt.seat().node().index());
+      for (ActiveWindow window :
+          cluster.windows().against(victim.job, attempt.group(), victim.goneBy(cluster.now()))) {
+        cluster.nodes().all().stream()
+            .filter(window::covers)
+            .forEach(node -> elsewhere.clear(node.index()));
+      }
       Optional<Placement> found =
           Packer.pack(
               cluster.nodes(),

@@ -104,6 +104,10 @@ public final class Diagnosis {
         return onNodes.get();
       }
     }
+    if (suspects.stream()
+        .anyMatch(victim -> victim.goneBy(cluster.now()) >= cluster.windows().cutoff(job))) {
+      return Message.plain("by the time that victims had stopped, it could run into a window");
+    }
     if (searchesWait) {
       return THROTTLED;
     }

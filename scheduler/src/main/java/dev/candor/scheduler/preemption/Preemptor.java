@@ -167,6 +167,7 @@ public final class Preemptor {
             // Packing is inexact, so a gang may fit on fewer nodes with nobody stopped for it.
             .filter(
                 found -> !found.trial().stopped().isEmpty() || earlierRules().containsKey(job.id()))
+            .filter(found -> endsBeforeWindows(job, found))
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
     if (plan == null) {
@@ -207,6 +208,17 @@ public final class Preemptor {
       }
     }
     return Optional.empty();
+  }
+
+  /** Victims would be stopped for nothing if the claim lapsed while they take their grace. */
+  private boolean endsBeforeWindows(ActiveJob job, VictimSearch.Plan plan) {
+    long now = cluster.now();
+    long start =
+        plan.trial().stopped().keySet().stream()
+            .mapToLong(victim -> victim.goneBy(now))
+            .max()
+            .orElse(now);
+    return cluster.windows().against(job, plan.placement(), start).isEmpty();
   }
 
   /** The sets of candidates to try, in order. */

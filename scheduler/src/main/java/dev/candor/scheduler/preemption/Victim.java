@@ -110,4 +110,9 @@ final class Victim {
     }
     return byNode;
   }
+
+  /** When it has gone at the latest, if it is told to stop now. */
+  long goneBy(long now) {
+    return now + job.spec().options().grace().toMillis();
+  }
 }

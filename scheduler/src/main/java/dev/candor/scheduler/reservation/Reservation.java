@@ -1,7 +1,6 @@
 package dev.candor.scheduler.reservation;
 
 import dev.candor.scheduler.backlog.Obstacle;
-import dev.candor.scheduler.backlog.ReservedFor;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -10,14 +9,13 @@ import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Room that is kept for a holder over an interval, good for one pass. It has what will be left over
+ * Room that is kept for a job over an interval, good for one pass. It has what will be left over
  * when that begins, which is all that tasks still running then may take.
  */
 public final class Reservation {
@@ -41,7 +39,7 @@ public final class Reservation {
     }
   }
 
-  private final ReservedFor holder;
+  private final ActiveJob holder;
   private final Interval interval;
 
   /** What the holder will take, by which its guarantee is judged. */
@@ -51,7 +49,7 @@ public final class Reservation {
   final Map<KnownNode, Room> spareRooms = new LinkedHashMap<>();
   final Map<Account, Allowance> allowances = new LinkedHashMap<>();
 
-  private Reservation(ReservedFor holder, Interval interval, Tally need, boolean firm) {
+  private Reservation(ActiveJob holder, Interval interval, Tally need, boolean firm) {
     this.holder = holder;
     this.interval = interval;
     this.need = need;
@@ -60,20 +58,10 @@ public final class Reservation {
 
   static Reservation forJob(ActiveJob job, Ask ask, ReleaseTimeline timeline) {
     return new Reservation(
-        new ReservedFor.Job(job),
-        Interval.lasting(timeline.moment(), job.span()),
-        ask.total(),
-        timeline.isFirm());
+        job, Interval.lasting(timeline.moment(), job.span()), ask.total(), timeline.isFirm());
   }
 
-  /** It leaves nothing of these nodes over. */
-  public static Reservation forWindow(String name, Interval interval, Collection<KnownNode> nodes) {
-    Reservation window = new Reservation(new ReservedFor.Window(name), interval, new Tally(), true);
-    nodes.forEach(node -> window.spareRooms.put(node, node.empty().after(node.capacity())));
-    return window;
-  }
-
-  public ReservedFor holder() {
+  public ActiveJob holder() {
     return holder;
   }
 
@@ -86,17 +74,14 @@ public final class Reservation {
    * guarantee puts ahead of the holder.
    */
   boolean binds(ActiveJob other, Ask otherAsk, long now) {
-    ActiveJob job = holder.job();
-    if (other.equals(job) || !interval.overlaps(now, other.span())) {
+    if (other.equals(holder) || !interval.overlaps(now, other.span())) {
       return false;
     }
-    if (job == null) {
-      return true;
-    }
-    List<Queue> otherSide = other.leaf().sideAgainst(job.leaf());
+
+    List<Queue> otherSide = other.leaf().sideAgainst(holder.leaf());
     return otherSide.isEmpty()
         || !Guarantees.cover(otherSide, otherAsk.total())
-        || Guarantees.cover(job.leaf().sideAgainst(other.leaf()), need);
+        || Guarantees.cover(holder.leaf().sideAgainst(other.leaf()), need);
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {

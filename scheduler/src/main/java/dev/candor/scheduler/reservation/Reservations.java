@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.backlog.Obstacle;
-import dev.candor.scheduler.backlog.ReservedFor;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
@@ -58,7 +57,7 @@ public final class Reservations {
     this.cluster = cluster;
   }
 
-  public void add(Reservation reservation) {
+  void add(Reservation reservation) {
     for (KnownNode node : reservation.spareRooms.keySet()) {
       byNode.put(node, reservation);
       reservedNodes.set(node.index());
@@ -130,7 +129,7 @@ public final class Reservations {
     Denial known = denials.isEmpty() ? null : denials.get(asker);
     if (known != null
         && job.span() >= known.span()
-        && !job.equals(known.answer().obstacle().holder().job())) {
+        && !job.equals(known.answer().obstacle().holder())) {
       return known.answer();
     }
     Placement placement =
@@ -156,8 +155,7 @@ public final class Reservations {
                 .filter(open -> account.includes(open.job().queueUser()))
                 .findFirst()
                 .orElseThrow();
-        return new Answer.Refused(
-            new Obstacle.Reserved(ask, new ReservedFor.Job(claim.holder()), null, true, account));
+        return new Answer.Refused(new Obstacle.Reserved(ask, claim.holder(), null, true, account));
       }
       for (Reservation reservation : on(account)) {
         Reservation.Allowance kept = requireNonNull(reservation.allowances.get(account));
@@ -211,11 +209,7 @@ public final class Reservations {
     return reservation != null
         ? reservation.refuse(ask, null)
         : new Obstacle.Reserved(
-            ask,
-            new ReservedFor.Job(cluster.claims().on(node).iterator().next().holder()),
-            null,
-            true,
-            null);
+            ask, cluster.claims().on(node).iterator().next().holder(), null, true, null);
   }
 
   private static long copies(Ask ask, Room room) {

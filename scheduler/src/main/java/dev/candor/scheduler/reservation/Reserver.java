@@ -3,6 +3,7 @@ package dev.candor.scheduler.reservation;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -18,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -88,6 +90,7 @@ public final class Reserver {
           reserveNodes(job, obstacle.ask(), needsJobSlot, _ -> true);
         }
       }
+      case Obstacle.Windowed windowed -> reserve(job, windowed.elsewhere(), needsJobSlot);
       case Obstacle.NoMatchingNode _,
           Obstacle.Blocked _,
           Obstacle.AtMaxParallel _,
@@ -134,9 +137,20 @@ public final class Reserver {
 
   private void reserveNodes(
       ActiveJob job, Ask ask, boolean needsJobSlot, Predicate<KnownNode> wanted) {
-    if (!mayReserveNodes(ask)) {
-      return;
+    if (mayReserveNodes(ask)) {
+      reserveOutside(List.of(), job, ask, needsJobSlot, wanted);
     }
+  }
+
+  /**
+   * {@code windows} are those that the job would run into by the time that their nodes have room.
+   */
+  private void reserveOutside(
+      List<ActiveWindow> windows,
+      ActiveJob job,
+      Ask ask,
+      boolean needsJobSlot,
+      Predicate<KnownNode> wanted) {
     BitSet open =
         candidates(
             ask, node -> !reservations.reservedNodes().get(node.index()) && wanted.test(node));
@@ -157,14 +171,26 @@ public final class Reserver {
             nodeByNode,
             cluster.now());
     if (!timeline.advanceUntil(attempt -> future.release(attempt.seat()), future::holdsAsk)) {
-      if (!ask.fitsNow()) {
+      // A shorter job with the same ask might end before those windows.
+      if (!ask.fitsNow() && windows.isEmpty()) {
         unreservable.add(ask);
       }
       return;
     }
     // Nodes that are busy until the moment anyway cost the others least.
     Placement placement = future.pack(node -> IDLE_RELUCTANCE * idleShare(node)).orElse(null);
-    if (placement != null) {
+    if (placement == null) {
+      return;
+    }
+    List<ActiveWindow> met = cluster.windows().against(job, placement, timeline.moment());
+    if (!met.isEmpty()) {
+      reserveOutside(
+          met,
+          job,
+          ask,
+          needsJobSlot,
+          wanted.and(node -> met.stream().noneMatch(window -> window.covers(node))));
+    } else {
       Reservation reservation = Reservation.forJob(job, ask, timeline);
       placement
           .seats()

@@ -39,6 +39,7 @@ public final class Cluster {
   private final Shapes shapes = new Shapes();
   private final NodeAvailability availability = new NodeAvailability(this);
   private final PodInventory inventory = new PodInventory(this);
+  private final Windows windows = new Windows(this);
   private final Waits waits = new Waits(shapes, claims);
   private final Outbox outbox = new Outbox(waits, queues);
 
@@ -93,6 +94,10 @@ public final class Cluster {
 
   public PodInventory inventory() {
     return inventory;
+  }
+
+  public Windows windows() {
+    return windows;
   }
 
   public Jobs jobs() {
@@ -179,6 +184,7 @@ public final class Cluster {
     version += unsettled ? 1 : 0;
     resize();
     attempts.markOverdue(now);
+    windows.advance();
     while (jobs.nextRetry() <= now) {
       changed(jobs.retryNext());
     }
@@ -312,6 +318,7 @@ public final class Cluster {
 
   public void leave(ActiveJob job) {
     withPlaceholders.remove(job);
+    windows.forget(job);
     claims.removeAll(claims.placeholdersOf(job));
     jobs.remove(job);
     job.queueUser().countLiveJob(-1);
@@ -323,9 +330,13 @@ public final class Cluster {
   void bindDemands(ActiveJob job) {
     List<Demand> old = job.demands();
     Demand[] demands = new Demand[job.spec().groups().size()];
-    Arrays.setAll(demands, group -> nodes.acquire(DemandKeys.of(job, group, inventory)));
+    Arrays.setAll(
+        demands,
+        group ->
+            nodes.acquire(DemandKeys.of(job, group, inventory, windows.against(job, group, now))));
     hasHadWholeNodes |= demands[0].key().wholeNodes();
     job.setDemands(List.of(demands));
     old.forEach(nodes::release);
+    windows.watch(job);
   }
 }

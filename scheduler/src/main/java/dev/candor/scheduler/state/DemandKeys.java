@@ -10,6 +10,7 @@ import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PassedOver;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.Demand;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,8 @@ import java.util.stream.Collectors;
 final class DemandKeys {
   private DemandKeys() {}
 
-  static Demand.Key of(ActiveJob job, int index, PodInventory inventory) {
+  static Demand.Key of(
+      ActiveJob job, int index, PodInventory inventory, List<ActiveWindow> windows) {
     QueueTerms terms = job.leaf().terms();
     JobOptions options = job.spec().options();
     GroupSpec group = job.spec().groups().get(index);
@@ -51,7 +53,8 @@ final class DemandKeys {
                     : List.of()),
         job.lifecycle().isPlaceholder(index),
         passedOver(job, index, true),
-        passedOver(job, index, false));
+        passedOver(job, index, false),
+        windows);
   }
 
   private static Set<String> passedOver(ActiveJob job, int group, boolean forGood) {

@@ -24,6 +24,7 @@ public final class Recovery {
     cluster.jobs().skipIds(state.lastJobId());
     state.nodes().forEach(node -> cluster.nodes().put(node, List.of()));
     state.pastUse().forEach(cluster.queues()::restore);
+    state.windows().forEach(cluster.windows()::put);
 
     Map<Long, ActiveWaitClock> clocks = new LinkedHashMap<>();
     state

@@ -14,6 +14,7 @@ import dev.candor.model.resource.Resources;
 import dev.candor.model.step.StepMessage;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Json;
+import dev.candor.model.window.WindowView;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -29,27 +30,18 @@ import tools.jackson.databind.node.ObjectNode;
 final class ApiSchemas {
   /** Those that are not named as their class is, less any "View". */
   private static final Map<Class<?>, String> NAMES =
-      Map.of(
-          ActivityView.Waiting.class,
-          "WaitingCount",
-          ChangeView.Subject.class,
-          "ChangeSubject",
-          DryRunView.Start.class,
-          "DryRunStart",
-          DryRunView.Stopped.class,
-          "DryRunStop",
-          JobAction.Kind.class,
-          "JobActionKind",
-          JobAction.Terms.class,
-          "JobTerms",
-          StepMessage.Kind.class,
-          "StepKind",
-          PastJob.Group.class,
-          "PastGroup",
-          UsageView.class,
-          "UsageReport",
-          UsageView.Total.class,
-          "UsageTotal");
+      Map.ofEntries(
+          Map.entry(ActivityView.Waiting.class, "WaitingCount"),
+          Map.entry(ChangeView.Subject.class, "ChangeSubject"),
+          Map.entry(DryRunView.Start.class, "DryRunStart"),
+          Map.entry(DryRunView.Stopped.class, "DryRunStop"),
+          Map.entry(JobAction.Kind.class, "JobActionKind"),
+          Map.entry(JobAction.Terms.class, "JobTerms"),
+          Map.entry(StepMessage.Kind.class, "StepKind"),
+          Map.entry(PastJob.Group.class, "PastGroup"),
+          Map.entry(UsageView.class, "UsageReport"),
+          Map.entry(UsageView.Total.class, "UsageTotal"),
+          Map.entry(WindowView.State.class, "WindowState"));
 
   private final ObjectNode all = Json.MAPPER.createObjectNode();
 

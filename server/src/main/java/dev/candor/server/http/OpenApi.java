@@ -25,6 +25,7 @@ import dev.candor.model.history.History;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Json;
+import dev.candor.model.window.WindowView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -54,6 +55,7 @@ public final class OpenApi {
           WhyView.class,
           NodeView.class,
           NodeHistory.class,
+          WindowView.class,
           QueueView.class,
           StandingView.class,
           ActivityView.class,

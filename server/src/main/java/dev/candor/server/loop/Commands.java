@@ -12,6 +12,9 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.state.EndedJob;
+import dev.candor.model.window.Window;
+import dev.candor.model.window.WindowRequest;
+import dev.candor.model.window.WindowView;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.backlog.JobFootprint;
@@ -156,6 +159,23 @@ public final class Commands {
       cluster.scheduler().resume(node, by, now);
       cluster.note(now, by, ChangeView.Subject.NODE, node, "resumed");
       return inspector -> inspector.nodeView(node);
+    };
+  }
+
+  public static Command<WindowView> addWindow(WindowRequest request, String by) {
+    return (cluster, now) -> {
+      Window window = cluster.scheduler().windows(now).add(request, by);
+      cluster.note(now, by, ChangeView.Subject.WINDOW, window.id(), "added");
+      return _ -> WindowView.of(window, window.addedAt());
+    };
+  }
+
+  /** Replies with nothing if no such window is open or to come. */
+  public static Command<Optional<WindowView>> removeWindow(String id, String by) {
+    return (cluster, now) -> {
+      Optional<Window> removed = cluster.scheduler().windows(now).remove(id);
+      removed.ifPresent(_ -> cluster.note(now, by, ChangeView.Subject.WINDOW, id, "removed"));
+      return _ -> removed.map(window -> WindowView.of(window, window.end()));
     };
   }
 

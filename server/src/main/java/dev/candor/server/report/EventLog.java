@@ -179,6 +179,7 @@ public final class EventLog implements Observer {
       case Event.NodeChanged(Node node) -> changed(node);
       case Event.NodeRemoved(_, String name, _) -> nodes.remove(name);
       case Event.JobUpdated _,
+          Event.WindowSaved _,
           Event.JobSaved _,
           Event.JobReshaped _,
           Event.TaskSaved _,

@@ -84,6 +84,7 @@ public final class ClusterEndpoints {
             new AttemptRoutes(services, jobs).routes(),
             new OutputRoute(services, jobs).routes(),
             new ClusterRoutes(services).routes(),
+            new WindowRoutes(services).routes(),
             new ReceiptRoutes(services).routes(),
             new UsageRoutes(services).routes(),
             new ActivityRoute(services).routes(),

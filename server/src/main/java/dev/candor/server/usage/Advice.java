@@ -20,6 +20,7 @@ record Advice(Cure cure, String sentence) {
       case QUEUE_LIMIT -> "at a queue's max";
       case USER_LIMIT -> "at a user_max";
       case NODES_IN_SERVICE -> "for nodes that were down or draining";
+      case NODES_SET_ASIDE -> "for nodes that windows had set aside";
       case SERVER -> "while no server ran";
       case NOTHING ->
           "the jobs' own doing (holds, dependencies, not_before, retry delays, max_parallel, pods' constraints)";
@@ -62,6 +63,9 @@ record Advice(Cure cure, String sentence) {
       case QUEUE_LIMIT, USER_LIMIT ->
           new Advice(Cure.LIMIT, ", so raise that limit before adding hardware");
       case NODES_IN_SERVICE -> new Advice(Cure.REPAIR, ", so the cure is to bring them back");
+      case NODES_SET_ASIDE ->
+          new Advice(
+              Cure.NONE, ", so the cure is time limits that end before them, or shorter windows");
       case SERVER -> new Advice(Cure.REPAIR, ", so the cure is to keep it running");
       case NOTHING -> new Advice(Cure.NONE, ", which neither hardware nor a limit cures");
     };

@@ -170,6 +170,19 @@ operations:
     operationId: resume
     summary: Ends a drain or a suspension.
     gives: {200: [Node]}
+  GET /v1/windows:
+    operationId: listWindows
+    summary: Lists the windows that are open or to come, the earliest first.
+    gives: {200: [WindowPage]}
+  POST /v1/windows:
+    operationId: addWindow
+    summary: Sets nodes aside for a period. What still runs there when it opens ends as drained.
+    takes: WindowRequest
+    gives: {201: [Window], 200: [DryRun]}
+  DELETE /v1/windows/{id}:
+    operationId: removeWindow
+    summary: Gives the nodes of a window back at once; 404 if it has ended.
+    gives: {200: [Window]}
   GET /v1/queues:
     operationId: listQueues
     summary: Lists queues, parents before their children.
@@ -335,6 +348,13 @@ descriptions:
     drain_reason: As the admin gave it.
     not_enforced: What its tasks are not held to.
     cluster: Given by a federation's router only.
+  Window:
+    .: Nodes that are set aside for a period.
+    until: Exclusive.
+    users: Who may run there meanwhile; empty for maintenance.
+    by: Who added it.
+    cluster: Given by a federation's router only.
+  WindowState: {.: 'Where a window stands now or, in a history, at its end.'}
   Reserved: {.: Room is kept so that the job can start by this time.}
   Queue:
     .: A queue, with percentages resolved to amounts. Its use and jobs include those of the queues beneath it.
@@ -409,6 +429,7 @@ descriptions:
     nodes: 'In order: each node''s last change before since, then those of the period.'
     past_use: For each queue and user, the last record before since.
     jobs: 'By id: those submitted before until that had not ended before since.'
+    windows: 'Oldest first: likewise those that were added and had not ended.'
   NodeChange: {.: What a node was from a moment on., state: Null if it was removed., containers: Whether it could run an image.}
   PastAttempt:
     .: One run of a task. What tells of its end is null while it runs.
@@ -419,7 +440,7 @@ descriptions:
     lost: The work lost, if it was displaced.
   PastShare: {.: 'The decayed mean of a dominant share, which is a part of standing.', user: Null for the queue as a whole.}
   DryRun:
-    .: What a submit, an update, a drain or a configuration would do, played on a copy of the scheduler.
+    .: What a submit, an update, a drain, a window or a configuration would do, played on a copy of the scheduler.
     jobs: The submitted jobs, in the file's order; or else the waiting jobs whose start would move.
     stopped: The running tasks that would be stopped.
     notes: What else would follow, and where the answer is incomplete.
@@ -541,6 +562,16 @@ document:
         properties:
           user: {type: string}
           role: {$ref: '#/components/schemas/Role', description: The default is user.}
+      WindowRequest:
+        description: Which nodes to set aside, when, and for whom.
+        type: object
+        required: [nodes, for]
+        properties:
+          nodes: {type: array, items: {type: string}, minItems: 1, maxItems: 100000}
+          from: {type: string, format: date-time, description: The default is at once.}
+          for: {type: string, description: A duration such as 4h.}
+          users: {type: array, items: {type: string}, maxItems: 1000, description: 'Who may run there meanwhile. The default is nobody.'}
+          reason: {type: string, maxLength: 200, description: 'One line, which everyone can see.'}
       GroupRequest:
         description: A group of tasks. What it leaves out comes from its job.
         type: object

@@ -247,6 +247,7 @@ class ClusterTest {
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
             List.of());
     return new LeaderState(
         new Loaded(

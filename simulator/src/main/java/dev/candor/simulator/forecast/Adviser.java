@@ -11,8 +11,10 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.state.EndedJob;
 import dev.candor.model.text.Message;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Snapshot;
+import dev.candor.scheduler.WindowCommands;
 import dev.candor.scheduler.explain.RemedyCandidate;
 import dev.candor.scheduler.explain.WhyFacts;
 import java.time.Duration;
@@ -128,6 +130,11 @@ public record Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobN
   /** See {@link Scheduler#drain}. */
   public DryRunView drain(String node, @Nullable Duration within) {
     return new DryChange(dryRun()).drain(node, within);
+  }
+
+  /** See {@link WindowCommands#add}. */
+  public DryRunView addWindow(WindowRequest request) {
+    return new DryChange(dryRun()).addWindow(request);
   }
 
   /** See {@link Scheduler#configure}. */

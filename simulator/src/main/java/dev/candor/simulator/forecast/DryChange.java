@@ -10,9 +10,11 @@ import dev.candor.model.job.Wait;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +29,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells what an update, a drain or a new configuration would change for the jobs that are there.
+ * Tells what an update, a drain, a window or a new configuration would change for the jobs that are
+ * there.
  */
 record DryChange(DryRun run) {
   private static final int MOST_JOBS = 100;
@@ -60,6 +63,16 @@ record DryChange(DryRun run) {
             ends.getMax() == RunTimes.UNKNOWN
                 ? "not all with a time limit"
                 : "whose time limits end within " + Durations.format(Math.max(0, ends.getMax())));
+  }
+
+  DryRunView addWindow(WindowRequest request) {
+    Instant from = request.from();
+    return compare(
+        scheduler -> scheduler.windows(run.at()).add(request, "a dry run"),
+        from == null
+            ? run.at()
+            : Math.max(run.at(), from.toEpochMilli() - run.snapshot().frozen().clockOffset()),
+        _ -> List.of());
   }
 
   DryRunView update(long job, JobChange change, boolean admin) {

@@ -7,13 +7,17 @@ import dev.candor.model.history.NodeChange;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.window.WindowRequest;
+import dev.candor.model.window.WindowView;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedNodes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +49,16 @@ final class HistoryScenario {
         add(config);
       }
     }
-    history.nodes().forEach(this::add);
+    // A window can name only the nodes that are known when it is added.
+    Deque<NodeChange> nodes = new ArrayDeque<>(history.nodes());
+    for (WindowView window : history.windows()) {
+      while (!nodes.isEmpty()
+          && period.timeOfChange(nodes.getFirst().at()) <= period.timeOfChange(window.addedAt())) {
+        add(nodes.removeFirst());
+      }
+      add(window);
+    }
+    nodes.forEach(this::add);
     RecordedJobs jobs = new RecordedJobs(history.jobs(), period);
     changes.addAll(jobs.changes());
     return new Scenario(
@@ -73,6 +86,21 @@ final class HistoryScenario {
 
   private void add(ConfigView config) {
     add(config.appliedAt(), new Change.Configure(Config.parse(config.text())));
+  }
+
+  private void add(WindowView window) {
+    long from = period.timeOfChange(window.from());
+    Duration length = Duration.ofMillis(period.time(window.until()) - from);
+    new WindowRequest(
+            window.nodes(), Instant.ofEpochMilli(from), length, window.users(), window.reason())
+        .onlyOn(known::containsKey)
+        .ifPresent(
+            request -> {
+              add(window.addedAt(), new Change.AddWindow(window.id(), request));
+              if (window.removedAt() != null) {
+                add(window.removedAt(), new Change.RemoveWindow(window.id()));
+              }
+            });
   }
 
   private void add(NodeChange change) {

@@ -4,6 +4,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.text.Words;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
@@ -51,8 +52,7 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
         .withConfig(Objects.requireNonNullElse(config, present.config()))
         .withCluster(
             Stream.concat(present.nodes().stream(), newNodes(known).stream()).toList(),
-            Stream.concat(
-                    leaving, present.changes().stream().filter(change -> !concernsRemoved(change)))
+            Stream.concat(leaving, present.changes().stream().flatMap(this::withoutRemoved))
                 .toList());
   }
 
@@ -87,6 +87,14 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
     return nodes;
   }
 
+  private Stream<Change> withoutRemoved(Change change) {
+    if (change.action() instanceof Change.AddWindow(String name, WindowRequest request)) {
+      return request.onlyOn(node -> !removed.contains(node)).stream()
+          .map(rest -> new Change(change.line(), change.at(), new Change.AddWindow(name, rest)));
+    }
+    return concernsRemoved(change) ? Stream.empty() : Stream.of(change);
+  }
+
   private boolean concernsRemoved(Change change) {
     return switch (change.action()) {
       case Change.NodeUp(NodeSpec node) -> removed.contains(node.name());
@@ -99,6 +107,8 @@ public record Proposal(@Nullable Config config, List<NewNodes> added, List<Strin
           Change.Requeue _,
           Change.Update _,
           Change.Release _,
+          Change.AddWindow _,
+          Change.RemoveWindow _,
           Change.Configure _ ->
           false;
     };

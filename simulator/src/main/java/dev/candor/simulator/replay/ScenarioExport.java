@@ -13,6 +13,7 @@ import dev.candor.model.state.PastUse;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
@@ -183,6 +184,17 @@ final class ScenarioExport {
     return entry.put("group", "group-" + (groups.indexOf(terms.group()) + 1));
   }
 
+  /** Its reason is free text, and so is left out. */
+  private Entry window(Change.AddWindow window) {
+    WindowRequest request = window.request();
+    return new Entry()
+        .put("name", aliases.of("window", window.name()))
+        .put("nodes", aliases.of("node", request.nodes()))
+        .putTime("from", request.from() == null ? Scenario.NEVER : request.from().toEpochMilli())
+        .put("for", request.length())
+        .put("users", aliases.of("user", request.users()), List.of());
+  }
+
   private Entry change(Change change) {
     Entry entry = new Entry().putTime("at", change.at());
     return switch (change.action()) {
@@ -200,6 +212,9 @@ final class ScenarioExport {
       case Change.RemoveNode(String node) -> entry.put("remove_node", aliases.of("node", node));
       case Change.Drain drain ->
           entry.put("drain", aliases.of("node", drain.node())).put("deadline", drain.within());
+      case Change.AddWindow window -> entry.put("window", window(window));
+      case Change.RemoveWindow(String name) ->
+          entry.put("remove_window", aliases.of("window", name));
       case Change.Configure(Config config) -> entry.put("config", configs.of(config));
     };
   }

@@ -4,6 +4,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.window.WindowRequest;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,12 @@ public record Change(int line, long at, Action action) {
 
   /** Takes a node away, and loses the attempts on it. */
   public record RemoveNode(String node) implements Action {}
+
+  /** Sets nodes aside. The name is the scenario's own, for a later removal. */
+  public record AddWindow(String name, WindowRequest request) implements Action {}
+
+  /** Removes a window, unless it has ended. */
+  public record RemoveWindow(String name) implements Action {}
 
   /** Replaces the configuration. */
   public record Configure(Config config) implements Action {}

@@ -14,8 +14,11 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.scheduler.jobs.Lifecycle;
+import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,10 +56,15 @@ public final class ScenarioFile {
           "node_up",
           "drain",
           "remove_node",
+          "window",
+          "remove_window",
           "config");
+  private static final List<String> WINDOW_KEYS =
+      Stream.concat(Stream.of("name"), WindowRequest.KEYS.stream()).toList();
   private static final List<String> CHANGE_KEYS =
       Stream.concat(Stream.of("at", "deadline", "tasks", "set"), ACTIONS.stream()).toList();
 
+  private final Map<String, WindowRequest> windows = new HashMap<>();
   private final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
   private final Map<String, SimulatedJob> jobs = new LinkedHashMap<>();
 
@@ -232,9 +240,23 @@ public final class ScenarioFile {
             nodes.remove(named(target, nodes, "node").name());
             yield new Change.RemoveNode(target.text());
           }
+          case "window" -> window(new Fields(target, WINDOW_KEYS));
+          case "remove_window" -> {
+            named(target, windows, "window");
+            yield new Change.RemoveWindow(target.text());
+          }
           default -> new Change.Configure(ConfigReader.read(target));
         };
     return new Change(value.line(), at, action);
+  }
+
+  private Change.AddWindow window(Fields window) {
+    WindowRequest request = WindowRequest.read(window, from -> Instant.EPOCH.plus(from.duration()));
+    String name = window.get("name").map(Value::text).orElse("w" + (windows.size() + 1));
+    if (windows.put(name, request) != null) {
+      throw window.place("name").invalid("another window is named " + Words.quote(name));
+    }
+    return new Change.AddWindow(name, request);
   }
 
   /** A known node by its name, or a whole one that is new or has changed. */

@@ -6,6 +6,8 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
+import dev.candor.model.document.Document;
+import dev.candor.model.document.Fields;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobFile;
@@ -17,6 +19,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
+import dev.candor.model.window.WindowRequest;
 import dev.candor.scheduler.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,6 +66,17 @@ final class Bench {
 
   Bench submitAs(String user, String fields) {
     return step(s -> s.submit(specs(fields), new Submitter(user, false, null), Map.of(), now));
+  }
+
+  Bench window(String fields) {
+    return step(s -> s.windows(now).add(request(fields), "ops"));
+  }
+
+  /** The fields are as in a scenario. */
+  static WindowRequest request(String fields) {
+    return WindowRequest.read(
+        new Fields(Document.parse("{" + fields + "}"), WindowRequest.KEYS),
+        from -> Instant.EPOCH.plus(from.duration()));
   }
 
   static List<JobSpec> specs(String fields) {

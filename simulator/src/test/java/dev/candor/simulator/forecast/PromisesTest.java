@@ -111,6 +111,11 @@ class PromisesTest {
     if (dice.nextBoolean()) {
       bench.step(s -> s.drain("n3", null, "ops", 0));
     }
+    if (seed % 3 == 0) {
+      bench
+          .window("nodes: [n1], from: 70m, for: 1h")
+          .window("nodes: [n2, n3], from: 30m, for: 2h, users: [u1]");
+    }
     // Some crowds have waited for days, and so have overdue jobs.
     String unit = dice.nextInt(4) == 0 ? "h" : "m";
     for (long id = 1; id <= JOBS; id++) {

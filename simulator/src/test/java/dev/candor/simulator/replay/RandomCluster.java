@@ -42,6 +42,8 @@ record RandomCluster(String config, String laterConfig, String scenario) {
           - {at: 2.6s, requeue: zqsteered, tasks: 3}
           - {at: 4.8s, update: zqsteered, set: {priority: 1, max_parallel: 3}}
           - {at: 6.9s, update: zqsteered, set: {time_limit: 170s}}
+          - {at: 30.2s, window: {name: zqw, nodes: [zqn-1, zqsmall], from: 240.6s, for: 70s, users: [zqu1], reason: zqwhy}}
+          - {at: 290.4s, remove_window: zqw}
           - {at: 180.7s, cancel: zqsteered, tasks: 5-9}
           - {at: 220.3s, drain: zqn-0, deadline: %s}
           - {at: 330.3s, node_up: zqn-0}

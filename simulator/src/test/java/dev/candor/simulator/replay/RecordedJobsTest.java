@@ -137,6 +137,12 @@ class RecordedJobsTest {
     changed.set(0, PastJob.of(first, JobState.WAITING, null, WaitTotals.NONE, actions, attempts));
     return HistoryScenario.of(
         new History(
-            history.since(), history.until(), List.of(), history.nodes(), List.of(), changed));
+            history.since(),
+            history.until(),
+            List.of(),
+            history.nodes(),
+            List.of(),
+            changed,
+            List.of()));
   }
 }

@@ -17,6 +17,8 @@ import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.text.Json;
+import dev.candor.model.window.Window;
+import dev.candor.model.window.WindowView;
 import dev.candor.simulator.Simulation;
 import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.Change;
@@ -50,6 +52,7 @@ final class Recording {
   private final Map<Long, List<JobAction>> adjustments = new HashMap<>();
   private final List<NodeChange> nodes = new ArrayList<>();
   private final Set<AttemptId> excused = new HashSet<>();
+  private final Map<Long, Window> windows = new TreeMap<>();
   private final List<PastUse> uses = new ArrayList<>();
 
   Recording(String scenario) {
@@ -76,6 +79,7 @@ final class Recording {
       case Event.StopOrdered order -> stops.put(order.attempt().id(), order.at());
       case Event.NodeChanged(Node node) -> nodes.add(NodeChange.of(node));
       case Event.NodeRemoved gone -> nodes.add(NodeChange.removal(gone.name(), gone.at()));
+      case Event.WindowSaved(Window window) -> windows.put(window.number(), window);
       case Event.UseSaved(PastUse use) -> uses.add(use);
       case Event.AttemptStarted(_, Attempt attempt) -> {
         attempts.put(attempt.id(), attempt);
@@ -124,6 +128,10 @@ final class Recording {
                 .filter(job -> job.submittedAt() < until)
                 .map(this::past)
                 .filter(job -> job.endedAt() == null || !job.endedAt().isBefore(at(since)))
+                .toList(),
+            windows.values().stream()
+                .filter(window -> window.addedAt() < until && window.end() > since)
+                .map(window -> WindowView.of(window, until))
                 .toList());
     return Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(history), History.class);
   }
@@ -192,7 +200,8 @@ final class Recording {
                 .toList(),
         history.nodes(),
         history.pastUse(),
-        history.jobs());
+        history.jobs(),
+        history.windows());
   }
 
   static Instant at(long millis) {

@@ -8,6 +8,7 @@ import dev.candor.model.config.PoolConfig;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Names;
+import dev.candor.model.window.WindowView;
 import dev.candor.slurm.command.SlurmError;
 import java.util.Comparator;
 import java.util.List;
@@ -43,6 +44,14 @@ public final class Site {
               .toList();
     }
     return nodes;
+  }
+
+  /** Slurm's word for one is a reservation. */
+  public List<WindowView> windows() {
+    if (isFederation()) {
+      throw notThroughRouter();
+    }
+    return client.windows().list().all().value().items();
   }
 
   public boolean isFederation() {

@@ -68,6 +68,7 @@ public enum SlurmState {
       case QUEUE_LIMIT -> "QOSGrpResourceLimit";
       case USER_LIMIT -> "QOSResourceLimit";
       case NODES_UNAVAILABLE -> "NodeDown";
+      case WINDOW -> "ReqNodeNotAvail";
       case RESERVED -> "Priority";
       case PREEMPTION, DEFRAGMENTATION, CONSTRAINTS, FRAGMENTATION, RESOURCES -> "Resources";
       case SCHEDULER_DOWN -> "None";

@@ -7,6 +7,7 @@ import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.window.WindowView;
 import dev.candor.slurm.cluster.Amounts;
 import dev.candor.slurm.cluster.FoundJob;
 import dev.candor.slurm.cluster.JobRecord;
@@ -15,6 +16,7 @@ import dev.candor.slurm.cluster.Site;
 import dev.candor.slurm.command.FilePattern;
 import dev.candor.slurm.command.SlurmTimes;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -180,6 +182,28 @@ record Descriptions(Site site, SlurmTimes times) {
                 "AllocTRES="
                     + (node.running() == 0 ? "" : Amounts.tres(node.used(), 0, Amounts::size))),
             NodeStatus.reason(node).map(text -> "Reason=" + text).stream())
+        .toList();
+  }
+
+  List<String> reservation(WindowView window) {
+    return Stream.concat(
+            Stream.of(
+                "ReservationName=%s StartTime=%s EndTime=%s Duration=%s"
+                    .formatted(
+                        window.id(),
+                        times.write(window.from(), NONE),
+                        times.write(window.until(), NONE),
+                        SlurmTimes.full(Duration.between(window.from(), window.until()))),
+                "Nodes=%s NodeCnt=%s PartitionName=(null) Flags=%sSPEC_NODES"
+                    .formatted(
+                        Hostlist.compress(window.nodes()),
+                        window.nodes().size(),
+                        window.users().isEmpty() ? "MAINT," : ""),
+                "Users=%s Groups=(null) Accounts=(null) State=%s"
+                    .formatted(
+                        window.users().isEmpty() ? NONE : String.join(",", window.users()),
+                        window.state() == WindowView.State.OPEN ? "ACTIVE" : "INACTIVE")),
+            Stream.ofNullable(window.reason()).map(reason -> "Comment=" + reason))
         .toList();
   }
 

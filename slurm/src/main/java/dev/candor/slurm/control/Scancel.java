@@ -54,7 +54,7 @@ public final class Scancel implements SlurmCommand {
         "interactive",
         "list the jobs with squeue first",
         "reservation",
-        "Candor has no advance reservations",
+        "no job belongs to a window; choose by --user or --nodelist",
         "sibling",
         "a job is in one cluster",
         "wckey",

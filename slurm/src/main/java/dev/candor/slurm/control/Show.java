@@ -7,6 +7,7 @@ import dev.candor.model.job.JobOptions;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
+import dev.candor.model.window.WindowView;
 import dev.candor.slurm.cluster.FoundJob;
 import dev.candor.slurm.cluster.JobFinder;
 import dev.candor.slurm.cluster.JobRecords;
@@ -42,7 +43,8 @@ record Show(Session session, Options options) {
           "reservations",
           "jobid",
           "partitionname",
-          "nodename");
+          "nodename",
+          "reservationname");
 
   /** The name is empty for all. */
   void run(String entity, String name) {
@@ -61,7 +63,7 @@ record Show(Session session, Options options) {
           session.print(
               Hostlist.compress(expand(name).stream().sorted(Names.NATURAL_ORDER).toList()));
       case "config" -> config();
-      case "reservations" -> session.print("No reservations in the system");
+      case "reservations", "reservationname" -> reservations(name);
       case "jobs", "jobid" -> jobs(name);
       case "nodes", "nodename" -> nodes(name);
       default -> partitions(name);
@@ -155,6 +157,21 @@ record Show(Session session, Options options) {
                         Optional.ofNullable(byName.get(name))
                             .orElseThrow(() -> SlurmError.bare("Node " + name + " not found")))
                 .map(node -> descriptions.node(node, name -> partitions.getOrDefault(name, ""))));
+  }
+
+  private void reservations(String name) {
+    Descriptions descriptions = descriptions();
+    List<WindowView> windows =
+        descriptions.site().windows().stream()
+            .filter(window -> name.isEmpty() || window.id().equals(name))
+            .toList();
+    if (windows.isEmpty() && !name.isEmpty()) {
+      throw SlurmError.bare("Reservation " + name + " not found");
+    }
+    if (windows.isEmpty()) {
+      session.print("No reservations in the system");
+    }
+    print(windows.stream().map(descriptions::reservation));
   }
 
   private void partitions(String name) {

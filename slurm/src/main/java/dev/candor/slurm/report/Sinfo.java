@@ -42,7 +42,7 @@ public final class Sinfo implements SlurmCommand {
         "iterate",
         "use watch",
         "reservation",
-        "Candor has no advance reservations",
+        "use 'scontrol show reservations'",
         "json",
         "use 'candor nodes --json'",
         "yaml",

@@ -61,7 +61,7 @@ public final class Squeue implements SlurmCommand {
         "licenses",
         "Candor has no licences",
         "reservation",
-        "Candor has no advance reservations",
+        "no job belongs to a window; choose by --users or --nodelist",
         "json",
         "use 'candor jobs --json'",
         "yaml",

@@ -25,6 +25,7 @@ import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.TaskList;
+import dev.candor.model.window.Window;
 import dev.candor.store.Inherited;
 import dev.candor.store.StoredClock;
 import dev.candor.store.StoredToken;
@@ -113,6 +114,8 @@ final class Changes {
         put(Statement.REMOVE_NODE, name, name);
         append(Statement.ADD_NODE_CHANGE, name, at, null);
       }
+      case Event.WindowSaved(Window window) ->
+          put(Statement.SAVE_WINDOW, window.number(), window.number(), window.end(), json(window));
       case Event.JobUpdated(_, Job job, _) -> {
         redefined.put(job.id(), job);
         append(Statement.VOID_FORECAST, job.id());

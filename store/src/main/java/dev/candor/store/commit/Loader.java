@@ -12,6 +12,7 @@ import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Coded;
+import dev.candor.model.window.Window;
 import dev.candor.store.Inherited;
 import dev.candor.store.Loaded;
 import dev.candor.store.StoreFailure;
@@ -88,7 +89,8 @@ public final class Loader {
             tasks.stream().filter(task -> !damaged.contains(task.job())).toList(),
             attempts,
             clocks(),
-            pastUse());
+            pastUse(),
+            windows());
     return new Loaded(
         cluster.id(),
         cluster.epoch(),
@@ -235,6 +237,15 @@ public final class Loader {
                     row.getLong("counted_to"),
                     row.getLong("since")))
         .list();
+  }
+
+  private List<Window> windows() {
+    return documents(
+        """
+        SELECT content AS json FROM node_windows
+        WHERE ends_at > (SELECT last_alive FROM cluster) OR id = (SELECT max(id) FROM node_windows)
+        ORDER BY id""",
+        Window.class);
   }
 
   private List<PastUse> pastUse() {

@@ -128,6 +128,10 @@ enum Statement {
       """
       INSERT INTO node_changes (sequence, name, changed_at, node)
       VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM node_changes), ?, ?, ?)"""),
+  SAVE_WINDOW(
+      """
+      INSERT INTO node_windows (id, ends_at, content) VALUES (?, ?, ?)
+      ON CONFLICT (id) DO UPDATE SET ends_at = excluded.ends_at, content = excluded.content"""),
   UNBIND_NODE("DELETE FROM node_identities WHERE name = ?"),
   BIND_NODE(
       """

@@ -17,6 +17,8 @@ import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.window.Window;
+import dev.candor.model.window.WindowView;
 import dev.candor.store.commit.Loader;
 import dev.candor.store.rows.AttemptQueries;
 import dev.candor.store.rows.DamagedRows;
@@ -65,7 +67,8 @@ public final class HistoryQueries {
                 configs(),
                 nodes(),
                 pastUse(),
-                jobs()));
+                jobs(),
+                windows()));
   }
 
   /** It stops counting just past the limit, so that a refusal is quick. */
@@ -104,6 +107,16 @@ public final class HistoryQueries {
                     ? NodeChange.of(Columns.read(row, "node", Node.class))
                     : NodeChange.removal(row.getString("name"), row.getLong("changed_at")))
         .list();
+  }
+
+  private List<WindowView> windows() {
+    return handle
+        .select("SELECT content FROM node_windows WHERE ends_at > ? ORDER BY id", since)
+        .map((row, _) -> Columns.read(row, "content", Window.class))
+        .stream()
+        .filter(window -> window.addedAt() < until)
+        .map(window -> WindowView.of(window, until))
+        .toList();
   }
 
   private List<PastShare> pastUse() {

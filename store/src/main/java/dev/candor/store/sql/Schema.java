@@ -23,7 +23,8 @@ public final class Schema {
           320998870,
           -1924413489,
           270589343,
-          -1286527007);
+          -1286527007,
+          536866529);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

@@ -31,6 +31,10 @@ public final class Pruning {
       "DELETE FROM changes WHERE sequence IN (SELECT sequence FROM changes WHERE changed_at < ? LIMIT %d)"
           .formatted(ROWS);
 
+  /** The newest stays, so that its id is never given again. */
+  private static final String WINDOWS =
+      "DELETE FROM node_windows WHERE ends_at < ? AND id < (SELECT max(id) FROM node_windows)";
+
   private static final String NODE_CHANGES =
       superseded("node_changes", "name", "sequence", "changed_at");
   private static final String HOURLY_USE =
@@ -82,6 +86,7 @@ public final class Pruning {
     return session.update(KEYS, horizon) > 0
         || deleteJobs(horizon)
         || session.update(CHANGES, horizon) > 0
+        || session.update(WINDOWS, horizon) > 0
         || session.update(TOTALS, day, horizon, horizon) > 0
         || session.update(WAIT_COUNTS, day, horizon, horizon) > 0
         || session.update(HOURLY_USE, 0L, horizon, horizon) > 0

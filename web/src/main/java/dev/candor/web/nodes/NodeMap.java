@@ -5,6 +5,7 @@ import dev.candor.model.api.Page;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Coded;
+import dev.candor.model.window.WindowView;
 import dev.candor.web.draw.Breakdown;
 import dev.candor.web.visit.Api;
 import dev.candor.web.visit.Slice;
@@ -39,8 +40,8 @@ public record NodeMap(
     Map<String, List<NodeView>> groups,
     String resource,
     Map<String, List<Block>> blocks,
-    @Nullable String beyond) {
-
+    @Nullable String beyond,
+    List<WindowView> windows) {
   public static final List<String> STATES =
       Stream.concat(Coded.codes(NodeState.class).stream(), Stream.of("reserved")).toList();
 
@@ -75,7 +76,16 @@ public record NodeMap(
             .sorted(Map.Entry.comparingByKey())
             .map(Map.Entry::getValue)
             .toList();
-    return of(nodes, visit.parameter("resource"), visit.parameter("from"), all.next());
+    return of(
+        nodes, visit.parameter("resource"), visit.parameter("from"), all.next(), windows(visit));
+  }
+
+  /** Those that are open or to come. */
+  static List<WindowView> windows(Visit visit) {
+    return visit
+        .api()
+        .list("/v1/windows", visit.passing("cluster").with("limit", Api.MOST), WindowView.class)
+        .items();
   }
 
   /** The wanted resource stays in the address while the nodes change, so they may all lack it. */
@@ -83,7 +93,8 @@ public record NodeMap(
       List<NodeView> nodes,
       @Nullable String wanted,
       @Nullable String from,
-      @Nullable String beyond) {
+      @Nullable String beyond,
+      List<WindowView> windows) {
     Map<String, Long> offered = new HashMap<>();
     nodes.forEach(
         node -> node.resources().forEach((name, amount) -> offered.merge(name, amount, Math::max)));
@@ -116,7 +127,8 @@ public record NodeMap(
                 .collect(Collectors.groupingBy(NodeMap::group, TreeMap::new, Collectors.toList())),
         resource,
         many && from == null ? blocks(having, resource, section) : Map.of(),
-        beyond);
+        beyond,
+        windows);
   }
 
   private static Map<String, List<Block>> blocks(

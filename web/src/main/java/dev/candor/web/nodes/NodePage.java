@@ -7,13 +7,16 @@ import dev.candor.model.api.Page;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.JobId;
+import dev.candor.model.window.WindowView;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** One node, the jobs that run on it, and its history. */
-public record NodePage(NodeView node, Page<WhyView.Holder> jobs, NodeHistory history) {
+public record NodePage(NodeView node, Page<WhyView.Holder> jobs, NodeHistory history, List<WindowView> windows) {
   private static final int JOBS = 100;
 
   public static NodePage of(Visit visit) {
@@ -26,12 +29,20 @@ public record NodePage(NodeView node, Page<WhyView.Holder> jobs, NodeHistory his
                 name,
                 visit.passing("cluster", "cursor").with("limit", JOBS),
                 WhyView.Holder.class);
+    NodeView node =
+        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class);
     return new NodePage(
-        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class),
+        node,
         jobs,
         visit
             .api()
-            .get("/v1/nodes/{name}/history", name, visit.passing("cluster"), NodeHistory.class));
+            .get("/v1/nodes/{name}/history", name, visit.passing("cluster"), NodeHistory.class),
+        NodeMap.windows(visit).stream()
+            .filter(
+                window ->
+                    Objects.equals(window.cluster(), node.cluster())
+                        && window.nodes().contains(name))
+            .toList());
   }
 
   public static void drain(Visit visit) {

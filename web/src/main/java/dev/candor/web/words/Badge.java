@@ -37,6 +37,7 @@ public record Badge(String code, Tone tone, String words) {
       case QUEUE_LIMIT -> badge(reason, Tone.WAIT, "Its queue is at its limit");
       case USER_LIMIT -> badge(reason, Tone.WAIT, "Its user is at a limit");
       case NODES_UNAVAILABLE -> badge(reason, Tone.BAD, "Its nodes are down or draining");
+      case WINDOW -> badge(reason, Tone.KEPT, "It would run into a window");
       case CONSTRAINTS -> badge(reason, Tone.WAIT, "Other pods rule out the nodes that would do");
       case RESERVED -> badge(reason, Tone.KEPT, "The room is kept for another job");
       case FRAGMENTATION -> badge(reason, Tone.SCATTERED, "The free room is not in one place");
@@ -58,7 +59,7 @@ public record Badge(String code, Tone tone, String words) {
       case CANCELLED -> badge(end, Tone.QUIET, "Its job was cancelled");
       case PREEMPTED -> badge(end, Tone.MOVED, "It was stopped for another job");
       case DEFRAGMENTED -> badge(end, Tone.MOVED, "It was moved for another job");
-      case DRAINED -> badge(end, Tone.MOVED, "Its node was drained");
+      case DRAINED -> badge(end, Tone.MOVED, "Its node was drained, or set aside by a window");
       case NODE_LOST -> badge(end, Tone.MOVED, "Its node went down");
       case GANG_MEMBER_FAILED -> badge(end, Tone.QUIET, "Another member of its gang ended");
       case REQUEUED -> badge(end, Tone.QUIET, "It was stopped to run again, at no cost in retries");
@@ -90,6 +91,7 @@ public record Badge(String code, Tone tone, String words) {
       case TOO_SMALL -> badge(cause, Tone.QUIET, "Too small even when empty");
       case DOWN -> badge(cause, Tone.BAD, "Out of service");
       case DRAINING -> badge(cause, Tone.WAIT, "They take no new tasks");
+      case WINDOW -> badge(cause, Tone.KEPT, "It would run into a window there");
       case BUSY -> badge(cause, Tone.BUSY, "Running tasks hold the room");
       case RESERVED -> badge(cause, Tone.KEPT, "Their room is kept for another job");
       case FREE -> badge(cause, Tone.GOOD, "They have the room");

@@ -66,10 +66,10 @@ class BlockTest {
   void nodesThatLackTheWantedResourceAreDrawnByAnother() {
     List<NodeView> nodes =
         IntStream.range(0, 250).mapToObj(i -> node(i, NodeState.UP, 1, false)).toList();
-    NodeMap map = NodeMap.of(nodes, "gpu", null, null);
+    NodeMap map = NodeMap.of(nodes, "gpu", null, null, List.of());
     assertThat(map.resource()).isEqualTo("cpu");
     assertThat(map.blocks().get("")).hasSize(3);
-    assertThat(NodeMap.of(nodes, "gpu", "200", null).groups().get("")).hasSize(50);
+    assertThat(NodeMap.of(nodes, "gpu", "200", null, List.of()).groups().get("")).hasSize(50);
   }
 
   @Test
@@ -78,22 +78,22 @@ class BlockTest {
         IntStream.range(0, 250)
             .mapToObj(i -> node(i, NodeState.UP, 1, false, i < 130 ? "a" : "b"))
             .toList();
-    NodeMap map = NodeMap.of(nodes, null, null, null);
+    NodeMap map = NodeMap.of(nodes, null, null, null, List.of());
     assertThat(map.blocks().get("pool a"))
         .map(Block::label)
         .containsExactly("n0 – n99", "n100 – n129");
     assertThat(map.blocks().get("pool b")).map(Block::from).containsExactly(130, 230);
-    assertThat(NodeMap.of(nodes, null, "100", null).count()).isEqualTo(30);
-    assertThat(NodeMap.of(nodes, null, "130", null).count()).isEqualTo(100);
-    assertThat(NodeMap.of(nodes, null, "250", null).count()).isZero();
+    assertThat(NodeMap.of(nodes, null, "100", null, List.of()).count()).isEqualTo(30);
+    assertThat(NodeMap.of(nodes, null, "130", null, List.of()).count()).isEqualTo(100);
+    assertThat(NodeMap.of(nodes, null, "250", null, List.of()).count()).isZero();
   }
 
   @Test
   void veryManyPoolsShareTheirBlocks() {
     List<NodeView> nodes =
         IntStream.range(0, 250).mapToObj(i -> node(i, NodeState.UP, 1, false, "p" + i)).toList();
-    assertThat(NodeMap.of(nodes, null, null, null).blocks().get("")).hasSize(3);
-    assertThat(NodeMap.of(nodes, null, "100", null).count()).isEqualTo(100);
+    assertThat(NodeMap.of(nodes, null, null, null, List.of()).blocks().get("")).hasSize(3);
+    assertThat(NodeMap.of(nodes, null, "100", null, List.of()).count()).isEqualTo(100);
   }
 
   @Test
