@@ -44,7 +44,9 @@ record AttemptTable(Context context) {
             "FOLDER",
             "MESSAGE",
             "PAUSED",
-            "BLAME");
+            "BLAME",
+            "GPU-BUSY",
+            "GPU-PEAK");
     for (AttemptView attempt : attempts) {
       Usage usage = attempt.usage();
       table.row(
@@ -63,7 +65,9 @@ record AttemptTable(Context context) {
           folder(attempt),
           attempt.message() == null ? null : JobWords.ending(attempt),
           UseWords.seconds(usage.pausedSeconds()),
-          attempt.verdict() == null ? null : attempt.verdict().blame().code());
+          attempt.verdict() == null ? null : attempt.verdict().blame().code(),
+          UseWords.seconds(usage.gpuSeconds()),
+          UseWords.bytes(usage.peakGpuMemoryBytes()));
     }
     table.print(context.out());
     // A pipe gets rows and nothing else.
