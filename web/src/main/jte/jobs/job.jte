@@ -36,6 +36,7 @@
     </div>
   @endif
 </header>
+@for(String warning : job.warnings())<p class="notice bad">${warning}</p>@endfor
 @if(waiting != null)
   !{Badge reason = Badge.of(waiting.reason());}
   <section id="verdict" class="card verdict ${reason.tone().code()}">

@@ -50,6 +50,7 @@ import dev.candor.cli.steps.ForwardCommand;
 import dev.candor.cli.steps.RemoteShell;
 import dev.candor.cli.steps.ShellCommand;
 import dev.candor.cli.usage.UsageCommand;
+import dev.candor.cli.usage.WasteCommand;
 import dev.candor.cli.why.WhyCommand;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
@@ -108,6 +109,7 @@ public final class Main {
           QueuesCommand.class,
           PreemptionsCommand.class,
           UsageCommand.class,
+          WasteCommand.class,
           ConfigCommand.class,
           TokenCommand.class,
           ChangesCommand.class,

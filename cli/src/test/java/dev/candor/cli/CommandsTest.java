@@ -26,7 +26,7 @@ class CommandsTest extends OnOneCluster {
       preemption: {after: 1s}
       queues:
         default: {}
-        lab: {guarantee: {cpu: 2}, queues: {vision: {max: {memory: 1Gi}}}}
+        lab: {guarantee: {cpu: 2}, queues: {vision: {max: {memory: 1Gi}, max_running_jobs: 9, users: {ann: {max_running_jobs: 1}}}}}
       """;
 
   CommandsTest() {
@@ -155,7 +155,8 @@ class CommandsTest extends OnOneCluster {
         .matches("ID\tNAME.*\n" + id + "\tlate\t.*\tresources: " + Pattern.quote(message) + "\n");
     assertThat(cli.out("nodes"))
         .contains("n1\tup\t-\t1\t2/2\t0/4 GiB\t-\tlicence 0/3\t", "reserved for job " + id);
-    assertThat(cli.out("queues")).contains("default\t1\t1\t1\t100%\t", "memory 1 GiB");
+    assertThat(cli.out("queues"))
+        .contains("default\t1\t1\t1\t100%\t", "memory 1 GiB, 9 jobs", "own limits for ann (1 job)");
     assertThat(cli.onTerminal(120).out("nodes")).doesNotContain("\t", "GPU");
 
     assertThat(cli.out("hold", id)).contains("waits (held)");

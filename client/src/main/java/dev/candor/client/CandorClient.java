@@ -24,6 +24,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.task.TaskSignal;
 import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Json;
+import dev.candor.model.waste.WasteView;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -378,6 +379,12 @@ public final class CandorClient {
   /** By queue and user: what was asked, used and lost, and what jobs waited for. */
   public Reply<UsageView> usage(ReportFilter filter) {
     return transport.send("GET", filter.at("/v1/usage"), null, UsageView.class);
+  }
+
+  /** Who holds what and does not use it: in the filter's period, or with none, now. */
+  public Reply<WasteView> waste(ReportFilter filter, int mostJobs) {
+    return transport.send(
+        "GET", filter.at("/v1/waste").with("limit", mostJobs), null, WasteView.class);
   }
 
   /**

@@ -4,8 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which preemptions or usage to report. Start from {@link #ALL}; each method gives a narrower
- * filter, or the same for null.
+ * Which preemptions, usage or waste to report. Start from {@link #ALL}; each method gives a
+ * narrower filter, or the same for null.
  */
 public final class ReportFilter {
   public static final ReportFilter ALL = new ReportFilter(new Route(""));

@@ -18,6 +18,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Message;
 import dev.candor.model.window.Window;
 import dev.candor.model.window.WindowView;
+import dev.candor.scheduler.control.IdleGpuControl;
 import dev.candor.scheduler.control.Launches;
 import dev.candor.scheduler.explain.ClusterViews;
 import dev.candor.scheduler.explain.NodeFacts;
@@ -119,6 +120,11 @@ public final class Inspector {
   /** Why the job can never start as things stand; empty if it can. */
   public List<String> warnings(long job) {
     return cluster.job(job).map(live -> Warnings.of(cluster, reasons, live)).orElse(List.of());
+  }
+
+  /** That a task of the job has left its GPUs idle for as long as its queue warns of. */
+  public Optional<String> idleWarning(long job) {
+    return cluster.job(job).flatMap(live -> IdleGpuControl.warning(live, cluster.now()));
   }
 
   /** How many nodes, jobs and attempts there are. */

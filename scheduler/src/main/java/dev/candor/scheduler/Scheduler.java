@@ -326,6 +326,12 @@ public final class Scheduler {
     cluster.attempts().find(id).ifPresent(attempt -> attempt.checkpointed(at));
   }
 
+  /** The node's word on how long all of an attempt's GPUs have been idle. */
+  public void gpusIdle(AttemptId id, long millis, long now) {
+    cluster.advance(now);
+    cluster.attempts().find(id).ifPresent(attempt -> controls.idleGpus().reported(attempt, millis));
+  }
+
   /** The node's word on how an attempt ended, which may have been some time ago. */
   public void attemptEnded(AttemptId id, Outcome outcome, long endedAt, long now) {
     cluster.advance(now);

@@ -117,13 +117,15 @@ final class Tables {
       case Event.UseSaved(PastUse use) -> pastUse.put(List.of(use.queue(), use.user()), use);
       case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
           unsuccessful.computeIfAbsent(job, _ -> new TreeMap<>()).put(block, positions);
-      case Event.Judged judged -> {
-        Verdict before = verdicts.put(judged.attempt(), judged.verdict());
-        assertThat(attempts).as("a verdict follows the end").doesNotContainKey(judged.attempt());
-        assertThat(judged.before()).isEqualTo(before == null ? null : before.blame());
-      }
-      case Event.JobWaiting _, Event.ReasonChanged _ -> {}
+      case Event.Judged judged -> judge(judged);
+      case Event.JobWaiting _, Event.ReasonChanged _, Event.GpusIdle _ -> {}
     }
+  }
+
+  private void judge(Event.Judged judged) {
+    Verdict before = verdicts.put(judged.attempt(), judged.verdict());
+    assertThat(attempts).as("a verdict follows the end").doesNotContainKey(judged.attempt());
+    assertThat(judged.before()).isEqualTo(before == null ? null : before.blame());
   }
 
   /**

@@ -111,6 +111,7 @@ public final class EventLines implements Consumer<List<Event>> {
           Event.StopRescinded _,
           Event.NodeRemoved _,
           Event.WindowSaved _,
+          Event.GpusIdle _,
           Event.StopOrdered _,
           Event.TaskSaved _,
           Event.TaskCleared _,

@@ -4,14 +4,17 @@ import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
+import dev.candor.model.history.PastAttempt;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.TaskList;
 import java.util.Collection;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,14 +155,24 @@ public interface Store extends AutoCloseable {
    */
   List<UsageSum> usage(UsageFilter filter, Map<AttemptId, Usage> live, long now);
 
+  /**
+   * Hands over the attempts that ran in the period, or only those that still do.
+   *
+   * @return false, and hands over none, if there are more than the limit
+   */
+  boolean measuredAttempts(
+      UsageFilter filter, boolean running, int limit, Consumer<MeasuredAttempt> reader);
+
   /** The track record of the forecasts whose start fell in the period: the latest 1,000. */
   UsageView.Forecasts forecasts(UsageFilter filter);
 
   /**
    * Empty if the period has more than so many jobs, attempts and changes of nodes together. It
    * begins no earlier than {@link #prunedTo}.
+   *
+   * @param live what each running attempt has used, as {@link PastAttempt} has it
    */
-  Optional<History> history(long since, long until, int limit);
+  Optional<History> history(long since, long until, int limit, Function<Attempt, Resources> live);
 
   @Override
   void close();

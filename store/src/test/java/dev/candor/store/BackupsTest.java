@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.job.JobState;
+import dev.candor.model.resource.Resources;
 import dev.candor.store.StoreFailure.Kind;
 import dev.candor.store.database.Backups;
 import dev.candor.store.database.PartialFile;
@@ -91,7 +92,9 @@ class BackupsTest extends StoreFixture {
       moved.lead("first");
       long end = 2 * Past.LENGTH;
       assertThat(moved.load(end)).isEqualTo(store.load(end));
-      assertThat(moved.history(0, end, 9_999)).isPresent().isEqualTo(store.history(0, end, 9_999));
+      assertThat(moved.history(0, end, 9_999, _ -> Resources.NONE))
+          .isPresent()
+          .isEqualTo(store.history(0, end, 9_999, _ -> Resources.NONE));
       UsageFilter all = new UsageFilter(0, end, null, null);
       assertThat(moved.usage(all, Map.of(), end))
           .extracting(UsageSum::asked, UsageSum::lost, UsageSum::waited)

@@ -21,6 +21,7 @@ import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
 import java.time.Instant;
@@ -109,7 +110,7 @@ final class EveryRow {
             .toList(),
         Set.copyOf(store.usage(always, Map.of(), END)),
         store.forecasts(always),
-        store.history(DAY, END, 99).orElseThrow());
+        store.history(DAY, END, 99, _ -> Resources.NONE).orElseThrow());
   }
 
   private static List<Event> ran(Job job, long end) {

@@ -15,6 +15,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -54,7 +55,7 @@ class LongHistoryTest extends OnBothDatabases {
     long horizon = 2 * Days.MILLIS + 5_000_000;
     UsageFilter secondDay = new UsageFilter(Days.MILLIS, 2 * Days.MILLIS, null, null);
     List<WaitTotals> waited = waits(secondDay, horizon);
-    History replayable = store.history(horizon, END, 100_000).orElseThrow();
+    History replayable = store.history(horizon, END, 100_000, _ -> Resources.NONE).orElseThrow();
     assertThat(store.prune(500)).isFalse();
     while (store.prune(horizon)) {
       assertThat(usage(new UsageFilter(0, END, null, "bo")).asked())
@@ -64,7 +65,7 @@ class LongHistoryTest extends OnBothDatabases {
 
     assertThat(store.prunedTo()).isEqualTo(horizon);
     assertThat(waits(secondDay, horizon)).isEqualTo(waited);
-    assertThat(store.history(0, END, 100_000)).contains(replayable);
+    assertThat(store.history(0, END, 100_000, _ -> Resources.NONE)).contains(replayable);
     checkTotals(0, END, null, null);
     checkTotals(0, END, "bo", "lab");
     checkPeriod(horizon, END, null, null);

@@ -20,6 +20,7 @@ import dev.candor.model.history.PastShare;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.node.Node;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
 import java.time.Instant;
 import java.util.List;
@@ -63,9 +64,10 @@ class PeriodTest extends OnBothDatabases {
                 Termination.CANCELLED,
                 null,
                 null,
-                false));
-    assertThat(store.history(900, 999, 3)).isPresent();
-    assertThat(store.history(900, 999, 2)).isEmpty();
+                false,
+                Resources.NONE));
+    assertThat(store.history(900, 999, 3, _ -> Resources.NONE)).isPresent();
+    assertThat(store.history(900, 999, 2, _ -> Resources.NONE)).isEmpty();
   }
 
   @Test
@@ -112,7 +114,7 @@ class PeriodTest extends OnBothDatabases {
   }
 
   private History history(long since, long until) {
-    return store.history(since, until, 100).orElseThrow();
+    return store.history(since, until, 100, _ -> Resources.NONE).orElseThrow();
   }
 
   private static Node node(long changedAt) {

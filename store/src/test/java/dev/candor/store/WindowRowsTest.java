@@ -3,6 +3,7 @@ package dev.candor.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.event.Event;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.window.Window;
 import dev.candor.model.window.WindowView;
 import java.sql.SQLException;
@@ -31,9 +32,9 @@ class WindowRowsTest extends OnBothDatabases {
         2 * DAY);
 
     assertThat(reopen(2 * DAY).state().windows()).containsExactly(open, removed);
-    assertThat(store.history(3_500, 5_000, 100).orElseThrow().windows())
+    assertThat(store.history(3_500, 5_000, 100, _ -> Resources.NONE).orElseThrow().windows())
         .containsExactly(WindowView.of(open, 5_000), WindowView.of(removed, 5_000));
-    assertThat(store.history(0, 1_500, 100).orElseThrow().windows()).isEmpty();
+    assertThat(store.history(0, 1_500, 100, _ -> Resources.NONE).orElseThrow().windows()).isEmpty();
   }
 
   @Test

@@ -6,10 +6,13 @@ import dev.candor.cli.terminal.Table;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -23,6 +26,8 @@ import picocli.CommandLine.ExitCode;
       "A queue's jobs and use include those of the queues beneath it. SHARE is its largest part of any one resource of the cluster. STANDING adds its past share; divided by the weight, the lowest goes first."
     })
 public final class QueuesCommand extends ClientCommand {
+  private static final int MOST_USERS = 5;
+
   @Override
   public Integer call() {
     print(client().queues().all(), page -> show(page.items()));
@@ -53,8 +58,8 @@ public final class QueuesCommand extends ClientCommand {
           String.format(Locale.ROOT, "%.2f", queue.standing()),
           amounts(queue.used().withoutZeros()),
           amounts(queue.guarantee()),
-          amounts(queue.max()),
-          amounts(queue.userMax()),
+          limit(queue.max(), queue.maxRunningJobs()),
+          limit(queue.userMax(), queue.userMaxRunningJobs()),
           note(queue));
     }
     table.withColumn(context.out(), "CLUSTER", queues, QueueView::cluster).print(context.out());
@@ -62,6 +67,15 @@ public final class QueuesCommand extends ClientCommand {
 
   private static @Nullable Resources amounts(Resources resources) {
     return resources.isEmpty() ? null : resources;
+  }
+
+  private static @Nullable String limit(Resources max, @Nullable Integer runningJobs) {
+    return Table.joined(
+        ", ",
+        Stream.concat(
+                Stream.ofNullable(amounts(max)).map(Object::toString),
+                Stream.ofNullable(runningJobs).map(jobs -> Words.count(jobs, "job")))
+            .toList());
   }
 
   private static @Nullable String note(QueueView queue) {
@@ -80,6 +94,20 @@ public final class QueuesCommand extends ClientCommand {
     }
     if (!queue.defaultResources().isEmpty()) {
       notes.add("by default " + queue.defaultResources());
+    }
+    if (!queue.users().isEmpty()) {
+      List<String> users =
+          queue.users().entrySet().stream()
+              .map(
+                  user ->
+                      "%s (%s)"
+                          .formatted(
+                              user.getKey(),
+                              Objects.requireNonNullElse(
+                                  limit(user.getValue().max(), user.getValue().maxRunningJobs()),
+                                  "none")))
+              .toList();
+      notes.add("own limits for " + Words.list(users, MOST_USERS));
     }
     return Table.joined(", ", notes);
   }

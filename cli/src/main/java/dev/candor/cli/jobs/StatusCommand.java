@@ -98,6 +98,7 @@ public final class StatusCommand extends ClientCommand {
             .field("moved from", JobId.parse(id).isPresent() && !id.equals(job.id()) ? id : null)
             .field("state", JobWords.style(job.state()).of(job.state().code()))
             .field("cause", job.message());
+    job.warnings().forEach(warning -> table.field("warning", Style.YELLOW.of(warning)));
     JobView.Waiting waiting = job.waiting();
     if (waiting != null) {
       table.field(

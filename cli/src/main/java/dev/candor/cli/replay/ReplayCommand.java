@@ -35,10 +35,11 @@ import picocli.CommandLine.Option;
     header = {
       "candor replay --since 7d --config new.yaml",
       "candor replay --add-nodes 4:cpu=64,memory=256Gi --remove-node n7",
+      "candor replay --right-size",
       "candor replay --since 30d --export march.yaml"
     },
     description = {
-      "Play the cluster's own history under another configuration, or with other nodes.",
+      "Play the cluster's own history under another configuration, with other nodes, or with smaller requests.",
       "",
       "It shows who would wait more or less, and why, and how near a replay of what really happened comes to the real waits. It changes nothing. "
           + ReportCommand.ABOUT_TIMES
@@ -73,6 +74,11 @@ public final class ReplayCommand extends ClientCommand {
   private List<String> removed = new ArrayList<>();
 
   @Option(
+      names = "--right-size",
+      description = "Try with each job asking only for what would have done; see 'candor waste'.")
+  private boolean rightSize;
+
+  @Option(
       names = "--export",
       paramLabel = "FILE",
       description = "Write the history to this file as a scenario, with names hidden.")
@@ -105,7 +111,8 @@ public final class ReplayCommand extends ClientCommand {
         new Proposal(
             config == null ? null : InputFile.read(context, config).as(Config::parse),
             added,
-            removed);
+            removed,
+            rightSize);
     try {
       History history = client().history(start, until).value();
       if (history.since().isAfter(start)) {
@@ -141,7 +148,7 @@ public final class ReplayCommand extends ClientCommand {
         ? List.of(ReportPage.Run.play("As it was", replay.asItWas()))
         : List.of(
             ReportPage.Run.play("Present", replay.underPresentConfig()),
-            ReportPage.Run.play("Proposed", proposal.applyTo(replay.underPresentConfig())));
+            ReportPage.Run.play("Proposed", replay.under(proposal)));
   }
 
   private void warnOfUpdates(History history) {

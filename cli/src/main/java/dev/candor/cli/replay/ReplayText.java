@@ -2,6 +2,7 @@ package dev.candor.cli.replay;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Times;
+import dev.candor.cli.terminal.Layout;
 import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
 import dev.candor.model.job.WaitReason;
@@ -33,10 +34,13 @@ record ReplayText(ReplayReport report, Context context) {
         .print(context.out());
     Comparison comparison = report.comparison();
     if (comparison == null) {
-      context.remark("To try a change, give --config, --add-nodes or --remove-node.");
+      context.remark("To try a change, give --config, --add-nodes, --remove-node or --right-size.");
       return;
     }
     totals(comparison);
+    if (comparison.rightSized() != null) {
+      rightSized(comparison.rightSized());
+    }
     waits("QUEUE", comparison.byQueue());
     waits("USER", comparison.byUser());
     refused("REFUSED AT PRESENT", comparison.present().refused());
@@ -91,6 +95,29 @@ record ReplayText(ReplayReport report, Context context) {
         .row("attempts displaced", present.displaced(), proposed.displaced(), "")
         .row("work lost", present.lost(), proposed.lost(), "");
     section(table, 1);
+  }
+
+  private void rightSized(Comparison.RightSized split) {
+    Comparison.Waits others = split.others();
+    double before = others.presentMeanWaitSeconds() * others.jobs();
+    double after = others.proposedMeanWaitSeconds() * others.jobs();
+    String cut = Words.count(split.resized().jobs(), "job") + " could have asked for less";
+    String sentence;
+    if (split.resized().jobs() == 0) {
+      sentence = "No job is known to have asked for more than would have done.";
+    } else if (others.jobs() == 0) {
+      sentence = cut + ", and there were no others.";
+    } else {
+      sentence =
+          "%s. The %s would then have waited %s in all, in place of %s%s."
+              .formatted(
+                  cut,
+                  Words.count(others.jobs(), "other job"),
+                  Times.seconds(after),
+                  Times.seconds(before),
+                  relative(before, after));
+    }
+    context.out().line("\n" + Layout.hang(context.out(), "", sentence));
   }
 
   private static @Nullable String utilization(Comparison.Side side, String resource) {

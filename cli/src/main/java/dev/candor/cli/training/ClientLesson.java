@@ -47,6 +47,7 @@ final class ClientLesson {
           "queues",
           "preemptions",
           "usage",
+          "waste --since 1h",
           "config show",
           "token list",
           "login",

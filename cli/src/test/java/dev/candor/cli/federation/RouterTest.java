@@ -320,4 +320,13 @@ class RouterTest extends Federated {
     assertThat(refused("window remove w1 --cluster east")).contains("no window");
     candor("window remove w1 --cluster west");
   }
+
+  @Test
+  void wasteIsThatOfOneCluster() {
+    String id = candor("submit --cluster west --memory 512Mi -- sleep 0.3");
+    candor("wait " + id);
+
+    assertThat(refused("waste")).contains("--cluster");
+    assertThat(candor("waste --since 1h --cluster west")).contains(id + " (sleep)");
+  }
 }

@@ -242,4 +242,16 @@ class WhatIfTest extends OnOneCluster {
       cli.out("window", "remove", "w1");
     }
   }
+
+  @Test
+  void wasteNamesTheRequestThatWouldHaveDone() {
+    String id = cluster.submit("--memory", "2Gi", "--", "sleep", "0.3");
+    cli.out("wait", id);
+
+    assertThat(words(cli.out("waste", "--since", "1h")))
+        .containsPattern(id + " \\(sleep\\) \\S+ 1 memory 2 GiB .* 64 MiB ");
+    assertThat(cli.out("waste", "--since", "1h", "--csv"))
+        .containsPattern("(?m)^" + id + ",sleep,.*,memory,2147483648,\\d+,67108864,");
+    assertThat(cli.out("replay", "--right-size")).contains("could have asked for less");
+  }
 }

@@ -19,7 +19,7 @@ import dev.candor.server.intake.Cost;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** What belongs to one cluster: its nodes, windows, configuration and its history. */
+/** What belongs to one cluster: its nodes, windows, configuration, waste and history. */
 record ClusterRoutes(Federation federation) {
   List<Route> routes() {
     return List.of(
@@ -70,6 +70,17 @@ record ClusterRoutes(Federation federation) {
             "dry_run",
             CLUSTER),
         Route.get(
+                "/v1/waste",
+                READERS,
+                this::waste,
+                "since",
+                "until",
+                "queue",
+                "user",
+                "limit",
+                CLUSTER)
+            .costing(Cost.REPORT),
+        Route.get(
                 "/v1/history",
                 READERS,
                 call -> federation.stream(call, own(call, "history")),
@@ -93,6 +104,12 @@ record ClusterRoutes(Federation federation) {
               .formatted(things, scope.isEmpty() ? "none has joined yet" : choose(scope)));
     }
     return MemberClusters.reachable(scope.getFirst());
+  }
+
+  private void waste(Call call) {
+    ClusterRequest request =
+        ClusterRequest.like(call, only(call, "a report of waste"), "/v1/waste");
+    federation.clusters.call(ClusterApi::report, request).passTo(call);
   }
 
   private void changeWindows(Call call, String tail) {

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param options every one that has a value, as a job file spells it
  * @param dependencies those of all five keys, with their tasks and delays
  * @param terminations its ended attempts, counted by cause
- * @param warnings in the answer to a submit or a change, why it can never start as things stand
+ * @param warnings in the answer to a submit or a change, why it can never start as things stand; in
+ *     that for one job, that its GPUs lie idle
  */
 public record JobView(
     String id,

@@ -3,6 +3,7 @@ package dev.candor.model.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.resource.Resources;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A queue, with percentages resolved to amounts. Its use and jobs include those of its children.
  *
  * @param name its path
+ * @param users by name, the limits that replace {@code userMax} and {@code userMaxRunningJobs}
  * @param defaultResources for tasks that do not name them
  * @param share its present dominant share of the cluster, from 0 to 1
  * @param standing that plus its mean past share; lower goes first
@@ -26,6 +28,9 @@ public record QueueView(
     Resources guarantee,
     Resources max,
     Resources userMax,
+    @Nullable Integer maxRunningJobs,
+    @Nullable Integer userMaxRunningJobs,
+    Map<String, UserLimit> users,
     Resources defaultResources,
     Resources used,
     double share,
@@ -34,8 +39,12 @@ public record QueueView(
     int runningJobs,
     int waitingJobs,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {
-  /** An older server gives no defaults. */
+  /** The most that one user may hold and run. */
+  public record UserLimit(Resources max, @Nullable Integer maxRunningJobs) {}
+
+  /** An older server gives no defaults and no users. */
   public QueueView {
+    users = Objects.requireNonNullElse(users, Map.of());
     defaultResources = Objects.requireNonNullElse(defaultResources, Resources.NONE);
   }
 }

@@ -17,12 +17,13 @@ public enum Termination implements Coded {
   LAUNCH_FAILED,
   GANG_MEMBER_FAILED,
   REMOVED,
-  REQUEUED;
+  REQUEUED,
+  GPU_IDLE;
 
   /** Whether the end spends one, unless the node is to blame. */
   public boolean spendsRetry() {
     return switch (this) {
-      case FAILED, SIGNALED, OUT_OF_MEMORY, TIMED_OUT, LAUNCH_FAILED -> true;
+      case FAILED, SIGNALED, OUT_OF_MEMORY, TIMED_OUT, LAUNCH_FAILED, GPU_IDLE -> true;
       case SUCCEEDED,
           CANCELLED,
           PREEMPTED,

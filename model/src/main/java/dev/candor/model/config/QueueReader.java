@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -41,6 +42,7 @@ final class QueueReader {
           "default_time_limit",
           "max_time_limit",
           "max_grace",
+          "idle_gpus",
           "queues");
 
   private final Set<String> pools;
@@ -148,7 +150,12 @@ final class QueueReader {
         queue.get("max_priority").map(Value::priority).orElse(inherited.maxPriority()),
         usual,
         longest,
-        queue.get("max_grace").map(Value::duration).orElse(inherited.maxGrace()));
+        queue.get("max_grace").map(Value::duration).orElse(inherited.maxGrace()),
+        queue
+            .get("idle_gpus")
+            .map(IdleGpus::read)
+            .orElse(Optional.ofNullable(inherited.idleGpus()))
+            .orElse(null));
   }
 
   private String pool(Value value) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaultResources for tasks that do not name them
  * @param quantum requests round up to a multiple of it
  * @param submitters null lets everyone submit
+ * @param idleGpus null lets them be
  */
 public record QueueTerms(
     QueueOrder order,
@@ -23,7 +24,8 @@ public record QueueTerms(
     @Nullable Integer maxPriority,
     @Nullable Duration defaultTimeLimit,
     @Nullable Duration maxTimeLimit,
-    Duration maxGrace) {
+    Duration maxGrace,
+    @Nullable IdleGpus idleGpus) {
 
   public static final QueueTerms DEFAULTS =
       new QueueTerms(
@@ -37,5 +39,6 @@ public record QueueTerms(
           null,
           null,
           null,
-          Duration.ofHours(1));
+          Duration.ofHours(1),
+          null);
 }

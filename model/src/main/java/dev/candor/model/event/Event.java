@@ -47,6 +47,11 @@ public sealed interface Event {
   /** An attempt is to be stopped. It holds its room until its node reports the end. */
   record StopOrdered(long at, Job job, Attempt attempt, Stop stop) implements Event {}
 
+  /**
+   * The first of a job's running attempts has left its GPUs idle for as long as its queue warns of.
+   */
+  record GpusIdle(Job job, String warning) implements Event {}
+
   /** An attempt ended. It has a receipt exactly when it was displaced. */
   record AttemptEnded(long at, Job job, Attempt attempt, Outcome outcome, @Nullable Receipt receipt)
       implements Event {}

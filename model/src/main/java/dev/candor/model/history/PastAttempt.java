@@ -7,6 +7,7 @@ import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param lost the work lost, if it was displaced
  * @param missing what its node lacked, if it passed that over
  * @param excused whether it failed for its node's fault, and spent no retry
+ * @param used so far as that was measured: cores and GPUs on average, and memory at its peak
  */
 public record PastAttempt(
     int task,
@@ -32,4 +34,11 @@ public record PastAttempt(
     @Nullable Termination termination,
     @Nullable ResourceSeconds lost,
     @Nullable Missing missing,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean excused) {}
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean excused,
+    Resources used) {
+
+  /** An older server gives no use. */
+  public PastAttempt {
+    used = Objects.requireNonNullElse(used, Resources.NONE);
+  }
+}

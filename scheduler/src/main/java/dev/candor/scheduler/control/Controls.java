@@ -15,7 +15,8 @@ public record Controls(
     OpenJobs openJobs,
     Placeholders placeholders,
     Judge judge,
-    WindowControl windows) {
+    WindowControl windows,
+    IdleGpuControl idleGpus) {
   public static Controls of(Cluster cluster) {
     JobControl jobs = new JobControl(cluster);
     Starts starts = new Starts(cluster, jobs);
@@ -31,6 +32,7 @@ public record Controls(
         new OpenJobs(cluster, jobs, starts),
         new Placeholders(cluster, starts),
         judge,
-        new WindowControl(cluster, jobs));
+        new WindowControl(cluster, jobs),
+        new IdleGpuControl(cluster, jobs));
   }
 }

@@ -19,6 +19,9 @@ public final class ActiveAttempt {
   /** For so long, reservations count on the end of an attempt with no time limit. */
   static final long COUNTED_ON_MILLIS = Duration.ofHours(24).toMillis();
 
+  /** Its GPUs have been idle since one moment, and it was warned of that at another. */
+  public record Idleness(long since, long warnedAt) {}
+
   private final ActiveTask task;
   private final Attempt attempt;
   private final Seat seat;
@@ -27,6 +30,7 @@ public final class ActiveAttempt {
   private long savedAt;
   private @Nullable Stop stop;
   private boolean leaving;
+  private @Nullable Idleness idleness;
   private List<String> marks = List.of();
   private List<String> budgets = List.of();
 
@@ -133,6 +137,15 @@ public final class ActiveAttempt {
 
   public void checkpointed(long at) {
     savedAt = Math.max(savedAt, at);
+  }
+
+  /** Null unless it has been warned. */
+  public @Nullable Idleness idleness() {
+    return idleness;
+  }
+
+  public void setIdleness(@Nullable Idleness idleness) {
+    this.idleness = idleness;
   }
 
   public void setBudgets(List<String> budgets) {

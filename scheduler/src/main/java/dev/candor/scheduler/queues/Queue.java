@@ -1,5 +1,6 @@
 package dev.candor.scheduler.queues;
 
+import dev.candor.model.api.QueueView;
 import dev.candor.model.config.Limit;
 import dev.candor.model.config.Portion;
 import dev.candor.model.config.QueueConfig;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -168,6 +170,24 @@ public final class Queue {
   /** The limit of a user who has none by name. */
   public Resources userMax() {
     return config.userLimit().resources().resolve(maxBase, knownCapacity);
+  }
+
+  public @Nullable Integer userMaxRunningJobs() {
+    return config.userLimit().runningJobs();
+  }
+
+  /** Those that users have by name. */
+  public SortedMap<String, QueueView.UserLimit> namedLimits() {
+    SortedMap<String, QueueView.UserLimit> limits = new TreeMap<>();
+    config
+        .namedUsers()
+        .forEach(
+            (user, limit) ->
+                limits.put(
+                    user,
+                    new QueueView.UserLimit(
+                        limit.resources().resolve(maxBase, knownCapacity), limit.runningJobs())));
+    return limits;
   }
 
   /**

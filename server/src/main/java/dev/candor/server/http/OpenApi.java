@@ -25,6 +25,7 @@ import dev.candor.model.history.History;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Json;
+import dev.candor.model.waste.WasteView;
 import dev.candor.model.window.WindowView;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,6 +68,7 @@ public final class OpenApi {
           ChangeView.class,
           DryRunView.class,
           UsageView.class,
+          WasteView.class,
           History.class,
           Problem.class);
 

@@ -80,6 +80,10 @@ final class LiveAttempts {
     if (known != null) {
       known.usage = plausible(running.usage());
       known.steerable = running.steerable();
+      Double idle = known.usage.gpuIdleSeconds();
+      if (!known.attempt.devices().isEmpty()) {
+        scheduler.gpusIdle(running.id(), idle == null ? 0 : Math.round(idle * 1_000), now);
+      }
       note(known, running.workdir(), running.checkpointAgeMillis(), now);
     }
   }

@@ -169,6 +169,8 @@ public final class EventLog implements Observer {
               LOG.atInfo().addKeyValue("job", Long.toString(attempt.id().job())),
               "attempt %s goes on, as its eviction was refused",
               attempt.id());
+      case Event.GpusIdle(Job job, String warning) ->
+          write(about(Level.INFO, job), "job %s: %s", job.id(), warning);
       case Event.AttemptEnded ended -> ended(ended);
       case Event.Judged(AttemptId id, _, Verdict verdict, _) ->
           write(

@@ -12,6 +12,7 @@ import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.task.TaskSignal;
 import dev.candor.model.text.Durations;
@@ -24,6 +25,7 @@ import dev.candor.server.http.Query;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Command;
+import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.JobCommands;
 import dev.candor.server.loop.SubmittedJobs;
 import dev.candor.store.JobFilter;
@@ -126,7 +128,16 @@ record JobRoutes(Services services, JobLookup jobs) {
                 longest ->
                     services.endings().await(id, longest, () -> jobs.status(id), call::stepAside))
             .orElseGet(() -> jobs.status(id));
-    call.reply(Views.job(status, call.caller()));
+    call.reply(Views.job(status, call.caller(), idleWarning(status).stream().toList()));
+  }
+
+  private Optional<String> idleWarning(JobStatus status) {
+    Job job = status.job();
+    return status.tasks().running() > 0
+            && job.spec().groups().stream()
+                .anyMatch(group -> group.resources().get(Resources.GPU) > 0)
+        ? services.loop().ask(Commands.read(inspector -> inspector.idleWarning(job.id())))
+        : Optional.empty();
   }
 
   private static Duration longestWait(String text) {

@@ -2,10 +2,14 @@ package dev.candor.server.routes;
 
 import static dev.candor.server.http.Route.Access.READERS;
 
+import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.history.History;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.time.ClockSteps;
+import dev.candor.model.waste.RightSize;
+import dev.candor.scheduler.Inspector;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Period;
@@ -14,12 +18,14 @@ import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.usage.UsageReport;
+import dev.candor.server.usage.WasteReport;
 import dev.candor.store.UsageFilter;
 import dev.candor.store.UsageSum;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Reports on a period of the cluster's past. */
 record UsageRoutes(Services services) {
@@ -29,6 +35,8 @@ record UsageRoutes(Services services) {
 
   List<Route> routes() {
     return List.of(
+        Route.get("/v1/waste", READERS, this::waste, "since", "until", "queue", "user", "limit")
+            .costing(Cost.REPORT),
         Route.get("/v1/usage", READERS, this::usage, "since", "until", "queue", "user")
             .costing(Cost.REPORT),
         Route.get("/v1/history", READERS, this::history, "since", "until").costing(Cost.REPORT));
@@ -60,9 +68,34 @@ record UsageRoutes(Services services) {
                 services.store().forecasts(filter)));
   }
 
+  private void waste(Call call) {
+    Query query = call.query();
+    long now = services.clock().millis();
+    Period period = Period.of(query, now);
+    boolean running = period.since() == null;
+    if (running && query.time("until") != null) {
+      throw new ApiFailure(400, "until: give since too, or neither for what runs now");
+    }
+    int limit = query.limit(100);
+    Map<AttemptId, Usage> live = services.loop().ask(Commands.usage());
+    long since = Math.min(Math.max(period.start(), services.store().prunedTo()), period.until());
+    WasteReport report = new WasteReport(running ? null : since, period.until(), now, live);
+    UsageFilter filter =
+        new UsageFilter(since, period.until(), query.name("queue"), query.name("user"));
+    if (!services.store().measuredAttempts(filter, running, LARGEST_HISTORY, report::add)) {
+      throw new ApiFailure(
+          400,
+          "that is more than %s attempts; ask for a shorter period, or for one queue or user"
+              .formatted(LARGEST_HISTORY));
+    }
+    call.reply(report.view(services.loop().ask(Commands.read(Inspector::load)).capacity(), limit));
+  }
+
   private void history(Call call) {
     Period period = Period.of(call.query(), services.clock().millis());
-    services.loop().ask(Commands.config()); // Only to wait for the commits of the period.
+    // This also waits for the commits of the period.
+    Map<AttemptId, Usage> live = services.loop().ask(Commands.usage());
+    long now = services.clock().millis();
 
     long prunedTo = services.store().prunedTo();
     if (prunedTo > 0 && period.until() <= prunedTo) {
@@ -79,13 +112,23 @@ record UsageRoutes(Services services) {
             : period.start()
                 + steps.name(period.start())
                 - steps.name(period.start(), period.until());
-    call.stream(() -> history(since, period.until()));
+    call.stream(
+        () ->
+            history(
+                since,
+                period.until(),
+                attempt ->
+                    RightSize.used(
+                        attempt.resources(),
+                        live.getOrDefault(attempt.id(), Usage.UNMEASURED),
+                        now - attempt.startedAt(),
+                        null)));
   }
 
-  private History history(long since, long until) {
+  private History history(long since, long until, Function<Attempt, Resources> live) {
     return services
         .store()
-        .history(since, until, LARGEST_HISTORY)
+        .history(since, until, LARGEST_HISTORY, live)
         .orElseThrow(
             () ->
                 new ApiFailure(

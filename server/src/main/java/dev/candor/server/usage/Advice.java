@@ -59,7 +59,9 @@ record Advice(Cure cure, String sentence) {
     return switch (lack) {
       case ROOM -> forRoom(sum);
       case KIND_OF_NODE ->
-          new Advice(Cure.HARDWARE, ", so the cure is other hardware, or other requests");
+          new Advice(
+              Cure.NONE,
+              ", so check those jobs' selectors and requests with 'candor why'; more of the same nodes would not help");
       case QUEUE_LIMIT, USER_LIMIT ->
           new Advice(Cure.LIMIT, ", so raise that limit before adding hardware");
       case NODES_IN_SERVICE -> new Advice(Cure.REPAIR, ", so the cure is to bring them back");

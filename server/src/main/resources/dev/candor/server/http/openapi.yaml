@@ -225,6 +225,14 @@ operations:
       since: Inclusive. The default is the cluster's beginning.
       until: Exclusive. The default, and the latest, is now.
     gives: {200: [UsageReport]}
+  GET /v1/waste:
+    operationId: waste
+    summary: Says who holds what and does not use it, with the request that would have done; 400 past a million attempts.
+    parameters:
+      since: Inclusive. Without it, the answer is of what runs now.
+      until: Exclusive. The default, and the latest, is now.
+      limit: {description: 'The most jobs, and users, to give.', schema: {default: 100}}
+    gives: {200: [Waste]}
   GET /v1/history:
     operationId: history
     summary: Gives the inputs of a period, for a replay; 400 if it has more than a million rows.
@@ -285,7 +293,7 @@ descriptions:
     output: Null for all but the owner and admins.
     waited_seconds: The parts add up to the whole wait.
     terminations: Its ended attempts, counted by cause.
-    warnings: In the answer to a submit or a change, why it can never start as things stand.
+    warnings: In the answer to a submit or a change, why it can never start as things stand. In that for one job, that its GPUs lie idle.
   Group:
     .: Identical tasks of a job.
     command: Null for all but the owner and admins.
@@ -364,7 +372,9 @@ descriptions:
     share: Its present dominant share of the cluster, from 0 to 1.
     standing: That plus its mean past share; lower goes first.
     over_limit: Whether it holds more than a max that was lowered.
+    users: By name, the limits that replace user_max and user_max_running_jobs.
     cluster: Given by a federation's router only.
+  UserLimit: {.: The most that one user may hold and run in a queue.}
   Config: {.: One version of the configuration. Version 0 is the default., text: 'The file as it was applied, comments and all.'}
   Receipt: {.: 'One displaced attempt: who lost, who gained, under which rule, and at what price.'}
   PreemptionTotals:
@@ -441,6 +451,7 @@ descriptions:
     ended_at: When it ended on its node.
     freed_at: When the scheduler learned of that, and its room was free.
     lost: The work lost, if it was displaced.
+    used: 'So far as that was measured: cores and GPUs on average, and memory at its peak.'
   PastShare: {.: 'The decayed mean of a dominant share, which is a part of standing.', user: Null for the queue as a whole.}
   DryRun:
     .: What a submit, an update, a drain, a window or a configuration would do, played on a copy of the scheduler.
@@ -465,6 +476,20 @@ descriptions:
     all: Under an empty name.
     queues: By path; each includes the queues beneath it.
     users: By name.
+  Waste:
+    .: Who holds what and does not use it.
+    since: Null for what runs now, over all the time that it has run. Never before what retention has pruned.
+    attempts: How many were looked at.
+    unmeasured: How many of them have no measured use.
+    wasted: By all jobs, also those past the limit.
+    jobs: The dearest first, as are users.
+  UserWaste: {.: The sum over one user's jobs that waste anything.}
+  JobWaste:
+    .: Those attempts of one job that held the same.
+    used: 'The most that any of them did: cores and GPUs on average, and memory at its peak. What was not measured is absent.'
+    enough: The request that would have done.
+    wasted: What they held beyond that, times the time that they held it.
+    gpu_idle_seconds: The longest that the GPUs of one that still runs have been idle.
   UsageTotal:
     .: The sums for one queue or user.
     attempts: Those that ran in the period.

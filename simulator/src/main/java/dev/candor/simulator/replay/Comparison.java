@@ -1,5 +1,6 @@
 package dev.candor.simulator.replay;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.history.PastJob;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
@@ -11,15 +12,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A period under the present set-up and under a proposed one. Waits are those of the jobs that both
  * accept, each counted under the queue that it really went to.
  *
  * @param byQueue with the largest change in all waiting first, as is {@code byUser}
+ * @param rightSized null unless that was proposed
  */
 public record Comparison(
-    Side present, Side proposed, Waits all, List<Waits> byQueue, List<Waits> byUser) {
+    Side present,
+    Side proposed,
+    Waits all,
+    List<Waits> byQueue,
+    List<Waits> byUser,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RightSized rightSized) {
+
+  /** The waits of the jobs whose requests were cut, and of all others. */
+  public record RightSized(Waits resized, Waits others) {}
+
   /**
    * How the cluster as a whole fared.
    *
@@ -78,14 +90,25 @@ public record Comparison(
     }
   }
 
-  static Comparison of(List<PastJob> all, ReplayRun present, ReplayRun proposed) {
+  static Comparison of(
+      List<PastJob> all, ReplayRun present, ReplayRun proposed, @Nullable SmallerRequests smaller) {
     List<PastJob> jobs = all.stream().filter(present::accepted).filter(proposed::accepted).toList();
     return new Comparison(
         Side.of(present.report()),
         Side.of(proposed.report()),
         Waits.of("all", jobs, present, proposed),
         by(PastJob::queue, jobs, present, proposed),
-        by(PastJob::user, jobs, present, proposed));
+        by(PastJob::user, jobs, present, proposed),
+        smaller == null
+            ? null
+            : new RightSized(
+                Waits.of(
+                    "resized", jobs.stream().filter(smaller::changes).toList(), present, proposed),
+                Waits.of(
+                    "others",
+                    jobs.stream().filter(job -> !smaller.changes(job)).toList(),
+                    present,
+                    proposed)));
   }
 
   private static List<Waits> by(

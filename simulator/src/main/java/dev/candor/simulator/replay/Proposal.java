@@ -23,18 +23,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param config null keeps the present one
  * @param removed the names of nodes
+ * @param rightSize whether each job asks only for what would have done
  */
-public record Proposal(@Nullable Config config, List<NewNodes> added, List<String> removed) {
+public record Proposal(
+    @Nullable Config config, List<NewNodes> added, List<String> removed, boolean rightSize) {
   public boolean isEmpty() {
-    return config == null && added.isEmpty() && removed.isEmpty();
+    return config == null && added.isEmpty() && removed.isEmpty() && !rightSize;
   }
 
   /**
-   * The scenario with this change.
+   * The scenario with this configuration and these nodes.
    *
    * @throws InvalidInput if it names a node that the scenario lacks
    */
-  public Scenario applyTo(Scenario present) {
+  Scenario applyTo(Scenario present) {
     Map<String, NodeSpec> known = new TreeMap<>();
     present.nodes().forEach(node -> known.put(node.name(), node));
     for (Change change : present.changes()) {

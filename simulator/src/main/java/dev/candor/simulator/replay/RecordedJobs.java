@@ -58,6 +58,18 @@ final class RecordedJobs {
         .tasks(job.groups().stream().mapToInt(PastJob.Group::count).sum());
   }
 
+  /** As much of the job as says which task is of which group. */
+  static JobSpec layout(PastJob job) {
+    return new JobSpec(
+        job.id(),
+        null,
+        job.groups().stream().map(RecordedJobs::group).toList(),
+        List.of(),
+        job.labels(),
+        JobOptions.of(job.options()),
+        null);
+  }
+
   List<SimulatedJob> jobs() {
     Map<String, SimulatedJob> byName = new LinkedHashMap<>();
     kept.forEach((id, job) -> byName.put(id, simulated(job)));

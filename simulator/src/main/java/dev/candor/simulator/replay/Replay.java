@@ -40,7 +40,7 @@ public final class Replay {
    */
   public ReplayReport play(Proposal proposal) {
     Scenario present = underPresentConfig();
-    Scenario proposed = proposal.applyTo(present);
+    Scenario proposed = under(proposal);
     ReplayRun real = ReplayRun.of(asItWas);
     return new ReplayReport(
         history.since(),
@@ -52,7 +52,14 @@ public final class Replay {
             : Comparison.of(
                 history.jobs(),
                 present.equals(asItWas) ? real : ReplayRun.of(present),
-                ReplayRun.of(proposed)));
+                ReplayRun.of(proposed),
+                proposal.rightSize() ? new SmallerRequests(history) : null));
+  }
+
+  /** The side of a comparison that has the proposal. */
+  public Scenario under(Proposal proposal) {
+    Scenario changed = proposal.applyTo(underPresentConfig());
+    return proposal.rightSize() ? new SmallerRequests(history).applyTo(changed) : changed;
   }
 
   /** What really happened, as a scenario. */

@@ -43,6 +43,10 @@ public record Scenario(
     return new Scenario(other, nodes, jobs, changes, until, skipped, from, pastUse, skipRefused);
   }
 
+  public Scenario withJobs(List<SimulatedJob> others) {
+    return new Scenario(config, nodes, others, changes, until, skipped, from, pastUse, skipRefused);
+  }
+
   public Scenario withCluster(List<NodeSpec> otherNodes, List<Change> otherChanges) {
     return new Scenario(
         config, otherNodes, jobs, otherChanges, until, skipped, from, pastUse, skipRefused);

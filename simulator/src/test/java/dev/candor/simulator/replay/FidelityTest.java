@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class FidelityTest {
   private static final int SEEDS = Integer.getInteger("seeds", 20);
   private static final long CUT = 240_777;
-  private static final Proposal NOTHING = new Proposal(null, List.of(), List.of());
+  private static final Proposal NOTHING = new Proposal(null, List.of(), List.of(), false);
 
   @Test
   void aWholeHistoryPlaysAgainEventForEvent() {

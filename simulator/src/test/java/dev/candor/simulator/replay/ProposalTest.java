@@ -9,6 +9,7 @@ import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.history.History;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Resources;
 import dev.candor.simulator.report.Report;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ class ProposalTest {
   }
 
   private static Proposal config(String text) {
-    return new Proposal(Config.parse(text), List.of(), List.of());
+    return new Proposal(Config.parse(text), List.of(), List.of(), false);
   }
 
   @Test
@@ -91,7 +92,8 @@ class ProposalTest {
   void anAddedNodeTakesWork(String spec) {
     Comparison comparison =
         compare(
-            capped(), new Proposal(Config.parse(OPEN), List.of(NewNodes.parse(spec)), List.of()));
+            capped(),
+            new Proposal(Config.parse(OPEN), List.of(NewNodes.parse(spec)), List.of(), false));
     assertThat(comparison.all().proposedMeanWaitSeconds()).isZero();
     assertThat(comparison.present().utilizationByResource().get("cpu")).isEqualTo(225.0 / 800);
     assertThat(comparison.proposed().utilizationByResource().get("cpu")).isEqualTo(225.0 / 1_200);
@@ -101,14 +103,14 @@ class ProposalTest {
   void whatRanOnARemovedNodeAtTheStartBeginsAgain() {
     History history = Recording.under(REAL.history(50_000, 400_000), Map.of(0L, CAPPED));
     String busy = history.jobs().getFirst().attempts().getFirst().node();
-    Comparison comparison = compare(history, new Proposal(null, List.of(), List.of(busy)));
+    Comparison comparison = compare(history, new Proposal(null, List.of(), List.of(busy), false));
     assertThat(comparison.byUser().getFirst())
         .isEqualTo(new Comparison.Waits("ann", 1, 50, 100, Map.of(WaitReason.QUEUE_LIMIT, 50.0)));
   }
 
   @Test
   void anUnknownNodeAndAnEmptyPeriodGetASentence() {
-    assertThatThrownBy(() -> compare(capped(), new Proposal(null, List.of(), List.of("n0"))))
+    assertThatThrownBy(() -> compare(capped(), new Proposal(null, List.of(), List.of("n0"), false)))
         .isInstanceOf(InvalidInput.class)
         .hasMessage("no node in that period is named \"n0\"; did you mean \"n-0\"?");
     assertThatThrownBy(() -> new Replay(REAL.history(350_000, 400_000)))
@@ -131,7 +133,33 @@ class ProposalTest {
       })
   void aWrongSpecOfNodesIsRefused(String spec) {
     assertThatThrownBy(
-            () -> compare(capped(), new Proposal(null, List.of(NewNodes.parse(spec)), List.of())))
+            () ->
+                compare(
+                    capped(), new Proposal(null, List.of(NewNodes.parse(spec)), List.of(), false)))
         .isInstanceOfAny(IllegalArgumentException.class, InvalidInput.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 5_000})
+  void smallerRequestsRemoveTheWaitingThatTheyCaused(long since) {
+    Recording real =
+        new Recording(
+            """
+            nodes: [{name: n, resources: {cpu: 4, gpu: 2}}]
+            jobs:
+              - {name: hog, user: ann, resources: {cpu: 4, gpu: 2}, runs_for: 100s}
+              - {name: busy, user: bob, at: 10s, resources: {cpu: 2, gpu: 1}, runs_for: 20s}
+            until: 400s
+            """);
+    real.used.put("hog", Resources.parse("cpu=1.02,gpu=0.9"));
+    real.used.put("busy", Resources.parse("cpu=1.9"));
+
+    assertThat(
+            compare(real.history(since, 400_000), new Proposal(null, List.of(), List.of(), true))
+                .rightSized())
+        .isEqualTo(
+            new Comparison.RightSized(
+                new Comparison.Waits("resized", 1, 0, 0, Map.of()),
+                new Comparison.Waits("others", 1, 90, 0, Map.of(WaitReason.RESOURCES, -90.0))));
   }
 }

@@ -33,7 +33,8 @@ record RandomCluster(String config, String laterConfig, String scenario) {
         nodes:
           - {name: zqn, count: 2, resources: {cpu: 8, memory: 8Gi, gpu: 2, zqseat: 6}, labels: {zqkind: zqbig}}
           - {name: zqsmall, resources: {cpu: 4, memory: 4Gi, zqseat: 4}, containers: false}
-        jobs: [{name: zqsteered, at: 1ms, queue: default, indexes: "1-15:2", max_parallel: 2, time_limit: 60s, runs_for: 110s, retry_delay: 0s}, %s]
+        jobs: [{name: zqsteered, at: 1ms, queue: default, indexes: "1-15:2", max_parallel: 2, time_limit: 60s, runs_for: 110s, retry_delay: 0s}, %s,
+          {name: zqidle, at: 2ms, queue: default, tasks: {0: {runs: [{runs_for: 3s, ends: gpu_idle}]}}}]
         changes:
           - {at: %sms, config: %s}
           - {at: 190.1s, hold: zqjob%s}

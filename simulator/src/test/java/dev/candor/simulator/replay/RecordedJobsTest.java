@@ -94,7 +94,8 @@ class RecordedJobsTest {
             Termination.SUCCEEDED,
             null,
             null,
-            false);
+            false,
+            Resources.NONE);
     Recording replayed =
         new Recording(
             withFirstJob(

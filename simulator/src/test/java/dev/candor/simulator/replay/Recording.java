@@ -15,6 +15,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.text.Json;
 import dev.candor.model.window.Window;
@@ -42,6 +43,9 @@ final class Recording {
 
   /** Each start and end, with its job by id. */
   final List<String> story = new ArrayList<>();
+
+  /** By job, what its attempts are to be known to have used. */
+  final Map<String, Resources> used = new HashMap<>();
 
   private final Scenario scenario;
   private final Map<String, Job> jobs = new LinkedHashMap<>();
@@ -150,7 +154,7 @@ final class Recording {
             .toList(),
         attempts.values().stream()
             .filter(attempt -> attempt.id().job() == job.id())
-            .map(this::past)
+            .map(attempt -> past(job, attempt))
             .toList());
   }
 
@@ -171,7 +175,7 @@ final class Recording {
         .map(kind -> new JobAction(at(change.at()), kind));
   }
 
-  private PastAttempt past(Attempt attempt) {
+  private PastAttempt past(Job job, Attempt attempt) {
     Event.AttemptEnded end = attemptEnds.get(attempt.id());
     Long stop = stops.get(attempt.id());
     return new PastAttempt(
@@ -186,7 +190,8 @@ final class Recording {
         end == null ? null : end.outcome().termination(),
         end == null || end.receipt() == null ? null : end.receipt().lost(),
         null,
-        excused.contains(attempt.id()));
+        excused.contains(attempt.id()),
+        used.getOrDefault(job.spec().name(), Resources.NONE));
   }
 
   /** The history with these configurations, each under the moment at which it was applied. */

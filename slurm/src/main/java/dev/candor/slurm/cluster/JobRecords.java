@@ -187,7 +187,7 @@ public record JobRecords(CandorClient client) {
       case PREEMPTED, DEFRAGMENTED -> last ? SlurmState.PREEMPTED : SlurmState.CANCELLED;
       case DRAINED -> last ? SlurmState.NODE_FAIL : SlurmState.CANCELLED;
       case NODE_LOST -> SlurmState.NODE_FAIL;
-      case CANCELLED, REMOVED, REQUEUED -> SlurmState.CANCELLED;
+      case CANCELLED, REMOVED, REQUEUED, GPU_IDLE -> SlurmState.CANCELLED;
     };
   }
 }

@@ -1,5 +1,4 @@
 package dev.candor.slurm.control;
-import dev.candor.slurm.cluster.GangElement;
 
 import dev.candor.importers.slurm.Hostlist;
 import dev.candor.importers.slurm.SlurmUnits;
@@ -7,6 +6,7 @@ import dev.candor.model.api.JobView;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
 import dev.candor.slurm.cluster.FoundJob;
+import dev.candor.slurm.cluster.GangElement;
 import dev.candor.slurm.command.Options;
 import dev.candor.slurm.command.Session;
 import dev.candor.slurm.command.SlurmError;

@@ -123,6 +123,9 @@ final class Changes {
       case Event.JobReshaped(Job job) -> redefined.put(job.id(), job);
       case Event.StopRescinded(Attempt attempt) ->
           onAttempt(Statement.STOP_ATTEMPT, attempt.id(), null, null);
+      case Event.GpusIdle _ -> {
+        // After a restart the task is warned anew.
+      }
       case Event.JobWaiting _, Event.ReasonChanged _ -> {
         // The job's and the clock's rows come in events of their own.
       }

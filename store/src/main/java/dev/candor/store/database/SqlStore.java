@@ -4,6 +4,7 @@ import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
@@ -12,6 +13,7 @@ import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.TaskList;
 import dev.candor.store.JobFilter;
@@ -20,6 +22,7 @@ import dev.candor.store.KeptEnd;
 import dev.candor.store.Leader;
 import dev.candor.store.ListedReceipt;
 import dev.candor.store.Loaded;
+import dev.candor.store.MeasuredAttempt;
 import dev.candor.store.OutputCopy;
 import dev.candor.store.PastRun;
 import dev.candor.store.ReceiptFilter;
@@ -42,6 +45,7 @@ import dev.candor.store.queries.LoadQueries;
 import dev.candor.store.queries.ReceiptQueries;
 import dev.candor.store.queries.UsageQueries;
 import dev.candor.store.queries.VerdictQueries;
+import dev.candor.store.queries.WasteQueries;
 import dev.candor.store.rows.AttemptQueries;
 import dev.candor.store.rows.OutputRows;
 import dev.candor.store.sql.Conditions;
@@ -293,13 +297,20 @@ public final class SqlStore implements Store {
   }
 
   @Override
+  public boolean measuredAttempts(
+      UsageFilter filter, boolean running, int limit, Consumer<MeasuredAttempt> reader) {
+    return readAtOneMoment(handle -> WasteQueries.attempts(handle, filter, running, limit, reader));
+  }
+
+  @Override
   public UsageView.Forecasts forecasts(UsageFilter filter) {
     return readAtOneMoment(handle -> ForecastQueries.trackRecord(handle, filter));
   }
 
   @Override
-  public Optional<History> history(long since, long until, int limit) {
-    return readAtOneMoment(handle -> new HistoryQueries(handle, since, until).history(limit));
+  public Optional<History> history(
+      long since, long until, int limit, Function<Attempt, Resources> live) {
+    return readAtOneMoment(handle -> new HistoryQueries(handle, since, until, live).history(limit));
   }
 
   @Override

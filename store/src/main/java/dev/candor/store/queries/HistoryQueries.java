@@ -2,7 +2,6 @@ package dev.candor.store.queries;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.Attempt;
-import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Verdict;
@@ -16,7 +15,9 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.waste.RightSize;
 import dev.candor.model.window.Window;
 import dev.candor.model.window.WindowView;
 import dev.candor.store.commit.Loader;
@@ -32,10 +33,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the inputs of a period. */
 public final class HistoryQueries {
@@ -45,8 +46,10 @@ public final class HistoryQueries {
   private final Handle handle;
   private final long since;
   private final long until;
+  private final Function<Attempt, Resources> live;
 
-  public HistoryQueries(Handle handle, long since, long until) {
+  public HistoryQueries(Handle handle, long since, long until, Function<Attempt, Resources> live) {
+    this.live = live;
     this.handle = handle;
     long horizon = Pruning.horizon(handle);
     this.since = horizon > 0 ? Math.max(since, horizon) : since;
@@ -185,8 +188,9 @@ public final class HistoryQueries {
                 Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
   }
 
-  private static PastAttempt attempt(ResultSet row) throws SQLException {
+  private PastAttempt attempt(ResultSet row) throws SQLException {
     Attempt attempt = AttemptQueries.attempt(row);
+    Outcome outcome = AttemptQueries.outcome(row);
     return new PastAttempt(
         attempt.id().task(),
         attempt.node(),
@@ -200,15 +204,14 @@ public final class HistoryQueries {
             ? null
             : Columns.code(row, "termination", Termination.class),
         Columns.readIfSet(row, "lost", ResourceSeconds.class),
-        missing(row),
-        Optional.ofNullable(AttemptQueries.verdict(row)).filter(Verdict::excused).isPresent());
-  }
-
-  private static @Nullable Missing missing(ResultSet row) throws SQLException {
-    Outcome outcome =
-        Termination.LAUNCH_FAILED.code().equals(row.getString("termination"))
-            ? AttemptQueries.outcome(row)
-            : null;
-    return outcome == null ? null : outcome.missing();
+        outcome == null ? null : outcome.missing(),
+        Optional.ofNullable(AttemptQueries.verdict(row)).filter(Verdict::excused).isPresent(),
+        outcome == null
+            ? live.apply(attempt)
+            : RightSize.used(
+                attempt.resources(),
+                outcome.usage(),
+                row.getLong("ended_at") - attempt.startedAt(),
+                outcome.termination()));
   }
 }

@@ -16,7 +16,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** One node, the jobs that run on it, and its history. */
-public record NodePage(NodeView node, Page<WhyView.Holder> jobs, NodeHistory history, List<WindowView> windows) {
+public record NodePage(
+    NodeView node, Page<WhyView.Holder> jobs, NodeHistory history, List<WindowView> windows) {
   private static final int JOBS = 100;
 
   public static NodePage of(Visit visit) {

@@ -55,6 +55,7 @@ public record Badge(String code, Tone tone, String words) {
       case SIGNALED -> badge(end, Tone.BAD, "A signal from elsewhere killed it");
       case OUT_OF_MEMORY -> badge(end, Tone.BAD, "The kernel killed it for memory");
       case TIMED_OUT -> badge(end, Tone.BAD, "It reached its time limit");
+      case GPU_IDLE -> badge(end, Tone.BAD, "It left its GPUs idle for too long");
       case LAUNCH_FAILED -> badge(end, Tone.BAD, "Its program could not be started");
       case CANCELLED -> badge(end, Tone.QUIET, "Its job was cancelled");
       case PREEMPTED -> badge(end, Tone.MOVED, "It was stopped for another job");
