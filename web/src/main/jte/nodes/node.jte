@@ -1,5 +1,5 @@
 @import dev.candor.model.api.AttemptView
-@import dev.candor.model.api.NodeHistory
+@import dev.candor.model.history.NodeHistory
 @import dev.candor.model.api.NodeView
 @import dev.candor.model.node.NodeState
 @import dev.candor.web.draw.Meter

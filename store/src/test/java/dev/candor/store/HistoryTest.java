@@ -2,7 +2,6 @@ package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
@@ -15,6 +14,7 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.event.Event;
+import dev.candor.model.history.NodeHistory;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.node.NodeState;

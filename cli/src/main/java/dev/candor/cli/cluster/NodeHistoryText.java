@@ -5,9 +5,9 @@ import dev.candor.cli.command.Times;
 import dev.candor.cli.jobs.JobWords;
 import dev.candor.cli.terminal.Table;
 import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.NodeHistory;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.history.NodeHistory;
 import dev.candor.model.node.NodeState;
 import java.util.List;
 

@@ -9,9 +9,11 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.window.WindowView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -55,6 +57,7 @@ public final class NodesCommand extends ClientCommand {
       context.remark("There are no nodes; start one with 'candor agent'.");
       return;
     }
+    List<WindowView> windows = client().windows().list().all().value().items();
     Table table =
         new Table(
             "NAME",
@@ -89,7 +92,7 @@ public final class NodesCommand extends ClientCommand {
           node.containerRuntime(),
           Table.joined(",", node.notEnforced()),
           Table.joined(",", node.labels().entrySet().stream().map(Object::toString).toList()),
-          note(node));
+          note(node, windows));
     }
     table.withColumn(context.out(), "CLUSTER", nodes, NodeView::cluster).print(context.out());
   }
@@ -107,7 +110,7 @@ public final class NodesCommand extends ClientCommand {
         : null;
   }
 
-  private @Nullable String note(NodeView node) {
+  private @Nullable String note(NodeView node, List<WindowView> windows) {
     List<String> notes = new ArrayList<>();
     if (node.state() != NodeState.UP) {
       notes.add(node.message() + " (" + Times.relative(context, node.since()) + ")");
@@ -123,6 +126,16 @@ public final class NodesCommand extends ClientCommand {
     Instant deadline = node.drainDeadline();
     if (deadline != null) {
       notes.add("its deadline is " + Times.full(context, deadline));
+    }
+    for (WindowView window : windows) {
+      if (Objects.equals(window.cluster(), node.cluster())
+          && window.nodes().contains(node.name())) {
+        notes.add(
+            window.state() == WindowView.State.OPEN
+                ? "in window %s until %s"
+                    .formatted(window.id(), Times.full(context, window.until()))
+                : "window %s opens %s".formatted(window.id(), Times.full(context, window.from())));
+      }
     }
     NodeView.Reserved reserved = node.reserved();
     if (reserved != null) {

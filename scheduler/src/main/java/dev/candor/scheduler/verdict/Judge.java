@@ -255,6 +255,11 @@ public final class Judge {
               "%s was lost while it ran, but that has now befallen this task %s times"
                   .formatted(attempt.attempt().node(), losses));
     }
+    if (outcome.termination() == Termination.GPU_IDLE
+        && attempt.seat().node().node().fault() == null) {
+      // It is no evidence against the node, or idle notebooks could take one out.
+      return new Finding(Blame.UNKNOWN, "its GPUs were idle, and no check of the node had failed");
+    }
     long limit = attempt.attempt().resources().get(Resources.MEMORY);
     Long peak = outcome.usage().peakMemoryBytes();
     return outcome.termination() == Termination.OUT_OF_MEMORY

@@ -4,7 +4,6 @@ import static dev.candor.server.http.Route.Access.ADMINS;
 import static dev.candor.server.http.Route.Access.READERS;
 
 import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.QueueView;
@@ -12,6 +11,7 @@ import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.config.Config;
+import dev.candor.model.history.NodeHistory;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;

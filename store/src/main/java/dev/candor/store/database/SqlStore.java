@@ -1,6 +1,5 @@
 package dev.candor.store.database;
 
-import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -11,6 +10,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
+import dev.candor.model.history.NodeHistory;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.resource.Resources;

@@ -1,9 +1,9 @@
 package dev.candor.store.queries;
 
-import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Verdict;
+import dev.candor.model.history.NodeHistory;
 import dev.candor.model.node.Node;
 import dev.candor.store.sql.Columns;
 import dev.candor.store.sql.Conditions;

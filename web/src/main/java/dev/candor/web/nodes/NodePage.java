@@ -1,11 +1,11 @@
 package dev.candor.web.nodes;
 
 import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.NodeHistory;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.history.NodeHistory;
 import dev.candor.model.job.JobId;
 import dev.candor.model.window.WindowView;
 import dev.candor.server.http.ApiFailure;

@@ -1,5 +1,6 @@
-package dev.candor.model.api;
+package dev.candor.model.history;
 
+import dev.candor.model.api.AttemptView;
 import dev.candor.model.node.NodeState;
 import java.time.Instant;
 import java.util.List;
