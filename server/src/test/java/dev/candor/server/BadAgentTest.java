@@ -76,7 +76,7 @@ class BadAgentTest extends Running {
   }
 
   private static JsonNode report(AttemptId id) {
-    Usage usage = new Usage(1.0, 1L, 1L, 1.0, 1.0);
+    Usage usage = new Usage(1.0, 1L, 1L, 1.0, 1.0, 1.0, 1L, 1.0);
     Outcome outcome = new Outcome(Termination.FAILED, 1, 1, "why", usage, "tail", Missing.FOLDER);
     return Json.MAPPER.valueToTree(
         new AgentMessage.Report(

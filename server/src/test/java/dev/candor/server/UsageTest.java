@@ -93,7 +93,7 @@ class UsageTest extends Running {
     admin.submit("{command: x, count: 2}");
     AttemptId running = agent.launch().id();
     AttemptId ended = agent.launch().id();
-    Usage usage = new Usage(seconds, 5L, null, seconds);
+    Usage usage = new Usage(seconds, 5L, null, seconds).withGpus(seconds, 7L, seconds);
     Outcome outcome = new Outcome(Termination.SUCCEEDED, 0, null, "", usage, null);
     agent.send(
         new AgentMessage.Report(
@@ -111,7 +111,7 @@ class UsageTest extends Running {
         .isEqualTo(ResourceSeconds.NONE);
     assertThat(attempts)
         .extracting(AttemptView::usage)
-        .containsOnly(new Usage(null, 5L, null, null));
+        .containsOnly(new Usage(null, 5L, null, null).withGpus(null, 7L, null));
   }
 
   @Test

@@ -43,7 +43,9 @@ record AttemptTable(Context context) {
             "GPUS",
             "FOLDER",
             "MESSAGE",
-            "PAUSED");
+            "PAUSED",
+            "GPU-BUSY",
+            "GPU-PEAK");
     for (AttemptView attempt : attempts) {
       Usage usage = attempt.usage();
       table.row(
@@ -61,7 +63,9 @@ record AttemptTable(Context context) {
           devices(attempt),
           folder(attempt),
           attempt.message() == null ? null : JobWords.ending(attempt),
-          UseWords.seconds(usage.pausedSeconds()));
+          UseWords.seconds(usage.pausedSeconds()),
+          UseWords.seconds(usage.gpuSeconds()),
+          UseWords.bytes(usage.peakGpuMemoryBytes()));
     }
     table.print(context.out());
     // A pipe gets rows and nothing else.

@@ -128,6 +128,7 @@ public final class StatusCommand extends ClientCommand {
       table
           .field("cpu", new UseWords(context).cpu(attempts))
           .field("memory", UseWords.memory(attempts))
+          .field("gpu", new UseWords(context).gpu(attempts))
           .field("paused", UseWords.paused(attempts));
     }
     table

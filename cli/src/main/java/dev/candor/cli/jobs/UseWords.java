@@ -11,6 +11,7 @@ import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -32,10 +33,7 @@ record UseWords(Context context) {
     for (AttemptView attempt : attempts) {
       Double cpu = attempt.usage().cpuSeconds();
       if (cpu != null) {
-        Instant end = Objects.requireNonNullElseGet(attempt.endedAt(), context.clock()::instant);
-        double seconds =
-            Durations.seconds(Duration.between(attempt.startedAt(), end).toMillis())
-                - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
+        double seconds = ran(attempt);
         measured++;
         used += cpu;
         ran += seconds;
@@ -55,6 +53,47 @@ record UseWords(Context context) {
       text.append(asked > 0 ? " of " + cores(asked / ran) + " cpu asked" : " cpu, and none asked");
     }
     return text + (throttled > 0 ? "; throttled for " + Times.seconds(throttled) : "");
+  }
+
+  /** "busy for 1m; on average 30% of 2 gpu; peak memory 9 GiB; idle for the last 20s", or null. */
+  @Nullable String gpu(List<AttemptView> attempts) {
+    List<AttemptView> holders = attempts.stream().filter(each -> gpus(each) > 0).toList();
+    if (holders.isEmpty()) {
+      return null;
+    }
+    List<String> parts = new ArrayList<>();
+    List<AttemptView> timed =
+        holders.stream().filter(attempt -> attempt.usage().gpuSeconds() != null).toList();
+    if (!timed.isEmpty()) {
+      double busy =
+          timed.stream().mapToDouble(attempt -> requireNonNull(attempt.usage().gpuSeconds())).sum();
+      double held = timed.stream().mapToDouble(attempt -> ran(attempt) * gpus(attempt)).sum();
+      String among = holders.size() == 1 ? "" : " in " + Words.count(timed.size(), "attempt");
+      parts.add("busy for " + Times.seconds(busy) + among);
+      if (held > 0) {
+        String of = holders.size() == 1 ? gpus(holders.getFirst()) + " gpu" : "those held";
+        parts.add("on average " + Math.min(100, Math.round(100 * busy / held)) + "% of " + of);
+      }
+    }
+    holders.stream()
+        .flatMap(attempt -> Stream.ofNullable(attempt.usage().peakGpuMemoryBytes()))
+        .max(Long::compare)
+        .ifPresent(peak -> parts.add("peak memory " + bytes(peak)));
+    Double idle = holders.getFirst().usage().gpuIdleSeconds();
+    if (holders.size() == 1 && idle != null && idle >= 1) {
+      parts.add("idle for the last " + Times.seconds(idle));
+    }
+    return parts.isEmpty() ? NOT_MEASURED : String.join("; ", parts);
+  }
+
+  private static long gpus(AttemptView attempt) {
+    return Math.ceilDiv(attempt.resources().get(Resources.GPU), Resources.WHOLE);
+  }
+
+  private double ran(AttemptView attempt) {
+    Instant end = Objects.requireNonNullElseGet(attempt.endedAt(), context.clock()::instant);
+    return Durations.seconds(Duration.between(attempt.startedAt(), end).toMillis())
+        - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
   }
 
   private static String cores(double cores) {

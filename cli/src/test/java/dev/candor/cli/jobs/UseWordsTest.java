@@ -45,4 +45,17 @@ class UseWordsTest {
     assertThat(UseWords.memory(three))
         .isEqualTo("peak 2 MiB, and none asked, in task 1, attempt 1");
   }
+
+  @Test
+  void gpusShowOnlyForAttemptsThatHoldThem() {
+    String use = "'gpu_seconds': 60, 'peak_gpu_memory_bytes': 1073741824, 'gpu_idle_seconds': 20";
+    AttemptView measured = attempt(0, "'gpu': 2", use);
+    AttemptView unmeasured = attempt(1, "'gpu': 2", "");
+    assertThat(words.gpu(List.of(measured)))
+        .isEqualTo("busy for 1m; on average 30% of 2 gpu; peak memory 1 GiB; idle for the last 20s");
+    assertThat(words.gpu(List.of(measured, unmeasured)))
+        .isEqualTo("busy for 1m in 1 attempt; on average 30% of those held; peak memory 1 GiB");
+    assertThat(words.gpu(List.of(unmeasured))).isEqualTo("not measured");
+    assertThat(words.gpu(List.of(attempt(0, "'cpu': 1", "")))).isNull();
+  }
 }

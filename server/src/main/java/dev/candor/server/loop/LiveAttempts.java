@@ -127,7 +127,10 @@ final class LiveAttempts {
         usage.peakMemoryBytes(),
         usage.memoryBytes(),
         plausible(usage.throttledSeconds()),
-        plausible(usage.pausedSeconds()));
+        plausible(usage.pausedSeconds()),
+        plausible(usage.gpuSeconds()),
+        usage.peakGpuMemoryBytes(),
+        plausible(usage.gpuIdleSeconds()));
   }
 
   private static @Nullable Double plausible(@Nullable Double seconds) {

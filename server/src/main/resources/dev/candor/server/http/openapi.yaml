@@ -312,6 +312,9 @@ descriptions:
     memory_bytes: At present, so null once it has ended.
     throttled_seconds: How long it was ready to run and its cpu limit held it back.
     paused_seconds: How long it was frozen while its node was cut off, if it was.
+    gpu_seconds: Busy device-seconds, which is utilization over time, summed over its GPUs. Absent if not measured.
+    peak_gpu_memory_bytes: The most that its GPUs held together. Absent if not measured.
+    gpu_idle_seconds: For how long, up to now or its end, every sample of all its GPUs was zero. Absent if not measured.
   Node:
     .: A node.
     message: Its last change, which happened at since.
