@@ -1,4 +1,16 @@
 package dev.candor.agent;
+import java.util.ArrayList;
+import dev.candor.agent.check.Check;
+import dev.candor.agent.check.CheckOptions;
+import dev.candor.agent.attempt.CheckedSetup;
+import dev.candor.agent.check.Checks;
+import dev.candor.agent.check.Epilog;
+import dev.candor.agent.check.FolderCheck;
+import dev.candor.agent.check.HealthCheck;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.candor.agent.check.Prolog;
 
 import static java.util.Objects.requireNonNull;
 
@@ -95,6 +107,7 @@ public final class Agent implements AutoCloseable {
 
   private synchronized void assemble(AgentOptions options) throws IOException {
     options.limits().check();
+    options.checks().check();
     Servers servers = own(new Servers(options.servers(), options.token(), options.tls()));
     DataFolder data = own(lock(options.data()));
     // First, while this process is alone in its cgroup.
@@ -136,8 +149,9 @@ public final class Agent implements AutoCloseable {
         own(
             new Pruner(
                 loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
-    Health health = new Health(loop, Files.getFileStore(data.path()));
-    Attempts attempts = new Attempts(loop, journal, hooks, keeper, pruner::keep, health);
+    CheckedSetup setup = checked(options.checks(), site, hooks, data.path(), journal, loop);
+    Health health = new Health(loop, Files.getFileStore(data.path()), setup.checks());
+    Attempts attempts = new Attempts(loop, journal, setup, keeper, pruner::keep, health);
     OutputReader reader = own(new OutputReader(outputs));
     Link link =
         new Link(
@@ -150,6 +164,25 @@ public final class Agent implements AutoCloseable {
             new StepStarter(attempts, hooks, keeper)::start,
             new SplittableRandom(),
             new Verdicts());
+    begin(loop, attempts, link, reader);
+  }
+
+  private CheckedSetup checked(
+      CheckOptions options, NodeContext site, Hooks hooks, Path data, Journal journal, Loop loop)
+      throws IOException {
+    Map<String, String> environment = System.getenv();
+    Optional<Prolog> prolog = Prolog.of(options, site.node(), environment);
+    Optional<Epilog> epilog = Epilog.of(options, data, uncommitted(journal), environment);
+    List<Check> all = new ArrayList<>();
+    all.add(new FolderCheck(options, Path.of("/proc/self/mountinfo"), environment));
+    HealthCheck.of(options, site.node(), environment).ifPresent(all::add);
+    prolog.ifPresent(all::add);
+    epilog.ifPresent(all::add);
+    Checks checks = own(new Checks(loop, options.interval(), all));
+    return new CheckedSetup(hooks, checks, prolog, epilog, site.node(), site.gpus());
+  }
+
+  private void begin(Loop loop, Attempts attempts, Link link, OutputReader reader) {
     parts.push(() -> sayGoodbye(loop, link));
     parts.push(
         () -> {

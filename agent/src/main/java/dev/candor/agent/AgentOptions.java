@@ -1,4 +1,5 @@
 package dev.candor.agent;
+import dev.candor.agent.check.CheckOptions;
 
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
@@ -30,7 +31,8 @@ public record AgentOptions(
     SSLContext tls,
     boolean anyUser,
     AgentLimits limits,
-    ClientSetup client) {
+    ClientSetup client,
+    CheckOptions checks) {
   /** Without the token. */
   @Override
   public String toString() {

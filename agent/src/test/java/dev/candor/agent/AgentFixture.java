@@ -1,4 +1,5 @@
 package dev.candor.agent;
+import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,7 +77,8 @@ abstract class AgentFixture {
           SSLContext.getDefault(),
           anyUser,
           AgentLimits.DEFAULT,
-          ClientSetup.NONE);
+          ClientSetup.NONE,
+          CheckOptions.DEFAULT);
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
@@ -87,6 +89,10 @@ abstract class AgentFixture {
   }
 
   AgentOptions options(AgentLimits limits) {
+    return options(limits, CheckOptions.DEFAULT);
+  }
+
+  AgentOptions options(AgentLimits limits, CheckOptions checks) {
     AgentOptions plain = options();
     return new AgentOptions(
         plain.servers(),
@@ -99,7 +105,8 @@ abstract class AgentFixture {
         plain.tls(),
         false,
         limits,
-        ClientSetup.NONE);
+        ClientSetup.NONE,
+        checks);
   }
 
   void connect() {

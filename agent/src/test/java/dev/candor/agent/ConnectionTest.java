@@ -1,4 +1,5 @@
 package dev.candor.agent;
+import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -45,7 +46,7 @@ class ConnectionTest extends AgentFixture {
             plain.tls(),
             false,
             plain.limits(),
-            ClientSetup.NONE));
+            ClientSetup.NONE, CheckOptions.DEFAULT));
 
     NodeSpec node = server.hellos.getFirst().node();
     assertThat(node.resources())

@@ -1,4 +1,5 @@
 package dev.candor.agent;
+import java.util.concurrent.ConcurrentHashMap;
 
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
@@ -49,6 +50,7 @@ final class FakeServer implements AutoCloseable {
 
   volatile long nodeTimeoutMillis = 60_000;
   volatile String fault;
+  final Map<AttemptId, String> faultsAtEnds = new ConcurrentHashMap<>();
   volatile String refusal;
   volatile boolean silent;
   volatile boolean standsBy;
@@ -113,6 +115,9 @@ final class FakeServer implements AutoCloseable {
         fault = report.fault();
         heard = silent ? heard : report.stamp();
         running.addAll(report.running());
+        if (report.fault() != null) {
+          report.ended().forEach(end -> faultsAtEnds.put(end.id(), report.fault()));
+        }
         ended.addAll(report.ended());
         if (report.running().isEmpty() && report.ended().isEmpty() && !silent) {
           order(List.of(), List.of(), List.of());

@@ -1,4 +1,5 @@
 package dev.candor.cli;
+import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,7 +53,7 @@ public final class Cluster implements AutoCloseable {
                 SSLContext.getDefault(),
                 false,
                 AgentLimits.DEFAULT,
-                new ClientSetup(null, Installation.LIBEXEC, null)));
+                new ClientSetup(null, Installation.LIBEXEC, null), CheckOptions.DEFAULT));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

@@ -1,4 +1,6 @@
 package dev.candor.faults;
+import dev.candor.agent.check.Checks;
+import java.time.Duration;
 
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
@@ -56,7 +58,7 @@ final class VirtualAgent {
             new VirtualHooks(world, program, journal, "boot " + boots),
             keeper.lineTo(program),
             _ -> {},
-            new Health(program, new RoomyDisk()));
+            new Health(program, new RoomyDisk(), new Checks(program, Duration.ZERO, List.of())));
     Link link =
         new Link(
             program,

@@ -1,4 +1,5 @@
 package dev.candor.web;
+import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,7 +66,7 @@ abstract class Cluster {
                 SSLContext.getDefault(),
                 true,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE));
+                ClientSetup.NONE, CheckOptions.DEFAULT));
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(

@@ -64,8 +64,14 @@ public final class Attempts {
 
   /** Takes over from the last agent, and goes on once it is known which attempts ever began. */
   public void recover(Runnable then) {
-    health.begin(trial -> launch(List.of(trial), Map.of()), news::faultChanged);
-    running.recover(then);
+    health.begin(trial -> launch(List.of(trial), Map.of()), news::faultChanged, this::hasToldAllEnds);
+    running.recover(() -> health.afterFirstChecks(then));
+  }
+
+  private boolean hasToldAllEnds() {
+    return results.releasingCount() == 0
+        && !news.holdsEnds()
+        && running.all().stream().allMatch(attempt -> attempt.stage == Stage.KEPT);
   }
 
   public void onNews(Runnable listener) {

@@ -1,4 +1,7 @@
 package dev.candor.agent.attempt;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import dev.candor.agent.check.Checks;
 
 import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.attempt.AttemptId;
@@ -32,10 +35,12 @@ public final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
   private static final long CHECK_MILLIS = 1_000;
   private static final long BETWEEN_TRIALS_MILLIS = 2_000;
+  private static final long FIRST_CHECKS_MILLIS = 2_000;
   private static final long LEAST_FREE_BYTES = 64L << 20;
 
   private final EventLoop loop;
   private final FileStore disk;
+  private final Checks checks;
   private final Map<Part, String> faults = new EnumMap<>(Part.class);
   private Consumer<Launch> launcher = _ -> {};
   private Runnable onChange = () -> {};
@@ -47,18 +52,46 @@ public final class Health {
   private enum Part {
     DISK,
     KEEPER,
+    CHECK,
     LAUNCH
   }
 
-  public Health(EventLoop loop, FileStore disk) {
+  public Health(EventLoop loop, FileStore disk, Checks checks) {
     this.loop = loop;
     this.disk = disk;
+    this.checks = checks;
   }
 
-  void begin(Consumer<Launch> trials, Runnable changes) {
+  /** The supplier says whether every end so far has been sent to the server. */
+  void begin(Consumer<Launch> trials, Runnable changes, BooleanSupplier allTold) {
     launcher = trials;
     onChange = changes;
     checkDisk();
+    checks.begin(fault -> set(Part.CHECK, fault), allTold);
+  }
+
+  /** So that a sick node says so in its first report. A slow check must not cost it its tasks. */
+  void afterFirstChecks(Runnable then) {
+    AtomicBoolean done = new AtomicBoolean();
+    Runnable once =
+        () -> {
+          if (!done.getAndSet(true)) {
+            then.run();
+          }
+        };
+    checks.afterFirstAnswers(once);
+    if (!done.get()) {
+      loop.after(FIRST_CHECKS_MILLIS, once);
+    }
+  }
+
+  /** Holds a failure back until it is known whether the node is at fault. */
+  void afterChecking(Outcome outcome, Runnable then) {
+    if (outcome.termination().spendsRetry()) {
+      checks.afterFreshAnswers(then);
+    } else {
+      then.run();
+    }
   }
 
   /** No job has the number 0. */
@@ -148,6 +181,8 @@ public final class Health {
     String before = fault();
     if (sentence == null) {
       faults.remove(part);
+    } else if (part == Part.CHECK) {
+      faults.put(part, sentence);
     } else {
       // The first wording stands; later ones differ only in the names of files.
       faults.putIfAbsent(part, sentence);

@@ -67,6 +67,10 @@ final class PendingReport {
     }
   }
 
+  boolean holdsEnds() {
+    return !ended.isEmpty();
+  }
+
   void faultChanged() {
     faultChanged = true;
     listener.run();

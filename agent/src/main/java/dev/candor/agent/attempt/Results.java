@@ -72,17 +72,19 @@ final class Results {
         result.id(),
         result.cgroup(),
         container,
-        bytes -> {
-          releasing.remove(result.id());
-          Released done = new Released(result, bytes);
-          released.put(result.id(), done);
-          if (Health.isTrial(result.id())) {
-            commit(result.id());
-            health.trialEnded(result.outcome());
-          } else {
-            tell(done);
-          }
-        });
+        bytes -> health.afterChecking(result.outcome(), () -> finish(new Released(result, bytes))));
+  }
+
+  private void finish(Released done) {
+    Entry.Result result = done.result();
+    releasing.remove(result.id());
+    released.put(result.id(), done);
+    if (Health.isTrial(result.id())) {
+      commit(result.id());
+      health.trialEnded(result.outcome());
+    } else {
+      tell(done);
+    }
   }
 
   private void tell(Released done) {

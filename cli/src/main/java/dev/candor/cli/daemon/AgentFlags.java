@@ -1,4 +1,5 @@
 package dev.candor.cli.daemon;
+import picocli.CommandLine.Mixin;
 
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
@@ -78,6 +79,8 @@ public final class AgentFlags {
           "How much disk all ended attempts may take; the oldest go first. Default: 10Gi.")
   private long keepOutput = AgentLimits.DEFAULT.keptBytes();
 
+  @Mixin private CheckFlags checks = new CheckFlags();
+
   AgentFlags() {}
 
   /** An agent that is told nothing but its resources. */
@@ -107,7 +110,8 @@ public final class AgentFlags {
                 Optional.ofNullable(System.getProperty("candor.libexec"))
                     .map(Path::of)
                     .orElse(null),
-                caFile.orElse(null))));
+                caFile.orElse(null)),
+            checks.options()));
   }
 
   private static SSLContext usualTrust() {

@@ -1,4 +1,5 @@
 package dev.candor.cli.federation;
+import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -62,7 +63,7 @@ final class Site implements AutoCloseable {
                 SSLContext.getDefault(),
                 true,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE));
+                ClientSetup.NONE, CheckOptions.DEFAULT));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 
