@@ -1,4 +1,7 @@
 package dev.candor.agent;
+import dev.candor.agent.cores.CoreBinder;
+import dev.candor.agent.gpu.GpuCheck;
+import dev.candor.agent.gpu.GpuMeter;
 import java.util.ArrayList;
 import dev.candor.agent.check.Check;
 import dev.candor.agent.check.CheckOptions;
@@ -40,7 +43,6 @@ import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.NodeTime;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
-import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.FileErrors;
@@ -117,7 +119,8 @@ public final class Agent implements AutoCloseable {
                 Path.of("/proc/self"),
                 ProcessHandle.current().pid(),
                 "candor-" + data.tag(),
-                System.getenv()));
+                System.getenv(),
+                options.bindCores()));
     Loop loop = new Loop("agent", NodeTime.origin(data.path()));
     Keepers keeper = own(new Keepers(data.path(), loop));
     Journal journal = own(new Journal(data.path()));
@@ -126,9 +129,12 @@ public final class Agent implements AutoCloseable {
     Outputs outputs = new Outputs(data.path());
     Gpus gpus = Gpus.detect(System.getenv(), options.resources());
     Containers containers = Containers.detect(data.path(), System.getenv());
-    containers.cleanUpExcept(uncommitted(journal));
-    var abilities = new NodeAbilities(containers.runtime().orElse(null), cgroups.notEnforced());
-    NodeSpec node = Machine.describe(options, gpus, abilities);
+    Set<AttemptId> left = uncommitted(journal);
+    containers.cleanUpExcept(left);
+    if (gpus.canBeFenced()) {
+      cgroups.claimDevices();
+    }
+    NodeSpec node = Machine.describe(options, gpus, cgroups, containers);
 
     var policy = AccountPolicy.of(options.anyUser());
     var site =
@@ -141,7 +147,11 @@ public final class Agent implements AutoCloseable {
             outputs,
             cgroups.root(),
             Machine.heldBack(node) ? node.resources().get(Resources.MEMORY) : 0,
+            options.bindCores()
+                ? Optional.of(CoreBinder.of(cgroups.root(), node.resources(), data.path(), left))
+                : Optional.empty(),
             gpus,
+            own(new GpuMeter(gpus, data.path(), left, loop::millis)),
             containers,
             new AccessHook(options.servers(), options.client(), node.name(), data.identity()));
     Hooks hooks = own(new Hooks(site, journal, loop));
@@ -149,7 +159,7 @@ public final class Agent implements AutoCloseable {
         own(
             new Pruner(
                 loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
-    CheckedSetup setup = checked(options.checks(), site, hooks, data.path(), journal, loop);
+    CheckedSetup setup = checked(options.checks(), site, hooks, data.path(), left, loop);
     Health health = new Health(loop, Files.getFileStore(data.path()), setup.checks());
     Attempts attempts = new Attempts(loop, journal, setup, keeper, pruner::keep, health);
     OutputReader reader = own(new OutputReader(outputs));
@@ -168,13 +178,14 @@ public final class Agent implements AutoCloseable {
   }
 
   private CheckedSetup checked(
-      CheckOptions options, NodeContext site, Hooks hooks, Path data, Journal journal, Loop loop)
+      CheckOptions options, NodeContext site, Hooks hooks, Path data, Set<AttemptId> left, Loop loop)
       throws IOException {
     Map<String, String> environment = System.getenv();
     Optional<Prolog> prolog = Prolog.of(options, site.node(), environment);
-    Optional<Epilog> epilog = Epilog.of(options, data, uncommitted(journal), environment);
+    Optional<Epilog> epilog = Epilog.of(options, data, left, environment);
     List<Check> all = new ArrayList<>();
     all.add(new FolderCheck(options, Path.of("/proc/self/mountinfo"), environment));
+    GpuCheck.of(site.gpus(), options.timeout()).ifPresent(all::add);
     HealthCheck.of(options, site.node(), environment).ifPresent(all::add);
     prolog.ifPresent(all::add);
     epilog.ifPresent(all::add);

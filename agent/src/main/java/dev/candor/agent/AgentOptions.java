@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param resources override what is detected, one by one
  * @param address where the other members of a gang reach this node; null leaves it to the server
  * @param anyUser run even the jobs of users who have no right to an account here
+ * @param bindCores give each task of whole cores its own
  */
 public record AgentOptions(
     List<URI> servers,
@@ -32,7 +33,8 @@ public record AgentOptions(
     boolean anyUser,
     AgentLimits limits,
     ClientSetup client,
-    CheckOptions checks) {
+    CheckOptions checks,
+    boolean bindCores) {
   /** Without the token. */
   @Override
   public String toString() {

@@ -1,4 +1,8 @@
 package dev.candor.agent;
+import java.util.ArrayList;
+import dev.candor.agent.cgroup.CgroupTree;
+import dev.candor.agent.container.Containers;
+import java.util.List;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.candor.agent.gpu.Gpus;
@@ -19,7 +23,7 @@ final class Machine {
   private Machine() {}
 
   /** Throws IllegalArgumentException with a message for the operator. */
-  static NodeSpec describe(AgentOptions options, Gpus gpus, NodeAbilities abilities)
+  static NodeSpec describe(AgentOptions options, Gpus gpus, CgroupTree cgroups, Containers containers)
       throws IOException {
     Resources detected =
         Resources.of(
@@ -34,12 +38,17 @@ final class Machine {
     labels.putAll(gpus.labels());
     labels.putAll(options.labels());
     String name = options.name() != null ? options.name() : HostName.read();
+    Resources offered = detected.plus(gpus.resources()).overriddenBy(options.resources());
+    List<String> notEnforced = new ArrayList<>(cgroups.notEnforced());
+    if (offered.get(Resources.GPU) > 0 && !cgroups.root().fencesDevices()) {
+      notEnforced.add(Resources.GPU);
+    }
     return new NodeSpec(
         name,
-        detected.plus(gpus.resources()).overriddenBy(options.resources()),
+        offered,
         labels,
         Objects.requireNonNullElse(options.address(), ""),
-        abilities);
+        new NodeAbilities(containers.runtime().orElse(null), List.copyOf(notEnforced)));
   }
 
   /** Whether the operator keeps some of the machine's memory from the cluster. */

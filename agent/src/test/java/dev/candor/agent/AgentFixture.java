@@ -78,7 +78,8 @@ abstract class AgentFixture {
           anyUser,
           AgentLimits.DEFAULT,
           ClientSetup.NONE,
-          CheckOptions.DEFAULT);
+          CheckOptions.DEFAULT,
+          false);
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
@@ -89,10 +90,10 @@ abstract class AgentFixture {
   }
 
   AgentOptions options(AgentLimits limits) {
-    return options(limits, CheckOptions.DEFAULT);
+    return options(limits, CheckOptions.DEFAULT, false);
   }
 
-  AgentOptions options(AgentLimits limits, CheckOptions checks) {
+  AgentOptions options(AgentLimits limits, CheckOptions checks, boolean bindCores) {
     AgentOptions plain = options();
     return new AgentOptions(
         plain.servers(),
@@ -106,7 +107,8 @@ abstract class AgentFixture {
         false,
         limits,
         ClientSetup.NONE,
-        checks);
+        checks,
+        bindCores);
   }
 
   void connect() {

@@ -54,14 +54,14 @@ class ChecksTest extends AgentFixture {
   private AgentOptions checking(String program, Duration interval, Duration timeout) {
     return options(
         AgentLimits.DEFAULT,
-        new CheckOptions(program, interval, timeout, List.of(), null, null, NEVER));
+        new CheckOptions(program, interval, timeout, List.of(), null, null, NEVER), false);
   }
 
   private AgentOptions around(Duration interval) throws IOException {
     return options(
         AgentLimits.DEFAULT,
         new CheckOptions(
-            null, interval, NEVER, List.of(), program("prolog"), program("epilog"), NEVER));
+            null, interval, NEVER, List.of(), program("prolog"), program("epilog"), NEVER), false);
   }
 
   @Test

@@ -46,7 +46,7 @@ class ConnectionTest extends AgentFixture {
             plain.tls(),
             false,
             plain.limits(),
-            ClientSetup.NONE, CheckOptions.DEFAULT));
+            ClientSetup.NONE, CheckOptions.DEFAULT, false));
 
     NodeSpec node = server.hellos.getFirst().node();
     assertThat(node.resources())

@@ -53,7 +53,7 @@ public final class Cluster implements AutoCloseable {
                 SSLContext.getDefault(),
                 false,
                 AgentLimits.DEFAULT,
-                new ClientSetup(null, Installation.LIBEXEC, null), CheckOptions.DEFAULT));
+                new ClientSetup(null, Installation.LIBEXEC, null), CheckOptions.DEFAULT, false));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

@@ -66,7 +66,7 @@ abstract class Cluster {
                 SSLContext.getDefault(),
                 true,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE, CheckOptions.DEFAULT));
+                ClientSetup.NONE, CheckOptions.DEFAULT, false));
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(

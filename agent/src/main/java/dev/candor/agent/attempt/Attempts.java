@@ -216,6 +216,9 @@ public final class Attempts {
   /** A new connection may lead to a server that has heard nothing. */
   public void repeatAll() {
     for (LiveAttempt attempt : running.all()) {
+      if (running.leaseHasRunOut()) {
+        attempt.resumedAt = loop.millis();
+      }
       attempt.observe(hooks, loop);
       running.tell(attempt);
     }

@@ -65,7 +65,7 @@ public record CheckedSetup(
             node,
             launch.id(),
             launch.submitter().user(),
-            String.join(",", gpus.ids(launch.devices())));
+            String.join(",", gpus.names(launch.devices(), false)));
     try {
       if (epilog.isPresent()) {
         epilog.get().owe(launch.id(), variables);

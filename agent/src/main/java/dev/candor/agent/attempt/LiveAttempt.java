@@ -1,4 +1,5 @@
 package dev.candor.agent.attempt;
+import dev.candor.model.text.Durations;
 
 import static java.util.Objects.requireNonNull;
 
@@ -47,6 +48,9 @@ final class LiveAttempt {
 
   Loop.Timer firstLook = Loop.Timer.NONE;
 
+  /** When the node last came back from being cut off, which may have paused it. */
+  @Nullable Long resumedAt;
+
   private @Nullable Long lastTouch;
   private long lastLook;
 
@@ -88,9 +92,20 @@ final class LiveAttempt {
       return false;
     }
     Usage before = usage;
-    usage = withProgress(hooks.measure(accepted));
+    usage = withProgress(withoutPause(hooks.measure(accepted), loop.millis()));
     boolean saved = noticeCheckpoint(hooks, loop);
     return saved || !usage.equals(before);
+  }
+
+  /** A task that was frozen has not left its GPUs idle. */
+  private Usage withoutPause(Usage measured, long now) {
+    Double idle = measured.gpuIdleSeconds();
+    return idle == null || resumedAt == null
+        ? measured
+        : measured.withGpus(
+            measured.gpuSeconds(),
+            measured.peakGpuMemoryBytes(),
+            Math.min(idle, Durations.seconds(now - resumedAt)));
   }
 
   /** The keeper watches all the time, so it knows the pauses, and the peak up to its last word. */
@@ -102,7 +117,8 @@ final class LiveAttempt {
             .orElse(null);
     return new Usage(
             measured.cpuSeconds(), peak, measured.memoryBytes(), measured.throttledSeconds())
-        .withPaused(progress.pausedMillis());
+        .withPaused(progress.pausedMillis())
+        .withGpus(measured.gpuSeconds(), measured.peakGpuMemoryBytes(), measured.gpuIdleSeconds());
   }
 
   void settled() {

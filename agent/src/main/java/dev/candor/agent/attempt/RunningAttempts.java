@@ -131,6 +131,10 @@ final class RunningAttempts implements KeeperLine.Listener {
     sendLease();
   }
 
+  boolean leaseHasRunOut() {
+    return runUntil != 0 && runUntil < loop.millisSinceBoot();
+  }
+
   private void sendLease() {
     if (runUntil != 0) {
       keeper.send(

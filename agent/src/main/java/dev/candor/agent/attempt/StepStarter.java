@@ -1,4 +1,5 @@
 package dev.candor.agent.attempt;
+import java.util.List;
 
 import dev.candor.agent.hook.Hooks;
 import dev.candor.agent.process.LaunchFailure;
@@ -14,6 +15,7 @@ public record StepStarter(Attempts attempts, Hooks hooks, Keepers keepers) {
   /** On the loop. It completes on another thread, or fails with a {@link LaunchFailure}. */
   public CompletableFuture<StepChannel> start(ServerMessage.OpenStep step) {
     CompletableFuture<StepChannel> started = new CompletableFuture<>();
+    List<String> cgroup = hooks.cgroupOf(step.launch().id());
     attempts.awaitRunning(
         step.launch().id(),
         refusal ->
@@ -24,13 +26,13 @@ public record StepStarter(Attempts attempts, Hooks hooks, Keepers keepers) {
                     Thread.ofPlatform()
                         .name("agent-step")
                         .daemon()
-                        .start(() -> connect(step, started))));
+                        .start(() -> connect(step, cgroup, started))));
     return started;
   }
 
-  private void connect(ServerMessage.OpenStep step, CompletableFuture<StepChannel> started) {
+  private void connect(ServerMessage.OpenStep step, List<String> cgroup, CompletableFuture<StepChannel> started) {
     try {
-      Frame order = hooks.order(step).frame();
+      Frame order = hooks.order(step, cgroup).frame();
       StepChannel channel = StepChannel.connect(keepers.folder());
       channel.send(order);
       started.complete(channel);

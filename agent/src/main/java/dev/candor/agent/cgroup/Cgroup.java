@@ -1,4 +1,5 @@
 package dev.candor.agent.cgroup;
+import java.util.Collection;
 
 import dev.candor.agent.kernel.KernelFiles;
 import dev.candor.agent.process.Signal;
@@ -49,6 +50,12 @@ public record Cgroup(Map<Controller, Path> folders) {
     } else if (used.containsKey(Controller.UNIFIED)) {
       used.remove(Controller.CPUACCT_V1);
     }
+    if (container) {
+      // The runtime shows a container only its own devices. And beneath a cpuset of v1, it would
+      // make one that keeps that from shrinking.
+      Stream.of(Controller.DEVICES_V1, Controller.DEVICES_V2, Controller.CPUSET_V1)
+          .forEach(used::remove);
+    }
     return new Cgroup(used).moved(folder -> folder.resolve(name));
   }
 
@@ -89,8 +96,39 @@ public record Cgroup(Map<Controller, Path> folders) {
         case CPU_V2 -> write(folder.resolve("cpu.weight"), Math.clamp(milliCores / 25, 1, 10_000));
         case CPU_V1 -> write(folder.resolve("cpu.shares"), Math.clamp(milliCores, 2, 262_144));
         case PIDS_V2, PIDS_V1 -> write(folder.resolve("pids.max"), processes);
-        case UNIFIED, CPUACCT_V1 -> {}
+        case CPUSET_V1 -> inheritCpuset(folder);
+        case UNIFIED, CPUACCT_V1, DEVICES_V2, DEVICES_V1, CPUSET_V2 -> {}
       }
+    }
+  }
+
+  /** In v1 a new one has neither cores nor memory, and takes no process. */
+  static void inheritCpuset(Path folder) throws IOException {
+    for (String file : List.of("cpuset.cpus", "cpuset.mems")) {
+      write(folder.resolve(file), KernelFiles.read(folder.resolveSibling(file).toString()).strip());
+    }
+  }
+
+  /** The folder whose {@code cpuset.cpus} says where its processes run. */
+  public Optional<Path> cpuset() {
+    return Optional.ofNullable(
+        folders.getOrDefault(Controller.CPUSET_V2, folders.get(Controller.CPUSET_V1)));
+  }
+
+  public boolean fencesDevices() {
+    return folders.containsKey(Controller.DEVICES_V1) || folders.containsKey(Controller.DEVICES_V2);
+  }
+
+  /** Keeps its processes from opening these, if it {@link #fencesDevices}. */
+  public void deny(Collection<DeviceNumber> devices) throws IOException {
+    Path v1 = folders.get(Controller.DEVICES_V1);
+    Path v2 = folders.get(Controller.DEVICES_V2);
+    if (v1 != null) {
+      for (DeviceNumber device : devices) {
+        write(v1.resolve("devices.deny"), "c " + device.major() + ":" + device.minor() + " rwm");
+      }
+    } else if (v2 != null) {
+      DeviceFilter.attach(v2, devices);
     }
   }
 

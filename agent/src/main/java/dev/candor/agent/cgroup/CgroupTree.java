@@ -1,4 +1,5 @@
 package dev.candor.agent.cgroup;
+import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Words;
 import java.io.IOException;
@@ -13,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cgroup that holds those of all attempts. It lies beneath the agent's own, or beneath one that
- * was delegated to it.
+ * The cgroup that holds those of all attempts. It lies beneath the agent's own, beneath one that
+ * was delegated to it, or beneath one of the {@link Ancestors} of a cgroup that it shares.
  */
 public final class CgroupTree implements AutoCloseable {
   /** Where the agent and its keeper go, since in v2 only a leaf may hold processes. */
@@ -25,8 +26,15 @@ public final class CgroupTree implements AutoCloseable {
   private static final List<Controller> V2 =
       List.of(Controller.MEMORY_V2, Controller.CPU_V2, Controller.PIDS_V2);
 
+  private static final List<Controller> V1 =
+      List.of(Controller.MEMORY_V1, Controller.CPU_V1, Controller.PIDS_V1, Controller.CPUACCT_V1);
+
   private final Map<Controller, Path> folders = new EnumMap<>(Controller.class);
   private final long pid;
+  private final String name;
+
+  /** Where it may make cgroups. */
+  private final Map<Controller, Path> homes;
 
   /** The v2 cgroup that this process left for the leaf. */
   private @Nullable Path vacated;
@@ -37,30 +45,83 @@ public final class CgroupTree implements AutoCloseable {
    * @param process this process's folder in /proc
    * @param name which no other agent on the machine uses
    * @param environment whose {@code CANDOR_CGROUP} may name a cgroup to use in place of its own
-   * @throws IllegalArgumentException if that one cannot be used
+   * @param cpusets whether tasks are to be bound to cores
+   * @throws IllegalArgumentException if that cgroup cannot be used
    */
-  public CgroupTree(Path process, long pid, String name, Map<String, String> environment) {
+  public CgroupTree(
+      Path process, long pid, String name, Map<String, String> environment, boolean cpusets) {
     this.pid = pid;
+    this.name = name;
     String delegated = environment.getOrDefault(CHOICE, "");
-    Map<Controller, Path> own;
+    homes = findHomes(process, delegated);
+    Path own = homes.get(Controller.UNIFIED);
+    if (own != null) {
+      List<Controller> wanted =
+          Stream.concat(V2.stream(), Stream.of(Controller.CPUSET_V2).filter(_ -> cpusets)).toList();
+      Path home = own.endsWith(LEAF) ? own.resolve("..").normalize() : own;
+      // An agent inside a job must keep its tasks in that job.
+      boolean mayLeave = delegated.isEmpty() && !environment.containsKey("CANDOR_JOB");
+      claimUnified(mayLeave ? Ancestors.homeFor(home, pid, wanted) : home, wanted);
+    }
+    V1.forEach(this::claimV1);
+    if (cpusets && claimV1(Controller.CPUSET_V1)) {
+      prepareCpuset();
+    }
+  }
+
+  private static Map<Controller, Path> findHomes(Path process, String delegated) {
+    Map<Controller, Path> found = new EnumMap<>(Controller.class);
+    String cause = "no cgroup that this account may write to";
     try {
-      own = Mounts.writable(process, delegated.isEmpty() ? null : delegated);
+      found.putAll(Mounts.writable(process, delegated.isEmpty() ? null : delegated));
+      if (!delegated.isEmpty()
+          && found.containsKey(Controller.UNIFIED)
+          && !Mounts.mayMoveTo(process, delegated)) {
+        found.remove(Controller.UNIFIED);
+        cause =
+            "out of this account's reach, since the kernel moves a process only for one that may write to a cgroup above both that and the agent's own";
+      }
     } catch (IOException noCgroups) {
-      own = Map.of();
+      found.clear();
     }
-    if (own.isEmpty() && !delegated.isEmpty()) {
+    if (found.isEmpty() && !delegated.isEmpty()) {
       throw new IllegalArgumentException(
-          "%s is %s, which is no cgroup that this account may write to; give one like /system.slice/candor-tasks.service, or unset it"
-              .formatted(CHOICE, Words.quote(delegated)));
+          "%s is %s, which is %s; give one like /system.slice/candor-tasks.service to an agent that is root, or unset it"
+              .formatted(CHOICE, Words.quote(delegated), cause));
     }
-    own.forEach(
-        (controller, folder) -> {
-          if (controller == Controller.UNIFIED) {
-            claimUnified(folder.endsWith(LEAF) ? folder.resolve("..").normalize() : folder, name);
-          } else {
-            claim(controller, folder.resolve(name));
-          }
-        });
+    return found;
+  }
+
+  private boolean claimV1(Controller controller) {
+    Path home = homes.get(controller);
+    return home != null && claim(controller, home.resolve(name));
+  }
+
+  private void prepareCpuset() {
+    Path folder = requireNonNull(folders.get(Controller.CPUSET_V1));
+    try {
+      Cgroup.inheritCpuset(folder);
+    } catch (IOException refused) {
+      folders.remove(Controller.CPUSET_V1);
+      folder.toFile().delete();
+    }
+  }
+
+  /** From now on attempts can be denied devices, if the kernel allows it. In v2 that takes root. */
+  public void claimDevices() {
+    Path unified = folders.get(Controller.UNIFIED);
+    if (claimV1(Controller.DEVICES_V1) || unified == null) {
+      return;
+    }
+    Path trial = unified.resolve("trial");
+    try {
+      DeviceFilter.attach(Files.createDirectories(trial), List.of());
+      folders.put(Controller.DEVICES_V2, unified);
+    } catch (IOException refused) {
+      // The node says what it does not enforce.
+    } finally {
+      trial.toFile().delete();
+    }
   }
 
   private boolean claim(Controller controller, Path folder) {
@@ -71,15 +132,13 @@ public final class CgroupTree implements AutoCloseable {
     return made;
   }
 
-  private void claimUnified(Path own, String name) {
+  private void claimUnified(Path own, List<Controller> all) {
     Path folder = own.resolve(name);
     if (!claim(Controller.UNIFIED, folder)) {
       return;
     }
     try {
-      List<String> offered = words(own.resolve("cgroup.controllers"));
-      List<Controller> wanted =
-          V2.stream().filter(controller -> offered.contains(controller.kernelName())).toList();
+      List<Controller> wanted = Ancestors.offered(own, all);
       if (!wanted.isEmpty() && vacate(own)) {
         for (Controller controller : wanted) {
           if (enable(own, controller) && enable(folder, controller)) {
@@ -118,7 +177,7 @@ public final class CgroupTree implements AutoCloseable {
     }
   }
 
-  private static List<String> words(Path file) throws IOException {
+  static List<String> words(Path file) throws IOException {
     return Stream.of(Files.readString(file).split("\\s+", -1))
         .filter(word -> !word.isEmpty())
         .toList();
@@ -134,8 +193,8 @@ public final class CgroupTree implements AutoCloseable {
         folders.keySet().stream().map(Controller::kernelName).collect(Collectors.toSet());
     return V2.stream()
         .map(Controller::kernelName)
-        .filter(name -> !held.contains(name))
-        .map(name -> name.equals("pids") ? "processes" : name)
+        .filter(kind -> !held.contains(kind))
+        .map(kind -> kind.equals("pids") ? "processes" : kind)
         .toList();
   }
 
@@ -145,8 +204,8 @@ public final class CgroupTree implements AutoCloseable {
     root().removeIfEmpty();
     Path own = vacated;
     if (own != null && folders.values().stream().noneMatch(Files::exists)) {
-      for (String name : words(own.resolve(SUBTREE))) {
-        Cgroup.write(own.resolve(SUBTREE), "-" + name);
+      for (String kind : words(own.resolve(SUBTREE))) {
+        Cgroup.write(own.resolve(SUBTREE), "-" + kind);
       }
       Cgroup.write(own.resolve("cgroup.procs"), pid);
       own.resolve(LEAF).toFile().delete();

@@ -12,7 +12,12 @@ public enum Controller {
   MEMORY_V1,
   CPU_V1,
   PIDS_V1,
-  CPUACCT_V1;
+  CPUACCT_V1,
+  /** No controller of the kernel's: the cgroup takes a {@link DeviceFilter}. */
+  DEVICES_V2,
+  DEVICES_V1,
+  CPUSET_V2,
+  CPUSET_V1;
 
   /** As the kernel calls it. */
   String kernelName() {

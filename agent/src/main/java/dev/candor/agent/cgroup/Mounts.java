@@ -45,6 +45,20 @@ final class Mounts {
     return found;
   }
 
+  /** In v2, that takes the right to write to the nearest cgroup that holds both ends of the move. */
+  static boolean mayMoveTo(Path process, String target) throws IOException {
+    Path common =
+        lines(process.resolve("cgroup")).stream()
+            .filter(membership -> membership.startsWith("0::"))
+            .map(membership -> Path.of(membership.substring("0::".length())))
+            .findFirst()
+            .orElse(Path.of("/"));
+    while (!Path.of(target).startsWith(common) && common.getParent() != null) {
+      common = common.getParent();
+    }
+    return writable(process, common.toString()).containsKey(Controller.UNIFIED);
+  }
+
   private static List<String> lines(Path file) throws IOException {
     return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
   }

@@ -13,6 +13,7 @@ import java.util.Map;
  * @param folder where to run
  * @param gpus as the machine calls them
  * @param inCgroup whether the runtime's client will start inside the attempt's cgroup
+ * @param cores those to which the runtime is to bind it; empty for none
  * @param memoryLimit 0 for none
  */
 public record ContainerTask(
@@ -23,6 +24,7 @@ public record ContainerTask(
     Path scratch,
     List<String> gpus,
     boolean inCgroup,
+    String cores,
     long memoryLimit,
     long maxProcesses,
     boolean stdin) {}

@@ -41,6 +41,9 @@ final class RunArguments {
     if (task.launch().resources().get(Resources.MEMORY) == 0) {
       add("--oom-score-adj=1000");
     }
+    if (!task.cores().isEmpty()) {
+      add("--cpuset-cpus=" + task.cores());
+    }
     if (task.stdin()) {
       add("--interactive");
     }

@@ -1,4 +1,8 @@
 package dev.candor.agent.gpu;
+import java.util.ArrayList;
+import dev.candor.agent.cgroup.DeviceNumber;
+import java.util.Optional;
+import java.nio.file.Path;
 
 import dev.candor.agent.program.Program;
 import dev.candor.model.resource.Resources;
@@ -20,10 +24,18 @@ public final class Gpus {
   /** Without its persistence daemon, the driver takes seconds to wake each device. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+  private static final Gpus NONE = new Gpus(List.of(), List.of(), Optional.empty());
+
   private final List<Device> devices;
 
-  private Gpus(List<Device> devices) {
+  private final List<DeviceNumber> allFiles;
+  private final Optional<Program> tool;
+
+  private Gpus(List<Device> devices, List<DeviceNumber> allFiles, Optional<Program> tool) {
     this.devices = devices;
+    this.allFiles =
+        devices.stream().anyMatch(device -> device.files().isEmpty()) ? List.of() : allFiles;
+    this.tool = tool;
   }
 
   /**
@@ -33,18 +45,19 @@ public final class Gpus {
    * @param stated what the operator says that the node offers, which wins over what is detected
    */
   public static Gpus detect(Map<String, String> environment, Resources stated) {
-    return detect(environment, stated, PATIENCE);
+    return detect(environment, stated, PATIENCE, Path.of("/proc"));
   }
 
-  static Gpus detect(Map<String, String> environment, Resources stated, Duration patience) {
+  static Gpus detect(Map<String, String> environment, Resources stated, Duration patience, Path proc) {
     long count = stated.get(Resources.GPU) / Resources.WHOLE;
     if (stated.has(Resources.GPU) && count == 0) {
-      return new Gpus(List.of());
+      return NONE;
     }
-    List<Device> present =
-        Program.find("nvidia-smi", environment)
-            .map(program -> NvidiaSmi.devices(program, patience))
-            .orElse(List.of());
+    Optional<Program> tool = Program.find("nvidia-smi", environment);
+    Inventory inventory =
+        tool.map(program -> new NvidiaSmi(program, patience, proc).inventory())
+            .orElse(Inventory.NONE);
+    List<Device> present = inventory.devices();
     String visible = environment.get(VISIBLE);
     List<Device> devices = visible == null ? present : choose(visible, present, count > 0);
     if (count > devices.size()) {
@@ -54,22 +67,22 @@ public final class Gpus {
             Words.count(count, "GPU"),
             devices.size());
       }
-      return new Gpus(List.of());
+      return NONE;
     }
-    return new Gpus(count > 0 ? devices.subList(0, (int) count) : devices);
+    return new Gpus(count > 0 ? devices.subList(0, (int) count) : devices, inventory.files(), tool);
   }
 
   /**
    * As in CUDA, the list ends at the first entry that names no device, unless the operator vouches
-   * for it, as for a MIG instance.
+   * for it. A GPU in MIG mode stands for its instances.
    */
   private static List<Device> choose(String visible, List<Device> present, boolean vouched) {
     SequencedSet<Device> chosen = new LinkedHashSet<>();
     for (String word : visible.split(",", -1)) {
       String entry = word.strip();
       List<Device> meant = present.stream().filter(device -> device.isCalled(entry)).toList();
-      if (meant.size() == 1) {
-        chosen.add(meant.getFirst());
+      if (meant.stream().map(Device::card).distinct().count() == 1) {
+        chosen.addAll(meant);
       } else if (vouched && entry.matches("\\d+|(GPU|MIG)-[\\w/-]+")) {
         chosen.add(Device.undetected(entry));
       } else {
@@ -95,21 +108,66 @@ public final class Gpus {
     return Map.of("gpu_model", models.size() == 1 ? models.getFirst() : "mixed");
   }
 
-  /** What the machine calls the devices that the scheduler assigned. */
+  /** What nvidia-smi and a container runtime call the devices that the scheduler assigned. */
   public List<String> ids(List<Integer> assigned) {
+    return devices(assigned).stream().map(Device::id).toList();
+  }
+
+  List<Device> devices(List<Integer> assigned) {
     return assigned.stream()
-        .map(number -> number < devices.size() ? devices.get(number).id() : number.toString())
+        .map(
+            number ->
+                number < devices.size()
+                    ? devices.get(number)
+                    : Device.undetected(number.toString()))
         .toList();
   }
 
+  /** Those offered that nvidia-smi knows. */
+  List<Device> detected() {
+    return devices.stream().filter(device -> !device.uuid().isEmpty()).toList();
+  }
+
+  Optional<Program> tool() {
+    return tool;
+  }
+
+  /** Whether the files of all the machine's devices are known. */
+  public boolean canBeFenced() {
+    return !allFiles.isEmpty();
+  }
+
+  /** What a task with these devices has no business opening. */
+  public List<DeviceNumber> foreignTo(List<Integer> assigned) {
+    List<DeviceNumber> foreign = new ArrayList<>(allFiles);
+    devices(assigned).forEach(device -> foreign.removeAll(device.files()));
+    return foreign;
+  }
+
+  /**
+   * What CUDA calls these devices. It knows an instance only by its UUID, and counts only the GPUs
+   * that a process may open.
+   */
+  public List<String> names(List<Integer> assigned, boolean fenced) {
+    List<Device> given = devices(assigned);
+    if (given.stream().anyMatch(Device::isInstance)) {
+      return given.stream().map(each -> each.uuid().isEmpty() ? each.id() : each.uuid()).toList();
+    }
+    return fenced ? fromZero(given.size()) : ids(assigned);
+  }
+
   /** What shows a process these devices and no others. */
-  public Map<String, String> variables(List<Integer> assigned) {
-    return showing(ids(assigned));
+  public Map<String, String> variables(List<Integer> assigned, boolean fenced) {
+    return showing(names(assigned, fenced));
+  }
+
+  private static List<String> fromZero(int count) {
+    return IntStream.range(0, count).mapToObj(Integer::toString).toList();
   }
 
   /** A container holds only its own devices, and CUDA numbers those from 0. */
   public static Map<String, String> variablesInContainer(int count) {
-    return showing(IntStream.range(0, count).mapToObj(Integer::toString).toList());
+    return showing(fromZero(count));
   }
 
   /** Left to itself CUDA counts the fastest device first, and nvidia-smi counts along the bus. */

@@ -1,4 +1,4 @@
-/** Which GPUs the node offers, and how a task is told its own. */
+/** Which GPUs the node offers, how a task is told its own, and their use and health. */
 @NullMarked
 package dev.candor.agent.gpu;
 

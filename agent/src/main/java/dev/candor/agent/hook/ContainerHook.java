@@ -1,4 +1,5 @@
 package dev.candor.agent.hook;
+import dev.candor.agent.cores.CpuList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,6 +32,7 @@ record ContainerHook(Containers containers, Gpus gpus, long processes) implement
                   requireNonNull(plan.scratch).folder(),
                   gpus.ids(plan.launch.devices()),
                   !plan.cgroup.folders().isEmpty(),
+                  plan.cgroup.cpuset().isPresent() ? "" : CpuList.format(plan.cores),
                   plan.memoryLimit,
                   processes,
                   plan.takesStdin()));

@@ -1,16 +1,24 @@
 package dev.candor.agent.hook;
+import dev.candor.model.text.FileErrors;
+import java.io.IOException;
+import dev.candor.agent.process.LaunchFailure;
 
 import dev.candor.agent.gpu.Gpus;
 
-/** Shows a task its own GPUs, and no others. */
+/** Shows a task its own GPUs, and keeps it from opening the others. */
 record DevicesHook(Gpus gpus) implements Hook {
   @Override
-  public void prepare(Plan plan) {
+  public void prepare(Plan plan) throws LaunchFailure {
+    try {
+      plan.cgroup.deny(gpus.foreignTo(plan.launch.devices()));
+    } catch (IOException e) {
+      throw new LaunchFailure("the node cannot fence the task's GPUs: " + FileErrors.describe(e));
+    }
     describe(plan);
   }
 
   @Override
   public void describe(Plan plan) {
-    plan.deviceVariables.putAll(gpus.variables(plan.launch.devices()));
+    plan.deviceVariables.putAll(gpus.variables(plan.launch.devices(), plan.cgroup.fencesDevices()));
   }
 }

@@ -50,7 +50,7 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
   /** Apart, so that a hanging runtime holds up no other task. */
   private final WorkerPool containerCrew;
 
-  private final StatisticsHook statistics = new StatisticsHook();
+  private final StatisticsHook statistics;
   private final List<Hook> hooks;
   private final NodeContext site;
   private final Journal journal;
@@ -62,6 +62,7 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
     this.loop = loop;
     workers = new WorkerPool("agent-hooks-", loop);
     containerCrew = new WorkerPool("agent-containers-", loop);
+    statistics = new StatisticsHook(site.gpuMeter());
     long processes = site.limits().processes();
     hooks =
         List.of(
@@ -71,6 +72,8 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
             new MpiHook(site.access().setup().libexec()),
             new TemporaryHook(site.temporary()),
             new CgroupHook(site.cgroups(), site.unaskedMemory(), processes),
+            new CoresHook(site.cores()),
+            new ThreadsHook(),
             new DevicesHook(site.gpus()),
             new ContainerHook(site.containers(), site.gpus(), processes),
             statistics,
@@ -146,21 +149,28 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
         Cgroup.of(cgroup));
   }
 
+  /** As it was when the attempt began, perhaps under another agent. Call it on the loop. */
+  public List<String> cgroupOf(AttemptId id) {
+    return journal.find(id).orElse(null) instanceof Entry.Accepted accepted
+        ? accepted.cgroup()
+        : List.of();
+  }
+
   /**
    * What the keeper needs for a step in a running attempt. It may be slow, so it is not for the
    * loop.
    */
-  public StepOrder order(ServerMessage.OpenStep step) throws LaunchFailure, IOException {
+  public StepOrder order(ServerMessage.OpenStep step, List<String> cgroup) throws LaunchFailure, IOException {
     String attempt = step.launch().id().toString();
     return switch (step.open().kind()) {
       case STDIN -> new StepOrder.Feed(attempt);
       case FORWARD -> new StepOrder.Forward(attempt, step.open().port());
-      case EXEC, MAIN -> run(step.id(), step.launch(), step.inheritance(), step.open());
+      case EXEC, MAIN -> run(step.id(), step.launch(), step.inheritance(), step.open(), cgroup);
     };
   }
 
   private StepOrder run(
-      String id, Launch launch, @Nullable Inheritance inheritance, StepMessage.Open open)
+      String id, Launch launch, @Nullable Inheritance inheritance, StepMessage.Open open, List<String> cgroup)
       throws LaunchFailure, IOException {
 
     SortedMap<String, String> own = new TreeMap<>(Map.of(STEP, id));
@@ -170,7 +180,7 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
     }
     Command command;
     if (launch.image() == null) {
-      Plan plan = blankPlan(launch, inheritance, List.of());
+      Plan plan = blankPlan(launch, inheritance, cgroup);
       for (Hook hook : hooks) {
         hook.describe(plan);
       }

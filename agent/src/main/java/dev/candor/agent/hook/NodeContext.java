@@ -1,4 +1,7 @@
 package dev.candor.agent.hook;
+import dev.candor.agent.cores.CoreBinder;
+import dev.candor.agent.gpu.GpuMeter;
+import java.util.Optional;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.container.Containers;
@@ -23,6 +26,8 @@ public record NodeContext(
     Outputs outputs,
     Cgroup cgroups,
     long unaskedMemory,
+    Optional<CoreBinder> cores,
     Gpus gpus,
+    GpuMeter gpuMeter,
     Containers containers,
     AccessHook access) {}

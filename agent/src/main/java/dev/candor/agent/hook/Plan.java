@@ -1,4 +1,5 @@
 package dev.candor.agent.hook;
+import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -48,6 +49,7 @@ final class Plan {
   @Nullable OutputFile file;
   long outputBytes;
   long memoryLimit;
+  List<Integer> cores = List.of();
   @Nullable Client client;
 
   Plan(

@@ -1,4 +1,5 @@
 package dev.candor.agent.hook;
+import dev.candor.agent.gpu.GpuMeter;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cgroup.Counters;
@@ -22,7 +23,27 @@ final class StatisticsHook implements Hook {
 
   private final AtomicBoolean warned = new AtomicBoolean();
 
+  private final GpuMeter gpus;
+
+  StatisticsHook(GpuMeter gpus) {
+    this.gpus = gpus;
+  }
+
+  @Override
+  public void prepare(Plan plan) {
+    gpus.begin(plan.launch.id(), plan.launch.devices());
+  }
+
+  @Override
+  public void release(AttemptId id, Cgroup cgroup) {
+    gpus.end(id);
+  }
+
   Usage measure(Entry.Accepted attempt) {
+    return gpus.addTo(measureCgroup(attempt), attempt.id());
+  }
+
+  private Usage measureCgroup(Entry.Accepted attempt) {
     try {
       Cgroup cgroup = Cgroup.of(attempt.cgroup());
       Counters counters = cgroup.read();
@@ -48,12 +69,13 @@ final class StatisticsHook implements Hook {
     if (cpuSeconds == null && ending.exit() != null && !attempt.container()) {
       cpuSeconds = ending.exit().cpuSeconds();
     }
-    return outcome.withUsage(
+    Usage usage =
         new Usage(
             cpuSeconds,
             ending.counters().peakMemoryBytes(),
             null,
-            ending.counters().throttledSeconds()));
+            ending.counters().throttledSeconds());
+    return outcome.withUsage(gpus.addTo(usage, attempt.id(), ending.at()));
   }
 
   private void warn(AttemptId id, String cause) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * which goes only to a keeper of the agent's own {@link #VERSION}.
  */
 public final class KeeperMessage {
-  public static final long VERSION = 4;
+  public static final long VERSION = 5;
 
   /** A line without it was torn. */
   private static final String END = " .";

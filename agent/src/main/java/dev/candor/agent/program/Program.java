@@ -24,7 +24,7 @@ import java.util.concurrent.TimeoutException;
 
 /** A tool of the machine's, such as {@code nvidia-smi}, and all the variables that it runs with. */
 public record Program(Path file, SortedMap<String, String> environment) {
-  private static final int LONGEST_ANSWER = 1 << 20;
+  private static final int LONGEST_ANSWER = 8 << 20;
   private static final int LONGEST_COMPLAINT = 400;
 
   /** Looks in the agent's PATH. */
@@ -50,11 +50,7 @@ public record Program(Path file, SortedMap<String, String> environment) {
    * @throws IOException if it fails or takes too long, with a message that is safe to log
    */
   public String run(Duration patience, String... arguments) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(file.toString());
-    Collections.addAll(builder.command(), arguments);
-    builder.environment().clear();
-    builder.environment().putAll(environment);
-    Process process = builder.directory(new File("/")).redirectInput(new File("/dev/null")).start();
+    Process process = command(arguments).start();
     long deadline = System.nanoTime() + patience.toNanos();
     try {
       Future<String> stdout = read(process.getInputStream());
@@ -81,6 +77,15 @@ public record Program(Path file, SortedMap<String, String> environment) {
         process.destroyForcibly();
       }
     }
+  }
+
+  /** For a caller that reads it for as long as it runs. */
+  public ProcessBuilder command(String... arguments) {
+    ProcessBuilder builder = new ProcessBuilder(file.toString());
+    Collections.addAll(builder.command(), arguments);
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    return builder.directory(new File("/")).redirectInput(new File("/dev/null"));
   }
 
   /** Where a tool says what went wrong: its last line that is no hint about {@code --help}. */

@@ -36,6 +36,16 @@ class UnifiedTest {
     write(own, "candor-agent/cgroup.procs", "", "tasks/cgroup.subtree_control", "");
   }
 
+  private CgroupTree tree(Map<String, String> environment) {
+    return new CgroupTree(root, 7, "tasks", environment, false);
+  }
+
+  private void offerTheParent() throws IOException {
+    write(root, "mount/cgroup.type", "domain", "mount/cgroup.controllers", "cpu memory pids\n");
+    write(root, "mount/cgroup.subtree_control", "cpu memory pids", "mount/cgroup.procs", "");
+    write(root, "mount/tasks/cgroup.subtree_control", "");
+  }
+
   private static void write(Path folder, String... namesAndTexts) throws IOException {
     for (int i = 0; i < namesAndTexts.length; i += 2) {
       Path file = folder.resolve(namesAndTexts[i]);
@@ -46,7 +56,7 @@ class UnifiedTest {
 
   @Test
   void movesItselfToALeafIfTheCgroupIsItsAlone() {
-    assertThat(new CgroupTree(root, 7, "tasks", Map.of()).notEnforced()).isEmpty();
+    assertThat(tree(Map.of()).notEnforced()).isEmpty();
     assertThat(own.resolve("candor-agent/cgroup.procs")).hasContent("7");
     assertThat(own.resolve("cgroup.subtree_control")).content().startsWith("+pids");
     assertThat(own.resolve("tasks/cgroup.subtree_control")).content().startsWith("+pids");
@@ -55,7 +65,7 @@ class UnifiedTest {
   @Test
   void changesNothingOfACgroupThatItShares() throws IOException {
     write(own, "cgroup.procs", "6\n7\n");
-    CgroupTree tree = new CgroupTree(root, 7, "tasks", Map.of());
+    CgroupTree tree = tree(Map.of());
 
     assertThat(tree.notEnforced()).containsExactly("memory", "cpu", "processes");
     assertThat(tree.root().folders())
@@ -65,13 +75,31 @@ class UnifiedTest {
   }
 
   @Test
+  void besideAShellItGoesFurtherUpButOutOfNoLimitAndNoJob() throws IOException {
+    write(own, "cgroup.procs", "6\n7\n", "memory.max", "max\n");
+    offerTheParent();
+
+    CgroupTree tree = tree(Map.of());
+
+    assertThat(tree.notEnforced()).isEmpty();
+    assertThat(tree.root().folders().values()).containsOnly(root.resolve("mount/tasks"));
+    assertThat(tree(Map.of("CANDOR_JOB", "4")).notEnforced()).contains("memory");
+    write(own, "memory.max", "1073741824\n");
+    assertThat(tree(Map.of()).notEnforced()).contains("memory");
+  }
+
+  @Test
   void givenAnotherUnitsCgroupItLeavesItsOwnFitForARestart() throws IOException {
     Path given = root.resolve("mount/tasks.service");
     write(given, "cgroup.type", "domain", "cgroup.controllers", "cpu memory pids\n");
     write(given, "cgroup.subtree_control", "", "cgroup.procs", "");
     write(given, "tasks/cgroup.subtree_control", "");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> tree(Map.of("CANDOR_CGROUP", "/system.slice/tasks.service")))
+        .withMessageContaining("a cgroup above both");
+    offerTheParent();
     CgroupTree tree =
-        new CgroupTree(root, 7, "tasks", Map.of("CANDOR_CGROUP", "/system.slice/tasks.service"));
+        tree(Map.of("CANDOR_CGROUP", "/system.slice/tasks.service"));
 
     assertThat(tree.notEnforced()).isEmpty();
     assertThat(tree.root().folders().values()).containsOnly(given.resolve("tasks"));
@@ -83,7 +111,7 @@ class UnifiedTest {
   @ValueSource(strings = {"/system.slice/absent", "candor.service", "/system.slice/../x"})
   void aGivenCgroupThatIsNoneStopsTheStart(String given) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new CgroupTree(root, 7, "tasks", Map.of("CANDOR_CGROUP", given)))
+        .isThrownBy(() -> tree(Map.of("CANDOR_CGROUP", given)))
         .withMessageContaining("CANDOR_CGROUP is \"" + given);
   }
 
@@ -91,7 +119,7 @@ class UnifiedTest {
   void startedInItsLeafItUsesWhatIsDelegated() throws IOException {
     write(root, "cgroup", "0::/system.slice/candor.service/candor-agent\n");
     write(own, "cgroup.procs", "", "cgroup.controllers", "memory pids\n");
-    CgroupTree tree = new CgroupTree(root, 7, "tasks", Map.of());
+    CgroupTree tree = tree(Map.of());
 
     assertThat(tree.notEnforced()).containsExactly("cpu");
     assertThat(tree.root().folders().values()).containsOnly(own.resolve("tasks"));
@@ -100,7 +128,7 @@ class UnifiedTest {
   @Test
   void setsLimitsAndReadsCounters() throws IOException {
     Cgroup cgroup =
-        Cgroup.of(new CgroupTree(root, 7, "tasks", Map.of()).root().child("1", false).words());
+        Cgroup.of(tree(Map.of()).root().child("1", false).words());
     Path folder = own.resolve("tasks/1");
     List<String> limits = List.of("memory.max", "memory.swap.max", "cpu.weight", "pids.max");
     for (String limit : limits) {

@@ -70,6 +70,7 @@ class ContainersTest extends StandIns {
         scratch,
         List.of(gpus),
         true,
+        "2-3",
         64 << 20,
         99,
         false);
@@ -134,7 +135,7 @@ class ContainersTest extends StandIns {
 
     assertThat(client.arguments())
         .contains("--memory=67108864", "--memory-swap=67108864", "--cpu-shares=2048")
-        .contains("--pids-limit=99", "--gpus=\"device=2,5\"")
+        .contains("--cpuset-cpus=2-3", "--pids-limit=99", "--gpus=\"device=2,5\"")
         .endsWith("--", "python:3.13", "train", "--privileged");
     assertThat(Files.readAllLines(client.directory().resolve("variables")))
         .contains("CUDA_VISIBLE_DEVICES=0,1", "NVIDIA_VISIBLE_DEVICES=2,5");

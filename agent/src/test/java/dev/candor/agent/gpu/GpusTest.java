@@ -38,10 +38,11 @@ class GpusTest extends StandIns {
     Gpus gpus = detect();
 
     assertThat(gpus.resources()).isEqualTo(Resources.parse("gpu=4"));
-    assertThat(gpus.variables(List.of(1, 3)))
+    assertThat(gpus.variables(List.of(1, 3), false))
         .containsOnly(
             entry("CUDA_VISIBLE_DEVICES", "1,3"), entry("CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
-    assertThat(gpus.variables(List.of())).containsOnly(entry("CUDA_VISIBLE_DEVICES", ""));
+    assertThat(gpus.variables(List.of(), false)).containsOnly(entry("CUDA_VISIBLE_DEVICES", ""));
+    assertThat(gpus.canBeFenced()).isFalse();
     assertThat(warnings()).isEmpty();
   }
 
@@ -74,7 +75,7 @@ class GpusTest extends StandIns {
     assertThat(detect().resources()).isEqualTo(Resources.NONE);
     Gpus gpus = Gpus.detect(environment, Resources.parse("gpu=2"));
 
-    assertThat(gpus.variables(List.of(0, 1))).containsEntry("CUDA_VISIBLE_DEVICES", "0,1");
+    assertThat(gpus.variables(List.of(0, 1), false)).containsEntry("CUDA_VISIBLE_DEVICES", "0,1");
     assertThat(gpus.labels()).isEmpty();
     assertThat(warnings()).isEmpty();
   }
@@ -126,7 +127,7 @@ class GpusTest extends StandIns {
   void aToolThatHangsIsGivenUp() throws IOException {
     install("nvidia-smi", "echo 0; exec /bin/sleep 600");
 
-    assertThat(Gpus.detect(environment, Resources.NONE, Duration.ofSeconds(1)).resources())
+    assertThat(Gpus.detect(environment, Resources.NONE, Duration.ofSeconds(1), folder).resources())
         .isEqualTo(Resources.NONE);
     assertThat(warnings()).singleElement().asString().contains("no answer within 1s");
   }

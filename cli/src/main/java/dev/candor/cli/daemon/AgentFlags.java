@@ -79,6 +79,11 @@ public final class AgentFlags {
           "How much disk all ended attempts may take; the oldest go first. Default: 10Gi.")
   private long keepOutput = AgentLimits.DEFAULT.keptBytes();
 
+  @Option(
+      names = "--bind-cores",
+      description = "Give each task of whole cores its own, within one NUMA node where they fit.")
+  private boolean bindCores;
+
   @Mixin private CheckFlags checks = new CheckFlags();
 
   AgentFlags() {}
@@ -111,7 +116,8 @@ public final class AgentFlags {
                     .map(Path::of)
                     .orElse(null),
                 caFile.orElse(null)),
-            checks.options()));
+            checks.options(),
+            bindCores));
   }
 
   private static SSLContext usualTrust() {

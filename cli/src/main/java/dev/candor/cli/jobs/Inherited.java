@@ -1,4 +1,5 @@
 package dev.candor.cli.jobs;
+import dev.candor.model.resource.ThreadVariables;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
@@ -45,6 +46,7 @@ public record Inherited(Context context) {
     return Inheritance.goesAlong(name, value)
         // Inside a task, what was made for that attempt alone.
         && context.variable("CANDOR_TMPDIR").filter(value::equals).isEmpty()
+        && !ThreadVariables.untouched(context.env()).contains(name)
         && !(context.env().containsKey("CANDOR_RANK") && OF_A_GANG.matcher(name).matches());
   }
 }

@@ -63,7 +63,7 @@ final class Site implements AutoCloseable {
                 SSLContext.getDefault(),
                 true,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE, CheckOptions.DEFAULT));
+                ClientSetup.NONE, CheckOptions.DEFAULT, false));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

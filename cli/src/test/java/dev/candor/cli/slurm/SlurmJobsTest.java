@@ -65,6 +65,20 @@ class SlurmJobsTest {
   }
 
   @Test
+  void aScriptAndItsRanksAreToldTheThreadsOfOneTask() throws IOException {
+    Files.writeString(
+        folder.resolve("job"),
+        """
+        #!/bin/bash
+        say='echo $OMP_NUM_THREADS $GOMAXPROCS'
+        sh -c "$say"
+        [ "$SLURM_NTASKS" != 1 ] || OMP_NUM_THREADS=7 srun -n2 -c1 sh -c "$say"
+        """);
+    assertThat(bash("sbatch -Q -W -o a -N1 -n2 job & sbatch -Q -W -o b -n1 -c2 job; wait; cat a b"))
+        .isEqualTo("1 1\n2 2\n7 1\n7 1\n");
+  }
+
+  @Test
   void theFileTellsOfAKillForMemory() throws IOException {
     Needs.that(
         !bash("candor nodes --json").matches("(?s).*\"not_enforced\":\\[[^]]*memory.*"), "cgroups");

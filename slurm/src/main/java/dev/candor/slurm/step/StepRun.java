@@ -153,6 +153,7 @@ final class StepRun {
       List<NodePlan.Rank> ranks = new ArrayList<>();
       for (int rank : part.ranks()) {
         Map<String, String> env = variables.ofTask(nodeId, ranks.size());
+        env.putAll(variables.threads(nodeId, session.env(), common));
         env.putAll(mpi.variables(rank));
         ranks.add(
             new NodePlan.Rank(
@@ -244,6 +245,7 @@ final class StepRun {
               "on another node than the job's first, it is for one task with all of the job's GPUs there; add -n1");
     }
     Map<String, String> env = variables.common(session.env(), options);
+    env.putAll(variables.threads(0, session.env(), env));
     env.putAll(variables.ofTask(0, 0));
     return new Entrance(session)
         .run(

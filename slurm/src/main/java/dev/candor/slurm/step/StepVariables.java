@@ -1,4 +1,5 @@
 package dev.candor.slurm.step;
+import dev.candor.model.resource.ThreadVariables;
 
 import dev.candor.importers.slurm.Hostlist;
 import dev.candor.slurm.cluster.Amounts;
@@ -95,6 +96,28 @@ record StepVariables(Allocation allocation, StepRequest request, StepLayout layo
     if (!part.gpus().isEmpty()) {
       env.put("SLURM_GPUS_ON_NODE", Integer.toString(part.gpus().size()));
     }
+    return env;
+  }
+
+  /**
+   * Shares the cores among the tasks, where no user has said how many threads to start. The number
+   * never rises, since a script may have set it to just what it was.
+   */
+  Map<String, String> threads(int nodeId, Map<String, String> callers, Map<String, String> common) {
+    StepLayout.Part part = layout.parts().get(nodeId);
+    int share = Math.max(1, part.cpus() / part.ranks().size());
+    String before = callers.getOrDefault(ThreadVariables.COUNT, "");
+    String count =
+        Integer.toString(
+            before.matches("[1-9]\\d{0,8}") ? Math.min(share, Integer.parseInt(before)) : share);
+    List<String> ours =
+        ThreadVariables.untouched(callers).stream()
+            .filter(name -> common.getOrDefault(name, before).equals(before))
+            .toList();
+    Map<String, String> env = new HashMap<>();
+    ours.forEach(name -> env.put(name, count));
+    env.put(ThreadVariables.COUNT, count);
+    env.put(ThreadVariables.OURS, String.join(" ", ours));
     return env;
   }
 
