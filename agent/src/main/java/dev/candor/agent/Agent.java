@@ -1,35 +1,31 @@
 package dev.candor.agent;
-import dev.candor.agent.cores.CoreBinder;
-import dev.candor.agent.gpu.GpuCheck;
-import dev.candor.agent.gpu.GpuMeter;
-import java.util.ArrayList;
-import dev.candor.agent.check.Check;
-import dev.candor.agent.check.CheckOptions;
-import dev.candor.agent.attempt.CheckedSetup;
-import dev.candor.agent.check.Checks;
-import dev.candor.agent.check.Epilog;
-import dev.candor.agent.check.FolderCheck;
-import dev.candor.agent.check.HealthCheck;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.candor.agent.check.Prolog;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.attempt.Attempts;
+import dev.candor.agent.attempt.CheckedSetup;
 import dev.candor.agent.attempt.Health;
 import dev.candor.agent.attempt.Keepers;
 import dev.candor.agent.attempt.Pruner;
 import dev.candor.agent.attempt.StepStarter;
 import dev.candor.agent.cgroup.CgroupTree;
+import dev.candor.agent.check.Check;
+import dev.candor.agent.check.CheckOptions;
+import dev.candor.agent.check.Checks;
+import dev.candor.agent.check.Epilog;
+import dev.candor.agent.check.FolderCheck;
+import dev.candor.agent.check.HealthCheck;
+import dev.candor.agent.check.Prolog;
 import dev.candor.agent.container.Containers;
+import dev.candor.agent.cores.CoreBinder;
 import dev.candor.agent.disk.DataFolder;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.disk.TemporaryFolders;
+import dev.candor.agent.gpu.GpuCheck;
+import dev.candor.agent.gpu.GpuMeter;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.hook.AccessHook;
 import dev.candor.agent.hook.AccountPolicy;
@@ -52,7 +48,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -120,7 +120,7 @@ public final class Agent implements AutoCloseable {
                 ProcessHandle.current().pid(),
                 "candor-" + data.tag(),
                 System.getenv(),
-                options.bindCores()));
+                options.isolation().bindCores()));
     Loop loop = new Loop("agent", NodeTime.origin(data.path()));
     Keepers keeper = own(new Keepers(data.path(), loop));
     Journal journal = own(new Journal(data.path()));
@@ -131,7 +131,7 @@ public final class Agent implements AutoCloseable {
     Containers containers = Containers.detect(data.path(), System.getenv());
     Set<AttemptId> left = uncommitted(journal);
     containers.cleanUpExcept(left);
-    if (gpus.canBeFenced()) {
+    if (options.isolation().fenceGpus() && gpus.canBeFenced()) {
       cgroups.claimDevices();
     }
     NodeSpec node = Machine.describe(options, gpus, cgroups, containers);
@@ -147,7 +147,7 @@ public final class Agent implements AutoCloseable {
             outputs,
             cgroups.root(),
             Machine.heldBack(node) ? node.resources().get(Resources.MEMORY) : 0,
-            options.bindCores()
+            options.isolation().bindCores()
                 ? Optional.of(CoreBinder.of(cgroups.root(), node.resources(), data.path(), left))
                 : Optional.empty(),
             gpus,
@@ -178,7 +178,12 @@ public final class Agent implements AutoCloseable {
   }
 
   private CheckedSetup checked(
-      CheckOptions options, NodeContext site, Hooks hooks, Path data, Set<AttemptId> left, Loop loop)
+      CheckOptions options,
+      NodeContext site,
+      Hooks hooks,
+      Path data,
+      Set<AttemptId> left,
+      Loop loop)
       throws IOException {
     Map<String, String> environment = System.getenv();
     Optional<Prolog> prolog = Prolog.of(options, site.node(), environment);

@@ -1,6 +1,6 @@
 package dev.candor.agent;
-import dev.candor.agent.check.CheckOptions;
 
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.resource.Resources;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param resources override what is detected, one by one
  * @param address where the other members of a gang reach this node; null leaves it to the server
  * @param anyUser run even the jobs of users who have no right to an account here
- * @param bindCores give each task of whole cores its own
  */
 public record AgentOptions(
     List<URI> servers,
@@ -34,7 +33,7 @@ public record AgentOptions(
     AgentLimits limits,
     ClientSetup client,
     CheckOptions checks,
-    boolean bindCores) {
+    Isolation isolation) {
   /** Without the token. */
   @Override
   public String toString() {

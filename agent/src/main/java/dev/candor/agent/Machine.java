@@ -1,10 +1,8 @@
 package dev.candor.agent;
-import java.util.ArrayList;
-import dev.candor.agent.cgroup.CgroupTree;
-import dev.candor.agent.container.Containers;
-import java.util.List;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.candor.agent.cgroup.CgroupTree;
+import dev.candor.agent.container.Containers;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.model.node.HostName;
 import dev.candor.model.node.NodeAbilities;
@@ -12,6 +10,8 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +23,8 @@ final class Machine {
   private Machine() {}
 
   /** Throws IllegalArgumentException with a message for the operator. */
-  static NodeSpec describe(AgentOptions options, Gpus gpus, CgroupTree cgroups, Containers containers)
+  static NodeSpec describe(
+      AgentOptions options, Gpus gpus, CgroupTree cgroups, Containers containers)
       throws IOException {
     Resources detected =
         Resources.of(

@@ -1,11 +1,11 @@
 package dev.candor.agent;
-import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.resource.Resources;
@@ -79,7 +79,7 @@ abstract class AgentFixture {
           AgentLimits.DEFAULT,
           ClientSetup.NONE,
           CheckOptions.DEFAULT,
-          false);
+          Isolation.DEFAULT);
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
@@ -90,10 +90,10 @@ abstract class AgentFixture {
   }
 
   AgentOptions options(AgentLimits limits) {
-    return options(limits, CheckOptions.DEFAULT, false);
+    return options(limits, CheckOptions.DEFAULT, Isolation.DEFAULT);
   }
 
-  AgentOptions options(AgentLimits limits, CheckOptions checks, boolean bindCores) {
+  AgentOptions options(AgentLimits limits, CheckOptions checks, Isolation isolation) {
     AgentOptions plain = options();
     return new AgentOptions(
         plain.servers(),
@@ -108,7 +108,7 @@ abstract class AgentFixture {
         limits,
         ClientSetup.NONE,
         checks,
-        bindCores);
+        isolation);
   }
 
   void connect() {

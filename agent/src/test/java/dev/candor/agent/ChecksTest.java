@@ -1,20 +1,21 @@
 package dev.candor.agent;
-import dev.candor.agent.process.Account;
-import org.junit.jupiter.api.AfterEach;
-import dev.candor.agent.hook.AgentLimits;
-import dev.candor.model.attempt.AttemptId;
-import dev.candor.agent.check.CheckOptions;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.candor.model.attempt.Outcome;
-import java.util.stream.Stream;
-import dev.candor.model.attempt.Termination;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.candor.agent.check.CheckOptions;
+import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.process.Account;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The operator's programs, on a real agent. */
 class ChecksTest extends AgentFixture {
@@ -54,14 +55,16 @@ class ChecksTest extends AgentFixture {
   private AgentOptions checking(String program, Duration interval, Duration timeout) {
     return options(
         AgentLimits.DEFAULT,
-        new CheckOptions(program, interval, timeout, List.of(), null, null, NEVER), false);
+        new CheckOptions(program, interval, timeout, List.of(), null, null, NEVER),
+        Isolation.DEFAULT);
   }
 
   private AgentOptions around(Duration interval) throws IOException {
     return options(
         AgentLimits.DEFAULT,
         new CheckOptions(
-            null, interval, NEVER, List.of(), program("prolog"), program("epilog"), NEVER), false);
+            null, interval, NEVER, List.of(), program("prolog"), program("epilog"), NEVER),
+        Isolation.DEFAULT);
   }
 
   @Test

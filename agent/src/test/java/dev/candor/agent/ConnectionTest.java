@@ -1,9 +1,9 @@
 package dev.candor.agent;
-import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
@@ -46,7 +46,9 @@ class ConnectionTest extends AgentFixture {
             plain.tls(),
             false,
             plain.limits(),
-            ClientSetup.NONE, CheckOptions.DEFAULT, false));
+            ClientSetup.NONE,
+            CheckOptions.DEFAULT,
+            Isolation.DEFAULT));
 
     NodeSpec node = server.hellos.getFirst().node();
     assertThat(node.resources())

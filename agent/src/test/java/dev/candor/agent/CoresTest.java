@@ -1,17 +1,19 @@
 package dev.candor.agent;
-import dev.candor.agent.process.Account;
-import dev.candor.agent.hook.AgentLimits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.agent.check.CheckOptions;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import dev.candor.agent.hook.AgentLimits;
+import dev.candor.agent.process.Account;
+import dev.candor.model.attempt.Termination;
 import dev.candor.testkit.Needs;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.candor.model.attempt.Termination;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.math.BigInteger;
 
 /** What a task is told of its cores, and where the kernel lets it run. */
 class CoresTest extends AgentFixture {
@@ -43,15 +45,20 @@ class CoresTest extends AgentFixture {
   }
 
   private static Set<Integer> cores(String pid) {
-    String mask = read(Path.of("/proc", pid, "status")).split("Cpus_allowed:\\s+|\nCpus_allowed_list", -1)[1];
+    String mask =
+        read(Path.of("/proc", pid, "status")).split("Cpus_allowed:\\s+|\nCpus_allowed_list", -1)[1];
     var bits = new BigInteger(mask.replace(",", ""), 16);
-    return IntStream.range(0, bits.bitLength()).filter(bits::testBit).boxed().collect(Collectors.toSet());
+    return IntStream.range(0, bits.bitLength())
+        .filter(bits::testBit)
+        .boxed()
+        .collect(Collectors.toSet());
   }
 
   @Test
   void wholeCoresAreATasksOwnEvenAcrossARestart() {
     Needs.that(Account.current().isRoot() && cores("self").size() > 1, "root, and two cores");
-    AgentOptions binding = options(AgentLimits.DEFAULT, CheckOptions.DEFAULT, true);
+    AgentOptions binding =
+        options(AgentLimits.DEFAULT, CheckOptions.DEFAULT, new Isolation(true, true));
     connect(binding);
     String part = start(sleeper("cpu=0.5"));
     Task first = sleeper("cpu=1");

@@ -1,5 +1,4 @@
 package dev.candor.agent;
-import java.util.concurrent.ConcurrentHashMap;
 
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
@@ -28,6 +27,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,16 +1,18 @@
 package dev.candor.agent;
-import dev.candor.agent.process.Account;
-import org.junit.jupiter.api.AfterEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.candor.testkit.Needs;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.candor.model.protocol.AgentMessage.Running;
-import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.Test;
-import dev.candor.model.attempt.Usage;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.agent.process.Account;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.protocol.AgentMessage.Running;
+import dev.candor.testkit.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Two GPUs that a script makes up, behind the kernel's real fence. */
 class GpuTasksTest extends AgentFixture {
@@ -75,11 +77,15 @@ class GpuTasksTest extends AgentFixture {
     set("use", "100, 512");
     start();
     Needs.that(hasCgroups(), "cgroups that it may write to, for devices too");
-    server.run(Task.shell("mknod gpu200 c 195 200; mknod gpu201 c 195 201").from(folder).devices(0, 1));
-    assertThat(server.awaitLine(server.run(Task.shell(PROBE).from(folder)).id())).isEqualTo("[] []");
+    server.run(
+        Task.shell("mknod gpu200 c 195 200; mknod gpu201 c 195 201").from(folder).devices(0, 1));
+    assertThat(server.awaitLine(server.run(Task.shell(PROBE).from(folder)).id()))
+        .isEqualTo("[] []");
 
     Task task =
-        Task.shell(PROBE + "until [ -e fail ]; do sleep 0.05; done; exit 1").from(folder).devices(1);
+        Task.shell(PROBE + "until [ -e fail ]; do sleep 0.05; done; exit 1")
+            .from(folder)
+            .devices(1);
     assertThat(server.awaitLine(server.launch(task))).isEqualTo("[0] [200]");
     awaitUse(usage -> usage.gpuSeconds() > 0.3);
     set("use", "0, 100");

@@ -1,5 +1,4 @@
 package dev.candor.cli;
-import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,8 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.Isolation;
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.client.CandorClient;
@@ -53,7 +54,9 @@ public final class Cluster implements AutoCloseable {
                 SSLContext.getDefault(),
                 false,
                 AgentLimits.DEFAULT,
-                new ClientSetup(null, Installation.LIBEXEC, null), CheckOptions.DEFAULT, false));
+                new ClientSetup(null, Installation.LIBEXEC, null),
+                CheckOptions.DEFAULT,
+                Isolation.DEFAULT));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

@@ -26,5 +26,7 @@ public abstract sealed class ClientException extends RuntimeException
   }
 
   /** Whether the same request may well succeed in a moment, as when the server is restarting. */
-  public final boolean isTemporary() { return temporary; }
+  public final boolean isTemporary() {
+    return temporary;
+  }
 }

@@ -35,6 +35,7 @@ public final class RefusedException extends ClientException {
 
   private static boolean isTemporary(int status) {
     return status == TOO_MANY_REQUESTS
-        || (status >= HttpURLConnection.HTTP_BAD_GATEWAY && status <= HttpURLConnection.HTTP_GATEWAY_TIMEOUT);
+        || (status >= HttpURLConnection.HTTP_BAD_GATEWAY
+            && status <= HttpURLConnection.HTTP_GATEWAY_TIMEOUT);
   }
 }

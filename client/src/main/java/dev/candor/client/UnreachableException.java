@@ -14,7 +14,10 @@ public final class UnreachableException extends ClientException {
   private final boolean untrusted;
 
   UnreachableException(URI server, IOException cause) {
-    super("cannot reach the server at " + server + " (" + describe(cause) + ")", cause, !isUntrusted(cause));
+    super(
+        "cannot reach the server at " + server + " (" + describe(cause) + ")",
+        cause,
+        !isUntrusted(cause));
     untrusted = isUntrusted(cause);
   }
 

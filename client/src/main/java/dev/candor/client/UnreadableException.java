@@ -8,7 +8,9 @@ public final class UnreadableException extends ClientException {
   private static final long serialVersionUID = 1L;
 
   UnreadableException(URI server, @Nullable Throwable cause) {
-    super("the answer from " + server + " is not that of a Candor server of this version", cause, false);
+    super(
+        "the answer from " + server + " is not that of a Candor server of this version",
+        cause,
+        false);
   }
-
-  }
+}

@@ -1,9 +1,8 @@
 package dev.candor.faults;
-import dev.candor.agent.check.Checks;
-import java.time.Duration;
 
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
+import dev.candor.agent.check.Checks;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.link.Dialer;
 import dev.candor.agent.link.Link;
@@ -19,6 +18,7 @@ import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

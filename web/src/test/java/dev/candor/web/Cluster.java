@@ -1,10 +1,11 @@
 package dev.candor.web;
-import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.Isolation;
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.disk.Trees;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
@@ -66,7 +67,9 @@ abstract class Cluster {
                 SSLContext.getDefault(),
                 true,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE, CheckOptions.DEFAULT, false));
+                ClientSetup.NONE,
+                CheckOptions.DEFAULT,
+                Isolation.DEFAULT));
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(

@@ -64,7 +64,8 @@ public final class Attempts {
 
   /** Takes over from the last agent, and goes on once it is known which attempts ever began. */
   public void recover(Runnable then) {
-    health.begin(trial -> launch(List.of(trial), Map.of()), news::faultChanged, this::hasToldAllEnds);
+    health.begin(
+        trial -> launch(List.of(trial), Map.of()), news::faultChanged, this::hasToldAllEnds);
     running.recover(() -> health.afterFirstChecks(then));
   }
 

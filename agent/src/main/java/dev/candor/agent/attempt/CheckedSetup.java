@@ -1,27 +1,27 @@
 package dev.candor.agent.attempt;
-import dev.candor.model.attempt.AttemptId;
-import dev.candor.agent.hook.AttemptSetup;
-import dev.candor.agent.check.Checks;
-import java.util.function.Consumer;
-import dev.candor.agent.check.Epilog;
-import dev.candor.model.text.FileErrors;
-import dev.candor.agent.gpu.Gpus;
-import java.io.IOException;
-import dev.candor.model.job.Inheritance;
-import dev.candor.model.protocol.Launch;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.candor.model.attempt.Outcome;
-import dev.candor.agent.check.Prolog;
-import dev.candor.agent.keeper.Start;
-import dev.candor.model.attempt.Usage;
 
+import dev.candor.agent.check.Checks;
+import dev.candor.agent.check.Epilog;
+import dev.candor.agent.check.Prolog;
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.gpu.Gpus;
+import dev.candor.agent.hook.AttemptSetup;
 import dev.candor.agent.keeper.Cause;
 import dev.candor.agent.keeper.Ending;
+import dev.candor.agent.keeper.Start;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.job.Inheritance;
+import dev.candor.model.protocol.Launch;
+import dev.candor.model.text.FileErrors;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts the prolog before the hooks and the epilog after them, and starts nothing on a node that has

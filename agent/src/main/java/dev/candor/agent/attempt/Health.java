@@ -1,8 +1,6 @@
 package dev.candor.agent.attempt;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
-import dev.candor.agent.check.Checks;
 
+import dev.candor.agent.check.Checks;
 import dev.candor.agent.loop.EventLoop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
@@ -22,6 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

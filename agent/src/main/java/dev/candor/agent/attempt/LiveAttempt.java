@@ -1,5 +1,4 @@
 package dev.candor.agent.attempt;
-import dev.candor.model.text.Durations;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import dev.candor.agent.loop.EventLoop;
 import dev.candor.agent.loop.Loop;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.text.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

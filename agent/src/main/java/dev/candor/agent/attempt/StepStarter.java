@@ -1,5 +1,4 @@
 package dev.candor.agent.attempt;
-import java.util.List;
 
 import dev.candor.agent.hook.Hooks;
 import dev.candor.agent.process.LaunchFailure;
@@ -8,6 +7,7 @@ import dev.candor.agent.step.StepChannel;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.text.FileErrors;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Hands a step to the keeper, once its task runs. */
@@ -30,7 +30,8 @@ public record StepStarter(Attempts attempts, Hooks hooks, Keepers keepers) {
     return started;
   }
 
-  private void connect(ServerMessage.OpenStep step, List<String> cgroup, CompletableFuture<StepChannel> started) {
+  private void connect(
+      ServerMessage.OpenStep step, List<String> cgroup, CompletableFuture<StepChannel> started) {
     try {
       Frame order = hooks.order(step, cgroup).frame();
       StepChannel channel = StepChannel.connect(keepers.folder());

@@ -1,12 +1,13 @@
 package dev.candor.agent.cgroup;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
- * In v2, a cgroup that holds processes can hand no controller down. So an agent that shares its own,
- * as with the shell that started it, looks further up for a place for its tasks.
+ * In v2, a cgroup that holds processes can hand no controller down. So an agent that shares its
+ * own, as with the shell that started it, looks further up for a place for its tasks.
  */
 final class Ancestors {
   private static final String PROCESSES = "cgroup.procs";

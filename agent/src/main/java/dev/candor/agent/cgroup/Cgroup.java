@@ -1,5 +1,4 @@
 package dev.candor.agent.cgroup;
-import java.util.Collection;
 
 import dev.candor.agent.kernel.KernelFiles;
 import dev.candor.agent.process.Signal;
@@ -10,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;

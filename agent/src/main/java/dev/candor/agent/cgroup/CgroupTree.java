@@ -1,4 +1,5 @@
 package dev.candor.agent.cgroup;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.text.Words;

@@ -1,14 +1,15 @@
 package dev.candor.agent.cgroup;
-import java.lang.foreign.Arena;
-import java.util.Collection;
-import java.nio.file.FileSystemException;
-import java.io.IOException;
-import dev.candor.agent.kernel.Libc;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.candor.agent.kernel.Libc;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.stream.LongStream;
 
 /** Denies devices to a cgroup of v2, which has no files for that, with a program for the kernel. */

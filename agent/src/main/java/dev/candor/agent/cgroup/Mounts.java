@@ -45,7 +45,9 @@ final class Mounts {
     return found;
   }
 
-  /** In v2, that takes the right to write to the nearest cgroup that holds both ends of the move. */
+  /**
+   * In v2, that takes the right to write to the nearest cgroup that holds both ends of the move.
+   */
   static boolean mayMoveTo(Path process, String target) throws IOException {
     Path common =
         lines(process.resolve("cgroup")).stream()

@@ -1,4 +1,5 @@
 package dev.candor.agent.check;
+
 import java.util.Optional;
 
 /** One question about the node. */

@@ -1,14 +1,15 @@
 package dev.candor.agent.check;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
+
 import dev.candor.agent.program.Program;
 import dev.candor.agent.program.TimedProgram;
 import dev.candor.model.text.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The operator's programs, each a path or a name in the agent's PATH, and their times.

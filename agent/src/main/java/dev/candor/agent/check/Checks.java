@@ -1,18 +1,19 @@
 package dev.candor.agent.check;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.time.Duration;
+
 import dev.candor.agent.loop.EventLoop;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.List;
 import dev.candor.agent.loop.Loop;
-import org.jspecify.annotations.Nullable;
+import dev.candor.model.text.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import dev.candor.model.text.Words;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the node's checks, each at the interval and at once after an attempt has failed, and says

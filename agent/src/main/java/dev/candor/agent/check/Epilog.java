@@ -1,18 +1,18 @@
 package dev.candor.agent.check;
+
+import dev.candor.agent.disk.PrivateFiles;
+import dev.candor.agent.disk.StateFile;
+import dev.candor.agent.disk.Trees;
+import dev.candor.agent.program.TimedProgram;
 import dev.candor.model.attempt.AttemptId;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.candor.agent.disk.PrivateFiles;
 import java.util.Set;
-import dev.candor.agent.disk.StateFile;
-import java.util.stream.Stream;
-import dev.candor.agent.program.TimedProgram;
-import dev.candor.agent.disk.Trees;
-
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The operator's program after each attempt. Each run that is owed has a file, so that a later

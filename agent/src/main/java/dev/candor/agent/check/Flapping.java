@@ -1,4 +1,5 @@
 package dev.candor.agent.check;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;

@@ -1,20 +1,21 @@
 package dev.candor.agent.check;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
+
 import dev.candor.agent.kernel.KernelFiles;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.candor.agent.program.Program;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.candor.agent.program.TimedProgram;
 import dev.candor.model.text.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Asks each shared folder for its free space, which its server must answer and no cache can. */
 public final class FolderCheck implements Check {
@@ -105,9 +106,7 @@ public final class FolderCheck implements Check {
 
   private List<Mount> readMounts() {
     try {
-      return Stream.of(KernelFiles.read(mounts.toString()).split("\n"))
-          .map(Mount::parse)
-          .toList();
+      return Stream.of(KernelFiles.read(mounts.toString()).split("\n")).map(Mount::parse).toList();
     } catch (IOException noProc) {
       return List.of();
     }

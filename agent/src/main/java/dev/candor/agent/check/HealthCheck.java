@@ -1,7 +1,8 @@
 package dev.candor.agent.check;
+
+import dev.candor.agent.program.TimedProgram;
 import java.util.Map;
 import java.util.Optional;
-import dev.candor.agent.program.TimedProgram;
 
 /** The operator's own check. */
 public record HealthCheck(TimedProgram program, String node) implements Check {

@@ -1,9 +1,10 @@
 package dev.candor.agent.check;
+
 import dev.candor.agent.process.Account;
+import dev.candor.agent.program.TimedProgram;
 import dev.candor.model.attempt.AttemptId;
 import java.util.Map;
 import java.util.Optional;
-import dev.candor.agent.program.TimedProgram;
 
 /** The operator's program before each attempt. As a check, it says when a failure is over. */
 public record Prolog(TimedProgram program, String node) implements Check {
@@ -34,11 +35,17 @@ public record Prolog(TimedProgram program, String node) implements Check {
   /** What it and the epilog are told. No word of a job's own is among them. */
   public static Map<String, String> variables(String node, AttemptId id, String user, String gpus) {
     return Map.of(
-        "CANDOR_NODE", node,
-        "CANDOR_JOB", Long.toString(id.job()),
-        "CANDOR_TASK", Long.toString(id.task()),
-        "CANDOR_ATTEMPT", Long.toString(id.number()),
-        "CANDOR_USER", user,
-        "CUDA_VISIBLE_DEVICES", gpus);
+        "CANDOR_NODE",
+        node,
+        "CANDOR_JOB",
+        Long.toString(id.job()),
+        "CANDOR_TASK",
+        Long.toString(id.task()),
+        "CANDOR_ATTEMPT",
+        Long.toString(id.number()),
+        "CANDOR_USER",
+        user,
+        "CUDA_VISIBLE_DEVICES",
+        gpus);
   }
 }

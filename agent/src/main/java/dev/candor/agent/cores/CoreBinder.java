@@ -1,23 +1,24 @@
 package dev.candor.agent.cores;
-import dev.candor.model.attempt.AttemptId;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.agent.cgroup.Cgroup;
-import java.util.Collection;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.candor.agent.disk.StateFile;
 import dev.candor.agent.kernel.KernelFiles;
+import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.candor.model.resource.Resources;
 import java.util.Set;
-import dev.candor.agent.disk.StateFile;
-import java.util.TreeSet;
-import dev.candor.model.text.Words;
-import static java.util.Objects.requireNonNull;
-
 import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each attempt of whole cores its own, and keeps all other attempts on those that are left.

@@ -1,14 +1,14 @@
 package dev.candor.agent.cores;
+
 import java.util.Collection;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.util.regex.Pattern;
+import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-
-import java.util.SortedSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The kernel's way to write a set of numbers, such as 0-3,8. */
 public final class CpuList {

@@ -1,17 +1,18 @@
 package dev.candor.agent.cores;
+
+import dev.candor.agent.kernel.KernelFiles;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.io.IOException;
-import dev.candor.agent.kernel.KernelFiles;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.SortedSet;
 
 /**
  * The cores that tasks may have, which are the kernel's CPUs.

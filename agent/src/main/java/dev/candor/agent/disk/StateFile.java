@@ -1,11 +1,11 @@
 package dev.candor.agent.disk;
-import java.nio.file.Files;
-import java.io.IOException;
+
 import dev.candor.model.text.Json;
-import java.util.Optional;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-
+import java.util.Optional;
 import tools.jackson.core.JacksonException;
 
 /**

@@ -1,12 +1,13 @@
 package dev.candor.agent.gpu;
+
 import dev.candor.agent.cgroup.DeviceNumber;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.candor.agent.kernel.KernelFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** The devices through which NVIDIA's driver grants each MIG instance. */

@@ -1,4 +1,5 @@
 package dev.candor.agent.gpu;
+
 import dev.candor.agent.cgroup.DeviceNumber;
 import java.util.List;
 

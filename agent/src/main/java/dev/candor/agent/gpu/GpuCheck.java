@@ -1,12 +1,13 @@
 package dev.candor.agent.gpu;
+
 import dev.candor.agent.check.Check;
+import dev.candor.agent.program.TimedProgram;
+import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.candor.agent.program.TimedProgram;
-import dev.candor.model.text.Words;
 
 /** Whether every GPU that the node offers is still there, with no uncorrectable error. */
 public final class GpuCheck implements Check {

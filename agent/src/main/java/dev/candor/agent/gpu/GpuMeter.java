@@ -1,18 +1,20 @@
 package dev.candor.agent.gpu;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.agent.disk.StateFile;
 import dev.candor.model.attempt.AttemptId;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.HashMap;
+import dev.candor.model.attempt.Usage;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.candor.agent.disk.StateFile;
-import dev.candor.model.attempt.Usage;
-import static java.util.Objects.requireNonNull;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /** Counts what each attempt's GPUs do, and leaves its counts for the next agent. */
 public final class GpuMeter implements AutoCloseable {

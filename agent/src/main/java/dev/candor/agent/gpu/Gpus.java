@@ -1,16 +1,16 @@
 package dev.candor.agent.gpu;
-import java.util.ArrayList;
-import dev.candor.agent.cgroup.DeviceNumber;
-import java.util.Optional;
-import java.nio.file.Path;
 
+import dev.candor.agent.cgroup.DeviceNumber;
 import dev.candor.agent.program.Program;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
@@ -48,7 +48,8 @@ public final class Gpus {
     return detect(environment, stated, PATIENCE, Path.of("/proc"));
   }
 
-  static Gpus detect(Map<String, String> environment, Resources stated, Duration patience, Path proc) {
+  static Gpus detect(
+      Map<String, String> environment, Resources stated, Duration patience, Path proc) {
     long count = stated.get(Resources.GPU) / Resources.WHOLE;
     if (stated.has(Resources.GPU) && count == 0) {
       return NONE;

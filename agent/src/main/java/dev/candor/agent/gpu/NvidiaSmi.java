@@ -1,24 +1,24 @@
 package dev.candor.agent.gpu;
-import java.util.ArrayList;
+
 import dev.candor.agent.cgroup.DeviceNumber;
-import java.time.Duration;
-import java.util.HashMap;
+import dev.candor.agent.program.Program;
+import dev.candor.model.text.Words;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.candor.agent.program.Program;
-import java.util.SequencedSet;
-import java.util.stream.Stream;
-import dev.candor.model.text.Words;
-
-import java.util.regex.MatchResult;
 
 /** Asks NVIDIA's driver for its devices. */
 record NvidiaSmi(Program program, Duration patience, Path proc) {
@@ -133,7 +133,9 @@ record NvidiaSmi(Program program, Duration patience, Path proc) {
         .toList();
   }
 
-  /** The text of the first so named, or none. A parser of XML would stay in memory on every node. */
+  /**
+   * The text of the first so named, or none. A parser of XML would stay in memory on every node.
+   */
   private static String element(String xml, String name) {
     Matcher element = Pattern.compile("<" + name + ">([^<]*)<").matcher(xml);
     return element.find() ? element.group(1).strip() : "";

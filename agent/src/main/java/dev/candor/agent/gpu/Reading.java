@@ -1,8 +1,9 @@
 package dev.candor.agent.gpu;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
+
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One look at one GPU. Null is what the driver does not tell. */
 record Reading(String card, @Nullable Integer percent, @Nullable Long bytes) {
@@ -18,7 +19,9 @@ record Reading(String card, @Nullable Integer percent, @Nullable Long bytes) {
             new Reading(
                 fields.group(1),
                 fields.group(2) == null ? null : Integer.valueOf(fields.group(2)),
-                fields.group(3) == null ? null : Long.valueOf(Long.parseLong(fields.group(3)) << 20)))
+                fields.group(3) == null
+                    ? null
+                    : Long.valueOf(Long.parseLong(fields.group(3)) << 20)))
         : Optional.empty();
   }
 }

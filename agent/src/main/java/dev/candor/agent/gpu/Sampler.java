@@ -1,19 +1,19 @@
 package dev.candor.agent.gpu;
+
+import dev.candor.agent.program.Program;
+import dev.candor.model.text.FileErrors;
+import dev.candor.model.text.Words;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.time.Duration;
-import dev.candor.model.text.FileErrors;
-import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.candor.agent.program.Program;
-import java.util.concurrent.Semaphore;
-import java.nio.charset.StandardCharsets;
-import dev.candor.model.text.Words;
-
-import java.io.BufferedReader;
 
 /**
  * Keeps one nvidia-smi running while its readings are wanted, and no longer: a GPU that a process
@@ -27,7 +27,8 @@ final class Sampler implements AutoCloseable {
   private final Consumer<Reading> listener;
   private final BooleanSupplier wanted;
   private final Semaphore calls = new Semaphore(0);
-  private final Thread thread = Thread.ofPlatform().name("agent-gpus").daemon().unstarted(this::run);
+  private final Thread thread =
+      Thread.ofPlatform().name("agent-gpus").daemon().unstarted(this::run);
   private volatile @Nullable Process process;
   private boolean warned;
 

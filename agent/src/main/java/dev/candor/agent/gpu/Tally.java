@@ -1,16 +1,19 @@
 package dev.candor.agent.gpu;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.text.Durations;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.candor.model.attempt.Usage;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What one attempt's GPUs have done so far. Times are the node's own.
  *
  * @param at of the last sample of their utilization
  * @param seenMillis how much of its life the samples cover
- * @param mingled whether another attempt has held a part of one of them, whose use cannot be told apart
+ * @param mingled whether another attempt has held a part of one of them, whose use cannot be told
+ *     apart
  */
 record Tally(
     List<String> cards,

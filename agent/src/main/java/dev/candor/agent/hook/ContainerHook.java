@@ -1,5 +1,4 @@
 package dev.candor.agent.hook;
-import dev.candor.agent.cores.CpuList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import dev.candor.agent.container.ContainerTask;
 import dev.candor.agent.container.Containers;
 import dev.candor.agent.container.Ending.NeverStarted;
 import dev.candor.agent.container.Ending.Ran;
+import dev.candor.agent.cores.CpuList;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.keeper.Ending;

@@ -1,11 +1,12 @@
 package dev.candor.agent.hook;
-import dev.candor.model.attempt.AttemptId;
+
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cores.CoreBinder;
-import java.io.IOException;
+import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.protocol.Launch;
-import java.util.Optional;
 import dev.candor.model.resource.Resources;
+import java.io.IOException;
+import java.util.Optional;
 
 /** Binds an attempt to its cores, on a node that does that. */
 record CoresHook(Optional<CoreBinder> binder) implements Hook {

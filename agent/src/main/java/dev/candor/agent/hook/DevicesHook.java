@@ -1,9 +1,9 @@
 package dev.candor.agent.hook;
-import dev.candor.model.text.FileErrors;
-import java.io.IOException;
-import dev.candor.agent.process.LaunchFailure;
 
 import dev.candor.agent.gpu.Gpus;
+import dev.candor.agent.process.LaunchFailure;
+import dev.candor.model.text.FileErrors;
+import java.io.IOException;
 
 /** Shows a task its own GPUs, and keeps it from opening the others. */
 record DevicesHook(Gpus gpus) implements Hook {

@@ -160,7 +160,8 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
    * What the keeper needs for a step in a running attempt. It may be slow, so it is not for the
    * loop.
    */
-  public StepOrder order(ServerMessage.OpenStep step, List<String> cgroup) throws LaunchFailure, IOException {
+  public StepOrder order(ServerMessage.OpenStep step, List<String> cgroup)
+      throws LaunchFailure, IOException {
     String attempt = step.launch().id().toString();
     return switch (step.open().kind()) {
       case STDIN -> new StepOrder.Feed(attempt);
@@ -170,7 +171,11 @@ public final class Hooks implements AttemptSetup, AutoCloseable {
   }
 
   private StepOrder run(
-      String id, Launch launch, @Nullable Inheritance inheritance, StepMessage.Open open, List<String> cgroup)
+      String id,
+      Launch launch,
+      @Nullable Inheritance inheritance,
+      StepMessage.Open open,
+      List<String> cgroup)
       throws LaunchFailure, IOException {
 
     SortedMap<String, String> own = new TreeMap<>(Map.of(STEP, id));

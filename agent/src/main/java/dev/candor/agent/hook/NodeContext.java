@@ -1,14 +1,14 @@
 package dev.candor.agent.hook;
-import dev.candor.agent.cores.CoreBinder;
-import dev.candor.agent.gpu.GpuMeter;
-import java.util.Optional;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.container.Containers;
+import dev.candor.agent.cores.CoreBinder;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.disk.TemporaryFolders;
+import dev.candor.agent.gpu.GpuMeter;
 import dev.candor.agent.gpu.Gpus;
+import java.util.Optional;
 
 /**
  * What the hooks have to work with on this node.

@@ -1,5 +1,4 @@
 package dev.candor.agent.hook;
-import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.task.Warn;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;

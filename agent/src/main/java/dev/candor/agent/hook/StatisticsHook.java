@@ -1,10 +1,10 @@
 package dev.candor.agent.hook;
-import dev.candor.agent.gpu.GpuMeter;
 
 import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.cgroup.Counters;
 import dev.candor.agent.cgroup.MemoryUse;
 import dev.candor.agent.disk.Entry;
+import dev.candor.agent.gpu.GpuMeter;
 import dev.candor.agent.keeper.Ending;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;

@@ -1,10 +1,11 @@
 package dev.candor.agent.hook;
+
 import dev.candor.model.protocol.Launch;
+import dev.candor.model.resource.Resources;
+import dev.candor.model.resource.ThreadVariables;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import dev.candor.model.resource.Resources;
-import dev.candor.model.resource.ThreadVariables;
 
 /** Tells a task how many threads to start. Left to itself, a library starts one for every core. */
 record ThreadsHook() implements Hook {

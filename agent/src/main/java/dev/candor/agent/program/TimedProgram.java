@@ -1,31 +1,31 @@
 package dev.candor.agent.program;
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import dev.candor.agent.process.Child;
+
 import dev.candor.agent.kernel.Descriptor;
-import java.time.Duration;
-import dev.candor.model.text.Durations;
+import dev.candor.agent.process.Child;
+import dev.candor.agent.process.Command;
 import dev.candor.agent.process.Exit;
+import dev.candor.agent.process.Exports;
 import dev.candor.agent.process.LaunchFailure;
+import dev.candor.agent.process.Limits;
+import dev.candor.agent.process.Pipe;
+import dev.candor.agent.process.Wiring;
+import dev.candor.model.text.Durations;
+import dev.candor.model.text.Words;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.candor.agent.process.Pipe;
 import java.util.Queue;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.candor.agent.process.Wiring;
-import dev.candor.model.text.Words;
-import java.lang.foreign.ValueLayout;
-
-import dev.candor.agent.process.Command;
-import dev.candor.agent.process.Exports;
-import dev.candor.agent.process.Limits;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a program that may hang where no signal reaches it, as on a dead file server or driver. Only
@@ -34,7 +34,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class TimedProgram {
   private static final int MOST_BYTES = 1 << 16;
   private static final int LONGEST_LINE = 300;
-  
 
   private final Program program;
   private final Duration limit;
@@ -86,7 +85,7 @@ public final class TimedProgram {
       }
     }
     if (!exited) {
-      
+
       return late();
     }
     return new Answer(failure(child.reap(), stdout + "\n" + stderr), false, stdout.toString());

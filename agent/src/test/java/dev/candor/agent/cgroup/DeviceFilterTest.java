@@ -1,12 +1,14 @@
 package dev.candor.agent.cgroup;
-import dev.candor.agent.process.Account;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.candor.testkit.Needs;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.agent.process.Account;
+import dev.candor.testkit.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class DeviceFilterTest {
   @Test
@@ -20,7 +22,12 @@ class DeviceFilterTest {
       String script =
           "echo 0 > $0/cgroup.procs; for d in null zero full urandom; do true < /dev/$d && echo $d; done";
 
-      assertThat(new ProcessBuilder("sh", "-c", script, folder.toString()).start().onExit().join().getInputStream())
+      assertThat(
+              new ProcessBuilder("sh", "-c", script, folder.toString())
+                  .start()
+                  .onExit()
+                  .join()
+                  .getInputStream())
           .hasContent("null\nfull\n");
     } finally {
       Files.delete(folder);

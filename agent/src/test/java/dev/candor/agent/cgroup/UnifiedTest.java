@@ -98,8 +98,7 @@ class UnifiedTest {
         .isThrownBy(() -> tree(Map.of("CANDOR_CGROUP", "/system.slice/tasks.service")))
         .withMessageContaining("a cgroup above both");
     offerTheParent();
-    CgroupTree tree =
-        tree(Map.of("CANDOR_CGROUP", "/system.slice/tasks.service"));
+    CgroupTree tree = tree(Map.of("CANDOR_CGROUP", "/system.slice/tasks.service"));
 
     assertThat(tree.notEnforced()).isEmpty();
     assertThat(tree.root().folders().values()).containsOnly(given.resolve("tasks"));
@@ -127,8 +126,7 @@ class UnifiedTest {
 
   @Test
   void setsLimitsAndReadsCounters() throws IOException {
-    Cgroup cgroup =
-        Cgroup.of(tree(Map.of()).root().child("1", false).words());
+    Cgroup cgroup = Cgroup.of(tree(Map.of()).root().child("1", false).words());
     Path folder = own.resolve("tasks/1");
     List<String> limits = List.of("memory.max", "memory.swap.max", "cpu.weight", "pids.max");
     for (String limit : limits) {

@@ -1,6 +1,8 @@
 package dev.candor.agent.check;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class FlappingTest {
   private static final long MINUTE = 60_000;

@@ -1,12 +1,14 @@
 package dev.candor.agent.check;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.List;
-import dev.candor.testkit.Needs;
-import java.nio.file.Path;
-import dev.candor.agent.program.StandIns;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.agent.program.StandIns;
+import dev.candor.testkit.Needs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class FolderCheckTest extends StandIns {
   private FolderCheck check(Path mounts, Path... named) {

@@ -1,14 +1,16 @@
 package dev.candor.agent.cores;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Two NUMA nodes of four cores, where N and N + 8 are the threads of one. */
 class TopologyTest {

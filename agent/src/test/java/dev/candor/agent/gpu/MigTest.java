@@ -1,16 +1,18 @@
 package dev.candor.agent.gpu;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.agent.program.StandIns;
+import dev.candor.model.resource.Resources;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.candor.model.resource.Resources;
-import dev.candor.agent.program.StandIns;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Three cards, of which the first has three instances, the second none, and the third is whole. */
 class MigTest extends StandIns {

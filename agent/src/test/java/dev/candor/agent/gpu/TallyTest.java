@@ -1,9 +1,11 @@
 package dev.candor.agent.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.model.attempt.Usage;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.candor.model.attempt.Usage;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TallyTest {
   private Tally tally = Tally.begin(List.of("GPU-a", "GPU-b"), 0);

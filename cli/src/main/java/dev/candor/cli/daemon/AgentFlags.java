@@ -1,8 +1,8 @@
 package dev.candor.cli.daemon;
-import picocli.CommandLine.Mixin;
 
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.Isolation;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.command.Converters;
@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that describe a node. */
@@ -84,6 +85,9 @@ public final class AgentFlags {
       description = "Give each task of whole cores its own, within one NUMA node where they fit.")
   private boolean bindCores;
 
+  @Option(names = "--no-gpu-fence", description = "Let a task open GPUs that it was not given.")
+  private boolean noGpuFence;
+
   @Mixin private CheckFlags checks = new CheckFlags();
 
   AgentFlags() {}
@@ -117,7 +121,7 @@ public final class AgentFlags {
                     .orElse(null),
                 caFile.orElse(null)),
             checks.options(),
-            bindCores));
+            new Isolation(bindCores, !noGpuFence)));
   }
 
   private static SSLContext usualTrust() {

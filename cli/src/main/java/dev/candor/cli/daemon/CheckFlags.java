@@ -1,11 +1,11 @@
 package dev.candor.cli.daemon;
-import java.util.ArrayList;
+
 import dev.candor.agent.check.CheckOptions;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import picocli.CommandLine.Option;
 
 /** The flags that say how a node is checked. */

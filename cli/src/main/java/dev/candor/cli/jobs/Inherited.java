@@ -1,10 +1,10 @@
 package dev.candor.cli.jobs;
-import dev.candor.model.resource.ThreadVariables;
 
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.cli.command.Shell;
 import dev.candor.model.job.Inheritance;
+import dev.candor.model.resource.ThreadVariables;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

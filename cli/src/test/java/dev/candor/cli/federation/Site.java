@@ -1,10 +1,11 @@
 package dev.candor.cli.federation;
-import dev.candor.agent.check.CheckOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.Isolation;
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.CandorProcess;
@@ -63,7 +64,9 @@ final class Site implements AutoCloseable {
                 SSLContext.getDefault(),
                 true,
                 AgentLimits.DEFAULT,
-                ClientSetup.NONE, CheckOptions.DEFAULT, false));
+                ClientSetup.NONE,
+                CheckOptions.DEFAULT,
+                Isolation.DEFAULT));
     assertThat(agent.awaitConnected(CandorProcess.PATIENCE)).isTrue();
   }
 

@@ -52,7 +52,8 @@ class UseWordsTest {
     AttemptView measured = attempt(0, "'gpu': 2", use);
     AttemptView unmeasured = attempt(1, "'gpu': 2", "");
     assertThat(words.gpu(List.of(measured)))
-        .isEqualTo("busy for 1m; on average 30% of 2 gpu; peak memory 1 GiB; idle for the last 20s");
+        .isEqualTo(
+            "busy for 1m; on average 30% of 2 gpu; peak memory 1 GiB; idle for the last 20s");
     assertThat(words.gpu(List.of(measured, unmeasured)))
         .isEqualTo("busy for 1m in 1 attempt; on average 30% of those held; peak memory 1 GiB");
     assertThat(words.gpu(List.of(unmeasured))).isEqualTo("not measured");

@@ -1,4 +1,5 @@
 package dev.candor.model.resource;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.candor.slurm.step;
-import dev.candor.model.resource.ThreadVariables;
 
 import dev.candor.importers.slurm.Hostlist;
+import dev.candor.model.resource.ThreadVariables;
 import dev.candor.slurm.cluster.Amounts;
 import dev.candor.slurm.command.Exports;
 import dev.candor.slurm.command.Options;
