@@ -3,18 +3,29 @@ package dev.candor.agent;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.agent.attempt.Attempts;
+import dev.candor.agent.attempt.CheckedSetup;
 import dev.candor.agent.attempt.Health;
 import dev.candor.agent.attempt.Keepers;
 import dev.candor.agent.attempt.Pruner;
 import dev.candor.agent.attempt.StepStarter;
 import dev.candor.agent.cgroup.CgroupTree;
+import dev.candor.agent.check.Check;
+import dev.candor.agent.check.CheckOptions;
+import dev.candor.agent.check.Checks;
+import dev.candor.agent.check.Epilog;
+import dev.candor.agent.check.FolderCheck;
+import dev.candor.agent.check.HealthCheck;
+import dev.candor.agent.check.Prolog;
 import dev.candor.agent.container.Containers;
+import dev.candor.agent.cores.CoreBinder;
 import dev.candor.agent.disk.DataFolder;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.disk.Journal;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.disk.ScratchSpace;
 import dev.candor.agent.disk.TemporaryFolders;
+import dev.candor.agent.gpu.GpuCheck;
+import dev.candor.agent.gpu.GpuMeter;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.hook.AccessHook;
 import dev.candor.agent.hook.AccountPolicy;
@@ -28,7 +39,6 @@ import dev.candor.agent.loop.Loop;
 import dev.candor.agent.loop.NodeTime;
 import dev.candor.agent.process.Linux;
 import dev.candor.model.attempt.AttemptId;
-import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.FileErrors;
@@ -38,7 +48,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -95,6 +109,7 @@ public final class Agent implements AutoCloseable {
 
   private synchronized void assemble(AgentOptions options) throws IOException {
     options.limits().check();
+    options.checks().check();
     Servers servers = own(new Servers(options.servers(), options.token(), options.tls()));
     DataFolder data = own(lock(options.data()));
     // First, while this process is alone in its cgroup.
@@ -104,7 +119,8 @@ public final class Agent implements AutoCloseable {
                 Path.of("/proc/self"),
                 ProcessHandle.current().pid(),
                 "candor-" + data.tag(),
-                System.getenv()));
+                System.getenv(),
+                options.isolation().bindCores()));
     Loop loop = new Loop("agent", NodeTime.origin(data.path()));
     Keepers keeper = own(new Keepers(data.path(), loop));
     Journal journal = own(new Journal(data.path()));
@@ -113,9 +129,12 @@ public final class Agent implements AutoCloseable {
     Outputs outputs = new Outputs(data.path());
     Gpus gpus = Gpus.detect(System.getenv(), options.resources());
     Containers containers = Containers.detect(data.path(), System.getenv());
-    containers.cleanUpExcept(uncommitted(journal));
-    var abilities = new NodeAbilities(containers.runtime().orElse(null), cgroups.notEnforced());
-    NodeSpec node = Machine.describe(options, gpus, abilities);
+    Set<AttemptId> left = uncommitted(journal);
+    containers.cleanUpExcept(left);
+    if (options.isolation().fenceGpus() && gpus.canBeFenced()) {
+      cgroups.claimDevices();
+    }
+    NodeSpec node = Machine.describe(options, gpus, cgroups, containers);
 
     var policy = AccountPolicy.of(options.anyUser());
     var site =
@@ -128,7 +147,11 @@ public final class Agent implements AutoCloseable {
             outputs,
             cgroups.root(),
             Machine.heldBack(node) ? node.resources().get(Resources.MEMORY) : 0,
+            options.isolation().bindCores()
+                ? Optional.of(CoreBinder.of(cgroups.root(), node.resources(), data.path(), left))
+                : Optional.empty(),
             gpus,
+            own(new GpuMeter(gpus, data.path(), left, loop::millis)),
             containers,
             new AccessHook(options.servers(), options.client(), node.name(), data.identity()));
     Hooks hooks = own(new Hooks(site, journal, loop));
@@ -136,8 +159,9 @@ public final class Agent implements AutoCloseable {
         own(
             new Pruner(
                 loop, journal, outputs, scratch, Pruner.Bounds.of(options.limits().keptBytes())));
-    Health health = new Health(loop, Files.getFileStore(data.path()));
-    Attempts attempts = new Attempts(loop, journal, hooks, keeper, pruner::keep, health);
+    CheckedSetup setup = checked(options.checks(), site, hooks, data.path(), left, loop);
+    Health health = new Health(loop, Files.getFileStore(data.path()), setup.checks());
+    Attempts attempts = new Attempts(loop, journal, setup, keeper, pruner::keep, health);
     OutputReader reader = own(new OutputReader(outputs));
     Link link =
         new Link(
@@ -150,6 +174,31 @@ public final class Agent implements AutoCloseable {
             new StepStarter(attempts, hooks, keeper)::start,
             new SplittableRandom(),
             new Verdicts());
+    begin(loop, attempts, link, reader);
+  }
+
+  private CheckedSetup checked(
+      CheckOptions options,
+      NodeContext site,
+      Hooks hooks,
+      Path data,
+      Set<AttemptId> left,
+      Loop loop)
+      throws IOException {
+    Map<String, String> environment = System.getenv();
+    Optional<Prolog> prolog = Prolog.of(options, site.node(), environment);
+    Optional<Epilog> epilog = Epilog.of(options, data, left, environment);
+    List<Check> all = new ArrayList<>();
+    all.add(new FolderCheck(options, Path.of("/proc/self/mountinfo"), environment));
+    GpuCheck.of(site.gpus(), options.timeout()).ifPresent(all::add);
+    HealthCheck.of(options, site.node(), environment).ifPresent(all::add);
+    prolog.ifPresent(all::add);
+    epilog.ifPresent(all::add);
+    Checks checks = own(new Checks(loop, options.interval(), all));
+    return new CheckedSetup(hooks, checks, prolog, epilog, site.node(), site.gpus());
+  }
+
+  private void begin(Loop loop, Attempts attempts, Link link, OutputReader reader) {
     parts.push(() -> sayGoodbye(loop, link));
     parts.push(
         () -> {

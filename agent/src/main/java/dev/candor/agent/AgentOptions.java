@@ -1,5 +1,6 @@
 package dev.candor.agent;
 
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.resource.Resources;
@@ -30,7 +31,9 @@ public record AgentOptions(
     SSLContext tls,
     boolean anyUser,
     AgentLimits limits,
-    ClientSetup client) {
+    ClientSetup client,
+    CheckOptions checks,
+    Isolation isolation) {
   /** Without the token. */
   @Override
   public String toString() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.resource.Resources;
@@ -76,7 +77,9 @@ abstract class AgentFixture {
           SSLContext.getDefault(),
           anyUser,
           AgentLimits.DEFAULT,
-          ClientSetup.NONE);
+          ClientSetup.NONE,
+          CheckOptions.DEFAULT,
+          Isolation.DEFAULT);
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
@@ -87,6 +90,10 @@ abstract class AgentFixture {
   }
 
   AgentOptions options(AgentLimits limits) {
+    return options(limits, CheckOptions.DEFAULT, Isolation.DEFAULT);
+  }
+
+  AgentOptions options(AgentLimits limits, CheckOptions checks, Isolation isolation) {
     AgentOptions plain = options();
     return new AgentOptions(
         plain.servers(),
@@ -99,7 +106,9 @@ abstract class AgentFixture {
         plain.tls(),
         false,
         limits,
-        ClientSetup.NONE);
+        ClientSetup.NONE,
+        checks,
+        isolation);
   }
 
   void connect() {

@@ -3,6 +3,7 @@ package dev.candor.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
@@ -45,7 +46,9 @@ class ConnectionTest extends AgentFixture {
             plain.tls(),
             false,
             plain.limits(),
-            ClientSetup.NONE));
+            ClientSetup.NONE,
+            CheckOptions.DEFAULT,
+            Isolation.DEFAULT));
 
     NodeSpec node = server.hellos.getFirst().node();
     assertThat(node.resources())

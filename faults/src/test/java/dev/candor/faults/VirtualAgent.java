@@ -2,6 +2,7 @@ package dev.candor.faults;
 
 import dev.candor.agent.attempt.Attempts;
 import dev.candor.agent.attempt.Health;
+import dev.candor.agent.check.Checks;
 import dev.candor.agent.disk.Outputs;
 import dev.candor.agent.link.Dialer;
 import dev.candor.agent.link.Link;
@@ -17,6 +18,7 @@ import dev.candor.model.resource.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -56,7 +58,7 @@ final class VirtualAgent {
             new VirtualHooks(world, program, journal, "boot " + boots),
             keeper.lineTo(program),
             _ -> {},
-            new Health(program, new RoomyDisk()));
+            new Health(program, new RoomyDisk(), new Checks(program, Duration.ZERO, List.of())));
     Link link =
         new Link(
             program,

@@ -7,6 +7,7 @@ import dev.candor.agent.container.ContainerTask;
 import dev.candor.agent.container.Containers;
 import dev.candor.agent.container.Ending.NeverStarted;
 import dev.candor.agent.container.Ending.Ran;
+import dev.candor.agent.cores.CpuList;
 import dev.candor.agent.disk.Entry;
 import dev.candor.agent.gpu.Gpus;
 import dev.candor.agent.keeper.Ending;
@@ -31,6 +32,7 @@ record ContainerHook(Containers containers, Gpus gpus, long processes) implement
                   requireNonNull(plan.scratch).folder(),
                   gpus.ids(plan.launch.devices()),
                   !plan.cgroup.folders().isEmpty(),
+                  plan.cgroup.cpuset().isPresent() ? "" : CpuList.format(plan.cores),
                   plan.memoryLimit,
                   processes,
                   plan.takesStdin()));

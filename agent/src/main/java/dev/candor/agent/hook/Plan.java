@@ -17,6 +17,7 @@ import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.task.Warn;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -48,6 +49,7 @@ final class Plan {
   @Nullable OutputFile file;
   long outputBytes;
   long memoryLimit;
+  List<Integer> cores = List.of();
   @Nullable Client client;
 
   Plan(

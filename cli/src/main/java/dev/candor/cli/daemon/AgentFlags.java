@@ -2,6 +2,7 @@ package dev.candor.cli.daemon;
 
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
+import dev.candor.agent.Isolation;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.command.Converters;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that describe a node. */
@@ -79,6 +81,16 @@ public final class AgentFlags {
           "How much disk all ended attempts may take; the oldest go first. Default: 10Gi.")
   private long keepOutput = AgentLimits.DEFAULT.keptBytes();
 
+  @Option(
+      names = "--bind-cores",
+      description = "Give each task of whole cores its own, within one NUMA node where they fit.")
+  private boolean bindCores;
+
+  @Option(names = "--no-gpu-fence", description = "Let a task open GPUs that it was not given.")
+  private boolean noGpuFence;
+
+  @Mixin private CheckFlags checks = new CheckFlags();
+
   AgentFlags() {}
 
   /** An agent that is told nothing but its resources. */
@@ -106,7 +118,9 @@ public final class AgentFlags {
             new ClientSetup(
                 bin.isEmpty() ? null : Path.of(bin),
                 Libexec.folder().orElse(null),
-                caFile.orElse(null))));
+                caFile.orElse(null)),
+            checks.options(),
+            new Isolation(bindCores, !noGpuFence)));
   }
 
   private static SSLContext usualTrust() {
