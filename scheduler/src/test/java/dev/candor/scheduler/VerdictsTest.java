@@ -203,4 +203,14 @@ class VerdictsTest {
     assertThat(rig.standing("gang")).startsWith("nodes_unavailable");
     assertThat(rig.queue("default").standing()).isCloseTo(0, Offset.offset(1e-9));
   }
+
+  @ParameterizedTest
+  @CsvSource({"70", "150"})
+  void aShortOutageIsNotBlamedOnTheNodesThatTheJobThenAvoids(long millis) {
+    Rig rig = new Rig("{}").unaudited();
+    IntStream.range(0, 4).forEach(node -> rig.node("n" + node, "cpu=2"));
+    long from = rig.submit("sweep", "count: 700, retries: 9, retry_delay: 1s").now + 240_000;
+    play(rig, attempt -> attempt.startedAt() >= from && attempt.startedAt() < from + millis);
+    assertThat(blames(rig)).isNotEmpty().doesNotContain(Blame.NODE);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.candor.scheduler.jobs;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -10,6 +11,8 @@ public final class TrackRecord {
 
   private final Set<String> succeededOn = new LinkedHashSet<>(2);
   private final Set<String> failedOn = new LinkedHashSet<>(2);
+  private final Set<String> failingOn = new HashSet<>(2);
+  private long widespreadAt = Long.MIN_VALUE;
   private long successes;
   private long failures;
   private long ownFailures;
@@ -34,13 +37,21 @@ public final class TrackRecord {
 
   public void noteSuccess(String node) {
     successes++;
+    failingOn.remove(node);
     if (succeededOn.size() < MOST_NODES) {
       succeededOn.add(node);
     }
   }
 
-  public void noteFailure(String node) {
+  /** The group can use so many nodes. */
+  public void noteFailure(String node, long at, int nodes) {
     failures++;
+    failingOn.add(node);
+    if (failingOn.size() > 1 && 2 * (failingOn.size() - 1) > nodes - 1) {
+      widespreadAt = at;
+      failingOn.clear();
+    }
+
     if (failedOn.size() < MOST_NODES) {
       failedOn.add(node);
     }
@@ -64,6 +75,11 @@ public final class TrackRecord {
 
   public void setBlamedRun(int attempt) {
     blamedRun = attempt;
+  }
+
+  /** When it last came to have failed on most of its nodes, with no later success there. */
+  public long widespreadAt() {
+    return widespreadAt;
   }
 
   public long successes() {

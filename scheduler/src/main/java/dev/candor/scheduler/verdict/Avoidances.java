@@ -41,10 +41,13 @@ public final class Avoidances {
 
   /**
    * The job's failures in a row on this one's node, if they are too many for chance, and it fares
-   * better elsewhere.
+   * better elsewhere. What it met on most of its nodes says nothing of this one.
    */
   List<Failure> streak(Failure last, KnownNode node) {
-    List<Failure> all = evidence.on(last.node()).of(last.track);
+    List<Failure> all =
+        evidence.on(last.node()).of(last.track).stream()
+            .filter(failure -> failure.endedAt > last.track.widespreadAt())
+            .toList();
     if (all.size() < SHORTEST_STREAK) {
       return List.of();
     }

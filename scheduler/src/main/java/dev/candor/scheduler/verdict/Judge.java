@@ -225,7 +225,8 @@ public final class Judge {
     Failure failure = new Failure(attempt, ended.at());
     Finding finding = selfEvident(attempt, ended.outcome());
     if (finding == null) {
-      failure.track.noteFailure(node.name());
+      failure.track.noteFailure(
+          node.name(), ended.at(), attempt.job().demand(failure.group).usable().cardinality());
       failure.track.noteRun(node.name(), failure.ran());
       evidence.noteEnd(failure.user, new Evidence.End(node.name(), ended.at(), false));
       evidence.on(node.name()).add(failure);

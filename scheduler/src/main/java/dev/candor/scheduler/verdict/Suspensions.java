@@ -109,13 +109,17 @@ final class Suspensions {
             MOST_OF_A_USER, jobs + recent.stream().filter(Failure::hasSucceededElsewhere).count());
   }
 
-  /** Whether the job succeeds on other nodes, and hardly ever fails there. */
+  /**
+   * Whether the job succeeds on other nodes, hardly ever fails there, and has not just done so on
+   * most.
+   */
   static boolean isTelling(List<Failure> streak) {
     if (streak.isEmpty()) {
       return false;
     }
     Failure last = streak.getLast();
     return last.track.hasSucceededOff(last.node())
+        && streak.getFirst().endedAt - Failure.QUICK > last.track.widespreadAt()
         && 20 * (last.track.failures() - streak.size()) <= last.track.successes();
   }
 
