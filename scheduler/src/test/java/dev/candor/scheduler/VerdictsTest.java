@@ -51,6 +51,19 @@ class VerdictsTest {
     return attempt.node().equals("sick");
   }
 
+  private static void fail(Rig rig, int times) {
+    for (int failure = 0; failure < times; failure++) {
+      rig.after("1s")
+          .end(
+              rig.attempts("sweep").stream()
+                  .filter(VerdictsTest::onSick)
+                  .findFirst()
+                  .orElseThrow()
+                  .id(),
+              Termination.FAILED);
+    }
+  }
+
   private static List<Blame> blames(Rig rig) {
     return rig.tables.verdicts.values().stream().map(Verdict::blame).toList();
   }
@@ -72,31 +85,16 @@ class VerdictsTest {
   void aJobSaysWhatItAvoidsAcrossARestartAndTakesItBackWhenItMust() {
     Rig rig =
         new Rig("{}").node("good", "cpu=4").node("sick", "cpu=1").submit("sweep", "count: 20");
-    for (int failure = 0; failure < 3; failure++) {
-      rig.after("1s")
-          .end(
-              rig.attempts("sweep").stream()
-                  .filter(VerdictsTest::onSick)
-                  .findFirst()
-                  .orElseThrow()
-                  .id(),
-              Termination.FAILED);
-    }
+    fail(rig, 3);
     assertThat(rig.restart("1s").standing("sweep"))
         .contains("for now it avoids sick, where its tasks failed in a row");
     assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
 
     assertThat(rig.after("10m").nodesOf("sweep")).contains("sick");
-    for (int failure = 0; failure < 3; failure++) {
-      rig.after("1s")
-          .end(
-              rig.attempts("sweep").stream()
-                  .filter(VerdictsTest::onSick)
-                  .findFirst()
-                  .orElseThrow()
-                  .id(),
-              Termination.FAILED);
-    }
+    fail(rig, 3);
+    assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
+    assertThat(rig.step(s -> s.resume("sick", "ops", rig.now)).nodesOf("sweep")).contains("sick");
+    fail(rig, 1);
     assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
     assertThat(rig.step(s -> s.drain("good", null, "ops", rig.now)).nodesOf("sweep"))
         .contains("sick");

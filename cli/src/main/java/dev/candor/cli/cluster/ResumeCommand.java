@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "resume",
     header = "candor resume n1",
-    description = "Let drained nodes take tasks again.")
+    description = "Let nodes take tasks again that are drained, suspended, or avoided by jobs.")
 public final class ResumeCommand extends NodeAction {
   @Override
   public Integer call() {

@@ -111,7 +111,17 @@ public final class Avoidances {
     }
   }
 
-  /** The same for every job. Returns when the next is over. */
+  /** No job avoids the node any longer. */
+  public void end(KnownNode node) {
+    for (ActiveJob job : avoiding) {
+      if (!job.hasEnded()
+          && job.dropPassedOver(pass -> pass.until() != null && pass.node().equals(node.name()))) {
+        cluster.rebind(job);
+      }
+    }
+  }
+
+  /** Reviews every job. Returns when the next is over. */
   long review() {
     if (avoiding.isEmpty()) {
       return ActiveAttempt.NEVER;
