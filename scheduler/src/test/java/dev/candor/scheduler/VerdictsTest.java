@@ -169,6 +169,15 @@ class VerdictsTest {
   }
 
   @Test
+  void aFailedCheckStillExcusesAfterARestart() {
+    Rig rig = Rig.withNode("{}", "cpu=1").submit("train", "").after("1h");
+    rig.step(s -> s.nodeFault("n", "no /data", rig.now))
+        .restart("1s")
+        .end("train", Termination.FAILED);
+    assertThat(blames(rig)).containsExactly(Blame.NODE);
+  }
+
+  @Test
   void aCheckThatFailsSoonAfterGivesTheRetryBackButAnOldFaultProvesNothing() {
     Rig rig =
         Rig.withNode("{}", "cpu=2")

@@ -52,6 +52,13 @@ public final class Judge {
     avoidances = new Avoidances(cluster, evidence);
     suspensions = new Suspensions(cluster, evidence, avoidances);
     verdicts = new Verdicts(cluster);
+    for (KnownNode known : cluster.nodes().all()) {
+      String fault = found(known.node());
+      // The store dates only a node's last change.
+      if (fault != null && known.node().message().endsWith(fault)) {
+        evidence.on(known.name()).noteFault(fault, known.node().changedAt());
+      }
+    }
   }
 
   public Avoidances avoidances() {
@@ -69,12 +76,16 @@ public final class Judge {
     suspensions.forget(node.name());
   }
 
+  /** What the node's checks have found. In Kubernetes, a fault is also a cordon. */
+  private static @Nullable String found(Node node) {
+    return Node.OUTDATED.equals(node.fault()) || node.spec().abilities().runsPods()
+        ? null
+        : node.fault();
+  }
+
   public void faultChanged(KnownNode node) {
-    String fault = node.node().fault();
-    // In Kubernetes, a fault is also a cordon.
-    if (fault != null
-        && !fault.equals(Node.OUTDATED)
-        && !node.node().spec().abilities().runsPods()) {
+    String fault = found(node.node());
+    if (fault != null) {
       NodeRecord record = evidence.on(node.name());
       record.noteFault(fault, cluster.now());
       for (Failure failure : record.sinceSuccess().toList()) {
@@ -337,7 +348,7 @@ public final class Judge {
                 evidence.ofNode(failure),
                 node.node().fault() == null
                     ? "no check of the node failed near that time"
-                    : "the node had been out of service for long: " + node.node().fault()));
+                    : "the node was already out of service: " + node.node().fault()));
   }
 
   private @Nullable String failedCheck(KnownNode node, Failure failure) {
