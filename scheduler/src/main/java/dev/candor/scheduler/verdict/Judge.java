@@ -264,7 +264,7 @@ public final class Judge {
           ? new Finding(Blame.NODE, attempt.attempt().node() + " was lost while it ran")
           : new Finding(
               Blame.UNKNOWN,
-              "%s was lost while it ran, but that has now befallen this task %s times"
+              "%s was lost while it ran, but nodes have now failed this task %s times"
                   .formatted(attempt.attempt().node(), losses));
     }
     if (outcome.termination() == Termination.GPU_IDLE
