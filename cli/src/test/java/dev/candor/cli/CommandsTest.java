@@ -347,6 +347,12 @@ class CommandsTest extends OnOneCluster {
   }
 
   @Test
+  void aLimitIsForANodesHistory() {
+    assertThat(cli.out("nodes", "n1", "--limit", "100")).contains("joined with");
+    assertThat(cli.run("nodes", "--limit", "1").err()).contains("name the node");
+  }
+
+  @Test
   void theAdminTokenGoesOnlyToItsOwnServer() throws IOException {
     assertThat(cli.out("nodes", "--server", cluster.address() + "/")).contains("n1");
     try (ServerSocketChannel other =

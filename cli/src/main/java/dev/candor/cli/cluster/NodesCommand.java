@@ -1,5 +1,7 @@
 package dev.candor.cli.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.cli.command.Converters;
 import dev.candor.cli.command.Times;
 import dev.candor.cli.connect.ClientCommand;
@@ -17,8 +19,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "nodes",
@@ -40,14 +45,23 @@ public final class NodesCommand extends ClientCommand {
       names = "--limit",
       paramLabel = "N",
       description = "So many rows of each part of a history; 10 by default.")
-  private int limit = 10;
+  private @Nullable Integer limit;
+
+  @Spec private @Nullable CommandSpec spec;
 
   @Override
   public Integer call() {
+    if (name == null && limit != null) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(),
+          "--limit is for one node's history, so name the node");
+    }
     if (name == null) {
       print(client().nodes().all(), page -> show(page.items()));
     } else {
-      print(client().nodeHistory(name, limit), new NodeHistoryText(context)::print);
+      print(
+          client().nodeHistory(name, limit == null ? 10 : limit),
+          new NodeHistoryText(context)::print);
     }
     return ExitCode.OK;
   }
