@@ -51,8 +51,8 @@ class VerdictsTest {
     return attempt.node().equals("sick");
   }
 
-  private static void fail(Rig rig, int times) {
-    for (int failure = 0; failure < times; failure++) {
+  private static void failThrice(Rig rig) {
+    for (int failure = 0; failure < 3; failure++) {
       rig.after("1s")
           .end(
               rig.attempts("sweep").stream()
@@ -85,16 +85,25 @@ class VerdictsTest {
   void aJobSaysWhatItAvoidsAcrossARestartAndTakesItBackWhenItMust() {
     Rig rig =
         new Rig("{}").node("good", "cpu=4").node("sick", "cpu=1").submit("sweep", "count: 20");
-    fail(rig, 3);
+    failThrice(rig);
     assertThat(rig.restart("1s").standing("sweep"))
         .contains("for now it avoids sick, where its tasks failed in a row");
     assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
 
     assertThat(rig.after("10m").nodesOf("sweep")).contains("sick");
-    fail(rig, 3);
+    failThrice(rig);
     assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
     assertThat(rig.step(s -> s.resume("sick", "ops", rig.now)).nodesOf("sweep")).contains("sick");
-    fail(rig, 1);
+    rig.after("1s")
+        .end(
+            rig.attempts("sweep").stream()
+                .filter(VerdictsTest::onSick)
+                .findFirst()
+                .orElseThrow()
+                .id(),
+            Termination.SUCCEEDED);
+    assertThat(blames(rig)).doesNotContain(Blame.JOB);
+    failThrice(rig);
     assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
     assertThat(rig.step(s -> s.drain("good", null, "ops", rig.now)).nodesOf("sweep"))
         .contains("sick");

@@ -122,7 +122,7 @@ public final class NodeControl {
   }
 
   public void resume(KnownNode known, String by) {
-    judge.avoidances().end(known);
+    judge.repaired(known);
     Node old = known.node();
     if (old.drained() || old.suspension() != null) {
       cluster.put(old.resumed(cluster.now(), "resumed by " + by));

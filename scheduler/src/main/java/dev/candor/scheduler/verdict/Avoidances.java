@@ -112,7 +112,7 @@ public final class Avoidances {
   }
 
   /** No job avoids the node any longer. */
-  public void end(KnownNode node) {
+  void end(KnownNode node) {
     for (ActiveJob job : avoiding) {
       if (!job.hasEnded()
           && job.dropPassedOver(pass -> pass.until() != null && pass.node().equals(node.name()))) {

@@ -70,6 +70,12 @@ public final class Judge {
     return Math.min(suspensions.review(), avoidances.review());
   }
 
+  /** An admin vouches for the node, so what it does next says nothing of its earlier failures. */
+  public void repaired(KnownNode node) {
+    evidence.on(node.name()).failures.clear();
+    avoidances.end(node);
+  }
+
   /** An admin has resumed or removed the node. */
   public void forget(KnownNode node) {
     evidence.forget(node.name());
