@@ -15,8 +15,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CoreBinder {
   private final Topology topology;
-  private final SortedSet<Integer> usable;
+  private final NavigableSet<Integer> usable;
   private final Path file;
   private final Map<String, Holding> holdings = new LinkedHashMap<>();
 
@@ -41,7 +41,7 @@ public final class CoreBinder {
 
   private record Saved(Map<String, Holding> holdings) {}
 
-  private CoreBinder(SortedSet<Integer> usable, Path file) {
+  private CoreBinder(NavigableSet<Integer> usable, Path file) {
     this.usable = usable;
     this.file = file;
     topology = Topology.read(Path.of("/sys/devices/system"), usable);
@@ -55,7 +55,7 @@ public final class CoreBinder {
    */
   public static CoreBinder of(Cgroup root, Resources offered, Path data, Set<AttemptId> attempts)
       throws IOException {
-    SortedSet<Integer> usable =
+    NavigableSet<Integer> usable =
         usable(
             root.cpuset()
                 .orElseThrow(
@@ -75,10 +75,10 @@ public final class CoreBinder {
   }
 
   /** Those of the cpuset on which the agent itself may run. */
-  private static SortedSet<Integer> usable(Path cpuset) throws IOException {
+  private static NavigableSet<Integer> usable(Path cpuset) throws IOException {
     Path v2 = cpuset.resolve("cpuset.cpus.effective");
     Path effective = Files.exists(v2) ? v2 : cpuset.resolve("cpuset.effective_cpus");
-    SortedSet<Integer> usable = CpuList.parse(KernelFiles.read(effective.toString()));
+    NavigableSet<Integer> usable = CpuList.parse(KernelFiles.read(effective.toString()));
     KernelFiles.read("/proc/self/status")
         .lines()
         .filter(line -> line.startsWith("Cpus_allowed_list:"))
@@ -133,7 +133,7 @@ public final class CoreBinder {
         holdings.put(id, new Holding(before.wanted(), cores, before.cpuset()));
       }
     }
-    SortedSet<Integer> free = free();
+    NavigableSet<Integer> free = free();
     for (String id : sharing) {
       try {
         apply(requireNonNull(holdings.get(id)), free);
@@ -144,7 +144,7 @@ public final class CoreBinder {
   }
 
   /** A task that asks for no cpu must still run when every core is taken. */
-  private void apply(Holding holding, SortedSet<Integer> free) throws IOException {
+  private void apply(Holding holding, NavigableSet<Integer> free) throws IOException {
     Collection<Integer> shared = free.isEmpty() ? usable : free;
     if (holding.cpuset() != null) {
       KernelFiles.write(
@@ -153,8 +153,8 @@ public final class CoreBinder {
     }
   }
 
-  private SortedSet<Integer> free() {
-    SortedSet<Integer> free = new TreeSet<>(usable);
+  private NavigableSet<Integer> free() {
+    NavigableSet<Integer> free = new TreeSet<>(usable);
     holdings.values().forEach(holding -> holding.cores().forEach(free::remove));
     return free;
   }

@@ -2,8 +2,8 @@ package dev.candor.agent.cores;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -16,8 +16,8 @@ public final class CpuList {
 
   private CpuList() {}
 
-  static SortedSet<Integer> parse(String text) {
-    SortedSet<Integer> numbers = new TreeSet<>();
+  static NavigableSet<Integer> parse(String text) {
+    NavigableSet<Integer> numbers = new TreeSet<>();
     for (Matcher range = RANGE.matcher(text); range.find(); ) {
       int last = Integer.parseInt(Objects.requireNonNullElse(range.group(2), range.group(1)));
       IntStream.rangeClosed(Integer.parseInt(range.group(1)), last).forEach(numbers::add);

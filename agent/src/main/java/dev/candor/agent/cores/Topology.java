@@ -8,9 +8,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -28,7 +28,7 @@ record Topology(List<List<List<Integer>>> domains) {
     }
     SortedMap<Integer, SortedMap<Integer, List<Integer>>> nodes = new TreeMap<>();
     for (int cpu : new TreeSet<>(usable)) {
-      SortedSet<Integer> siblings =
+      NavigableSet<Integer> siblings =
           listIn(system.resolve("cpu/cpu" + cpu + "/topology/thread_siblings_list"));
       nodes
           .computeIfAbsent(nodeOf.getOrDefault(cpu, 0), _ -> new TreeMap<>())
@@ -38,7 +38,7 @@ record Topology(List<List<List<Integer>>> domains) {
     return new Topology(nodes.values().stream().map(cores -> List.copyOf(cores.values())).toList());
   }
 
-  private static SortedSet<Integer> listIn(Path file) {
+  private static NavigableSet<Integer> listIn(Path file) {
     try {
       return CpuList.parse(KernelFiles.read(file.toString()));
     } catch (IOException notTold) {

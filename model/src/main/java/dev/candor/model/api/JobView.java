@@ -85,7 +85,10 @@ public record JobView(
     afterStart = Objects.requireNonNullElse(afterStart, List.of());
     afterEach = Objects.requireNonNullElse(afterEach, List.of());
     if (dependencies == null) {
-      dependencies = Objects.requireNonNullElse(after, List.<String>of()).stream().map(other -> Dependency.on(Dependency.Condition.SUCCESS, other)).toList();
+      dependencies =
+          Objects.requireNonNullElse(after, List.<String>of()).stream()
+              .map(other -> Dependency.on(Dependency.Condition.SUCCESS, other))
+              .toList();
     }
   }
 
