@@ -92,7 +92,7 @@ public final class TimedProgram {
   }
 
   private synchronized boolean isStuck() {
-    for (Child child : stuck) {
+    for (Child child : List.copyOf(stuck)) {
       if (child.hasExited()) {
         stuck.remove(child);
         child.reap();
