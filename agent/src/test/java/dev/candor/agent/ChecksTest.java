@@ -141,6 +141,19 @@ class ChecksTest extends AgentFixture {
   }
 
   @Test
+  void aPrologThatFailsOnlyForAJobLeavesTheNodeInService() throws IOException {
+    connect(around(NEVER));
+    sicken("prolog", "[ $CANDOR_JOB = 0 ] || { echo no such project; exit 1; }");
+
+    for (int job = 1; job <= 3; job++) {
+      Outcome outcome = server.run(Task.of("true")).outcome();
+      assertThat(outcome.termination()).isEqualTo(Termination.LAUNCH_FAILED);
+      assertThat(outcome.message()).isEqualTo("on this node, its prolog failed: no such project");
+      assertThat(server.fault).isNull();
+    }
+  }
+
+  @Test
   void anEpilogIsOwedAcrossRestartsUntilItHasPassed() throws IOException {
     connect(around(NEVER));
     AttemptId id =

@@ -76,11 +76,22 @@ public record CheckedSetup(
     }
     prolog.ifPresentOrElse(
         program ->
-            checks.perform(
-                program,
+            checks.offLoop(
                 () -> program.run(variables),
-                failure -> failure.ifPresentOrElse(refuse, proceed)),
+                failure ->
+                    failure.ifPresentOrElse(why -> confirm(program, why, refuse, failed), proceed)),
         proceed);
+  }
+
+  /** The node is at fault only if the prolog fails for no job too, or one user could take it. */
+  private void confirm(
+      Prolog program, String why, Consumer<String> refuse, Consumer<Cause> failed) {
+    checks.perform(
+        program,
+        program::run,
+        again ->
+            again.ifPresentOrElse(
+                refuse, () -> failed.accept(Cause.unlaunched("on this node, " + why))));
   }
 
   @Override

@@ -105,7 +105,8 @@ public final class Checks implements AutoCloseable {
         });
   }
 
-  private void offLoop(Work work, Consumer<Optional<String>> then) {
+  /** Does work whose failure says nothing of the node. */
+  public void offLoop(Work work, Consumer<Optional<String>> then) {
     if (!threads.isShutdown()) {
       threads.execute(
           () -> {
