@@ -74,7 +74,7 @@ final class DeviceFilter {
             // The upper half is the kind of access.
             .add(instruction(AND, TYPE, 0, 0, 0xffff))
             .add(instruction(SET, ALLOWED, 0, 0, 1))
-            .add(instruction(SKIP_UNLESS, TYPE, 0, 3 * denied.size(), CHARACTER_DEVICE));
+            .add(instruction(SKIP_UNLESS, TYPE, 0, 3L * denied.size(), CHARACTER_DEVICE));
     for (DeviceNumber device : denied) {
       code.add(instruction(SKIP_UNLESS, MAJOR, 0, 2, device.major()))
           .add(instruction(SKIP_UNLESS, MINOR, 0, 1, device.minor()))
