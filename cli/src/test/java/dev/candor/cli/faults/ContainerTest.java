@@ -103,7 +103,7 @@ class ContainerTest {
 
   @Test
   void aStepAndStdinReachIntoTheContainer() {
-    String job = startLasting("", "env: {COLOUR: red}");
+    String job = startLasting("", "env: {COLOUR: red}, grace: 1s");
     String script = "cat /etc/mark -; echo $COLOUR $PWD; exit 4";
 
     assertThat(cluster.cli().reading("typed\n").run("exec", job, "--", "sh", "-c", script))
@@ -117,6 +117,8 @@ class ContainerTest {
             cluster.cli().reading("cat /etc/mark; exit 5\n").run("shell", "--image", Podman.IMAGE))
         .extracting(Result::code, Result::out)
         .containsExactly(5, "inside\n");
+    // A shell returns when its step has ended, and its job ends after that.
+    cluster.awaitEnd(Long.toString(Long.parseLong(job) + 2));
   }
 
   @Test
