@@ -105,8 +105,8 @@ tune() {
       tuning="$eager $frugal -Xms8m -Xmn3m -XX:+UseSerialGC -XX:-UsePerfData"
       tuning="$tuning -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
       ;;
-    # An srun counts against its job's memory.
-    slurm) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmn4m" ;;
+    # An srun counts against its job's memory, and a vouch runs on every machine.
+    slurm | vouch) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmn4m" ;;
     *) tuning="$quick -XX:+UseSerialGC -XX:-UsePerfData" ;;
   esac
 }

@@ -19,7 +19,7 @@
     <h1><span class="id">Job ${job.id()}</span> ${job.name()} <span id="state">@template.parts.tag(Badge.of(job.state()))</span></h1>
     <p>Submitted @template.parts.time(job.submittedAt()) by <a href="${Link.user(job.user())}">${job.user()}</a> to <a href="${Link.queue(job.queue(), Link.clusterOf(job.id()))}">${job.queue()}</a> · ${Text.count(job.tasks().total(), "task")} ${job.groups().size() == 1 ? "of" : "in"} ${JobList.request(job)}</p>
   </div>
-  @if(visit.owns(job) && !job.state().hasEnded())
+  @if(!job.state().hasEnded() && visit.controls(job))
     <div class="actions">
       @if(waiting != null)
         @template.parts.form(visit = visit, action = address + (page.isHeld() ? "/release" : "/hold"), body = @`<button>${page.isHeld() ? "Release" : "Hold"}</button>`)

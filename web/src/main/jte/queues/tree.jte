@@ -57,6 +57,7 @@
   @endif
 </section>
 @template.parts.pager(visit, page.next())
+@template.queues.budgets(page.budgets(), page.budgetCount())
 <section class="card">
   <h2>How users stand <small>present share plus mean past share; in a queue, the lowest goes first</small></h2>
   @if(page.userCount() > page.users().size() || visit.parameter("user") != null)

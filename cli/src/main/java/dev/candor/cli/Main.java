@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.cli.admin.ChangesCommand;
 import dev.candor.cli.admin.ConfigCommand;
 import dev.candor.cli.admin.LoginCommand;
+import dev.candor.cli.admin.LogoutCommand;
 import dev.candor.cli.admin.TokenCommand;
+import dev.candor.cli.admin.WhoamiCommand;
 import dev.candor.cli.backup.BackupCommand;
 import dev.candor.cli.backup.RestoreCommand;
 import dev.candor.cli.cluster.DrainCommand;
@@ -27,6 +29,7 @@ import dev.candor.cli.daemon.LogFlag;
 import dev.candor.cli.daemon.RouterCommand;
 import dev.candor.cli.daemon.ServerCommand;
 import dev.candor.cli.daemon.UpCommand;
+import dev.candor.cli.daemon.VouchCommand;
 import dev.candor.cli.federation.ClustersCommand;
 import dev.candor.cli.federation.MoveCommand;
 import dev.candor.cli.federation.PolicyCommand;
@@ -85,6 +88,7 @@ public final class Main {
           ServerCommand.class,
           AgentCommand.class,
           RouterCommand.class,
+          VouchCommand.class,
           SubmitCommand.class,
           JobsCommand.class,
           StatusCommand.class,
@@ -114,6 +118,8 @@ public final class Main {
           TokenCommand.class,
           ChangesCommand.class,
           LoginCommand.class,
+          LogoutCommand.class,
+          WhoamiCommand.class,
           ClustersCommand.class,
           PolicyCommand.class,
           MoveCommand.class,

@@ -27,6 +27,8 @@ class CommandsTest extends OnOneCluster {
       queues:
         default: {}
         lab: {guarantee: {cpu: 2}, queues: {vision: {max: {memory: 1Gi}, max_running_jobs: 9, users: {ann: {max_running_jobs: 1}}}}}
+        grant: {budget: {hours: {cpu: 10}, per: once}}
+
       """;
 
   CommandsTest() {
@@ -167,6 +169,24 @@ class CommandsTest extends OnOneCluster {
     cli.out("cancel", blocker);
     assertThat(cli.out("wait", id)).isEqualTo("job " + id + " (late) succeeded\n");
     assertThat(cli.run("wait", blocker, id).code()).isEqualTo(1);
+  }
+
+  @Test
+  void aBudgetShowsWhatIsLeft() {
+    assertThat(cli.run("submit", "--queue=grant", "--", "true").err())
+        .contains("time_limit: queue grant has a budget");
+    running("--queue=grant", "--time-limit=8h", "--", "sleep", "600");
+    String id = cluster.submit("--queue=grant", "--time-limit=3h", "--", "true");
+
+    assertThat(cli.out("why", id))
+        .contains("waits (budget)", "needs 3 cpu-hours, and queue grant has 2 left");
+    for (String command : List.of("queues", "usage")) {
+      assertThat(cli.onTerminal(160).out(command).replaceAll(" +", " "))
+          .contains("grant cpu 10 in all 0 8 2 never");
+    }
+    assertThat(cli.out("queues"))
+        .contains("grant has left 2 of 10 cpu-hours in all")
+        .matches("(([^\t\n]+\t){10}[^\t\n]+\n)+");
   }
 
   @Test

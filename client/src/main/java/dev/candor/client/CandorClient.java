@@ -14,7 +14,6 @@ import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
-import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.history.NodeHistory;
 import dev.candor.model.job.Inheritance;
@@ -34,6 +33,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +77,15 @@ public final class CandorClient {
    */
   public CandorClient(
       List<URI> servers, String token, @Nullable SSLContext tls, Consumer<String> remarks) {
+    this(servers, Access.fixed(token), tls, remarks);
+  }
+
+  /** The same with a token that changes, such as that of a {@link MachineToken}. */
+  public CandorClient(
+      List<URI> servers,
+      Supplier<String> token,
+      @Nullable SSLContext tls,
+      Consumer<String> remarks) {
     this(
         new Transport(
             new Servers(
@@ -413,9 +422,12 @@ public final class CandorClient {
 
   /** The answer holds the secret, which is never shown again. */
   public Reply<TokenView> createToken(String user, Role role) {
-    String request =
-        Json.MAPPER.createObjectNode().put("user", user).put("role", role.code()).toString();
-    return transport.send("POST", Transport.TOKENS, request, TokenView.class);
+    return access().createToken(user, role, null);
+  }
+
+  /** Tokens that expire, tickets, signing in, and who changed what. */
+  public Access access() {
+    return new Access(transport);
   }
 
   /** A link that logs a browser in, once, with this client's rights. */
@@ -425,16 +437,6 @@ public final class CandorClient {
 
   public Listing<TokenView> tokens() {
     return new Listing<>(transport, Transport.TOKENS, TokenView.class);
-  }
-
-  /** Who changed what, the newest first. */
-  public Listing<ChangeView> changes() {
-    return new Listing<>(transport, new Route("/v1/changes"), ChangeView.class);
-  }
-
-  /** Makes a token work again that a restore has brought back. */
-  public void confirmToken(String id) {
-    transport.json("POST", Route.of("/v1/tokens/{}/confirm", id), null, Map.of());
   }
 
   public void revokeToken(String id) {

@@ -15,6 +15,7 @@ import java.net.SocketException;
 import java.net.URI;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -36,21 +37,18 @@ final class Endpoint {
   private static final int LONGEST_PROBLEM = 1 << 20;
 
   private final URI server;
-  private final String token;
+  private final Supplier<String> token;
   private final @Nullable SSLContext context;
   private final @Nullable SSLSocketFactory tls;
   private @Nullable StepDialer steps;
 
-  Endpoint(URI server, String token, @Nullable SSLContext tls) {
+  Endpoint(URI server, Supplier<String> token, @Nullable SSLContext tls) {
     if (!server.toString().matches("https?://[^?#@]+")
         || server.getHost() == null
         || server.getPort() > 65_535) {
       throw new IllegalArgumentException(
           Words.quote(server.toString())
               + " is not a server's address; write it like http://127.0.0.1:7420");
-    }
-    if (!token.matches("[!-~]+")) {
-      throw new IllegalArgumentException("a token is one word of ASCII letters, digits and signs");
     }
     this.server = server;
     this.token = token;
@@ -142,7 +140,7 @@ final class Endpoint {
     connection.setReadTimeout(timeout);
     // The token goes to the address that it was given for, and to no other.
     connection.setInstanceFollowRedirects(false);
-    connection.setRequestProperty("Authorization", "Bearer " + token);
+    connection.setRequestProperty("Authorization", "Bearer " + token.get());
     connection.setRequestProperty("Accept", "application/json, */*");
     connection.setRequestProperty("User-Agent", "candor");
     headers.forEach(connection::setRequestProperty);

@@ -11,6 +11,7 @@ import java.net.http.HttpResponse;
 import java.net.http.WebSocketHandshakeException;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,10 @@ final class StepDialer {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(20);
 
   private final URI server;
-  private final String token;
+  private final Supplier<String> token;
   private final HttpClient http;
 
-  StepDialer(URI server, String token, @Nullable SSLContext tls) {
+  StepDialer(URI server, Supplier<String> token, @Nullable SSLContext tls) {
     this.server = server;
     this.token = token;
     HttpClient.Builder builder = HttpClient.newBuilder();
@@ -40,7 +41,7 @@ final class StepDialer {
       return Step.connect(
           server,
           http.newWebSocketBuilder()
-              .header("Authorization", "Bearer " + token)
+              .header("Authorization", "Bearer " + token.get())
               .connectTimeout(CONNECT_TIMEOUT),
           address);
     } catch (ExecutionException wrapper) {

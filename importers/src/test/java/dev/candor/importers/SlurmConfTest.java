@@ -52,7 +52,7 @@ class SlurmConfTest {
         .containsExactly("cpu", null, true);
     assertThat(terms(lab, "gpu"))
         .extracting(QueueTerms::submitters, QueueTerms::defaultResources)
-        .containsExactly(List.of(), Resources.parse("memory=16000Mi"));
+        .containsExactly(List.of("@vision"), Resources.parse("memory=16000Mi"));
     Config config = Config.parse(lab.yaml());
     assertThat(config.pools().getFirst().pools())
         .extracting(PoolConfig::name)

@@ -79,7 +79,8 @@ class YarnImportTest {
   void listsAddUpDownTheTreeAndAChildMayUndoAnExemption() {
     assertThat(queue(site, "web").terms().submitters()).isNull();
     assertThat(queue(site, "lab.speech").terms().submitters())
-        .containsExactly("rené", "ann", "bob");
+        .containsExactly("rené", "ann", "bob", "@staff");
+    assertThat(queue(site, "lab.speech").admins()).containsExactly("rené");
     assertThat(queue(site, "ops").terms().submitters()).isEmpty();
     assertThat(queue(site, "lab.speech").terms().preemptible()).isFalse();
     assertThat(queue(site, "lab.vision").terms().preemptible()).isTrue();
@@ -87,7 +88,14 @@ class YarnImportTest {
     assertThat(queue(site, "lab.speech").limit().runningJobs()).isEqualTo(3);
     assertThat(Config.parse(site.yaml()).placement())
         .map(rule -> rule.users() + rule.queue())
-        .containsExactly("[ann]lab.vision", "[]web");
+        .containsExactly("[ann]lab.vision", "[@staff]lab.speech", "[]web");
+    assertThat(
+            Config.parse(
+                    of("root.queues=a,b; root.a.capacity=50; root.b.capacity=50; queue-mappings=u:%user:%primary_group")
+                        .yaml())
+                .placement())
+        .map(rule -> rule.users() + rule.queue())
+        .containsExactly("[@a]a", "[@b]b");
   }
 
   @Test
@@ -96,12 +104,9 @@ class YarnImportTest {
         .containsExactly(
             "0 user-limit-factor (not set) APPROXIMATED",
             "0 yarn.resourcemanager.scheduler.monitor.enable (not set) APPROXIMATED",
-            "5 root.acl_administer_queue APPROXIMATED",
             "10 root.web.maximum-am-resource-percent DROPPED",
-            "14 root.lab.acl_submit_applications APPROXIMATED",
             "18 root.lab.vision.minimum-user-limit-percent APPROXIMATED",
-            "22 root.lab.speech.maximum-application-lifetime APPROXIMATED",
-            "25 queue-mappings APPROXIMATED");
+            "22 root.lab.speech.maximum-application-lifetime APPROXIMATED");
     assertThat(
             notes(
                 of(

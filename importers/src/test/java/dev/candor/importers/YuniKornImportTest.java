@@ -11,7 +11,9 @@ import dev.candor.importers.draft.Translation;
 import dev.candor.importers.source.Note;
 import dev.candor.importers.yunikorn.YuniKornImport;
 import dev.candor.model.config.Config;
+import dev.candor.model.config.PlacementRule;
 import dev.candor.model.resource.Resources;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,7 +90,7 @@ class YuniKornImportTest {
             "20 queues[etl].properties.preemption.delay APPROXIMATED",
             "26 queues[etl].queues[hourly].properties.priority.offset DROPPED",
             "28 queues[people].parent APPROXIMATED",
-            "38 queues[people].limits[3] DROPPED");
+            "38 queues[people].limits[3] APPROXIMATED");
   }
 
   @ParameterizedTest
@@ -119,9 +121,10 @@ class YuniKornImportTest {
   void aRuleThatWouldCatchMoreThanItDidIsLeftOut() {
     Translation filtered =
         YuniKornImport.translate(
-            "partitions: [{name: default, queues: [{name: 'a:b', submitacl: ' staff'}], placementrules: [{name: fixed, value: 'a:b', filter: {groups: [staff]}}]}]");
-    assertThat(Config.parse(filtered.yaml()).placement()).isEmpty();
-    assertThat(queue(filtered, "a_b").terms().submitters()).isEmpty();
+            "partitions: [{name: default, queues: [{name: 'a:b', submitacl: ' staff'}], placementrules: [{name: fixed, value: 'a:b', filter: {groups: ['st.*']}}, {name: fixed, value: 'a:b', filter: {groups: [staff]}}]}]");
+    assertThat(Config.parse(filtered.yaml()).placement())
+        .map(PlacementRule::users)
+        .containsExactly(List.of("@staff"));
   }
 
   @Test
@@ -157,8 +160,8 @@ class YuniKornImportTest {
 {name: a}                          | ''
 {name: a, submitacl: ''}           | ''
 {name: a, submitacl: "ann,*"}      | ann
-{name: a, submitacl: "ann, staff"} | ann
-{name: a, submitacl: " staff"}     | ''
+{name: a, submitacl: "ann, staff"} | ann @staff
+{name: a, submitacl: " staff"}     | @staff
 {name: a, adminacl: "ann,bob"}     | ann bob
 """)
   void anImportAdmitsNobodyWhomYuniKornDidNot(String leaf, String admitted) {

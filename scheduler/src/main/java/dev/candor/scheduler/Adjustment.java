@@ -5,13 +5,20 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.TaskRuntime;
+import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import dev.candor.model.window.Window;
+import dev.candor.scheduler.budget.Budgets;
+import dev.candor.scheduler.budget.Cost;
+import dev.candor.scheduler.budget.Ledger;
+import dev.candor.scheduler.budget.Overdraft;
+import dev.candor.scheduler.explain.BudgetWords;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.ActiveWindow;
+import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.state.Cluster;
 import java.time.Duration;
 import java.util.Comparator;
@@ -68,7 +75,11 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
       if (attempt.demand().key().runtime() == TaskRuntime.POD) {
         throw refusal("its tasks are pods, and Kubernetes lets no running pod have more time");
       }
-      if (ran >= limit.toMillis() && !attempt.isLeaving()) {
+      // Under a budget, a limit that is cut during the grace would cut the charge too.
+      boolean cutsCharge =
+          !live.queueUser().budgeted().isEmpty()
+              && limit.toMillis() < attempt.deadline() - attempt.attempt().startedAt();
+      if (ran >= limit.toMillis() && (cutsCharge || !attempt.isLeaving())) {
         throw refusal(
             "task %s has run for %s already; to stop it, cancel it"
                 .formatted(attempt.task().index(), Durations.format(ran)));
@@ -78,6 +89,28 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
     if (!attempts.isEmpty()
         && attempts.stream().allMatch(attempt -> attempt.deadline() <= cluster.now())) {
       throw refusal("it has reached its limit, and is being stopped");
+    }
+    live.queueUser().budgeted().forEach(account -> checkBudget(account, attempts, limit));
+  }
+
+  private void checkBudget(Account account, List<ActiveAttempt> attempts, Duration limit) {
+    Ledger ledger = cluster.budgets().of(account);
+    ResourceSeconds more = ResourceSeconds.NONE;
+    for (ActiveAttempt attempt : attempts) {
+      long start = attempt.attempt().startedAt();
+      long before = attempt.deadline() == ActiveAttempt.NEVER ? 0 : attempt.deadline() - start;
+      if (start >= ledger.spending().since()) {
+        more =
+            more.plus(ResourceSeconds.of(attempt.attempt().resources(), limit.toMillis() - before));
+      } else if (before > 0 && limit.toMillis() > before) {
+        throw refusal(
+            "task %s began in a past period of %s, which has no more to give"
+                .formatted(attempt.task().index(), account.source("budget")));
+      }
+    }
+    Overdraft overdraft = Budgets.overdraft(account, Cost.NONE.plus(more), ledger::left);
+    if (overdraft != null) {
+      throw refusal(BudgetWords.ofMoreTime(overdraft, ledger));
     }
   }
 
@@ -91,7 +124,7 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
         .filter(
             window ->
                 window.covers(attempt.seat().node())
-                    && !window.admits(live.queueUser().user())
+                    && !window.admits(live.queueUser().person())
                     && window.overlaps(cluster.now(), start + limit.toMillis() - cluster.now()))
         .map(ActiveWindow::window)
         .min(Comparator.comparingLong(Window::from))

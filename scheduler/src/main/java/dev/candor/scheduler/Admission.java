@@ -239,7 +239,17 @@ final class Admission {
   }
 
   private GroupSpec admit(GroupSpec group, Queue leaf) {
-    return group.withTerms(Requests.held(group.resources(), leaf.terms()), timeLimit(group, leaf));
+    Duration limit = timeLimit(group, leaf);
+    for (Queue queue : leaf.line()) {
+      if (limit == null && queue.hasBudgetFor(submitter.user())) {
+        throw refusal(
+            Refusal.Kind.INVALID,
+            "time_limit",
+            "queue %s has a budget, and a job starts only if its time limit fits in that; give one"
+                .formatted(queue.path()));
+      }
+    }
+    return group.withTerms(Requests.held(group.resources(), leaf.terms()), limit);
   }
 
   private Queue leaf() {
@@ -247,7 +257,7 @@ final class Admission {
     if (named == null) {
       for (PlacementRule rule : cluster.config().placement()) {
         Optional<Queue> chosen =
-            rule.queueFor(submitter.user(), asked.labels())
+            rule.queueFor(cluster.queues().directory().person(submitter.user()), asked.labels())
                 .flatMap(cluster.queues()::find)
                 .filter(queue -> queue.isLeaf() && queue.isOpenTo(submitter.user()));
         if (chosen.isPresent()) {

@@ -7,11 +7,14 @@ import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.config.Config;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
+import dev.candor.model.people.Person;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.task.TaskList;
@@ -34,6 +37,7 @@ import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.preemption.SearchThrottle;
+import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.state.Cluster;
 import dev.candor.scheduler.state.FrozenState;
 import java.util.Comparator;
@@ -173,6 +177,27 @@ public final class Inspector {
   /** Parents come before their children. */
   public List<QueueView> queues() {
     return ClusterViews.queues(cluster);
+  }
+
+  public Person person(String user) {
+    return cluster.queues().directory().person(user);
+  }
+
+  public List<Attestation> attestations() {
+    return cluster.queues().directory().attestations();
+  }
+
+  public Config config() {
+    return cluster.config();
+  }
+
+  /** The queues whose jobs the user may control. */
+  public List<String> administeredBy(String user) {
+    Person person = person(user);
+    return cluster.queues().all().stream()
+        .filter(queue -> queue.isAdministeredBy(person))
+        .map(Queue::path)
+        .toList();
   }
 
   /** The users who have a job or a past in each leaf: of this queue, or with null of all. */

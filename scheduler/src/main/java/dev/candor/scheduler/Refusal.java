@@ -28,7 +28,7 @@ public final class Refusal extends RuntimeException {
     this(kind, 0, "", message);
   }
 
-  Refusal(Kind kind, int job, String key, String cause) {
+  public Refusal(Kind kind, int job, String key, String cause) {
     this(kind, job, key, Message.plain(cause));
   }
 

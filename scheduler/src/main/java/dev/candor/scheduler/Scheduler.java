@@ -13,6 +13,7 @@ import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.people.Attestation;
 import dev.candor.model.state.EndedJob;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.task.TaskList;
@@ -123,6 +124,17 @@ public final class Scheduler {
   /** By how much the wall clock is ahead of the scheduler's time, for the moments in messages. */
   public void setClockOffset(long millis) {
     cluster.setClockOffset(millis);
+  }
+
+  /** Where on the calendar a simulation's time 0 lies, for the periods of budgets. */
+  public void setOrigin(long millis) {
+    cluster.setOrigin(millis);
+  }
+
+  /** A machine or an identity provider says which groups a user is in. */
+  public void attest(Attestation word, long now) {
+    cluster.advance(now);
+    cluster.attest(word);
   }
 
   public long clockOffset() {
@@ -358,6 +370,7 @@ public final class Scheduler {
     cluster.advance(now);
     // A job that arrives and needs no pass may still bring a window's next moment forward.
     nextPass = Math.min(nextPass, cluster.windows().nextMoment());
+    nextPass = cluster.budgets().isDue() ? cluster.now() : nextPass;
     if (!cluster.hasChanged() && cluster.now() < nextPass) {
       return List.of();
     }

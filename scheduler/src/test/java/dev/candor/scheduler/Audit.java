@@ -76,7 +76,7 @@ final class Audit {
       checkNode(job, attempt);
       assertThat(
               rig.tables.meetsWindow(
-                  job.user(),
+                  rig.person(job.user()),
                   attempt.node(),
                   attempt.startedAt(),
                   rig.inspect().groupOf(attempt.id()).orElseThrow().timeLimit()))
@@ -153,8 +153,12 @@ final class Audit {
       within(
           attempt,
           held(inQueue.and(other -> jobOf(other).user().equals(job.user()))),
-          queue.namedUsers().getOrDefault(job.user(), queue.userLimit()));
+          queue.users().of(rig.person(job.user())));
     }
+    within(
+        attempt,
+        held(other -> jobOf(other).user().equals(job.user())),
+        rig.config.users().of(rig.person(job.user())));
   }
 
   private static void within(Attempt attempt, Resources held, Limit limit) {
@@ -174,6 +178,7 @@ final class Audit {
     afterPass.forEach(Runnable::run);
     afterPass.clear();
     Invariants.checkInvariants(rig.scheduler);
+    rig.budgets.check();
     Inspector inspector = rig.inspect();
     waiting.forEach(job -> waitedMillis.merge(job, rig.now - lastSeen, Long::sum));
     lastSeen = rig.now;
@@ -194,7 +199,7 @@ final class Audit {
             live ->
                 live.stop() == null
                     && rig.tables.meetsWindow(
-                        jobOf(live.attempt()).user(),
+                        rig.person(jobOf(live.attempt()).user()),
                         live.attempt().node(),
                         rig.now,
                         Duration.ofMillis(1)));

@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,6 +33,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class InvariantsTest {
   private static final int STEPS = 120;
+
+  /** From this seed on, there are budgets, groups, and limits across the cluster. */
+  private static final long WITH_BUDGETS = 1_000_000;
+
   private static final List<String> QUEUES =
       List.of("lab.vision", "lab.speech", "prod", "whole", "scratch");
   private static final Map<String, String> NODES =
@@ -52,13 +57,18 @@ class InvariantsTest {
     // Below 0, jobs choose their nodes and have finer dependencies. Even seeds have windows. In the
     // last two, a copy of the scheduler goes its own way.
     long seeds = Long.getLong("seeds", 5);
-    return LongStream.concat(LongStream.rangeClosed(-seeds, seeds), LongStream.of(29, 115));
+    return Stream.of(
+            LongStream.rangeClosed(-seeds, seeds),
+            LongStream.range(WITH_BUDGETS, WITH_BUDGETS + seeds),
+            LongStream.of(29, 115))
+        .flatMapToLong(some -> some);
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
   void holdThroughoutAndAllWorkEnds(long seed) throws IOException {
     Rig rig = play(seed);
+    rig.auditsBudgets = false;
 
     rig.configure("queues: {lab: {queues: {vision: , speech: }}, prod: , whole: , scratch: }");
     NODES.keySet().forEach(node -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now)));
@@ -95,10 +105,15 @@ class InvariantsTest {
   private static Rig play(long seed) {
     Random dice = new Random(seed * 7_919);
     Random windowDice = new Random(seed * 104_729);
-    Rig rig = new Rig(config(dice));
+    Rig rig = new Rig(config(dice, seed >= WITH_BUDGETS));
+    rig.auditsBudgets = seed >= WITH_BUDGETS;
+    rig.origin = Duration.ofDays(1).minusMinutes(4).toMillis();
     NODES.keySet().forEach(node -> connect(rig, node));
     for (int step = 0; step < STEPS; step++) {
       act(rig, dice, "j" + step, seed < 0);
+      if (rig.auditsBudgets && windowDice.nextInt(15) == 0) {
+        rig.attest("u" + windowDice.nextInt(3), pick(windowDice, "staff", "guests"));
+      }
       if (seed % 2 == 0 && windowDice.nextInt(10) == 0) {
         changeWindows(rig, windowDice);
       }
@@ -108,6 +123,27 @@ class InvariantsTest {
 
   private static Rig connect(Rig rig, String node) {
     return rig.node(node, NODES.get(node), "kind=" + node.charAt(0));
+  }
+
+  private static String config(Random dice, boolean withBudgets) {
+    String plain = config(dice);
+    return !withBudgets
+        ? plain
+        : plain
+                .replace(
+                    "  lab:\n",
+                    "  lab:\n    budget: {hours: {cpu: 6, gpu: 1}, per: day}\n    default_time_limit: 5m\n")
+                .replace(
+                    "prod: {",
+                    "prod: {user_budget: {hours: {cpu: 1.5}, per: once}, default_time_limit: 3m, ")
+                .replace(
+                    "whole: {",
+                    "whole: {budget: {hours: {cpu: 3}, per: day}, default_time_limit: 3m, ")
+            + """
+            groups: {staff: [u1]}
+            user_max: {cpu: 14}
+            users: {'@guests': {max: {cpu: 7}, max_running_jobs: 3}}
+            """;
   }
 
   private static String config(Random dice) {
@@ -142,7 +178,7 @@ class InvariantsTest {
                   ? s -> s.nodeLost(node, "silent", rig.now)
                   : s -> s.drain(node, pick(dice, null, Duration.ofSeconds(30)), "ops", rig.now));
       case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
-      case 6 -> rig.configure(config(dice));
+      case 6 -> rig.configure(config(dice, rig.auditsBudgets));
       case 18, 20 -> update(rig, dice, job);
       case 21, 22 -> steer(rig, dice, job);
       case 19 -> upset(rig, dice, node);
@@ -163,7 +199,8 @@ class InvariantsTest {
                   rig.submitAs(
                       "u" + dice.nextInt(3), name, job(dice, rig.now, earlier(rig, dice), places)),
               "after_each",
-              "has no task");
+              "has no task",
+              "has a budget");
     }
   }
 
@@ -178,7 +215,7 @@ class InvariantsTest {
                 pick(dice, "c0", "c2", "g1", "c0, c1, c2", "c1, g0, g1"),
                 pick(dice, "0s", "40s", "150s", "200s", "21m"),
                 pick(dice, "30s", "3m"),
-                pick(dice, "", "", "u0", "u1, u2"));
+                pick(dice, "", "", "u0", rig.auditsBudgets ? "'@staff'" : "u1, u2"));
     unlessRefused(() -> rig.window(fields), "during that time");
   }
 
@@ -201,7 +238,9 @@ class InvariantsTest {
           "{queue: %s, resources: {cpu: %s}, priority: %s}"
               .formatted(
                   QUEUES.get(dice.nextInt(QUEUES.size())), pick(dice, 1, 2), dice.nextInt(4));
-      rig.step(s -> s.update(job, JobChange.parse(change), "ann", false, rig.now));
+      unlessRefused(
+          () -> rig.step(s -> s.update(job, JobChange.parse(change), "ann", false, rig.now)),
+          "has a budget");
     } else {
       String change =
           pick(

@@ -3,9 +3,7 @@ package dev.candor.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.attempt.Attempt;
-import dev.candor.model.config.Limit;
 import dev.candor.model.config.PoolConfig;
-import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
 import dev.candor.model.job.Constraints;
 import dev.candor.model.job.Dependency;
@@ -19,6 +17,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.pod.Application;
+import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
@@ -49,20 +48,16 @@ final class NaiveReason {
   private final Tables tables;
   private final Job job;
   private final JobProgress progress;
-  private final List<QueueConfig> queues;
+  private final NaiveLimits limits;
   private final QueueTerms terms;
-
-  /** What one queue, or one user in it, may hold and does. */
-  private record Allowance(
-      WaitReason reason, Resources max, Integer maxJobs, List<Attempt> attempts) {}
 
   NaiveReason(Rig rig, Job job) {
     this.rig = rig;
     this.tables = rig.tables;
     this.job = job;
     this.progress = tables.progress.get(job.id());
-    this.queues = rig.config.allQueues().filter(queue -> isIn(job, queue)).toList();
-    this.terms = queues.getLast().terms();
+    this.limits = new NaiveLimits(rig, job);
+    this.terms = limits.queues.getLast().terms();
   }
 
   private boolean takesWholeNodes() {
@@ -230,15 +225,47 @@ final class NaiveReason {
         && own().size() >= job.spec().options().maxParallel()) {
       return Set.of(WaitReason.JOB_LIMIT);
     }
-    Optional<WaitReason> limit = limit(total(tasks, Resources::least));
+    if (!affords(ask, tasks, Resources::least)) {
+      return Set.of(WaitReason.BUDGET);
+    }
+    Set<WaitReason> reasons = pastBudgets(ask, tasks, rules);
+    // Claims are in no table, and hold their time limits too.
+    if (rig.budgets.binds(job)
+        && (tables.attempts.values().stream().anyMatch(this::isLeaving)
+            || (takesWholeNodes() && !affords(ask, tasks, Resources::plus)))) {
+      reasons.add(WaitReason.BUDGET);
+    }
+    return reasons;
+  }
+
+  private boolean affords(
+      List<Integer> ask, List<NaiveRoom.Task> tasks, BinaryOperator<Resources> combined) {
+    return !rig.budgets.binds(job)
+        || rig.budgets.affords(
+            job,
+            IntStream.range(0, ask.size())
+                .mapToObj(
+                    at ->
+                        NaiveBudgets.cost(
+                            total(List.of(tasks.get(at)), combined),
+                            group(ask.get(at)).timeLimit()))
+                .reduce(ResourceSeconds.NONE, ResourceSeconds::plus));
+  }
+
+  private Set<WaitReason> pastBudgets(
+      List<Integer> ask, List<NaiveRoom.Task> tasks, List<Constraints> rules) {
+    Optional<WaitReason> limit = limits.passed(total(tasks, Resources::least));
     if (limit.isPresent()) {
-      return Set.of(limit.get());
+      return EnumSet.of(limit.get());
     }
     List<NaiveRoom.Task> outside = outsideWindows(ask);
     Set<WaitReason> reasons = EnumSet.of(room(tasks, outside));
     if (reasons.contains(WaitReason.RESERVED)) {
       // The whole nodes that are idle may be larger than the smallest.
-      limit(total(tasks, Resources::plus)).filter(_ -> takesWholeNodes()).ifPresent(reasons::add);
+      limits
+          .passed(total(tasks, Resources::plus))
+          .filter(_ -> takesWholeNodes())
+          .ifPresent(reasons::add);
     }
     if (rules.stream().anyMatch(rule -> !rule.neighbours().isEmpty())
         || (job.spec().options().onePerNode() && !job.spec().options().gang())) {
@@ -255,9 +282,7 @@ final class NaiveReason {
     }
     if (tables.attempts.values().stream().anyMatch(this::isLeaving)) {
       // Claims are in no table, and a job that has one counts as running.
-      allowances().stream()
-          .filter(each -> each.maxJobs() != null)
-          .forEach(each -> reasons.add(each.reason()));
+      reasons.addAll(limits.onJobs());
     }
     return reasons;
   }
@@ -277,7 +302,10 @@ final class NaiveReason {
             .and(
                 node ->
                     !tables.meetsWindow(
-                        job.user(), node.spec().name(), rig.now, group(group).timeLimit())));
+                        rig.person(job.user()),
+                        node.spec().name(),
+                        rig.now,
+                        group(group).timeLimit())));
   }
 
   /** The same tasks twice: as if there were no windows, and as it is. */
@@ -327,54 +355,9 @@ final class NaiveReason {
         .withoutZeros();
   }
 
-  private Optional<WaitReason> limit(Resources asked) {
-    for (Allowance allowance : allowances()) {
-      Resources used =
-          allowance.attempts().stream().map(Attempt::resources).reduce(asked, Resources::plus);
-      long jobs =
-          allowance.attempts().stream().map(attempt -> attempt.id().job()).distinct().count();
-      if (allowance.max().names().stream()
-              .anyMatch(name -> asked.has(name) && used.get(name) > allowance.max().get(name))
-          || (own().isEmpty() && allowance.maxJobs() != null && jobs >= allowance.maxJobs())) {
-        return Optional.of(allowance.reason());
-      }
-    }
-    return Optional.empty();
-  }
-
-  private List<Allowance> allowances() {
-    Resources cluster =
-        tables.nodes.values().stream()
-            .map(node -> node.spec().resources())
-            .reduce(Resources.NONE, Resources::plus);
-    List<Allowance> all = new ArrayList<>();
-    Resources above = Resources.NONE;
-    for (QueueConfig queue : queues) {
-      Resources max = queue.limit().resources().resolve(above, cluster);
-      above = above.overriddenBy(max);
-      Limit own = queue.namedUsers().getOrDefault(job.user(), queue.userLimit());
-      all.addFirst(
-          new Allowance(
-              WaitReason.QUEUE_LIMIT,
-              max,
-              queue.limit().runningJobs(),
-              attempts(other -> isIn(other, queue))));
-      all.add(
-          new Allowance(
-              WaitReason.USER_LIMIT,
-              own.resources().resolve(above, cluster),
-              own.runningJobs(),
-              attempts(other -> isIn(other, queue) && other.user().equals(job.user()))));
-    }
-    return all;
-  }
-
   private NaiveRoom.Task task(int index) {
     GroupSpec group = group(index);
-    Resources ceiling =
-        !takesWholeNodes()
-            ? Resources.NONE
-            : allowances().stream().map(Allowance::max).reduce(Resources.NONE, Resources::tighter);
+    Resources ceiling = !takesWholeNodes() ? Resources.NONE : limits.ceiling();
     return new NaiveRoom.Task(
         group.resources(),
         takesWholeNodes(),
@@ -408,7 +391,7 @@ final class NaiveReason {
   }
 
   private List<NaiveRoom> rooms(Predicate<Node> wanted, boolean occupied) {
-    List<Attempt> attempts = attempts(_ -> occupied);
+    List<Attempt> attempts = limits.attempts(_ -> occupied);
     return tables.nodes.values().stream()
         .filter(wanted)
         .map(
@@ -420,14 +403,7 @@ final class NaiveReason {
   }
 
   private List<Attempt> own() {
-    return attempts(other -> other.id() == job.id());
-  }
-
-  private List<Attempt> attempts(Predicate<Job> wanted) {
-    return tables.attempts.values().stream()
-        .map(LiveState.LiveAttempt::attempt)
-        .filter(attempt -> wanted.test(tables.jobs.get(attempt.id().job())))
-        .toList();
+    return limits.attempts(other -> other.id() == job.id());
   }
 
   private Stream<Integer> groups() {
@@ -436,9 +412,5 @@ final class NaiveReason {
 
   private GroupSpec group(int index) {
     return job.spec().groups().get(index);
-  }
-
-  private static boolean isIn(Job job, QueueConfig queue) {
-    return (job.queue() + ".").startsWith(queue.path() + ".");
   }
 }

@@ -19,6 +19,8 @@ import dev.candor.model.job.Submitter;
 import dev.candor.model.job.Wait;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.people.Attestation;
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.EndedJob;
 import dev.candor.model.state.LiveState;
@@ -29,8 +31,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -39,9 +43,15 @@ final class Rig {
   final Tables tables = new Tables();
   final List<Event> events = new ArrayList<>();
   final Transcript transcript = new Transcript();
+  final NaiveBudgets budgets = new NaiveBudgets(this);
   Scheduler scheduler;
   Config config;
   long now;
+
+  /** Where on the calendar time 0 lies. */
+  long origin;
+
+  boolean auditsBudgets;
 
   /** Whether the scheduler has been told that it knows all pods. */
   boolean podsAreCurrent;
@@ -62,11 +72,13 @@ final class Rig {
   }
 
   Rig step(Consumer<Scheduler> command) {
+    scheduler.setOrigin(origin);
     command.accept(scheduler);
     List<Event> decided = scheduler.pass(now);
     for (Event event : decided) {
       events.add(event);
       tables.apply(event);
+      budgets.event(event);
       if (audited) {
         audit.event(event);
       }
@@ -133,6 +145,26 @@ final class Rig {
     return step(s -> s.windows(now).add(request, "ops"));
   }
 
+  /** A machine says which groups the user is in. */
+  Rig attest(String user, String... groups) {
+    return step(
+        s -> s.attest(Attestation.of(user, Attestation.Source.MACHINE, List.of(groups), now), now));
+  }
+
+  /** By the configuration and the tables alone. */
+  Person person(String user) {
+    Set<String> groups = new HashSet<>();
+    config
+        .groups()
+        .forEach(
+            (group, members) ->
+                members.stream().filter(user::equals).forEach(_ -> groups.add(group)));
+    tables.attestations.values().stream()
+        .filter(word -> word.user().equals(user))
+        .forEach(word -> groups.addAll(word.groups()));
+    return new Person(user, groups);
+  }
+
   Rig configure(String text) {
     Config next = Config.parse(text);
     scheduler.configure(next, now);
@@ -157,6 +189,7 @@ final class Rig {
     LiveState state = tables.load(config, now);
     now += Durations.parse(downtime).toMillis();
     scheduler = new Scheduler(state, ++epoch, now);
+    budgets.restarted();
     podsAreCurrent = false;
     return step(_ -> {});
   }

@@ -6,6 +6,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Verdict;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Dependency;
@@ -15,6 +16,8 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
+import dev.candor.model.people.Person;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
@@ -52,6 +55,8 @@ final class Tables {
   private final Map<Long, Map<Integer, TaskList>> unsuccessful = new HashMap<>();
   private final Set<List<Number>> everStarted = new HashSet<>();
   private final Map<Long, Long> firstStarts = new HashMap<>();
+  final Map<List<?>, Attestation> attestations = new LinkedHashMap<>();
+  private final Map<List<?>, Spending> spending = new LinkedHashMap<>();
   private long lastJobId;
 
   void apply(Event event) {
@@ -69,17 +74,7 @@ final class Tables {
         tasks.values().removeIf(task -> task.job() == id);
         ended.put(id, status);
       }
-      case Event.AttemptStarted(_, Attempt attempt) -> {
-        AttemptId id = attempt.id();
-        firstStarts.putIfAbsent(id.job(), attempt.startedAt());
-        assertThat(everStarted.add(List.of(id.job(), id.task(), id.number())))
-            .as("an attempt starts once")
-            .isTrue();
-        assertThat(attempts.keySet())
-            .as("a task runs once at a time")
-            .noneMatch(other -> other.job() == id.job() && other.task() == id.task());
-        attempts.put(id, new LiveState.LiveAttempt(attempt, null));
-      }
+      case Event.AttemptStarted(_, Attempt attempt) -> start(attempt);
       case Event.StopOrdered ordered -> {
         assertThat(attempts.get(ordered.attempt().id()).stop())
             .as("the first order stands")
@@ -118,8 +113,24 @@ final class Tables {
       case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
           unsuccessful.computeIfAbsent(job, _ -> new TreeMap<>()).put(block, positions);
       case Event.Judged judged -> judge(judged);
+      case Event.SpendingSaved(_, Spending row) ->
+          spending.put(List.of(row.queue(), row.user(), row.per()), row);
+      case Event.AttestationSaved(Attestation word) ->
+          attestations.put(List.of(word.user(), word.source()), word);
       case Event.JobWaiting _, Event.ReasonChanged _, Event.GpusIdle _ -> {}
     }
+  }
+
+  private void start(Attempt attempt) {
+    AttemptId id = attempt.id();
+    firstStarts.putIfAbsent(id.job(), attempt.startedAt());
+    assertThat(everStarted.add(List.of(id.job(), id.task(), id.number())))
+        .as("an attempt starts once")
+        .isTrue();
+    assertThat(attempts.keySet())
+        .as("a task runs once at a time")
+        .noneMatch(other -> other.job() == id.job() && other.task() == id.task());
+    attempts.put(id, new LiveState.LiveAttempt(attempt, null));
   }
 
   private void judge(Event.Judged judged) {
@@ -131,13 +142,13 @@ final class Tables {
   /**
    * Whether a task of the user, with this time limit, would meet a window if it started there then.
    */
-  boolean meetsWindow(String user, String node, long start, Duration limit) {
+  boolean meetsWindow(Person person, String node, long start, Duration limit) {
     return windows.values().stream()
         .anyMatch(
             window ->
                 window.removedAt() == null
                     && window.nodes().contains(node)
-                    && !window.users().contains(user)
+                    && !person.isAmong(window.users())
                     && start < window.until()
                     && (limit == null || start + limit.toMillis() > window.from()));
   }
@@ -223,6 +234,8 @@ final class Tables {
         List.copyOf(attempts.values()),
         List.copyOf(clocks.values()),
         List.copyOf(pastUse.values()),
-        List.copyOf(windows.values()));
+        List.copyOf(windows.values()),
+        List.copyOf(attestations.values()),
+        List.copyOf(spending.values()));
   }
 }

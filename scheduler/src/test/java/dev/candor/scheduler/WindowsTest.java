@@ -95,7 +95,7 @@ class WindowsTest {
           nodes: [], for: 1h                       | nodes: name at least one
           nodes: [n], for: 0s                      | for: must be longer than 0s
           nodes: [n], for: 4000d                   | must end within 3650 days
-          nodes: [n], for: 1h, users: ["@lab"]     | Candor has no groups
+          nodes: [n], for: 1h, users: ["@"]        | is not the name of a group
           nodes: [n], for: 1h, reason: "a\\nb"      | must be one line
           nodes: [n], for: 2h, users: [bob]        | window w1 keeps n for ann during that time
           """)

@@ -4,6 +4,7 @@ import dev.candor.server.access.Tokens;
 import dev.candor.server.advice.Advisers;
 import dev.candor.server.advice.Runs;
 import dev.candor.server.agents.Connections;
+import dev.candor.server.delivery.Couriers;
 import dev.candor.server.http.HttpApi;
 import dev.candor.server.intake.Intake;
 import dev.candor.server.lead.Duty;
@@ -108,7 +109,7 @@ public final class Server implements AutoCloseable {
     DataFolder folder = keep(parts, DataFolder.lock(options.data()));
     AdminToken admin = new AdminToken(folder, options.adminToken());
     Listener listener = keep(parts, Listener.bind(options));
-    Services services = assemble(options.shared(), folder, listener, parts);
+    Services services = assemble(options, folder, listener, parts);
     DecisionLoop loop = services.loop();
     Leadership leadership = services.leadership();
 
@@ -117,7 +118,9 @@ public final class Server implements AutoCloseable {
     // Jetty and the store are each slow to start, so they start side by side.
     CompletableFuture<HttpApi> http =
         CompletableFuture.supplyAsync(
-            () -> ClusterEndpoints.start(services, membership, listener::connector),
+            () ->
+                ClusterEndpoints.start(
+                    services, membership, options.newProvider(), listener::connector),
             Thread.ofPlatform()::start);
     parts.push(() -> http.join().close());
     if (orchestrator != null) {
@@ -139,7 +142,7 @@ public final class Server implements AutoCloseable {
         admin.storeBy(loop, services.tokens(), leadership.isShared(), account);
     List<CompletableFuture<?>> openings = new ArrayList<>(List.of(token));
     if (config != null) {
-      openings.add(config.applyBy(loop, leadership.isShared(), account));
+      openings.add(config.applyBy(loop, services.tokens(), leadership.isShared(), account));
     }
     leadership.begin();
     lease.start();
@@ -159,10 +162,8 @@ public final class Server implements AutoCloseable {
   }
 
   private static Services assemble(
-      @Nullable SharedStore shared,
-      DataFolder folder,
-      Listener listener,
-      Deque<AutoCloseable> parts) {
+      ServerOptions options, DataFolder folder, Listener listener, Deque<AutoCloseable> parts) {
+    SharedStore shared = options.shared();
     ClusterClock clock = new ClusterClock(Clocks.SYSTEM);
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Store store =
@@ -188,6 +189,8 @@ public final class Server implements AutoCloseable {
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
     OutputWriter outputWriter = keep(parts, new OutputWriter(store));
     Sampler sampler = new Sampler(clock);
+    Couriers couriers =
+        keep(parts, new Couriers(options.notices(), store, leadership::isCertain, clock, registry));
     // Observers of tokens and retention are not isolated: going on without them is unsafe.
     List<Observer> observers =
         List.of(
@@ -202,8 +205,11 @@ public final class Server implements AutoCloseable {
             pruner,
             new IsolatedObserver(outputWriter),
             keep(parts, new SecretWiper(store)),
+            new IsolatedObserver(couriers),
             new IsolatedObserver(sampler));
     DecisionLoop loop = new DecisionLoop(store, leadership, observers, clock);
+    loop.notifyTo(options.notices());
+    couriers.follow(loop);
     sampler.follow(loop);
     attendance.follow(loop);
     if (shared == null) {

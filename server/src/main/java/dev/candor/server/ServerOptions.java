@@ -1,5 +1,8 @@
 package dev.candor.server;
 
+import dev.candor.server.notices.Destinations;
+import dev.candor.server.provider.Provider;
+import dev.candor.server.provider.ProviderSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -23,4 +26,35 @@ public record ServerOptions(
     @Nullable Path tlsKey,
     boolean insecure,
     @Nullable String adminToken,
-    @Nullable SharedStore shared) {}
+    @Nullable SharedStore shared,
+    @Nullable ProviderSettings provider,
+    Destinations notices) {
+  /** With no identity provider, and nowhere to send notices. */
+  public ServerOptions(
+      Path data,
+      String host,
+      int port,
+      @Nullable Path config,
+      @Nullable Path tlsCertificate,
+      @Nullable Path tlsKey,
+      boolean insecure,
+      @Nullable String adminToken,
+      @Nullable SharedStore shared) {
+    this(
+        data,
+        host,
+        port,
+        config,
+        tlsCertificate,
+        tlsKey,
+        insecure,
+        adminToken,
+        shared,
+        null,
+        Destinations.NONE);
+  }
+
+  public @Nullable Provider newProvider() {
+    return provider == null ? null : new Provider(provider);
+  }
+}

@@ -52,7 +52,7 @@ class BadRequestsTest extends Running {
   void aHeadIsAnsweredAsItsGetWouldBe() {
     admin.submit("command: x");
     Api viewer = admin.as("cy", "viewer");
-    Map.of("/v1/jobs/1", 200, "/v1/jobs/2", 404, "/v1/jobs?limit=0", 400, "/v1/tokens", 403)
+    Map.of("/v1/jobs/1", 200, "/v1/jobs/2", 404, "/v1/jobs?limit=0", 400, "/v1/jobs/1/logs", 403)
         .forEach(
             (path, status) ->
                 assertThat(viewer.send("HEAD", path, "").status()).as(path).isEqualTo(status));
@@ -97,7 +97,7 @@ class BadRequestsTest extends Running {
     assertThat(raw("GET /v1/jobs/%zz", "\r\n"))
         .startsWith("HTTP/1.1 400")
         .contains("application/problem+json", "\"detail\"");
-    assertThat(raw("GET /v1/jobs", "Long: " + "x".repeat(20_000) + "\r\n\r\n"))
+    assertThat(raw("GET /v1/jobs", "Long: " + "x".repeat(40_000) + "\r\n\r\n"))
         .startsWith("HTTP/1.1 431")
         .contains("application/problem+json");
   }

@@ -85,7 +85,7 @@ class StandbyTest {
                 .priority())
         .isEqualTo(3);
     assertThat(ann.post("/v1/jobs", "comand: x").problem(400).line()).isEqualTo(1);
-    ann.get("/v1/tokens").problem(403);
+    ann.post("/v1/tokens", "{user: bob}").problem(403);
     assertThat(ann.send("HEAD", "/v1/jobs/1", "").status()).isEqualTo(200);
     assertThat(ann.send("HEAD", "/v1/jobs/2", "").status()).isEqualTo(404);
     ann.with("wrong").get("/v1/jobs").problem(401);

@@ -117,6 +117,8 @@ public final class EventLines implements Consumer<List<Event>> {
           Event.TaskCleared _,
           Event.UnsuccessfulSaved _,
           Event.ClockSaved _,
+          Event.SpendingSaved _,
+          Event.AttestationSaved _,
           Event.UseSaved _ -> {}
     }
   }

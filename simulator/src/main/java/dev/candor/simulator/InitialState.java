@@ -56,6 +56,7 @@ final class InitialState {
             .toList();
     // This one never makes a pass: it only gives each job its id, queue and terms.
     Scheduler admitting = new Scheduler(LiveState.empty(scenario.config()), 0, 0);
+    scenario.background().attestations().forEach(word -> admitting.attest(word, 0));
     scenario.jobs().stream()
         .takeWhile(job -> job.at() < scenario.from())
         .forEach(
@@ -75,8 +76,10 @@ final class InitialState {
             .map(started -> new LiveState.LiveAttempt(started.attempt(), null))
             .toList(),
         List.of(),
-        scenario.pastUse(),
-        List.of());
+        scenario.background().pastUse(),
+        List.of(),
+        scenario.background().attestations(),
+        scenario.background().spending());
   }
 
   /** What a listener would have heard of all this. */

@@ -59,6 +59,7 @@ public final class Simulation {
     this.submissions = new Submissions(scenario);
     this.opening = new InitialState(scenario, submissions);
     this.scheduler = new Scheduler(opening.state(), 0, scenario.from());
+    scheduler.setOrigin(scenario.background().origin());
     this.tasks = new VirtualAgents(scheduler);
     this.arrivals =
         new ArrayDeque<>(

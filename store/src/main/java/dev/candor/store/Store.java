@@ -92,6 +92,9 @@ public interface Store extends AutoCloseable {
   /** The token with this hash, for a standby, which has loaded none. */
   Optional<StoredToken> token(String hash);
 
+  /** Oldest first, after so many. */
+  List<StoredNotice> unsentNotices(String destination, int skipped, int limit);
+
   /** Those of these jobs that have ended. */
   Map<Long, JobStatus> endedJobs(Collection<Long> ids);
 

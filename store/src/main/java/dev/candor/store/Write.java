@@ -24,6 +24,12 @@ public sealed interface Write {
   /** Deletes a token. */
   record TokenRevoked(String id) implements Write {}
 
+  /** Adds a notice, unless its job has had one of that kind for that destination. */
+  record NoticeQueued(StoredNotice notice) implements Write {}
+
+  /** Notes that a notice was sent, or given up. */
+  record NoticeSettled(StoredNotice notice) implements Write {}
+
   /** Remembers a submit under its idempotency key. */
   record Submitted(Submission submission) implements Write {}
 

@@ -11,6 +11,8 @@ import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.budget.Renewal;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.event.Event;
@@ -19,6 +21,10 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitTotals;
+import dev.candor.model.people.Attestation;
+import dev.candor.model.people.Means;
+import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.resource.Resources;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
@@ -36,6 +42,21 @@ import org.junit.jupiter.api.Test;
 
 class LiveStateTest extends OnBothDatabases {
   private final Job job = Samples.job(1, "ann", "lab");
+  private final Attestation groups =
+      Attestation.of("ann", Attestation.Source.MACHINE, List.of("Domain Users"), 7);
+  private final Spending spent =
+      Spending.opening("lab", "", Renewal.ONCE, 5, 0)
+          .with(5L, ResourceSeconds.of(Resources.parse("memory=1Pi"), 1_234_567_891));
+  private final StoredToken token =
+      new StoredToken(
+          "t",
+          "hash",
+          "ann",
+          Role.VIEWER,
+          6,
+          9L,
+          "p",
+          new StoredToken.Origin(Means.MACHINE, "login1", groups));
 
   @Test
   void allThatIsLiveComesBack() {
@@ -49,7 +70,6 @@ class LiveStateTest extends OnBothDatabases {
     TaskProgress task = new TaskProgress(1, 1, 2, 1, 0, 0, 500);
     PastUse use = new PastUse("lab", "", 0.1234567890123, 400);
     ConfigView config = new ConfigView(1, Instant.ofEpochMilli(5), "root", "queues: {lab: {}}");
-    StoredToken token = new StoredToken("t", "hash", "ann", Role.VIEWER, 6);
     store.commit(
         List.of(
             new Event.NodeChanged(Samples.node(true)),
@@ -60,6 +80,8 @@ class LiveStateTest extends OnBothDatabases {
             new Event.JobSaved(Samples.progress(1, JobState.RUNNING)),
             new Event.TaskSaved(task),
             new Event.ClockSaved(300, Samples.clock(4, 1)),
+            new Event.AttestationSaved(groups),
+            new Event.SpendingSaved(300, spent),
             new Event.UseSaved(use)),
         List.of(
             new Write.ConfigApplied(config, Config.parse(config.text())),
@@ -82,7 +104,9 @@ class LiveStateTest extends OnBothDatabases {
                 new LiveState.LiveAttempt(stopping, stop)),
             List.of(Samples.clock(4, 1)),
             List.of(use),
-            List.of());
+            List.of(),
+            List.of(groups),
+            List.of(spent));
     assertThat(reopen(3_000))
         .isEqualTo(
             new Loaded(

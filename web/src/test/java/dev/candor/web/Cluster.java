@@ -39,7 +39,7 @@ abstract class Cluster {
 
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final String CONFIG =
-      "{preemption: {rules: [priority], after: 1s}, queues: {default: {}, lab: {guarantee: {cpu: 1}, max: {cpu: 2}}}}";
+      "{preemption: {rules: [priority], after: 1s}, queues: {default: {}, lab: {guarantee: {cpu: 1}, max: {cpu: 2}}, grant: {user_budget: {hours: {gpu: 10}, per: week}}}}";
 
   static Path folder;
   static Server server;

@@ -28,7 +28,12 @@ class PagesTest extends Cluster {
                 .formatted(json(MARKUP)));
     await("its start", () -> state(victim) == JobState.RUNNING);
     assertThat(guest.text("/queues"))
-        .contains("2 , 1 borrowed", "guarantee 1", "limit 2", "1 of 1 running");
+        .contains(
+            "2 , 1 borrowed",
+            "guarantee 1",
+            "limit 2",
+            "1 of 1 running",
+            "each user in grant 10 gpu-hours a week 0 0 10");
     String winner =
         submit("name: %s, queue: lab, priority: 1, command: sleep 600".formatted(json(MARKUP)));
     await("the preemption", () -> state(winner) == JobState.RUNNING);

@@ -24,7 +24,7 @@ public final class ChangesCommand extends ClientCommand {
 
   @Override
   public Integer call() {
-    print(client().changes().first(limit), this::show);
+    print(client().access().changes().first(limit), this::show);
     return ExitCode.OK;
   }
 

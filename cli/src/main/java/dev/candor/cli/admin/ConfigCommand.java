@@ -12,6 +12,7 @@ import dev.candor.cli.jobs.DryRunText;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.document.InvalidInput;
+import dev.candor.model.people.KnownNames;
 import dev.candor.model.text.Words;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -39,7 +40,7 @@ public final class ConfigCommand {
       description = {
         "Check a configuration file, with no server.",
         "",
-        "Only 'apply' can tell whether it would remove a queue that holds jobs."
+        "Only 'apply' can tell whether it would remove a queue that holds jobs, or names people whom nobody knows."
       })
   static final class Check implements Callable<Integer> {
     private final Context context = Context.ofCommand();
@@ -50,7 +51,9 @@ public final class ConfigCommand {
     @Override
     public Integer call() {
       InputFile file = InputFile.read(context, name);
-      List<String> queues = file.as(Config::parse).allQueues().map(QueueConfig::path).toList();
+      Config config = file.as(Config::parse);
+      KnownNames.of(config.groups()).slips(config.names().toList()).forEach(context::warn);
+      List<String> queues = config.allQueues().map(QueueConfig::path).toList();
       context
           .out()
           .line(
@@ -90,10 +93,12 @@ public final class ConfigCommand {
       } else {
         print(
             Advice.blaming(blame, () -> client().applyConfig(file.text())),
-            config ->
-                context
-                    .out()
-                    .line("version " + config.version() + " of the configuration is in force"));
+            config -> {
+              config.warnings().forEach(context::warn);
+              context
+                  .out()
+                  .line("version " + config.version() + " of the configuration is in force");
+            });
       }
       return ExitCode.OK;
     }

@@ -11,6 +11,8 @@ import dev.candor.cli.terminal.Table;
 import dev.candor.client.CandorClient;
 import dev.candor.model.api.Role;
 import dev.candor.model.api.TokenView;
+import dev.candor.model.people.Means;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -45,33 +47,39 @@ public final class TokenCommand {
   @Command(
       name = "create",
       header = {
+        "candor token create --expires-in 7d",
         "candor token create --user ada --role user",
         "candor token create --user rack-1 --role agent > agent.token"
       },
       description = {
         "Create a token, and print it.",
         "",
-        "The server keeps only its hash, so it is shown just this once."
+        "The server keeps only its hash, so it is shown just this once. Only an admin makes one for another user, or with more rights."
       })
   static final class Create extends ClientCommand {
     @Option(
         names = "--user",
         paramLabel = "USER",
-        required = true,
         converter = Converters.Name.class,
-        description = "Whom it stands for.")
-    private String user = "";
+        description = "Whom it stands for. Default: you.")
+    private @Nullable String user;
 
     @Option(
         names = "--role",
         paramLabel = "ROLE",
-        description = "admin, user, agent or viewer. Default: user.")
-    private Role role = Role.USER;
+        description = "admin, user, viewer, agent or voucher. Default: user.")
+    private @Nullable Role role;
+
+    @Option(
+        names = "--expires-in",
+        paramLabel = "DURATION",
+        description = "Default: never if an admin makes it; else 30d, and at most 90d.")
+    private @Nullable Duration life;
 
     @Override
     public Integer call() {
       print(
-          client().createToken(user, role),
+          client().access().createToken(user, role, life),
           token -> {
             context.out().line(requireNonNull(token.token()));
             if (context.out().isTerminal()) {
@@ -87,14 +95,14 @@ public final class TokenCommand {
   @Command(
       name = "list",
       header = "candor token list",
-      description = "List the tokens, without their secrets.")
+      description = "List your tokens, or for an admin all, without their secrets.")
   static final class ListAll extends ClientCommand {
     @Override
     public Integer call() {
       print(
           client().tokens().all(),
           page -> {
-            Table table = new Table("ID", "USER", "ROLE", "CREATED");
+            Table table = new Table("ID", "USER", "ROLE", "CREATED", "EXPIRES", "MADE BY");
             page.items()
                 .forEach(
                     token ->
@@ -102,7 +110,11 @@ public final class TokenCommand {
                             token.id(),
                             token.user(),
                             token.role().code(),
-                            Times.relative(context, token.createdAt())));
+                            Times.relative(context, token.createdAt()),
+                            token.expiresAt() == null
+                                ? "never"
+                                : Times.relative(context, token.expiresAt()),
+                            maker(token.means())));
             table.print(context.out());
             List<String> unconfirmed =
                 page.items().stream().filter(TokenView::unconfirmed).map(TokenView::id).toList();
@@ -114,12 +126,20 @@ public final class TokenCommand {
           });
       return ExitCode.OK;
     }
+
+    private static String maker(Means means) {
+      return switch (means) {
+        case TOKEN -> "an admin";
+        case PROVIDER -> "signing in";
+        case OWN_TOKEN, MACHINE, TASK -> "its user";
+      };
+    }
   }
 
   @Command(
       name = "revoke",
       header = "candor token revoke ID",
-      description = "Make a token stop working.")
+      description = "Make a token stop working, and all that were made with it.")
   static final class Revoke implements Callable<Integer> {
     private final Context context = Context.ofCommand();
 
@@ -177,7 +197,7 @@ public final class TokenCommand {
                   .toList()
               : ids;
       for (String id : chosen) {
-        client.confirmToken(id);
+        client.access().confirmToken(id);
         context.out().line("token " + id + " is confirmed");
       }
       if (chosen.isEmpty()) {

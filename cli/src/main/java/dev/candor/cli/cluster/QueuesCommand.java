@@ -3,6 +3,7 @@ package dev.candor.cli.cluster;
 import dev.candor.cli.connect.ClientCommand;
 import dev.candor.cli.terminal.Style;
 import dev.candor.cli.terminal.Table;
+import dev.candor.cli.usage.BudgetTable;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.resource.Resources;
@@ -63,6 +64,13 @@ public final class QueuesCommand extends ClientCommand {
           note(queue));
     }
     table.withColumn(context.out(), "CLUSTER", queues, QueueView::cluster).print(context.out());
+    if (context.out().isTerminal()) {
+      BudgetTable.print(
+          context,
+          queues.stream()
+              .flatMap(queue -> queue.budgets().stream().map(budget -> budget.on(queue.cluster())))
+              .toList());
+    }
   }
 
   private static @Nullable Resources amounts(Resources resources) {
@@ -78,7 +86,7 @@ public final class QueuesCommand extends ClientCommand {
             .toList());
   }
 
-  private static @Nullable String note(QueueView queue) {
+  private @Nullable String note(QueueView queue) {
     List<String> notes = new ArrayList<>();
     if (queue.overLimit()) {
       notes.add("over its limit");
@@ -108,6 +116,10 @@ public final class QueuesCommand extends ClientCommand {
                                   "none")))
               .toList();
       notes.add("own limits for " + Words.list(users, MOST_USERS));
+    }
+    if (!context.out().isTerminal()) {
+      // A pipe gets one table, and no rows of another kind.
+      queue.budgets().forEach(budget -> notes.add(BudgetTable.inWords(context, budget)));
     }
     return Table.joined(", ", notes);
   }

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -76,7 +77,7 @@ public final class WindowCommand {
         names = "--users",
         paramLabel = "USER",
         split = ",",
-        description = "Who may run there meanwhile. Default: nobody.")
+        description = "Who may run there meanwhile: users, and groups as @NAME. Default: nobody.")
     private List<String> users = new ArrayList<>();
 
     @Option(
@@ -114,6 +115,7 @@ public final class WindowCommand {
     }
 
     private void show(WindowView window) {
+      Objects.requireNonNullElse(window.warnings(), List.<String>of()).forEach(context::warn);
       context
           .out()
           .line(

@@ -31,7 +31,7 @@ public final class Advice {
               "; check --server and CANDOR_SERVER, or upgrade this command";
           case RefusedException refusal ->
               refusal.problem().status() == HttpURLConnection.HTTP_UNAUTHORIZED
-                  ? " (the token is read from CANDOR_TOKEN)"
+                  ? " (the token is read from CANDOR_TOKEN, or else is that of 'candor login')"
                   : "";
         };
   }

@@ -34,6 +34,10 @@ public abstract class ClientCommand implements Callable<Integer> {
 
   private final Set<MissingCluster> told = new HashSet<>();
 
+  protected final ConnectionFlags connection() {
+    return requireNonNull(connection);
+  }
+
   protected final CandorClient client() {
     refuseFlagsOfParent();
     return requireNonNull(cluster).confine(requireNonNull(connection).client());

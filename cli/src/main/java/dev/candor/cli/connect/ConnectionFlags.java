@@ -3,10 +3,12 @@ package dev.candor.cli.connect;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.CandorClient;
+import dev.candor.client.MachineToken;
 import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -44,7 +46,7 @@ public final class ConnectionFlags {
       order = 900,
       converter = Checked.class,
       description =
-          "The server's address, or several with commas between. Default: CANDOR_SERVER, else the server that runs from your default data folder.")
+          "The server's address, or several with commas between. Default: CANDOR_SERVER, else the one that runs from your data folder, that you logged in to, or of /etc/candor/client.yaml.")
   private @Nullable String server;
 
   @Option(
@@ -61,12 +63,43 @@ public final class ConnectionFlags {
 
   public CandorClient client() {
     List<URI> servers = servers();
-    String token = token(servers);
+    return givenToken(servers)
+        .or(() -> login(servers).filter(login -> !login.hasExpired(context)).map(ClientFile::token))
+        .map(this::client)
+        .or(
+            () ->
+                machine(servers)
+                    .map(
+                        file ->
+                            new CandorClient(
+                                servers,
+                                new MachineToken(file.socket()),
+                                clusterTls().orElse(null),
+                                context::remark)))
+        // The server says best that it has expired.
+        .or(() -> login(servers).map(ClientFile::token).map(this::client))
+        .orElseThrow(() -> noToken(servers, "sign in with 'candor login', or "));
+  }
+
+  public CandorClient client(String token) {
     try {
-      return new CandorClient(servers, token, tls().orElse(null), context::remark);
+      return new CandorClient(servers(), token, clusterTls().orElse(null), context::remark);
     } catch (IllegalArgumentException fault) {
       throw new Failure(String.valueOf(fault.getMessage()));
     }
+  }
+
+  /** Whether there is a credential that a sign-in would not replace. */
+  public boolean needsNoSignIn() {
+    return givenToken(servers()).isPresent() || machine(servers()).isPresent();
+  }
+
+  public Optional<ClientFile> login(List<URI> servers) {
+    return ClientFile.user(context).filter(file -> file.isFor(servers));
+  }
+
+  public Optional<ClientFile> machine(List<URI> servers) {
+    return ClientFile.machine(context).filter(file -> file.isFor(servers));
   }
 
   /** The addresses that {@code --server} gives, if it is on the command line. */
@@ -81,20 +114,36 @@ public final class ConnectionFlags {
                 context
                     .variable("CANDOR_SERVER")
                     .or(() -> localFile("server.url"))
-                    .or(() -> context.variable("CANDOR_TOKEN").map(_ -> DEFAULT_SERVER))
                     .map(ConnectionFlags::addresses))
+        .or(
+            () ->
+                ClientFile.user(context)
+                    .or(() -> ClientFile.machine(context))
+                    .map(ClientFile::servers))
+        .or(() -> context.variable("CANDOR_TOKEN").map(_ -> addresses(DEFAULT_SERVER)))
         .orElseThrow(
             () ->
                 new Failure(
                     "no server is running from "
                         + DataFolders.server(context)
-                        + "; start one with 'candor up', or set CANDOR_SERVER and CANDOR_TOKEN"));
+                        + "; start one with 'candor up', run 'candor login --server URL', or set CANDOR_SERVER and CANDOR_TOKEN"));
+  }
+
+  /** For a daemon, which must not act on a person's sign-in. */
+  public String token(List<URI> servers) {
+    return givenToken(servers).orElseThrow(() -> noToken(servers, ""));
+  }
+
+  private static Failure noToken(List<URI> servers, String otherWay) {
+    return new Failure(
+        "there is no token for %s; %sset CANDOR_TOKEN to one from 'candor token create', or to the admin.token in the server's data folder"
+            .formatted(servers.getFirst(), otherWay));
   }
 
   /**
    * The default folder's admin token is only ever sent to the server that runs from that folder.
    */
-  public String token(List<URI> servers) {
+  private Optional<String> givenToken(List<URI> servers) {
     return context
         .variable("CANDOR_TOKEN")
         .map(String::strip)
@@ -102,17 +151,16 @@ public final class ConnectionFlags {
             () ->
                 localFile("server.url")
                     .filter(url -> addresses(url).equals(servers))
-                    .flatMap(_ -> localFile("admin.token")))
-        .orElseThrow(
-            () ->
-                new Failure(
-                    "there is no token for "
-                        + servers.getFirst()
-                        + "; set CANDOR_TOKEN to one from 'candor token create', or to the admin.token in the server's data folder"));
+                    .flatMap(_ -> localFile("admin.token")));
   }
 
   public Optional<SSLContext> tls() {
     return Trust.of(context, caFile);
+  }
+
+  /** The same for the cluster that is called, whose file may name its authority. */
+  public Optional<SSLContext> clusterTls() {
+    return clusterCaFile().map(file -> Trust.in(context, file));
   }
 
   /** As a whole path. */
@@ -120,18 +168,30 @@ public final class ConnectionFlags {
     return Trust.file(context, caFile).map(context.folder()::resolve);
   }
 
+  public Optional<Path> clusterCaFile() {
+    List<URI> servers = servers();
+    return caFile()
+        .or(
+            () ->
+                servers.stream().anyMatch(server -> server.getScheme().equals("https"))
+                    ? login(servers)
+                        .map(ClientFile::caFile)
+                        .or(() -> machine(servers).map(ClientFile::caFile))
+                    : Optional.empty());
+  }
+
   private Optional<String> localFile(String name) {
     Path file = DataFolders.server(context).resolve(name);
     try {
       return Optional.of(Files.readString(file).strip());
-    } catch (NoSuchFileException _) {
-      return Optional.empty();
+    } catch (NoSuchFileException | AccessDeniedException _) {
+      return Optional.empty(); // Under sudo, HOME may still be another's.
     } catch (IOException fault) {
       throw Failure.cannot("read", file, fault);
     }
   }
 
-  private static List<URI> addresses(String list) {
+  static List<URI> addresses(String list) {
     return Arrays.stream(list.split(",", -1)).map(ConnectionFlags::address).toList();
   }
 

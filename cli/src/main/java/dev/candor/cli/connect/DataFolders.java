@@ -20,10 +20,15 @@ public final class DataFolders {
   }
 
   private static Path home(Context context) {
+    return under(context, "XDG_DATA_HOME", ".local/share");
+  }
+
+  /** Candor's folder in the one that the variable names, or else in that of the user's home. */
+  static Path under(Context context, String variable, String usual) {
     String home = context.variable("HOME").orElseGet(() -> System.getProperty("user.home"));
     return context
         .folder()
-        .resolve(context.variable("XDG_DATA_HOME").orElse(home + "/.local/share"))
+        .resolve(context.variable(variable).orElse(home + "/" + usual))
         .resolve("candor");
   }
 }

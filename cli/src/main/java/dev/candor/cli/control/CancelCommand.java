@@ -120,11 +120,15 @@ public final class CancelCommand extends ClientCommand {
               + all.missing().getFirst().message()
               + "; name a cluster with --cluster");
     }
+    List<String> administered = user == null ? client.whoami().value().administers() : List.of();
     return all.value().items().stream()
         .filter(job -> name == null || job.name().equals(name))
-        // Only those who may cancel a job are shown its command. One who names its user is told of
-        // a refusal.
-        .filter(job -> user != null || job.groups().getFirst().command() != null)
+        // Its owner and admins are shown its command. One who names its user is told of a refusal.
+        .filter(
+            job ->
+                user != null
+                    || administered.contains(job.queue())
+                    || job.groups().getFirst().command() != null)
         .sorted(Comparator.comparing(job -> job.state() == JobState.RUNNING))
         .toList();
   }

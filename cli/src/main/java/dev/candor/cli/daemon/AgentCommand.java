@@ -44,7 +44,9 @@ public final class AgentCommand extends DaemonCommand {
     Path folder = folder(data, DataFolders::agent);
     cleanup
         .start(
-            () -> requireNonNull(agent).start(servers, token, folder, flags.tls(), flags.caFile()),
+            () ->
+                requireNonNull(agent)
+                    .start(servers, token, folder, flags.clusterTls(), flags.clusterCaFile()),
             Agent::detach)
         .awaitEnd();
   }

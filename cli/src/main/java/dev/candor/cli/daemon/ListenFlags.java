@@ -3,16 +3,23 @@ package dev.candor.cli.daemon;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.cli.command.Context;
+import dev.candor.cli.command.InputFile;
+import dev.candor.cli.connect.Trust;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.text.Words;
 import dev.candor.server.ServerOptions;
 import dev.candor.server.SharedStore;
+import dev.candor.server.notices.Destinations;
+import dev.candor.server.provider.ProviderSettings;
 import dev.candor.store.database.PostgresAddress;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
@@ -72,11 +79,29 @@ final class ListenFlags {
   @Option(names = "--insecure", description = "Allow listening beyond loopback without TLS.")
   private boolean insecure;
 
+  @Option(
+      names = "--oidc",
+      paramLabel = "FILE",
+      description = "Let people sign in at the identity provider that this file describes.")
+  private @Nullable String provider;
+
+  /** Reads a file of settings, in which that of an authority is named from the file's folder. */
+  <T> T read(String name, BiFunction<String, Function<String, SSLContext>, T> parser) {
+    return InputFile.read(context, name)
+        .as(
+            text ->
+                parser.apply(
+                    text,
+                    file ->
+                        Trust.in(context, context.folder().resolve(name).resolveSibling(file))));
+  }
+
   Optional<Path> certificate() {
     return Optional.ofNullable(certificate);
   }
 
-  ServerOptions options(Path data, @Nullable Path config, @Nullable SharedStore shared) {
+  ServerOptions options(
+      Path data, @Nullable Path config, @Nullable SharedStore shared, Destinations notices) {
     if ((certificate == null) != (key == null)) {
       throw usage("--tls-cert and --tls-key go together");
     }
@@ -89,7 +114,9 @@ final class ListenFlags {
         key,
         insecure,
         context.variable("CANDOR_ADMIN_TOKEN").map(String::strip).orElse(null),
-        shared);
+        shared,
+        provider == null ? null : read(provider, ProviderSettings::parse),
+        notices);
   }
 
   PostgresAddress database(String flag, String url) {

@@ -7,6 +7,7 @@ import dev.candor.cli.connect.DataFolders;
 import dev.candor.cli.connect.Trust;
 import dev.candor.federation.router.Router;
 import dev.candor.server.ServerOptions;
+import dev.candor.server.notices.Destinations;
 import dev.candor.store.database.PostgresAddress;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
@@ -55,7 +56,8 @@ public final class RouterCommand extends DaemonCommand {
   void run(Cleanup cleanup) throws InterruptedException {
     ListenFlags flags = requireNonNull(listen);
     PostgresAddress database = flags.database("--federation", federation);
-    ServerOptions options = flags.options(folder(data, DataFolders::router), null, null);
+    ServerOptions options =
+        flags.options(folder(data, DataFolders::router), null, null, Destinations.NONE);
     SSLContext trust = Trust.of(context, caFile).orElse(null);
     cleanup.start(() -> Router.start(options, database, trust), Router::close);
     // Only a signal ends it.

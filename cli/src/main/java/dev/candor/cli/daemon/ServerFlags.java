@@ -15,6 +15,7 @@ import dev.candor.model.text.Words;
 import dev.candor.server.Server;
 import dev.candor.server.SharedStore;
 import dev.candor.server.loop.Orchestrator;
+import dev.candor.server.notices.Destinations;
 import dev.candor.server.routes.Membership;
 import java.net.URI;
 import java.nio.file.Path;
@@ -66,6 +67,12 @@ final class ServerFlags {
       paramLabel = "FILE",
       description = "Apply this configuration at start. Default: keep the stored one.")
   private @Nullable Path config;
+
+  @Option(
+      names = "--notices",
+      paramLabel = "FILE",
+      description = "Send notices to the mail server and the webhooks that this file describes.")
+  private @Nullable String notices;
 
   @Option(
       names = "--database",
@@ -126,7 +133,14 @@ final class ServerFlags {
 
   Server start(Path data, Optional<SSLContext> trust) {
     return Server.start(
-        listen().options(data, config, sharedStore(trust)), joining(), kubernetes());
+        listen()
+            .options(
+                data,
+                config,
+                sharedStore(trust),
+                notices == null ? Destinations.NONE : listen().read(notices, Destinations::parse)),
+        joining(),
+        kubernetes());
   }
 
   private @Nullable Orchestrator kubernetes() {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
-/** The flags for what a job waits for. */
+/** The flags for what a job waits for, and for who is told of its course. */
 final class OrderFlags {
   static final class Coming implements ITypeConverter<Instant> {
     private final Context context = Context.ofCommand();
@@ -80,6 +80,14 @@ final class OrderFlags {
   @Option(names = "--hold", description = "Wait until 'candor release'.")
   private boolean hold;
 
+  @Option(
+      names = "--notify",
+      paramLabel = "WHEN",
+      split = ",",
+      hideParamSyntax = true,
+      description = "Send a notice at any of start, end, failure, preemption and near_limit.")
+  private @Nullable List<String> notify;
+
   @Nullable List<String> after() {
     return after;
   }
@@ -88,6 +96,7 @@ final class OrderFlags {
     job.put("--cancel-releases", cancelReleases ? "true" : null);
     job.put("--any-dependency", anyDependency ? "true" : null);
     job.put("--hold", hold ? "true" : null);
+    job.put("--notify", notify);
     job.put("--after", after);
     job.put("--after-any", afterAny);
     job.put("--after-failure", afterFailure);

@@ -13,6 +13,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
 import dev.candor.simulator.replay.NewNodes;
+import dev.candor.simulator.scenario.Background;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
 import dev.candor.simulator.scenario.SimulatedJob;
@@ -52,7 +53,15 @@ record SacctScenario(SacctLog log, List<NewNodes> nodes) {
     long first = log.jobs().getFirst().ready();
     List<SimulatedJob> jobs = log.jobs().stream().map(job -> job(job, first, leaves)).toList();
     return new Scenario(
-        config, cluster(), jobs, List.of(), Scenario.NEVER, log.skipped(), 0, List.of(), true);
+        config,
+        cluster(),
+        jobs,
+        List.of(),
+        Scenario.NEVER,
+        log.skipped(),
+        0,
+        Background.NONE,
+        true);
   }
 
   /** What to compare the report with, and what it rests on. */

@@ -50,6 +50,7 @@ final class ClientLesson {
           "waste --since 1h",
           "config show",
           "token list",
+          "whoami",
           "login",
           "cancel WAITING");
 

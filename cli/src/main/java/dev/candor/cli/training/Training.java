@@ -79,7 +79,9 @@ public final class Training {
     for (String command : ServerLesson.COMMANDS) {
       Files.write(commands.resolve(command), server.argumentFile());
     }
-    Files.write(commands.resolve("agent"), Cache.argumentFile(List.of(), only(AGENT_JARS, jars)));
+    for (String daemon : List.of("agent", "vouch")) {
+      Files.write(commands.resolve(daemon), Cache.argumentFile(List.of(), only(AGENT_JARS, jars)));
+    }
   }
 
   private static List<Path> only(Pattern names, List<Path> jars) {

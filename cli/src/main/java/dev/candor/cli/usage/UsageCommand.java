@@ -49,9 +49,12 @@ public final class UsageCommand extends ReportCommand {
     }
     if (csv) {
       context.out().line(UsageCsv.of(usage));
-    } else if (!empty) {
+      return;
+    }
+    if (!empty) {
       context.out().line(Words.printable("Usage" + whose + " " + period));
       new UsageText(context.out(), usage).print();
     }
+    BudgetTable.print(context, usage.budgets());
   }
 }

@@ -25,6 +25,7 @@ class DocsRunTest extends OnOneCluster {
       List.of(
           "server",
           "agent",
+          "vouch",
           "up",
           "router",
           "restore",

@@ -10,6 +10,8 @@ import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobFile;
 import dev.candor.model.text.Json;
+import dev.candor.server.notices.Destinations;
+import dev.candor.server.provider.ProviderSettings;
 import dev.candor.simulator.scenario.ScenarioFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -63,9 +65,14 @@ class DocsTest {
   @MethodSource
   void yaml(Page.Block block) {
     assertThat(
-            Stream.<Consumer<String>>of(JobFile::parse, Config::parse, ScenarioFile::parse)
+            Stream.<Consumer<String>>of(
+                    JobFile::parse,
+                    Config::parse,
+                    ScenarioFile::parse,
+                    text -> ProviderSettings.parse(text, _ -> null),
+                    text -> Destinations.parse(text, _ -> null))
                 .map(reader -> refusal(reader, block.text())))
-        .as("%s as a job file, a configuration and a scenario", block)
+        .as("%s as each kind of file", block)
         .contains("");
   }
 

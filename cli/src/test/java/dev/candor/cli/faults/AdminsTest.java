@@ -51,7 +51,7 @@ class AdminsTest {
                   "held by ann")
               .map(what -> "job 1 was " + what)
               .toList();
-      assertThat(cluster.client().changes().all().value().items())
+      assertThat(cluster.client().access().changes().all().value().items())
           .map(change -> change.what() + " by " + change.by())
           .hasSize(9)
           .startsWith(made.toArray(String[]::new));

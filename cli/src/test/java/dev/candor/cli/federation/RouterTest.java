@@ -296,7 +296,10 @@ class RouterTest extends Federated {
                                         "")
                                     .text())
                             .as(method + " " + path)
-                            .contains("unknown parameter")));
+                            .contains(
+                                path.equals("/v1/tickets")
+                                    ? "role voucher"
+                                    : "unknown parameter")));
     assertThat(description.at("/paths/~1v1~1config/get/parameters").findValuesAsString("name"))
         .containsExactly("cluster");
     assertThat(description.at("/components/schemas/Cluster/properties").propertyNames())

@@ -214,10 +214,15 @@ class WhatIfTest extends OnOneCluster {
         .contains("candor window add --nodes n1 --from 21h");
     assertThat(
             cli.run(
-                    "window", "add", "--nodes", "n1", "--from", "1h", "--for", "1h", "--users",
-                    "@lab")
-                .err())
-        .contains("--users: \"@lab\" names a group");
+                    "window",
+                    "add",
+                    "--dry-run",
+                    "--nodes=n1",
+                    "--from=1h",
+                    "--for=1h",
+                    "--users=@no-lab")
+                .out())
+        .contains("@no-lab matches nobody");
     assertThat(
             cli.out(
                 "window",

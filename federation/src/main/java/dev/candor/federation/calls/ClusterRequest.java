@@ -1,11 +1,14 @@
 package dev.candor.federation.calls;
 
 import dev.candor.federation.store.MemberCluster;
+import dev.candor.model.text.Json;
 import dev.candor.server.access.Caller;
 import dev.candor.server.http.Call;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -62,13 +65,16 @@ public record ClusterRequest(
     if (credential == null) {
       throw new NoAnswer(to.name(), 503, "has not given the federation a new credential yet", true);
     }
-    return Map.of(
-        "Authorization",
-        "Bearer " + credential,
-        Caller.USER,
-        escape(caller.user()),
-        Caller.ROLE,
-        caller.role().code());
+    Map<String, String> headers = new HashMap<>();
+    headers.put("Authorization", "Bearer " + credential);
+    headers.put(Caller.USER, escape(caller.user()));
+    headers.put(Caller.ROLE, caller.role().code());
+    if (caller.groups() != null) {
+      headers.put(
+          Caller.GROUPS,
+          Base64.getUrlEncoder().encodeToString(Json.MAPPER.writeValueAsBytes(caller.groups())));
+    }
+    return headers;
   }
 
   public static String escape(String text) {

@@ -51,7 +51,8 @@ public record JobDelivery(FederationStore store, Clusters clusters) {
   record Delivery(List<JobId> jobs, @Nullable Answer answer) {}
 
   /** The plan is made only if the sender's key has no home yet. */
-  Delivery deliver(Home.Sender sender, MemberClusters members, Supplier<Plan> planning) {
+  Delivery deliver(
+      Home.Sender sender, Caller caller, MemberClusters members, Supplier<Plan> planning) {
     // Each further round follows a step that another router has taken for the same key.
     while (true) {
       Home home = store.homeByKey(sender.user(), sender.key()).orElse(null);
@@ -67,7 +68,7 @@ public record JobDelivery(FederationStore store, Clusters clusters) {
                 plan.replaces(),
                 List.of());
         if (store.addHome(home)) {
-          return forward(home, members.named(home.cluster()));
+          return forward(home, caller, members.named(home.cluster()));
         }
       } else if (!home.sender().digest().equals(sender.digest())) {
         throw SubmitRoute.keyReused();
@@ -81,13 +82,13 @@ public record JobDelivery(FederationStore store, Clusters clusters) {
                 "the job was sent to %s, which %s; it may have arrived, so it goes nowhere else under this key"
                     .formatted(member, absence));
         if (store.beginForward(home.ticket())) {
-          return forward(home, member);
+          return forward(home, caller, member);
         }
       }
     }
   }
 
-  private Delivery forward(Home home, MemberCluster member) {
+  private Delivery forward(Home home, Caller caller, MemberCluster member) {
     Inheritance inheritance = home.sender().inheritance();
     Answer answer;
     try {
@@ -96,7 +97,7 @@ public record JobDelivery(FederationStore store, Clusters clusters) {
               ClusterApi::submit,
               ClusterRequest.post(
                       member,
-                      caller(home.sender()),
+                      caller,
                       "/v1/jobs",
                       (inheritance == null ? "" : inheritance.line()) + requireNonNull(home.file()),
                       home.ticket())

@@ -138,7 +138,10 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
             old.sender().inheritance(),
             "move\n" + ticket + "\n" + jobs.size(),
             old.sender().digest());
-    return delivery.deliver(sender, members, () -> plan(admin, old, jobs, members, to)).jobs();
+    return delivery
+        .deliver(
+            sender, JobDelivery.caller(sender), members, () -> plan(admin, old, jobs, members, to))
+        .jobs();
   }
 
   private JobDelivery.Plan plan(

@@ -64,6 +64,7 @@ public record Submits(FederationStore store, Clusters clusters, JobDelivery deli
                 body.inheritance(),
                 key,
                 Secrets.hash(text)),
+            caller,
             members,
             () -> plan(call, members, text, file));
     Answer answer =

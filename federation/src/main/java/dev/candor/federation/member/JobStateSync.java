@@ -52,7 +52,9 @@ final class JobStateSync {
                 store.tokens().stream()
                     .filter(
                         token ->
-                            token.role() == Role.ADMIN && !token.id().startsWith(StoredToken.LOGIN))
+                            token.role() == Role.ADMIN
+                                && !token.hasExpired(System.currentTimeMillis())
+                                && !token.id().startsWith(StoredToken.LOGIN))
                     .map(StoredToken::user)
                     .collect(Collectors.toSet())));
     confirmArrivals();

@@ -1,16 +1,21 @@
 package dev.candor.federation.router;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.federation.store.FederationStore;
 import dev.candor.federation.store.StoreWatch;
 import dev.candor.model.api.Role;
 import dev.candor.model.history.ChangeView;
+import dev.candor.model.people.Means;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.HttpApi;
+import dev.candor.server.http.Issuer;
 import dev.candor.server.http.ServiceRoutes;
+import dev.candor.server.http.SignIns;
 import dev.candor.server.http.TokenRoutes;
-import dev.candor.server.routes.RequestFilter;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.StoredToken;
 import io.javalin.http.Context;
@@ -37,11 +42,13 @@ final class Authenticator implements TokenRoutes.Book {
   }
 
   /** For a connection that outlasts its request. A store that is away revokes nothing. */
-  BooleanSupplier stillAdmits(Context context) {
-    String hash = Secrets.hash(RequestFilter.bearer(context));
+  BooleanSupplier stillAdmits(Caller caller) {
+    StoredToken held = requireNonNull(caller.held());
     return () -> {
       try {
-        return store.token(hash).isPresent();
+        return held.means() == Means.MACHINE
+            ? store.hasToken(held.anchor())
+            : !held.hasExpired(System.currentTimeMillis()) && store.token(held.hash()).isPresent();
       } catch (StoreFailure away) {
         return true;
       }
@@ -49,10 +56,10 @@ final class Authenticator implements TokenRoutes.Book {
   }
 
   Optional<Caller> admit(Context context) {
-    if (context.path().equals(ServiceRoutes.HEALTH)) {
+    if (SignIns.isOpen(context.path())) {
       return Optional.empty();
     }
-    String hash = Secrets.hash(RequestFilter.bearer(context));
+    String hash = Secrets.hash(HttpApi.bearer(context));
     StoredToken token;
     try {
       token = store.token(hash).orElse(null);
@@ -70,8 +77,11 @@ final class Authenticator implements TokenRoutes.Book {
           401,
           "the federation does not know the token, and a cluster's own is no good here; ask an admin for one");
     }
-    seen.put(hash, token);
-    return Optional.of(Caller.holding(token));
+    long now = System.currentTimeMillis();
+    if (seen.put(hash, token) == null) {
+      seen.values().removeIf(old -> old.hasExpired(now));
+    }
+    return Optional.of(Issuer.unexpired(Caller.holding(token), now));
   }
 
   @Override
@@ -97,5 +107,10 @@ final class Authenticator implements TokenRoutes.Book {
       new AuditLog(store).note(notes);
     }
     return revoked;
+  }
+
+  @Override
+  public void forget(List<String> ids) {
+    ids.forEach(store::revokeToken);
   }
 }

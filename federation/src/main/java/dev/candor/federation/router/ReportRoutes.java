@@ -121,7 +121,8 @@ record ReportRoutes(Federation federation) {
             middle(
                 forecasts,
                 UsageView.Forecasts::medianErrorByLimitsSeconds,
-                UsageView.Forecasts::countByLimits)));
+                UsageView.Forecasts::countByLimits)),
+        parts.stream().flatMap(part -> part.budgets().stream()).toList());
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.candor.server.Listener;
 import dev.candor.server.Server;
 import dev.candor.server.ServerOptions;
 import dev.candor.server.StartFailure;
+import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ChangeRoute;
 import dev.candor.server.http.HttpApi;
@@ -79,7 +80,7 @@ public final class Router implements AutoCloseable {
     storeAdminToken(store, folder, options.adminToken());
     Federation federation = new Federation(store, keep(new Clusters(trust, registry)));
     Authenticator door = new Authenticator(store);
-    Logins logins = new Logins(door, InstantSource.system());
+    Logins logins = new Logins(door, InstantSource.system(), options.newProvider());
     JobRoutes jobs = new JobRoutes(federation);
     List<Route> routes = new ArrayList<>();
     Stream.of(
@@ -91,15 +92,19 @@ public final class Router implements AutoCloseable {
             new TokenRoutes(door, InstantSource.system()).routes(),
             new ChangeRoute(federation.store::changes).routes(),
             logins.routes(),
+            List.of(
+                Route.get(
+                    "/v1/whoami", Route.Access.READERS, call -> call.reply(call.caller().view()))),
             new ServiceRoutes(registry, federation::members, () -> Description.of(routes)).routes())
         .forEach(routes::addAll);
     Consumer<JavalinConfig> steps =
         config -> {
           config.routes.wsBeforeUpgrade(
               StepSocket.PATH,
-              context ->
-                  jobs.relayStep(
-                      context, door.admit(context).orElseThrow(), door.stillAdmits(context)));
+              context -> {
+                Caller caller = door.admit(context).orElseThrow();
+                jobs.relayStep(context, caller, door.stillAdmits(caller));
+              });
           config.routes.ws(
               StepSocket.PATH, socket -> SocketRelay.configure(socket, StepSocket::limit));
         };

@@ -60,6 +60,8 @@ public interface FederationStore extends AutoCloseable {
   /** Oldest first. */
   List<StoredToken> tokens();
 
+  boolean hasToken(String id);
+
   /** One with the same id is replaced only if {@code replace} says so. */
   void saveToken(StoredToken token, boolean replace);
 

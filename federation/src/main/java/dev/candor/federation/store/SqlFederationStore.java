@@ -2,11 +2,11 @@ package dev.candor.federation.store;
 
 import dev.candor.model.api.ClusterState;
 import dev.candor.model.api.PolicyView;
-import dev.candor.model.api.Role;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.JobId;
 import dev.candor.model.job.JobState;
 import dev.candor.store.StoredToken;
+import dev.candor.store.commit.Loader;
 import dev.candor.store.database.PostgresAddress;
 import dev.candor.store.database.PostgresTables;
 import dev.candor.store.queries.ChangeQueries;
@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** A federation's store in PostgreSQL. */
 final class SqlFederationStore implements FederationStore {
   /** What Flyway records for each file in {@code migrations}, in order. */
-  private static final List<Integer> CHECKSUMS = List.of(-1946102049, -283125988, -370950717);
+  private static final List<Integer> CHECKSUMS =
+      List.of(-1946102049, -283125988, -370950717, -1567759117);
 
   private final PostgresTables tables;
 
@@ -96,16 +97,14 @@ final class SqlFederationStore implements FederationStore {
   }
 
   private static List<StoredToken> tokensOf(Query query) {
-    return query
-        .map(
-            (row, _) ->
-                new StoredToken(
-                    row.getString("id"),
-                    row.getString("hash"),
-                    row.getString("user_name"),
-                    Rows.code(row, "role", Role.class),
-                    row.getLong("created_at")))
-        .list();
+    return query.map((row, _) -> Loader.token(row)).list();
+  }
+
+  @Override
+  public boolean hasToken(String id) {
+    return !tables
+        .use(handle -> tokensOf(handle.select("SELECT * FROM tokens WHERE id = ?", id)))
+        .isEmpty();
   }
 
   @Override
@@ -117,12 +116,17 @@ final class SqlFederationStore implements FederationStore {
                 "DELETE FROM tokens WHERE id = ? AND hash <> ?", token.id(), token.hash());
           }
           return handle.execute(
-              "INSERT INTO tokens (id, hash, user_name, role, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+              """
+              INSERT INTO tokens (id, hash, user_name, role, created_at, expires_at, parent, origin)
+              VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
               token.id(),
               token.hash(),
               token.user(),
               token.role().code(),
-              token.createdAt());
+              token.createdAt(),
+              token.expiresAt(),
+              token.parent(),
+              token.origin() == null ? null : Rows.json(token.origin()));
         });
   }
 

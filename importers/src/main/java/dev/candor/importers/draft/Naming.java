@@ -1,6 +1,7 @@
 package dev.candor.importers.draft;
 
 import dev.candor.importers.source.Setting;
+import dev.candor.model.people.Person;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.util.ArrayList;
@@ -40,5 +41,18 @@ public final class Naming {
       }
     }
     return users;
+  }
+
+  /** Likewise for groups, each with its sign. */
+  public static List<String> groups(Setting source, Collection<String> names) {
+    List<String> groups = new ArrayList<>();
+    for (String name : names) {
+      try {
+        groups.add(Person.GROUP + Person.group(name));
+      } catch (IllegalArgumentException _) {
+        source.approximate(Words.quote(name) + " is left out, since no group can have that name");
+      }
+    }
+    return groups;
   }
 }

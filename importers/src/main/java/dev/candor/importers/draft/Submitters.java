@@ -1,7 +1,6 @@
 package dev.candor.importers.draft;
 
 import dev.candor.importers.source.Setting;
-import dev.candor.model.text.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,9 +9,9 @@ import java.util.stream.Stream;
  * Who may submit, by the access lists that YARN and YuniKorn share: users, a space, groups. A queue
  * admits all whom it or a queue above it names.
  */
-public record Submitters(boolean everyone, List<String> users) {
-  public static final Submitters NOBODY = new Submitters(false, List.of());
-  public static final Submitters EVERYONE = new Submitters(true, List.of());
+public record Submitters(boolean everyone, List<String> users, List<String> admins) {
+  public static final Submitters NOBODY = new Submitters(false, List.of(), List.of());
+  public static final Submitters EVERYONE = new Submitters(true, List.of(), List.of());
 
   /** These, and those of a list of who may submit. */
   public Submitters and(Setting list) {
@@ -22,31 +21,39 @@ public record Submitters(boolean everyone, List<String> users) {
     List<String> named = names(halves[0]);
     List<String> groups = halves.length > 1 ? names(halves[1]) : List.of();
     if (named.equals(List.of("*")) || groups.equals(List.of("*"))) {
-      return EVERYONE;
+      return new Submitters(true, List.of(), admins);
     }
     if (everyone) {
       if (!text.isBlank()) {
         list.drop("it limits nobody, since this queue or one above is open to everyone");
       }
-      return EVERYONE;
-    }
-    if (!groups.isEmpty()) {
-      list.approximate(
-          "Candor has no groups; add the members of %s to submitters"
-              .formatted(Words.list(groups)));
+      return new Submitters(true, List.of(), admins);
     }
     return new Submitters(
         false,
-        Stream.concat(users.stream(), Naming.users(list, named).stream()).distinct().toList());
+        joined(users, joined(Naming.users(list, named), Naming.groups(list, groups))),
+        admins);
   }
 
   /** These, and those of a list of administrators, who may submit too. */
   public Submitters andAdministrators(Setting list) {
-    if (list.text().isEmpty()) {
-      return this;
+    Submitters named = NOBODY.and(list);
+    if (named.everyone) {
+      list.approximate(
+          "everyone may submit, but not act on the jobs of others; list some under admins");
     }
-    list.approximate("they may submit, but only an admin token acts on the jobs of others");
-    return everyone ? this : and(list);
+    return everyone || named.everyone
+        ? new Submitters(true, List.of(), joined(admins, named.users))
+        : new Submitters(false, joined(users, named.users), joined(admins, named.users));
+  }
+
+  /** With nobody who may submit. */
+  public Submitters closed() {
+    return new Submitters(false, List.of(), admins);
+  }
+
+  private static List<String> joined(List<String> some, List<String> more) {
+    return Stream.concat(some.stream(), more.stream()).distinct().toList();
   }
 
   private static List<String> names(String list) {
@@ -56,6 +63,9 @@ public record Submitters(boolean everyone, List<String> users) {
   public void writeTo(QueueDraft leaf) {
     if (!everyone) {
       leaf.keys().put("submitters", users);
+    }
+    if (!admins.isEmpty()) {
+      leaf.keys().put("admins", admins);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.candor.importers.slurm;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.importers.draft.Entries;
+import dev.candor.importers.draft.Naming;
 import dev.candor.importers.draft.QueueDraft;
 import dev.candor.importers.draft.Translation;
 import dev.candor.importers.source.Setting;
@@ -200,6 +201,12 @@ public final class SlurmConfImport {
 
   /** Where it cannot tell who may submit, nobody may. */
   private static void admit(Stanza partition, Entries keys) {
+    partition
+        .get("AllowGroups")
+        .filter(list -> !list.text().isEmpty() && !list.text().equalsIgnoreCase("ALL"))
+        .ifPresent(
+            list ->
+                keys.put("submitters", Naming.groups(list, List.of(list.text().split(",", 0)))));
     if (partition.get("RootOnly").filter(Setting::truth).isPresent()) {
       keys.put("submitters", List.of("root"));
     }
@@ -211,8 +218,7 @@ public final class SlurmConfImport {
               keys.put("submitters", List.of());
               state.approximate("its queue takes no jobs");
             });
-    for (String key :
-        List.of("AllowGroups", "AllowAccounts", "AllowQos", "DenyAccounts", "DenyQos")) {
+    for (String key : List.of("AllowAccounts", "AllowQos", "DenyAccounts", "DenyQos")) {
       partition
           .get(key)
           .filter(
@@ -223,7 +229,7 @@ public final class SlurmConfImport {
               list -> {
                 keys.put("submitters", List.of());
                 list.approximate(
-                    "Candor has only users, so nobody may submit until you list them in submitters");
+                    "the members are in Slurm's database, so nobody may submit until you list them in submitters");
               });
     }
   }

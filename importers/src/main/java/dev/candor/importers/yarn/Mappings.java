@@ -4,6 +4,7 @@ import dev.candor.importers.draft.Entries;
 import dev.candor.importers.draft.Naming;
 import dev.candor.importers.draft.QueueDraft;
 import dev.candor.importers.source.Setting;
+import dev.candor.model.people.Person;
 import dev.candor.model.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,23 +24,49 @@ final class Mappings {
       if (parts.size() != 3 || !parts.getFirst().matches("[ug]")) {
         throw list.invalid(Words.quote(mapping) + " is not a mapping like u:USER:QUEUE");
       }
-      if (parts.getFirst().equals("g")
-          || parts.getLast().matches(".*%(primary|secondary)_group.*")) {
-        list.approximate(
-            mapping
-                + " is left out, since Candor has no groups; list the members in a placement rule");
+      String target = parts.getLast();
+      if (parts.getFirst().equals("u")
+          && parts.get(1).equals(ANY_USER)
+          && target.matches("(.*\\.)?%(primary|secondary)_group")) {
+        rules.addAll(byGroup(list, mapping, target, root));
         continue;
       }
-      boolean anyone = parts.get(1).equals(ANY_USER);
-      List<String> users = anyone ? List.of() : Naming.users(list, List.of(parts.get(1)));
+      if (target.matches(".*%(primary|secondary)_group.*")) {
+        list.approximate(mapping + " is left out; write a placement rule for each group");
+        continue;
+      }
+      boolean group = parts.getFirst().equals("g");
+      boolean anyone = !group && parts.get(1).equals(ANY_USER);
+      List<String> name = List.of(parts.get(1));
+      List<String> users =
+          anyone ? List.of() : group ? Naming.groups(list, name) : Naming.users(list, name);
       if (anyone || !users.isEmpty()) {
-        for (String queue : queues(list, mapping, parts.getLast(), root)) {
+        for (String queue : queues(list, mapping, target, root)) {
           rules.add(
               (anyone ? new Entries() : new Entries().put("users", users)).put("queue", queue));
         }
       }
     }
     return rules;
+  }
+
+  /** A rule for each leaf, which takes the members of the group of its name. */
+  private static List<Entries> byGroup(
+      Setting list, String mapping, String target, QueueDraft root) {
+    int dot = target.lastIndexOf('.');
+    list.approximate(mapping + " takes any of a user's groups, and not only that one");
+    return (dot < 0
+            ? root.subtree()
+            : find(target.substring(0, dot), root).stream()
+                .flatMap(parent -> parent.children().stream()))
+        .filter(queue -> queue.isLeaf() && !queue.path().isEmpty())
+        .map(QueueDraft::path)
+        .map(
+            path ->
+                new Entries()
+                    .put("users", List.of(Person.GROUP + path.substring(path.lastIndexOf('.') + 1)))
+                    .put("queue", path))
+        .toList();
   }
 
   private static List<String> queues(Setting list, String mapping, String target, QueueDraft root) {

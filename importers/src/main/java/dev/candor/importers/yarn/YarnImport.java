@@ -61,6 +61,7 @@ public final class YarnImport {
         new Entries()
             .put("preemption", new Entries().put("rules", preemptionRules()))
             .putIfAny("pools", labels.write(root))
+            .putAll(userLimits())
             .put("queues", root.draft().queues());
     file.exactly("queue-mappings")
         .map(list -> Mappings.of(list, root.draft()))
@@ -91,7 +92,7 @@ public final class YarnImport {
       if (!terms.preemptible()) {
         queue.draft().keys().put("preemptible", false);
       }
-      (terms.stopped() ? Submitters.NOBODY : terms.submitters()).writeTo(queue.draft());
+      (terms.stopped() ? terms.submitters().closed() : terms.submitters()).writeTo(queue.draft());
     } else {
       queue.get("ordering-policy").ifPresent(policy -> policy.acceptIf("utilization"));
     }
@@ -137,28 +138,22 @@ public final class YarnImport {
       lifetime(queue, "maximum-application-lifetime")
           .ifPresent(time -> keys.put("max_time_limit", time));
     }
-    Entries everyTop = new Entries();
+  }
+
+  private Entries userLimits() {
+    Entries limits = new Entries();
     Entries users = new Entries();
     file.exactly("user.max-parallel-apps")
-        .ifPresent(most -> everyTop.put("user_max_running_jobs", acrossQueues(most)));
+        .ifPresent(most -> limits.put("user_max_running_jobs", most.count()));
     for (Setting setting : file.members()) {
       Matcher user = USER_APPLICATIONS.matcher(setting.key());
       if (user.matches() && setting.peek() instanceof Value.Scalar) {
         Naming.users(setting, List.of(user.group(1)))
             .forEach(
-                name ->
-                    users.put(name, new Entries().put("max_running_jobs", acrossQueues(setting))));
+                name -> users.put(name, new Entries().put("max_running_jobs", setting.count())));
       }
     }
-    everyTop.putIfAny("users", users);
-    root.children().forEach(top -> top.draft().keys().putAll(everyTop));
-  }
-
-  private int acrossQueues(Setting most) {
-    if (root.children().size() > 1) {
-      most.approximate("it binds in each top queue by itself, not across them");
-    }
-    return most.count();
+    return limits.putIfAny("users", users);
   }
 
   private static Optional<Duration> lifetime(YarnQueue queue, String key) {

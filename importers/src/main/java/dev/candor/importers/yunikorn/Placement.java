@@ -8,6 +8,7 @@ import dev.candor.model.text.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Translates placement rules. One that would catch more jobs than it did is left out. */
 record Placement(QueueDraft root) {
@@ -49,10 +50,21 @@ record Placement(QueueDraft root) {
       return Optional.of(List.of());
     }
     List<String> users =
-        Naming.users(filter, filter.items("users").stream().map(Setting::text).toList());
+        Stream.concat(
+                Naming.users(filter, filter.items("users").stream().map(Setting::text).toList())
+                    .stream(),
+                // With other signs, YuniKorn takes a lone entry for a pattern.
+                Naming.groups(
+                    filter,
+                    filter.items("groups").stream()
+                        .map(Setting::text)
+                        .filter(name -> name.matches("[\\w:.-]+"))
+                        .toList())
+                    .stream())
+            .toList();
     if (users.isEmpty()
         || filter.get("type").filter(type -> type.text().equalsIgnoreCase("deny")).isPresent()) {
-      rule.drop("a rule can pick users by name, but not by group, pattern or exclusion");
+      rule.drop("a rule can pick users and groups by name, but not by pattern or exclusion");
       return Optional.empty();
     }
     return Optional.of(users);

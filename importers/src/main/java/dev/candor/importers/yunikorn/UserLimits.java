@@ -7,6 +7,7 @@ import dev.candor.model.resource.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What each user may hold and run in a queue. A limit by name replaces the one for "*" whole. */
 record UserLimits(Map<String, Bound> byUser) {
@@ -28,13 +29,16 @@ record UserLimits(Map<String, Bound> byUser) {
     Map<String, Bound> byUser = new TreeMap<>();
     for (Setting limit : limits) {
       List<String> names = limit.items("users").stream().map(Setting::text).toList();
-      String noGroups = "Candor has no groups; limit their members by name, or give them a queue";
-      if (names.isEmpty()) {
-        limit.drop(noGroups);
+      List<String> groups = limit.items("groups").stream().map(Setting::text).toList();
+      if (groups.contains(ANYONE) || (names.isEmpty() && groups.isEmpty())) {
+        limit.drop("a limit is for users, or for the members of groups that it names");
         continue;
       }
+      if (!groups.isEmpty()) {
+        limit.approximate(
+            "it binds each member of a group, not their sum; for that, give the group a queue");
+      }
       limit.get("limit").ifPresent(Setting::take);
-      limit.get("groups").ifPresent(groups -> groups.drop(noGroups));
       Bound bound =
           new Bound(
               limit.get("maxresources").map(units::read).orElse(Resources.NONE),
@@ -43,26 +47,17 @@ record UserLimits(Map<String, Bound> byUser) {
                   .map(Setting::count)
                   .filter(most -> most > 0)
                   .orElse(ANY_NUMBER));
-      (names.contains(ANYONE) ? List.of(ANYONE) : Naming.users(limit, names))
+      limit.items("groups").forEach(Setting::take);
+      Stream.concat(
+              (names.contains(ANYONE) ? List.of(ANYONE) : Naming.users(limit, names)).stream(),
+              Naming.groups(limit, groups).stream())
           .forEach(user -> byUser.merge(user, bound, Bound::tighter));
     }
     return new UserLimits(byUser);
   }
 
-  private Bound of(String user) {
-    return byUser.getOrDefault(user, byUser.getOrDefault(ANYONE, Bound.FREE));
-  }
-
-  /** Both at once. */
-  UserLimits and(UserLimits other) {
-    Map<String, Bound> both = new TreeMap<>(byUser);
-    both.putAll(other.byUser);
-    both.replaceAll((user, _) -> of(user).tighter(other.of(user)));
-    return new UserLimits(both);
-  }
-
   void writeTo(Entries queue) {
-    Bound general = of(ANYONE);
+    Bound general = byUser.getOrDefault(ANYONE, Bound.FREE);
     write(queue, "user_", general, Bound.FREE);
     Entries users = new Entries();
     byUser.forEach(

@@ -114,16 +114,14 @@ public final class YuniKornImport {
     }
     UserLimits everywhere = UserLimits.read(limits, units);
     if (tops.size() > 1) {
-      Stream.concat(
-              limits.stream().filter(limit -> !limit.items("users").isEmpty()), mostJobs.stream())
-          .forEach(limit -> limit.approximate(EACH_TOP_QUEUE));
+      mostJobs.ifPresent(limit -> limit.approximate(EACH_TOP_QUEUE));
     }
     int jobs = mostJobs.map(Setting::count).orElse(0);
-    children(root, tops, terms, everywhere, jobs);
+    children(root, tops, terms, jobs);
     if (tops.isEmpty()) {
       partition.approximateDefault("queues", "there is one, default, which its users share fairly");
       QueueDraft only = root.add(partition, Config.DEFAULT_QUEUE);
-      limit(only, everywhere, jobs);
+      limit(only, UserLimits.NONE, jobs);
       leaf(partition, only, new Terms(terms.submitters(), true, terms.preemptible()));
     }
     partition
@@ -132,8 +130,9 @@ public final class YuniKornImport {
             policy ->
                 policy.peek() instanceof Value.Mapping ? policy.get("type").orElse(policy) : policy)
         .ifPresent(policy -> policy.acceptIf("binpacking"));
-    Entries config =
-        new Entries().putIfAny("preemption", preemption()).put("queues", root.queues());
+    Entries config = new Entries().putIfAny("preemption", preemption());
+    everywhere.writeTo(config);
+    config.put("queues", root.queues());
     List<Setting> rules = partition.items("placementrules");
     if (!rules.isEmpty() && !Placement.kind(rules.getFirst()).equals("provided")) {
       partition
@@ -145,9 +144,10 @@ public final class YuniKornImport {
     return placement.isEmpty() ? config : config.put("placement", placement);
   }
 
-  /** Candor has no root queue, so the limits of YuniKorn's come down as the last two arguments. */
-  private void children(
-      QueueDraft parent, List<Setting> queues, Terms above, UserLimits users, int jobs) {
+  /**
+   * Candor has no root queue, so the limit on jobs of YuniKorn's comes down as the last argument.
+   */
+  private void children(QueueDraft parent, List<Setting> queues, Terms above, int jobs) {
     List<Resources> guarantees =
         queues.stream()
             .map(
@@ -184,7 +184,7 @@ public final class YuniKornImport {
           .ifPresent(max -> draft.keys().put("max", Entries.of(max)));
       limit(
           draft,
-          users.and(UserLimits.read(queue.items("limits"), units)),
+          UserLimits.read(queue.items("limits"), units),
           queue.get("maxapplications").map(Setting::count).filter(most -> most > 0).orElse(jobs));
       queue(queue, draft, terms(queue, above));
     }
@@ -199,7 +199,7 @@ public final class YuniKornImport {
 
   private void queue(Setting queue, QueueDraft draft, Terms terms) {
     Optional<Setting> parent = queue.get("parent").filter(Setting::truth);
-    children(draft, queue.items("queues"), terms, UserLimits.NONE, 0);
+    children(draft, queue.items("queues"), terms, 0);
     if (draft.isLeaf()) {
       parent.ifPresent(
           flag ->
@@ -286,7 +286,7 @@ public final class YuniKornImport {
       case "priority.offset", "priority.policy" ->
           "priority orders jobs only within a leaf; use weight and guarantee";
       case "nodesortpolicy", "type", "resourceweights" -> "Candor always packs";
-      case "groups" -> "Candor has no groups";
+
       default -> Setting.NO_COUNTERPART;
     };
   }

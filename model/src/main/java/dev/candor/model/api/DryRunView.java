@@ -6,6 +6,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.ResourceSeconds;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param notes what else would follow, and where the answer is incomplete
  */
 public record DryRunView(List<Start> jobs, List<Stopped> stopped, List<String> notes) {
+  /** With these among its notes. */
+  public DryRunView noting(List<String> more) {
+    return new DryRunView(jobs, stopped, Stream.concat(more.stream(), notes.stream()).toList());
+  }
+
   /**
    * When one job would next start a task.
    *

@@ -1,7 +1,9 @@
 package dev.candor.model.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.candor.model.people.Means;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +17,12 @@ public record TokenView(
     String user,
     Role role,
     Instant createdAt,
+    @Nullable Instant expiresAt,
+    Means means,
     boolean unconfirmed,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String token) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String token) {
+  /** On an older server, admins made them all. */
+  public TokenView {
+    means = Objects.requireNonNullElse(means, Means.TOKEN);
+  }
+}

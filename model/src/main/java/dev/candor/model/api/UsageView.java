@@ -1,11 +1,13 @@
 package dev.candor.model.api;
 
+import dev.candor.model.budget.BudgetView;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.text.Coded;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param all under an empty name
  * @param queues by path; each includes the queues beneath it
  * @param users by name
+ * @param budgets as they stand now, whatever the period
  */
 public record UsageView(
     @Nullable Instant since,
@@ -23,7 +26,12 @@ public record UsageView(
     Total all,
     List<Total> queues,
     List<Total> users,
-    Forecasts forecasts) {
+    Forecasts forecasts,
+    List<BudgetView> budgets) {
+  /** An older server gives no budgets. */
+  public UsageView {
+    budgets = Objects.requireNonNullElse(budgets, List.of());
+  }
 
   /**
    * The sums for one queue or user.

@@ -4,6 +4,8 @@ import dev.candor.model.document.Document;
 import dev.candor.model.document.Value;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param retention how long history is kept; null for ever
  * @param blameNodes whether failures move retries, jobs and nodes, and spend nothing if they are
  *     the node's
+ * @param groups the members of each, beside those that are attested
+ * @param users what binds each across all queues
  */
 public record Config(
     Duration nodeTimeout,
@@ -23,7 +27,9 @@ public record Config(
     List<PlacementRule> placement,
     @Nullable Duration retention,
     KeptOutput keptOutput,
-    boolean blameNodes) {
+    boolean blameNodes,
+    SortedMap<String, List<String>> groups,
+    UserLimits users) {
 
   public static final int MAX_QUEUES = 10_000;
 
@@ -59,5 +65,32 @@ public record Config(
     return terms.maxPriority() != null
         || terms.order() == QueueOrder.FIFO
         || preemptionRules.contains(PreemptionRule.PRIORITY);
+  }
+
+  public boolean hasBudgets() {
+    return allQueues()
+        .flatMap(
+            queue ->
+                Stream.concat(
+                    Stream.of(queue.limit(), queue.users().general()),
+                    queue.users().named().values().stream()))
+        .anyMatch(limit -> limit.budget() != null);
+  }
+
+  /** Every user and group that it names, but for the members of its own groups. */
+  public Stream<String> names() {
+    Stream<List<String>> ofQueues =
+        allQueues()
+            .flatMap(
+                queue ->
+                    Stream.of(
+                        Objects.requireNonNullElse(queue.terms().submitters(), List.<String>of()),
+                        List.copyOf(queue.users().named().keySet()),
+                        queue.admins()));
+    return Stream.concat(
+            Stream.concat(ofQueues, placement.stream().map(PlacementRule::users))
+                .flatMap(List::stream),
+            users.named().keySet().stream())
+        .distinct();
   }
 }

@@ -2,12 +2,14 @@ package dev.candor.model.config;
 
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.people.Person;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -32,7 +34,11 @@ public final class ConfigReader {
                 "placement",
                 "retention",
                 "kept_output",
-                "blame_nodes"));
+                "blame_nodes",
+                "groups",
+                "user_max",
+                "user_max_running_jobs",
+                "users"));
     Fields preemption =
         new Fields(
             root.get("preemption").orElse(new Value.Empty("", 0)), List.of("rules", "after"));
@@ -57,7 +63,27 @@ public final class ConfigReader {
         root.items("placement").stream().map(rule -> placementRule(rule, leaves)).toList(),
         root.get("retention").map(ConfigReader::retention).orElse(null),
         root.get("kept_output").map(KeptOutput::read).orElse(KeptOutput.DEFAULT),
-        root.get("blame_nodes").map(Value::truth).orElse(true));
+        root.get("blame_nodes").map(Value::truth).orElse(true),
+        groups(root),
+        UserLimits.read(root, List.of("max", "max_running_jobs")));
+  }
+
+  private static SortedMap<String, List<String>> groups(Fields root) {
+    SortedMap<String, List<String>> groups = new TreeMap<>();
+    for (Value group : root.members("groups")) {
+      groups.put(
+          group.keyAs(Person::group),
+          group.items().stream().map(member -> member.as(ConfigReader::member)).toList());
+    }
+    return groups;
+  }
+
+  private static String member(String name) {
+    if (name.startsWith(Person.GROUP)) {
+      throw new IllegalArgumentException(
+          Words.quote(name) + " is a group, and groups do not nest; list users");
+    }
+    return Names.dotted(name);
   }
 
   private static Duration nodeTimeout(Value value) {
@@ -107,7 +133,7 @@ public final class ConfigReader {
           "no leaf queue is named " + Words.quote(fixed) + "; " + Words.suggest(fixed, leaves));
     }
     return new PlacementRule(
-        rule.items("users").stream().map(user -> user.as(Names::dotted)).toList(),
+        rule.get("users").map(QueueReader::people).orElse(List.of()),
         rule.get("labels").map(Value::labels).orElseGet(TreeMap::new),
         queue.text());
   }

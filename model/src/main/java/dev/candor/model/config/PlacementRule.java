@@ -1,5 +1,6 @@
 package dev.candor.model.config;
 
+import dev.candor.model.people.Person;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,8 +19,8 @@ public record PlacementRule(List<String> users, SortedMap<String, String> labels
   static final Pattern PLACEHOLDER = Pattern.compile("\\{(?:user|label\\.([^{}]+))}");
 
   /** The path that this rule gives the job, if it applies. */
-  public Optional<String> queueFor(String user, Map<String, String> jobLabels) {
-    if ((!users.isEmpty() && !users.contains(user))
+  public Optional<String> queueFor(Person person, Map<String, String> jobLabels) {
+    if ((!users.isEmpty() && !person.isAmong(users))
         || !jobLabels.entrySet().containsAll(labels.entrySet())) {
       return Optional.empty();
     }
@@ -31,7 +32,7 @@ public record PlacementRule(List<String> users, SortedMap<String, String> labels
                 match ->
                     Matcher.quoteReplacement(
                         match.group(1) == null
-                            ? user
+                            ? person.user()
                             : jobLabels.getOrDefault(match.group(1), "?"))));
   }
 }

@@ -1,23 +1,21 @@
 package dev.candor.model.config;
 
 import java.util.List;
-import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /**
  * One queue and those beneath it.
  *
  * @param path the names from the top, joined by dots
- * @param userLimit binds each user separately
- * @param namedUsers limits that replace {@code userLimit} for these users
+ * @param admins who may control the jobs here and beneath
  */
 public record QueueConfig(
     String path,
     double weight,
     Portion guarantee,
     Limit limit,
-    Limit userLimit,
-    SortedMap<String, Limit> namedUsers,
+    UserLimits users,
+    List<String> admins,
     QueueTerms terms,
     List<QueueConfig> queues) {
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.document.Value;
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
@@ -15,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** Reads the tree of queues. */
 final class QueueReader {
@@ -30,7 +29,10 @@ final class QueueReader {
           "user_max",
           "max_running_jobs",
           "user_max_running_jobs",
+          "budget",
+          "user_budget",
           "users",
+          "admins",
           "order",
           "pool",
           "default_resources",
@@ -71,31 +73,19 @@ final class QueueReader {
       throw value.invalid("more than the limit of " + Config.MAX_QUEUES + " queues");
     }
     QueueTerms terms = terms(queue, inherited);
-    Limit everyUser = limit(queue, "user_", new Limit(Portion.NONE, null));
-    SortedMap<String, Limit> namedUsers = new TreeMap<>();
-    for (Value user : queue.members("users")) {
-      namedUsers.put(
-          user.keyAs(Names::dotted),
-          limit(new Fields(user, List.of("max", "max_running_jobs")), "", everyUser));
-    }
     return new QueueConfig(
         path,
         queue.get("weight").map(weight -> weight(weight, path)).orElse(1.0),
         queue.get("guarantee").map(Portion::read).orElse(Portion.NONE),
-        limit(queue, "", new Limit(Portion.NONE, null)),
-        everyUser,
-        namedUsers,
+        Limit.read(queue, "", Limit.NONE),
+        UserLimits.read(queue, List.of("max", "max_running_jobs", "budget")),
+        queue.get("admins").map(QueueReader::people).orElse(List.of()),
         terms,
         queue.members("queues").stream().map(child -> queue(child, path + ".", terms)).toList());
   }
 
-  private static Limit limit(Fields fields, String prefix, Limit otherwise) {
-    return new Limit(
-        fields.get(prefix + "max").map(Portion::read).orElse(otherwise.resources()),
-        fields
-            .get(prefix + "max_running_jobs")
-            .map(jobs -> jobs.integer(0, Integer.MAX_VALUE))
-            .orElse(otherwise.runningJobs()));
+  static List<String> people(Value list) {
+    return list.items().stream().map(name -> name.as(Person::userOrGroup)).toList();
   }
 
   private static double weight(Value value, String path) {
@@ -143,10 +133,7 @@ final class QueueReader {
         queue.get("quantum").map(QueueReader::quantum).orElse(inherited.quantum()),
         queue.get("whole_nodes").map(Value::truth).orElse(inherited.wholeNodes()),
         preemptible,
-        queue
-            .get("submitters")
-            .map(users -> users.items().stream().map(user -> user.as(Names::dotted)).toList())
-            .orElse(inherited.submitters()),
+        queue.get("submitters").map(QueueReader::people).orElse(inherited.submitters()),
         queue.get("max_priority").map(Value::priority).orElse(inherited.maxPriority()),
         usual,
         longest,

@@ -1,5 +1,6 @@
 package dev.candor.model.config;
 
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import java.time.Duration;
 import java.util.List;
@@ -41,4 +42,8 @@ public record QueueTerms(
           null,
           Duration.ofHours(1),
           null);
+
+  public boolean admits(Person person) {
+    return submitters == null || person.isAmong(submitters);
+  }
 }

@@ -7,10 +7,12 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Verdict;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
@@ -95,4 +97,10 @@ public sealed interface Event {
 
   /** Replaces the row of that queue and user. */
   record UseSaved(PastUse use) implements Event {}
+
+  /** Replaces the row of that queue, user and renewal. */
+  record SpendingSaved(long at, Spending spending) implements Event {}
+
+  /** Replaces the row of that user and source. */
+  record AttestationSaved(Attestation attestation) implements Event {}
 }

@@ -1,6 +1,8 @@
 package dev.candor.model.history;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.budget.Spending;
+import dev.candor.model.people.Attestation;
 import dev.candor.model.window.WindowView;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +18,8 @@ import java.util.Objects;
  * @param pastUse for each queue and user, the last record before {@code since}
  * @param jobs by id: those submitted before {@code until} that had not ended before {@code since}
  * @param windows oldest first: likewise those that were added and had not ended
+ * @param spent for each budget, the last record before {@code since}
+ * @param groups the users' groups as they are now
  */
 public record History(
     Instant since,
@@ -24,10 +28,14 @@ public record History(
     List<NodeChange> nodes,
     List<PastShare> pastUse,
     List<PastJob> jobs,
-    List<WindowView> windows) {
+    List<WindowView> windows,
+    List<Spending> spent,
+    List<Attestation> groups) {
 
-  /** An older server gives no windows. */
+  /** An older server gives no windows, budgets or groups. */
   public History {
     windows = Objects.requireNonNullElse(windows, List.of());
+    spent = Objects.requireNonNullElse(spent, List.of());
+    groups = Objects.requireNonNullElse(groups, List.of());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.task.Occasion;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.task.Warn;
 import dev.candor.model.text.Coded;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  *     for its tasks
  * @param cancelReleases whether a cancelled job also meets after_failure and after_start
  * @param anyDependency whether one of its dependencies is enough
+ * @param notices what its user is to be told of; null for nothing. A file says {@code notify}
  */
 public record JobOptions(
     boolean gang,
@@ -67,7 +69,8 @@ public record JobOptions(
     boolean hold,
     boolean taskIds,
     boolean cancelReleases,
-    boolean anyDependency) {
+    boolean anyDependency,
+    @Nullable List<Occasion> notices) {
   private static final List<RecordComponent> COMPONENTS =
       List.of(JobOptions.class.getRecordComponents());
 
@@ -114,7 +117,18 @@ public record JobOptions(
         isSet(job, "hold"),
         isSet(job, "task_ids"),
         isSet(job, "cancel_releases"),
-        isSet(job, "any_dependency"));
+        isSet(job, "any_dependency"),
+        occasions(job));
+  }
+
+  private static @Nullable List<Occasion> occasions(Fields job) {
+    List<Occasion> wanted =
+        job.items("notify").stream()
+            .map(word -> word.choice(Occasion.class))
+            .distinct()
+            .sorted()
+            .toList();
+    return wanted.isEmpty() ? null : wanted;
   }
 
   private static boolean isSet(Fields job, String key) {
@@ -196,6 +210,7 @@ public record JobOptions(
     return option
         .getName()
         .replace("clean", "inherit")
+        .replace("notices", "notify")
         .replaceAll("[A-Z]", "_$0")
         .toLowerCase(Locale.ROOT);
   }
@@ -204,6 +219,7 @@ public record JobOptions(
     return switch (value) {
       case Duration time -> Durations.exact(time.toMillis());
       case Coded coded -> coded.code();
+      case List<?> items -> items.stream().map(JobOptions::spell).toList();
       case Warn warn -> warn.asWritten();
       case TaskList _, Instant _ -> value.toString();
       default -> value;

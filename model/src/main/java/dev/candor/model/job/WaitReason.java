@@ -24,6 +24,8 @@ public enum WaitReason implements Coded {
   PREEMPTION(Lack.ROOM, Trait.OWN),
   DEFRAGMENTATION(Lack.ROOM, Trait.OWN),
   JOB_LIMIT(Lack.NOTHING),
+  /** Its time limit does not fit in what is left of a budget. */
+  BUDGET(Lack.BUDGET),
   QUEUE_LIMIT(Lack.QUEUE_LIMIT, Trait.OUTLASTS_IDLENESS),
   USER_LIMIT(Lack.USER_LIMIT, Trait.OUTLASTS_IDLENESS),
   NODES_UNAVAILABLE(
@@ -44,6 +46,7 @@ public enum WaitReason implements Coded {
     KIND_OF_NODE,
     QUEUE_LIMIT,
     USER_LIMIT,
+    BUDGET,
     NODES_IN_SERVICE,
     NODES_SET_ASIDE,
     SERVER,

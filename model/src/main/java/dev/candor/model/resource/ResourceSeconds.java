@@ -32,6 +32,11 @@ public record ResourceSeconds(@JsonValue SortedMap<String, BigDecimal> amounts) 
     return new ResourceSeconds(sum);
   }
 
+  /** The amount, or 0 for an absent name. */
+  public BigDecimal get(String name) {
+    return amounts.getOrDefault(name, BigDecimal.ZERO);
+  }
+
   public ResourceSeconds negated() {
     SortedMap<String, BigDecimal> negated = new TreeMap<>(amounts);
     negated.replaceAll((_, amount) -> amount.negate());

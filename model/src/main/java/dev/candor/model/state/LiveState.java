@@ -2,9 +2,11 @@ package dev.candor.model.state;
 
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.Job;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
 import dev.candor.model.window.Window;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -29,7 +31,9 @@ public record LiveState(
     List<LiveAttempt> attempts,
     List<WaitClock> clocks,
     List<PastUse> pastUse,
-    List<Window> windows) {
+    List<Window> windows,
+    List<Attestation> attestations,
+    List<Spending> spending) {
 
   /** A job that has not ended. */
   public record LiveJob(Job job, JobProgress progress) {}
@@ -54,6 +58,7 @@ public record LiveState(
   /** A cluster with no past. */
   public static LiveState empty(Config config) {
     return new LiveState(
-        config, 0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+        config, 0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+        List.of(), List.of());
   }
 }

@@ -3,9 +3,9 @@ package dev.candor.model.window;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.Value;
+import dev.candor.model.people.Person;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Names;
-import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -54,7 +54,7 @@ public record WindowRequest(
         fields.require("for").positiveDuration(),
         fields
             .get("users")
-            .map(users -> names(users, WindowRequest::user, MOST_USERS))
+            .map(users -> names(users, Person::userOrGroup, MOST_USERS))
             .orElse(List.of()),
         fields
             .get("reason")
@@ -72,14 +72,6 @@ public record WindowRequest(
         .distinct()
         .sorted(Names.NATURAL_ORDER)
         .toList();
-  }
-
-  private static String user(String name) {
-    if (name.startsWith("@")) {
-      throw new IllegalArgumentException(
-          Words.quote(name) + " names a group, and Candor has no groups; list its users instead");
-    }
-    return Names.dotted(name);
   }
 
   /** The same on only some of its nodes, if any is left. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param until exclusive
  * @param users who may run there meanwhile; empty for maintenance
+ * @param warnings about names that match nobody, in the answer to adding it
  * @param cluster given by a federation's router only
  */
 public record WindowView(
@@ -24,6 +25,7 @@ public record WindowView(
     String by,
     Instant addedAt,
     @Nullable Instant removedAt,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> warnings,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String cluster) {
 
   /** Where it stands at the moment of the answer. */
@@ -35,6 +37,10 @@ public record WindowView(
   }
 
   public static WindowView of(Window window, long now) {
+    return of(window, now, List.of());
+  }
+
+  public static WindowView of(Window window, long now, List<String> warnings) {
     Long removedAt = window.removedAt();
     return new WindowView(
         window.id(),
@@ -47,6 +53,7 @@ public record WindowView(
         window.by(),
         Instant.ofEpochMilli(window.addedAt()),
         removedAt == null ? null : Instant.ofEpochMilli(removedAt),
+        warnings.isEmpty() ? null : warnings,
         null);
   }
 

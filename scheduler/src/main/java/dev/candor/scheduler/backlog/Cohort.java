@@ -24,14 +24,16 @@ public final class Cohort {
       @Nullable String user,
       List<Ask> asks,
       boolean atMaxParallel,
-      boolean needsJobSlot) {
+      boolean needsJobSlot,
+      List<Long> timeLimits) {
     static Key of(Shape.Key shape) {
       return new Key(
           shape.queueUser().leaf(),
           shape.limitedAlone() ? shape.queueUser().user() : null,
           shape.asks(),
           shape.atMaxParallel(),
-          shape.needsJobSlot());
+          shape.needsJobSlot(),
+          shape.timeLimits());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.candor.scheduler.backlog;
 
 import dev.candor.model.job.Block;
 import dev.candor.model.job.WaitReason;
+import dev.candor.scheduler.budget.Overdraft;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Account;
@@ -19,6 +20,9 @@ public sealed interface Obstacle {
 
   /** The job runs as many tasks as its {@code max_parallel} allows. */
   record AtMaxParallel(Ask ask) implements Obstacle {}
+
+  /** Its time limit does not fit in what is left of a budget. */
+  record OverBudget(Ask ask, Overdraft overdraft) implements Obstacle {}
 
   /** It would pass this entry of the account's max, by asking for so much more. */
   record AtLimit(Ask ask, Account account, int entry, long asked) implements Obstacle {
@@ -53,7 +57,7 @@ public sealed interface Obstacle {
    *
    * @param moment when that is to start; null if it starts once its victims have stopped
    * @param firm whether time limits fix that moment
-   * @param allowance the limit that is kept, or null for room on nodes
+   * @param allowance the limit or budget that is kept, or null for room on nodes
    */
   record Reserved(
       Ask ask, ActiveJob holder, @Nullable Long moment, boolean firm, @Nullable Account allowance)
@@ -71,6 +75,7 @@ public sealed interface Obstacle {
       case Constrained _ -> WaitReason.CONSTRAINTS;
       case NoMatchingNode _ -> WaitReason.NO_MATCHING_NODE;
       case AtMaxParallel _ -> WaitReason.JOB_LIMIT;
+      case OverBudget _ -> WaitReason.BUDGET;
       case AtLimit limit -> limitOf(limit.account());
       case AtJobCap cap -> limitOf(cap.account());
       case NodesUnavailable _ -> WaitReason.NODES_UNAVAILABLE;
@@ -93,7 +98,13 @@ public sealed interface Obstacle {
       case Reserved _, Fragmented _, NoRoom _ -> true;
       case Constrained constrained -> constrained.lacksRoom();
       case Windowed windowed -> windowed.elsewhere().yieldsToEnds();
-      case Blocked _, NoMatchingNode _, AtMaxParallel _, AtJobCap _, NodesUnavailable _ -> false;
+      case Blocked _,
+          NoMatchingNode _,
+          AtMaxParallel _,
+          OverBudget _,
+          AtJobCap _,
+          NodesUnavailable _ ->
+          false;
     };
   }
 

@@ -27,13 +27,15 @@ public final class Shape {
    * @param atMaxParallel whether they run as many tasks as they may
    * @param needsJobSlot whether a start would count against a cap on running jobs
    * @param limitedAlone whether the user has a limit of their own
+   * @param timeLimits by group where a budget makes them matter, and else empty
    */
   public record Key(
       QueueUser queueUser,
       List<Ask> asks,
       boolean atMaxParallel,
       boolean needsJobSlot,
-      boolean limitedAlone) {}
+      boolean limitedAlone,
+      List<Long> timeLimits) {}
 
   private final Cohort cohort;
   private final Key key;

@@ -196,7 +196,8 @@ public final class Shapes {
         asks,
         maxParallel != null && job.tasks().running() + job.tasks().claimed() >= maxParallel,
         !job.countsAsRunning() && job.queueUser().hasJobCap(),
-        job.queueUser().hasOwnLimit());
+        job.queueUser().hasOwnLimit(),
+        job.queueUser().budgeted().isEmpty() ? List.of() : job.timeLimits());
   }
 
   /** Drops the shapes that have emptied, and returns the others whose reason may have changed. */

@@ -72,6 +72,11 @@ public final class Claim {
     return tasks.isEmpty();
   }
 
+  /** Whether it is the next seat of a victim. */
+  public boolean isMove() {
+    return !claimant.equals(job);
+  }
+
   public boolean countsOn(ActiveAttempt attempt) {
     return victims.contains(attempt) || awaited.contains(attempt);
   }

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The open claims, in the order in which they were made. */
@@ -37,8 +38,11 @@ public final class Claims {
   private final Map<ActiveJob, Set<Claim>> placeholdersByJob = new HashMap<>();
   private final Map<ActiveTask, Claim> byTask = new HashMap<>();
   private final PlannedRooms planned;
+  private final ObjIntConsumer<Claim> counted;
 
-  public Claims(Nodes nodes, Attempts attempts) {
+  /** {@code counted} hears of each claim as it comes (+1) and goes (-1). */
+  public Claims(Nodes nodes, Attempts attempts, ObjIntConsumer<Claim> counted) {
+    this.counted = counted;
     this.nodes = nodes;
     this.attempts = attempts;
     this.planned = new PlannedRooms(nodes, this::planRoom);
@@ -98,13 +102,13 @@ public final class Claims {
   private Room unclaimedBefore(KnownNode node, @Nullable Claim end) {
     Room least = node.free();
     Room room = least;
-    Set<ActiveAttempt> counted = new HashSet<>();
+    Set<ActiveAttempt> given = new HashSet<>();
     for (Claim claim : on(node)) {
       if (claim.equals(end)) {
         break;
       }
       for (ActiveAttempt attempt : claim.awaited()) {
-        if (!attempt.hasEnded() && attempt.seat().node().equals(node) && counted.add(attempt)) {
+        if (!attempt.hasEnded() && attempt.seat().node().equals(node) && given.add(attempt)) {
           room = attempt.seat().give(room);
         }
       }
@@ -214,6 +218,7 @@ public final class Claims {
   private void count(Claim claim, int sign) {
     index(claim.isPlaceholder() ? placeholdersByJob : byJob, claim.job(), claim, sign);
     plan(claim, sign);
+    counted.accept(claim, sign);
     for (Placement.Entry member : claim.placement().entries()) {
       index(byNode, member.seat().node(), claim, sign);
       claim.job().queueUser().plan(member.seat().charge(), sign);

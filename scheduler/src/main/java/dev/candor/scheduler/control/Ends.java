@@ -9,6 +9,7 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.scheduler.budget.Bill;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -46,6 +47,7 @@ public final class Ends implements Lifecycle.Actions {
   public void undone(ActiveAttempt attempt, String message) {
     ActiveTask task = attempt.task();
     record(attempt, Outcome.of(Termination.LAUNCH_FAILED, message), null, cluster.now());
+    cluster.budgets().release(attempt);
     task.backOff(cluster.now(), SHORTEST_BIND_DELAY, LONGEST_BIND_DELAY);
     settle(task, true);
     control.review(task.job());
@@ -69,6 +71,7 @@ public final class Ends implements Lifecycle.Actions {
     }
     Stop stop = attempt.stop();
     Event.AttemptEnded ended = record(attempt, outcome, receipt, at);
+    Bill bill = charge(attempt, outcome, at);
     if (stop != null
         && stop.termination() == Termination.SUCCEEDED
         && outcome.termination() != Termination.OUT_OF_MEMORY) {
@@ -78,12 +81,25 @@ public final class Ends implements Lifecycle.Actions {
     } else {
       boolean again =
           exclusions.passesOver(task, attempt.attempt().node(), outcome)
-              || judge.excuses(attempt, ended)
+              || judge.excuses(attempt, ended, bill)
               || job.lifecycle().judge(task, ended);
       job.lifecycle().afterEnd(task, outcome.termination(), again, this);
     }
     exclusions.failStranded(job);
     control.review(job);
+  }
+
+  /** Work that the cluster itself threw away costs no budget. */
+  private Bill charge(ActiveAttempt attempt, Outcome outcome, long at) {
+    Termination end = outcome.termination();
+    Bill bill =
+        cluster
+            .budgets()
+            .settle(attempt, end.isDisplacement() ? Math.min(at, attempt.savedAt()) : at);
+    if (end == Termination.NODE_LOST || end == Termination.DRAINED || outcome.missing() != null) {
+      cluster.budgets().refund(bill);
+    }
+    return bill;
   }
 
   private Event.AttemptEnded record(

@@ -61,6 +61,8 @@ public final class JobControl {
       if (cluster.attempts().followTimeLimit(attempt)) {
         lapseClaimsCountingOn(attempt);
       }
+      cluster.budgets().release(attempt);
+      cluster.budgets().hold(attempt);
     }
     cluster.emit(new Event.JobUpdated(cluster.now(), definition, by));
   }

@@ -127,6 +127,7 @@ public final class Placeholders {
 
   private Optional<Placement> place(ActiveJob job, int group) {
     return Packer.packNow(cluster.nodes(), Ask.one(group, job.demand(group)), claims::unclaimed)
-        .filter(placement -> job.queueUser().allows(Account::planned, placement.total()));
+        .filter(placement -> job.queueUser().allows(Account::planned, placement.total()))
+        .filter(placement -> cluster.budgets().affords(job, placement));
   }
 }

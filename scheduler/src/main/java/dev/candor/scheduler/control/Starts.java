@@ -76,7 +76,9 @@ public final class Starts {
     Attempt attempt =
         new Attempt(
             id, seat.node().name(), seat.charge().resources(), seat.devices(), cluster.now());
-    cluster.attempts().add(new ActiveAttempt(task, attempt, seat), cluster.now());
+    ActiveAttempt active = new ActiveAttempt(task, attempt, seat);
+    cluster.attempts().add(active, cluster.now());
+    cluster.budgets().hold(active);
     cluster.emit(new Event.AttemptStarted(task.job().job(), attempt));
     cluster.jobs().prerequisites().noteStart(task);
   }
@@ -138,7 +140,7 @@ public final class Starts {
       if (claim.isPlaceholder()) {
         continue;
       }
-      if (!claim.isUsable()) {
+      if (!claim.isUsable() || isUnaffordable(claim)) {
         cluster.lapse(claim);
       } else if (claim.victimsHaveEnded()) {
         honour(claim);
@@ -154,6 +156,12 @@ public final class Starts {
     }
   }
 
+  /** As after a budget was lowered. A victim that moves is judged once its old run is settled. */
+  private boolean isUnaffordable(Claim claim) {
+    return (!claim.isMove() || claim.victimsHaveEnded())
+        && !cluster.budgets().affords(claim, claim.placement());
+  }
+
   /** A claimant need not wait for a slow victim while other room stands idle. */
   private void startElsewhere(Claim claim, Set<Ask> stuck) {
     int group = claim.tasks().getFirst().group();
@@ -164,7 +172,8 @@ public final class Starts {
             : Packer.packNow(cluster.nodes(), ask, cluster.claims()::unclaimed);
     if (idle.isEmpty()) {
       stuck.add(ask);
-    } else if (claim.job().queueUser().allows(Account::used, idle.get().total())) {
+    } else if (claim.job().queueUser().allows(Account::used, idle.get().total())
+        && cluster.budgets().affords(claim, idle.get())) {
       cluster.claims().remove(claim);
       start(claim.job(), idle.get());
     }

@@ -31,7 +31,7 @@ public final class WindowControl {
                 Termination.DRAINED, open.window().mention() + " opened on node " + name, null);
         cluster.nodes().find(name).stream()
             .flatMap(node -> cluster.attempts().on(node).stream())
-            .filter(attempt -> !open.admits(attempt.job().queueUser().user()))
+            .filter(attempt -> !open.admits(attempt.job().queueUser().person()))
             .forEach(attempt -> jobs.stop(attempt, stop));
       }
     }

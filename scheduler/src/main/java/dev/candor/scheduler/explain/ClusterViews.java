@@ -6,6 +6,7 @@ import dev.candor.model.api.LoadView;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.budget.BudgetView;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Queue;
@@ -37,12 +38,14 @@ public final class ClusterViews {
                     .orElseThrow()
                     .line()
                     .forEach(queue -> waiting.merge(queue, jobs, Integer::sum)));
+    BudgetViews budgets = new BudgetViews(cluster);
     return cluster.queues().all().stream()
-        .map(queue -> view(cluster, queue, waiting.getOrDefault(queue, 0)))
+        .map(queue -> view(cluster, queue, waiting.getOrDefault(queue, 0), budgets.of(queue)))
         .toList();
   }
 
-  private static QueueView view(Cluster cluster, Queue queue, int waitingJobs) {
+  private static QueueView view(
+      Cluster cluster, Queue queue, int waitingJobs, List<BudgetView> budgets) {
     Account account = queue.account();
     Amounts max = account.max();
     Tally capacity = cluster.nodes().liveCapacity();
@@ -67,6 +70,7 @@ public final class ClusterViews {
             .anyMatch(entry -> account.used().get(max.slot(entry)) > max.value(entry)),
         account.runningJobs(),
         waitingJobs,
+        budgets,
         null);
   }
 

@@ -58,6 +58,7 @@ final class Holders {
       case Obstacle.NoMatchingNode _,
           Obstacle.Blocked _,
           Obstacle.AtMaxParallel _,
+          Obstacle.OverBudget _,
           Obstacle.NodesUnavailable _,
           Obstacle.Reserved _ -> {}
     }

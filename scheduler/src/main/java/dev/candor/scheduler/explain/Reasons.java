@@ -13,6 +13,7 @@ import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.budget.Overdraft;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -37,6 +38,7 @@ public final class Reasons {
   private final Cluster cluster;
   private final RoomWords roomWords;
   private final WindowWords windowWords;
+  private final BudgetWords budgetWords;
 
   /** A sentence may take a look at every node, and thousands of jobs may share it. */
   private final Map<Obstacle, Message> sentences = new HashMap<>();
@@ -45,6 +47,7 @@ public final class Reasons {
     this.cluster = cluster;
     this.roomWords = new RoomWords(cluster);
     this.windowWords = new WindowWords(cluster, this::when);
+    this.budgetWords = new BudgetWords(cluster.budgets(), this::when);
   }
 
   /** For a job that waits. */
@@ -88,6 +91,7 @@ public final class Reasons {
           VOLUMES,
           CONSTRAINTS,
           JOB_LIMIT,
+          BUDGET,
           QUEUE_LIMIT,
           USER_LIMIT,
           NODES_UNAVAILABLE,
@@ -230,11 +234,12 @@ public final class Reasons {
                   .formatted(
                       Words.count(job.tasks().running(), "task"),
                       job.spec().options().maxParallel());
+          case Obstacle.OverBudget(_, Overdraft overdraft) -> budgetWords.waits(overdraft);
           case Obstacle.AtLimit limit -> atLimit(limit);
           case Obstacle.AtJobCap(_, Account account) ->
               "%s is at its limit: %s of %s running"
                   .formatted(
-                      name(account),
+                      account.mention(),
                       account.runningJobs(),
                       Words.count(requireNonNull(account.maxRunningJobs()), "job"));
           case Obstacle.NodesUnavailable(Ask ask) ->
@@ -259,10 +264,12 @@ public final class Reasons {
           .formatted(
               resource,
               Quantities.format(resource, asked),
-              setting(account),
+              account.source("max"),
               Quantities.format(resource, account.max().value(entry)));
     }
-    return describe(job, obstacle).text();
+    return obstacle instanceof Obstacle.OverBudget(_, Overdraft overdraft)
+        ? budgetWords.lasting(overdraft)
+        : describe(job, obstacle).text();
   }
 
   private static String atLimit(Obstacle.AtLimit limit) {
@@ -272,36 +279,21 @@ public final class Reasons {
     String text =
         "%s is at its limit: %s %s of %s in use, %s asked"
             .formatted(
-                name(limit.account()),
+                limit.account().mention(),
                 resource,
                 Quantities.format(resource, used),
                 Quantities.format(resource, max.value(limit.entry())),
                 Quantities.format(resource, limit.asked()));
     return limit.isForGood()
-        ? text + "; it can never start unless " + setting(limit.account()) + " is raised"
+        ? text + "; it can never start unless " + limit.account().source("max") + " is raised"
         : text;
-  }
-
-  static String name(Account account) {
-    return (account.user() == null ? "" : "user " + account.user() + " in ")
-        + "queue "
-        + account.queue().path();
-  }
-
-  static String setting(Account account) {
-    String user = account.user();
-    String key =
-        user == null
-            ? "max"
-            : account.queue().hasLimitFor(user) ? "users." + user + ".max" : "user_max";
-    return "the " + key + " of queue " + account.queue().path();
   }
 
   private Message reserved(Obstacle.Reserved reserved) {
     Account allowance = reserved.allowance();
     return Message.format(
         "it fits, but %s is kept for %s",
-        allowance == null ? "the room" : "the allowance of " + name(allowance),
+        allowance == null ? "the room" : "the allowance of " + allowance.mention(),
         Message.join(reserved.holder().mention(), ", ", startOf(reserved.holder(), reserved)));
   }
 

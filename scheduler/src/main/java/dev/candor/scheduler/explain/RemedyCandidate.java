@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that might start a waiting job sooner. It is no remedy until a copy has proved it. */
 public sealed interface RemedyCandidate {
-  /** A time limit short enough to end before a reservation or a window. */
+  /** A time limit short enough to end before a reservation or a window, or to fit in a budget. */
   record Shorten(Duration timeLimit) implements RemedyCandidate {}
 
   /** Less of one resource, for the named group or, with null, for the job's only one. */

@@ -4,6 +4,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.budget.Overdraft;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
@@ -18,9 +19,12 @@ import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import dev.candor.scheduler.state.Cluster;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +80,9 @@ public final class RemedyCandidates {
       if (obstacle instanceof Obstacle.Reserved reserved) {
         shorten(reserved);
       }
+      if (obstacle instanceof Obstacle.OverBudget(_, Overdraft overdraft)) {
+        shorten(overdraft);
+      }
       shortenForWindows(obstacle.ask());
       shrink(obstacle);
       if (obstacle.ask().needs().stream()
@@ -108,6 +115,20 @@ public final class RemedyCandidates {
     }
   }
 
+  /** To the part of it that what is left would pay for. */
+  private void shorten(Overdraft overdraft) {
+    BigDecimal needed = overdraft.needed();
+    if (needed != null) {
+      BigDecimal left =
+          cluster.budgets().of(overdraft.account()).left(overdraft.budget(), overdraft.resource());
+      long longest = Collections.max(job.timeLimits());
+      shorten(
+          left.multiply(BigDecimal.valueOf(longest))
+              .divide(needed, 0, RoundingMode.FLOOR)
+              .longValue());
+    }
+  }
+
   /**
    * Limits that end before a window, from now or from when its nodes next have tasks end. A job
    * that would end in time if it started now may well not by then. The longest go first.
@@ -121,7 +142,7 @@ public final class RemedyCandidates {
         .filter(
             window ->
                 window.window().from() > cluster.now()
-                    && !window.admits(job.queueUser().user())
+                    && !window.admits(job.queueUser().person())
                     && usable.stream().anyMatch(window::covers))
         .sorted(Comparator.comparingLong(window -> window.window().from()))
         .limit(MOST_WINDOWS)
@@ -152,7 +173,7 @@ public final class RemedyCandidates {
     // Working out every reservation is dear on a large cluster, and the proof respects them anyway.
     boolean cheap = cluster.attempts().all().size() <= FEW_ATTEMPTS;
     Reservations reservations = cheap ? Pass.preview(cluster) : new Reservations(cluster);
-    boolean lasting = new FitCheck(cluster).lasting(job.queueUser(), obstacle.ask()) != null;
+    boolean lasting = new FitCheck(cluster).lasting(job, obstacle.ask()) != null;
     for (Need need : obstacle.ask().needs()) {
       List<KnownNode> nodes =
           cluster.nodes().all().stream()

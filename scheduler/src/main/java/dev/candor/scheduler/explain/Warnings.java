@@ -13,7 +13,7 @@ public final class Warnings {
   public static List<String> of(Cluster cluster, Reasons reasons, ActiveJob job) {
     FitCheck check = new FitCheck(cluster);
     return job.asks(group -> job.lifecycle().ownsTasks() || job.tasks().hasWaiting(group)).stream()
-        .flatMap(ask -> Stream.ofNullable(check.lasting(job.queueUser(), ask)))
+        .flatMap(ask -> Stream.ofNullable(check.lasting(job, ask)))
         .map(obstacle -> "it can never start as things stand: " + reasons.lasting(job, obstacle))
         .distinct()
         .toList();

@@ -135,6 +135,14 @@ public final class ActiveJob {
     return span;
   }
 
+  /** By group, in milliseconds or {@link ActiveAttempt#NEVER}. */
+  public List<Long> timeLimits() {
+    return spec().groups().stream()
+        .map(
+            group -> group.timeLimit() == null ? ActiveAttempt.NEVER : group.timeLimit().toMillis())
+        .toList();
+  }
+
   /** By group. */
   public List<Demand> demands() {
     return demands;

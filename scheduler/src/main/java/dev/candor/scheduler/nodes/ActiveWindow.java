@@ -1,5 +1,6 @@
 package dev.candor.scheduler.nodes;
 
+import dev.candor.model.people.Person;
 import dev.candor.model.window.Window;
 import java.util.HashSet;
 import java.util.Set;
@@ -26,8 +27,8 @@ public final class ActiveWindow {
     return nodes.contains(node.name());
   }
 
-  public boolean admits(String user) {
-    return users.contains(user);
+  public boolean admits(Person person) {
+    return person.isAmong(users);
   }
 
   /** Whether a run would meet it. One with no time limit has the greatest length there is. */

@@ -3,10 +3,15 @@ package dev.candor.scheduler.pass;
 import dev.candor.model.job.Block;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.budget.Budgets;
+import dev.candor.scheduler.budget.Cost;
+import dev.candor.scheduler.budget.Overdraft;
+import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Packer;
+import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.QueueUser;
 import dev.candor.scheduler.room.Tally;
@@ -24,10 +29,12 @@ public final class FitCheck {
 
   private final Nodes nodes;
   private final PodInventory inventory;
+  private final Budgets budgets;
 
   public FitCheck(Cluster cluster) {
     this.nodes = cluster.nodes();
     this.inventory = cluster.inventory();
+    this.budgets = cluster.budgets();
   }
 
   /** The first in the order of the wait reasons, or null if it fits now. */
@@ -42,6 +49,10 @@ public final class FitCheck {
     if (shape.atMaxParallel()) {
       return new Obstacle.AtMaxParallel(ask);
     }
+    Obstacle budget = overBudget(shape, ask);
+    if (budget != null) {
+      return budget;
+    }
     Obstacle limit = firstLimit(shape, ask, ask.total());
     return limit != null ? limit : room(shape, ask);
   }
@@ -53,7 +64,8 @@ public final class FitCheck {
         Stream.of(
             blocked(ask),
             matches ? null : new Obstacle.NoMatchingNode(ask),
-            shape.atMaxParallel() ? new Obstacle.AtMaxParallel(ask) : null);
+            shape.atMaxParallel() ? new Obstacle.AtMaxParallel(ask) : null,
+            overBudget(shape, ask));
     Stream<@Nullable Obstacle> limits =
         shape.queueUser().accounts().stream()
             .<@Nullable Obstacle>map(account -> limit(account, shape, ask, ask.total()));
@@ -69,9 +81,17 @@ public final class FitCheck {
   }
 
   /** The obstacle that would remain if all nodes were up and nothing ran, if any. */
-  public @Nullable Obstacle lasting(QueueUser queueUser, Ask ask) {
+  public @Nullable Obstacle lasting(ActiveJob job, Ask ask) {
     if (!ask.fitsSuitable()) {
       return new Obstacle.NoMatchingNode(ask);
+    }
+    QueueUser queueUser = job.queueUser();
+    Overdraft overdraft =
+        queueUser.budgeted().isEmpty()
+            ? null
+            : budgets.lasting(queueUser, Cost.of(ask, job.timeLimits()));
+    if (overdraft != null) {
+      return new Obstacle.OverBudget(ask, overdraft);
     }
     for (Account account : queueUser.accounts()) {
       Obstacle limit =
@@ -97,14 +117,31 @@ public final class FitCheck {
 
   private @Nullable Obstacle room(Shape.Key shape, Ask ask) {
     if (ask.fitsNow()) {
-      // Whole nodes are charged by the ones that are free, which may be larger than the smallest.
-      return ask.needs().getFirst().demand().key().wholeNodes()
-          ? firstLimit(
-              shape, ask, Packer.packNow(nodes, ask, KnownNode::free).orElseThrow().total())
-          : null;
+      return ask.needs().getFirst().demand().key().wholeNodes() ? onFreeNodes(shape, ask) : null;
     }
     Obstacle lack = lack(ask);
     return ask.meetsWindows() && isKeptOutByWindows(ask) ? new Obstacle.Windowed(ask, lack) : lack;
+  }
+
+  /** Whole nodes are charged by the ones that are free, which may be larger than the smallest. */
+  private @Nullable Obstacle onFreeNodes(Shape.Key shape, Ask ask) {
+    Placement placement = Packer.packNow(nodes, ask, KnownNode::free).orElseThrow();
+    Obstacle budget =
+        shape.timeLimits().isEmpty()
+            ? null
+            : overBudget(shape, ask, Cost.of(placement, shape.timeLimits()));
+    return budget != null ? budget : firstLimit(shape, ask, placement.total());
+  }
+
+  private @Nullable Obstacle overBudget(Shape.Key shape, Ask ask) {
+    return shape.timeLimits().isEmpty()
+        ? null
+        : overBudget(shape, ask, Cost.of(ask, shape.timeLimits()));
+  }
+
+  private @Nullable Obstacle overBudget(Shape.Key shape, Ask ask, Cost cost) {
+    Overdraft overdraft = budgets.overdraft(shape.queueUser(), cost);
+    return overdraft == null ? null : new Obstacle.OverBudget(ask, overdraft);
   }
 
   private static boolean isKeptOutByWindows(Ask ask) {

@@ -81,6 +81,9 @@ public final class Pass {
     nextDeadline = Math.min(nextDeadline, cluster.nextNotBefore());
     nextDeadline = Math.min(nextDeadline, cluster.jobs().prerequisites().nextEndOfDelay());
     nextDeadline = Math.min(nextDeadline, cluster.windows().nextMoment());
+    if (cluster.shapes().count() > 0) {
+      nextDeadline = Math.min(nextDeadline, cluster.budgets().nextRenewal());
+    }
     return Math.min(
         Math.min(pass.wake, throttle.nextTry()),
         Math.min(nextDeadline, cluster.jobs().nextRetry()));

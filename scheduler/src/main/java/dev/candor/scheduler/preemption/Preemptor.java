@@ -168,6 +168,7 @@ public final class Preemptor {
             .filter(
                 found -> !found.trial().stopped().isEmpty() || earlierRules().containsKey(job.id()))
             .filter(found -> endsBeforeWindows(job, found))
+            .filter(found -> cluster.budgets().affords(job, found.placement()))
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
     if (plan == null) {
@@ -183,16 +184,17 @@ public final class Preemptor {
 
     reservations.consume(job, ask, plan.placement(), needsJobSlot);
     starts.claim(job, plan.placement(), reason(job, plan), stops);
-    newSeats.forEach(
-        (attempt, placement) -> {
-          reservations.consume(
-              attempt.job(), DefragmentationPolicy.askOf(attempt), placement, false);
-          starts.claimNextSeat(attempt, placement, job);
-        });
+    newSeats.forEach((attempt, placement) -> claimNextSeat(attempt, placement, job, starts));
     return Stream.concat(Stream.of(job), stops.keySet().stream().map(ActiveAttempt::job))
         .map(ActiveJob::queueUser)
         .distinct()
         .toList();
+  }
+
+  private void claimNextSeat(
+      ActiveAttempt moved, Placement seat, ActiveJob claimant, Starts starts) {
+    reservations.consume(moved.job(), DefragmentationPolicy.askOf(moved), seat, false);
+    starts.claimNextSeat(moved, seat, claimant);
   }
 
   private Optional<VictimSearch.Plan> plan(

@@ -1,5 +1,7 @@
 package dev.candor.scheduler.queues;
 
+import dev.candor.model.budget.Allotment;
+import dev.candor.model.config.Limit;
 import dev.candor.model.state.PastUse;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Tally;
@@ -23,6 +25,7 @@ public final class Account {
 
   private Amounts max;
   private @Nullable Integer maxRunningJobs;
+  private @Nullable Allotment budget;
   private int runningJobs;
   private int liveJobs;
   private boolean unsaved;
@@ -68,6 +71,26 @@ public final class Account {
 
   public @Nullable Integer maxRunningJobs() {
     return maxRunningJobs;
+  }
+
+  public @Nullable Allotment budget() {
+    return budget;
+  }
+
+  /** "queue lab", "user ann in queue lab". */
+  public String mention() {
+    if (queue.isRoot()) {
+      return "user " + user + " in the whole cluster";
+    }
+    return (user == null ? "" : "user " + user + " in ") + "queue " + queue.path();
+  }
+
+  /** Where the configuration gives it a setting such as "max". */
+  public String source(String setting) {
+    return "the %s of %s"
+        .formatted(
+            user == null ? setting : queue.userLimits().keyOf(queue.person(user), setting),
+            queue.isRoot() ? "the cluster" : "queue " + queue.path());
   }
 
   /** How many more jobs may begin to run. */
@@ -145,9 +168,10 @@ public final class Account {
     return liveJobs == 0 && share == 0 && past(now) == 0;
   }
 
-  void limit(Amounts max, @Nullable Integer maxRunningJobs) {
-    this.max = max;
-    this.maxRunningJobs = maxRunningJobs;
+  void limit(Amounts resolved, Limit limit) {
+    max = resolved;
+    maxRunningJobs = limit.runningJobs();
+    budget = limit.budget();
   }
 
   void countLiveJob(int sign) {

@@ -5,6 +5,9 @@ import dev.candor.model.config.Limit;
 import dev.candor.model.config.Portion;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
+import dev.candor.model.config.UserLimits;
+import dev.candor.model.people.Directory;
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Slots;
@@ -19,9 +22,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One queue. It keeps its identity, and so its use, when the configuration changes. */
+/**
+ * One queue. It keeps its identity, and so its use, when the configuration changes. The root has no
+ * path and is in no line: it only holds the accounts of users across all queues.
+ */
 public final class Queue {
   private final Slots slots;
+  private final Directory directory;
   private final @Nullable Queue parent;
   private final List<Queue> line;
   private final Account account;
@@ -44,15 +51,15 @@ public final class Queue {
   private String lastStarter = "";
   private int startsInARow;
 
-  Queue(Slots slots, @Nullable Queue parent, QueueConfig config) {
+  Queue(Slots slots, Directory directory, @Nullable Queue parent, QueueConfig config) {
     this.slots = slots;
+    this.directory = directory;
     this.parent = parent;
     this.config = config;
     this.guarantee = slots.amounts(Resources.NONE);
     this.account = new Account(this, null, guarantee);
     this.line =
-        Stream.concat(parent == null ? Stream.empty() : parent.line.stream(), Stream.of(this))
-            .toList();
+        parent == null ? List.of() : Stream.concat(parent.line.stream(), Stream.of(this)).toList();
   }
 
   /**
@@ -76,17 +83,30 @@ public final class Queue {
   }
 
   private Limit limitOf(String user) {
-    return config.namedUsers().getOrDefault(user, config.userLimit());
+    return config.users().of(person(user));
   }
 
-  /** By the configuration alone, since a percentage of an empty cluster limits nothing yet. */
+  Person person(String user) {
+    return directory.person(user);
+  }
+
+  Queue root() {
+    return parent == null ? this : parent.root();
+  }
+
+  public boolean isRoot() {
+    return parent == null;
+  }
+
+  /**
+   * Here or above. By the configuration alone, since a percentage of no nodes limits nothing yet.
+   */
   boolean limits(String user) {
-    return !limitOf(user).resources().isEmpty() || limitOf(user).runningJobs() != null;
+    return !limitOf(user).isEmpty() || (parent != null && parent.limits(user));
   }
 
   private void limit(Account limited, Limit limit, Resources base) {
-    limited.limit(
-        slots.amounts(limit.resources().resolve(base, knownCapacity)), limit.runningJobs());
+    limited.limit(slots.amounts(limit.resources().resolve(base, knownCapacity)), limit);
   }
 
   public String path() {
@@ -112,7 +132,7 @@ public final class Queue {
 
   public boolean isWithin(Queue other) {
     int depth = other.line.size() - 1;
-    return depth < line.size() && line.get(depth).equals(other);
+    return depth < 0 || (depth < line.size() && line.get(depth).equals(other));
   }
 
   /** This leaf's line, from where it parts with the other leaf's. Empty for the same leaf. */
@@ -159,8 +179,18 @@ public final class Queue {
     return queueUsers.computeIfAbsent(user, _ -> new QueueUser(this, user));
   }
 
-  public boolean hasLimitFor(String user) {
-    return config.namedUsers().containsKey(user);
+  /** Its own, or one for that user. */
+  public boolean hasBudgetFor(String user) {
+    return config.limit().budget() != null || limitOf(user).budget() != null;
+  }
+
+  public UserLimits userLimits() {
+    return config.users();
+  }
+
+  /** Whether they may control its jobs, as an admin of this queue or of one above. */
+  public boolean isAdministeredBy(Person person) {
+    return person.isAmong(config.admins()) || (parent != null && parent.isAdministeredBy(person));
   }
 
   public Amounts guarantee() {
@@ -169,18 +199,19 @@ public final class Queue {
 
   /** The limit of a user who has none by name. */
   public Resources userMax() {
-    return config.userLimit().resources().resolve(maxBase, knownCapacity);
+    return config.users().general().resources().resolve(maxBase, knownCapacity);
   }
 
   public @Nullable Integer userMaxRunningJobs() {
-    return config.userLimit().runningJobs();
+    return config.users().general().runningJobs();
   }
 
   /** Those that users have by name. */
   public SortedMap<String, QueueView.UserLimit> namedLimits() {
     SortedMap<String, QueueView.UserLimit> limits = new TreeMap<>();
     config
-        .namedUsers()
+        .users()
+        .named()
         .forEach(
             (user, limit) ->
                 limits.put(
@@ -267,8 +298,7 @@ public final class Queue {
   }
 
   public boolean isOpenTo(String user) {
-    List<String> submitters = terms().submitters();
-    return submitters == null || submitters.contains(user);
+    return terms().admits(person(user));
   }
 
   public void noteStarts(String user, int starts) {

@@ -1,7 +1,12 @@
 package dev.candor.scheduler.queues;
 
+import dev.candor.model.config.Config;
+import dev.candor.model.config.Limit;
+import dev.candor.model.config.Portion;
 import dev.candor.model.config.QueueConfig;
+import dev.candor.model.config.QueueTerms;
 import dev.candor.model.event.Event;
+import dev.candor.model.people.Directory;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
 import dev.candor.scheduler.room.Amounts;
@@ -14,7 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** All queues, and the bookkeeping of their use. */
 public final class QueueTree {
@@ -24,27 +29,50 @@ public final class QueueTree {
   private final Tally liveCapacity;
   private final Tally knownCapacity;
   private final List<Account> unsaved = new ArrayList<>();
+  private final Directory directory = new Directory();
+  private final Queue root;
   private Map<String, Queue> byPath = new LinkedHashMap<>();
 
   private long nextSweep;
 
   /** The capacities are read as they change. */
-  public QueueTree(Slots slots, Tally liveCapacity, Tally knownCapacity) {
+  public QueueTree(Slots slots, Config config, Tally liveCapacity, Tally knownCapacity) {
+    this.root = new Queue(slots, directory, null, rootOf(config));
     this.slots = slots;
     this.liveCapacity = liveCapacity;
     this.knownCapacity = knownCapacity;
   }
 
   /** Replaces the tree. {@link #resize} must follow before any limit is read. */
-  public void configure(List<QueueConfig> top) {
+  public void configure(Config config) {
+    directory.configure(config.groups());
+    root.configure(rootOf(config));
     Map<String, Queue> old = byPath;
     byPath = new LinkedHashMap<>();
-    add(top, null, old);
+    add(config.queues(), root, old);
   }
 
-  private void add(List<QueueConfig> configs, @Nullable Queue parent, Map<String, Queue> old) {
+  private static QueueConfig rootOf(Config config) {
+    return new QueueConfig(
+        "",
+        1,
+        Portion.NONE,
+        Limit.NONE,
+        config.users(),
+        List.of(),
+        QueueTerms.DEFAULTS,
+        config.queues());
+  }
+
+  /** After a change to it, {@link #resize} must follow before any limit is read. */
+  public Directory directory() {
+    return directory;
+  }
+
+  private void add(List<QueueConfig> configs, Queue parent, Map<String, Queue> old) {
     for (QueueConfig config : configs) {
-      Queue queue = old.computeIfAbsent(config.path(), _ -> new Queue(slots, parent, config));
+      Queue queue =
+          old.computeIfAbsent(config.path(), _ -> new Queue(slots, directory, parent, config));
       queue.configure(config);
       byPath.put(config.path(), queue);
       add(config.queues(), queue, old);
@@ -55,6 +83,7 @@ public final class QueueTree {
   public void resize(long now) {
     Resources live = slots.resources(liveCapacity);
     Resources known = slots.resources(knownCapacity);
+    root.resolve(live, known);
     for (Queue queue : all()) {
       queue.resolve(live, known);
       queue
@@ -118,7 +147,7 @@ public final class QueueTree {
     unsaved.clear();
     if (now >= nextSweep) {
       nextSweep = now + SWEEP_MILLIS;
-      all().stream()
+      Stream.concat(all().stream(), Stream.of(root))
           .flatMap(queue -> queue.forgetUsers(now).stream())
           .map(Account::save)
           .filter(use -> !use.isBlank())

@@ -1,5 +1,6 @@
 package dev.candor.scheduler.queues;
 
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Tally;
@@ -14,6 +15,7 @@ public final class QueueUser {
   private final List<Account> accounts;
   private final Account own;
   private List<Account> limited = List.of();
+  private List<Account> budgeted = List.of();
   private boolean ownLimit;
 
   QueueUser(Queue leaf, String user) {
@@ -24,14 +26,16 @@ public final class QueueUser {
     this.accounts =
         Stream.concat(
                 upward.stream().map(Queue::account),
-                upward.stream().map(queue -> queue.account(user)))
+                Stream.concat(upward.stream(), Stream.of(leaf.root()))
+                    .map(queue -> queue.account(user)))
             .toList();
     noteLimits();
   }
 
   /** To be called when the limits have been resolved anew. */
   void noteLimits() {
-    ownLimit = leaf.line().stream().anyMatch(queue -> queue.limits(user));
+    ownLimit = leaf.limits(user);
+    budgeted = accounts.stream().filter(account -> account.budget() != null).toList();
     limited =
         accounts.stream()
             .filter(account -> account.max().size() > 0 || account.maxRunningJobs() != null)
@@ -44,6 +48,15 @@ public final class QueueUser {
 
   public String user() {
     return user;
+  }
+
+  public Person person() {
+    return leaf.person(user);
+  }
+
+  /** Those of its accounts that have a budget. */
+  public List<Account> budgeted() {
+    return budgeted;
   }
 
   /** The user's account in the leaf. */

@@ -1,6 +1,8 @@
 package dev.candor.scheduler.reservation;
 
+import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.budget.Cost;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
@@ -46,10 +48,16 @@ public final class Reservation {
   private final Tally need;
 
   private final boolean firm;
+
+  /** What the holder will need of its budgets. */
+  final ResourceSeconds cost;
+
   final Map<KnownNode, Room> spareRooms = new LinkedHashMap<>();
   final Map<Account, Allowance> allowances = new LinkedHashMap<>();
 
-  private Reservation(ActiveJob holder, Interval interval, Tally need, boolean firm) {
+  private Reservation(
+      ActiveJob holder, Interval interval, Tally need, ResourceSeconds cost, boolean firm) {
+    this.cost = cost;
     this.holder = holder;
     this.interval = interval;
     this.need = need;
@@ -58,7 +66,13 @@ public final class Reservation {
 
   static Reservation forJob(ActiveJob job, Ask ask, ReleaseTimeline timeline) {
     return new Reservation(
-        job, Interval.lasting(timeline.moment(), job.span()), ask.total(), timeline.isFirm());
+        job,
+        Interval.lasting(timeline.moment(), job.span()),
+        ask.total(),
+        job.queueUser().budgeted().isEmpty()
+            ? ResourceSeconds.NONE
+            : Cost.of(ask, job.timeLimits()).bounded(),
+        timeline.isFirm());
   }
 
   public ActiveJob holder() {

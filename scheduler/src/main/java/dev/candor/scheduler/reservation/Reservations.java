@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.budget.Budgets;
+import dev.candor.scheduler.budget.Cost;
+import dev.candor.scheduler.budget.Overdraft;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
@@ -42,6 +45,7 @@ public final class Reservations {
   private final Cluster cluster;
   private final Map<KnownNode, Reservation> byNode = new HashMap<>();
   private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
+  private final Map<Account, List<Reservation>> byBudget = new HashMap<>();
   private final BitSet reservedNodes = new BitSet();
   private int onNodes;
 
@@ -67,6 +71,9 @@ public final class Reservations {
         .keySet()
         .forEach(
             account -> byAccount.computeIfAbsent(account, _ -> new ArrayList<>()).add(reservation));
+    for (Account account : reservation.holder().queueUser().budgeted()) {
+      byBudget.computeIfAbsent(account, _ -> new ArrayList<>()).add(reservation);
+    }
     onNodes += reservation.spareRooms.isEmpty() ? 0 : 1;
   }
 
@@ -140,6 +147,11 @@ public final class Reservations {
       return answer;
     }
     placement = awayFromFailures(job, ask, placement);
+    Obstacle.Reserved keptBudget = keptBudget(job, ask, placement);
+    if (keptBudget != null) {
+      return new Answer.Refused(keptBudget);
+    }
+
     if (job.queueUser().limited().isEmpty()) {
       return new Answer.Granted(placement);
     }
@@ -168,6 +180,28 @@ public final class Reservations {
     return new Answer.Granted(placement);
   }
 
+  /** Room is of no use to its holder if jobs behind it have spent its budget meanwhile. */
+  private Obstacle.@Nullable Reserved keptBudget(ActiveJob job, Ask ask, Placement placement) {
+    if (job.queueUser().budgeted().isEmpty()) {
+      return null;
+    }
+    if (!cluster.budgets().affords(job, placement)) {
+      return reservationInTheWay(job, ask); // Only a larger whole node was left.
+    }
+    Cost own = Cost.of(placement, job.timeLimits());
+    for (Account account : job.queueUser().budgeted()) {
+      Cost both = own;
+      for (Reservation reservation : byBudget.getOrDefault(account, List.of())) {
+        both = reservation.holder().equals(job) ? both : both.plus(reservation.cost);
+        Overdraft overdraft = Budgets.overdraft(account, both, cluster.budgets().of(account)::left);
+        if (overdraft != null && own.bounded().get(overdraft.resource()).signum() > 0) {
+          return reservation.refuse(ask, account);
+        }
+      }
+    }
+    return null;
+  }
+
   /**
    * A retry takes another node if one has room. Under a limit, another whole node might be too
    * large.
@@ -177,7 +211,8 @@ public final class Reservations {
     Set<String> failedOn = job.tasks().lastFailedOn(need.group());
     if (failedOn.isEmpty()
         || !cluster.config().blameNodes()
-        || (need.demand().key().wholeNodes() && !job.queueUser().limited().isEmpty())
+        || (need.demand().key().wholeNodes()
+            && !(job.queueUser().limited().isEmpty() && job.queueUser().budgeted().isEmpty()))
         || best.entries().stream()
             .noneMatch(member -> failedOn.contains(member.seat().node().name()))) {
       return best;

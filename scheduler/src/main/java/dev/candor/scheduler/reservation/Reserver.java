@@ -94,6 +94,7 @@ public final class Reserver {
       case Obstacle.NoMatchingNode _,
           Obstacle.Blocked _,
           Obstacle.AtMaxParallel _,
+          Obstacle.OverBudget _,
           Obstacle.AtJobCap _,
           Obstacle.NodesUnavailable _ -> {}
     }

@@ -6,9 +6,11 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.Wait;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.backlog.Shapes;
 import dev.candor.scheduler.backlog.Waits;
+import dev.candor.scheduler.budget.Budgets;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.claims.Claims;
 import dev.candor.scheduler.jobs.ActiveAttempt;
@@ -31,17 +33,17 @@ import java.util.function.Function;
 public final class Cluster {
   private final Slots slots = new Slots();
   private final Nodes nodes = new Nodes(slots);
-  private final QueueTree queues =
-      new QueueTree(slots, nodes.liveCapacity(), nodes.knownCapacity());
   private final Jobs jobs = new Jobs();
-  private final Attempts attempts = new Attempts(nodes, queues, jobs);
-  private final Claims claims = new Claims(nodes, attempts);
+  private final Budgets budgets = new Budgets(this::now);
+  private final QueueTree queues;
+  private final Attempts attempts;
+  private final Claims claims;
   private final Shapes shapes = new Shapes();
-  private final NodeAvailability availability = new NodeAvailability(this);
-  private final PodInventory inventory = new PodInventory(this);
+  private final NodeAvailability availability;
+  private final PodInventory inventory;
   private final Windows windows = new Windows(this);
-  private final Waits waits = new Waits(shapes, claims);
-  private final Outbox outbox = new Outbox(waits, queues);
+  private final Waits waits;
+  private final Outbox outbox;
 
   /** The gangs that have placeholders, until those have expired. */
   private final Set<ActiveJob> withPlaceholders = new LinkedHashSet<>();
@@ -50,6 +52,7 @@ public final class Cluster {
   private Config config;
   private long now;
   private long clockOffset;
+  private long origin;
   private long sizedLayout = -1;
 
   private boolean changed = true;
@@ -61,6 +64,13 @@ public final class Cluster {
     this.config = config;
     this.epoch = epoch;
     this.now = now;
+    queues = new QueueTree(slots, config, nodes.liveCapacity(), nodes.knownCapacity());
+    attempts = new Attempts(nodes, queues, jobs);
+    claims = new Claims(nodes, attempts, budgets::count);
+    availability = new NodeAvailability(this);
+    inventory = new PodInventory(this);
+    waits = new Waits(shapes, claims);
+    outbox = new Outbox(waits, queues, budgets);
     configure(config);
   }
 
@@ -82,6 +92,10 @@ public final class Cluster {
 
   public Claims claims() {
     return claims;
+  }
+
+  public Budgets budgets() {
+    return budgets;
   }
 
   public Shapes shapes() {
@@ -129,6 +143,17 @@ public final class Cluster {
       touch();
     }
     clockOffset = millis;
+    budgets.setOffset(clockOffset + origin);
+  }
+
+  /** Where on the calendar a simulation's time 0 lies. */
+  public void setOrigin(long millis) {
+    origin = millis;
+    budgets.setOffset(clockOffset + origin);
+  }
+
+  long origin() {
+    return origin;
   }
 
   public long clockOffset() {
@@ -151,11 +176,33 @@ public final class Cluster {
   public void configure(Config next) {
     config = next;
     nodes.configure(next.pools());
-    queues.configure(next.queues());
+    queues.configure(next);
     resize();
     jobs.all().forEach(this::rebind);
+    followPeople();
     changed = true;
     unsettled = true;
+  }
+
+  /** Takes a word on a user's groups, if it is news. */
+  public void attest(Attestation word) {
+    if (queues.directory().lacks(word, now + clockOffset)) {
+      queues.directory().put(word);
+      queues.resize(now);
+      jobs.all().stream().filter(job -> job.job().user().equals(word.user())).forEach(this::rebind);
+      followPeople();
+      emit(new Event.AttestationSaved(word));
+    }
+  }
+
+  /** Others may now have a budget, or a place in a window. */
+  private void followPeople() {
+    recountBudgets();
+    windows.recheck();
+  }
+
+  void recountBudgets() {
+    budgets.recount(attempts.all(), claims.all());
   }
 
   /** Gives the job its demands anew, after a change to anything that they are made from. */
@@ -185,6 +232,10 @@ public final class Cluster {
     resize();
     attempts.markOverdue(now);
     windows.advance();
+    if (budgets.isDue()) {
+      budgets.renew();
+      recountBudgets();
+    }
     while (jobs.nextRetry() <= now) {
       changed(jobs.retryNext());
     }

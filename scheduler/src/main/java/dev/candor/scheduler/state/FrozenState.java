@@ -5,6 +5,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.budget.Ledger;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
@@ -38,6 +39,7 @@ public record FrozenState(
     Set<Long> horizon,
     boolean whole,
     long clockOffset,
+    long origin,
     PodInventory.Frozen inventory) {
   private static final int MOST_WAITING = 10_000;
 
@@ -90,13 +92,16 @@ public record FrozenState(
             attempts,
             List.of(),
             cluster.queues().pastUse(),
-            cluster.windows().saved()),
+            cluster.windows().saved(),
+            cluster.queues().directory().attestations(),
+            cluster.budgets().used().map(Ledger::spending).toList()),
         checkpoints,
         streaks,
         cluster.nodes().scorer().recent().copy(),
         horizon,
         waiting <= MOST_WAITING,
         cluster.clockOffset(),
+        cluster.origin(),
         cluster.inventory().freeze());
   }
 
@@ -129,6 +134,7 @@ public record FrozenState(
     Cluster cluster = Recovery.recover(state, epoch, now);
     cluster.nodes().scorer().adopt(requests.copy());
     cluster.setClockOffset(clockOffset);
+    cluster.setOrigin(origin);
     cluster.inventory().restore(inventory);
     checkpoints.forEach((id, at) -> cluster.attempts().find(id).orElseThrow().checkpointed(at));
     streaks.forEach(

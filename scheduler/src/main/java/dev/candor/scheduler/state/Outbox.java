@@ -6,6 +6,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Wait;
 import dev.candor.model.text.Message;
 import dev.candor.scheduler.backlog.Waits;
+import dev.candor.scheduler.budget.Budgets;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.queues.QueueTree;
@@ -17,11 +18,13 @@ import java.util.function.Function;
 public final class Outbox {
   private final Waits waits;
   private final QueueTree queues;
+  private final Budgets budgets;
   private final List<ActiveJob> unsavedJobs = new ArrayList<>();
   private final List<ActiveTask> unsavedTasks = new ArrayList<>();
   private List<Event> events = new ArrayList<>();
 
-  Outbox(Waits waits, QueueTree queues) {
+  Outbox(Waits waits, QueueTree queues, Budgets budgets) {
+    this.budgets = budgets;
     this.waits = waits;
     this.queues = queues;
   }
@@ -47,6 +50,7 @@ public final class Outbox {
     unsavedJobs.stream().filter(job -> !job.hasEnded()).forEach(job -> job.save(events::add));
     unsavedTasks.stream().filter(task -> !task.job().hasEnded()).forEach(this::save);
     queues.save(events, now);
+    budgets.save(events);
     return handOver();
   }
 

@@ -23,6 +23,8 @@ public final class Recovery {
     Cluster cluster = new Cluster(state.config(), epoch, now);
     cluster.jobs().skipIds(state.lastJobId());
     state.nodes().forEach(node -> cluster.nodes().put(node, List.of()));
+    state.attestations().forEach(cluster.queues().directory()::put);
+    state.spending().forEach(cluster.budgets()::restore);
     state.pastUse().forEach(cluster.queues()::restore);
     state.windows().forEach(cluster.windows()::put);
 
@@ -44,6 +46,7 @@ public final class Recovery {
         .forEach(
             task -> cluster.job(task.job()).orElseThrow().tasks().get(task.task()).restore(task));
     state.attempts().forEach(live -> recoverAttempt(cluster, live));
+    cluster.recountBudgets();
     cluster.jobs().all().forEach(job -> recoverWaiting(cluster, job));
     cluster
         .waits()

@@ -82,7 +82,8 @@ public final class Windows {
     }
     long length = length(job.spec().groups().get(group));
     return live.stream()
-        .filter(window -> !window.admits(job.queueUser().user()) && window.overlaps(start, length))
+        .filter(
+            window -> !window.admits(job.queueUser().person()) && window.overlaps(start, length))
         .toList();
   }
 
@@ -119,7 +120,7 @@ public final class Windows {
     long next = ActiveAttempt.NEVER;
     for (ActiveWindow window : live) {
       for (GroupSpec group : job.spec().groups()) {
-        if (!window.admits(job.queueUser().user())
+        if (!window.admits(job.queueUser().person())
             && length(group) <= window.window().from() - cluster.now()) {
           next = Math.min(next, window.window().from() - length(group) + 1);
         }

@@ -3,6 +3,7 @@ package dev.candor.scheduler.verdict;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Verdict;
+import dev.candor.scheduler.budget.Bill;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveTask;
 import dev.candor.scheduler.jobs.TrackRecord;
@@ -20,6 +21,7 @@ final class Failure {
   final String queue;
   final int group;
   final TrackRecord track;
+  final Bill bill;
 
   /** A member of a gang may fail for what befell another. */
   final boolean ofGang;
@@ -29,7 +31,8 @@ final class Failure {
 
   private boolean succeededElsewhere;
 
-  Failure(ActiveAttempt ended, long endedAt) {
+  Failure(ActiveAttempt ended, long endedAt, Bill bill) {
+    this.bill = bill;
     this.attempt = ended.attempt();
     this.endedAt = endedAt;
     this.user = ended.job().job().user();

@@ -11,6 +11,7 @@ import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PassedOver;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.budget.Bill;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
@@ -109,7 +110,7 @@ public final class Judge {
   }
 
   /** Takes note of an end, and returns whether the task runs again with no retry spent. */
-  public boolean excuses(ActiveAttempt attempt, Event.AttemptEnded ended) {
+  public boolean excuses(ActiveAttempt attempt, Event.AttemptEnded ended, Bill bill) {
     ActiveJob job = attempt.job();
     Termination end = ended.outcome().termination();
     if (!job.lifecycle().ownsTasks() || ended.outcome().missing() != null) {
@@ -118,7 +119,7 @@ public final class Judge {
     if (end == Termination.SUCCEEDED) {
       succeeded(attempt, ended.at());
     } else if (end.isFailure()) {
-      return failed(attempt, ended);
+      return failed(attempt, ended, bill);
     } else if (end == Termination.GANG_MEMBER_FAILED
         && job.trackRecord(0).blamedRun() == attempt.attempt().id().number()) {
       verdicts.refundShare(attempt.attempt(), job.job().user(), job.job().queue(), ended.at());
@@ -235,11 +236,11 @@ public final class Judge {
     }
   }
 
-  private boolean failed(ActiveAttempt attempt, Event.AttemptEnded ended) {
+  private boolean failed(ActiveAttempt attempt, Event.AttemptEnded ended, Bill bill) {
     ActiveTask task = attempt.task();
     KnownNode node = attempt.seat().node();
     Termination end = ended.outcome().termination();
-    Failure failure = new Failure(attempt, ended.at());
+    Failure failure = new Failure(attempt, ended.at(), bill);
     Finding finding = selfEvident(attempt, ended.outcome());
     if (finding == null) {
       failure.track.noteFailure(

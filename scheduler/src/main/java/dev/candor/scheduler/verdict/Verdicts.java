@@ -67,6 +67,7 @@ record Verdicts(Cluster cluster) {
     cluster.emit(new Event.Judged(failure.attempt.id(), failure.queue, verdict, before));
     if (verdict.blame() == Blame.NODE) {
       refundShare(failure.attempt, failure.user, failure.queue, failure.endedAt);
+      cluster.budgets().refund(failure.bill);
     }
   }
 

@@ -33,13 +33,20 @@ public final class Tokens implements Observer {
   public Optional<Caller> lookUp(String secret, Store store) {
     String hash = Secrets.hash(secret);
     try {
-      store.token(hash).ifPresentOrElse(token -> seen.put(hash, token), () -> seen.remove(hash));
+      store.token(hash).ifPresentOrElse(this::remember, () -> seen.remove(hash));
     } catch (StoreFailure failure) {
       if (!seen.containsKey(hash)) {
         throw failure;
       }
     }
     return Optional.ofNullable(seen.get(hash)).map(Caller::holding);
+  }
+
+  /** Tickets come and go, and must not pile up. */
+  private void remember(StoredToken token) {
+    if (seen.put(token.hash(), token) == null) {
+      seen.values().removeIf(old -> old.hasExpired(token.createdAt()));
+    }
   }
 
   /** For a server that does not lead. The token may have been revoked since. */
@@ -69,7 +76,11 @@ public final class Tokens implements Observer {
   }
 
   public boolean exists(String id) {
-    return byHash.values().stream().anyMatch(token -> token.id().equals(id));
+    return find(id).isPresent();
+  }
+
+  public Optional<StoredToken> find(String id) {
+    return byHash.values().stream().filter(token -> token.id().equals(id)).findAny();
   }
 
   /** Whether the token with this id got its secret after that moment. */
@@ -83,10 +94,6 @@ public final class Tokens implements Observer {
     return byHash.values().stream()
         .sorted(Comparator.comparingLong(StoredToken::createdAt).thenComparing(StoredToken::id))
         .toList();
-  }
-
-  public static StoredToken describe(String secret, String user, Role role, long now) {
-    return new StoredToken(Secrets.randomHex(6), Secrets.hash(secret), user, role, now);
   }
 
   /** The data folder's token, which keeps its first user for as long as its secret is the same. */

@@ -225,7 +225,8 @@ public final class AgentSocket implements Endpoint {
   }
 
   private static boolean mayRunAgents(Caller caller) {
-    return caller.isAdmin() || caller.role() == Role.AGENT;
+    return (caller.isAdmin() || caller.role() == Role.AGENT)
+        && (caller.held() == null || caller.held().expiresAt() == null);
   }
 
   private static Caller caller(WsContext context) {

@@ -1,6 +1,7 @@
 package dev.candor.server.http;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.candor.model.access.SignInView;
 import dev.candor.model.api.DryRunView;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.UsageView;
@@ -39,6 +40,7 @@ final class ApiSchemas {
           Map.entry(JobAction.Terms.class, "JobTerms"),
           Map.entry(StepMessage.Kind.class, "StepKind"),
           Map.entry(PastJob.Group.class, "PastGroup"),
+          Map.entry(SignInView.Outcome.class, "SignInOutcome"),
           Map.entry(UsageView.class, "UsageReport"),
           Map.entry(UsageView.Total.class, "UsageTotal"),
           Map.entry(WindowView.State.class, "WindowState"));

@@ -12,16 +12,24 @@ import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 
 /** The HTTP server: it checks each request's token and role, and hands it to its route. */
 public final class HttpApi implements AutoCloseable {
+  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+
+  /** With room for all the groups that a router may pass on. */
+  private static final int LARGEST_HEAD = 32 << 10;
+
   private final Intake intake;
   private final List<Route> routes;
   private final Supplier<ClockSteps> steps;
@@ -41,6 +49,7 @@ public final class HttpApi implements AutoCloseable {
             config -> {
               // Jetty's cache of headers would take 100 KB for each connection that is used twice.
               config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheSize(0));
+              config.jetty.modifyHttpConfiguration(http -> http.setRequestHeaderSize(LARGEST_HEAD));
               config.jetty.addConnector(connector);
               entrance.accept(config);
               configure(config);
@@ -142,6 +151,16 @@ public final class HttpApi implements AutoCloseable {
       throw new ApiFailure(400, "the client closed its side of the connection");
     }
     route.handler().accept(call);
+  }
+
+  /** The secret that the request shows. */
+  public static String bearer(Context context) {
+    Matcher bearer =
+        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
+    if (!bearer.matches()) {
+      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
+    }
+    return bearer.group(1);
   }
 
   /** Sets the headers that every answer has. */

@@ -2,8 +2,10 @@ package dev.candor.server.http;
 
 import dev.candor.model.api.LoginView;
 import dev.candor.model.api.Role;
+import dev.candor.model.people.Means;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Secrets;
+import dev.candor.server.provider.Provider;
 import dev.candor.server.standby.Standby;
 import dev.candor.store.StoredToken;
 import io.javalin.http.Context;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,13 +38,19 @@ public final class Logins {
 
   private final TokenRoutes.Book book;
   private final InstantSource clock;
+  private final SignIns signIns;
 
   /** A link's or a session's row, and the token that it stems from. */
   private record Login(StoredToken row, StoredToken token) {}
 
-  public Logins(TokenRoutes.Book book, InstantSource clock) {
+  public Logins(TokenRoutes.Book book, InstantSource clock, @Nullable Provider provider) {
     this.book = book;
     this.clock = clock;
+    this.signIns = new SignIns(new Issuer(book, clock), provider);
+  }
+
+  public SignIns signIns() {
+    return signIns;
   }
 
   static boolean isLogin(StoredToken row) {
@@ -56,14 +66,23 @@ public final class Logins {
   }
 
   public List<Route> routes() {
-    return List.of(Route.post("/v1/logins", Route.Access.READERS, this::link));
+    return Stream.concat(
+            Stream.of(Route.post("/v1/logins", Route.Access.READERS, this::link)),
+            signIns.routes().stream())
+        .toList();
   }
 
   private void link(Call call) {
     if (call.caller().parent() != null) {
       throw new ApiFailure(403, "a task cannot log in, since a session would outlast it");
     }
-    String code = link(call.caller().token());
+    StoredToken held = call.caller().held();
+    // A machine's ticket would end the session within minutes.
+    String code =
+        link(
+            held != null && held.means() == Means.MACHINE
+                ? new Issuer(book, clock).own(call.caller(), Role.USER, SESSION).token().id()
+                : call.caller().token());
     call.reply(
         201,
         new LoginView(origin(call.context()) + "/login?code=" + code, clock.instant().plus(LINK)));
@@ -126,8 +145,11 @@ public final class Logins {
             .findFirst()
             .orElseThrow(
                 () -> new ApiFailure(401, "this token is not known here; ask an admin for one"));
-    if (token.role() == Role.AGENT || token.id().equals(StoredToken.FEDERATION_ID)) {
-      throw new ApiFailure(403, "the token of an agent or a router cannot log in");
+    Issuer.unexpired(Caller.holding(token), clock.millis());
+    if (token.role() == Role.AGENT
+        || token.role() == Role.VOUCHER
+        || token.id().equals(StoredToken.FEDERATION_ID)) {
+      throw new ApiFailure(403, "the token of an agent, a voucher or a router cannot log in");
     }
     return token;
   }
@@ -146,6 +168,7 @@ public final class Logins {
                     .filter(
                         token ->
                             token.id().equals(tokenId(row))
+                                && !token.hasExpired(clock.millis())
                                 && row.hash().equals(hash(token, secret)))
                     .map(token -> new Login(row, token)))
         .findFirst();

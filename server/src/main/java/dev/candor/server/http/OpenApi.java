@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.candor.model.access.CallerView;
+import dev.candor.model.access.SignInView;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.DryRunView;
@@ -61,6 +62,8 @@ public final class OpenApi {
           StandingView.class,
           ActivityView.class,
           LoginView.class,
+          SignInView.class,
+          SignInView.Outcome.class,
           ConfigView.class,
           ReceiptView.class,
           PreemptionTotals.class,

@@ -26,14 +26,16 @@ public record Route(
     EVERYONE,
     READERS,
     USERS,
-    ADMINS;
+    ADMINS,
+    VOUCHERS;
 
     boolean allows(Role role) {
       return switch (role) {
-        case ADMIN -> true;
-        case USER -> this != ADMINS;
+        case ADMIN -> this != VOUCHERS;
+        case USER -> this != ADMINS && this != VOUCHERS;
         case VIEWER -> this == EVERYONE || this == READERS;
         case AGENT -> this == EVERYONE;
+        case VOUCHER -> this == EVERYONE || this == VOUCHERS;
       };
     }
   }

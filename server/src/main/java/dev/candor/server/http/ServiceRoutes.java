@@ -3,7 +3,6 @@ package dev.candor.server.http;
 import static dev.candor.server.http.Route.Access.EVERYONE;
 import static dev.candor.server.http.Route.Access.READERS;
 
-import dev.candor.model.access.CallerView;
 import dev.candor.model.text.Json;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.charset.StandardCharsets;
@@ -35,10 +34,6 @@ public final class ServiceRoutes {
     return List.of(
         Route.get(HEALTH, EVERYONE, this::health),
         Route.get(METRICS, READERS, this::metrics),
-        Route.get(
-            "/v1/whoami",
-            READERS,
-            call -> call.reply(new CallerView(call.caller().user(), call.caller().role()))),
         Route.get(
             DESCRIPTION,
             READERS,

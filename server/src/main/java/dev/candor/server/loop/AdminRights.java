@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class AdminRights {
   private @Nullable Set<String> federationAdmins;
 
   private boolean due = true;
+  private long nextExpiry = Long.MAX_VALUE;
 
   AdminRights(List<StoredToken> all, Scheduler scheduler, Consumer<Write> writes) {
     this.scheduler = scheduler;
@@ -43,12 +45,18 @@ final class AdminRights {
     if (token.role() == Role.ADMIN
         && token.isConfirmed()
         && !token.id().startsWith(StoredToken.LOGIN)) {
+      noteExpiry(token);
       StoredToken old = tokens.put(token.id(), token);
       if (old != null && !old.hash().equals(token.hash())) {
         replaced.add(token.id());
         due = true;
       }
     }
+  }
+
+  private void noteExpiry(StoredToken token) {
+    nextExpiry =
+        Math.min(nextExpiry, Objects.requireNonNullElse(token.expiresAt(), Long.MAX_VALUE));
   }
 
   void observe(Write write) {
@@ -71,6 +79,11 @@ final class AdminRights {
 
   /** Comes before each pass, so that nothing starts with rights that are gone. */
   void review(long now) {
+    if (now >= nextExpiry) {
+      due |= tokens.values().removeIf(token -> token.hasExpired(now));
+      nextExpiry = Long.MAX_VALUE;
+      tokens.values().forEach(this::noteExpiry);
+    }
     if (due) {
       for (Job job : scheduler.dropAdminRights(submitter -> !holds(submitter))) {
         writes.accept(

@@ -67,6 +67,7 @@ public final class Commands {
     return (cluster, now) -> {
       cluster.backlog().check(submitter.user(), bytes);
       Scheduler scheduler = cluster.scheduler();
+      cluster.notifier().check(specs, scheduler.inspect(now).person(submitter.user()));
       List<Job> jobs =
           inheritance == null
               ? scheduler.submit(specs, submitter, ended, now)
@@ -162,11 +163,12 @@ public final class Commands {
     };
   }
 
-  public static Command<WindowView> addWindow(WindowRequest request, String by) {
+  public static Command<WindowView> addWindow(
+      WindowRequest request, List<String> warnings, String by) {
     return (cluster, now) -> {
       Window window = cluster.scheduler().windows(now).add(request, by);
       cluster.note(now, by, ChangeView.Subject.WINDOW, window.id(), "added");
-      return _ -> WindowView.of(window, window.addedAt());
+      return _ -> WindowView.of(window, window.addedAt(), warnings);
     };
   }
 

@@ -2,6 +2,7 @@ package dev.candor.server.loop;
 
 import dev.candor.scheduler.Refusal;
 import dev.candor.server.lead.Leadership;
+import dev.candor.server.notices.Destinations;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Store;
@@ -32,6 +33,7 @@ public final class DecisionLoop implements AutoCloseable {
   private @Nullable LeaderState first;
   private @Nullable Orchestrator orchestrator;
   private @Nullable String whereabouts;
+  private Destinations destinations = Destinations.NONE;
   private volatile boolean stopping;
 
   /** The failure that closed the inbox, for requests that were let in just before. */
@@ -71,6 +73,11 @@ public final class DecisionLoop implements AutoCloseable {
   /** Says where a server that has its store to itself listens. It comes before {@link #start}. */
   public void settle(String place) {
     whereabouts = place;
+  }
+
+  /** Says where notices may go. It comes before {@link #start}. */
+  public void notifyTo(Destinations allowed) {
+    destinations = allowed;
   }
 
   public Optional<Orchestrator> orchestrator() {
@@ -246,7 +253,7 @@ public final class DecisionLoop implements AutoCloseable {
     Loaded loaded = store.load(clock.millis() + clock.offset());
     long now = clock.resume(loaded);
     LeaderState cluster =
-        new LeaderState(loaded, now, clock::steadyMillis, orchestrator, whereabouts);
+        new LeaderState(loaded, now, clock::steadyMillis, orchestrator, whereabouts, destinations);
     observers.forEach(observer -> observer.loaded(loaded, now));
     inbox.setOpen(true);
     return cluster;

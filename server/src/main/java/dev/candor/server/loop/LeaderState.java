@@ -8,6 +8,8 @@ import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.backlog.BacklogLimits;
 import dev.candor.server.backlog.Inheritances;
+import dev.candor.server.notices.Destinations;
+import dev.candor.server.notices.Notifier;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
@@ -37,6 +39,7 @@ public final class LeaderState {
   private final Inheritances inheritances;
   private final AdminRights adminRights;
   private final BacklogLimits backlog;
+  private final Notifier notifier;
   private final Orchestrator.@Nullable Mirror mirror;
   private final List<Write> writes = new ArrayList<>();
   private ConfigView config;
@@ -45,7 +48,7 @@ public final class LeaderState {
 
   /** The steady clock never jumps, and measures how long nodes have been silent. */
   public LeaderState(Loaded loaded, long now, LongSupplier steadyMillis) {
-    this(loaded, now, steadyMillis, null, null);
+    this(loaded, now, steadyMillis, null, null, Destinations.NONE);
   }
 
   LeaderState(
@@ -53,7 +56,8 @@ public final class LeaderState {
       long now,
       LongSupplier steadyMillis,
       @Nullable Orchestrator orchestrator,
-      @Nullable String whereabouts) {
+      @Nullable String whereabouts,
+      Destinations destinations) {
     id = loaded.cluster();
     scheduler = new Scheduler(loaded.state(), loaded.epoch(), now);
     inheritances = new Inheritances(loaded, writes::add);
@@ -63,6 +67,7 @@ public final class LeaderState {
         new AgentRegistry(
             loaded, scheduler, writes::add, steadyMillis, orchestrator != null, whereabouts, now);
     mirror = orchestrator == null ? null : orchestrator.mirror(loaded, scheduler, writes::add);
+    notifier = new Notifier(destinations, loaded, scheduler, writes::add, now);
     config = loaded.config();
     loaded.damaged().forEach(scheduler::setAside);
   }
@@ -89,6 +94,7 @@ public final class LeaderState {
     List<Event> events = List.copyOf(scheduler.pass(now));
     Inspector inspector = scheduler.inspect(now);
     List<Runnable> effects = new ArrayList<>(agents.orders(events, inspector, inheritances, now));
+    notifier.follow(events, inspector, now);
     backlog.release(events);
     inheritances.release(events);
     if (mirror != null) {
@@ -122,7 +128,8 @@ public final class LeaderState {
     OptionalLong alive =
         anyJobWaits ? OptionalLong.of(committedAt + ALIVE_INTERVAL_MILLIS) : OptionalLong.empty();
     OptionalLong mirrored = mirror == null ? OptionalLong.empty() : mirror.nextTurn();
-    return Stream.of(scheduler.nextPass(), agents.nextCheck(), alive, mirrored)
+    return Stream.of(
+            scheduler.nextPass(), agents.nextCheck(), alive, mirrored, notifier.nextAlarm())
         .flatMapToLong(OptionalLong::stream)
         .min();
   }
@@ -149,6 +156,10 @@ public final class LeaderState {
 
   BacklogLimits backlog() {
     return backlog;
+  }
+
+  Notifier notifier() {
+    return notifier;
   }
 
   AdminRights adminRights() {

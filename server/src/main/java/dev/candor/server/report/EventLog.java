@@ -80,9 +80,12 @@ public final class EventLog implements Observer {
     switch (write) {
       case Write.Changed(ChangeView change) -> changed(change);
       case Write.StepSaved(long job, StepView step) -> stepped(job, step);
+
       case Write.TokenSaved(StoredToken token) when token.id().equals(StoredToken.FEDERATION_ID) ->
           write(LOG.atInfo(), "token %s made for %s", token.id(), token.user());
       case Write.Submitted _,
+          Write.NoticeQueued _,
+          Write.NoticeSettled _,
           Write.ConfigApplied _,
           Write.TokenSaved _,
           Write.TokenRevoked _,
@@ -188,6 +191,8 @@ public final class EventLog implements Observer {
           Event.TaskCleared _,
           Event.UnsuccessfulSaved _,
           Event.ClockSaved _,
+          Event.SpendingSaved _,
+          Event.AttestationSaved _,
           Event.UseSaved _ -> {}
     }
   }

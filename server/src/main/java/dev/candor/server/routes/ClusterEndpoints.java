@@ -11,6 +11,8 @@ import dev.candor.server.http.Route;
 import dev.candor.server.http.ServiceRoutes;
 import dev.candor.server.http.TokenRoutes;
 import dev.candor.server.http.Website;
+import dev.candor.server.loop.AccessCommands;
+import dev.candor.server.provider.Provider;
 import dev.candor.server.relay.SocketRelay;
 import dev.candor.server.steps.StepSocket;
 import java.util.ArrayList;
@@ -29,13 +31,16 @@ public final class ClusterEndpoints {
   public static HttpApi start(
       Services services,
       @Nullable Membership membership,
+      @Nullable Provider provider,
       BiFunction<org.eclipse.jetty.server.Server, HttpConfiguration, Connector> connector) {
-    List<Route> routes = new ArrayList<>(routes(services));
+    ClusterTokens tokens = new ClusterTokens(services);
+    Logins logins = new Logins(tokens, services.clock(), provider);
+    List<Route> routes = new ArrayList<>(routes(services, tokens, logins));
     if (membership != null) {
       routes.addAll(membership.routes());
     }
     RequestFilter filter = new RequestFilter(services, membership != null);
-    Logins logins = new Logins(new ClusterTokens(services), services.clock());
+
     InnerApi inner = new InnerApi(routes, services.intake(), () -> services.clock().steps());
     AgentSocket agents =
         new AgentSocket(
@@ -72,7 +77,7 @@ public final class ClusterEndpoints {
     return new JobLookup(services.loop(), services.store(), services.clock());
   }
 
-  static List<Route> routes(Services services) {
+  private static List<Route> routes(Services services, ClusterTokens tokens, Logins logins) {
     JobLookup jobs = lookup(services);
     Submissions submissions = new Submissions(services, jobs);
     return Stream.of(
@@ -89,10 +94,23 @@ public final class ClusterEndpoints {
             new UsageRoutes(services).routes(),
             new ActivityRoute(services).routes(),
             new ChangeRoute((before, limit) -> services.store().changes(before, limit)).routes(),
-            new TokenRoutes(new ClusterTokens(services), services.clock()).routes(),
-            new Logins(new ClusterTokens(services), services.clock()).routes(),
+            new TokenRoutes(tokens, services.clock()).routes(),
+            logins.routes(),
+            List.of(
+                Route.get(
+                    "/v1/whoami",
+                    Route.Access.READERS,
+                    call ->
+                        call.reply(
+                            call.caller()
+                                .view(
+                                    services
+                                        .loop()
+                                        .ask(AccessCommands.profile(call.caller().user())))))),
             new ServiceRoutes(
-                    services.registry(), () -> {}, () -> new OpenApi().describe(routes(services)))
+                    services.registry(),
+                    () -> {},
+                    () -> new OpenApi().describe(routes(services, tokens, logins)))
                 .routes())
         .flatMap(List::stream)
         .toList();

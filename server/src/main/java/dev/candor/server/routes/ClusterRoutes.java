@@ -23,6 +23,7 @@ import dev.candor.server.http.Call;
 import dev.candor.server.http.Pages;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
+import dev.candor.server.loop.AccessCommands;
 import dev.candor.server.loop.Command;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
@@ -172,10 +173,19 @@ final class ClusterRoutes {
   private void configure(Call call) {
     String text = call.body();
     Config config = Config.parse(text);
+    List<String> warnings =
+        loop.ask(
+                Commands.read(
+                    inspector ->
+                        AccessCommands.knownNames(inspector, config, services.tokens().all())))
+            .warnings(config.names().toList());
     call.reply(
         call.query().isDryRun()
-            ? advisers.dryRun(
-                call.caller().naming(), call::isAbandoned, adviser -> adviser.configure(config))
-            : loop.ask(Commands.configure(text, config, call.caller().user())));
+            ? advisers
+                .dryRun(
+                    call.caller().naming(), call::isAbandoned, adviser -> adviser.configure(config))
+                .noting(warnings)
+            : loop.ask(Commands.configure(text, config, call.caller().user()))
+                .withWarnings(warnings));
   }
 }

@@ -81,6 +81,20 @@ record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
     return status;
   }
 
+  /** The same for what an admin of its queue may do too. */
+  Job controlled(Call call, String action) {
+    Job job = status(id(call)).job();
+    return call.caller().owns(job) || administers(call.caller(), job) ? job : owned(call, action);
+  }
+
+  /** Not their own jobs, or they could undo what an admin has done to those. */
+  boolean administers(Caller caller, Job job) {
+    return !job.user().equals(caller.user())
+        && caller.mayAdministerQueues()
+        && loop.ask(Commands.read(inspector -> inspector.administeredBy(caller.user())))
+            .contains(job.queue());
+  }
+
   static ApiFailure alreadyEnded(JobStatus status) {
     return new ApiFailure(
         409,

@@ -149,7 +149,7 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private void update(Call call) {
-    long id = jobs.owned(call, "change").id();
+    long id = jobs.controlled(call, "change").id();
     JobChange change = JobChange.parse(call.body());
     Caller caller = call.caller();
     if (call.query().isDryRun()) {
@@ -176,7 +176,7 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private void cancel(Call call) {
-    Job job = jobs.owned(call, "cancel");
+    Job job = jobs.controlled(call, "cancel");
     long id = job.id();
     TaskList tasks = JobLookup.tasks(job, call.query());
     String by = call.caller().user();
@@ -190,7 +190,7 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private void requeue(Call call) {
-    Job job = jobs.owned(call, "requeue");
+    Job job = jobs.controlled(call, "requeue");
     changeLive(
         call,
         job.id(),
@@ -224,13 +224,18 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private void hold(Call call) {
-    long id = jobs.owned(call, "hold").id();
+    long id = jobs.controlled(call, "hold").id();
     changeLive(call, id, JobCommands.hold(id, call.caller().user()));
   }
 
   private void release(Call call) {
-    long id = jobs.owned(call, "release").id();
-    changeLive(call, id, JobCommands.release(id, call.caller().user(), call.caller().isAdmin()));
+    Job job = jobs.controlled(call, "release");
+    Caller caller = call.caller();
+    changeLive(
+        call,
+        job.id(),
+        JobCommands.release(
+            job.id(), caller.user(), caller.isAdmin() || jobs.administers(caller, job)));
   }
 
   private void changeLive(Call call, long id, Command<Optional<JobStatus>> command) {

@@ -1,8 +1,13 @@
 package dev.candor.server.routes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.api.Role;
+import dev.candor.model.people.Attestation;
+import dev.candor.model.people.Means;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.TaskToken;
+import dev.candor.model.text.Json;
 import dev.candor.model.text.Names;
 import dev.candor.server.access.Caller;
 import dev.candor.server.access.Tokens;
@@ -12,9 +17,12 @@ import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Body;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.HttpApi;
+import dev.candor.server.http.Issuer;
 import dev.candor.server.http.Query;
 import dev.candor.server.http.ServiceRoutes;
+import dev.candor.server.http.SignIns;
 import dev.candor.server.lead.Duty;
+import dev.candor.server.loop.AccessCommands;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.server.relay.SocketRelay;
@@ -25,34 +33,27 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees every request before routing, so that a stranger learns nothing of which routes exist. It
  * finds the caller, and whether this server answers or the leader.
  */
-public final class RequestFilter {
-  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
-
+final class RequestFilter {
   private final Services services;
   private final boolean federated;
+
+  /** By user, what routers last said, so that a repeat costs the loop nothing. */
+  private final Map<String, String> groupsHeard = new ConcurrentHashMap<>();
 
   RequestFilter(Services services, boolean federated) {
     this.services = services;
     this.federated = federated;
-  }
-
-  /** The secret that the request shows. */
-  public static String bearer(Context context) {
-    Matcher bearer =
-        BEARER.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
-    if (!bearer.matches()) {
-      throw new ApiFailure(401, "a token is needed; send it as \"Authorization: Bearer TOKEN\"");
-    }
-    return bearer.group(1);
   }
 
   void admit(Context context) {
@@ -62,8 +63,7 @@ public final class RequestFilter {
       identify(context, duty, false);
       return; // Each server's own, and most wanted when nothing else works.
     }
-    Caller caller =
-        context.path().equals(ServiceRoutes.HEALTH) ? null : identify(context, duty, true);
+    Caller caller = SignIns.isOpen(context.path()) ? null : identify(context, duty, true);
     switch (duty) {
       case Duty.Serve _ -> {}
       case Duty.Refuse refusal -> throw unavailable(refusal, caller != null);
@@ -114,8 +114,8 @@ public final class RequestFilter {
     Caller caller = identify(context, duty, true);
     switch (duty) {
       case Duty.Serve _ -> {
-        String secret = bearer(context);
-        steps.permit(context, caller, () -> isStillGood(secret));
+        String secret = HttpApi.bearer(context);
+        steps.permit(context, caller, () -> isStillGood(secret, caller));
       }
       case Duty.Refuse refusal -> throw unavailable(refusal, true);
       case Duty.PassOn _ ->
@@ -124,11 +124,16 @@ public final class RequestFilter {
     }
   }
 
-  private boolean isStillGood(String secret) {
-    return TaskToken.parse(secret)
-        .map(this::task)
-        .orElseGet(() -> services.tokens().caller(secret))
-        .isPresent();
+  private boolean isStillGood(String secret, Caller caller) {
+    StoredToken held = caller.held();
+    if (held != null && held.means() == Means.MACHINE) {
+      return services.tokens().exists(held.anchor());
+    }
+    return (held == null || !held.hasExpired(services.clock().millis()))
+        && TaskToken.parse(secret)
+            .map(this::task)
+            .orElseGet(() -> services.tokens().caller(secret))
+            .isPresent();
   }
 
   private Optional<Caller> task(TaskToken token) {
@@ -182,7 +187,7 @@ public final class RequestFilter {
 
   /** A standby need not look a token up afresh if the leader's refusal would be passed back. */
   private Caller identify(Context context, Duty duty, boolean leaderChecks) {
-    String secret = bearer(context);
+    String secret = HttpApi.bearer(context);
     Optional<TaskToken> ofTask = TaskToken.parse(secret);
     if (ofTask.isPresent()) {
       Caller task = identifyTask(ofTask.get(), duty, leaderChecks);
@@ -201,8 +206,16 @@ public final class RequestFilter {
           case Duty.Refuse _ -> tokens.lastKnown(secret);
         };
     Caller holder = known.orElseThrow(() -> unknownToken(duty, secret));
-    Caller caller =
-        holder.token().equals(StoredToken.FEDERATION_ID) ? spokenFor(context, holder) : holder;
+    if (duty instanceof Duty.Serve || !leaderChecks) {
+      Issuer.unexpired(holder, services.clock().millis());
+    }
+    Caller caller = holder;
+    if (holder.token().equals(StoredToken.FEDERATION_ID)) {
+      caller = spokenFor(context, holder);
+      if (duty instanceof Duty.Serve) {
+        learnGroups(context.header(Caller.GROUPS), caller);
+      }
+    }
     context.attribute(AgentSocket.CALLER, caller);
     return caller;
   }
@@ -222,6 +235,22 @@ public final class RequestFilter {
       throw new ApiFailure(
           401, "a router must name its user in %s and %s".formatted(Caller.USER, Caller.ROLE));
     }
+  }
+
+  private void learnGroups(@Nullable String header, Caller caller) {
+    if (header == null || header.equals(groupsHeard.get(caller.user()))) {
+      return;
+    }
+    Attestation word;
+    try {
+      Attestation sent =
+          Json.MAPPER.readValue(Base64.getUrlDecoder().decode(header), Attestation.class);
+      word = Attestation.of(caller.user(), requireNonNull(sent.source()), sent.groups(), sent.at());
+    } catch (RuntimeException _) {
+      throw new ApiFailure(400, "the header " + Caller.GROUPS + " cannot be read");
+    }
+    services.loop().ask(AccessCommands.attest(word));
+    groupsHeard.put(caller.user(), header);
   }
 
   /** An agent gives up on a 401, so only a server that knows all tokens may say so. */

@@ -3,7 +3,9 @@ package dev.candor.server.routes;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.step.StepMessage;
+import dev.candor.model.text.Message;
 import dev.candor.server.access.Caller;
+import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Pages;
 import dev.candor.server.http.Query;
@@ -37,6 +39,13 @@ record StepRoutes(Services services, JobLookup jobs) {
               JobStatus status =
                   jobs.owned(
                       JobLookup.id(context.pathParam("id"), caller), caller, "open a step in");
+              if (!caller.mayEnter(status.job())) {
+                throw new ApiFailure(
+                    403,
+                    Message.format(
+                        "%s has an admin's rights, so only an admin may open a step in it",
+                        Message.job(status.job().id())));
+              }
               if (status.state().hasEnded()) {
                 throw JobLookup.alreadyEnded(status);
               }

@@ -6,6 +6,7 @@ import dev.candor.model.job.JobFile;
 import dev.candor.model.job.JobSpec;
 import dev.candor.server.access.Caller;
 import dev.candor.server.http.Call;
+import dev.candor.server.http.HttpApi;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public record SubmitBody(String text, JobFile file, @Nullable Inheritance inheri
     }
     // What no task will be given is not kept at all.
     boolean wanted = file.jobs().stream().anyMatch(JobSpec::inheritsEnv);
-    String bearer = RequestFilter.bearer(call.context());
+    String bearer = HttpApi.bearer(call.context());
     return new SubmitBody(
         text, file, inheritance.without((_, value) -> !wanted || value.equals(bearer)));
   }

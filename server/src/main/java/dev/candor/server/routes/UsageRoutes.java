@@ -65,7 +65,12 @@ record UsageRoutes(Services services) {
             .view(
                 period.since() == null ? null : Instant.ofEpochMilli(filter.since()),
                 Instant.ofEpochMilli(filter.until()),
-                services.store().forecasts(filter)));
+                services.store().forecasts(filter),
+                services.loop().ask(Commands.read(Inspector::queues)).stream()
+                    .flatMap(queue -> queue.budgets().stream())
+                    .filter(budget -> budget.concerns(filter.queue(), filter.user()))
+                    .map(budget -> budget.on(call.caller().cluster()))
+                    .toList()));
   }
 
   private void waste(Call call) {

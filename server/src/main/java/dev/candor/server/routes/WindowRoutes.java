@@ -9,6 +9,7 @@ import dev.candor.server.http.Call;
 import dev.candor.server.http.Pages;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
+import dev.candor.server.loop.AccessCommands;
 import dev.candor.server.loop.Commands;
 import java.util.List;
 
@@ -29,16 +30,25 @@ record WindowRoutes(Services services) {
 
   private void add(Call call) {
     WindowRequest request = WindowRequest.parse(call.body());
+    List<String> warnings =
+        services
+            .loop()
+            .ask(
+                Commands.read(
+                    inspector ->
+                        AccessCommands.knownNames(
+                            inspector, inspector.config(), services.tokens().all())))
+            .warnings(request.users());
     if (call.query().isDryRun()) {
       call.reply(
           services
               .advisers()
               .dryRun(
-                  call.caller().naming(),
-                  call::isAbandoned,
-                  adviser -> adviser.addWindow(request)));
+                  call.caller().naming(), call::isAbandoned, adviser -> adviser.addWindow(request))
+              .noting(warnings));
     } else {
-      call.reply(201, services.loop().ask(Commands.addWindow(request, call.caller().user())));
+      call.reply(
+          201, services.loop().ask(Commands.addWindow(request, warnings, call.caller().user())));
     }
   }
 

@@ -52,7 +52,8 @@ public final class Standby implements AutoCloseable {
           "Idempotency-Key",
           "X-HTTP-Method-Override",
           Caller.USER,
-          Caller.ROLE);
+          Caller.ROLE,
+          Caller.GROUPS);
 
   /** Those that are about one connection, in lower case. */
   private static final Set<String> OWN_HEADERS =
@@ -148,7 +149,7 @@ public final class Standby implements AutoCloseable {
             .newWebSocketBuilder()
             .header(Upstream.FORWARDED, sender(context))
             .connectTimeout(Upstream.CONNECT_TIMEOUT);
-    for (String name : List.of("Authorization", Caller.USER, Caller.ROLE)) {
+    for (String name : List.of("Authorization", Caller.USER, Caller.ROLE, Caller.GROUPS)) {
       Optional.ofNullable(context.header(name)).ifPresent(value -> builder.header(name, value));
     }
     try {

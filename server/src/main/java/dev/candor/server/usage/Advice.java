@@ -19,6 +19,7 @@ record Advice(Cure cure, String sentence) {
       case KIND_OF_NODE -> "for a node of a kind or size that the cluster lacked";
       case QUEUE_LIMIT -> "at a queue's max";
       case USER_LIMIT -> "at a user_max";
+      case BUDGET -> "for a budget";
       case NODES_IN_SERVICE -> "for nodes that were down or draining";
       case NODES_SET_ASIDE -> "for nodes that windows had set aside";
       case SERVER -> "while no server ran";
@@ -64,6 +65,10 @@ record Advice(Cure cure, String sentence) {
               ", so check those jobs' selectors and requests with 'candor why'; more of the same nodes would not help");
       case QUEUE_LIMIT, USER_LIMIT ->
           new Advice(Cure.LIMIT, ", so raise that limit before adding hardware");
+      case BUDGET ->
+          new Advice(
+              Cure.LIMIT,
+              ", so the cure is a larger budget, or time limits nearer to the run times");
       case NODES_IN_SERVICE -> new Advice(Cure.REPAIR, ", so the cure is to bring them back");
       case NODES_SET_ASIDE ->
           new Advice(

@@ -1,6 +1,7 @@
 package dev.candor.server.usage;
 
 import dev.candor.model.api.UsageView;
+import dev.candor.model.budget.BudgetView;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.ResourceSeconds;
@@ -65,7 +66,11 @@ public final class UsageReport {
         waited);
   }
 
-  public UsageView view(@Nullable Instant since, Instant until, UsageView.Forecasts forecasts) {
+  public UsageView view(
+      @Nullable Instant since,
+      Instant until,
+      UsageView.Forecasts forecasts,
+      List<BudgetView> budgets) {
     return new UsageView(
         since,
         until,
@@ -74,7 +79,8 @@ public final class UsageReport {
             .map(queue -> total(queue.getKey(), queue.getValue(), Advice.of(queue.getValue())))
             .toList(),
         users.entrySet().stream().map(user -> total(user.getKey(), user.getValue(), null)).toList(),
-        forecasts);
+        forecasts,
+        budgets);
   }
 
   private static UsageView.Total total(String name, UsageSum sum, @Nullable Advice advice) {

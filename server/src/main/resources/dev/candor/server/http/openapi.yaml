@@ -244,6 +244,19 @@ operations:
     operationId: createLogin
     summary: Makes a link that logs a browser in once, with this token's rights.
     gives: {201: [Login]}
+  POST /v1/tickets:
+    operationId: vouch
+    summary: Gives a machine a user's token of 15 minutes for one of its accounts, and notes that account's groups.
+    takes: TicketRequest
+    gives: {201: [Token]}
+  POST /v1/sign-ins:
+    operationId: beginSignIn
+    summary: Begins a sign-in at the identity provider; 404 if there is none, and 502 if it is away.
+    gives: {201: [SignIn]}
+  POST /v1/sign-ins/outcome:
+    operationId: signInOutcome
+    summary: Tells what has come of the sign-in whose secret is the bearer token; 401 if it was refused.
+    gives: {200: [SignInOutcome]}
   GET /v1/changes:
     operationId: listChanges
     summary: Lists who changed what, newest first.
@@ -251,17 +264,17 @@ operations:
     gives: {200: [ChangePage]}
   POST /v1/tokens:
     operationId: createToken
-    summary: Makes a token.
+    summary: Makes a token. All but admins make only their own, which expire.
     takes: TokenRequest
     gives: {201: [Token]}
   GET /v1/tokens:
     operationId: listTokens
-    summary: Lists tokens, oldest first.
+    summary: Lists tokens, oldest first. All but admins see only those that they made, or got by signing in.
     parameters: {limit: {schema: {default: 100}}}
     gives: {200: [TokenPage]}
   DELETE /v1/tokens/{id}:
     operationId: revokeToken
-    summary: Revokes a token, and disconnects the agents that use it.
+    summary: Revokes a token and those that were made with it, and disconnects the agents that use it.
   POST /v1/tokens/{id}/confirm:
     operationId: confirmToken
     summary: Makes a token work again that a restore has brought back.
@@ -372,7 +385,7 @@ descriptions:
     share: Its present dominant share of the cluster, from 0 to 1.
     standing: That plus its mean past share; lower goes first.
     over_limit: Whether it holds more than a max that was lowered.
-    users: By name, the limits that replace user_max and user_max_running_jobs.
+    users: By user or group, the limits that replace user_max and user_max_running_jobs.
     cluster: Given by a federation's router only.
   UserLimit: {.: The most that one user may hold and run in a queue.}
   Config: {.: One version of the configuration. Version 0 is the default., text: 'The file as it was applied, comments and all.'}
@@ -553,8 +566,32 @@ descriptions:
     task_ids: The ids after its own are kept for its tasks, one for each.
     cancel_releases: A job that is cancelled also meets its after_failure and after_start.
     any_dependency: One of its dependencies is enough.
+    notify: What its user is told of, each at most once.
   WaitingTasks: {.: Which tasks of a job wait., tasks: 'A list such as 3,5-7, or null if none does.'}
-  Caller: {.: Who the server takes the caller for.}
+  Caller:
+    .: Who the server takes the caller for.
+    via: The token's id, the machine, the identity provider or the attempt.
+    token: The id of the token that came with the request; null for a task's.
+    administers: The queues whose jobs they may control without being an admin.
+    notices_to: Where their jobs' notices go, as an address or the names of webhooks.
+  Means: {.: How a caller came by their credential.}
+  SignIn:
+    .: A sign-in that awaits its user at the identity provider.
+    secret: The bearer token with which to ask for the outcome.
+    interval_seconds: How long to pause between such questions.
+  SignInOutcome: {.: What has come of a sign-in., token: Null until the user has signed in., slow_down: Pause 5 s longer from now on.}
+  Attestation: {.: The groups that a machine or an identity provider has said a user is in., at: In milliseconds since 1970.}
+  Source: {.: Who has attested a user's groups.}
+  Budget:
+    .: A budget in its present period.
+    user: Null for the queue as a whole; * or @GROUP for each such user who has used none.
+    spent: By the attempts that have ended.
+    held: For the time limits of those that run.
+    runs_out_at: At the rate of this period so far; null if not before it is renewed.
+    cluster: Given by a federation's router only.
+  Renewal: {.: 'How often a budget begins anew, by the calendar in UTC.'}
+  Spending: {.: What the ended attempts of one period of a budget were charged. Times are milliseconds since 1970., user: Empty for the queue.}
+  Occasion: {.: What a job can ask for a notice of.}
 document:
   openapi: 3.1.0
   info:
@@ -586,10 +623,17 @@ document:
       TokenRequest:
         description: Whom to make a token for.
         type: object
+        properties:
+          user: {type: string, description: The default is the caller.}
+          role: {$ref: '#/components/schemas/Role', description: The default is user.}
+          expires_in: {type: string, description: 'Such as 7d. The default is never for an admin, and else 30d.'}
+      TicketRequest:
+        description: An account of the calling machine.
+        type: object
         required: [user]
         properties:
           user: {type: string}
-          role: {$ref: '#/components/schemas/Role', description: The default is user.}
+          groups: {type: array, items: {type: string}}
       WindowRequest:
         description: Which nodes to set aside, when, and for whom.
         type: object

@@ -38,8 +38,14 @@ class LoginsTest {
             public boolean revoke(String id, ChangeView... notes) {
               return rows.remove(id) != null;
             }
+
+            @Override
+            public void forget(List<String> ids) {
+              ids.forEach(rows::remove);
+            }
           },
-          () -> now);
+          () -> now,
+          null);
 
   @BeforeEach
   void addToken() {

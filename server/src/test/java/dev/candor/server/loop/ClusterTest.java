@@ -248,6 +248,8 @@ class ClusterTest {
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
+            List.of(),
             List.of());
     return new LeaderState(
         new Loaded(

@@ -53,10 +53,11 @@ class OpenApiTest extends Running {
         (name, operation) -> {
           String[] request = name.replaceAll("\\{\\w+}", "0").split(" ", 2);
           List<String> listed = strings(operation.at("/security/0/token"));
-          int open = name.equals("GET /healthz") ? 200 : 401;
+          // This server has no identity provider.
+          int open = name.equals("GET /healthz") ? 200 : name.contains("/sign-ins") ? 404 : 401;
           assertThat(admin.with(null).send(request[0], request[1], "").status())
               .as(name)
-              .isEqualTo(open);
+              .isEqualTo(name.endsWith("/sign-ins/outcome") ? 401 : open);
           assertThat(admin.with("wrong").send(request[0], request[1], "").status())
               .as(name)
               .isEqualTo(open);
@@ -64,7 +65,7 @@ class OpenApiTest extends Running {
               (role, api) ->
                   assertThat(api.send(request[0], request[1], "").status() != 403)
                       .as(name + " for " + role)
-                      .isEqualTo(open == 200 || listed.contains(role)));
+                      .isEqualTo(open != 401 || listed.contains(role)));
         });
   }
 

@@ -1,6 +1,7 @@
 package dev.candor.simulator.replay;
 
 import dev.candor.model.config.Config;
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +26,17 @@ final class Aliases {
 
   List<String> of(String kind, List<String> names) {
     return names.stream().map(name -> of(kind, name)).toList();
+  }
+
+  /** For a user, or a group with its sign. */
+  String person(String name) {
+    return name.startsWith(Person.GROUP)
+        ? Person.GROUP + of("group", name.substring(1))
+        : of("user", name);
+  }
+
+  List<String> people(List<String> names) {
+    return names.stream().map(this::person).toList();
   }
 
   /** The last word of a queue's path. The default queue is known by its name, and so keeps it. */

@@ -1,6 +1,7 @@
 package dev.candor.simulator.replay;
 
 import dev.candor.model.api.ConfigView;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.History;
 import dev.candor.model.history.NodeChange;
@@ -9,6 +10,7 @@ import dev.candor.model.node.NodeState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.window.WindowRequest;
 import dev.candor.model.window.WindowView;
+import dev.candor.simulator.scenario.Background;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedNodes;
@@ -72,6 +74,14 @@ final class HistoryScenario {
         period.end(),
         0,
         period.from(),
+        background(history),
+        true);
+  }
+
+  private Background background(History history) {
+    long origin = period.origin().toEpochMilli();
+    return new Background(
+        origin,
         history.pastUse().stream()
             .map(
                 use ->
@@ -81,7 +91,14 @@ final class HistoryScenario {
                         use.share(),
                         period.time(use.at())))
             .toList(),
-        true);
+        history.spent().stream()
+            .filter(row -> row.period() == row.per().start(history.since().toEpochMilli()))
+            .map(
+                row ->
+                    Spending.opening(row.queue(), row.user(), row.per(), period.from(), origin)
+                        .with(period.from(), row.spent()))
+            .toList(),
+        history.groups());
   }
 
   private void add(ConfigView config) {

@@ -1,6 +1,7 @@
 package dev.candor.simulator.replay;
 
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.Dependency;
 import dev.candor.model.job.GroupSpec;
@@ -14,6 +15,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Json;
 import dev.candor.model.window.WindowRequest;
+import dev.candor.simulator.scenario.Background;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Writes a scenario as YAML with its names hidden, one node, job or change to a line. */
 final class ScenarioExport {
@@ -35,7 +38,7 @@ final class ScenarioExport {
 
   ScenarioExport(Scenario scenario) {
     this.scenario = scenario;
-    this.configs = new ConfigExport(aliases, scenario.jobs());
+    this.configs = new ConfigExport(aliases, scenario.jobs(), scenario.background().attestations());
   }
 
   String text() {
@@ -44,7 +47,12 @@ final class ScenarioExport {
     line("skip_refused", scenario.skipRefused());
     line("config", configs.of(scenario.config()));
     list("nodes", scenario.nodes(), this::node);
-    list("past_use", scenario.pastUse(), this::pastUse);
+    Background background = scenario.background();
+    list("past_use", background.pastUse(), this::pastUse);
+    if (configs().anyMatch(Config::hasBudgets)) {
+      line("origin", Instant.ofEpochMilli(background.origin()).toString());
+      list("spent", background.spending(), this::spent);
+    }
     list("jobs", scenario.jobs(), this::job);
     list("changes", scenario.changes(), this::change);
     return text.toString();
@@ -69,6 +77,30 @@ final class ScenarioExport {
         .put("resources", aliases.resources(node.resources()))
         .put("labels", aliases.labels(node.labels()), Map.of())
         .put("containers", node.abilities().containerRuntime() != null, true);
+  }
+
+  private Stream<Config> configs() {
+    return Stream.concat(
+        Stream.of(scenario.config()),
+        scenario.changes().stream()
+            .flatMap(
+                change ->
+                    change.action() instanceof Change.Configure(Config config)
+                        ? Stream.of(config)
+                        : Stream.empty()));
+  }
+
+  private Entry spent(Spending spending) {
+    Map<String, Object> seconds = new LinkedHashMap<>();
+    spending
+        .spent()
+        .amounts()
+        .forEach((name, amount) -> seconds.put(aliases.resource(name), amount));
+    return new Entry()
+        .put("queue", aliases.queue(spending.queue()))
+        .put("user", spending.user().isEmpty() ? null : aliases.of("user", spending.user()))
+        .put("per", spending.per())
+        .put("seconds", seconds);
   }
 
   private Entry pastUse(PastUse use) {
@@ -192,7 +224,7 @@ final class ScenarioExport {
         .put("nodes", aliases.of("node", request.nodes()))
         .putTime("from", request.from() == null ? Scenario.NEVER : request.from().toEpochMilli())
         .put("for", request.length())
-        .put("users", aliases.of("user", request.users()), List.of());
+        .put("users", aliases.people(request.users()), List.of());
   }
 
   private Entry change(Change change) {

@@ -2,7 +2,6 @@ package dev.candor.simulator.scenario;
 
 import dev.candor.model.config.Config;
 import dev.candor.model.node.NodeSpec;
-import dev.candor.model.state.PastUse;
 import java.util.List;
 
 /**
@@ -13,7 +12,6 @@ import java.util.List;
  * @param until {@link #NEVER} to run until nothing more can happen
  * @param skipped rows of a log that describe no runnable job
  * @param from when the clock starts; jobs that arrived earlier are already under way
- * @param pastUse what queues and users had used before then
  * @param skipRefused whether the run goes on past a job or configuration that is refused
  */
 public record Scenario(
@@ -24,7 +22,7 @@ public record Scenario(
     long until,
     int skipped,
     long from,
-    List<PastUse> pastUse,
+    Background background,
     boolean skipRefused) {
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -36,19 +34,20 @@ public record Scenario(
       List<Change> changes,
       long until,
       int skipped) {
-    this(config, nodes, jobs, changes, until, skipped, 0, List.of(), false);
+    this(config, nodes, jobs, changes, until, skipped, 0, Background.NONE, false);
   }
 
   public Scenario withConfig(Config other) {
-    return new Scenario(other, nodes, jobs, changes, until, skipped, from, pastUse, skipRefused);
+    return new Scenario(other, nodes, jobs, changes, until, skipped, from, background, skipRefused);
   }
 
   public Scenario withJobs(List<SimulatedJob> others) {
-    return new Scenario(config, nodes, others, changes, until, skipped, from, pastUse, skipRefused);
+    return new Scenario(
+        config, nodes, others, changes, until, skipped, from, background, skipRefused);
   }
 
   public Scenario withCluster(List<NodeSpec> otherNodes, List<Change> otherChanges) {
     return new Scenario(
-        config, otherNodes, jobs, otherChanges, until, skipped, from, pastUse, skipRefused);
+        config, otherNodes, jobs, otherChanges, until, skipped, from, background, skipRefused);
   }
 }

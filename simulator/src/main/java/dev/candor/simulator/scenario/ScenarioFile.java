@@ -9,7 +9,6 @@ import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
-import dev.candor.model.state.PastUse;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Names;
@@ -88,7 +87,9 @@ public final class ScenarioFile {
                     "changes",
                     "from",
                     "until",
+                    "origin",
                     "past_use",
+                    "spent",
                     "skip_refused",
                     "expect")));
   }
@@ -116,21 +117,8 @@ public final class ScenarioFile {
         until,
         0,
         from,
-        root.items("past_use").stream().map(use -> pastUse(use, from)).toList(),
+        Background.read(root, from),
         root.get("skip_refused").map(Value::truth).orElse(false));
-  }
-
-  private static PastUse pastUse(Value value, long from) {
-    Fields use = new Fields(value, List.of("queue", "user", "share", "at"));
-    Value share = use.require("share");
-    if (!share.text().matches("\\d{1,6}(\\.\\d{1,400})?")) {
-      throw share.invalid(Words.quote(share.text()) + " is not a number such as 0.25");
-    }
-    return new PastUse(
-        use.require("queue").as(Names::path),
-        use.get("user").map(user -> user.as(Names::dotted)).orElse(""),
-        Double.parseDouble(share.text()),
-        Math.min(from, millis(use, "at", from)));
   }
 
   static long millis(Fields fields, String key, long otherwise) {

@@ -71,9 +71,10 @@ record RandomCluster(String config, String laterConfig, String scenario) {
     return """
         {preemption: {rules: [%s], after: 10s},
           pools: {zqpool: {match: {zqkind: zqbig}, pools: {zqinner: {match: {zqrack: zqr1}}}}},
-          placement: [{users: [zqu0], queue: zqlab.zqb}, {queue: "zqhome.{user}"}, {queue: "zqlab.{label.zqteam}"}],
+          groups: {zqgroup: [zqu0]}, users: {"@zqgroup": {max: {cpu: 14}}},
+          placement: [{users: ["@zqgroup"],  queue: zqlab.zqb}, {queue: "zqhome.{user}"}, {queue: "zqlab.{label.zqteam}"}],
           queues: {default: {order: %s, user_max: {cpu: 12}, users: {zqu1: {max: {}, max_running_jobs: 2}}},
-            zqhome: {max: 50%%, default_time_limit: 100s, queues: {zqu1: {submitters: [zqu1, zqother]}}},
+            zqhome: {max: 50%%, default_time_limit: 100s, user_budget: {hours: {cpu: 0.3}, per: month}, queues: {zqu1: {submitters: [zqu1, zqother]}}},
             zqlab: {default_resources: {memory: 100Mi}, weight: %s, quantum: {memory: 512Mi}, max: {zqseat: 75%%},
               queues: {zqa: {guarantee: {cpu: %s}, pool: zqpool}, zqb: {guarantee: {zqseat: %s}, quantum: {}}}}}}"""
         .formatted(

@@ -144,6 +144,8 @@ class RecordedJobsTest {
             history.nodes(),
             List.of(),
             changed,
+            List.of(),
+            List.of(),
             List.of()));
   }
 }

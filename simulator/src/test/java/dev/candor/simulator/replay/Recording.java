@@ -3,6 +3,7 @@ package dev.candor.simulator.replay;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.History;
 import dev.candor.model.history.JobAction;
@@ -58,6 +59,7 @@ final class Recording {
   private final Set<AttemptId> excused = new HashSet<>();
   private final Map<Long, Window> windows = new TreeMap<>();
   private final List<PastUse> uses = new ArrayList<>();
+  private final List<Event.SpendingSaved> spendings = new ArrayList<>();
 
   Recording(String scenario) {
     this(ScenarioFile.parse(scenario));
@@ -85,6 +87,7 @@ final class Recording {
       case Event.NodeRemoved gone -> nodes.add(NodeChange.removal(gone.name(), gone.at()));
       case Event.WindowSaved(Window window) -> windows.put(window.number(), window);
       case Event.UseSaved(PastUse use) -> uses.add(use);
+      case Event.SpendingSaved saved -> spendings.add(saved);
       case Event.AttemptStarted(_, Attempt attempt) -> {
         attempts.put(attempt.id(), attempt);
         story.add(
@@ -136,7 +139,9 @@ final class Recording {
             windows.values().stream()
                 .filter(window -> window.addedAt() < until && window.end() > since)
                 .map(window -> WindowView.of(window, until))
-                .toList());
+                .toList(),
+            spentBefore(since),
+            List.of());
     return Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(history), History.class);
   }
 
@@ -206,10 +211,21 @@ final class Recording {
         history.nodes(),
         history.pastUse(),
         history.jobs(),
-        history.windows());
+        history.windows(),
+        history.spent(),
+        history.groups());
   }
 
   static Instant at(long millis) {
     return Instant.ofEpochMilli(millis);
+  }
+
+  private List<Spending> spentBefore(long since) {
+    Map<List<?>, Spending> last = new LinkedHashMap<>();
+    spendings.stream()
+        .filter(saved -> saved.at() < since)
+        .map(Event.SpendingSaved::spending)
+        .forEach(row -> last.put(List.of(row.queue(), row.user(), row.per()), row));
+    return List.copyOf(last.values());
   }
 }

@@ -1,6 +1,7 @@
 package dev.candor.slurm.cluster;
 
 import dev.candor.client.CandorClient;
+import dev.candor.model.access.CallerView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.config.Config;
@@ -29,7 +30,7 @@ public final class Site {
   private final CandorClient client;
   private @Nullable List<NodeView> nodes;
   private @Nullable Config config;
-  private @Nullable String user;
+  private @Nullable CallerView caller;
 
   public Site(CandorClient client) {
     this.client = client;
@@ -65,10 +66,14 @@ public final class Site {
 
   /** Who is asking. */
   public String user() {
-    if (user == null) {
-      user = client.whoami().value().user();
+    return caller().user();
+  }
+
+  public CallerView caller() {
+    if (caller == null) {
+      caller = client.whoami().value();
     }
-    return user;
+    return caller;
   }
 
   public List<FoundJob> find(JobRef ref) {
@@ -105,15 +110,14 @@ public final class Site {
   /** That of the caller's jobs with these labels, if they name none. */
   public Optional<QueueConfig> defaultPartition(Map<String, String> labels) {
     return config().placement().stream()
-        .flatMap(rule -> rule.queueFor(user(), labels).flatMap(this::partition).stream())
+        .flatMap(rule -> rule.queueFor(caller().person(), labels).flatMap(this::partition).stream())
         .filter(this::admitsCaller)
         .findFirst()
         .or(() -> partition(Config.DEFAULT_QUEUE));
   }
 
   public boolean admitsCaller(QueueConfig partition) {
-    List<String> submitters = partition.terms().submitters();
-    return submitters == null || submitters.contains(user());
+    return partition.terms().submitters() == null || partition.terms().admits(caller().person());
   }
 
   public List<NodeView> nodesOf(QueueConfig partition) {

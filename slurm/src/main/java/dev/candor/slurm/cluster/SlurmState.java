@@ -65,6 +65,7 @@ public enum SlurmState {
       case NOT_YET, RETRY_BACKOFF -> "BeginTime";
       case NO_MATCHING_NODE, UNSUPPORTED -> "BadConstraints";
       case JOB_LIMIT -> "JobArrayTaskLimit";
+      case BUDGET -> "AssocGrpBillingMinutes";
       case QUEUE_LIMIT -> "QOSGrpResourceLimit";
       case USER_LIMIT -> "QOSResourceLimit";
       case NODES_UNAVAILABLE -> "NodeDown";

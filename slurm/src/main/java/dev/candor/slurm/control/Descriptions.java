@@ -1,10 +1,13 @@
 package dev.candor.slurm.control;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.importers.slurm.Hostlist;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.config.QueueTerms;
+import dev.candor.model.people.Person;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.window.WindowView;
@@ -24,7 +27,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code scontrol show} prints of one thing, as lines of KEY=VALUE. */
 record Descriptions(Site site, SlurmTimes times) {
@@ -207,6 +212,21 @@ record Descriptions(Site site, SlurmTimes times) {
         .toList();
   }
 
+  private static String access(@Nullable List<String> submitters) {
+    Map<Boolean, List<String>> names =
+        Objects.requireNonNullElse(submitters, List.<String>of()).stream()
+            .collect(Collectors.partitioningBy(name -> name.startsWith(Person.GROUP)));
+    List<String> groups =
+        requireNonNull(names.get(true)).stream().map(name -> name.substring(1)).toList();
+    List<String> users = requireNonNull(names.get(false));
+    return "AllowGroups=%s AllowAccounts=ALL AllowQos=ALL%s"
+        .formatted(
+            groups.isEmpty() ? "ALL" : String.join(",", groups),
+            submitters == null || (users.isEmpty() && !groups.isEmpty())
+                ? ""
+                : " AllowUsers=" + String.join(",", users));
+  }
+
   List<String> partition(QueueConfig partition) {
     List<NodeView> nodes = site.nodesOf(partition);
     QueueTerms terms = partition.terms();
@@ -214,10 +234,7 @@ record Descriptions(Site site, SlurmTimes times) {
         nodes.stream().map(NodeView::resources).reduce(Resources.NONE, Resources::plus);
     return List.of(
         "PartitionName=" + partition.path(),
-        "AllowGroups=ALL AllowAccounts=ALL AllowQos=ALL"
-            + (terms.submitters() == null
-                ? ""
-                : " AllowUsers=" + String.join(",", terms.submitters())),
+        access(terms.submitters()),
         "AllocNodes=ALL Default=%s QoS=N/A"
             .formatted(
                 site.defaultPartition(Map.of()).filter(partition::equals).isPresent()

@@ -89,6 +89,7 @@ public final class GangArray implements Batch {
     earlier.stream().limit(1).forEach(first -> labels.put(GangElement.ARRAY, first.id()));
     Entries job = new Entries().putAll(file).put("labels", labels).put("env", env);
     dependencies.addTo(job, index, lane(earlier));
+    MailTypes.shareOut(job, earlier.isEmpty(), earlier.size() == indexes.tasks().size() - 1);
     return job;
   }
 

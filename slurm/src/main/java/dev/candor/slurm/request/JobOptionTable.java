@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The options that ask for an allocation, and which of them Candor cannot obey. */
 public final class JobOptionTable {
-  /** Those that bear only on speed, accounting or mail are known, and have no effect. */
+  /** Those that bear only on speed or accounting are known, and have no effect. */
   private static final String COMMON =
       """
       A,account= b,begin= C,constraint= c,cpus-per-task= D,workdir,chdir= d,dependency= F,nodefile= G,gpus= H,hold

@@ -52,6 +52,7 @@ public final class JobRequest {
     identify();
     place();
     schedule();
+    MailTypes.addTo(job, options, invocation.site());
     dependencies =
         new Dependencies(
             options.find("dependency").orElse(new Options.Given("dependency", "", 0)),

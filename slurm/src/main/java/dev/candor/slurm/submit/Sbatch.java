@@ -6,6 +6,7 @@ import dev.candor.model.api.JobView;
 import dev.candor.model.document.Document;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.job.JobState;
+import dev.candor.model.text.Words;
 import dev.candor.slurm.cluster.FoundJob;
 import dev.candor.slurm.cluster.JobRecords;
 import dev.candor.slurm.command.Getopt;
@@ -81,6 +82,7 @@ public final class Sbatch implements SlurmCommand {
           };
       JobView accepted = jobs.getFirst();
       accepted.warnings().forEach(warning -> session.tell("sbatch: warning: " + warning));
+      tellOfMail(session, options, accepted);
       if (!options.has("quiet")) {
         session.print(
             options.has("parsable") ? accepted.id() : "Submitted batch job " + accepted.id());
@@ -124,5 +126,18 @@ public final class Sbatch implements SlurmCommand {
             .flatMap(record -> record.run().stream().limit(1))
             .mapToInt(attempt -> Objects.requireNonNullElse(attempt.exitCode(), 1))
             .reduce(1, Math::max);
+  }
+
+  /** Only an admin says where notices go, so a user must hear if that is not where they asked. */
+  private static void tellOfMail(Session session, Options options, JobView job) {
+    String asked = options.text("mail-user").orElse(job.user());
+    if (job.options().containsKey("notify") && !asked.equals(job.user())) {
+      List<String> places = session.client().whoami().value().noticesTo();
+      if (places.stream().noneMatch(asked::equalsIgnoreCase)) {
+        session.tell(
+            "sbatch: warning: notices go to %s, and not to %s"
+                .formatted(Words.list(places), asked));
+      }
+    }
   }
 }

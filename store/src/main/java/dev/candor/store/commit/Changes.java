@@ -5,19 +5,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.LoadView;
-import dev.candor.model.api.Role;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Verdict;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
 import dev.candor.model.pod.PodId;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
@@ -28,6 +29,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.model.window.Window;
 import dev.candor.store.Inherited;
 import dev.candor.store.StoredClock;
+import dev.candor.store.StoredNotice;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Submission;
 import dev.candor.store.Write;
@@ -95,15 +97,15 @@ final class Changes {
         save(saved.clock());
         waitCounts.add(saved);
       }
-      case Event.UseSaved(PastUse use) when use.isBlank() -> {
-        rows(Statement.SAVE_USE).remove(List.of(use.queue(), use.user()));
-        append(Statement.FORGET_USE, use.queue(), use.user());
-      }
-      case Event.UseSaved(PastUse(String queue, String user, double share, long at)) -> {
-        put(Statement.SAVE_USE, List.of(queue, user), queue, user, share, at);
-        long hour = Duration.ofMillis(at).toHours();
-        put(Statement.SAVE_HOURLY_USE, List.of(queue, user, hour), queue, user, hour, share, at);
-      }
+      case Event.UseSaved(PastUse use) -> save(use);
+      case Event.SpendingSaved(long at, Spending spending) -> save(spending, at);
+      case Event.AttestationSaved(Attestation word) ->
+          put(
+              Statement.SAVE_ATTESTATION,
+              List.of(word.user(), word.source()),
+              word.user(),
+              word.source().code(),
+              json(word));
       case Event.NodeChanged(Node node) -> {
         String name = node.spec().name();
         put(Statement.SAVE_NODE, name, name, json(node));
@@ -134,13 +136,21 @@ final class Changes {
 
   void add(Write write) {
     switch (write) {
-      case Write.ConfigApplied(ConfigView(long version, Instant at, String by, String text), _) ->
+      case Write.ConfigApplied(
+              ConfigView(long version, Instant at, String by, String text, _),
+              _) ->
           append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, json(text));
-      case Write.TokenSaved(
-              StoredToken(String id, String hash, String user, Role role, long at)) -> {
-        rows(Statement.REVOKE_TOKEN).remove(id);
-        put(Statement.SAVE_TOKEN, id, id, hash, user, role.code(), at);
-      }
+      case Write.TokenSaved(StoredToken token) -> save(token);
+      case Write.NoticeQueued(StoredNotice notice) ->
+          append(
+              Statement.QUEUE_NOTICE,
+              notice.job(),
+              notice.kind(),
+              notice.destination(),
+              notice.queuedAt(),
+              notice.content());
+      case Write.NoticeSettled(StoredNotice notice) ->
+          append(Statement.SETTLE_NOTICE, notice.job(), notice.kind(), notice.destination());
       case Write.TokenRevoked(String id) -> put(Statement.REVOKE_TOKEN, id, id);
       case Write.Submitted(Submission(String user, String key, String digest, List<Long> jobs)) ->
           append(Statement.ADD_SUBMISSION, user, key, digest, json(jobs), jobs.getFirst());
@@ -319,6 +329,59 @@ final class Changes {
       List<@Nullable Object> note = rows(statement).remove(attempt);
       end.add(end.size() - ID_PARAMETERS, note == null ? null : note.getFirst());
     }
+  }
+
+  private void save(StoredToken token) {
+    rows(Statement.REVOKE_TOKEN).remove(token.id());
+    put(
+        Statement.SAVE_TOKEN,
+        token.id(),
+        token.id(),
+        token.hash(),
+        token.user(),
+        token.role().code(),
+        token.createdAt(),
+        token.expiresAt(),
+        token.parent(),
+        token.origin() == null ? null : json(token.origin()));
+  }
+
+  private void save(PastUse use) {
+    String queue = use.queue();
+    String user = use.user();
+    if (use.isBlank()) {
+      rows(Statement.SAVE_USE).remove(List.of(queue, user));
+      append(Statement.FORGET_USE, queue, user);
+      return;
+    }
+    put(Statement.SAVE_USE, List.of(queue, user), queue, user, use.share(), use.at());
+    long hour = Duration.ofMillis(use.at()).toHours();
+    put(
+        Statement.SAVE_HOURLY_USE,
+        List.of(queue, user, hour),
+        queue,
+        user,
+        hour,
+        use.share(),
+        use.at());
+  }
+
+  private void save(Spending spending, long at) {
+    String queue = spending.queue();
+    String user = spending.user();
+    String per = spending.per().code();
+    long hour = Duration.ofMillis(at).toHours();
+    String content = json(spending);
+    put(Statement.SAVE_SPENDING, List.of(queue, user, per), queue, user, per, content);
+    put(
+        Statement.SAVE_HOURLY_SPENDING,
+        List.of(queue, user, per, hour),
+        queue,
+        user,
+        per,
+        hour,
+        at,
+        content);
   }
 
   private void save(WaitClock clock) {

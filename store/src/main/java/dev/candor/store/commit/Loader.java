@@ -2,10 +2,12 @@ package dev.candor.store.commit;
 
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.Role;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
+import dev.candor.model.people.Attestation;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
 import dev.candor.model.state.TaskProgress;
@@ -90,7 +92,11 @@ public final class Loader {
             attempts,
             clocks(),
             pastUse(),
-            windows());
+            windows(),
+            attestations(handle),
+            documents(
+                "SELECT content AS json FROM spending ORDER BY queue, user_name, per",
+                Spending.class));
     return new Loaded(
         cluster.id(),
         cluster.epoch(),
@@ -248,6 +254,13 @@ public final class Loader {
         Window.class);
   }
 
+  public static List<Attestation> attestations(Handle handle) {
+    return handle
+        .select("SELECT content FROM attestations ORDER BY user_name, source")
+        .map((row, _) -> Columns.read(row, "content", Attestation.class))
+        .list();
+  }
+
   private List<PastUse> pastUse() {
     return handle
         .select("SELECT * FROM past_use ORDER BY queue, user_name")
@@ -266,15 +279,21 @@ public final class Loader {
   public static List<StoredToken> tokens(Handle handle, Conditions which) {
     return which
         .selectAll(handle, "SELECT * FROM tokens", "ORDER BY created_at, id")
-        .map(
-            (row, _) ->
-                new StoredToken(
-                    row.getString("id"),
-                    row.getString("hash"),
-                    row.getString("user_name"),
-                    Columns.code(row, "role", Role.class),
-                    row.getLong("created_at")))
+        .map((row, _) -> token(row))
         .list();
+  }
+
+  /** A federation's table has the same columns. */
+  public static StoredToken token(ResultSet row) throws SQLException {
+    return new StoredToken(
+        row.getString("id"),
+        row.getString("hash"),
+        row.getString("user_name"),
+        Columns.code(row, "role", Role.class),
+        row.getLong("created_at"),
+        Columns.longIfSet(row, "expires_at"),
+        row.getString("parent"),
+        Columns.readIfSet(row, "origin", StoredToken.Origin.class));
   }
 
   private Map<String, String> identities() {

@@ -128,6 +128,19 @@ enum Statement {
       """
       INSERT INTO node_changes (sequence, name, changed_at, node)
       VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM node_changes), ?, ?, ?)"""),
+  SAVE_SPENDING(
+      """
+      INSERT INTO spending (queue, user_name, per, content) VALUES (?, ?, ?, ?)
+      ON CONFLICT (queue, user_name, per) DO UPDATE SET content = excluded.content"""),
+  SAVE_HOURLY_SPENDING(
+      """
+      INSERT INTO hourly_spending (queue, user_name, per, hour, saved_at, content)
+      VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (queue, user_name, per, hour)
+      DO UPDATE SET saved_at = excluded.saved_at, content = excluded.content"""),
+  SAVE_ATTESTATION(
+      """
+      INSERT INTO attestations (user_name, source, content) VALUES (?, ?, ?)
+      ON CONFLICT (user_name, source) DO UPDATE SET content = excluded.content"""),
   SAVE_WINDOW(
       """
       INSERT INTO node_windows (id, ends_at, content) VALUES (?, ?, ?)
@@ -157,9 +170,15 @@ VALUES ((SELECT coalesce(max(sequence), 0) + 1 FROM changes), ?, ?)"""),
   ADD_CONFIG("INSERT INTO configs (version, applied_at, applied_by, content) VALUES (?, ?, ?, ?)"),
   SAVE_TOKEN(
       """
-      INSERT INTO tokens (id, hash, user_name, role, created_at) VALUES (?, ?, ?, ?, ?)
+      INSERT INTO tokens (id, hash, user_name, role, created_at, expires_at, parent, origin)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
       ON CONFLICT (id) DO UPDATE SET hash = excluded.hash, user_name = excluded.user_name,
         role = excluded.role, created_at = excluded.created_at"""),
+  QUEUE_NOTICE(
+      """
+      INSERT INTO notices (job, kind, destination, queued_at, content) VALUES (?, ?, ?, ?, ?)
+      ON CONFLICT DO NOTHING"""),
+  SETTLE_NOTICE("UPDATE notices SET content = NULL WHERE job = ? AND kind = ? AND destination = ?"),
   REVOKE_TOKEN("DELETE FROM tokens WHERE id = ?"),
   ADD_SUBMISSION(
       """

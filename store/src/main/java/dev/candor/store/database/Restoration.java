@@ -2,6 +2,7 @@ package dev.candor.store.database;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.people.Means;
 import dev.candor.model.text.Json;
 import dev.candor.store.StoredClock;
 import dev.candor.store.StoredToken;
@@ -32,12 +33,14 @@ public record Restoration(long nextJob, List<StoredToken> tokens) {
             - ((Number) requireNonNull(cluster.get("last_alive"))).longValue();
     handle.execute(
         "UPDATE cluster SET last_job = last_job + ?", LEAST_SKIPPED_IDS + Math.max(0, forgotten));
-    // Servers make these anew, from their own secrets.
+    // Servers make these anew, from their own secrets, and people by signing in again.
     handle.execute(
-        "DELETE FROM tokens WHERE id IN (?, ?) OR id LIKE ?",
+        "DELETE FROM tokens WHERE id IN (?, ?) OR id LIKE ? OR origin LIKE ? OR origin LIKE ?",
         StoredToken.ADMIN_ID,
         StoredToken.FEDERATION_ID,
-        StoredToken.LOGIN + "%");
+        StoredToken.LOGIN + "%",
+        madeBy(Means.MACHINE),
+        madeBy(Means.PROVIDER));
     handle.execute(
         "UPDATE tokens SET hash = ? || hash WHERE hash NOT LIKE ?",
         StoredToken.UNCONFIRMED,
@@ -45,6 +48,10 @@ public record Restoration(long nextJob, List<StoredToken> tokens) {
     return new Restoration(
         handle.select("SELECT last_job + 1 FROM cluster").mapTo(long.class).one(),
         Loader.tokens(handle, new Conditions()));
+  }
+
+  private static String madeBy(Means means) {
+    return "{\"means\":\"" + means.code() + "\"%";
   }
 
   /** For PostgreSQL, where an operator restores a dump with none of our code. */

@@ -29,6 +29,7 @@ import dev.candor.store.ReceiptFilter;
 import dev.candor.store.Store;
 import dev.candor.store.StoreFailure;
 import dev.candor.store.StoredAttempt;
+import dev.candor.store.StoredNotice;
 import dev.candor.store.StoredToken;
 import dev.candor.store.Submission;
 import dev.candor.store.UsageFilter;
@@ -42,6 +43,7 @@ import dev.candor.store.queries.ForecastQueries;
 import dev.candor.store.queries.HistoryQueries;
 import dev.candor.store.queries.JobQueries;
 import dev.candor.store.queries.LoadQueries;
+import dev.candor.store.queries.NoticeQueries;
 import dev.candor.store.queries.ReceiptQueries;
 import dev.candor.store.queries.UsageQueries;
 import dev.candor.store.queries.VerdictQueries;
@@ -193,6 +195,11 @@ public final class SqlStore implements Store {
   public Optional<StoredToken> token(String hash) {
     return read(handle -> Loader.tokens(handle, new Conditions().and("hash = ?", hash))).stream()
         .findFirst();
+  }
+
+  @Override
+  public List<StoredNotice> unsentNotices(String destination, int skipped, int limit) {
+    return read(handle -> NoticeQueries.unsent(handle, destination, skipped, limit));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Verdict;
+import dev.candor.model.budget.Spending;
 import dev.candor.model.history.History;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.NodeChange;
@@ -71,7 +72,9 @@ public final class HistoryQueries {
                 nodes(),
                 pastUse(),
                 jobs(),
-                windows()));
+                windows(),
+                spending(),
+                Loader.attestations(handle)));
   }
 
   /** It stops counting just past the limit, so that a refusal is quick. */
@@ -120,6 +123,22 @@ public final class HistoryQueries {
         .filter(window -> window.addedAt() < until)
         .map(window -> WindowView.of(window, until))
         .toList();
+  }
+
+  private List<Spending> spending() {
+    return handle
+        .select(
+            """
+            SELECT hourly.content FROM spending AS latest JOIN hourly_spending AS hourly
+              ON hourly.queue = latest.queue AND hourly.user_name = latest.user_name
+              AND hourly.per = latest.per AND hourly.hour = (
+                SELECT max(hour) FROM hourly_spending
+                WHERE queue = latest.queue AND user_name = latest.user_name AND per = latest.per
+                  AND saved_at < ?)
+            ORDER BY hourly.queue, hourly.user_name, hourly.per""",
+            since)
+        .map((row, _) -> Columns.read(row, "content", Spending.class))
+        .list();
   }
 
   private List<PastShare> pastUse() {

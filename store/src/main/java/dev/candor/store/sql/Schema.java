@@ -24,7 +24,8 @@ public final class Schema {
           -1924413489,
           270589343,
           -1286527007,
-          536866529);
+          536866529,
+          -398310964);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

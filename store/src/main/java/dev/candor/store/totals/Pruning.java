@@ -39,6 +39,8 @@ public final class Pruning {
       superseded("node_changes", "name", "sequence", "changed_at");
   private static final String HOURLY_USE =
       superseded("hourly_use", "queue, user_name", "hour", "counted_to + 0");
+  private static final String HOURLY_SPENDING =
+      superseded("hourly_spending", "queue, user_name, per", "hour", "saved_at");
   private static final String WAIT_COUNTS =
       superseded("wait_counts", "queue, user_name, reason", "changed_at", "changed_at + 0");
   private static final String TOTALS = superseded("totals", "series", "mark", "mark + 0");
@@ -90,6 +92,7 @@ public final class Pruning {
         || session.update(TOTALS, day, horizon, horizon) > 0
         || session.update(WAIT_COUNTS, day, horizon, horizon) > 0
         || session.update(HOURLY_USE, 0L, horizon, horizon) > 0
+        || session.update(HOURLY_SPENDING, 0L, horizon - 1, horizon - 1) > 0
         || session.update(NODE_CHANGES, 0L, horizon - 1, horizon - 1) > 0;
   }
 
@@ -124,7 +127,7 @@ public final class Pruning {
     }
     session.execute("DELETE FROM receipts WHERE attempt = ?", attempts);
     session.execute("DELETE FROM attempts WHERE sequence = ?", attempts);
-    for (String table : List.of("attempt_ends", "job_actions", "forecasts", "steps")) {
+    for (String table : List.of("attempt_ends", "job_actions", "forecasts", "steps", "notices")) {
       session.execute("DELETE FROM " + table + " WHERE job = ?", emptied);
     }
     session.execute("DELETE FROM jobs WHERE id = ?", emptied);

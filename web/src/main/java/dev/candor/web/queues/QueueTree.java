@@ -3,6 +3,7 @@ package dev.candor.web.queues;
 import dev.candor.model.api.Page;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
+import dev.candor.model.budget.BudgetView;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.resource.Resources;
@@ -13,8 +14,10 @@ import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
 import dev.candor.web.words.Text;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +86,22 @@ public record QueueTree(
       @Nullable Long limit,
       long borrowed,
       Scale scale) {}
+
+  public int budgetCount() {
+    return rows.stream().mapToInt(row -> row.queue().budgets().size()).sum();
+  }
+
+  /** Those that run out soonest come first. */
+  public List<BudgetView> budgets() {
+    return rows.stream()
+        .map(Row::queue)
+        .flatMap(queue -> queue.budgets().stream().map(budget -> budget.on(queue.cluster())))
+        .sorted(
+            Comparator.comparing(
+                budget -> Objects.requireNonNullElse(budget.runsOutAt(), Instant.MAX)))
+        .limit(USERS)
+        .toList();
+  }
 
   public static QueueTree of(Visit visit) {
     Api api = visit.api();

@@ -49,6 +49,10 @@ public final class Site implements Website {
       Visit.send(context, asset.mediaType(), asset.text());
     } else if (request.equals("GET /login")) {
       entrance.followLink();
+    } else if (request.equals("GET " + LoginPages.TO_PROVIDER)) {
+      entrance.leaveForProvider();
+    } else if (request.equals("GET " + LoginPages.FROM_PROVIDER)) {
+      entrance.returnFromProvider();
     } else if (request.equals("POST /login")) {
       entrance.logIn();
     } else {

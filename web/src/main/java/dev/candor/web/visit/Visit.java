@@ -1,5 +1,6 @@
 package dev.candor.web.visit;
 
+import dev.candor.model.access.CallerView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
@@ -48,9 +49,17 @@ public final class Visit {
     return guard;
   }
 
-  /** Whether to offer the job's controls. It is the API that decides. */
+  /** Whether to offer the job's output and remedies. It is the API that decides. */
   public boolean owns(JobView job) {
     return caller.owns(job.user());
+  }
+
+  /** Whether to offer its controls, which an admin of its queue has too. */
+  public boolean controls(JobView job) {
+    return owns(job)
+        || api.get("/v1/whoami", "", Link.to(""), CallerView.class)
+            .administers()
+            .contains(job.queue());
   }
 
   /** From the query; null if it is empty. */
@@ -125,7 +134,10 @@ public final class Visit {
 
   /** Where the form says that it came from, if that is here. */
   public static String back(Context context, String otherwise) {
-    String given = context.formParam("back");
+    return own(context.formParam("back"), otherwise);
+  }
+
+  public static String own(@Nullable String given, String otherwise) {
     return given != null && OWN_ADDRESS.matcher(given).matches() ? given : otherwise;
   }
 

@@ -34,6 +34,8 @@ public record Badge(String code, Tone tone, String words) {
       case PREEMPTION -> badge(reason, Tone.MOVED, "Other tasks are stopping to make room");
       case DEFRAGMENTATION -> badge(reason, Tone.MOVED, "Other tasks are moving to make room");
       case JOB_LIMIT -> badge(reason, Tone.QUIET, "It runs as many tasks at once as it may");
+      case BUDGET ->
+          badge(reason, Tone.WAIT, "Its time limit does not fit in what is left of a budget");
       case QUEUE_LIMIT -> badge(reason, Tone.WAIT, "Its queue is at its limit");
       case USER_LIMIT -> badge(reason, Tone.WAIT, "Its user is at a limit");
       case NODES_UNAVAILABLE -> badge(reason, Tone.BAD, "Its nodes are down or draining");

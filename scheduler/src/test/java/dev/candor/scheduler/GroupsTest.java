@@ -1,0 +1,61 @@
+package dev.candor.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class GroupsTest {
+  private static final String CONFIG =
+      """
+      groups: {vision: [ann]}
+      user_max: {cpu: 3}
+      users: {'@staff': {max: {cpu: 6}}, '@vision': {max: {cpu: 5}}, cy: {max_running_jobs: 1}}
+      queues:
+        lab: {submitters: ['@vision'], admins: ['@staff'], queues: {a: {}}}
+        default: {}
+      placement: [{users: ['@vision'], queue: lab.a}]
+      """;
+
+  private final Rig rig = Rig.withNode(CONFIG, "cpu=16");
+
+  @Test
+  void aGroupAdmitsAndPlacesItsMembersFromEitherSource() {
+    assertThatThrownBy(() -> rig.submitAs("bob", "early", "queue: lab.a"))
+        .hasMessageContaining("bob is not among the submitters");
+
+    rig.attest("bob", "vision")
+        .restart("1s")
+        .submitAs("bob", "bob's", "count: 1")
+        .submit("ann's", "count: 1");
+    rig.attest("bob").submitAs("bob", "late", "count: 1");
+
+    assertThat(Stream.of("bob's", "ann's", "late").map(job -> rig.status(job).job().queue()))
+        .containsExactly("lab.a", "lab.a", "default");
+  }
+
+  @Test
+  void aLimitHoldsAcrossQueuesAndFollowsTheGroups() {
+    rig.submit("first", "queue: lab.a, count: 4").submit("second", "queue: default, count: 4");
+
+    assertThat(rig.standing("second"))
+        .isEqualTo(
+            "user_limit: user ann in the whole cluster is at its limit: cpu 5 of 5 in use, 1 asked");
+    assertThat(rig.attest("ann", "staff").attempts("second"))
+        .as("the first entry in the file binds")
+        .hasSize(2);
+    assertThat(rig.submit("large", "resources: {cpu: 7}").standing("large"))
+        .endsWith("unless the users.@staff.max of the cluster is raised");
+    assertThat(rig.inspect().administeredBy("ann")).containsExactly("lab", "lab.a");
+  }
+
+  @Test
+  void aWindowFollowsWhoIsInItsGroup() {
+    rig.window("nodes: [n], for: 1h, users: ['@staff']").submitAs("bob", "job", "count: 1");
+
+    assertThat(rig.standing("job")).startsWith("window");
+    assertThat(rig.attest("bob", "staff").standing("job")).isEqualTo("running");
+    assertThat(rig.attest("bob").victims()).containsExactly("job");
+  }
+}
