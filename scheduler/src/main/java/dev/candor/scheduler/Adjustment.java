@@ -1,5 +1,6 @@
 package dev.candor.scheduler;
 
+import dev.candor.model.budget.Allotment;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
@@ -83,6 +84,12 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
         throw refusal(
             "task %s has run for %s already; to stop it, cancel it"
                 .formatted(attempt.task().index(), Durations.format(ran)));
+      }
+      if (cutsCharge
+          && live.spec().options().grace().compareTo(Allotment.longestGrace(limit)) > 0) {
+        throw refusal(
+            "under a budget it is at least ten times the grace, which is "
+                + Durations.format(live.spec().options().grace().toMillis()));
       }
       checkWindows(attempt, limit);
     }

@@ -2,6 +2,7 @@ package dev.candor.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.budget.Allotment;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.PlacementRule;
 import dev.candor.model.config.QueueTerms;
@@ -24,10 +25,12 @@ import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.state.Cluster;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -212,7 +215,7 @@ final class Admission {
     JobSpec spec =
         whole.withGroups(whole.groups().stream().map(group -> admit(group, leaf)).toList());
     checkWarning(spec, index);
-    Duration grace = grace(leaf);
+    Duration grace = freeGrace(spec, leaf, grace(leaf));
     if (!grace.equals(asked.options().grace())) {
       spec = spec.withOptions(asked.options().with("grace", grace));
     }
@@ -240,16 +243,29 @@ final class Admission {
 
   private GroupSpec admit(GroupSpec group, Queue leaf) {
     Duration limit = timeLimit(group, leaf);
-    for (Queue queue : leaf.line()) {
-      if (limit == null && queue.hasBudgetFor(submitter.user())) {
-        throw refusal(
-            Refusal.Kind.INVALID,
-            "time_limit",
-            "queue %s has a budget, and a job starts only if its time limit fits in that; give one"
-                .formatted(queue.path()));
-      }
+    GroupSpec held = group.withTerms(Requests.held(group.resources(), leaf.terms()), limit);
+    Optional<Queue> charging = limit == null ? charging(held, leaf) : Optional.empty();
+    if (charging.isPresent()) {
+      throw refusal(
+          Refusal.Kind.INVALID,
+          "time_limit",
+          "queue %s has a budget, and a job starts only if its time limit fits in that; give one"
+              .formatted(charging.get().path()));
     }
-    return group.withTerms(Requests.held(group.resources(), leaf.terms()), limit);
+    return held;
+  }
+
+  /** The first queue with a budget that such a task would spend. A whole node may hold anything. */
+  private Optional<Queue> charging(GroupSpec group, Queue leaf) {
+    boolean wholeNodes = leaf.terms().wholeNodes() || asked.options().exclusive();
+    return leaf.line().stream()
+        .filter(
+            queue ->
+                queue
+                    .budgetsFor(submitter.user())
+                    .flatMap(budget -> budget.hours().names().stream())
+                    .anyMatch(resource -> wholeNodes || group.resources().get(resource) > 0))
+        .findFirst();
   }
 
   private Queue leaf() {
@@ -324,6 +340,25 @@ final class Admission {
                 Durations.format(asked.options().grace().toMillis()),
                 leaf.path(),
                 Durations.format(longest.toMillis())));
+  }
+
+  /** A budget is not charged for grace, so that must be small beside the time limit. */
+  private Duration freeGrace(JobSpec spec, Queue leaf, Duration grace) {
+    Duration longest =
+        spec.groups().stream()
+            .filter(group -> charging(group, leaf).isPresent())
+            .map(group -> Allotment.longestGrace(requireNonNull(group.timeLimit())))
+            .reduce(grace, BinaryOperator.minBy(Comparator.naturalOrder()));
+    if (longest.equals(grace)
+        || !lifecycle.ownsTasks()
+        || asked.options().grace().equals(JobOptions.DEFAULT.grace())) {
+      return longest;
+    }
+    throw refusal(
+        Refusal.Kind.INVALID,
+        "grace",
+        "under a budget it is at most a tenth of the time limit, which is "
+            + Durations.format(longest.toMillis()));
   }
 
   private Refusal refusal(Refusal.Kind kind, String key, String cause) {

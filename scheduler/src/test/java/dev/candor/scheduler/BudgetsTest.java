@@ -31,6 +31,31 @@ class BudgetsTest {
   }
 
   @Test
+  void freeGraceIsAtMostATenthOfTheLimitAndWhatNoBudgetNamesIsFree() {
+    Rig rig =
+        rig(MONTHLY)
+            .submit("free", "grace: 1h")
+            .submit("brief", "resources: {gpu: 1}, time_limit: 10s")
+            .submit("long", EIGHT_HOURS + ", grace: 20m");
+
+    assertThat(rig.standing("free")).isEqualTo("running");
+    assertThat(rig.status("brief").job().spec().options().grace()).hasSeconds(1);
+    assertThatThrownBy(() -> rig.submit("sly", "resources: {gpu: 1}, time_limit: 10s, grace: 1h"))
+        .hasMessageContaining("at most a tenth of the time limit, which is 1s");
+    assertThatThrownBy(
+            () ->
+                rig.step(
+                    scheduler ->
+                        scheduler.update(
+                            rig.id("long"),
+                            JobChange.parse("time_limit: 1m"),
+                            "ann",
+                            false,
+                            rig.now)))
+        .hasMessageContaining("ten times the grace");
+  }
+
+  @Test
   void aJobStartsOnceItsLimitFitsAndWhatIsNotUsedComesBack() {
     Rig rig =
         rig(MONTHLY)
@@ -96,7 +121,7 @@ class BudgetsTest {
 
     assertThat(rig.standing("old"))
         .startsWith("budget: it has no time limit, which the budget of queue default asks for");
-    assertThatThrownBy(() -> rig.submit("endless", "count: 1"))
+    assertThatThrownBy(() -> rig.submit("endless", "resources: {gpu: 1}"))
         .hasMessageContaining("queue default has a budget");
     assertThat(
             rig.submit("huge", "resources: {gpu: 4}, time_limit: 3h")

@@ -3,6 +3,8 @@ package dev.candor.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.model.people.Attestation;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +50,27 @@ class GroupsTest {
     assertThat(rig.submit("large", "resources: {cpu: 7}").standing("large"))
         .endsWith("unless the users.@staff.max of the cluster is raised");
     assertThat(rig.inspect().administeredBy("ann")).containsExactly("lab", "lab.a");
+  }
+
+  @Test
+  void anEntryReplacesOnlyWhatItSets() {
+    rig.configure(
+            "{groups: {g: [ann]}, users: {ann: {max_running_jobs: 2}, '@g': {max: {cpu: 3}}}}")
+        .submit("job", "count: 8");
+
+    assertThat(rig.attempts("job")).hasSize(3);
+  }
+
+  @Test
+  void aProvidersWordLapsesForAUserWhoComesOnlyByAMachine() {
+    rig.step(
+        scheduler ->
+            scheduler.attest(
+                Attestation.of("bob", Attestation.Source.PROVIDER, List.of("staff"), rig.now),
+                rig.now));
+
+    assertThat(rig.after("29d").attest("bob").inspect().administeredBy("bob")).isNotEmpty();
+    assertThat(rig.after("2d").attest("bob").inspect().administeredBy("bob")).isEmpty();
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.candor.server;
 import static dev.candor.server.ScriptedAgent.join;
 import static dev.candor.server.ScriptedAgent.next;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.candor.model.attempt.AttemptId;
@@ -262,6 +263,19 @@ class NoticesTest extends Running {
     settings = good;
     restartWithNotices();
     assertThat(awaitMails(1)).singleElement().asString().startsWith("b@example.net");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "url: 'http://127.0.0.1:175020/' | is not an address",
+        "url: 'http://127.0.0.1/', users: | is blank"
+      })
+  void aWebhookWithASlipIsRefused(String fields, String cause) {
+    assertThatThrownBy(
+            () -> Destinations.parse("webhooks: {chat: {%s }}".formatted(fields), _ -> null))
+        .hasMessageContaining(cause);
   }
 
   private void endAJobOfBob() {

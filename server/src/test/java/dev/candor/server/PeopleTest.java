@@ -20,8 +20,8 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.people.Means;
 import dev.candor.model.resource.ResourceSeconds;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PeopleTest extends Running {
@@ -140,11 +140,26 @@ class PeopleTest extends Running {
     ann.post("/v1/jobs/1/release", "").problem(403);
     assertThat(lead.post("/v1/jobs/1/release", "").status()).isEqualTo(200);
     lead.get("/v1/jobs/1/logs").problem(403);
+    assertThat(lead.send("PATCH", "/v1/jobs/1", "{queue: default}").problem(403).detail())
+        .contains("that you administer");
     assertThat(lead.post("/v1/jobs/1/cancel", "").as(JobView.class).message())
         .isEqualTo("cancelled by lea");
     lead.post("/v1/jobs/2/cancel", "").problem(403);
     admin.post("/v1/jobs/3/hold", "");
     lead.post("/v1/jobs/3/release", "").problem(403);
+  }
+
+  @Test
+  void theMachineThatAUserIsAtHasTheWordOnTheirGroupsUntilItIsRevoked() {
+    TokenView first = make(admin, "{user: login1, role: voucher}");
+    Api here = ticket(admin.with(first.token()), "{user: ann, groups: [vision]}");
+    Api there = ticket(admin.as("n1", "voucher"), "{user: ann, groups: [users]}");
+    Api laptop = admin.as("ann", "user");
+
+    assertThat(Stream.of(here, there, here, laptop).map(api -> whoami(api).groups().getFirst()))
+        .containsExactly("vision", "users", "vision", "vision");
+    admin.send("DELETE", "/v1/tokens/" + first.id(), "");
+    assertThat(whoami(laptop).groups()).isEmpty();
   }
 
   @Test
@@ -195,7 +210,11 @@ class PeopleTest extends Running {
     assertThat(why.reason()).isEqualTo(WaitReason.BUDGET);
     assertThat(why.estimatedStart()).isEqualTo(budget.renewsAt());
     assertThat(why.remedies()).singleElement().asString().contains("1h59m");
-    assertThat(admin.get("/v1/history?since=" + Instant.now()).as(History.class).spent())
+    assertThat(
+            admin
+                .get("/v1/history?since=" + attempt.endedAt().plusMillis(1))
+                .as(History.class)
+                .spent())
         .extracting(Spending::spent)
         .containsExactly(budget.spent(), budget.spent());
   }

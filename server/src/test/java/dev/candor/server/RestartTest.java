@@ -175,7 +175,7 @@ class RestartTest extends Running {
               "CREATE TRIGGER full BEFORE INSERT ON attempts BEGIN SELECT RAISE(ABORT, 'disk full'); END");
       admin.post("/v1/jobs", "command: dropped", "Idempotency-Key", "k").problem(503);
       agent.awaitClosed();
-      eventually(() -> admin.get("/healthz").status() == 200);
+      eventually(() -> admin.get("/v1/jobs").status() == 200);
       database.createStatement().execute("DROP TRIGGER full");
     }
 

@@ -39,6 +39,7 @@ public final class ConnectionFlags {
   }
 
   private final Context context = Context.ofCommand();
+  private boolean heedsSignIn = true;
 
   @Option(
       names = "--server",
@@ -95,7 +96,16 @@ public final class ConnectionFlags {
   }
 
   public Optional<ClientFile> login(List<URI> servers) {
-    return ClientFile.user(context).filter(file -> file.isFor(servers));
+    return signIn().filter(file -> file.isFor(servers));
+  }
+
+  private Optional<ClientFile> signIn() {
+    return heedsSignIn ? ClientFile.user(context) : Optional.empty();
+  }
+
+  /** A daemon's token must not go to a cluster that its account has once signed in to. */
+  public void ignoreSignIn() {
+    heedsSignIn = false;
   }
 
   public Optional<ClientFile> machine(List<URI> servers) {
@@ -115,11 +125,7 @@ public final class ConnectionFlags {
                     .variable("CANDOR_SERVER")
                     .or(() -> localFile("server.url"))
                     .map(ConnectionFlags::addresses))
-        .or(
-            () ->
-                ClientFile.user(context)
-                    .or(() -> ClientFile.machine(context))
-                    .map(ClientFile::servers))
+        .or(() -> signIn().or(() -> ClientFile.machine(context)).map(ClientFile::servers))
         .or(() -> context.variable("CANDOR_TOKEN").map(_ -> addresses(DEFAULT_SERVER)))
         .orElseThrow(
             () ->

@@ -39,6 +39,7 @@ public final class AgentCommand extends DaemonCommand {
   @Override
   void run(Cleanup cleanup) throws InterruptedException {
     ConnectionFlags flags = requireNonNull(connection);
+    flags.ignoreSignIn();
     List<URI> servers = flags.servers();
     String token = flags.token(servers);
     Path folder = folder(data, DataFolders::agent);

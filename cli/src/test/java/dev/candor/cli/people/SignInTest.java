@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -103,9 +104,12 @@ class SignInTest {
     assertThat(cli().out("login")).contains("/login?code=");
 
     String kept = Files.readString(file);
+    Cli pipeline = cli().with("CANDOR_TOKEN", cli().out("token", "create").strip());
     assertThat(cli().out("logout")).startsWith("logged out");
     Files.writeString(file, kept);
-    assertThat(cli().run("whoami").err()).contains("does not know the token");
+    assertThat(List.of(cli(), pipeline))
+        .allSatisfy(
+            each -> assertThat(each.run("whoami").err()).contains("does not know the token"));
   }
 
   @ParameterizedTest

@@ -27,6 +27,10 @@ public record Allotment(Resources hours, Renewal per) {
     return new Allotment(hours, budget.require("per").choice(Renewal.class));
   }
 
+  public static Duration longestGrace(Duration timeLimit) {
+    return Duration.ofMillis(timeLimit.toMillis() / 10);
+  }
+
   public ResourceSeconds total() {
     return ResourceSeconds.of(hours, HOUR);
   }

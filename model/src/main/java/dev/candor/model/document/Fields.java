@@ -44,6 +44,16 @@ public final class Fields {
     return Optional.ofNullable(values.get(key)).filter(value -> !(value instanceof Value.Empty));
   }
 
+  /**
+   * The same for a key whose absence lets everyone in, so that a blank one may well mean nobody.
+   */
+  public Optional<Value> restriction(String key) {
+    if (values.get(key) instanceof Value.Empty blank) {
+      throw blank.invalid("is blank; write [] for nobody, or leave it out for everyone");
+    }
+    return get(key);
+  }
+
   public Value require(String key) {
     return get(key).orElseThrow(() -> whole.invalid(Words.quote(key) + " is missing"));
   }

@@ -3,6 +3,7 @@ package dev.candor.model.people;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Names;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 
@@ -14,6 +15,9 @@ import java.util.List;
 public record Attestation(String user, Source source, List<String> groups, long at) {
   /** A router passes them on in a header. */
   private static final int MOST_BYTES = 16_000;
+
+  private static final long RENEWED_AFTER = Duration.ofDays(1).toMillis();
+  private static final long LASTS = Duration.ofDays(30).toMillis();
 
   /** Each has the last word on its own groups. */
   public enum Source implements Coded {
@@ -44,8 +48,26 @@ public record Attestation(String user, Source source, List<String> groups, long 
     }
   }
 
-  /** Whether it changes what the other said. One from the future was made by a wrong clock. */
+  /**
+   * Whether it changes or renews what the other said. One from the future was made by a wrong
+   * clock.
+   */
   public boolean supersedes(Attestation other, long wallNow) {
-    return !groups.equals(other.groups) && (at >= other.at || other.at > wallNow);
+    return groups.equals(other.groups)
+        ? at - other.at > RENEWED_AFTER
+        : at >= other.at || other.at > wallNow;
+  }
+
+  /** Whether its source has been silent for too long by that moment. */
+  boolean hasLapsed(long moment) {
+    return moment - at > LASTS;
+  }
+
+  public Attestation repeatedAt(long moment) {
+    return new Attestation(user, source, groups, moment);
+  }
+
+  public Attestation withdrawnAt(long moment) {
+    return new Attestation(user, source, List.of(), moment);
   }
 }

@@ -1,5 +1,6 @@
 package dev.candor.model.people;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -47,9 +48,12 @@ public final class Directory {
 
   private Person gather(String user) {
     Set<String> groups = new TreeSet<>(configured.getOrDefault(user, Set.of()));
-    attested
-        .getOrDefault(user, Collections.emptySortedMap())
-        .values()
+    Collection<Attestation> words =
+        attested.getOrDefault(user, Collections.emptySortedMap()).values();
+    // Who has left a group would else keep it by never coming in that way again.
+    long latest = words.stream().mapToLong(Attestation::at).max().orElse(0);
+    words.stream()
+        .filter(word -> !word.hasLapsed(latest))
         .forEach(word -> groups.addAll(word.groups()));
     return new Person(user, Collections.unmodifiableSet(groups));
   }

@@ -3,8 +3,6 @@ package dev.candor.model.people;
 import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.util.Collection;
-import java.util.Optional;
-import java.util.SequencedMap;
 import java.util.Set;
 
 /** A user, with all the groups that they are in. */
@@ -17,16 +15,9 @@ public record Person(String user, Set<String> groups) {
     return names.contains(user) || groups.stream().anyMatch(group -> names.contains(GROUP + group));
   }
 
-  /** Their own entry, or else the first that is for one of their groups. */
-  public Optional<String> entryIn(SequencedMap<String, ?> entries) {
-    if (entries.containsKey(user)) {
-      return Optional.of(user);
-    }
-    return groups.isEmpty()
-        ? Optional.empty()
-        : entries.keySet().stream()
-            .filter(name -> name.startsWith(GROUP) && groups.contains(name.substring(1)))
-            .findFirst();
+  /** Whether the name is that of one of their groups, with its sign. */
+  public boolean isIn(String name) {
+    return name.startsWith(GROUP) && groups.contains(name.substring(1));
   }
 
   /** Checks the name of a user, or that of a group with its sign. */

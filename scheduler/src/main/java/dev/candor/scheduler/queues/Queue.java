@@ -1,6 +1,7 @@
 package dev.candor.scheduler.queues;
 
 import dev.candor.model.api.QueueView;
+import dev.candor.model.budget.Allotment;
 import dev.candor.model.config.Limit;
 import dev.candor.model.config.Portion;
 import dev.candor.model.config.QueueConfig;
@@ -180,8 +181,9 @@ public final class Queue {
   }
 
   /** Its own, or one for that user. */
-  public boolean hasBudgetFor(String user) {
-    return config.limit().budget() != null || limitOf(user).budget() != null;
+  public Stream<Allotment> budgetsFor(String user) {
+    return Stream.concat(
+        Stream.ofNullable(config.limit().budget()), Stream.ofNullable(limitOf(user).budget()));
   }
 
   public UserLimits userLimits() {

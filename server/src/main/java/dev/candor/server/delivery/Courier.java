@@ -132,7 +132,13 @@ final class Courier {
   }
 
   private Channel.Result tried(Notice notice) throws InterruptedException {
-    Channel.Result result = channel.send(notice);
+    Channel.Result result;
+    try {
+      result = channel.send(notice);
+    } catch (RuntimeException fault) {
+      // This thread must outlive whatever a library makes of an address or an answer.
+      result = new Channel.Result.Away(fault.toString());
+    }
     if (result instanceof Channel.Result.Away(String cause) && !away) {
       LOG.warn(
           "{} takes no notices ({}); they are kept, and tried again",

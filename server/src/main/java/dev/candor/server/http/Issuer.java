@@ -100,7 +100,7 @@ public record Issuer(TokenRoutes.Book book, InstantSource clock) {
             caller.user(),
             role,
             Objects.requireNonNullElse(asked, Collections.min(List.of(USUAL_OWN, longest))),
-            held.means() == Means.PROVIDER ? null : held.anchor(),
+            held.anchor(),
             new StoredToken.Origin(Means.OWN_TOKEN, null, held.groups())),
         caller.user(),
         "made for %s, with role %s".formatted(caller.user(), role.code()));

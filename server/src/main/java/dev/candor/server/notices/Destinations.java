@@ -180,7 +180,7 @@ public record Destinations(
         name,
         url(hook.require("url")),
         hook.get("secret").map(Value::text).filter(secret -> !secret.isEmpty()).orElse(null),
-        hook.get("users")
+        hook.restriction("users")
             .map(list -> list.items().stream().map(user -> user.as(Person::userOrGroup)).toList())
             .orElse(null));
   }
@@ -190,6 +190,7 @@ public record Destinations(
     try {
       URI url = new URI(value.text().strip());
       if (url.getHost() != null
+          && url.getPort() <= 65_535
           && url.getUserInfo() == null
           && String.valueOf(url.getScheme()).matches("https?")) {
         return url;

@@ -20,7 +20,7 @@ record Claims(ProviderSettings settings, Map<String, Object> values) {
       throw SignInFailure.refused(String.valueOf(fault.getMessage()));
     }
     List<String> admitted = settings.users();
-    if (user.equals("root")
+    if (List.of("root", "nobody").contains(user)
         || (admitted != null && !new Person(user, Set.copyOf(word.groups())).isAmong(admitted))) {
       throw SignInFailure.refused(user + " is not among those who may sign in here");
     }

@@ -62,7 +62,7 @@ public record ProviderSettings(
         word(file.require("user_claim")),
         file.get("user_domain").map(domain -> word(domain).replaceFirst("^@", "")).orElse(null),
         file.get("groups_claim").map(ProviderSettings::word).orElse("groups"),
-        file.get("users")
+        file.restriction("users")
             .map(list -> list.items().stream().map(name -> name.as(Person::userOrGroup)).toList())
             .orElse(null),
         file.get("lasts").map(Value::positiveDuration).orElse(Duration.ofDays(7)),
@@ -89,6 +89,7 @@ public record ProviderSettings(
   /** Whoever could change the provider's answers could pass for anyone. */
   static boolean isSafe(URI address) {
     return address.getHost() != null
+        && address.getPort() <= 65_535
         && ("https".equals(address.getScheme())
             || ("http".equals(address.getScheme())
                 && address.getHost().matches("localhost|127(\\.\\d+){3}|\\[::1]")));

@@ -1,11 +1,14 @@
 package dev.candor.server.routes;
 
 import dev.candor.model.history.ChangeView;
+import dev.candor.model.people.Attestation;
+import dev.candor.model.people.Means;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.TokenRoutes;
 import dev.candor.server.loop.AccessCommands;
 import dev.candor.store.StoredToken;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A cluster's tokens, which change through its loop. They do so one at a time, so that none is made
@@ -33,15 +36,25 @@ final class ClusterTokens implements TokenRoutes.Book {
 
   @Override
   public synchronized boolean revoke(String id, ChangeView... notes) {
-    List<String> family =
-        all().stream()
-            .filter(token -> token.id().equals(id) || id.equals(token.parent()))
-            .map(StoredToken::id)
-            .toList();
+    List<StoredToken> family =
+        all().stream().filter(token -> token.id().equals(id) || id.equals(token.parent())).toList();
     if (!family.isEmpty()) {
-      services.loop().ask(AccessCommands.revoke(family, notes));
+      services
+          .loop()
+          .ask(AccessCommands.revoke(family.stream().map(StoredToken::id).toList(), notes));
+      Stream.of(notes).forEach(note -> withdrawGroups(family, note.by()));
     }
     return !family.isEmpty();
+  }
+
+  /** Not at a logout, by which users could shed a group's limits. */
+  private void withdrawGroups(List<StoredToken> revoked, String by) {
+    for (StoredToken token : revoked) {
+      Attestation word = token.groups();
+      if (word != null && token.means() != Means.OWN_TOKEN && !token.user().equals(by)) {
+        services.loop().ask(AccessCommands.attest(word.withdrawnAt(services.clock().millis())));
+      }
+    }
   }
 
   @Override

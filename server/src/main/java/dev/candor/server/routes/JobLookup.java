@@ -89,10 +89,13 @@ record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
 
   /** Not their own jobs, or they could undo what an admin has done to those. */
   boolean administers(Caller caller, Job job) {
-    return !job.user().equals(caller.user())
-        && caller.mayAdministerQueues()
+    return !job.user().equals(caller.user()) && administers(caller, job.queue());
+  }
+
+  boolean administers(Caller caller, String queue) {
+    return caller.mayAdministerQueues()
         && loop.ask(Commands.read(inspector -> inspector.administeredBy(caller.user())))
-            .contains(job.queue());
+            .contains(queue);
   }
 
   static ApiFailure alreadyEnded(JobStatus status) {

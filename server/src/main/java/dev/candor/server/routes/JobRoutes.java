@@ -149,9 +149,13 @@ record JobRoutes(Services services, JobLookup jobs) {
   }
 
   private void update(Call call) {
-    long id = jobs.controlled(call, "change").id();
+    Job job = jobs.controlled(call, "change");
+    long id = job.id();
     JobChange change = JobChange.parse(call.body());
     Caller caller = call.caller();
+    if (change.queue() != null && !caller.owns(job) && !jobs.administers(caller, change.queue())) {
+      throw new ApiFailure(403, "you may move another's job only to a queue that you administer");
+    }
     if (call.query().isDryRun()) {
       if (jobs.status(id).state().hasEnded()) {
         throw alreadyEnded(id);

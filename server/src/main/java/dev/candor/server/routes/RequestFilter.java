@@ -38,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -215,6 +216,10 @@ final class RequestFilter {
       if (duty instanceof Duty.Serve) {
         learnGroups(context.header(Caller.GROUPS), caller);
       }
+    } else if (duty instanceof Duty.Serve
+        && holder.held() != null
+        && holder.held().means() == Means.MACHINE) {
+      learnGroups(holder.token(), holder.user(), () -> requireNonNull(holder.groups()));
     }
     context.attribute(AgentSocket.CALLER, caller);
     return caller;
@@ -238,19 +243,34 @@ final class RequestFilter {
   }
 
   private void learnGroups(@Nullable String header, Caller caller) {
-    if (header == null || header.equals(groupsHeard.get(caller.user()))) {
-      return;
+    if (header != null) {
+      learnGroups(header, caller.user(), () -> groupsIn(header, caller.user()));
     }
-    Attestation word;
+  }
+
+  /** Where machines disagree, the one that the user is at has the word. */
+  private void learnGroups(String bearer, String user, Supplier<Attestation> borne) {
+    if (!bearer.equals(groupsHeard.get(user))) {
+      Attestation word = borne.get();
+      services
+          .loop()
+          .ask(
+              AccessCommands.attest(
+                  word.source() == Attestation.Source.MACHINE
+                      ? word.repeatedAt(services.clock().millis())
+                      : word));
+      groupsHeard.put(user, bearer);
+    }
+  }
+
+  private static Attestation groupsIn(String header, String user) {
     try {
       Attestation sent =
           Json.MAPPER.readValue(Base64.getUrlDecoder().decode(header), Attestation.class);
-      word = Attestation.of(caller.user(), requireNonNull(sent.source()), sent.groups(), sent.at());
+      return Attestation.of(user, requireNonNull(sent.source()), sent.groups(), sent.at());
     } catch (RuntimeException _) {
       throw new ApiFailure(400, "the header " + Caller.GROUPS + " cannot be read");
     }
-    services.loop().ask(AccessCommands.attest(word));
-    groupsHeard.put(caller.user(), header);
   }
 
   /** An agent gives up on a 401, so only a server that knows all tokens may say so. */

@@ -43,12 +43,16 @@ final class MailTypes {
 
   /**
    * Of the jobs that stand for one array, the first tells of its start, and the last of its end.
+   * That says nothing of the others, so each tells of its own failure.
    */
   static void shareOut(Entries element, boolean first, boolean last) {
     if (element.plain().get("notify") instanceof List<?> all) {
       element.put(
           "notify",
-          all.stream()
+          Stream.concat(
+                  all.stream(),
+                  Stream.of(Occasion.FAILURE.code()).filter(_ -> all.contains(Occasion.END.code())))
+              .distinct()
               .filter(
                   occasion ->
                       (first || !occasion.equals(Occasion.START.code()))
