@@ -247,6 +247,8 @@ final class StepRun {
     Map<String, String> env = variables.common(session.env(), options);
     env.putAll(variables.threads(0, session.env(), env));
     env.putAll(variables.ofTask(0, 0));
+    // The other node's task has its own.
+    env.keySet().removeIf(name -> name.startsWith("CANDOR_"));
     return new Entrance(session)
         .run(
             allocation.job(),
