@@ -5,6 +5,7 @@ import dev.candor.bench.federation.FederationCommand;
 import dev.candor.bench.history.HistoryCommand;
 import dev.candor.bench.limits.LimitsCommand;
 import dev.candor.bench.micro.MicroCommand;
+import dev.candor.bench.order.OrderCommand;
 import dev.candor.bench.packing.PackingCommand;
 import dev.candor.bench.scale.ScaleCommand;
 import dev.candor.bench.sick.SickCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       StepsCommand.class,
       FederationCommand.class,
       PackingCommand.class,
+      OrderCommand.class,
       SickCommand.class,
       MicroCommand.class,
     })

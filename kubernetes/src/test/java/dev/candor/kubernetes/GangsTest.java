@@ -6,6 +6,7 @@ import dev.candor.model.api.AttemptView;
 import dev.candor.model.job.WaitReason;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class GangsTest extends Scheduling {
@@ -57,6 +58,26 @@ class GangsTest extends Scheduling {
     List.of("red-0", "red-1").forEach(pod -> kubelet.exit(pod, 0, "Completed"));
     List.of("blue-0", "blue-1", "blue-2").forEach(this::nodeOf);
     assertThat(attempts("blue").stream().map(AttemptView::startedAt).distinct()).hasSize(1);
+  }
+
+  @Test
+  void kueuesAnnotationKeepsAGangAndItsLatePodsInOneRack() {
+    node("a1", "cpu: 2", "rack: a", "");
+    node("b1", "cpu: 2", "rack: b", "");
+    IntFunction<String> member =
+        number ->
+            pod("rank-" + number)
+                .asks("cpu: 2")
+                .labels(
+                    "pod-group.scheduling.sigs.k8s.io/name: mpi, pod-group.scheduling.sigs.k8s.io/min-available: '2'")
+                .annotation("kueue.x-k8s.io/podset-required-topology", "rack")
+                .create();
+    waits(member.apply(0), "gang_incomplete");
+    waits(member.apply(1), "no_matching_node", "in one rack, and none holds more than 1");
+
+    node("b2", "cpu: 2", "rack: b", "");
+    assertThat(List.of(nodeOf("rank-0"), nodeOf("rank-1"))).containsExactlyInAnyOrder("b1", "b2");
+    waits(member.apply(2), "resources", "it must join its other pods in rack b");
   }
 
   @Test

@@ -2,8 +2,10 @@ package dev.candor.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
@@ -114,6 +116,11 @@ public final class Scheduler {
         Admission.admit(cluster, specs, submitter, ended, cluster.jobs().lastId() + 1, simulated);
     jobs.accept(admitted, ended);
     return admitted;
+  }
+
+  /** Learns of an attempt that ended before this scheduler began, the oldest first. */
+  public void recall(Job job, Attempt attempt, Termination termination, long endedAt) {
+    cluster.runs().add(job, attempt, termination, endedAt);
   }
 
   /** Gives later jobs ids above this one. It is stored only with the next job. */
@@ -335,7 +342,7 @@ public final class Scheduler {
 
   /** An attempt saved its progress, so stopping it would lose only the work since then. */
   public void checkpointed(AttemptId id, long at) {
-    cluster.attempts().find(id).ifPresent(attempt -> attempt.checkpointed(at));
+    cluster.attempts().find(id).ifPresent(attempt -> cluster.checkpointed(attempt, at));
   }
 
   /** The node's word on how long all of an attempt's GPUs have been idle. */
@@ -368,8 +375,10 @@ public final class Scheduler {
   /** Decides, unless nothing has changed or fallen due. */
   public List<Event> pass(long now) {
     cluster.advance(now);
-    // A job that arrives and needs no pass may still bring a window's next moment forward.
+    // A job that arrives and needs no pass may still bring a window's next moment forward, or the
+    // end of its own patience.
     nextPass = Math.min(nextPass, cluster.windows().nextMoment());
+    nextPass = Math.min(nextPass, cluster.localities().nextMoment());
     nextPass = cluster.budgets().isDue() ? cluster.now() : nextPass;
     if (!cluster.hasChanged() && cluster.now() < nextPass) {
       return List.of();

@@ -6,14 +6,17 @@ import static org.assertj.core.api.Assertions.within;
 import dev.candor.model.api.QueueView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Limit;
+import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.Topology;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeState;
@@ -83,6 +86,7 @@ final class Audit {
           .as("%s would run into a window", attempt)
           .isFalse();
       checkLimits(job, attempt);
+      checkTopology(job);
     } else if (event instanceof Event.AttemptEnded ended) {
       JobSpec spec = ended.job().spec();
       if (ended.outcome().termination() == Termination.SUCCEEDED
@@ -91,10 +95,39 @@ final class Audit {
         succeeded.add(List.of(ended.job().id(), (long) ended.attempt().id().task()));
       }
     } else if (event instanceof Event.StopOrdered ordered && ordered.stop().beneficiary() != null) {
-      assertThat(rig.config.preemptionRules()).contains(ordered.stop().beneficiary().rule());
+      checkRule(ordered.job(), ordered.stop().beneficiary());
       assertThat(ordered.at() - victimSince(ordered))
           .isGreaterThanOrEqualTo(Math.max(1_000, rig.config.preemptionAfter().toMillis()));
       assertThat(above(ordered.job())).allMatch(queue -> queue.terms().preemptible());
+    }
+  }
+
+  private void checkTopology(Job job) {
+    Topology topology = job.spec().options().topology();
+    if (topology != null && topology.patience() == null) {
+      assertThat(
+              running(each -> each.id().job() == job.id())
+                  .map(
+                      each ->
+                          rig.tables.nodes.get(each.node()).spec().labels().get(topology.label()))
+                  .distinct())
+          .singleElement()
+          .isNotNull();
+    }
+  }
+
+  private void checkRule(Job victim, Beneficiary beneficiary) {
+    boolean victimScavenges = above(victim).stream().anyMatch(queue -> queue.terms().scavenger());
+    boolean claimantScavenges =
+        rig.config
+            .allQueues()
+            .anyMatch(
+                queue -> queue.path().equals(beneficiary.queue()) && queue.terms().scavenger());
+    if (beneficiary.rule() == PreemptionRule.SCAVENGER) {
+      assertThat(victimScavenges && !claimantScavenges).isTrue();
+    } else {
+      assertThat(rig.config.preemptionRules()).contains(beneficiary.rule());
+      assertThat(victimScavenges || !claimantScavenges).isTrue();
     }
   }
 

@@ -37,6 +37,9 @@ class InvariantsTest {
   /** From this seed on, there are budgets, groups, and limits across the cluster. */
   private static final long WITH_BUDGETS = 1_000_000;
 
+  /** From this one, there are racks, ramps and scavengers in their place. */
+  private static final long WITH_RACKS = 2_000_000;
+
   private static final List<String> QUEUES =
       List.of("lab.vision", "lab.speech", "prod", "whole", "scratch");
   private static final Map<String, String> NODES =
@@ -60,6 +63,7 @@ class InvariantsTest {
     return Stream.of(
             LongStream.rangeClosed(-seeds, seeds),
             LongStream.range(WITH_BUDGETS, WITH_BUDGETS + seeds),
+            LongStream.range(WITH_RACKS, WITH_RACKS + seeds),
             LongStream.of(29, 115))
         .flatMapToLong(some -> some);
   }
@@ -71,7 +75,9 @@ class InvariantsTest {
     rig.auditsBudgets = false;
 
     rig.configure("queues: {lab: {queues: {vision: , speech: }}, prod: , whole: , scratch: }");
-    NODES.keySet().forEach(node -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now)));
+    NODES
+        .keySet()
+        .forEach(node -> connect(rig, node, seed).step(s -> s.resume(node, "ops", rig.now)));
     for (Job job : List.copyOf(rig.tables.jobs.values())) {
       boolean endless =
           job.spec().options().service() || !rig.inspect().warnings(job.id()).isEmpty();
@@ -105,12 +111,12 @@ class InvariantsTest {
   private static Rig play(long seed) {
     Random dice = new Random(seed * 7_919);
     Random windowDice = new Random(seed * 104_729);
-    Rig rig = new Rig(config(dice, seed >= WITH_BUDGETS));
-    rig.auditsBudgets = seed >= WITH_BUDGETS;
+    Rig rig = new Rig(config(dice, seed));
+    rig.auditsBudgets = hasBudgets(seed);
     rig.origin = Duration.ofDays(1).minusMinutes(4).toMillis();
-    NODES.keySet().forEach(node -> connect(rig, node));
+    NODES.keySet().forEach(node -> connect(rig, node, seed));
     for (int step = 0; step < STEPS; step++) {
-      act(rig, dice, "j" + step, seed < 0);
+      act(rig, dice, "j" + step, seed);
       if (rig.auditsBudgets && windowDice.nextInt(15) == 0) {
         rig.attest("u" + windowDice.nextInt(3), pick(windowDice, "staff", "guests"));
       }
@@ -121,13 +127,28 @@ class InvariantsTest {
     return rig;
   }
 
-  private static Rig connect(Rig rig, String node) {
-    return rig.node(node, NODES.get(node), "kind=" + node.charAt(0));
+  private static boolean hasBudgets(long seed) {
+    return seed >= WITH_BUDGETS && seed < WITH_RACKS;
   }
 
-  private static String config(Random dice, boolean withBudgets) {
+  private static Rig connect(Rig rig, String node, long seed) {
+    return rig.node(
+        node,
+        NODES.get(node),
+        "kind=" + node.charAt(0),
+        (seed < WITH_RACKS ? "row=" : "rack=") + (node.matches("c2|g1") ? "b" : "a"));
+  }
+
+  private static String config(Random dice, long seed) {
     String plain = config(dice);
-    return !withBudgets
+    if (seed >= WITH_RACKS) {
+      return plain
+          .replace("{weight: 2}", "{scavenger: %s}".formatted(dice.nextInt(4) > 0))
+          .replace(
+              "speech: {guarantee: {cpu: 6}",
+              pick(dice, "speech: {guarantee: {cpu: 6}", "speech: {scavenger: true"));
+    }
+    return !hasBudgets(seed)
         ? plain
         : plain
                 .replace(
@@ -164,7 +185,8 @@ class InvariantsTest {
         .formatted(pick(dice, "0s", "20s"), pick(dice, 12, 20), dice.nextBoolean());
   }
 
-  private static void act(Rig rig, Random dice, String name, boolean places) {
+  private static void act(Rig rig, Random dice, String name, long seed) {
+    boolean places = seed < 0;
     String node = pick(dice, NODES.keySet().toArray(String[]::new));
     long job =
         rig.tables.jobs.isEmpty() ? 0 : pick(dice, rig.tables.jobs.keySet().toArray(Long[]::new));
@@ -177,11 +199,11 @@ class InvariantsTest {
               dice.nextBoolean()
                   ? s -> s.nodeLost(node, "silent", rig.now)
                   : s -> s.drain(node, pick(dice, null, Duration.ofSeconds(30)), "ops", rig.now));
-      case 4, 5 -> connect(rig, node).step(s -> s.resume(node, "ops", rig.now));
-      case 6 -> rig.configure(config(dice, rig.auditsBudgets));
+      case 4, 5 -> connect(rig, node, seed).step(s -> s.resume(node, "ops", rig.now));
+      case 6 -> rig.configure(config(dice, seed));
       case 18, 20 -> update(rig, dice, job);
       case 21, 22 -> steer(rig, dice, job);
-      case 19 -> upset(rig, dice, node);
+      case 19 -> upset(rig, dice, node, seed);
       case 7 -> restart(rig, dice);
       case 8, 9, 10, 11 -> rig.after(dice.nextInt(60) + "s");
       case 12, 13 -> rig.obeyStops();
@@ -197,7 +219,9 @@ class InvariantsTest {
           unlessRefused(
               () ->
                   rig.submitAs(
-                      "u" + dice.nextInt(3), name, job(dice, rig.now, earlier(rig, dice), places)),
+                      "u" + dice.nextInt(3),
+                      name,
+                      withWishes(job(dice, rig.now, earlier(rig, dice), places), dice, seed)),
               "after_each",
               "has no task",
               "has a budget");
@@ -220,11 +244,11 @@ class InvariantsTest {
   }
 
   /** The rarer ways for a node to let a job down. */
-  private static void upset(Rig rig, Random dice, String node) {
+  private static void upset(Rig rig, Random dice, String node, long seed) {
     if (dice.nextInt(4) == 0) {
       rig.step(s -> s.nodeLost(node, "silent", rig.now))
           .step(s -> s.removeNode(node, "ops", rig.now));
-      connect(rig, node);
+      connect(rig, node, seed);
     } else if (!rig.tables.attempts.isEmpty()) {
       AttemptId attempt = pick(dice, rig.tables.attempts.keySet().toArray(AttemptId[]::new));
       Outcome outcome = Outcome.passedOver(pick(dice, Missing.values()), "as the test says");
@@ -385,6 +409,16 @@ class InvariantsTest {
       }
     }
     return fields.toString();
+  }
+
+  private static String withWishes(String job, Random dice, long seed) {
+    if (seed < WITH_RACKS || job.contains("service")) {
+      return job;
+    }
+    return job
+        + (job.contains("gang: true")
+            ? pick(dice, "", ", topology: {within: rack}", ", topology: {prefer: rack, wait: 1m}")
+            : ", ramp: " + dice.nextBoolean());
   }
 
   private static String finerDependencies(Random dice, long earlier) {

@@ -11,6 +11,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.Topology;
 import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.Node;
@@ -218,12 +219,16 @@ final class NaiveReason {
     Map<Integer, NaiveRoom.Task> byGroup = new HashMap<>();
     List<NaiveRoom.Task> tasks =
         ask.stream().map(group -> byGroup.computeIfAbsent(group, this::task)).toList();
-    if (!NaiveRoom.fit(tasks, rooms(_ -> true, false))) {
+    if (!fit(tasks, _ -> true, false)) {
       return Set.of(WaitReason.NO_MATCHING_NODE);
     }
     if (job.spec().options().maxParallel() != null
         && own().size() >= job.spec().options().maxParallel()) {
       return Set.of(WaitReason.JOB_LIMIT);
+    }
+    if (job.spec().options().ramp()
+        && own().size() >= 1L << Math.min(40, progress.succeeded() + rig.checkpointed(own()))) {
+      return Set.of(WaitReason.RAMPING);
     }
     if (!affords(ask, tasks, Resources::least)) {
       return Set.of(WaitReason.BUDGET);
@@ -311,14 +316,13 @@ final class NaiveReason {
   /** The same tasks twice: as if there were no windows, and as it is. */
   private WaitReason room(List<NaiveRoom.Task> anywhere, List<NaiveRoom.Task> tasks) {
 
-    if (!NaiveRoom.fit(anywhere, rooms(UP, false))) {
+    if (!fit(anywhere, UP, false)) {
       return WaitReason.NODES_UNAVAILABLE;
     }
-    if (NaiveRoom.fit(tasks, rooms(UP, true))) {
+    if (fit(tasks, UP, true)) {
       return WaitReason.RESERVED;
     }
-    if (!tables.windows.isEmpty()
-        && (NaiveRoom.fit(anywhere, rooms(UP, true)) || !NaiveRoom.fit(tasks, rooms(UP, false)))) {
+    if (!tables.windows.isEmpty() && (fit(anywhere, UP, true) || !fit(tasks, UP, false))) {
       return WaitReason.WINDOW;
     }
     return shortage(anywhere, tasks);
@@ -333,6 +337,29 @@ final class NaiveReason {
                 name -> usable.stream().mapToLong(room -> room.free(name)).sum() >= total.get(name))
         ? WaitReason.FRAGMENTATION
         : WaitReason.RESOURCES;
+  }
+
+  private boolean fit(List<NaiveRoom.Task> tasks, Predicate<Node> among, boolean occupied) {
+    Topology wish = job.spec().options().topology();
+    boolean confined =
+        wish != null
+            && (wish.patience() == null
+                || (rig.now < progress.readySince() + wish.patience().toMillis()
+                    && fitOneRack(tasks, UP, false)));
+    return confined
+        ? fitOneRack(tasks, among, occupied)
+        : NaiveRoom.fit(tasks, rooms(among, occupied));
+  }
+
+  private boolean fitOneRack(List<NaiveRoom.Task> tasks, Predicate<Node> among, boolean occupied) {
+    return Stream.of("a", "b", "c")
+        .anyMatch(
+            rack ->
+                NaiveRoom.fit(
+                    tasks,
+                    rooms(
+                        among.and(node -> rack.equals(node.spec().labels().get("rack"))),
+                        occupied)));
   }
 
   private static boolean suits(NaiveRoom.Task task, Node node) {
@@ -368,6 +395,9 @@ final class NaiveReason {
           JobOptions options = job.spec().options();
           return (options.avoidNodes() == null || !options.avoidNodes().contains(spec.name()))
               && (options.onlyNodes() == null || options.onlyNodes().contains(spec.name()))
+              && (options.topology() == null
+                  || options.topology().patience() != null
+                  || spec.labels().containsKey(options.topology().label()))
               && spec.labels().entrySet().containsAll(group.nodeSelector().entrySet())
               && (terms.pool() == null
                   || pools.indexOf(terms.pool())

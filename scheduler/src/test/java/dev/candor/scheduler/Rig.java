@@ -61,6 +61,8 @@ final class Rig {
   private long epoch;
   private boolean audited = true;
 
+  private final Set<AttemptId> checkpoints = new HashSet<>();
+
   Rig(String config) {
     this.config = Config.parse(config);
     this.scheduler = new Scheduler(LiveState.empty(this.config), epoch, now);
@@ -208,6 +210,15 @@ final class Rig {
   Rig obeyStops() {
     stopping().forEach(live -> end(live.attempt().id(), live.stop().termination()));
     return this;
+  }
+
+  Rig checkpoint(AttemptId attempt) {
+    checkpoints.add(attempt);
+    return step(scheduler -> scheduler.checkpointed(attempt, now));
+  }
+
+  long checkpointed(List<Attempt> attempts) {
+    return attempts.stream().map(Attempt::id).filter(checkpoints::contains).count();
   }
 
   Rig cancel(String job) {

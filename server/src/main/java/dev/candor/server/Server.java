@@ -2,7 +2,6 @@ package dev.candor.server;
 
 import dev.candor.server.access.Tokens;
 import dev.candor.server.advice.Advisers;
-import dev.candor.server.advice.Runs;
 import dev.candor.server.agents.Connections;
 import dev.candor.server.delivery.Couriers;
 import dev.candor.server.http.HttpApi;
@@ -185,7 +184,6 @@ public final class Server implements AutoCloseable {
     JobEndWaiters endings = new JobEndWaiters();
     OpenSteps steps = new OpenSteps(registry);
     Attendance attendance = keep(parts, new Attendance(steps));
-    Runs runs = new Runs(store);
     Pruner pruner = keep(parts, new Pruner(store, leadership::isCertain, clock));
     OutputWriter outputWriter = keep(parts, new OutputWriter(store));
     Sampler sampler = new Sampler(clock);
@@ -198,7 +196,6 @@ public final class Server implements AutoCloseable {
             connections,
             new IsolatedObserver(new Metrics(registry, clock)),
             new IsolatedObserver(new EventLog()),
-            new IsolatedObserver(runs),
             new IsolatedObserver(endings),
             new IsolatedObserver(steps),
             new IsolatedObserver(attendance),
@@ -226,7 +223,7 @@ public final class Server implements AutoCloseable {
         new OutputCopier(outputWriter),
         endings,
         steps,
-        new Advisers(loop, runs, Math.max(2, Runtime.getRuntime().availableProcessors() / 2)),
+        new Advisers(loop, Math.max(2, Runtime.getRuntime().availableProcessors() / 2)),
         registry,
         clock);
   }

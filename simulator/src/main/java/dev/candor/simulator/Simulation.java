@@ -121,7 +121,7 @@ public final class Simulation {
   }
 
   private long nextInstant() {
-    long next = Math.min(tasks.nextEnd(), scheduler.nextPass().orElse(Scenario.NEVER));
+    long next = Math.min(tasks.nextNews(), scheduler.nextPass().orElse(Scenario.NEVER));
     next = arrivals.isEmpty() ? next : Math.min(next, arrivals.getFirst().at());
     return changes.isEmpty() ? next : Math.min(next, changes.getFirst().at());
   }

@@ -10,10 +10,12 @@ import dev.candor.scheduler.Scheduler;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +27,19 @@ final class VirtualAgents {
   private final EndQueue endQueue = new EndQueue();
   private final Set<VirtualAttempt> checkpointing = new LinkedHashSet<>();
 
+  /** Those whose first checkpoint will let a ramping job grow. */
+  private final PriorityQueue<VirtualAttempt> proofs =
+      new PriorityQueue<>(Comparator.comparingLong(VirtualAttempt::firstCheckpointAt));
+
   VirtualAgents(Scheduler scheduler) {
     this.scheduler = scheduler;
   }
 
-  long nextEnd() {
+  long nextNews() {
     VirtualAttempt first = endQueue.first();
-    return first == null ? Scenario.NEVER : first.endsAt();
+    return Math.min(
+        first == null ? Scenario.NEVER : first.endsAt(),
+        proofs.isEmpty() ? Scenario.NEVER : proofs.element().firstCheckpointAt());
   }
 
   void start(Job accepted, Supplier<SimulatedJob> job, Attempt attempt) {
@@ -42,6 +50,9 @@ final class VirtualAgents {
     limit(run, accepted);
     if (run.savesCheckpoints()) {
       checkpointing.add(run);
+      if (accepted.spec().options().ramp()) {
+        proofs.add(run);
+      }
     }
   }
 
@@ -82,6 +93,10 @@ final class VirtualAgents {
         run = endQueue.first()) {
       forget(run, now);
       scheduler.attemptEnded(run.attempt.id(), run.outcome, now, now);
+    }
+    while (!proofs.isEmpty()
+        && (proofs.element().gone || proofs.element().firstCheckpointAt() <= now)) {
+      proofs.remove();
     }
   }
 

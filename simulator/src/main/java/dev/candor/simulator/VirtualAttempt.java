@@ -74,6 +74,15 @@ final class VirtualAttempt {
     return job.checkpointEvery() != Scenario.NEVER || !checkpoints.isEmpty();
   }
 
+  long firstCheckpointAt() {
+    long after =
+        checkpoints.stream()
+            .map(checkpoint -> checkpoint - resumedFrom)
+            .filter(ran -> ran > 0)
+            .reduce(job.checkpointEvery(), Math::min);
+    return after == Scenario.NEVER ? after : attempt.startedAt() + after;
+  }
+
   /** How long it had run at its last checkpoint. */
   long saved(long now) {
     long ran = now - attempt.startedAt();

@@ -19,13 +19,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
- * With all four rules on and tasks that never end, only preemption can keep a simulation going. So
- * it settles exactly if the simulation comes to an end.
+ * With all four rules on, a scavenger, and tasks that never end, only preemption can keep a
+ * simulation going. So it settles exactly if the simulation comes to an end.
  */
 class PreemptionSettlesTest {
   private static final int SEEDS = Integer.getInteger("seeds", 60);
   private static final List<String> RESOURCES = List.of("cpu", "gpu", "seat");
-  private static final List<String> LEAVES = List.of("a.x", "a.y", "b", "c");
+  private static final List<String> LEAVES = List.of("a.x", "a.y", "b", "c", "a.spare");
 
   @Test
   void onRandomClustersUnderAllFourRules() {
@@ -68,7 +68,7 @@ class PreemptionSettlesTest {
         config:
           preemption: {rules: [guarantee, priority, fair_share, defragmentation], after: %ss}
           queues:
-            a: {weight: 2, max: {cpu: 20}, queues: {x: {guarantee: %s}, y: {guarantee: %s}}}
+            a: {weight: 2, max: {cpu: 20}, queues: {x: {guarantee: %s}, y: {guarantee: %s}, spare: {scavenger: true}}}
             b: {guarantee: %s}
             c: {guarantee: %s, user_max: {cpu: 8}}
         nodes: [{name: n, count: %s, resources: {cpu: 8, gpu: 4, seat: 6}}]

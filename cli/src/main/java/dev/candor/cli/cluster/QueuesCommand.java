@@ -97,6 +97,9 @@ public final class QueuesCommand extends ClientCommand {
     if (queue.order() != QueueOrder.FAIR) {
       notes.add(queue.order().code());
     }
+    if (queue.scavenger()) {
+      notes.add("scavenger");
+    }
     if (!queue.preemptible()) {
       notes.add("not preemptible");
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags for which nodes a job's tasks take. */
+/** The flags for which nodes a job's tasks take, and how many. */
 final class PlaceFlags {
   @Option(names = "--one-per-node", description = "No two of its tasks share a node.")
   private boolean onePerNode;
@@ -28,7 +28,21 @@ final class PlaceFlags {
       description = "Only on these nodes. Repeatable.")
   private @Nullable List<String> only;
 
+  @Option(
+      names = "--topology",
+      paramLabel = "WISH",
+      description =
+          "Keep a gang under one value of a node label: within=rack, or prefer=rack[,wait=30m].")
+  private @Nullable String topology;
+
+  @Option(
+      names = "--ramp",
+      description = "One task at first, and twice as many after each success or first checkpoint.")
+  private boolean ramp;
+
   void addTo(FlagDocument job) {
+    job.put("--topology", topology);
+    job.put("--ramp", ramp ? "true" : null);
     job.put("--one-per-node", onePerNode ? "true" : null);
     job.put("--exclusive", exclusive ? "true" : null);
     job.put("--avoid-nodes", avoid);

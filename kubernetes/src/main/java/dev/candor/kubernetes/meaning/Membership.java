@@ -5,6 +5,8 @@ import dev.candor.kubernetes.objects.Meta;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.TaskGroup;
 import dev.candor.model.job.JobReader;
+import dev.candor.model.job.Topology;
+import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.util.Arrays;
@@ -36,8 +38,10 @@ public record Membership(
     Duration timeout,
     boolean soft,
     String podGroup,
-    @Nullable Integer minAvailable) {
+    @Nullable Integer minAvailable,
+    @Nullable Topology topology) {
   private static final String YUNIKORN = "yunikorn.apache.org/";
+  private static final String KUEUE = "kueue.x-k8s.io/";
   private static final String OLD_POD_GROUP = "pod-group.scheduling.sigs.k8s.io/";
   private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(15);
   private static final int LONGEST_NAME = 100;
@@ -105,7 +109,20 @@ public record Membership(
         first(meta, OLD_POD_GROUP + "min-available")
             .filter(_ -> !podGroup.isEmpty())
             .map(text -> number("min-available", text, JobReader.MAX_GANG))
-            .orElse(null));
+            .orElse(null),
+        topology(meta));
+  }
+
+  private static @Nullable Topology topology(Meta meta) {
+    return first(meta, KUEUE + "podset-required-topology")
+        .map(Names::dotted)
+        .map(Topology::within)
+        .or(
+            () ->
+                first(meta, KUEUE + "podset-preferred-topology")
+                    .map(Names::dotted)
+                    .map(Topology::prefer))
+        .orElse(null);
   }
 
   /** YuniKorn's paths begin at a root, and their letter case means nothing. */

@@ -212,15 +212,16 @@ final class Applications {
             List.of(),
             new TreeMap<>(pod.metadata().labels()),
             JobOptions.of(
-                Map.of(
-                    "service",
-                    membership.service(),
-                    "priority",
-                    Math.max(-Integer.MAX_VALUE, pod.spec().priority()),
-                    "retry_delay",
-                    "0s",
-                    "on_disconnect",
-                    "keep")),
+                    Map.of(
+                        "service",
+                        membership.service(),
+                        "priority",
+                        Math.max(-Integer.MAX_VALUE, pod.spec().priority()),
+                        "retry_delay",
+                        "0s",
+                        "on_disconnect",
+                        "keep"))
+                .with("topology", membership.topology()),
             application);
     // Of all that a pod says of its owner, only the namespace is more than its author's word.
     long job =

@@ -68,6 +68,7 @@ public record JobView(
           "only",
           "max_parallel",
           "max_failures",
+          "ramp",
           "not_before",
           "one_per_node",
           "exclusive",
@@ -105,6 +106,14 @@ public record JobView(
             terms.put(key, names.stream().map(Object::toString).collect(Collectors.joining(", ")));
         case Object value -> terms.put(key, value.toString());
       }
+    }
+    if (options.get("topology") instanceof Map<?, ?> topology) {
+      terms.put(
+          "topology",
+          topology.containsKey("within")
+              ? "within one " + topology.get("within")
+              : "waits up to %s for one %s"
+                  .formatted(topology.get("wait"), topology.get("prefer")));
     }
     if (options.get("warn") instanceof Map<?, ?> warn) {
       terms.put(

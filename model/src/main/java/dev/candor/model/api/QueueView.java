@@ -29,6 +29,7 @@ public record QueueView(
     QueueOrder order,
     @Nullable String pool,
     boolean preemptible,
+    boolean scavenger,
     Resources guarantee,
     Resources max,
     Resources userMax,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param retention how long history is kept; null for ever
  * @param blameNodes whether failures move retries, jobs and nodes, and spend nothing if they are
  *     the node's
+ * @param rackLabel the nodes under one of its values are kept whole where that can be
  * @param groups the members of each, beside those that are attested
  * @param users what binds each across all queues
  */
@@ -28,6 +29,7 @@ public record Config(
     @Nullable Duration retention,
     KeptOutput keptOutput,
     boolean blameNodes,
+    String rackLabel,
     SortedMap<String, List<String>> groups,
     UserLimits users) {
 

@@ -35,6 +35,7 @@ public final class ConfigReader {
                 "retention",
                 "kept_output",
                 "blame_nodes",
+                "rack_label",
                 "groups",
                 "user_max",
                 "user_max_running_jobs",
@@ -64,6 +65,7 @@ public final class ConfigReader {
         root.get("retention").map(ConfigReader::retention).orElse(null),
         root.get("kept_output").map(KeptOutput::read).orElse(KeptOutput.DEFAULT),
         root.get("blame_nodes").map(Value::truth).orElse(true),
+        root.get("rack_label").map(label -> label.as(Names::dotted)).orElse("rack"),
         groups(root),
         UserLimits.read(root, List.of("max", "max_running_jobs")));
   }
@@ -101,11 +103,16 @@ public final class ConfigReader {
   }
 
   private static List<PreemptionRule> rules(Value value) {
-    return value.items().stream()
-        .map(rule -> rule.choice(PreemptionRule.class))
-        .distinct()
-        .sorted()
-        .toList();
+    return value.items().stream().map(ConfigReader::rule).distinct().sorted().toList();
+  }
+
+  private static PreemptionRule rule(Value value) {
+    PreemptionRule rule = value.choice(PreemptionRule.class);
+    if (rule == PreemptionRule.SCAVENGER) {
+      throw value.invalid(
+          "scavengers give way whatever is listed here; write \"scavenger: true\" under a queue");
+    }
+    return rule;
   }
 
   private static List<PoolConfig> pools(Fields parent, Set<String> names) {

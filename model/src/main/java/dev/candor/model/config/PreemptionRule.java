@@ -7,5 +7,7 @@ public enum PreemptionRule implements Coded {
   GUARANTEE,
   PRIORITY,
   FAIR_SHARE,
-  DEFRAGMENTATION
+  DEFRAGMENTATION,
+  /** It comes with a scavenger queue, and is not among the rules that a configuration lists. */
+  SCAVENGER
 }

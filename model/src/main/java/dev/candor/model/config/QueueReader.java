@@ -39,6 +39,7 @@ final class QueueReader {
           "quantum",
           "whole_nodes",
           "preemptible",
+          "scavenger",
           "submitters",
           "max_priority",
           "default_time_limit",
@@ -133,6 +134,7 @@ final class QueueReader {
         queue.get("quantum").map(QueueReader::quantum).orElse(inherited.quantum()),
         queue.get("whole_nodes").map(Value::truth).orElse(inherited.wholeNodes()),
         preemptible,
+        isScavenger(queue, inherited, preemptible),
         queue.get("submitters").map(QueueReader::people).orElse(inherited.submitters()),
         queue.get("max_priority").map(Value::priority).orElse(inherited.maxPriority()),
         usual,
@@ -143,6 +145,24 @@ final class QueueReader {
             .map(IdleGpus::read)
             .orElse(Optional.ofNullable(inherited.idleGpus()))
             .orElse(null));
+  }
+
+  private static boolean isScavenger(Fields queue, QueueTerms inherited, boolean preemptible) {
+    boolean scavenger = queue.get("scavenger").map(Value::truth).orElse(inherited.scavenger());
+    if (inherited.scavenger() && !scavenger) {
+      throw queue
+          .place("scavenger")
+          .invalid("a queue above this one is a scavenger, which holds for all beneath it");
+    }
+    if (scavenger && (!preemptible || queue.get("guarantee").isPresent())) {
+      throw queue
+          .get("guarantee")
+          .or(() -> queue.get("preemptible"))
+          .orElse(queue.place("scavenger"))
+          .invalid(
+              "a scavenger gives way to every other job, so it must be preemptible and have no guarantee");
+    }
+    return scavenger;
   }
 
   private String pool(Value value) {

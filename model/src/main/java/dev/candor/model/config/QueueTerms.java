@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaultResources for tasks that do not name them
  * @param quantum requests round up to a multiple of it
+ * @param scavenger whether it gets only the room that nobody else wants
  * @param submitters null lets everyone submit
  * @param idleGpus null lets them be
  */
@@ -21,6 +22,7 @@ public record QueueTerms(
     Resources quantum,
     boolean wholeNodes,
     boolean preemptible,
+    boolean scavenger,
     @Nullable List<String> submitters,
     @Nullable Integer maxPriority,
     @Nullable Duration defaultTimeLimit,
@@ -36,6 +38,7 @@ public record QueueTerms(
           Resources.NONE,
           false,
           true,
+          false,
           null,
           null,
           null,

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param cancelReleases whether a cancelled job also meets after_failure and after_start
  * @param anyDependency whether one of its dependencies is enough
  * @param notices what its user is to be told of; null for nothing. A file says {@code notify}
+ * @param ramp whether it runs one task at first, and twice as many after each proof that they work
  */
 public record JobOptions(
     boolean gang,
@@ -70,7 +71,9 @@ public record JobOptions(
     boolean taskIds,
     boolean cancelReleases,
     boolean anyDependency,
-    @Nullable List<Occasion> notices) {
+    @Nullable List<Occasion> notices,
+    boolean ramp,
+    @Nullable Topology topology) {
   private static final List<RecordComponent> COMPONENTS =
       List.of(JobOptions.class.getRecordComponents());
 
@@ -118,7 +121,9 @@ public record JobOptions(
         isSet(job, "task_ids"),
         isSet(job, "cancel_releases"),
         isSet(job, "any_dependency"),
-        occasions(job));
+        occasions(job),
+        isSet(job, "ramp"),
+        job.get("topology").map(Topology::read).orElse(null));
   }
 
   private static @Nullable List<Occasion> occasions(Fields job) {
@@ -221,6 +226,7 @@ public record JobOptions(
       case Coded coded -> coded.code();
       case List<?> items -> items.stream().map(JobOptions::spell).toList();
       case Warn warn -> warn.asWritten();
+      case Topology topology -> topology.asWritten();
       case TaskList _, Instant _ -> value.toString();
       default -> value;
     };

@@ -140,6 +140,13 @@ public final class JobReader {
     if (options.service() && options.maxFailures() != null) {
       throw job.place("max_failures").invalid("a service's tasks restart, and never fail for good");
     }
+    if (options.ramp() && (options.gang() || options.service())) {
+      throw job.place("ramp")
+          .invalid("is for an array; a gang starts whole, and a service never succeeds");
+    }
+    if (options.topology() != null && !options.gang()) {
+      throw job.place("topology").invalid("is for a gang; add gang, or use a node_selector");
+    }
     if (options.launcher() && (!options.gang() || options.service())) {
       throw job.place("launcher").invalid("is for a gang that is no service");
     }

@@ -24,6 +24,8 @@ public enum WaitReason implements Coded {
   PREEMPTION(Lack.ROOM, Trait.OWN),
   DEFRAGMENTATION(Lack.ROOM, Trait.OWN),
   JOB_LIMIT(Lack.NOTHING),
+  /** It runs as many tasks as have been proved to work. */
+  RAMPING(Lack.NOTHING),
   /** Its time limit does not fit in what is left of a budget. */
   BUDGET(Lack.BUDGET),
   QUEUE_LIMIT(Lack.QUEUE_LIMIT, Trait.OUTLASTS_IDLENESS),

@@ -17,7 +17,7 @@ class JobOptionsTest {
         "max_failures":2,"indexes":"1-3,7","only":"3,7","not_before":"2030-01-02T03:04:05Z",\
         "warn":{"before":"5m","main_only":true,"signal":"USR1"},"interactive":true,"one_per_node":true,"exclusive":true,\
         "avoid_nodes":["a"],"only_nodes":["b","c"],"launcher":true,"once":true,"hold":true,"task_ids":true,"cancel_releases":true,\
-        "any_dependency":true,"notify":["start","near_limit"]}""";
+        "any_dependency":true,"notify":["start","near_limit"],"ramp":true,"topology":{"prefer":"rack","wait":"5m"}}""";
     JobOptions options = JobOptions.read(new Fields(Document.parse(file), JobOptions.KEYS), false);
 
     assertThat(options.asWritten()).containsOnlyKeys(JobOptions.KEYS);

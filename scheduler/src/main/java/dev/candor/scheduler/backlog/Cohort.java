@@ -23,7 +23,7 @@ public final class Cohort {
       Queue leaf,
       @Nullable String user,
       List<Ask> asks,
-      boolean atMaxParallel,
+      Cap cap,
       boolean needsJobSlot,
       List<Long> timeLimits) {
     static Key of(Shape.Key shape) {
@@ -31,7 +31,7 @@ public final class Cohort {
           shape.queueUser().leaf(),
           shape.limitedAlone() ? shape.queueUser().user() : null,
           shape.asks(),
-          shape.atMaxParallel(),
+          shape.cap(),
           shape.needsJobSlot(),
           shape.timeLimits());
     }

@@ -18,8 +18,8 @@ public sealed interface Obstacle {
   /** It would not fit even if all known nodes were up and empty. */
   record NoMatchingNode(Ask ask) implements Obstacle {}
 
-  /** The job runs as many tasks as its {@code max_parallel} allows. */
-  record AtMaxParallel(Ask ask) implements Obstacle {}
+  /** The job runs as many tasks as its {@code max_parallel} or its ramp allows. */
+  record Capped(Ask ask, Cap cap) implements Obstacle {}
 
   /** Its time limit does not fit in what is left of a budget. */
   record OverBudget(Ask ask, Overdraft overdraft) implements Obstacle {}
@@ -74,7 +74,7 @@ public sealed interface Obstacle {
       case Blocked blocked -> blocked.block().reason();
       case Constrained _ -> WaitReason.CONSTRAINTS;
       case NoMatchingNode _ -> WaitReason.NO_MATCHING_NODE;
-      case AtMaxParallel _ -> WaitReason.JOB_LIMIT;
+      case Capped capped -> capped.cap() == Cap.RAMP ? WaitReason.RAMPING : WaitReason.JOB_LIMIT;
       case OverBudget _ -> WaitReason.BUDGET;
       case AtLimit limit -> limitOf(limit.account());
       case AtJobCap cap -> limitOf(cap.account());
@@ -98,12 +98,7 @@ public sealed interface Obstacle {
       case Reserved _, Fragmented _, NoRoom _ -> true;
       case Constrained constrained -> constrained.lacksRoom();
       case Windowed windowed -> windowed.elsewhere().yieldsToEnds();
-      case Blocked _,
-          NoMatchingNode _,
-          AtMaxParallel _,
-          OverBudget _,
-          AtJobCap _,
-          NodesUnavailable _ ->
+      case Blocked _, NoMatchingNode _, Capped _, OverBudget _, AtJobCap _, NodesUnavailable _ ->
           false;
     };
   }

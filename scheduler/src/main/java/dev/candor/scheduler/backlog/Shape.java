@@ -2,9 +2,11 @@ package dev.candor.scheduler.backlog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveWaitClock;
+import dev.candor.scheduler.jobs.RunHistory;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.QueueUser;
 import java.util.List;
@@ -24,7 +26,6 @@ public final class Shape {
    * What its jobs have in common.
    *
    * @param asks the whole gang, or one task of each group that has any ready
-   * @param atMaxParallel whether they run as many tasks as they may
    * @param needsJobSlot whether a start would count against a cap on running jobs
    * @param limitedAlone whether the user has a limit of their own
    * @param timeLimits by group where a budget makes them matter, and else empty
@@ -32,10 +33,13 @@ public final class Shape {
   public record Key(
       QueueUser queueUser,
       List<Ask> asks,
-      boolean atMaxParallel,
+      Cap cap,
       boolean needsJobSlot,
       boolean limitedAlone,
       List<Long> timeLimits) {}
+
+  /** The last answer of {@link #likelyRun}, with its question. Every pass asks it of every user. */
+  private record Estimated(Object history, long span, double millis) {}
 
   private final Cohort cohort;
   private final Key key;
@@ -52,6 +56,8 @@ public final class Shape {
 
   /** Whether it has emptied, or its obstacle may have changed, since the last pass. */
   private boolean touched;
+
+  private @Nullable Estimated estimated;
 
   private @Nullable ActiveJob head;
   private int size;
@@ -71,6 +77,21 @@ public final class Shape {
 
   public QueueUser queueUser() {
     return key.queueUser();
+  }
+
+  /** How long a task of one of its jobs will run. */
+  @SuppressWarnings("ReferenceEquality") // That is how a version is told from the next.
+  public double likelyRun(ActiveJob job, RunHistory runs) {
+    String user = queueUser().user();
+    if (estimated == null
+        || estimated.span() != job.span()
+        || estimated.history() != runs.version(user)) {
+      Resources request = key.asks().getFirst().needs().getFirst().demand().key().request();
+      estimated =
+          new Estimated(
+              runs.version(user), job.span(), runs.estimate(user, request, job.span()).likely());
+    }
+    return estimated.millis();
   }
 
   /** What the last pass found. */

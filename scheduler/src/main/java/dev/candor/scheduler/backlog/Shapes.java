@@ -190,11 +190,11 @@ public final class Shapes {
     if (asks.isEmpty()) {
       return null;
     }
-    Integer maxParallel = job.spec().options().maxParallel();
+
     return new Shape.Key(
         job.queueUser(),
         asks,
-        maxParallel != null && job.tasks().running() + job.tasks().claimed() >= maxParallel,
+        Cap.of(job),
         !job.countsAsRunning() && job.queueUser().hasJobCap(),
         job.queueUser().hasOwnLimit(),
         job.queueUser().budgeted().isEmpty() ? List.of() : job.timeLimits());

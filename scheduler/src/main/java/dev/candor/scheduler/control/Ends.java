@@ -108,6 +108,7 @@ public final class Ends implements Lifecycle.Actions {
         new Event.AttemptEnded(at, attempt.job().job(), attempt.attempt(), outcome, receipt);
     cluster.attempts().remove(attempt, cluster.now());
     attempt.task().countEnd(outcome.termination());
+    cluster.runs().add(ended.job(), ended.attempt(), outcome.termination(), at);
     cluster.emit(ended);
     cluster.outbox().saveLater(attempt.task());
     return ended;

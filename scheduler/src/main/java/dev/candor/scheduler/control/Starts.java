@@ -5,6 +5,7 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -49,6 +50,19 @@ public final class Starts {
       }
     }
     started(job);
+    if (job.queueUser().isWaiting()) {
+      serve(job, placement);
+    }
+  }
+
+  /** Adds to the user's turn, for the order. */
+  private void serve(ActiveJob job, Placement placement) {
+    Resources request = job.demand(placement.entries().getFirst().group()).key().request();
+    double run = cluster.runs().estimate(job.queueUser().user(), request, job.span()).charged();
+    Tally capacity = cluster.nodes().liveCapacity();
+    double ofLeaf = job.leaf().account().planned().dominantShare(capacity);
+    job.queueUser()
+        .serve(ofLeaf == 0 ? 0 : run * placement.total().dominantShare(capacity) / ofLeaf);
   }
 
   void startAt(ActiveTask task, Seat seat) {

@@ -56,6 +56,7 @@ public final class ClusterViews {
         queue.terms().order(),
         queue.terms().pool(),
         queue.terms().preemptible(),
+        queue.isScavenger(),
         queue.guarantee().resources(),
         max.resources(),
         queue.userMax(),

@@ -57,7 +57,7 @@ final class Holders {
           found.addAll(inTheWay(cluster, windowed.elsewhere(), wanted, most));
       case Obstacle.NoMatchingNode _,
           Obstacle.Blocked _,
-          Obstacle.AtMaxParallel _,
+          Obstacle.Capped _,
           Obstacle.OverBudget _,
           Obstacle.NodesUnavailable _,
           Obstacle.Reserved _ -> {}

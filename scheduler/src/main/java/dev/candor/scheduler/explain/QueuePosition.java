@@ -7,6 +7,8 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.order.Rank;
+import dev.candor.scheduler.order.Turn;
+import dev.candor.scheduler.queues.QueueUser;
 import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,7 +44,7 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
   static QueuePosition before(Cluster cluster, ActiveJob job, int mostRivals) {
     Predicate<Shape> competes = competitorsOf(requireNonNull(cluster.shapes().of(job)));
     Count count = new Count(mostRivals);
-    Function<ActiveJob, Rank> ours = Rank.among(job.queueUser(), cluster);
+    Function<ActiveJob, Rank> ours = ranking(job.queueUser(), cluster);
     Rank own = ours.apply(job);
     Rank worst = own;
     for (Lane lane :
@@ -62,7 +64,7 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
         .forEach(
             (queueUser, shapes) -> {
               if (queueUser.leaf().equals(job.leaf()) && !queueUser.equals(job.queueUser())) {
-                count.addUpTo(bar, lanes(shapes, competes), Rank.among(queueUser, cluster));
+                count.addUpTo(bar, lanes(shapes, competes), ranking(queueUser, cluster));
               }
             });
     return new QueuePosition(count.ahead, List.copyOf(count.rivals.values()));
@@ -88,20 +90,14 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
     if (other.priority() != job.priority()) {
       return WhyView.Precedence.PRIORITY;
     }
-    return rank.overdue() && !own.overdue() ? WhyView.Precedence.OVERDUE : WhyView.Precedence.AGE;
+    return rank.tier() == Rank.Tier.OVERDUE && own.tier() != Rank.Tier.OVERDUE
+        ? WhyView.Precedence.OVERDUE
+        : WhyView.Precedence.AGE;
   }
 
-  /** Why the one rank is better than the other. */
-  private static WhyView.Precedence precedence(Rank better, Rank worse) {
-    if (better.priority() != worse.priority()) {
-      return WhyView.Precedence.PRIORITY;
-    }
-    if (better.overdue() != worse.overdue()) {
-      return WhyView.Precedence.OVERDUE;
-    }
-    return better.standing() != worse.standing()
-        ? WhyView.Precedence.STANDING
-        : WhyView.Precedence.AGE;
+  private static Function<ActiveJob, Rank> ranking(QueueUser queueUser, Cluster cluster) {
+    Function<Turn, Rank> ranks = Rank.among(queueUser, cluster);
+    return job -> ranks.apply(new Turn(requireNonNull(cluster.shapes().of(job)), job));
   }
 
   private static final class Count {
@@ -130,7 +126,7 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
             other ->
                 end != null && ActiveJob.IN_LINE.compare(other, end) >= 0
                     ? null
-                    : precedence(ranking.apply(other), bar));
+                    : ranking.apply(other).precedence(bar));
       }
     }
 

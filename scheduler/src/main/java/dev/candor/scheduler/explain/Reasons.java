@@ -11,6 +11,7 @@ import dev.candor.model.resource.Quantities;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
+import dev.candor.scheduler.backlog.Cap;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.budget.Overdraft;
@@ -18,6 +19,7 @@ import dev.candor.scheduler.claims.Claim;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.nodes.Locality;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.reservation.ReleaseTimeline;
 import dev.candor.scheduler.room.Amounts;
@@ -91,6 +93,7 @@ public final class Reasons {
           VOLUMES,
           CONSTRAINTS,
           JOB_LIMIT,
+          RAMPING,
           BUDGET,
           QUEUE_LIMIT,
           USER_LIMIT,
@@ -188,12 +191,23 @@ public final class Reasons {
   }
 
   Message words(ActiveJob job, Obstacle obstacle) {
-    if (obstacle instanceof Obstacle.AtMaxParallel) {
+    if (obstacle instanceof Obstacle.Capped) {
       return sentence(job, obstacle);
     }
     Message shared =
         sentences.computeIfAbsent(
             obstacle, _ -> Message.join(sentence(job, obstacle), besidesWindows(obstacle)));
+    Locality locality = obstacle.ask().locality();
+    if (locality != null
+        && locality.firmness() == Locality.Firmness.AWAITED
+        && obstacle.ask().confinement() != null
+        && obstacle.yieldsToEnds()) {
+      shared =
+          Message.join(
+              shared,
+              "; it waits for one %s until %s"
+                  .formatted(locality.label(), when(cluster.localities().patienceEnds(job))));
+    }
     return obstacle instanceof Obstacle.Windowed && hasNoTimeLimit(job, obstacle.ask())
         ? Message.join("with no time limit, ", shared)
         : shared;
@@ -218,7 +232,7 @@ public final class Reasons {
         !job.startsAsOne()
             && !group.isEmpty()
             && job.spec().groups().size() > 1
-            && !(obstacle instanceof Obstacle.AtMaxParallel);
+            && !(obstacle instanceof Obstacle.Capped);
     return oneOfSeveral ? Message.join("group ", group, ": ", text) : text;
   }
 
@@ -229,7 +243,10 @@ public final class Reasons {
           case Obstacle.Constrained constrained ->
               ConstraintWords.neighbours(cluster.nodes(), constrained);
           case Obstacle.NoMatchingNode(Ask ask) -> roomWords.noMatchingNode(ask);
-          case Obstacle.AtMaxParallel _ ->
+          case Obstacle.Capped(_, Cap cap) when cap == Cap.RAMP ->
+              "it ramps up, and may run %s so far; that doubles when one succeeds or saves its first checkpoint"
+                  .formatted(Words.count(Cap.ramp(job), "task"));
+          case Obstacle.Capped _ ->
               "it runs %s, and its max_parallel is %s"
                   .formatted(
                       Words.count(job.tasks().running(), "task"),

@@ -6,7 +6,9 @@ import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.Domains;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Locality;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.room.Amounts;
@@ -55,6 +57,20 @@ final class RoomWords {
         return "it has passed over %s for lack of its folder or account, and no other node will do"
             .formatted(names(ask, Demand.Key::passedOver));
       }
+      Locality locality = demand.key().locality();
+      if (demand.suitableCopies() == 0
+          && locality != null
+          && locality.firmness() == Locality.Firmness.REQUIRED) {
+        List<KnownNode> selected = nodes.byName().stream().filter(demand::isSelected).toList();
+        if (!selected.isEmpty() && selected.stream().noneMatch(locality::admits)) {
+          return "it must lie within one %s, and no node that it may use has that label%s"
+              .formatted(
+                  locality.label(),
+                  locality.domain() == null
+                      ? ""
+                      : " with its other pods' value, " + locality.domain());
+        }
+      }
       if (demand.suitableCopies() == 0) {
         return noSuitableNode(demand);
       }
@@ -62,6 +78,16 @@ final class RoomWords {
         return "the gang needs %s, and the matching nodes hold only %s even when empty"
             .formatted(tasks(need), demand.suitableCopies());
       }
+    }
+    String label = ask.confinement();
+    if (label != null) {
+      return ask.needs().size() > 1
+          ? "no one %s can hold the gang's %s tasks, even when empty".formatted(label, ask.tasks())
+          : "the gang needs %s in one %s, and none holds more than %s even when empty"
+              .formatted(
+                  tasks(ask.needs().getFirst()),
+                  label,
+                  new Domains(nodes, ask, label, Demand::suitable, KnownNode::empty).mostCopies());
     }
     return "the matching nodes cannot hold the gang's %s at once, even when empty"
         .formatted(Words.count(ask.tasks(), "task"));
@@ -71,7 +97,12 @@ final class RoomWords {
   static String besides(Ask ask) {
     String lacking = names(ask, Demand.Key::passedOver);
     String avoided = names(ask, Demand.Key::avoided);
-    return (lacking.isEmpty()
+    Locality locality = ask.needs().getFirst().demand().key().locality();
+    return (locality == null || locality.domain() == null
+            ? ""
+            : "; it must join its other pods in %s %s"
+                .formatted(locality.label(), locality.domain()))
+        + (lacking.isEmpty()
             ? ""
             : "; it passed over " + lacking + " for lack of its folder or account")
         + (avoided.isEmpty()
@@ -168,6 +199,19 @@ final class RoomWords {
     Need need = ask.needs().getFirst();
     Demand demand = need.demand();
     String over = "over " + Words.count(ask.usable().cardinality(), "node");
+    String label = ask.confinement();
+    if (label != null && ask.needs().size() > 1) {
+      return "enough is free in all, but no one %s has room for the gang's %s tasks"
+          .formatted(label, ask.tasks());
+    }
+    if (label != null && demand.freeCopies(need.count()) >= need.count()) {
+      return "it needs %1$s in one %2$s; there is room for %3$s, but no %2$s has room for more than %4$s"
+          .formatted(
+              tasks(need),
+              label,
+              demand.freeCopies(Long.MAX_VALUE),
+              new Domains(nodes, ask, label, Demand::roomy, KnownNode::free).mostCopies());
+    }
     if (ask.needs().size() > 1) {
       return "enough is free in all, but it is spread %s so that the gang's %s tasks do not fit"
           .formatted(over, ask.tasks());

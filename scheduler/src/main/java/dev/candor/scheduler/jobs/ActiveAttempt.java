@@ -116,14 +116,18 @@ public final class ActiveAttempt {
     return leaving;
   }
 
-  /** When it is expected to be gone. */
+  /** When its room can be had. A scavenger's can whenever it is wanted. */
   public long end(long now) {
-    return leaving ? now : deadline;
+    return leaving || isScavenger() ? now : deadline;
+  }
+
+  public boolean isScavenger() {
+    return job().leaf().isScavenger();
   }
 
   /** Whether keeping room behind it could idle the cluster for good. */
   public boolean mayNeverEnd(long now) {
-    return !leaving && now >= countedOnUntil;
+    return !leaving && now >= countedOnUntil && !isScavenger();
   }
 
   public boolean hasEnded() {
@@ -135,8 +139,15 @@ public final class ActiveAttempt {
     return task.displacements() > 0;
   }
 
-  public void checkpointed(long at) {
+  /** Returns whether that is its first checkpoint. */
+  boolean checkpointed(long at) {
+    boolean had = hasCheckpoint();
     savedAt = Math.max(savedAt, at);
+    return !had && hasCheckpoint();
+  }
+
+  public boolean hasCheckpoint() {
+    return savedAt > attempt.startedAt();
   }
 
   /** Null unless it has been warned. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Dependency;
-import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobCause;
 import dev.candor.model.job.JobSpec;
@@ -69,6 +68,7 @@ public final class ActiveJob {
   private @Nullable JobCause failure;
   private @Nullable Long startedAt;
   private @Nullable Long readySince;
+  private int checkpointed;
   private boolean early;
   private boolean countedAsRunning;
   private boolean ended;
@@ -87,6 +87,10 @@ public final class ActiveJob {
       queueUser.countRunningJob(priority, -1);
       queueUser.countRunningJob(job.spec().options().priority(), 1);
     }
+    if (readySince != null) {
+      queueUser.countReadyJob(1);
+      this.queueUser.countReadyJob(-1);
+    }
     this.job = job;
     this.queueUser = queueUser;
     this.lifecycle = Lifecycle.of(job.spec());
@@ -94,11 +98,7 @@ public final class ActiveJob {
     this.span =
         lifecycle.isEndless()
             ? ActiveAttempt.NEVER
-            : job.spec().groups().stream()
-                .map(GroupSpec::timeLimit)
-                .mapToLong(limit -> limit == null ? ActiveAttempt.NEVER : limit.toMillis())
-                .max()
-                .orElseThrow();
+            : job.spec().groups().stream().mapToLong(RunHistory::limitOf).max().orElseThrow();
     tasks.define();
   }
 
@@ -137,10 +137,7 @@ public final class ActiveJob {
 
   /** By group, in milliseconds or {@link ActiveAttempt#NEVER}. */
   public List<Long> timeLimits() {
-    return spec().groups().stream()
-        .map(
-            group -> group.timeLimit() == null ? ActiveAttempt.NEVER : group.timeLimit().toMillis())
-        .toList();
+    return spec().groups().stream().map(RunHistory::limitOf).toList();
   }
 
   /** By group. */
@@ -274,6 +271,15 @@ public final class ActiveJob {
     this.early = early;
   }
 
+  /** How many of its running attempts have saved a checkpoint. */
+  public int checkpointed() {
+    return checkpointed;
+  }
+
+  void countCheckpointed(int change) {
+    checkpointed += change;
+  }
+
   boolean wasEverReady() {
     return startedAt != null || readySince != null;
   }
@@ -296,7 +302,10 @@ public final class ActiveJob {
   }
 
   public void setReady(boolean ready, long now) {
-    readySince = ready ? readySince(now) : null;
+    if (ready != (readySince != null)) {
+      queueUser.countReadyJob(ready ? 1 : -1);
+      readySince = ready ? now : null;
+    }
   }
 
   /** Whether it counts against a limit on running jobs, as it does once it has a claim. */
@@ -418,7 +427,8 @@ public final class ActiveJob {
     failure = progress.failure();
     terminations.putAll(progress.terminations());
     startedAt = progress.startedAt();
-    readySince = progress.readySince();
+    Long ready = progress.readySince();
+    setReady(ready != null, ready == null ? 0 : ready);
     awaited.setFreeAt(progress.freeAt());
     passedOver = progress.passedOver();
     tasks.restore(progress);

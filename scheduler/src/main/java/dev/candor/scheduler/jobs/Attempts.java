@@ -68,7 +68,7 @@ public final class Attempts {
 
   /** Those on the node by when they are expected to end, and then in order of start. */
   public Collection<ActiveAttempt> byEndOn(KnownNode node) {
-    if (byDeadline.isEmpty() && leaving.isEmpty()) {
+    if (byDeadline.isEmpty() && leaving.isEmpty() && !queues.isScavenging()) {
       return on(node);
     }
     List<ActiveAttempt> sorted = new ArrayList<>(on(node));
@@ -144,6 +144,13 @@ public final class Attempts {
         && attempt.seat().give(node.free()).fits(demand.request());
   }
 
+  /** Returns whether that is its first checkpoint. */
+  public boolean checkpointed(ActiveAttempt attempt, long at) {
+    boolean first = attempt.checkpointed(at);
+    attempt.job().countCheckpointed(first ? 1 : 0);
+    return first;
+  }
+
   public void forget(KnownNode node) {
     byNode.remove(node);
   }
@@ -203,6 +210,7 @@ public final class Attempts {
       plan(attempt, -1);
     }
     attempt.delist();
+    attempt.job().countCheckpointed(attempt.hasCheckpoint() ? -1 : 0);
     endless -= attempt.countedOnUntil() == Long.MIN_VALUE ? 1 : 0;
     if (requireNonNull(byUser.get(queueUser)).isEmpty()) {
       byUser.remove(queueUser);

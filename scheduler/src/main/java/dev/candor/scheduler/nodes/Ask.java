@@ -1,5 +1,7 @@
 package dev.candor.scheduler.nodes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
 import java.util.BitSet;
@@ -24,6 +26,7 @@ public final class Ask {
   private long position = -1;
   private long neighboursVersion = -1;
   private Tally total = new Tally();
+  private boolean confined;
   private boolean packsSuitable;
   private boolean packsUsable;
   private boolean packsNow;
@@ -103,6 +106,22 @@ public final class Ask {
     return mindsNeighbours ? packsAmongNeighbours : packsNow;
   }
 
+  /** Null for one task, and for a gang with no topology. */
+  public @Nullable Locality locality() {
+    Locality locality = needs.getFirst().demand().key().locality();
+    return locality != null && tasks() > 1 ? locality : null;
+  }
+
+  /** The label under one value of which it must lie, if it must. */
+  public @Nullable String confinement() {
+    Locality locality = locality();
+    if (locality == null) {
+      return null;
+    }
+    surveyLayout();
+    return confined ? locality.label() : null;
+  }
+
   public boolean neverPreempts() {
     return neverPreempts;
   }
@@ -151,6 +170,16 @@ public final class Ask {
       position = -1;
       total = new Tally();
       needs.forEach(need -> total.add(need.demand().leastCharge(), need.count()));
+      Locality locality = locality();
+      confined =
+          locality != null
+              && switch (locality.firmness()) {
+                case REQUIRED -> true;
+                case AWAITED ->
+                    Packer.fitsOneDomain(
+                        nodes, this, locality.label(), Demand::usable, KnownNode::empty);
+                case WELCOME -> false;
+              };
       packsSuitable =
           packs(need -> need.demand().suitableCopies(), Demand::suitable, KnownNode::empty);
       packsUsable = packs(need -> need.demand().usableCopies(), Demand::usable, KnownNode::empty);
@@ -201,7 +230,9 @@ public final class Ask {
         return false;
       }
     }
-    return needs.size() == 1 || Packer.fitsAlone(nodes, this, scope, rooms);
+    return confined
+        ? Packer.fitsOneDomain(nodes, this, requireNonNull(locality()).label(), scope, rooms)
+        : needs.size() == 1 || Packer.fitsAlone(nodes, this, scope, rooms);
   }
 
   @Override

@@ -44,8 +44,8 @@ public final class Demand {
       boolean placeholder,
       Set<String> passedOver,
       Set<String> avoided,
-      List<ActiveWindow> windows) {
-
+      List<ActiveWindow> windows,
+      @Nullable Locality locality) {
     Key withoutWindows() {
       return new Key(
           request,
@@ -60,7 +60,8 @@ public final class Demand {
           placeholder,
           passedOver,
           avoided,
-          List.of());
+          List.of(),
+          locality);
     }
   }
 
@@ -119,6 +120,7 @@ public final class Demand {
   public boolean matches(KnownNode node) {
     return isSelected(node)
         && hasRuntime(node)
+        && (key.locality() == null || key.locality().admits(node))
         && !key.passedOver().contains(node.name())
         && !key.avoided().contains(node.name())
         && key.constraints().objection(node.node().spec()).isEmpty()

@@ -44,6 +44,8 @@ public final class Nodes {
   private final Tally knownCapacity = new Tally();
   private final Tally liveCapacity = new Tally();
   private Pool root = Pool.root(List.of());
+  private String rackLabel = "";
+  private int nodesInRacks;
 
   /** Grows when a node joins or changes, or the pools do. */
   private long layout;
@@ -68,7 +70,9 @@ public final class Nodes {
     this.scorer = new NodeScorer(this, slots);
   }
 
-  public void configure(List<PoolConfig> pools) {
+  public void configure(List<PoolConfig> pools, String label) {
+    rackLabel = label;
+    nodesInRacks = (int) all.stream().filter(this::isInRack).count();
     root = Pool.root(pools);
     all.forEach(node -> node.setPool(root.innermost(node.node().spec().labels())));
     rearranged();
@@ -135,7 +139,20 @@ public final class Nodes {
     return all;
   }
 
+  private boolean isInRack(KnownNode node) {
+    return node.node().spec().labels().containsKey(rackLabel);
+  }
+
+  boolean hasRacks() {
+    return nodesInRacks > 0;
+  }
+
+  String rackLabel() {
+    return rackLabel;
+  }
+
   private void count(KnownNode node, int sign) {
+    nodesInRacks += isInRack(node) ? sign : 0;
     knownCapacity.add(node.capacity(), sign);
     if (node.node().connected()) {
       liveCapacity.add(node.capacity(), sign);

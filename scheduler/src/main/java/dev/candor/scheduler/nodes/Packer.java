@@ -51,6 +51,62 @@ public final class Packer {
       Function<Demand, BitSet> scope,
       Function<KnownNode, Room> rooms,
       ToDoubleFunction<KnownNode> reluctance) {
+    Locality locality = ask.locality();
+    if (locality == null) {
+      return packAnywhere(nodes, ask, scope, rooms, reluctance);
+    }
+    Domains domains = new Domains(nodes, ask, locality.label(), scope, rooms);
+    Optional<Placement> inOne =
+        domains
+            .sufficient()
+            .flatMap(
+                domain ->
+                    packAnywhere(nodes, ask, domain.narrow(scope), rooms, reluctance).stream())
+            .map(
+                placement ->
+                    Map.entry(placement, dislike(nodes, ask, placement, rooms, reluctance)))
+            .min(Map.Entry.comparingByValue())
+            .map(Map.Entry::getKey);
+    return inOne.isPresent() || ask.confinement() != null
+        ? inOne
+        : packRather(nodes, ask, scope, rooms, domains.fewestFirst());
+  }
+
+  /** All that outweighs how tightly tasks fit. */
+  private static double dislike(
+      Nodes nodes,
+      Ask ask,
+      Placement placement,
+      Function<KnownNode, Room> rooms,
+      ToDoubleFunction<KnownNode> reluctance) {
+    Demand demand = ask.needs().getFirst().demand();
+    return placement
+        .seats()
+        .map(Seat::node)
+        .mapToDouble(
+            node ->
+                Math.floor(nodes.scorer().score(demand, node, rooms.apply(node)))
+                    + reluctance.applyAsDouble(node))
+        .sum();
+  }
+
+  /** Packing is inexact, and a mere wish must not lose a fit. */
+  private static Optional<Placement> packRather(
+      Nodes nodes,
+      Ask ask,
+      Function<Demand, BitSet> scope,
+      Function<KnownNode, Room> rooms,
+      ToDoubleFunction<KnownNode> reluctance) {
+    return packAnywhere(nodes, ask, scope, rooms, reluctance)
+        .or(() -> packAnywhere(nodes, ask, scope, rooms, _ -> 0));
+  }
+
+  private static Optional<Placement> packAnywhere(
+      Nodes nodes,
+      Ask ask,
+      Function<Demand, BitSet> scope,
+      Function<KnownNode, Room> rooms,
+      ToDoubleFunction<KnownNode> reluctance) {
     Packer packer = new Packer(nodes, scope, rooms, reluctance);
     if (ask.mindsNeighbours()) {
       return new NeighbourPacker(nodes, ask, rooms, packer::ranked).pack();
@@ -65,6 +121,10 @@ public final class Packer {
       Nodes nodes, Ask ask, Function<Demand, BitSet> scope, Function<KnownNode, Room> rooms) {
     if (ask.needs().size() > 1 || ask.mindsNeighbours()) {
       return pack(nodes, ask, scope, rooms).isPresent();
+    }
+    String label = ask.confinement();
+    if (label != null) {
+      return fitsOneDomain(nodes, ask, label, scope, rooms);
     }
     Demand demand = ask.needs().getFirst().demand();
     BitSet allowed = scope.apply(demand);
@@ -81,13 +141,31 @@ public final class Packer {
     return new Packer(nodes, scope, rooms, _ -> 0).packGang(ask);
   }
 
+  /** The same under one value of the label. */
+  static boolean fitsOneDomain(
+      Nodes nodes,
+      Ask ask,
+      String label,
+      Function<Demand, BitSet> scope,
+      Function<KnownNode, Room> rooms) {
+    return new Domains(nodes, ask, label, scope, rooms)
+        .sufficient()
+        .anyMatch(
+            domain ->
+                ask.needs().size() == 1 || fitsAlone(nodes, ask, domain.narrow(scope), rooms));
+  }
+
   /**
    * Packs into the present, where {@code available} is the part of a node's free room that may be
    * taken. It looks only at the nodes that it needs, in the order that their free room gives them.
    */
   public static Optional<Placement> packNow(
       Nodes nodes, Ask ask, Function<KnownNode, Room> available) {
-    if (ask.needs().size() > 1 || ask.mindsNeighbours()) {
+    if (ask.tasks() > 1 && ask.locality() == null && nodes.hasRacks()) {
+      Domains racks = new Domains(nodes, ask, nodes.rackLabel(), Demand::roomy, available);
+      return packRather(nodes, ask, Demand::roomy, available, racks.brokenFirst(ask.usable()));
+    }
+    if (ask.needs().size() > 1 || ask.mindsNeighbours() || ask.locality() != null) {
       return pack(nodes, ask, Demand::roomy, available);
     }
     Need need = ask.needs().getFirst();

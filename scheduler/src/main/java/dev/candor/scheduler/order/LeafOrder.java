@@ -64,10 +64,10 @@ final class LeafOrder {
     waitingLong.remove(user);
     Turn first = user.first();
     if (first != null) {
-      Rank rank = Rank.of(first.job(), cluster);
+      Rank rank = Rank.of(first, cluster);
       ranks.put(user, rank);
       ranked.put(rank, user);
-      if (Rank.hasWaitedLong(first.job(), cluster.now())) {
+      if (Rank.hasWaitedLong(first, cluster)) {
         waitingLong.add(user);
       }
     }

@@ -25,6 +25,10 @@ public final class SchedulingOrder {
   /** A queue's entry against its siblings. */
   private record Bid(Turn turn, boolean covered, double standing) {
     boolean beats(Bid other) {
+      boolean scavenges = turn.job().leaf().isScavenger();
+      if (scavenges != other.turn.job().leaf().isScavenger()) {
+        return !scavenges;
+      }
       if (covered != other.covered) {
         return covered;
       }

@@ -1,6 +1,7 @@
 package dev.candor.scheduler.pass;
 
 import dev.candor.model.job.Block;
+import dev.candor.scheduler.backlog.Cap;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.budget.Budgets;
@@ -46,8 +47,8 @@ public final class FitCheck {
     if (!ask.fitsSuitable()) {
       return new Obstacle.NoMatchingNode(ask);
     }
-    if (shape.atMaxParallel()) {
-      return new Obstacle.AtMaxParallel(ask);
+    if (shape.cap() != Cap.NONE) {
+      return new Obstacle.Capped(ask, shape.cap());
     }
     Obstacle budget = overBudget(shape, ask);
     if (budget != null) {
@@ -64,7 +65,7 @@ public final class FitCheck {
         Stream.of(
             blocked(ask),
             matches ? null : new Obstacle.NoMatchingNode(ask),
-            shape.atMaxParallel() ? new Obstacle.AtMaxParallel(ask) : null,
+            shape.cap() != Cap.NONE ? new Obstacle.Capped(ask, shape.cap()) : null,
             overBudget(shape, ask));
     Stream<@Nullable Obstacle> limits =
         shape.queueUser().accounts().stream()

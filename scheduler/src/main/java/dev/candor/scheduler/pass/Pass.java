@@ -81,6 +81,7 @@ public final class Pass {
     nextDeadline = Math.min(nextDeadline, cluster.nextNotBefore());
     nextDeadline = Math.min(nextDeadline, cluster.jobs().prerequisites().nextEndOfDelay());
     nextDeadline = Math.min(nextDeadline, cluster.windows().nextMoment());
+    nextDeadline = Math.min(nextDeadline, cluster.localities().nextMoment());
     if (cluster.shapes().count() > 0) {
       nextDeadline = Math.min(nextDeadline, cluster.budgets().nextRenewal());
     }
@@ -201,7 +202,9 @@ public final class Pass {
 
   private boolean mayReserve(Cohort cohort) {
     Obstacle obstacle = cohort.obstacle();
-    return obstacle == null || cohort.asks().size() > 1 || reserver.mayReserve(obstacle);
+    return obstacle == null
+        || cohort.asks().size() > 1
+        || reserver.mayReserve(cohort.sample().queueUser().leaf(), obstacle);
   }
 
   private void reserve(Turn turn, List<Obstacle> obstacles) {

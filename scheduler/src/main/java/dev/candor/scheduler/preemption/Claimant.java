@@ -42,6 +42,6 @@ record Claimant(
         job.tasks().displacementsOfNext(obstacle.ask().needs().getFirst().group()),
         kept,
         mayMove,
-        kept || mayMove ? job.span() : 0);
+        kept || mayMove || cluster.queues().isScavenging() ? job.span() : 0);
   }
 }

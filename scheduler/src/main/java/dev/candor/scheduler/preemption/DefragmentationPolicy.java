@@ -56,7 +56,8 @@ final class DefragmentationPolicy implements PreemptionPolicy {
 
   @Override
   public boolean concerns(QueueUser queueUser) {
-    return queueUser.leaf().terms().preemptible();
+    return queueUser.leaf().terms().preemptible()
+        && (queueUser.leaf().isScavenger() || !claimant.leaf().isScavenger());
   }
 
   @Override

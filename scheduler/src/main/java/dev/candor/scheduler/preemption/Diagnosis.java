@@ -13,6 +13,7 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.NeighbourFilter;
 import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.room.Amounts;
 import dev.candor.scheduler.room.Room;
 import dev.candor.scheduler.room.Tally;
@@ -44,7 +45,7 @@ public final class Diagnosis {
     this.job = job;
     this.ask = ask;
     this.shortfall = new Shortfall(cluster, job, ask, Demand::usable);
-    this.policy = new EvictionPolicy(cluster, job, ask, shortfall);
+    this.policy = new EvictionPolicy(cluster, job, ask, shortfall, new Reservations(cluster));
     this.suspects = shortfall.suspects(_ -> true);
   }
 
@@ -110,6 +111,22 @@ public final class Diagnosis {
     }
     if (searchesWait) {
       return THROTTLED;
+    }
+    List<Victim> scavengers =
+        suspects.stream()
+            .filter(victim -> victim.job.leaf().isScavenger() && !job.leaf().isScavenger())
+            .toList();
+    if (!scavengers.isEmpty() && !shortfall.isNothing()) {
+      return scavengers.stream()
+          .filter(victim -> PreemptionPolicy.matureAt(victim, cluster.config()) > cluster.now())
+          .findFirst()
+          .map(
+              victim ->
+                  Message.join(
+                      "scavengers go first, and ",
+                      victim.job.mention(),
+                      protection(victim, Ruling.Protection.TOO_YOUNG)))
+          .orElse(Message.plain("the room that scavengers hold is kept for a job ahead of it"));
     }
     return Message.plain(
         cluster.attempts().leaving().isEmpty()
@@ -195,7 +212,9 @@ public final class Diagnosis {
     String reach =
         seats < ask.tasks()
             ? "room for only %s of its %s tasks".formatted(seats, ask.tasks())
-            : "room for each of its groups, but not for all at once";
+            : ask.confinement() != null
+                ? "room enough, but not in one " + ask.confinement()
+                : "room for each of its groups, but not for all at once";
     return Optional.of(
         Message.join("preemption could free ", reach, inTheWay(attempted, _ -> true)));
   }

@@ -11,12 +11,16 @@ import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.queues.QueueUser;
+import dev.candor.scheduler.reservation.Reservations;
 import dev.candor.scheduler.room.Tally;
 import dev.candor.scheduler.state.Cluster;
 import java.util.BitSet;
 import java.util.List;
 
-/** The rules under which a victim goes back to waiting: guarantee, priority and fair share. */
+/**
+ * The rules under which a victim goes back to waiting: guarantee, priority, fair share, and being a
+ * scavenger.
+ */
 final class EvictionPolicy implements PreemptionPolicy {
   /**
    * A task displaced this often stops no task that was ever displaced. Then each preemption uses up
@@ -29,11 +33,20 @@ final class EvictionPolicy implements PreemptionPolicy {
   private final Cluster cluster;
   private final List<PreemptionRule> rules;
   private final ActiveJob claimant;
+  private final Ask ask;
+  private final Reservations reservations;
   private final Tally total;
   private final Shortfall shortfall;
   private final boolean comebacksSpent;
 
-  EvictionPolicy(Cluster cluster, ActiveJob claimant, Ask ask, Shortfall shortfall) {
+  EvictionPolicy(
+      Cluster cluster,
+      ActiveJob claimant,
+      Ask ask,
+      Shortfall shortfall,
+      Reservations reservations) {
+    this.ask = ask;
+    this.reservations = reservations;
     this.cluster = cluster;
     this.rules = cluster.config().preemptionRules();
     this.claimant = claimant;
@@ -54,12 +67,13 @@ final class EvictionPolicy implements PreemptionPolicy {
     return ((rules.contains(PreemptionRule.FAIR_SHARE)
                 || (rules.contains(PreemptionRule.GUARANTEE) && isCovered(leaf, ask)))
             && othersRun)
-        || (rules.contains(PreemptionRule.PRIORITY) && leaf.runsAnyBelow(priority));
+        || (rules.contains(PreemptionRule.PRIORITY) && leaf.runsAnyBelow(priority))
+        || (cluster.queues().isScavenging() && !leaf.isScavenger());
   }
 
   private static boolean isCovered(Queue leaf, Ask ask) {
     for (Queue queue : leaf.line()) {
-      if (queue.covers(ask.total())) {
+      if (!leaf.isScavenger() && queue.covers(ask.total())) {
         return true;
       }
     }
@@ -68,6 +82,9 @@ final class EvictionPolicy implements PreemptionPolicy {
 
   @Override
   public boolean concerns(QueueUser queueUser) {
+    if (queueUser.leaf().isScavenger() != claimant.leaf().isScavenger()) {
+      return queueUser.leaf().isScavenger();
+    }
     List<Queue> ours = claimant.leaf().sideAgainst(queueUser.leaf());
     boolean byRight =
         ours.isEmpty()
@@ -89,6 +106,15 @@ final class EvictionPolicy implements PreemptionPolicy {
   public Ruling rule(Victim victim, Trial trial) {
     if (!victim.job.leaf().terms().preemptible()) {
       return Ruling.Protection.NOT_PREEMPTIBLE;
+    }
+    if (victim.job.leaf().isScavenger() != claimant.leaf().isScavenger()) {
+      // One that is too young counts too, and the claim waits for it, so that no other task dies in
+      // its place.
+      return claimant.leaf().isScavenger()
+          ? Ruling.Protection.NO_RULE
+          : trial.breaksBudget(victim)
+              ? Ruling.Protection.BUDGET
+              : new Ruling.Allowed(PreemptionRule.SCAVENGER);
     }
     Ruling ruling = Ruling.Protection.NO_RULE;
     for (PreemptionRule rule : rules) {
@@ -117,7 +143,7 @@ final class EvictionPolicy implements PreemptionPolicy {
               ? new Ruling.Allowed(rule)
               : Ruling.Protection.NO_RULE;
       case FAIR_SHARE -> fairShare(victim, trial);
-      case DEFRAGMENTATION -> Ruling.Protection.NO_RULE;
+      case DEFRAGMENTATION, SCAVENGER -> Ruling.Protection.NO_RULE;
     };
   }
 
@@ -137,7 +163,7 @@ final class EvictionPolicy implements PreemptionPolicy {
 
   /** What the claimant lacks where the victim is, and its side is guaranteed. */
   private BitSet owed(List<Queue> ours, Victim victim) {
-    BitSet owed = Guarantees.owed(ours, Account::planned, total);
+    BitSet owed = Guarantees.owed(ours, Account::counted, total);
     owed.and(shortfall.at(victim));
     return owed;
   }
@@ -156,7 +182,7 @@ final class EvictionPolicy implements PreemptionPolicy {
   private static boolean shields(
       List<Queue> side, BitSet slots, Tally task, int times, Trial trial) {
     for (Queue queue : side) {
-      if (queue.covers(trial.use(queue.account()), task, times)
+      if (queue.covers(trial.counted(queue.account()), task, times)
           && !queue.guarantee().among(slots).isEmpty()) {
         return true;
       }
@@ -175,7 +201,7 @@ final class EvictionPolicy implements PreemptionPolicy {
       return Ruling.Protection.NO_RULE;
     }
     if ((theirSide.isEmpty() ? List.of(theirs.leaf()) : theirSide)
-        .stream().anyMatch(queue -> queue.covers(trial.use(queue.account()), victim.held, 0))) {
+        .stream().anyMatch(queue -> queue.covers(trial.counted(queue.account()), victim.held, 0))) {
       return Ruling.Protection.COVERED;
     }
     return victim.wasDisplaced()
@@ -201,13 +227,19 @@ final class EvictionPolicy implements PreemptionPolicy {
   }
 
   private double share(Account account, Tally change, int sign, Trial trial) {
-    Tally after = trial.use(account).copy();
+    Tally after = trial.counted(account).copy();
     after.add(change, sign);
     return after.dominantShare(cluster.nodes().liveCapacity());
   }
 
   @Override
   public boolean accepts(Trial trial, Placement placement) {
+    // Taking a scavenger's room is as taking free room, and gives no right to what is kept for
+    // others.
+    if (!trial.stopped().isEmpty()
+        && trial.stopped().values().stream().allMatch(PreemptionRule.SCAVENGER::equals)) {
+      return reservations.spares(claimant, ask, placement);
+    }
     return trial.with(
         placement,
         () -> trial.stopped().keySet().stream().noneMatch(victim -> couldClaimBack(victim, trial)));
@@ -217,11 +249,12 @@ final class EvictionPolicy implements PreemptionPolicy {
   private boolean couldClaimBack(Victim victim, Trial trial) {
     List<Queue> theirSide = victim.job.leaf().sideAgainst(claimant.leaf());
     if (theirSide.isEmpty()
+        || victim.job.leaf().isScavenger()
         || !rules.contains(PreemptionRule.GUARANTEE)
         || !claimant.leaf().terms().preemptible()) {
       return false;
     }
-    BitSet owed = Guarantees.owed(theirSide, trial::use, victim.held);
+    BitSet owed = Guarantees.owed(theirSide, trial::counted, victim.held);
     if (owed.isEmpty()) {
       return false;
     }

@@ -153,7 +153,7 @@ public final class Preemptor {
                 shortfall,
                 new Search(claimant, job, shortfall.lacksRoom(), shortfall.limits()))
             : Optional.empty();
-    EvictionPolicy eviction = new EvictionPolicy(cluster, job, ask, shortfall);
+    EvictionPolicy eviction = new EvictionPolicy(cluster, job, ask, shortfall, reservations);
     Optional<VictimSearch.Plan> evictions =
         EvictionPolicy.hasGrounds(cluster, job, ask)
             ? plan(
@@ -171,7 +171,7 @@ public final class Preemptor {
             .filter(found -> cluster.budgets().affords(job, found.placement()))
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
-    if (plan == null) {
+    if (plan == null || awaitsScavengers(plan)) {
       throttle.foundNothing(claimant, looks, matures, cluster);
       return List.of();
     }
@@ -191,6 +191,16 @@ public final class Preemptor {
         .toList();
   }
 
+  private boolean awaitsScavengers(VictimSearch.Plan plan) {
+    long oldEnough =
+        plan.trial().stopped().keySet().stream()
+            .mapToLong(victim -> PreemptionPolicy.matureAt(victim, cluster.config()))
+            .max()
+            .orElse(cluster.now());
+    matures = oldEnough > cluster.now() ? Math.min(matures, oldEnough) : matures;
+    return oldEnough > cluster.now();
+  }
+
   private void claimNextSeat(
       ActiveAttempt moved, Placement seat, ActiveJob claimant, Starts starts) {
     reservations.consume(moved.job(), DefragmentationPolicy.askOf(moved), seat, false);
@@ -204,7 +214,7 @@ public final class Preemptor {
             search, _ -> tiers(job, policy, shortfall.suspects(policy::concerns)))) {
       looks += candidates.all().size();
       Optional<VictimSearch.Plan> plan =
-          new VictimSearch(cluster, job, search.claimant().ask(), policy, candidates).plan();
+          VictimSearch.find(cluster, job, search.claimant().ask(), policy, candidates);
       if (plan.isPresent()) {
         return plan;
       }
@@ -238,10 +248,14 @@ public final class Preemptor {
         matures = Math.min(matures, PreemptionPolicy.matureAt(victim, cluster.config()));
       }
     }
-    // Queues that borrowed nodes of the claimant's pool give them back first.
+    // After scavengers, queues that borrowed nodes of the claimant's pool give them back first.
     Pool home = job.demand(0).pool();
     List<Victim> borrowers =
-        candidates.stream().filter(victim -> home.isInside(victim.job.demand(0).pool())).toList();
+        candidates.stream()
+            .filter(
+                victim ->
+                    victim.job.leaf().isScavenger() || home.isInside(victim.job.demand(0).pool()))
+            .toList();
     return borrowers.isEmpty() || borrowers.size() == candidates.size()
         ? List.of(new VictimCandidates(candidates))
         : List.of(new VictimCandidates(borrowers), new VictimCandidates(candidates));
@@ -302,6 +316,9 @@ public final class Preemptor {
                       ? "user " + claimant.queueUser().user()
                       : "queue " + side.getFirst().path())
                   + " had less than a fair share";
+          case SCAVENGER ->
+              "queue %s is a scavenger, and gives way to every other"
+                  .formatted(victim.job.leaf().path());
           case DEFRAGMENTATION ->
               "it needed the room in one place, and this task could move to another node";
         };

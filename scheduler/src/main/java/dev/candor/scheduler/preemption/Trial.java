@@ -28,6 +28,7 @@ final class Trial {
   private final Cluster cluster;
   private final Map<KnownNode, Room> rooms = new HashMap<>();
   private final Map<Account, Tally> uses = new HashMap<>();
+  private final Map<Account, Tally> counted = new HashMap<>();
   private final Map<Victim, PreemptionRule> stopped = new LinkedHashMap<>();
 
   Trial(Cluster cluster) {
@@ -58,6 +59,11 @@ final class Trial {
   /** Without the claimant. */
   Tally use(Account account) {
     return uses.computeIfAbsent(account, _ -> account.planned().copy());
+  }
+
+  /** The same as it is {@link Account#counted}. */
+  Tally counted(Account account) {
+    return counted.computeIfAbsent(account, _ -> account.counted().copy());
   }
 
   Map<Victim, PreemptionRule> stopped() {
@@ -103,7 +109,12 @@ final class Trial {
   private void charge(Victim victim, PreemptionRule rule, int sign) {
     // A task that only moves goes on using its allowance.
     if (rule != PreemptionRule.DEFRAGMENTATION) {
-      victim.job.queueUser().accounts().forEach(account -> use(account).add(victim.held, sign));
+      for (Account account : victim.job.queueUser().accounts()) {
+        use(account).add(victim.held, sign);
+        if (!account.overlooks(victim.job.queueUser())) {
+          counted(account).add(victim.held, sign);
+        }
+      }
     }
   }
 

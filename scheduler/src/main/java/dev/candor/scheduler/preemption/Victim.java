@@ -20,6 +20,12 @@ final class Victim {
   /** Among victims that would lose nothing, fewer is still better. */
   private static final double COST_OF_STOPPING = 1e-9;
 
+  /** So small that any number of scavengers go before one other task. */
+  private static final double SCAVENGERS_PART = 1e-24;
+
+  /** A scavenger that is too young comes between those that can go now and other tasks. */
+  private static final double COST_OF_WAITING = 1e-13;
+
   final ActiveJob job;
   final List<ActiveAttempt> attempts;
   final List<KnownNode> nodes;
@@ -45,7 +51,9 @@ final class Victim {
       budgeted |= !attempt.budgets().isEmpty();
     }
     this.hasBudget = budgeted;
-    this.cost = sum;
+    boolean young = cluster.now() < PreemptionPolicy.matureAt(this, cluster.config());
+    this.cost =
+        !job.leaf().isScavenger() ? sum : sum * SCAVENGERS_PART + (young ? COST_OF_WAITING : 0);
     Seat seat = attempts.getFirst().seat();
     this.nodes =
         attempts.size() == 1 ? List.of(seat.node()) : seats().map(Seat::node).distinct().toList();

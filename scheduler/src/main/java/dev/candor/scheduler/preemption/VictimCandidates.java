@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.stream.Stream;
 
 /**
  * The victims that one kind of claimant may stop, kept for a whole pass. An array claims task by
@@ -40,11 +41,25 @@ final class VictimCandidates {
           .thenComparingInt(entry -> entry.node.index());
 
   private final List<Victim> all;
+  private final Map<KnownNode, List<Victim>> byNode = new HashMap<>();
   private final Map<Demand, PriorityQueue<OnNode>> byDemand = new HashMap<>();
 
   /** Given cheapest first. */
   VictimCandidates(List<Victim> all) {
     this.all = all;
+  }
+
+  /** Those that run on any of these nodes. */
+  VictimCandidates on(Stream<KnownNode> nodes) {
+    if (byNode.isEmpty()) {
+      byNode.putAll(Victim.byNode(all));
+    }
+    return new VictimCandidates(
+        nodes
+            .flatMap(node -> byNode.getOrDefault(node, List.of()).stream())
+            .distinct()
+            .sorted(Comparator.comparingDouble(victim -> victim.cost))
+            .toList());
   }
 
   /** Some may be leaving by now, for an earlier claim. */

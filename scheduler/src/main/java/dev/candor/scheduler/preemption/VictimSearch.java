@@ -6,6 +6,7 @@ import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.Domains;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.NeighbourFilter;
@@ -13,6 +14,7 @@ import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.room.Tally;
 import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 
 /**
  * Proves a whole placement for one ask before anything stops.
@@ -41,16 +44,19 @@ final class VictimSearch {
   private final Ask ask;
   private final Nodes nodes;
   private final PreemptionPolicy policy;
+  private final Function<Demand, BitSet> allowed;
   private final VictimCandidates candidates;
   private final Trial trial;
   private final NeighbourFilter neighbours;
 
-  VictimSearch(
+  private VictimSearch(
       Cluster cluster,
       ActiveJob claimant,
       Ask ask,
       PreemptionPolicy policy,
+      Function<Demand, BitSet> allowed,
       VictimCandidates candidates) {
+    this.allowed = allowed;
     this.claimant = claimant;
     this.ask = ask;
     this.nodes = cluster.nodes();
@@ -60,7 +66,37 @@ final class VictimSearch {
     this.neighbours = NeighbourFilter.of(cluster.nodes(), ask);
   }
 
-  Optional<Plan> plan() {
+  /**
+   * A gang that must lie in one domain is tried in each that could hold it, and takes the cheapest.
+   */
+  static Optional<Plan> find(
+      Cluster cluster,
+      ActiveJob claimant,
+      Ask ask,
+      PreemptionPolicy policy,
+      VictimCandidates candidates) {
+    String label = ask.confinement();
+    if (label == null) {
+      return new VictimSearch(cluster, claimant, ask, policy, policy::scope, candidates).plan();
+    }
+    // Under a limit, a victim helps wherever it runs.
+    boolean limited = !claimant.queueUser().allows(Account::planned, ask.total());
+    return new Domains(cluster.nodes(), ask, label, policy::scope, KnownNode::empty)
+        .sufficient()
+        .flatMap(
+            domain ->
+                new VictimSearch(
+                        cluster,
+                        claimant,
+                        ask,
+                        policy,
+                        domain.narrow(policy::scope),
+                        limited ? candidates : candidates.on(cluster.nodes().among(domain.nodes())))
+                    .plan().stream())
+        .min(Comparator.comparingDouble(plan -> plan.trial().cost()));
+  }
+
+  private Optional<Plan> plan() {
     boolean exact = ask.tasks() == 1 && limitsAllow(ask.total());
     boolean found = clearNodes() && clearLimits() && provenPlacement().isPresent();
     if (found) {
@@ -110,16 +146,16 @@ final class VictimSearch {
 
   /** The nodes that the policy allows, and the neighbours too. */
   private BitSet scope(Demand demand) {
-    BitSet scope = policy.scope(demand);
+    BitSet scope = allowed.apply(demand);
     if (!demand.mindsNeighbours()) {
       return scope;
     }
-    BitSet allowed = new BitSet();
+    BitSet left = new BitSet();
     nodes
         .among(scope)
         .filter(node -> neighbours.allows(demand, node))
-        .forEach(node -> allowed.set(node.index()));
-    return allowed;
+        .forEach(node -> left.set(node.index()));
+    return left;
   }
 
   private Optional<Seat> clearOneSeat(Need need) {
@@ -203,7 +239,7 @@ final class VictimSearch {
 
   private Optional<Placement> provenPlacement() {
     return trial
-        .pack(ask, policy::scope)
+        .pack(ask, allowed)
         .filter(placement -> limitsAllow(placement.total()) && policy.accepts(trial, placement));
   }
 
@@ -241,7 +277,7 @@ final class VictimSearch {
   private final class WholeGoal implements CheapestSet.Goal {
     @Override
     public boolean hasRoom() {
-      return limitsAllow(ask.total()) && trial.holds(ask, policy::scope);
+      return limitsAllow(ask.total()) && trial.holds(ask, allowed);
     }
 
     @Override
@@ -251,7 +287,7 @@ final class VictimSearch {
 
     @Override
     public boolean isHelpedBy(Victim victim) {
-      return easesLimit(victim, ask.total()) || !trial.holds(ask, policy::scope);
+      return easesLimit(victim, ask.total()) || !trial.holds(ask, allowed);
     }
   }
 }

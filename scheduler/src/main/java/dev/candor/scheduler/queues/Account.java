@@ -23,6 +23,14 @@ public final class Account {
   /** What will be held once stopping attempts have gone and claims have started. */
   private final Tally planned = new Tally();
 
+  /**
+   * The parts of those two that are the work of scavengers beneath, unless this is a scavenger
+   * itself.
+   */
+  private Tally usedByScavengers = new Tally();
+
+  private Tally plannedByScavengers = new Tally();
+
   private Amounts max;
   private @Nullable Integer maxRunningJobs;
   private @Nullable Allotment budget;
@@ -55,6 +63,32 @@ public final class Account {
 
   public Tally planned() {
     return planned;
+  }
+
+  /**
+   * What is planned, as it counts for standing, fair shares and guarantees. Callers must not change
+   * it.
+   */
+  public Tally counted() {
+    return planned.less(plannedByScavengers);
+  }
+
+  Tally usedByScavengers() {
+    return usedByScavengers;
+  }
+
+  Tally plannedByScavengers() {
+    return plannedByScavengers;
+  }
+
+  void forgetScavengers() {
+    usedByScavengers = new Tally();
+    plannedByScavengers = new Tally();
+  }
+
+  /** Whether what the user holds here is left out of what is {@link #counted}. */
+  public boolean overlooks(QueueUser queueUser) {
+    return queueUser.leaf().isScavenger() && !queue.isScavenger();
   }
 
   public Amounts max() {
@@ -133,7 +167,7 @@ public final class Account {
 
   /** Present dominant share, counting claims, plus mean past dominant share. Lower goes first. */
   public double standing(Tally cluster, long now) {
-    return planned.dominantShare(cluster) + past(now);
+    return counted().dominantShare(cluster) + past(now);
   }
 
   private double past(long now) {
@@ -151,7 +185,7 @@ public final class Account {
   void reshare(Tally cluster, long now) {
     pastShare = past(now);
     pastAt = Math.max(pastAt, now);
-    share = used.dominantShare(cluster);
+    share = used.less(usedByScavengers).dominantShare(cluster);
   }
 
   /** Takes out of the past what holding this share between two moments added to it. */

@@ -19,9 +19,9 @@ public final class Guarantees {
 
   /** Whether a guarantee that speaks for the side covers a task on top of what is planned. */
   public static boolean cover(List<Queue> side, Tally task) {
-    for (int depth = 0; depth < side.size(); depth++) {
+    for (int depth = 0; depth < side.size() && !side.getLast().isScavenger(); depth++) {
       if (side.get(depth).covers(task)) {
-        return depth == 0 || !owed(side, Account::planned, task).isEmpty();
+        return depth == 0 || !owed(side, Account::counted, task).isEmpty();
       }
     }
     return false;

@@ -122,6 +122,10 @@ public final class Queue {
     return config.terms();
   }
 
+  public boolean isScavenger() {
+    return terms().scavenger();
+  }
+
   public boolean isLeaf() {
     return config.queues().isEmpty();
   }
@@ -253,7 +257,7 @@ public final class Queue {
 
   /** Whether the guarantee covers a task that would be added to what is planned. */
   public boolean covers(Tally task) {
-    return covers(account.planned(), task, 1);
+    return covers(account.counted(), task, 1);
   }
 
   /**

@@ -34,6 +34,7 @@ public final class QueueTree {
   private Map<String, Queue> byPath = new LinkedHashMap<>();
 
   private long nextSweep;
+  private int scavenging;
 
   /** The capacities are read as they change. */
   public QueueTree(Slots slots, Config config, Tally liveCapacity, Tally knownCapacity) {
@@ -104,17 +105,43 @@ public final class QueueTree {
 
   /** Adds to (+1) or takes from (-1) what the user's running attempts hold. */
   public void use(QueueUser queueUser, Amounts amounts, int sign, long now) {
+    queueUser.scavenge(Account::usedByScavengers, amounts, sign);
+    scavenging += queueUser.leaf().isScavenger() ? sign : 0;
     for (Account account : queueUser.accounts()) {
       account.used().add(amounts, sign);
       reshare(account, now);
     }
   }
 
+  /** Whether any attempt of a scavenger runs. */
+  public boolean isScavenging() {
+    return scavenging > 0;
+  }
+
+  /**
+   * After a change to which queues are scavengers. {@link #recountScavenger} must follow for each
+   * attempt and claimed seat.
+   */
+  public void forgetScavengers() {
+    scavenging = 0;
+    Stream.concat(all().stream(), Stream.of(root))
+        .flatMap(Queue::accounts)
+        .forEach(Account::forgetScavengers);
+  }
+
+  public void recountScavenger(QueueUser queueUser, Amounts amounts, boolean runs, boolean stays) {
+    scavenging += runs && queueUser.leaf().isScavenger() ? 1 : 0;
+    queueUser.scavenge(Account::usedByScavengers, amounts, runs ? 1 : 0);
+    queueUser.scavenge(Account::plannedByScavengers, amounts, stays ? 1 : 0);
+  }
+
   /** The use of these amounts between two past moments counts against nobody. */
   public void refund(QueueUser queueUser, Amounts amounts, long from, long to, long now) {
     for (Account account : queueUser.accounts()) {
       reshare(account, now);
-      account.refund(Tally.of(amounts).dominantShare(liveCapacity), from, to);
+      if (!account.overlooks(queueUser)) {
+        account.refund(Tally.of(amounts).dominantShare(liveCapacity), from, to);
+      }
     }
   }
 

@@ -17,6 +17,8 @@ public final class QueueUser {
   private List<Account> limited = List.of();
   private List<Account> budgeted = List.of();
   private boolean ownLimit;
+  private int readyJobs;
+  private double served;
 
   QueueUser(Queue leaf, String user) {
     this.leaf = leaf;
@@ -107,6 +109,28 @@ public final class QueueUser {
     leaf.countActiveUsers(Integer.signum(own.liveJobs()) - before);
   }
 
+  /** Counts a job in (+1) or out (-1) of those that only the cluster keeps waiting. */
+  public void countReadyJob(int sign) {
+    readyJobs += sign;
+    served = readyJobs == 0 ? 0 : served;
+  }
+
+  /**
+   * The work that they have started since they last had no job ready, in milliseconds of all that
+   * the leaf held.
+   */
+  public double served() {
+    return served;
+  }
+
+  public boolean isWaiting() {
+    return readyJobs > 0;
+  }
+
+  public void serve(double millis) {
+    served += millis;
+  }
+
   /** Counts a job in (+1) or out (-1) of those that run or hold a claim. */
   public void countRunningJob(int priority, int sign) {
     leaf.countRunningJob(priority, sign);
@@ -117,6 +141,18 @@ public final class QueueUser {
   public void plan(Amounts amounts, int sign) {
     for (Account account : accounts) {
       account.planned().add(amounts, sign);
+    }
+    scavenge(Account::plannedByScavengers, amounts, sign);
+  }
+
+  /**
+   * Counts a scavenger's amounts in (+1) or out (-1) of a part of the accounts that overlook them.
+   */
+  void scavenge(Function<Account, Tally> part, Amounts amounts, int sign) {
+    if (leaf.isScavenger()) {
+      accounts.stream()
+          .filter(account -> account.overlooks(this))
+          .forEach(account -> part.apply(account).add(amounts, sign));
     }
   }
 }

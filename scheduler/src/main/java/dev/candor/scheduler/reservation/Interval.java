@@ -8,6 +8,10 @@ public record Interval(long from, long until) {
     return new Interval(from, span == ActiveAttempt.NEVER ? span : from + span);
   }
 
+  boolean contains(long moment) {
+    return from <= moment && (moment < until || until == ActiveAttempt.NEVER);
+  }
+
   /** Whether it overlaps a run of this length that begins now. */
   boolean overlaps(long now, long span) {
     return now < until && span > from - now;

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -44,10 +45,18 @@ public final class ReleaseTimeline {
     return attempt.end(now);
   }
 
-  /** Ends attempts until there is enough, and returns whether there ever is. */
-  boolean advanceUntil(Consumer<ActiveAttempt> release, BooleanSupplier enough) {
+  /**
+   * Ends attempts until there is enough, and returns whether there ever is.
+   *
+   * @param openings other moments at which there may be more than before
+   */
+  boolean advanceUntil(
+      Consumer<ActiveAttempt> release, NavigableSet<Long> openings, BooleanSupplier enough) {
     for (int i = 0; i < ending.size(); i++) {
       ActiveAttempt attempt = ending.get(i);
+      if (advanceBefore(end(attempt), openings, enough)) {
+        return true;
+      }
       reached = end(attempt);
       ended.add(attempt);
       release.accept(attempt);
@@ -59,7 +68,24 @@ public final class ReleaseTimeline {
         return true;
       }
     }
+    return advanceBefore(ActiveAttempt.NEVER, openings, enough);
+  }
+
+  private boolean advanceBefore(long end, NavigableSet<Long> openings, BooleanSupplier enough) {
+    for (Long next = openings.higher(reached);
+        next != null && next < end;
+        next = openings.higher(next)) {
+      reached = next;
+      if (enough.getAsBoolean()) {
+        return true;
+      }
+    }
     return false;
+  }
+
+  /** How far it has come: {@link ActiveAttempt#NEVER} once tasks with no time limit must end. */
+  long reached() {
+    return reached;
   }
 
   boolean isFirm() {
@@ -78,7 +104,8 @@ public final class ReleaseTimeline {
   /** When an attempt that this timeline counts on will have run too long to be counted on. */
   long expiry() {
     return ending.stream()
-        .filter(attempt -> ended.contains(attempt) && !attempt.isLeaving())
+        .filter(
+            attempt -> ended.contains(attempt) && !attempt.isLeaving() && !attempt.isScavenger())
         .mapToLong(ActiveAttempt::countedOnUntil)
         .min()
         .orElse(ActiveAttempt.NEVER);

@@ -6,6 +6,7 @@ import dev.candor.scheduler.budget.Cost;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.KnownNode;
+import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Guarantees;
 import dev.candor.scheduler.queues.Queue;
@@ -52,6 +53,7 @@ public final class Reservation {
   /** What the holder will need of its budgets. */
   final ResourceSeconds cost;
 
+  final Map<KnownNode, List<Seat>> seats = new LinkedHashMap<>();
   final Map<KnownNode, Room> spareRooms = new LinkedHashMap<>();
   final Map<Account, Allowance> allowances = new LinkedHashMap<>();
 
@@ -96,6 +98,14 @@ public final class Reservation {
     return otherSide.isEmpty()
         || !Guarantees.cover(otherSide, otherAsk.total())
         || Guarantees.cover(holder.leaf().sideAgainst(other.leaf()), need);
+  }
+
+  /**
+   * Whether a later job may reserve the same nodes for another time. Only a larger one may, since
+   * smaller ones find gaps by themselves, and each reservation leaves fewer of those.
+   */
+  boolean sharesWith(Ask ask, Tally capacity) {
+    return firm && ask.total().dominantShare(capacity) > need.dominantShare(capacity);
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {

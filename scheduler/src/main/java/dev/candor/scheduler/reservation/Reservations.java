@@ -15,6 +15,7 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.Need;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Room;
@@ -43,11 +44,11 @@ public final class Reservations {
   }
 
   private final Cluster cluster;
-  private final Map<KnownNode, Reservation> byNode = new HashMap<>();
+  private final Map<KnownNode, List<Reservation>> byNode = new HashMap<>();
   private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
   private final Map<Account, List<Reservation>> byBudget = new HashMap<>();
   private final BitSet reservedNodes = new BitSet();
-  private int onNodes;
+  private final List<Reservation> onNodes = new ArrayList<>();
 
   /** Jobs of one leaf with one ask differ only by span in which nodes they may take. */
   private record Asker(Queue leaf, Ask ask) {}
@@ -63,7 +64,7 @@ public final class Reservations {
 
   void add(Reservation reservation) {
     for (KnownNode node : reservation.spareRooms.keySet()) {
-      byNode.put(node, reservation);
+      byNode.computeIfAbsent(node, _ -> new ArrayList<>(1)).add(reservation);
       reservedNodes.set(node.index());
     }
     reservation
@@ -74,15 +75,17 @@ public final class Reservations {
     for (Account account : reservation.holder().queueUser().budgeted()) {
       byBudget.computeIfAbsent(account, _ -> new ArrayList<>()).add(reservation);
     }
-    onNodes += reservation.spareRooms.isEmpty() ? 0 : 1;
+    if (!reservation.spareRooms.isEmpty()) {
+      onNodes.add(reservation);
+    }
   }
 
   boolean isEmpty() {
     return byNode.isEmpty() && byAccount.isEmpty();
   }
 
-  /** How many reservations hold nodes. */
-  int onNodes() {
+  /** Those that hold nodes. */
+  List<Reservation> onNodes() {
     return onNodes;
   }
 
@@ -94,14 +97,23 @@ public final class Reservations {
     return byAccount.getOrDefault(account, List.of());
   }
 
-  public Optional<Reservation> on(KnownNode node) {
-    return Optional.ofNullable(byNode.get(node));
+  List<Reservation> allOn(KnownNode node) {
+    return byNode.getOrDefault(node, List.of());
   }
 
-  /** The reservation on the node that the job must respect, if any. */
-  private @Nullable Reservation binding(KnownNode node, ActiveJob job, Ask ask) {
-    Reservation reservation = reservedNodes.get(node.index()) ? byNode.get(node) : null;
-    return reservation != null && reservation.binds(job, ask, cluster.now()) ? reservation : null;
+  /** The one that comes first in time. */
+  public Optional<Reservation> on(KnownNode node) {
+    return allOn(node).stream().min(Comparator.comparingLong(each -> each.interval().from()));
+  }
+
+  /** The reservations on the node that the job must respect. */
+  private List<Reservation> binding(KnownNode node, ActiveJob job, Ask ask) {
+    if (!reservedNodes.get(node.index())) {
+      return List.of();
+    }
+    List<Reservation> binding = new ArrayList<>(allOn(node));
+    binding.removeIf(reservation -> !reservation.binds(job, ask, cluster.now()));
+    return binding;
   }
 
   /** For each demand, its usable nodes on which no reservation binds the job. */
@@ -115,7 +127,7 @@ public final class Reservations {
               cluster
                   .nodes()
                   .among(reservedNodes)
-                  .filter(node -> binding(node, job, ask) != null)
+                  .filter(node -> !binding(node, job, ask).isEmpty())
                   .forEach(node -> scope.clear(node.index()));
               return scope;
             });
@@ -123,11 +135,29 @@ public final class Reservations {
 
   /** The node's free room that the job may take now. */
   public Room available(KnownNode node, ActiveJob job, Ask ask) {
-    Room room = cluster.claims().unclaimed(node);
-    Reservation reservation = binding(node, job, ask);
-    return reservation == null
-        ? room
-        : room.intersect(requireNonNull(reservation.spareRooms.get(node)));
+    return spare(cluster.claims().unclaimed(node), node, job, ask);
+  }
+
+  /** The part of a room on the node that no reservation keeps from the job. */
+  private Room spare(Room whole, KnownNode node, ActiveJob job, Ask ask) {
+    Room room = whole;
+    for (Reservation reservation : binding(node, job, ask)) {
+      room = room.intersect(requireNonNull(reservation.spareRooms.get(node)));
+    }
+    return room;
+  }
+
+  /** Whether the placement leaves every reservation its room, once there is room for it at all. */
+  public boolean spares(ActiveJob job, Ask ask, Placement placement) {
+    Map<KnownNode, Room> rooms = new HashMap<>();
+    for (Seat seat : placement.seats().toList()) {
+      Room room = rooms.computeIfAbsent(seat.node(), node -> spare(node.empty(), node, job, ask));
+      if (!seat.fits(room)) {
+        return false;
+      }
+      rooms.put(seat.node(), seat.take(room));
+    }
+    return true;
   }
 
   /** Places an ask that the free room and the limits would allow if nothing were kept. */
@@ -235,12 +265,24 @@ public final class Reservations {
             .among(roomy)
             .filter(
                 usable ->
-                    binding(usable, job, ask) != null || !cluster.claims().on(usable).isEmpty())
+                    !binding(usable, job, ask).isEmpty() || !cluster.claims().on(usable).isEmpty())
             .max(
                 Comparator.comparingLong(
                     kept -> copies(ask, kept.free()) - copies(ask, available(kept, job, ask))))
             .orElseThrow();
-    Reservation reservation = binding(node, job, ask);
+    // Of several in its way, the first in time says how short a job would have to be.
+    Reservation reservation =
+        binding(node, job, ask).stream()
+            .min(
+                Comparator.<Reservation, Boolean>comparing(
+                        each ->
+                            copies(
+                                    ask,
+                                    node.free()
+                                        .intersect(requireNonNull(each.spareRooms.get(node))))
+                                == copies(ask, node.free()))
+                    .thenComparingLong(each -> each.interval().from()))
+            .orElse(null);
     return reservation != null
         ? reservation.refuse(ask, null)
         : new Obstacle.Reserved(
@@ -257,8 +299,7 @@ public final class Reservations {
       return;
     }
     for (Placement.Entry member : placement.entries()) {
-      Reservation reservation = binding(member.seat().node(), job, ask);
-      if (reservation != null) {
+      for (Reservation reservation : binding(member.seat().node(), job, ask)) {
         reservation.spareRooms.computeIfPresent(
             member.seat().node(), (_, room) -> member.seat().take(room));
       }

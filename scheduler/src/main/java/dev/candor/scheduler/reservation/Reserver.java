@@ -1,5 +1,6 @@
 package dev.candor.scheduler.reservation;
 
+import dev.candor.model.config.QueueOrder;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -10,18 +11,25 @@ import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.NeighbourFilter;
 import dev.candor.scheduler.nodes.Packer;
 import dev.candor.scheduler.nodes.Placement;
+import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
+import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Tally;
 import dev.candor.scheduler.state.Cluster;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -37,12 +45,21 @@ public final class Reserver {
   private static final Comparator<ActiveAttempt> OLDEST_FIRST =
       Comparator.comparingLong(attempt -> attempt.attempt().startedAt());
 
+  /**
+   * {@code shares} is false under fifo, which is EASY backfilling, and so keeps a node for one job.
+   */
+  private record Wish(Ask ask, boolean shares) {
+    Wish(Queue leaf, Ask ask) {
+      this(ask, leaf.terms().order() != QueueOrder.FIFO);
+    }
+  }
+
   private final Cluster cluster;
   private final Reservations reservations;
   private final LongConsumer wakeAt;
 
   /** The asks for which no nodes were found. Later in a pass there are only fewer. */
-  private final Set<Ask> unreservable = new HashSet<>();
+  private final Set<Wish> unreservable = new HashSet<>();
 
   /** {@code wakeAt} hears of each moment at which a reservation must be thought over. */
   public Reserver(Cluster cluster, Reservations reservations, LongConsumer wakeAt) {
@@ -59,15 +76,16 @@ public final class Reserver {
   }
 
   /** False if {@link #reserve} is sure to do nothing from now on. */
-  public boolean mayReserve(Obstacle obstacle) {
+  public boolean mayReserve(Queue leaf, Obstacle obstacle) {
     return obstacle.yieldsToEnds()
+        && !leaf.isScavenger()
         && (obstacle instanceof Obstacle.AtLimit limit
             ? !isKept(limit.account())
-            : mayReserveNodes(obstacle.ask()));
+            : mayReserveNodes(new Wish(leaf, obstacle.ask())));
   }
 
-  private boolean mayReserveNodes(Ask ask) {
-    return reservations.onNodes() < MOST_ON_NODES && !unreservable.contains(ask);
+  private boolean mayReserveNodes(Wish wish) {
+    return reservations.onNodes().size() < MOST_ON_NODES && !unreservable.contains(wish);
   }
 
   private boolean isKept(Account account) {
@@ -76,6 +94,9 @@ public final class Reserver {
 
   /** Reserves what the obstacle says is lacking, if running tasks will ever free it. */
   public void reserve(ActiveJob job, Obstacle obstacle, boolean needsJobSlot) {
+    if (job.leaf().isScavenger()) {
+      return; // It takes only what is left over.
+    }
     switch (obstacle) {
       case Obstacle.AtLimit _ -> reserveAllowance(job, obstacle.ask(), needsJobSlot);
       case Obstacle.NoRoom _, Obstacle.Fragmented _ ->
@@ -93,7 +114,7 @@ public final class Reserver {
       case Obstacle.Windowed windowed -> reserve(job, windowed.elsewhere(), needsJobSlot);
       case Obstacle.NoMatchingNode _,
           Obstacle.Blocked _,
-          Obstacle.AtMaxParallel _,
+          Obstacle.Capped _,
           Obstacle.OverBudget _,
           Obstacle.AtJobCap _,
           Obstacle.NodesUnavailable _ -> {}
@@ -130,6 +151,7 @@ public final class Reserver {
                         account.includes(attempt.job().queueUser()) ? -1 : 0));
     if (timeline.advanceUntil(
         release,
+        Collections.emptyNavigableSet(),
         () ->
             uses.entrySet().stream().allMatch(use -> use.getKey().allows(use.getValue(), total)))) {
       add(Reservation.forJob(job, ask, timeline), timeline, uses.keySet(), total, needsJobSlot);
@@ -138,7 +160,7 @@ public final class Reserver {
 
   private void reserveNodes(
       ActiveJob job, Ask ask, boolean needsJobSlot, Predicate<KnownNode> wanted) {
-    if (mayReserveNodes(ask)) {
+    if (mayReserveNodes(new Wish(job.leaf(), ask))) {
       reserveOutside(List.of(), job, ask, needsJobSlot, wanted);
     }
   }
@@ -152,29 +174,24 @@ public final class Reserver {
       Ask ask,
       boolean needsJobSlot,
       Predicate<KnownNode> wanted) {
+    Wish wish = new Wish(job.leaf(), ask);
     BitSet open =
         candidates(
             ask, node -> !reservations.reservedNodes().get(node.index()) && wanted.test(node));
+    List<Reservation> sharers = share(wish, wanted, open);
     FutureRooms future = new FutureRooms(cluster.nodes(), ask, open);
-    Demand hardest = Packer.hardestFirst(ask).getFirst().demand();
-    Map<KnownNode, Double> efforts = new HashMap<>();
-    Comparator<ActiveAttempt> nodeByNode =
-        Comparator.<ActiveAttempt>comparingDouble(
-                attempt ->
-                    efforts.computeIfAbsent(
-                        attempt.seat().node(),
-                        node -> cluster.availability().effort(hardest, node)))
-            .thenComparingInt(attempt -> attempt.seat().node().index())
-            .thenComparing(OLDEST_FIRST);
-    ReleaseTimeline timeline =
-        new ReleaseTimeline(
-            cluster.nodes().among(open).flatMap(node -> cluster.attempts().on(node).stream()),
-            nodeByNode,
-            cluster.now());
-    if (!timeline.advanceUntil(attempt -> future.release(attempt.seat()), future::holdsAsk)) {
+    ReleaseTimeline timeline = timeline(ask, open);
+    NavigableSet<Long> openings = new TreeSet<>();
+    sharers.forEach(other -> openings.add(other.interval().until()));
+    BooleanSupplier fits =
+        () -> {
+          future.meet(sharers, timeline.reached(), job.span());
+          return future.holdsAsk();
+        };
+    if (!timeline.advanceUntil(attempt -> future.release(attempt.seat()), openings, fits)) {
       // A shorter job with the same ask might end before those windows.
       if (!ask.fitsNow() && windows.isEmpty()) {
-        unreservable.add(ask);
+        unreservable.add(wish);
       }
       return;
     }
@@ -193,22 +210,59 @@ public final class Reserver {
           wanted.and(node -> met.stream().noneMatch(window -> window.covers(node))));
     } else {
       Reservation reservation = Reservation.forJob(job, ask, timeline);
-      placement
-          .seats()
-          .forEach(
-              seat ->
-                  reservation.spareRooms.put(
-                      seat.node(),
-                      seat.take(
-                          reservation.spareRooms.getOrDefault(
-                              seat.node(), future.room(seat.node())))));
+      for (Seat seat : placement.seats().toList()) {
+        reservation.seats.computeIfAbsent(seat.node(), _ -> new ArrayList<>(1)).add(seat);
+        reservation.spareRooms.compute(
+            seat.node(), (node, room) -> seat.take(room == null ? future.roomAtStart(node) : room));
+        if (timeline.isFirm()) {
+          future.promise(seat, reservation.interval());
+        }
+      }
       add(reservation, timeline, job.queueUser().limited(), placement.total(), needsJobSlot);
     }
   }
 
+  /**
+   * Adds to the open nodes those that it may have at another time than their holders, and gives
+   * those.
+   */
+  private List<Reservation> share(Wish wish, Predicate<KnownNode> wanted, BitSet open) {
+    Tally capacity = cluster.nodes().knownCapacity();
+    List<Reservation> sharers = new ArrayList<>(wish.shares() ? reservations.onNodes() : List.of());
+    sharers.removeIf(other -> !other.sharesWith(wish.ask(), capacity));
+    BitSet usable = sharers.isEmpty() ? open : wish.ask().usable();
+    for (Reservation other : sharers) {
+      other.seats.keySet().stream()
+          .filter(
+              node ->
+                  usable.get(node.index())
+                      && wanted.test(node)
+                      && sharers.containsAll(reservations.allOn(node)))
+          .forEach(node -> open.set(node.index()));
+    }
+    return sharers;
+  }
+
+  private ReleaseTimeline timeline(Ask ask, BitSet open) {
+    Demand hardest = Packer.hardestFirst(ask).getFirst().demand();
+    Map<KnownNode, Double> efforts = new HashMap<>();
+    Comparator<ActiveAttempt> nodeByNode =
+        Comparator.<ActiveAttempt>comparingDouble(
+                attempt ->
+                    efforts.computeIfAbsent(
+                        attempt.seat().node(),
+                        node -> cluster.availability().effort(hardest, node)))
+            .thenComparingInt(attempt -> attempt.seat().node().index())
+            .thenComparing(OLDEST_FIRST);
+    return new ReleaseTimeline(
+        cluster.nodes().among(open).flatMap(node -> cluster.attempts().on(node).stream()),
+        nodeByNode,
+        cluster.now());
+  }
+
   /** Each group could lose a node to every task of the others, so it looks at that many. */
   private BitSet candidates(Ask ask, Predicate<KnownNode> open) {
-    if (ask.mindsNeighbours()) {
+    if (ask.mindsNeighbours() || ask.confinement() != null) {
       return allowed(ask, open);
     }
     BitSet candidates = new BitSet();

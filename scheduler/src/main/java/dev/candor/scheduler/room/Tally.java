@@ -49,6 +49,16 @@ public final class Tally {
     return copy;
   }
 
+  /** It may be this very one, so callers must not change it. */
+  public Tally less(Tally part) {
+    if (part.sums.length == 0) {
+      return this;
+    }
+    Tally rest = copy();
+    rest.add(part, -1);
+    return rest;
+  }
+
   /** Whether this is at least the other in every slot. */
   public boolean holds(Tally other) {
     for (int slot = 0; slot < other.sums.length; slot++) {

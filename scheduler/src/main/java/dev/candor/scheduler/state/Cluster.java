@@ -17,6 +17,7 @@ import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.Attempts;
 import dev.candor.scheduler.jobs.Jobs;
+import dev.candor.scheduler.jobs.RunHistory;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Seat;
@@ -42,6 +43,7 @@ public final class Cluster {
   private final NodeAvailability availability;
   private final PodInventory inventory;
   private final Windows windows = new Windows(this);
+  private final Localities localities = new Localities(this);
   private final Waits waits;
   private final Outbox outbox;
 
@@ -49,6 +51,7 @@ public final class Cluster {
   private final Set<ActiveJob> withPlaceholders = new LinkedHashSet<>();
 
   private final long epoch;
+  private RunHistory runs = new RunHistory();
   private Config config;
   private long now;
   private long clockOffset;
@@ -98,6 +101,14 @@ public final class Cluster {
     return budgets;
   }
 
+  public RunHistory runs() {
+    return runs;
+  }
+
+  void setRuns(RunHistory runs) {
+    this.runs = runs;
+  }
+
   public Shapes shapes() {
     return shapes;
   }
@@ -112,6 +123,10 @@ public final class Cluster {
 
   public Windows windows() {
     return windows;
+  }
+
+  public Localities localities() {
+    return localities;
   }
 
   public Jobs jobs() {
@@ -175,13 +190,38 @@ public final class Cluster {
 
   public void configure(Config next) {
     config = next;
-    nodes.configure(next.pools());
+    nodes.configure(next.pools(), next.rackLabel());
     queues.configure(next);
+    recountScavengers();
     resize();
     jobs.all().forEach(this::rebind);
     followPeople();
     changed = true;
     unsettled = true;
+  }
+
+  private void recountScavengers() {
+    queues.forgetScavengers();
+    attempts
+        .all()
+        .forEach(
+            attempt ->
+                queues.recountScavenger(
+                    attempt.job().queueUser(),
+                    attempt.seat().charge(),
+                    true,
+                    !attempt.isLeaving()));
+    claims
+        .all()
+        .forEach(
+            claim ->
+                claim
+                    .placement()
+                    .seats()
+                    .forEach(
+                        seat ->
+                            queues.recountScavenger(
+                                claim.job().queueUser(), seat.charge(), false, true)));
   }
 
   /** Takes a word on a user's groups, if it is news. */
@@ -232,6 +272,7 @@ public final class Cluster {
     resize();
     attempts.markOverdue(now);
     windows.advance();
+    localities.advance();
     if (budgets.isDue()) {
       budgets.renew();
       recountBudgets();
@@ -320,7 +361,9 @@ public final class Cluster {
 
   void refile(ActiveJob job) {
     job.recount();
+    localities.follow(job);
     shapes.file(job, now);
+    localities.watch(job);
   }
 
   public ActiveJob enter(Job job) {
@@ -361,6 +404,12 @@ public final class Cluster {
     emit(new Event.NodeChanged(node));
   }
 
+  public void checkpointed(ActiveAttempt attempt, long at) {
+    if (attempts.checkpointed(attempt, at) && attempt.job().spec().options().ramp()) {
+      changed(attempt.job());
+    }
+  }
+
   /** Drops a claim that can no longer be met. */
   public void lapse(Claim claim) {
     claims.remove(claim);
@@ -384,7 +433,9 @@ public final class Cluster {
     Arrays.setAll(
         demands,
         group ->
-            nodes.acquire(DemandKeys.of(job, group, inventory, windows.against(job, group, now))));
+            nodes.acquire(
+                DemandKeys.of(
+                    job, group, inventory, windows.against(job, group, now), localities.of(job))));
     hasHadWholeNodes |= demands[0].key().wholeNodes();
     job.setDemands(List.of(demands));
     old.forEach(nodes::release);

@@ -12,17 +12,23 @@ import dev.candor.model.state.PassedOver;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.nodes.Locality;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers what a job, its queue and its past say about where its tasks may go. */
 final class DemandKeys {
   private DemandKeys() {}
 
   static Demand.Key of(
-      ActiveJob job, int index, PodInventory inventory, List<ActiveWindow> windows) {
+      ActiveJob job,
+      int index,
+      PodInventory inventory,
+      List<ActiveWindow> windows,
+      @Nullable Locality locality) {
     QueueTerms terms = job.leaf().terms();
     JobOptions options = job.spec().options();
     GroupSpec group = job.spec().groups().get(index);
@@ -54,7 +60,8 @@ final class DemandKeys {
         job.lifecycle().isPlaceholder(index),
         passedOver(job, index, true),
         passedOver(job, index, false),
-        windows);
+        windows,
+        locality);
   }
 
   private static Set<String> passedOver(ActiveJob job, int group, boolean forGood) {

@@ -9,8 +9,10 @@ import dev.candor.scheduler.budget.Ledger;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.jobs.ActiveTask;
+import dev.candor.scheduler.jobs.RunHistory;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.RecentRequests;
+import dev.candor.scheduler.queues.QueueUser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +37,8 @@ public record FrozenState(
     LiveState state,
     Map<AttemptId, Long> checkpoints,
     List<Streak> streaks,
+    List<Served> served,
+    RunHistory runs,
     RecentRequests requests,
     Set<Long> horizon,
     boolean whole,
@@ -48,6 +52,9 @@ public record FrozenState(
 
   /** A leaf's latest starts that were all one user's. */
   public record Streak(String queue, String user, int starts) {}
+
+  /** What a user has been given since they began to wait. */
+  public record Served(String queue, String user, double millis) {}
 
   /** Right after a pass. The subject and all that it depends on are kept, however deep they lie. */
   public static FrozenState of(Cluster cluster, @Nullable ActiveJob subject) {
@@ -69,7 +76,7 @@ public record FrozenState(
     Map<AttemptId, Long> checkpoints = new HashMap<>();
     for (ActiveAttempt attempt : cluster.attempts().all()) {
       attempts.add(new LiveState.LiveAttempt(attempt.attempt(), attempt.stop()));
-      if (attempt.savedAt() > attempt.attempt().startedAt()) {
+      if (attempt.hasCheckpoint()) {
         checkpoints.put(attempt.attempt().id(), attempt.savedAt());
       }
     }
@@ -97,6 +104,13 @@ public record FrozenState(
             cluster.budgets().used().map(Ledger::spending).toList()),
         checkpoints,
         streaks,
+        jobs.stream()
+            .map(ActiveJob::queueUser)
+            .filter(QueueUser::isWaiting)
+            .distinct()
+            .map(each -> new Served(each.leaf().path(), each.user(), each.served()))
+            .toList(),
+        cluster.runs().copy(),
         cluster.nodes().scorer().recent().copy(),
         horizon,
         waiting <= MOST_WAITING,
@@ -135,8 +149,18 @@ public record FrozenState(
     cluster.nodes().scorer().adopt(requests.copy());
     cluster.setClockOffset(clockOffset);
     cluster.setOrigin(origin);
+    cluster.setRuns(runs.copy());
+    served.forEach(
+        each ->
+            cluster
+                .queues()
+                .find(each.queue())
+                .orElseThrow()
+                .queueUser(each.user())
+                .serve(each.millis()));
     cluster.inventory().restore(inventory);
-    checkpoints.forEach((id, at) -> cluster.attempts().find(id).orElseThrow().checkpointed(at));
+    checkpoints.forEach(
+        (id, at) -> cluster.checkpointed(cluster.attempts().find(id).orElseThrow(), at));
     streaks.forEach(
         streak ->
             cluster

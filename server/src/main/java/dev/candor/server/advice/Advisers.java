@@ -34,7 +34,6 @@ public final class Advisers {
   private static final Duration PATIENCE = Duration.ofMillis(100);
 
   private final DecisionLoop loop;
-  private final Runs runs;
   private final Workers thorough;
 
   /** Snapshots cost the deciding thread, so it takes at most one in a turn. */
@@ -49,9 +48,8 @@ public final class Advisers {
    */
   private final Workers bidders;
 
-  public Advisers(DecisionLoop loop, Runs runs, int atOnce) {
+  public Advisers(DecisionLoop loop, int atOnce) {
     this.loop = loop;
-    this.runs = runs;
     this.bidders = new Workers("candor-bidder", atOnce);
     this.thorough = new Workers("candor-adviser", atOnce);
   }
@@ -177,6 +175,6 @@ public final class Advisers {
   }
 
   private Adviser adviser(Snapshot snapshot, Budget budget, JobNaming naming) {
-    return new Adviser(snapshot, runs.history(), budget, naming);
+    return new Adviser(snapshot, budget, naming);
   }
 }

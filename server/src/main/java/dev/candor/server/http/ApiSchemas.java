@@ -10,6 +10,7 @@ import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastJob;
 import dev.candor.model.job.JobOptions;
+import dev.candor.model.job.Topology;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.step.StepMessage;
@@ -89,6 +90,8 @@ final class ApiSchemas {
       }
       case Class<?> text when text == Duration.class || text == TaskList.class ->
           schema.put("type", "string");
+      case Class<?> written when written == Topology.class ->
+          schema.put("type", "object").set("additionalProperties", of(String.class));
       case Class<?> named when named.isRecord() || named.isEnum() || named == Resources.class ->
           named(named);
       case Class<?> plain ->

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * again, since only the tables hold the truth.
  */
 public final class DecisionLoop implements AutoCloseable {
+  private static final int RUNS_READ_AT_LOAD = 20_000;
   private static final long RECOVERING_TURN_MILLIS = 1_000;
 
   private final Inbox inbox = new Inbox();
@@ -254,6 +255,10 @@ public final class DecisionLoop implements AutoCloseable {
     long now = clock.resume(loaded);
     LeaderState cluster =
         new LeaderState(loaded, now, clock::steadyMillis, orchestrator, whereabouts, destinations);
+    store.latestRuns(
+        RUNS_READ_AT_LOAD,
+        run ->
+            cluster.scheduler().recall(run.job(), run.attempt(), run.termination(), run.endedAt()));
     observers.forEach(observer -> observer.loaded(loaded, now));
     inbox.setOpen(true);
     return cluster;

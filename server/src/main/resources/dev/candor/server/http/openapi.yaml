@@ -567,6 +567,8 @@ descriptions:
     cancel_releases: A job that is cancelled also meets its after_failure and after_start.
     any_dependency: One of its dependencies is enough.
     notify: What its user is told of, each at most once.
+    ramp: One task at first, and twice as many after each proof that they work.
+    topology: 'For a gang: {within: LABEL}, or {prefer: LABEL, wait: DURATION}.'
   WaitingTasks: {.: Which tasks of a job wait., tasks: 'A list such as 3,5-7, or null if none does.'}
   Caller:
     .: Who the server takes the caller for.

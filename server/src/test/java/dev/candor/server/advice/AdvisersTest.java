@@ -45,7 +45,7 @@ class AdvisersTest {
                 List.of(),
                 new ClusterClock(Clocks.SYSTEM))) {
       loop.start();
-      Advisers advisers = new Advisers(loop, new Runs(store), 1);
+      Advisers advisers = new Advisers(loop, 1);
       CompletableFuture<Boolean> begun = new CompletableFuture<>();
       CompletableFuture<DryRunView> finish = new CompletableFuture<>();
       CompletableFuture<DryRunView> slow =

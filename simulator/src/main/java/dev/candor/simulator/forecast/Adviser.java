@@ -27,7 +27,12 @@ import org.jspecify.annotations.Nullable;
  * Answers "when" and "what if" by playing a snapshot forward, on any thread. Once its budget is
  * spent it answers with what it has, and says so.
  */
-public record Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobNaming naming) {
+public record Adviser(Snapshot snapshot, RunTimes guesses, Budget budget, JobNaming naming) {
+  /** One that goes by the users' past runs. */
+  public Adviser(Snapshot snapshot, Budget budget, JobNaming naming) {
+    this(snapshot, snapshot.frozen().runs()::expected, budget, naming);
+  }
+
   static final String NO_GUESS = "no time limit, and its user has no past runs";
 
   /** The snapshot's job, with its forecasts and remedies. */
@@ -105,7 +110,7 @@ public record Adviser(Snapshot snapshot, RunHistory history, Budget budget, JobN
   }
 
   private Projection projection() {
-    return new Projection(snapshot, history::expected, budget);
+    return new Projection(snapshot, guesses, budget);
   }
 
   private Projection projectionByLimits() {

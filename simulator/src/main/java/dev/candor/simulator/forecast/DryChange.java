@@ -13,6 +13,7 @@ import dev.candor.model.text.Words;
 import dev.candor.model.window.WindowRequest;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
+import dev.candor.scheduler.jobs.RunHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ record DryChange(DryRun run) {
             .map(LiveState.LiveAttempt::attempt)
             .mapToLong(
                 attempt -> {
-                  long limit = RunTimes.limitOf(drained.groupOf(attempt.id()).orElseThrow());
+                  long limit = RunHistory.limitOf(drained.groupOf(attempt.id()).orElseThrow());
                   return limit == RunTimes.UNKNOWN ? limit : attempt.startedAt() + limit - run.at();
                 })
             .summaryStatistics();

@@ -29,7 +29,6 @@ public final class ForecastTrial implements BiConsumer<List<Event>, Inspector> {
 
   private record Made(long expected, long byLimits) {}
 
-  private final RunHistory history = new RunHistory();
   private final Map<Long, Made> open = new HashMap<>();
   private final List<Long> errors = new ArrayList<>();
   private final List<Long> errorsByLimits = new ArrayList<>();
@@ -40,8 +39,7 @@ public final class ForecastTrial implements BiConsumer<List<Event>, Inspector> {
     for (Event event : events) {
       if (event instanceof Event.JobAccepted(Job job)) {
         arrived.add(job.id());
-      } else if (event instanceof Event.AttemptEnded ended) {
-        history.add(ended.job(), ended.attempt(), ended.outcome().termination(), ended.at());
+
       } else if (event instanceof Event.AttemptStarted(Job job, Attempt attempt)) {
         arrived.remove(job.id());
         Made made = open.remove(job.id());
@@ -55,7 +53,7 @@ public final class ForecastTrial implements BiConsumer<List<Event>, Inspector> {
   }
 
   private void forecast(long job, Snapshot snapshot) {
-    WhyView why = new Adviser(snapshot, history, Budget.unlimited(), JobNaming.LOCAL).forecasts();
+    WhyView why = new Adviser(snapshot, Budget.unlimited(), JobNaming.LOCAL).forecasts();
     if (why.estimatedStart() != null && why.startByLimits() != null) {
       open.put(
           job, new Made(why.estimatedStart().toEpochMilli(), why.startByLimits().toEpochMilli()));

@@ -17,6 +17,7 @@ import dev.candor.scheduler.Scheduler;
 import dev.candor.scheduler.Snapshot;
 import dev.candor.scheduler.explain.WhyFacts;
 import dev.candor.scheduler.jobs.Lifecycle;
+import dev.candor.scheduler.jobs.RunHistory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -254,7 +255,7 @@ final class Projection {
   private void run(Job job, Attempt attempt, GroupSpec group) {
     boolean service = Lifecycle.of(job.spec()).isEndless();
     long length = service ? RunTimes.UNKNOWN : runTimes.of(job, group, now - attempt.startedAt());
-    leftLimits |= !service && length != RunTimes.limitOf(group);
+    leftLimits |= !service && length != RunHistory.limitOf(group);
     if (length == RunTimes.UNKNOWN) {
       endless.put(attempt.id(), job);
     } else {

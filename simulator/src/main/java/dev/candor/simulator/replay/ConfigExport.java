@@ -41,6 +41,7 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs, List<Attestation> 
                 .put("rules", config.preemptionRules())
                 .put("after", config.preemptionAfter()))
         .put("blame_nodes", config.blameNodes(), true)
+        .put("rack_label", aliases.of("label", config.rackLabel()))
         .put("pools", pools(config.pools()), Map.of())
         .put("queues", queues(config.queues(), QueueTerms.DEFAULTS))
         .put("placement", placement(config), List.of());
@@ -143,6 +144,7 @@ record ConfigExport(Aliases aliases, List<SimulatedJob> jobs, List<Attestation> 
         .put("quantum", aliases.resources(terms.quantum()), aliases.resources(inherited.quantum()))
         .put("whole_nodes", terms.wholeNodes(), inherited.wholeNodes())
         .put("preemptible", terms.preemptible(), inherited.preemptible())
+        .put("scavenger", terms.scavenger(), inherited.scavenger())
         .put("submitters", terms.submitters() == null ? null : aliases.people(terms.submitters()))
         .put("max_priority", terms.maxPriority(), inherited.maxPriority())
         .put("default_time_limit", terms.defaultTimeLimit(), inherited.defaultTimeLimit())

@@ -8,6 +8,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.Topology;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.PastUse;
@@ -134,6 +135,12 @@ final class ScenarioExport {
       if (spec.options().asWritten().get(key) instanceof List<?> nodes) {
         entry.put(key, nodes.stream().map(node -> aliases.of("node", node.toString())).toList());
       }
+    }
+    Topology topology = spec.options().topology();
+    if (topology != null) {
+      entry.put(
+          "topology",
+          new Topology(aliases.of("label", topology.label()), topology.patience()).asWritten());
     }
     Instant notBefore = spec.options().notBefore();
     if (notBefore != null) {

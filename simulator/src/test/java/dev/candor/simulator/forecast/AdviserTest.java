@@ -48,11 +48,33 @@ class AdviserTest {
             Bench.specs(fields).getFirst(),
             null,
             List.of());
-    bench.history.add(
+    bench.scheduler.recall(
         job,
         new Attempt(new AttemptId(99, 0, 1, 0), "n", Resources.NONE, List.of(), 0),
         Termination.SUCCEEDED,
         Durations.parse(ran).toMillis());
+  }
+
+  @Test
+  void thoseAheadAreCountedByWhatPutsThemThere() {
+    Bench bench =
+        new Bench("{}")
+            .node("n", "cpu=4")
+            .submitAs("cy", "resources: {cpu: 4}, time_limit: 1h")
+            .submit("time_limit: 2h")
+            .submitAs("bo", "time_limit: 10m")
+            .submitAs("di", "resources: {cpu: 4}, time_limit: 2h");
+
+    assertThat(bench.why(2).ahead())
+        .containsOnly(entry(WhyView.Precedence.SHORTER, 1), entry(WhyView.Precedence.LARGER, 1));
+    assertThat(
+            new Bench("{}")
+                .node("n", "cpu=1")
+                .submit("count: 3, time_limit: 2h")
+                .submitAs("bo", "time_limit: 9d")
+                .why(1)
+                .ahead())
+        .containsOnly(entry(WhyView.Precedence.TURN, 1));
   }
 
   @Test

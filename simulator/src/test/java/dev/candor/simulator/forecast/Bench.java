@@ -36,7 +36,6 @@ import java.util.function.Consumer;
  * A real scheduler whose tasks all run for exactly their time limits, to hold forecasts against.
  */
 final class Bench {
-  final RunHistory history = new RunHistory();
   final Scheduler scheduler;
   final List<Event> events = new ArrayList<>();
   long now;
@@ -151,7 +150,7 @@ final class Bench {
     return scheduler
         .inspect(now)
         .snapshot(job)
-        .map(snapshot -> new Adviser(snapshot, history, Budget.unlimited(), JobNaming.LOCAL).why());
+        .map(snapshot -> new Adviser(snapshot, Budget.unlimited(), JobNaming.LOCAL).why());
   }
 
   WhyView why(long job) {
@@ -159,7 +158,6 @@ final class Bench {
   }
 
   Adviser adviser() {
-    return new Adviser(
-        scheduler.inspect(now).snapshot(), history, Budget.unlimited(), JobNaming.LOCAL);
+    return new Adviser(scheduler.inspect(now).snapshot(), Budget.unlimited(), JobNaming.LOCAL);
   }
 }

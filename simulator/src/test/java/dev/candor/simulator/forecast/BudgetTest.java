@@ -23,7 +23,6 @@ class BudgetTest {
     WhyView why =
         new Adviser(
                 bench.scheduler.inspect(0).snapshot(2).orElseThrow(),
-                bench.history,
                 Budget.of(Duration.ZERO),
                 JobNaming.LOCAL)
             .why();
@@ -41,7 +40,6 @@ class BudgetTest {
     WhyView why =
         new Adviser(
                 bench.scheduler.inspect(0).snapshot(2).orElseThrow(),
-                bench.history,
                 Budget.of(Duration.ZERO),
                 JobNaming.LOCAL)
             .why();
@@ -58,10 +56,7 @@ class BudgetTest {
     Bench bench = new Bench("{}").node("n", "cpu=1").submit(chain);
     Adviser adviser =
         new Adviser(
-            bench.scheduler.inspect(0).snapshot(),
-            bench.history,
-            Budget.of(Duration.ZERO),
-            JobNaming.LOCAL);
+            bench.scheduler.inspect(0).snapshot(), Budget.of(Duration.ZERO), JobNaming.LOCAL);
 
     assertThat(
             adviser

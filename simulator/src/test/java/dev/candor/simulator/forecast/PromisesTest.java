@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.api.WhyView;
 import dev.candor.model.job.JobChange;
+import dev.candor.model.job.JobNaming;
 import dev.candor.model.text.Json;
 import dev.candor.scheduler.Scheduler;
 import java.time.Instant;
@@ -90,7 +91,14 @@ class PromisesTest {
   }
 
   private static List<WhyView> answers(Bench bench) {
-    return LongStream.rangeClosed(1, JOBS).mapToObj(bench::ask).flatMap(Optional::stream).toList();
+    // The guesses are right, so all else must be too.
+    return LongStream.rangeClosed(1, JOBS)
+        .mapToObj(bench.scheduler.inspect(bench.now)::snapshot)
+        .flatMap(Optional::stream)
+        .map(
+            snapshot ->
+                new Adviser(snapshot, RunTimes.LIMITS, Budget.unlimited(), JobNaming.LOCAL).why())
+        .toList();
   }
 
   private static Bench crowd(int seed) {
@@ -98,12 +106,13 @@ class PromisesTest {
     Bench bench =
         new Bench(
             """
-        preemption: {rules: [guarantee, priority, fair_share, defragmentation], after: 10m}
+        preemption: {rules: [guarantee, priority, %s defragmentation], after: 10m}
         queues:
           a: {guarantee: {cpu: 6}, max: {cpu: 12}}
           b: {user_max: {cpu: 8}, order: fifo}
-          c: {weight: 2}
-        """);
+          c: {weight: 2, scavenger: %s}
+        """
+                .formatted(seed % 2 == 0 ? "fair_share," : "", seed % 5 == 0));
     bench
         .node("n1", "cpu=8,memory=32Gi")
         .node("n2", "cpu=8,memory=16Gi")

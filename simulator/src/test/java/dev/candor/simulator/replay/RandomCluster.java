@@ -129,7 +129,10 @@ record RandomCluster(String config, String laterConfig, String scenario) {
       extras.add(form.formatted(key, other));
     }
     if (!calm) {
-      extras.addAll(List.of("gang: true", "stops_after: 3ms"));
+      extras.addAll(
+          List.of(
+              number % 2 == 0 ? "gang: true" : "gang: true, topology: {prefer: zqkind, wait: 40s}",
+              "stops_after: 3ms"));
     }
     extras.stream().filter(_ -> dice.nextInt(4) == 0).forEach(keys::add);
     return "{" + String.join(", ", keys) + "}";

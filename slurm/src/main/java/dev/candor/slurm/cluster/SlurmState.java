@@ -64,7 +64,7 @@ public enum SlurmState {
       case DEPENDENCY, GANG_INCOMPLETE, VOLUMES -> "Dependency";
       case NOT_YET, RETRY_BACKOFF -> "BeginTime";
       case NO_MATCHING_NODE, UNSUPPORTED -> "BadConstraints";
-      case JOB_LIMIT -> "JobArrayTaskLimit";
+      case JOB_LIMIT, RAMPING -> "JobArrayTaskLimit";
       case BUDGET -> "AssocGrpBillingMinutes";
       case QUEUE_LIMIT -> "QOSGrpResourceLimit";
       case USER_LIMIT -> "QOSResourceLimit";

@@ -59,6 +59,7 @@ public record QueueTree(
               queue.pool() == null ? "" : "pool " + queue.pool(),
               queue.order() == QueueOrder.FIFO ? "fifo" : "",
               queue.preemptible() ? "" : "not preemptible",
+              queue.scavenger() ? "scavenger" : "",
               queue.userMax().isEmpty() ? "" : queue.userMax() + " per user",
               queue.defaultResources().isEmpty() ? "" : "by default " + queue.defaultResources())
           .filter(badge -> !badge.isEmpty())

@@ -34,6 +34,7 @@ public record Badge(String code, Tone tone, String words) {
       case PREEMPTION -> badge(reason, Tone.MOVED, "Other tasks are stopping to make room");
       case DEFRAGMENTATION -> badge(reason, Tone.MOVED, "Other tasks are moving to make room");
       case JOB_LIMIT -> badge(reason, Tone.QUIET, "It runs as many tasks at once as it may");
+      case RAMPING -> badge(reason, Tone.QUIET, "Its first tasks must prove that they work");
       case BUDGET ->
           badge(reason, Tone.WAIT, "Its time limit does not fit in what is left of a budget");
       case QUEUE_LIMIT -> badge(reason, Tone.WAIT, "Its queue is at its limit");
@@ -119,6 +120,7 @@ public record Badge(String code, Tone tone, String words) {
           case PRIORITY -> "A job of higher priority needed the room";
           case FAIR_SHARE -> "The loser held more than a fair share";
           case DEFRAGMENTATION -> "It could start again on another node";
+          case SCAVENGER -> "It ran in a scavenger queue, and another job wanted the room";
         });
   }
 
