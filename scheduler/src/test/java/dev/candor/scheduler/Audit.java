@@ -123,11 +123,11 @@ final class Audit {
             .allQueues()
             .anyMatch(
                 queue -> queue.path().equals(beneficiary.queue()) && queue.terms().scavenger());
+    assertThat(claimantScavenges).isFalse();
     if (beneficiary.rule() == PreemptionRule.SCAVENGER) {
-      assertThat(victimScavenges && !claimantScavenges).isTrue();
+      assertThat(victimScavenges).isTrue();
     } else {
       assertThat(rig.config.preemptionRules()).contains(beneficiary.rule());
-      assertThat(victimScavenges || !claimantScavenges).isTrue();
     }
   }
 

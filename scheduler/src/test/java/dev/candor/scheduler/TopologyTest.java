@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TopologyTest {
   private static final String GANG = "gang: true, resources: {cpu: 4}, time_limit: 1h, count: ";
@@ -98,6 +99,17 @@ class TopologyTest {
         .submit("whole", WITHIN + 3);
 
     assertThat(rig.standing("whole")).isEqualTo("running");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "topology: {within: rack}, ", "topology: {prefer: rack, wait: 0s}, "})
+  void underALimitTheSmallestWholeNodesGoBeforeAnyRack(String wish) {
+    rig.configure("queues: {default: {max: {cpu: 8}}}")
+        .node("d1", "cpu=8", "rack=d")
+        .node("d2", "cpu=8", "rack=d");
+
+    assertThat(rig.submit("gang", wish + "exclusive: true, " + GANG + 2).standing("gang"))
+        .isEqualTo("running");
   }
 
   @ParameterizedTest

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,6 +68,30 @@ class OrderTest {
   }
 
   @Test
+  void norOnWhetherAUserHasOneJobWaitingOrMany() {
+    String steady =
+        IntStream.range(0, 48)
+            .map(at -> 3 * at)
+            .mapToObj("{at: %s0m, user: bo, runs_for: 2h, time_limit: 2h}"::formatted)
+            .collect(Collectors.joining(", "));
+    long minutes =
+        play(
+                """
+        nodes: [{name: n, resources: {cpu: 4}}]
+        until: 1d
+        jobs: [{user: ann, count: 9000, runs_for: 1m, time_limit: 1m}, %s]
+        """
+                    .formatted(steady))
+            .stream()
+            .filter(
+                event ->
+                    event instanceof Event.AttemptEnded ended && ended.job().user().equals("ann"))
+            .count();
+
+    assertThat(minutes / (4.0 * 24 * 60)).isBetween(0.45, 0.55);
+  }
+
+  @Test
   void aJobThatItsUsersPastShowsToBeShortGoesFirst() {
     assertThat(
             starts(
@@ -81,8 +107,9 @@ class OrderTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"fair, 120", "fifo, 610"})
-  void aGangReservesTheNodeOfASmallJobAheadForLater(String order, long gangStarts) {
+  @CsvSource({"fair, 1h, 120", "fair, null, 120", "fifo, 1h, 610"})
+  void aGangReservesTheNodeOfASmallJobAheadForLater(
+      String order, String smallLimit, long gangStarts) {
     assertThat(
             starts(
                 """
@@ -90,12 +117,12 @@ class OrderTest {
         nodes: [{name: a, resources: {cpu: 4}}, {name: b, resources: {cpu: 4}}]
         jobs:
           - {name: busy, resources: {cpu: 4}, only_nodes: [a], runs_for: 1h, time_limit: 1h}
-          - {name: small, at: 1m, only_nodes: [a], runs_for: 1h, time_limit: 1h}
+          - {name: small, at: 1m, only_nodes: [a], runs_for: 1h, time_limit: %s}
           - {name: gang, at: 2m, gang: true, count: 2, resources: {cpu: 4}, runs_for: 1h, time_limit: 1h}
           - {name: long, at: 10m, runs_for: 10h, time_limit: 10h}
-          - {name: gap, at: 11m, runs_for: 100m, time_limit: 100m}
+          - {name: gap, at: 11m, runs_for: 50m, time_limit: 50m}
         """
-                    .formatted(order)))
+                    .formatted(order, smallLimit)))
         .contains(entry("small", 60L), entry("gang", gangStarts), entry("gap", 11L));
   }
 

@@ -84,7 +84,7 @@ public record WhyView(
   public enum Precedence implements Coded {
     PRIORITY,
     OVERDUE,
-    TURN,
+
     STANDING,
     SHORTER,
     LARGER,
@@ -95,7 +95,7 @@ public record WhyView(
       return switch (this) {
         case PRIORITY -> "of higher priority";
         case OVERDUE -> "overdue";
-        case TURN -> "whose user has not yet had a long turn, as this job's has";
+
         case STANDING -> "whose user has had less";
         case SHORTER -> "expected to be shorter";
         case LARGER -> "larger and so harder to place";

@@ -94,6 +94,12 @@ public final class Shape {
     return estimated.millis();
   }
 
+  /** Whether it could start, claim or reserve anything. */
+  public boolean isWorthATurn() {
+    Obstacle obstacle = cohort.obstacle();
+    return obstacle == null || cohort.asks().size() > 1 || obstacle.yieldsToEnds();
+  }
+
   /** What the last pass found. */
   public Obstacle obstacle() {
     return ownObstacle != null ? ownObstacle : requireNonNull(cohort.obstacle());

@@ -7,8 +7,8 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.order.Rank;
+import dev.candor.scheduler.order.Ranks;
 import dev.candor.scheduler.order.Turn;
-import dev.candor.scheduler.queues.QueueUser;
 import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -44,7 +44,8 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
   static QueuePosition before(Cluster cluster, ActiveJob job, int mostRivals) {
     Predicate<Shape> competes = competitorsOf(requireNonNull(cluster.shapes().of(job)));
     Count count = new Count(mostRivals);
-    Function<ActiveJob, Rank> ours = ranking(job.queueUser(), cluster);
+    Ranks ranks = new Ranks(cluster);
+    Function<ActiveJob, Rank> ours = ranking(ranks.among(job.queueUser()), cluster);
     Rank own = ours.apply(job);
     Rank worst = own;
     for (Lane lane :
@@ -64,7 +65,8 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
         .forEach(
             (queueUser, shapes) -> {
               if (queueUser.leaf().equals(job.leaf()) && !queueUser.equals(job.queueUser())) {
-                count.addUpTo(bar, lanes(shapes, competes), ranking(queueUser, cluster));
+                count.addUpTo(
+                    bar, lanes(shapes, competes), ranking(ranks.among(queueUser), cluster));
               }
             });
     return new QueuePosition(count.ahead, List.copyOf(count.rivals.values()));
@@ -95,8 +97,7 @@ record QueuePosition(Map<WhyView.Precedence, Integer> ahead, List<ActiveJob> riv
         : WhyView.Precedence.AGE;
   }
 
-  private static Function<ActiveJob, Rank> ranking(QueueUser queueUser, Cluster cluster) {
-    Function<Turn, Rank> ranks = Rank.among(queueUser, cluster);
+  private static Function<ActiveJob, Rank> ranking(Function<Turn, Rank> ranks, Cluster cluster) {
     return job -> ranks.apply(new Turn(requireNonNull(cluster.shapes().of(job)), job));
   }
 

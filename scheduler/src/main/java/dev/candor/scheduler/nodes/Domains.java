@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.room.Room;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -94,14 +93,20 @@ public final class Domains {
     return all.isEmpty() ? 0 : all.getLast().copies();
   }
 
-  /** A reluctance that fills the roomiest first, so that a gang spans few. */
-  ToDoubleFunction<KnownNode> fewestFirst() {
-    return reluctance(all.reversed(), 1);
+  /** The roomiest, as few as have room for so many tasks, taken as one. */
+  Domain fewest(int tasks) {
+    BitSet together = new BitSet();
+    long copies = 0;
+    for (int at = all.size() - 1; at >= 0 && copies < tasks; at--) {
+      together.or(all.get(at).nodes());
+      copies += all.get(at).copies();
+    }
+    return new Domain(together, copies, copies >= tasks);
   }
 
   /**
-   * One that leaves whole domains whole: first the tightest broken one that would do, then the
-   * other broken ones.
+   * A reluctance from 0 to 1 that leaves whole domains whole: first the tightest broken one that
+   * would do, then the other broken ones.
    */
   ToDoubleFunction<KnownNode> brokenFirst(BitSet usable) {
     Set<String> broken = new HashSet<>();
@@ -115,13 +120,7 @@ public final class Domains {
         Comparator.<Domain, Boolean>comparing(
                 domain -> !broken.contains(valueOn(nodes.at(domain.nodes().nextSetBit(0)))))
             .thenComparing(domain -> !domain.enough()));
-    return reluctance(order, 0);
-  }
-
-  /** From 0 to 1, in that order. */
-  private ToDoubleFunction<KnownNode> reluctance(List<Domain> order, double ofUnlabelled) {
     double[] byNode = new double[nodes.all().size()];
-    Arrays.fill(byNode, ofUnlabelled);
     for (int place = 0; place < order.size(); place++) {
       double reluctance = (place + 1.0) / (order.size() + 1);
       order.get(place).nodes().stream().forEach(index -> byNode[index] = reluctance);

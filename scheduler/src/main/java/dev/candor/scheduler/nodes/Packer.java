@@ -2,6 +2,7 @@ package dev.candor.scheduler.nodes;
 
 import dev.candor.model.text.Names;
 import dev.candor.scheduler.room.Room;
+import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -18,6 +19,9 @@ public final class Packer {
   private static final int SEARCH_STEPS = 20_000;
 
   private static final int SEARCH_TASKS = 512;
+
+  /** Outweighs reluctance, and not the choice of a pool. */
+  private static final double LARGER_WHOLE_NODE = 1e6;
 
   private final Nodes nodes;
   private final Function<Demand, BitSet> scope;
@@ -52,7 +56,7 @@ public final class Packer {
       Function<KnownNode, Room> rooms,
       ToDoubleFunction<KnownNode> reluctance) {
     Locality locality = ask.locality();
-    if (locality == null) {
+    if (locality == null || (ask.confinement() == null && takesNodesOfSeveralSizes(ask))) {
       return packAnywhere(nodes, ask, scope, rooms, reluctance);
     }
     Domains domains = new Domains(nodes, ask, locality.label(), scope, rooms);
@@ -69,7 +73,8 @@ public final class Packer {
             .map(Map.Entry::getKey);
     return inOne.isPresent() || ask.confinement() != null
         ? inOne
-        : packRather(nodes, ask, scope, rooms, domains.fewestFirst());
+        : packAnywhere(nodes, ask, domains.fewest(ask.tasks()).narrow(scope), rooms, reluctance)
+            .or(() -> packAnywhere(nodes, ask, scope, rooms, reluctance));
   }
 
   /** All that outweighs how tightly tasks fit. */
@@ -86,19 +91,24 @@ public final class Packer {
         .mapToDouble(
             node ->
                 Math.floor(nodes.scorer().score(demand, node, rooms.apply(node)))
-                    + reluctance.applyAsDouble(node))
+                    + reluctance.applyAsDouble(node)
+                    + (demand.key().wholeNodes()
+                        ? LARGER_WHOLE_NODE * node.empty().size(nodes.knownCapacity())
+                        : 0))
         .sum();
   }
 
-  /** Packing is inexact, and a mere wish must not lose a fit. */
-  private static Optional<Placement> packRather(
-      Nodes nodes,
-      Ask ask,
-      Function<Demand, BitSet> scope,
-      Function<KnownNode, Room> rooms,
-      ToDoubleFunction<KnownNode> reluctance) {
-    return packAnywhere(nodes, ask, scope, rooms, reluctance)
-        .or(() -> packAnywhere(nodes, ask, scope, rooms, _ -> 0));
+  /** Then the smallest go before any rack, since only they may stay within a limit or a budget. */
+  private static boolean takesNodesOfSeveralSizes(Ask ask) {
+    return ask.needs().stream()
+        .map(Need::demand)
+        .filter(demand -> demand.key().wholeNodes())
+        .anyMatch(
+            demand -> {
+              Tally alike = new Tally();
+              alike.add(demand.leastCharge(), demand.usable().cardinality());
+              return !alike.holds(demand.usableCapacity());
+            });
   }
 
   private static Optional<Placement> packAnywhere(
@@ -161,9 +171,14 @@ public final class Packer {
    */
   public static Optional<Placement> packNow(
       Nodes nodes, Ask ask, Function<KnownNode, Room> available) {
-    if (ask.tasks() > 1 && ask.locality() == null && nodes.hasRacks()) {
+    if (ask.tasks() > 1
+        && ask.locality() == null
+        && nodes.hasRacks()
+        && !takesNodesOfSeveralSizes(ask)) {
       Domains racks = new Domains(nodes, ask, nodes.rackLabel(), Demand::roomy, available);
-      return packRather(nodes, ask, Demand::roomy, available, racks.brokenFirst(ask.usable()));
+      // Packing is inexact, and a mere wish must not lose a fit.
+      return packAnywhere(nodes, ask, Demand::roomy, available, racks.brokenFirst(ask.usable()))
+          .or(() -> packAnywhere(nodes, ask, Demand::roomy, available, _ -> 0));
     }
     if (ask.needs().size() > 1 || ask.mindsNeighbours() || ask.locality() != null) {
       return pack(nodes, ask, Demand::roomy, available);

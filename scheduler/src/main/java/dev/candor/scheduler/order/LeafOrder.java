@@ -3,7 +3,6 @@ package dev.candor.scheduler.order;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.queues.QueueUser;
-import dev.candor.scheduler.state.Cluster;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The turns of one leaf: each user's in their own order, and the users by their first. */
 final class LeafOrder {
-  private final Cluster cluster;
+  private final Ranks ranking;
   private final Map<QueueUser, UserOrder> users = new HashMap<>();
   private final NavigableMap<Rank, UserOrder> ranked = new TreeMap<>();
   private final Map<UserOrder, Rank> ranks = new HashMap<>();
@@ -24,8 +23,8 @@ final class LeafOrder {
   /** Whether these are overdue depends on what the others hold. */
   private final Set<UserOrder> waitingLong = new LinkedHashSet<>();
 
-  LeafOrder(Cluster cluster) {
-    this.cluster = cluster;
+  LeafOrder(Ranks ranking) {
+    this.ranking = ranking;
   }
 
   @Nullable Turn first() {
@@ -64,10 +63,10 @@ final class LeafOrder {
     waitingLong.remove(user);
     Turn first = user.first();
     if (first != null) {
-      Rank rank = Rank.of(first, cluster);
+      Rank rank = ranking.of(first);
       ranks.put(user, rank);
       ranked.put(rank, user);
-      if (Rank.hasWaitedLong(first, cluster)) {
+      if (ranking.hasWaitedLong(first)) {
         waitingLong.add(user);
       }
     }

@@ -41,7 +41,7 @@ public final class SchedulingOrder {
   private final class Branch {
     final Queue queue;
     final List<Branch> children = new ArrayList<>();
-    final LeafOrder line = new LeafOrder(cluster);
+    final LeafOrder line = new LeafOrder(ranks);
     private boolean stale = true;
     private @Nullable Bid bid;
 
@@ -78,11 +78,13 @@ public final class SchedulingOrder {
   }
 
   private final Cluster cluster;
+  private final Ranks ranks;
   private final List<Branch> top = new ArrayList<>();
   private final Map<Queue, Branch> branches = new HashMap<>();
 
   public SchedulingOrder(Cluster cluster) {
     this.cluster = cluster;
+    this.ranks = new Ranks(cluster);
   }
 
   /** The first in order, which stays first until its shape is {@link #set} anew. */

@@ -123,13 +123,7 @@ public final class Pass {
     cluster
         .shapes()
         .lines()
-        .forEach((queueUser, line) -> order.add(queueUser, line, Pass::isWorthATurn));
-  }
-
-  /** Whether it could start, claim or reserve anything. */
-  private static boolean isWorthATurn(Shape shape) {
-    Obstacle obstacle = shape.cohort().obstacle();
-    return obstacle == null || shape.cohort().asks().size() > 1 || obstacle.yieldsToEnds();
+        .forEach((queueUser, line) -> order.add(queueUser, line, Shape::isWorthATurn));
   }
 
   private void take(Turn turn, Starts starts) {

@@ -108,7 +108,7 @@ final class StartCandidates {
   }
 
   void turnDown(Turn turn, List<Obstacle> obstacles) {
-    long longestSpan = -1;
+    long longestSpan = preemptor.favoursShorter(turn) ? turn.shape().shortest().span() : -1;
     for (Obstacle obstacle : obstacles) {
       // A shorter job of the same shape may end before the promised moment.
       if (obstacle instanceof Obstacle.Reserved reserved && reserved.moment() != null) {

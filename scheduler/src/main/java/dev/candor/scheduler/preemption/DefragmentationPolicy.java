@@ -56,8 +56,7 @@ final class DefragmentationPolicy implements PreemptionPolicy {
 
   @Override
   public boolean concerns(QueueUser queueUser) {
-    return queueUser.leaf().terms().preemptible()
-        && (queueUser.leaf().isScavenger() || !claimant.leaf().isScavenger());
+    return queueUser.leaf().terms().preemptible();
   }
 
   @Override

@@ -113,9 +113,7 @@ public final class Diagnosis {
       return THROTTLED;
     }
     List<Victim> scavengers =
-        suspects.stream()
-            .filter(victim -> victim.job.leaf().isScavenger() && !job.leaf().isScavenger())
-            .toList();
+        suspects.stream().filter(victim -> victim.job.leaf().isScavenger()).toList();
     if (!scavengers.isEmpty() && !shortfall.isNothing()) {
       return scavengers.stream()
           .filter(victim -> PreemptionPolicy.matureAt(victim, cluster.config()) > cluster.now())

@@ -68,12 +68,12 @@ final class EvictionPolicy implements PreemptionPolicy {
                 || (rules.contains(PreemptionRule.GUARANTEE) && isCovered(leaf, ask)))
             && othersRun)
         || (rules.contains(PreemptionRule.PRIORITY) && leaf.runsAnyBelow(priority))
-        || (cluster.queues().isScavenging() && !leaf.isScavenger());
+        || cluster.queues().isScavenging();
   }
 
   private static boolean isCovered(Queue leaf, Ask ask) {
     for (Queue queue : leaf.line()) {
-      if (!leaf.isScavenger() && queue.covers(ask.total())) {
+      if (queue.covers(ask.total())) {
         return true;
       }
     }
@@ -82,8 +82,8 @@ final class EvictionPolicy implements PreemptionPolicy {
 
   @Override
   public boolean concerns(QueueUser queueUser) {
-    if (queueUser.leaf().isScavenger() != claimant.leaf().isScavenger()) {
-      return queueUser.leaf().isScavenger();
+    if (queueUser.leaf().isScavenger()) {
+      return true;
     }
     List<Queue> ours = claimant.leaf().sideAgainst(queueUser.leaf());
     boolean byRight =
@@ -107,14 +107,12 @@ final class EvictionPolicy implements PreemptionPolicy {
     if (!victim.job.leaf().terms().preemptible()) {
       return Ruling.Protection.NOT_PREEMPTIBLE;
     }
-    if (victim.job.leaf().isScavenger() != claimant.leaf().isScavenger()) {
+    if (victim.job.leaf().isScavenger()) {
       // One that is too young counts too, and the claim waits for it, so that no other task dies in
       // its place.
-      return claimant.leaf().isScavenger()
-          ? Ruling.Protection.NO_RULE
-          : trial.breaksBudget(victim)
-              ? Ruling.Protection.BUDGET
-              : new Ruling.Allowed(PreemptionRule.SCAVENGER);
+      return trial.breaksBudget(victim)
+          ? Ruling.Protection.BUDGET
+          : new Ruling.Allowed(PreemptionRule.SCAVENGER);
     }
     Ruling ruling = Ruling.Protection.NO_RULE;
     for (PreemptionRule rule : rules) {
@@ -236,8 +234,7 @@ final class EvictionPolicy implements PreemptionPolicy {
   public boolean accepts(Trial trial, Placement placement) {
     // Taking a scavenger's room is as taking free room, and gives no right to what is kept for
     // others.
-    if (!trial.stopped().isEmpty()
-        && trial.stopped().values().stream().allMatch(PreemptionRule.SCAVENGER::equals)) {
+    if (trial.stopsOnlyScavengers()) {
       return reservations.spares(claimant, ask, placement);
     }
     return trial.with(

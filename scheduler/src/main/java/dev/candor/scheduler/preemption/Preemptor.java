@@ -17,6 +17,7 @@ import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.Pool;
+import dev.candor.scheduler.order.Turn;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.queues.QueueUser;
@@ -69,7 +70,15 @@ public final class Preemptor {
   public boolean mayClaim(Shape shape, Obstacle obstacle) {
     return hasGrounds(cluster, shape.first(), obstacle)
         && (isDue(shape.first(), obstacle)
-            || (obstacle instanceof Obstacle.Reserved && isDue(shape.shortest(), obstacle)));
+            || ((obstacle instanceof Obstacle.Reserved || cluster.queues().isScavenging())
+                && isDue(shape.shortest(), obstacle)));
+  }
+
+  /** Whether a shorter job than this one might stop scavengers, and end before some reservation. */
+  public boolean favoursShorter(Turn turn) {
+    return cluster.queues().isScavenging()
+        && !turn.job().leaf().isScavenger()
+        && turn.shape().shortest().span() < turn.job().span();
   }
 
   private boolean isDue(ActiveJob job, Obstacle obstacle) {
@@ -106,6 +115,7 @@ public final class Preemptor {
             && reserved.moment() != null
             && reserved.allowance() != null;
     return !capped
+        && !shape.queueUser().leaf().isScavenger()
         && !promised
         && !obstacle.ask().neverPreempts()
         && (DefragmentationPolicy.hasGrounds(cluster, obstacle)
@@ -156,7 +166,7 @@ public final class Preemptor {
     EvictionPolicy eviction = new EvictionPolicy(cluster, job, ask, shortfall, reservations);
     Optional<VictimSearch.Plan> evictions =
         EvictionPolicy.hasGrounds(cluster, job, ask)
-            ? plan(
+            ? evictions(
                 job,
                 eviction,
                 shortfall,
@@ -171,7 +181,7 @@ public final class Preemptor {
             .filter(found -> cluster.budgets().affords(job, found.placement()))
             .min(Comparator.comparingDouble(found -> found.trial().cost()))
             .orElse(null);
-    if (plan == null || awaitsScavengers(plan)) {
+    if (plan == null || awaitsScavengers(job, plan)) {
       throttle.foundNothing(claimant, looks, matures, cluster);
       return List.of();
     }
@@ -191,13 +201,35 @@ public final class Preemptor {
         .toList();
   }
 
-  private boolean awaitsScavengers(VictimSearch.Plan plan) {
+  /** A job that a rule would let pass a reservation may as well pass it by stopping scavengers. */
+  private Optional<VictimSearch.Plan> evictions(
+      ActiveJob job, EvictionPolicy policy, Shortfall shortfall, Search search) {
+    Optional<VictimSearch.Plan> plan = plan(job, policy, shortfall, search);
+    if (!cluster.queues().isScavenging()
+        || plan.isEmpty()
+        || plan.get().trial().stopsOnlyScavengers()) {
+      return plan;
+    }
+    requireNonNull(tiers.get(search)).forEach(VictimCandidates::forgetFloors);
+    return plan(
+            job,
+            new EvictionPolicy(
+                cluster, job, search.claimant().ask(), shortfall, new Reservations(cluster)),
+            shortfall,
+            search)
+        .or(() -> plan);
+  }
+
+  private boolean awaitsScavengers(ActiveJob job, VictimSearch.Plan plan) {
     long oldEnough =
         plan.trial().stopped().keySet().stream()
             .mapToLong(victim -> PreemptionPolicy.matureAt(victim, cluster.config()))
             .max()
             .orElse(cluster.now());
-    matures = oldEnough > cluster.now() ? Math.min(matures, oldEnough) : matures;
+    if (oldEnough > cluster.now()) {
+      matures = Math.min(matures, oldEnough);
+      reservations.keepFromScavengers(job, plan.placement());
+    }
     return oldEnough > cluster.now();
   }
 

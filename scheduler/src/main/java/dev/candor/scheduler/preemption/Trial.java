@@ -86,6 +86,11 @@ final class Trial {
                         > cluster.inventory().spare(budget));
   }
 
+  boolean stopsOnlyScavengers() {
+    return !stopped.isEmpty()
+        && stopped.values().stream().allMatch(PreemptionRule.SCAVENGER::equals);
+  }
+
   double cost() {
     return stopped.keySet().stream().mapToDouble(victim -> victim.cost).sum();
   }

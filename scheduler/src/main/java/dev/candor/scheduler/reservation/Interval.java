@@ -9,7 +9,7 @@ public record Interval(long from, long until) {
   }
 
   boolean contains(long moment) {
-    return from <= moment && (moment < until || until == ActiveAttempt.NEVER);
+    return from <= moment && moment < until;
   }
 
   /** Whether it overlaps a run of this length that begins now. */

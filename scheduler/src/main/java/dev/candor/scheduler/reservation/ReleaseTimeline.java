@@ -68,7 +68,11 @@ public final class ReleaseTimeline {
         return true;
       }
     }
-    return advanceBefore(ActiveAttempt.NEVER, openings, enough);
+    if (advanceBefore(ActiveAttempt.NEVER, openings, enough)) {
+      return true;
+    }
+    reached = ActiveAttempt.NEVER;
+    return openings.contains(reached) && enough.getAsBoolean();
   }
 
   private boolean advanceBefore(long end, NavigableSet<Long> openings, BooleanSupplier enough) {

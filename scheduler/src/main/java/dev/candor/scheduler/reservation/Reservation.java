@@ -105,7 +105,9 @@ public final class Reservation {
    * smaller ones find gaps by themselves, and each reservation leaves fewer of those.
    */
   boolean sharesWith(Ask ask, Tally capacity) {
-    return firm && ask.total().dominantShare(capacity) > need.dominantShare(capacity);
+    return firm
+        && !holder.lifecycle().isEndless()
+        && ask.total().dominantShare(capacity) > need.dominantShare(capacity);
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {

@@ -47,6 +47,10 @@ public final class Reservations {
   private final Map<KnownNode, List<Reservation>> byNode = new HashMap<>();
   private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
   private final Map<Account, List<Reservation>> byBudget = new HashMap<>();
+
+  /** The nodes whose scavengers a job will stop once they are old enough. */
+  private final Map<KnownNode, ActiveJob> awaited = new HashMap<>();
+
   private final BitSet reservedNodes = new BitSet();
   private final List<Reservation> onNodes = new ArrayList<>();
 
@@ -80,6 +84,15 @@ public final class Reservations {
     }
   }
 
+  /** Else new ones might keep coming, each too young to be stopped. */
+  public void keepFromScavengers(ActiveJob claimant, Placement placement) {
+    placement.seats().forEach(seat -> awaited.putIfAbsent(seat.node(), claimant));
+  }
+
+  private @Nullable ActiveJob awaiter(KnownNode node, ActiveJob job) {
+    return !awaited.isEmpty() && job.leaf().isScavenger() ? awaited.get(node) : null;
+  }
+
   boolean isEmpty() {
     return byNode.isEmpty() && byAccount.isEmpty();
   }
@@ -98,7 +111,7 @@ public final class Reservations {
   }
 
   List<Reservation> allOn(KnownNode node) {
-    return byNode.getOrDefault(node, List.of());
+    return reservedNodes.get(node.index()) ? requireNonNull(byNode.get(node)) : List.of();
   }
 
   /** The one that comes first in time. */
@@ -108,9 +121,6 @@ public final class Reservations {
 
   /** The reservations on the node that the job must respect. */
   private List<Reservation> binding(KnownNode node, ActiveJob job, Ask ask) {
-    if (!reservedNodes.get(node.index())) {
-      return List.of();
-    }
     List<Reservation> binding = new ArrayList<>(allOn(node));
     binding.removeIf(reservation -> !reservation.binds(job, ask, cluster.now()));
     return binding;
@@ -135,14 +145,18 @@ public final class Reservations {
 
   /** The node's free room that the job may take now. */
   public Room available(KnownNode node, ActiveJob job, Ask ask) {
-    return spare(cluster.claims().unclaimed(node), node, job, ask);
+    return awaiter(node, job) != null
+        ? Room.empty(cluster.slots().amounts(Resources.NONE))
+        : spare(cluster.claims().unclaimed(node), node, job, ask);
   }
 
   /** The part of a room on the node that no reservation keeps from the job. */
   private Room spare(Room whole, KnownNode node, ActiveJob job, Ask ask) {
     Room room = whole;
-    for (Reservation reservation : binding(node, job, ask)) {
-      room = room.intersect(requireNonNull(reservation.spareRooms.get(node)));
+    for (Reservation reservation : allOn(node)) {
+      if (reservation.binds(job, ask, cluster.now())) {
+        room = room.intersect(requireNonNull(reservation.spareRooms.get(node)));
+      }
     }
     return room;
   }
@@ -259,17 +273,29 @@ public final class Reservations {
   private Obstacle.Reserved reservationInTheWay(ActiveJob job, Ask ask) {
     BitSet roomy = new BitSet();
     ask.needs().forEach(need -> roomy.or(need.demand().roomy()));
-    KnownNode node =
-        cluster
-            .nodes()
-            .among(roomy)
-            .filter(
-                usable ->
-                    !binding(usable, job, ask).isEmpty() || !cluster.claims().on(usable).isEmpty())
-            .max(
-                Comparator.comparingLong(
-                    kept -> copies(ask, kept.free()) - copies(ask, available(kept, job, ask))))
-            .orElseThrow();
+    KnownNode node = null;
+    long most = -1;
+    // One task is kept from every node that has room, so the first will do.
+    for (int at = roomy.nextSetBit(0);
+        at >= 0 && (most <= 0 || ask.tasks() > 1);
+        at = roomy.nextSetBit(at + 1)) {
+      KnownNode each = cluster.nodes().at(at);
+      if (awaiter(each, job) != null
+          || !cluster.claims().on(each).isEmpty()
+          || (reservedNodes.get(at) && !binding(each, job, ask).isEmpty())) {
+        long lost = copies(ask, each.free()) - copies(ask, available(each, job, ask));
+        node = lost > most ? each : node;
+        most = Math.max(most, lost);
+      }
+    }
+    return keptOn(requireNonNull(node), job, ask);
+  }
+
+  private Obstacle.Reserved keptOn(KnownNode node, ActiveJob job, Ask ask) {
+    ActiveJob awaiter = awaiter(node, job);
+    if (awaiter != null) {
+      return new Obstacle.Reserved(ask, awaiter, null, true, null);
+    }
     // Of several in its way, the first in time says how short a job would have to be.
     Reservation reservation =
         binding(node, job, ask).stream()

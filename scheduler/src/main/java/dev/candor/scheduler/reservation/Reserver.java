@@ -255,7 +255,11 @@ public final class Reserver {
             .thenComparingInt(attempt -> attempt.seat().node().index())
             .thenComparing(OLDEST_FIRST);
     return new ReleaseTimeline(
-        cluster.nodes().among(open).flatMap(node -> cluster.attempts().on(node).stream()),
+        cluster
+            .nodes()
+            .among(open)
+            .flatMap(node -> cluster.attempts().on(node).stream())
+            .filter(attempt -> !(ask.neverPreempts() && attempt.isScavenger())),
         nodeByNode,
         cluster.now());
   }

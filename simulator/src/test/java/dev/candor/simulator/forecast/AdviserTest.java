@@ -67,14 +67,6 @@ class AdviserTest {
 
     assertThat(bench.why(2).ahead())
         .containsOnly(entry(WhyView.Precedence.SHORTER, 1), entry(WhyView.Precedence.LARGER, 1));
-    assertThat(
-            new Bench("{}")
-                .node("n", "cpu=1")
-                .submit("count: 3, time_limit: 2h")
-                .submitAs("bo", "time_limit: 9d")
-                .why(1)
-                .ahead())
-        .containsOnly(entry(WhyView.Precedence.TURN, 1));
   }
 
   @Test
