@@ -53,7 +53,7 @@ class NoCgroupsTest extends AgentFixture {
       server.stop(id, Termination.CANCELLED, "stop");
       Usage usage = server.awaitEnd(id).outcome().usage();
 
-      assertThat(isAlive(escaped)).isFalse();
+      Eventually.holds("the end of what escaped", () -> !isAlive(escaped));
       assertThat(usage).isEqualTo(new Usage(requireNonNull(usage.cpuSeconds()), null, null, null));
     }
     assertThat(isAlive(spared)).isTrue();

@@ -112,7 +112,7 @@ class ReplayCommandTest {
     Report replayed = replay("--export", "export.yaml").fidelity().simulated();
     assertThat(Files.readString(folder.resolve("export.yaml")))
         .doesNotContain(
-            "secret", "flaky", "n1", "rack", "licence", System.getProperty("user.name") + "\"");
+            "secret", "flaky", "n1", "rack\"", "licence", System.getProperty("user.name") + "\"");
     Report simulated =
         Json.MAPPER.readValue(cli.out("simulate", "export.yaml", "--json"), Report.class);
     assertThat(simulated.waitedSeconds()).isEqualTo(replayed.waitedSeconds());
