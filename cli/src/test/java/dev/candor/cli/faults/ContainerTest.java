@@ -103,7 +103,7 @@ class ContainerTest {
 
   @Test
   void aStepAndStdinReachIntoTheContainer() {
-    String job = startLasting("", "env: {COLOUR: red}, grace: 1s");
+    String job = startLasting("", "env: {COLOUR: red}", "grace: 1s");
     String script = "cat /etc/mark -; echo $COLOUR $PWD; exit 4";
 
     assertThat(cluster.cli().reading("typed\n").run("exec", job, "--", "sh", "-c", script))
