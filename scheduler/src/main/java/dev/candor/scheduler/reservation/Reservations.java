@@ -54,8 +54,20 @@ public final class Reservations {
   private final BitSet reservedNodes = new BitSet();
   private final List<Reservation> onNodes = new ArrayList<>();
 
-  /** Jobs of one leaf with one ask differ only by span in which nodes they may take. */
-  private record Asker(Queue leaf, Ask ask) {}
+  /**
+   * Such jobs differ only by span in which nodes they may take.
+   *
+   * @param leaf null for all leaves that no guarantee or being a scavenger sets apart
+   */
+  private record Asker(@Nullable Queue leaf, Ask ask) {
+    static Asker of(Queue leaf, Ask ask) {
+      boolean apart = leaf.isScavenger();
+      for (Queue queue : leaf.line()) {
+        apart |= queue.covers(ask.total());
+      }
+      return new Asker(apart ? leaf : null, ask);
+    }
+  }
 
   /** The shortest span for which no nodes were left. Later in a pass there are only fewer. */
   private record Denial(long span, Answer.Refused answer) {}
@@ -176,7 +188,7 @@ public final class Reservations {
 
   /** Places an ask that the free room and the limits would allow if nothing were kept. */
   public Answer place(ActiveJob job, Ask ask, boolean needsJobSlot) {
-    Asker asker = new Asker(job.leaf(), ask);
+    Asker asker = Asker.of(job.leaf(), ask);
     Denial known = denials.isEmpty() ? null : denials.get(asker);
     if (known != null
         && job.span() >= known.span()
