@@ -281,7 +281,7 @@
   </build>
 
   <profiles>
-    <!-- Only the tests that cli/pom.xml otherwise leaves out. -->
+    <!-- Only the tests that cli/pom.xml and kubernetes/pom.xml otherwise leave out. -->
     <profile>
       <id>faults</id>
       <properties>

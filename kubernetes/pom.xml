@@ -13,6 +13,8 @@
 
   <properties>
     <fabric8.version>8.0.0</fabric8.version>
+    <!-- Tests on a real kubelet take minutes, so the profile "faults" runs them apart. -->
+    <groups>!kubelet</groups>
   </properties>
 
   <dependencies>
@@ -63,4 +65,14 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>faults</id>
+      <properties>
+        <skipTests>false</skipTests>
+        <groups>kubelet</groups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

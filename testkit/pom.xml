@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>candor-testkit</artifactId>
-  <description>A private PostgreSQL and Kubernetes control plane, for tests and benchmarks. It is not shipped.</description>
+  <description>A private PostgreSQL and Kubernetes cluster, for tests and benchmarks. It is not shipped.</description>
 
   <dependencies>
     <dependency>

@@ -1,6 +1,8 @@
 package dev.candor.kubernetes;
 
 import dev.candor.model.text.Json;
+import dev.candor.testkit.PrivateNode;
+import java.util.List;
 import java.util.StringJoiner;
 
 /** A pod as a user would write it. All fields are the inside of a YAML flow mapping. */
@@ -12,6 +14,8 @@ final class Draft {
   private final StringJoiner metadata = new StringJoiner(", ");
   private final StringJoiner spec = new StringJoiner(", ");
   private String container = "";
+  private String image = PrivateNode.IMAGE;
+  private List<String> command = List.of("sh", "-c", "trap 'exit 143' TERM; sleep 3600 & wait");
   private String asked = "cpu: 1";
   private String scheduler = "candor";
   private String restartPolicy = "Never";
@@ -56,6 +60,21 @@ final class Draft {
     return this;
   }
 
+  Draft image(String name) {
+    image = name;
+    return this;
+  }
+
+  /** In place of one that waits for SIGTERM. */
+  Draft command(String... words) {
+    command = List.of(words);
+    return this;
+  }
+
+  Draft runs(String script) {
+    return command("sh", "-c", script);
+  }
+
   Draft restartsAlways() {
     restartPolicy = "Always";
     return this;
@@ -77,7 +96,7 @@ final class Draft {
         metadata: {name: %s, labels: {%s}, annotations: {%s}, %s},
         spec: {
           schedulerName: %s, restartPolicy: %s,
-          containers: [{name: main, image: none, resources: {limits: {%s}}, %s}], %s}
+          containers: [{name: main, image: "%s", command: %s, resources: {limits: {%s}}, %s}], %s}
         """
             .formatted(
                 path.substring(slash + 1),
@@ -86,6 +105,8 @@ final class Draft {
                 metadata,
                 scheduler,
                 restartPolicy,
+                image,
+                Json.MAPPER.writeValueAsString(command),
                 asked,
                 container,
                 spec));

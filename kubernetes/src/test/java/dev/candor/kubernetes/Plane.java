@@ -17,35 +17,46 @@ import javax.net.ssl.SSLContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/**
- * The one control plane of these tests, with the shipped manifests, as its administrator sees it.
- */
+/** A control plane of these tests, with the shipped manifests, as its administrator sees it. */
 final class Plane {
+  static final List<String> NAMESPACES = List.of("default", "shop", "candor-tasks");
   private static final YAMLMapper YAML = new YAMLMapper();
   private static Plane shared;
+  private static Plane sharedWithNode;
 
-  final PrivateKubernetes servers = PrivateKubernetes.start();
+  final PrivateKubernetes servers;
 
   /** What kubectl said of the manifests. */
-  final String applied = servers.kubectl("apply", "-f", absolute("../deploy/kubernetes"));
+  final String applied;
 
   /** Of the account that the manifests make. */
-  final String token =
-      servers.kubectl("create", "token", "candor", "--namespace=candor", "--duration=2h").strip();
+  final String token;
 
-  final SSLContext tls = tls(servers.certificate().toString(), servers.key().toString());
-  private final HttpClient http =
-      HttpClient.newBuilder().sslContext(tls).proxy(HttpClient.Builder.NO_PROXY).build();
+  final SSLContext tls;
+  private final HttpClient http;
 
-  private Plane() throws IOException, GeneralSecurityException {
-    servers.kubectl("create", "-f", absolute("src/test/resources/fixtures.yaml"));
+  private Plane(PrivateKubernetes servers) throws IOException, GeneralSecurityException {
+    this.servers = servers;
+    applied = servers.kubectl("apply", "-f", absolute("../deploy/kubernetes"));
+    token =
+        servers.kubectl("create", "token", "candor", "--namespace=candor", "--duration=2h").strip();
+    tls = tls(servers.certificate().toString(), servers.key().toString());
+    http = HttpClient.newBuilder().sslContext(tls).proxy(HttpClient.Builder.NO_PROXY).build();
+    servers.kubectl("apply", "--server-side", "-f", absolute("src/test/resources/fixtures.yaml"));
   }
 
   static synchronized Plane shared() throws IOException, GeneralSecurityException {
     if (shared == null) {
-      shared = new Plane();
+      shared = new Plane(PrivateKubernetes.start());
     }
     return shared;
+  }
+
+  static synchronized Plane sharedWithNode() throws IOException, GeneralSecurityException {
+    if (sharedWithNode == null) {
+      sharedWithNode = new Plane(PrivateKubernetes.startWithNode());
+    }
+    return sharedWithNode;
   }
 
   private static String absolute(String path) {
@@ -108,13 +119,12 @@ final class Plane {
     return Json.MAPPER.readTree(response.body());
   }
 
-  /** Takes away all that a test may have made. */
+  /** Takes away all that a test may have made, but for nodes. */
   void clear() {
-    for (String namespace : List.of("default", "shop", "candor-tasks")) {
+    for (String namespace : NAMESPACES) {
       delete("/api/v1/namespaces/" + namespace + "/pods?gracePeriodSeconds=0");
     }
     List.of(
-            "/api/v1/nodes",
             "/api/v1/persistentvolumes",
             "/api/v1/namespaces/default/persistentvolumeclaims",
             "/apis/policy/v1/namespaces/default/poddisruptionbudgets",

@@ -7,43 +7,82 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A real etcd and kube-apiserver on loopback, with no kubelet and no controller. They end with the
- * JVM.
+ * A real etcd and kube-apiserver on loopback, either alone or with a {@link PrivateNode}. They end
+ * with the JVM.
  */
 public final class PrivateKubernetes {
-  private static final Path PROGRAMS =
+  static final Path PROGRAMS =
       Optional.ofNullable(System.getenv("CANDOR_KUBERNETES_BIN"))
           .map(Path::of)
-          .orElse(Path.of(System.getProperty("user.home"), ".cache/candor-peers/kubernetes/bin"));
+          .orElse(Machine.PEERS.resolve("kubernetes/bin"));
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final String HOST = "127.0.0.1";
+
+  /** As on GKE, a pod of these classes needs a quota that covers it. */
+  private static final String ADMISSION =
+      """
+      apiVersion: apiserver.config.k8s.io/v1
+      kind: AdmissionConfiguration
+      plugins:
+      - name: ResourceQuota
+        configuration:
+          apiVersion: apiserver.config.k8s.io/v1
+          kind: ResourceQuotaConfiguration
+          limitedResources:
+          - resource: pods
+            matchScopes:
+            - {scopeName: PriorityClass, operator: In, values: [system-node-critical, system-cluster-critical]}
+      """;
 
   private final String adminToken = UUID.randomUUID().toString();
   private final List<Process> servers = new CopyOnWriteArrayList<>();
   private final Path folder = Files.createTempDirectory("candor-kubernetes");
   private final List<Integer> ports = Machine.freePorts(3);
+  private final @Nullable PrivateNode node;
 
-  private PrivateKubernetes() throws IOException {}
+  private PrivateKubernetes(boolean withNode) throws IOException {
+    node = withNode ? new PrivateNode(folder, port()) : null;
+  }
 
   /** Skips the calling test where the programs are missing, or fails it when {@code CI=true}. */
   public static PrivateKubernetes start() throws IOException, GeneralSecurityException {
+    return start(false);
+  }
+
+  /** The same with a node, which registers itself a few seconds later. */
+  public static PrivateKubernetes startWithNode() throws IOException, GeneralSecurityException {
+    PrivateNode.assumePossible();
+    PrivateKubernetes plane = start(true);
+    plane.node().inside("join");
+    return plane;
+  }
+
+  private static PrivateKubernetes start(boolean withNode)
+      throws IOException, GeneralSecurityException {
     Needs.that(
         Stream.of("etcd", "kube-apiserver", "kubectl")
             .allMatch(program -> Files.isExecutable(PROGRAMS.resolve(program))),
         "etcd, kube-apiserver and kubectl in %s, or in CANDOR_KUBERNETES_BIN; see docs/kubernetes.md"
             .formatted(PROGRAMS));
-    PrivateKubernetes plane = new PrivateKubernetes();
+    PrivateKubernetes plane = new PrivateKubernetes(withNode);
     Runtime.getRuntime().addShutdownHook(new Thread(plane::stop));
     plane.launch();
+    if (withNode) {
+      plane.node().registryAway(false);
+      plane.node().inside("make_images");
+    }
     plane.awaitReady();
     return plane;
   }
@@ -53,13 +92,14 @@ public final class PrivateKubernetes {
     String peer = "http://" + HOST + ":" + ports.get(2);
     serve(
         "etcd",
-        "--data-dir=etcd",
-        "--unsafe-no-fsync",
-        "--initial-cluster=default=" + peer,
-        "--listen-client-urls=" + client,
-        "--advertise-client-urls=" + client,
-        "--listen-peer-urls=" + peer,
-        "--initial-advertise-peer-urls=" + peer);
+        List.of(
+            "--data-dir=etcd",
+            "--unsafe-no-fsync",
+            "--initial-cluster=default=" + peer,
+            "--listen-client-urls=" + client,
+            "--advertise-client-urls=" + client,
+            "--listen-peer-urls=" + peer,
+            "--initial-advertise-peer-urls=" + peer));
     byte[] signing =
         KeyPairGenerator.getInstance("RSA").generateKeyPair().getPrivate().getEncoded();
     Files.writeString(
@@ -68,30 +108,45 @@ public final class PrivateKubernetes {
             .formatted(Base64.getMimeEncoder().encodeToString(signing)));
     Files.writeString(folder.resolve("tokens.csv"), adminToken + ",admin,admin,system:masters\n");
     Files.writeString(folder.resolve("kubeconfig"), kubeconfig(port(), "token: " + adminToken));
-    serve(
-        "kube-apiserver",
-        "--etcd-servers=" + client,
-        "--bind-address=" + HOST,
-        "--advertise-address=" + HOST,
-        "--secure-port=" + port(),
-        "--cert-dir=.",
-        "--endpoint-reconciler-type=none",
-        "--service-cluster-ip-range=192.0.2.0/24",
-        "--kubelet-preferred-address-types=InternalIP",
-        "--token-auth-file=tokens.csv",
-        "--authorization-mode=RBAC",
-        "--anonymous-auth=false",
-        "--profiling=false",
-        "--service-account-issuer=test",
-        "--service-account-key-file=accounts.key",
-        "--service-account-signing-key-file=accounts.key",
-        // No controller would ever lift the taints and finalizers that these add.
-        "--disable-admission-plugins=TaintNodesByCondition,StorageObjectInUseProtection");
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "--etcd-servers=" + client,
+                "--bind-address=" + HOST,
+                "--secure-port=" + port(),
+                "--cert-dir=.",
+                "--endpoint-reconciler-type=none",
+                "--service-cluster-ip-range=192.0.2.0/24",
+                "--kubelet-preferred-address-types=InternalIP",
+                "--token-auth-file=tokens.csv",
+                "--authorization-mode=RBAC",
+                "--anonymous-auth=false",
+                "--profiling=false",
+                "--service-account-issuer=test",
+                "--service-account-key-file=accounts.key",
+                "--service-account-signing-key-file=accounts.key"));
+    if (node == null) {
+      arguments.add("--advertise-address=" + HOST);
+      // No controller would ever lift the taints and finalizers that these add.
+      arguments.add(
+          "--disable-admission-plugins=TaintNodesByCondition,StorageObjectInUseProtection");
+    } else {
+      arguments.add("--advertise-address=" + PrivateNode.ADDRESS);
+      arguments.add(
+          "--admission-control-config-file="
+              + Files.writeString(folder.resolve("admission.yaml"), ADMISSION));
+    }
+    serve("kube-apiserver", arguments);
   }
 
-  private void serve(String program, String... arguments) throws IOException {
+  private void serve(String program, List<String> arguments) throws IOException {
+    if (node != null) {
+      node.inside(
+          Stream.concat(Stream.of("start", program), arguments.stream()).toArray(String[]::new));
+      return;
+    }
     servers.add(
-        command(program, List.of(arguments))
+        command(program, arguments)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()))
             .start());
   }
@@ -116,7 +171,12 @@ public final class PrivateKubernetes {
         LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
       }
     }
-    throw new IOException("Kubernetes did not start: " + Files.readString(folder.resolve("log")));
+    Path log = folder.resolve(node == null ? "log" : "kube-apiserver.log");
+    throw new IOException("Kubernetes did not start: " + Files.readString(log));
+  }
+
+  public PrivateNode node() {
+    return Objects.requireNonNull(node, "it was started without a node");
   }
 
   public int port() {
@@ -172,6 +232,9 @@ public final class PrivateKubernetes {
 
   /** The data is disposable, so nothing is given time to stop. */
   private void stop() {
+    if (node != null) {
+      node.stop();
+    }
     servers.forEach(server -> server.destroyForcibly().onExit().join());
     Machine.delete(folder);
   }

@@ -2,11 +2,11 @@ package dev.candor.cli.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.candor.agent.process.Account;
 import dev.candor.agent.program.Program;
 import dev.candor.cli.Installation;
 import dev.candor.cli.Result;
 import dev.candor.testkit.Needs;
+import dev.candor.testkit.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -32,13 +32,8 @@ mkdir -p image/bin; cp /bin/busybox image/bin; image/bin/busybox --install image
   @TempDir Path folder;
 
   private Result inSandbox(String script) throws Exception {
-    Needs.that(
-        Account.current().isRoot()
-            && Files.exists(Path.of("/bin/busybox"))
-            && Files.exists(Path.of("/bin/ip")),
-        "root, and Debian's busybox-static and iproute2");
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-    String sandbox = Path.of(getClass().getResource("sandbox").toURI()).toString();
+    String sandbox = Sandbox.install(folder).toString();
     Result result =
         Installation.run(
             folder, Map.of("DOCKER", DOCKER.toString()), "bash", sandbox, HELPERS + script);
