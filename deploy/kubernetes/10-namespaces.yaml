@@ -14,15 +14,3 @@ metadata:
   name: candor-tasks
   labels:
     pod-security.kubernetes.io/enforce: baseline
----
-# Gives the members of a submitted gang the names in CANDOR_PEERS.
-apiVersion: v1
-kind: Service
-metadata:
-  name: candor-tasks
-  namespace: candor-tasks
-spec:
-  clusterIP: None
-  publishNotReadyAddresses: true
-  selector:
-    app.kubernetes.io/managed-by: candor

@@ -15,7 +15,10 @@ rules:
     resources: [nodes, pods, namespaces, persistentvolumes, persistentvolumeclaims]
     verbs: [list, watch]
   - apiGroups: [storage.k8s.io]
-    resources: [csinodes]
+    resources: [csinodes, storageclasses]
+    verbs: [list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, resourceslices, resourceclaims]
     verbs: [list, watch]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
@@ -27,6 +30,13 @@ rules:
   - apiGroups: [""]
     resources: [pods/binding, pods/eviction]
     verbs: [create]
+  # Volumes and devices for a pod that has been given its node.
+  - apiGroups: [""]
+    resources: [persistentvolumes, persistentvolumeclaims]
+    verbs: [patch]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims, resourceclaims/status]
+    verbs: [patch]
   # Reasons and receipts.
   - apiGroups: [""]
     resources: [pods/status]
@@ -43,7 +53,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: candor}
 subjects:
   - {kind: ServiceAccount, name: candor, namespace: candor}
 ---
-# Only for "candor submit" with an image, and "candor logs". Leave it out if nobody needs those.
+# Only for tasks that are submitted with an image. Leave it out if nobody submits any.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -52,7 +62,15 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [pods]
+    verbs: [create, patch]
+  # The names of a gang's members.
+  - apiGroups: [""]
+    resources: [services]
     verbs: [create]
+  # Steps and signals.
+  - apiGroups: [""]
+    resources: [pods/exec, pods/portforward]
+    verbs: [get, create]
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]

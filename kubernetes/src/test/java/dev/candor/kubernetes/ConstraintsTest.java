@@ -74,7 +74,7 @@ class ConstraintsTest extends Scheduling {
     waits("stranger", "no_matching_node", "the taint team=ml:NoSchedule");
     waits("gated", "gated", "example.com/approval");
     assertThat(candor.why(job("gated").id()).value().outlook()).isNull();
-    waits("dynamic", "unsupported", "resourceClaims (fpga)");
+    waits("dynamic", "devices", "default/mine does not exist");
     waits("disk", "unsupported", "its volume raw");
 
     plane.patch(Plane.pod("gated"), "spec: {schedulingGates: null, nodeSelector: {zone: b}}");

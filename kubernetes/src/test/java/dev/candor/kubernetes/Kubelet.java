@@ -40,6 +40,10 @@ final class Kubelet implements AutoCloseable {
   private void serveLog(HttpExchange exchange) throws IOException {
     URI uri = exchange.getRequestURI();
     byte[] log = logs.get(uri.getPath().substring("/containerLogs/".length()));
+    if (log == null) {
+      exchange.sendResponseHeaders(404, -1);
+      return;
+    }
     Matcher asked = Pattern.compile("limitBytes=(\\d+)").matcher(String.valueOf(uri.getQuery()));
     int limit = asked.find() ? Integer.parseInt(asked.group(1)) : log.length;
     logReads.incrementAndGet();

@@ -128,6 +128,9 @@ final class Plane {
             "/api/v1/persistentvolumes",
             "/api/v1/namespaces/default/persistentvolumeclaims",
             "/apis/policy/v1/namespaces/default/poddisruptionbudgets",
+            "/apis/storage.k8s.io/v1/storageclasses",
+            "/apis/resource.k8s.io/v1/deviceclasses",
+            "/apis/resource.k8s.io/v1/resourceslices",
             "/apis/storage.k8s.io/v1/csinodes")
         .forEach(this::delete);
   }

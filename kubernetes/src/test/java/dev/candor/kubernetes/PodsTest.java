@@ -57,7 +57,7 @@ class PodsTest extends Scheduling {
         .map(name -> job(name).queue())
         .containsExactly(
             "lab.vision", "lab.vision", "lab.speech", "lab.vision", "lab.speech", "shop");
-    assertThat(job("first").user()).isEqualTo("shop");
+    assertThat(job("first").user()).isEqualTo("namespace/shop");
     waits(pod("shop/second").create(), "queue_limit", "shop");
     assertThat(condition("shop/second", "PodScheduled").path("reason").asString())
         .as("a word that autoscalers do not act on")

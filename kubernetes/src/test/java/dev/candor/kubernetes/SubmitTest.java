@@ -1,12 +1,19 @@
 package dev.candor.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.client.JobFilter;
+import dev.candor.kubernetes.mirror.Patience;
+import dev.candor.model.api.AttemptView;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.Inheritance;
+import dev.candor.model.job.WaitReason;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -27,48 +34,12 @@ class SubmitTest extends Scheduling {
   }
 
   @Test
-  void aTaskWithAnImageIsAPodAndItsOutputIsThatPodsLog() throws IOException {
-    node("n1", "cpu: 4, nvidia.com/gpu: 1");
-    candor.submit(
-        """
-        name: train
-        image: python:3.13
-        command: [echo, $(HOME)]
-        env: {MODE: fast}
-        resources: {cpu: 1.5, memory: 1Gi, gpu: 1}
-        time_limit: 1h
-        """,
-        null);
-    JsonNode pod = made(1).getFirst();
-    JsonNode container = pod.at("/spec/containers/0");
-    assertThat(pod.at("/spec/nodeName").asString()).isEqualTo("n1");
-    assertThat(pod.at("/spec/activeDeadlineSeconds").asInt()).isEqualTo(3_600);
-    assertThat(container.path("image").asString()).isEqualTo("python:3.13");
-    assertThat(container.path("command").toString()).isEqualTo("[\"echo\",\"$$(HOME)\"]");
-    assertThat(container.path("env").toString())
-        .contains("{\"name\":\"MODE\",\"value\":\"fast\"}", "CANDOR_TASK");
-    assertThat(container.at("/resources/requests").toString())
-        .isEqualTo("{\"cpu\":\"1500m\",\"memory\":\"1073741824\",\"nvidia.com/gpu\":\"1\"}");
-
-    String output = "a line of output\n".repeat(20_000);
-    kubelet.write(nameOf(pod), "task", output);
-    restart();
-    kubelet.exit(nameOf(pod), 0, "Completed");
-    assertThat(ended("train").termination()).isEqualTo(Termination.SUCCEEDED);
-    try (InputStream log = candor.logs(job("train").id(), 0, null, null, 0)) {
-      assertThat(new String(log.readAllBytes(), StandardCharsets.UTF_8)).isEqualTo(output);
-    }
-    made(1);
-    assertThat(mirrored("n1").used().isEmpty()).isTrue();
-  }
-
-  @Test
-  void aLongLogTakesFewReadsWholeOrFromItsEnd() {
+  void aLongLogOfAPodThatCandorDidNotMakeTakesFewReadsWholeOrFromItsEnd() {
     node("n1", "cpu: 1");
-    candor.submit("{name: wordy, image: none, command: [work]}", null);
-    String pod = nameOf(made(1).getFirst());
+    String pod = pod(TASKS + "/wordy").create();
+    nodeOf(pod);
     String output = "a line of output\n".repeat(300_000) + "the end\n";
-    kubelet.write(pod, "task", output);
+    kubelet.write(pod, "main", output);
     kubelet.exit(pod, 0, "Completed");
     ended("wordy");
     String logs = "/v1/jobs/" + job("wordy").id() + "/logs?stream=stdout";
@@ -82,25 +53,87 @@ class SubmitTest extends Scheduling {
   }
 
   @Test
-  void aRetryIsANewPodAndACancelEvictsIt() {
+  void whatNoPodCanDoIsRefused() {
     node("n1", "cpu: 1");
-    candor.submit("{name: flaky, image: none, command: [work], retries: 1, retry_delay: 0s}", null);
-    String first = nameOf(made(1).getFirst());
-    kubelet.report(
-        first, "containerStatuses: [{name: task, state: {waiting: {reason: ImagePullBackOff}}}]");
-    kubelet.awaitDeletion(first);
-    kubelet.confirm(first);
-    assertThat(ended("flaky").termination()).isEqualTo(Termination.LAUNCH_FAILED);
-
-    String second = nameOf(made(1).getFirst());
-    candor.cancel(job("flaky").id());
-    kubelet.stop(second);
-    eventually(
-        () ->
-            assertThat(attempts("flaky").getLast().termination()).isEqualTo(Termination.CANCELLED));
+    Map.of(
+            "workdir: data",
+            "give a path in the image",
+            "output: /tmp/out",
+            "cannot write a file",
+            "gang: true, count: 2, launcher: true",
+            "another member's",
+            "resources: {devices/fpga: 1}",
+            "only through a claim",
+            "env: {NVIDIA_VISIBLE_DEVICES: all}",
+            "the GPUs that it asks for")
+        .forEach(
+            (keys, words) ->
+                assertThatThrownBy(
+                        () ->
+                            candor.submit(
+                                "{image: none, command: [work], %s}".formatted(keys), null))
+                    .hasMessageContaining(words));
+    Inheritance fed = new Inheritance(null, null, null, null, true);
+    assertThatThrownBy(() -> candor.submit("{image: none, command: [work]}", null, fed, "key"))
+        .hasMessageContaining("cannot be given stdin");
+    assertThat(candor.jobs(JobFilter.ALL).all().value().items()).isEmpty();
 
     candor.submit("{name: bare, command: [work]}", null);
     assertThat(job("bare").waiting().message()).contains("it has no image");
+  }
+
+  @Test
+  void aTaskThatItsKubeletRefusesGoesElsewhereAndTheNodeRests() throws IOException {
+    patience = new Patience(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofSeconds(2));
+    restart();
+    node("n1", "cpu: 1");
+    candor.submit("{name: once, image: none, command: [work], once: true}", null);
+    String first = nameOf(made(1).getFirst());
+
+    kubelet.report(
+        first,
+        "phase: Failed, reason: Evicted, message: 'Pod was rejected: The node had condition: [DiskPressure]. '");
+
+    assertThat(ended("once").missing()).isEqualTo(Missing.ADMISSION);
+    assertThat(job("once").waiting().reason()).isEqualTo(WaitReason.NODES_UNAVAILABLE);
+    assertThat(mirrored("n1").fault()).contains("DiskPressure");
+    eventually(() -> assertThat(attempts("once")).hasSize(2));
+  }
+
+  @Test
+  void aSilentNodesTasksRunElsewhereOnlyIfTheyMayRunTwiceOrAnAdminGivesItUp() throws IOException {
+    node("n1", "cpu: 3");
+    candor.submit("{name: single, image: none, command: [work], retry_delay: 0s}", null);
+    candor.submit(
+        "{name: twice, image: none, command: [work], retry_delay: 0s, on_disconnect: keep}", null);
+    candor.submit("{name: unwanted, image: none, command: [work]}", null);
+    made(3);
+    node("n2", "cpu: 3");
+
+    kubelet.setReady("n1", "Unknown");
+    eventually(
+        () ->
+            assertThat(attempts("twice"))
+                .extracting(AttemptView::node)
+                .containsExactly("n1", "n2"));
+    restart();
+    candor.cancel(job("unwanted").id());
+
+    assertThat(ended("unwanted").termination()).isEqualTo(Termination.CANCELLED);
+    assertThat(attempts("single"))
+        .extracting(AttemptView::termination)
+        .containsExactly((Termination) null);
+    assertThat(mirrored("n1").fault()).contains("candor remove n1");
+
+    candor.removeNode("n1");
+
+    eventually(
+        () ->
+            assertThat(attempts("single"))
+                .extracting(AttemptView::node)
+                .containsExactly("n1", "n2"));
+    assertThat(ended("single").termination()).isEqualTo(Termination.NODE_LOST);
+    assertThat(takeWarnings()).allMatch(line -> line.contains("n1"));
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.client.Listing;
 import dev.candor.kubernetes.api.Access;
+import dev.candor.kubernetes.mirror.Patience;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.NodeView;
@@ -53,6 +54,9 @@ abstract class WithServer {
   Kubernetes kubernetes;
   Server server;
   CandorClient candor;
+
+  /** It holds from the next start. */
+  Patience patience = Patience.USUAL;
 
   abstract Plane emptyCluster() throws Exception;
 
@@ -100,7 +104,7 @@ abstract class WithServer {
             false,
             "an-admin-token-that-is-long-enough-for-all",
             shared);
-    kubernetes = new Kubernetes(access, TASKS);
+    kubernetes = new Kubernetes(access, TASKS, patience);
     server = Server.start(options, null, kubernetes);
     candor = new CandorClient(server.address(), server.adminToken());
   }

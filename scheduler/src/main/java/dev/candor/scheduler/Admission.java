@@ -12,7 +12,6 @@ import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
-import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.state.EndedJob;
 import dev.candor.model.task.Warn;
@@ -150,29 +149,6 @@ final class Admission {
     }
   }
 
-  private void refuseForPods() {
-    JobOptions options = asked.options();
-    String key =
-        options.output() != null
-            ? "output"
-            : options.warn() != null
-                ? "warn"
-                : options.interactive() ? "interactive" : options.launcher() ? "launcher" : null;
-    if (key != null
-        && asked.groups().stream()
-            .anyMatch(
-                group -> cluster.inventory().runtimeOf(lifecycle, group) == TaskRuntime.POD)) {
-      throw refusal(
-          Refusal.Kind.INVALID,
-          key,
-          "a task with an image is a pod here, and %s; leave this out"
-              .formatted(
-                  options.output() != null
-                      ? "cannot write a file of its node's"
-                      : "no agent runs it"));
-    }
-  }
-
   static void checkWarning(JobSpec spec, int index) {
     Warn warn = spec.options().warn();
     for (GroupSpec group : spec.groups()) {
@@ -191,7 +167,7 @@ final class Admission {
   }
 
   private Job admit(long id, long submittedAt, List<Long> after) {
-    refuseForPods();
+    PodTerms.check(cluster, asked, index);
     Queue leaf = leaf();
     QueueTerms terms = leaf.terms();
     if (!leaf.isOpenTo(submitter.user())) {

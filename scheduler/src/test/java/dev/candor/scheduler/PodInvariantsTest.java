@@ -7,6 +7,9 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.constraint.NeighbourRule;
+import dev.candor.model.constraint.NodeRule;
+import dev.candor.model.constraint.Preference;
+import dev.candor.model.constraint.Requirement;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Constraints;
 import dev.candor.model.job.GroupSpec;
@@ -54,7 +57,18 @@ class PodInvariantsTest {
                   "its spread",
                   "zone",
                   "spread",
-                  new NeighbourRule.Spread(1, 0, true, false))));
+                  new NeighbourRule.Spread(1, 0, true, false))),
+          new Constraints(
+              null,
+              List.of(),
+              List.of(),
+              List.of(),
+              List.of("shy"),
+              false,
+              List.of(
+                  new Preference(1, null, NeighbourRule.apart("its wish", "zone", "shy")),
+                  new Preference(
+                      5, NodeRule.byName(Requirement.Operator.IN, List.of("b1")), null))));
 
   private final Rig rig =
       new Rig(
@@ -136,6 +150,7 @@ class PodInvariantsTest {
         }
       }
       case 17 -> rig.obeyStops();
+
       case 20 -> on(jobs, (pods, job) -> pods.setQuorum(job.id(), 1 + random.nextInt(3)));
       case 18 -> {
         String node = any(NODES);

@@ -123,7 +123,13 @@ public final class Server implements AutoCloseable {
             Thread.ofPlatform()::start);
     parts.push(() -> http.join().close());
     if (orchestrator != null) {
-      keep(parts, orchestrator).start(loop, services.store(), leadership::isCertain);
+      keep(parts, orchestrator)
+          .start(
+              loop,
+              services.store(),
+              options.data().resolve("pod-logs"),
+              services.copier()::keep,
+              leadership::isCertain);
       loop.orchestrate(orchestrator);
     }
     Runnable reconsider =

@@ -12,10 +12,12 @@ import dev.candor.cli.jobs.JobFlags;
 import dev.candor.cli.jobs.Submission;
 import dev.candor.cli.steps.StdinFeed;
 import dev.candor.client.CandorClient;
+import dev.candor.client.RefusedException;
 import dev.candor.model.config.Config;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.resource.Resources;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -92,10 +94,29 @@ public final class RunCommand implements Callable<Integer> {
       // Only now, since the job's file or the configuration may have been on stdin.
       Optional<StdinFeed> stdin = stdinFor(submission);
       stdin.ifPresent(feed -> cleanup.start(() -> feed, StdinFeed::close));
-      Submission sent = stdin.isPresent() ? submission.withStdin() : submission;
       return cleanup
-          .start(() -> new Run(context, client, sent.send(client).value(), stdin), Run::abandon)
+          .start(() -> submit(client, submission, stdin), Run::abandon)
           .follow(local, cleanup::isSignalled);
+    }
+  }
+
+  private Run submit(CandorClient client, Submission submission, Optional<StdinFeed> stdin) {
+    try {
+      return new Run(
+          context,
+          client,
+          (stdin.isPresent() ? submission.withStdin() : submission).send(client).value(),
+          stdin);
+    } catch (RefusedException refusal) {
+      if (stdin.isEmpty()
+          || !context.readsTerminal()
+          || refusal.problem().status() != HttpURLConnection.HTTP_CONFLICT) {
+        throw refusal;
+      }
+      // A pod takes no stdin, and a terminal is no sign that any was meant.
+      Run run = submit(client, submission, Optional.empty());
+      context.remark("this task cannot read what you type; for that, use 'candor shell'");
+      return run;
     }
   }
 

@@ -80,13 +80,6 @@ public final class StdinFeed implements AutoCloseable {
       if (first instanceof StepMessage.Started start) {
         return start.attempt() != attempt.attempt() || send(step, start.offset());
       }
-      if (isPod(client, job, attempt)) {
-        if (stdin.from(0).length > 0) {
-          throw new Failure(
-              "the task is a pod, which cannot be given stdin; have it read a file, or add </dev/null");
-        }
-        return true;
-      }
       return first instanceof StepMessage.Ended end && end.exitCode() != null;
     } catch (ClientException fault) {
       if (fault instanceof RefusedException refusal
@@ -96,11 +89,6 @@ public final class StdinFeed implements AutoCloseable {
       }
       return false;
     }
-  }
-
-  private static boolean isPod(CandorClient client, String job, AttemptView attempt) {
-    return client.attempts(job, attempt.task(), null).all().value().items().stream()
-        .anyMatch(each -> each.pod() != null);
   }
 
   /** Returns whether the task needs no more. */

@@ -7,9 +7,12 @@ package dev.candor.kubernetes.api;
  * @param message why it failed
  */
 public record Answer(int status, String message) {
+  public static final int BAD_REQUEST = 400;
   public static final int NOT_FOUND = 404;
   public static final int CONFLICT = 409;
   public static final int TOO_MANY = 429;
+
+  public static final Answer DONE = new Answer(200, "");
 
   public boolean succeeded() {
     return status / 100 == 2;

@@ -7,6 +7,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Objects;
@@ -26,6 +29,7 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.JacksonIOException;
 
@@ -53,12 +57,13 @@ public final class Api implements AutoCloseable {
   private static final ContentType MERGE_PATCH =
       ContentType.create("application/strategic-merge-patch+json");
   private static final Timeout CONNECTING = Timeout.ofSeconds(10);
+  private static final Duration OPENING = Duration.ofSeconds(20);
 
   /** The API server ends a request after a minute, so a longer silence is a dead connection. */
   private static final Timeout SILENCE = Timeout.ofSeconds(70);
 
   /** Callers bound their own number. This only keeps slow logs from holding up binds. */
-  private static final int MOST_CONNECTIONS = 1_024;
+  private static final int MOST_CONNECTIONS = 16_384;
 
   private static final int LONGEST_ERROR = 64 << 10;
   private static final int LONGEST_MESSAGE = 500;
@@ -66,6 +71,9 @@ public final class Api implements AutoCloseable {
   private final Access access;
   private final HttpHost host;
   private final CloseableHttpClient http;
+
+  /** Only Java's own client has WebSockets. Few servers need it, and it is slow to make. */
+  private @Nullable HttpClient sockets;
 
   public Api(Access access) {
     this.access = access;
@@ -143,6 +151,29 @@ public final class Api implements AutoCloseable {
     };
   }
 
+  /** Opens a stream into a pod, such as a command or a port. */
+  public Channels open(String path, String protocol) throws IOException, InterruptedException {
+    WebSocket.Builder builder =
+        sockets().newWebSocketBuilder().connectTimeout(OPENING).subprotocols(protocol);
+    String token = access.token().get();
+    if (!token.isEmpty()) {
+      builder.header("Authorization", "Bearer " + token);
+    }
+    return new Channels(
+        builder, URI.create(access.server().toString().replaceFirst("^https", "wss") + path));
+  }
+
+  private synchronized HttpClient sockets() {
+    if (sockets == null) {
+      sockets =
+          HttpClient.newBuilder()
+              .sslContext(access.tls())
+              .proxy(HttpClient.Builder.NO_PROXY)
+              .build();
+    }
+    return sockets;
+  }
+
   private HttpUriRequestBase request(String method, String path) throws IOException {
     HttpUriRequestBase request = new HttpUriRequestBase(method, URI.create(access.server() + path));
     request.setHeader("User-Agent", "candor");
@@ -182,7 +213,10 @@ public final class Api implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     http.close(CloseMode.IMMEDIATE);
+    if (sockets != null) {
+      sockets.shutdownNow();
+    }
   }
 }

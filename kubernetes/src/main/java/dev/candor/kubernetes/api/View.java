@@ -1,14 +1,19 @@
 package dev.candor.kubernetes.api;
 
 import dev.candor.kubernetes.objects.Budget;
+import dev.candor.kubernetes.objects.DeviceClaim;
+import dev.candor.kubernetes.objects.DeviceClass;
+import dev.candor.kubernetes.objects.DeviceSlice;
 import dev.candor.kubernetes.objects.Item;
 import dev.candor.kubernetes.objects.KubeNode;
 import dev.candor.kubernetes.objects.Namespace;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodGroup;
+import dev.candor.kubernetes.objects.StorageClass;
 import dev.candor.kubernetes.objects.StorageNode;
 import dev.candor.kubernetes.objects.Volume;
 import dev.candor.kubernetes.objects.VolumeClaim;
+import dev.candor.model.pod.PodId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +43,10 @@ public final class View implements Watch.Listener, AutoCloseable {
   public final Watch<Namespace> namespaces;
   public final Watch<Volume> volumes;
   public final Watch<VolumeClaim> claims;
+  public final Watch<StorageClass> storageClasses;
+  public final Watch<DeviceClass> deviceClasses;
+  public final Watch<DeviceSlice> deviceSlices;
+  public final Watch<DeviceClaim> deviceClaims;
   public final Watch<Budget> budgets;
   public final Watch<PodGroup> podGroups;
   public final Watch<Pod> pods;
@@ -54,12 +63,41 @@ public final class View implements Watch.Listener, AutoCloseable {
     namespaces = new Watch<>(api, "/api/v1/namespaces", Namespace.class, this);
     volumes = new Watch<>(api, "/api/v1/persistentvolumes", Volume.class, this);
     claims = new Watch<>(api, "/api/v1/persistentvolumeclaims", VolumeClaim.class, this);
+    storageClasses =
+        new Watch<>(api, "/apis/storage.k8s.io/v1/storageclasses", StorageClass.class, this);
+    deviceClasses = new Watch<>(api, Watch.DEVICES + "deviceclasses", DeviceClass.class, this);
+    deviceSlices = new Watch<>(api, Watch.DEVICES + "resourceslices", DeviceSlice.class, this);
+    deviceClaims = new Watch<>(api, Watch.DEVICES + "resourceclaims", DeviceClaim.class, this);
     budgets = new Watch<>(api, "/apis/policy/v1/poddisruptionbudgets", Budget.class, this);
     podGroups =
         new Watch<>(api, "/apis/scheduling.x-k8s.io/v1alpha1/podgroups", PodGroup.class, this);
     pods = new Watch<>(api, "/api/v1/pods", Pod.class, this);
-    all = List.of(nodes, storageNodes, namespaces, volumes, claims, budgets, podGroups, pods);
+    all =
+        List.of(
+            nodes,
+            storageNodes,
+            namespaces,
+            volumes,
+            claims,
+            storageClasses,
+            deviceClasses,
+            deviceSlices,
+            deviceClaims,
+            budgets,
+            podGroups,
+            pods);
     behind.addAll(all);
+  }
+
+  /** The very pod that an attempt on the node has or had, if it is still there. */
+  public Optional<Pod> podOf(@Nullable PodId id, String node) {
+    return id == null
+        ? Optional.empty()
+        : pods.find(id.name())
+            .filter(
+                pod ->
+                    pod.metadata().uid().startsWith(id.uid())
+                        && pod.spec().nodeName().equals(node));
   }
 
   /** Returns once everything is listed, or else with the first trouble. */

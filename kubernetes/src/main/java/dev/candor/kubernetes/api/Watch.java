@@ -46,6 +46,9 @@ public final class Watch<T extends Item> {
 
   private record Change<T>(String type, T object) {}
 
+  /** Kubernetes has this group from 1.34 on. */
+  static final String DEVICES = "/apis/resource.k8s.io/v1/";
+
   private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
   private static final int PAGE = 2_000;
 
@@ -141,13 +144,13 @@ public final class Watch<T extends Item> {
     }
   }
 
-  /** A custom kind whose definition is not installed simply has no objects. */
+  /** A kind that only some clusters have simply has no objects. */
   private void failed(Exception failure) {
     if (failure instanceof Api.Failed || failure instanceof RuntimeException) {
       place = null; // The same would only happen there again.
     }
     undefined =
-        path.contains(".x-k8s.io/")
+        (path.contains(".x-k8s.io/") || path.startsWith(DEVICES))
             && failure instanceof Api.Failed failed
             && failed.status() == Answer.NOT_FOUND;
     if (undefined) {

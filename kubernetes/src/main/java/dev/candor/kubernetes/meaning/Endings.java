@@ -3,6 +3,7 @@ package dev.candor.kubernetes.meaning;
 import dev.candor.kubernetes.objects.Condition;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodSpec;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
@@ -20,21 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The true cause of a pod's end. The first cause wins, as on an agent. */
 public final class Endings {
+  /** The annotation of a pod whose deadline Candor has cut, which stops it and keeps its log. */
+  public static final String HALTED = "candor.dev/halted";
+
+  private static final String DEADLINE = "DeadlineExceeded";
   private static final Set<String> NEVER_STARTED = Set.of("StartError", "ContainerCannotRun");
-  private static final Set<String> STUCK =
-      Set.of(
-          "ImagePullBackOff",
-          "InvalidImageName",
-          "ErrImageNeverPull",
-          "CreateContainerConfigError");
   private static final Set<String> NODE_GOING =
       Set.of("Terminated", "Shutdown", "NodeShutdown", "Preempting");
   private static final String EVICTION = "EvictionByEvictionAPI";
-
-  /**
-   * A kubelet's own word for a container that it never started or cannot find, with a made-up 137.
-   */
-  private static final String NO_EXIT = "ContainerStatusUnknown";
 
   private static final int LONGEST_DETAIL = 300;
 
@@ -50,7 +44,7 @@ public final class Endings {
     Optional<Pod.ContainerStatus> culprit = culprit(pod);
     Pod.Terminated exit = culprit.flatMap(Endings::terminated).orElse(null);
     Stop cause =
-        endedItself(pod)
+        endedItself(pod) && (stop == null || !wasHalted(pod))
             ? own(pod, culprit.map(Pod.ContainerStatus::name).orElse(""), exit, nodeLost)
             : Objects.requireNonNullElseGet(stop, () -> outside(pod, nodeLost));
     boolean signaled = exit != null && exit.signal() != 0;
@@ -60,7 +54,32 @@ public final class Endings {
         exit != null && signaled ? exit.signal() : null,
         cause.message(),
         Usage.UNMEASURED,
-        null);
+        lastOutput(pod, cause, exit),
+        cause.termination() == Termination.LAUNCH_FAILED && Kubelets.hasRefused(pod)
+            ? Missing.ADMISSION
+            : null);
+  }
+
+  private static boolean wasHalted(Pod pod) {
+    return pod.status().reason().equals(DEADLINE)
+        && pod.metadata().annotations().containsKey(HALTED);
+  }
+
+  /**
+   * Under FallbackToLogsOnError, a kubelet gives the end of a failed container's log as its
+   * message.
+   */
+  private static @Nullable String lastOutput(Pod pod, Stop cause, Pod.@Nullable Terminated exit) {
+    boolean isLog =
+        pod.spec().containers().stream()
+            .allMatch(each -> each.terminationMessagePolicy().equals("FallbackToLogsOnError"));
+    return isLog
+            && exit != null
+            && !exit.message().isEmpty()
+            && cause.termination().spendsRetry()
+            && cause.termination() != Termination.LAUNCH_FAILED
+        ? exit.message()
+        : null;
   }
 
   /**
@@ -157,7 +176,7 @@ public final class Endings {
       Pod pod, String container, Pod.@Nullable Terminated exit, boolean nodeLost) {
     String reason = pod.status().reason();
     String said = detail(pod.status().message());
-    if (reason.equals("DeadlineExceeded")) {
+    if (reason.equals(DEADLINE)) {
       return stop(Termination.TIMED_OUT, pod, "passed its activeDeadlineSeconds");
     }
     if (exit != null && exit.reason().equals("OOMKilled")) {
@@ -172,6 +191,19 @@ public final class Endings {
     if (reason.equals("NodeLost")) {
       return stop(Termination.NODE_LOST, pod, "was lost with its node");
     }
+    if (exit != null && exit.exitCode() == 255 && exit.reason().equals("Unknown")) {
+      return stop(Termination.NODE_LOST, pod, "was lost when its node or its runtime restarted");
+    }
+    Termination excess = Kubelets.excess(pod);
+    if (excess != null) {
+      return stop(excess, pod, "was stopped by its kubelet for what it took" + said);
+    }
+    if (Kubelets.hasRefused(pod)) {
+      return stop(
+          Termination.LAUNCH_FAILED,
+          pod,
+          "was refused by its kubelet" + detail(reason + ", " + pod.status().message()));
+    }
     if (NODE_GOING.contains(reason)
         || (reason.equals("Evicted") && pod.status().message().startsWith("The node"))) {
       return stop(Termination.DRAINED, pod, "was stopped by its kubelet" + said);
@@ -182,17 +214,10 @@ public final class Endings {
   }
 
   private static Stop failure(Pod pod, String container, Pod.@Nullable Terminated exit) {
-    String reason = pod.status().reason();
     String message = pod.status().message();
-    // A node under pressure refuses a pod with the same reason as it evicts one.
-    boolean evicted = reason.equals("Evicted") && !message.startsWith("Pod was rejected");
-    if (exit == null && !evicted && !reason.isEmpty()) {
-      return stop(
-          Termination.LAUNCH_FAILED,
-          pod,
-          "was refused by its kubelet" + detail(reason + ", " + message));
-    }
-    if (exit == null || evicted || (exit.exitCode() == 0 && exit.signal() == 0)) {
+    if (exit == null
+        || pod.status().reason().equals("Evicted")
+        || (exit.exitCode() == 0 && exit.signal() == 0)) {
       return stop(Termination.FAILED, pod, "failed" + detail(message));
     }
     if (NEVER_STARTED.contains(exit.reason())) {
@@ -210,20 +235,6 @@ public final class Endings {
             Termination.FAILED,
             pod,
             "had its container %s exit with %s".formatted(container, exit.exitCode()));
-  }
-
-  /** Why a pod that the kubelet would go on trying will not start. */
-  public static Optional<Stop> stuck(Pod pod) {
-    return pod.status().containerStatuses().stream()
-        .flatMap(status -> Optional.ofNullable(status.state()).map(Pod.State::waiting).stream())
-        .filter(waiting -> STUCK.contains(waiting.reason()))
-        .findFirst()
-        .map(
-            waiting ->
-                stop(
-                    Termination.LAUNCH_FAILED,
-                    pod,
-                    "cannot start" + detail(waiting.reason() + ", " + waiting.message())));
   }
 
   /** The container whose end says most. */
@@ -255,16 +266,16 @@ public final class Endings {
   private static Optional<Pod.Terminated> terminated(Pod.ContainerStatus status) {
     return Optional.ofNullable(status.state())
         .map(Pod.State::terminated)
-        .filter(exit -> !exit.reason().equals(NO_EXIT));
+        .filter(Pod.Terminated::isReal);
   }
 
-  private static String detail(String text) {
+  static String detail(String text) {
     return text.isBlank()
         ? ""
         : ": " + Words.printable(Words.clip(text, LONGEST_DETAIL, "...").strip());
   }
 
-  private static Stop stop(Termination termination, Pod pod, String what) {
+  static Stop stop(Termination termination, Pod pod, String what) {
     return new Stop(termination, "pod " + pod.metadata().key() + " " + what, null);
   }
 }

@@ -52,6 +52,7 @@ public final class Interests {
       }
     }
     rules.subList(own.rules().size(), rules.size()).sort(Comparator.comparing(NeighbourRule::mark));
-    return new Relations(rules.stream().distinct().toList(), List.copyOf(marks), own.interests());
+    return new Relations(
+        rules.stream().distinct().toList(), List.copyOf(marks), own.interests(), own.preferences());
   }
 }

@@ -3,14 +3,19 @@ package dev.candor.kubernetes.meaning;
 import dev.candor.kubernetes.objects.Condition;
 import dev.candor.kubernetes.objects.KubeNode;
 import dev.candor.kubernetes.objects.StorageNode;
+import dev.candor.model.constraint.Toleration;
+import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeAbilities;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.node.Taint;
 import dev.candor.model.resource.Resources;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,28 +25,52 @@ public final class Nodes {
 
   /** These tell of the node's state, and must not make it look like a node that can never do. */
   private static final Set<String> STATE_TAINTS =
-      Set.of(STATE_TAINT + "unschedulable", STATE_TAINT + "not-ready", STATE_TAINT + "unreachable");
+      Stream.of(
+              "unschedulable",
+              "not-ready",
+              "unreachable",
+              "disk-pressure",
+              "memory-pressure",
+              "pid-pressure",
+              "network-unavailable",
+              "out-of-service")
+          .map(state -> STATE_TAINT + state)
+          .collect(Collectors.toSet());
+
+  /** A kubelet sets these before the taints for them appear. */
+  private static final List<String> TROUBLES =
+      List.of("DiskPressure", "MemoryPressure", "PIDPressure", "NetworkUnavailable");
 
   private Nodes() {}
 
   /**
-   * With the limits of its storage drivers, if it has any.
+   * With the limits of its storage drivers and its devices. What its daemons take is not on offer,
+   * since it is never free.
    *
    * @throws IllegalArgumentException if no node of Candor's can be so
    */
-  public static NodeSpec spec(KubeNode node, Optional<StorageNode> storage) {
+  public static NodeSpec spec(
+      KubeNode node, Optional<StorageNode> storage, Devices devices, Resources daemons) {
+    Resources allocatable = Requests.of(node.status().allocatable());
+    Resources claimable = devices.on(node.metadata().name());
+    SortedMap<String, String> labels = new TreeMap<>(node.metadata().labels());
+    if (claimable.get(Resources.GPU) > 0 && allocatable.get(Resources.GPU) == 0) {
+      labels.put(Devices.CLAIMED_GPUS, "true");
+    }
     return new NodeSpec(
         node.metadata().name(),
-        Requests.of(node.status().allocatable())
+        Requests.beyond(claimable.overriddenBy(allocatable), daemons)
             .plus(storage.map(Nodes::attachable).orElse(Resources.NONE)),
-        new TreeMap<>(node.metadata().labels()),
+        labels,
         node.status().addresses().stream()
             .filter(address -> address.type().equals("InternalIP"))
             .map(KubeNode.Address::address)
             .findFirst()
             .orElse(""),
         NodeAbilities.KUBERNETES,
-        hardTaints(node).filter(taint -> !STATE_TAINTS.contains(taint.key())).toList());
+        node.spec().taints().stream()
+            .filter(taint -> !STATE_TAINTS.contains(taint.key()))
+            .toList());
   }
 
   static Resources attachable(StorageNode node) {
@@ -54,9 +83,24 @@ public final class Nodes {
     return Resources.of(counts);
   }
 
-  private static Stream<Taint> hardTaints(KubeNode node) {
+  /** For its taints that are named after a resource that it has, by Candor's name for that. */
+  public static Map<String, Toleration> resourceTolerations(KubeNode node) {
+    Map<String, Toleration> tolerations = new TreeMap<>();
+    for (Taint taint : node.spec().taints()) {
+      if (taint.key().contains("/")
+          && (taint.key().equals(Requests.GPU)
+              || node.status().allocatable().containsKey(taint.key()))) {
+        tolerations.put(
+            Requests.name(taint.key()), new Toleration(taint.key(), null, "NoSchedule"));
+      }
+    }
+    return tolerations;
+  }
+
+  /** By this taint, an operator vouches that the machine is off. */
+  public static boolean isShutDown(KubeNode node) {
     return node.spec().taints().stream()
-        .filter(taint -> !taint.effect().equals("PreferNoSchedule"));
+        .anyMatch(taint -> taint.key().equals(STATE_TAINT + "out-of-service"));
   }
 
   /** Kubernetes says so only once it has waited for the kubelet itself. */
@@ -67,15 +111,26 @@ public final class Nodes {
   /** Why it takes no new pods, or null if it does. */
   public static @Nullable String fault(KubeNode node) {
     if (node.spec().unschedulable()) {
-      return "cordoned";
+      return Node.CORDONED;
     }
     if (!readiness(node).equals("True")) {
       return "not ready";
     }
-    return hardTaints(node)
-        .filter(taint -> STATE_TAINTS.contains(taint.key()))
+    return node.status().conditions().stream()
+        .filter(
+            condition -> TROUBLES.contains(condition.type()) && condition.status().equals("True"))
+        .map(condition -> "its kubelet reports " + condition.type())
         .findFirst()
-        .map(taint -> "tainted " + taint)
+        .or(
+            () ->
+                node.spec().taints().stream()
+                    .filter(taint -> !taint.isSoft() && STATE_TAINTS.contains(taint.key()))
+                    .findFirst()
+                    .map(
+                        taint ->
+                            taint.key().endsWith("/unschedulable")
+                                ? Node.CORDONED
+                                : "tainted " + taint))
         .orElse(null);
   }
 

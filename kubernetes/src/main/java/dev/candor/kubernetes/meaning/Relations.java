@@ -6,6 +6,7 @@ import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodSpec;
 import dev.candor.kubernetes.objects.TaskGroup;
 import dev.candor.model.constraint.NeighbourRule;
+import dev.candor.model.constraint.Preference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,13 +18,18 @@ import org.jspecify.annotations.Nullable;
  * The rules of one pod about other pods, the marks that it carries for them, and what they need to
  * know of others.
  */
-public record Relations(List<NeighbourRule> rules, List<String> marks, List<Interest> interests) {
-  public static final Relations NONE = new Relations(List.of(), List.of(), List.of());
+public record Relations(
+    List<NeighbourRule> rules,
+    List<String> marks,
+    List<Interest> interests,
+    List<Preference> preferences) {
+  public static final Relations NONE = new Relations(List.of(), List.of(), List.of(), List.of());
 
   private static final String EVERY_ADDRESS = "0.0.0.0";
 
   private static Relations empty() {
-    return new Relations(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    return new Relations(
+        new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
   }
 
   /**
@@ -43,6 +49,7 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
       relations.addTaskGroups(pod, self);
     } else {
       relations.rules.clear();
+      relations.preferences.clear();
       relations.interests.removeIf(AffinityTarget.class::isInstance);
     }
     return relations.equals(NONE) ? NONE : relations;
@@ -116,22 +123,47 @@ public record Relations(List<NeighbourRule> rules, List<String> marks, List<Inte
               partners.mark(),
               null));
     }
-    for (Placing.Spread spread : placing.topologySpreadConstraints()) {
-      if (!spread.whenUnsatisfiable().equals("ScheduleAnyway")) {
-        AffinityTarget peers = new AffinityTarget(List.of(Selection.of(spread, self)), true);
-        interests.add(peers);
-        rules.add(
-            new NeighbourRule(
-                NeighbourRule.Kind.SPREAD,
-                "its topology spread over %s (maxSkew %s)"
-                    .formatted(spread.topologyKey(), spread.maxSkew()),
-                spread.topologyKey(),
-                peers.mark(),
-                new NeighbourRule.Spread(
-                    spread.maxSkew(),
-                    spread.minDomains(),
-                    !spread.nodeAffinityPolicy().equals("Ignore"),
-                    spread.nodeTaintsPolicy().equals("Honor"))));
+    placing.topologySpreadConstraints().forEach(spread -> add(spread, self));
+    prefer(affinity.podAffinity(), NeighbourRule.Kind.NEAR, self);
+    prefer(affinity.podAntiAffinity(), NeighbourRule.Kind.APART, self);
+  }
+
+  private void add(Placing.Spread spread, Subject self) {
+    AffinityTarget peers = new AffinityTarget(List.of(Selection.of(spread, self)), true);
+    interests.add(peers);
+    NeighbourRule rule =
+        new NeighbourRule(
+            NeighbourRule.Kind.SPREAD,
+            "its topology spread over %s (maxSkew %s)"
+                .formatted(spread.topologyKey(), spread.maxSkew()),
+            spread.topologyKey(),
+            peers.mark(),
+            new NeighbourRule.Spread(
+                spread.maxSkew(),
+                spread.minDomains(),
+                !spread.nodeAffinityPolicy().equals("Ignore"),
+                spread.nodeTaintsPolicy().equals("Honor")));
+    if (spread.whenUnsatisfiable().equals("ScheduleAnyway")) {
+      preferences.add(new Preference(1, null, rule));
+    } else {
+      rules.add(rule);
+    }
+  }
+
+  private void prefer(Affinity.@Nullable ToPods affinity, NeighbourRule.Kind kind, Subject self) {
+    for (Affinity.WeighedTerm weighed :
+        affinity == null ? List.<Affinity.WeighedTerm>of() : affinity.preferred()) {
+      Affinity.SelectorTerm term = weighed.podAffinityTerm();
+      if (term != null) {
+        AffinityTarget others =
+            new AffinityTarget(List.of(Selection.of(term, self.namespace())), false);
+        interests.add(others);
+        preferences.add(
+            new Preference(
+                weighed.weight(),
+                null,
+                new NeighbourRule(
+                    kind, "its preference", term.topologyKey(), others.mark(), null)));
       }
     }
   }

@@ -43,14 +43,18 @@ public final class Requests {
     Map<String, Long> amounts = new TreeMap<>();
     quantities.forEach(
         (key, text) -> {
-          String name = key.equals(GPU) ? Resources.GPU : key.toLowerCase(Locale.ROOT);
+          String name = name(key);
           amounts.put(name, amount(text, Quantities.scale(name)));
         });
     return Resources.of(amounts).withoutZeros();
   }
 
+  static String name(String key) {
+    return key.equals(GPU) ? Resources.GPU : key.toLowerCase(Locale.ROOT);
+  }
+
   /** Rounded up, as Kubernetes does. */
-  private static long amount(String text, long scale) {
+  static long amount(String text, long scale) {
     Matcher parts = QUANTITY.matcher(text.strip());
     if (!parts.matches()) {
       throw new IllegalArgumentException(Words.quote(text) + " is not a quantity");

@@ -71,7 +71,8 @@ public final class Selectors {
   private static Requirement requirement(String key, Expression test) {
     Requirement.Operator operator =
         switch (test.operator()) {
-          case "In" -> Requirement.Operator.IN;
+          // A storage class names no operator.
+          case "In", "" -> Requirement.Operator.IN;
           case "NotIn" -> Requirement.Operator.NOT_IN;
           case "Exists" -> Requirement.Operator.EXISTS;
           case "DoesNotExist" -> Requirement.Operator.ABSENT;

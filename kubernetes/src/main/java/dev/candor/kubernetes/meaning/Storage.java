@@ -8,15 +8,16 @@ import dev.candor.kubernetes.objects.VolumeClaim;
 import dev.candor.model.constraint.NodeRule;
 import dev.candor.model.constraint.Requirement;
 import dev.candor.model.job.Block;
+import dev.candor.model.job.Constraints;
 import dev.candor.model.job.WaitReason;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a pod's volumes ask of its node. */
@@ -39,22 +40,28 @@ final class Storage {
    * {@code limited} has the resources of the drivers that attach only so many volumes to a node.
    */
   Storage(Pod pod, View view, Set<String> limited) {
-    Set<String> seen = new HashSet<>();
     for (PodSpec.Volume volume : pod.spec().volumes()) {
-      String name = claimName(pod, volume);
       if (volume.disk() != null) {
         block =
             new Block(
                 WaitReason.UNSUPPORTED,
                 "its volume %s names a disk in the pod itself, which Candor cannot judge; mount it through a claim"
                     .formatted(volume.name()));
-      } else if (name != null && seen.add(name)) {
-        add(pod.metadata().namespace() + "/" + name, view, limited);
       }
     }
+    claims(pod).forEach(key -> add(key, view, limited));
   }
 
-  static @Nullable String claimName(Pod pod, PodSpec.Volume volume) {
+  /** By their keys. */
+  static List<String> claims(Pod pod) {
+    return pod.spec().volumes().stream()
+        .flatMap(volume -> Stream.ofNullable(claimName(pod, volume)))
+        .distinct()
+        .map(name -> pod.metadata().namespace() + "/" + name)
+        .toList();
+  }
+
+  private static @Nullable String claimName(Pod pod, PodSpec.Volume volume) {
     if (volume.persistentVolumeClaim() != null) {
       return volume.persistentVolumeClaim().claimName();
     }
@@ -62,7 +69,7 @@ final class Storage {
   }
 
   static String resource(String driver) {
-    return "volumes/" + driver.toLowerCase(Locale.ROOT);
+    return Constraints.VOLUMES + driver.toLowerCase(Locale.ROOT);
   }
 
   private void add(String key, View view, Set<String> limited) {
@@ -78,9 +85,7 @@ final class Storage {
     if (claim.metadata().deletionTimestamp() != null) {
       await(key, "is being deleted");
     } else if (!claim.isBound()) {
-      await(
-          key,
-          "is not bound; Candor chooses no node for a claim, so its storage class needs volumeBindingMode Immediate");
+      addUnbound(claim, view, limited);
     } else if (volume == null) {
       await(key, "is bound to volume " + claim.spec().volumeName() + ", which does not exist");
     }
@@ -89,7 +94,34 @@ final class Storage {
     }
   }
 
+  private void addUnbound(VolumeClaim claim, View view, Set<String> limited) {
+    String key = claim.metadata().key();
+    switch (Supply.of(claim, view)) {
+      case Supply.Pending(String cause) -> await(key, cause);
+      case Supply.Open open -> {
+        open.rule().ifPresent(rules::add);
+        attach(open.storageClass().provisioner(), limited);
+      }
+    }
+  }
+
   private void add(Volume volume, Set<String> limited) {
+    rules.addAll(rules(volume));
+    Volume.Csi csi = volume.spec().csi();
+    if (csi != null) {
+      attach(csi.driver(), limited);
+    }
+  }
+
+  private void attach(String driver, Set<String> limited) {
+    if (limited.contains(resource(driver))) {
+      attachments.merge(resource(driver), 1L, Long::sum);
+    }
+  }
+
+  /** What a node must meet to reach it. */
+  static List<NodeRule> rules(Volume volume) {
+    List<NodeRule> rules = new ArrayList<>();
     Volume.Reach reach = volume.spec().nodeAffinity();
     if (reach != null && reach.required() != null) {
       rules.add(Selectors.rule(reach.required(), true));
@@ -100,10 +132,7 @@ final class Storage {
         rules.add(within(key, List.of(zones.split("__", -1))));
       }
     }
-    Volume.Csi csi = volume.spec().csi();
-    if (csi != null && limited.contains(resource(csi.driver()))) {
-      attachments.merge(resource(csi.driver()), 1L, Long::sum);
-    }
+    return rules;
   }
 
   /**

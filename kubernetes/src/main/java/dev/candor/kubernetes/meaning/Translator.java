@@ -2,17 +2,21 @@ package dev.candor.kubernetes.meaning;
 
 import dev.candor.kubernetes.api.View;
 import dev.candor.kubernetes.objects.Affinity;
+import dev.candor.kubernetes.objects.NodeSelector;
 import dev.candor.kubernetes.objects.Placing;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodSpec;
 import dev.candor.kubernetes.objects.TaskGroup;
 import dev.candor.model.constraint.NeighbourRule;
 import dev.candor.model.constraint.NodeRule;
+import dev.candor.model.constraint.Preference;
+import dev.candor.model.constraint.Requirement;
 import dev.candor.model.constraint.Toleration;
 import dev.candor.model.job.Block;
 import dev.candor.model.job.Constraints;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.pod.LaunchTerms;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import java.time.Duration;
@@ -31,11 +35,16 @@ public final class Translator {
   /** What a pod takes and is, on whichever node. */
   public record Presence(Resources request, List<String> marks) {}
 
+  /** A pod's own weights are at most 100 each. */
+  private static final int OUTWEIGHS_ALL = 10_000;
+
   private final View view;
+  private final Devices devices;
   private final Interests interests;
   private Set<String> limitedDrivers = Set.of();
 
-  public Translator(View view, Interests interests) {
+  public Translator(View view, Interests interests, Devices devices) {
+    this.devices = devices;
     this.view = view;
     this.interests = interests;
   }
@@ -54,7 +63,7 @@ public final class Translator {
   }
 
   public static boolean hasClaims(Pod pod) {
-    return pod.spec().volumes().stream().anyMatch(volume -> Storage.claimName(pod, volume) != null);
+    return !pod.spec().resourceClaims().isEmpty() || !Storage.claims(pod).isEmpty();
   }
 
   public Subject subject(Pod pod) {
@@ -71,11 +80,13 @@ public final class Translator {
 
   public Presence presence(Pod pod, Relations own) {
     Storage storage = new Storage(pod, view, limitedDrivers);
-    return new Presence(request(pod, storage), relations(pod, own, storage).marks());
+    return new Presence(
+        request(pod, storage, new DeviceNeeds(pod, view, devices)),
+        relations(pod, own, storage).marks());
   }
 
-  private static Resources request(Pod pod, Storage storage) {
-    return Requests.of(pod).plus(Resources.of(storage.attachments));
+  private static Resources request(Pod pod, Storage storage, DeviceNeeds needs) {
+    return Requests.of(pod).plus(Resources.of(storage.attachments)).plus(needs.request);
   }
 
   private Relations relations(Pod pod, Relations own, Storage storage) {
@@ -89,29 +100,40 @@ public final class Translator {
         new Relations(
             Stream.concat(own.rules().stream(), exclusive).toList(),
             Stream.concat(own.marks().stream(), storage.exclusive.stream()).toList(),
-            own.interests()),
+            own.interests(),
+            own.preferences()),
         subject(pod));
   }
 
-  /** The pod as a group of one. */
-  public GroupSpec kind(Pod pod, Relations own, String name) {
+  /**
+   * The pod as a group of one.
+   *
+   * @param failedOn the nodes for which its claims could not be met, which it then tries last
+   */
+  public GroupSpec kind(Pod pod, Relations own, String name, List<String> failedOn) {
     PodSpec spec = pod.spec();
     Storage storage = new Storage(pod, view, limitedDrivers);
-    Block block = ownBlock(spec).orElse(storage.block);
+    DeviceNeeds needs = new DeviceNeeds(pod, view, devices);
+    Block block = ownBlock(spec).or(() -> Optional.ofNullable(needs.block)).orElse(storage.block);
+    List<NodeRule> rules =
+        Stream.of(storage.rules, needs.rules, devices.rulesFor(Requests.of(pod)))
+            .flatMap(List::stream)
+            .toList();
     Long deadline = spec.activeDeadlineSeconds();
     return group(
         name,
         1,
-        request(pod, storage),
+        request(pod, storage, needs),
         spec,
         deadline == null ? null : Duration.ofSeconds(deadline),
         block != null
             ? Constraints.blocked(block.reason(), block.message())
             : constraints(
                 spec,
-                storage.rules,
+                rules,
                 relations(pod, own, storage),
-                spec.preemptionPolicy().equals("Never")));
+                spec.preemptionPolicy().equals("Never"),
+                failedOn));
   }
 
   /** What a task group of the pod's keeps room for. */
@@ -123,13 +145,21 @@ public final class Translator {
         Requests.ofStandIn(group),
         group,
         null,
-        constraints(group, List.of(), interests.complete(Relations.of(group, self), self), false));
+        constraints(
+            group,
+            devices.rulesFor(Requests.ofStandIn(group)),
+            interests.complete(Relations.of(group, self), self),
+            false,
+            List.of()));
   }
 
   /** Of the pods that Candor makes itself, which have no rules of their own. */
-  public Constraints ofLaunched(Subject subject) {
+  public LaunchTerms ofLaunched(Subject subject, Map<String, Toleration> tolerations) {
     Relations relations = interests.complete(Relations.NONE, subject);
-    return new Constraints(null, List.of(), List.of(), relations.rules(), relations.marks(), false);
+    return new LaunchTerms(
+        new Constraints(null, List.of(), List.of(), relations.rules(), relations.marks(), false),
+        tolerations,
+        devices.rulesForGpus());
   }
 
   private static Optional<Block> ownBlock(PodSpec spec) {
@@ -137,13 +167,6 @@ public final class Translator {
       return Optional.of(
           new Block(
               WaitReason.GATED, "it has the scheduling gate " + names(spec.schedulingGates())));
-    }
-    if (!spec.resourceClaims().isEmpty()) {
-      return Optional.of(
-          new Block(
-              WaitReason.UNSUPPORTED,
-              "it has resourceClaims (%s), and Candor does not do dynamic resource allocation"
-                  .formatted(names(spec.resourceClaims()))));
     }
     if (spec.workloadRef() != null || spec.schedulingGroup() != null) {
       return Optional.of(
@@ -182,7 +205,17 @@ public final class Translator {
   }
 
   private static Constraints constraints(
-      Placing placing, List<NodeRule> ofVolumes, Relations relations, boolean neverPreempts) {
+      Placing placing,
+      List<NodeRule> ofClaims,
+      Relations relations,
+      boolean neverPreempts,
+      List<String> failedOn) {
+    Stream<Preference> shunned =
+        failedOn.isEmpty()
+            ? Stream.empty()
+            : Stream.of(
+                new Preference(
+                    OUTWEIGHS_ALL, NodeRule.byName(Requirement.Operator.NOT_IN, failedOn), null));
     Stream<NodeRule> own =
         Optional.ofNullable(placing.affinity())
             .map(Affinity::nodeAffinity)
@@ -191,11 +224,28 @@ public final class Translator {
             .stream();
     return new Constraints(
         null,
-        Stream.concat(own, ofVolumes.stream()).distinct().toList(),
+        Stream.concat(own, ofClaims.stream()).distinct().toList(),
         placing.tolerations().stream().flatMap(Translator::toleration).toList(),
         relations.rules(),
         relations.marks(),
-        neverPreempts);
+        neverPreempts,
+        Stream.of(liked(placing), relations.preferences().stream(), shunned)
+            .flatMap(each -> each)
+            .toList());
+  }
+
+  private static Stream<Preference> liked(Placing placing) {
+    return Optional.ofNullable(placing.affinity()).map(Affinity::nodeAffinity).stream()
+        .flatMap(affinity -> affinity.preferred().stream())
+        .flatMap(
+            liked ->
+                Stream.ofNullable(liked.preference())
+                    .map(
+                        term ->
+                            new Preference(
+                                liked.weight(),
+                                Selectors.rule(new NodeSelector(List.of(term)), false),
+                                null)));
   }
 
   /** One with an operator that is not known tolerates nothing. */

@@ -16,6 +16,7 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.pod.Application;
+import dev.candor.model.pod.Namespaces;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Pods;
 import dev.candor.scheduler.Refusal;
@@ -119,7 +120,8 @@ final class Applications {
   private void enrol(TrackedPod tracked, Membership membership) {
     Pods pods = context.pods();
     int quorum = quorum(tracked.pod, membership);
-    GroupSpec kind = translator.kind(tracked.pod, tracked.relations, membership.taskGroup());
+    GroupSpec kind =
+        translator.kind(tracked.pod, tracked.relations, membership.taskGroup(), tracked.failedOn);
     if (tracked.task != null) {
       pods.change(tracked.task.job(), tracked.task.number(), kind);
     } else {
@@ -227,7 +229,10 @@ final class Applications {
     long job =
         context
             .pods()
-            .open(spec, new Submitter(pod.metadata().namespace(), false, null), tracked.reference())
+            .open(
+                spec,
+                new Submitter(Namespaces.user(pod.metadata().namespace()), false, null),
+                tracked.reference())
             .id();
     jobsByKey.put(membership.key(), job);
     return new TrackedPod.Task(job, 0);

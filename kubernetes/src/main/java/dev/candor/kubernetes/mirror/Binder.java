@@ -1,79 +1,138 @@
 package dev.candor.kubernetes.mirror;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.kubernetes.api.Answer;
+import dev.candor.kubernetes.meaning.Devices;
+import dev.candor.kubernetes.meaning.Translator;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.Attempt;
+import dev.candor.model.job.Job;
+import dev.candor.model.pod.Application;
 import dev.candor.model.state.LiveState;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Binds pods to the nodes that their attempts were given. */
-record Binder(MirrorContext context, Consumer<TrackedPod> changed) {
+final class Binder {
   private static final int MOST_TRIES = 3;
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
+  final Preparer preparer;
+
+  private final MirrorContext context;
+  private final Consumer<TrackedPod> changed;
+
+  /** By job, the members that this turn has placed. None is bound before all can be. */
+  private final Map<Long, List<Placed>> gangs = new LinkedHashMap<>();
+
+  Binder(
+      MirrorContext context,
+      Consumer<TrackedPod> changed,
+      Devices devices,
+      PodStatusReporter reporter) {
+    this.context = context;
+    this.changed = changed;
+    this.preparer =
+        new Preparer(context, devices, reporter, placed -> retry(placed, 0, ""), this::undo);
+  }
+
   /** For an attempt that this turn's pass has started. */
-  void bind(TrackedPod tracked, Attempt attempt) {
-    if (context.current) {
-      send(tracked, attempt, 1);
+  void started(Job job, Placed placed) {
+    if (requireNonNull(job.spec().application()).formsGang()) {
+      gangs.computeIfAbsent(job.id(), _ -> new ArrayList<>()).add(placed);
     } else {
-      bindLater(tracked, attempt, 0);
+      bind(List.of(placed));
+    }
+  }
+
+  /** Comes after the last of those. */
+  void bindStarted() {
+    gangs.values().forEach(this::bind);
+    gangs.clear();
+  }
+
+  private void bind(List<Placed> together) {
+    if (!context.current || together.stream().map(Placed::pod).anyMatch(Translator::hasClaims)) {
+      preparer.begin(together, Duration.ZERO);
+    } else {
+      together.forEach(placed -> send(placed, 1));
     }
   }
 
   /**
-   * For one that was started earlier. The watch has time to tell if an earlier try was carried out
-   * after all.
+   * For those that were started before a restart. The watch has time to tell if an earlier try was
+   * carried out after all.
    */
-  void bindLater(TrackedPod tracked, Attempt attempt, int tries) {
-    context.after(PAUSE, () -> retry(tracked, attempt, tries, ""));
+  void resume(List<Placed> unbound) {
+    unbound.stream()
+        .collect(Collectors.groupingBy(placed -> placed.attempt().id().job()))
+        .forEach(
+            (job, members) -> {
+              if (context
+                  .pods()
+                  .job(job)
+                  .map(its -> its.spec().application())
+                  .filter(Application::formsGang)
+                  .isPresent()) {
+                preparer.begin(members, PAUSE);
+              } else {
+                members.forEach(placed -> preparer.begin(List.of(placed), PAUSE));
+              }
+            });
   }
 
-  private void retry(TrackedPod tracked, Attempt attempt, int tries, String refusal) {
+  private void retry(Placed placed, int tries, String refusal) {
+    Attempt attempt = placed.attempt();
     LiveState.LiveAttempt live = context.pods().attempt(attempt.id()).orElse(null);
-    if (live == null || tracked.pod.isBound()) {
+    if (live == null || placed.pod().isBound()) {
       return;
     }
+    String pod = placed.pod().metadata().key();
     if (!context.current || live.stop() != null) {
-      bindLater(tracked, attempt, 0);
+      preparer.begin(List.of(placed), PAUSE);
     } else if (tries >= MOST_TRIES) {
       String message =
-          "pod %s could not be bound to %s: %s"
-              .formatted(tracked.pod.metadata().key(), attempt.node(), refusal);
+          "pod %s could not be bound to %s: %s".formatted(pod, attempt.node(), refusal);
       context.warn("bind", message + "; it waits again");
-      undo(tracked, attempt, message);
+      undo(placed, message);
     } else if (context.pods().stillFits(attempt.id())) {
-      send(tracked, attempt, tries + 1);
+      send(placed, tries + 1);
     } else {
       undo(
-          tracked,
-          attempt,
+          placed,
           "pod %s no longer fitted on %s by the time that it could be bound"
-              .formatted(tracked.pod.metadata().key(), attempt.node()));
+              .formatted(pod, attempt.node()));
     }
   }
 
-  void undo(TrackedPod tracked, Attempt attempt, String message) {
-    context.pods().undo(attempt.id(), message);
-    tracked.attempt = null;
-    changed.accept(tracked);
+  void undo(Placed placed, String message) {
+    context.pods().undo(placed.attempt().id(), message);
+    placed.tracked().attempt = null;
+    changed.accept(placed.tracked());
   }
 
-  private void send(TrackedPod tracked, Attempt attempt, int tries) {
-    Pod pod = tracked.pod;
+  private void send(Placed placed, int tries) {
+    Pod pod = placed.pod();
     context.call(
         api ->
             api.post(
                 pod.path() + "/binding",
                 Map.of(
-                    "metadata", Map.of("name", pod.metadata().name(), "uid", pod.metadata().uid()),
-                    "target", Map.of("kind", "Node", "name", attempt.node()))),
+                    "metadata",
+                    Map.of("name", pod.metadata().name(), "uid", pod.metadata().uid()),
+                    "target",
+                    Map.of("kind", "Node", "name", placed.attempt().node()))),
         answer -> {
           boolean refused = answer.isFinal() && answer.status() != Answer.NOT_FOUND;
           context.after(
               refused ? Duration.ZERO : PAUSE,
-              () -> retry(tracked, attempt, refused ? MOST_TRIES : tries, answer.message()));
+              () -> retry(placed, refused ? MOST_TRIES : tries, answer.message()));
         });
   }
 }

@@ -1,13 +1,18 @@
 package dev.candor.kubernetes.mirror;
 
 import dev.candor.kubernetes.api.View;
+import dev.candor.kubernetes.meaning.Devices;
 import dev.candor.kubernetes.meaning.Translator;
 import dev.candor.kubernetes.objects.Budget;
+import dev.candor.kubernetes.objects.DeviceClaim;
+import dev.candor.kubernetes.objects.DeviceClass;
+import dev.candor.kubernetes.objects.DeviceSlice;
 import dev.candor.kubernetes.objects.Item;
 import dev.candor.kubernetes.objects.KubeNode;
 import dev.candor.kubernetes.objects.Namespace;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.kubernetes.objects.PodGroup;
+import dev.candor.kubernetes.objects.StorageClass;
 import dev.candor.kubernetes.objects.StorageNode;
 import dev.candor.kubernetes.objects.Volume;
 import dev.candor.kubernetes.objects.VolumeClaim;
@@ -15,21 +20,19 @@ import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.Config;
+import dev.candor.model.constraint.NodeRule;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.scheduler.jobs.Lifecycle;
-import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.loop.Orchestrator;
 import dev.candor.store.Loaded;
-import dev.candor.store.Store;
 import dev.candor.store.Write;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +45,15 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
   private final MirrorContext context;
   private final NodeMirror nodes;
   private final PodMirror pods;
+  private final Devices devices;
   private final Set<Long> cancelled = new HashSet<>();
   private @Nullable Reconciliation reconciliation;
   private @Nullable Config config;
 
   // What this turn's news has touched, each of which takes a look at every pod.
-  private boolean volumesChanged;
+  private boolean claimsChanged;
   private boolean driversChanged;
+  private boolean devicesChanged;
   private boolean podGroupsChanged;
   private final Set<String> namespaces = new HashSet<>();
 
@@ -57,13 +62,12 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
       Loaded loaded,
       Scheduler scheduler,
       Consumer<Write> writes,
-      DecisionLoop loop,
-      Store store,
-      BooleanSupplier leads) {
-    context = new MirrorContext(clients, scheduler, writes, loop, leads);
-    nodes = new NodeMirror(context);
-    pods = new PodMirror(context, nodes, loaded);
-    reconciliation = new Reconciliation(context, pods, nodes, store, loaded.state());
+      Host host) {
+    context = new MirrorContext(clients, scheduler, writes, host);
+    devices = new Devices(clients.view);
+    nodes = new NodeMirror(context, devices);
+    pods = new PodMirror(context, nodes, devices, loaded);
+    reconciliation = new Reconciliation(context, pods, nodes, loaded.state());
     namespaces.add(clients.taskNamespace);
   }
 
@@ -115,7 +119,12 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
       }
       case Namespace _ -> namespaces.add(item.metadata().name());
       case PodGroup _ -> podGroupsChanged = true;
-      case Volume _, VolumeClaim _ -> volumesChanged = true;
+      case Volume _, VolumeClaim _, StorageClass _ -> claimsChanged = true;
+      case DeviceClass _, DeviceSlice _ -> devicesChanged = true;
+      case DeviceClaim claim -> {
+        pods.binder.preparer.devices.heard(claim, gone);
+        claimsChanged = true;
+      }
     }
   }
 
@@ -123,6 +132,9 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
   public void before(long now) {
     context.now = now;
     context.readNews();
+    if (devicesChanged) {
+      reviewDevices();
+    }
     Set<String> turned = nodes.review();
     if (!turned.isEmpty()) {
       pods.changed(
@@ -132,17 +144,34 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     }
     reviewTheRest();
     pods.review();
+    if (claimsChanged) {
+      claimsChanged = false;
+      pods.binder.preparer.review();
+    }
     // A timer may ask whether a place still holds, so it comes after the news.
     context.runTimers();
     pods.review();
   }
 
+  private void reviewDevices() {
+    List<NodeRule> before = devices.rulesForGpus();
+    devices.review().forEach(nodes::changed);
+    if (!before.equals(devices.rulesForGpus())) {
+      pods.changed(TrackedPod::waits);
+      pods.reviewLaunched();
+    }
+    devicesChanged = false;
+    claimsChanged = true;
+  }
+
   private void reviewTheRest() {
     if (!namespaces.isEmpty()) {
       pods.changed(tracked -> namespaces.contains(tracked.pod.metadata().namespace()));
+    }
+    if (nodes.takeNewTolerations() || !namespaces.isEmpty()) {
       pods.reviewLaunched();
     }
-    if ((driversChanged && pods.translator.reviewDrivers()) || volumesChanged) {
+    if ((driversChanged && pods.translator.reviewDrivers()) || claimsChanged) {
       pods.changed(tracked -> Translator.hasClaims(tracked.pod));
     }
     Config present = context.pods().config();
@@ -151,7 +180,6 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     }
     pods.budgets.tell(context.pods().inventory());
     config = present;
-    volumesChanged = false;
     driversChanged = false;
     podGroupsChanged = false;
     namespaces.clear();
@@ -163,7 +191,10 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
       switch (event) {
         case Event.AttemptStarted(Job job, Attempt attempt) -> started(job, attempt);
         case Event.StopOrdered ordered -> stopped(ordered);
-        case Event.AttemptEnded ended -> pods.ended(ended);
+        case Event.AttemptEnded ended -> {
+          pods.ended(ended);
+          nodes.reconsider(ended.attempt().node());
+        }
         case Event.JobEnded(JobStatus status) -> {
           pods.applications.ended(status.job());
           cancelled.remove(status.job().id());
@@ -174,6 +205,7 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
         default -> {}
       }
     }
+    pods.binder.bindStarted();
     if (!events.isEmpty()) {
       pods.statusReporter.reconsider();
     }
@@ -193,7 +225,7 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     TrackedPod tracked = pods.applications.find(id.job(), id.task()).orElseThrow();
     pods.attach(tracked, id);
     pods.statusReporter.changed(tracked);
-    pods.binder.bind(tracked, attempt);
+    pods.binder.started(job, new Placed(tracked, attempt));
   }
 
   private void stopped(Event.StopOrdered ordered) {
@@ -201,6 +233,7 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
         && cancelled.add(ordered.job().id())) {
       evictWaiting(ordered.job());
     }
+    nodes.reconsider(ordered.attempt().node());
     TrackedPod tracked = pods.byAttempt.get(ordered.attempt().id());
     if (tracked != null) {
       pods.evictor.evict(tracked);
@@ -217,6 +250,14 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
         pods.applications.leave(tracked);
         pods.statusReporter.changed(tracked);
       }
+    }
+  }
+
+  @Override
+  public void giveUp(String node, String by, long now) {
+    if (nodes.isConnected(node) && nodes.isLost(node)) {
+      context.scheduler.nodeLost(node, "given up by " + by, now);
+      context.post(() -> pods.changed(tracked -> tracked.pod.spec().nodeName().equals(node)), true);
     }
   }
 

@@ -3,11 +3,16 @@ package dev.candor.kubernetes.mirror;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.kubernetes.api.Answer;
+import dev.candor.kubernetes.api.Api;
+import dev.candor.kubernetes.inside.Exec;
+import dev.candor.kubernetes.inside.TaskScript;
+import dev.candor.kubernetes.meaning.Endings;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
@@ -19,22 +24,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes pods away, always through the Eviction API, so that no disruption budget is ever broken.
+ * Stops pods. Those of others go through the Eviction API, so that no disruption budget is ever
+ * broken. An eviction deletes the log, so a submitted task that has run is halted where it is.
  */
-record Evictor(
-    MirrorContext context,
-    Consumer<TrackedPod> changed,
-    BiConsumer<TrackedPod, AttemptId> watchDeadline) {
+record Evictor(MirrorContext context, Consumer<TrackedPod> changed, Deadlines deadlines) {
   private static final String RECEIPT = "candor.dev/receipt";
   private static final String PREEMPTED = "candor.dev/Preempted";
   private static final Duration PAUSE = Duration.ofSeconds(3);
   private static final Duration SPARED_FOR = Duration.ofSeconds(30);
+
+  /** The stops for which a task has nothing to save. */
+  private static final Set<Termination> UNWARNED =
+      Set.of(
+          Termination.CANCELLED,
+          Termination.REQUEUED,
+          Termination.GANG_MEMBER_FAILED,
+          Termination.NODE_LOST);
 
   /** For a pod that no attempt stands for. */
   void doom(TrackedPod tracked) {
@@ -44,13 +56,23 @@ record Evictor(
     }
   }
 
+  /** For a pod of Candor's own making that has ended. */
+  void discard(TrackedPod tracked) {
+    if (!tracked.discarded) {
+      tracked.discarded = true;
+      evict(tracked);
+    }
+  }
+
   /** Goes on until the pod is going, or the order to stop it has been taken back. */
   void evict(TrackedPod tracked) {
-    Optional<LiveState.LiveAttempt> live =
-        Optional.ofNullable(tracked.attempt).flatMap(context.pods()::attempt);
+    Optional<LiveState.LiveAttempt> live = context.live(tracked);
     Stop stop = live.map(LiveState.LiveAttempt::stop).orElse(null);
     Pod pod = tracked.pod;
-    if (tracked.gone || pod.isBeingDeleted() || (stop == null && !tracked.doomed)) {
+    if (tracked.gone
+        || pod.isBeingDeleted()
+        || (pod.hasEnded() && !tracked.discarded)
+        || (stop == null && !tracked.doomed && !tracked.discarded)) {
       return;
     }
     Map<String, Object> options =
@@ -66,26 +88,60 @@ record Evictor(
         stop == null || stop.beneficiary() == null
             ? null
             : receipt(tracked, live.orElseThrow().attempt(), stop);
+    Function<Api, Answer> halt =
+        tracked.launched && pod.isRunning() ? halt(pod, live.orElse(null)) : null;
     context.call(
-        api -> {
-          // The receipt goes first, since a pod may be gone a moment after its eviction. The store
+        api -> { // The receipt goes first, since a pod may be gone a moment after its eviction. The
+          // store
           // has it whatever comes of this.
           if (receipt != null) {
             var _ = api.patch(pod.path() + "/status", receipt);
           }
-          return api.post(
-              pod.path() + "/eviction",
-              Map.of(
-                  "apiVersion",
-                  "policy/v1",
-                  "kind",
-                  "Eviction",
-                  "metadata",
-                  Map.of("name", pod.metadata().name()),
-                  "deleteOptions",
-                  options));
+          return halt != null
+              ? halt.apply(api)
+              : api.post(
+                  pod.path() + "/eviction",
+                  Map.of(
+                      "apiVersion",
+                      "policy/v1",
+                      "kind",
+                      "Eviction",
+                      "metadata",
+                      Map.of("name", pod.metadata().name()),
+                      "deleteOptions",
+                      options));
         },
         answer -> failed(tracked, receipt != null, answer));
+  }
+
+  /** A kubelet stops a pod whose deadline has passed, with its hook and its grace. */
+  private Function<Api, Answer> halt(Pod pod, LiveState.@Nullable LiveAttempt live) {
+    Optional<AttemptId> id = Optional.ofNullable(live).map(its -> its.attempt().id());
+    if (pod.metadata().annotations().containsKey(Endings.HALTED)
+        || id.map(context.pods()::deadline)
+            .filter(limit -> limit.orElse(Long.MAX_VALUE) <= context.now)
+            .isPresent()) {
+      return _ -> Answer.DONE;
+    }
+    Stop stop = live == null ? null : live.stop();
+    boolean hushed =
+        stop != null
+            && UNWARNED.contains(stop.termination())
+            && id.flatMap(its -> context.pods().job(its.job()))
+                .map(job -> job.spec().options().warn())
+                .isPresent();
+    return api -> {
+      if (hushed) {
+        var _ = new Exec(api, pod).run(TaskScript.hush());
+      }
+      return api.patch(
+          pod.path(),
+          Map.of(
+              "metadata",
+              Map.of("uid", pod.metadata().uid(), "annotations", Map.of(Endings.HALTED, "true")),
+              "spec",
+              Map.of("activeDeadlineSeconds", 1)));
+    };
   }
 
   private void failed(TrackedPod tracked, boolean preempting, Answer answer) {
@@ -104,7 +160,7 @@ record Evictor(
       tracked.sparedUntil = context.now + SPARED_FOR.toMillis();
       context.pods().spare(attempt);
       // The deadline may have passed while the pod was being evicted.
-      watchDeadline.accept(tracked, attempt);
+      deadlines.watch(tracked, attempt);
       changed.accept(tracked);
       context.after(SPARED_FOR, () -> changed.accept(tracked));
       String path = tracked.pod.path() + "/status";

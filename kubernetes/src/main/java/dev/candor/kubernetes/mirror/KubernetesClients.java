@@ -27,10 +27,14 @@ public final class KubernetesClients implements AutoCloseable {
   /** Where the pods of submitted tasks are made. */
   final String taskNamespace;
 
-  public KubernetesClients(Access access, String taskNamespace) {
+  final Patience patience;
+
+  public KubernetesClients(Access access, String taskNamespace, Patience patience) {
     this.api = new Api(access);
     this.view = new View(api);
     this.taskNamespace = taskNamespace;
+    this.patience = patience;
+
     calls.allowCoreThreadTimeOut(true);
   }
 

@@ -1,5 +1,6 @@
 package dev.candor.kubernetes.mirror;
 
+import dev.candor.kubernetes.api.Answer;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
@@ -9,32 +10,23 @@ import dev.candor.scheduler.Inspector;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** Makes the pods of submitted tasks, and clears them away. */
+/** Makes the pods of submitted tasks. */
 final class Launcher {
   private static final int MOST_TRIES = 5;
   private static final Duration PAUSE = Duration.ofSeconds(2);
 
-  /** An ended pod holds its task's output, so the latest are kept. */
-  private static final int MOST_KEPT = 1_000;
-
   private final MirrorContext context;
   private final Manifests manifests;
-  private final Evictor evictor;
 
   /** The attempts whose pod has not been seen yet. */
   private final Set<AttemptId> unseen = new LinkedHashSet<>();
 
-  private final NavigableSet<TrackedPod> kept = new TreeSet<>(PodMirror.OLDEST_FIRST);
-
-  Launcher(MirrorContext context, Manifests manifests, Evictor evictor) {
+  Launcher(MirrorContext context, Manifests manifests) {
     this.context = context;
     this.manifests = manifests;
-    this.evictor = evictor;
   }
 
   /** For an attempt that this turn's pass has started. */
@@ -116,23 +108,21 @@ final class Launcher {
             .find(node)
             .map(found -> found.status().allocatable().keySet())
             .orElse(Set.of());
-    String path = "/api/v1/namespaces/" + context.clients.taskNamespace + "/pods";
+    String path = "/api/v1/namespaces/" + context.clients.taskNamespace;
+    boolean interactive = context.pods().job(id.job()).orElseThrow().spec().options().interactive();
     context.call(
-        api -> api.post(path, manifests.pod(launch, node, offered)),
+        api -> {
+          Answer named =
+              Manifests.leadsGang(launch)
+                  ? api.post(path + "/services", Manifests.service())
+                  : Answer.DONE;
+          return named.succeeded() || named.status() == Answer.CONFLICT
+              ? api.post(path + "/pods", manifests.pod(launch, interactive, node, offered))
+              : named;
+        },
         answer ->
             context.after(
                 answer.isFinal() ? Duration.ZERO : PAUSE,
                 () -> retry(id, answer.isFinal() ? MOST_TRIES : tries, answer.message())));
-  }
-
-  /** For a pod of its making that no attempt stands for any more. */
-  void clear(TrackedPod tracked) {
-    if (tracked.gone) {
-      kept.remove(tracked);
-    } else if (!tracked.pod.hasEnded()) {
-      evictor.doom(tracked);
-    } else if (!tracked.doomed && kept.add(tracked) && kept.size() > MOST_KEPT) {
-      evictor.doom(kept.removeFirst());
-    }
   }
 }

@@ -2,10 +2,12 @@ package dev.candor.kubernetes.mirror;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.candor.kubernetes.inside.TaskScript;
 import dev.candor.kubernetes.meaning.Requests;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.Constraints;
+import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
 import java.util.HashMap;
@@ -22,6 +24,8 @@ record Manifests(String cluster) {
 
   private static final String CLUSTER = "candor.dev/cluster";
   private static final String ATTEMPT = "candor.dev/attempt";
+  private static final String PEERS = "CANDOR_PEERS";
+  private static final String SHARED_MEMORY = "shm";
 
   /** The headless service under which the members of a gang find each other. */
   private static final String SUBDOMAIN = "candor-tasks";
@@ -45,82 +49,111 @@ record Manifests(String cluster) {
     }
   }
 
+  static boolean leadsGang(Launch launch) {
+    return launch.id().task() == 0 && launch.env().containsKey(PEERS);
+  }
+
+  /** Without it, the members' names do not resolve. */
+  static Object service() {
+    return Map.of(
+        "metadata",
+        Map.of("name", SUBDOMAIN, "labels", LABELS),
+        "spec",
+        Map.of("clusterIP", "None", "publishNotReadyAddresses", true, "selector", LABELS));
+  }
+
   /** {@code offered} has the names of the resources, as the node spells them. */
-  Object pod(Launch launch, String node, Set<String> offered) {
-    Map<String, Object> container =
-        new HashMap<>(
-            Map.of(
-                "name", "task",
-                "image", requireNonNull(launch.image()),
-                "command", launch.command().stream().map(Manifests::literal).toList(),
-                "env",
-                    variables(launch).entrySet().stream()
-                        .map(
-                            variable ->
-                                Map.of(
-                                    "name",
-                                    variable.getKey(),
-                                    "value",
-                                    literal(variable.getValue())))
-                        .toList(),
-                "resources", resources(launch.resources(), offered)));
-    if (launch.workdir() != null) {
-      container.put("workingDir", launch.workdir());
+  Object pod(Launch launch, boolean interactive, String node, Set<String> offered) {
+    Map<String, Object> spec = new HashMap<>();
+    spec.put("schedulerName", Pod.SCHEDULER);
+    spec.put("nodeName", node);
+    spec.put("restartPolicy", "Never");
+    spec.put("containers", List.of(container(launch, interactive, offered)));
+    spec.put("automountServiceAccountToken", false);
+    spec.put("enableServiceLinks", false);
+    spec.put("hostname", host(launch.id(), launch.id().task()));
+    spec.put("subdomain", SUBDOMAIN);
+    spec.put("terminationGracePeriodSeconds", Math.ceilDiv(launch.graceMillis(), 1_000));
+    // Process 1 would ignore every signal that it does not handle, and reap no orphans.
+    spec.put("shareProcessNamespace", true);
+    // Its size is then the pod's limit on memory, in place of 64 MiB.
+    spec.put(
+        "volumes", List.of(Map.of("name", SHARED_MEMORY, "emptyDir", Map.of("medium", "Memory"))));
+    if (launch.onDisconnect() == OnDisconnect.PAUSE) {
+      // It is not replaced while its node is silent, so deleting it would only lose its work.
+      spec.put(
+          "tolerations",
+          List.of(
+              Map.of(
+                  "key",
+                  "node.kubernetes.io/unreachable",
+                  "operator",
+                  "Exists",
+                  "effect",
+                  "NoExecute")));
     }
-    Map<String, Object> spec =
-        new HashMap<>(
-            Map.of(
-                "schedulerName",
-                Pod.SCHEDULER,
-                "nodeName",
-                node,
-                "restartPolicy",
-                "Never",
-                "containers",
-                List.of(container),
-                "automountServiceAccountToken",
-                false,
-                "enableServiceLinks",
-                false,
-                "hostname",
-                host(launch.id(), launch.id().task()),
-                "subdomain",
-                SUBDOMAIN,
-                "terminationGracePeriodSeconds",
-                Math.ceilDiv(launch.graceMillis(), 1_000)));
     if (launch.timeLimitMillis() != null) {
       spec.put(
           "activeDeadlineSeconds",
           Math.min(Integer.MAX_VALUE, Math.ceilDiv(launch.timeLimitMillis(), 1_000)));
     }
-    return Map.of(
-        "apiVersion",
-        "v1",
-        "kind",
-        "Pod",
-        "spec",
-        spec,
-        "metadata",
+    Object metadata =
         Map.of(
             "name",
             name(launch.id()),
             "labels",
             LABELS,
             "annotations",
-            Map.of(CLUSTER, cluster, ATTEMPT, launch.id().toString())));
+            Map.of(CLUSTER, cluster, ATTEMPT, launch.id().toString()));
+    return Map.of("apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", spec);
+  }
+
+  private static Object container(Launch launch, boolean interactive, Set<String> offered) {
+    Map<String, Object> container = new HashMap<>();
+    container.put("name", "task");
+    container.put("image", requireNonNull(launch.image()));
+    container.put(
+        "command",
+        (interactive ? TaskScript.hold() : launch.command())
+            .stream().map(Manifests::literal).toList());
+    container.put(
+        "env",
+        variables(launch).entrySet().stream()
+            .map(
+                variable ->
+                    Map.of("name", variable.getKey(), "value", literal(variable.getValue())))
+            .toList());
+    container.put("resources", resources(launch.resources(), offered));
+    container.put("volumeMounts", List.of(Map.of("name", SHARED_MEMORY, "mountPath", "/dev/shm")));
+    container.put("terminationMessagePolicy", "FallbackToLogsOnError");
+    container.put(
+        "lifecycle",
+        Map.of(
+            "preStop",
+            Map.of(
+                "exec", Map.of("command", TaskScript.stop(launch.warn(), launch.graceMillis())))));
+    if (launch.workdir() != null) {
+      container.put("workingDir", launch.workdir());
+    }
+    return container;
   }
 
   /** The members of a gang are told each other's nodes, where pods need each other's own names. */
   private static Map<String, String> variables(Launch launch) {
     Map<String, String> env = new TreeMap<>(launch.env());
-    String nodes = env.get("CANDOR_PEERS");
+    env.putAll(launch.threadVariables(Set.of()));
+    if (launch.resources().get(Resources.GPU) == 0) {
+      // CUDA's images say "all", and NVIDIA's runtime obeys.
+      env.put("NVIDIA_VISIBLE_DEVICES", "void");
+    }
+    String nodes = env.get(PEERS);
     if (nodes != null) {
       List<String> addresses = List.of(nodes.split(",", -1));
       List<String> peers =
           IntStream.range(0, addresses.size())
               .mapToObj(task -> host(launch.id(), task) + "." + SUBDOMAIN)
               .toList();
-      env.put("CANDOR_PEERS", String.join(",", peers));
+      env.put(PEERS, String.join(",", peers));
       env.replace("MASTER_ADDR", addresses.getFirst(), peers.getFirst());
       env.replace("PET_MASTER_ADDR", addresses.getFirst(), peers.getFirst());
     }
@@ -141,7 +174,14 @@ record Manifests(String cluster) {
     Map<String, String> requests = new TreeMap<>();
     held.decimals()
         .forEach((name, amount) -> requests.put(spelled(name, offered), amount.toPlainString()));
-    requests.remove(Constraints.PODS);
+    // A whole node comes with these, which no container can ask for.
+    requests
+        .keySet()
+        .removeIf(
+            name ->
+                name.equals(Constraints.PODS)
+                    || Constraints.isClaimed(name)
+                    || (name.equals(Requests.GPU) && !offered.contains(name)));
     Map<String, String> limits = new TreeMap<>(requests);
     limits.remove(Resources.CPU);
     return Map.of("requests", requests, "limits", limits);

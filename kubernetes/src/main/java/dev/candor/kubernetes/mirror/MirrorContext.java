@@ -2,11 +2,11 @@ package dev.candor.kubernetes.mirror;
 
 import dev.candor.kubernetes.api.Answer;
 import dev.candor.kubernetes.api.Api;
+import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Words;
 import dev.candor.scheduler.Pods;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.loop.Commands;
-import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.report.LogRateLimiter;
 import dev.candor.store.Write;
 import java.time.Duration;
@@ -15,13 +15,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -44,8 +44,8 @@ final class MirrorContext {
   /** Whether the news that has been read is all up to date. */
   boolean current;
 
-  private final DecisionLoop loop;
-  private final BooleanSupplier leads;
+  final Host host;
+
   private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean calledAtOnce = new AtomicBoolean();
   private final AtomicBoolean calledSoon = new AtomicBoolean();
@@ -56,17 +56,11 @@ final class MirrorContext {
   private long timersSet;
   private volatile boolean over;
 
-  MirrorContext(
-      KubernetesClients clients,
-      Scheduler scheduler,
-      Consumer<Write> writes,
-      DecisionLoop loop,
-      BooleanSupplier leads) {
+  MirrorContext(KubernetesClients clients, Scheduler scheduler, Consumer<Write> writes, Host host) {
     this.clients = clients;
     this.scheduler = scheduler;
     this.writes = writes;
-    this.loop = loop;
-    this.leads = leads;
+    this.host = host;
   }
 
   /** Now, as Kubernetes writes it. */
@@ -80,14 +74,19 @@ final class MirrorContext {
     return scheduler.pods(now);
   }
 
+  /** The attempt that stands for the pod, unless that has ended. */
+  Optional<LiveState.LiveAttempt> live(TrackedPod tracked) {
+    return Optional.ofNullable(tracked.attempt).flatMap(pods()::attempt);
+  }
+
   /** Has the deciding thread run it in its next turn. Any thread may call this. */
   void post(Runnable item, boolean atOnce) {
     news.add(item);
     if (!over && (atOnce ? calledAtOnce : calledSoon).compareAndSet(false, true)) {
       if (atOnce) {
-        loop.wake();
+        host.loop().wake();
       } else {
-        var _ = loop.submitSoon(Commands.read(_ -> true));
+        var _ = host.loop().submitSoon(Commands.read(_ -> true));
       }
     }
   }
@@ -138,7 +137,7 @@ final class MirrorContext {
     return () -> {
       if (!over) {
         Answer answer =
-            leads.getAsBoolean()
+            host.leads().getAsBoolean()
                 ? request.apply(clients.api)
                 : new Answer(0, "this server is not sure that it leads");
         if (!answer.succeeded()) {

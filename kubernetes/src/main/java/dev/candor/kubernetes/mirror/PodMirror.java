@@ -1,8 +1,10 @@
 package dev.candor.kubernetes.mirror;
 
+import dev.candor.kubernetes.meaning.Devices;
 import dev.candor.kubernetes.meaning.Endings;
 import dev.candor.kubernetes.meaning.Interest;
 import dev.candor.kubernetes.meaning.Interests;
+import dev.candor.kubernetes.meaning.Kubelets;
 import dev.candor.kubernetes.meaning.Relations;
 import dev.candor.kubernetes.meaning.Requests;
 import dev.candor.kubernetes.meaning.Subject;
@@ -10,14 +12,13 @@ import dev.candor.kubernetes.meaning.Translator;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
-import dev.candor.model.attempt.Stop;
-import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.pod.PodId;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.state.LiveState;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +26,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +52,7 @@ final class PodMirror {
   final Binder binder;
   final Evictor evictor;
   final Launcher launcher;
+  final Deadlines deadlines;
 
   /** An entry stays until the attempt's end has been announced. */
   final Map<AttemptId, TrackedPod> byAttempt = new HashMap<>();
@@ -61,19 +62,21 @@ final class PodMirror {
   private final Manifests manifests;
   private final Interests interests = new Interests();
   private final Map<String, TrackedPod> byUid = new HashMap<>();
-  private final Map<AttemptId, MirrorContext.Timer> deadlines = new HashMap<>();
+  private final Leftovers leftovers;
   private Set<TrackedPod> changed = new LinkedHashSet<>();
 
-  PodMirror(MirrorContext context, NodeMirror nodes, Loaded loaded) {
+  PodMirror(MirrorContext context, NodeMirror nodes, Devices devices, Loaded loaded) {
     this.context = context;
     this.nodes = nodes;
     this.manifests = new Manifests(loaded.cluster());
-    this.translator = new Translator(context.clients.view, interests);
+    this.translator = new Translator(context.clients.view, interests, devices);
     this.applications = new Applications(context, translator, loaded.state());
     this.statusReporter = new PodStatusReporter(context);
-    this.binder = new Binder(context, this::changed);
-    this.evictor = new Evictor(context, this::changed, this::watchDeadline);
-    this.launcher = new Launcher(context, manifests, evictor);
+    this.binder = new Binder(context, this::changed, devices, statusReporter);
+    this.deadlines = new Deadlines(context);
+    this.evictor = new Evictor(context, this::changed, deadlines);
+    this.launcher = new Launcher(context, manifests);
+    this.leftovers = new Leftovers(context, evictor);
   }
 
   /** Takes in a pod that the store knows, and the API server is yet to tell of. */
@@ -100,8 +103,14 @@ final class PodMirror {
     }
     tracked.pod = pod;
     tracked.gone = gone;
+    if (pod.isDaemon() && pod.isBound() && !tracked.isOurs()) {
+      nodes.daemon(tracked);
+    }
     if (!tracked.launched && tracked.task == null) {
       manifests.attemptOf(pod).ifPresent(id -> recognise(tracked, id));
+    }
+    if (tracked.launched) {
+      manifests.attemptOf(pod).ifPresent(id -> leftovers.heard(tracked, id));
     }
     settle(tracked);
   }
@@ -121,33 +130,13 @@ final class PodMirror {
     context.writes.accept(
         new Write.PodReported(
             id, new PodId(tracked.pod.metadata().key(), tracked.pod.metadata().uid())));
-    watchDeadline(tracked, id);
-  }
-
-  /** The kubelet enforces a pod's own deadline, but knows nothing of a queue's time limit. */
-  void watchDeadline(TrackedPod tracked, AttemptId id) {
-    forgetDeadline(id);
-    if (tracked.pod.spec().activeDeadlineSeconds() == null) {
-      Stop stop =
-          new Stop(
-              Termination.TIMED_OUT,
-              "pod %s reached the time limit of its queue".formatted(tracked.pod.metadata().key()),
-              null);
-      context
-          .pods()
-          .deadline(id)
-          .ifPresent(at -> deadlines.put(id, context.at(at, () -> context.pods().stop(id, stop))));
-    }
-  }
-
-  private void forgetDeadline(AttemptId id) {
-    Optional.ofNullable(deadlines.remove(id)).ifPresent(context::cancel);
+    deadlines.watch(tracked, id);
   }
 
   void ended(Event.AttemptEnded ended) {
     AttemptId id = ended.attempt().id();
     var _ = launcher.seen(id);
-    forgetDeadline(id);
+    deadlines.forget(id);
     TrackedPod tracked = byAttempt.remove(id);
     if (tracked != null) {
       statusReporter.ended(tracked.pod, ended);
@@ -158,19 +147,18 @@ final class PodMirror {
   void settle(TrackedPod tracked) {
     changed(tracked);
     Pod pod = tracked.pod;
-    LiveState.LiveAttempt live =
-        Optional.ofNullable(tracked.attempt).flatMap(context.pods()::attempt).orElse(null);
+    LiveState.LiveAttempt live = context.live(tracked).orElse(null);
     if (live == null) {
       return;
     }
     Attempt attempt = live.attempt();
     if (pod.isBound() && !pod.spec().nodeName().equals(attempt.node())) {
       binder.undo(
-          tracked,
-          attempt,
+          new Placed(tracked, attempt),
           "pod %s was bound to %s by someone else"
               .formatted(pod.metadata().key(), pod.spec().nodeName()));
     } else if (tracked.isOver()) {
+      Kubelets.refusesAll(pod).ifPresent(cause -> nodes.rest(attempt.node(), cause));
       long at =
           Endings.finishedAt(pod)
               .map(end -> end.toEpochMilli() - context.scheduler.clockOffset())
@@ -183,7 +171,19 @@ final class PodMirror {
     } else if (pod.isBeingDeleted()) {
       context.pods().stop(attempt.id(), Endings.outside(pod, nodes.isLost(attempt.node())));
     } else if (tracked.launched) {
-      Endings.stuck(pod).ifPresent(stop -> context.pods().stop(attempt.id(), stop));
+      Kubelets.trouble(pod).ifPresent(trouble -> bear(tracked, attempt.id(), trouble));
+    }
+  }
+
+  /** The kubelet tries again by itself, and a registry may well be back by then. */
+  private void bear(TrackedPod tracked, AttemptId id, Kubelets.Trouble trouble) {
+    Duration patience = context.clients.patience.toStart();
+    if (tracked.troubledSince == null) {
+      tracked.troubledSince = context.now;
+      context.after(patience, () -> settle(tracked));
+    }
+    if (trouble.isHopeless() || context.now - tracked.troubledSince >= patience.toMillis()) {
+      context.pods().stop(id, trouble.stop());
     }
   }
 
@@ -219,7 +219,8 @@ final class PodMirror {
         .inventory()
         .setLaunched(
             translator.ofLaunched(
-                translator.subject(context.clients.taskNamespace, Manifests.LABELS, false)));
+                translator.subject(context.clients.taskNamespace, Manifests.LABELS, false),
+                nodes.tolerations()));
   }
 
   private void relate(TrackedPod tracked) {
@@ -237,7 +238,7 @@ final class PodMirror {
       applications.leave(tracked);
     }
     if (tracked.attempt == null && tracked.launched) {
-      launcher.clear(tracked);
+      leftovers.clear(tracked);
     } else if (tracked.attempt == null) {
       enrol(tracked);
     }
@@ -258,10 +259,13 @@ final class PodMirror {
         || tracked.isOver()
         || tracked.doomed
         || pod.isBeingDeleted()
-        || (pod.isBound() && !nodes.isConnected(pod.spec().nodeName()))) {
+        || (pod.isBound() && !nodes.isHeard(pod.spec().nodeName()))) {
       tracked.rejection = null;
       applications.leave(tracked);
       return;
+    }
+    if (!pod.isBound()) {
+      binder.preparer.releaseDevices(tracked, this::changed);
     }
     applications.enrol(tracked);
     TrackedPod.Task task = tracked.task;
@@ -274,18 +278,18 @@ final class PodMirror {
   }
 
   private @Nullable Resident resident(TrackedPod tracked) {
-    Attempt attempt =
-        Optional.ofNullable(tracked.attempt)
-            .flatMap(context.pods()::attempt)
-            .map(LiveState.LiveAttempt::attempt)
-            .orElse(null);
+    Attempt attempt = context.live(tracked).map(LiveState.LiveAttempt::attempt).orElse(null);
     if (tracked.isOver() || (attempt == null && !tracked.pod.isBound())) {
       return null;
     }
     Translator.Presence presence = translator.presence(tracked.pod, tracked.relations);
     return attempt == null
         ? new Resident(
-            tracked.pod.spec().nodeName(), null, presence.request(), presence.marks(), List.of())
+            tracked.pod.spec().nodeName(),
+            null,
+            Requests.beyond(presence.request(), nodes.withheldFor(tracked)),
+            presence.marks(),
+            List.of())
         : new Resident(
             attempt.node(),
             attempt.id(),

@@ -173,6 +173,14 @@ final class PodStatusReporter {
     }
   }
 
+  void preparing(Placed placed, String awaited) {
+    announce(
+        placed.pod(),
+        "Normal",
+        "Preparing",
+        "has room on %s, and waits for %s".formatted(placed.attempt().node(), awaited));
+  }
+
   void ended(Pod pod, Event.AttemptEnded ended) {
     Termination termination = ended.outcome().termination();
     Receipt receipt = ended.receipt();

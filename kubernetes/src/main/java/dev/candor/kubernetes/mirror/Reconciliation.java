@@ -7,7 +7,6 @@ import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.TaskProgress;
-import dev.candor.store.Store;
 import dev.candor.store.StoredAttempt;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,17 +20,16 @@ final class Reconciliation {
   private final MirrorContext context;
   private final PodMirror pods;
   private final NodeMirror nodes;
-  private final Store store;
+
   private final List<String> nodeNames;
   private final List<TrackedPod> expected = new ArrayList<>();
   private final Set<Long> cancelled;
 
-  Reconciliation(
-      MirrorContext context, PodMirror pods, NodeMirror nodes, Store store, LiveState state) {
+  Reconciliation(MirrorContext context, PodMirror pods, NodeMirror nodes, LiveState state) {
     this.context = context;
     this.pods = pods;
     this.nodes = nodes;
-    this.store = store;
+
     this.nodeNames =
         state.nodes().stream()
             .map(Node::spec)
@@ -70,22 +68,29 @@ final class Reconciliation {
    */
   void finish() {
     nodeNames.forEach(nodes::changed);
+    List<Placed> unbound = new ArrayList<>();
     for (TrackedPod tracked : expected) {
       pods.settle(tracked);
-      Optional<LiveState.LiveAttempt> live =
-          Optional.ofNullable(tracked.attempt).flatMap(context.pods()::attempt);
+      Optional<LiveState.LiveAttempt> live = context.live(tracked);
       if (live.isPresent()) {
         pods.evictor.evict(tracked);
-        pods.watchDeadline(tracked, live.get().attempt().id());
+        pods.deadlines.watch(tracked, live.get().attempt().id());
         if (!tracked.pod.isBound()) {
-          pods.binder.bindLater(tracked, live.get().attempt(), 0);
+          unbound.add(new Placed(tracked, live.get().attempt()));
         }
       } else if (tracked.waits() && cancelled.contains(requireNonNull(tracked.task).job())) {
         pods.evictor.doom(tracked);
       }
     }
+    pods.binder.resume(unbound);
     // An attempt's pod is stored when it is first seen.
     pods.launcher.caughtUp(
-        id -> store.attempt(id.job(), id.task(), id.number()).map(StoredAttempt::pod).isPresent());
+        id ->
+            context
+                .host
+                .store()
+                .attempt(id.job(), id.task(), id.number())
+                .map(StoredAttempt::pod)
+                .isPresent());
   }
 }

@@ -4,13 +4,17 @@ import dev.candor.kubernetes.meaning.Relations;
 import dev.candor.kubernetes.objects.KubeJson;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.AttemptId;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pod, and what it is to the scheduler. */
 final class TrackedPod {
   /** The task of an open job that stands for a pod. */
   record Task(long job, int number) {}
+
+  private static final int MOST_FAILED_NODES = 32;
 
   final String firstVersion;
   Pod pod;
@@ -24,6 +28,15 @@ final class TrackedPod {
 
   /** Whether it is to go, though no attempt of it has been told to stop. */
   boolean doomed;
+
+  /** Whether it is to be deleted, now that it has ended. */
+  boolean discarded;
+
+  /** The latest nodes for which its claims could not be met. */
+  List<String> failedOn = List.of();
+
+  /** When its kubelet first failed to start it. */
+  @Nullable Long troubledSince;
 
   /** Why it could not become a task. */
   @Nullable String rejection;
@@ -58,6 +71,14 @@ final class TrackedPod {
                 Pod.class));
     tracked.gone = true;
     return tracked;
+  }
+
+  void noteFailureOn(String node) {
+    // One that fails again shows that all have been tried, so the round begins anew.
+    failedOn =
+        Stream.concat(Stream.of(node), failedOn.contains(node) ? Stream.empty() : failedOn.stream())
+            .limit(MOST_FAILED_NODES)
+            .toList();
   }
 
   /** How a task's row names it. */

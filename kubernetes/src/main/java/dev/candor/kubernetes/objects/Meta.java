@@ -20,7 +20,7 @@ public record Meta(
     @Nullable Instant deletionTimestamp,
     long deletionGracePeriodSeconds) {
   /** What the object belongs to. */
-  public record Owner(String name, String uid, boolean controller) {}
+  public record Owner(String kind, String name, String uid, boolean controller) {}
 
   /** "namespace/name", or the name of an object that has no namespace. */
   public String key() {

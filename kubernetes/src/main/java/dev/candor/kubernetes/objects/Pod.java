@@ -2,6 +2,7 @@ package dev.candor.kubernetes.objects;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pod. */
@@ -16,21 +17,28 @@ public record Pod(Meta metadata, PodSpec spec, Status status) implements Item {
       String message,
       List<Condition> conditions,
       List<ContainerStatus> containerStatuses,
-      List<ContainerStatus> initContainerStatuses) {}
+      List<ContainerStatus> initContainerStatuses,
+      List<PodSpec.Claimed> resourceClaimStatuses) {}
 
   /** {@code resources} is what it holds, which differs from the spec during a resize. */
   public record ContainerStatus(
       String name, @Nullable State state, PodSpec.@Nullable Asked resources) {}
 
-  /** Neither is set while it runs. */
-  public record State(@Nullable Waiting waiting, @Nullable Terminated terminated) {}
+  /** One of them is set. */
+  public record State(
+      @Nullable Waiting waiting, @Nullable Object running, @Nullable Terminated terminated) {}
 
   /** Why a container has not started. */
   public record Waiting(String reason, String message) {}
 
   /** How a container ended. */
   public record Terminated(
-      int exitCode, int signal, String reason, String message, @Nullable Instant finishedAt) {}
+      int exitCode, int signal, String reason, String message, @Nullable Instant finishedAt) {
+    /** Of a container that it never started or cannot find, a kubelet makes up a 137. */
+    public boolean isReal() {
+      return !reason.equals("ContainerStatusUnknown");
+    }
+  }
 
   public boolean isBound() {
     return !spec.nodeName().isEmpty();
@@ -38,6 +46,33 @@ public record Pod(Meta metadata, PodSpec spec, Status status) implements Item {
 
   public boolean hasEnded() {
     return status.phase().equals("Succeeded") || status.phase().equals("Failed");
+  }
+
+  /** Whether a container runs, as far as its kubelet has said. */
+  public boolean isRunning() {
+    return !hasEnded() && states().anyMatch(state -> state.running() != null);
+  }
+
+  /** Whether a container has ever been started, and so may have written something. */
+  public boolean hasRun() {
+    return states()
+        .anyMatch(
+            state ->
+                state.running() != null
+                    || (state.terminated() != null && state.terminated().isReal()));
+  }
+
+  public Stream<State> states() {
+    return status.containerStatuses().stream().flatMap(each -> Stream.ofNullable(each.state()));
+  }
+
+  /** Whether it comes with its node: a DaemonSet's, or one of the kubelet's own files. */
+  public boolean isDaemon() {
+    return metadata.ownerReferences().stream()
+        .anyMatch(
+            owner ->
+                owner.controller()
+                    && (owner.kind().equals("DaemonSet") || owner.kind().equals("Node")));
   }
 
   public boolean isBeingDeleted() {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The last three are there to be noticed, and not understood. */
+/** The last two are there to be noticed, and not understood. */
 public record PodSpec(
     String schedulerName,
     String nodeName,
@@ -24,12 +24,18 @@ public record PodSpec(
     List<Spread> topologySpreadConstraints,
     List<Named> schedulingGates,
     List<Volume> volumes,
-    List<Named> resourceClaims,
+    List<Claimed> resourceClaims,
+    boolean shareProcessNamespace,
     @Nullable Object workloadRef,
     @Nullable Object schedulingGroup)
     implements Placing {
   /** Something of which only the name matters. */
   public record Named(String name) {}
+
+  /**
+   * One claim for devices. Where it is made from a template, only the pod's status has its name.
+   */
+  public record Claimed(String name, String resourceClaimName) {}
 
   /** The API server has filled in the requests that only a limit gave. */
   public record Asked(Map<String, String> requests) {}
@@ -39,7 +45,11 @@ public record PodSpec(
 
   /** A container of any kind. */
   public record Container(
-      String name, String restartPolicy, @Nullable Asked resources, List<Port> ports) {
+      String name,
+      String restartPolicy,
+      @Nullable Asked resources,
+      List<Port> ports,
+      String terminationMessagePolicy) {
     /** Of an init container: whether it goes on beside the others. */
     public boolean isSidecar() {
       return restartPolicy.equals("Always");

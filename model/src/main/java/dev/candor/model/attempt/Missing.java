@@ -9,5 +9,12 @@ public enum Missing implements Coded {
   /** An account that the task may run under. */
   ACCOUNT,
   /** The port that was picked for its gang. The gang starts again with another, on any node. */
-  PORT
+  PORT,
+  /** The leave of its kubelet, as on a node whose disk is full. */
+  ADMISSION;
+
+  /** Whether the node would lack it the next time too. */
+  public boolean lasts() {
+    return this == FOLDER || this == ACCOUNT;
+  }
 }

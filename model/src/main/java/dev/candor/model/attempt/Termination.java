@@ -18,12 +18,13 @@ public enum Termination implements Coded {
   GANG_MEMBER_FAILED,
   REMOVED,
   REQUEUED,
-  GPU_IDLE;
+  GPU_IDLE,
+  OUT_OF_DISK;
 
   /** Whether the end spends one, unless the node is to blame. */
   public boolean spendsRetry() {
     return switch (this) {
-      case FAILED, SIGNALED, OUT_OF_MEMORY, TIMED_OUT, LAUNCH_FAILED, GPU_IDLE -> true;
+      case FAILED, SIGNALED, OUT_OF_MEMORY, TIMED_OUT, LAUNCH_FAILED, GPU_IDLE, OUT_OF_DISK -> true;
       case SUCCEEDED,
           CANCELLED,
           PREEMPTED,

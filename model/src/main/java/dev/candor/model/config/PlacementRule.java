@@ -1,6 +1,7 @@
 package dev.candor.model.config;
 
 import dev.candor.model.people.Person;
+import dev.candor.model.pod.Namespaces;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +33,7 @@ public record PlacementRule(List<String> users, SortedMap<String, String> labels
                 match ->
                     Matcher.quoteReplacement(
                         match.group(1) == null
-                            ? person.user()
+                            ? Namespaces.shortName(person.user())
                             : jobLabels.getOrDefault(match.group(1), "?"))));
   }
 }

@@ -19,6 +19,8 @@ public enum WaitReason implements Coded {
   UNSUPPORTED(Lack.NOTHING, Trait.STEADY_MESSAGE),
   /** A claim that its pod mounts is not bound to a volume. */
   VOLUMES(Lack.NOTHING, Trait.STEADY_MESSAGE, Trait.UNFORESEEABLE),
+  /** A claim of its pod's for devices, or their class, is missing. */
+  DEVICES(Lack.NOTHING, Trait.STEADY_MESSAGE, Trait.UNFORESEEABLE),
   NO_MATCHING_NODE(
       Lack.KIND_OF_NODE, Trait.STEADY_MESSAGE, Trait.MORE_NODES_HELP, Trait.OUTLASTS_IDLENESS),
   PREEMPTION(Lack.ROOM, Trait.OWN),

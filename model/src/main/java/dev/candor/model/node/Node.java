@@ -23,6 +23,12 @@ public record Node(
     String message,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String drainReason,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Suspension suspension) {
+  /**
+   * The fault of a node that Kubernetes was told to give no pods, which says nothing of its
+   * machine.
+   */
+  public static final String CORDONED = "cordoned";
+
   /** The fault of an agent that is too old for new tasks, which says nothing of its machine. */
   public static final String OUTDATED =
       "its agent is older than the server, so it keeps its tasks and gets no new ones; upgrade it";

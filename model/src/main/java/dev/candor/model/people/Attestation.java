@@ -1,8 +1,10 @@
 package dev.candor.model.people;
 
+import dev.candor.model.pod.Namespaces;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Names;
+import dev.candor.model.text.Words;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +33,10 @@ public record Attestation(String user, Source source, List<String> groups, long 
    * @throws IllegalArgumentException with a message for the user
    */
   public static Attestation of(String user, Source source, Collection<String> groups, long at) {
+    if (Namespaces.isUser(user)) {
+      throw new IllegalArgumentException(
+          Words.quote(user) + " is the name of a namespace's pods, and no person's");
+    }
     List<String> names = groups.stream().filter(Attestation::isName).distinct().sorted().toList();
     if (Json.MAPPER.writeValueAsBytes(names).length > MOST_BYTES) {
       throw new IllegalArgumentException(

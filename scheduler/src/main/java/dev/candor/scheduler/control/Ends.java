@@ -50,7 +50,19 @@ public final class Ends implements Lifecycle.Actions {
     cluster.budgets().release(attempt);
     task.backOff(cluster.now(), SHORTEST_BIND_DELAY, LONGEST_BIND_DELAY);
     settle(task, true);
+    regroup(task.job());
     control.review(task.job());
+  }
+
+  /** A gang of which no pod ever reached a node must start as one again. */
+  private void regroup(ActiveJob job) {
+    if (job.lifecycle().stopsAsOne()
+        && job.tasks().running() == 0
+        && job.tasks().unfinished().size() == job.tasks().total()) {
+      cluster.claims().removeAll(cluster.claims().of(job));
+      cluster.claims().removeAll(cluster.claims().placeholdersOf(job));
+      job.forgetStart();
+    }
   }
 
   public void ended(ActiveAttempt attempt, Outcome reported, long reportedAt) {

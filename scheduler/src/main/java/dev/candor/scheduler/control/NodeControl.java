@@ -65,7 +65,12 @@ public final class NodeControl {
               true,
               old.fault(),
               cluster.now(),
-              same ? "came back" : "joined again with " + spec.resources()));
+              same
+                  ? "came back"
+                  : (old.connected() && spec.abilities().runsPods()
+                          ? "changed, and offers "
+                          : "joined again with ")
+                      + spec.resources()));
     }
   }
 

@@ -23,20 +23,20 @@ record NodeExclusions(Cluster cluster, Judge judge) {
 
   private static final int NAMED_NODES = 5;
 
-  /** On a node where every port is taken, a gang must fail at last. */
-  private static final int MOST_PORTS = 100;
+  /** Where every port is taken, or no kubelet will have it, a task must fail at last. */
+  private static final int MOST_PASSES = 100;
 
   /** Whether the end costs the task nothing, since it never began and may do better next time. */
   boolean passesOver(ActiveTask task, String node, Outcome outcome) {
     Missing missing = outcome.missing();
     if (missing == null
         || outcome.termination() != Termination.LAUNCH_FAILED
-        || (missing == Missing.PORT && task.passes() >= MOST_PORTS)) {
+        || (!missing.lasts() && task.passes() >= MOST_PASSES)) {
       return false;
     }
     ActiveJob job = task.job();
     task.countPass();
-    if (missing != Missing.PORT && !job.demand(task.group()).key().passedOver().contains(node)) {
+    if (missing.lasts() && !job.demand(task.group()).key().passedOver().contains(node)) {
       job.passOver(new PassedOver(task.group(), node, missing, null));
       cluster.claims().removeAll(cluster.claims().of(job));
       cluster.rebind(job);

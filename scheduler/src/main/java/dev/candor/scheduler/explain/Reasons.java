@@ -91,6 +91,7 @@ public final class Reasons {
           GATED,
           UNSUPPORTED,
           VOLUMES,
+          DEVICES,
           CONSTRAINTS,
           JOB_LIMIT,
           RAMPING,

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.Beneficiary;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.room.Amounts;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,8 @@ public final class ActiveAttempt {
 
   private final ActiveTask task;
   private final Attempt attempt;
-  private final Seat seat;
+  private Seat seat;
+  private Resources growth = Resources.NONE;
   private long deadline;
   private long countedOnUntil;
   private long savedAt;
@@ -64,6 +67,16 @@ public final class ActiveAttempt {
 
   public Seat seat() {
     return seat;
+  }
+
+  /** What its pod has gained by a resize. Its seat includes that, and its record does not. */
+  public Resources growth() {
+    return growth;
+  }
+
+  void resize(Resources next, Amounts charge) {
+    growth = next;
+    seat = new Seat(seat.node(), charge, seat.devices());
   }
 
   public long deadline() {

@@ -296,6 +296,11 @@ public final class ActiveJob {
     startedAt = Objects.requireNonNullElse(startedAt, now);
   }
 
+  /** Its start has come to nothing. */
+  public void forgetStart() {
+    startedAt = null;
+  }
+
   /** Since when only the cluster has kept it waiting; {@code now} if it is not ready. */
   public long readySince(long now) {
     return readySince == null ? now : readySince;

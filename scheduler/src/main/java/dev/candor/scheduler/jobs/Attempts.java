@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Stop;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.nodes.Demand;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.nodes.NeighbourFilter;
@@ -12,6 +13,7 @@ import dev.candor.scheduler.nodes.Seat;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.QueueTree;
 import dev.candor.scheduler.queues.QueueUser;
+import dev.candor.scheduler.room.Amounts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -120,6 +122,25 @@ public final class Attempts {
     queues.use(queueUser, seat.charge(), 1, now);
     plan(attempt, 1);
     attempt.task().begin(attempt);
+  }
+
+  /** From now on it holds the charge, on its node and in its queue. */
+  public void resize(ActiveAttempt attempt, Resources growth, Amounts charge, long now) {
+    hold(attempt, -1, now);
+    attempt.resize(growth, charge);
+    hold(attempt, 1, now);
+  }
+
+  private void hold(ActiveAttempt attempt, int sign, long now) {
+    if (sign > 0) {
+      nodes.take(attempt.seat());
+    } else {
+      nodes.give(attempt.seat());
+    }
+    queues.use(attempt.job().queueUser(), attempt.seat().charge(), sign, now);
+    if (!attempt.isLeaving()) {
+      plan(attempt, sign);
+    }
   }
 
   /** Replaces what it is to the rules of other tasks. */

@@ -17,6 +17,7 @@ public final class Ask {
   private final List<Need> needs;
   private final int hash;
   private final boolean mindsNeighbours;
+  private final boolean hasPreferences;
   private final boolean neverPreempts;
   private final boolean meetsWindows;
   private final List<Ask> alone = List.of(this);
@@ -40,14 +41,17 @@ public final class Ask {
     this.hash = needs.hashCode();
     boolean never = false;
     boolean minds = false;
+    boolean prefers = false;
     boolean meets = false;
     for (Need need : needs) {
       never |= need.demand().key().constraints().neverPreempts();
       minds |= need.demand().mindsNeighbours();
+      prefers |= !need.demand().key().constraints().preferences().isEmpty();
       meets |= !need.demand().key().windows().isEmpty();
     }
     this.neverPreempts = never;
     this.mindsNeighbours = minds;
+    this.hasPreferences = prefers;
     this.meetsWindows = meets;
   }
 
@@ -124,6 +128,10 @@ public final class Ask {
 
   public boolean neverPreempts() {
     return neverPreempts;
+  }
+
+  boolean hasPreferences() {
+    return hasPreferences;
   }
 
   public boolean mindsNeighbours() {

@@ -29,7 +29,7 @@ final class DomainCounts {
     this.demand = demand;
     this.constraints = constraints;
     this.countsItself = constraints.marks().contains(rule.mark());
-    if (rule.spread() != null) {
+    if (rule.spread() != null && constraints.neighbours().contains(rule)) {
       nodes.all().forEach(node -> add(node, 0, true));
     }
     nodes
@@ -75,6 +75,12 @@ final class DomainCounts {
             || (node.node().connected()
                 && node.node().fault() == null
                 && constraints.untolerated(spec).isEmpty()));
+  }
+
+  /** How many are in the node's domain, or -1 if it is in none. */
+  int around(KnownNode node) {
+    String domain = rule.domainOf(node.node().spec());
+    return domain == null ? -1 : withPlanned.getOrDefault(domain, 0);
   }
 
   boolean allows(KnownNode node) {

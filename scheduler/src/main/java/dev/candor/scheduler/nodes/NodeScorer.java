@@ -12,7 +12,8 @@ import java.util.function.ToDoubleFunction;
 public final class NodeScorer {
   // In this order, and ahead of the thousandths of a GPU that a placement makes unusable. Last
   // comes how tightly the task fits, which is from 0 to 1.
-  private static final double BORROWED = 2e7;
+  private static final double BORROWED = 4e7;
+  private static final double UNWELCOME = 2e7;
   private static final double NEEDLESS_GPU = 1e7;
 
   /** On a large and nearly full cluster, sorting so many is cheaper than building a ranking. */
@@ -81,16 +82,21 @@ public final class NodeScorer {
       if (!demand.fits(room)) {
         return Ranking.OUT;
       }
-      return room.isIdle() && node.pool().equals(demand.pool())
+      return room.isIdle() && tier(demand, node) == 0
           ? idleScores.computeIfAbsent(node.empty(), _ -> score(demand, node, room))
           : score(demand, node, room);
     };
   }
 
+  /** The part of a score that outweighs even the task's own preferences. */
+  static double tier(Demand demand, KnownNode node) {
+    return (node.pool().equals(demand.pool()) ? 0 : BORROWED)
+        + (demand.key().constraints().isUnwelcomeOn(node.node().spec()) ? UNWELCOME : 0);
+  }
+
   /** Lower is better. The tightest fit keeps large rooms whole for large tasks. */
   double score(Demand demand, KnownNode node, Room room) {
-    double score =
-        (node.pool().equals(demand.pool()) ? 0 : BORROWED) + room.size(nodes.knownCapacity());
+    double score = tier(demand, node) + room.size(nodes.knownCapacity());
     // A whole node counts against a limit, which only the smallest may stay within.
     if (node.empty().free(Slots.GPU) == 0 || !demand.key().ceiling().isEmpty()) {
       return score;

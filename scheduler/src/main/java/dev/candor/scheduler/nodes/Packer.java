@@ -118,8 +118,12 @@ public final class Packer {
       Function<KnownNode, Room> rooms,
       ToDoubleFunction<KnownNode> reluctance) {
     Packer packer = new Packer(nodes, scope, rooms, reluctance);
-    if (ask.mindsNeighbours()) {
-      return new NeighbourPacker(nodes, ask, rooms, packer::ranked).pack();
+    if (ask.mindsNeighbours() || ask.hasPreferences()) {
+      Optional<Placement> found = new NeighbourPacker(nodes, ask, rooms, packer::ranked).pack();
+      if (found.isPresent() || ask.mindsNeighbours()) {
+        return found;
+      }
+      packer.steps = 0;
     }
     boolean packed =
         ask.tasks() == 1 ? packer.packOne(ask.needs().getFirst()) : packer.packGang(ask);
@@ -180,7 +184,10 @@ public final class Packer {
       return packAnywhere(nodes, ask, Demand::roomy, available, racks.brokenFirst(ask.usable()))
           .or(() -> packAnywhere(nodes, ask, Demand::roomy, available, _ -> 0));
     }
-    if (ask.needs().size() > 1 || ask.mindsNeighbours() || ask.locality() != null) {
+    if (ask.needs().size() > 1
+        || ask.mindsNeighbours()
+        || ask.hasPreferences()
+        || ask.locality() != null) {
       return pack(nodes, ask, Demand::roomy, available);
     }
     Need need = ask.needs().getFirst();

@@ -6,6 +6,7 @@ import dev.candor.model.job.Constraints;
 import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.TaskRuntime;
+import dev.candor.model.pod.LaunchTerms;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.jobs.ActiveAttempt;
@@ -30,7 +31,7 @@ public final class PodInventory {
   /** All of it, for a copy of the scheduler. */
   public record Frozen(
       boolean current,
-      @Nullable Constraints launched,
+      @Nullable LaunchTerms launched,
       SortedMap<String, Resident> residents,
       Map<String, Integer> budgets) {}
 
@@ -39,12 +40,16 @@ public final class PodInventory {
           WaitReason.NODES_UNAVAILABLE,
           "the server is out of touch with the Kubernetes API server, and places no pod until it has caught up");
 
+  /** A resize changes only these. */
+  private static final Resources NOT_RESIZED =
+      Resources.of(Map.of(Resources.CPU, 0L, Resources.MEMORY, 0L));
+
   private final Cluster cluster;
   private final Map<String, Resident> residents = new HashMap<>();
   private final Map<String, Map<String, Resident>> loadsByNode = new HashMap<>();
   private Map<String, Integer> budgets = Map.of();
   private boolean current;
-  private @Nullable Constraints launched;
+  private @Nullable LaunchTerms launched;
 
   PodInventory(Cluster cluster) {
     this.cluster = cluster;
@@ -65,7 +70,7 @@ public final class PodInventory {
   }
 
   /** From now on submitted tasks with an image run as pods, under these constraints. */
-  public void setLaunched(Constraints next) {
+  public void setLaunched(LaunchTerms next) {
     if (!next.equals(launched)) {
       launched = next;
       cluster.jobs().all().stream()
@@ -83,7 +88,9 @@ public final class PodInventory {
 
   Constraints constraintsOf(GroupSpec group) {
     Constraints given =
-        group.constraints() == null && group.image() != null ? launched : group.constraints();
+        group.constraints() == null && group.image() != null && launched != null
+            ? launched.of(group.resources())
+            : group.constraints();
     return Objects.requireNonNullElse(given, Constraints.NONE);
   }
 
@@ -117,7 +124,7 @@ public final class PodInventory {
     if (next != null && id != null) {
       cluster.attempts().find(id).ifPresent(attempt -> describe(attempt, next));
     }
-    Resident kept = next == null || (id != null && next.load().isEmpty()) ? null : next;
+    Resident kept = next == null || id == null ? next : beyondSeat(next);
     Resident before = kept == null ? residents.remove(pod) : residents.put(pod, kept);
     if (!Objects.equals(before, kept)) {
       count(pod, before, -1);
@@ -126,7 +133,35 @@ public final class PodInventory {
     }
   }
 
+  /** What is left of an attempt's load once its seat has grown, if anything. */
+  private static @Nullable Resident beyondSeat(Resident resident) {
+    Resources rest = resident.load().overriddenBy(NOT_RESIZED).withoutZeros();
+    return rest.isEmpty()
+        ? null
+        : new Resident(
+            resident.node(), resident.attempt(), rest, resident.marks(), resident.budgets());
+  }
+
   private void describe(ActiveAttempt attempt, Resident resident) {
+    Resources growth =
+        Resources.of(
+                Map.of(
+                    Resources.CPU,
+                    resident.load().get(Resources.CPU),
+                    Resources.MEMORY,
+                    resident.load().get(Resources.MEMORY)))
+            .withoutZeros();
+    if (!growth.equals(attempt.growth())) {
+      cluster
+          .attempts()
+          .resize(
+              attempt,
+              growth,
+              cluster.slots().asked(attempt.attempt().resources().plus(growth)),
+              cluster.now());
+      cluster.touch();
+    }
+
     if (!attempt.marks().equals(resident.marks())
         || !attempt.budgets().equals(resident.budgets())) {
       cluster.attempts().mark(attempt, resident.marks());
@@ -141,6 +176,9 @@ public final class PodInventory {
     }
     if (resident.attempt() == null) {
       cluster.nodes().neighbours().count(resident.node(), resident.marks(), sign);
+    }
+    if (resident.load().isEmpty()) {
+      return; // Its node leaves it out of its offer, and so is idle in spite of it.
     }
     Map<String, Resident> onNode =
         loadsByNode.computeIfAbsent(resident.node(), _ -> new HashMap<>());
@@ -171,20 +209,28 @@ public final class PodInventory {
   }
 
   Frozen freeze() {
-    SortedMap<String, Resident> all = new TreeMap<>(residents);
+    SortedMap<String, Resident> all = new TreeMap<>();
+    // An attempt is told of once, or its two parts would undo each other.
+    Map<AttemptId, Resources> rests = new HashMap<>();
+    residents.forEach(
+        (pod, resident) -> {
+          if (resident.attempt() == null) {
+            all.put(pod, resident);
+          } else {
+            rests.put(resident.attempt(), resident.load());
+          }
+        });
     if (launched != null) {
       for (ActiveAttempt attempt : cluster.attempts().all()) {
         AttemptId id = attempt.attempt().id();
+        Resources load = attempt.growth().plus(rests.getOrDefault(id, Resources.NONE));
         if (!attempt.budgets().isEmpty()
+            || !load.isEmpty()
             || !attempt.marks().equals(attempt.job().demand(attempt.group()).marks())) {
           all.put(
               id.toString(),
               new Resident(
-                  attempt.seat().node().name(),
-                  id,
-                  Resources.NONE,
-                  attempt.marks(),
-                  attempt.budgets()));
+                  attempt.seat().node().name(), id, load, attempt.marks(), attempt.budgets()));
         }
       }
     }

@@ -83,9 +83,9 @@ public final class Judge {
     suspensions.forget(node.name());
   }
 
-  /** What the node's checks have found. In Kubernetes, a fault is also a cordon. */
+  /** What the node's checks, or its kubelet, have found. */
   private static @Nullable String found(Node node) {
-    return Node.OUTDATED.equals(node.fault()) || node.spec().abilities().runsPods()
+    return Node.OUTDATED.equals(node.fault()) || Node.CORDONED.equals(node.fault())
         ? null
         : node.fault();
   }
@@ -278,6 +278,9 @@ public final class Judge {
         && attempt.seat().node().node().fault() == null) {
       // It is no evidence against the node, or idle notebooks could take one out.
       return new Finding(Blame.UNKNOWN, "its GPUs were idle, and no check of the node had failed");
+    }
+    if (outcome.termination() == Termination.OUT_OF_DISK) {
+      return new Finding(Blame.JOB, "its own files took more disk than it could have");
     }
     long limit = attempt.attempt().resources().get(Resources.MEMORY);
     Long peak = outcome.usage().peakMemoryBytes();

@@ -9,6 +9,7 @@ import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.people.Attestation;
 import dev.candor.model.people.Means;
+import dev.candor.model.pod.Namespaces;
 import dev.candor.server.loop.AccessCommands;
 import dev.candor.store.StoredToken;
 import java.time.Instant;
@@ -120,7 +121,10 @@ public record Caller(
 
   /** Whether it may change the job, and read its commands, environment, folders and output. */
   public boolean owns(Job job) {
-    return owns(job.user());
+    // A job of pods in the store may bear its namespace's bare name.
+    return isAdmin()
+        || (owns(job.user())
+            && (job.spec().application() == null || Namespaces.isUser(job.user())));
   }
 
   /** The same for any job of this user's. */

@@ -6,6 +6,7 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.TaskToken;
+import dev.candor.model.step.StepLine;
 import dev.candor.model.step.StepMessage;
 import dev.candor.model.task.TaskSignal;
 import dev.candor.server.loop.JobCommands;
@@ -85,7 +86,7 @@ public final class Connections implements Observer {
       StepMessage.Open open,
       Consumer<StepMessage> listener) {
     return Optional.ofNullable(byNode.get(target.attempt().node()))
-        .map(connection -> new StepLine(connection, id, target, open, listener));
+        .map(connection -> new AgentStepLine(connection, id, target, open, listener));
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.candor.server.loop;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
@@ -35,6 +36,7 @@ final class AgentRegistry {
 
   private final String cluster;
   private final long epoch;
+  private final boolean isOrchestrated;
   private final Scheduler scheduler;
   private final Consumer<Write> writes;
   private final HeartbeatTracker heartbeats;
@@ -64,6 +66,7 @@ final class AgentRegistry {
       long now) {
     this.cluster = loaded.cluster();
     this.epoch = loaded.epoch();
+    this.isOrchestrated = orchestrated;
     this.scheduler = scheduler;
     this.writes = writes;
     this.identities = new HashMap<>(loaded.identities());
@@ -142,12 +145,7 @@ final class AgentRegistry {
           + " (--data), or point it at its own server";
     }
     String name = greeting.node().name();
-    if (greeting.node().abilities().runsPods()
-        || scheduler
-            .inspect(now)
-            .node(name)
-            .filter(node -> node.spec().abilities().runsPods())
-            .isPresent()) {
+    if (greeting.node().abilities().runsPods() || runsPods(name, now)) {
       return "the name %s belongs to a node of Kubernetes; choose another with --name"
           .formatted(name);
     }
@@ -241,17 +239,14 @@ final class AgentRegistry {
   void checkSteerable(Attempt attempt, long now) {
     Session session = sessions.get(attempt.node());
     String obstacle;
-    if (session == null || session.link().isClosing()) {
+    if (isPod(attempt, now)) {
+      if (scheduler.inspect(now).groupOf(attempt.id()).map(GroupSpec::image).isPresent()) {
+        return;
+      }
+      obstacle = "is a pod that Candor did not make; use kubectl";
+    } else if (session == null || session.link().isClosing()) {
       obstacle =
-          scheduler
-                  .inspect(now)
-                  .node(attempt.node())
-                  .filter(node -> node.spec().abilities().runsPods())
-                  .isPresent()
-              ? "is a pod, which no agent runs; use kubectl"
-              : "runs on node "
-                  + attempt.node()
-                  + ", which is not connected; try again when it is back";
+          "runs on node " + attempt.node() + ", which is not connected; try again when it is back";
     } else if (session.greeting().isOutdated() || !attempts.isSteerable(attempt.id())) {
       obstacle = "was started by an agent of an earlier version, and can only be stopped";
     } else {
@@ -261,6 +256,18 @@ final class AgentRegistry {
         Refusal.Kind.CONFLICT,
         Message.format(
             "task %s of %s %s", attempt.id().task(), Message.job(attempt.id().job()), obstacle));
+  }
+
+  boolean isPod(Attempt attempt, long now) {
+    return isOrchestrated && runsPods(attempt.node(), now);
+  }
+
+  private boolean runsPods(String name, long now) {
+    return scheduler
+        .inspect(now)
+        .node(name)
+        .filter(node -> node.spec().abilities().runsPods())
+        .isPresent();
   }
 
   LiveAttempts attempts() {

@@ -67,6 +67,9 @@ public final class Commands {
     return (cluster, now) -> {
       cluster.backlog().check(submitter.user(), bytes);
       Scheduler scheduler = cluster.scheduler();
+      if (inheritance != null && inheritance.stdin()) {
+        cluster.checkStdin(specs);
+      }
       cluster.notifier().check(specs, scheduler.inspect(now).person(submitter.user()));
       List<Job> jobs =
           inheritance == null
@@ -135,7 +138,7 @@ public final class Commands {
       if (copying.getAsBoolean() && cluster.scheduler().inspect(now).attemptsOn(node).isEmpty()) {
         return _ -> false;
       }
-      cluster.agents().remove(node, by, now);
+      cluster.removeNode(node, by, now);
       cluster.note(now, by, ChangeView.Subject.NODE, node, "removed");
       return _ -> true;
     };

@@ -1,5 +1,7 @@
 package dev.candor.server.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
@@ -15,8 +17,10 @@ import dev.candor.scheduler.Scheduler;
 import dev.candor.server.backlog.JobFootprint;
 import dev.candor.store.Write;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What can be done to a live job. A reply is empty if the job is not live after the pass. */
@@ -24,7 +28,11 @@ public final class JobCommands {
   private JobCommands() {}
 
   /** A running attempt, and all that its node needs to begin a step in it. */
-  public record StepTarget(Attempt attempt, Launch launch, @Nullable Inheritance inheritance) {}
+  public record StepTarget(
+      Attempt attempt, Launch launch, @Nullable Inheritance inheritance, boolean isPod) {}
+
+  /** The attempts that are to get a signal. */
+  public record SignalTargets(List<Attempt> onAgents, List<Attempt> pods) {}
 
   public static Command<Optional<JobStatus>> cancel(long job, String by) {
     return act(
@@ -93,8 +101,8 @@ public final class JobCommands {
     return tasks == null ? "" : " in " + tasks.words();
   }
 
-  /** Notes the signal, and replies with the attempts that are to get it. */
-  public static Command<List<Attempt>> signal(
+  /** Notes the signal, for the caller to send. */
+  public static Command<SignalTargets> signal(
       long job, @Nullable TaskList tasks, TaskSignal signal, String by) {
     return (cluster, now) -> {
       List<Attempt> attempts = cluster.scheduler().inspect(now).running(job, tasks);
@@ -102,7 +110,11 @@ public final class JobCommands {
       if (!attempts.isEmpty()) {
         cluster.note(now, by, ChangeView.Subject.JOB, job, "sent SIG" + signal + inPart(tasks));
       }
-      return _ -> attempts;
+      Map<Boolean, List<Attempt>> isPod =
+          attempts.stream()
+              .collect(Collectors.partitioningBy(attempt -> cluster.agents().isPod(attempt, now)));
+      return _ ->
+          new SignalTargets(requireNonNull(isPod.get(false)), requireNonNull(isPod.get(true)));
     };
   }
 
@@ -118,7 +130,10 @@ public final class JobCommands {
                       Launch launch = inspector.launch(attempt.id()).orElseThrow();
                       String id = launch.submitter().inheritance();
                       return new StepTarget(
-                          attempt, launch, id == null ? null : cluster.inheritances().get(id));
+                          attempt,
+                          launch,
+                          id == null ? null : cluster.inheritances().get(id),
+                          cluster.agents().isPod(attempt, now));
                     });
   }
 

@@ -4,7 +4,10 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.config.Config;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ChangeView;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.text.Message;
 import dev.candor.scheduler.Inspector;
+import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.server.backlog.BacklogLimits;
 import dev.candor.server.backlog.Inheritances;
@@ -152,6 +155,26 @@ public final class LeaderState {
 
   void note(long now, String by, ChangeView.Subject subject, Object name, String action) {
     write(new Write.Changed(ChangeView.of(now, by, subject, name, action)));
+  }
+
+  void removeNode(String node, String by, long now) {
+    if (mirror != null) {
+      mirror.giveUp(node, by, now);
+    }
+    agents.remove(node, by, now);
+  }
+
+  /** A broken stream would look to a pod like the end of its input, so none is given any. */
+  void checkStdin(List<JobSpec> specs) {
+    if (mirror != null
+        && specs.stream()
+            .flatMap(spec -> spec.groups().stream())
+            .anyMatch(group -> group.image() != null)) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          Message.plain(
+              "a task with an image is a pod here, and cannot be given stdin; have it read a file, or add </dev/null"));
+    }
   }
 
   BacklogLimits backlog() {

@@ -6,9 +6,12 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.protocol.OutputStreamName;
 import dev.candor.model.text.Words;
+import dev.candor.server.loop.Orchestrator;
 import dev.candor.server.loop.Unavailable;
 import dev.candor.store.OutputCopy;
 import dev.candor.store.StreamEnd;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -94,6 +97,36 @@ public final class OutputCopier {
                 lanes.done.complete(true);
               }
             });
+  }
+
+  /** For a pod, whose one log counts as stdout. */
+  public CompletableFuture<?> keep(AttemptId id, String node, Orchestrator.Log log) {
+    return CompletableFuture.runAsync(
+        () -> {
+          int most = outputWriter.perStream();
+          memory.acquireUninterruptibly(most);
+          try {
+            log.end(most)
+                .ifPresent(
+                    end ->
+                        outputWriter
+                            .put(
+                                new OutputCopy(
+                                    id,
+                                    node,
+                                    Map.of(
+                                        OutputStreamName.STDOUT,
+                                        end,
+                                        OutputStreamName.STDERR,
+                                        new StreamEnd(0, 0, new byte[0]))))
+                            .join());
+          } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+          } finally {
+            memory.release(most);
+          }
+        },
+        Thread::startVirtualThread);
   }
 
   public boolean isBusyWith(String node) {

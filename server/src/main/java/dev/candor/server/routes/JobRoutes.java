@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
-import dev.candor.model.attempt.Attempt;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.JobState;
@@ -207,17 +206,29 @@ record JobRoutes(Services services, JobLookup jobs) {
         call.query()
             .get("signal", TaskSignal::parse)
             .orElseThrow(() -> new ApiFailure(400, "signal: name one, such as USR1"));
-    List<Attempt> attempts =
+    JobCommands.SignalTargets targets =
         services
             .loop()
             .ask(
                 JobCommands.signal(
                     job.id(), JobLookup.tasks(job, call.query()), signal, call.caller().user()));
-    if (attempts.isEmpty()) {
+    if (targets.onAgents().isEmpty() && targets.pods().isEmpty()) {
       throw alreadyEnded(job.id());
     }
     call.stepAside();
-    List<String> silent = services.connections().signal(attempts, signal);
+    List<String> silent = services.connections().signal(targets.onAgents(), signal);
+    List<String> failures =
+        services
+            .loop()
+            .orchestrator()
+            .map(pods -> pods.signal(targets.pods(), signal))
+            .orElse(List.of());
+    if (!failures.isEmpty()) {
+      throw new ApiFailure(
+          409,
+          "%s may not have got the signal: %s"
+              .formatted(Words.count(failures.size(), "task"), failures.getFirst()));
+    }
     if (!silent.isEmpty()) {
       throw new ApiFailure(
           409,

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
+import dev.candor.model.step.StepLine;
 import dev.candor.model.step.StepMessage;
 import dev.candor.model.step.StepView;
 import dev.candor.scheduler.Refusal;
 import dev.candor.server.access.Secrets;
-import dev.candor.server.agents.StepLine;
 import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.JobCommands;
 import dev.candor.server.loop.Unavailable;
@@ -179,14 +179,20 @@ final class ClientStep {
     JobCommands.StepTarget target = awaitTarget(request);
     record(request, target.attempt());
     line.complete(
-        server
-            .connections()
-            .openStep(id(), target, request, this::fromAgent)
-            .orElseThrow(
-                () ->
-                    new StepClient.Cut(
-                        "node %s is not connected; try again when it is back"
-                            .formatted(target.attempt().node()))));
+        target.isPod()
+            ? server
+                .loop()
+                .orchestrator()
+                .orElseThrow()
+                .openStep(id(), target.launch().id(), request, this::fromAgent)
+            : server
+                .connections()
+                .openStep(id(), target, request, this::fromAgent)
+                .orElseThrow(
+                    () ->
+                        new StepClient.Cut(
+                            "node %s is not connected; try again when it is back"
+                                .formatted(target.attempt().node()))));
     return carry(target.attempt());
   }
 

@@ -181,7 +181,7 @@ public record JobRecords(CandorClient client) {
     return switch (attempt.termination()) {
       case null -> SlurmState.RUNNING;
       case SUCCEEDED -> SlurmState.COMPLETED;
-      case FAILED, SIGNALED, LAUNCH_FAILED, GANG_MEMBER_FAILED -> SlurmState.FAILED;
+      case FAILED, SIGNALED, OUT_OF_DISK, LAUNCH_FAILED, GANG_MEMBER_FAILED -> SlurmState.FAILED;
       case OUT_OF_MEMORY -> SlurmState.OUT_OF_MEMORY;
       case TIMED_OUT -> SlurmState.TIMEOUT;
       case PREEMPTED, DEFRAGMENTED -> last ? SlurmState.PREEMPTED : SlurmState.CANCELLED;

@@ -61,7 +61,7 @@ public enum SlurmState {
   public static String reason(WaitReason reason) {
     return switch (reason) {
       case HELD, GATED -> "JobHeldUser";
-      case DEPENDENCY, GANG_INCOMPLETE, VOLUMES -> "Dependency";
+      case DEPENDENCY, GANG_INCOMPLETE, VOLUMES, DEVICES -> "Dependency";
       case NOT_YET, RETRY_BACKOFF -> "BeginTime";
       case NO_MATCHING_NODE, UNSUPPORTED -> "BadConstraints";
       case JOB_LIMIT, RAMPING -> "JobArrayTaskLimit";

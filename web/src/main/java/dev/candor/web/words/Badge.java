@@ -30,6 +30,7 @@ public record Badge(String code, Tone tone, String words) {
       case UNSUPPORTED ->
           badge(reason, Tone.BAD, "Its pod has a constraint that Candor cannot judge");
       case VOLUMES -> badge(reason, Tone.QUIET, "A volume of its pod is not bound");
+      case DEVICES -> badge(reason, Tone.QUIET, "Its pod's claim for devices is not ready");
       case NO_MATCHING_NODE -> badge(reason, Tone.BAD, "No node could ever run it");
       case PREEMPTION -> badge(reason, Tone.MOVED, "Other tasks are stopping to make room");
       case DEFRAGMENTATION -> badge(reason, Tone.MOVED, "Other tasks are moving to make room");
@@ -57,6 +58,7 @@ public record Badge(String code, Tone tone, String words) {
       case FAILED -> badge(end, Tone.BAD, "It exited with an error");
       case SIGNALED -> badge(end, Tone.BAD, "A signal from elsewhere killed it");
       case OUT_OF_MEMORY -> badge(end, Tone.BAD, "The kernel killed it for memory");
+      case OUT_OF_DISK -> badge(end, Tone.BAD, "Its kubelet stopped it for the disk that it took");
       case TIMED_OUT -> badge(end, Tone.BAD, "It reached its time limit");
       case GPU_IDLE -> badge(end, Tone.BAD, "It left its GPUs idle for too long");
       case LAUNCH_FAILED -> badge(end, Tone.BAD, "Its program could not be started");

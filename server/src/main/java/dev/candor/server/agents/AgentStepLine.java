@@ -2,16 +2,17 @@ package dev.candor.server.agents;
 
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.StepTraffic;
+import dev.candor.model.step.StepLine;
 import dev.candor.model.step.StepMessage;
 import dev.candor.server.loop.JobCommands;
 import java.util.function.Consumer;
 
 /** One step's share of an agent's connection. */
-public final class StepLine {
+final class AgentStepLine implements StepLine {
   private final Connection connection;
   private final int number;
 
-  StepLine(
+  AgentStepLine(
       Connection connection,
       String id,
       JobCommands.StepTarget target,
@@ -24,11 +25,12 @@ public final class StepLine {
   }
 
   /** Returns once it has left, or never will. */
+  @Override
   public void send(StepMessage message) {
     connection.enqueue(new StepTraffic(number, message)).join();
   }
 
-  /** Hangs the step up, unless it has ended. */
+  @Override
   public void close(String cause) {
     if (connection.removeStep(number)) {
       connection.send(new StepTraffic(number, StepMessage.Ended.because(cause)));
