@@ -7,6 +7,8 @@ import java.util.StringJoiner;
 
 /** A pod as a user would write it. All fields are the inside of a YAML flow mapping. */
 final class Draft {
+  private static final String WAIT = "trap 'exit 143' TERM; trap : USR1; sleep 3600 & wait; ";
+
   private final Plane plane;
   private final String name;
   private final StringJoiner labels = new StringJoiner(", ");
@@ -15,7 +17,7 @@ final class Draft {
   private final StringJoiner spec = new StringJoiner(", ");
   private String container = "";
   private String image = PrivateNode.IMAGE;
-  private List<String> command = List.of("sh", "-c", "trap 'exit 143' TERM; sleep 3600 & wait");
+  private List<String> command = List.of("sh", "-c", WAIT + "true");
   private String asked = "cpu: 1";
   private String scheduler = "candor";
   private String restartPolicy = "Never";
@@ -65,7 +67,7 @@ final class Draft {
     return this;
   }
 
-  /** In place of one that waits for SIGTERM. */
+  /** In place of one that waits for SIGTERM, or succeeds when it is told to go on. */
   Draft command(String... words) {
     command = List.of(words);
     return this;
@@ -73,6 +75,11 @@ final class Draft {
 
   Draft runs(String script) {
     return command("sh", "-c", script);
+  }
+
+  /** See {@link OnKubelet#tell}. */
+  Draft onceTold(String script) {
+    return runs(WAIT + script);
   }
 
   Draft restartsAlways() {

@@ -18,6 +18,9 @@ abstract class OnKubelet extends WithServer {
   static final String IMAGE_OF_UNKNOWN_USER = PrivateNode.IMAGE_OF_UNKNOWN_USER;
   static final String IMAGE_WITHOUT_SHELL = PrivateNode.IMAGE_WITHOUT_SHELL;
 
+  /** A script that takes 64 MiB. */
+  static final String GREEDY = "exec dd if=/dev/zero of=/dev/null bs=64M";
+
   PrivateNode node;
 
   @Override
@@ -90,6 +93,22 @@ abstract class OnKubelet extends WithServer {
           assertThat(status.path("phase").asString()).as("%s: %s", pod, status).isEqualTo(phase);
           return status;
         });
+  }
+
+  /** Has the container of a {@link Draft} stop waiting, and go on. */
+  void tell(String pod) {
+    String container = reaches(pod, "Running").at("/containerStatuses/0/containerID").asString();
+    node.inside(
+        "ctr",
+        "--namespace=k8s.io",
+        "tasks",
+        "kill",
+        "--signal=USR1",
+        container.replace("containerd://", ""));
+  }
+
+  void awaitGone(String pod) {
+    eventually(() -> assertThat(plane.has(Plane.pod(pod))).as("%s is there", pod).isFalse());
   }
 
   /** Its failure is that of an assertion, so {@link #eventually} tries again. */

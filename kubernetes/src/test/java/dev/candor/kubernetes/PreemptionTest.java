@@ -4,18 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.client.ReportFilter;
-import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.ReceiptView;
 import dev.candor.model.attempt.Termination;
-import dev.candor.model.config.PreemptionRule;
-import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.JsonNode;
 
 class PreemptionTest extends Scheduling {
   private static final String BUDGETS = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
@@ -43,103 +38,6 @@ class PreemptionTest extends Scheduling {
     plane.patch(
         BUDGETS + "/db/status",
         "status: {observedGeneration: 1, disruptionsAllowed: %d}".formatted(disruptions));
-  }
-
-  @Test
-  void aVictimIsEvictedWithItsReceipt() {
-    run(pod("guest").asks("cpu: 2"));
-    String uid = uid("guest");
-    waits(pod("owner").queue("owners").create(), "preemption");
-    kubelet.awaitDeletion("guest");
-
-    assertThat(condition("guest", "DisruptionTarget").path("reason").asString())
-        .isEqualTo("EvictionByEvictionAPI");
-    assertThat(condition("guest", "candor.dev/Preempted").path("message").asString())
-        .contains("job " + job("owner").id(), "lost");
-    JsonNode onPod = Json.MAPPER.readTree(receiptOn("guest"));
-    assertThat(onPod.path("for_job").asString()).isEqualTo(job("owner").id());
-    assertThat(onPod.path("rule").asString()).isEqualTo("guarantee");
-    assertThat(onPod.at("/lost/cpu").asDouble()).isGreaterThanOrEqualTo(2);
-    assertThat(nodeNow("owner")).as("the room is in use until the victim has stopped").isEmpty();
-
-    kubelet.exit("guest", 0, "Completed");
-    nodeOf("owner");
-    assertThat(ended("guest").termination()).isEqualTo(Termination.PREEMPTED);
-    ReceiptView stored = only(candor.preemptions(ReportFilter.ALL), _ -> true);
-    assertThat(stored.forJob()).isEqualTo(job("owner").id());
-    assertThat(stored.ranSeconds()).isGreaterThanOrEqualTo(onPod.path("ran_seconds").asDouble());
-    eventually(
-        () ->
-            assertThat(events(uid, "default"))
-                .anyMatch(event -> event.startsWith("Preempted preempted: ")));
-    assertThat(metrics())
-        .contains("candor_attempts_ended_total{queue=\"default\",termination=\"preempted\"} 1.0");
-  }
-
-  private String receiptOn(String pod) {
-    return plane.get(Plane.pod(pod)).at("/metadata/annotations/candor.dev~1receipt").asString("");
-  }
-
-  @Test
-  void aDisruptionBudgetProtectsItsPodsUntilItAllowsOneToGo() {
-    plane.create(
-        BUDGETS,
-        "metadata: {name: db}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}");
-    allow(0);
-    run(pod("plain"));
-    run(pod("db").labels("app: db"));
-    pod("first").queue("owners").create();
-    kubelet.stop("plain"); // Though it loses more work.
-    nodeOf("first");
-
-    waits(pod("second").queue("owners").create(), "resources");
-    eventually(
-        () ->
-            assertThat(candor.why(job("second").id()).json())
-                .contains("the disruption budget default/db"));
-    assertThat(kubelet.isBeingDeleted("db")).isFalse();
-    allow(1);
-    kubelet.stop("db");
-    nodeOf("second");
-  }
-
-  @Test
-  void aRefusedEvictionIsTakenBackAndAnotherVictimIsFound() {
-    run(pod("older"));
-    run(pod("no-eviction"));
-    pod("urgent").spec("priorityClassName: urgent").create();
-    kubelet.stop("older");
-    nodeOf("urgent");
-    assertThat(ended("older").rule()).isEqualTo(PreemptionRule.PRIORITY);
-    assertThat(takeWarnings())
-        .singleElement()
-        .asString()
-        .contains("could not be evicted", "the test forbids it");
-
-    eventually(() -> assertThat(receiptOn("no-eviction")).isEqualTo(""));
-    kubelet.confirm("no-eviction");
-    assertThat(ended("no-eviction").termination()).isEqualTo(Termination.REMOVED);
-  }
-
-  @Test
-  void aGangIsOneVictimAndAClassMayForgoPreemption() {
-    for (String name : List.of("rank-0", "rank-1")) {
-      pod(name)
-          .labels(
-              "scheduling.x-k8s.io/pod-group: ranks, pod-group.scheduling.sigs.k8s.io/min-available: '2'")
-          .create();
-    }
-    List.of("rank-0", "rank-1").forEach(this::nodeOf);
-    waits(pod("patient").spec("priorityClassName: patient").create(), "resources");
-    pod("owner").queue("owners").create();
-
-    List.of("rank-0", "rank-1").forEach(kubelet::stop);
-    List.of("owner", "patient").forEach(this::nodeOf);
-    eventually(
-        () ->
-            assertThat(attempts("ranks"))
-                .map(AttemptView::forJob)
-                .containsExactly(job("owner").id(), job("owner").id()));
   }
 
   @Test

@@ -11,33 +11,6 @@ import org.junit.jupiter.api.Test;
 
 class ReasonsTest extends Scheduling {
   @Test
-  void aReasonIsWrittenWhenItChangesAndOnlyThen() throws IOException {
-    node("n1", "cpu: 2");
-    nodeOf(pod("holder").restartsAlways().create());
-    waits(pod("p").asks("cpu: 2").create(), "resources");
-    String uid = uid("p");
-    assertThat(condition("p", "PodScheduled").path("reason").asString()).isEqualTo("Unschedulable");
-    eventually(() -> assertThat(events(uid, "default")).hasSize(1));
-    assertThat(plane.servers.kubectl("describe", "pod", "p"))
-        .containsPattern("PodScheduled +False")
-        .containsPattern("FailedScheduling .* candor +resources: ")
-        .contains("(candor why " + job("p").id() + ")");
-    assertThat(candor.why(job("p").id()).value().blockers()).containsExactly(job("holder").id());
-
-    // Neither other numbers nor a restart make it another reason.
-    nodeOf(pod("filler").create());
-    restart();
-    waits(pod("witness").create(), "resources");
-    candor.hold(job("p").id());
-    waits("p", "held");
-    eventually(
-        () ->
-            assertThat(events(uid, "default"))
-                .map(event -> event.split(":", 2)[0])
-                .containsExactlyInAnyOrder("FailedScheduling resources", "FailedScheduling held"));
-  }
-
-  @Test
   void writesComeAtABoundedRate() throws IOException {
     server.close();
     List<String> names = IntStream.range(0, 60).mapToObj(number -> "p" + number).toList();

@@ -180,6 +180,10 @@ abstract class WithServer {
         .toList();
   }
 
+  String receiptOn(String pod) {
+    return plane.get(Plane.pod(pod)).at("/metadata/annotations/candor.dev~1receipt").asString("");
+  }
+
   String uid(String pod) {
     return plane.get(Plane.pod(pod)).at("/metadata/uid").asString();
   }
