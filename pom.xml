@@ -281,7 +281,7 @@
   </build>
 
   <profiles>
-    <!-- Only the tests that cli/pom.xml and kubernetes/pom.xml otherwise leave out. -->
+    <!-- Only the tests that cli, kubernetes and dist otherwise leave out. -->
     <profile>
       <id>faults</id>
       <properties>

@@ -1,3 +1,11 @@
+# The highest that a class may be, short of the system's own, for which GKE asks a quota.
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: candor-server
+value: 1000000000
+description: For Candor's server, without which the pods that it schedules do not start.
+---
 # One server, with its store on a volume. It listens on the pod's loopback, for kubectl port-forward.
 apiVersion: apps/v1
 kind: StatefulSet
@@ -15,7 +23,7 @@ spec:
         app.kubernetes.io/name: candor
     spec:
       serviceAccountName: candor
-      priorityClassName: system-cluster-critical
+      priorityClassName: candor-server
       # They would set CANDOR_ variables for a service named candor.
       enableServiceLinks: false
       securityContext:

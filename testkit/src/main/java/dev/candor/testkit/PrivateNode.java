@@ -53,6 +53,7 @@ public final class PrivateNode {
     Machine.copyResource("node", folder);
     ProcessBuilder builder = new ProcessBuilder("/bin/bash", "node");
     builder.environment().clear();
+    builder.environment().put("FOLDER", folder.toString());
     builder.environment().put("PORT", Integer.toString(port));
     builder.environment().put("CNI_PATH", PLUGINS.toString());
     builder.environment().put("KUBECONFIG", folder.resolve("kubeconfig").toString());
