@@ -29,6 +29,10 @@ CANDOR = Path(__file__).resolve().parents[2] / "candor"
 HOST = "127.0.0.1"
 PODS = "/api/v1/namespaces/default/pods"
 NODE_CPUS = 32
+HOSTNAME, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
+ZONES = 10
+# The pods of one application, which their rules are about.
+REPLICAS = 50
 PATIENCE = 300
 
 
@@ -149,16 +153,39 @@ def node(number: int) -> tuple[str, Any]:
     size = {"cpu": str(NODE_CPUS), "memory": "128Gi", "pods": "110"}
     ready = [{"type": "Ready", "status": "True"}]
     return "/api/v1/nodes", {
-        "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name}},
+        "metadata": {"name": name, "labels": {HOSTNAME: name, ZONE: f"zone-{number % ZONES}"}},
         "status": {"capacity": size, "allocatable": size, "conditions": ready},
     }
 
 
-def pod(number: int, scheduler: str) -> tuple[str, Any]:
+def rules(kind: str, labels: dict[str, str]) -> dict[str, Any]:
+    peers = {"labelSelector": {"matchLabels": labels}}
+    if kind == "anti-affinity":
+        term = {"topologyKey": HOSTNAME, **peers}
+        required = {"requiredDuringSchedulingIgnoredDuringExecution": [term]}
+        return {"affinity": {"podAntiAffinity": required}}
+    if kind == "spread":
+        spread = {"topologyKey": ZONE, "maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule", **peers}
+        return {"topologySpreadConstraints": [spread]}
+    return {}
+
+
+def breaks_rules(kind: str, pods: list[Any]) -> bool:
+    places = [(each["metadata"]["labels"]["app"], each["spec"]["nodeName"]) for each in pods]
+    if kind == "anti-affinity":
+        return len(set(places)) < len(places)
+    by_zone = Counter((app, int(name.removeprefix("node-")) % ZONES) for app, name in places)
+    counts = [[by_zone[app, zone] for zone in range(ZONES)] for app in dict(places)]
+    return kind == "spread" and any(max(each) - min(each) > 1 for each in counts)
+
+
+def pod(number: int, scheduler: str, kind: str) -> tuple[str, Any]:
+    labels = {"app": f"app-{number // REPLICAS}"}
     resources = {"requests": {"cpu": "1", "memory": "1Gi"}}
     return PODS, {
-        "metadata": {"name": f"pod-{number}"},
+        "metadata": {"name": f"pod-{number}", "labels": labels},
         "spec": {
+            **rules(kind, labels),
             "schedulerName": scheduler,
             "automountServiceAccountToken": False,
             "containers": [{"name": "main", "image": "none", "resources": resources}],
@@ -215,7 +242,7 @@ def start(plane: Plane, args: argparse.Namespace) -> None:
 
 def measure(plane: Plane, args: argparse.Namespace) -> dict[str, Any]:
     plane.post_all(node(number) for number in range(args.nodes))
-    plane.post_all(pod(number, args.scheduler) for number in range(args.pods))
+    plane.post_all(pod(number, args.scheduler, args.rules) for number in range(args.pods))
     binds = watch_binds(plane)
     before, began = plane.cpu_seconds(), time.monotonic()
     start(plane, args)
@@ -230,8 +257,12 @@ def measure(plane: Plane, args: argparse.Namespace) -> dict[str, Any]:
     known = {f"node-{number}" for number in range(args.nodes)}
     if not placed.keys() <= known or max(placed.values()) > NODE_CPUS:
         sys.exit("a pod is on a node that is unknown or overbooked, so the time is void")
+    if breaks_rules(args.rules, pods):
+        sys.exit("a pod is where its rules forbid, so the time is void")
     return {
         "scheduler": args.scheduler,
+        "rules": args.rules,
+        "seconds_to_last_bind": round(binds[-1] - began, 2),
         "pods_per_second": round((args.pods - 1) / (binds[-1] - binds[0]), 1),
         "seconds_to_first_bind": round(binds[0] - began, 2),
         "cpu_seconds": spent,
@@ -245,6 +276,7 @@ def main() -> None:
         choices=["candor", "kube-scheduler", "ceiling"],
         help="the last only posts bindings, and decides nothing",
     )
+    parser.add_argument("--rules", choices=["none", "anti-affinity", "spread"], default="none")
     parser.add_argument("--nodes", type=int, default=500)
     parser.add_argument("--pods", type=int, default=5000)
     args = parser.parse_args()

@@ -125,10 +125,8 @@ final class Follower {
     try {
       nextRound.complete(true);
       nextRound = new CompletableFuture<>();
-      boolean wasWhole = isWhole;
-      isWhole = false;
       boolean followed = read(pod, "&follow=true");
-      isWhole = followed || wasWhole;
+      isWhole |= followed;
       return followed;
     } catch (SocketTimeoutException _) {
       return true;
