@@ -159,7 +159,7 @@ def node(number: int) -> tuple[str, Any]:
 
 
 def rules(kind: str, labels: dict[str, str]) -> dict[str, Any]:
-    peers = {"labelSelector": {"matchLabels": labels}}
+    peers: dict[str, Any] = {"labelSelector": {"matchLabels": labels}}
     if kind == "anti-affinity":
         term = {"topologyKey": HOSTNAME, **peers}
         required = {"requiredDuringSchedulingIgnoredDuringExecution": [term]}
