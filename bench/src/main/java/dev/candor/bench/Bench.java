@@ -1,4 +1,5 @@
 package dev.candor.bench;
+import dev.candor.bench.varied.VariedCommand;
 
 import dev.candor.bench.compare.CompareCommand;
 import dev.candor.bench.federation.FederationCommand;
@@ -29,7 +30,7 @@ import picocli.CommandLine.ScopeType;
         "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
     subcommands = {
       CompareCommand.class,
-      ScaleCommand.class,
+      ScaleCommand.class, VariedCommand.class,
       HistoryCommand.class,
       LimitsCommand.class,
       StepsCommand.class,

@@ -372,7 +372,7 @@ final class Invariants {
     same("the shapes", set(shapes.all().map(Shape::key)), byKey.keySet());
     same(
         "the cohorts",
-        set(shapes.cohorts().stream().flatMap(cohort -> cohort.shapes().stream())),
+        set(shapes.cohorts().all().stream().flatMap(cohort -> cohort.shapes().stream())),
         set(shapes.all()));
     shapes
         .lines()

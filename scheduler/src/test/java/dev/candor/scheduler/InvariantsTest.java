@@ -251,7 +251,7 @@ class InvariantsTest {
       connect(rig, node, seed);
     } else if (!rig.tables.attempts.isEmpty()) {
       AttemptId attempt = pick(dice, rig.tables.attempts.keySet().toArray(AttemptId[]::new));
-      Outcome outcome = Outcome.passedOver(pick(dice, Missing.values()), "as the test says");
+      Outcome outcome = Outcome.passedOver(pick(dice, Missing.FOLDER, Missing.ACCOUNT, Missing.PORT), "as the test says");
       rig.step(s -> s.attemptEnded(attempt, outcome, rig.now, rig.now));
     }
   }

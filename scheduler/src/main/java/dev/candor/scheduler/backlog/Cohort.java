@@ -1,4 +1,7 @@
 package dev.candor.scheduler.backlog;
+import java.util.Map;
+import dev.candor.scheduler.queues.QueueUser;
+import dev.candor.scheduler.room.Tally;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,7 +43,17 @@ public final class Cohort {
   private static final Comparator<ActiveJob> SHORTEST_FIRST =
       Comparator.comparingLong(ActiveJob::span).thenComparingLong(ActiveJob::id);
 
-  private final Key key;
+  private static final int MOST_LOOKS_BEFORE_SLEEP = 64;
+
+private final Key key;
+
+  // A pass reads these of every cohort that is awake, and so finds them without leaving it.
+  private final List<Ask> asks;
+  private final boolean isUnbound;
+private final boolean needsJobSlot;
+  private @Nullable QueueUser sampleUser;
+  private long shortestSpan;
+
 
   /** Those that are not empty, by their shortest job. */
   private final NavigableMap<ActiveJob, Shape> byShortest = new TreeMap<>(SHORTEST_FIRST);
@@ -57,12 +70,26 @@ public final class Cohort {
 
   private boolean touched;
 
+  private @Nullable Sleepers sleepers;
+  private boolean listed;
+
+  // What it has lacked at each of the last so many looks.
+  private int lackedSlot;
+  private long lackedAmount;
+  private int lacks;
+
+/** It doubles with each waking, since one that keeps changing costs more to wake than to look at. */
+private int looksBeforeSleep = 4;
+
   Cohort(Key key) {
     this.key = key;
-  }
+this.asks = key.asks();
+this.needsJobSlot = key.needsJobSlot();
+this.isUnbound = key.cap() == Cap.NONE && key.timeLimits().isEmpty();
+}
 
   public boolean isEmpty() {
-    return byShortest.isEmpty();
+    return sampleUser == null;
   }
 
   /** Those with the shortest jobs first. */
@@ -76,7 +103,70 @@ public final class Cohort {
   }
 
   public List<Ask> asks() {
-    return key.asks();
+    return asks; }
+
+  /** One of its users, who has the same leaf and limits as any other. */
+  public QueueUser sampleUser() {
+    return requireNonNull(sampleUser);
+  }
+
+  public boolean needsJobSlot() { return needsJobSlot; }
+
+public long shortestSpan() {
+    return shortestSpan;
+  }
+
+  /** Whether only the nodes decide its obstacle, which is then that of all such cohorts with its asks. */
+  public boolean isUnlimited() {
+    return isUnbound && sampleUser().limited().isEmpty();
+  }
+
+  /** Whether a lack of room would be its obstacle for as long as the free total and its limits say so. */
+  public boolean maySleep() {
+    Ask ask = asks.getFirst();
+    return isUnbound && asks.size() == 1 && ask.needs().size() == 1 && !ask.mindsNeighbours() && !ask.meetsWindows();
+  }
+
+  /** Counts a look, and returns whether it has lacked the same resource at enough in a row. */ boolean hasLackedLong() {
+    Tally total = asks.getFirst().total();
+    Tally free = asks.getFirst().freeTotal();
+    if (total.get(lackedSlot) <= free.get(lackedSlot)) {
+      lackedSlot = free.firstLack(total);
+      lacks = 0;
+    }
+    lackedAmount = total.get(lackedSlot);
+    return ++lacks >= looksBeforeSleep;
+  }
+
+  int lackedSlot() {
+    return lackedSlot;
+  }
+
+  long lackedAmount() {
+    return lackedAmount;
+  }
+
+  /** Null while it is awake. */
+  @Nullable Sleepers sleepers() {
+    return sleepers;
+  }
+
+  void setSleepers(@Nullable Sleepers next) {
+    sleepers = next; lacks = 0;
+looksBeforeSleep = next == null ? Math.min(2 * looksBeforeSleep, MOST_LOOKS_BEFORE_SLEEP) : looksBeforeSleep;
+  }
+
+  /** Returns whether it was not in the list of those that are awake. */
+  boolean joinsList() {
+    boolean joins = !listed;
+    listed = true;
+    return joins;
+  }
+
+  /** Returns whether it has no more place there. */
+  boolean leavesList() {
+    listed = sleepers == null && size > 0;
+    return !listed;
   }
 
   /** No job here has a higher one. */
@@ -101,23 +191,29 @@ public final class Cohort {
     return size;
   }
 
-  void notePriority(int priority) {
+  /** Returns whether that is its highest so far. */
+  boolean notePriority(int priority) {
+    boolean higher = priority > highestPriority;
     highestPriority = Math.max(highestPriority, priority);
+    return higher;
   }
 
   /** Follows a change of the shape's shortest job. */
   void reindex(Shape shape, @Nullable ActiveJob before) {
     Shapes.move(shape, byShortest, before, shape.isEmpty() ? null : shape.shortest());
-    if (!isEmpty()) {
-      sample = byShortest.firstEntry().getValue().key();
+    Map.Entry<ActiveJob, Shape> first = byShortest.firstEntry();
+    sampleUser = first == null ? null : first.getValue().queueUser();
+    if (first != null) {
+      sample = first.getValue().key();
+      shortestSpan = first.getKey().span();
     }
   }
 
   /** Returns whether this is its first change since {@link #takeChange}. */
   boolean setObstacle(@Nullable Obstacle next) {
-    boolean first = !touched && !Objects.equals(next, obstacle);
-    touched |= first;
-    obstacle = next;
+    if (Objects.equals(next, obstacle)) { return false; }
+    boolean first = !touched;
+    touched = true; obstacle = next; lacks = 0;
     return first;
   }
 

@@ -60,6 +60,7 @@ public final class Shape {
   private @Nullable Estimated estimated;
 
   private @Nullable ActiveJob head;
+private @Nullable ActiveJob shortest;
   private int size;
 
   Shape(Key key, Cohort cohort) {
@@ -149,8 +150,7 @@ public final class Shape {
 
   /** The first in line among the jobs with the shortest span. */
   public ActiveJob shortest() {
-    return lanes.firstEntry().getValue().first();
-  }
+    return requireNonNull(shortest); }
 
   /**
    * Whether this one of its jobs is behind the shortest, or one with its own span. Whatever refuses
@@ -194,6 +194,7 @@ public final class Shape {
     size++;
     lanes.computeIfAbsent(job.span(), _ -> new TreeSet<>(ActiveJob.IN_LINE)).add(job);
     head = head == null || ActiveJob.IN_LINE.compare(job, head) < 0 ? job : head;
+shortest = lanes.firstEntry().getValue().first();
   }
 
   void remove(ActiveJob job) {
@@ -204,5 +205,6 @@ public final class Shape {
       lanes.remove(job.span());
     }
     head = job.equals(head) ? search(ActiveAttempt.NEVER) : head;
+shortest = lanes.isEmpty() ? null : lanes.firstEntry().getValue().first();
   }
 }

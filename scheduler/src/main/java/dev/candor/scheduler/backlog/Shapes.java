@@ -1,4 +1,5 @@
 package dev.candor.scheduler.backlog;
+import java.security.Key;
 
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -27,7 +28,7 @@ public final class Shapes {
       Stream.of(WaitReason.values()).filter(each -> each.has(WaitReason.Trait.NOT_READY)).toList();
 
   private final Map<Shape.Key, Shape> shapes = new HashMap<>();
-  private final Map<Cohort.Key, Cohort> cohorts = new LinkedHashMap<>();
+  private final Cohorts cohorts = new Cohorts();
   private final Map<QueueUser, NavigableMap<ActiveJob, Shape>> lines = new LinkedHashMap<>();
   private final List<Shape> withOwnObstacle = new ArrayList<>();
   private final List<Shape> touched = new ArrayList<>();
@@ -40,9 +41,7 @@ public final class Shapes {
     return byJob.get(job);
   }
 
-  /** Some may have emptied since the last pass. */
-  public Collection<Cohort> cohorts() {
-    return cohorts.values();
+  public Cohorts cohorts() { return cohorts;
   }
 
   /** Each user's shapes, by their first job. Callers must not change them. */
@@ -138,13 +137,13 @@ public final class Shapes {
     if (key != null) {
       Shape shape = shapes.computeIfAbsent(key, this::create);
       byJob.put(job, shape);
-      shape.cohort().notePriority(job.priority());
+      if (shape.cohort().notePriority(job.priority())) { cohorts.wake(shape.cohort()); }
       reindex(shape, () -> shape.add(job));
     }
   }
 
   private Shape create(Shape.Key key) {
-    Cohort cohort = cohorts.computeIfAbsent(Cohort.Key.of(key), Cohort::new);
+    Cohort cohort = cohorts.of(Cohort.Key.of(key));
     cohort.countShape(1);
     return new Shape(key, cohort);
   }
@@ -225,7 +224,7 @@ public final class Shapes {
     shapes.remove(shape.key());
     lines.computeIfPresent(shape.queueUser(), (_, line) -> line.isEmpty() ? null : line);
     if (shape.cohort().countShape(-1) == 0) {
-      cohorts.remove(shape.cohort().key());
+      cohorts.drop(shape.cohort());
     }
   }
 }

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.pass;
+import dev.candor.scheduler.backlog.Sleepers;
 
 import dev.candor.model.job.Block;
 import dev.candor.scheduler.backlog.Cap;
@@ -58,7 +59,13 @@ public final class FitCheck {
     return limit != null ? limit : room(shape, ask);
   }
 
-  /** Every one, in the same order. Room is left out where no node could ever give it. */
+  /** Whether no obstacle that comes before a lack of room holds for any of them. */
+  boolean leavesAlone(Sleepers sleepers) {
+    Ask ask = sleepers.sample().asks().getFirst();
+    return blocked(ask) == null && firstLimit(sleepers.sample(), ask, sleepers.most()) == null;
+  }
+
+/** Every one, in the same order. Room is left out where no node could ever give it. */
   public List<Obstacle> all(Shape.Key shape, Ask ask) {
     boolean matches = ask.fitsSuitable();
     Stream<@Nullable Obstacle> own =

@@ -1,4 +1,7 @@
 package dev.candor.scheduler.pass;
+import dev.candor.scheduler.backlog.Cohorts;
+import dev.candor.scheduler.backlog.Sleepers;
+import java.util.stream.Stream;
 
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Obstacle;
@@ -183,11 +186,11 @@ public final class Pass {
     pruneAt *= 4;
     int most = SHAPES_PER_REFUSAL * refusals;
     List<Shape> left = candidates.left(most);
-    for (Cohort cohort : cluster.shapes().cohorts()) {
-      if (left.size() < most && mayReserve(cohort)) {
-        left.addAll(cohort.shapes());
-      }
-    }
+    Cohorts cohorts = cluster.shapes().cohorts();
+    Stream.concat(cohorts.awake().stream(), cohorts.sleepers().stream().filter(reserver::mayReserve).flatMap(Sleepers::cohorts))
+        .takeWhile(_ -> left.size() < most)
+        .filter(cohort -> !cohort.isEmpty() && mayReserve(cohort))
+        .forEach(cohort -> left.addAll(cohort.shapes()));
     if (left.size() < most) {
       order = new SchedulingOrder(cluster);
       left.forEach(this::offer);
@@ -198,7 +201,7 @@ public final class Pass {
     Obstacle obstacle = cohort.obstacle();
     return obstacle == null
         || cohort.asks().size() > 1
-        || reserver.mayReserve(cohort.sample().queueUser().leaf(), obstacle);
+        || reserver.mayReserve(cohort.sampleUser().leaf(), obstacle);
   }
 
   private void reserve(Turn turn, List<Obstacle> obstacles) {

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.pass;
+import dev.candor.scheduler.backlog.Cohort;
 
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
@@ -30,5 +31,11 @@ record Placer(FitCheck check, Reservations reservations) {
       }
     }
     return null;
+  }
+
+/** What would refuse all of the cohort's jobs, if it has refused a shorter one that asks for the same. */
+  Obstacle.@Nullable Reserved knownRefusal(Cohort cohort) {
+    Ask ask = cohort.asks().getFirst();
+    return cohort.asks().size() == 1 && cohort.isUnlimited() && ask.fitsNow() ? reservations.knownRefusal(cohort.sampleUser().leaf(), ask, cohort.shortestSpan()) : null;
   }
 }

@@ -1,4 +1,7 @@
 package dev.candor.scheduler.pass;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
 
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Obstacle;
@@ -38,6 +41,9 @@ final class StartCandidates {
   /** The longest span still worth trying in a shape, once a job of it has been turned down. */
   private final Map<Shape, Long> longestSpans = new HashMap<>();
 
+/** The cohorts of those shapes. */
+private final Set<Cohort> turnedDown = new HashSet<>();
+
   StartCandidates(Shapes shapes, FitCheck check, Placer placer, Preemptor preemptor) {
     this.shapes = shapes;
     this.check = check;
@@ -48,26 +54,37 @@ final class StartCandidates {
   /** Records each cohort's obstacle, leaving aside what may be kept for others. */
   void survey() {
     shapes.forgetOwnObstacles();
-    for (Cohort cohort : shapes.cohorts()) {
+    shapes.cohorts().wakeUnless(sleepers -> check.leavesAlone(sleepers) && !preemptor.mayHaveGrounds(sleepers));
+    // Thousands of cohorts may have the same asks.
+    Map<Ask, Optional<Obstacle>> ofNodes = new HashMap<>();
+    for (Cohort cohort : shapes.cohorts().awake()) {
       if (!cohort.isEmpty()) {
-        survey(cohort);
+        survey(cohort, ofNodes);
       }
     }
   }
 
-  private void survey(Cohort cohort) {
+  private void survey(Cohort cohort, Map<Ask, Optional<Obstacle>> ofNodes) {
     Obstacle first = null;
-    boolean isCandidate = false;
+    boolean fits = false;
+    boolean hasGrounds = false;
+    boolean mayClaim = false;
     for (Ask ask : cohort.asks()) {
-      Obstacle found = check.obstacle(cohort.sample(), ask);
-      isCandidate |= found == null || mayClaim(cohort, found);
+      Obstacle found = cohort.isUnlimited() ? ofNodes.computeIfAbsent(ask, _ -> Optional.ofNullable(check.obstacle(cohort.sample(), ask))).orElse(null) : check.obstacle(cohort.sample(), ask);
+      fits |= found == null;
+      if (found != null && preemptor.hasGrounds(cohort, found)) {
+        hasGrounds = true;
+        mayClaim |= cohort.shapes().stream().anyMatch(shape -> preemptor.mayClaim(shape, found));
+      }
       if (found != null && (first == null || BY_REASON.compare(found, first) < 0)) {
         first = found;
       }
     }
     shapes.setObstacle(cohort, first);
-    if (isCandidate) {
+    if (fits || mayClaim) {
       cohorts.add(cohort);
+    } else if (first instanceof Obstacle.NoRoom && !hasGrounds && cohort.maySleep()) {
+      shapes.cohorts().noteLack(cohort);
     }
   }
 
@@ -115,7 +132,8 @@ final class StartCandidates {
         longestSpan = turn.job().span() - 1;
       }
     }
-    if (longestSpans.put(turn.shape(), longestSpan) == null) {
+    turnedDown.add(turn.shape().cohort());
+if (longestSpans.put(turn.shape(), longestSpan) == null) {
       shapes.setOwnObstacle(turn.shape(), Collections.min(obstacles, BY_REASON));
     }
   }
@@ -123,6 +141,7 @@ final class StartCandidates {
   /** Gives the shape no more turns, and records nothing. */
   void passOver(Shape shape) {
     longestSpans.put(shape, -1L);
+turnedDown.add(shape.cohort());
   }
 
   private long longestSpan(Shape shape) {
@@ -135,6 +154,11 @@ final class StartCandidates {
   }
 
   private List<Shape> inCohort(Cohort cohort, int most) {
+    Obstacle.Reserved known = cohort.isEmpty() || turnedDown.contains(cohort) ? null : placer.knownRefusal(cohort);
+    if (known != null && !known.holder().leaf().equals(cohort.sampleUser().leaf()) && !preemptor.hasGrounds(cohort, known)) {
+      shapes.setObstacle(cohort, known);
+      return List.of();
+    }
     List<Shape> found = new ArrayList<>();
     List<Obstacle> obstacles = new ArrayList<>();
     boolean refused = false;
@@ -165,10 +189,5 @@ final class StartCandidates {
       }
     }
     return found;
-  }
-
-  private boolean mayClaim(Cohort cohort, Obstacle obstacle) {
-    return preemptor.hasGrounds(cohort, obstacle)
-        && cohort.shapes().stream().anyMatch(shape -> preemptor.mayClaim(shape, obstacle));
   }
 }

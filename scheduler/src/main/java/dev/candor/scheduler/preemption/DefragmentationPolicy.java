@@ -77,7 +77,7 @@ final class DefragmentationPolicy implements PreemptionPolicy {
     if (victim.wasDisplaced()) {
       return Ruling.Protection.DISPLACED_BEFORE;
     }
-    return cluster.now() < PreemptionPolicy.matureAt(victim, cluster.config())
+    return victim.isTooYoung(cluster)
         ? Ruling.Protection.TOO_YOUNG
         : new Ruling.Allowed(PreemptionRule.DEFRAGMENTATION);
   }

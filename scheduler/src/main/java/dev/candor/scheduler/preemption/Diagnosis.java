@@ -116,7 +116,7 @@ public final class Diagnosis {
         suspects.stream().filter(victim -> victim.job.leaf().isScavenger()).toList();
     if (!scavengers.isEmpty() && !shortfall.isNothing()) {
       return scavengers.stream()
-          .filter(victim -> PreemptionPolicy.matureAt(victim, cluster.config()) > cluster.now())
+          .filter(victim -> victim.isTooYoung(cluster))
           .findFirst()
           .map(
               victim ->

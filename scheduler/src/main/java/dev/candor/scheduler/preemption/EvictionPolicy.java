@@ -59,25 +59,16 @@ final class EvictionPolicy implements PreemptionPolicy {
   /** A cheap test that fails for most jobs that these rules cannot help. */
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Ask ask) {
     return hasGrounds(
-        cluster, job.leaf(), job.priority(), cluster.attempts().anyBut(job.queueUser()), ask);
+        cluster, job.leaf(), job.priority(), cluster.attempts().anyBut(job.queueUser()), ask.total());
   }
 
-  static boolean hasGrounds(Cluster cluster, Queue leaf, int priority, boolean othersRun, Ask ask) {
+  static boolean hasGrounds(Cluster cluster, Queue leaf, int priority, boolean othersRun, Tally total) {
     List<PreemptionRule> rules = cluster.config().preemptionRules();
     return ((rules.contains(PreemptionRule.FAIR_SHARE)
-                || (rules.contains(PreemptionRule.GUARANTEE) && isCovered(leaf, ask)))
+                || (rules.contains(PreemptionRule.GUARANTEE) && leaf.isCovered(total)))
             && othersRun)
         || (rules.contains(PreemptionRule.PRIORITY) && leaf.runsAnyBelow(priority))
         || cluster.queues().isScavenging();
-  }
-
-  private static boolean isCovered(Queue leaf, Ask ask) {
-    for (Queue queue : leaf.line()) {
-      if (queue.covers(ask.total())) {
-        return true;
-      }
-    }
-    return false;
   }
 
   @Override
@@ -124,7 +115,7 @@ final class EvictionPolicy implements PreemptionPolicy {
         if (comebacksSpent && victim.wasDisplaced()) {
           return Ruling.Protection.DISPLACED_BEFORE;
         }
-        return cluster.now() < PreemptionPolicy.matureAt(victim, cluster.config())
+        return victim.isTooYoung(cluster)
             ? Ruling.Protection.TOO_YOUNG
             : next;
       }

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.preemption;
+import dev.candor.scheduler.backlog.Sleepers;
 
 import static java.util.Objects.requireNonNull;
 
@@ -92,35 +93,39 @@ public final class Preemptor {
 
   /** False if no job of the cohort has any. */
   public boolean hasGrounds(Cohort cohort, Obstacle obstacle) {
-    return hasGrounds(cluster, cohort.sample(), cohort.highestPriority(), true, obstacle);
+    return hasGrounds(cluster, cohort.sampleUser(), cohort.needsJobSlot(), cohort.highestPriority(), true, obstacle); }
+
+  /** False if none of them has any. */
+  public boolean mayHaveGrounds(Sleepers sleepers) {
+    Queue leaf = sleepers.sample().queueUser().leaf();
+    return !leaf.isScavenger() && (cluster.config().preemptionRules().contains(PreemptionRule.DEFRAGMENTATION)
+        || EvictionPolicy.hasGrounds(cluster, leaf, sleepers.highestPriority(), true, sleepers.least()));
   }
 
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Obstacle obstacle) {
     return hasGrounds(
         cluster,
-        requireNonNull(cluster.shapes().of(job)).key(),
-        job.priority(),
+        job.queueUser(), requireNonNull(cluster.shapes().of(job)).key().needsJobSlot(), job.priority(),
         cluster.attempts().anyBut(job.queueUser()),
         obstacle);
   }
 
   private static boolean hasGrounds(
-      Cluster cluster, Shape.Key shape, int priority, boolean othersRun, Obstacle obstacle) {
+      Cluster cluster, QueueUser queueUser, boolean needsJobSlot, int priority, boolean othersRun, Obstacle obstacle) {
     // No victim can give a place among the running jobs, nor allowance that is free but promised.
     boolean capped =
-        shape.needsJobSlot()
-            && shape.queueUser().limited().stream().anyMatch(account -> account.spareJobs() < 1);
+        needsJobSlot && queueUser.limited().stream().anyMatch(account -> account.spareJobs() < 1);
     boolean promised =
         obstacle instanceof Obstacle.Reserved reserved
             && reserved.moment() != null
             && reserved.allowance() != null;
     return !capped
-        && !shape.queueUser().leaf().isScavenger()
+        && !queueUser.leaf().isScavenger()
         && !promised
         && !obstacle.ask().neverPreempts()
         && (DefragmentationPolicy.hasGrounds(cluster, obstacle)
             || EvictionPolicy.hasGrounds(
-                cluster, shape.queueUser().leaf(), priority, othersRun, obstacle.ask()))
+                cluster, queueUser.leaf(), priority, othersRun, obstacle.ask().total()))
         && obstacle.yieldsToEnds();
   }
 

@@ -51,9 +51,9 @@ final class Victim {
       budgeted |= !attempt.budgets().isEmpty();
     }
     this.hasBudget = budgeted;
-    boolean young = cluster.now() < PreemptionPolicy.matureAt(this, cluster.config());
+    
     this.cost =
-        !job.leaf().isScavenger() ? sum : sum * SCAVENGERS_PART + (young ? COST_OF_WAITING : 0);
+        !job.leaf().isScavenger() ? sum : sum * SCAVENGERS_PART + (isTooYoung(cluster) ? COST_OF_WAITING : 0);
     Seat seat = attempts.getFirst().seat();
     this.nodes =
         attempts.size() == 1 ? List.of(seat.node()) : seats().map(Seat::node).distinct().toList();
@@ -123,4 +123,6 @@ final class Victim {
   long goneBy(long now) {
     return now + job.spec().options().grace().toMillis();
   }
+
+boolean isTooYoung(Cluster cluster) { return cluster.now() < PreemptionPolicy.matureAt(this, cluster.config()); }
 }

@@ -277,7 +277,17 @@ public final class Queue {
     return named;
   }
 
-  void configure(QueueConfig next) {
+  /** Whether its own guarantee, or one above it, covers the task. */
+  public boolean isCovered(Tally task) {
+    for (Queue queue : line()) {
+      if (queue.covers(task)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+void configure(QueueConfig next) {
     config = next;
   }
 

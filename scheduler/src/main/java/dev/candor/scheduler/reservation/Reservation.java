@@ -104,10 +104,10 @@ public final class Reservation {
    * Whether a later job may reserve the same nodes for another time. Only a larger one may, since
    * smaller ones find gaps by themselves, and each reservation leaves fewer of those.
    */
-  boolean sharesWith(Ask ask, Tally capacity) {
+  boolean sharesWith(Tally total, Tally capacity) {
     return firm
         && !holder.lifecycle().isEndless()
-        && ask.total().dominantShare(capacity) > need.dominantShare(capacity);
+        && total.dominantShare(capacity) > need.dominantShare(capacity);
   }
 
   Obstacle.Reserved refuse(Ask refused, @Nullable Account allowance) {

@@ -44,6 +44,7 @@ public final class Reservations {
   }
 
   private final Cluster cluster;
+private final Room noRoom;
   private final Map<KnownNode, List<Reservation>> byNode = new HashMap<>();
   private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
   private final Map<Account, List<Reservation>> byBudget = new HashMap<>();
@@ -61,21 +62,16 @@ public final class Reservations {
    */
   private record Asker(@Nullable Queue leaf, Ask ask) {
     static Asker of(Queue leaf, Ask ask) {
-      boolean apart = leaf.isScavenger();
-      for (Queue queue : leaf.line()) {
-        apart |= queue.covers(ask.total());
-      }
-      return new Asker(apart ? leaf : null, ask);
-    }
-  }
+      return new Asker(leaf.isScavenger() || leaf.isCovered(ask.total()) ? leaf : null, ask); } }
 
-  /** The shortest span for which no nodes were left. Later in a pass there are only fewer. */
-  private record Denial(long span, Answer.Refused answer) {}
+/** The shortest span for which no nodes were left. Later in a pass there are only fewer. */
+private record Denial(long span, Answer.Refused answer) {}
 
   private final Map<Asker, Denial> denials = new HashMap<>();
 
   public Reservations(Cluster cluster) {
     this.cluster = cluster;
+this.noRoom = Room.empty(cluster.slots().amounts(Resources.NONE));
   }
 
   void add(Reservation reservation) {
@@ -158,7 +154,7 @@ public final class Reservations {
   /** The node's free room that the job may take now. */
   public Room available(KnownNode node, ActiveJob job, Ask ask) {
     return awaiter(node, job) != null
-        ? Room.empty(cluster.slots().amounts(Resources.NONE))
+        ? noRoom
         : spare(cluster.claims().unclaimed(node), node, job, ask);
   }
 
@@ -186,20 +182,23 @@ public final class Reservations {
     return true;
   }
 
-  /** Places an ask that the free room and the limits would allow if nothing were kept. */
+  /** What this pass has found to keep such a job from every node, unless it is the holder. */
+  public Obstacle.@Nullable Reserved knownRefusal(Queue leaf, Ask ask, long span) {
+    Denial known = denials.isEmpty() ? null : denials.get(Asker.of(leaf, ask));
+    return known != null && span >= known.span() ? known.answer().obstacle() : null;
+  }
+
+/** Places an ask that the free room and the limits would allow if nothing were kept. */
   public Answer place(ActiveJob job, Ask ask, boolean needsJobSlot) {
-    Asker asker = Asker.of(job.leaf(), ask);
-    Denial known = denials.isEmpty() ? null : denials.get(asker);
-    if (known != null
-        && job.span() >= known.span()
-        && !job.equals(known.answer().obstacle().holder())) {
-      return known.answer();
+    Obstacle.Reserved known = knownRefusal(job.leaf(), ask, job.span());
+    if (known != null && !job.equals(known.holder())) {
+      return new Answer.Refused(known);
     }
     Placement placement =
         Packer.packNow(cluster.nodes(), ask, node -> available(node, job, ask)).orElse(null);
     if (placement == null) {
       Answer.Refused answer = new Answer.Refused(reservationInTheWay(job, ask));
-      denials.put(asker, new Denial(job.span(), answer));
+      denials.put(Asker.of(job.leaf(), ask), new Denial(job.span(), answer));
       return answer;
     }
     placement = awayFromFailures(job, ask, placement);
@@ -273,11 +272,11 @@ public final class Reservations {
             .noneMatch(member -> failedOn.contains(member.seat().node().name()))) {
       return best;
     }
-    Room none = Room.empty(cluster.slots().amounts(Resources.NONE));
+    
     return Packer.packNow(
             cluster.nodes(),
             ask,
-            node -> failedOn.contains(node.name()) ? none : available(node, job, ask))
+            node -> failedOn.contains(node.name()) ? noRoom : available(node, job, ask))
         .orElse(best);
   }
 

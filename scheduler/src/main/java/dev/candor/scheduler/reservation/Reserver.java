@@ -1,4 +1,5 @@
 package dev.candor.scheduler.reservation;
+import dev.candor.scheduler.backlog.Sleepers;
 
 import dev.candor.model.config.QueueOrder;
 import dev.candor.scheduler.backlog.Obstacle;
@@ -45,12 +46,9 @@ public final class Reserver {
   private static final Comparator<ActiveAttempt> OLDEST_FIRST =
       Comparator.comparingLong(attempt -> attempt.attempt().startedAt());
 
-  /**
-   * {@code shares} is false under fifo, which is EASY backfilling, and so keeps a node for one job.
-   */
   private record Wish(Ask ask, boolean shares) {
     Wish(Queue leaf, Ask ask) {
-      this(ask, leaf.terms().order() != QueueOrder.FIFO);
+      this(ask, Reserver.shares(leaf));
     }
   }
 
@@ -85,7 +83,27 @@ public final class Reserver {
   }
 
   private boolean mayReserveNodes(Wish wish) {
-    return reservations.onNodes().size() < MOST_ON_NODES && !unreservable.contains(wish);
+    return reservations.onNodes().size() < MOST_ON_NODES && !unreservable.contains(wish) && hasNodesLeft(wish.shares(), wish.ask().usable(), wish.ask().total()); }
+
+  /** False if {@link #reserve} is sure to do nothing for any of them from now on. */
+  public boolean mayReserve(Sleepers sleepers) {
+    Queue leaf = sleepers.sample().queueUser().leaf();
+    return !leaf.isScavenger() && reservations.onNodes().size() < MOST_ON_NODES && hasNodesLeft(shares(leaf), sleepers.usable(), sleepers.most());
+  }
+
+  private boolean hasNodesLeft(boolean shares, BitSet usable, Tally total) {
+    BitSet reserved = reservations.reservedNodes();
+    for (int at = usable.nextSetBit(0); at >= 0; at = usable.nextSetBit(at + 1)) {
+      if (!reserved.get(at) || (shares && reservations.allOn(cluster.nodes().at(at)).stream().allMatch(other -> other.sharesWith(total, cluster.nodes().knownCapacity())))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Under fifo, which is EASY backfilling, a node is kept for one job. */
+  private static boolean shares(Queue leaf) {
+    return leaf.terms().order() != QueueOrder.FIFO;
   }
 
   private boolean isKept(Account account) {
@@ -229,7 +247,7 @@ public final class Reserver {
   private List<Reservation> share(Wish wish, Predicate<KnownNode> wanted, BitSet open) {
     Tally capacity = cluster.nodes().knownCapacity();
     List<Reservation> sharers = new ArrayList<>(wish.shares() ? reservations.onNodes() : List.of());
-    sharers.removeIf(other -> !other.sharesWith(wish.ask(), capacity));
+    sharers.removeIf(other -> !other.sharesWith(wish.ask().total(), capacity));
     BitSet usable = sharers.isEmpty() ? open : wish.ask().usable();
     for (Reservation other : sharers) {
       other.seats.keySet().stream()

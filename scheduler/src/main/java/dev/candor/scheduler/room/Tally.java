@@ -1,4 +1,5 @@
 package dev.candor.scheduler.room;
+import java.util.function.LongBinaryOperator;
 
 import java.util.Arrays;
 
@@ -59,17 +60,37 @@ public final class Tally {
     return rest;
   }
 
-  /** Whether this is at least the other in every slot. */
-  public boolean holds(Tally other) {
-    for (int slot = 0; slot < other.sums.length; slot++) {
-      if (other.sums[slot] > get(slot)) {
-        return false;
-      }
-    }
-    return true;
+  /** The smaller of the two in each slot. */
+  public Tally least(Tally other) {
+    return combine(other, Math::min);
   }
 
-  /** The largest part of the whole that this takes of any one resource. */
+  /** The larger of the two in each slot. */
+  public Tally most(Tally other) {
+    return combine(other, Math::max);
+  }
+
+  private Tally combine(Tally other, LongBinaryOperator choice) {
+    Tally both = new Tally();
+    both.sums = new long[Math.max(width(), other.width())];
+    Arrays.setAll(both.sums, slot -> choice.applyAsLong(get(slot), other.get(slot)));
+    return both;
+  }
+
+  /** The first slot in which this is less than the other, or -1. */
+  public int firstLack(Tally other) {
+    for (int slot = 0; slot < other.sums.length; slot++) {
+      if (other.sums[slot] > get(slot)) {
+        return slot;
+      }
+    }
+    return -1;
+  }
+
+/** Whether this is at least the other in every slot. */
+  public boolean holds(Tally other) { return firstLack(other) < 0; }
+
+/** The largest part of the whole that this takes of any one resource. */
   public double dominantShare(Tally whole) {
     double largest = 0;
     for (int slot = 0; slot < sums.length; slot++) {

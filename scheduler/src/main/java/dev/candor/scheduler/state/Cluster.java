@@ -296,6 +296,7 @@ public final class Cluster {
   private void resize() {
     if (sizedLayout != nodes.layout()) {
       sizedLayout = nodes.layout();
+shapes.cohorts().wakeUnless(_ -> false);
       queues.resize(now);
       nodes.reviewSlots();
       if (hasHadWholeNodes) {
