@@ -1,5 +1,4 @@
 package dev.candor.bench;
-import dev.candor.bench.varied.VariedCommand;
 
 import dev.candor.bench.compare.CompareCommand;
 import dev.candor.bench.federation.FederationCommand;
@@ -11,6 +10,7 @@ import dev.candor.bench.packing.PackingCommand;
 import dev.candor.bench.scale.ScaleCommand;
 import dev.candor.bench.sick.SickCommand;
 import dev.candor.bench.steps.StepsCommand;
+import dev.candor.bench.varied.VariedCommand;
 import dev.candor.cli.command.Failure;
 import dev.candor.client.ClientException;
 import dev.candor.model.document.InvalidInput;
@@ -30,7 +30,8 @@ import picocli.CommandLine.ScopeType;
         "Measure Candor. Exits 0 if every target holds, 3 if one is missed, 1 on a fault.",
     subcommands = {
       CompareCommand.class,
-      ScaleCommand.class, VariedCommand.class,
+      ScaleCommand.class,
+      VariedCommand.class,
       HistoryCommand.class,
       LimitsCommand.class,
       StepsCommand.class,

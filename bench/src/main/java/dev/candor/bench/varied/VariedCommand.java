@@ -1,24 +1,27 @@
 package dev.candor.bench.varied;
-import java.util.concurrent.Callable;
-import dev.candor.client.CandorClient;
-import java.time.Duration;
-import dev.candor.bench.report.Figure;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.candor.model.job.JobState;
-import java.util.List;
-import java.util.Map;
-import dev.candor.bench.report.Samples;
 
+import dev.candor.bench.report.Figure;
 import dev.candor.bench.report.Report;
+import dev.candor.bench.report.Samples;
 import dev.candor.bench.report.Target;
 import dev.candor.bench.rig.Daemon;
 import dev.candor.bench.rig.Rig;
 import dev.candor.cli.command.Failure;
+import dev.candor.client.CandorClient;
+import dev.candor.model.job.JobState;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "varied", description = "Compare the server's CPU for 200 short tasks beside 10,000 waiting requests that all differ, and that are all alike.")
+@Command(
+    name = "varied",
+    description =
+        "Compare the server's CPU for 200 short tasks beside 10,000 waiting requests that all differ, and that are all alike.")
 public final class VariedCommand implements Callable<Integer> {
   private static final int WAITING = 10_000;
   private static final int TASKS = 200;
@@ -34,8 +37,14 @@ public final class VariedCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Bursts alike = measure(1);
     Bursts varied = measure(WAITING);
-    report.add(Figure.of("Beside different requests, first burst", varied.first(), "s").against("equal ones", alike.first()).wanting(Target.atMost(MOST_RATIO)));
-    report.add(Figure.of("The same, warm", varied.warm(), "s").against("equal ones", alike.warm()).wanting(Target.atMost(MOST_RATIO)));
+    report.add(
+        Figure.of("Beside different requests, first burst", varied.first(), "s")
+            .against("equal ones", alike.first())
+            .wanting(Target.atMost(MOST_RATIO)));
+    report.add(
+        Figure.of("The same, warm", varied.warm(), "s")
+            .against("equal ones", alike.warm())
+            .wanting(Target.atMost(MOST_RATIO)));
     return report.print();
   }
 
@@ -44,8 +53,15 @@ public final class VariedCommand implements Callable<Integer> {
       Daemon server = rig.startServer(Map.of());
       rig.startAgent("n", "cpu=4,memory=64Gi");
       CandorClient client = rig.client();
-      client.submit("{command: sleep 3600, time_limit: 1h, grace: 0s, resources: {memory: 60Gi}}", null);
-      List<String> waiting = IntStream.range(0, WAITING).mapToObj(job -> "{command: 'true', resources: {memory: %dMi}}".formatted(5_000 + job % shapes)).toList();
+      client.submit(
+          "{command: sleep 3600, time_limit: 1h, grace: 0s, resources: {memory: 60Gi}}", null);
+      List<String> waiting =
+          IntStream.range(0, WAITING)
+              .mapToObj(
+                  job ->
+                      "{command: 'true', resources: {memory: %dMi}}"
+                          .formatted(5_000 + job % shapes))
+              .toList();
       client.submit("jobs: " + waiting, null);
       double first = burst(client, server);
       Samples warm = new Samples();
@@ -61,7 +77,12 @@ public final class VariedCommand implements Callable<Integer> {
 
   private static double burst(CandorClient client, Daemon server) {
     double before = server.cost().cpuSeconds();
-    String job = client.submit("{command: [/bin/true], count: %d, time_limit: 1m}".formatted(TASKS), null).value().getFirst().id();
+    String job =
+        client
+            .submit("{command: [/bin/true], count: %d, time_limit: 1m}".formatted(TASKS), null)
+            .value()
+            .getFirst()
+            .id();
     if (client.awaitJob(job, Duration.ofMinutes(1)).value().state() != JobState.SUCCEEDED) {
       throw new Failure("the short tasks did not succeed within a minute, so the figures are void");
     }

@@ -1,16 +1,16 @@
 package dev.candor.scheduler.backlog;
-import java.util.Map;
-import dev.candor.scheduler.queues.QueueUser;
-import dev.candor.scheduler.room.Tally;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.queues.QueueUser;
+import dev.candor.scheduler.room.Tally;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -45,15 +45,14 @@ public final class Cohort {
 
   private static final int MOST_LOOKS_BEFORE_SLEEP = 64;
 
-private final Key key;
+  private final Key key;
 
   // A pass reads these of every cohort that is awake, and so finds them without leaving it.
   private final List<Ask> asks;
   private final boolean isUnbound;
-private final boolean needsJobSlot;
+  private final boolean needsJobSlot;
   private @Nullable QueueUser sampleUser;
   private long shortestSpan;
-
 
   /** Those that are not empty, by their shortest job. */
   private final NavigableMap<ActiveJob, Shape> byShortest = new TreeMap<>(SHORTEST_FIRST);
@@ -78,15 +77,17 @@ private final boolean needsJobSlot;
   private long lackedAmount;
   private int lacks;
 
-/** It doubles with each waking, since one that keeps changing costs more to wake than to look at. */
-private int looksBeforeSleep = 4;
+  /**
+   * It doubles with each waking, since one that keeps changing costs more to wake than to look at.
+   */
+  private int looksBeforeSleep = 4;
 
   Cohort(Key key) {
     this.key = key;
-this.asks = key.asks();
-this.needsJobSlot = key.needsJobSlot();
-this.isUnbound = key.cap() == Cap.NONE && key.timeLimits().isEmpty();
-}
+    this.asks = key.asks();
+    this.needsJobSlot = key.needsJobSlot();
+    this.isUnbound = key.cap() == Cap.NONE && key.timeLimits().isEmpty();
+  }
 
   public boolean isEmpty() {
     return sampleUser == null;
@@ -103,31 +104,45 @@ this.isUnbound = key.cap() == Cap.NONE && key.timeLimits().isEmpty();
   }
 
   public List<Ask> asks() {
-    return asks; }
+    return asks;
+  }
 
   /** One of its users, who has the same leaf and limits as any other. */
   public QueueUser sampleUser() {
     return requireNonNull(sampleUser);
   }
 
-  public boolean needsJobSlot() { return needsJobSlot; }
+  public boolean needsJobSlot() {
+    return needsJobSlot;
+  }
 
-public long shortestSpan() {
+  public long shortestSpan() {
     return shortestSpan;
   }
 
-  /** Whether only the nodes decide its obstacle, which is then that of all such cohorts with its asks. */
+  /**
+   * Whether only the nodes decide its obstacle, which is then that of all such cohorts with its
+   * asks.
+   */
   public boolean isUnlimited() {
     return isUnbound && sampleUser().limited().isEmpty();
   }
 
-  /** Whether a lack of room would be its obstacle for as long as the free total and its limits say so. */
+  /**
+   * Whether a lack of room would be its obstacle for as long as the free total and its limits say
+   * so.
+   */
   public boolean maySleep() {
     Ask ask = asks.getFirst();
-    return isUnbound && asks.size() == 1 && ask.needs().size() == 1 && !ask.mindsNeighbours() && !ask.meetsWindows();
+    return isUnbound
+        && asks.size() == 1
+        && ask.needs().size() == 1
+        && !ask.mindsNeighbours()
+        && !ask.meetsWindows();
   }
 
-  /** Counts a look, and returns whether it has lacked the same resource at enough in a row. */ boolean hasLackedLong() {
+  /** Counts a look, and returns whether it has lacked the same resource at enough in a row. */
+  boolean hasLackedLong() {
     Tally total = asks.getFirst().total();
     Tally free = asks.getFirst().freeTotal();
     if (total.get(lackedSlot) <= free.get(lackedSlot)) {
@@ -152,8 +167,10 @@ public long shortestSpan() {
   }
 
   void setSleepers(@Nullable Sleepers next) {
-    sleepers = next; lacks = 0;
-looksBeforeSleep = next == null ? Math.min(2 * looksBeforeSleep, MOST_LOOKS_BEFORE_SLEEP) : looksBeforeSleep;
+    sleepers = next;
+    lacks = 0;
+    looksBeforeSleep =
+        next == null ? Math.min(2 * looksBeforeSleep, MOST_LOOKS_BEFORE_SLEEP) : looksBeforeSleep;
   }
 
   /** Returns whether it was not in the list of those that are awake. */
@@ -211,9 +228,13 @@ looksBeforeSleep = next == null ? Math.min(2 * looksBeforeSleep, MOST_LOOKS_BEFO
 
   /** Returns whether this is its first change since {@link #takeChange}. */
   boolean setObstacle(@Nullable Obstacle next) {
-    if (Objects.equals(next, obstacle)) { return false; }
+    if (Objects.equals(next, obstacle)) {
+      return false;
+    }
     boolean first = !touched;
-    touched = true; obstacle = next; lacks = 0;
+    touched = true;
+    obstacle = next;
+    lacks = 0;
     return first;
   }
 

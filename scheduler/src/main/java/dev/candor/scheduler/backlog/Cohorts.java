@@ -1,4 +1,5 @@
 package dev.candor.scheduler.backlog;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -45,7 +46,8 @@ public final class Cohorts {
   /** Wakes those that the free room may help, and all of the sleepers that fail the test. */
   public void wakeUnless(Predicate<Sleepers> undisturbed) {
     for (Sleepers sleepers : List.copyOf(sleeping.values())) {
-      (undisturbed.test(sleepers) ? sleepers.helped() : sleepers.cohorts().toList()).forEach(this::wake);
+      (undisturbed.test(sleepers) ? sleepers.helped() : sleepers.cohorts().toList())
+          .forEach(this::wake);
     }
   }
 
@@ -66,7 +68,8 @@ public final class Cohorts {
   /** For one that has too little room, and no other obstacle or hope. */
   public void noteLack(Cohort cohort) {
     if (cohort.hasLackedLong()) {
-      Sleepers sleepers = sleeping.computeIfAbsent(Sleepers.Key.of(cohort), key -> new Sleepers(key, cohort));
+      Sleepers sleepers =
+          sleeping.computeIfAbsent(Sleepers.Key.of(cohort), key -> new Sleepers(key, cohort));
       sleepers.add(cohort);
       cohort.setSleepers(sleepers);
     }

@@ -60,7 +60,7 @@ public final class Shape {
   private @Nullable Estimated estimated;
 
   private @Nullable ActiveJob head;
-private @Nullable ActiveJob shortest;
+  private @Nullable ActiveJob shortest;
   private int size;
 
   Shape(Key key, Cohort cohort) {
@@ -150,7 +150,8 @@ private @Nullable ActiveJob shortest;
 
   /** The first in line among the jobs with the shortest span. */
   public ActiveJob shortest() {
-    return requireNonNull(shortest); }
+    return requireNonNull(shortest);
+  }
 
   /**
    * Whether this one of its jobs is behind the shortest, or one with its own span. Whatever refuses
@@ -194,7 +195,7 @@ private @Nullable ActiveJob shortest;
     size++;
     lanes.computeIfAbsent(job.span(), _ -> new TreeSet<>(ActiveJob.IN_LINE)).add(job);
     head = head == null || ActiveJob.IN_LINE.compare(job, head) < 0 ? job : head;
-shortest = lanes.firstEntry().getValue().first();
+    shortest = lanes.firstEntry().getValue().first();
   }
 
   void remove(ActiveJob job) {
@@ -205,6 +206,6 @@ shortest = lanes.firstEntry().getValue().first();
       lanes.remove(job.span());
     }
     head = job.equals(head) ? search(ActiveAttempt.NEVER) : head;
-shortest = lanes.isEmpty() ? null : lanes.firstEntry().getValue().first();
+    shortest = lanes.isEmpty() ? null : lanes.firstEntry().getValue().first();
   }
 }

@@ -1,5 +1,4 @@
 package dev.candor.scheduler.backlog;
-import java.security.Key;
 
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -7,7 +6,6 @@ import dev.candor.scheduler.jobs.Tasks;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.QueueUser;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +39,8 @@ public final class Shapes {
     return byJob.get(job);
   }
 
-  public Cohorts cohorts() { return cohorts;
+  public Cohorts cohorts() {
+    return cohorts;
   }
 
   /** Each user's shapes, by their first job. Callers must not change them. */
@@ -137,7 +136,9 @@ public final class Shapes {
     if (key != null) {
       Shape shape = shapes.computeIfAbsent(key, this::create);
       byJob.put(job, shape);
-      if (shape.cohort().notePriority(job.priority())) { cohorts.wake(shape.cohort()); }
+      if (shape.cohort().notePriority(job.priority())) {
+        cohorts.wake(shape.cohort());
+      }
       reindex(shape, () -> shape.add(job));
     }
   }

@@ -1,32 +1,46 @@
 package dev.candor.scheduler.backlog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.candor.model.node.TaskRuntime;
+import dev.candor.scheduler.nodes.Demand;
+import dev.candor.scheduler.queues.Queue;
+import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.candor.model.node.TaskRuntime;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-
-import dev.candor.scheduler.nodes.Demand;
-import dev.candor.scheduler.queues.Queue;
-import dev.candor.scheduler.room.Tally;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cohorts that ask for more of some resource than all of their nodes have free, indexed by that
  * amount. Their obstacle stands until so much is free, so until then no pass looks at them.
  */
 public final class Sleepers {
-  /** What must be the same for one free total, and one look at limits and rules, to serve them all. */
-  record Key(Queue leaf, @Nullable String user, boolean needsJobSlot, TaskRuntime runtime, List<String> resources, BitSet usable) {
+  /**
+   * What must be the same for one free total, and one look at limits and rules, to serve them all.
+   */
+  record Key(
+      Queue leaf,
+      @Nullable String user,
+      boolean needsJobSlot,
+      TaskRuntime runtime,
+      List<String> resources,
+      BitSet usable) {
     static Key of(Cohort cohort) {
       Demand demand = cohort.asks().getFirst().needs().getFirst().demand();
-      return new Key(cohort.key().leaf(), cohort.key().user(), cohort.key().needsJobSlot(), demand.key().runtime(),
-          demand.leastCharge().resources().withoutZeros().names(), (BitSet) demand.usable().clone());
+      return new Key(
+          cohort.key().leaf(),
+          cohort.key().user(),
+          cohort.key().needsJobSlot(),
+          demand.key().runtime(),
+          demand.leastCharge().resources().withoutZeros().names(),
+          (BitSet) demand.usable().clone());
     }
   }
 
@@ -77,7 +91,9 @@ public final class Sleepers {
   }
 
   public Stream<Cohort> cohorts() {
-    return byLack.values().stream().flatMap(byAmount -> byAmount.values().stream()).flatMap(Set::stream);
+    return byLack.values().stream()
+        .flatMap(byAmount -> byAmount.values().stream())
+        .flatMap(Set::stream);
   }
 
   boolean isEmpty() {
@@ -89,12 +105,18 @@ public final class Sleepers {
     least = least.least(total);
     most = most.most(total);
     highestPriority = Math.max(highestPriority, cohort.highestPriority());
-    byLack.computeIfAbsent(cohort.lackedSlot(), _ -> new TreeMap<>()).computeIfAbsent(cohort.lackedAmount(), _ -> new LinkedHashSet<>()).add(cohort);
+    byLack
+        .computeIfAbsent(cohort.lackedSlot(), _ -> new TreeMap<>())
+        .computeIfAbsent(cohort.lackedAmount(), _ -> new LinkedHashSet<>())
+        .add(cohort);
     size++;
   }
 
   void remove(Cohort cohort) {
-    requireNonNull(byLack.get(cohort.lackedSlot())).computeIfPresent(cohort.lackedAmount(), (_, alike) -> alike.remove(cohort) && alike.isEmpty() ? null : alike);
+    requireNonNull(byLack.get(cohort.lackedSlot()))
+        .computeIfPresent(
+            cohort.lackedAmount(),
+            (_, alike) -> alike.remove(cohort) && alike.isEmpty() ? null : alike);
     size--;
   }
 
@@ -102,7 +124,9 @@ public final class Sleepers {
   List<Cohort> helped() {
     Tally free = sample.asks().getFirst().freeTotal();
     List<Cohort> helped = new ArrayList<>(0);
-    byLack.forEach((slot, byAmount) -> byAmount.headMap(free.get(slot), true).values().forEach(helped::addAll));
+    byLack.forEach(
+        (slot, byAmount) ->
+            byAmount.headMap(free.get(slot), true).values().forEach(helped::addAll));
     return helped;
   }
 }

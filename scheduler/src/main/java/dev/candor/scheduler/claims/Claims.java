@@ -11,6 +11,7 @@ import dev.candor.scheduler.nodes.Nodes;
 import dev.candor.scheduler.nodes.Placement;
 import dev.candor.scheduler.nodes.PlannedRooms;
 import dev.candor.scheduler.nodes.Seat;
+import dev.candor.scheduler.queues.QueueTree;
 import dev.candor.scheduler.room.Room;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -232,6 +233,17 @@ public final class Claims {
     } else {
       index.computeIfPresent(
           key, (_, others) -> others.remove(claim) && others.isEmpty() ? null : others);
+    }
+  }
+
+  /** After the queues have forgotten what scavengers hold. */
+  public void recountScavengers(QueueTree queues) {
+    for (Claim claim : all()) {
+      claim
+          .placement()
+          .seats()
+          .forEach(
+              seat -> queues.recountScavenger(claim.job().queueUser(), seat.charge(), false, true));
     }
   }
 }

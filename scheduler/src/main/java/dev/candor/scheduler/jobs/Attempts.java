@@ -143,6 +143,14 @@ public final class Attempts {
     }
   }
 
+  /** After the queues have forgotten what scavengers hold. */
+  public void recountScavengers() {
+    all.forEach(
+        attempt ->
+            queues.recountScavenger(
+                attempt.job().queueUser(), attempt.seat().charge(), true, !attempt.isLeaving()));
+  }
+
   /** Replaces what it is to the rules of other tasks. */
   public void mark(ActiveAttempt attempt, List<String> marks) {
     if (!attempt.marks().equals(marks)) {

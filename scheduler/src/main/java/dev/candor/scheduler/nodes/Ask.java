@@ -184,7 +184,7 @@ public final class Ask {
               && switch (locality.firmness()) {
                 case REQUIRED -> true;
                 case AWAITED ->
-                    Packer.fitsOneDomain(
+                    DomainPacker.fitsOneDomain(
                         nodes, this, locality.label(), Demand::usable, KnownNode::empty);
                 case WELCOME -> false;
               };
@@ -239,7 +239,7 @@ public final class Ask {
       }
     }
     return confined
-        ? Packer.fitsOneDomain(nodes, this, requireNonNull(locality()).label(), scope, rooms)
+        ? DomainPacker.fitsOneDomain(nodes, this, requireNonNull(locality()).label(), scope, rooms)
         : needs.size() == 1 || Packer.fitsAlone(nodes, this, scope, rooms);
   }
 

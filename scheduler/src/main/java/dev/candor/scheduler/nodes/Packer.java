@@ -2,7 +2,6 @@ package dev.candor.scheduler.nodes;
 
 import dev.candor.model.text.Names;
 import dev.candor.scheduler.room.Room;
-import dev.candor.scheduler.room.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -19,9 +18,6 @@ public final class Packer {
   private static final int SEARCH_STEPS = 20_000;
 
   private static final int SEARCH_TASKS = 512;
-
-  /** Outweighs reluctance, and not the choice of a pool. */
-  private static final double LARGER_WHOLE_NODE = 1e6;
 
   private final Nodes nodes;
   private final Function<Demand, BitSet> scope;
@@ -55,63 +51,11 @@ public final class Packer {
       Function<Demand, BitSet> scope,
       Function<KnownNode, Room> rooms,
       ToDoubleFunction<KnownNode> reluctance) {
-    Locality locality = ask.locality();
-    if (locality == null || (ask.confinement() == null && takesNodesOfSeveralSizes(ask))) {
-      return packAnywhere(nodes, ask, scope, rooms, reluctance);
-    }
-    Domains domains = new Domains(nodes, ask, locality.label(), scope, rooms);
-    Optional<Placement> inOne =
-        domains
-            .sufficient()
-            .flatMap(
-                domain ->
-                    packAnywhere(nodes, ask, domain.narrow(scope), rooms, reluctance).stream())
-            .map(
-                placement ->
-                    Map.entry(placement, dislike(nodes, ask, placement, rooms, reluctance)))
-            .min(Map.Entry.comparingByValue())
-            .map(Map.Entry::getKey);
-    return inOne.isPresent() || ask.confinement() != null
-        ? inOne
-        : packAnywhere(nodes, ask, domains.fewest(ask.tasks()).narrow(scope), rooms, reluctance)
-            .or(() -> packAnywhere(nodes, ask, scope, rooms, reluctance));
+    return DomainPacker.pack(nodes, ask, scope, rooms, reluctance);
   }
 
-  /** All that outweighs how tightly tasks fit. */
-  private static double dislike(
-      Nodes nodes,
-      Ask ask,
-      Placement placement,
-      Function<KnownNode, Room> rooms,
-      ToDoubleFunction<KnownNode> reluctance) {
-    Demand demand = ask.needs().getFirst().demand();
-    return placement
-        .seats()
-        .map(Seat::node)
-        .mapToDouble(
-            node ->
-                Math.floor(nodes.scorer().score(demand, node, rooms.apply(node)))
-                    + reluctance.applyAsDouble(node)
-                    + (demand.key().wholeNodes()
-                        ? LARGER_WHOLE_NODE * node.empty().size(nodes.knownCapacity())
-                        : 0))
-        .sum();
-  }
-
-  /** Then the smallest go before any rack, since only they may stay within a limit or a budget. */
-  private static boolean takesNodesOfSeveralSizes(Ask ask) {
-    return ask.needs().stream()
-        .map(Need::demand)
-        .filter(demand -> demand.key().wholeNodes())
-        .anyMatch(
-            demand -> {
-              Tally alike = new Tally();
-              alike.add(demand.leastCharge(), demand.usable().cardinality());
-              return !alike.holds(demand.usableCapacity());
-            });
-  }
-
-  private static Optional<Placement> packAnywhere(
+  /** With no regard to racks or topology. */
+  static Optional<Placement> packAnywhere(
       Nodes nodes,
       Ask ask,
       Function<Demand, BitSet> scope,
@@ -138,7 +82,7 @@ public final class Packer {
     }
     String label = ask.confinement();
     if (label != null) {
-      return fitsOneDomain(nodes, ask, label, scope, rooms);
+      return DomainPacker.fitsOneDomain(nodes, ask, label, scope, rooms);
     }
     Demand demand = ask.needs().getFirst().demand();
     BitSet allowed = scope.apply(demand);
@@ -155,34 +99,14 @@ public final class Packer {
     return new Packer(nodes, scope, rooms, _ -> 0).packGang(ask);
   }
 
-  /** The same under one value of the label. */
-  static boolean fitsOneDomain(
-      Nodes nodes,
-      Ask ask,
-      String label,
-      Function<Demand, BitSet> scope,
-      Function<KnownNode, Room> rooms) {
-    return new Domains(nodes, ask, label, scope, rooms)
-        .sufficient()
-        .anyMatch(
-            domain ->
-                ask.needs().size() == 1 || fitsAlone(nodes, ask, domain.narrow(scope), rooms));
-  }
-
   /**
    * Packs into the present, where {@code available} is the part of a node's free room that may be
    * taken. It looks only at the nodes that it needs, in the order that their free room gives them.
    */
   public static Optional<Placement> packNow(
       Nodes nodes, Ask ask, Function<KnownNode, Room> available) {
-    if (ask.tasks() > 1
-        && ask.locality() == null
-        && nodes.hasRacks()
-        && !takesNodesOfSeveralSizes(ask)) {
-      Domains racks = new Domains(nodes, ask, nodes.rackLabel(), Demand::roomy, available);
-      // Packing is inexact, and a mere wish must not lose a fit.
-      return packAnywhere(nodes, ask, Demand::roomy, available, racks.brokenFirst(ask.usable()))
-          .or(() -> packAnywhere(nodes, ask, Demand::roomy, available, _ -> 0));
+    if (DomainPacker.mindsRacks(nodes, ask)) {
+      return DomainPacker.keepRacksWhole(nodes, ask, available);
     }
     if (ask.needs().size() > 1
         || ask.mindsNeighbours()

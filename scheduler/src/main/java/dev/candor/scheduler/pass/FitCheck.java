@@ -1,10 +1,10 @@
 package dev.candor.scheduler.pass;
-import dev.candor.scheduler.backlog.Sleepers;
 
 import dev.candor.model.job.Block;
 import dev.candor.scheduler.backlog.Cap;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.backlog.Sleepers;
 import dev.candor.scheduler.budget.Budgets;
 import dev.candor.scheduler.budget.Cost;
 import dev.candor.scheduler.budget.Overdraft;
@@ -65,7 +65,7 @@ public final class FitCheck {
     return blocked(ask) == null && firstLimit(sleepers.sample(), ask, sleepers.most()) == null;
   }
 
-/** Every one, in the same order. Room is left out where no node could ever give it. */
+  /** Every one, in the same order. Room is left out where no node could ever give it. */
   public List<Obstacle> all(Shape.Key shape, Ask ask) {
     boolean matches = ask.fitsSuitable();
     Stream<@Nullable Obstacle> own =

@@ -1,11 +1,10 @@
 package dev.candor.scheduler.pass;
-import dev.candor.scheduler.backlog.Cohorts;
-import dev.candor.scheduler.backlog.Sleepers;
-import java.util.stream.Stream;
 
 import dev.candor.scheduler.backlog.Cohort;
+import dev.candor.scheduler.backlog.Cohorts;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.backlog.Sleepers;
 import dev.candor.scheduler.control.Controls;
 import dev.candor.scheduler.control.Starts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
@@ -20,6 +19,7 @@ import dev.candor.scheduler.reservation.Reserver;
 import dev.candor.scheduler.state.Cluster;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Gives turns in order until nothing more can start, and leaves every shape with its obstacle.
@@ -187,7 +187,9 @@ public final class Pass {
     int most = SHAPES_PER_REFUSAL * refusals;
     List<Shape> left = candidates.left(most);
     Cohorts cohorts = cluster.shapes().cohorts();
-    Stream.concat(cohorts.awake().stream(), cohorts.sleepers().stream().filter(reserver::mayReserve).flatMap(Sleepers::cohorts))
+    Stream.concat(
+            cohorts.awake().stream(),
+            cohorts.sleepers().stream().filter(reserver::mayReserve).flatMap(Sleepers::cohorts))
         .takeWhile(_ -> left.size() < most)
         .filter(cohort -> !cohort.isEmpty() && mayReserve(cohort))
         .forEach(cohort -> left.addAll(cohort.shapes()));

@@ -1,6 +1,6 @@
 package dev.candor.scheduler.pass;
-import dev.candor.scheduler.backlog.Cohort;
 
+import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -33,9 +33,14 @@ record Placer(FitCheck check, Reservations reservations) {
     return null;
   }
 
-/** What would refuse all of the cohort's jobs, if it has refused a shorter one that asks for the same. */
+  /**
+   * What would refuse all of the cohort's jobs, if it has refused a shorter one that asks for the
+   * same.
+   */
   Obstacle.@Nullable Reserved knownRefusal(Cohort cohort) {
     Ask ask = cohort.asks().getFirst();
-    return cohort.asks().size() == 1 && cohort.isUnlimited() && ask.fitsNow() ? reservations.knownRefusal(cohort.sampleUser().leaf(), ask, cohort.shortestSpan()) : null;
+    return cohort.asks().size() == 1 && cohort.isUnlimited() && ask.fitsNow()
+        ? reservations.knownRefusal(cohort.sampleUser().leaf(), ask, cohort.shortestSpan())
+        : null;
   }
 }

@@ -1,7 +1,4 @@
 package dev.candor.scheduler.pass;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.Set;
 
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Obstacle;
@@ -16,8 +13,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +41,8 @@ final class StartCandidates {
   /** The longest span still worth trying in a shape, once a job of it has been turned down. */
   private final Map<Shape, Long> longestSpans = new HashMap<>();
 
-/** The cohorts of those shapes. */
-private final Set<Cohort> turnedDown = new HashSet<>();
+  /** The cohorts of those shapes. */
+  private final Set<Cohort> turnedDown = new HashSet<>();
 
   StartCandidates(Shapes shapes, FitCheck check, Placer placer, Preemptor preemptor) {
     this.shapes = shapes;
@@ -54,7 +54,9 @@ private final Set<Cohort> turnedDown = new HashSet<>();
   /** Records each cohort's obstacle, leaving aside what may be kept for others. */
   void survey() {
     shapes.forgetOwnObstacles();
-    shapes.cohorts().wakeUnless(sleepers -> check.leavesAlone(sleepers) && !preemptor.mayHaveGrounds(sleepers));
+    shapes
+        .cohorts()
+        .wakeUnless(sleepers -> check.leavesAlone(sleepers) && !preemptor.mayHaveGrounds(sleepers));
     // Thousands of cohorts may have the same asks.
     Map<Ask, Optional<Obstacle>> ofNodes = new HashMap<>();
     for (Cohort cohort : shapes.cohorts().awake()) {
@@ -70,7 +72,13 @@ private final Set<Cohort> turnedDown = new HashSet<>();
     boolean hasGrounds = false;
     boolean mayClaim = false;
     for (Ask ask : cohort.asks()) {
-      Obstacle found = cohort.isUnlimited() ? ofNodes.computeIfAbsent(ask, _ -> Optional.ofNullable(check.obstacle(cohort.sample(), ask))).orElse(null) : check.obstacle(cohort.sample(), ask);
+      Obstacle found =
+          cohort.isUnlimited()
+              ? ofNodes
+                  .computeIfAbsent(
+                      ask, _ -> Optional.ofNullable(check.obstacle(cohort.sample(), ask)))
+                  .orElse(null)
+              : check.obstacle(cohort.sample(), ask);
       fits |= found == null;
       if (found != null && preemptor.hasGrounds(cohort, found)) {
         hasGrounds = true;
@@ -133,7 +141,7 @@ private final Set<Cohort> turnedDown = new HashSet<>();
       }
     }
     turnedDown.add(turn.shape().cohort());
-if (longestSpans.put(turn.shape(), longestSpan) == null) {
+    if (longestSpans.put(turn.shape(), longestSpan) == null) {
       shapes.setOwnObstacle(turn.shape(), Collections.min(obstacles, BY_REASON));
     }
   }
@@ -141,7 +149,7 @@ if (longestSpans.put(turn.shape(), longestSpan) == null) {
   /** Gives the shape no more turns, and records nothing. */
   void passOver(Shape shape) {
     longestSpans.put(shape, -1L);
-turnedDown.add(shape.cohort());
+    turnedDown.add(shape.cohort());
   }
 
   private long longestSpan(Shape shape) {
@@ -154,8 +162,11 @@ turnedDown.add(shape.cohort());
   }
 
   private List<Shape> inCohort(Cohort cohort, int most) {
-    Obstacle.Reserved known = cohort.isEmpty() || turnedDown.contains(cohort) ? null : placer.knownRefusal(cohort);
-    if (known != null && !known.holder().leaf().equals(cohort.sampleUser().leaf()) && !preemptor.hasGrounds(cohort, known)) {
+    Obstacle.Reserved known =
+        cohort.isEmpty() || turnedDown.contains(cohort) ? null : placer.knownRefusal(cohort);
+    if (known != null
+        && !known.holder().leaf().equals(cohort.sampleUser().leaf())
+        && !preemptor.hasGrounds(cohort, known)) {
       shapes.setObstacle(cohort, known);
       return List.of();
     }

@@ -59,10 +59,15 @@ final class EvictionPolicy implements PreemptionPolicy {
   /** A cheap test that fails for most jobs that these rules cannot help. */
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Ask ask) {
     return hasGrounds(
-        cluster, job.leaf(), job.priority(), cluster.attempts().anyBut(job.queueUser()), ask.total());
+        cluster,
+        job.leaf(),
+        job.priority(),
+        cluster.attempts().anyBut(job.queueUser()),
+        ask.total());
   }
 
-  static boolean hasGrounds(Cluster cluster, Queue leaf, int priority, boolean othersRun, Tally total) {
+  static boolean hasGrounds(
+      Cluster cluster, Queue leaf, int priority, boolean othersRun, Tally total) {
     List<PreemptionRule> rules = cluster.config().preemptionRules();
     return ((rules.contains(PreemptionRule.FAIR_SHARE)
                 || (rules.contains(PreemptionRule.GUARANTEE) && leaf.isCovered(total)))
@@ -115,9 +120,7 @@ final class EvictionPolicy implements PreemptionPolicy {
         if (comebacksSpent && victim.wasDisplaced()) {
           return Ruling.Protection.DISPLACED_BEFORE;
         }
-        return victim.isTooYoung(cluster)
-            ? Ruling.Protection.TOO_YOUNG
-            : next;
+        return victim.isTooYoung(cluster) ? Ruling.Protection.TOO_YOUNG : next;
       }
       ruling = ruling == Ruling.Protection.NO_RULE ? next : ruling;
     }

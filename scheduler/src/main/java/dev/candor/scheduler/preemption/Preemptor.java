@@ -1,5 +1,4 @@
 package dev.candor.scheduler.preemption;
-import dev.candor.scheduler.backlog.Sleepers;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
+import dev.candor.scheduler.backlog.Sleepers;
 import dev.candor.scheduler.control.Starts;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -93,25 +93,41 @@ public final class Preemptor {
 
   /** False if no job of the cohort has any. */
   public boolean hasGrounds(Cohort cohort, Obstacle obstacle) {
-    return hasGrounds(cluster, cohort.sampleUser(), cohort.needsJobSlot(), cohort.highestPriority(), true, obstacle); }
+    return hasGrounds(
+        cluster,
+        cohort.sampleUser(),
+        cohort.needsJobSlot(),
+        cohort.highestPriority(),
+        true,
+        obstacle);
+  }
 
   /** False if none of them has any. */
   public boolean mayHaveGrounds(Sleepers sleepers) {
     Queue leaf = sleepers.sample().queueUser().leaf();
-    return !leaf.isScavenger() && (cluster.config().preemptionRules().contains(PreemptionRule.DEFRAGMENTATION)
-        || EvictionPolicy.hasGrounds(cluster, leaf, sleepers.highestPriority(), true, sleepers.least()));
+    return !leaf.isScavenger()
+        && (cluster.config().preemptionRules().contains(PreemptionRule.DEFRAGMENTATION)
+            || EvictionPolicy.hasGrounds(
+                cluster, leaf, sleepers.highestPriority(), true, sleepers.least()));
   }
 
   static boolean hasGrounds(Cluster cluster, ActiveJob job, Obstacle obstacle) {
     return hasGrounds(
         cluster,
-        job.queueUser(), requireNonNull(cluster.shapes().of(job)).key().needsJobSlot(), job.priority(),
+        job.queueUser(),
+        requireNonNull(cluster.shapes().of(job)).key().needsJobSlot(),
+        job.priority(),
         cluster.attempts().anyBut(job.queueUser()),
         obstacle);
   }
 
   private static boolean hasGrounds(
-      Cluster cluster, QueueUser queueUser, boolean needsJobSlot, int priority, boolean othersRun, Obstacle obstacle) {
+      Cluster cluster,
+      QueueUser queueUser,
+      boolean needsJobSlot,
+      int priority,
+      boolean othersRun,
+      Obstacle obstacle) {
     // No victim can give a place among the running jobs, nor allowance that is free but promised.
     boolean capped =
         needsJobSlot && queueUser.limited().stream().anyMatch(account -> account.spareJobs() < 1);

@@ -51,9 +51,11 @@ final class Victim {
       budgeted |= !attempt.budgets().isEmpty();
     }
     this.hasBudget = budgeted;
-    
+
     this.cost =
-        !job.leaf().isScavenger() ? sum : sum * SCAVENGERS_PART + (isTooYoung(cluster) ? COST_OF_WAITING : 0);
+        !job.leaf().isScavenger()
+            ? sum
+            : sum * SCAVENGERS_PART + (isTooYoung(cluster) ? COST_OF_WAITING : 0);
     Seat seat = attempts.getFirst().seat();
     this.nodes =
         attempts.size() == 1 ? List.of(seat.node()) : seats().map(Seat::node).distinct().toList();
@@ -124,5 +126,7 @@ final class Victim {
     return now + job.spec().options().grace().toMillis();
   }
 
-boolean isTooYoung(Cluster cluster) { return cluster.now() < PreemptionPolicy.matureAt(this, cluster.config()); }
+  boolean isTooYoung(Cluster cluster) {
+    return cluster.now() < PreemptionPolicy.matureAt(this, cluster.config());
+  }
 }

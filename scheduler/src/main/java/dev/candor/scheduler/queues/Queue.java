@@ -287,7 +287,7 @@ public final class Queue {
     return false;
   }
 
-void configure(QueueConfig next) {
+  void configure(QueueConfig next) {
     config = next;
   }
 

@@ -44,7 +44,7 @@ public final class Reservations {
   }
 
   private final Cluster cluster;
-private final Room noRoom;
+  private final Room noRoom;
   private final Map<KnownNode, List<Reservation>> byNode = new HashMap<>();
   private final Map<Account, List<Reservation>> byAccount = new HashMap<>();
   private final Map<Account, List<Reservation>> byBudget = new HashMap<>();
@@ -62,16 +62,18 @@ private final Room noRoom;
    */
   private record Asker(@Nullable Queue leaf, Ask ask) {
     static Asker of(Queue leaf, Ask ask) {
-      return new Asker(leaf.isScavenger() || leaf.isCovered(ask.total()) ? leaf : null, ask); } }
+      return new Asker(leaf.isScavenger() || leaf.isCovered(ask.total()) ? leaf : null, ask);
+    }
+  }
 
-/** The shortest span for which no nodes were left. Later in a pass there are only fewer. */
-private record Denial(long span, Answer.Refused answer) {}
+  /** The shortest span for which no nodes were left. Later in a pass there are only fewer. */
+  private record Denial(long span, Answer.Refused answer) {}
 
   private final Map<Asker, Denial> denials = new HashMap<>();
 
   public Reservations(Cluster cluster) {
     this.cluster = cluster;
-this.noRoom = Room.empty(cluster.slots().amounts(Resources.NONE));
+    this.noRoom = Room.empty(cluster.slots().amounts(Resources.NONE));
   }
 
   void add(Reservation reservation) {
@@ -188,7 +190,7 @@ this.noRoom = Room.empty(cluster.slots().amounts(Resources.NONE));
     return known != null && span >= known.span() ? known.answer().obstacle() : null;
   }
 
-/** Places an ask that the free room and the limits would allow if nothing were kept. */
+  /** Places an ask that the free room and the limits would allow if nothing were kept. */
   public Answer place(ActiveJob job, Ask ask, boolean needsJobSlot) {
     Obstacle.Reserved known = knownRefusal(job.leaf(), ask, job.span());
     if (known != null && !job.equals(known.holder())) {
@@ -272,7 +274,7 @@ this.noRoom = Room.empty(cluster.slots().amounts(Resources.NONE));
             .noneMatch(member -> failedOn.contains(member.seat().node().name()))) {
       return best;
     }
-    
+
     return Packer.packNow(
             cluster.nodes(),
             ask,

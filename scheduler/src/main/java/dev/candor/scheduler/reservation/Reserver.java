@@ -1,8 +1,8 @@
 package dev.candor.scheduler.reservation;
-import dev.candor.scheduler.backlog.Sleepers;
 
 import dev.candor.model.config.QueueOrder;
 import dev.candor.scheduler.backlog.Obstacle;
+import dev.candor.scheduler.backlog.Sleepers;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.ActiveWindow;
@@ -83,18 +83,26 @@ public final class Reserver {
   }
 
   private boolean mayReserveNodes(Wish wish) {
-    return reservations.onNodes().size() < MOST_ON_NODES && !unreservable.contains(wish) && hasNodesLeft(wish.shares(), wish.ask().usable(), wish.ask().total()); }
+    return reservations.onNodes().size() < MOST_ON_NODES
+        && !unreservable.contains(wish)
+        && hasNodesLeft(wish.shares(), wish.ask().usable(), wish.ask().total());
+  }
 
   /** False if {@link #reserve} is sure to do nothing for any of them from now on. */
   public boolean mayReserve(Sleepers sleepers) {
     Queue leaf = sleepers.sample().queueUser().leaf();
-    return !leaf.isScavenger() && reservations.onNodes().size() < MOST_ON_NODES && hasNodesLeft(shares(leaf), sleepers.usable(), sleepers.most());
+    return !leaf.isScavenger()
+        && reservations.onNodes().size() < MOST_ON_NODES
+        && hasNodesLeft(shares(leaf), sleepers.usable(), sleepers.most());
   }
 
   private boolean hasNodesLeft(boolean shares, BitSet usable, Tally total) {
     BitSet reserved = reservations.reservedNodes();
     for (int at = usable.nextSetBit(0); at >= 0; at = usable.nextSetBit(at + 1)) {
-      if (!reserved.get(at) || (shares && reservations.allOn(cluster.nodes().at(at)).stream().allMatch(other -> other.sharesWith(total, cluster.nodes().knownCapacity())))) {
+      if (!reserved.get(at)
+          || (shares
+              && reservations.allOn(cluster.nodes().at(at)).stream()
+                  .allMatch(other -> other.sharesWith(total, cluster.nodes().knownCapacity())))) {
         return true;
       }
     }

@@ -1,7 +1,7 @@
 package dev.candor.scheduler.room;
-import java.util.function.LongBinaryOperator;
 
 import java.util.Arrays;
+import java.util.function.LongBinaryOperator;
 
 /** A running sum of amounts. */
 public final class Tally {
@@ -87,10 +87,12 @@ public final class Tally {
     return -1;
   }
 
-/** Whether this is at least the other in every slot. */
-  public boolean holds(Tally other) { return firstLack(other) < 0; }
+  /** Whether this is at least the other in every slot. */
+  public boolean holds(Tally other) {
+    return firstLack(other) < 0;
+  }
 
-/** The largest part of the whole that this takes of any one resource. */
+  /** The largest part of the whole that this takes of any one resource. */
   public double dominantShare(Tally whole) {
     double largest = 0;
     for (int slot = 0; slot < sums.length; slot++) {

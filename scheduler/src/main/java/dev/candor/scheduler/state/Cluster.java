@@ -192,36 +192,14 @@ public final class Cluster {
     config = next;
     nodes.configure(next.pools(), next.rackLabel());
     queues.configure(next);
-    recountScavengers();
+    queues.forgetScavengers();
+    attempts.recountScavengers();
+    claims.recountScavengers(queues);
     resize();
     jobs.all().forEach(this::rebind);
     followPeople();
     changed = true;
     unsettled = true;
-  }
-
-  private void recountScavengers() {
-    queues.forgetScavengers();
-    attempts
-        .all()
-        .forEach(
-            attempt ->
-                queues.recountScavenger(
-                    attempt.job().queueUser(),
-                    attempt.seat().charge(),
-                    true,
-                    !attempt.isLeaving()));
-    claims
-        .all()
-        .forEach(
-            claim ->
-                claim
-                    .placement()
-                    .seats()
-                    .forEach(
-                        seat ->
-                            queues.recountScavenger(
-                                claim.job().queueUser(), seat.charge(), false, true)));
   }
 
   /** Takes a word on a user's groups, if it is news. */
@@ -296,7 +274,7 @@ public final class Cluster {
   private void resize() {
     if (sizedLayout != nodes.layout()) {
       sizedLayout = nodes.layout();
-shapes.cohorts().wakeUnless(_ -> false);
+      shapes.cohorts().wakeUnless(_ -> false);
       queues.resize(now);
       nodes.reviewSlots();
       if (hasHadWholeNodes) {

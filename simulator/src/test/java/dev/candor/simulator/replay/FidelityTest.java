@@ -36,7 +36,11 @@ class FidelityTest {
     }
     assertThat(EnumSet.complementOf(EnumSet.copyOf(seen)))
         .as("the ends that no scenario had")
-        .isSubsetOf(Termination.SIGNALED, Termination.LAUNCH_FAILED, Termination.REMOVED, Termination.OUT_OF_DISK);
+        .isSubsetOf(
+            Termination.SIGNALED,
+            Termination.LAUNCH_FAILED,
+            Termination.REMOVED,
+            Termination.OUT_OF_DISK);
   }
 
   /** Not always: the start is one pass more, and forgets the order of starts within an instant. */
