@@ -38,9 +38,6 @@ public final class Shape {
       boolean limitedAlone,
       List<Long> timeLimits) {}
 
-  /** The last answer of {@link #likelyRun}, with its question. Every pass asks it of every user. */
-  private record Estimated(Object history, long span, double millis) {}
-
   private final Cohort cohort;
   private final Key key;
 
@@ -56,8 +53,6 @@ public final class Shape {
 
   /** Whether it has emptied, or its obstacle may have changed, since the last pass. */
   private boolean touched;
-
-  private @Nullable Estimated estimated;
 
   private @Nullable ActiveJob head;
   private @Nullable ActiveJob shortest;
@@ -81,18 +76,9 @@ public final class Shape {
   }
 
   /** How long a task of one of its jobs will run. */
-  @SuppressWarnings("ReferenceEquality") // That is how a version is told from the next.
   public double likelyRun(ActiveJob job, RunHistory runs) {
-    String user = queueUser().user();
-    if (estimated == null
-        || estimated.span() != job.span()
-        || estimated.history() != runs.version(user)) {
-      Resources request = key.asks().getFirst().needs().getFirst().demand().key().request();
-      estimated =
-          new Estimated(
-              runs.version(user), job.span(), runs.estimate(user, request, job.span()).likely());
-    }
-    return estimated.millis();
+    Resources request = key.asks().getFirst().needs().getFirst().demand().key().request();
+    return runs.estimate(queueUser().user(), request, job.span()).likely();
   }
 
   /** Whether it could start, claim or reserve anything. */

@@ -9,14 +9,17 @@ import dev.candor.model.resource.Resources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 
 /** Each user's latest run times, and the guesses that they give for the next. */
 public final class RunHistory {
   private static final int MOST_USERS = 10_000;
   private static final int RUNS_KEPT = 64;
+  private static final int MOST_ANSWERS = 16;
   private static final double RECENCY = 0.9;
   private static final double SAME_NAME = 8;
   private static final double SAME_LIMIT = 8;
@@ -38,6 +41,8 @@ public final class RunHistory {
     }
   }
 
+  private record Question(Resources request, long limit) {}
+
   private record Guess(long ran, double weight) {}
 
   /**
@@ -51,6 +56,9 @@ public final class RunHistory {
   /** Newest first, in lists that never change. The users are in order of their latest run. */
   private final SequencedMap<String, List<Run>> byUser = new LinkedHashMap<>();
 
+  /** By user, until their next run. Every pass and every start asks. */
+  private final Map<String, Map<Question, Estimate>> answers = new HashMap<>();
+
   public RunHistory copy() {
     RunHistory copy = new RunHistory();
     copy.byUser.putAll(byUser);
@@ -63,17 +71,23 @@ public final class RunHistory {
     return limit == null ? ActiveAttempt.NEVER : limit.toMillis();
   }
 
-  /** The same object for as long as the user has no new run. */
-  public Object version(String user) {
-    return runsOf(user);
-  }
-
   /**
    * It leaves names aside, so that one user's jobs with the same request and limit keep their
    * order.
    */
   public Estimate estimate(String user, Resources request, long limit) {
     List<Run> runs = runsOf(user);
+    if (runs.isEmpty()) {
+      return estimate(runs, request, limit);
+    }
+    Map<Question, Estimate> known = answers.computeIfAbsent(user, _ -> new HashMap<>());
+    if (known.size() > MOST_ANSWERS) {
+      known.clear();
+    }
+    return known.computeIfAbsent(new Question(request, limit), _ -> estimate(runs, request, limit));
+  }
+
+  private static Estimate estimate(List<Run> runs, Resources request, long limit) {
     double weights = limit == ActiveAttempt.NEVER && !runs.isEmpty() ? 0 : 1;
     double rates = weights / Math.max(SHORTEST, limit == ActiveAttempt.NEVER ? USUAL : limit);
     double recency = 1;
@@ -110,18 +124,20 @@ public final class RunHistory {
       runs.add(run);
       runs.addAll(before.subList(0, Math.min(before.size(), RUNS_KEPT - 1)));
       byUser.putLast(job.user(), runs);
+      answers.remove(job.user());
       if (byUser.size() > MOST_USERS) {
-        byUser.pollFirstEntry();
+        answers.remove(byUser.pollFirstEntry().getKey());
       }
     }
   }
 
   /** The kinds of pod of an open job interleave, and an ended one is known by its request. */
   private static GroupSpec likelyGroup(JobSpec spec, Attempt attempt) {
+    if (Lifecycle.of(spec).ownsTasks()) {
+      return spec.group(attempt.id().task());
+    }
     return spec.groups().stream()
-        .filter(
-            group ->
-                !Lifecycle.of(spec).ownsTasks() && group.resources().equals(attempt.resources()))
+        .filter(group -> group.resources().equals(attempt.resources()))
         .findFirst()
         .orElseGet(() -> spec.group(attempt.id().task()));
   }

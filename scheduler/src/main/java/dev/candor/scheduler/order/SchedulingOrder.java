@@ -23,10 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchedulingOrder {
   /** A queue's entry against its siblings. */
-  private record Bid(Turn turn, boolean covered, double standing) {
+  private record Bid(Turn turn, boolean scavenges, boolean covered, double standing) {
     boolean beats(Bid other) {
-      boolean scavenges = turn.job().leaf().isScavenger();
-      if (scavenges != other.turn.job().leaf().isScavenger()) {
+      if (scavenges != other.scavenges) {
         return !scavenges;
       }
       if (covered != other.covered) {
@@ -57,6 +56,7 @@ public final class SchedulingOrder {
                 ? null
                 : new Bid(
                     turn,
+                    turn.job().leaf().isScavenger(),
                     covers(turn),
                     queue.account().standing(cluster.nodes().liveCapacity(), cluster.now())
                         / queue.weight());
