@@ -67,6 +67,10 @@ rules:
   - apiGroups: [""]
     resources: [services]
     verbs: [create]
+  # Why a pod does not start.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
   # Steps and signals.
   - apiGroups: [""]
     resources: [pods/exec, pods/portforward]

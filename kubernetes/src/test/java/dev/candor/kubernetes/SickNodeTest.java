@@ -1,6 +1,7 @@
 package dev.candor.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.WhyView;
@@ -8,6 +9,7 @@ import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.task.TaskSignal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +63,8 @@ class SickNodeTest extends WithTasks {
         .flatMap(this::attempts)
         .hasSize(2)
         .allMatch(attempt -> attempt.endedAt() == null);
+    assertThatThrownBy(() -> candor.signal(job("usual").id(), TaskSignal.USR1, null))
+        .hasMessageContaining("is silent");
     node.freezeKubelet(false);
 
     eventually(() -> assertThat(attempts("stopping")).hasSize(2));

@@ -3,6 +3,7 @@ package dev.candor.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.client.Step;
+import dev.candor.model.attempt.Termination;
 import dev.candor.model.step.StepMessage;
 import dev.candor.model.task.TaskSignal;
 import java.nio.charset.StandardCharsets;
@@ -106,6 +107,27 @@ class StepsTest extends WithTasks {
     assertThat(result.stdout()).contains("xterm\r\n");
     assertThat(result.end().exitCode()).isEqualTo(5);
     assertThat(ended("shell").exitCode()).isEqualTo(5);
+  }
+
+  @Test
+  void aShellDoesNotHoldUpACancel() throws InterruptedException {
+    String job = submit("shell", "interactive: true, grace: 2m", "sleep 600");
+    try (Step shell =
+        open(
+            job,
+            new StepMessage.Open(
+                StepMessage.Kind.MAIN,
+                List.of("sh"),
+                new StepMessage.Resize(80, 24),
+                null,
+                0,
+                Map.of()))) {
+      assertThat(shell.receive()).as("its prompt").isInstanceOf(StepMessage.Bytes.class);
+
+      candor.cancel(job);
+
+      assertThat(ended("shell").termination()).isEqualTo(Termination.CANCELLED);
+    }
   }
 
   @Test

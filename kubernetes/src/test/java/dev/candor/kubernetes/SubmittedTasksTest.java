@@ -212,6 +212,62 @@ class SubmittedTasksTest extends WithTasks {
   }
 
   @Test
+  void theEndThatWasRotatedAwayWhileNoServerRanIsSaidToBeMissing() throws IOException {
+    submit(
+        "wordy",
+        "scratch: true",
+        "echo ready; until [ -e go ]; do sleep 0.2; done; seq 300000; until [ -e end ]; do sleep 0.2; done");
+    awaitReady("wordy");
+    String pod = podOf("wordy").replaceFirst(".*/", "");
+    eventually(() -> assertThat(folder.resolve("data/pod-logs")).isNotEmptyDirectory());
+    server.close();
+
+    kubectl("exec", "-n", TASKS, pod, "--", "touch", "/candor-scratch/go");
+    eventually(
+        () ->
+            assertThat(kubectl("logs", "-n", TASKS, pod, "--limit-bytes=6"))
+                .doesNotContain("ready"));
+    kubectl("exec", "-n", TASKS, pod, "--", "touch", "/candor-scratch/end");
+    reaches(TASKS + "/" + pod, "Succeeded");
+    start();
+
+    ended("wordy");
+    eventually(() -> assertThat(output("wordy")).startsWith("ready\n").contains("may be missing"));
+  }
+
+  @Test
+  void aPodWhoseSandboxCannotBeMadeEndsAndHasNoOutput() throws IOException {
+    patience = new Patience(Duration.ofSeconds(1), Duration.ZERO, Duration.ZERO);
+    restart();
+
+    submit("tiny", "resources: {memory: 1Mi}", "true");
+
+    assertThat(ended("tiny").termination()).isEqualTo(Termination.LAUNCH_FAILED);
+    assertThat(ended("tiny").message()).contains("sandbox");
+    eventually(() -> assertThat(plane.has(Plane.pod(podOf("tiny")))).isFalse());
+    assertThat(output("tiny")).isEmpty();
+  }
+
+  @Test
+  void tasksWaitForTheQuotaOfTheirNamespace() {
+    String quotas = "/api/v1/namespaces/" + TASKS + "/resourcequotas";
+    plane.create(quotas, "metadata: {name: few}, spec: {hard: {pods: '2'}}");
+    try {
+      eventually(
+          () ->
+              assertThat(plane.get(quotas + "/few").at("/status/used/pods").asString(""))
+                  .isEqualTo("0"));
+      submit("four", "count: 4", "true");
+
+      awaitState("four", JobState.SUCCEEDED);
+      assertThat(attempts("four")).hasSize(4);
+      assertThat(takeWarnings()).singleElement().asString().contains("wait for the quota");
+    } finally {
+      plane.delete(quotas);
+    }
+  }
+
+  @Test
   void aQueueOfWholeNodesTakesOneThatRunsADaemon() {
     candor.applyConfig("queues: {default: {whole_nodes: true}}");
     plane.create(

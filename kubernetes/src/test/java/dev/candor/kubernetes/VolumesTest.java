@@ -99,6 +99,23 @@ class VolumesTest extends Scheduling {
   }
 
   @Test
+  void noMemberOfAGangIsBoundWhenAnotherLosesItsNode() {
+    String gang =
+        "pod-group.scheduling.sigs.k8s.io/name: pair, pod-group.scheduling.sigs.k8s.io/min-available: '2'";
+    withClaim("db").labels(gang).create();
+    pod("app").labels(gang).spec("nodeSelector: {zone: a}").create();
+
+    plane.delete("/api/v1/nodes/" + selected("db"));
+
+    eventually(
+        () ->
+            assertThat(attempts("pair"))
+                .extracting(AttemptView::termination)
+                .contains(Termination.LAUNCH_FAILED));
+    waits("app", "gang_incomplete");
+  }
+
+  @Test
   void aGangGivesAllItsRoomBackWhileAVolumeTakesTooLongAndThenStartsAsOne() throws IOException {
     patience = new Patience(Duration.ZERO, Duration.ofSeconds(2), Duration.ZERO);
     restart();

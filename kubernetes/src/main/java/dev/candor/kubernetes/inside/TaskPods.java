@@ -2,6 +2,7 @@ package dev.candor.kubernetes.inside;
 
 import dev.candor.kubernetes.api.Api;
 import dev.candor.kubernetes.api.View;
+import dev.candor.kubernetes.meaning.Nodes;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
@@ -26,6 +27,15 @@ public record TaskPods(Api api, View view, Store store) {
     return store.attempt(id.job(), id.task(), id.number());
   }
 
+  private boolean isSilent(StoredAttempt attempt) {
+    return view.nodes.find(attempt.attempt().node()).map(Nodes::isLost).orElse(true);
+  }
+
+  private static String silence(StoredAttempt attempt) {
+    return "the kubelet of node %s is silent; try again when it is back"
+        .formatted(attempt.attempt().node());
+  }
+
   /** Returns why not, for each that may not have got it. */
   public List<String> signal(List<Attempt> attempts, TaskSignal signal) {
     return attempts.stream()
@@ -35,7 +45,11 @@ public record TaskPods(Api api, View view, Store store) {
   }
 
   private Optional<String> signal(AttemptId id, TaskSignal signal) {
-    return stored(id)
+    Optional<StoredAttempt> stored = stored(id);
+    if (stored.filter(this::isSilent).isPresent()) {
+      return stored.map(TaskPods::silence);
+    }
+    return stored
         .flatMap(attempt -> view.podOf(attempt.pod(), attempt.attempt().node()))
         .filter(Pod::hasRun)
         .map(
@@ -69,6 +83,9 @@ public record TaskPods(Api api, View view, Store store) {
           stored(id)
               .filter(each -> each.endedAt() == null)
               .orElseThrow(() -> new IOException("its task has ended"));
+      if (isSilent(attempt)) {
+        throw new IOException(silence(attempt));
+      }
       Optional<Pod> pod =
           view.podOf(attempt.pod(), attempt.attempt().node()).filter(Pod::isRunning);
       if (pod.isPresent()) {

@@ -19,9 +19,9 @@ final class Follower {
   private static final Duration BETWEEN_POLLS = Duration.ofSeconds(20);
   private static final Duration PAUSE = Duration.ofSeconds(2);
   private static final Duration READERS_PATIENCE = Duration.ofSeconds(10);
-  private static final int LAST_TRIES = 5;
+  private static final int QUICK_TRIES = 5;
   private static final byte[] CUT_SHORT =
-      "\n[candor: the end of the output may be missing, because its log was gone before it could be read]\n"
+      "\n[candor: the end of the output may be missing, because its log was rotated or gone before it could be read]\n"
           .getBytes(StandardCharsets.UTF_8);
 
   /**
@@ -44,6 +44,9 @@ final class Follower {
 
   /** Whether the copy has been taken to the end of the container. */
   private boolean isWhole;
+
+  /** Whether the last stream was given up only because nothing came. */
+  private boolean wasIdle;
 
   Follower(
       Api api, LogFile copy, Streams streams, Runnable onGrowth, Supplier<Optional<Pod>> present) {
@@ -77,25 +80,23 @@ final class Follower {
     try {
       int failures = 0;
       for (Optional<Pod> pod = present.get(); pod.isPresent(); pod = present.get()) {
-        Duration pause = PAUSE;
+        Duration pause;
         try {
-          boolean streamed = round(pod.get());
+          pause = round(pod.get());
+          failures = 0;
           if (pod.get().hasEnded()) {
             break;
           }
-          pause = streamed ? PAUSE : BETWEEN_POLLS;
         } catch (IOException failure) {
-          if (pod.get().hasEnded() && ++failures == LAST_TRIES) {
-            done.completeExceptionally(failure);
-            return;
+          if (++failures >= QUICK_TRIES && pod.get().hasEnded()) {
+            finish();
+            throw failure;
           }
-          pause = pod.get().hasEnded() ? PAUSE : BETWEEN_POLLS;
+          pause = failures < QUICK_TRIES ? PAUSE : BETWEEN_POLLS;
         }
         var _ = nudges.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS);
       }
-      if (!isWhole) {
-        var _ = copy.append(CUT_SHORT, null);
-      }
+      finish();
       done.complete(true);
     } catch (IOException failure) {
       done.completeExceptionally(failure);
@@ -105,41 +106,70 @@ final class Follower {
     }
   }
 
-  /** Reads what there is. Returns whether it has then waited for more, as it does if it may. */
-  private boolean round(Pod pod) throws IOException {
+  private void finish() throws IOException, InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    if (!isWhole) {
+      var _ = copy.append(CUT_SHORT, null);
+    }
+    var _ = copy.flush();
+  }
+
+  /**
+   * Reads what there is, and what comes too if it may. Returns how long to wait before the next.
+   */
+  private Duration round(Pod pod) throws IOException {
     nudges.drainPermits();
     CompletableFuture<Boolean> round = nextRound;
     nextRound = new CompletableFuture<>();
-    try {
-      isWhole |= read(pod, "") && pod.hasEnded();
-      round.complete(true);
-    } finally {
-      round.complete(false);
-    }
     String node = pod.spec().nodeName();
     // A pod that is being deleted will not be there for another poll.
-    if (!pod.isRunning() || !streams.open(node, pod.isBeingDeleted())) {
-      return false;
-    }
-    streaming = true;
+    streaming = pod.isRunning() && streams.open(node, pod.isBeingDeleted());
     try {
-      nextRound.complete(true);
-      nextRound = new CompletableFuture<>();
-      boolean followed = read(pod, "&follow=true");
-      isWhole |= followed;
-      return followed;
-    } catch (SocketTimeoutException _) {
-      return true;
+      if (streaming) {
+        round.complete(true);
+        return read(pod, true) ? PAUSE : BETWEEN_POLLS;
+      }
+      read(pod, false);
+      round.complete(true);
+      return BETWEEN_POLLS;
+    } catch (SocketTimeoutException silence) {
+      if (!wasIdle) {
+        throw silence;
+      }
+      return Duration.ZERO;
     } finally {
-      streaming = false;
-      streams.close(node);
+      round.complete(false);
+      if (streaming) {
+        streaming = false;
+        streams.close(node);
+      }
     }
   }
 
-  private boolean read(Pod pod, String options) throws IOException {
-    StampedLines lines = new StampedLines(copy, onGrowth);
-    try (InputStream answer = api.get(PodLogs.path(pod) + lines.options() + options)) {
-      return lines.copy(answer);
+  /** Returns false if the kubelet has no log to give. */
+  private boolean read(Pod pod, boolean follow) throws IOException {
+    boolean missesNothing = wasIdle;
+    StampedLines lines = new StampedLines(copy, missesNothing, onGrowth);
+    long before = copy.length();
+    wasIdle = false;
+    try (InputStream answer =
+        api.get(PodLogs.path(pod) + lines.options() + (follow ? "&follow=true" : ""))) {
+      try {
+        boolean served = lines.copy(answer);
+        boolean reachedEnd =
+            served && (follow || pod.hasEnded()) && (lines.hasFoundItsPlace() || missesNothing);
+        isWhole = reachedEnd || (isWhole && copy.length() == before);
+        return served;
+      } catch (IOException failure) {
+        isWhole = false;
+        wasIdle =
+            follow
+                && failure instanceof SocketTimeoutException
+                && (lines.hasFoundItsPlace() || missesNothing);
+        throw failure;
+      }
     } catch (Api.Failed failed) {
       if (failed.status() == Answer.BAD_REQUEST || failed.status() == Answer.NOT_FOUND) {
         return false;

@@ -2,14 +2,15 @@ package dev.candor.kubernetes.logs;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -34,6 +35,7 @@ final class LogFile {
 
   private static final long PART = 8 << 20;
   private static final long LONGEST = 256 << 20;
+  private static final int MOST_UNWRITTEN = 64 << 10;
   private static final String MARK = "mark";
 
   private final Path folder;
@@ -42,6 +44,10 @@ final class LogFile {
   private final NavigableMap<Long, Long> parts = new TreeMap<>();
 
   private @Nullable Mark mark;
+
+  /** A kubelet sends a line at a time, and a write for each would fall behind it. */
+  private ByteArrayOutputStream unwritten = new ByteArrayOutputStream();
+
   private Instant changedAt = Instant.now();
 
   LogFile(Path folder) {
@@ -70,12 +76,16 @@ final class LogFile {
   }
 
   synchronized long length() {
+    return written() + unwritten.size();
+  }
+
+  private long written() {
     return parts.isEmpty() ? 0 : parts.lastKey() + parts.lastEntry().getValue();
   }
 
   /** What it takes of the disk. */
   synchronized long size() {
-    return parts.isEmpty() ? 0 : length() - parts.firstKey();
+    return parts.isEmpty() ? 0 : written() - parts.firstKey();
   }
 
   synchronized @Nullable Mark mark() {
@@ -88,22 +98,33 @@ final class LogFile {
 
   /** Returns whether it has begun a new part. */
   synchronized boolean append(byte[] bytes, @Nullable Mark next) throws IOException {
-    long end = length();
+    unwritten.writeBytes(bytes);
+    mark = next == null ? mark : next;
+    // With a first mark on disk, a server that starts after a crash can tell what it has missed.
+    return (parts.isEmpty() || unwritten.size() >= MOST_UNWRITTEN) && flush();
+  }
+
+  /** Likewise. */
+  synchronized boolean flush() throws IOException {
+    if (unwritten.size() == 0) {
+      return false;
+    }
+    byte[] bytes = unwritten.toByteArray();
+    long end = written();
     boolean begins = parts.isEmpty() || parts.lastEntry().getValue() >= PART;
     long start = begins ? end : parts.lastKey();
     Files.createDirectories(folder);
-    try (FileChannel file =
-        FileChannel.open(part(start), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-      for (ByteBuffer left = ByteBuffer.wrap(bytes); left.hasRemaining(); ) {
-        var _ = file.write(left, end - start + left.position());
-      }
+    // A channel would refuse a thread that has been told to stop.
+    try (RandomAccessFile file = new RandomAccessFile(part(start).toFile(), "rw")) {
+      file.seek(end - start);
+      file.write(bytes);
     }
     parts.put(start, end - start + bytes.length);
     changedAt = Instant.now();
-    if (next != null) {
-      mark = next;
+    unwritten = new ByteArrayOutputStream();
+    if (mark != null) {
       Files.move(
-          Files.writeString(folder.resolve(MARK + ".new"), next.stamp() + " " + next.offset()),
+          Files.writeString(folder.resolve(MARK + ".new"), mark.stamp() + " " + mark.offset()),
           folder.resolve(MARK),
           StandardCopyOption.ATOMIC_MOVE);
     }
@@ -124,6 +145,7 @@ final class LogFile {
 
   /** From the offset on, or else from the oldest byte that is kept. */
   synchronized Stretch read(long offset, int limit) throws IOException {
+    flush();
     long start = Math.max(offset, length() - size());
     ByteBuffer bytes = ByteBuffer.allocate(Math.clamp(length() - start, 0, limit));
     while (bytes.hasRemaining()) {
@@ -140,6 +162,7 @@ final class LogFile {
 
   synchronized void delete() throws IOException {
     parts.clear();
+    unwritten.reset();
     mark = null;
     if (Files.exists(folder)) {
       try (Stream<Path> files = Files.list(folder)) {

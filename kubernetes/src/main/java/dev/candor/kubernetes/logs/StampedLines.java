@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class StampedLines {
   private static final byte[] GAP =
-      "\n[candor: some output is missing here, because its kubelet had rotated the log]\n"
+      "\n[candor: some output may be missing here, because its kubelet has rotated the log]\n"
           .getBytes(StandardCharsets.UTF_8);
 
   /** Lines of stdout and stderr may be out of order by so much. */
   private static final Duration DISORDER = Duration.ofMillis(50);
 
-  private static final Pattern STAMP = Pattern.compile("\\d{4}-[\\dT:.Z+-]{15,35}");
+  private static final int SHORTEST_STAMP = 20;
   private static final int LONGEST_STAMP = 40;
   private static final int PIECE = 64 << 10;
 
@@ -37,12 +36,14 @@ final class StampedLines {
 
   private LogFile.@Nullable Mark latest;
   private boolean inStamp = true;
-  private boolean hasPassedOver;
+  private final boolean missesNothing;
 
   /** Of what comes next, the copy has so much. */
   private long known;
 
-  StampedLines(LogFile copy, Runnable onGrowth) {
+  /** With {@code missesNothing}, the copy is known to have had all there was a moment ago. */
+  StampedLines(LogFile copy, boolean missesNothing, Runnable onGrowth) {
+    this.missesNothing = missesNothing;
     this.copy = copy;
     this.onGrowth = onGrowth;
     this.sought = copy.mark();
@@ -65,26 +66,29 @@ final class StampedLines {
   boolean copy(InputStream answer) throws IOException {
     byte[] piece = new byte[PIECE];
     boolean stamped = true;
-    for (int count = answer.read(piece); count >= 0; count = stamped ? answer.read(piece) : -1) {
-      for (int at = 0; at < count && stamped; at++) {
-        stamped = take(piece[at]);
+    try {
+      for (int count = answer.read(piece); count >= 0; count = stamped ? answer.read(piece) : -1) {
+        for (int at = 0; at < count && stamped; at++) {
+          stamped = take(piece[at]);
+        }
+        handed(fresh.size() > 0 && copy.append(fresh.toByteArray(), latest));
       }
-      flush();
-    }
-    if (sought != null && hasPassedOver) {
-      fresh.writeBytes(GAP);
-      flush();
+    } finally {
+      handed(copy.flush());
     }
     return stamped;
   }
 
+  /** Whether the answer has joined on to the copy. */
+  boolean hasFoundItsPlace() {
+    return sought == null;
+  }
+
   private boolean take(byte next) {
     if (!inStamp) {
-      if (sought != null) {
-        hasPassedOver = true;
-      } else if (known > 0) {
+      if (known > 0) {
         known--;
-      } else {
+      } else if (sought == null) {
         fresh.write(next);
       }
       if (next == '\n') {
@@ -93,7 +97,7 @@ final class StampedLines {
       }
     } else if (next != ' ') {
       stamp.append((char) next);
-    } else if (STAMP.matcher(stamp).matches()) {
+    } else if (stamp.length() >= SHORTEST_STAMP && Character.isDigit(stamp.charAt(0))) {
       inStamp = false;
       begin(stamp.toString());
     } else {
@@ -107,7 +111,7 @@ final class StampedLines {
       known = copy.length() - sought.offset();
       sought = null;
     } else if (sought != null && time(line).isAfter(time(sought.stamp()).plus(DISORDER))) {
-      fresh.writeBytes(GAP);
+      fresh.writeBytes(missesNothing ? new byte[0] : GAP);
       sought = null;
     }
     if (sought == null && (latest == null || !latest.stamp().equals(line))) {
@@ -115,11 +119,11 @@ final class StampedLines {
     }
   }
 
-  private void flush() throws IOException {
-    if (fresh.size() > 0 && copy.append(fresh.toByteArray(), latest)) {
+  private void handed(boolean hasGrown) {
+    fresh.reset();
+    if (hasGrown) {
       onGrowth.run();
     }
-    fresh.reset();
   }
 
   private static Instant time(CharSequence stamp) {

@@ -3,12 +3,15 @@ package dev.candor.kubernetes.meaning;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What a kubelet's words on a pod mean. It has no other way to say these things. */
 public final class Kubelets {
@@ -98,6 +101,20 @@ public final class Kubelets {
       return null;
     }
     return shortage.group(1).equals("memory") ? Termination.OUT_OF_MEMORY : Termination.OUT_OF_DISK;
+  }
+
+  /** By the pod's events. Once an image is being pulled, the sandbox has been made. */
+  public static Optional<Stop> lacksSandbox(Pod pod, JsonNode events) {
+    Map<String, String> byReason = new HashMap<>();
+    events.forEach(
+        event ->
+            byReason.put(event.path("reason").asString(""), event.path("message").asString("")));
+    return Optional.ofNullable(byReason.get("FailedCreatePodSandBox"))
+        .filter(_ -> !byReason.containsKey("Pulling") && !byReason.containsKey("Pulled"))
+        .map(
+            message ->
+                Endings.stop(
+                    Termination.LAUNCH_FAILED, pod, "cannot start" + Endings.detail(message)));
   }
 
   public static Optional<Trouble> trouble(Pod pod) {

@@ -17,6 +17,7 @@ import java.util.OptionalLong;
 /** Acts at the moments of an attempt's time limit that its kubelet knows nothing of. */
 final class Deadlines {
   private static final Duration PAUSE = Duration.ofSeconds(2);
+  private static final int MOST_TRIES = 5;
 
   private final MirrorContext context;
   private final Map<AttemptId, MirrorContext.Timer> timers = new HashMap<>();
@@ -43,7 +44,7 @@ final class Deadlines {
       timers.put(
           id,
           context.at(
-              deadline.getAsLong() - warn.before().toMillis(), () -> warn(tracked, id, warn)));
+              deadline.getAsLong() - warn.before().toMillis(), () -> warn(tracked, id, warn, 1)));
     }
   }
 
@@ -52,18 +53,18 @@ final class Deadlines {
   }
 
   /** The pod itself remembers that it was warned, so a restart does not repeat that. */
-  private void warn(TrackedPod tracked, AttemptId id, Warn warn) {
+  private void warn(TrackedPod tracked, AttemptId id, Warn warn, int tries) {
     long left = context.pods().deadline(id).orElse(0) - context.now;
     Pod pod = tracked.pod;
-    Runnable again = () -> context.after(PAUSE, () -> warn(tracked, id, warn));
+
     if (left <= 0 || context.pods().attempt(id).filter(live -> live.stop() == null).isEmpty()) {
       return;
     }
     if (!pod.isRunning()) {
-      again.run();
+      context.after(PAUSE, () -> warn(tracked, id, warn, tries));
       return;
     }
-    context.call(
+    context.callAside(
         api ->
             new Exec(api, pod)
                 .run(TaskScript.warn(warn, left / 1_000))
@@ -74,7 +75,9 @@ final class Deadlines {
               "warn",
               "pod %s could not be warned of its time limit: %s"
                   .formatted(pod.metadata().key(), answer.message()));
-          again.run();
+          if (tries < MOST_TRIES) {
+            context.after(PAUSE.multipliedBy(tries), () -> warn(tracked, id, warn, tries + 1));
+          }
         });
   }
 }

@@ -90,7 +90,7 @@ record Evictor(MirrorContext context, Consumer<TrackedPod> changed, Deadlines de
             : receipt(tracked, live.orElseThrow().attempt(), stop);
     Function<Api, Answer> halt =
         tracked.launched && pod.isRunning() ? halt(pod, live.orElse(null)) : null;
-    context.call(
+    Function<Api, Answer> request =
         api -> { // The receipt goes first, since a pod may be gone a moment after its eviction. The
           // store
           // has it whatever comes of this.
@@ -110,8 +110,13 @@ record Evictor(MirrorContext context, Consumer<TrackedPod> changed, Deadlines de
                       Map.of("name", pod.metadata().name()),
                       "deleteOptions",
                       options));
-        },
-        answer -> failed(tracked, receipt != null, answer));
+        };
+    Consumer<Answer> onFailure = answer -> failed(tracked, receipt != null, answer);
+    if (halt == null) {
+      context.call(request, onFailure);
+    } else {
+      context.callAside(request, onFailure);
+    }
   }
 
   /** A kubelet stops a pod whose deadline has passed, with its hook and its grace. */

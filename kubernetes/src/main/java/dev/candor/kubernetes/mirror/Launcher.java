@@ -4,13 +4,16 @@ import dev.candor.kubernetes.api.Answer;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Inspector;
+import dev.candor.store.Write;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Makes the pods of submitted tasks. */
@@ -21,10 +24,14 @@ final class Launcher {
   private final MirrorContext context;
   private final Manifests manifests;
 
+  /** Whether any pod of its making has yet to end. */
+  private final BooleanSupplier anyRuns;
+
   /** The attempts whose pod has not been seen yet. */
   private final Set<AttemptId> unseen = new LinkedHashSet<>();
 
-  Launcher(MirrorContext context, Manifests manifests) {
+  Launcher(MirrorContext context, Manifests manifests, BooleanSupplier anyRuns) {
+    this.anyRuns = anyRuns;
     this.context = context;
     this.manifests = manifests;
   }
@@ -93,6 +100,9 @@ final class Launcher {
             .map(stop -> Outcome.of(stop.termination(), stop.message()))
             .orElse(Outcome.of(termination, message));
     unseen.remove(id);
+    if (termination == Termination.LAUNCH_FAILED) {
+      context.writes.accept(new Write.Silent(id));
+    }
     context.scheduler.attemptEnded(id, outcome, context.now, context.now);
   }
 
@@ -109,7 +119,7 @@ final class Launcher {
             .map(found -> found.status().allocatable().keySet())
             .orElse(Set.of());
     String path = "/api/v1/namespaces/" + context.clients.taskNamespace;
-    boolean interactive = context.pods().job(id.job()).orElseThrow().spec().options().interactive();
+    JobOptions options = context.pods().job(id.job()).orElseThrow().spec().options();
     context.call(
         api -> {
           Answer named =
@@ -117,12 +127,25 @@ final class Launcher {
                   ? api.post(path + "/services", Manifests.service())
                   : Answer.DONE;
           return named.succeeded() || named.status() == Answer.CONFLICT
-              ? api.post(path + "/pods", manifests.pod(launch, interactive, node, offered))
+              ? api.post(path + "/pods", manifests.pod(launch, options, node, offered))
               : named;
         },
-        answer ->
-            context.after(
-                answer.isFinal() ? Duration.ZERO : PAUSE,
-                () -> retry(id, answer.isFinal() ? MOST_TRIES : tries, answer.message())));
+        answer -> refused(id, options, tries, answer));
+  }
+
+  private void refused(AttemptId id, JobOptions options, int tries, Answer answer) {
+    if (!answer.message().contains("exceeded quota")) {
+      context.after(
+          answer.isFinal() ? Duration.ZERO : PAUSE,
+          () -> retry(id, answer.isFinal() ? MOST_TRIES : tries, answer.message()));
+      return;
+    }
+    context.warn(
+        "quota",
+        "tasks that have been given room wait for the quota of namespace %s; give their queue a max that fits it (%s)"
+            .formatted(context.clients.taskNamespace, answer.message()));
+    // The end of another task will make room. The members of a gang might wait for each other.
+    boolean passes = !options.gang() && anyRuns.getAsBoolean();
+    context.after(PAUSE, () -> retry(id, passes ? 0 : tries, answer.message()));
   }
 }

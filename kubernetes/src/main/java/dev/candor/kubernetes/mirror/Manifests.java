@@ -7,9 +7,11 @@ import dev.candor.kubernetes.meaning.Requests;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.Constraints;
+import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.protocol.Launch;
 import dev.candor.model.resource.Resources;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,8 @@ record Manifests(String cluster) {
   private static final String ATTEMPT = "candor.dev/attempt";
   private static final String PEERS = "CANDOR_PEERS";
   private static final String SHARED_MEMORY = "shm";
+  private static final String SCRATCH = "scratch";
+  private static final String SCRATCH_FOLDER = "/candor-scratch";
 
   /** The headless service under which the members of a gang find each other. */
   private static final String SUBDOMAIN = "candor-tasks";
@@ -63,12 +67,12 @@ record Manifests(String cluster) {
   }
 
   /** {@code offered} has the names of the resources, as the node spells them. */
-  Object pod(Launch launch, boolean interactive, String node, Set<String> offered) {
+  Object pod(Launch launch, JobOptions options, String node, Set<String> offered) {
     Map<String, Object> spec = new HashMap<>();
     spec.put("schedulerName", Pod.SCHEDULER);
     spec.put("nodeName", node);
     spec.put("restartPolicy", "Never");
-    spec.put("containers", List.of(container(launch, interactive, offered)));
+    spec.put("containers", List.of(container(launch, options, offered)));
     spec.put("automountServiceAccountToken", false);
     spec.put("enableServiceLinks", false);
     spec.put("hostname", host(launch.id(), launch.id().task()));
@@ -78,7 +82,10 @@ record Manifests(String cluster) {
     spec.put("shareProcessNamespace", true);
     // Its size is then the pod's limit on memory, in place of 64 MiB.
     spec.put(
-        "volumes", List.of(Map.of("name", SHARED_MEMORY, "emptyDir", Map.of("medium", "Memory"))));
+        "volumes",
+        List.of(
+            Map.of("name", SHARED_MEMORY, "emptyDir", Map.of("medium", "Memory")),
+            Map.of("name", SCRATCH, "emptyDir", Map.of())));
     if (launch.onDisconnect() == OnDisconnect.PAUSE) {
       // It is not replaced while its node is silent, so deleting it would only lose its work.
       spec.put(
@@ -108,13 +115,13 @@ record Manifests(String cluster) {
     return Map.of("apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", spec);
   }
 
-  private static Object container(Launch launch, boolean interactive, Set<String> offered) {
+  private static Object container(Launch launch, JobOptions options, Set<String> offered) {
     Map<String, Object> container = new HashMap<>();
     container.put("name", "task");
     container.put("image", requireNonNull(launch.image()));
     container.put(
         "command",
-        (interactive ? TaskScript.hold() : launch.command())
+        (options.interactive() ? TaskScript.hold() : launch.command())
             .stream().map(Manifests::literal).toList());
     container.put(
         "env",
@@ -124,7 +131,13 @@ record Manifests(String cluster) {
                     Map.of("name", variable.getKey(), "value", literal(variable.getValue())))
             .toList());
     container.put("resources", resources(launch.resources(), offered));
-    container.put("volumeMounts", List.of(Map.of("name", SHARED_MEMORY, "mountPath", "/dev/shm")));
+    List<Object> mounts =
+        new ArrayList<>(List.of(Map.of("name", SHARED_MEMORY, "mountPath", "/dev/shm")));
+    if (options.scratch()) {
+      mounts.add(Map.of("name", SCRATCH, "mountPath", SCRATCH_FOLDER));
+      container.put("workingDir", SCRATCH_FOLDER);
+    }
+    container.put("volumeMounts", mounts);
     container.put("terminationMessagePolicy", "FallbackToLogsOnError");
     container.put(
         "lifecycle",

@@ -132,6 +132,11 @@ final class MirrorContext {
     onceCommitted(() -> clients.calls.execute(errand(request, onFailure)));
   }
 
+  /** The same for a request that waits for a kubelet, and so must not hold up the others. */
+  void callAside(Function<Api, Answer> request, Consumer<Answer> onFailure) {
+    onceCommitted(() -> Thread.startVirtualThread(errand(request, onFailure)));
+  }
+
   /** The request, for another thread to make. */
   Runnable errand(Function<Api, Answer> request, Consumer<Answer> onFailure) {
     return () -> {

@@ -18,7 +18,6 @@ import dev.candor.model.pod.Resident;
 import dev.candor.model.state.LiveState;
 import dev.candor.store.Loaded;
 import dev.candor.store.Write;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -63,6 +62,7 @@ final class PodMirror {
   private final Interests interests = new Interests();
   private final Map<String, TrackedPod> byUid = new HashMap<>();
   private final Leftovers leftovers;
+  private final Stalls stalls;
   private Set<TrackedPod> changed = new LinkedHashSet<>();
 
   PodMirror(MirrorContext context, NodeMirror nodes, Devices devices, Loaded loaded) {
@@ -75,8 +75,13 @@ final class PodMirror {
     this.binder = new Binder(context, this::changed, devices, statusReporter);
     this.deadlines = new Deadlines(context);
     this.evictor = new Evictor(context, this::changed, deadlines);
-    this.launcher = new Launcher(context, manifests);
+    this.launcher =
+        new Launcher(
+            context,
+            manifests,
+            () -> byAttempt.values().stream().anyMatch(tracked -> tracked.launched));
     this.leftovers = new Leftovers(context, evictor);
+    this.stalls = new Stalls(context);
   }
 
   /** Takes in a pod that the store knows, and the API server is yet to tell of. */
@@ -120,6 +125,7 @@ final class PodMirror {
     if (launcher.seen(id)) {
       attach(tracked, id);
       evictor.evict(tracked);
+      stalls.watch(tracked, id);
     }
   }
 
@@ -158,6 +164,12 @@ final class PodMirror {
           "pod %s was bound to %s by someone else"
               .formatted(pod.metadata().key(), pod.spec().nodeName()));
     } else if (tracked.isOver()) {
+      if (tracked.launched
+          && pod.hasEnded()
+          && !pod.hasRun()
+          && (live.stop() != null || Kubelets.hasRefused(pod))) {
+        context.writes.accept(new Write.Silent(attempt.id()));
+      }
       Kubelets.refusesAll(pod).ifPresent(cause -> nodes.rest(attempt.node(), cause));
       long at =
           Endings.finishedAt(pod)
@@ -171,19 +183,7 @@ final class PodMirror {
     } else if (pod.isBeingDeleted()) {
       context.pods().stop(attempt.id(), Endings.outside(pod, nodes.isLost(attempt.node())));
     } else if (tracked.launched) {
-      Kubelets.trouble(pod).ifPresent(trouble -> bear(tracked, attempt.id(), trouble));
-    }
-  }
-
-  /** The kubelet tries again by itself, and a registry may well be back by then. */
-  private void bear(TrackedPod tracked, AttemptId id, Kubelets.Trouble trouble) {
-    Duration patience = context.clients.patience.toStart();
-    if (tracked.troubledSince == null) {
-      tracked.troubledSince = context.now;
-      context.after(patience, () -> settle(tracked));
-    }
-    if (trouble.isHopeless() || context.now - tracked.troubledSince >= patience.toMillis()) {
-      context.pods().stop(id, trouble.stop());
+      stalls.review(tracked, attempt.id());
     }
   }
 

@@ -114,9 +114,14 @@ final class Preparer {
 
   /** Returns whether it is done with. */
   private boolean settle(Batch batch) {
-    batch.members.removeIf(
-        placed ->
-            placed.pod().isBound() || context.pods().attempt(placed.attempt().id()).isEmpty());
+    batch.members.removeIf(placed -> placed.pod().isBound());
+    if (batch.members.removeIf(placed -> context.pods().attempt(placed.attempt().id()).isEmpty())) {
+      batch.members.forEach(
+          placed ->
+              undo.accept(
+                  placed, "another member of its gang lost its place before it could be bound"));
+      return true;
+    }
     if (batch.members.stream()
         .flatMap(placed -> context.live(placed.tracked()).stream())
         .anyMatch(live -> live.stop() != null)) {

@@ -3,16 +3,17 @@
 # it needs only sleep. Process 1 is the pod's own, and no part of the task.
 notes=/dev/shm/.candor
 
-# Sets main, others and, for the signal with this number, handlers.
+# Sets main, others, the shells among those and, for the signal with this number, handlers.
 scan() {
-  main='' others='' handlers=''
+  main='' others='' shells='' handlers=''
   for folder in /proc/[0-9]*; do
-    pid=${folder#/proc/} state=Z parent='' caught=0
+    pid=${folder#/proc/} state=Z parent='' caught=0 ignored=0
     case $pid in 1 | "$$") continue ;; esac
     while read -r key value _; do
       case $key in
         State:) state=$value ;;
         PPid:) parent=$value ;;
+        SigIgn:) ignored=$((0x${value#????????} >> ($1 - 1) & 1)) ;;
         SigCgt:) caught=$((0x${value#????????} >> ($1 - 1) & 1)) ;;
       esac
     done 2>/dev/null <"$folder/status"
@@ -24,6 +25,7 @@ scan() {
     else
       others="$others $pid"
     fi
+    [ "$parent$ignored" != 01 ] || shells="$shells $pid"
   done
   others=${others# }
 }
@@ -66,6 +68,10 @@ stop() {
   fi
   scan 15
   [ -n "$others" ] || return 0
+  # A step's interactive shell ignores SIGTERM.
+  for pid in $shells; do
+    [ "$pid" = "$main" ] || kill -HUP "$pid"
+  done
   case "$handlers " in
     *" $main "*)
       kill -TERM $main $others

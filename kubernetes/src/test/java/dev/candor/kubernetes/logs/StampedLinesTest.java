@@ -19,7 +19,7 @@ class StampedLinesTest {
   private String copy(String... answers) throws IOException {
     for (String answer : answers) {
       String stamped = answer.replaceAll("@(\\d)", "2030-01-01T02:00:0$1.000000000+02:00");
-      new StampedLines(LogFile.load(folder), () -> {})
+      new StampedLines(LogFile.load(folder), false, () -> {})
           .copy(new ByteArrayInputStream(stamped.getBytes(StandardCharsets.UTF_8)));
     }
     return new String(LogFile.load(folder).read(0, 1_000).bytes(), StandardCharsets.UTF_8);
