@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -18,9 +17,6 @@ final class StampedLines {
   private static final byte[] GAP =
       "\n[candor: some output may be missing here, because its kubelet has rotated the log]\n"
           .getBytes(StandardCharsets.UTF_8);
-
-  /** Lines of stdout and stderr may be out of order by so much. */
-  private static final Duration DISORDER = Duration.ofMillis(50);
 
   private static final int SHORTEST_STAMP = 20;
   private static final int LONGEST_STAMP = 40;
@@ -110,11 +106,13 @@ final class StampedLines {
     if (sought != null && sought.stamp().equals(line)) {
       known = copy.length() - sought.offset();
       sought = null;
-    } else if (sought != null && time(line).isAfter(time(sought.stamp()).plus(DISORDER))) {
+    } else if (sought != null && time(line).isAfter(time(sought.stamp()))) {
       fresh.writeBytes(missesNothing ? new byte[0] : GAP);
       sought = null;
     }
-    if (sought == null && (latest == null || !latest.stamp().equals(line))) {
+    // Lines of stdout and stderr may be out of order, and none before the mark may be later than
+    // it.
+    if (sought == null && (latest == null || line.compareTo(latest.stamp()) > 0)) {
       latest = new LogFile.Mark(line, copy.length() + fresh.size() - known);
     }
   }
