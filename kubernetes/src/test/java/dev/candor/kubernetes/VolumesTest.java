@@ -111,7 +111,7 @@ class VolumesTest extends Scheduling {
         () ->
             assertThat(attempts("pair"))
                 .extracting(AttemptView::termination)
-                .contains(Termination.LAUNCH_FAILED));
+                .containsExactly(Termination.LAUNCH_FAILED, Termination.LAUNCH_FAILED));
     waits("app", "gang_incomplete");
   }
 

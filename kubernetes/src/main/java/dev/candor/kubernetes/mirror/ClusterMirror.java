@@ -135,6 +135,9 @@ public final class ClusterMirror implements Orchestrator.Mirror, View.Follower {
     if (devicesChanged) {
       reviewDevices();
     }
+    if (context.current) {
+      pods.binder.preparer.leave(nodes::isLost);
+    }
     Set<String> turned = nodes.review();
     if (!turned.isEmpty()) {
       pods.changed(

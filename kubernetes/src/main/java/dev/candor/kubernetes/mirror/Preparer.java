@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,6 +111,20 @@ final class Preparer {
     if (!batches.isEmpty()) {
       lookAfter(BETWEEN_LOOKS);
     }
+  }
+
+  /** Comes before the scheduler hears of lost nodes, which would end a task whose pod never ran. */
+  void leave(Predicate<String> isLost) {
+    batches.removeIf(
+        batch -> {
+          batch.members.removeIf(placed -> placed.pod().isBound());
+          Optional<Placed> stranded =
+              batch.members.stream()
+                  .filter(placed -> isLost.test(placed.attempt().node()))
+                  .findFirst();
+          stranded.ifPresent(placed -> giveBack(batch, placed, "the node was lost"));
+          return stranded.isPresent();
+        });
   }
 
   /** Returns whether it is done with. */
