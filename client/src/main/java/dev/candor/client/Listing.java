@@ -2,10 +2,11 @@ package dev.candor.client;
 
 import dev.candor.model.api.Page;
 import dev.candor.model.text.Json;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A list on the server, which is fetched only when one of these methods asks for it. */
@@ -30,16 +31,24 @@ public final class Listing<T> {
 
   /** The first items as one page, in as many requests as it takes. */
   public Reply<Page<T>> first(int limit) {
-    Reply<Page<T>> reply = page(Math.min(limit, LARGEST_PAGE), null);
-    if (reply.value().items().size() >= limit || reply.value().next() == null) {
-      return reply;
-    }
-    ObjectNode whole = tree(reply);
-    ArrayNode items = whole.withArrayProperty("items");
-    while (whole.hasNonNull("next") && items.size() < limit) {
-      ObjectNode more =
-          tree(page(Math.min(limit - items.size(), LARGEST_PAGE), whole.path("next").asString()));
-      items.addAll(more.withArrayProperty("items"));
+    List<Reply<Page<T>>> pages = new ArrayList<>();
+    List<T> items = new ArrayList<>();
+    String next = null;
+    do {
+      pages.add(page(Math.min(limit - items.size(), LARGEST_PAGE), next));
+      items.addAll(pages.getLast().value().items());
+      next = pages.getLast().value().next();
+    } while (next != null && items.size() < limit);
+    return pages.size() == 1
+        ? pages.getFirst()
+        : Reply.joining(pages, new Page<>(items, next), () -> joined(pages));
+  }
+
+  private String joined(List<Reply<Page<T>>> pages) {
+    ObjectNode whole = tree(pages.getFirst());
+    for (Reply<?> page : pages.subList(1, pages.size())) {
+      ObjectNode more = tree(page);
+      whole.withArrayProperty("items").addAll(more.withArrayProperty("items"));
       whole.set("next", more.get("next"));
       if (more.path("partial").asBoolean(false)) {
         whole
@@ -48,7 +57,7 @@ public final class Listing<T> {
             .addAll(more.withArrayProperty("missing"));
       }
     }
-    return reply(Json.MAPPER.writeValueAsString(whole));
+    return Json.MAPPER.writeValueAsString(whole);
   }
 
   /** Every item, as one page. */
