@@ -53,8 +53,7 @@ final class Endpoint {
     this.server = server;
     this.token = token;
     this.context = tls;
-    // Connections are kept for reuse by factory, so there must be only one.
-    this.tls = tls == null ? null : tls.getSocketFactory();
+    this.tls = tls == null ? null : Tls.factory(tls);
   }
 
   URI address() {

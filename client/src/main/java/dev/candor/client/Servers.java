@@ -130,6 +130,10 @@ final class Servers {
       for (int step = 0; step < endpoints.size(); step++) {
         int index = (first + step) % endpoints.size();
         Endpoint endpoint = endpoints.get(index);
+        if (Thread.currentThread().isInterrupted()) {
+          // Whoever wanted this has given up, so it must not take effect later.
+          throw interrupted(endpoint);
+        }
         boolean sent = false;
         try {
           if (endpoints.size() > 1 && (repeat == Repeat.SETS || repeat == Repeat.DIFFERS)) {
@@ -186,10 +190,13 @@ final class Servers {
             : new IllegalStateException(wrapper);
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
-        throw new UnreachableException(
-            endpoint.address(), new InterruptedIOException("interrupted"));
+        throw interrupted(endpoint);
       }
     }
+  }
+
+  private static UnreachableException interrupted(Endpoint endpoint) {
+    return new UnreachableException(endpoint.address(), new InterruptedIOException("interrupted"));
   }
 
   private Duration patience(Repeat repeat, ClientException fault) {

@@ -9,12 +9,22 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.Map;
+import java.util.WeakHashMap;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Trust in a server whose certificate no public authority has signed. */
 public final class Tls {
+  /** Connections are kept for reuse by factory, and a context makes a new one each time. */
+  private static final Map<SSLContext, SSLSocketFactory> FACTORIES = new WeakHashMap<>();
+
   private Tls() {}
+
+  static synchronized SSLSocketFactory factory(SSLContext context) {
+    return FACTORIES.computeIfAbsent(context, SSLContext::getSocketFactory);
+  }
 
   /**
    * Trusts the certificates in a PEM file, and no others.
@@ -23,6 +33,13 @@ public final class Tls {
    */
   public static SSLContext trusting(Path caFile) throws IOException {
     try (InputStream pem = Files.newInputStream(caFile)) {
+      return trusting(pem);
+    }
+  }
+
+  /** The same for the bytes of such a file. */
+  public static SSLContext trusting(InputStream pem) throws IOException {
+    try {
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);
       for (Certificate certificate :

@@ -236,6 +236,15 @@ class CandorClientTest {
   }
 
   @Test
+  void anInterruptedThreadSendsNothing() {
+    Thread.currentThread().interrupt();
+    assertThatThrownBy(() -> client.submit("command: work", null))
+        .isInstanceOf(UnreachableException.class);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(requests).isEmpty();
+  }
+
+  @Test
   void pagesAreJoinedWithEveryDigitAndField() {
     answer(200, JSON, "{\"items\":[{\"job\":\"2\",\"new\":true}],\"next\":\"a+b\"}");
     answer(
