@@ -21,7 +21,7 @@ final class CompletionCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String script =
-        AutoComplete.bash("candor", Main.parser(context, ""))
+        AutoComplete.bash("candor", Commands.parser(context, ""))
             // The parser takes a FILE that may be "-" for mere text, and would offer no files.
             .replace("compopt +o default", "compopt -o default");
     context

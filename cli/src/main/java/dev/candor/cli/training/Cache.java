@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,8 +41,11 @@ record Cache(Path file, List<Path> jars, List<String> tuning, Path work) {
     return command;
   }
 
-  void record(Class<?> lesson, List<String> arguments) throws IOException, InterruptedException {
-    run(new ProcessBuilder(recording(lesson, arguments)).directory(work.toFile()));
+  void record(Class<?> lesson, List<String> arguments, Map<String, String> env)
+      throws IOException, InterruptedException {
+    ProcessBuilder command = new ProcessBuilder(recording(lesson, arguments));
+    command.environment().putAll(env);
+    run(command.directory(work.toFile()));
   }
 
   void assemble() throws IOException, InterruptedException {

@@ -91,33 +91,30 @@ final class ClientLesson {
     }
 
     Rehearsal.expect(2, "status --attempt 1", "");
-    step();
+    Rehearsal.expect(0, "slurm srun --label true", "", inJob(Path.of("").toAbsolutePath()));
   }
 
-  /** On its job's first node, an srun needs no server. */
-  private static void step() throws IOException {
-    Path scratch = Path.of("").toAbsolutePath();
+  /** The variables of a job's first node, where an srun needs no server. */
+  static Map<String, String> inJob(Path scratch) throws IOException {
     Files.createDirectories(scratch.resolve("slurm"));
-    Rehearsal.expect(
-        0,
-        "slurm srun --label true",
-        "",
-        Map.of(
-            "SLURM_JOB_ID",
-            "1",
-            "SLURM_NTASKS",
-            "2",
-            "CANDOR_BATCH_JOB",
-            "1",
-            "CANDOR_NODE",
-            "n1",
-            "CANDOR_BATCH_CPUS",
-            "2",
-            "CANDOR_GPUS",
-            "0",
-            "CANDOR_SCRATCH",
-            scratch.toString(),
-            "PATH",
-            "/usr/bin:/bin"));
+    return Map.of(
+        "SLURM_JOB_ID",
+        "1",
+        "SLURM_NTASKS",
+        "2",
+        "CANDOR_BATCH_JOB",
+        "1",
+        "CANDOR_NODE",
+        "n1",
+        "CANDOR_BATCH_CPUS",
+        "2",
+        "CANDOR_GPUS",
+        "0",
+        "CANDOR_SCRATCH",
+        scratch.toString(),
+        "_JAVA_SR_SIGNUM",
+        "40",
+        "PATH",
+        "/usr/bin:/bin");
   }
 }

@@ -1,14 +1,15 @@
 package dev.candor.cli.training;
 
 import dev.candor.agent.disk.Trees;
+import dev.candor.cli.Main;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -48,12 +49,9 @@ public final class Training {
 
   private static void train(Path lib, Path folder, Path work, Path commands)
       throws IOException, InterruptedException {
-    List<Path> jars = new ArrayList<>();
+    List<Path> jars;
     try (Stream<Path> files = Files.list(lib)) {
-      for (Path jar : files.sorted().toList()) {
-        boolean old = jar.getFileName().toString().startsWith("picocli-");
-        jars.add(old ? OldClasses.upgrade(jar, folder) : jar);
-      }
+      jars = files.sorted().toList();
     }
     Cache server = new Cache(folder.resolve("server.aot"), jars, List.of(), work);
     Cache client =
@@ -65,8 +63,12 @@ public final class Training {
             work);
 
     // The server's lesson runs the clients' while its server is up.
-    server.record(ServerLesson.class, client.recording(ClientLesson.class, List.of()));
-    for (Cache cache : List.of(client, server)) {
+    server.record(ServerLesson.class, client.recording(ClientLesson.class, List.of()), Map.of());
+    // A JVM loads its whole cache as it starts, and a step on its own node needs a third of a
+    // client's.
+    Cache step = new Cache(folder.resolve("step.aot"), client.jars(), client.tuning(), work);
+    step.record(Main.class, List.of("slurm", "srun", "--label", "true"), ClientLesson.inJob(work));
+    for (Cache cache : List.of(client, server, step)) {
       cache.assemble();
       // The JVM trusts the file, so a crash must not leave it cut short.
       try (FileChannel file = FileChannel.open(cache.file(), StandardOpenOption.WRITE)) {
@@ -79,6 +81,7 @@ public final class Training {
     for (String command : ServerLesson.COMMANDS) {
       Files.write(commands.resolve(command), server.argumentFile());
     }
+    Files.write(commands.resolve("srun-alone"), step.argumentFile());
     for (String daemon : List.of("agent", "vouch")) {
       Files.write(commands.resolve(daemon), Cache.argumentFile(List.of(), only(AGENT_JARS, jars)));
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.candor.cli.Main;
+import dev.candor.cli.Commands;
 import dev.candor.cli.command.Context;
 import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
@@ -105,7 +105,7 @@ class DocsTest {
   }
 
   static ParseResult parse(List<String> words) {
-    return Main.parser(Context.system(), words.isEmpty() ? "" : words.getFirst())
+    return Commands.parser(Context.system(), words.isEmpty() ? "" : words.getFirst())
         .parseArgs(words.toArray(String[]::new));
   }
 
@@ -119,7 +119,7 @@ class DocsTest {
 
   @Test
   void theExamplesOfEveryHelpParse() {
-    assertThat(helpExamples(Main.parser(Context.system(), "")))
+    assertThat(helpExamples(Commands.parser(Context.system(), "")))
         .hasSizeGreaterThan(50)
         .allSatisfy(DocsTest::parse);
   }
@@ -135,7 +135,7 @@ class DocsTest {
   @ParameterizedTest
   @MethodSource("pages")
   void theCommandsInSentencesNameOnlyWhatExists(Page page) {
-    CommandLine root = Main.parser(Context.system(), "");
+    CommandLine root = Commands.parser(Context.system(), "");
     assertThat(page.spans().flatMap(span -> Shell.calls(span.replaceAll("[\\[\\]]", "")).stream()))
         .allSatisfy(
             words -> {

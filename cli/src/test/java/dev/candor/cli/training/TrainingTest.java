@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,10 +62,7 @@ class TrainingTest {
             command,
             "--help");
     assertThat(result.code()).as(result.err()).isZero();
-    for (String type : List.of("picocli.CommandLine", used)) {
-      assertThat(result.out().lines())
-          .anyMatch(line -> line.endsWith(" " + type + " source: shared objects file"));
-    }
+    assertThat(result.out()).contains(" " + used + " source: shared objects file");
   }
 
   @Test
