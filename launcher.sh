@@ -1,6 +1,9 @@
 # shellcheck shell=sh disable=SC2154
-# What ./candor, an archive's bin/candor and bench/run share: finding a JDK, building, and starting
-# the JVM. Those that build set "root" to the checkout, and "built" to the file that is written last.
+# What ./candor, an archive's bin/candor and bench/run share: finding a JDK, building, and running
+# a command in a warm JVM or in a new one. Those that build set "root" to the checkout, and "built" to
+# the file that is written last.
+
+vacant=
 
 fail() {
   printf 'candor: %s\n' "$1" >&2
@@ -69,6 +72,160 @@ columns() {
   case ${size#* } in
     '' | 0) echo 100 ;;
     *) echo "${size#* }" ;;
+  esac
+}
+
+# Sets "reads" and "writes" to whether a step may take the terminal, and "stdout" and "stderr" to widths.
+find_terminals() {
+  stdout=0
+  stderr=0
+  if [ -t 1 ]; then
+    { stdout=$(columns <&9); } 9<&1
+  fi
+  if [ -t 2 ]; then
+    stderr=$(columns <&2)
+  fi
+
+  # A step takes the terminal only if no stream is redirected.
+  reads=false
+  writes=false
+  [ ! -t 0 ] || reads=true
+  [ ! -t 1 ] || [ ! -t 2 ] || writes=true
+}
+
+# Whether this command is any business of a warm JVM's. Most only ask a server. The last three may
+# hold an agent, and a warm JVM leaves their cgroup to them.
+concerns_warm() {
+  case ${CANDOR_WARM_SECONDS:-} in
+    *[!0-9]* | ??????????*)
+      fail "CANDOR_WARM_SECONDS is not a number of seconds; write it like 180, or 0 for no warm JVM."
+      ;;
+  esac
+  [ "${CANDOR_WARM_SECONDS:-1}" -gt 0 ] || return 1
+  # What stayed behind in a job would count against it, and keep it from ending.
+  [ -z "${CANDOR_JOB:-}${SLURM_JOB_ID:-}" ] || return 1
+  case ${1:-}/${2:-} in
+    submit/* | jobs/* | status/* | why/* | update/* | logs/* | cancel/* | signal/* | requeue/* | \
+      retry/* | hold/* | release/* | nodes/* | drain/* | resume/* | queues/* | preemptions/* | usage/* | \
+      waste/* | whoami/* | slurm/sbatch | slurm/squeue | slurm/sacct | slurm/scancel | slurm/scontrol | \
+      slurm/sinfo | slurm/sacctmgr | slurm/sshare) ;;
+    agent/* | up/* | run/*) return 0 ;;
+    *) return 1 ;;
+  esac
+  # Options need a JVM of their own, and a closed stream cannot be relayed.
+  [ -z "${CANDOR_JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}" ] &&
+    [ -e /proc/$$/fd/0 ] && [ -e /proc/$$/fd/1 ] && [ -e /proc/$$/fd/2 ]
+}
+
+# Sets "doors" to this account's folder of warm JVMs, or fails if another has taken its name.
+# shellcheck disable=SC3067 # Linux's shells have -O.
+find_doors() {
+  while read -r key value _ && [ "$key" != Uid: ]; do :; done 2>/dev/null </proc/$$/status || return 1
+  doors=/tmp/candor-warm-$value
+  case ${XDG_RUNTIME_DIR:-} in
+    /*) [ ! -O "$XDG_RUNTIME_DIR" ] || doors=$XDG_RUNTIME_DIR/candor-warm-$value ;;
+  esac
+  [ ! -L "$doors" ] && { [ -O "$doors" ] || [ ! -e "$doors" ]; }
+}
+
+# Exits, if a warm JVM has run the command. Else nothing has been done, and "vacant" is the door at
+# which one should start, if any. cli.warm.Conversation has the other side of this conversation.
+# shellcheck disable=SC3067,SC2094 # A FIFO opens without waiting while it is also open both ways.
+ask_warm() {
+  concerns_warm "$@" && find_doors || return 0
+  find_terminals
+  trap '' PIPE
+  for door in "$doors/1" "$doors/2" "$doors/3" "$doors/4"; do
+    answer=dead
+    if [ -p "$door" ] && [ -O "$door" ]; then
+      knock "$#" 4<>"$door" 3>"$door" 4<&- || true
+    fi
+    case $answer in
+      dead) vacant=${vacant:-$door} ;;
+      other) ;;
+      *)
+        vacant=
+        break
+        ;;
+    esac
+  done
+  trap - PIPE
+  case $1 in
+    agent | up | run) vacant= ;;
+  esac
+}
+
+# The door is on 3, and the argument is the number of the user's.
+# shellcheck disable=SC2094 # Likewise.
+knock() {
+  [ -p /proc/$$/fd/3 ] && echo 2>/dev/null >&3 || return
+  answer=no
+  mkfifo -m 600 "$doors/$$.down" "$doors/$$.up" 2>/dev/null || return
+  converse "$1" 7<>"$doors/$$.down" 5<"$doors/$$.down" 4<>"$doors/$$.up" 6>"$doors/$$.up" 4<&-
+}
+
+# The JVM speaks on 5, and listens on 6.
+converse() {
+  # A read has no time limit here, but it ends with the last writer.
+  sleep 5 >&7 2>&7 3>&- 5<&- 6>&- &
+  exec 7>&-
+  if echo "$$ $1 $reads $stdout $stderr" 2>/dev/null >&3; then
+    read -r answer <&5 || answer=late
+  else
+    answer=dead
+  fi
+  { [ "$answer" = late ] || kill -s KILL $!; wait $!; } 2>/dev/null
+  case $answer in
+    yes) relay ;;
+    # It ends once it finds its door gone, and the next command starts another.
+    late) rm -f "$door" "$doors/$$.down" "$doors/$$.up" ;;
+    dead) rm -f "$doors/$$.down" "$doors/$$.up" ;;
+  esac
+}
+
+# Reads and writes for the JVM, since only this process has the streams as the caller opened them.
+# From the first line on, the command may take effect, so it is never run another way.
+relay() {
+  reply=
+  while echo "$reply" 2>/dev/null >&6 && await_order; do
+    reply=
+    case $order in
+      out\ *) put "${order#* }" 7>&1 ;;
+      err\ *) put "${order#* }" 7>&2 ;;
+      in)
+        reply=$(
+          exec 2>/dev/null 3>&- 5<&- 6>&-
+          { dd bs=65536 count=1 || exit; echo; } | base64 -w 0
+        )
+        ;;
+      exit\ *) exit "${order#* }" ;;
+    esac
+  done
+  fail "the warm JVM ended amid this command, which may have taken effect; look before you repeat it."
+}
+
+# The codes are a JVM's. While it reads or writes for the caller, a shell would put a trap off.
+await_order() {
+  trap 'exit 129' HUP
+  trap 'exit 130' INT
+  trap 'exit 143' TERM
+  IFS= read -r order <&5 || return
+  trap - HUP INT TERM
+}
+
+# Writes to 7 a text with printf's escapes, or so many bytes from the JVM. It ends as Java's commands do.
+put() {
+  case $1 in
+    text\ *)
+      ! printf %b "${1#* }" 2>/dev/null >&7 || return 0
+      # A shell does not say why.
+      cause=$(echo | LC_ALL=C cat 2>&1 >&7)
+      ;;
+    *) ! cause=$(LC_ALL=C exec head -c "${1#* }" 2>&1 <&5 >&7 6>&-) || return 0 ;;
+  esac
+  case $cause in
+    *'Broken pipe'*) exit 141 ;;
+    *) fail "cannot write the output: ${cause##*: }" ;;
   esac
 }
 
@@ -151,6 +308,15 @@ train() {
   ) 9<"$caches"
 }
 
+# Starts a warm JVM at the vacant door, for later commands. The arguments give it its classes.
+start_warm() {
+  "$root/libexec/candor-warm" "$vacant" "$jdk/bin/java" -XX:TieredStopAtLevel=1 \
+    -XX:CompileThresholdScaling=0.1 -XX:+UseSerialGC -XX:-UsePerfData -Xms16m -Xmn8m -XX:-ShrinkHeapInSteps \
+    -XX:TrimNativeHeapInterval=10000 -XX:-MaxFDLimit -XX:+UseCompactObjectHeaders \
+    --enable-native-access=ALL-UNNAMED -Dcandor.environ=/dev/fd/8 -Dcandor.libexec="$root/libexec" \
+    "$@" dev.candor.cli.warm.WarmJvm "$vacant" "$bin/candor" "$jar" </dev/null >/dev/null 2>&1 || true
+}
+
 # Becomes the JVM. The first two arguments are the folders that hold lib/ and the command, and the
 # rest are the user's.
 launch() {
@@ -162,21 +328,7 @@ launch() {
   # Java would take the first file that it opens for its stdin.
   { true 3<&0; } 2>/dev/null || exec </dev/null
 
-  stdout=0
-  stderr=0
-  if [ -t 1 ]; then
-    { stdout=$(columns <&9); } 9<&1
-  fi
-  if [ -t 2 ]; then
-    stderr=$(columns <&2)
-  fi
-
-  # A step takes the terminal only if no stream is redirected.
-  reads=false
-  writes=false
-  [ ! -t 0 ] || reads=true
-  [ ! -t 1 ] || [ ! -t 2 ] || writes=true
-
+  find_terminals
   tune "${1:-}"
   case ${1:-} in
     submit | run | shell | retry | rsh) submits=yes ;;
@@ -202,7 +354,13 @@ launch() {
     '' | -* | *[!a-z]*) trained=$cache/commands/help ;;
     *) trained=$cache/commands/$1 ;;
   esac
+  case ${1:-}/${2:-}/${CANDOR_BATCH_CPUS:-} in
+    slurm/srun/ | slurm/srun/*,*) ;;
+    # In a job of one node, a step needs no server.
+    slurm/srun/*) trained=$cache/commands/srun-alone ;;
+  esac
   if [ -n "$cache" ] && [ -f "$trained" ]; then
+    [ -z "$vacant" ] || start_warm "@$trained"
     set -- "@$trained" dev.candor.cli.Main "$@"
   else
     case ${1:-} in
@@ -210,6 +368,7 @@ launch() {
       agent | up | run | slurm | rsh) ;;
       *) [ -z "$cache" ] || [ -d "$cache/commands" ] || train 2>/dev/null || true ;;
     esac
+    [ -z "$vacant" ] || start_warm -cp "$home/lib/*"
     set -- -cp "$home/lib/*" dev.candor.cli.Main "$@"
   fi
 

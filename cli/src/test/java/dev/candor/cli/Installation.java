@@ -95,6 +95,7 @@ public final class Installation {
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
+    builder.environment().put("CANDOR_WARM_SECONDS", "0");
     builder.environment().putAll(env);
     if (!env.containsKey("PATH")) {
       builder.environment().put("PATH", home() + "/bin:/usr/sbin:/usr/bin:/sbin:/bin");

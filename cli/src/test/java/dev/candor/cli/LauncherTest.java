@@ -57,6 +57,7 @@ class LauncherTest {
     env.put("JAVA_HOME", jdk("the jdk", "25.0.1").toString());
     env.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
     env.put("LANG", "C");
+    env.put("CANDOR_WARM_SECONDS", "0");
   }
 
   private Path jdk(String name, String version) throws IOException {

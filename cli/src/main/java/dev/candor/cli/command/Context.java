@@ -6,6 +6,7 @@ import dev.candor.model.text.Words;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
@@ -23,6 +24,14 @@ import picocli.CommandLine;
  */
 public record Context(
     InputStream in, Output out, Output err, Map<String, String> env, Path folder, Clock clock) {
+
+  /** A width of 0 columns means that the stream is no terminal. */
+  public record Destination(OutputStream stream, int columns) {}
+
+  /** The stdin of another process. */
+  public interface Relayed {
+    boolean isTerminal();
+  }
 
   private static final ScopedValue<Context> OF_COMMAND = ScopedValue.newInstance();
 
@@ -44,24 +53,33 @@ public record Context(
 
   /** This process's own. The launcher finds out which streams are terminals. */
   public static Context system() {
-    Map<String, String> env = Shell.variables();
+    return of(
+        System.in,
+        new Destination(
+            new FileOutputStream(FileDescriptor.out),
+            Integer.getInteger("candor.stdout.columns", 0)),
+        new Destination(
+            new FileOutputStream(FileDescriptor.err),
+            Integer.getInteger("candor.stderr.columns", 0)),
+        Shell.variables(),
+        Path.of("").toAbsolutePath());
+  }
+
+  /** That of a process with these streams. */
+  public static Context of(
+      InputStream in,
+      Destination stdout,
+      Destination stderr,
+      Map<String, String> env,
+      Path folder) {
     boolean dumb = "dumb".equals(env.get("TERM"));
     Output out =
         new Output(
-            new FileOutputStream(FileDescriptor.out),
-            dumb ? 0 : Integer.getInteger("candor.stdout.columns", 0),
+            stdout.stream(),
+            dumb ? 0 : stdout.columns(),
             env.getOrDefault("NO_COLOR", "").isEmpty());
-    Output err =
-        out.beside(
-            new FileOutputStream(FileDescriptor.err),
-            dumb ? 0 : Integer.getInteger("candor.stderr.columns", 0));
-    return new Context(
-        System.in,
-        out,
-        err,
-        env,
-        Path.of("").toAbsolutePath(),
-        Clock.system(ZoneId.systemDefault()));
+    Output err = out.beside(stderr.stream(), dumb ? 0 : stderr.columns());
+    return new Context(in, out, err, env, folder, Clock.system(ZoneId.systemDefault()));
   }
 
   /** Whether it is this process's own, so that its terminal and its signals are the command's. */
@@ -70,7 +88,9 @@ public record Context(
   }
 
   public boolean readsTerminal() {
-    return isSystem() && Boolean.getBoolean("candor.stdin.terminal");
+    return in instanceof Relayed relayed
+        ? relayed.isTerminal()
+        : isSystem() && Boolean.getBoolean("candor.stdin.terminal");
   }
 
   /** An environment variable. An empty one counts as unset. */

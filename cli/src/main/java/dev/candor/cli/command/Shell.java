@@ -52,11 +52,13 @@ public final class Shell {
    */
   static Map<String, String> variables() {
     String copy = String.join("", lines(System.getProperty("candor.environ")));
-    if (copy.isEmpty()) {
-      return System.getenv();
-    }
+    return copy.isEmpty() ? System.getenv() : variables(Base64.getDecoder().decode(copy));
+  }
+
+  /** From the form that /proc has them in. */
+  public static Map<String, String> variables(byte[] environ) {
     Map<String, String> variables = new HashMap<>();
-    for (String pair : new String(Base64.getDecoder().decode(copy), UTF_8).split("\0", -1)) {
+    for (String pair : new String(environ, UTF_8).split("\0", -1)) {
       int sign = pair.indexOf('=');
       if (sign > 0) {
         variables.putIfAbsent(pair.substring(0, sign), pair.substring(sign + 1));

@@ -23,6 +23,9 @@ final class ThreeNodes implements AutoCloseable {
     this.folder = folder;
     env.put("XDG_DATA_HOME", folder.toString());
     env.put("HOME", folder.toString());
+    // The warm JVMs end with the folder.
+    env.put("XDG_RUNTIME_DIR", folder.toString());
+    env.put("CANDOR_WARM_SECONDS", "60");
     Files.writeString(
         folder.resolve("config.yaml"),
         "queues: {main: {}, short: {max_time_limit: 1h}}\nplacement: [{queue: main}]");

@@ -14,13 +14,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A person at a real pseudo-terminal, on which a line of shell runs. */
-final class Keyboard implements AutoCloseable {
+public final class Keyboard implements AutoCloseable {
   private final Terminal terminal = Terminal.open(100, 30);
   private final StringBuilder screen = new StringBuilder();
   private final Process process;
   private int seen;
 
-  Keyboard(Cli cli, String line) throws IOException {
+  public Keyboard(Cli cli, String line) throws IOException {
     Map<String, String> env = new HashMap<>(cli.env());
     env.putAll(Map.of("TERM", "xterm", "SHELL", "/bin/bash", "HOME", cli.folder().toString()));
     String start = "exec env --default-signal setsid --ctty bash -c \"$1\" <>\"$0\" >&0 2>&0";
@@ -28,7 +28,7 @@ final class Keyboard implements AutoCloseable {
         Installation.builder(cli.folder(), env, "sh", "-c", start, terminal.path(), line).start();
   }
 
-  Keyboard type(String keys) {
+  public Keyboard type(String keys) {
     terminal.master().write(keys.getBytes(UTF_8), () -> true);
     return this;
   }
@@ -39,13 +39,13 @@ final class Keyboard implements AutoCloseable {
   }
 
   /** Waits for the text to follow the last one that was seen. */
-  Keyboard see(String text) {
+  public Keyboard see(String text) {
     CandorProcess.await(() -> text + " in:\n" + screen.substring(seen), () -> shows(text));
     return this;
   }
 
   /** For keys whose effect is only there once something else has happened. */
-  Keyboard typeUntil(String keys, String text) {
+  public Keyboard typeUntil(String keys, String text) {
     CandorProcess.await(
         () -> text + " in:\n" + screen.substring(seen),
         () -> shows(text) || type(keys).shows(text));
