@@ -30,6 +30,13 @@ Figures = dict[str, object]
 
 PEERS: dict[str, type[Cluster]] = {"nomad": Nomad, "slurm": Slurm}
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "candor-peers"
+CALLS = 21
+# It prints the microseconds of each.
+STEPS = f"""#!/bin/bash
+for _ in $(seq {CALLS}); do
+  began=${{EPOCHREALTIME/[.,]}}; srun true || exit; echo $((${{EPOCHREALTIME/[.,]}} - began))
+done
+"""
 
 # The shell stays as process 1 to reap orphans; when it ends, so does everything in the namespace.
 # Slurm resolves addresses with AI_ADDRCONFIG, which fails if 127.0.0.1 is the only one.
@@ -120,6 +127,17 @@ def measure_floor(args: argparse.Namespace) -> Figures:
     return {**throughput(args.tasks, elapsed / 1000), "submit_to_start_ms": spread(delays)}
 
 
+def calls(cluster: Cluster, *command: str) -> dict[str, float]:
+    return spread([milliseconds(lambda: cluster.run(*command)) for _ in range(CALLS)])
+
+
+def slurm_commands(cluster: Slurm) -> Figures:
+    sbatch = calls(cluster, "sbatch", "--hold", "--wrap=true")
+    cluster.run("sbatch", "--wait", "--output=steps", stdin=STEPS)
+    steps = [int(line) / 1000 for line in (cluster.work / "steps").read_text().splitlines()]
+    return {"sbatch_ms": sbatch, "srun_ms": spread(steps)}
+
+
 def measure_peer(cluster: Cluster, tasks: int, singles: int) -> Figures:
     time.sleep(3)
     idle_rss, idle_pss = daemon_memory(cluster, "VmRSS:"), total_pss()
@@ -150,13 +168,12 @@ def measure_peer(cluster: Cluster, tasks: int, singles: int) -> Figures:
         "failed_tasks": cluster.failed(),
         "log_lines": cluster.log_lines() - logged,
         "submit_to_start_ms": spread(delays),
-        "status_call_ms": spread(
-            [milliseconds(lambda: cluster.run(*cluster.STATUS)) for _ in range(5)]
-        ),
+        "status_call_ms": calls(cluster, *cluster.STATUS),
         "idle_rss_mib": idle_rss,
         "peak_rss_mib": daemon_memory(cluster, "VmHWM:"),
         "idle_total_pss_mib": idle_pss,
         "peak_total_pss_mib": peak_pss,
+        **(slurm_commands(cluster) if isinstance(cluster, Slurm) else {}),
     }
 
 

@@ -36,7 +36,7 @@ def measure(system: str) -> None:
     ]
     if system == "Slurm":
         run("xargs", "-P2", "-I@", "sbatch", "--hold", "--wrap=true", stdin="x\n" * JOBS)
-    else:  # The same jobs, without a JVM for each.
+    else:  # The same jobs, in one request.
         run(
             CANDOR,
             "submit",
@@ -61,7 +61,10 @@ def candor() -> None:
     run("flock", str(HERE.parent.parent / "cli/target/cache"), "true")
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(
-            HOME=folder, XDG_DATA_HOME=folder, PATH=f"{folder}/bin:{os.environ['PATH']}"
+            HOME=folder,
+            XDG_DATA_HOME=folder,
+            XDG_RUNTIME_DIR=folder,  # The warm JVM ends with it.
+            PATH=f"{folder}/bin:{os.environ['PATH']}",
         )
         run(CANDOR, "slurm-commands", f"{folder}/bin")
         with subprocess.Popen([CANDOR, "up", "--listen=127.0.0.1:0", "--log-level=warn"]) as up:

@@ -23,7 +23,7 @@ public final class CompareCommand implements Callable<Integer> {
       names = "--only",
       paramLabel = "PART",
       split = ",",
-      description = "Any of array, jobs, start, status, memory and placement. Default: all.")
+      description = "Any of array, jobs, start, commands, memory and placement. Default: all.")
   private Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(
@@ -52,8 +52,12 @@ public final class CompareCommand implements Callable<Integer> {
       Report.progress("Measuring candor simulate...");
       card.placement(Placements.perSecond());
     }
-    if (!parts.equals(Set.of(Part.PLACEMENT))) {
+    if (!Set.of(Part.PLACEMENT, Part.COMMANDS).containsAll(parts)) {
       measureOneNode(card);
+    }
+    if (parts.contains(Part.COMMANDS)) {
+      Report.progress("Measuring Candor's commands...");
+      card.commands(CommandTimes.take(workload));
     }
     return report.print();
   }
@@ -77,9 +81,6 @@ public final class CompareCommand implements Callable<Integer> {
     }
     if (parts.contains(Part.START)) {
       card.start(array);
-    }
-    if (parts.contains(Part.STATUS)) {
-      card.status(array);
     }
     if (parts.contains(Part.MEMORY)) {
       card.memory(array);

@@ -21,7 +21,6 @@ record Measurements(
     Burst first,
     Burst warm,
     Samples warmStartDelays,
-    Samples statusCalls,
     OneNode.Memory afterwards) {
 
   static Measurements take(
@@ -45,7 +44,6 @@ record Measurements(
           bursts.getFirst(),
           Burst.median(bursts.subList(1, bursts.size())),
           node.startDelays(),
-          node.statusCalls(),
           node.memory());
     }
   }

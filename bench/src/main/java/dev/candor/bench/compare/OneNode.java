@@ -15,7 +15,6 @@ import dev.candor.model.job.TaskCounts;
 import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -34,7 +33,6 @@ import java.util.stream.Stream;
 final class OneNode {
   private static final String NODE = "node1";
   private static final int SUBMITTERS = 8;
-  private static final int STATUS_CALLS = 5;
   private static final JobFilter LIVE =
       JobFilter.ALL.states(
           Stream.of(JobState.values()).filter(state -> !state.hasEnded()).toList());
@@ -145,25 +143,6 @@ final class OneNode {
 
   private long logLines() {
     return server.log().lines().count() + agent.log().lines().count();
-  }
-
-  /** Milliseconds for each whole {@code candor status} of the newest job. */
-  Samples statusCalls() throws IOException {
-    String job = client.jobs(JobFilter.ALL).page(1, null).value().items().getFirst().id();
-    Path remarks = rig.folder().resolve("status.log");
-    ProcessBuilder status =
-        rig.candor(List.of("status", job, "--server", rig.address().toString()))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(remarks.toFile());
-    Samples calls = new Samples();
-    for (int i = 0; i < STATUS_CALLS; i++) {
-      long start = System.nanoTime();
-      if (status.start().onExit().join().exitValue() != 0) {
-        throw new Failure("candor status failed: " + Files.readString(remarks).strip());
-      }
-      calls.add((System.nanoTime() - start) / 1e6);
-    }
-    return calls;
   }
 
   /** Each task takes a slot and 32 MiB, as under Nomad. */

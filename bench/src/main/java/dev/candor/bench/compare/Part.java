@@ -8,7 +8,7 @@ enum Part {
   ARRAY,
   JOBS,
   START,
-  STATUS,
+  COMMANDS,
   MEMORY,
   PLACEMENT;
 
@@ -17,7 +17,8 @@ enum Part {
     return switch (this) {
       case ARRAY -> Set.of(Peer.SLURM, Peer.XARGS);
       case JOBS -> Set.of();
-      case START, STATUS, MEMORY -> Set.of(Peer.NOMAD);
+      case COMMANDS -> Set.of(Peer.NOMAD, Peer.SLURM);
+      case START, MEMORY -> Set.of(Peer.NOMAD);
       case PLACEMENT -> Set.of(Peer.YARN);
     };
   }

@@ -88,11 +88,20 @@ final class Scorecard {
         new Rival(Peer.NOMAD, "/submit_to_start_ms/max", null));
   }
 
-  void status(Measurements candor) {
+  void commands(CommandTimes candor) {
+    command("candor status", candor.status(), "/status_call_ms/median");
+    add(Figure.of("  In a JVM of its own", candor.coldStatus().median(), "ms"));
+    command("candor submit", candor.submit(), "/sbatch_ms/median");
+    command("sbatch", candor.sbatch(), "/sbatch_ms/median");
+    command("squeue", candor.squeue(), "/status_call_ms/median");
+    command("srun, in a job", candor.srun(), "/srun_ms/median");
+  }
+
+  private void command(String name, Samples calls, String ofSlurm) {
     add(
-        Figure.of("Status command", candor.statusCalls().median(), "ms"),
-        new Rival(Peer.NOMAD, "/status_call_ms/median", Target.atMost(5)),
-        new Rival(Peer.SLURM, "/status_call_ms/median", null));
+        Figure.of(name, calls.median(), "ms"),
+        new Rival(Peer.NOMAD, "/status_call_ms/median", Target.atMost(2)),
+        new Rival(Peer.SLURM, ofSlurm, null));
   }
 
   void memory(Measurements candor) {
