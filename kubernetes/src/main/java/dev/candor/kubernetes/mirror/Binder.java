@@ -1,15 +1,13 @@
 package dev.candor.kubernetes.mirror;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.kubernetes.api.Answer;
 import dev.candor.kubernetes.meaning.Devices;
 import dev.candor.kubernetes.meaning.Translator;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.job.Job;
-import dev.candor.model.pod.Application;
 import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.jobs.Lifecycle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,11 +42,15 @@ final class Binder {
 
   /** For an attempt that this turn's pass has started. */
   void started(Job job, Placed placed) {
-    if (requireNonNull(job.spec().application()).formsGang()) {
+    if (isGang(job)) {
       gangs.computeIfAbsent(job.id(), _ -> new ArrayList<>()).add(placed);
     } else {
       bind(List.of(placed));
     }
+  }
+
+  private static boolean isGang(Job job) {
+    return Lifecycle.of(job.spec()).stopsAsOne();
   }
 
   /** Comes after the last of those. */
@@ -74,12 +76,7 @@ final class Binder {
         .collect(Collectors.groupingBy(placed -> placed.attempt().id().job()))
         .forEach(
             (job, members) -> {
-              if (context
-                  .pods()
-                  .job(job)
-                  .map(its -> its.spec().application())
-                  .filter(Application::formsGang)
-                  .isPresent()) {
+              if (context.pods().job(job).filter(Binder::isGang).isPresent()) {
                 preparer.begin(members, PAUSE);
               } else {
                 members.forEach(placed -> preparer.begin(List.of(placed), PAUSE));

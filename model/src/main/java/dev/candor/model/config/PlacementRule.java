@@ -1,7 +1,7 @@
 package dev.candor.model.config;
 
+import dev.candor.model.people.Namespaces;
 import dev.candor.model.people.Person;
-import dev.candor.model.pod.Namespaces;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

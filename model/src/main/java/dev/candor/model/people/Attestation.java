@@ -1,6 +1,5 @@
 package dev.candor.model.people;
 
-import dev.candor.model.pod.Namespaces;
 import dev.candor.model.text.Coded;
 import dev.candor.model.text.Json;
 import dev.candor.model.text.Names;

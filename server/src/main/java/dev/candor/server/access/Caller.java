@@ -9,7 +9,8 @@ import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.Submitter;
 import dev.candor.model.people.Attestation;
 import dev.candor.model.people.Means;
-import dev.candor.model.pod.Namespaces;
+import dev.candor.model.people.Namespaces;
+import dev.candor.scheduler.jobs.Lifecycle;
 import dev.candor.server.loop.AccessCommands;
 import dev.candor.store.StoredToken;
 import java.time.Instant;
@@ -124,7 +125,7 @@ public record Caller(
     // A job of pods in the store may bear its namespace's bare name.
     return isAdmin()
         || (owns(job.user())
-            && (job.spec().application() == null || Namespaces.isUser(job.user())));
+            && (Lifecycle.of(job.spec()).ownsTasks() || Namespaces.isUser(job.user())));
   }
 
   /** The same for any job of this user's. */

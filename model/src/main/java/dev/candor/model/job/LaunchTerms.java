@@ -1,8 +1,7 @@
-package dev.candor.model.pod;
+package dev.candor.model.job;
 
 import dev.candor.model.constraint.NodeRule;
 import dev.candor.model.constraint.Toleration;
-import dev.candor.model.job.Constraints;
 import dev.candor.model.resource.Resources;
 import java.util.List;
 import java.util.Map;

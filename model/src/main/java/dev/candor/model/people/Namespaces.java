@@ -1,4 +1,4 @@
-package dev.candor.model.pod;
+package dev.candor.model.people;
 
 /** The pods of a namespace have a user of their own, whom no person's name is taken for. */
 public final class Namespaces {
