@@ -101,7 +101,6 @@ concerns_warm() {
       fail "CANDOR_WARM_SECONDS is not a number of seconds; write it like 180, or 0 for no warm JVM."
       ;;
   esac
-  [ "${CANDOR_WARM_SECONDS:-1}" -gt 0 ] || return 1
   # What stayed behind in a job would count against it, and keep it from ending.
   [ -z "${CANDOR_JOB:-}${SLURM_JOB_ID:-}" ] || return 1
   case ${1:-}/${2:-} in
@@ -112,6 +111,7 @@ concerns_warm() {
     agent/* | up/* | run/*) return 0 ;;
     *) return 1 ;;
   esac
+  [ "${CANDOR_WARM_SECONDS:-1}" -gt 0 ] || return 1
   # Options need a JVM of their own, and a closed stream cannot be relayed.
   [ -z "${CANDOR_JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}" ] &&
     [ -e /proc/$$/fd/0 ] && [ -e /proc/$$/fd/1 ] && [ -e /proc/$$/fd/2 ]
@@ -133,6 +133,12 @@ find_doors() {
 # shellcheck disable=SC3067,SC2094 # A FIFO opens without waiting while it is also open both ways.
 ask_warm() {
   concerns_warm "$@" && find_doors || return 0
+  case $1 in
+    agent | up | run) ;;
+    *) [ -e "$doors" ] || vacant=$doors/1 ;;
+  esac
+  # Until the folder is ours, another account could make it, and answer in the JVM's place.
+  [ -O "$doors" ] && [ ! -L "$doors" ] || return 0
   find_terminals
   trap '' PIPE
   for door in "$doors/1" "$doors/2" "$doors/3" "$doors/4"; do

@@ -8,6 +8,7 @@ import dev.candor.model.text.Words;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
@@ -165,12 +166,18 @@ final class Endpoint {
   /** Returns the answer's status. A streamed request is the one kind that the JDK never repeats. */
   private static int exchange(HttpURLConnection connection, @Nullable String body, boolean streamed)
       throws IOException {
-    if (body != null || streamed) {
-      byte[] bytes = Objects.requireNonNullElse(body, "").getBytes(UTF_8);
-      if (streamed) {
-        connection.setFixedLengthStreamingMode(bytes.length);
-      }
-      connection.setDoOutput(true);
+    byte[] bytes = Objects.requireNonNullElse(body, "").getBytes(UTF_8);
+    if (streamed) {
+      connection.setFixedLengthStreamingMode(bytes.length);
+    }
+    connection.setDoOutput(body != null || streamed);
+    connection.connect();
+    if (Thread.currentThread().isInterrupted()) {
+      // Its caller gave up while the server was slow to shake hands.
+      connection.disconnect();
+      throw new InterruptedIOException("interrupted");
+    }
+    if (connection.getDoOutput()) {
       try (OutputStream request = connection.getOutputStream()) {
         request.write(bytes);
       }

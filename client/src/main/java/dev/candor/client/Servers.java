@@ -12,8 +12,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -169,10 +169,8 @@ final class Servers {
 
   /** A slow answer is waited for, as long as the server shows that it is awake. */
   private static <T> T watched(Endpoint endpoint, Function<Endpoint, T> request, int checkMillis) {
-    CompletableFuture<T> answer =
-        CompletableFuture.supplyAsync(
-            () -> request.apply(endpoint),
-            Thread.ofPlatform().name("candor-request").daemon()::start);
+    FutureTask<T> answer = new FutureTask<>(() -> request.apply(endpoint));
+    Thread.ofPlatform().name("candor-request").daemon().start(answer);
     while (true) {
       try {
         return answer.get(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
@@ -189,6 +187,7 @@ final class Servers {
             ? cause
             : new IllegalStateException(wrapper);
       } catch (InterruptedException _) {
+        answer.cancel(true);
         Thread.currentThread().interrupt();
         throw interrupted(endpoint);
       }

@@ -58,7 +58,7 @@ final class SettingFlags {
     String advice =
         " is an MPI program, and each member would be rank 0 of 1; put mpirun before it, and give the gang launcher and one_per_node";
     if (Environments.findProgram(group.program(), context.env(), folder)
-        .flatMap(file -> MpiLibrary.of(file, context.env()))
+        .flatMap(file -> MpiLibrary.of(file, context.env(), folder))
         .isPresent()) {
       throw new Failure(Words.quote(group.program()) + advice);
     }

@@ -80,15 +80,14 @@ record Caller(
         || Stream.concat(arguments.stream(), settings).anyMatch(this::namesOwnFile);
   }
 
+  /** A pipe or a device could also hold the warm JVM up long after its caller has gone. */
   private boolean namesOwnFile(String word) {
-    Path file = folder.resolve(word);
-    try {
-      return OWN_FILE.matcher(file.toString()).find()
-          || (Files.isSymbolicLink(file)
-              && OWN_FILE.matcher(Files.readSymbolicLink(file).toString()).find());
-    } catch (IOException _) {
-      return true;
-    }
+    Path file = folder.resolve(word.replaceFirst("^--[\\w-]+=", ""));
+    boolean isSpecial =
+        Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
+    return OWN_FILE.matcher(word).find()
+        || OWN_FILE.matcher(file.toString()).find()
+        || (isSpecial && !file.toString().equals("/dev/null"));
   }
 
   private static boolean isSame(Path one, Path other) {

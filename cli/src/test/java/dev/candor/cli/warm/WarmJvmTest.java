@@ -159,8 +159,9 @@ class WarmJvmTest extends OnOneCluster {
         """
         trap : INT; candor whoami; rm cold; candor jobs; echo following
         candor logs -f %s; echo "code $?"; candor cancel --name asked; test -e cold; echo "cold $?"
-        """;
-    try (Keyboard keys = new Keyboard(new Cli(home, env, 0, ""), line.formatted(id))) {
+        """
+            .formatted(id);
+    try (Keyboard keys = new Keyboard(new Cli(home, env, 0, ""), line)) {
       keys.see("\033[").see("following");
       keys.typeUntil("\003", "code 130").see("[y/N]").type("y\n").see("cold 1");
     }

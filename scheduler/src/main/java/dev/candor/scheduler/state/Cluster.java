@@ -379,6 +379,7 @@ public final class Cluster {
             .map(ActiveAttempt::seat)
             .toList();
     nodes.put(node, taken);
+    shapes.cohorts().wakeUnless(_ -> false);
     inventory.reload(nodes.find(node.spec().name()).orElseThrow());
     emit(new Event.NodeChanged(node));
   }

@@ -19,12 +19,15 @@ public record MpiLibrary(Path file) {
   private static final byte[] ELF = {0x7f, 'E', 'L', 'F'};
 
   /** Empty also for a script, and for a program that loads one later, as Python does. */
-  public static Optional<MpiLibrary> of(Path program, Map<String, String> env) {
+  public static Optional<MpiLibrary> of(Path program, Map<String, String> env, Path folder) {
     try (InputStream start = Files.newInputStream(program)) {
       if (!Arrays.equals(start.readNBytes(ELF.length), ELF)) {
         return Optional.empty();
       }
-      ProcessBuilder ldd = new ProcessBuilder("ldd", program.toString()).redirectErrorStream(true);
+      ProcessBuilder ldd =
+          new ProcessBuilder("ldd", program.toString())
+              .directory(folder.toFile())
+              .redirectErrorStream(true);
       Environments.replace(ldd, env);
       return LINE.matcher(new String(ldd.start().getInputStream().readAllBytes(), UTF_8))
           .results()

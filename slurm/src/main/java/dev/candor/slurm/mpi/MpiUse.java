@@ -61,7 +61,7 @@ public final class MpiUse {
       if (!Files.isRegularFile(file) || seen.size() >= MOST_FILES || !seen.add(file)) {
         return Optional.empty();
       }
-      if (MpiLibrary.of(file, env).isPresent()) {
+      if (MpiLibrary.of(file, env, folder).isPresent()) {
         return Optional.of(word);
       }
       String text = Files.size(file) > LARGEST_SCRIPT ? "" : Files.readString(file);

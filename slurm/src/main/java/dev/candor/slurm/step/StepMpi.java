@@ -68,7 +68,7 @@ final class StepMpi implements AutoCloseable {
           "Invalid MPI type " + Words.quote(kind) + "; there are none, pmi2 and pmix");
     }
     // Open MPI's own daemons are not linked with its library, so they pass.
-    Optional<MpiLibrary> library = MpiLibrary.of(program, env);
+    Optional<MpiLibrary> library = MpiLibrary.of(program, env, Path.of("").toAbsolutePath());
     boolean linked = library.filter(MpiLibrary::isOpenMpi).isPresent();
     if (linked && kind.equals("none")) {
       throw new SlurmError(
