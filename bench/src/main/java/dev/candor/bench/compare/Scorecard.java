@@ -47,7 +47,7 @@ final class Scorecard {
   private void burst(String name, Burst burst) {
     add(
         Figure.of(name, burst.tasksPerSecond(), RATE),
-        new Rival(Peer.SLURM, "/tasks_per_second", Target.atLeast(6)),
+        new Rival(Peer.SLURM, "/tasks_per_second", Target.atLeast(9)),
         new Rival(Peer.XARGS, "/tasks_per_second", Target.atLeast(0.3)),
         new Rival(Peer.NOMAD, "/tasks_per_second", null));
     add(
@@ -118,7 +118,7 @@ final class Scorecard {
   void placement(double perSecond) {
     add(
         Figure.of("Simulation", perSecond, "placements/s"),
-        new Rival(Peer.YARN, "/containers_per_second", Target.atLeast(5)));
+        new Rival(Peer.YARN, "/containers_per_second", Target.atLeast(8)));
   }
 
   /** The pointer leads to a number in the peer's JSON, or to numbers that are to be summed. */
