@@ -130,10 +130,11 @@ final class Launcher {
               ? api.post(path + "/pods", manifests.pod(launch, options, node, offered))
               : named;
         },
-        answer -> refused(id, options, tries, answer));
+        answer -> refused(launch, tries, answer));
   }
 
-  private void refused(AttemptId id, JobOptions options, int tries, Answer answer) {
+  private void refused(Launch launch, int tries, Answer answer) {
+    AttemptId id = launch.id();
     if (!answer.message().contains("exceeded quota")) {
       context.after(
           answer.isFinal() ? Duration.ZERO : PAUSE,
@@ -145,7 +146,7 @@ final class Launcher {
         "tasks that have been given room wait for the quota of namespace %s; give their queue a max that fits it (%s)"
             .formatted(context.clients.taskNamespace, answer.message()));
     // The end of another task will make room. The members of a gang might wait for each other.
-    boolean passes = !options.gang() && anyRuns.getAsBoolean();
+    boolean passes = !Manifests.hasPeers(launch) && anyRuns.getAsBoolean();
     context.after(PAUSE, () -> retry(id, passes ? 0 : tries, answer.message()));
   }
 }

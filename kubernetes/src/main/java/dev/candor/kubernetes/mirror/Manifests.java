@@ -54,7 +54,11 @@ record Manifests(String cluster) {
   }
 
   static boolean leadsGang(Launch launch) {
-    return launch.id().task() == 0 && launch.env().containsKey(PEERS);
+    return launch.id().task() == 0 && hasPeers(launch);
+  }
+
+  static boolean hasPeers(Launch launch) {
+    return launch.env().containsKey(PEERS);
   }
 
   /** Without it, the members' names do not resolve. */

@@ -4,7 +4,6 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.job.Block;
 import dev.candor.model.job.Constraints;
 import dev.candor.model.job.GroupSpec;
-import dev.candor.model.job.LaunchTerms;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.pod.Resident;

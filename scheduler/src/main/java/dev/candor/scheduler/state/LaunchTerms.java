@@ -1,7 +1,8 @@
-package dev.candor.model.job;
+package dev.candor.scheduler.state;
 
 import dev.candor.model.constraint.NodeRule;
 import dev.candor.model.constraint.Toleration;
+import dev.candor.model.job.Constraints;
 import dev.candor.model.resource.Resources;
 import java.util.List;
 import java.util.Map;
