@@ -67,6 +67,11 @@ public final class Channels implements AutoCloseable {
     } catch (JacksonException _) {
       // A proxy's own page says no more than its status.
     }
+    return excerpt(said);
+  }
+
+  /** What the other side said, made short and safe for a message. */
+  public static String excerpt(String said) {
     return Words.printable(Words.clip(said, LONGEST_MESSAGE, "..."));
   }
 

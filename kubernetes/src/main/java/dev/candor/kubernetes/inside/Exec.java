@@ -5,7 +5,6 @@ import dev.candor.kubernetes.api.Channels;
 import dev.candor.kubernetes.objects.KubeJson;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.step.StepMessage;
-import dev.candor.model.text.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -25,7 +24,6 @@ public record Exec(Api api, Pod pod) {
   private static final String PROTOCOL = "v5.channel.k8s.io";
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
-  private static final int LONGEST_MESSAGE = 300;
 
   Channels open(List<String> command, String streams) throws IOException, InterruptedException {
     if (!pod.spec().shareProcessNamespace()) {
@@ -85,6 +83,6 @@ public record Exec(Api api, Pod pod) {
     return StepMessage.Ended.because(
         message.contains("executable file not found")
             ? "its image has no sh, which steps and signals need in a pod"
-            : Words.printable(Words.clip(message, LONGEST_MESSAGE, "...")));
+            : Channels.excerpt(message));
   }
 }

@@ -4,7 +4,6 @@ import dev.candor.kubernetes.api.Api;
 import dev.candor.kubernetes.api.Channels;
 import dev.candor.kubernetes.objects.Pod;
 import dev.candor.model.step.StepMessage;
-import dev.candor.model.text.Words;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -14,7 +13,6 @@ import java.util.function.Consumer;
 final class ForwardStep extends PodStep {
   private static final String PROTOCOL = "v4.channel.k8s.io";
   private static final int DATA = 0;
-  private static final int LONGEST_MESSAGE = 300;
 
   /** Each channel begins with the port's number. */
   private static final int PREAMBLE = 2;
@@ -43,26 +41,27 @@ final class ForwardStep extends PodStep {
       while (true) {
         boolean lingers = inputEnded;
         Channels.Piece piece = channels.receive(lingers ? LINGER : BETWEEN_PINGS);
-        if (piece == null ? lingers : piece.channel() == Channels.Piece.BROKEN) {
-          return piece == null
-              ? new StepMessage.Ended(0, null, null)
-              : StepMessage.Ended.because("the connection to its pod was lost");
+        if (piece == null) {
+          if (lingers) {
+            return new StepMessage.Ended(0, null, null);
+          }
+          continue;
         }
-        if (piece != null && piece.isLast()) {
+        if (piece.channel() == Channels.Piece.BROKEN) {
+          return StepMessage.Ended.because("the connection to its pod was lost");
+        }
+        if (piece.isLast()) {
           tell(new StepMessage.Eof());
           return new StepMessage.Ended(0, null, null);
         }
-        if (piece != null) {
-          int channel = Math.min(piece.channel(), 1);
-          int from = Math.min(unskipped[channel], piece.bytes().length);
-          unskipped[channel] -= from;
-          if (channel == DATA) {
-            deliver(StepMessage.Bytes.STDOUT, piece.bytes(), from);
-          } else if (from < piece.bytes().length) {
-            return failed(
-                new String(
-                    piece.bytes(), from, piece.bytes().length - from, StandardCharsets.UTF_8));
-          }
+        int channel = Math.min(piece.channel(), 1);
+        int from = Math.min(unskipped[channel], piece.bytes().length);
+        unskipped[channel] -= from;
+        if (channel == DATA) {
+          deliver(StepMessage.Bytes.STDOUT, piece.bytes(), from);
+        } else if (from < piece.bytes().length) {
+          return failed(
+              new String(piece.bytes(), from, piece.bytes().length - from, StandardCharsets.UTF_8));
         }
       }
     }
@@ -72,7 +71,7 @@ final class ForwardStep extends PodStep {
     return StepMessage.Ended.because(
         said.contains("connection refused")
             ? "nothing in the task listens on port " + port
-            : Words.printable(Words.clip(said, LONGEST_MESSAGE, "...")));
+            : Channels.excerpt(said));
   }
 
   @Override

@@ -91,8 +91,8 @@ record Evictor(MirrorContext context, Consumer<TrackedPod> changed, Deadlines de
     Function<Api, Answer> halt =
         tracked.launched && pod.isRunning() ? halt(pod, live.orElse(null)) : null;
     Function<Api, Answer> request =
-        api -> { // The receipt goes first, since a pod may be gone a moment after its eviction. The
-          // store
+        api -> {
+          // The receipt goes first, since a pod may be gone a moment after its eviction. The store
           // has it whatever comes of this.
           if (receipt != null) {
             var _ = api.patch(pod.path() + "/status", receipt);
