@@ -156,6 +156,20 @@ class KeeperTest extends AgentFixture {
   }
 
   @Test
+  void aTaskIsGuardedFromItsFirstInstruction() {
+    connect();
+    Path pid = folder.resolve("pid");
+    // With its parent stopped, the task is as early as a task can be.
+    server.launch(Task.shell("kill -STOP $PPID; echo $$ >" + pid + "; exec sleep 600"));
+    Eventually.holds("the task", () -> pid.toFile().length() > 0);
+    agent.detach();
+    keeper().destroyForcibly();
+
+    Eventually.holds("the task's death", () -> !isAlive(read(pid).strip()));
+    connect();
+  }
+
+  @Test
   void anOlderBootLosesItsAttemptsSparesStrangersAndWhatNeverBeganIsLaunchedAgain()
       throws Exception {
     Process stranger = new ProcessBuilder("setsid", "sleep", "600").start();

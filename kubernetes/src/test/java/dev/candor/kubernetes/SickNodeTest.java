@@ -47,6 +47,9 @@ class SickNodeTest extends WithTasks {
               assertThat(attempt.verdict().blame()).isEqualTo(Blame.JOB);
             });
     assertThat(output("hog")).isEqualTo("ready\n");
+    // The kubelet reports pressure later than it evicts. Its answer to this brings that report,
+    // which the next test would otherwise meet.
+    offer("example.com/probe", 1);
   }
 
   @Test

@@ -131,7 +131,12 @@ final class Tasks {
               this,
               loop,
               start,
-              Child.start(start.command(), start.cgroup().entrances(), start.file(), wiring),
+              Child.start(
+                  start.command(),
+                  start.cgroup().entrances(),
+                  start.file(),
+                  wiring,
+                  pid -> deathWatch.guard(pid, start)),
               fileWriter,
               wiring));
     } catch (LaunchFailure e) {
@@ -146,7 +151,7 @@ final class Tasks {
   }
 
   private void watch(Task task) {
-    deathWatch.guard(task.leader().pid(), task.start());
+
     running.put(task.start().id(), task);
     remember(task.record());
     task.watch(events, output);

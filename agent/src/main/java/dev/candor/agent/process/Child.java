@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,17 +26,26 @@ public record Child(Leader leader, int pidfd, Pipe stdout, Pipe stderr, Pipe rep
    * Touches no path of the user's, so it cannot hang on one.
    *
    * @param entrances the files by which the child enters its cgroups
+   * @param guard hears the child's id before it does anything of the user's. If this process dies
+   *     first, it never does
    */
   public static Child start(
-      Command command, List<Path> entrances, @Nullable OutputFile file, Wiring wiring)
+      Command command,
+      List<Path> entrances,
+      @Nullable OutputFile file,
+      Wiring wiring,
+      IntConsumer guard)
       throws LaunchFailure {
     List<Pipe> pipes = new ArrayList<>();
-    try {
+    try (Gate gate = Gate.shut()) {
       StartScript script = new StartScript(command, entrances, file);
       while (pipes.size() < 3) {
         pipes.add(Pipe.open());
       }
-      return start(command, script, wiring, pipes.get(0), pipes.get(1), pipes.get(2));
+      Child child = start(command, script, wiring, gate, pipes.get(0), pipes.get(1), pipes.get(2));
+      guard.accept(child.pid());
+      gate.open();
+      return child;
     } catch (LaunchFailure e) {
       pipes.forEach(Pipe::close);
       throw e;
@@ -48,7 +58,13 @@ public record Child(Leader leader, int pidfd, Pipe stdout, Pipe stderr, Pipe rep
   }
 
   private static Child start(
-      Command command, StartScript script, Wiring wiring, Pipe stdout, Pipe stderr, Pipe report)
+      Command command,
+      StartScript script,
+      Wiring wiring,
+      Gate gate,
+      Pipe stdout,
+      Pipe stderr,
+      Pipe report)
       throws LaunchFailure {
     Account account = command.account();
     if (account != null) {
@@ -61,7 +77,7 @@ public record Child(Leader leader, int pidfd, Pipe stdout, Pipe stderr, Pipe rep
       }
     }
     int pid;
-    try (Spawn spawn = new Spawn(wiring, stdout, stderr, report)) {
+    try (Spawn spawn = new Spawn(wiring, gate, stdout, stderr, report)) {
       pid = spawn.run(StartScript.SHELL, script.arguments(), script.environment());
     }
     if (pid < 0) {

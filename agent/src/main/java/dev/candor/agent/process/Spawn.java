@@ -16,6 +16,7 @@ import java.util.Map;
  */
 final class Spawn implements AutoCloseable {
   static final int REPORT_DESCRIPTOR = 3;
+  static final int GATE_DESCRIPTOR = 4;
 
   private static final int O_RDONLY = 0;
   private static final int O_RDWR = 2;
@@ -27,7 +28,7 @@ final class Spawn implements AutoCloseable {
   private final long actions = arena.allocate(MORE_THAN_EITHER_STRUCTURE, Long.BYTES).address();
   private final long attributes = arena.allocate(MORE_THAN_EITHER_STRUCTURE, Long.BYTES).address();
 
-  Spawn(Wiring wiring, Pipe stdout, Pipe stderr, Pipe report) {
+  Spawn(Wiring wiring, Gate gate, Pipe stdout, Pipe stderr, Pipe report) {
     Libc.POSIX_SPAWNATTR_INIT.call(attributes);
     Libc.POSIX_SPAWNATTR_SETFLAGS.call(attributes, SETSID_SETSIGMASK_SETSIGDEF);
     Libc.POSIX_SPAWNATTR_SETSIGMASK.call(
@@ -51,12 +52,13 @@ final class Spawn implements AutoCloseable {
     Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, terminal ? 0 : stdout.writingEnd(), 1);
     Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, terminal ? 0 : stderr.writingEnd(), 2);
     Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, report.writingEnd(), REPORT_DESCRIPTOR);
+    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, gate.pipe().readingEnd(), GATE_DESCRIPTOR);
     Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, Libc.pointer(arena, "/"));
   }
 
   /** Returns the child's id once the program is loaded, or minus errno. */
   int run(String program, List<String> arguments, Map<String, String> environment) {
-    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, REPORT_DESCRIPTOR + 1);
+    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, GATE_DESCRIPTOR + 1);
     List<String> variables = new ArrayList<>();
     environment.forEach((name, value) -> variables.add(name + "=" + value));
     MemorySegment pid = arena.allocate(JAVA_INT);

@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does between fork and exec what {@code posix_spawn} cannot: it enters the cgroups, becomes the
- * account through {@code setpriv}, and only then enters the folder and runs the program. So root
- * touches no path of the user's, and the user's words are only ever data to the shell.
+ * Does between fork and exec what {@code posix_spawn} cannot: it enters the cgroups, waits at the
+ * {@link Gate}, becomes the account through {@code setpriv}, and only then enters the folder and
+ * runs the program. So root touches no path of the user's, and the user's words are only ever data
+ * to the shell.
  */
 final class StartScript {
   static final String SHELL = "/bin/sh";
@@ -25,6 +26,9 @@ final class StartScript {
 
   private static final String OR_GIVE_UP =
       " || { printf c >&" + Spawn.REPORT_DESCRIPTOR + "; exit 1; }\n";
+
+  private static final String AT_THE_GATE =
+      "read -r _ <&%1$s || exit 1; exec %1$s<&-\n".formatted(Spawn.GATE_DESCRIPTOR);
 
   /** In characters. Linux takes no variable of more than 128 KiB. */
   private static final int LONGEST_PIECE = 30_000;
@@ -58,6 +62,7 @@ final class StartScript {
           .append('"')
           .append(OR_GIVE_UP);
     }
+    entering.append(AT_THE_GATE);
     command.environment().unusual().forEach(variable -> unusual.add(wrap(variable)));
     String script = command.environment().script();
     for (int start = 0; start < script.length(); ) {

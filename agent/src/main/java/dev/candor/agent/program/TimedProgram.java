@@ -67,7 +67,7 @@ public final class TimedProgram {
     Child child;
     try {
       var command = new Command(words, Exports.of(environment), "/", null, Limits.NONE, false);
-      child = Child.start(command, List.of(), null, new Wiring.Silent());
+      child = Child.start(command, List.of(), null, new Wiring.Silent(), _ -> {});
     } catch (LaunchFailure e) {
       return new Answer("did not start: " + Words.printable(e.sentence()), false, "");
     }

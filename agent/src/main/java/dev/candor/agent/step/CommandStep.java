@@ -149,13 +149,13 @@ final class CommandStep extends Step {
       return Optional.of(killedWithTask ? task.ending() : requireNonNull(cutBy()));
     }
     try {
-      child = Child.start(command(), task.host.cgroupEntrances(), null, wiring);
+      child = Child.start(command(), task.host.cgroupEntrances(), null, wiring, task.host::guard);
     } catch (LaunchFailure failure) {
       return Optional.of(failure.sentence());
     }
     terminal = wiring instanceof Wiring.OnTerminal(Terminal own) ? own : null;
     family = new ProcessTree(child.leader(), order.mark(), () -> Long.MIN_VALUE);
-    task.host.guard(child.pid());
+
     return Optional.empty();
   }
 
