@@ -1,4 +1,5 @@
 package dev.candor.scheduler;
+import dev.candor.model.config.PreemptionRule;
 
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.pod.Resident;
@@ -391,7 +392,7 @@ final class Invariants {
                           Collections.min(jobs, Comparator.comparingLong(ActiveJob::span)));
                       same(
                           "its cohort's priority",
-                          shape.cohort().highestPriority() >= first.priority(),
+                          shape.cohort().highestPriority() >= first.priority() || !first.leaf().runsAnyBelow(first.priority()) || !cluster.config().preemptionRules().contains(PreemptionRule.PRIORITY),
                           true);
                       shape.key().asks().forEach(this::ask);
                     }));

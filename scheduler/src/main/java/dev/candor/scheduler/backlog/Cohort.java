@@ -17,21 +17,23 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shapes that differ only by user, where no limit tells those users apart. Until room is kept
+ * The shapes that differ only by user and leaf, where nothing tells those apart. Until room is kept
  * for someone they have one obstacle, so a pass looks at cohorts and not at every shape.
  */
 public final class Cohort {
-  /** {@code user} is set only for one who has a limit of their own. */
-  record Key(
-      Queue leaf,
+  /**
+ * What its shapes have in common.
+ *
+ * @param leaf null for all that are not {@link LeafBacklog apart}
+ * @param user set only for one who has a limit of their own
+ */
+  record Key(@Nullable Queue leaf,
       @Nullable String user,
       List<Ask> asks,
       Cap cap,
       boolean needsJobSlot,
       List<Long> timeLimits) {
-    static Key of(Shape.Key shape) {
-      return new Key(
-          shape.queueUser().leaf(),
+    static Key of(Shape.Key shape, boolean apart) { return new Key(apart || shape.limitedAlone() ? shape.queueUser().leaf() : null,
           shape.limitedAlone() ? shape.queueUser().user() : null,
           shape.asks(),
           shape.cap(),
@@ -107,7 +109,7 @@ public final class Cohort {
     return asks;
   }
 
-  /** One of its users, who has the same leaf and limits as any other. */
+  /** One of its users, who has the same limits and rights as any other. */
   public QueueUser sampleUser() {
     return requireNonNull(sampleUser);
   }
@@ -186,7 +188,7 @@ public final class Cohort {
     return !listed;
   }
 
-  /** No job here has a higher one. */
+  /** No job here has a higher one that lets it preempt. */
   public int highestPriority() {
     return highestPriority;
   }
@@ -210,14 +212,14 @@ public final class Cohort {
 
   /** Returns whether that is its highest so far. */
   boolean notePriority(int priority) {
-    boolean higher = priority > highestPriority;
-    highestPriority = Math.max(highestPriority, priority);
+    boolean higher = key.leaf() != null && priority > highestPriority;
+highestPriority = higher ? priority : highestPriority;
     return higher;
   }
 
-  /** Follows a change of the shape's shortest job. */
-  void reindex(Shape shape, @Nullable ActiveJob before) {
-    Shapes.move(shape, byShortest, before, shape.isEmpty() ? null : shape.shortest());
+  /** Follows a change of the shape's shortest job, which is null while it has none here. */
+  void reindex(Shape shape, @Nullable ActiveJob before, @Nullable ActiveJob after) {
+Shapes.move(shape, byShortest, before, after);
     Map.Entry<ActiveJob, Shape> first = byShortest.firstEntry();
     sampleUser = first == null ? null : first.getValue().queueUser();
     if (first != null) {

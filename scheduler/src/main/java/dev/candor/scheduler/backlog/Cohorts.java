@@ -32,18 +32,22 @@ public final class Cohorts {
     return awake;
   }
 
-  Cohort of(Cohort.Key key) {
-    Cohort cohort = all.computeIfAbsent(key, Cohort::new);
-    wake(cohort);
-    return cohort;
-  }
+  /** Counts a shape in. */
+Cohort join(Cohort.Key key) {
+Cohort cohort = all.computeIfAbsent(key, Cohort::new);
+cohort.countShape(1);
+wake(cohort);
+return cohort;
+}
 
-  void drop(Cohort cohort) {
-    wake(cohort);
-    all.remove(cohort.key());
-  }
+void leave(Cohort cohort) {
+if (cohort.countShape(-1) == 0) {
+wake(cohort);
+all.remove(cohort.key());
+}
+}
 
-  /** Wakes those that the free room may help, and all of the sleepers that fail the test. */
+/** Wakes those that the free room may help, and all of the sleepers that fail the test. */
   public void wakeUnless(Predicate<Sleepers> undisturbed) {
     for (Sleepers sleepers : List.copyOf(sleeping.values())) {
       (undisturbed.test(sleepers) ? sleepers.helped() : sleepers.cohorts().toList())

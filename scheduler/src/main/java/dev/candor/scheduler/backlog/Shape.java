@@ -38,7 +38,7 @@ public final class Shape {
       boolean limitedAlone,
       List<Long> timeLimits) {}
 
-  private final Cohort cohort;
+  private Cohort cohort;
   private final Key key;
 
   /** The jobs by their span, so that backfill finds the short ones without visiting the rest. */
@@ -67,7 +67,9 @@ public final class Shape {
     return cohort;
   }
 
-  public Key key() {
+  void setCohort(Cohort next) { cohort = next; }
+
+public Key key() {
     return key;
   }
 

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.backlog;
+import dev.candor.scheduler.queues.Queue;
 
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -27,6 +28,7 @@ public final class Shapes {
 
   private final Map<Shape.Key, Shape> shapes = new HashMap<>();
   private final Cohorts cohorts = new Cohorts();
+private final Map<Queue, LeafBacklog> leaves = new LinkedHashMap<>();
   private final Map<QueueUser, NavigableMap<ActiveJob, Shape>> lines = new LinkedHashMap<>();
   private final List<Shape> withOwnObstacle = new ArrayList<>();
   private final List<Shape> touched = new ArrayList<>();
@@ -136,20 +138,55 @@ public final class Shapes {
     if (key != null) {
       Shape shape = shapes.computeIfAbsent(key, this::create);
       byJob.put(job, shape);
-      if (shape.cohort().notePriority(job.priority())) {
-        cohorts.wake(shape.cohort());
-      }
+      leafOf(key).expect(job, shape);
+notePriority(shape.cohort(), job);
       reindex(shape, () -> shape.add(job));
     }
   }
 
-  private Shape create(Shape.Key key) {
-    Cohort cohort = cohorts.of(Cohort.Key.of(key));
-    cohort.countShape(1);
-    return new Shape(key, cohort);
-  }
+  private void notePriority(Cohort cohort, ActiveJob job) {
+if (cohort.notePriority(job.priority())) {
+cohorts.wake(cohort);
+}
+}
 
-  public void unfile(ActiveJob job) {
+private LeafBacklog leafOf(Shape.Key key) {
+return leaves.computeIfAbsent(key.queueUser().leaf(), LeafBacklog::new);
+}
+
+private Shape create(Shape.Key key) {
+return new Shape(key, cohorts.join(Cohort.Key.of(key, leafOf(key).isApart())));
+}
+
+/** To be called when nodes or queues have changed. */
+public void forgetLayout() {
+cohorts.wakeUnless(_ -> false);
+leaves.values().forEach(LeafBacklog::forgetBounds);
+}
+
+/** Brings every shape into the cohort that its leaf's present limits and rights give it. */
+public void regroup(boolean priorityPreempts) {
+for (LeafBacklog leaf : leaves.values()) {
+if (leaf.review(priorityPreempts)) {
+leaf.shapes().forEach(shape -> regroup(shape, Cohort.Key.of(shape.key(), leaf.isApart())));
+}
+}
+}
+
+private void regroup(Shape shape, Cohort.Key key) {
+Cohort from = shape.cohort();
+Cohort to = cohorts.join(key);
+shape.setCohort(to);
+if (!shape.isEmpty()) {
+from.reindex(shape, shape.shortest(), null);
+to.reindex(shape, null, shape.shortest());
+notePriority(to, shape.first());
+touch(shape);
+}
+cohorts.leave(from);
+}
+
+public void unfile(ActiveJob job) {
     Shape shape = byJob.remove(job);
     if (shape != null) {
       reindex(shape, () -> shape.remove(job));
@@ -169,7 +206,7 @@ public final class Shapes {
         lines.computeIfAbsent(shape.queueUser(), _ -> new TreeMap<>(ActiveJob.IN_LINE)),
         first,
         shape.isEmpty() ? null : shape.first());
-    shape.cohort().reindex(shape, shortest);
+    shape.cohort().reindex(shape, shortest, shape.isEmpty() ? null : shape.shortest());
   }
 
   static void move(
@@ -224,8 +261,7 @@ public final class Shapes {
   private void drop(Shape shape) {
     shapes.remove(shape.key());
     lines.computeIfPresent(shape.queueUser(), (_, line) -> line.isEmpty() ? null : line);
-    if (shape.cohort().countShape(-1) == 0) {
-      cohorts.drop(shape.cohort());
-    }
+    leaves.computeIfPresent(shape.queueUser().leaf(), (_, leaf) -> leaf.shapes().remove(shape) && leaf.shapes().isEmpty() ? null : leaf);
+cohorts.leave(shape.cohort());
   }
 }

@@ -25,8 +25,7 @@ public final class Sleepers {
   /**
    * What must be the same for one free total, and one look at limits and rules, to serve them all.
    */
-  record Key(
-      Queue leaf,
+  record Key(@Nullable Queue leaf,
       @Nullable String user,
       boolean needsJobSlot,
       TaskRuntime runtime,

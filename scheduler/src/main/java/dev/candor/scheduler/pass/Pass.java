@@ -1,4 +1,5 @@
 package dev.candor.scheduler.pass;
+import dev.candor.model.config.PreemptionRule;
 
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Cohorts;
@@ -113,7 +114,8 @@ public final class Pass {
   }
 
   private void decide(Starts starts) {
-    candidates.survey();
+    cluster.shapes().regroup(cluster.config().preemptionRules().contains(PreemptionRule.PRIORITY));
+candidates.survey();
     if (!candidates.isEmpty()) {
       lineUp();
     }

@@ -161,11 +161,16 @@ final class StartCandidates {
     return shape.shortest().span() > longestSpan(shape);
   }
 
-  private List<Shape> inCohort(Cohort cohort, int most) {
+  private boolean has(Cohort cohort, ActiveJob job) {
+Shape shape = shapes.of(job);
+return shape != null && shape.cohort().equals(cohort);
+}
+
+private List<Shape> inCohort(Cohort cohort, int most) {
     Obstacle.Reserved known =
         cohort.isEmpty() || turnedDown.contains(cohort) ? null : placer.knownRefusal(cohort);
     if (known != null
-        && !known.holder().leaf().equals(cohort.sampleUser().leaf())
+        && !has(cohort, known.holder())
         && !preemptor.hasGrounds(cohort, known)) {
       shapes.setObstacle(cohort, known);
       return List.of();

@@ -107,7 +107,10 @@ public final class Account {
     return maxRunningJobs;
   }
 
-  public @Nullable Allotment budget() {
+  /** Whether it has a max of resources, or of running jobs. */
+public boolean isLimited() { return max().size() > 0 || maxRunningJobs() != null; }
+
+public @Nullable Allotment budget() {
     return budget;
   }
 

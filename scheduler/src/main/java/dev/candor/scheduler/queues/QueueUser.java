@@ -40,7 +40,7 @@ public final class QueueUser {
     budgeted = accounts.stream().filter(account -> account.budget() != null).toList();
     limited =
         accounts.stream()
-            .filter(account -> account.max().size() > 0 || account.maxRunningJobs() != null)
+            .filter(Account::isLimited)
             .toList();
   }
 

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.room;
+import java.util.BitSet;
 
 import java.util.Arrays;
 import java.util.function.LongBinaryOperator;
@@ -44,7 +45,14 @@ public final class Tally {
     return sums.length;
   }
 
-  public Tally copy() {
+  /** Those of which it has any. */
+public BitSet slots() {
+BitSet slots = new BitSet();
+for (int slot = 0; slot < sums.length; slot++) { slots.set(slot, sums[slot] != 0); }
+return slots;
+}
+
+public Tally copy() {
     Tally copy = new Tally();
     copy.sums = sums.clone();
     return copy;

@@ -195,6 +195,7 @@ public final class Cluster {
     queues.forgetScavengers();
     attempts.recountScavengers();
     claims.recountScavengers(queues);
+shapes.forgetLayout();
     resize();
     jobs.all().forEach(this::rebind);
     followPeople();
@@ -274,7 +275,7 @@ public final class Cluster {
   private void resize() {
     if (sizedLayout != nodes.layout()) {
       sizedLayout = nodes.layout();
-      shapes.cohorts().wakeUnless(_ -> false);
+      shapes.forgetLayout();
       queues.resize(now);
       nodes.reviewSlots();
       if (hasHadWholeNodes) {
@@ -379,7 +380,7 @@ public final class Cluster {
             .map(ActiveAttempt::seat)
             .toList();
     nodes.put(node, taken);
-    shapes.cohorts().wakeUnless(_ -> false);
+    shapes.forgetLayout();
     inventory.reload(nodes.find(node.spec().name()).orElseThrow());
     emit(new Event.NodeChanged(node));
   }
