@@ -223,7 +223,7 @@ final class Audit {
     for (Job job : rig.tables.jobs.values()) {
       checkJob(inspector, inspector.status(job.id()).orElseThrow());
     }
-    assertThat(rig.tables.clocks.values().stream().mapToInt(WaitClock::jobs).sum())
+    assertThat(rig.tables.clocks().values().stream().mapToInt(WaitClock::jobs).sum())
         .isEqualTo(waiting.size());
     checkDiagnoses(inspector);
     assertThat(rig.tables.attempts.values())
@@ -273,7 +273,7 @@ final class Audit {
     }
     if (status.waiting() != null) {
       waiting.add(id);
-      assertThat(rig.tables.clocks.get(rig.tables.progress.get(id).clock()).reason())
+      assertThat(rig.tables.clocks().get(rig.tables.progress.get(id).clock()).reason())
           .isEqualTo(status.waiting().reason());
       assertThat(status.waiting().forJob() != null)
           .isEqualTo(status.waiting().reason() == WaitReason.RESERVED);

@@ -1,6 +1,6 @@
 package dev.candor.scheduler;
-import dev.candor.model.config.PreemptionRule;
 
+import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.pod.Resident;
 import dev.candor.model.resource.Resources;
@@ -392,7 +392,12 @@ final class Invariants {
                           Collections.min(jobs, Comparator.comparingLong(ActiveJob::span)));
                       same(
                           "its cohort's priority",
-                          shape.cohort().highestPriority() >= first.priority() || !first.leaf().runsAnyBelow(first.priority()) || !cluster.config().preemptionRules().contains(PreemptionRule.PRIORITY),
+                          shape.cohort().highestPriority() >= first.priority()
+                              || !first.leaf().runsAnyBelow(first.priority())
+                              || !cluster
+                                  .config()
+                                  .preemptionRules()
+                                  .contains(PreemptionRule.PRIORITY),
                           true);
                       shape.key().asks().forEach(this::ask);
                     }));

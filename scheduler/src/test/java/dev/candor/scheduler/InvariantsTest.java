@@ -92,7 +92,7 @@ class InvariantsTest {
 
     rig.transcript.save("jobs-" + seed);
     assertThat(rig.tables.jobs).isEmpty();
-    assertThat(rig.tables.clocks).isEmpty();
+    assertThat(rig.tables.clocks()).isEmpty();
     assertThat(rig.inspect().queues())
         .allMatch(queue -> queue.runningJobs() == 0 && queue.waitingJobs() == 0);
   }

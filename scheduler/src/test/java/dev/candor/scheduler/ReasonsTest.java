@@ -199,6 +199,31 @@ class ReasonsTest {
   }
 
   @Test
+  void aChangeOfReasonIsOneRowHoweverManyUsersAndQueuesWait() {
+    Rig rig = Rig.withNode("queues: {default: , other: }", "cpu=1").submit("runs", "count: 1");
+    for (int user = 0; user < 20; user++) {
+      rig.submitAs("user" + user, "job" + user, "queue: " + (user % 2 == 0 ? "default" : "other"));
+    }
+    // The first to wait was alone, and falls in with the others at their first change.
+    rig.step(s -> s.drain("n", null, "ops", 0)).step(s -> s.resume("n", "ops", 0));
+    rig.after("5s").events.clear();
+
+    rig.step(s -> s.drain("n", null, "ops", rig.now));
+
+    assertThat(rig.events(Event.ReasonChanged.class))
+        .singleElement()
+        .extracting(Event.ReasonChanged::jobs)
+        .isEqualTo(20);
+    assertThat(rig.events(Event.SharedClockChanged.class)).hasSize(1);
+    assertThat(rig.events(Event.ClockSaved.class)).isEmpty();
+    assertThat(rig.after("2s").restart("1s").status("job7").waited().seconds())
+        .containsOnly(
+            entry(WaitReason.RESOURCES, 5.0),
+            entry(WaitReason.NODES_UNAVAILABLE, 2.0),
+            entry(WaitReason.SCHEDULER_DOWN, 1.0));
+  }
+
+  @Test
   void aChangeOfReasonIsOneEventAndOneRowHoweverManyJobsWait() {
     Rig rig =
         Rig.withNode("{}", "cpu=1")

@@ -21,6 +21,7 @@ import dev.candor.model.people.Person;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.state.SavedClocks;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
 import dev.candor.model.task.TaskList;
@@ -45,7 +46,7 @@ final class Tables {
   final Map<AttemptId, Verdict> verdicts = new LinkedHashMap<>();
   final Map<String, Node> nodes = new TreeMap<>();
   final Map<Long, Window> windows = new TreeMap<>();
-  final Map<Long, WaitClock> clocks = new TreeMap<>();
+  private final SavedClocks savedClocks = new SavedClocks(List.of());
   final Map<List<Long>, TaskProgress> tasks = new LinkedHashMap<>();
   private final Map<List<String>, PastUse> pastUse = new LinkedHashMap<>();
 
@@ -107,8 +108,9 @@ final class Tables {
           tasks.put(List.of(task.job(), (long) task.task()), task);
       case Event.TaskCleared(long job, int task) ->
           assertThat(tasks.remove(List.of(job, (long) task))).isNotNull();
-      case Event.ClockSaved(_, WaitClock clock) ->
-          clocks.compute(clock.id(), (_, _) -> clock.jobs() == 0 ? null : clock);
+      case Event.ClockSaved saved ->
+          savedClocks.save(saved.clock(), saved.followed(), (_, _, _) -> {});
+      case Event.SharedClockChanged changed -> savedClocks.change(changed.clock(), (_, _, _) -> {});
       case Event.UseSaved(PastUse use) -> pastUse.put(List.of(use.queue(), use.user()), use);
       case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
           unsuccessful.computeIfAbsent(job, _ -> new TreeMap<>()).put(block, positions);
@@ -232,10 +234,16 @@ final class Tables {
             .toList(),
         List.copyOf(tasks.values()),
         List.copyOf(attempts.values()),
-        List.copyOf(clocks.values()),
+        List.copyOf(clocks().values()),
         List.copyOf(pastUse.values()),
         List.copyOf(windows.values()),
         List.copyOf(attestations.values()),
         List.copyOf(spending.values()));
+  }
+
+  Map<Long, WaitClock> clocks() {
+    Map<Long, WaitClock> byId = new TreeMap<>();
+    savedClocks.all().forEach(clock -> byId.put(clock.id(), clock));
+    return byId;
   }
 }

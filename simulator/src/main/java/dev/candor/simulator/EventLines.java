@@ -10,6 +10,7 @@ import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.Wait;
 import dev.candor.model.node.Node;
 import dev.candor.model.state.JobProgress;
+import dev.candor.model.state.SavedClocks;
 import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,6 +42,7 @@ public final class EventLines implements Consumer<List<Event>> {
   private final Writer output;
   private final Map<Long, Told> jobs = new HashMap<>();
   private final Map<Long, Set<Told>> byClock = new HashMap<>();
+  private final SavedClocks clocks = new SavedClocks(List.of());
 
   public EventLines(Writer output) {
     this.output = output;
@@ -53,8 +55,8 @@ public final class EventLines implements Consumer<List<Event>> {
     // Only at the end of a pass is it known who is still on a clock whose reason changed.
     for (Event event : events) {
       if (event instanceof Event.ReasonChanged changed) {
-        byClock
-            .getOrDefault(changed.clock(), Set.of())
+        clocks.under(changed.clock()).stream()
+            .flatMap(clock -> byClock.getOrDefault(clock, Set.of()).stream())
             .forEach(job -> tell(changed.at(), job, changed.waiting()));
       }
     }
@@ -62,6 +64,9 @@ public final class EventLines implements Consumer<List<Event>> {
 
   private void write(Event event) {
     switch (event) {
+      case Event.ClockSaved saved -> {
+        var _ = clocks.save(saved.clock(), saved.followed(), (_, _, _) -> {});
+      }
       case Event.JobAccepted(Job job) -> {
         jobs.put(job.id(), new Told(job.spec().name()));
         write(
@@ -116,7 +121,7 @@ public final class EventLines implements Consumer<List<Event>> {
           Event.TaskSaved _,
           Event.TaskCleared _,
           Event.UnsuccessfulSaved _,
-          Event.ClockSaved _,
+          Event.SharedClockChanged _,
           Event.SpendingSaved _,
           Event.AttestationSaved _,
           Event.UseSaved _ -> {}

@@ -61,7 +61,7 @@ final class EveryRow {
         new Event.AttemptStarted(live, stopping),
         new Event.StopOrdered(DAY + 300, live, stopping, stop),
         new Event.TaskSaved(new TaskProgress(3, 1, 2, 1, 1, 1, 500)),
-        new Event.ClockSaved(DAY + 300, Samples.clock(4, 1)),
+        new Event.ClockSaved(DAY + 300, Samples.clock(4, 1), null),
         new Event.UseSaved(new PastUse("lab", "ann", 0.125, DAY)));
     AttemptId past = attempt(ended, 0).id();
     store.commit(

@@ -79,7 +79,7 @@ class LiveStateTest extends OnBothDatabases {
             new Event.StopOrdered(300, job, stopping, stop),
             new Event.JobSaved(Samples.progress(1, JobState.RUNNING)),
             new Event.TaskSaved(task),
-            new Event.ClockSaved(300, Samples.clock(4, 1)),
+            new Event.ClockSaved(300, Samples.clock(4, 1), null),
             new Event.AttestationSaved(groups),
             new Event.SpendingSaved(300, spent),
             new Event.UseSaved(use)),
@@ -152,10 +152,10 @@ class LiveStateTest extends OnBothDatabases {
         new Event.TaskSaved(back),
         new Event.TaskSaved(new TaskProgress(1, 1, 1, 0, 0, 0, 0)),
         new Event.TaskCleared(1, 1),
-        new Event.ClockSaved(1, Samples.clock(1, 0)),
-        new Event.ClockSaved(2, Samples.clock(1, 5)),
-        new Event.ClockSaved(3, Samples.clock(2, 5)),
-        new Event.ClockSaved(4, Samples.clock(2, 0)));
+        new Event.ClockSaved(1, Samples.clock(1, 0), null),
+        new Event.ClockSaved(2, Samples.clock(1, 5), null),
+        new Event.ClockSaved(3, Samples.clock(2, 5), null),
+        new Event.ClockSaved(4, Samples.clock(2, 0), null));
 
     LiveState state = store.load(3_000).state();
     assertThat(state.tasks()).containsExactly(back);
@@ -276,7 +276,7 @@ class LiveStateTest extends OnBothDatabases {
     commit(
         new Event.JobAccepted(job),
         new Event.JobSaved(progress),
-        new Event.ClockSaved(300, Samples.clock(4, 1)));
+        new Event.ClockSaved(300, Samples.clock(4, 1), null));
 
     assertThat(store.load(3_000).state().jobs())
         .containsExactly(new LiveState.LiveJob(job, progress));

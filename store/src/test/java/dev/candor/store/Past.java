@@ -77,8 +77,8 @@ final class Past {
       events.add(
           new Event.ClockSaved(
               now,
-              new WaitClock(
-                  1, "ops", "bo", WaitReason.RESOURCES, id % 4, WaitTotals.NONE, now, 0)));
+              new WaitClock(1, "ops", "bo", WaitReason.RESOURCES, id % 4, WaitTotals.NONE, now, 0),
+              null));
       events.add(new Event.UseSaved(new PastUse("ops", "bo", id, now)));
       Node node = Samples.node(id % 2 == 0);
       events.add(

@@ -6,6 +6,9 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.job.WaitTotals;
+import dev.candor.model.state.SharedClock;
+import dev.candor.model.state.WaitClock;
 import dev.candor.store.queries.JobQueries;
 import java.util.List;
 import java.util.Set;
@@ -39,11 +42,27 @@ class SearchTest extends OnBothDatabases {
   }
 
   @Test
+  void aClockThatFollowsASharedOneHasItsReasonAndItsSeconds() {
+    add(2, "train", "bo", "lab", JobState.WAITING);
+    WaitClock own = Samples.clock(4, 1);
+    SharedClock shared = new SharedClock(9, 0, own.reason(), WaitTotals.NONE, 100);
+    commit(new Event.ClockSaved(300, own, shared));
+    commit(new Event.SharedClockChanged(shared.change(WaitReason.RESERVED, 1_000)));
+
+    assertThat(find(ALL, null, own.reason())).isEmpty();
+    assertThat(find(ALL, null, WaitReason.RESERVED)).containsExactly(2L);
+    WaitTotals totals = own.totals().plus(own.reason(), 700);
+    assertThat(store.load(3_000).state().clocks())
+        .containsExactly(
+            new WaitClock(4, "lab", "ann", WaitReason.RESERVED, 1, totals, 1_000, 1_000));
+  }
+
+  @Test
   void aPartOfANameIsTakenLetterByLetter() {
     add(1, "Train_50%!", "ann", "lab.vision", JobState.SUCCEEDED);
     add(2, "train-500", "bo", "lab", JobState.WAITING);
     add(3, "say \"héllo\" \\o", "ann", "labs", JobState.FAILED);
-    commit(new Event.ClockSaved(300, Samples.clock(4, 1)));
+    commit(new Event.ClockSaved(300, Samples.clock(4, 1), null));
 
     assertThat(find(ALL, "tRAIN", null)).containsExactly(2L, 1L);
     for (String part : List.of("n_5", "50%", "%!")) {

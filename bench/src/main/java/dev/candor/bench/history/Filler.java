@@ -100,8 +100,8 @@ final class Filler {
             null,
             List.of());
     events.add(new Event.JobAccepted(job));
-    events.add(new Event.ClockSaved(end - 1, clock(job, 1, end)));
-    events.add(new Event.ClockSaved(end, clock(job, 0, end)));
+    events.add(new Event.ClockSaved(end - 1, clock(job, 1, end), null));
+    events.add(new Event.ClockSaved(end, clock(job, 0, end), null));
     SortedMap<Termination, Long> terminations = new TreeMap<>();
     for (int task = 0; task < TASKS; task++) {
       terminations.merge(addAttempt(job, task, started, end), 1L, Long::sum);

@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 
 /** A server or an agent as a process, with its output in a file. */
 public final class Daemon {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final Process process;
   private final Path log;

@@ -19,6 +19,10 @@ public final class ScaleCommand implements Callable<Integer> {
     sizes.check();
     try (Rig rig = new Rig()) {
       new ScaleRun(rig, sizes, report).run();
+    } catch (RuntimeException gaveOut) {
+      // What was measured until then took long, and tells how far the server came.
+      var _ = report.print();
+      throw gaveOut;
     }
     return report.print();
   }

@@ -10,10 +10,12 @@ import dev.candor.bench.scale.Meter.Price;
 import dev.candor.client.CandorClient;
 import dev.candor.client.ReportFilter;
 import dev.candor.model.api.NodeView;
+import dev.candor.model.node.NodeSpec;
 import dev.candor.model.node.NodeState;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +50,8 @@ final class ScaleRun {
     server = startServer(0);
     meter = new Meter(server.cost(), Duration.ofSeconds(sizes.seconds));
     admin = rig.client();
-    admin.applyConfig(Demand.config());
+    admin.applyConfig(
+        (sizes.connections < sizes.nodes ? "node_timeout: 1d\n" : "") + Demand.config());
     users = new Users(rig.address(), rig.token(), sizes.users);
   }
 
@@ -64,7 +67,18 @@ final class ScaleRun {
 
   void run() throws IOException, InterruptedException {
     progress("connecting the nodes");
-    try (Fleet fleet = new Fleet(rig.address(), rig.token(), Demand.nodes(sizes.nodes))) {
+    List<NodeSpec> nodes = Demand.nodes(sizes.nodes);
+    int staying = Math.min(sizes.nodes, sizes.connections);
+    for (int from = staying; from < sizes.nodes; from += staying) {
+      try (Fleet passing =
+          new Fleet(
+              rig.address(),
+              rig.token(),
+              nodes.subList(from, Math.min(from + staying, sizes.nodes)))) {
+        server.await("the nodes to join", passing::isWelcomed);
+      }
+    }
+    try (Fleet fleet = new Fleet(rig.address(), rig.token(), nodes.subList(0, staying))) {
       server.await("the nodes to join", fleet::isWelcomed);
 
       cpu("CPU with no jobs", meter.atRest());
@@ -124,8 +138,9 @@ final class ScaleRun {
         "cluster",
         String.format(
             Locale.ROOT,
-            "%,d nodes run %,d tasks, %,d are reserved, and %,d attempts were preempted",
+            "%,d nodes have %,d tasks (%,d on connected ones), %,d are reserved, and %,d attempts were preempted",
             sizes.nodes,
+            nodes().mapToInt(NodeView::running).sum(),
             fleet.running(),
             nodes().filter(node -> node.reserved() != null).count(),
             admin.preemptionTotals(ReportFilter.ALL).value().all().attempts()));

@@ -6,11 +6,15 @@ import picocli.CommandLine.Option;
 
 /** How large a run is. The targets are for the defaults. */
 final class Sizes {
-  @Option(
-      names = "--nodes",
-      converter = Converters.FromOne.class,
-      description = "Default: 10000. Each takes a file descriptor here and in the server.")
+  @Option(names = "--nodes", converter = Converters.FromOne.class, description = "Default: 10000.")
   int nodes = 10_000;
+
+  @Option(
+      names = "--connections",
+      converter = Converters.FromOne.class,
+      description =
+          "How many nodes stay connected, each with a file descriptor here and in the server. The others join and fall silent, under a node_timeout of a day. Default: all.")
+  int connections = Integer.MAX_VALUE;
 
   @Option(
       names = "--jobs",

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** The users, each with a token, and the jobs that they submit through the client. */
 final class Users {
   private static final int JOBS_PER_FILE = 1_000;
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration PATIENCE_PER_MILLION = Duration.ofMinutes(10);
 
   private final CandorClient admin;
   private final Demand demand;
@@ -39,7 +39,8 @@ final class Users {
 
   /** Has all submit their part, round after round, until this many jobs wait. */
   void fill(int target) {
-    Instant deadline = Instant.now().plus(PATIENCE);
+    Instant deadline =
+        Instant.now().plus(PATIENCE_PER_MILLION.multipliedBy(Math.ceilDiv(target, 1_000_000)));
     for (int missing = target - waiting(); missing > 0; missing = target - waiting()) {
       int each = Math.min(JOBS_PER_FILE, Math.ceilDiv(missing, clients.size()));
       AtomicInteger next = new AtomicInteger();
@@ -54,8 +55,8 @@ final class Users {
   private void submit(int user, int jobs, Instant deadline) {
     if (Instant.now().isAfter(deadline)) {
       throw new Failure(
-          "only %d jobs wait after %d minutes of submitting; try a smaller --jobs"
-              .formatted(waiting(), PATIENCE.toMinutes()));
+          "only %d jobs wait after %d minutes for each million; try a smaller --jobs"
+              .formatted(waiting(), PATIENCE_PER_MILLION.toMinutes()));
     }
     clients.get(user).submit(demand.file(user, jobs), null);
   }

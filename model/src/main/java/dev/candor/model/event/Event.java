@@ -15,6 +15,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.people.Attestation;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.state.SharedClock;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.Unsuccessful;
 import dev.candor.model.state.WaitClock;
@@ -36,7 +37,8 @@ public sealed interface Event {
   /**
    * The reason or {@code forJob} changed for all the jobs that were already on a clock.
    *
-   * @param first the first of them in line; they share its queue and user
+   * @param clock the id of a wait clock, or of a shared one
+   * @param first one of them, which is the first in line if they are all one user's
    */
   record ReasonChanged(long at, long clock, Job first, int jobs, Wait waiting) implements Event {}
 
@@ -93,7 +95,10 @@ public sealed interface Event {
   record TaskCleared(long job, int task) implements Event {}
 
   /** Replaces the clock's row, or deletes it once no job is on it. */
-  record ClockSaved(long at, WaitClock clock) implements Event {}
+  record ClockSaved(long at, WaitClock clock, @Nullable SharedClock followed) implements Event {}
+
+  /** The reason has changed for all the clocks that follow this one. */
+  record SharedClockChanged(SharedClock clock) implements Event {}
 
   /** Replaces the row of that queue and user. */
   record UseSaved(PastUse use) implements Event {}

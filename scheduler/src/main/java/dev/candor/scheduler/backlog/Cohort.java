@@ -3,6 +3,7 @@ package dev.candor.scheduler.backlog;
 import static java.util.Objects.requireNonNull;
 
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.ActiveSharedClock;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.queues.QueueUser;
@@ -22,18 +23,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cohort {
   /**
- * What its shapes have in common.
- *
- * @param leaf null for all that are not {@link LeafBacklog apart}
- * @param user set only for one who has a limit of their own
- */
-  record Key(@Nullable Queue leaf,
+   * What its shapes have in common.
+   *
+   * @param leaf null for all that are not {@link LeafBacklog apart}
+   * @param user set only for one who has a limit of their own
+   */
+  record Key(
+      @Nullable Queue leaf,
       @Nullable String user,
       List<Ask> asks,
       Cap cap,
       boolean needsJobSlot,
       List<Long> timeLimits) {
-    static Key of(Shape.Key shape, boolean apart) { return new Key(apart || shape.limitedAlone() ? shape.queueUser().leaf() : null,
+    static Key of(Shape.Key shape, boolean apart) {
+      return new Key(
+          apart || shape.limitedAlone() ? shape.queueUser().leaf() : null,
           shape.limitedAlone() ? shape.queueUser().user() : null,
           shape.asks(),
           shape.cap(),
@@ -70,6 +74,7 @@ public final class Cohort {
   private @Nullable Obstacle followed;
 
   private boolean touched;
+  private @Nullable ActiveSharedClock clock;
 
   private @Nullable Sleepers sleepers;
   private boolean listed;
@@ -200,6 +205,20 @@ public final class Cohort {
     return obstacle;
   }
 
+  /** Null until two of its shapes have had one reason. */
+  @Nullable ActiveSharedClock clock() {
+    return clock;
+  }
+
+  void setClock(ActiveSharedClock shared) {
+    clock = shared;
+  }
+
+  /** Counting the empty ones. */
+  int size() {
+    return size;
+  }
+
   Key key() {
     return key;
   }
@@ -213,13 +232,13 @@ public final class Cohort {
   /** Returns whether that is its highest so far. */
   boolean notePriority(int priority) {
     boolean higher = key.leaf() != null && priority > highestPriority;
-highestPriority = higher ? priority : highestPriority;
+    highestPriority = higher ? priority : highestPriority;
     return higher;
   }
 
   /** Follows a change of the shape's shortest job, which is null while it has none here. */
   void reindex(Shape shape, @Nullable ActiveJob before, @Nullable ActiveJob after) {
-Shapes.move(shape, byShortest, before, after);
+    Shapes.move(shape, byShortest, before, after);
     Map.Entry<ActiveJob, Shape> first = byShortest.firstEntry();
     sampleUser = first == null ? null : first.getValue().queueUser();
     if (first != null) {

@@ -33,21 +33,21 @@ public final class Cohorts {
   }
 
   /** Counts a shape in. */
-Cohort join(Cohort.Key key) {
-Cohort cohort = all.computeIfAbsent(key, Cohort::new);
-cohort.countShape(1);
-wake(cohort);
-return cohort;
-}
+  Cohort join(Cohort.Key key) {
+    Cohort cohort = all.computeIfAbsent(key, Cohort::new);
+    cohort.countShape(1);
+    wake(cohort);
+    return cohort;
+  }
 
-void leave(Cohort cohort) {
-if (cohort.countShape(-1) == 0) {
-wake(cohort);
-all.remove(cohort.key());
-}
-}
+  void leave(Cohort cohort) {
+    if (cohort.countShape(-1) == 0) {
+      wake(cohort);
+      all.remove(cohort.key());
+    }
+  }
 
-/** Wakes those that the free room may help, and all of the sleepers that fail the test. */
+  /** Wakes those that the free room may help, and all of the sleepers that fail the test. */
   public void wakeUnless(Predicate<Sleepers> undisturbed) {
     for (Sleepers sleepers : List.copyOf(sleeping.values())) {
       (undisturbed.test(sleepers) ? sleepers.helped() : sleepers.cohorts().toList())

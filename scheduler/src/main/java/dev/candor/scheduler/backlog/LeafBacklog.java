@@ -1,15 +1,15 @@
 package dev.candor.scheduler.backlog;
-import dev.candor.scheduler.jobs.ActiveJob;
-import java.util.ArrayList;
-import java.util.List;
 
 import dev.candor.model.config.QueueOrder;
+import dev.candor.scheduler.jobs.ActiveJob;
 import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.room.Tally;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,9 +32,9 @@ final class LeafBacklog {
   private final Map<BitSet, Tally> least = new HashMap<>();
 
   /** Those that the bounds are yet to take in. Amid a command, an ask may have no charge. */
-private final List<Shape> unmeasured = new ArrayList<>();
+  private final List<Shape> unmeasured = new ArrayList<>();
 
-private boolean hasStaleBounds;
+  private boolean hasStaleBounds;
 
   LeafBacklog(Queue leaf) {
     this.leaf = leaf;
@@ -49,15 +49,15 @@ private boolean hasStaleBounds;
   }
 
   /** To be called before the job joins the shape. */
-void expect(ActiveJob job, Shape shape) {
-highestPriority = Math.max(highestPriority, job.priority());
-if (shape.isEmpty()) {
-shapes.add(shape);
-unmeasured.add(shape);
-}
-}
+  void expect(ActiveJob job, Shape shape) {
+    highestPriority = Math.max(highestPriority, job.priority());
+    if (shape.isEmpty()) {
+      shapes.add(shape);
+      unmeasured.add(shape);
+    }
+  }
 
-/** What an ask is charged depends on the nodes. */
+  /** What an ask is charged depends on the nodes. */
   void forgetBounds() {
     hasStaleBounds = true;
   }
@@ -65,26 +65,26 @@ unmeasured.add(shape);
   /** Returns whether it has been set apart, or has ceased to be. */
   boolean review(boolean priorityPreempts) {
     measure();
-boolean wasApart = isApart();
+    boolean wasApart = isApart();
     looksLeftApart =
         differs(priorityPreempts) ? LOOKS_BEFORE_REJOINING : Math.max(0, looksLeftApart - 1);
     return isApart() != wasApart;
   }
 
   private void measure() {
-if (hasStaleBounds) {
-least.clear();
-}
-for (Shape shape : hasStaleBounds ? shapes : unmeasured) {
-for (Ask ask : shape.isEmpty() ? List.<Ask>of() : shape.key().asks()) {
-least.merge(ask.total().slots(), ask.total(), Tally::least);
-}
-}
-unmeasured.clear();
-hasStaleBounds = false;
-}
+    if (hasStaleBounds) {
+      least.clear();
+    }
+    for (Shape shape : hasStaleBounds ? shapes : unmeasured) {
+      for (Ask ask : shape.isEmpty() ? List.<Ask>of() : shape.key().asks()) {
+        least.merge(ask.total().slots(), ask.total(), Tally::least);
+      }
+    }
+    unmeasured.clear();
+    hasStaleBounds = false;
+  }
 
-private boolean differs(boolean priorityPreempts) {
+  private boolean differs(boolean priorityPreempts) {
     if (leaf.isScavenger()
         || leaf.terms().order() == QueueOrder.FIFO
         || (priorityPreempts && leaf.runsAnyBelow(highestPriority))) {

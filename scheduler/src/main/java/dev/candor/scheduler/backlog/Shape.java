@@ -12,6 +12,8 @@ import dev.candor.scheduler.queues.QueueUser;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -67,9 +69,11 @@ public final class Shape {
     return cohort;
   }
 
-  void setCohort(Cohort next) { cohort = next; }
+  void setCohort(Cohort next) {
+    cohort = next;
+  }
 
-public Key key() {
+  public Key key() {
     return key;
   }
 
@@ -104,6 +108,27 @@ public Key key() {
 
   void setClock(@Nullable ActiveWaitClock clock) {
     this.clock = clock;
+  }
+
+  boolean followsCohort() {
+    return clock != null
+        && clock.followed() != null
+        && Objects.equals(clock.followed(), cohort.clock());
+  }
+
+  boolean hasJobsOnSharedClock() {
+    return followsCohort() && requireNonNull(clock).jobs() > 0;
+  }
+
+  /** Some of its jobs may be on another clock, as those with a claim are. */
+  ActiveJob firstOnClock() {
+    return Objects.equals(clock, first().waits().clock())
+        ? first()
+        : lanes()
+            .flatMap(Set::stream)
+            .filter(job -> Objects.equals(clock, job.waits().clock()))
+            .findFirst()
+            .orElseThrow();
   }
 
   /** Returns whether that is a change. */

@@ -1,10 +1,12 @@
 package dev.candor.scheduler.backlog;
-import dev.candor.scheduler.queues.Queue;
 
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.ActiveSharedClock;
+import dev.candor.scheduler.jobs.ActiveWaitClock;
 import dev.candor.scheduler.jobs.Tasks;
 import dev.candor.scheduler.nodes.Ask;
+import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.queues.QueueUser;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +30,7 @@ public final class Shapes {
 
   private final Map<Shape.Key, Shape> shapes = new HashMap<>();
   private final Cohorts cohorts = new Cohorts();
-private final Map<Queue, LeafBacklog> leaves = new LinkedHashMap<>();
+  private final Map<Queue, LeafBacklog> leaves = new LinkedHashMap<>();
   private final Map<QueueUser, NavigableMap<ActiveJob, Shape>> lines = new LinkedHashMap<>();
   private final List<Shape> withOwnObstacle = new ArrayList<>();
   private final List<Shape> touched = new ArrayList<>();
@@ -139,54 +141,54 @@ private final Map<Queue, LeafBacklog> leaves = new LinkedHashMap<>();
       Shape shape = shapes.computeIfAbsent(key, this::create);
       byJob.put(job, shape);
       leafOf(key).expect(job, shape);
-notePriority(shape.cohort(), job);
+      notePriority(shape.cohort(), job);
       reindex(shape, () -> shape.add(job));
     }
   }
 
   private void notePriority(Cohort cohort, ActiveJob job) {
-if (cohort.notePriority(job.priority())) {
-cohorts.wake(cohort);
-}
-}
+    if (cohort.notePriority(job.priority())) {
+      cohorts.wake(cohort);
+    }
+  }
 
-private LeafBacklog leafOf(Shape.Key key) {
-return leaves.computeIfAbsent(key.queueUser().leaf(), LeafBacklog::new);
-}
+  private LeafBacklog leafOf(Shape.Key key) {
+    return leaves.computeIfAbsent(key.queueUser().leaf(), LeafBacklog::new);
+  }
 
-private Shape create(Shape.Key key) {
-return new Shape(key, cohorts.join(Cohort.Key.of(key, leafOf(key).isApart())));
-}
+  private Shape create(Shape.Key key) {
+    return new Shape(key, cohorts.join(Cohort.Key.of(key, leafOf(key).isApart())));
+  }
 
-/** To be called when nodes or queues have changed. */
-public void forgetLayout() {
-cohorts.wakeUnless(_ -> false);
-leaves.values().forEach(LeafBacklog::forgetBounds);
-}
+  /** To be called when nodes or queues have changed. */
+  public void forgetLayout() {
+    cohorts.wakeUnless(_ -> false);
+    leaves.values().forEach(LeafBacklog::forgetBounds);
+  }
 
-/** Brings every shape into the cohort that its leaf's present limits and rights give it. */
-public void regroup(boolean priorityPreempts) {
-for (LeafBacklog leaf : leaves.values()) {
-if (leaf.review(priorityPreempts)) {
-leaf.shapes().forEach(shape -> regroup(shape, Cohort.Key.of(shape.key(), leaf.isApart())));
-}
-}
-}
+  /** Brings every shape into the cohort that its leaf's present limits and rights give it. */
+  public void regroup(boolean priorityPreempts) {
+    for (LeafBacklog leaf : leaves.values()) {
+      if (leaf.review(priorityPreempts)) {
+        leaf.shapes().forEach(shape -> regroup(shape, Cohort.Key.of(shape.key(), leaf.isApart())));
+      }
+    }
+  }
 
-private void regroup(Shape shape, Cohort.Key key) {
-Cohort from = shape.cohort();
-Cohort to = cohorts.join(key);
-shape.setCohort(to);
-if (!shape.isEmpty()) {
-from.reindex(shape, shape.shortest(), null);
-to.reindex(shape, null, shape.shortest());
-notePriority(to, shape.first());
-touch(shape);
-}
-cohorts.leave(from);
-}
+  private void regroup(Shape shape, Cohort.Key key) {
+    Cohort from = shape.cohort();
+    Cohort to = cohorts.join(key);
+    shape.setCohort(to);
+    if (!shape.isEmpty()) {
+      from.reindex(shape, shape.shortest(), null);
+      to.reindex(shape, null, shape.shortest());
+      notePriority(to, shape.first());
+      touch(shape);
+    }
+    cohorts.leave(from);
+  }
 
-public void unfile(ActiveJob job) {
+  public void unfile(ActiveJob job) {
     Shape shape = byJob.remove(job);
     if (shape != null) {
       reindex(shape, () -> shape.remove(job));
@@ -237,14 +239,24 @@ public void unfile(ActiveJob job) {
         job.queueUser().budgeted().isEmpty() ? List.of() : job.timeLimits());
   }
 
-  /** Drops the shapes that have emptied, and returns the others whose reason may have changed. */
-  List<Shape> takeChanged() {
+  /** The cohorts whose reason may have changed. Their shapes that go alone are touched. */
+  List<Cohort> takeChangedCohorts() {
+    List<Cohort> changed = new ArrayList<>();
     for (Cohort cohort : touchedCohorts) {
       if (cohort.takeChange()) {
-        cohort.shapes().forEach(this::touch);
+        changed.add(cohort);
+        ActiveSharedClock clock = cohort.clock();
+        if (clock == null || clock.followers() < cohort.size()) {
+          cohort.shapes().stream().filter(shape -> !shape.followsCohort()).forEach(this::touch);
+        }
       }
     }
     touchedCohorts.clear();
+    return changed;
+  }
+
+  /** Drops the shapes that have emptied, and returns the others whose reason may have changed. */
+  List<Shape> takeChanged() {
     List<Shape> changed = new ArrayList<>(touched.size());
     for (Shape shape : touched) {
       shape.setTouched(false);
@@ -260,8 +272,14 @@ public void unfile(ActiveJob job) {
 
   private void drop(Shape shape) {
     shapes.remove(shape.key());
+    ActiveWaitClock clock = shape.clock();
+    if (clock != null) {
+      clock.unfollow();
+    }
     lines.computeIfPresent(shape.queueUser(), (_, line) -> line.isEmpty() ? null : line);
-    leaves.computeIfPresent(shape.queueUser().leaf(), (_, leaf) -> leaf.shapes().remove(shape) && leaf.shapes().isEmpty() ? null : leaf);
-cohorts.leave(shape.cohort());
+    leaves.computeIfPresent(
+        shape.queueUser().leaf(),
+        (_, leaf) -> leaf.shapes().remove(shape) && leaf.shapes().isEmpty() ? null : leaf);
+    cohorts.leave(shape.cohort());
   }
 }

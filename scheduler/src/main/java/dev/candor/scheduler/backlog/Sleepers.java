@@ -25,7 +25,8 @@ public final class Sleepers {
   /**
    * What must be the same for one free total, and one look at limits and rules, to serve them all.
    */
-  record Key(@Nullable Queue leaf,
+  record Key(
+      @Nullable Queue leaf,
       @Nullable String user,
       boolean needsJobSlot,
       TaskRuntime runtime,

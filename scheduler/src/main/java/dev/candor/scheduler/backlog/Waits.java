@@ -8,6 +8,7 @@ import dev.candor.model.job.Wait;
 import dev.candor.model.job.WaitReason;
 import dev.candor.scheduler.claims.Claims;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.jobs.ActiveSharedClock;
 import dev.candor.scheduler.jobs.ActiveWaitClock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -84,7 +85,7 @@ public final class Waits {
         leave(job, now);
       }
     }
-    shapes.takeChanged().forEach(shape -> follow(shape, explain, events, now));
+    new ReasonChanges(unsaved, () -> ++lastClockId, explain, events, now).apply(shapes);
     for (Move move : moves) {
       ActiveJob job = move.job();
       job.waits().join(move.to(), move.reason() != move.to().reason(), now);
@@ -96,7 +97,11 @@ public final class Waits {
         events.add(new Event.JobWaiting(now, job.job(), explain.apply(job)));
       }
     }
-    unsaved.forEach(clock -> events.add(new Event.ClockSaved(now, clock.save())));
+    for (ActiveWaitClock clock : unsaved) {
+      ActiveSharedClock followed = clock.followed();
+      events.add(
+          new Event.ClockSaved(now, clock.save(), followed == null ? null : followed.state()));
+    }
     unsaved = new LinkedHashSet<>();
   }
 
@@ -111,39 +116,6 @@ public final class Waits {
 
   private void count(String queue, int jobs) {
     byLeaf.merge(queue, jobs, (before, change) -> before + change == 0 ? null : before + change);
-  }
-
-  /** Moves the shape's clock to the reason that the pass found. */
-  private void follow(
-      Shape shape, Function<ActiveJob, Wait> explain, List<Event> events, long now) {
-    ActiveWaitClock clock = shape.clock();
-    Obstacle obstacle = shape.obstacle();
-    Long forJob = obstacle.forJob();
-    if (clock == null
-        || (clock.reason() == obstacle.reason() && Objects.equals(clock.forJob(), forJob))) {
-      return;
-    }
-    clock.setForJob(forJob);
-    if (clock.reason() != obstacle.reason()) {
-      clock.change(obstacle.reason(), now);
-      if (clock.jobs() > 0) {
-        unsaved.add(clock);
-      }
-    }
-    if (clock.jobs() > 0) {
-      ActiveJob first =
-          clock.equals(shape.first().waits().clock())
-              ? shape.first()
-              : shape
-                  .lanes()
-                  .flatMap(Set::stream)
-                  .filter(job -> clock.equals(job.waits().clock()))
-                  .findFirst()
-                  .orElseThrow();
-      events.add(
-          new Event.ReasonChanged(
-              now, clock.id(), first.job(), clock.jobs(), explain.apply(first)));
-    }
   }
 
   private @Nullable ActiveWaitClock clockFor(ActiveJob job, long now) {

@@ -2,6 +2,7 @@ package dev.candor.scheduler.jobs;
 
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
+import dev.candor.model.state.SharedClock;
 import dev.candor.model.state.WaitClock;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,11 @@ public final class ActiveWaitClock {
 
   private WaitTotals totals = WaitTotals.NONE;
   private long countedTo;
+
+  /** While it is set, the fields above are as of when that was {@link #followedAt}. */
+  private @Nullable ActiveSharedClock followed;
+
+  private @Nullable SharedClock followedAt;
 
   public ActiveWaitClock(long id, String queue, String user, WaitReason reason, long now) {
     this.user = user;
@@ -59,11 +65,11 @@ public final class ActiveWaitClock {
   }
 
   public WaitReason reason() {
-    return reason;
+    return followed == null ? reason : followed.state().reason();
   }
 
   public @Nullable Long forJob() {
-    return forJob;
+    return followed == null ? forJob : followed.forJob();
   }
 
   public int jobs() {
@@ -71,11 +77,15 @@ public final class ActiveWaitClock {
   }
 
   long since() {
+    catchUp();
     return since;
   }
 
   void countJob(int sign) {
     jobs += sign;
+    if (followed != null) {
+      followed.count(0, sign);
+    }
   }
 
   public void setForJob(@Nullable Long forJob) {
@@ -83,9 +93,11 @@ public final class ActiveWaitClock {
   }
 
   WaitTotals totals(long now) {
+    catchUp();
     return totals.plus(reason, now - countedTo);
   }
 
+  /** For one that follows none. */
   public void change(WaitReason next, long now) {
     totals = totals(now);
     countedTo = now;
@@ -93,7 +105,49 @@ public final class ActiveWaitClock {
     since = jobs == 0 ? 0 : now;
   }
 
+  public @Nullable ActiveSharedClock followed() {
+    return followed;
+  }
+
+  /** The shared clock has the same reason. */
+  public void follow(ActiveSharedClock shared, long now) {
+    totals = totals(now);
+    countedTo = now;
+    followed = shared;
+    followedAt = shared.state();
+    shared.count(1, jobs);
+  }
+
+  /** Goes on alone, with the reason that it has. */
+  public void unfollow() {
+    if (followed != null) {
+      catchUp();
+      forJob = followed.forJob();
+      followed.count(-1, -jobs);
+      followed = null;
+      followedAt = null;
+    }
+  }
+
+  private void catchUp() {
+    if (followed != null
+        && followedAt != null
+        && followed.state().changes() != followedAt.changes()) {
+      WaitClock carried = followed.state().carry(asCounted(), followedAt);
+      followedAt = followed.state();
+      reason = carried.reason();
+      totals = carried.totals();
+      countedTo = carried.countedTo();
+      since = jobs == 0 ? 0 : carried.since();
+    }
+  }
+
   public WaitClock save() {
+    catchUp();
+    return asCounted();
+  }
+
+  private WaitClock asCounted() {
     return new WaitClock(id, queue, user, reason, jobs, totals, countedTo, since);
   }
 }

@@ -1,6 +1,6 @@
 package dev.candor.scheduler.pass;
-import dev.candor.model.config.PreemptionRule;
 
+import dev.candor.model.config.PreemptionRule;
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Cohorts;
 import dev.candor.scheduler.backlog.Obstacle;
@@ -115,7 +115,7 @@ public final class Pass {
 
   private void decide(Starts starts) {
     cluster.shapes().regroup(cluster.config().preemptionRules().contains(PreemptionRule.PRIORITY));
-candidates.survey();
+    candidates.survey();
     if (!candidates.isEmpty()) {
       lineUp();
     }

@@ -162,16 +162,14 @@ final class StartCandidates {
   }
 
   private boolean has(Cohort cohort, ActiveJob job) {
-Shape shape = shapes.of(job);
-return shape != null && shape.cohort().equals(cohort);
-}
+    Shape shape = shapes.of(job);
+    return shape != null && shape.cohort().equals(cohort);
+  }
 
-private List<Shape> inCohort(Cohort cohort, int most) {
+  private List<Shape> inCohort(Cohort cohort, int most) {
     Obstacle.Reserved known =
         cohort.isEmpty() || turnedDown.contains(cohort) ? null : placer.knownRefusal(cohort);
-    if (known != null
-        && !has(cohort, known.holder())
-        && !preemptor.hasGrounds(cohort, known)) {
+    if (known != null && !has(cohort, known.holder()) && !preemptor.hasGrounds(cohort, known)) {
       shapes.setObstacle(cohort, known);
       return List.of();
     }

@@ -108,9 +108,11 @@ public final class Account {
   }
 
   /** Whether it has a max of resources, or of running jobs. */
-public boolean isLimited() { return max().size() > 0 || maxRunningJobs() != null; }
+  public boolean isLimited() {
+    return max().size() > 0 || maxRunningJobs() != null;
+  }
 
-public @Nullable Allotment budget() {
+  public @Nullable Allotment budget() {
     return budget;
   }
 

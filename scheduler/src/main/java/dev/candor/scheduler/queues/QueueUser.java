@@ -38,10 +38,7 @@ public final class QueueUser {
   void noteLimits() {
     ownLimit = leaf.limits(user);
     budgeted = accounts.stream().filter(account -> account.budget() != null).toList();
-    limited =
-        accounts.stream()
-            .filter(Account::isLimited)
-            .toList();
+    limited = accounts.stream().filter(Account::isLimited).toList();
   }
 
   public Queue leaf() {

@@ -1,7 +1,7 @@
 package dev.candor.scheduler.room;
-import java.util.BitSet;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.LongBinaryOperator;
 
 /** A running sum of amounts. */
@@ -46,13 +46,15 @@ public final class Tally {
   }
 
   /** Those of which it has any. */
-public BitSet slots() {
-BitSet slots = new BitSet();
-for (int slot = 0; slot < sums.length; slot++) { slots.set(slot, sums[slot] != 0); }
-return slots;
-}
+  public BitSet slots() {
+    BitSet slots = new BitSet();
+    for (int slot = 0; slot < sums.length; slot++) {
+      slots.set(slot, sums[slot] != 0);
+    }
+    return slots;
+  }
 
-public Tally copy() {
+  public Tally copy() {
     Tally copy = new Tally();
     copy.sums = sums.clone();
     return copy;

@@ -195,7 +195,7 @@ public final class Cluster {
     queues.forgetScavengers();
     attempts.recountScavengers();
     claims.recountScavengers(queues);
-shapes.forgetLayout();
+    shapes.forgetLayout();
     resize();
     jobs.all().forEach(this::rebind);
     followPeople();

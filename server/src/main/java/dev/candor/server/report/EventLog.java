@@ -191,6 +191,7 @@ public final class EventLog implements Observer {
           Event.TaskCleared _,
           Event.UnsuccessfulSaved _,
           Event.ClockSaved _,
+          Event.SharedClockChanged _,
           Event.SpendingSaved _,
           Event.AttestationSaved _,
           Event.UseSaved _ -> {}

@@ -12,6 +12,8 @@ import dev.candor.model.config.QueueConfig;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.state.LiveState;
+import dev.candor.model.state.SavedClocks;
+import dev.candor.model.state.SharedClock;
 import dev.candor.model.state.WaitClock;
 import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
@@ -46,7 +48,7 @@ public final class Metrics implements Observer {
   private final InstantSource time;
   private final Occupancy occupancy;
   private final Map<String, Leaf> leaves = new HashMap<>();
-  private final Map<Long, WaitClock> clocks = new HashMap<>();
+  private SavedClocks clocks = new SavedClocks(List.of());
   private final Map<Sum, AtomicReference<BigDecimal>> sums = new HashMap<>();
   private long loadedAt;
 
@@ -73,8 +75,8 @@ public final class Metrics implements Observer {
 
   @Override
   public void dropped(long now) {
-    clocks.values().forEach(clock -> series(clock).change(-clock.jobs(), now));
-    clocks.clear();
+    clocks.all().forEach(clock -> counter(now).count(clock, clock.reason(), -clock.jobs()));
+    clocks = new SavedClocks(List.of());
     occupancy.clear();
   }
 
@@ -87,8 +89,10 @@ public final class Metrics implements Observer {
     }
     for (Event event : events) {
       occupancy.follow(event);
-      if (event instanceof Event.ClockSaved(long at, WaitClock clock)) {
-        saved(clock, at);
+      if (event instanceof Event.ClockSaved saved) {
+        var _ = clocks.save(saved.clock(), saved.followed(), counter(saved.at()));
+      } else if (event instanceof Event.SharedClockChanged(SharedClock shared)) {
+        clocks.change(shared, counter(shared.since()));
       } else if (event instanceof Event.AttemptEnded ended) {
         ended(ended);
       } else if (event instanceof Event.Judged(_, String queue, Verdict verdict, Blame before)) {
@@ -118,13 +122,8 @@ public final class Metrics implements Observer {
     }
   }
 
-  private void saved(WaitClock clock, long at) {
-    WaitClock before =
-        clock.jobs() == 0 ? clocks.remove(clock.id()) : clocks.put(clock.id(), clock);
-    if (before != null) {
-      series(before).change(-before.jobs(), at);
-    }
-    series(clock).change(clock.jobs(), at);
+  private SavedClocks.Counter counter(long at) {
+    return (clock, reason, jobs) -> series(clock.queue(), reason).change(jobs, at);
   }
 
   private void ended(Event.AttemptEnded ended) {
@@ -176,10 +175,6 @@ public final class Metrics implements Observer {
         .tags("queue", key.queue(), "resource", key.resource())
         .register(registry);
     return sum;
-  }
-
-  private WaitSeries series(WaitClock clock) {
-    return series(clock.queue(), clock.reason());
   }
 
   private WaitSeries series(String queue, WaitReason reason) {

@@ -22,8 +22,8 @@ import dev.candor.model.people.Attestation;
 import dev.candor.model.pod.PodId;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.state.SharedClock;
 import dev.candor.model.state.TaskProgress;
-import dev.candor.model.state.WaitClock;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.window.Window;
@@ -62,15 +62,15 @@ final class Changes {
 
   private final Map<Statement, Map<Object, List<@Nullable Object>>> rows =
       new EnumMap<>(Statement.class);
-  private final WaitCounts waitCounts;
+  private final ClockRows clockRows;
   private final Map<Object, Integer> ends = new HashMap<>();
   private final Map<Long, Job> redefined = new LinkedHashMap<>();
   private final TotalsWriter totalsWriter;
   private long lastJob;
 
-  Changes(WaitCounts waitCounts, TotalsWriter totalsWriter) {
+  Changes(ClockRows clockRows, TotalsWriter totalsWriter) {
     this.totalsWriter = totalsWriter;
-    this.waitCounts = waitCounts;
+    this.clockRows = clockRows;
   }
 
   void add(Event event) {
@@ -93,10 +93,8 @@ final class Changes {
       case Event.AttemptEnded ended -> end(ended);
       case Event.Judged(AttemptId id, _, Verdict verdict, _) ->
           onAttempt(Statement.JUDGE_ATTEMPT, id, verdict.blame().code(), json(verdict));
-      case Event.ClockSaved saved -> {
-        save(saved.clock());
-        waitCounts.add(saved);
-      }
+      case Event.ClockSaved saved -> clockRows.add(saved);
+      case Event.SharedClockChanged(SharedClock clock) -> clockRows.add(clock);
       case Event.UseSaved(PastUse use) -> save(use);
       case Event.SpendingSaved(long at, Spending spending) -> save(spending, at);
       case Event.AttestationSaved(Attestation word) ->
@@ -209,7 +207,7 @@ final class Changes {
   }
 
   void execute(Session session) throws SQLException {
-    waitCounts.changes().forEach(this::count);
+    clockRows.execute(session);
     redefined.forEach(
         (id, job) ->
             append(
@@ -382,43 +380,6 @@ final class Changes {
         hour,
         at,
         content);
-  }
-
-  private void save(WaitClock clock) {
-    if (clock.jobs() == 0) {
-      put(Statement.CLEAR_CLOCK, clock.id(), clock.id());
-    } else {
-      rows(Statement.CLEAR_CLOCK).remove(clock.id());
-      put(
-          Statement.SAVE_CLOCK,
-          clock.id(),
-          clock.id(),
-          clock.queue(),
-          clock.user(),
-          clock.reason().code(),
-          clock.jobs(),
-          json(clock.totals()),
-          clock.countedTo(),
-          clock.since());
-    }
-  }
-
-  private void count(WaitCounts.Change change, int jobs) {
-    String reason = change.reason().code();
-    put(
-        Statement.BEGIN_WAITS,
-        List.of(change.queue(), change.user(), reason),
-        change.queue(),
-        change.user(),
-        reason);
-    append(
-        Statement.COUNT_WAITS,
-        jobs,
-        change.at(),
-        change.at(),
-        change.queue(),
-        change.user(),
-        reason);
   }
 
   /** For a statement whose last four parameters are an attempt's id. */

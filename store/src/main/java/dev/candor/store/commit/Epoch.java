@@ -1,7 +1,7 @@
 package dev.candor.store.commit;
 
 import dev.candor.model.event.Event;
-import dev.candor.model.state.WaitClock;
+import dev.candor.model.state.SavedClocks;
 import dev.candor.store.Loaded;
 import dev.candor.store.OutputCopy;
 import dev.candor.store.StoreFailure;
@@ -11,9 +11,7 @@ import dev.candor.store.sql.Session;
 import dev.candor.store.totals.Pruning;
 import dev.candor.store.totals.TotalsWriter;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The writer's state from one load to the next failure, which spares its commits any reading. */
 public final class Epoch {
@@ -22,7 +20,7 @@ public final class Epoch {
 
   private final long number;
   private final String holder;
-  private final Map<Long, WaitClock> clocks = new HashMap<>();
+  private final SavedClocks clocks;
   private final TotalsWriter totalsWriter;
   private long lastJob;
   private long lastAlive;
@@ -33,12 +31,12 @@ public final class Epoch {
     this.holder = holder;
     this.lastJob = loaded.state().lastJobId();
     this.lastAlive = loaded.state().lastAlive();
-    loaded.state().clocks().forEach(clock -> clocks.put(clock.id(), clock));
+    this.clocks = new SavedClocks(loaded.state().clocks());
   }
 
   public void commit(Session session, List<Event> events, List<Write> writes, long aliveAt)
       throws SQLException {
-    Changes changes = new Changes(new WaitCounts(clocks, lastAlive), totalsWriter);
+    Changes changes = new Changes(new ClockRows(clocks, lastAlive), totalsWriter);
     events.forEach(changes::add);
     writes.forEach(changes::add);
     lastJob = Math.max(lastJob, changes.lastJob());

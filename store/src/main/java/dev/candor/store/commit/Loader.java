@@ -10,6 +10,7 @@ import dev.candor.model.node.Node;
 import dev.candor.model.people.Attestation;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.PastUse;
+import dev.candor.model.state.SharedClock;
 import dev.candor.model.state.TaskProgress;
 import dev.candor.model.state.WaitClock;
 import dev.candor.model.task.TaskList;
@@ -70,6 +71,9 @@ public final class Loader {
         == 0) {
       throw StoreFailure.fenced();
     }
+    // Each epoch makes its own shared clocks, so these are left from the one before the last.
+    handle.execute(
+        "DELETE FROM shared_clocks WHERE id NOT IN (SELECT DISTINCT shared FROM wait_clocks WHERE shared IS NOT NULL)");
     return read();
   }
 
@@ -225,24 +229,38 @@ public final class Loader {
         .list();
   }
 
+  /** None of them follows a shared clock any more. */
   private List<WaitClock> clocks() {
     return handle
-        .select("SELECT * FROM wait_clocks ORDER BY id")
+        .select(
+            """
+    SELECT own.*, content FROM wait_clocks AS own
+    LEFT JOIN shared_clocks ON shared = shared_clocks.id ORDER BY own.id""")
         .map(
-            (row, _) ->
-                new WaitClock(
-                    row.getLong("id"),
-                    parts.name(row.getString("queue")),
-                    parts.name(row.getString("user_name")),
-                    parts.get(
-                        row.getString("reason"),
-                        WaitReason.class,
-                        code -> Coded.find(WaitReason.class, code).orElseThrow()),
-                    row.getInt("jobs"),
-                    parts.read(row.getString("totals"), WaitTotals.class),
-                    row.getLong("counted_to"),
-                    row.getLong("since")))
+            (row, _) -> {
+              String then = row.getString("shared_then");
+              return then == null
+                  ? clock(row)
+                  : parts
+                      .read(row.getString("content"), SharedClock.class)
+                      .carry(clock(row), parts.read(then, SharedClock.class));
+            })
         .list();
+  }
+
+  private WaitClock clock(ResultSet row) throws SQLException {
+    return new WaitClock(
+        row.getLong("id"),
+        parts.name(row.getString("queue")),
+        parts.name(row.getString("user_name")),
+        parts.get(
+            row.getString("reason"),
+            WaitReason.class,
+            code -> Coded.find(WaitReason.class, code).orElseThrow()),
+        row.getInt("jobs"),
+        parts.read(row.getString("totals"), WaitTotals.class),
+        row.getLong("counted_to"),
+        row.getLong("since"));
   }
 
   private List<Window> windows() {

@@ -87,12 +87,19 @@ enum Statement {
           + Statement.ONE_ATTEMPT),
   SAVE_CLOCK(
       """
-      INSERT INTO wait_clocks (id, queue, user_name, reason, jobs, totals, counted_to, since)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      INSERT INTO wait_clocks
+        (id, queue, user_name, reason, jobs, totals, counted_to, since, shared, shared_then)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       ON CONFLICT (id) DO UPDATE SET queue = excluded.queue, user_name = excluded.user_name,
         reason = excluded.reason, jobs = excluded.jobs, totals = excluded.totals,
-        counted_to = excluded.counted_to, since = excluded.since"""),
+        counted_to = excluded.counted_to, since = excluded.since,
+        shared = excluded.shared, shared_then = excluded.shared_then"""),
   CLEAR_CLOCK("DELETE FROM wait_clocks WHERE id = ?"),
+  SAVE_SHARED_CLOCK(
+      """
+      INSERT INTO shared_clocks (id, reason, content) VALUES (?, ?, ?)
+      ON CONFLICT (id) DO UPDATE SET reason = excluded.reason, content = excluded.content"""),
+  CLEAR_SHARED_CLOCK("DELETE FROM shared_clocks WHERE id = ?"),
   BEGIN_WAITS(
       """
       INSERT INTO wait_counts (queue, user_name, reason, changed_at, jobs, millis)

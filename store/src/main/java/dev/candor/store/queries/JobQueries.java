@@ -112,7 +112,9 @@ public final class JobQueries {
       where.and(
           """
           id IN (SELECT job FROM live_jobs WHERE job BETWEEN ? AND ?
-            AND clock IN (SELECT id FROM wait_clocks WHERE reason = ?))""",
+            AND clock IN (
+              SELECT own.id FROM wait_clocks AS own LEFT JOIN shared_clocks ON shared = shared_clocks.id
+              WHERE coalesce(shared_clocks.reason, own.reason) = ?))""",
           bottom,
           top,
           search.reason().code());

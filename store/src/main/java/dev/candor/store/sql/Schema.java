@@ -25,7 +25,8 @@ public final class Schema {
           270589343,
           -1286527007,
           536866529,
-          -398310964);
+          -398310964,
+          -1564184627);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

@@ -74,7 +74,7 @@ public final class Schedule implements Consumer<List<Event>> {
       if (longestWaits.size() > MOST_LANES) {
         longestWaits.remove();
       }
-    } else if (event instanceof Event.ClockSaved(long at, WaitClock clock)) {
+    } else if (event instanceof Event.ClockSaved(long at, WaitClock clock, _)) {
       Integer before =
           clock.jobs() == 0 ? clocks.remove(clock.id()) : clocks.put(clock.id(), clock.jobs());
       waiting.add(at - start, (long) clock.jobs() - Objects.requireNonNullElse(before, 0));

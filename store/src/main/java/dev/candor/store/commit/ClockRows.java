@@ -1,0 +1,137 @@
+package dev.candor.store.commit;
+
+import static dev.candor.store.sql.Columns.json;
+
+import dev.candor.model.event.Event;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.state.SavedClocks;
+import dev.candor.model.state.SharedClock;
+import dev.candor.model.state.WaitClock;
+import dev.candor.store.sql.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The clocks that one commit saves, and from them when how many jobs began or ceased to wait. */
+final class ClockRows {
+  private record Change(String queue, String user, WaitReason reason, long at) {}
+
+  private final SavedClocks clocks;
+  private final long lastAlive;
+  private final Map<Change, Integer> changes = new LinkedHashMap<>();
+  private final Set<Long> touchedShared = new LinkedHashSet<>();
+  private final Map<Long, Event.ClockSaved> lastSaved = new LinkedHashMap<>();
+
+  /** Takes the clocks as they are stored, and keeps them up to date. */
+  ClockRows(SavedClocks clocks, long lastAlive) {
+    this.clocks = clocks;
+    this.lastAlive = lastAlive;
+  }
+
+  void add(Event.ClockSaved saved) {
+    WaitClock clock = saved.clock();
+    lastSaved.put(clock.id(), saved);
+    clocks.followedBy(clock.id()).ifPresent(touchedShared::add);
+    clocks
+        .save(clock, saved.followed(), counter(saved.at()))
+        .ifPresent(before -> countDowntime(before, clock));
+    clocks.followedBy(clock.id()).ifPresent(touchedShared::add);
+  }
+
+  void add(SharedClock changed) {
+    touchedShared.add(changed.id());
+    clocks.change(changed, counter(changed.since()));
+  }
+
+  private SavedClocks.Counter counter(long at) {
+    return (clock, reason, jobs) -> count(clock, reason, at, jobs);
+  }
+
+  void execute(Session session) throws SQLException {
+    Map<Statement, List<List<?>>> rows = new EnumMap<>(Statement.class);
+    BiConsumer<Statement, List<?>> add =
+        (statement, row) -> rows.computeIfAbsent(statement, _ -> new ArrayList<>()).add(row);
+    lastSaved.forEach(
+        (id, saved) -> {
+          if (saved.clock().jobs() == 0) {
+            add.accept(Statement.CLEAR_CLOCK, List.of(id));
+          } else {
+            add.accept(Statement.SAVE_CLOCK, row(saved.clock(), saved.followed()));
+          }
+        });
+    for (long id : touchedShared) {
+      clocks
+          .shared(id)
+          .ifPresentOrElse(
+              shared ->
+                  add.accept(
+                      Statement.SAVE_SHARED_CLOCK,
+                      List.of(id, shared.reason().code(), json(shared))),
+              () -> add.accept(Statement.CLEAR_SHARED_CLOCK, List.of(id)));
+    }
+    changes.entrySet().stream()
+        .filter(entry -> entry.getValue() != 0)
+        .sorted(Comparator.comparingLong(entry -> entry.getKey().at()))
+        .forEach(
+            entry -> {
+              Change change = entry.getKey();
+              String reason = change.reason().code();
+              add.accept(Statement.BEGIN_WAITS, List.of(change.queue(), change.user(), reason));
+              add.accept(
+                  Statement.COUNT_WAITS,
+                  List.of(
+                      entry.getValue(),
+                      change.at(),
+                      change.at(),
+                      change.queue(),
+                      change.user(),
+                      reason));
+            });
+    for (Map.Entry<Statement, List<List<?>>> batch : rows.entrySet()) {
+      session.execute(batch.getKey().sql(), batch.getValue());
+    }
+  }
+
+  private static List<@Nullable Object> row(WaitClock clock, @Nullable SharedClock followed) {
+    return Arrays.asList(
+        clock.id(),
+        clock.queue(),
+        clock.user(),
+        clock.reason().code(),
+        clock.jobs(),
+        json(clock.totals()),
+        clock.countedTo(),
+        clock.since(),
+        followed == null ? null : followed.id(),
+        followed == null ? null : json(followed));
+  }
+
+  /** The first commit after a load saves every clock, with the time that no server ran added. */
+  private void countDowntime(WaitClock before, WaitClock after) {
+    long down =
+        after.totals().minus(before.totals()).millis().getOrDefault(WaitReason.SCHEDULER_DOWN, 0L);
+    if (down > 0) {
+      long stopped = Math.max(before.countedTo(), lastAlive);
+      move(before, before.reason(), WaitReason.SCHEDULER_DOWN, stopped);
+      move(before, WaitReason.SCHEDULER_DOWN, before.reason(), stopped + down);
+    }
+  }
+
+  private void move(WaitClock clock, WaitReason from, WaitReason to, long at) {
+    count(clock, from, at, -clock.jobs());
+    count(clock, to, at, clock.jobs());
+  }
+
+  private void count(WaitClock clock, WaitReason reason, long at, int jobs) {
+    changes.merge(new Change(clock.queue(), clock.user(), reason, at), jobs, Integer::sum);
+  }
+}
