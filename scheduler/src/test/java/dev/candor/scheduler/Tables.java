@@ -108,9 +108,8 @@ final class Tables {
           tasks.put(List.of(task.job(), (long) task.task()), task);
       case Event.TaskCleared(long job, int task) ->
           assertThat(tasks.remove(List.of(job, (long) task))).isNotNull();
-      case Event.ClockSaved saved ->
-          savedClocks.save(saved.clock(), saved.followed(), (_, _, _) -> {});
-      case Event.SharedClockChanged changed -> savedClocks.change(changed.clock(), (_, _, _) -> {});
+      case Event.ClockSaved saved -> savedClocks.save(saved.clock(), saved.followed(), saved.at());
+      case Event.SharedClockChanged changed -> savedClocks.change(changed.clock());
       case Event.UseSaved(PastUse use) -> pastUse.put(List.of(use.queue(), use.user()), use);
       case Event.UnsuccessfulSaved(long job, int block, TaskList positions) ->
           unsuccessful.computeIfAbsent(job, _ -> new TreeMap<>()).put(block, positions);

@@ -52,6 +52,7 @@ public final class EventLines implements Consumer<List<Event>> {
   @Override
   public void accept(List<Event> events) {
     events.forEach(this::write);
+    var _ = clocks.takeChanges();
     // Only at the end of a pass is it known who is still on a clock whose reason changed.
     for (Event event : events) {
       if (event instanceof Event.ReasonChanged changed) {
@@ -65,7 +66,7 @@ public final class EventLines implements Consumer<List<Event>> {
   private void write(Event event) {
     switch (event) {
       case Event.ClockSaved saved -> {
-        var _ = clocks.save(saved.clock(), saved.followed(), (_, _, _) -> {});
+        var _ = clocks.save(saved.clock(), saved.followed(), saved.at());
       }
       case Event.JobAccepted(Job job) -> {
         jobs.put(job.id(), new Told(job.spec().name()));

@@ -1,6 +1,7 @@
 package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import dev.candor.model.api.UsageView;
 import dev.candor.model.api.WhyView;
@@ -12,11 +13,16 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobState;
+import dev.candor.model.job.WaitReason;
+import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.state.SharedClock;
+import dev.candor.model.state.WaitClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +60,50 @@ class UsageTest extends OnBothDatabases {
     UsageSum sum = total(0, 150_000, Map.of(running.id(), new Usage(100.0, null, null, null)));
     assertThat(sum.asked()).isEqualTo(work("cpu=2,memory=4Gi,gpu=1", 50));
     assertThat(sum.used()).isEqualTo(work("cpu=1", 50));
+  }
+
+  @Test
+  void waitsThatChangeForManyUsersAtOnceAreExactInAnyPeriodAndOutlastPruning() {
+    long hour = Days.MILLIS / 24;
+    SharedClock shared = new SharedClock(1_000, 0, WaitReason.RESOURCES, WaitTotals.NONE, hour);
+    for (int user = 1; user <= 40; user++) {
+      commit(
+          new Event.ClockSaved(
+              hour,
+              new WaitClock(
+                  user,
+                  "lab.vision",
+                  "u" + user,
+                  shared.reason(),
+                  user,
+                  WaitTotals.NONE,
+                  hour,
+                  hour),
+              shared));
+    }
+    // From the second hour on, the even ones go to a reservation.
+    for (int at = 2; at < 72; at++) {
+      shared = shared.change(at % 2 == 0 ? WaitReason.RESERVED : WaitReason.RESOURCES, at * hour);
+      commit(new Event.SharedClockChanged(shared));
+    }
+
+    assertThat(waited(new UsageFilter(40 * hour + 1, 43 * hour, "lab", "u3")))
+        .containsOnly(
+            entry(WaitReason.RESERVED, 3 * (2 * hour - 1)), entry(WaitReason.RESOURCES, 3 * hour));
+    assertThat(waited(new UsageFilter(0, 80 * hour, "la", null))).isEmpty();
+    assertThat(IntStream.range(0, 100).anyMatch(_ -> !store.prune(60 * hour))).isTrue();
+    assertThat(waited(new UsageFilter(24 * hour, 48 * hour, null, "u1")))
+        .containsOnly(
+            entry(WaitReason.RESERVED, 12 * hour), entry(WaitReason.RESOURCES, 12 * hour));
+    assertThat(waited(new UsageFilter(61 * hour, 80 * hour, null, "u1")))
+        .containsOnly(entry(WaitReason.RESERVED, 5 * hour), entry(WaitReason.RESOURCES, 14 * hour));
+  }
+
+  private Map<WaitReason, Long> waited(UsageFilter filter) {
+    return store.usage(filter, Map.of(), filter.until()).stream()
+        .map(UsageSum::waited)
+        .reduce(WaitTotals.NONE, WaitTotals::plus)
+        .millis();
   }
 
   @Test

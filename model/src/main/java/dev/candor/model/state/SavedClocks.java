@@ -1,9 +1,9 @@
 package dev.candor.model.state;
 
-import dev.candor.model.job.WaitReason;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -12,16 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The wait clocks as events have told of them, for all who count the jobs that wait by reason. */
 public final class SavedClocks {
-  /** Hears that so many more, or fewer, of a clock's jobs wait for a reason. */
-  @FunctionalInterface
-  public interface Counter {
-    void count(WaitClock clock, WaitReason reason, int jobs);
-  }
-
-  private record Entry(WaitClock clock, @Nullable SharedClock followed) {}
+  private record Entry(
+      WaitClock clock, int jobs, WaitChanges.Waiters waiters, @Nullable SharedClock followed) {}
 
   private static final class Followers {
-    final Map<Long, WaitClock> clocks = new LinkedHashMap<>();
+    final Map<Long, Entry> clocks = new LinkedHashMap<>();
     SharedClock shared;
 
     Followers(SharedClock shared) {
@@ -31,25 +26,28 @@ public final class SavedClocks {
 
   private final Map<Long, Entry> entries = new HashMap<>();
   private final Map<Long, Followers> byShared = new HashMap<>();
+  private final WaitChanges changes = new WaitChanges();
 
   /** From clocks that follow none, as they do after a load. */
   public SavedClocks(Collection<WaitClock> clocks) {
-    clocks.forEach(clock -> entries.put(clock.id(), new Entry(clock, null)));
+    clocks.forEach(
+        clock ->
+            entries.put(clock.id(), new Entry(clock, clock.jobs(), changes.hold(clock), null)));
   }
 
   /** Returns what it replaces. */
-  public Optional<WaitClock> save(
-      WaitClock clock, @Nullable SharedClock followed, Counter counter) {
+  public Optional<WaitClock> save(WaitClock clock, @Nullable SharedClock followed, long at) {
+    changes.moveTo(at);
     Optional<WaitClock> before = Optional.ofNullable(entries.remove(clock.id())).map(this::leave);
-    before.ifPresent(old -> counter.count(old, old.reason(), -old.jobs()));
-    counter.count(clock, clock.reason(), clock.jobs());
     if (clock.jobs() > 0) {
-      entries.put(clock.id(), new Entry(clock, followed));
+      Entry entry = new Entry(clock, clock.jobs(), changes.hold(clock), followed);
+      changes.count(entry.waiters(), clock.reason(), clock.jobs());
+      entries.put(clock.id(), entry);
       if (followed != null) {
         byShared
             .computeIfAbsent(followed.id(), _ -> new Followers(followed))
             .clocks
-            .put(clock.id(), clock);
+            .put(clock.id(), entry);
       }
     }
     return before;
@@ -57,6 +55,8 @@ public final class SavedClocks {
 
   private WaitClock leave(Entry entry) {
     WaitClock last = present(entry);
+    changes.count(entry.waiters(), last.reason(), -last.jobs());
+    changes.release(entry.waiters());
     if (entry.followed() != null) {
       byShared.computeIfPresent(
           entry.followed().id(),
@@ -68,12 +68,18 @@ public final class SavedClocks {
     return last;
   }
 
-  public void change(SharedClock shared, Counter counter) {
+  /** Since the last call, in the order of the events. */
+  public List<WaitChange> takeChanges() {
+    return changes.take();
+  }
+
+  public void change(SharedClock shared) {
     Followers followers = byShared.get(shared.id());
     if (followers != null) {
-      for (WaitClock clock : followers.clocks.values()) {
-        counter.count(clock, followers.shared.reason(), -clock.jobs());
-        counter.count(clock, shared.reason(), clock.jobs());
+      changes.moveTo(shared.since());
+      for (Entry entry : followers.clocks.values()) {
+        changes.count(entry.waiters(), followers.shared.reason(), -entry.jobs());
+        changes.count(entry.waiters(), shared.reason(), entry.jobs());
       }
       followers.shared = shared;
     }

@@ -14,6 +14,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.SavedClocks;
 import dev.candor.model.state.SharedClock;
+import dev.candor.model.state.WaitChange;
 import dev.candor.model.state.WaitClock;
 import dev.candor.server.loop.Observer;
 import dev.candor.store.Loaded;
@@ -75,7 +76,7 @@ public final class Metrics implements Observer {
 
   @Override
   public void dropped(long now) {
-    clocks.all().forEach(clock -> counter(now).count(clock, clock.reason(), -clock.jobs()));
+    clocks.all().forEach(clock -> series(clock.queue(), clock.reason()).change(-clock.jobs(), now));
     clocks = new SavedClocks(List.of());
     occupancy.clear();
   }
@@ -90,9 +91,9 @@ public final class Metrics implements Observer {
     for (Event event : events) {
       occupancy.follow(event);
       if (event instanceof Event.ClockSaved saved) {
-        var _ = clocks.save(saved.clock(), saved.followed(), counter(saved.at()));
+        var _ = clocks.save(saved.clock(), saved.followed(), saved.at());
       } else if (event instanceof Event.SharedClockChanged(SharedClock shared)) {
-        clocks.change(shared, counter(shared.since()));
+        clocks.change(shared);
       } else if (event instanceof Event.AttemptEnded ended) {
         ended(ended);
       } else if (event instanceof Event.Judged(_, String queue, Verdict verdict, Blame before)) {
@@ -109,6 +110,9 @@ public final class Metrics implements Observer {
             .increment();
       }
     }
+    for (WaitChange change : clocks.takeChanges()) {
+      series(change.queue(), change.reason()).change(change.jobs(), change.at());
+    }
   }
 
   private void configure(Config config) {
@@ -120,10 +124,6 @@ public final class Metrics implements Observer {
         Stream.of(Termination.values()).forEach(termination -> ends(leaf.path(), termination));
       }
     }
-  }
-
-  private SavedClocks.Counter counter(long at) {
-    return (clock, reason, jobs) -> series(clock.queue(), reason).change(jobs, at);
   }
 
   private void ended(Event.AttemptEnded ended) {

@@ -6,28 +6,34 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.state.SavedClocks;
 import dev.candor.model.state.SharedClock;
+import dev.candor.model.state.WaitChange;
 import dev.candor.model.state.WaitClock;
 import dev.candor.store.sql.Session;
+import dev.candor.store.totals.WaitSurges;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The clocks that one commit saves, and from them when how many jobs began or ceased to wait. */
 final class ClockRows {
-  private record Change(String queue, String user, WaitReason reason, long at) {}
+  /** For so many changes at one moment, rows of their own would be as many pages to write. */
+  private static final int SURGE = 64;
 
   private final SavedClocks clocks;
   private final long lastAlive;
-  private final Map<Change, Integer> changes = new LinkedHashMap<>();
+  private final List<WaitChange> downtime = new ArrayList<>();
   private final Set<Long> touchedShared = new LinkedHashSet<>();
   private final Map<Long, Event.ClockSaved> lastSaved = new LinkedHashMap<>();
 
@@ -42,18 +48,14 @@ final class ClockRows {
     lastSaved.put(clock.id(), saved);
     clocks.followedBy(clock.id()).ifPresent(touchedShared::add);
     clocks
-        .save(clock, saved.followed(), counter(saved.at()))
+        .save(clock, saved.followed(), saved.at())
         .ifPresent(before -> countDowntime(before, clock));
     clocks.followedBy(clock.id()).ifPresent(touchedShared::add);
   }
 
   void add(SharedClock changed) {
     touchedShared.add(changed.id());
-    clocks.change(changed, counter(changed.since()));
-  }
-
-  private SavedClocks.Counter counter(long at) {
-    return (clock, reason, jobs) -> count(clock, reason, at, jobs);
+    clocks.change(changed);
   }
 
   void execute(Session session) throws SQLException {
@@ -78,27 +80,29 @@ final class ClockRows {
                       List.of(id, shared.reason().code(), json(shared))),
               () -> add.accept(Statement.CLEAR_SHARED_CLOCK, List.of(id)));
     }
-    changes.entrySet().stream()
-        .filter(entry -> entry.getValue() != 0)
-        .sorted(Comparator.comparingLong(entry -> entry.getKey().at()))
-        .forEach(
-            entry -> {
-              Change change = entry.getKey();
-              String reason = change.reason().code();
-              add.accept(Statement.BEGIN_WAITS, List.of(change.queue(), change.user(), reason));
-              add.accept(
-                  Statement.COUNT_WAITS,
-                  List.of(
-                      entry.getValue(),
-                      change.at(),
-                      change.at(),
-                      change.queue(),
-                      change.user(),
-                      reason));
-            });
+    for (List<WaitChange> changes : byMoment()) {
+      if (changes.size() >= SURGE) {
+        new WaitSurges(session.handle()).add(changes);
+        continue;
+      }
+      for (WaitChange change : changes) {
+        String reason = change.reason().code();
+        add.accept(Statement.BEGIN_WAITS, List.of(change.queue(), change.user(), reason));
+        add.accept(
+            Statement.COUNT_WAITS,
+            List.of(
+                change.jobs(), change.at(), change.at(), change.queue(), change.user(), reason));
+      }
+    }
     for (Map.Entry<Statement, List<List<?>>> batch : rows.entrySet()) {
       session.execute(batch.getKey().sql(), batch.getValue());
     }
+  }
+
+  private Collection<List<WaitChange>> byMoment() {
+    return Stream.concat(downtime.stream(), clocks.takeChanges().stream())
+        .collect(Collectors.groupingBy(WaitChange::at, TreeMap::new, Collectors.toList()))
+        .values();
   }
 
   private static List<@Nullable Object> row(WaitClock clock, @Nullable SharedClock followed) {
@@ -132,6 +136,6 @@ final class ClockRows {
   }
 
   private void count(WaitClock clock, WaitReason reason, long at, int jobs) {
-    changes.merge(new Change(clock.queue(), clock.user(), reason, at), jobs, Integer::sum);
+    downtime.add(new WaitChange(clock.queue(), clock.user(), reason, at, jobs));
   }
 }

@@ -17,8 +17,11 @@ import dev.candor.store.sql.Conditions;
 import dev.candor.store.totals.Pruning;
 import dev.candor.store.totals.Sums;
 import dev.candor.store.totals.Totals;
+import dev.candor.store.totals.WaitSurges;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -94,7 +97,13 @@ public final class UsageQueries {
   }
 
   private List<UsageSum> waited() {
-    return Conditions.whose(filter)
+    Map<List<Object>, WaitSurges.Count> counts = new LinkedHashMap<>();
+    BiConsumer<WaitSurges.Count, Integer> add =
+        (count, times) ->
+            counts.compute(
+                count.series(),
+                (_, sum) -> (sum == null ? count.plus(count, -1) : sum).plus(count, times));
+    Conditions.whose(filter)
         .and("changed_at = 0")
         .selectAll(
             handle,
@@ -107,17 +116,34 @@ public final class UsageQueries {
             since)
         .map(
             (row, _) ->
-                new UsageSum(
+                new WaitSurges.Count(
                     row.getString("queue"),
                     row.getString("user_name"),
+                    Columns.code(row, "reason", WaitReason.class),
+                    0,
+                    row.getLong("waited")))
+        .forEach(count -> add.accept(count, 1));
+    WaitSurges surges = new WaitSurges(handle);
+    surges.upTo(until).forEach(count -> add.accept(count, 1));
+    surges.upTo(since).forEach(count -> add.accept(count, -1));
+    return counts.values().stream()
+        .filter(count -> count.millis() > 0 && isAskedFor(count))
+        .map(
+            count ->
+                new UsageSum(
+                    count.queue(),
+                    count.user(),
                     0,
                     NONE,
                     NONE,
                     NONE,
                     NONE,
-                    WaitTotals.NONE.plus(
-                        Columns.code(row, "reason", WaitReason.class), row.getLong("waited"))))
-        .filter(sum -> sum.waited().total() > 0)
-        .list();
+                    WaitTotals.NONE.plus(count.reason(), count.millis())))
+        .toList();
+  }
+
+  private boolean isAskedFor(WaitSurges.Count count) {
+    return (filter.user() == null || filter.user().equals(count.user()))
+        && (filter.queue() == null || (count.queue() + ".").startsWith(filter.queue() + "."));
   }
 }

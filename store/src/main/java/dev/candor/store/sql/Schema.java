@@ -26,7 +26,7 @@ public final class Schema {
           -1286527007,
           536866529,
           -398310964,
-          -1564184627);
+          -64383405);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

@@ -43,6 +43,12 @@ public final class Pruning {
       superseded("hourly_spending", "queue, user_name, per", "hour", "saved_at");
   private static final String WAIT_COUNTS =
       superseded("wait_counts", "queue, user_name, reason", "changed_at", "changed_at + 0");
+  private static final String WAIT_SURGES =
+      "DELETE FROM wait_surges WHERE sequence IN (SELECT sequence FROM wait_surges WHERE changed_at < ? LIMIT %d)"
+          .formatted(JOBS);
+  private static final String WAIT_SURGE_SUMS =
+      "DELETE FROM wait_surge_sums WHERE mark IN (SELECT mark FROM wait_surge_sums WHERE mark > ? AND mark < ? LIMIT %d)"
+          .formatted(JOBS);
   private static final String TOTALS = superseded("totals", "series", "mark", "mark + 0");
 
   private final Session session;
@@ -71,6 +77,7 @@ public final class Pruning {
     }
     long next = Math.min(before, Days.start(from) + Days.MILLIS);
     totalsWriter.mark(session, next);
+    new WaitSurges(handle).mark(next);
     session.update("UPDATE cluster SET pruned_to = ?", next);
     return true;
   }
@@ -91,6 +98,8 @@ public final class Pruning {
         || session.update(WINDOWS, horizon) > 0
         || session.update(TOTALS, day, horizon, horizon) > 0
         || session.update(WAIT_COUNTS, day, horizon, horizon) > 0
+        || session.update(WAIT_SURGES, horizon) > 0
+        || session.update(WAIT_SURGE_SUMS, day, horizon) > 0
         || session.update(HOURLY_USE, 0L, horizon, horizon) > 0
         || session.update(HOURLY_SPENDING, 0L, horizon - 1, horizon - 1) > 0
         || session.update(NODE_CHANGES, 0L, horizon - 1, horizon - 1) > 0;
