@@ -26,6 +26,7 @@ final class ScaleRun {
   private static final double MOST_GROWTH = 2;
   private static final double NEXT_TO_NO_CPU_PERCENT = 5;
   private static final double RESTART_SECONDS = 60;
+  private static final double END_MILLIS = 20;
 
   /** Whoever waits longer than this for an answer counts as starved. */
   private static final double STARVED_MILLIS = 5_000;
@@ -90,6 +91,9 @@ final class ScaleRun {
       String baseline = String.format(Locale.ROOT, "at %,d waiting", few.waiting());
       compare("One submit", many.submit(), baseline, few.submit());
       compare("One task's end", many.end(), baseline, few.end());
+      report.add(
+          Figure.of("One task's end, median by itself", many.end().millis().median(), "ms")
+              .wanting(Target.atMost(END_MILLIS)));
       progress("asking why");
       nodes()
           .flatMap(node -> Stream.ofNullable(node.reserved()))
