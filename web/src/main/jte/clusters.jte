@@ -35,7 +35,7 @@
       <footer>
         <small>${cluster.address()}, last heard from @template.parts.time(cluster.heardAt())</small>
         @if(visit.caller().isAdmin() && cluster.state() != ClusterState.LOST)
-          @template.parts.form(visit = visit, action = active ? "/clusters/drain" : "/clusters/resume", body = @`<button name="name" value="${cluster.name()}">${active ? "Drain" : "Resume"}</button>`)
+          @template.parts.form(visit = visit, action = active ? "/clusters/drain" : "/clusters/resume", meaning = cluster.name(), body = @`<button name="name" value="${cluster.name()}">${active ? "Drain" : "Resume"}</button>`)
         @endif
       </footer>
     </section>

@@ -17,30 +17,31 @@
   </div>
   @template.parts.choices(visit, "period", Receipts.PERIODS, page.period())
 </header>
-<form id="filters" class="filters" role="search" action="/preemptions" data-keep>
+<form id="filters" class="filters" role="search" action="/preemptions" autocomplete="off" data-keep>
   @template.parts.field(visit, "queue", "Queue, on either side")
   @template.parts.field(visit, "user", "User, on either side")
   @template.parts.hidden(visit.passing("period", "by", "cluster"))
   <button>Filter</button>
 </form>
 @if(page.totals() == null)
-  <p class="card soft">There is no receipt in this period. One is written whenever a task is stopped to make room for another job.</p>
+  <p class="card soft">@template.parts.doubt(visit, "There is no receipt in this period. One is written whenever a task is stopped to make room for another job.")</p>
 @else
   <section class="card">
     <h2>Who took how much from whom @if(page.counted() < page.totals().all().attempts())<small>in the latest ${Text.count(page.counted(), "receipt")}</small>@endif @template.parts.choices(visit, "by", Receipts.SIDES, page.by())</h2>
-    !{Scale most = new Scale(page.flows().getFirst().attempts());}
+    !{Scale most = new Scale(page.part(page.flows().getFirst()));}
     <table>
-      <thead><tr><th>Who</th><th class="number">Attempts</th><th><span class="unseen">Bar</span></th><th>Took</th><th>Work lost</th></tr></thead>
-      @for(Receipts.Flow flow : page.flows())
+      <thead><tr><th>Who</th><th class="number">Attempts</th><th><span class="unseen">Part of the work lost</span></th><th>Took</th><th>Work lost</th></tr></thead>
+      @for(Receipts.Flow flow : page.flows().stream().limit(Receipts.MOST_ROWS).toList())
         <tr>
           <td><a href="${visit.with(page.by(), flow.gainer())}">${flow.gainer()}</a> <span class="soft">took from</span> <a href="${visit.with(page.by(), flow.loser())}">${flow.loser()}</a></td>
           <td class="number" data-label="attempts">${Text.number(flow.attempts())}</td>
-          <td class="bar"><svg class="stack" aria-hidden="true"><rect class="moved" width="${most.visible(flow.attempts())}"/></svg></td>
+          <td class="bar"><svg class="stack" aria-hidden="true"><rect class="moved" width="${most.visible(page.part(flow))}"/></svg></td>
           <td class="row" data-label="took">${flow.taken().toString()}</td>
           <td class="row" data-label="lost">${flow.lost().toString()}</td>
         </tr>
       @endfor
     </table>
+    @if(page.flows().size() > Receipts.MOST_ROWS)<small>These are the ${Receipts.MOST_ROWS} pairs with the most work lost, out of ${Text.number(page.flows().size())}.</small>@endif
   </section>
   <div class="columns">
     @template.parts.totals("Who gained", page.gainers())

@@ -1,7 +1,6 @@
 @import dev.candor.model.api.AttemptView
 @import dev.candor.model.api.JobView
 @import dev.candor.model.attempt.Termination
-@import dev.candor.web.jobs.JobList
 @import dev.candor.web.jobs.JobPage
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
@@ -13,7 +12,7 @@
 @param JobPage page
 !{JobView job = page.job();}
 <section id="attempts" class="card">
-  <h2>Attempts @if(job.tasks().total() > 1)<small>tasks: @template.parts.counts(JobList.tasks(job))</small>@endif</h2>
+  <h2>Attempts</h2>
   <table class="timeline">
     <thead><tr><th>Attempt</th><th>Node</th>@template.parts.axis(page.timeline())<th>End</th><th class="number">Ran</th></tr></thead>
     @for(JobPage.Row row : page.rows())
@@ -21,7 +20,7 @@
       <tr>
         <td class="tight">
           @if(visit.owns(job))
-            <a href="${visit.here().with("task", attempt.task()).with("attempt", attempt.attempt()).toString()}#output" title="Show its output">${name}</a>
+            <a href="${JobPage.outputOf(visit, attempt)}" title="Show its output">${name}</a>
           @else
             ${name}
           @endif
@@ -47,9 +46,4 @@
   </table>
   <small>Time counts from the submit. A thin line is waiting, and a bar is a run.</small>
   @template.parts.pager(visit, page.next(), "First", "Later attempts")
-  @if(page.lastFailure().isPresent())
-    !{AttemptView failure = page.lastFailure().orElseThrow();}
-    <h3>The last words of task ${failure.task()}, attempt ${failure.attempt()}</h3>
-    <pre>${failure.stderrTail()}</pre>
-  @endif
 </section>

@@ -19,20 +19,20 @@
     <h1><span class="id">Job ${job.id()}</span> ${job.name()} <span id="state">@template.parts.tag(Badge.of(job.state()))</span></h1>
     <p>Submitted @template.parts.time(job.submittedAt()) by <a href="${Link.user(job.user())}">${job.user()}</a> to <a href="${Link.queue(job.queue(), Link.clusterOf(job.id()))}">${job.queue()}</a> · ${Text.count(job.tasks().total(), "task")} ${job.groups().size() == 1 ? "of" : "in"} ${JobList.request(job)}</p>
   </div>
-  @if(!job.state().hasEnded() && visit.controls(job))
+  @if(!job.state().hasEnded() && !page.isStopping() && visit.controls(job))
     <div class="actions">
       @if(waiting != null)
         @template.parts.form(visit = visit, action = address + (page.isHeld() ? "/release" : "/hold"), body = @`<button>${page.isHeld() ? "Release" : "Hold"}</button>`)
       @endif
-      <button id="ask-cancel" class="danger" popovertarget="cancel">Cancel…</button>
-      <div id="cancel" class="card" role="dialog" aria-label="Cancel the job" popover>
+      <button id="ask-cancel" class="danger" data-opens="cancel">Cancel…</button>
+      <dialog id="cancel" class="card" aria-label="Cancel the job" data-keep>
         <h2>Cancel job ${job.id()}?</h2>
         <p>Its running tasks are stopped, and jobs that need its success are cancelled too.</p>
         @template.parts.form(visit = visit, action = address + "/cancel", body = @`
           <button class="danger">Cancel the job</button>
-          <button type="button" popovertarget="cancel" autofocus>Keep it</button>
+          <button type="button" data-closes autofocus>Keep it</button>
         `)
-      </div>
+      </dialog>
     </div>
   @endif
 </header>
@@ -45,10 +45,14 @@
   </section>
 @elseif(job.message() != null)
   <section id="verdict" class="card verdict ${Badge.of(job.state()).tone().code()}">
-    <h2>${Badge.of(job.state()).words()}</h2>
+    <h2>${page.isStopping() ? "It is stopping" : Badge.of(job.state()).words()}</h2>
     <p>@template.parts.prose(job.message(), Text.named(job))</p>
+    @if(page.isStopping())
+      <p>It has ${Text.count(job.tasks().running(), "task")} left. A task that does not stop within its grace of ${String.valueOf(job.options().get("grace"))} is killed.</p>
+    @endif
   </section>
 @endif
+@template.jobs.failures(visit, page)
 <div id="why-${page.situation()}" class="why" hx-get="${address}/why" hx-trigger="load, refresh" hx-swap="morph-children" data-live="${job.state().hasEnded() ? null : "true"}" data-keep>
   @if(waiting != null)
     <p class="card soft">Working out <a href="${address}/why">the forecast, and what would help</a>…</p>
@@ -72,14 +76,16 @@
     </section>
   @endif
 </div>
+@template.jobs.tasks(visit, page)
 @if(!page.rows().isEmpty())
   @template.jobs.attempts(visit, page)
 @endif
 @if(page.followed() != null)
   !{JobPage.Followed followed = page.followed();}
-  <section id="output" class="card">
+  <%-- An update must not move what is being read, even to a later attempt. --%>
+  <section id="output" class="card" data-keep>
     <h2>Output <small>task ${followed.task()}, ${followed.number() == null ? "latest attempt" : "attempt " + followed.number()}</small></h2>
-    <div id="streams-${followed.task()}-${followed.number()}-${followed.ended()}" class="streams" data-keep>
+    <div class="streams">
       @for(String stream : Coded.codes(OutputStreamName.class))
         <h3>${stream} <a href="${page.output(stream)}">As plain text</a></h3>
         <pre class="output" role="log" aria-label="${stream}" tabindex="0" data-source="${page.output(stream)}" data-ended="${followed.ended() ? "true" : null}"></pre>
@@ -87,6 +93,8 @@
       @endfor
     </div>
   </section>
+@elseif(visit.parameter("task") != null && visit.owns(job))
+  <p id="no-output" class="notice">Task ${visit.parameter("task")} has no such attempt, and so no output.</p>
 @endif
 @template.jobs.definition(job)
 `)

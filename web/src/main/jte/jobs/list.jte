@@ -9,12 +9,12 @@
 @template.parts.layout(visit = visit, title = "Jobs", section = "Jobs", body = @`
 <header class="heading">
   <h1>Jobs</h1>
-  <a class="button" href="${visit.passing("cluster").at("/jobs").with("user", visit.caller().user()).toString()}">My jobs</a>
+  <a class="button" href="${visit.with("user", visit.caller().user())}">My jobs</a>
 </header>
 @if(page.jobs().isEmpty() && !page.filtered())
   @template.parts.start(true)
 @else
-  <form id="filters" class="filters" role="search" action="/jobs" data-keep>
+  <form id="filters" class="filters" role="search" action="/jobs" autocomplete="off" data-keep>
     @template.parts.field(visit, "name", "Search", "part of a name, or #id")
     @template.parts.select(visit, "state", "State", JobList.STATES)
     @template.parts.select(visit, "reason", "Waits for", JobList.REASONS)
@@ -28,7 +28,7 @@
   @endif
   <section class="card">
     @if(page.jobs().isEmpty())
-      <p class="soft" data-onward="${page.brokeOff() ? visit.with("cursor", page.next()) : null}">${page.brokeOff() ? "Nothing so far; searching older jobs…" : visit.parameter("cursor") == null ? "No job matches." : "The search has reached the oldest job, and found no more."} <a href="/jobs">Clear the filters</a></p>
+      <p class="soft" data-onward="${page.brokeOff() ? visit.with("cursor", page.next()) : null}">@if(page.refusal() != null)${Text.sentence(page.refusal())}@else@template.parts.doubt(visit, page.brokeOff() ? "Nothing so far; searching older jobs…" : visit.parameter("cursor") == null ? "No job matches." : "The search has reached the oldest job, and found no more.")@endif <a href="/jobs">Clear the filters</a></p>
     @else
       <table class="jobs">
         <thead><tr><th>Job</th><th>State</th><th>Why</th><th>Owner</th><th>Tasks</th><th class="number">Submitted</th></tr></thead>

@@ -46,14 +46,15 @@
           <h2>What would help <small>each tried on a copy of the scheduler</small></h2>
           <ul class="entries remedies">
             @for(WhyPanel.Offer offer : page.offers())
+              !{String words = Visit.formId(offer.fields().isEmpty() ? offer.remedy().message() : offer.fields().toString());}
               <li>
-                <span>@template.parts.prose(Text.sentence(offer.remedy().message()), page.named())</span>
+                <span id="${words}">@template.parts.prose(Text.sentence(offer.remedy().message()), page.named())</span>
                 @if(!offer.fields().isEmpty())
-                  @template.parts.form(visit = visit, action = Link.job(why.job()) + "/remedy", back = Link.job(why.job()), body = @`
+                  @template.parts.form(visit = visit, action = Link.job(why.job()) + "/remedy", back = Link.job(why.job()), meaning = offer.fields().toString(), body = @`
                     @for(Map.Entry<String, String> field : offer.fields())
                       <input type="hidden" name="${field.getKey()}" value="${field.getValue()}">
                     @endfor
-                    <button class="primary" aria-label="Apply: ${offer.remedy().message()}">Apply</button>
+                    <button class="primary" aria-describedby="${words}">Apply</button>
                   `)
                 @endif
                 @if(offer.remedy().command() != null)<small><code>${offer.remedy().command()}</code></small>@endif

@@ -23,17 +23,17 @@
       @if(node.state() != NodeState.UP)
         @template.parts.form(visit = visit, action = page.action("resume"), body = @`<button>Resume</button>`)
       @endif
-      <button id="ask-drain" popovertarget="drain">Drain…</button>
-      <div id="drain" class="card" role="dialog" aria-label="Drain the node" popover data-keep>
+      <button id="ask-drain" data-opens="drain">Drain…</button>
+      <dialog id="drain" class="card" aria-label="Drain the node" data-keep>
         <h2>Drain ${node.name()}?</h2>
         <p>It gets no new tasks. Those that run may finish, unless you give a deadline.</p>
         @template.parts.form(visit = visit, action = page.action("drain"), body = @`
           <label>Deadline<input name="deadline" placeholder="none, or such as 30m" autocomplete="off" autofocus></label>
           <label>Reason<input name="reason" maxlength="200" autocomplete="off"></label>
           <button class="primary">Drain</button>
-          <button type="button" popovertarget="drain">Leave it</button>
+          <button type="button" data-closes>Leave it</button>
         `)
-      </div>
+      </dialog>
     </div>
   @endif
 </header>
@@ -65,7 +65,7 @@
   <section class="card">
     <h2>What runs here <small>${Text.count(node.running(), "task")}</small></h2>
     @if(page.jobs().items().isEmpty())<p class="soft">Nothing.</p>@endif
-    @template.parts.holders(page.jobs().items())
+    @template.parts.holders(page.jobs().items(), node.drainDeadline())
     @template.parts.pager(visit, page.jobs().next())
   </section>
 </div>

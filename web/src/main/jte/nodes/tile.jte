@@ -15,6 +15,6 @@
 @endif
 </h3>
 @for(Meter meter : Meter.of(node.used(), node.resources(), 3))
-<span>${Text.clip(meter.resource(), 12)}</span>@template.parts.meter(meter = meter, reserved = node.reserved() != null)<span>${meter.free() == 0 ? "full" : Text.amount(meter.resource(), meter.free()) + " free"}</span>
+<span>${Text.clip(meter.resource(), 12)}</span>@template.parts.meter(meter = meter, reserved = node.reserved() != null)<span>${meter.free() == 0 ? "full" : Text.amount(meter.resource(), meter.free()) + (node.state() == NodeState.UP ? " free" : " unavailable")}</span>
 @endfor
 </a>

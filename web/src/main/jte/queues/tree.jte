@@ -6,6 +6,7 @@
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Link
 @import dev.candor.web.words.Text
+@import dev.candor.model.text.Words
 @param Visit visit
 @param QueueTree page
 @template.parts.layout(visit = visit, title = "Queues", section = "Queues", body = @`
@@ -30,7 +31,7 @@
         !{QueueView queue = row.queue();}
         <tr>
           <th scope="row" class="depth-${row.depth()}">
-            <a href="${Link.queue(queue.name(), queue.cluster())}" title="${queue.name()}">${row.shortName()}</a>@if(queue.cluster() != null) <span class="id">on ${queue.cluster()}</span>@endif
+            <a href="${Link.queue(queue.name(), queue.cluster())}" title="${queue.name()}">${page.showsParentOf(queue) ? row.shortName() : queue.name()}</a>@if(queue.cluster() != null) <span class="id">on ${queue.cluster()}</span>@endif
             @if(queue.overLimit())<span class="tag bad">over its limit</span>@endif
             <small>${row.terms()}</small>
           </th>
@@ -51,6 +52,7 @@
         <span><svg class="swatch" aria-hidden="true"><rect class="wait"/></svg>borrowed</span>
         <span><svg class="swatch marks" aria-hidden="true"><rect class="guarantee" width="100%"/></svg>guarantee</span>
         <span><svg class="swatch marks" aria-hidden="true"><rect class="limit" x="40%"/></svg>limit</span>
+        @if(!page.otherResources().isEmpty())<span>Without a column: ${Words.list(page.otherResources())}.</span>@endif
         <span>A whole bar is the whole ${visit.api().isRouter() && visit.parameter("cluster") == null ? "federation" : "cluster"}.</span>
       </p>
     @endif
@@ -58,10 +60,21 @@
 </section>
 @template.parts.pager(visit, page.next())
 @template.queues.budgets(page.budgets(), page.budgetCount())
+@if(!page.holders().isEmpty())
+  <section id="holders" class="card">
+    <h2>Who holds most <small>in all these queues together</small></h2>
+    <ul class="entries">
+      @for(QueueTree.Holder holder : page.holders().stream().limit(QueueTree.HOLDERS).toList())
+        <li><span><a href="${Link.user(holder.user())}">${holder.user()}</a> <span class="soft">${Text.clip(holder.held().toString(), 200)}</span></span><span>${Text.percent(holder.share())}</span></li>
+      @endfor
+    </ul>
+    @if(page.holders().size() > QueueTree.HOLDERS)<small>These are ${QueueTree.HOLDERS} out of ${Text.number(page.holders().size())}.</small>@endif
+  </section>
+@endif
 <section class="card">
   <h2>How users stand <small>present share plus mean past share; in a queue, the lowest goes first</small></h2>
   @if(page.userCount() > page.users().size() || visit.parameter("user") != null)
-    <form id="filters" class="filters" role="search" action="/queues" data-keep>
+    <form id="filters" class="filters" role="search" action="/queues" autocomplete="off" data-keep>
       @template.parts.field(visit, "user", "User")
       @template.parts.hidden(visit.passing("queue", "cluster"))
       <button>Find</button>

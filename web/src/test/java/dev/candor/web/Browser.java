@@ -97,6 +97,25 @@ final class Browser implements AutoCloseable {
         });
   }
 
+  /** With the mouse, on whatever is at that element's place. */
+  void pressAt(String selector, int clicks) {
+    Actions mouse = new Actions(driver).moveToElement(driver.findElement(By.cssSelector(selector)));
+    (clicks == 2 ? mouse.doubleClick() : mouse.click()).perform();
+  }
+
+  /** Whether this expression of JavaScript is true. */
+  boolean holds(String expression) {
+    return Boolean.TRUE.equals(driver.executeScript("return " + expression));
+  }
+
+  void delayAnswers(int millis) {
+    driver.executeCdpCommand("Network.enable", Map.of());
+    driver.executeCdpCommand(
+        "Network.emulateNetworkConditions",
+        Map.of(
+            "offline", false, "latency", millis, "downloadThroughput", -1, "uploadThroughput", -1));
+  }
+
   void type(CharSequence... keys) {
     new Actions(driver).sendKeys(keys).perform();
   }

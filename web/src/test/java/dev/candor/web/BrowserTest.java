@@ -6,40 +6,13 @@ import dev.candor.model.job.JobState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** What people do with the pages, in a real browser. */
-class BrowserTest extends Cluster {
-  private static Browser browser;
-
-  @BeforeAll
-  static void logIn() {
-    browser = new Browser();
-    browser.driver.get(admin.login().value().url());
-    assertThat(browser.text("h1")).isEqualTo("Overview");
-  }
-
-  @AfterAll
-  static void quit() {
-    Optional.ofNullable(browser).ifPresent(Browser::close);
-  }
-
-  @AfterEach
-  void nothingWentWrongInTheBrowser() {
-    assertThat(browser.complaints()).isEmpty();
-  }
-
-  private static void open(String path) {
-    browser.driver.get(server.address() + path);
-  }
-
+class BrowserTest extends InBrowser {
   @Test
   void aWaitingJobLeadsToItsBlockerAndARemedyStartsIt() {
     String blocker = submit("name: blocker, command: sleep 600, time_limit: 2h");

@@ -91,7 +91,7 @@ class PagesTest extends Cluster {
     await("its end", () -> state(id).hasEnded());
     assertThat(guest.html("/")).contains("id=\"failed-" + id + "\"");
     assertThat(guest.html("/jobs/" + id))
-        .contains("<pre>&lt;b&gt;no such shard", ">failed<")
+        .contains("\">&lt;b&gt;no such shard", ">failed<")
         .doesNotContain("data-live");
   }
 
@@ -158,9 +158,9 @@ class PagesTest extends Cluster {
     "/clusters, 404, router",
     "/nothing, 404, There is no page",
     "/?period=1y, 400, unknown value",
-    "/jobs?state=wating, 400, did you mean",
+    "/jobs?state=wating, 200, did you mean",
     "/nodes?state=dwon, 400, did you mean",
-    "/jobs?cursor=x, 400, no place in this list",
+    "/jobs?cursor=x, 200, no place in this list",
     "/queues?cursor=-1, 400, no place in this list",
     "/jobs?name=%00%25_, 200, No job matches",
     "/nodes?search=%3Cb%3Enone&resource=x, 200, No node matches",

@@ -39,7 +39,7 @@ public record Chart(
         closed(line, first),
         outline(first, capacity, top),
         Text.amount(resource, Math.round(top)),
-        Text.percent(offered > 0 ? sum(used) / offered : 0) + " held on average");
+        Text.percent(offered > 0 ? sum(used) / offered : 0) + " held" + average(first));
   }
 
   public static Chart ofWaiting(int first, int steps, List<Double> jobs) {
@@ -55,7 +55,12 @@ public record Chart(
         "",
         Text.number(Math.max(1, most)),
         (mean < 10 ? String.format(Locale.ROOT, "%.1f", mean) : Text.number(Math.round(mean)))
-            + " on average");
+            + average(first));
+  }
+
+  /** The steps before the first are from before the cluster's first record. */
+  private static String average(int first) {
+    return first == 0 ? " on average" : " on average, of the time that is known";
   }
 
   private static double sum(List<Double> values) {

@@ -6,6 +6,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Coded;
+import dev.candor.server.http.ApiFailure;
 import dev.candor.web.draw.Breakdown;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Badge;
@@ -24,8 +25,10 @@ import org.jspecify.annotations.Nullable;
  * A page of jobs, newest first.
  *
  * @param filtered whether the visitor has narrowed it
+ * @param refusal what the API has against the filter
  */
-public record JobList(List<JobView> jobs, @Nullable String next, boolean filtered) {
+public record JobList(
+    List<JobView> jobs, @Nullable String next, boolean filtered, @Nullable String refusal) {
   /** Where the jobs that wait are: one that has a task left to start may run others. */
   public static final String LIVE = JobState.WAITING.code() + "," + JobState.RUNNING.code();
 
@@ -39,6 +42,7 @@ public record JobList(List<JobView> jobs, @Nullable String next, boolean filtere
           .toList();
 
   private static final int SIZE = 50;
+  private static final List<Integer> MISTYPED = List.of(400, 404, 410);
 
   /** A search reads the jobs in stretches, and begins no further one after this. */
   private static final Duration SEARCH_TIME = Duration.ofMillis(400);
@@ -46,10 +50,22 @@ public record JobList(List<JobView> jobs, @Nullable String next, boolean filtere
   /** An id after a hash sign, typed into the search, leads straight to its job. */
   public static void show(Visit visit) {
     String name = Objects.toString(visit.parameter("name"), "");
-    if (name.matches("#[\\w-]+")) {
-      visit.goTo(Link.job(name.substring(1)));
-    } else {
-      visit.show("jobs/list", of(visit));
+    try {
+      if (name.matches("#[\\w-]+")) {
+        visit.goTo(
+            Link.job(
+                visit
+                    .api()
+                    .get("/v1/jobs/{id}", name.substring(1), Link.to(""), JobView.class)
+                    .id()));
+      } else {
+        visit.show("jobs/list", of(visit));
+      }
+    } catch (ApiFailure failure) {
+      if (!MISTYPED.contains(failure.problem().status())) {
+        throw failure;
+      }
+      visit.show("jobs/list", new JobList(List.of(), null, true, failure.problem().detail()));
     }
   }
 
@@ -72,7 +88,7 @@ public record JobList(List<JobView> jobs, @Nullable String next, boolean filtere
         && jobs.size() < SIZE
         && System.nanoTime() - began < SEARCH_TIME.toNanos());
     return new JobList(
-        jobs, cursor, !query.parameters().isEmpty() || visit.parameter("cursor") != null);
+        jobs, cursor, !query.parameters().isEmpty() || visit.parameter("cursor") != null, null);
   }
 
   public static boolean isId(@Nullable String text) {

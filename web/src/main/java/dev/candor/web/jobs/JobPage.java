@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
+import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.text.Words;
 import dev.candor.web.draw.Timeline;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobPage(
     JobView job,
+    TaskMap tasks,
     Timeline timeline,
     List<Row> rows,
     @Nullable String next,
@@ -60,14 +61,16 @@ public record JobPage(
         new Timeline(
             job.submittedAt().toEpochMilli(),
             attempts.next() == null ? Math.max(end, end(job.endedAt())) : end);
+    TaskMap tasks = TaskMap.of(visit, job);
     return new JobPage(
         job,
+        tasks,
         timeline,
         rows(job, attempts.items(), timeline),
         attempts.next(),
         Use.of(attempts.items()),
         visit.owns(job) && !attempts.items().isEmpty()
-            ? follow(visit, id, attempts.items().getFirst().task())
+            ? follow(visit, id, tasks.leading().orElse(attempts.items().getFirst()).task())
             : null);
   }
 
@@ -143,12 +146,14 @@ public record JobPage(
     return job.waiting() != null && job.waiting().reason() == WaitReason.HELD;
   }
 
-  /** The last of these attempts whose node kept the end of its stderr. */
-  public Optional<AttemptView> lastFailure() {
-    return rows.reversed().stream()
-        .map(Row::attempt)
-        .filter(attempt -> !Objects.toString(attempt.stderrTail(), "").isBlank())
-        .findFirst();
+  /** Its end is decided, and tasks are still using their grace. */
+  public boolean isStopping() {
+    return job.state() == JobState.RUNNING && job.message() != null;
+  }
+
+  /** This page, showing that attempt's output. */
+  public static String outputOf(Visit visit, AttemptView attempt) {
+    return visit.here().with("task", attempt.task()).with("attempt", attempt.attempt()) + "#output";
   }
 
   public static String command(List<String> words) {

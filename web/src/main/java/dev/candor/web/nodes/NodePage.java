@@ -7,6 +7,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.history.NodeHistory;
 import dev.candor.model.job.JobId;
+import dev.candor.model.node.NodeState;
 import dev.candor.model.window.WindowView;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.web.visit.Visit;
@@ -30,8 +31,7 @@ public record NodePage(
                 name,
                 visit.passing("cluster", "cursor").with("limit", JOBS),
                 WhyView.Holder.class);
-    NodeView node =
-        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class);
+    NodeView node = node(visit);
     return new NodePage(
         node,
         jobs,
@@ -47,22 +47,36 @@ public record NodePage(
   }
 
   public static void drain(Visit visit) {
-    change(
-        visit,
-        "drain",
+    Link query =
         visit
             .passing("cluster")
             .with("deadline", visit.field("deadline"))
-            .with("reason", visit.field("reason")));
-  }
-
-  public static void resume(Visit visit) {
-    change(visit, "resume", visit.passing("cluster"));
-  }
-
-  private static void change(Visit visit, String verb, Link query) {
-    visit.api().run("POST /v1/nodes/{name}/" + verb, name(visit), query, "");
+            .with("reason", visit.field("reason"));
+    visit.api().run("POST /v1/nodes/{name}/drain", name(visit), query, "");
     visit.goTo(Link.node(name(visit), visit.parameter("cluster")));
+  }
+
+  /** The API has then done what it can, which for a node that is down is nothing that shows. */
+  public static void resume(Visit visit) {
+    visit.api().run("POST /v1/nodes/{name}/resume", name(visit), visit.passing("cluster"), "");
+    NodeView node = node(visit);
+    if (node.state() != NodeState.UP) {
+      throw new ApiFailure(
+          409,
+          "node %s is not drained, but it takes no work until %s"
+              .formatted(
+                  node.name(),
+                  node.state() == NodeState.DOWN || node.fault() == null
+                      ? "it is connected again"
+                      : "this is mended: " + node.fault()));
+    }
+    visit.goTo(Link.node(node.name(), node.cluster()));
+  }
+
+  private static NodeView node(Visit visit) {
+    return visit
+        .api()
+        .get("/v1/nodes/{name}", name(visit), visit.passing("cluster"), NodeView.class);
   }
 
   private static String name(Visit visit) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The preemptions of a period.
  *
  * @param totals null if there were none
- * @param flows the largest few, out of the {@code counted} latest receipts
+ * @param flows the most work lost first, out of the {@code counted} latest receipts
  */
 public record Receipts(
     String period,
@@ -35,7 +35,7 @@ public record Receipts(
   public static final List<String> SIDES = List.of("queue", "user");
 
   private static final int SIZE = 50;
-  private static final int MOST_ROWS = 12;
+  public static final int MOST_ROWS = 12;
   private static final int MOST_COUNTED = 1_000;
 
   /** What one queue or user took from another. */
@@ -59,13 +59,15 @@ public record Receipts(
                 period.equals("all") ? null : Instant.now().minus(Durations.parse(period)));
     List<ReceiptView> latest =
         api.list("/v1/preemptions", query.with("limit", MOST_COUNTED), ReceiptView.class).items();
+    PreemptionTotals totals =
+        latest.isEmpty()
+            ? null
+            : api.get("/v1/preemptions/totals", "", query, PreemptionTotals.class);
     return new Receipts(
         period,
         by,
-        latest.isEmpty()
-            ? null
-            : api.get("/v1/preemptions/totals", "", query, PreemptionTotals.class),
-        flows(latest, by.equals("user")),
+        totals,
+        totals == null ? List.of() : flows(latest, by.equals("user"), totals),
         latest.size(),
         api.list(
             "/v1/preemptions",
@@ -73,7 +75,8 @@ public record Receipts(
             ReceiptView.class));
   }
 
-  private static List<Flow> flows(List<ReceiptView> receipts, boolean byUser) {
+  private static List<Flow> flows(
+      List<ReceiptView> receipts, boolean byUser, PreemptionTotals totals) {
     return receipts.stream()
         .map(
             receipt ->
@@ -91,8 +94,7 @@ public record Receipts(
                 LinkedHashMap::new))
         .values()
         .stream()
-        .sorted(Comparator.comparingLong(Flow::attempts).reversed())
-        .limit(MOST_ROWS)
+        .sorted(Comparator.comparingDouble(flow -> -part(flow.lost(), totals)))
         .toList();
   }
 
@@ -110,10 +112,23 @@ public record Receipts(
             : requireNonNull(totals).gainedByQueue());
   }
 
-  private static List<PreemptionTotals.Total> largest(List<PreemptionTotals.Total> all) {
+  public double part(Flow flow) {
+    return part(flow.lost(), requireNonNull(totals));
+  }
+
+  /** Of all the work that was lost, in the resource of which that is most. */
+  private static double part(ResourceSeconds lost, PreemptionTotals totals) {
+    return totals.all().lost().amounts().entrySet().stream()
+        .filter(whole -> whole.getValue().signum() > 0)
+        .mapToDouble(
+            whole -> lost.get(whole.getKey()).doubleValue() / whole.getValue().doubleValue())
+        .max()
+        .orElse(0);
+  }
+
+  private List<PreemptionTotals.Total> largest(List<PreemptionTotals.Total> all) {
     return all.stream()
-        .sorted(Comparator.comparingLong(PreemptionTotals.Total::attempts).reversed())
-        .limit(MOST_ROWS)
+        .sorted(Comparator.comparingDouble(total -> -part(total.lost(), requireNonNull(totals))))
         .toList();
   }
 }

@@ -16,8 +16,12 @@ import dev.candor.web.words.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +30,18 @@ import org.jspecify.annotations.Nullable;
  * The queues, or one with those beneath it, and their users.
  *
  * @param resources those that have a column
+ * @param holders those who hold most first
  * @param users some of them, those who have had most first
  */
 public record QueueTree(
     List<String> resources,
+    List<String> otherResources,
+    List<Holder> holders,
     List<Row> rows,
     @Nullable String next,
     List<StandingView> users,
     int userCount) {
+  public static final int HOLDERS = 10;
   private static final int QUEUES = 60;
   private static final int USERS = 50;
   private static final int RESOURCES = 4;
@@ -88,6 +96,19 @@ public record QueueTree(
       long borrowed,
       Scale scale) {}
 
+  /** What one user holds in all these queues, and the largest part of any resource that this is. */
+  public record Holder(String user, Resources held, double share) {}
+
+  /** A page may begin amid a family, whose members then need their whole names. */
+  public boolean showsParentOf(QueueView child) {
+    String parent = child.name().substring(0, Math.max(0, child.name().lastIndexOf('.')));
+    return rows.stream()
+        .map(Row::queue)
+        .anyMatch(
+            queue ->
+                queue.name().equals(parent) && Objects.equals(queue.cluster(), child.cluster()));
+  }
+
   public int budgetCount() {
     return rows.stream().mapToInt(row -> row.queue().budgets().size()).sum();
   }
@@ -127,7 +148,7 @@ public record QueueTree(
     Resources capacity = samples.isEmpty() ? Resources.NONE : samples.getLast().load().capacity();
     Resources promised =
         all.stream().map(QueueView::guarantee).reduce(Resources.NONE, Resources::overriddenBy);
-    List<String> resources = Text.leading(capacity.plus(promised), RESOURCES);
+    List<String> resources = columns(all, capacity.plus(promised));
     String user = visit.parameter("user");
     List<StandingView> users =
         api
@@ -142,6 +163,10 @@ public record QueueTree(
             .toList();
     return new QueueTree(
         resources,
+        capacity.plus(promised).withoutZeros().names().stream()
+            .filter(name -> !resources.contains(name))
+            .toList(),
+        holders(users, capacity),
         queues.items().stream()
             .map(
                 queue ->
@@ -154,6 +179,45 @@ public record QueueTree(
         queues.next(),
         users.subList(0, Math.min(USERS, users.size())),
         users.size());
+  }
+
+  /** Those of which some queue holds more than its guarantee come first, and then those in use. */
+  private static List<String> columns(List<QueueView> queues, Resources known) {
+    List<String> usual = Text.leading(known, Integer.MAX_VALUE);
+    Set<String> over = new HashSet<>();
+    Set<String> used = new HashSet<>();
+    for (QueueView queue : queues) {
+      for (String name : queue.used().withoutZeros().names()) {
+        used.add(name);
+        if (queue.guarantee().has(name) && queue.used().get(name) > queue.guarantee().get(name)) {
+          over.add(name);
+        }
+      }
+    }
+    return usual.stream()
+        .sorted(
+            Comparator.comparingInt(name -> over.contains(name) ? 0 : used.contains(name) ? 1 : 2))
+        .limit(RESOURCES)
+        .sorted(Comparator.comparingInt(usual::indexOf))
+        .toList();
+  }
+
+  private static List<Holder> holders(List<StandingView> standings, Resources capacity) {
+    Map<String, Resources> held = new TreeMap<>();
+    standings.forEach(each -> held.merge(each.user(), each.used().withoutZeros(), Resources::plus));
+    return held.entrySet().stream()
+        .filter(user -> !user.getValue().isEmpty())
+        .map(user -> new Holder(user.getKey(), user.getValue(), share(user.getValue(), capacity)))
+        .sorted(Comparator.comparingDouble(Holder::share).reversed())
+        .toList();
+  }
+
+  private static double share(Resources held, Resources capacity) {
+    return held.names().stream()
+        .filter(name -> capacity.get(name) > 0)
+        .mapToDouble(name -> (double) held.get(name) / capacity.get(name))
+        .max()
+        .orElse(0);
   }
 
   private static Share share(QueueView queue, String resource, long capacity, boolean promised) {

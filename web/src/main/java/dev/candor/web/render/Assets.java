@@ -23,6 +23,7 @@ public final class Assets {
           "/META-INF/resources/webjars/htmx.org/2.0.8/dist/htmx.min.js",
           "morph.js",
           "live.js",
+          "actions.js",
           "output.js");
   public static final Asset ICON = Asset.of("svg", "image/svg+xml", "icon.svg");
 

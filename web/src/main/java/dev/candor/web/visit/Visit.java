@@ -4,6 +4,7 @@ import dev.candor.model.access.CallerView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.text.Words;
 import dev.candor.server.access.Caller;
+import dev.candor.server.access.Secrets;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.InnerApi;
@@ -109,6 +110,11 @@ public final class Visit {
   /** This page with one filter changed, from the start of its list. */
   public String with(String name, @Nullable String value) {
     return here().with("cursor", null).with(name, value).toString();
+  }
+
+  /** The same for forms that do the same. */
+  public static String formId(String meaning) {
+    return "form-" + Secrets.hash(meaning).substring(0, 12);
   }
 
   public void show(String template, Object page) {

@@ -8,7 +8,16 @@ const LONGEST_PAUSE = 30000;
 /** A pause is this many times as long as the answer took, which bounds what a page costs its server. */
 const PAUSE_FACTOR = 20;
 
-/** @type {WeakMap<Element, {asked: number, due: number}>} */
+/** An answer that takes longer than this, and than thrice the last one, makes the page stale. */
+const PATIENCE = 5000;
+
+/**
+ * The updates of one element. Times are from `performance.now()`.
+ *
+ * @typedef {{asked: number, due: number, took: number, freshAt: number, failure: string}} Turn
+ */
+
+/** @type {WeakMap<Element, Turn>} */
 const turns = new WeakMap();
 const pauseButton = document.getElementById("pause");
 const trouble = document.getElementById("trouble");
@@ -19,18 +28,55 @@ function isWatched() {
   return !paused && !document.hidden && (document.getSelection()?.isCollapsed ?? true);
 }
 
-function refresh() {
-  const live = document.querySelectorAll("[data-live]");
-  if (pauseButton) {
-    pauseButton.hidden = live.length === 0;
+/** @param {Element} element */
+function turnOf(element) {
+  const now = performance.now();
+  const turn = turns.get(element) ?? { asked: now, due: now + SHORTEST_PAUSE, took: 0, freshAt: now, failure: "" };
+  turns.set(element, turn);
+  return turn;
+}
+
+/** @param {Turn} turn */
+function troubleOf(turn) {
+  const late = turn.due === Infinity && performance.now() - turn.asked > Math.max(PATIENCE, 3 * turn.took);
+  return turn.failure || (late ? "the server does not answer" : "");
+}
+
+/**
+ * Leaves the same text alone, since a screen reader would say it again.
+ *
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+function say(element, text) {
+  element.hidden = text === "";
+  if (element.textContent !== text) {
+    element.textContent = text;
   }
+}
+
+/** @param {Turn[]} live */
+function showState(live) {
+  if (!pauseButton || !trouble) {
+    return;
+  }
+  const cause = live.map(troubleOf).find(Boolean);
+  const freshAt = Math.min(performance.now(), ...live.map((turn) => turn.freshAt));
+  const since = new Date(performance.timeOrigin + freshAt).toLocaleTimeString();
+  const state = cause ? "stale" : isWatched() ? "live" : "paused";
+  pauseButton.dataset.state = state;
+  say(pauseButton, live.length === 0 ? "" : { live: "Live", paused: `Paused since ${since}`, stale: "Stale" }[state]);
+  say(trouble, cause ? `This page is as of ${since}: ${cause}.` : "");
+}
+
+function refresh() {
+  const live = [...document.querySelectorAll("[data-live]")];
   for (const element of live) {
-    const turn = turns.get(element) ?? { asked: 0, due: performance.now() + SHORTEST_PAUSE };
-    turns.set(element, turn);
-    if (isWatched() && turn.due <= performance.now()) {
+    if (turnOf(element).due <= performance.now() && isWatched()) {
       element.dispatchEvent(new Event("refresh"));
     }
   }
+  showState(live.map(turnOf));
 }
 
 /**
@@ -47,27 +93,35 @@ function causeOf(status, body) {
 }
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  turns.set(/** @type {Exchange} */ (event).detail.elt, { asked: performance.now(), due: Infinity });
+  Object.assign(turnOf(/** @type {Exchange} */ (event).detail.elt), { asked: performance.now(), due: Infinity });
 });
 
 document.addEventListener("htmx:afterRequest", (event) => {
   const { elt, xhr, successful } = /** @type {Exchange} */ (event).detail;
+  const turn = turnOf(elt);
   const now = performance.now();
-  const took = now - (turns.get(elt)?.asked ?? now);
-  const pause = Math.min(LONGEST_PAUSE, Math.max(SHORTEST_PAUSE, took * PAUSE_FACTOR));
-  turns.set(elt, { asked: now, due: now + pause });
-  if (xhr.status === 401) {
+  const took = now - turn.asked;
+  // One slow answer is a server that was frozen. Only two in a row are a page that costs much.
+  turn.due = now + Math.min(LONGEST_PAUSE, Math.max(SHORTEST_PAUSE, Math.min(took, turn.took) * PAUSE_FACTOR));
+  turn.failure = successful ? "" : causeOf(xhr.status, xhr.responseText);
+  if (successful) {
+    Object.assign(turn, { took, freshAt: now });
+  } else if (xhr.status === 401) {
     location.reload();
-  } else if (trouble) {
-    trouble.hidden = successful;
-    trouble.textContent = successful ? "" : `This page may be out of date: ${causeOf(xhr.status, xhr.responseText)}.`;
   }
 });
 
 pauseButton?.addEventListener("click", () => {
-  paused = !paused;
-  pauseButton.textContent = paused ? "Paused" : "Live";
-  pauseButton.classList.toggle("paused", paused);
+  paused = isWatched();
+  document.getSelection()?.removeAllRanges();
+  refresh();
+});
+
+// After Back, a browser would show what was typed for the next page above the list of this one.
+window.addEventListener("pageshow", (event) => {
+  if (event.persisted) {
+    document.querySelector("form[role=search]")?.closest("form")?.reset();
+  }
 });
 
 // An address that is to be shared should name only the filters in use.

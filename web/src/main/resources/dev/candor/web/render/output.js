@@ -41,6 +41,8 @@ async function follow(pane) {
       continue;
     }
     pause = Math.min(5000, pause + 500);
+    // Asked before the read, so that what is written in between is not missed.
+    const ended = pane.hasAttribute("data-ended") || !document.querySelector("main[data-live]");
     try {
       const answer = await fetch(`${pane.dataset.source}&offset=${offset}&tail=${TAIL_BYTES}`);
       note.textContent = answer.ok ? "" : `No output: ${causeOf(answer.status, await answer.text())}.`;
@@ -53,12 +55,14 @@ async function follow(pane) {
       const skipped = Number(answer.headers.get("Candor-Dropped-Bytes"));
       const bytes = await answer.arrayBuffer();
       offset += skipped + bytes.byteLength;
+      pane.dataset.read = "some";
       if (skipped + bytes.byteLength > 0) {
         const cause = answer.headers.get("Candor-Dropped-Because");
         const gap = `[${skipped} bytes left out${cause ? `, because ${cause}` : ""}]\n`;
         append(pane, (skipped > 0 ? gap : "") + decoder.decode(bytes, { stream: true }));
         pause = 1000;
-      } else if (pane.dataset.ended) {
+      } else if (ended) {
+        pane.dataset.read = "all";
         return;
       }
     } catch {

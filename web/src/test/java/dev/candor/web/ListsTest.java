@@ -1,0 +1,69 @@
+package dev.candor.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.candor.client.CandorClient;
+import dev.candor.model.api.Role;
+import dev.candor.model.job.JobState;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** A list has its most important row, and says what it leaves out. */
+class ListsTest extends InBrowser {
+  private final String config = admin.config().value().text();
+
+  @AfterEach
+  void putTheQueuesBack() {
+    admin.applyConfig(config);
+  }
+
+  private static String runAs(String user, String fields) {
+    CandorClient client = new CandorClient(server.address(), token(user, Role.ADMIN));
+    String id = client.submit("{command: sleep 600, " + fields + "}", null).value().getFirst().id();
+    await("its start", () -> state(id) == JobState.RUNNING);
+    return id;
+  }
+
+  @Test
+  void whoHoldsMostIsCountedAcrossQueues() {
+    runAs("spread", "queue: default, resources: {cpu: 0.6}");
+    runAs("spread", "queue: lab, resources: {cpu: 0.6}");
+    runAs("single", "queue: default, resources: {cpu: 0.7}");
+
+    open("/queues");
+
+    assertThat(browser.text("#holders li").split("\\s+"))
+        .containsExactly("spread", "cpu", "1.2", "60%", "single", "cpu", "0.7", "35%");
+  }
+
+  @Test
+  void aResourceInUseHasAColumnBeforeIdleOnesWhichAreNamed() {
+    admin.applyConfig(
+        "queues: {default: , lab: {guarantee: {a: 1, b: 1, c: 1, d: 1, e: 1}}, grant: }");
+    runAs("ann", "resources: {cpu: 0, memory: 64Mi}");
+
+    open("/queues");
+
+    assertThat(browser.text(".queues thead").toLowerCase(Locale.ROOT)).contains("memory");
+    assertThat(browser.text(".legend")).contains("Without a column: c, d");
+  }
+
+  @Test
+  void aQueueWhoseParentIsOnAnEarlierPageHasItsWholeName() {
+    String children =
+        IntStream.range(10, 80)
+            .mapToObj(each -> "t" + each + ": ")
+            .collect(Collectors.joining(", "));
+    admin.applyConfig("queues: {default: , lab: , grant: , teams: {queues: {" + children + "}}}");
+    open("/queues");
+    assertThat(browser.text(".queues th a").lines()).containsAll(List.of("teams", "t10"));
+
+    browser.click(".pager a:last-child");
+
+    browser.awaitText(".queues", "teams.t79");
+  }
+}
