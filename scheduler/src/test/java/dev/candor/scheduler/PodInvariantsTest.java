@@ -81,7 +81,8 @@ class PodInvariantsTest {
   private Random random;
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Long.getLong("seeds", 6));
+    // In 12, a gang has one member that awaits a retry, and one that is gated.
+return LongStream.concat(LongStream.rangeClosed(1, Long.getLong("seeds", 6)), LongStream.of(12)).distinct();
   }
 
   @ParameterizedTest

@@ -1,4 +1,5 @@
 package dev.candor.scheduler.jobs;
+import java.util.Collection;
 
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
@@ -83,10 +84,7 @@ final class GangLifecycle implements Lifecycle {
     }
     // Placeholders never start alone, so some task goes with them even if it replaces none.
     if (taken == 0 && !job.tasks().unfinished().isEmpty()) {
-      counts[
-          present.isEmpty()
-              ? job.tasks().unfinished().iterator().next().group()
-              : present.getFirst().group()]++;
+      counts[present.isEmpty() ? firstBlocked(job).group() : present.getFirst().group()]++;
     }
     List<Need> needs =
         IntStream.range(0, counts.length)
@@ -96,7 +94,13 @@ final class GangLifecycle implements Lifecycle {
     return needs.isEmpty() ? List.of() : Ask.of(needs).alone();
   }
 
-  /** The members that could start, in order of arrival. */
+  /** Of members that cannot start, a blocked one speaks for the gang, and not one that awaits a retry. */
+private static ActiveTask firstBlocked(ActiveJob job) {
+Collection<ActiveTask> members = job.tasks().unfinished();
+return members.stream().filter(task -> task.state() == ActiveTask.State.READY).findFirst().orElseGet(members.iterator()::next);
+}
+
+/** The members that could start, in order of arrival. */
   private List<Need> present(ActiveJob job) {
     List<GroupSpec> groups = job.spec().groups();
     return ownsTasks()
