@@ -85,6 +85,12 @@ class UsageTest extends OnBothDatabases {
     for (int at = 2; at < 72; at++) {
       shared = shared.change(at % 2 == 0 ? WaitReason.RESERVED : WaitReason.RESOURCES, at * hour);
       commit(new Event.SharedClockChanged(shared));
+      if (at == 35) {
+        // A new epoch goes on from the stored sums.
+        for (WaitClock clock : store.load(at * hour).state().clocks()) {
+          commit(new Event.ClockSaved(at * hour, clock, shared));
+        }
+      }
     }
 
     assertThat(waited(new UsageFilter(40 * hour + 1, 43 * hour, "lab", "u3")))

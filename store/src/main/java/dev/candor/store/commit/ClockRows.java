@@ -9,7 +9,7 @@ import dev.candor.model.state.SharedClock;
 import dev.candor.model.state.WaitChange;
 import dev.candor.model.state.WaitClock;
 import dev.candor.store.sql.Session;
-import dev.candor.store.totals.WaitSurges;
+import dev.candor.store.totals.SurgeWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,13 +32,15 @@ final class ClockRows {
   private static final int SURGE = 64;
 
   private final SavedClocks clocks;
+  private final SurgeWriter surges;
   private final long lastAlive;
   private final List<WaitChange> downtime = new ArrayList<>();
   private final Set<Long> touchedShared = new LinkedHashSet<>();
   private final Map<Long, Event.ClockSaved> lastSaved = new LinkedHashMap<>();
 
   /** Takes the clocks as they are stored, and keeps them up to date. */
-  ClockRows(SavedClocks clocks, long lastAlive) {
+  ClockRows(SavedClocks clocks, SurgeWriter surges, long lastAlive) {
+    this.surges = surges;
     this.clocks = clocks;
     this.lastAlive = lastAlive;
   }
@@ -82,7 +84,7 @@ final class ClockRows {
     }
     for (List<WaitChange> changes : byMoment()) {
       if (changes.size() >= SURGE) {
-        new WaitSurges(session.handle()).add(changes);
+        surges.add(session.handle(), changes);
         continue;
       }
       for (WaitChange change : changes) {

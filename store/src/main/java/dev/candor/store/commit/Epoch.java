@@ -9,6 +9,7 @@ import dev.candor.store.Write;
 import dev.candor.store.rows.OutputRows;
 import dev.candor.store.sql.Session;
 import dev.candor.store.totals.Pruning;
+import dev.candor.store.totals.SurgeWriter;
 import dev.candor.store.totals.TotalsWriter;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Epoch {
   private final long number;
   private final String holder;
   private final SavedClocks clocks;
+  private final SurgeWriter surges = new SurgeWriter();
   private final TotalsWriter totalsWriter;
   private long lastJob;
   private long lastAlive;
@@ -36,7 +38,7 @@ public final class Epoch {
 
   public void commit(Session session, List<Event> events, List<Write> writes, long aliveAt)
       throws SQLException {
-    Changes changes = new Changes(new ClockRows(clocks, lastAlive), totalsWriter);
+    Changes changes = new Changes(new ClockRows(clocks, surges, lastAlive), totalsWriter);
     events.forEach(changes::add);
     writes.forEach(changes::add);
     lastJob = Math.max(lastJob, changes.lastJob());

@@ -21,7 +21,6 @@ import dev.candor.store.totals.WaitSurges;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -98,11 +97,6 @@ public final class UsageQueries {
 
   private List<UsageSum> waited() {
     Map<List<Object>, WaitSurges.Count> counts = new LinkedHashMap<>();
-    BiConsumer<WaitSurges.Count, Integer> add =
-        (count, times) ->
-            counts.compute(
-                count.series(),
-                (_, sum) -> (sum == null ? count.plus(count, -1) : sum).plus(count, times));
     Conditions.whose(filter)
         .and("changed_at = 0")
         .selectAll(
@@ -122,12 +116,12 @@ public final class UsageQueries {
                     Columns.code(row, "reason", WaitReason.class),
                     0,
                     row.getLong("waited")))
-        .forEach(count -> add.accept(count, 1));
+        .forEach(count -> count.addTo(counts));
     WaitSurges surges = new WaitSurges(handle);
-    surges.upTo(until).forEach(count -> add.accept(count, 1));
-    surges.upTo(since).forEach(count -> add.accept(count, -1));
+    surges.upTo(until, this::isAskedFor).forEach(count -> count.addTo(counts));
+    surges.upTo(since, this::isAskedFor).forEach(count -> count.negated().addTo(counts));
     return counts.values().stream()
-        .filter(count -> count.millis() > 0 && isAskedFor(count))
+        .filter(count -> count.millis() > 0)
         .map(
             count ->
                 new UsageSum(

@@ -2,13 +2,13 @@ package dev.candor.store.totals;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.candor.model.job.WaitReason;
-import dev.candor.model.state.WaitChange;
 import dev.candor.model.text.Json;
 import dev.candor.store.sql.Columns;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -17,53 +17,34 @@ import org.jdbi.v3.core.Handle;
  * plus what these do, and either alone may be below zero.
  */
 public record WaitSurges(Handle handle) {
-  /** A question reads at most so many, after the last sum. */
-  private static final int BETWEEN_SUMS = 32;
-
   /** One user's jobs in one queue that wait for one reason, and their time up to some moment. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   public record Count(String queue, String user, WaitReason reason, long jobs, long millis) {
-    public List<Object> series() {
-      return List.of(queue, user, reason);
+    public void addTo(Map<List<Object>, Count> counts) {
+      counts.merge(
+          List.of(queue, user, reason),
+          this,
+          (sum, more) ->
+              new Count(queue, user, reason, sum.jobs + more.jobs, sum.millis + more.millis));
     }
 
-    public Count plus(Count other, int times) {
-      return new Count(
-          queue, user, reason, jobs + times * other.jobs, millis + times * other.millis);
+    public Count negated() {
+      return new Count(queue, user, reason, -jobs, -millis);
     }
 
-    private Count after(long moreMillis) {
+    Count after(long moreMillis) {
       return new Count(queue, user, reason, jobs, millis + jobs * moreMillis);
     }
   }
 
   private record Row(long at, String content) {}
 
-  /** They are all of one moment. */
-  public void add(List<WaitChange> changes) {
-    long mark = lastMark(Long.MAX_VALUE);
-    // A change from before the last sum counts from then, since that sum stands.
-    long at = Math.max(mark, changes.getFirst().at());
-    if (handle
-            .select("SELECT count(*) FROM wait_surges WHERE changed_at >= ?", mark)
-            .mapTo(int.class)
-            .one()
-        >= BETWEEN_SUMS) {
-      mark(at);
-    }
-    Map<List<Object>, Count> counts = new LinkedHashMap<>();
-    for (WaitChange change : changes) {
-      merge(counts, new Count(change.queue(), change.user(), change.reason(), change.jobs(), 0));
-    }
-    handle.execute(
-        "INSERT INTO wait_surges (sequence, changed_at, content) SELECT coalesce(max(sequence), 0) + 1, ?, ? FROM wait_surges",
-        at,
-        Columns.json(counts.values()));
-  }
-
   /** Stores what those before the moment come to, so that no question about later needs them. */
   void mark(long moment) {
-    Collection<Count> counts = upTo(moment);
+    mark(moment, upTo(moment, _ -> true));
+  }
+
+  void mark(long moment, Collection<Count> counts) {
     if (!counts.isEmpty()) {
       handle.execute(
           "INSERT INTO wait_surge_sums (mark, content) VALUES (?, ?) ON CONFLICT DO NOTHING",
@@ -72,7 +53,12 @@ public record WaitSurges(Handle handle) {
     }
   }
 
-  public Collection<Count> upTo(long moment) {
+  public Collection<Count> upTo(long moment, Predicate<Count> wanted) {
+    return before(moment, moment, wanted).values();
+  }
+
+  /** What those before one moment come to at another. */
+  Map<List<Object>, Count> before(long moment, long asOf, Predicate<Count> wanted) {
     long mark = lastMark(moment);
     Map<List<Object>, Count> counts = new LinkedHashMap<>();
     handle
@@ -87,17 +73,15 @@ public record WaitSurges(Handle handle) {
         .forEach(
             row -> {
               for (Count count : Json.MAPPER.readValue(row.content(), Count[].class)) {
-                merge(counts, count.after(moment - row.at()));
+                if (wanted.test(count)) {
+                  count.after(asOf - row.at()).addTo(counts);
+                }
               }
             });
-    return counts.values();
+    return counts;
   }
 
-  private static void merge(Map<List<Object>, Count> counts, Count count) {
-    counts.merge(count.series(), count, (sum, more) -> sum.plus(more, 1));
-  }
-
-  private long lastMark(long moment) {
+  long lastMark(long moment) {
     return handle
         .select("SELECT coalesce(max(mark), 0) FROM wait_surge_sums WHERE mark <= ?", moment)
         .mapTo(long.class)
