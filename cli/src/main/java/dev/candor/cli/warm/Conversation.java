@@ -200,7 +200,7 @@ final class Conversation implements AutoCloseable {
           piece = Base64.getDecoder().decode(answer());
         }
         if (piece.length == 0) {
-          throw new IOException("it is not open for reading");
+          throw new IOException("it is a folder, or not open for reading");
         }
         unread = ByteBuffer.wrap(piece, 0, piece.length - 1);
       }

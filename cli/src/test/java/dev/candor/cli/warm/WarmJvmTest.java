@@ -148,7 +148,7 @@ class WarmJvmTest extends OnOneCluster {
                 candor submit - 0>/dev/null
                 """))
         .isEqualTo(
-            "kept warm warm cold cold candor: cannot read <stdin>: it is not open for reading");
+            "kept warm warm cold cold candor: cannot read <stdin>: it is a folder, or not open for reading");
     assertThat(jobsNamed("piped")).isEqualTo(4);
   }
 
