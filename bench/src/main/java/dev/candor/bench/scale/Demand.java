@@ -80,15 +80,16 @@ final class Demand {
         .toList();
   }
 
-  static String config() {
+  /** The last queue is owed a hundredth of the cluster, and at most 100 nodes. */
+  static String config(int nodes) {
     StringBuilder text =
         new StringBuilder(
             """
             preemption: {rules: [guarantee, priority], after: %ds}
             queues:
-              late: {guarantee: 1%%}
+              late: {guarantee: %s%%}
             """
-                .formatted(PREEMPTION_AFTER.toSeconds()));
+                .formatted(PREEMPTION_AFTER.toSeconds(), Math.min(100, 1_000_000 / nodes) / 100.0));
     for (int department = 0; department < DEPARTMENTS; department++) {
       text.append("  d%d:\n    guarantee: 5%%\n    queues:\n".formatted(department));
       for (int team = 0; team < TEAMS; team++) {

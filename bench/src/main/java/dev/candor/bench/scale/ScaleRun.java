@@ -52,7 +52,7 @@ final class ScaleRun {
     meter = new Meter(server.cost(), Duration.ofSeconds(sizes.seconds));
     admin = rig.client();
     admin.applyConfig(
-        (sizes.connections < sizes.nodes ? "node_timeout: 1d\n" : "") + Demand.config());
+        (sizes.connections < sizes.nodes ? "node_timeout: 1d\n" : "") + Demand.config(sizes.nodes));
     users = new Users(rig.address(), rig.token(), sizes.users);
   }
 

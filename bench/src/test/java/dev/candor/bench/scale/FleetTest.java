@@ -71,7 +71,7 @@ class FleetTest {
   void usersFillTheBacklogWithAsManyShapesAsTheyClaim() {
     try (Server server = start(0)) {
       CandorClient client = new CandorClient(server.address(), server.adminToken());
-      client.applyConfig(Demand.config());
+      client.applyConfig(Demand.config(1));
       Users users = new Users(server.address(), server.adminToken(), 7);
       users.fill(700);
 
