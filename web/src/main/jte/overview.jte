@@ -8,6 +8,8 @@
 @import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
 @import java.util.Objects
+@import dev.candor.model.node.NodeState
+@import java.util.List
 @param Visit visit
 @param Overview page
 !{Link jobs = visit.passing("cluster").at("/jobs");}
@@ -15,12 +17,18 @@
 <header class="heading">
   <div>
     <h1>Overview</h1>
-    <p><a href="${jobs.with("state", "running").toString()}">${Text.count(page.load().runningJobs(), "job")} running</a> on <a href="${jobs.at("/nodes").toString()}">${Text.count(page.load().nodes(), "node")}</a></p>
+    <p><a href="${jobs.with("state", "running").toString()}">${Text.count(page.load().runningJobs(), "job")} running</a> · <a href="${jobs.at("/nodes").toString()}">${Text.count(page.load().nodes(), "node")}</a></p>
   </div>
   @if(!page.uses().isEmpty())
     @template.parts.choices(visit, "period", Overview.PERIODS, page.period())
   @endif
 </header>
+@for(NodeState state : List.of(NodeState.DOWN, NodeState.DRAINING))
+  !{int count = page.nodes().getOrDefault(state, 0);}
+  @if(count > 0)
+    <p class="notice outage ${state == NodeState.DOWN ? "bad" : "wait"}"><a href="${jobs.at("/nodes").with("state", state.code()).toString()}">${Text.number(count)} of ${Text.count(page.load().nodes(), "node")} ${count == 1 ? "is" : "are"} ${state.code()}</a>, and ${count == 1 ? "takes" : "take"} no new work.</p>
+  @endif
+@endfor
 @if(!page.anyJob())
   @template.parts.start(page.load().nodes() > 0)
 @endif

@@ -13,6 +13,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobNaming;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.node.Node;
+import dev.candor.model.node.NodeState;
 import dev.candor.model.people.Attestation;
 import dev.candor.model.people.Person;
 import dev.candor.model.protocol.Launch;
@@ -41,7 +42,9 @@ import dev.candor.scheduler.queues.Queue;
 import dev.candor.scheduler.state.Cluster;
 import dev.candor.scheduler.state.FrozenState;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
@@ -141,6 +144,12 @@ public final class Inspector {
   /** By leaf, and then by reason. */
   public List<ActivityView.Waiting> waitingJobs() {
     return cluster.waits().byLeafAndReason();
+  }
+
+  public Map<NodeState, Integer> nodesByState() {
+    Map<NodeState, Integer> counts = new EnumMap<>(NodeState.class);
+    cluster.nodes().byName().forEach(known -> counts.merge(known.node().state(), 1, Integer::sum));
+    return counts;
   }
 
   public boolean anyJobWaits() {

@@ -82,7 +82,8 @@ class PodInvariantsTest {
 
   static LongStream seeds() {
     // In 12, a gang has one member that awaits a retry, and one that is gated.
-return LongStream.concat(LongStream.rangeClosed(1, Long.getLong("seeds", 6)), LongStream.of(12)).distinct();
+    return LongStream.concat(LongStream.rangeClosed(1, Long.getLong("seeds", 6)), LongStream.of(12))
+        .distinct();
   }
 
   @ParameterizedTest

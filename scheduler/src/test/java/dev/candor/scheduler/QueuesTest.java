@@ -11,6 +11,7 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.resource.Resources;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -230,5 +231,31 @@ class QueuesTest {
     assertThat(rig.tables.jobs.values())
         .extracting(Job::queue)
         .containsExactly("ops", "teams.red", "users.bob", "teams.red", "default", "default");
+  }
+
+  @Test
+  void aQueueWithNoGuaranteeBorrowsOnlyWhatAnotherCouldTakeBack() {
+    Rig rig =
+        Rig.withNode(
+            """
+    queues:
+      lab: {guarantee: {cpu: 6}, queues: {own: {guarantee: {cpu: 2}}, rest: }}
+      plain: {queues: {sure: {guarantee: {cpu: 1}}, unsure: }}
+    """,
+            "cpu=16,memory=8Gi");
+    for (String queue : List.of("lab.own", "lab.rest", "plain.sure", "plain.unsure")) {
+      rig.submit(queue, "queue: " + queue + ", resources: {cpu: 2, memory: 1Gi}");
+    }
+
+    assertThat(
+            Stream.of("lab", "lab.own", "lab.rest", "plain", "plain.sure", "plain.unsure")
+                .map(queue -> rig.queue(queue).borrowed()))
+        .containsExactly(
+            Resources.NONE,
+            Resources.NONE,
+            Resources.parse("cpu=2"),
+            Resources.parse("cpu=3"),
+            Resources.parse("cpu=1"),
+            Resources.parse("cpu=2"));
   }
 }

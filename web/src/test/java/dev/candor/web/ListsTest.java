@@ -18,6 +18,7 @@ class ListsTest extends InBrowser {
 
   @AfterEach
   void putTheQueuesBack() {
+    leaveTheNodeIdle();
     admin.applyConfig(config);
   }
 
@@ -38,6 +39,33 @@ class ListsTest extends InBrowser {
 
     assertThat(browser.text("#holders li").split("\\s+"))
         .containsExactly("spread", "cpu", "1.2", "60%", "single", "cpu", "0.7", "35%");
+  }
+
+  @Test
+  void childrenWithinTheirParentsGuaranteeHaveBorrowedNothing() {
+    admin.applyConfig(
+        "queues: {default: , grant: , lab: , dept: {guarantee: {cpu: 1}, queues: {a: , b: }}}");
+    runAs("ann", "queue: dept.a, resources: {cpu: 0.5}");
+    runAs("bo", "queue: dept.b, resources: {cpu: 0.3}");
+    open("/queues");
+    assertThat(browser.text(".queues")).contains("0.8").doesNotContain("borrowed");
+
+    runAs("bo", "queue: dept.b, resources: {cpu: 0.3}");
+
+    browser.awaitText(".queues", "1.1, 0.1 borrowed");
+    assertThat(browser.text(".queues")).contains("0.5, 0.1 borrowed");
+  }
+
+  @Test
+  void theOverviewLeadsWithTheNodesThatTakeNoWork() {
+    admin.drain("n1", null, null);
+    open("/");
+
+    assertThat(browser.text(".outage"))
+        .isEqualTo("1 of 1 node is draining, and takes no new work.");
+    browser.click(".outage a");
+    browser.awaitText(".tile", "cpu");
+    assertThat(browser.text(".tile")).contains("2 unavailable").doesNotContain("free");
   }
 
   @Test

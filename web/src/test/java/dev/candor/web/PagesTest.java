@@ -2,6 +2,8 @@ package dev.candor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.client.CandorClient;
+import dev.candor.model.api.Role;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.text.Json;
@@ -93,6 +95,24 @@ class PagesTest extends Cluster {
     assertThat(guest.html("/jobs/" + id))
         .contains("\">&lt;b&gt;no such shard", ">failed<")
         .doesNotContain("data-live");
+  }
+
+  @Test
+  void aRemedyIsOfferedOnlyToThoseWhoMayApplyIt() {
+    String token = token("held", Role.ADMIN);
+    String id =
+        new CandorClient(server.address(), token)
+            .submit("{command: sleep 600, hold: true}", null)
+            .value()
+            .getFirst()
+            .id();
+    Guest owner = Guest.loggedIn(server.address(), token("held", Role.USER));
+    admin.hold(id);
+
+    assertThat(owner.text("/jobs/" + id + "/why"))
+        .contains("released by an admin")
+        .doesNotContain("Apply");
+    assertThat(guest.text("/jobs/" + id + "/why")).contains("Apply");
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.candor.model.api.MissingCluster;
 import dev.candor.model.api.PreemptionTotals;
 import dev.candor.model.api.UsageView;
 import dev.candor.model.history.ActivityView;
+import dev.candor.model.node.NodeState;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +51,9 @@ record ReportRoutes(Federation federation) {
                     ClusterApi::read, ClusterRequest.like(call, member, "/v1/activity")));
     Map<Integer, ActivityView.Sample> samples = new TreeMap<>();
     Map<List<?>, ActivityView.Waiting> waiting = new LinkedHashMap<>();
+    Map<NodeState, Integer> nodes = new EnumMap<>(NodeState.class);
     for (ActivityView part : parts.as(ActivityView.class)) {
+      part.nodes().forEach((state, count) -> nodes.merge(state, count, Integer::sum));
       int place = -part.samples().size();
       for (ActivityView.Sample sample : part.samples()) {
         samples.merge(
@@ -66,7 +70,8 @@ record ReportRoutes(Federation federation) {
       }
     }
     parts.reply(
-        call, new ActivityView(List.copyOf(samples.values()), List.copyOf(waiting.values())));
+        call,
+        new ActivityView(List.copyOf(samples.values()), List.copyOf(waiting.values()), nodes));
   }
 
   private <T> Route route(String path, Class<T> type, Function<List<T>, T> sum) {

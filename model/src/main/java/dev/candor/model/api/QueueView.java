@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param users by user or group, the limits that replace {@code userMax} and {@code
  *     userMaxRunningJobs}
  * @param defaultResources for tasks that do not name them
+ * @param borrowed what it holds that another queue's guarantee could take back
  * @param share its present dominant share of the cluster, from 0 to 1
  * @param standing that plus its mean past share; lower goes first
  * @param overLimit whether it holds more than a max that was lowered
@@ -38,6 +39,7 @@ public record QueueView(
     Map<String, UserLimit> users,
     Resources defaultResources,
     Resources used,
+    Resources borrowed,
     double share,
     double standing,
     boolean overLimit,
@@ -48,8 +50,9 @@ public record QueueView(
   /** The most that one user may hold and run. */
   public record UserLimit(Resources max, @Nullable Integer maxRunningJobs) {}
 
-  /** An older server gives no defaults, users or budgets. */
+  /** An older server gives no defaults, users, budgets or borrowed amounts. */
   public QueueView {
+    borrowed = Objects.requireNonNullElse(borrowed, Resources.NONE);
     budgets = Objects.requireNonNullElse(budgets, List.of());
     users = Objects.requireNonNullElse(users, Map.of());
     defaultResources = Objects.requireNonNullElse(defaultResources, Resources.NONE);

@@ -136,7 +136,8 @@ public record WhyView(
       @Nullable String command,
       Instant estimatedStart,
       List<String> release,
-      List<String> resume) {
+      List<String> resume,
+      boolean needsAdmin) {
     /** An earlier server gives neither list. */
     public Remedy {
       release = Objects.requireNonNullElse(release, List.of());

@@ -7,6 +7,7 @@ import dev.candor.model.api.QueueView;
 import dev.candor.model.api.StandingView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.budget.BudgetView;
+import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.queues.Account;
 import dev.candor.scheduler.queues.Queue;
@@ -39,13 +40,21 @@ public final class ClusterViews {
                     .line()
                     .forEach(queue -> waiting.merge(queue, jobs, Integer::sum)));
     BudgetViews budgets = new BudgetViews(cluster);
+    Borrowing borrowing = new Borrowing(cluster);
     return cluster.queues().all().stream()
-        .map(queue -> view(cluster, queue, waiting.getOrDefault(queue, 0), budgets.of(queue)))
+        .map(
+            queue ->
+                view(
+                    cluster,
+                    queue,
+                    waiting.getOrDefault(queue, 0),
+                    budgets.of(queue),
+                    borrowing.of(queue)))
         .toList();
   }
 
   private static QueueView view(
-      Cluster cluster, Queue queue, int waitingJobs, List<BudgetView> budgets) {
+      Cluster cluster, Queue queue, int waitingJobs, List<BudgetView> budgets, Resources borrowed) {
     Account account = queue.account();
     Amounts max = account.max();
     Tally capacity = cluster.nodes().liveCapacity();
@@ -65,6 +74,7 @@ public final class ClusterViews {
         queue.namedLimits(),
         queue.terms().defaultResources(),
         cluster.slots().resources(account.used()),
+        borrowed,
         account.used().dominantShare(capacity),
         account.standing(capacity, cluster.now()),
         IntStream.range(0, max.size())

@@ -1,5 +1,4 @@
 package dev.candor.scheduler.jobs;
-import java.util.Collection;
 
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
@@ -10,6 +9,7 @@ import dev.candor.scheduler.nodes.Ask;
 import dev.candor.scheduler.nodes.Need;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -94,13 +94,19 @@ final class GangLifecycle implements Lifecycle {
     return needs.isEmpty() ? List.of() : Ask.of(needs).alone();
   }
 
-  /** Of members that cannot start, a blocked one speaks for the gang, and not one that awaits a retry. */
-private static ActiveTask firstBlocked(ActiveJob job) {
-Collection<ActiveTask> members = job.tasks().unfinished();
-return members.stream().filter(task -> task.state() == ActiveTask.State.READY).findFirst().orElseGet(members.iterator()::next);
-}
+  /**
+   * Of members that cannot start, a blocked one speaks for the gang, and not one that awaits a
+   * retry.
+   */
+  private static ActiveTask firstBlocked(ActiveJob job) {
+    Collection<ActiveTask> members = job.tasks().unfinished();
+    return members.stream()
+        .filter(task -> task.state() == ActiveTask.State.READY)
+        .findFirst()
+        .orElseGet(members.iterator()::next);
+  }
 
-/** The members that could start, in order of arrival. */
+  /** The members that could start, in order of arrival. */
   private List<Need> present(ActiveJob job) {
     List<GroupSpec> groups = job.spec().groups();
     return ownsTasks()

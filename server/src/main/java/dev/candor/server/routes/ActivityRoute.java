@@ -36,7 +36,12 @@ record ActivityRoute(Services services) {
     List<ActivityView.Sample> samples = new ArrayList<>(services.store().loads(moments));
     samples.add(new ActivityView.Sample(Instant.ofEpochMilli(now), load));
     call.reply(
-        new ActivityView(samples, services.loop().ask(Commands.read(Inspector::waitingJobs))));
+        services
+            .loop()
+            .ask(
+                Commands.read(
+                    cluster ->
+                        new ActivityView(samples, cluster.waitingJobs(), cluster.nodesByState()))));
   }
 
   private static Duration period(String text) {

@@ -384,6 +384,7 @@ descriptions:
     .: A queue, with percentages resolved to amounts. Its use and jobs include those of the queues beneath it.
     share: Its present dominant share of the cluster, from 0 to 1.
     standing: That plus its mean past share; lower goes first.
+    borrowed: What it holds that another queue's guarantee could take back.
     over_limit: Whether it holds more than a max that was lowered.
     users: By user or group, the limits that replace user_max and user_max_running_jobs.
     cluster: Given by a federation's router only.
@@ -440,6 +441,7 @@ descriptions:
     command: What to type to apply it; null if no command can, as for a node that is down.
     release: The jobs to release.
     resume: The nodes to resume.
+    needs_admin: Whether only an admin may apply it.
   Ending:
     .: Attempts that ended alike.
     nodes: The first few on which they ran, out of node_count.

@@ -42,6 +42,7 @@ record Remedies(long job, long now, JobNaming naming) {
       @Nullable String command,
       List<String> release,
       List<String> resume,
+      boolean needsAdmin,
       Consumer<Scheduler> apply) {}
 
   /** The soonest first, and of each kind only the best. */
@@ -93,7 +94,8 @@ record Remedies(long job, long now, JobNaming naming) {
                     proposal.command(),
                     Instant.ofEpochMilli(start),
                     proposal.release(),
-                    proposal.resume()));
+                    proposal.resume(),
+                    proposal.needsAdmin()));
   }
 
   private Proposal proposal(RemedyCandidate candidate) {
@@ -123,6 +125,7 @@ record Remedies(long job, long now, JobNaming naming) {
             "candor release " + String.join(" ", ids),
             ids,
             List.of(),
+            needsAdmin,
             scheduler -> held.forEach(id -> scheduler.release(id, true, now)));
       }
       case RemedyCandidate.Restore(List<Node> nodes) -> restore(nodes);
@@ -154,6 +157,7 @@ record Remedies(long job, long now, JobNaming naming) {
         "candor update " + naming.id(job) + " " + flags,
         List.of(),
         List.of(),
+        false,
         scheduler ->
             scheduler.update(
                 job, JobChange.parse(Json.MAPPER.writeValueAsString(change)), ACTOR, false, now));
@@ -174,6 +178,7 @@ record Remedies(long job, long now, JobNaming naming) {
             : null,
         List.of(),
         onlyDrained ? names : List.of(),
+        true,
         scheduler ->
             nodes.forEach(
                 node -> {

@@ -3,7 +3,6 @@ package dev.candor.web.jobs;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.text.Json;
-import dev.candor.server.access.Caller;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
 import dev.candor.web.words.Text;
@@ -33,19 +32,29 @@ public record WhyPanel(WhyView why, List<Offer> offers) {
         why.remedies().stream()
             .map(
                 remedy ->
-                    new Offer(remedy, visit.owns(job) ? fields(remedy, visit.caller()) : List.of()))
+                    new Offer(
+                        remedy,
+                        visit.owns(job) && mayApply(visit, remedy) ? fields(remedy) : List.of()))
             .toList());
   }
 
-  private static List<Map.Entry<String, String>> fields(WhyView.Remedy remedy, Caller caller) {
+  private static boolean mayApply(Visit visit, WhyView.Remedy remedy) {
+    return visit.caller().isAdmin()
+        || (!remedy.needsAdmin()
+            && remedy.release().stream()
+                .allMatch(
+                    id ->
+                        visit.controls(
+                            visit.api().get("/v1/jobs/{id}", id, Link.to(""), JobView.class))));
+  }
+
+  private static List<Map.Entry<String, String>> fields(WhyView.Remedy remedy) {
     if (!remedy.change().isEmpty()) {
       return List.of(Map.entry("change", Json.MAPPER.writeValueAsString(remedy.change())));
     }
     return Stream.concat(
             remedy.release().stream().map(job -> Map.entry("release", job)),
-            remedy.resume().stream()
-                .filter(_ -> caller.isAdmin())
-                .map(node -> Map.entry("resume", node)))
+            remedy.resume().stream().map(node -> Map.entry("resume", node)))
         .toList();
   }
 

@@ -8,6 +8,7 @@ import dev.candor.model.api.ReceiptView;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
 import dev.candor.web.draw.Chart;
 import dev.candor.web.draw.Meter;
@@ -17,6 +18,7 @@ import dev.candor.web.words.Link;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -29,6 +31,7 @@ import java.util.stream.Collectors;
 public record Overview(
     String period,
     LoadView load,
+    Map<NodeState, Integer> nodes,
     List<Use> uses,
     Chart backlog,
     List<Waiting> waits,
@@ -72,6 +75,7 @@ public record Overview(
     return new Overview(
         period,
         now,
+        activity.nodes(),
         Meter.of(now.used(), now.capacity(), MOST_RESOURCES).stream()
             .map(meter -> use(meter, first, loads))
             .toList(),

@@ -83,11 +83,7 @@ public record QueueTree(
     }
   }
 
-  /**
-   * What a queue holds of one resource.
-   *
-   * @param borrowed what it holds past its guarantee, of a resource that any queue is guaranteed
-   */
+  /** What a queue holds of one resource. */
   public record Share(
       String resource,
       long used,
@@ -173,7 +169,7 @@ public record QueueTree(
                     new Row(
                         queue,
                         resources.stream()
-                            .map(name -> share(queue, name, capacity.get(name), promised.has(name)))
+                            .map(name -> share(queue, name, capacity.get(name)))
                             .toList()))
             .toList(),
         queues.next(),
@@ -181,18 +177,14 @@ public record QueueTree(
         users.size());
   }
 
-  /** Those of which some queue holds more than its guarantee come first, and then those in use. */
+  /** Those that some queue has borrowed come first, and then those in use. */
   private static List<String> columns(List<QueueView> queues, Resources known) {
     List<String> usual = Text.leading(known, Integer.MAX_VALUE);
     Set<String> over = new HashSet<>();
     Set<String> used = new HashSet<>();
     for (QueueView queue : queues) {
-      for (String name : queue.used().withoutZeros().names()) {
-        used.add(name);
-        if (queue.guarantee().has(name) && queue.used().get(name) > queue.guarantee().get(name)) {
-          over.add(name);
-        }
-      }
+      used.addAll(queue.used().withoutZeros().names());
+      over.addAll(queue.borrowed().names());
     }
     return usual.stream()
         .sorted(
@@ -220,7 +212,7 @@ public record QueueTree(
         .orElse(0);
   }
 
-  private static Share share(QueueView queue, String resource, long capacity, boolean promised) {
+  private static Share share(QueueView queue, String resource, long capacity) {
     long used = queue.used().get(resource);
     long guarantee = queue.guarantee().get(resource);
     return new Share(
@@ -228,7 +220,7 @@ public record QueueTree(
         used,
         guarantee,
         queue.max().has(resource) ? queue.max().get(resource) : null,
-        promised ? Math.max(0, used - guarantee) : 0,
+        queue.borrowed().get(resource),
         new Scale((double) Math.max(capacity, Math.max(used, guarantee))));
   }
 }
