@@ -2,8 +2,7 @@
 #
 #   ./candor run --local examples/pipeline.yaml
 #
-# It shows three kinds of wait (dependency, job_limit, retry_backoff), a retry that succeeds, and
-# a failure. The failure is staged: the job fails-on-purpose cannot succeed, so the run exits with 1.
+# It shows three kinds of wait (dependency, job_limit, retry_backoff), and a retry that succeeds.
 # Nothing here writes a file.
 
 jobs:
@@ -38,9 +37,3 @@ jobs:
         exit 75
       }
       echo "$factors" | awk 'NF == 2 { prime = $2 } END { print "the largest is", prime }'
-
-  # A list is run as it is, with no shell. The file does not exist, and there are no retries.
-  - name: fails-on-purpose
-    queue: reports
-    after: [report]
-    command: [cat, no-such-file]

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
-/** Small by default. At the size in docs/operations.md, it prints the figures given there. */
+/** Small by default; {@code -Dcandor.jobs=100000} makes it a long run. */
 class ScaleTest extends Running {
   private static final int NODES = 20;
   private static final int JOBS = Integer.getInteger("candor.jobs", 400);

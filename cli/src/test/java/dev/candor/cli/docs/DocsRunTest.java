@@ -68,6 +68,7 @@ class DocsRunTest extends OnOneCluster {
   static Stream<List<String>> commands() throws IOException {
     return Page.all().stream()
         .flatMap(Page::blocks)
+        .filter(block -> !block.kind().equals("bash")) // GuidesTest runs those whole.
         .flatMap(block -> Shell.calls(block.text()).stream())
         .filter(words -> !words.isEmpty() && !NEED_MORE.contains(words.getFirst()))
         .filter(words -> words.stream().noneMatch(ELSEWHERE.asMatchPredicate()))

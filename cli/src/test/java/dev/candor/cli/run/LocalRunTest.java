@@ -39,7 +39,7 @@ class LocalRunTest {
   }
 
   @Test
-  void thePipelineShowsWaitsARetryAndAFailure() {
+  void thePipelineShowsWaitsAndARetry() {
     Result result = run("", example("pipeline.yaml"));
     assertThat(result.out())
         .startsWith("400000 numbers")
@@ -54,14 +54,16 @@ class LocalRunTest {
             "report reports succeeded 1 succeeded, 1 failed",
             "job_limit",
             "retry_backoff",
-            "failed job 4 (fails-on-purpose): ",
-            "3 succeeded, 1 failed");
-    assertThat(result.code()).isEqualTo(1);
+            "3 succeeded");
+    assertThat(result.code()).isZero();
   }
 
   @Test
   void eachEndingHasItsOwnCause() {
-    assertThat(run("", example("endings.yaml")).err().replaceAll(" +", " "))
+    Result result = run("", example("endings.yaml"));
+
+    assertThat(result.code()).isEqualTo(1);
+    assertThat(result.err().replaceAll(" +", " "))
         .contains(
             "exits-137 default failed 1 failed",
             "killed default failed 1 signaled",
