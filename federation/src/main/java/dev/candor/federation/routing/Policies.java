@@ -9,6 +9,7 @@ import dev.candor.model.document.Document;
 import dev.candor.model.document.Fields;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.document.Value;
+import dev.candor.model.text.Names;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,7 @@ public record Policies(List<PolicyView> set) {
   /** The queue's own, or else that of the nearest queue above it. */
   PolicyView of(String queue) {
     return inForce().stream()
-        .filter(policy -> policy.queue() == null || (queue + ".").startsWith(policy.queue() + "."))
+        .filter(policy -> policy.queue() == null || Names.isWithin(queue, policy.queue()))
         .max(Comparator.comparingInt(policy -> Objects.toString(policy.queue(), "").length()))
         .orElseThrow();
   }

@@ -3,6 +3,7 @@ package dev.candor.model.budget;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.candor.model.people.Person;
 import dev.candor.model.resource.ResourceSeconds;
+import dev.candor.model.text.Names;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ public record BudgetView(
 
   /** Whether a report on that queue and user, or with null on any, should have it. */
   public boolean concerns(@Nullable String path, @Nullable String someone) {
-    return (path == null || (queue + ".").startsWith(path + ".") || path.startsWith(queue + "."))
+    return (path == null || Names.isWithin(queue, path) || path.startsWith(queue + "."))
         && (someone == null || user == null || user.equals(someone) || user.equals(ANYONE));
   }
 

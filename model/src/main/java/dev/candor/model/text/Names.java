@@ -66,4 +66,11 @@ public final class Names {
     }
     return name.substring(0, end);
   }
+
+  /**
+   * Whether a queue is the other one, or beneath it. Both are paths, such as {@code lab.vision}.
+   */
+  public static boolean isWithin(String queue, String other) {
+    return (queue + ".").startsWith(other + ".");
+  }
 }

@@ -51,15 +51,16 @@ final class Borrowing {
     if (names(queue, resource)) {
       return excess(queue, resource);
     }
-    for (Queue above : ancestors(queue)) {
-      if (names(above, resource)
-          && !owedBeneath.getOrDefault(above, Map.of()).containsKey(resource)) {
-        return Math.min(used, excess(above, resource));
-      } else if (names(above, resource)) {
-        break;
-      }
-    }
-    return used - owedBeneath.getOrDefault(queue, Map.of()).getOrDefault(resource, 0L);
+    return ancestors(queue).stream()
+        .filter(above -> names(above, resource))
+        .findFirst()
+        .filter(nearest -> !owedBeneath(nearest).containsKey(resource))
+        .map(nearest -> Math.min(used, excess(nearest, resource)))
+        .orElseGet(() -> used - owedBeneath(queue).getOrDefault(resource, 0L));
+  }
+
+  private Map<String, Long> owedBeneath(Queue queue) {
+    return owedBeneath.getOrDefault(queue, Map.of());
   }
 
   /** The nearest first. */

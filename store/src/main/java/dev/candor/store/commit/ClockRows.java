@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +36,7 @@ final class ClockRows {
   private final List<WaitChange> downtime = new ArrayList<>();
   private final Set<Long> touchedShared = new LinkedHashSet<>();
   private final Map<Long, Event.ClockSaved> lastSaved = new LinkedHashMap<>();
+  private final Map<Statement, List<List<?>>> rows = new EnumMap<>(Statement.class);
 
   /** Takes the clocks as they are stored, and keeps them up to date. */
   ClockRows(SavedClocks clocks, SurgeWriter surges, long lastAlive) {
@@ -61,44 +61,48 @@ final class ClockRows {
   }
 
   void execute(Session session) throws SQLException {
-    Map<Statement, List<List<?>>> rows = new EnumMap<>(Statement.class);
-    BiConsumer<Statement, List<?>> add =
-        (statement, row) -> rows.computeIfAbsent(statement, _ -> new ArrayList<>()).add(row);
-    lastSaved.forEach(
-        (id, saved) -> {
-          if (saved.clock().jobs() == 0) {
-            add.accept(Statement.CLEAR_CLOCK, List.of(id));
-          } else {
-            add.accept(Statement.SAVE_CLOCK, row(saved.clock(), saved.followed()));
-          }
-        });
-    for (long id : touchedShared) {
-      clocks
-          .shared(id)
-          .ifPresentOrElse(
-              shared ->
-                  add.accept(
-                      Statement.SAVE_SHARED_CLOCK,
-                      List.of(id, shared.reason().code(), json(shared))),
-              () -> add.accept(Statement.CLEAR_SHARED_CLOCK, List.of(id)));
-    }
+    lastSaved.values().forEach(this::writeClock);
+    touchedShared.forEach(this::writeShared);
     for (List<WaitChange> changes : byMoment()) {
       if (changes.size() >= SURGE) {
         surges.add(session.handle(), changes);
-        continue;
-      }
-      for (WaitChange change : changes) {
-        String reason = change.reason().code();
-        add.accept(Statement.BEGIN_WAITS, List.of(change.queue(), change.user(), reason));
-        add.accept(
-            Statement.COUNT_WAITS,
-            List.of(
-                change.jobs(), change.at(), change.at(), change.queue(), change.user(), reason));
+      } else {
+        changes.forEach(this::writeCount);
       }
     }
     for (Map.Entry<Statement, List<List<?>>> batch : rows.entrySet()) {
       session.execute(batch.getKey().sql(), batch.getValue());
     }
+  }
+
+  private void writeClock(Event.ClockSaved saved) {
+    if (saved.clock().jobs() == 0) {
+      append(Statement.CLEAR_CLOCK, List.of(saved.clock().id()));
+    } else {
+      append(Statement.SAVE_CLOCK, row(saved.clock(), saved.followed()));
+    }
+  }
+
+  private void writeShared(long id) {
+    clocks
+        .shared(id)
+        .ifPresentOrElse(
+            shared ->
+                append(
+                    Statement.SAVE_SHARED_CLOCK, List.of(id, shared.reason().code(), json(shared))),
+            () -> append(Statement.CLEAR_SHARED_CLOCK, List.of(id)));
+  }
+
+  private void writeCount(WaitChange change) {
+    String reason = change.reason().code();
+    append(Statement.BEGIN_WAITS, List.of(change.queue(), change.user(), reason));
+    append(
+        Statement.COUNT_WAITS,
+        List.of(change.jobs(), change.at(), change.at(), change.queue(), change.user(), reason));
+  }
+
+  private void append(Statement statement, List<?> row) {
+    rows.computeIfAbsent(statement, _ -> new ArrayList<>()).add(row);
   }
 
   private Collection<List<WaitChange>> byMoment() {

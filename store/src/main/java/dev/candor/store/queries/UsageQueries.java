@@ -9,6 +9,7 @@ import dev.candor.model.job.WaitReason;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
+import dev.candor.model.text.Names;
 import dev.candor.store.UsageFilter;
 import dev.candor.store.UsageSum;
 import dev.candor.store.rows.AttemptQueries;
@@ -138,6 +139,6 @@ public final class UsageQueries {
 
   private boolean isAskedFor(WaitSurges.Count count) {
     return (filter.user() == null || filter.user().equals(count.user()))
-        && (filter.queue() == null || (count.queue() + ".").startsWith(filter.queue() + "."));
+        && (filter.queue() == null || Names.isWithin(count.queue(), filter.queue()));
   }
 }

@@ -20,6 +20,9 @@ public final class Pruning {
   private static final int JOBS = 100;
   private static final int ROWS = 1_000;
 
+  /** Each is as large as thousands of other rows. */
+  private static final int SURGES = 100;
+
   /** A key goes before its jobs do, so that a repeated submit never names a job that is gone. */
   private static final String KEYS =
       """
@@ -45,10 +48,10 @@ public final class Pruning {
       superseded("wait_counts", "queue, user_name, reason", "changed_at", "changed_at + 0");
   private static final String WAIT_SURGES =
       "DELETE FROM wait_surges WHERE sequence IN (SELECT sequence FROM wait_surges WHERE changed_at < ? LIMIT %d)"
-          .formatted(JOBS);
+          .formatted(SURGES);
   private static final String WAIT_SURGE_SUMS =
       "DELETE FROM wait_surge_sums WHERE mark IN (SELECT mark FROM wait_surge_sums WHERE mark > ? AND mark < ? LIMIT %d)"
-          .formatted(JOBS);
+          .formatted(SURGES);
   private static final String TOTALS = superseded("totals", "series", "mark", "mark + 0");
 
   private final Session session;

@@ -52,12 +52,7 @@ public record JobList(
     String name = Objects.toString(visit.parameter("name"), "");
     try {
       if (name.matches("#[\\w-]+")) {
-        visit.goTo(
-            Link.job(
-                visit
-                    .api()
-                    .get("/v1/jobs/{id}", name.substring(1), Link.to(""), JobView.class)
-                    .id()));
+        visit.goTo(Link.job(visit.api().job(name.substring(1)).id()));
       } else {
         visit.show("jobs/list", of(visit));
       }

@@ -52,7 +52,7 @@ public record JobPage(
   public record Followed(int task, @Nullable Integer number, boolean ended) {}
 
   public static JobPage of(Visit visit, String id) {
-    JobView job = visit.api().get("/v1/jobs/{id}", id, Link.to(""), JobView.class);
+    JobView job = visit.api().job(id);
     Page<AttemptView> attempts =
         attempts(visit, id, visit.passing("cursor").with("limit", ATTEMPTS));
     long end =

@@ -25,7 +25,7 @@ public record WhyPanel(WhyView why, List<Offer> offers) {
   public record Offer(WhyView.Remedy remedy, List<Map.Entry<String, String>> fields) {}
 
   public static WhyPanel of(Visit visit, String id) {
-    JobView job = visit.api().get("/v1/jobs/{id}", id, Link.to(""), JobView.class);
+    JobView job = visit.api().job(id);
     WhyView why = visit.api().get("/v1/jobs/{id}/why", id, Link.to(""), WhyView.class);
     return new WhyPanel(
         why,
@@ -41,11 +41,7 @@ public record WhyPanel(WhyView why, List<Offer> offers) {
   private static boolean mayApply(Visit visit, WhyView.Remedy remedy) {
     return visit.caller().isAdmin()
         || (!remedy.needsAdmin()
-            && remedy.release().stream()
-                .allMatch(
-                    id ->
-                        visit.controls(
-                            visit.api().get("/v1/jobs/{id}", id, Link.to(""), JobView.class))));
+            && remedy.release().stream().allMatch(id -> visit.controls(visit.api().job(id))));
   }
 
   private static List<Map.Entry<String, String>> fields(WhyView.Remedy remedy) {

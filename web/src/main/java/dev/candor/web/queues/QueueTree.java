@@ -7,6 +7,7 @@ import dev.candor.model.budget.BudgetView;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.text.Names;
 import dev.candor.web.draw.Scale;
 import dev.candor.web.visit.Api;
 import dev.candor.web.visit.Slice;
@@ -129,9 +130,7 @@ public record QueueTree(
             .items();
     Page<QueueView> queues =
         Slice.of(
-            all.stream()
-                .filter(queue -> top == null || (queue.name() + ".").startsWith(top + "."))
-                .toList(),
+            all.stream().filter(queue -> top == null || Names.isWithin(queue.name(), top)).toList(),
             visit.parameter("cursor"),
             QUEUES);
     List<ActivityView.Sample> samples =

@@ -1,5 +1,6 @@
 package dev.candor.web.visit;
 
+import dev.candor.model.api.JobView;
 import dev.candor.model.api.MissingCluster;
 import dev.candor.model.api.Page;
 import dev.candor.model.text.Json;
@@ -40,6 +41,10 @@ public final class Api {
 
   public <T> T get(String route, String subject, Link query, Class<T> type) {
     return as(call("GET " + route, subject, query, "").orElseThrow(), type);
+  }
+
+  public JobView job(String id) {
+    return get("/v1/jobs/{id}", id, Link.to(""), JobView.class);
   }
 
   public <T> Page<T> list(String route, Link query, Class<T> type) {
