@@ -4,10 +4,12 @@ import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One amount of one resource, as people type and read it. */
 public final class Quantities {
@@ -149,5 +151,30 @@ public final class Quantities {
     String unit =
         power == 0 ? "B" : Character.toUpperCase(BINARY_PREFIXES.charAt(power - 1)) + "iB";
     return scaled.stripTrailingZeros().toPlainString() + " " + unit;
+  }
+
+  /** For a sentence: "1 CPU", "0.5 GPUs", "16 GiB of memory", "2 units of fpga". */
+  public static String words(String resource, long amount) {
+    String figure = format(resource, amount);
+    String plural = amount == scale(resource) ? "" : "s";
+    return switch (resource) {
+      case Resources.CPU -> figure + " CPU" + plural;
+      case Resources.GPU -> figure + " GPU" + plural;
+      case Resources.MEMORY -> figure + (amount == 0 ? " B" : "") + " of memory";
+      default -> figure + " unit" + plural + " of " + resource;
+    };
+  }
+
+  /** "2 CPUs, 4 GiB of memory and 1 GPU", with other resources after those, or "nothing". */
+  public static String words(Resources resources) {
+    List<String> amounts =
+        Stream.concat(
+                Stream.of(Resources.CPU, Resources.MEMORY, Resources.GPU),
+                resources.names().stream())
+            .distinct()
+            .filter(resources::has)
+            .map(name -> words(name, resources.get(name)))
+            .toList();
+    return amounts.isEmpty() ? "nothing" : Words.and(amounts);
   }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -65,6 +66,12 @@ public final class Words {
   public static String list(Collection<String> items, int most) {
     String shown = items.stream().limit(most).collect(Collectors.joining(", "));
     return items.size() > most ? shown + " and " + (items.size() - most) + " more" : shown;
+  }
+
+  /** "a, b and c", of at least one item. */
+  public static String and(List<String> items) {
+    String head = String.join(", ", items.subList(0, items.size() - 1));
+    return items.size() == 1 ? items.getLast() : head + " and " + items.getLast();
   }
 
   /** Advice after a word that is not among the valid ones, of which there is at least one. */
