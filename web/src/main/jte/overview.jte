@@ -29,6 +29,9 @@
     <p class="notice outage ${state == NodeState.DOWN ? "bad" : "wait"}"><a href="${jobs.at("/nodes").with("state", state.code()).toString()}">${Text.number(count)} of ${Text.count(page.load().nodes(), "node")} ${count == 1 ? "is" : "are"} ${state.code()}</a>, and ${count == 1 ? "takes" : "take"} no new work.</p>
   @endif
 @endfor
+@if(page.setAside() > 0)
+  <p class="notice outage kept"><a href="${jobs.at("/nodes").toString()}">${Text.number(page.setAside())} of ${Text.count(page.load().nodes(), "node")} ${page.setAside() == 1 ? "is" : "are"} set aside</a> by a window.</p>
+@endif
 @if(!page.anyJob())
   @template.parts.start(page.load().nodes() > 0)
 @endif
@@ -37,7 +40,7 @@
     @for(Overview.Use use : page.uses())
       <section class="card">
         <h2>${use.now().resource()}</h2>
-        <p class="figure"><b>${use.now().percent()}</b> ${use.now().text()}</p>
+        <p class="figure"><b>${use.now().percent()}</b> ${use.now().text()} held</p>
         @template.parts.chart(use.chart(), page.period() + " ago", "now")
       </section>
     @endfor
@@ -47,6 +50,7 @@
       @template.parts.chart(page.backlog(), page.period() + " ago", "now")
     </section>
   </div>
+  @if(page.load().capacity().withoutZeros().names().size() > page.uses().size())<small>These are ${page.uses().size()} of ${Text.number(page.load().capacity().withoutZeros().names().size())} resources.</small>@endif
 @endif
 @if(page.anyJob())
   <section class="card">
@@ -76,7 +80,7 @@
     @endif
   </section>
   <div class="columns">
-    <section class="card">
+    <section id="failures" class="card">
       <h2>Recent failures <a href="${jobs.with("state", "failed").toString()}">All failures</a></h2>
       @if(page.failures().isEmpty())<p class="soft">No job has failed.</p>@endif
       <ul class="entries">
@@ -89,13 +93,13 @@
         @endfor
       </ul>
     </section>
-    <section class="card">
+    <section id="receipts" class="card">
       <h2>Recent preemptions <a href="${jobs.at("/preemptions").toString()}">All receipts</a></h2>
       @if(page.receipts().isEmpty())<p class="soft">No task has been stopped for another.</p>@endif
       <ul class="entries">
         @for(ReceiptView receipt : page.receipts())
           <li>
-            <span><a href="${Link.job(receipt.job())}">Job ${receipt.job()}</a> gave way to <a href="${Link.job(receipt.forJob())}">job ${receipt.forJob()}</a> @template.parts.tag(Badge.of(receipt.rule()))</span>
+            <span><a href="${Link.job(receipt.job())}">Job ${receipt.job()}</a>, task ${receipt.task()}, gave way to <a href="${Link.job(receipt.forJob())}">job ${receipt.forJob()}</a> @template.parts.tag(Badge.of(receipt.rule()))</span>
             <span>@template.parts.time(receipt.at())</span>
             <small>${receipt.user()} in ${receipt.queue()} lost ${receipt.lost().toString()}</small>
           </li>

@@ -18,7 +18,7 @@
     @if(!job.labels().isEmpty())<dt>Labels</dt><dd>${Text.pairs(job.labels())}</dd>@endif
     @for(JobView.Group group : job.groups().stream().limit(JobPage.GROUPS).toList())
       @if(!group.name().isEmpty())<dt class="part">Group</dt><dd class="part"><b>${group.name()}</b></dd>@endif
-      <dt>Tasks</dt><dd>${Text.number(group.count())} of ${Text.clip(group.resources().toString(), 500)}</dd>
+      <dt>Tasks</dt><dd>${Text.number(group.count())}${group.count() == 1 ? ", with" : ", each with"} ${Text.amounts(group.resources())}</dd>
       <dt>Time limit</dt><dd>${group.timeLimitSeconds() == null ? "none" : Text.seconds(group.timeLimitSeconds())}</dd>
       @if(group.retries() > 0)<dt>Retries</dt><dd>${group.retries()}</dd>@endif
       @if(!group.nodeSelector().isEmpty())<dt>Nodes with</dt><dd>${Text.pairs(group.nodeSelector())}</dd>@endif

@@ -1,33 +1,45 @@
 @import dev.candor.model.api.AttemptView
+@import dev.candor.model.api.JobView
+@import dev.candor.model.history.TasksView
+@import dev.candor.web.jobs.Failures
 @import dev.candor.web.jobs.JobPage
-@import dev.candor.web.jobs.TaskMap
 @import dev.candor.web.visit.Visit
 @import dev.candor.web.words.Badge
 @import dev.candor.web.words.Link
 @import dev.candor.web.words.Text
+@import java.util.List
 @param Visit visit
 @param JobPage page
-!{TaskMap tasks = page.tasks(); boolean owns = visit.owns(page.job());}
-@if(!tasks.failures().isEmpty())
+!{List<TasksView.Failure> failures = page.tasks().failures(); JobView job = page.job(); boolean retries = visit.owns(job) && page.canRunAgain() && !job.gang() && job.tasks().total() > 1;}
+@if(!failures.isEmpty())
   <section id="failures" class="card">
-    <h2>What went wrong <small>by each task's latest attempt${tasks.isCut() ? ", among the first " + Text.number(TaskMap.MOST_ATTEMPTS) : ""}</small></h2>
-    <ul class="entries">
-      @for(TaskMap.Failure failure : tasks.failures().stream().limit(TaskMap.MOST_FAILURES).toList())
-        !{AttemptView first = failure.attempts().getFirst();}
+    <h2>What went wrong <small>by each task's latest attempt</small></h2>
+    <ul class="entries failures">
+      @for(TasksView.Failure failure : failures.stream().limit(Failures.MOST).toList())
+        !{AttemptView example = failure.example(); int count = failure.tasks().size();}
         <li>
-          <span>@template.parts.tag(Badge.of(first.termination())) ${failure.words()}</span>
-          <span>${Text.count(failure.attempts().size(), "task")}</span>
+          <span>@template.parts.tag(Badge.of(example.termination())) ${Failures.message(failure)}</span>
+          <span>${Text.count(count, "task")}${!failure.waiting() ? "" : count == 1 ? ", which waits to run again" : ", which wait to run again"}</span>
           <small class="list">
-            @for(AttemptView attempt : failure.named())
-              <span>@if(owns)<a href="${JobPage.outputOf(visit, attempt)}">task ${attempt.task()}</a>@else${"task " + attempt.task()}@endif on <a href="${Link.node(attempt.node(), Link.clusterOf(page.job().id()))}">${Text.clip(attempt.node(), 30)}</a></span>
-            @endfor
-            @if(failure.unnamed() > 0)<span>and ${Text.number(failure.unnamed())} more</span>@endif
+            @for(int task : failure.tasks().numbers().limit(Failures.MOST_NAMED).toArray())<a href="${page.on(visit, task, null)}">task ${task}</a>@endfor
+            @if(count > Failures.MOST_NAMED)<span>and ${Text.number(count - Failures.MOST_NAMED)} more</span>@endif
+            <span>on ${Failures.nodes(failure)}</span>
           </small>
+          @if(example.verdict() != null)<small>${count == 1 ? Text.sentence(example.verdict().words()) : "Task " + example.task() + ": " + example.verdict().words() + "."}</small>@endif
+          @if(retries && !failure.waiting() && Failures.canBeNamed(failure.tasks()))
+            @if(job.inheritEnv())
+              <small>To retry ${count == 1 ? "it" : "them"}, from ${job.user()}'s shell: <code>candor retry ${job.id()} --task ${failure.tasks().toString()}</code></small>
+            @else
+              @template.parts.form(visit = visit, action = Link.job(job.id()) + "/retry", meaning = failure.tasks().toString(), body = @`
+                <button name="task" value="${failure.tasks().toString()}">Retry ${count == 1 ? "task " + example.task() : "these " + Text.count(count, "task")} as a new job</button>
+              `)
+            @endif
+          @endif
         </li>
       @endfor
     </ul>
-    @if(tasks.failures().size() > TaskMap.MOST_FAILURES)<small>These are the ${TaskMap.MOST_FAILURES} commonest of ${Text.number(tasks.failures().size())} ways in which tasks failed.</small>@endif
-    !{AttemptView leading = tasks.leading().orElseThrow(); String words = TaskMap.lastWords(leading);}
+    @if(failures.size() > Failures.MOST)<small>These are the ${Failures.MOST} commonest of ${Text.number(failures.size())} ways in which tasks failed.</small>@endif
+    !{AttemptView leading = failures.getFirst().example(); String words = Failures.lastWords(leading);}
     @if(!words.isBlank())
       <h3>The last words of task ${leading.task()}, attempt ${leading.attempt()}</h3>
       <pre class="last-words" tabindex="0">${words}</pre>

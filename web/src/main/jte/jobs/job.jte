@@ -1,6 +1,4 @@
 @import dev.candor.model.api.JobView
-@import dev.candor.model.protocol.OutputStreamName
-@import dev.candor.model.text.Coded
 @import dev.candor.web.draw.Breakdown
 @import dev.candor.web.draw.Meter
 @import dev.candor.web.jobs.JobList
@@ -17,42 +15,32 @@
 <header class="heading">
   <div>
     <h1><span class="id">Job ${job.id()}</span> ${job.name()} <span id="state">@template.parts.tag(Badge.of(job.state()))</span></h1>
-    <p>Submitted @template.parts.time(job.submittedAt()) by <a href="${Link.user(job.user())}">${job.user()}</a> to <a href="${Link.queue(job.queue(), Link.clusterOf(job.id()))}">${job.queue()}</a> · ${Text.count(job.tasks().total(), "task")} ${job.groups().size() == 1 ? "of" : "in"} ${JobList.request(job)}</p>
+    <p>Submitted @template.parts.time(job.submittedAt()) by <a href="${Link.user(job.user())}">${job.user()}</a> to <a href="${Link.queue(job.queue(), Link.clusterOf(job.id()))}">${job.queue()}</a> · ${Text.count(job.tasks().total(), "task")}${job.groups().size() > 1 ? " in" : job.tasks().total() > 1 ? ", each with" : " with"} ${JobList.request(job)}</p>
   </div>
-  @if(!job.state().hasEnded() && !page.isStopping() && visit.controls(job))
-    <div class="actions">
-      @if(waiting != null)
-        @template.parts.form(visit = visit, action = address + (page.isHeld() ? "/release" : "/hold"), body = @`<button>${page.isHeld() ? "Release" : "Hold"}</button>`)
-      @endif
-      <button id="ask-cancel" class="danger" data-opens="cancel">Cancel…</button>
-      <dialog id="cancel" class="card" aria-label="Cancel the job" data-keep>
-        <h2>Cancel job ${job.id()}?</h2>
-        <p>Its running tasks are stopped, and jobs that need its success are cancelled too.</p>
-        @template.parts.form(visit = visit, action = address + "/cancel", body = @`
-          <button class="danger">Cancel the job</button>
-          <button type="button" data-closes autofocus>Keep it</button>
-        `)
-      </dialog>
-    </div>
-  @endif
+  @template.jobs.actions(visit, page)
 </header>
 @for(String warning : job.warnings())<p class="notice bad">${warning}</p>@endfor
+@if(!job.state().hasEnded())@template.jobs.failures(visit, page)@endif
 @if(waiting != null)
   !{Badge reason = Badge.of(waiting.reason());}
   <section id="verdict" class="card verdict ${reason.tone().code()}">
     <h2>${reason.words()} @template.parts.tag(reason) <small>for ${Text.span(waiting.since(), null)}</small></h2>
     <p>@template.parts.prose(waiting.message(), Text.named(job))</p>
   </section>
-@elseif(job.message() != null)
+@elseif(page.isStopping() || (job.state().hasEnded() && job.message() != null))
   <section id="verdict" class="card verdict ${Badge.of(job.state()).tone().code()}">
     <h2>${page.isStopping() ? "It is stopping" : Badge.of(job.state()).words()}</h2>
-    <p>@template.parts.prose(job.message(), Text.named(job))</p>
-    @if(page.isStopping())
-      <p>It has ${Text.count(job.tasks().running(), "task")} left. A task that does not stop within its grace of ${String.valueOf(job.options().get("grace"))} is killed.</p>
-    @endif
+    @if(job.message() != null)<p>@template.parts.prose(job.message(), Text.named(job))</p>@endif
   </section>
 @endif
-@template.jobs.failures(visit, page)
+@if(page.tasks().stopsBy() != null)
+  <p id="stopping" class="notice wait">
+    @for(var stop : page.tasks().stopping().entrySet())${Text.label(stop.getValue().words())} ${stop.getValue().size() == 1 ? "was" : "were"} told to stop (${stop.getKey().code()}). @endfor
+    Whatever still runs is killed when the grace ends, @template.parts.time(page.tasks().stopsBy()).
+  </p>
+@endif
+@if(job.state().hasEnded())@template.jobs.failures(visit, page)@endif
+@template.jobs.tasks(visit, page)
 <div id="why-${page.situation()}" class="why" hx-get="${address}/why" hx-trigger="load, refresh" hx-swap="morph-children" data-live="${job.state().hasEnded() ? null : "true"}" data-keep>
   @if(waiting != null)
     <p class="card soft">Working out <a href="${address}/why">the forecast, and what would help</a>…</p>
@@ -76,25 +64,9 @@
     </section>
   @endif
 </div>
-@template.jobs.tasks(visit, page)
 @if(!page.rows().isEmpty())
   @template.jobs.attempts(visit, page)
 @endif
-@if(page.followed() != null)
-  !{JobPage.Followed followed = page.followed();}
-  <%-- An update must not move what is being read, even to a later attempt. --%>
-  <section id="output" class="card" data-keep>
-    <h2>Output <small>task ${followed.task()}, ${followed.number() == null ? "latest attempt" : "attempt " + followed.number()}</small></h2>
-    <div class="streams">
-      @for(String stream : Coded.codes(OutputStreamName.class))
-        <h3>${stream} <a href="${page.output(stream)}">As plain text</a></h3>
-        <pre class="output" role="log" aria-label="${stream}" tabindex="0" data-source="${page.output(stream)}" data-ended="${followed.ended() ? "true" : null}"></pre>
-        <small role="status"></small>
-      @endfor
-    </div>
-  </section>
-@elseif(visit.parameter("task") != null && visit.owns(job))
-  <p id="no-output" class="notice">Task ${visit.parameter("task")} has no such attempt, and so no output.</p>
-@endif
+@template.jobs.followed(visit, page)
 @template.jobs.definition(job)
 `)

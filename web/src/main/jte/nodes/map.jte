@@ -38,7 +38,7 @@
   </section>
 @else
   <section class="card">
-    <h2>Where the room is <small>a task needs all of its room on one node</small></h2>
+    <h2>Where the room is <small>a task needs all of its room on one node; scattered room is free, but beside other tasks</small></h2>
     <div class="rooms">
       @for(FreeRoom room : page.rooms())
         <b>${room.resource()}</b>
@@ -46,9 +46,10 @@
           @template.parts.stack(room.parts())
           @template.parts.counts(room.parts())
         </div>
-        <span>@if(room.free() == 0)none to be had@else<b>${Text.amount(room.resource(), room.free())}</b> to be had<small>at most ${Text.amount(room.resource(), room.largest())} on one node</small>@endif</span>
+        <span>@if(room.free() == 0)none is free@else<b>${Text.amount(room.resource(), room.free())}</b> free<small>at most ${Text.amount(room.resource(), room.largest())} on one node</small>@endif</span>
       @endfor
     </div>
+    @if(page.resourceCount() > NodeMap.MOST_RESOURCES)<small>These are ${page.rooms().size()} of ${Text.number(page.resourceCount())} resources; a node's page has its own.</small>@endif
   </section>
   @if(visit.parameter("from") != null)<p><a class="button" href="${visit.with("from", null)}">← The whole map</a></p>@endif
   @for(Map.Entry<String, List<NodeView>> group : page.groups().entrySet())
@@ -64,7 +65,7 @@
         @for(String room : List.of("held", "reserved", "scattered", "idle", "unavailable"))
           <span><svg class="swatch drawn" viewBox="0 0 8 8" aria-hidden="true"><path class="room-${room}" d="M4 0v8"/>@if(room.equals("reserved"))<path class="dots" d="M4 4h0"/>@endif</svg>${room}</span>
         @endfor
-        <span>╲ draining</span><span>╳ down</span>
+        <span>╲ draining or set aside</span><span>╳ down</span>
       </p>
       @for(Map.Entry<String, List<Block>> group : page.blocks().entrySet())
         @if(!group.getKey().isEmpty() || page.blocks().size() > 1)<h3>${group.getKey().isEmpty() ? "no pool" : Text.clip(group.getKey(), 100)}</h3>@endif

@@ -1,12 +1,11 @@
-@import dev.candor.model.api.AttemptView
-@import dev.candor.model.history.NodeHistory
 @import dev.candor.model.api.NodeView
 @import dev.candor.model.node.NodeState
-@import dev.candor.web.draw.Meter
+@import dev.candor.model.resource.Quantities
 @import dev.candor.web.nodes.NodePage
+@import dev.candor.web.nodes.NodeRoom
 @import dev.candor.web.visit.Visit
-@import dev.candor.web.words.Link
 @import dev.candor.web.words.Badge
+@import dev.candor.web.words.Link
 @import dev.candor.web.words.Text
 @import java.util.Objects
 @param Visit visit
@@ -40,13 +39,20 @@
 @if(node.fault() != null)<p class="notice bad">It is out of service: ${node.fault()}</p>@endif
 @template.nodes.windows(page.windows())
 @if(node.reserved() != null)
-  <p class="notice kept">Its room is kept for <a href="${Link.job(node.reserved().forJob())}">job ${node.reserved().forJob()}</a>, which is to start @template.parts.time(node.reserved().at()). Only tasks that cannot delay that may start here.</p>
+  <p class="notice kept">Room is kept here for <a href="${Link.job(node.reserved().forJob())}">job ${node.reserved().forJob()}</a>, which is to start @template.parts.time(node.reserved().at()). @if(node.reserved().resources().isEmpty())It needs none of the room that is free now.@else${"Of the room that is free now, that keeps " + Quantities.words(node.reserved().resources())} from any task that could delay it.@endif</p>
 @endif
 <div class="columns">
   <div>
     <section class="card">
-      <h2>Resources held</h2>
-      @template.parts.meters(meters = Meter.of(node.used(), node.resources(), 32), reserved = node.reserved() != null)
+      <h2>Resources</h2>
+      <div class="meters">
+        @for(NodeRoom room : NodeRoom.leading(node, NodePage.RESOURCES))
+          <span>${room.meter().resource()}</span>
+          @template.parts.meter(room.meter(), room.reserved())
+          <span>${room.words()}</span>
+        @endfor
+      </div>
+      @if(node.resources().names().size() > NodePage.RESOURCES)<small>These are ${NodePage.RESOURCES} of its ${Text.number(node.resources().names().size())} resources.</small>@endif
     </section>
     <section class="card">
       <h2>The machine</h2>
@@ -69,27 +75,5 @@
     @template.parts.pager(visit, page.jobs().next())
   </section>
 </div>
-<div class="columns">
-  <section id="changes" class="card">
-    <h2>Its latest changes</h2>
-    <ul class="entries">
-      @for(NodeHistory.NodeEvent change : page.history().changes())
-        <li><span>${change.message()}</span><span>@template.parts.time(change.at())</span></li>
-      @endfor
-    </ul>
-  </section>
-  <section id="failures" class="card">
-    <h2>The latest failures here</h2>
-    @if(page.history().failures().isEmpty())<p class="soft">None.</p>@endif
-    <ul class="entries">
-      @for(AttemptView failure : page.history().failures())
-        <li>
-          <span><a href="${Link.job(page.jobOf(failure))}">job ${page.jobOf(failure)}</a>, task ${failure.task()} @template.parts.tag(Badge.of(failure.termination()))</span>
-          <span>@template.parts.time(failure.endedAt())</span>
-          @if(failure.verdict() != null)<small>${Text.sentence(failure.verdict().words())}</small>@endif
-        </li>
-      @endfor
-    </ul>
-  </section>
-</div>
+@template.nodes.history(page)
 `)

@@ -8,8 +8,8 @@
   @for(WhyView.Holder holder : holders)
     <li>
       <span>@template.parts.job(holder.job(), holder.name())</span>
-      <span>@if(drainDeadline != null && (holder.latestEnd() == null || holder.latestEnd().isAfter(drainDeadline)))the drain stops it @template.parts.time(drainDeadline)@elseif(holder.latestEnd() == null)no time limit@else${"time limit "}@template.parts.time(holder.latestEnd())@endif</span>
-      <small>${holder.user()} in ${holder.queue()} holds ${Text.clip(holder.resources().toString(), 200)}${holder.tasks() == 1 ? "" : " in " + Text.count(holder.tasks(), "task")}</small>
+      <span>@if(drainDeadline != null && (holder.latestEnd() == null || holder.latestEnd().isAfter(drainDeadline)))the drain stops it @template.parts.time(drainDeadline)@elseif(holder.latestEnd() == null)no time limit@else${"its time limit ends "}@template.parts.time(holder.latestEnd())@endif</span>
+      <small>${holder.user()} in ${holder.queue()} holds ${Text.amounts(holder.resources())}${holder.tasks() == 1 ? "" : " in " + Text.count(holder.tasks(), "task")}</small>
     </li>
   @endfor
 </ul>

@@ -13,7 +13,7 @@
 <header class="top">
   <a class="brand" href="/">@template.parts.brand()</a>
   <nav aria-label="Pages">
-    @for(String name : List.of("Overview", "Jobs", "Queues", "Nodes", "Preemptions", "Clusters"))
+    @for(String name : List.of("Overview", "Jobs", "Queues", "Nodes", "Preemptions", "Waste", "Clusters"))
       @if(!name.equals("Clusters") || visit.api().isRouter())
         !{String path = name.equals("Overview") ? "/" : "/" + name.toLowerCase(Locale.ROOT);}
         <a href="${(name.equals("Clusters") ? Link.to("") : visit.passing("cluster")).at(path).toString()}" aria-current="${name.equals(section) ? "page" : null}">${name}</a>

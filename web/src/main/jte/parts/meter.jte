@@ -1,9 +1,9 @@
 @import dev.candor.web.draw.Meter
 @param Meter meter
-@param boolean reserved = false
+@param long reserved = 0
 <svg class="meter" aria-hidden="true">
-@if(reserved)
-<rect class="kept" width="100%"/>
+@if(reserved > 0)
+<rect class="kept" width="${meter.scale().visible(meter.used() + reserved)}"/>
 @endif
 <rect class="busy" width="${meter.scale().visible(meter.used())}"/>
 @if(meter.cells() > 1)

@@ -1,11 +1,10 @@
 @import dev.candor.web.draw.Meter
 @import java.util.List
 @param List<Meter> meters
-@param boolean reserved = false
 <div class="meters">
   @for(Meter meter : meters)
     <span>${meter.resource()}</span>
-    @template.parts.meter(meter, reserved)
+    @template.parts.meter(meter)
     <span>${meter.text()}</span>
   @endfor
 </div>

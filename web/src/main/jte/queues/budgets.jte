@@ -6,10 +6,10 @@
 @param List<BudgetView> budgets
 @param int count
 @if(count > 0)
-  <section class="card">
+  <section id="budgets" class="card">
     <h2>Budgets <small>a task's whole time limit is held while it runs, and what it does not use comes back</small></h2>
     <table>
-      <thead><tr><th>Of</th><th>Budget</th><th class="number">Spent</th><th class="number">Held</th><th class="number">Left</th><th>Renewed</th><th>Runs out</th></tr></thead>
+      <thead><tr><th>Whose</th><th>Budget</th><th class="number">Spent</th><th class="number">Held</th><th class="number">Left</th><th>Renews</th><th>Runs out</th></tr></thead>
       @for(BudgetView budget : budgets)
         @for(String resource : budget.total().amounts().keySet())
           <tr>
@@ -18,7 +18,7 @@
             <td class="number" data-label="spent">${Allotment.figure(resource, budget.spent().get(resource), RoundingMode.HALF_UP)}</td>
             <td class="number" data-label="held">${Allotment.figure(resource, budget.held().get(resource), RoundingMode.HALF_UP)}</td>
             <td class="number" data-label="left"><b>${Allotment.figure(resource, budget.left().get(resource), RoundingMode.FLOOR)}</b></td>
-            <td class="soft" data-label="renewed">@if(budget.renewsAt() == null)never@else@template.parts.time(budget.renewsAt())@endif</td>
+            <td class="soft" data-label="renews">@if(budget.renewsAt() == null)never@else@template.parts.time(budget.renewsAt())@endif</td>
             <td class="soft" data-label="runs out">@if(budget.runsOutAt() == null)not at this rate@else@template.parts.time(budget.runsOutAt())@endif</td>
           </tr>
         @endfor

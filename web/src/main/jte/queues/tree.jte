@@ -13,7 +13,7 @@
 <header class="heading">
   <div>
     <h1>${visit.parameter("queue") == null ? "Queues" : "Queue " + visit.parameter("queue")}</h1>
-    <p>Idle room is lent. What a queue holds past its guarantee is borrowed, and may be taken back.</p>
+    <p>A queue may use idle room beyond its guarantee. That part is borrowed, and preemption may take it back.</p>
   </div>
   @if(visit.parameter("queue") != null)<a class="button" href="${visit.with("queue", null)}">All queues</a>@endif
 </header>
@@ -62,17 +62,17 @@
 @template.queues.budgets(page.budgets(), page.budgetCount())
 @if(!page.holders().isEmpty())
   <section id="holders" class="card">
-    <h2>Who holds most <small>in all these queues together</small></h2>
+    <h2>Who holds most <small>in all these queues together, as a part of the resource that they hold most of</small></h2>
     <ul class="entries">
       @for(QueueTree.Holder holder : page.holders().stream().limit(QueueTree.HOLDERS).toList())
-        <li><span><a href="${Link.user(holder.user())}">${holder.user()}</a> <span class="soft">${Text.clip(holder.held().toString(), 200)}</span></span><span>${Text.percent(holder.share())}</span></li>
+        <li><span><a href="${Link.user(holder.user())}">${holder.user()}</a> <span class="soft">holds ${Text.amounts(holder.held())}</span></span><span>${Text.percent(holder.share())}</span></li>
       @endfor
     </ul>
     @if(page.holders().size() > QueueTree.HOLDERS)<small>These are ${QueueTree.HOLDERS} out of ${Text.number(page.holders().size())}.</small>@endif
   </section>
 @endif
-<section class="card">
-  <h2>How users stand <small>present share plus mean past share; in a queue, the lowest goes first</small></h2>
+<section id="standings" class="card">
+  <h2>How users stand <small>a standing is the share of the cluster held now, plus that held lately on average; in a queue, the lowest goes first</small></h2>
   @if(page.userCount() > page.users().size() || visit.parameter("user") != null)
     <form id="filters" class="filters" role="search" action="/queues" autocomplete="off" data-keep>
       @template.parts.field(visit, "user", "User")
@@ -85,14 +85,14 @@
   @else
     !{Scale scale = new Scale(page.users().getFirst().standing());}
     <table>
-      <thead><tr><th>User</th><th>Queue</th><th>Holds</th><th>Jobs</th><th class="number">Present</th><th class="number">Standing</th><th><span class="unseen">Bar</span></th></tr></thead>
+      <thead><tr><th>User</th><th>Queue</th><th>Holds</th><th>Jobs</th><th class="number">Share now</th><th class="number">Standing</th><th><span class="unseen">Bar</span></th></tr></thead>
       @for(StandingView user : page.users())
         <tr>
           <td><a href="${Link.user(user.user())}">${user.user()}</a></td>
           <td>${user.queue()}${user.cluster() == null ? "" : " on " + user.cluster()}</td>
-          <td class="row soft">${user.used().withoutZeros().toString()}</td>
+          <td class="row soft">${Text.amounts(user.used())}</td>
           <td class="soft">${user.liveJobs() == 0 ? "none" : Text.number(user.runningJobs()) + " of " + Text.number(user.liveJobs()) + " running"}</td>
-          <td class="number" data-label="present">${Text.decimal(user.share())}</td>
+          <td class="number" data-label="share now">${Text.decimal(user.share())}</td>
           <td class="number" data-label="standing"><b>${Text.decimal(user.standing())}</b></td>
           <td class="bar"><svg class="stack" aria-hidden="true"><rect class="busy" width="${scale.visible(user.standing())}"/></svg></td>
         </tr>

@@ -9,6 +9,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Resources;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -142,7 +143,8 @@ class ReasonsTest {
     assertThat(rig.why("long").nodes())
         .containsOnly(entry(NodeCause.BUSY, 1), entry(NodeCause.RESERVED, 1));
     assertThat(rig.inspect().nodes().getLast().view().reserved())
-        .isEqualTo(new NodeView.Reserved("2", Instant.ofEpochSecond(100)));
+        .isEqualTo(
+            new NodeView.Reserved("2", Instant.ofEpochSecond(100), Resources.parse("cpu=1")));
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.candor.model.text.Json;
 import dev.candor.server.notices.Destinations;
 import dev.candor.store.database.PostgresAddress;
 import dev.candor.testkit.PrivatePostgres;
+import dev.candor.testkit.SelfSigned;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

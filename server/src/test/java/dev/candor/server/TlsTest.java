@@ -4,6 +4,7 @@ import static dev.candor.server.StartTest.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.candor.testkit.SelfSigned;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.UseSample;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
@@ -21,6 +22,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +128,15 @@ public interface Store extends AutoCloseable {
 
   /** The job's tasks that have an attempt that succeeded. */
   TaskList succeededTasks(long job);
+
+  /** Hands over the latest attempt of each task that has had one, in order of task. */
+  void latestAttempts(long job, Consumer<LatestAttempt> reader);
+
+  /** By the age of the attempt at which each server's part begins. */
+  SortedMap<Long, List<UseSample>> useSamples(AttemptId attempt);
+
+  /** Failed jobs, the last to end first, from the one after the job {@code after} on. */
+  JobSearch.Found failedJobs(@Nullable Long after, int limit);
 
   /** The job's steps past a sequence number, in order of start. */
   List<Map.Entry<Long, StepView>> steps(long job, long after, int limit);

@@ -3,6 +3,7 @@ package dev.candor.store;
 import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.attempt.UseSample;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
@@ -79,6 +80,9 @@ public sealed interface Write {
 
   /** Notes who changed what. */
   record Changed(ChangeView change) implements Write {}
+
+  /** Replaces the samples of an attempt's use that this server has taken since that age of it. */
+  record UseSampled(AttemptId attempt, long firstAge, List<UseSample> samples) implements Write {}
 
   /** Notes that an attempt wrote nothing. */
   record Silent(AttemptId attempt) implements Write {}

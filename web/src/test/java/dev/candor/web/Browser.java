@@ -4,6 +4,7 @@ import dev.candor.testkit.Needs;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,10 +18,14 @@ import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Chromium, as found on the PATH, with no way out of this machine. */
+/** Chromium or Firefox, with no way out of this machine. It takes any certificate. */
 final class Browser implements AutoCloseable {
   /**
    * Selenium warns of each version of Chromium whose DevTools it has no classes for, and we use
@@ -28,16 +33,52 @@ final class Browser implements AutoCloseable {
    */
   private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
-  final ChromeDriver driver;
+  static {
+    SELENIUM.setLevel(Level.SEVERE);
+  }
+
+  final RemoteWebDriver driver;
 
   Browser() {
-    SELENIUM.setLevel(Level.SEVERE);
+    this(chromium());
+  }
+
+  private Browser(RemoteWebDriver driver) {
+    this.driver = driver;
+  }
+
+  static Browser firefox() {
+    String advice = "Debian's firefox-esr, and geckodriver from conda-forge";
+    FirefoxOptions options =
+        new FirefoxOptions()
+            .setBinary(program("firefox-esr", advice).toPath())
+            .addArguments("--headless", "--width=1280", "--height=900")
+            // Everything but loopback goes to a proxy that is not there, with no lookup of names.
+            .addPreference("network.proxy.type", 1)
+            .addPreference("network.proxy.socks", "127.0.0.1")
+            .addPreference("network.proxy.socks_port", 9)
+            .addPreference("network.proxy.socks5_remote_dns", true)
+            .addPreference("network.proxy.failover_direct", false)
+            .addPreference("network.dns.disabled", true)
+            .addPreference("network.captive-portal-service.enabled", false)
+            .addPreference("network.connectivity-service.enabled", false);
+    return new Browser(
+        new FirefoxDriver(
+            new GeckoDriverService.Builder()
+                .usingDriverExecutable(program("geckodriver", advice))
+                .build(),
+            options));
+  }
+
+  private static ChromeDriver chromium() {
+    String advice = "the packages chromium and chromium-driver";
     ChromeOptions options =
         new ChromeOptions()
-            .setBinary(program("chromium"))
+            .setBinary(program("chromium", advice))
             .addArguments(
                 "--headless",
                 "--disable-gpu",
+                "--hide-scrollbars",
                 "--disable-quic",
                 "--disable-dev-shm-usage",
                 "--no-first-run",
@@ -51,21 +92,24 @@ final class Browser implements AutoCloseable {
       options.addArguments("--no-sandbox");
     }
     options.setCapability("goog:loggingPrefs", Map.of("browser", "WARNING"));
-    driver =
-        new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(program("chromedriver"))
-                .build(),
-            options);
+    options.setAcceptInsecureCerts(true);
+    return new ChromeDriver(
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(program("chromedriver", advice))
+            .build(),
+        options);
   }
 
-  private static File program(String name) {
+  /** From the PATH, or from where .ci/run puts it. */
+  private static File program(String name, String advice) {
+    String own =
+        Path.of(System.getProperty("user.home"), ".cache/candor-peers", name, "bin").toString();
     Optional<Path> found =
-        Stream.of(System.getenv("PATH").split(":", -1))
+        Stream.of((System.getenv("PATH") + ":" + own).split(":", -1))
             .map(folder -> Path.of(folder, name))
             .filter(Files::isExecutable)
             .findFirst();
-    Needs.that(found.isPresent(), name + "; install the packages chromium and chromium-driver");
+    Needs.that(found.isPresent(), name + "; install " + advice);
     return found.orElseThrow().toFile();
   }
 
@@ -75,6 +119,22 @@ final class Browser implements AutoCloseable {
         driver.executeScript(
             "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText).join('\\n')",
             selector);
+  }
+
+  /** The text of each such element, on one line. */
+  List<String> texts(String selector) {
+    return ((List<?>)
+            driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText.replace(/\\s+/g, ' ').trim())",
+                selector))
+        .stream().map(Object::toString).toList();
+  }
+
+  List<String> titles(String selector) {
+    return ((List<?>)
+            driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(e => e.title)", selector))
+        .stream().map(Object::toString).toList();
   }
 
   void awaitText(String selector, String text) {
@@ -109,8 +169,8 @@ final class Browser implements AutoCloseable {
   }
 
   void delayAnswers(int millis) {
-    driver.executeCdpCommand("Network.enable", Map.of());
-    driver.executeCdpCommand(
+    devTools("Network.enable", Map.of());
+    devTools(
         "Network.emulateNetworkConditions",
         Map.of(
             "offline", false, "latency", millis, "downloadThroughput", -1, "uploadThroughput", -1));
@@ -121,9 +181,28 @@ final class Browser implements AutoCloseable {
   }
 
   void setWidth(int pixels) {
-    driver.executeCdpCommand(
+    devTools(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", pixels, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  void setScheme(String scheme) {
+    devTools(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+  }
+
+  /** The whole page, as a PNG. */
+  byte[] picture() {
+    return Base64.getDecoder()
+        .decode(
+            (String)
+                devTools("Page.captureScreenshot", Map.of("captureBeyondViewport", true))
+                    .get("data"));
+  }
+
+  private Map<String, Object> devTools(String command, Map<String, Object> parameters) {
+    return ((ChromeDriver) driver).executeCdpCommand(command, parameters);
   }
 
   /** Errors of scripts, and breaches of the content security policy, since the last call. */

@@ -20,6 +20,7 @@ import dev.candor.server.ServerOptions;
 import dev.candor.server.SharedStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,21 +56,11 @@ abstract class Cluster {
     admin = new CandorClient(server.address(), server.adminToken());
     admin.applyConfig(CONFIG);
     Agent agent =
-        Agent.start(
-            new AgentOptions(
-                List.of(server.address()),
-                server.adminToken(),
-                folder.resolve("agent"),
-                "n1",
-                Resources.parse("cpu=2,memory=4Gi"),
-                new TreeMap<>(Map.of("note", MARKUP)),
-                null,
-                SSLContext.getDefault(),
-                true,
-                AgentLimits.DEFAULT,
-                ClientSetup.NONE,
-                CheckOptions.DEFAULT,
-                Isolation.DEFAULT));
+        agent(
+            server.address(),
+            server.adminToken(),
+            folder.resolve("agent"),
+            SSLContext.getDefault());
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
@@ -91,6 +82,24 @@ abstract class Cluster {
     JobFilter live = JobFilter.ALL.states(List.of(JobState.WAITING, JobState.RUNNING));
     admin.jobs(live).all().value().items().forEach(job -> admin.cancel(job.id()));
     await("all jobs to end", () -> admin.jobs(live).all().value().items().isEmpty());
+  }
+
+  static Agent agent(URI address, String token, Path data, SSLContext trust) throws Exception {
+    return Agent.start(
+        new AgentOptions(
+            List.of(address),
+            token,
+            data,
+            "n1",
+            Resources.parse("cpu=2,memory=4Gi"),
+            new TreeMap<>(Map.of("note", MARKUP)),
+            null,
+            trust,
+            true,
+            AgentLimits.DEFAULT,
+            ClientSetup.NONE,
+            CheckOptions.DEFAULT,
+            Isolation.DEFAULT));
   }
 
   static ServerOptions options(Path data, String token, SharedStore shared) {

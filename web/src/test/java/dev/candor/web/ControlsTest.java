@@ -159,7 +159,8 @@ class ControlsTest extends InBrowser {
 
     admin.cancel(id);
     browser.awaitText("#verdict", "It is stopping");
-    assertThat(browser.text("main")).contains("grace of 5m").doesNotContain("Cancel…");
+    assertThat(browser.text("#stopping")).endsWith("when the grace ends, in 4m.");
+    assertThat(browser.text("main")).doesNotContain("Cancel…");
     Files.createFile(gate);
     browser.awaitText("#state", "cancelled");
     browser.awaitText("[aria-label=stdout]", "last");

@@ -37,8 +37,8 @@ class ListsTest extends InBrowser {
 
     open("/queues");
 
-    assertThat(browser.text("#holders li").split("\\s+"))
-        .containsExactly("spread", "cpu", "1.2", "60%", "single", "cpu", "0.7", "35%");
+    assertThat(browser.texts("#holders li"))
+        .containsExactly("spread holds 1.2 CPUs 60%", "single holds 0.7 CPUs 35%");
   }
 
   @Test

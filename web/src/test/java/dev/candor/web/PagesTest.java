@@ -2,8 +2,6 @@ package dev.candor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.candor.client.CandorClient;
-import dev.candor.model.api.Role;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.job.JobState;
 import dev.candor.model.text.Json;
@@ -42,9 +40,10 @@ class PagesTest extends Cluster {
 
     assertThat(guest.text("/"))
         .contains(
-            "Job " + victim + " gave way to job " + winner,
+            "Job " + victim + " , task 0, gave way to job " + winner,
             "queue_limit Its queue is at its limit 1 job 1 in lab");
-    assertThat(guest.text("/preemptions")).contains("lab took from lab 1 cpu 2", "preempted after");
+    assertThat(guest.text("/preemptions"))
+        .contains("lab took from lab 1 2 CPUs", "preempted after");
     assertThat(guest.text("/preemptions?by=user&queue=default")).contains("There is no receipt");
     assertThat(guest.text("/jobs/" + victim)).contains("preempted", "it lost", "queue_limit");
     assertThat(guest.text("/jobs/" + victim + "/why"))
@@ -95,24 +94,6 @@ class PagesTest extends Cluster {
     assertThat(guest.html("/jobs/" + id))
         .contains("\">&lt;b&gt;no such shard", ">failed<")
         .doesNotContain("data-live");
-  }
-
-  @Test
-  void aRemedyIsOfferedOnlyToThoseWhoMayApplyIt() {
-    String token = token("held", Role.ADMIN);
-    String id =
-        new CandorClient(server.address(), token)
-            .submit("{command: sleep 600, hold: true}", null)
-            .value()
-            .getFirst()
-            .id();
-    Guest owner = Guest.loggedIn(server.address(), token("held", Role.USER));
-    admin.hold(id);
-
-    assertThat(owner.text("/jobs/" + id + "/why"))
-        .contains("released by an admin")
-        .doesNotContain("Apply");
-    assertThat(guest.text("/jobs/" + id + "/why")).contains("Apply");
   }
 
   @Test

@@ -37,7 +37,7 @@ class SeveralServersTest {
     return part;
   }
 
-  private static PostgresAddress newDatabase() {
+  static PostgresAddress newDatabase() {
     return PostgresAddress.parse(
         PrivatePostgres.shared().newDatabase(), PrivatePostgres.shared().environment());
   }

@@ -35,6 +35,7 @@ record Visitor(URI server, String token) {
     pages.put("a block of nodes", "/nodes?from=0");
     pages.put("a node", "/node?name=" + node);
     pages.put("preemptions", "/preemptions");
+    pages.put("waste", "/waste");
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       for (Map.Entry<String, String> page : pages.entrySet()) {
         long slowest = 0;

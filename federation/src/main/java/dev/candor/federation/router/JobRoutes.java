@@ -119,6 +119,18 @@ final class JobRoutes {
             "cursor",
             CLUSTER),
         Route.get(
+            "/v1/jobs/{id}/tasks",
+            READERS,
+            call -> pass(call, ClusterApi::list, "/tasks"),
+            CLUSTER),
+        Route.get(
+            "/v1/jobs/{id}/use",
+            READERS,
+            call -> pass(call, ClusterApi::read, "/use"),
+            "task",
+            "attempt",
+            CLUSTER),
+        Route.get(
             "/v1/jobs/{id}/logs",
             USERS,
             this::logs,

@@ -20,10 +20,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The lists that are merged from all clusters. */
 record ListRoutes(Federation federation) {
-  private static final Merge JOBS =
-      new Merge(
-          newestBy("submitted_at"),
-          job -> Long.toString(JobId.parse(job.path("id").asString()).orElseThrow().number()));
+  private static final Merge JOBS = new Merge(newestBy("submitted_at"), ListRoutes::number);
+  private static final Merge FAILURES = new Merge(newestBy("ended_at"), ListRoutes::number);
   private static final Merge RECEIPTS =
       new Merge(newestBy("at"), receipt -> receipt.path("cursor").asString());
   private static final Merge BY_CLUSTER =
@@ -49,6 +47,13 @@ record ListRoutes(Federation federation) {
                 "node",
                 "since",
                 "until",
+                "limit",
+                "cursor",
+                CLUSTER),
+            Route.get(
+                "/v1/failures",
+                READERS,
+                call -> list(call, "/v1/failures", FAILURES, 100),
                 "limit",
                 "cursor",
                 CLUSTER),
@@ -94,6 +99,10 @@ record ListRoutes(Federation federation) {
                 CLUSTER))
         .map(route -> route.costing(Cost.LIST))
         .toList();
+  }
+
+  private static String number(JsonNode job) {
+    return Long.toString(JobId.parse(job.path("id").asString()).orElseThrow().number());
   }
 
   private static Comparator<JsonNode> newestBy(String field) {

@@ -1,6 +1,7 @@
 package dev.candor.model.node;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param suspension which also counts as draining
  * @param changedAt when any of this last changed
  * @param message what that change was
+ * @param downCause the message with which it went down, if a later change has replaced that
  */
 public record Node(
     NodeSpec spec,
@@ -22,7 +24,8 @@ public record Node(
     long changedAt,
     String message,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String drainReason,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Suspension suspension) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Suspension suspension,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String downCause) {
   /**
    * The fault of a node that Kubernetes was told to give no pods, which says nothing of its
    * machine.
@@ -42,26 +45,46 @@ public record Node(
       @Nullable String fault,
       long changedAt,
       String message) {
-    this(spec, connected, drained, drainDeadline, fault, changedAt, message, null, null);
+    this(spec, connected, drained, drainDeadline, fault, changedAt, message, null, null, null);
   }
 
   public Node withAgent(
       NodeSpec offered, boolean there, @Nullable String itsFault, long at, String change) {
     return new Node(
-        offered, there, drained, drainDeadline, itsFault, at, change, drainReason, suspension);
+        offered,
+        there,
+        drained,
+        drainDeadline,
+        itsFault,
+        at,
+        change,
+        drainReason,
+        suspension,
+        there ? null : whyDown());
   }
 
   public Node withDrain(@Nullable Long deadline, @Nullable String reason, long at, String change) {
-    return new Node(spec, connected, true, deadline, fault, at, change, reason, suspension);
+    return new Node(
+        spec, connected, true, deadline, fault, at, change, reason, suspension, whyDown());
   }
 
   public Node withSuspension(@Nullable Suspension next, long at, String change) {
-    return new Node(spec, connected, drained, drainDeadline, fault, at, change, drainReason, next);
+    return new Node(
+        spec, connected, drained, drainDeadline, fault, at, change, drainReason, next, whyDown());
   }
 
   /** Neither drained nor suspended. */
   public Node resumed(long at, String change) {
-    return new Node(spec, connected, false, null, fault, at, change);
+    return new Node(spec, connected, false, null, fault, at, change, null, null, whyDown());
+  }
+
+  private @Nullable String whyDown() {
+    return connected ? null : Objects.requireNonNullElse(downCause, message);
+  }
+
+  /** Its last change, and why it is down if that change does not say. */
+  public String standing() {
+    return downCause == null ? message : message + "; it is still down: " + downCause;
   }
 
   /** Whether only a suspension that will end keeps it out of service. */

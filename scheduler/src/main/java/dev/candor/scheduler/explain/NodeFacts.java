@@ -4,6 +4,7 @@ import dev.candor.model.api.NodeView;
 import dev.candor.model.node.Node;
 import dev.candor.model.resource.Resources;
 import dev.candor.scheduler.jobs.ActiveJob;
+import dev.candor.scheduler.nodes.ActiveWindow;
 import dev.candor.scheduler.nodes.KnownNode;
 import dev.candor.scheduler.pass.Pass;
 import dev.candor.scheduler.reservation.Reservations;
@@ -11,6 +12,7 @@ import dev.candor.scheduler.room.Tally;
 import dev.candor.scheduler.state.Cluster;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,19 +31,34 @@ public record NodeFacts(
     @Nullable String pool,
     List<Resources> held,
     Resources others,
-    NodeView.@Nullable Reserved reserved) {
+    NodeView.@Nullable Reserved reserved,
+    @Nullable String window) {
 
   /** By name. */
   public static List<NodeFacts> all(Cluster cluster) {
     Reservations reservations = Pass.preview(cluster);
-    return cluster.nodes().byName().stream().map(node -> of(cluster, node, reservations)).toList();
+    Map<String, String> windows = openWindows(cluster);
+    return cluster.nodes().byName().stream()
+        .map(node -> of(cluster, node, reservations, windows))
+        .toList();
   }
 
   public static NodeFacts of(Cluster cluster, KnownNode node) {
-    return of(cluster, node, Pass.preview(cluster));
+    return of(cluster, node, Pass.preview(cluster), openWindows(cluster));
   }
 
-  private static NodeFacts of(Cluster cluster, KnownNode node, Reservations reservations) {
+  /** Their ids, by node. */
+  private static Map<String, String> openWindows(Cluster cluster) {
+    Map<String, String> ids = new HashMap<>();
+    cluster.windows().all().stream()
+        .map(ActiveWindow::window)
+        .filter(window -> window.from() <= cluster.now() && cluster.now() < window.end())
+        .forEach(window -> window.nodes().forEach(node -> ids.putIfAbsent(node, window.id())));
+    return ids;
+  }
+
+  private static NodeFacts of(
+      Cluster cluster, KnownNode node, Reservations reservations, Map<String, String> windows) {
     List<Resources> held = new ArrayList<>();
     cluster.attempts().on(node).forEach(attempt -> held.add(attempt.seat().charge().resources()));
     Resources others = Resources.NONE;
@@ -54,14 +71,20 @@ public record NodeFacts(
         cluster.claims().on(node).isEmpty()
             ? reservations
                 .on(node)
-                .map(kept -> reserved(kept.holder(), kept.interval().from()))
+                .map(
+                    kept ->
+                        reserved(kept.holder(), kept.interval().from(), reservations.kept(node)))
                 .orElse(null)
-            : reserved(cluster.claims().on(node).iterator().next().holder(), cluster.now());
-    return new NodeFacts(node.node(), node.pool().name(), held, others, reserved);
+            : reserved(
+                cluster.claims().on(node).iterator().next().holder(),
+                cluster.now(),
+                reservations.kept(node));
+    return new NodeFacts(
+        node.node(), node.pool().name(), held, others, reserved, windows.get(node.name()));
   }
 
-  private static NodeView.Reserved reserved(ActiveJob job, long at) {
-    return new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at));
+  private static NodeView.Reserved reserved(ActiveJob job, long at, Resources kept) {
+    return new NodeView.Reserved(Long.toString(job.id()), Instant.ofEpochMilli(at), kept);
   }
 
   public String name() {
@@ -77,7 +100,7 @@ public record NodeFacts(
         name(),
         node.state(),
         Instant.ofEpochMilli(node.changedAt()),
-        node.message(),
+        node.standing(),
         node.spec().address(),
         node.spec().labels(),
         pool,
@@ -85,6 +108,7 @@ public record NodeFacts(
         Resources.of(used).withoutZeros(),
         held.size(),
         reserved,
+        window,
         deadline == null ? null : Instant.ofEpochMilli(deadline),
         node.ailment(),
         node.drainReason(),

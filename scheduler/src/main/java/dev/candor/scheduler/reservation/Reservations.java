@@ -129,6 +129,18 @@ public final class Reservations {
     return allOn(node).stream().min(Comparator.comparingLong(each -> each.interval().from()));
   }
 
+  /** The part of the node's free room that a task with no end and no guarantee could not take. */
+  public Resources kept(KnownNode node) {
+    Room spare = cluster.claims().unclaimed(node);
+    for (Reservation reservation : allOn(node)) {
+      spare = spare.intersect(requireNonNull(reservation.spareRooms.get(node)));
+    }
+    Tally kept = new Tally();
+    node.free().addTo(kept, 1);
+    spare.addTo(kept, -1);
+    return cluster.slots().resources(kept);
+  }
+
   /** The reservations on the node that the job must respect. */
   private List<Reservation> binding(KnownNode node, ActiveJob job, Ask ask) {
     List<Reservation> binding = new ArrayList<>(allOn(node));

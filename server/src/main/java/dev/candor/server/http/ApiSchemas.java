@@ -9,6 +9,8 @@ import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.JobAction;
 import dev.candor.model.history.PastJob;
+import dev.candor.model.history.TasksView;
+import dev.candor.model.history.UseView;
 import dev.candor.model.job.JobOptions;
 import dev.candor.model.job.Topology;
 import dev.candor.model.resource.ResourceSeconds;
@@ -44,6 +46,8 @@ final class ApiSchemas {
           Map.entry(SignInView.Outcome.class, "SignInOutcome"),
           Map.entry(UsageView.class, "UsageReport"),
           Map.entry(UsageView.Total.class, "UsageTotal"),
+          Map.entry(TasksView.Failure.class, "TaskFailure"),
+          Map.entry(UseView.Interval.class, "UseInterval"),
           Map.entry(WindowView.State.class, "WindowState"));
 
   private final ObjectNode all = Json.MAPPER.createObjectNode();

@@ -23,6 +23,8 @@ import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.history.History;
 import dev.candor.model.history.NodeHistory;
+import dev.candor.model.history.TasksView;
+import dev.candor.model.history.UseView;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Json;
@@ -53,6 +55,8 @@ public final class OpenApi {
           AttemptView.class,
           StepView.class,
           WaitingTasks.class,
+          TasksView.class,
+          UseView.class,
           CallerView.class,
           WhyView.class,
           NodeView.class,

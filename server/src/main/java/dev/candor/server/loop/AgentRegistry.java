@@ -327,7 +327,7 @@ final class AgentRegistry {
       } else if (event instanceof Event.StopOrdered stop) {
         changed(stop.attempt());
       } else if (event instanceof Event.AttemptEnded ended) {
-        attempts.free(ended.attempt().id(), now);
+        attempts.free(ended, now);
       } else if (event instanceof Event.JobUpdated(_, Job job, _)
           && inspector.attemptOf(job.id(), null).isPresent()) {
         inspector.running(job.id(), null).forEach(this::retimed);

@@ -4,6 +4,7 @@ import dev.candor.model.api.ConfigView;
 import dev.candor.model.api.NodeView;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.UseSample;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.ChangeView;
 import dev.candor.model.job.Inheritance;
@@ -126,6 +127,10 @@ public final class Commands {
   /** What the running attempts have used so far. */
   public static Command<Map<AttemptId, Usage>> usage(List<AttemptId> attempts) {
     return (cluster, _) -> _ -> cluster.agents().attempts().usage(attempts);
+  }
+
+  public static Command<Map<Long, List<UseSample>>> useSamples(AttemptId attempt) {
+    return (cluster, now) -> _ -> cluster.agents().attempts().samples(attempt, now);
   }
 
   public static Command<Map<AttemptId, Usage>> usage() {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.UseSample;
+import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.protocol.AgentMessage;
@@ -13,6 +15,7 @@ import dev.candor.scheduler.Scheduler;
 import dev.candor.store.Write;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -21,7 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What nodes have said of the attempts that they run. Use is kept here only, and costs no commit.
+ * What nodes have said of the attempts that they run. Their use is kept here, and a report of it
+ * seldom costs a commit.
  */
 final class LiveAttempts {
   /** More than a million cores give in thirty years. */
@@ -32,7 +36,9 @@ final class LiveAttempts {
     final OnDisconnect onDisconnect;
     boolean workdirStored;
     boolean steerable = true;
+    boolean startedHere = true;
     Usage usage = Usage.UNMEASURED;
+    @Nullable UseRecorder recorder;
 
     Known(Attempt attempt, OnDisconnect onDisconnect) {
       this.attempt = attempt;
@@ -58,6 +64,7 @@ final class LiveAttempts {
     for (LiveState.LiveAttempt live : state.attempts()) {
       add(requireNonNull(jobs.get(live.attempt().id().job())), live.attempt());
     }
+    attempts.values().forEach(known -> known.startedHere = false);
   }
 
   void add(Job job, Attempt attempt) {
@@ -67,8 +74,15 @@ final class LiveAttempts {
     }
   }
 
-  void free(AttemptId id, long now) {
+  void free(Event.AttemptEnded ended, long now) {
+    AttemptId id = ended.attempt().id();
     Known known = attempts.remove(id);
+    if (known != null) {
+      sample(known, ended.outcome().usage(), ended.at());
+      if (known.recorder != null && known.recorder.isWorthKeeping()) {
+        save(id, known.recorder);
+      }
+    }
     if (known != null && known.onDisconnect != OnDisconnect.KEEP) {
       leased.computeIfPresent(known.attempt.node(), (_, count) -> count == 1 ? null : count - 1);
     }
@@ -78,7 +92,11 @@ final class LiveAttempts {
   void running(String node, AgentMessage.Running running, long now) {
     Known known = on(node, running.id());
     if (known != null) {
-      known.usage = plausible(running.usage());
+      sample(known, plausible(running.usage()), now);
+      if (known.recorder != null
+          && known.recorder.takeTurnToSave(now - known.attempt.startedAt())) {
+        save(running.id(), known.recorder);
+      }
       known.steerable = running.steerable();
       Double idle = known.usage.gpuIdleSeconds();
       if (!known.attempt.devices().isEmpty()) {
@@ -101,6 +119,31 @@ final class LiveAttempts {
           moment(known.attempt, ended.ageMillis(), now),
           now);
     }
+  }
+
+  private static void sample(Known known, Usage usage, long at) {
+    if (usage.cpuSeconds() != null || usage.memoryBytes() != null || usage.gpuSeconds() != null) {
+      long age = Math.max(0, at - known.attempt.startedAt());
+      if (known.recorder == null) {
+        known.recorder = new UseRecorder(age, known.startedHere);
+      }
+      known.recorder.add(age, known.usage, usage);
+    }
+    known.usage = usage;
+  }
+
+  private void save(AttemptId id, UseRecorder recorder) {
+    writes.accept(new Write.UseSampled(id, recorder.firstAge(), recorder.samples()));
+  }
+
+  /** This server's part of a running attempt's samples, as the store has the other parts. */
+  Map<Long, List<UseSample>> samples(AttemptId id, long now) {
+    Known known = attempts.get(id);
+    return known == null || known.recorder == null
+        ? Map.of()
+        : Map.of(
+            known.recorder.firstAge(),
+            known.recorder.samplesUpTo(now - known.attempt.startedAt(), known.usage));
   }
 
   /** A node's word counts only for its own attempts. */

@@ -92,6 +92,7 @@ public final class EventLog implements Observer {
           Write.NodeBound _,
           Write.Freed _,
           Write.Silent _,
+          Write.UseSampled _,
           Write.InheritanceAdded _,
           Write.InheritanceDeleted _,
           Write.Sampled _,

@@ -7,8 +7,6 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobNaming;
-import dev.candor.model.task.TaskList;
-import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Message;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -21,7 +19,7 @@ import dev.candor.store.StoredAttempt;
 import java.util.List;
 import java.util.Map;
 
-/** The attempts of jobs, and the tasks that wait for one. */
+/** The attempts of jobs. */
 record AttemptRoutes(Services services, JobLookup jobs) {
   private static final int MOST_JOBS = 500;
 
@@ -30,8 +28,7 @@ record AttemptRoutes(Services services, JobLookup jobs) {
         Route.get("/v1/jobs/{id}/attempts", READERS, this::list, "task", "after", "limit", "cursor")
             .costing(Cost.LIST),
         Route.get("/v1/attempts", READERS, this::ofJobs, "jobs", "running", "limit", "cursor")
-            .costing(Cost.LIST),
-        Route.get("/v1/jobs/{id}/waiting", READERS, this::waiting).costing(Cost.LIST));
+            .costing(Cost.LIST));
   }
 
   /** It knows no owner, so it gives what everyone may see. */
@@ -62,13 +59,6 @@ record AttemptRoutes(Services services, JobLookup jobs) {
       throw new IllegalArgumentException("is up to " + MOST_JOBS + " ids, with commas between");
     }
     return words.stream().map(Long::valueOf).toList();
-  }
-
-  private void waiting(Call call) {
-    long id = jobs.status(JobLookup.id(call)).job().id();
-    TaskList tasks =
-        services.loop().ask(Commands.read(inspector -> inspector.waitingTasks(id))).get();
-    call.reply(new WaitingTasks(tasks.isEmpty() ? null : tasks.toString()));
   }
 
   private void list(Call call) {

@@ -87,6 +87,7 @@ public final class ClusterEndpoints {
             new JobRoutes(services, jobs).routes(),
             new WhyRoute(services, jobs).routes(),
             new AttemptRoutes(services, jobs).routes(),
+            new TaskRoutes(services, jobs).routes(),
             new OutputRoute(services, jobs).routes(),
             new ClusterRoutes(services).routes(),
             new WindowRoutes(services).routes(),

@@ -61,6 +61,7 @@ record JobRoutes(Services services, JobLookup jobs) {
                 "limit",
                 "cursor")
             .costing(Cost.LIST),
+        Route.get("/v1/failures", READERS, this::failures, "limit", "cursor").costing(Cost.LIST),
         Route.get("/v1/jobs/{id}", READERS, this::get, "wait"),
         Route.patch("/v1/jobs/{id}", USERS, this::update, "dry_run"),
         Route.post("/v1/jobs/{id}/cancel", USERS, this::cancel, "task"),
@@ -96,6 +97,20 @@ record JobRoutes(Services services, JobLookup jobs) {
     call.reply(
         new Page<>(
             views(found.jobs(), filter, search, call.caller()),
+            Objects.toString(found.rest(), null)));
+  }
+
+  private void failures(Call call) {
+    Query query = call.query();
+    JobSearch.Found found =
+        services
+            .store()
+            .failedJobs(query.cursor(1).map(List::getFirst).orElse(null), query.limit(100));
+    call.reply(
+        new Page<>(
+            found.jobs().stream()
+                .map(row -> Views.listed(requireNonNull(row.ended()), call.caller()))
+                .toList(),
             Objects.toString(found.rest(), null)));
   }
 

@@ -44,6 +44,11 @@ operations:
       up_to: Only the job with this id and older ones. Not through a router.
       limit: {schema: {default: 100}}
     gives: {200: [JobPage]}
+  GET /v1/failures:
+    operationId: listFailures
+    summary: Lists the jobs that have failed, the last to end first.
+    parameters: {limit: {schema: {default: 100}}}
+    gives: {200: [JobPage]}
   GET /v1/jobs/{id}:
     operationId: getJob
     summary: Gives a job.
@@ -77,6 +82,17 @@ operations:
     operationId: waitingTasks
     summary: Tells which tasks of a job wait.
     gives: {200: [WaitingTasks]}
+  GET /v1/jobs/{id}/tasks:
+    operationId: getTasks
+    summary: Tells where each task of a job stands, with equal failures grouped.
+    gives: {200: [Tasks]}
+  GET /v1/jobs/{id}/use:
+    operationId: getUse
+    summary: Gives what one attempt has used over time.
+    parameters:
+      task: {description: The default is the job's first., schema: {type: integer, minimum: 0}}
+      attempt: {description: The attempt; the default is the latest., schema: {type: integer, minimum: 1}}
+    gives: {200: [Use]}
   GET /v1/whoami:
     operationId: whoami
     summary: Tells who the server takes the caller for.
@@ -366,9 +382,10 @@ descriptions:
     gpu_idle_seconds: For how long, up to now or its end, every sample of all its GPUs was zero. Absent if not measured.
   Node:
     .: A node.
-    message: Its last change, which happened at since.
+    message: Its last change, which happened at since. For a node that is down, it also has the cause of that.
     pool: The innermost pool that it belongs to.
     fault: Why its agent, or the failures on it, took it out of service.
+    window: The id of the open window that sets it aside.
     drain_reason: As the admin gave it.
     not_enforced: What its tasks are not held to.
     cluster: Given by a federation's router only.
@@ -379,7 +396,9 @@ descriptions:
     by: Who added it.
     cluster: Given by a federation's router only.
   WindowState: {.: 'Where a window stands now or, in a history, at its end.'}
-  Reserved: {.: Room is kept so that the job can start by this time.}
+  Reserved:
+    .: Room is kept so that the job can start by this time.
+    resources: The part of the node's free room that is kept. Only a task that cannot delay the job may take it.
   Queue:
     .: A queue, with percentages resolved to amounts. Its use and jobs include those of the queues beneath it.
     share: Its present dominant share of the cluster, from 0 to 1.
@@ -572,6 +591,25 @@ descriptions:
     ramp: One task at first, and twice as many after each proof that they work.
     topology: 'For a gang: {within: LABEL}, or {prefer: LABEL, wait: DURATION}.'
   WaitingTasks: {.: Which tasks of a job wait., tasks: 'A list such as 3,5-7, or null if none does.'}
+  Tasks:
+    .: Where each task of a job stands, in lists such as 3,5-7. An empty list is null. A task that has never run and does not wait
+      is in none.
+    ended: By how their latest attempt did.
+    stopping: Those of the running ones that were told to stop, by why.
+    stops_by: When the grace of the last of those is over.
+    failures: Of tasks' latest attempts. Those of waiting tasks come last, and otherwise the commonest first.
+    members: Of a gang, by the node of their latest attempt. Empty for any other job.
+  TaskFailure:
+    .: Tasks whose latest attempts failed with the same termination, exit code and signal.
+    waiting: Whether they wait to run again.
+    nodes: The first few on which they failed, out of node_count.
+    example: The attempt that ended first.
+  Use: {.: What one attempt has used over time., resources: What it holds., intervals: 'From its start on, with no gaps.'}
+  UseInterval:
+    .: A part of a run, in seconds since its start. Null means not measured.
+    cpu: The busy cores, on average.
+    memory: The most bytes that were seen.
+    gpu: The busy GPUs, on average.
   Caller:
     .: Who the server takes the caller for.
     via: The token's id, the machine, the identity provider or the attempt.

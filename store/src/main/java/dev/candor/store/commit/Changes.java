@@ -139,14 +139,7 @@ final class Changes {
               _) ->
           append(Statement.ADD_CONFIG, version, at.toEpochMilli(), by, json(text));
       case Write.TokenSaved(StoredToken token) -> save(token);
-      case Write.NoticeQueued(StoredNotice notice) ->
-          append(
-              Statement.QUEUE_NOTICE,
-              notice.job(),
-              notice.kind(),
-              notice.destination(),
-              notice.queuedAt(),
-              notice.content());
+      case Write.NoticeQueued(StoredNotice notice) -> queue(notice);
       case Write.NoticeSettled(StoredNotice notice) ->
           append(Statement.SETTLE_NOTICE, notice.job(), notice.kind(), notice.destination());
       case Write.TokenRevoked(String id) -> put(Statement.REVOKE_TOKEN, id, id);
@@ -196,6 +189,9 @@ final class Changes {
           append(Statement.ADD_FORECAST, estimated, byLimits, madeAt, job);
       case Write.PodReported(AttemptId attempt, PodId pod) ->
           onAttempt(Statement.SET_POD, attempt, json(pod));
+      case Write.UseSampled used ->
+          onAttempt(
+              Statement.SAVE_USE_SAMPLES, used.attempt(), used.firstAge(), json(used.samples()));
       case Write.Silent(AttemptId attempt) -> onAttempt(Statement.SET_SILENT, attempt, 1);
       case Write.WorkdirReported(AttemptId attempt, String workdir) ->
           onAttempt(Statement.SET_WORKDIR, attempt, json(workdir));
@@ -220,6 +216,16 @@ final class Changes {
     for (Map.Entry<Statement, Map<Object, List<@Nullable Object>>> batch : rows.entrySet()) {
       session.execute(batch.getKey().sql(), batch.getValue().values());
     }
+  }
+
+  private void queue(StoredNotice notice) {
+    append(
+        Statement.QUEUE_NOTICE,
+        notice.job(),
+        notice.kind(),
+        notice.destination(),
+        notice.queuedAt(),
+        notice.content());
   }
 
   private void accept(Job job) {

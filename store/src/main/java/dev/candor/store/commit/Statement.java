@@ -59,6 +59,10 @@ enum Statement {
   JUDGE_ATTEMPT("UPDATE attempts SET blame = ?, verdict = ?" + Statement.ONE_ATTEMPT),
   FREE_ATTEMPT("UPDATE attempts SET freed_at = ?" + Statement.ONE_ATTEMPT),
   SET_SILENT("UPDATE attempts SET silent = ?" + Statement.ONE_ATTEMPT),
+  SAVE_USE_SAMPLES(
+      """
+      INSERT INTO use_samples (first_age, content, job, task, number, epoch) VALUES (?, ?, ?, ?, ?, ?)
+      ON CONFLICT (job, task, number, epoch, first_age) DO UPDATE SET content = excluded.content"""),
   COUNT_END(
       """
       INSERT INTO attempt_ends AS old (job, termination, node, attempts, latest_at, message, for_job)

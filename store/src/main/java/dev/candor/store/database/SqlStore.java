@@ -6,6 +6,7 @@ import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Attempt;
 import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.UseSample;
 import dev.candor.model.event.Event;
 import dev.candor.model.history.ActivityView;
 import dev.candor.model.history.ChangeView;
@@ -19,6 +20,7 @@ import dev.candor.model.task.TaskList;
 import dev.candor.store.JobFilter;
 import dev.candor.store.JobSearch;
 import dev.candor.store.KeptEnd;
+import dev.candor.store.LatestAttempt;
 import dev.candor.store.Leader;
 import dev.candor.store.ListedReceipt;
 import dev.candor.store.Loaded;
@@ -58,6 +60,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -251,6 +254,25 @@ public final class SqlStore implements Store {
   @Override
   public TaskList succeededTasks(long job) {
     return read(handle -> AttemptQueries.succeededTasks(handle, job));
+  }
+
+  @Override
+  public void latestAttempts(long job, Consumer<LatestAttempt> attempts) {
+    readAtOneMoment(
+        handle -> {
+          AttemptQueries.latest(handle, job, attempts);
+          return attempts;
+        });
+  }
+
+  @Override
+  public SortedMap<Long, List<UseSample>> useSamples(AttemptId attempt) {
+    return read(handle -> AttemptQueries.useSamples(handle, attempt));
+  }
+
+  @Override
+  public JobSearch.Found failedJobs(@Nullable Long after, int limit) {
+    return readAtOneMoment(handle -> JobQueries.failed(handle, after, limit));
   }
 
   @Override

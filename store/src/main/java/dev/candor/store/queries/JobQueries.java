@@ -73,6 +73,23 @@ public final class JobQueries {
     }
     List<Long> ids =
         newest.below(handle, List.of(before), limit + 1).stream().map(List::getFirst).toList();
+    return firstOf(handle, ids, limit);
+  }
+
+  /** The list ends at a job that was pruned, as all that ended before it were. */
+  public static JobSearch.Found failed(Handle handle, @Nullable Long after, int limit) {
+    List<Long> ids =
+        new Conditions()
+            .and("state || '' = 'failed'")
+            .andIfSet("(ended_at + 0, id) < (SELECT ended_at, id FROM jobs WHERE id = ?)", after)
+            .select(handle, "SELECT id FROM jobs", "ORDER BY ended_at + 0 DESC, id DESC", limit + 1)
+            .mapTo(long.class)
+            .list();
+    return firstOf(handle, ids, limit);
+  }
+
+  /** From ids that were read with one more than the limit, to learn whether more follow. */
+  private static JobSearch.Found firstOf(Handle handle, List<Long> ids, int limit) {
     return listed(
         handle,
         ids.subList(0, Math.min(limit, ids.size())),

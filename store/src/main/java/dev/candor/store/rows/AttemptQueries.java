@@ -7,6 +7,7 @@ import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Receipt;
 import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.attempt.UseSample;
 import dev.candor.model.attempt.Verdict;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.pod.PodId;
@@ -15,6 +16,7 @@ import dev.candor.model.resource.Resources;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.step.StepView;
 import dev.candor.model.task.TaskList;
+import dev.candor.store.LatestAttempt;
 import dev.candor.store.StoredAttempt;
 import dev.candor.store.sql.Columns;
 import dev.candor.store.sql.Conditions;
@@ -25,6 +27,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +108,72 @@ public final class AttemptQueries {
         .mapTo(int.class)
         .forEach(tasks::set);
     return TaskList.of(tasks.stream());
+  }
+
+  public static void latest(Handle handle, long job, Consumer<LatestAttempt> reader) {
+    handle
+        .select(
+            """
+            SELECT task, number, node, stop, stopped_at, ended_at, termination,
+              CASE WHEN termination <> 'succeeded' THEN outcome END AS outcome
+            FROM attempts AS own WHERE job = ? AND NOT EXISTS (
+              SELECT 1 FROM attempts WHERE job = own.job AND task = own.task AND number > own.number)
+            ORDER BY task""",
+            job)
+        .setFetchSize(10_000)
+        .map(
+            (row, _) ->
+                new LatestAttempt(
+                    row.getInt("task"),
+                    row.getInt("number"),
+                    row.getString("node"),
+                    stop(row),
+                    end(row)))
+        .forEach(reader);
+  }
+
+  private static LatestAttempt.@Nullable Order stop(ResultSet row) throws SQLException {
+    Stop stop =
+        row.getString("termination") == null
+            ? Columns.readIfSound(row, "stop", Stop.class).orElse(null)
+            : null;
+    return stop == null
+        ? null
+        : new LatestAttempt.Order(row.getLong("stopped_at"), stop.termination());
+  }
+
+  private static LatestAttempt.@Nullable End end(ResultSet row) throws SQLException {
+    if (row.getString("termination") == null) {
+      return null;
+    }
+    Termination termination = Columns.code(row, "termination", Termination.class);
+    Outcome failure = termination.isFailure() ? outcome(row) : null;
+    return new LatestAttempt.End(
+        row.getLong("ended_at"),
+        termination,
+        failure == null ? null : failure.exitCode(),
+        failure == null ? null : failure.signal());
+  }
+
+  public static SortedMap<Long, List<UseSample>> useSamples(Handle handle, AttemptId id) {
+    SortedMap<Long, List<UseSample>> parts = new TreeMap<>();
+    new Conditions()
+        .and(
+            "job = ? AND task = ? AND number = ? AND epoch = ?",
+            id.job(),
+            id.task(),
+            id.number(),
+            id.epoch())
+        .selectAll(handle, "SELECT * FROM use_samples", "")
+        .map(
+            (row, _) ->
+                Map.entry(
+                    row.getLong("first_age"),
+                    Columns.readIfSound(row, "content", UseSample[].class)))
+        .forEach(
+            part ->
+                part.getValue().ifPresent(samples -> parts.put(part.getKey(), List.of(samples))));
+    return parts;
   }
 
   /** By sequence number. */

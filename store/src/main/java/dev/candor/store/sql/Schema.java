@@ -26,7 +26,8 @@ public final class Schema {
           -1286527007,
           536866529,
           -398310964,
-          -64383405);
+          -64383405,
+          161140466);
 
   /** The number of the last file in {@code migrations}. */
   public static final int VERSION = CHECKSUMS.size();

@@ -139,7 +139,8 @@ public final class Pruning {
     }
     session.execute("DELETE FROM receipts WHERE attempt = ?", attempts);
     session.execute("DELETE FROM attempts WHERE sequence = ?", attempts);
-    for (String table : List.of("attempt_ends", "job_actions", "forecasts", "steps", "notices")) {
+    for (String table :
+        List.of("attempt_ends", "job_actions", "forecasts", "steps", "notices", "use_samples")) {
       session.execute("DELETE FROM " + table + " WHERE job = ?", emptied);
     }
     session.execute("DELETE FROM jobs WHERE id = ?", emptied);

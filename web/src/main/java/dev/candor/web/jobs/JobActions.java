@@ -1,8 +1,10 @@
 package dev.candor.web.jobs;
 
+import dev.candor.model.api.JobView;
 import dev.candor.web.visit.Api;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
+import java.util.Objects;
 
 /** What the buttons of a job's page do. */
 public final class JobActions {
@@ -12,6 +14,30 @@ public final class JobActions {
   public static void change(Visit visit, String id, String ending) {
     visit.api().run("POST /v1/jobs/{id}" + ending, id, Link.to(""), "");
     visit.goBack(Link.job(id));
+  }
+
+  /** An empty list is passed on, and refused, since with none the whole job would be cancelled. */
+  public static void cancelTasks(Visit visit, String id) {
+    visit
+        .api()
+        .run(
+            "POST /v1/jobs/{id}/cancel",
+            id,
+            Link.to("").with("task", Objects.toString(visit.field("task"), "")),
+            "");
+    visit.goBack(Link.job(id));
+  }
+
+  public static void retry(Visit visit, String id) {
+    JobView again =
+        visit
+            .api()
+            .post(
+                "/v1/jobs/{id}/retry",
+                id,
+                Link.to("").with("task", visit.field("task")),
+                JobView.class);
+    visit.goTo(Link.job(again.id()));
   }
 
   public static void remedy(Visit visit, String id) {

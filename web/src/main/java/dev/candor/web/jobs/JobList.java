@@ -109,7 +109,7 @@ public record JobList(
   /** What each task asks for. */
   public static String request(JobView job) {
     return job.groups().size() == 1
-        ? Text.clip(job.groups().getFirst().resources().toString(), 200)
+        ? Text.amounts(job.groups().getFirst().resources())
         : Text.count(job.groups().size(), "group");
   }
 }

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
-import dev.candor.model.job.JobState;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.history.TasksView;
+import dev.candor.model.history.UseView;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Words;
+import dev.candor.server.http.ApiFailure;
 import dev.candor.web.draw.Timeline;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Badge;
@@ -27,41 +31,41 @@ import org.jspecify.annotations.Nullable;
  * A job, but for what {@link WhyPanel} adds.
  *
  * @param next the cursor of more attempts
- * @param followed the attempt whose output is shown, if there is one that the visitor may read
+ * @param followed the attempt whose use is shown, and its output if the visitor may read that
  */
 public record JobPage(
     JobView job,
-    TaskMap tasks,
+    TasksView tasks,
     Timeline timeline,
     List<Row> rows,
     @Nullable String next,
     List<Use> uses,
-    @Nullable Followed followed) {
+    @Nullable UseCharts followed) {
   public static final int GROUPS = 8;
+  public static final int MEMBER_NODES = 64;
 
   private static final int ATTEMPTS = 50;
 
   /** An attempt, with the wait before it if that is known. */
   public record Row(AttemptView attempt, Timeline.@Nullable Bar waited, Timeline.Bar ran) {}
 
-  /**
-   * An attempt whose output is shown.
-   *
-   * @param number null for the latest, of a task that has had too many to list
-   */
-  public record Followed(int task, @Nullable Integer number, boolean ended) {}
-
   public static JobPage of(Visit visit, String id) {
     JobView job = visit.api().job(id);
     Page<AttemptView> attempts =
-        attempts(visit, id, visit.passing("cursor").with("limit", ATTEMPTS));
+        visit
+            .api()
+            .list(
+                "/v1/jobs/{id}/attempts",
+                id,
+                visit.passing("cursor").with("limit", ATTEMPTS),
+                AttemptView.class);
     long end =
         attempts.items().stream().mapToLong(attempt -> end(attempt.endedAt())).max().orElse(0);
     Timeline timeline =
         new Timeline(
             job.submittedAt().toEpochMilli(),
             attempts.next() == null ? Math.max(end, end(job.endedAt())) : end);
-    TaskMap tasks = TaskMap.of(visit, job);
+    TasksView tasks = visit.api().get("/v1/jobs/{id}/tasks", id, Link.to(""), TasksView.class);
     return new JobPage(
         job,
         tasks,
@@ -69,13 +73,9 @@ public record JobPage(
         rows(job, attempts.items(), timeline),
         attempts.next(),
         Use.of(attempts.items()),
-        visit.owns(job) && !attempts.items().isEmpty()
-            ? follow(visit, id, tasks.leading().orElse(attempts.items().getFirst()).task())
-            : null);
-  }
-
-  private static Page<AttemptView> attempts(Visit visit, String id, Link query) {
-    return visit.api().list("/v1/jobs/{id}/attempts", id, query, AttemptView.class);
+        attempts.items().isEmpty()
+            ? null
+            : follow(visit, id, usualTask(tasks, attempts.items().getFirst())));
   }
 
   static long end(@Nullable Instant endedAt) {
@@ -110,30 +110,69 @@ public record JobPage(
   }
 
   /** The attempt that the address names, or else its task's latest. */
-  private static @Nullable Followed follow(Visit visit, String id, int usualTask) {
-    String task = Objects.requireNonNullElse(visit.parameter("task"), Integer.toString(usualTask));
-    String wanted = visit.parameter("attempt");
-    Page<AttemptView> attempts = attempts(visit, id, Link.to("").with("task", task));
-    if (attempts.next() != null) {
-      return new Followed(
-          attempts.items().getFirst().task(),
-          wanted != null && wanted.matches("\\d{1,9}") ? Integer.valueOf(wanted) : null,
-          false);
+  private static @Nullable UseCharts follow(Visit visit, String id, int usualTask) {
+    Link which =
+        visit
+            .passing("attempt")
+            .with(
+                "task",
+                Objects.requireNonNullElse(visit.parameter("task"), Integer.toString(usualTask)));
+    try {
+      return UseCharts.of(visit.api().get("/v1/jobs/{id}/use", id, which, UseView.class));
+    } catch (ApiFailure failure) {
+      if (failure.problem().status() != 404) {
+        throw failure;
+      }
+      return null;
     }
-    return attempts.items().reversed().stream()
-        .filter(attempt -> wanted == null || wanted.equals(Integer.toString(attempt.attempt())))
-        .findFirst()
-        .map(attempt -> new Followed(attempt.task(), attempt.attempt(), attempt.endedAt() != null))
-        .orElse(null);
+  }
+
+  /** The commonest failure, or else one that runs, or else the first. */
+  private static int usualTask(TasksView tasks, AttemptView first) {
+    if (!tasks.failures().isEmpty()) {
+      return tasks.failures().getFirst().example().task();
+    }
+    TaskList running = tasks.running();
+    return running == null ? first.task() : running.get(0);
+  }
+
+  public TaskMap map() {
+    return TaskMap.of(job.taskNumbers(), tasks);
   }
 
   public String output(String stream) {
-    Followed attempt = requireNonNull(followed);
+    UseCharts attempt = requireNonNull(followed);
     return Link.to(Link.job(job.id()) + "/output")
         .with("task", attempt.task())
-        .with("attempt", attempt.number())
+        .with("attempt", attempt.attempt())
         .with("stream", stream)
         .toString();
+  }
+
+  /** Whether the followed attempt is known to have ended, so that it writes no more. */
+  public boolean followedHasEnded() {
+    int task = requireNonNull(followed).task();
+    return tasks.ended().values().stream().anyMatch(ended -> ended.contains(task));
+  }
+
+  /** Whether some of its tasks can be cancelled while the others go on. */
+  public boolean cancelsByTask() {
+    return !job.state().hasEnded()
+        && !isStopping()
+        && !job.gang()
+        && job.tasks().total() > 1
+        && hasCommands();
+  }
+
+  /** A shell or a pod cannot run again by itself. */
+  public boolean canRunAgain() {
+    return hasCommands() && !Boolean.TRUE.equals(job.options().get("interactive"));
+  }
+
+  /** A job of pods has none. The commands of another's job are hidden. */
+  private boolean hasCommands() {
+    return job.groups().stream()
+        .allMatch(group -> group.image() != null || !List.of().equals(group.command()));
   }
 
   /** It changes when the explanation is out of date. */
@@ -146,14 +185,17 @@ public record JobPage(
     return job.waiting() != null && job.waiting().reason() == WaitReason.HELD;
   }
 
-  /** Its end is decided, and tasks are still using their grace. */
+  /** All that is left of it are cancelled tasks that use their grace. */
   public boolean isStopping() {
-    return job.state() == JobState.RUNNING && job.message() != null;
+    return tasks.waiting() == null
+        && tasks.running() != null
+        && Objects.equals(tasks.running(), tasks.stopping().get(Termination.CANCELLED));
   }
 
-  /** This page, showing that attempt's output. */
-  public static String outputOf(Visit visit, AttemptView attempt) {
-    return visit.here().with("task", attempt.task()).with("attempt", attempt.attempt()) + "#output";
+  /** This page, open on that attempt of the task, or with null on its latest. */
+  public String on(Visit visit, int task, @Nullable Integer attempt) {
+    return visit.here().with("task", task).with("attempt", attempt)
+        + (visit.owns(job) ? "#output" : "#over-time");
   }
 
   public static String command(List<String> words) {

@@ -1,125 +1,97 @@
 package dev.candor.web.jobs;
 
-import dev.candor.model.api.AttemptView;
-import dev.candor.model.api.JobView;
-import dev.candor.model.api.Page;
-import dev.candor.web.visit.Api;
-import dev.candor.web.visit.Visit;
+import dev.candor.model.attempt.Termination;
+import dev.candor.model.history.TasksView;
+import dev.candor.model.task.TaskList;
 import dev.candor.web.words.Badge;
-import dev.candor.web.words.Link;
 import dev.candor.web.words.Text;
 import dev.candor.web.words.Tone;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A job's tasks, each by its latest attempt.
- *
- * @param cells empty if there are too many to draw
- * @param failures the commonest first
- * @param isCut whether the job has had more attempts than were read
- */
-public record TaskMap(List<Cell> cells, List<Failure> failures, boolean isCut) {
-  public static final int MOST_CELLS = 1_000;
-  public static final int MOST_ATTEMPTS = Api.MOST;
-  public static final int MOST_FAILURES = 8;
-  private static final int MOST_NAMED = 12;
-  private static final Pattern TERMINAL_CODE = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
+/** A job's tasks as cells. In a large job, each cell stands for several in a row. */
+public record TaskMap(List<Cell> cells, int tasksPerCell) {
+  private static final int MOST_CELLS = 1_000;
 
-  /** One task. */
-  public record Cell(int task, @Nullable AttemptView latest) {
-    public Tone tone() {
-      return latest == null ? Tone.WAIT : Badge.of(latest.termination()).tone();
-    }
+  /** A cell of several tasks has the first of these that any of them has. */
+  private static final List<Tone> URGENCY =
+      List.of(Tone.BAD, Tone.MOVED, Tone.BUSY, Tone.WAIT, Tone.QUIET, Tone.GOOD);
 
-    public String words() {
-      return "task "
-          + task
-          + ": "
-          + (latest == null ? "has not run" : Badge.of(latest.termination()).code());
+  /**
+   * One cell.
+   *
+   * @param task the first one that gives it its tone, if that one has run
+   */
+  public record Cell(Tone tone, String words, @Nullable Integer task) {}
+
+  private record State(String words, Tone tone, boolean hasRun, TaskList tasks) {
+    int count(int first, int last) {
+      return tasks.countBelow(last + 1) - tasks.countBelow(first);
     }
   }
 
-  /** Attempts that ended with the same cause, code and signal, in order of start. */
-  public record Failure(List<AttemptView> attempts) {
-    public List<AttemptView> named() {
-      return attempts.subList(0, Math.min(MOST_NAMED, attempts.size()));
-    }
-
-    /** Their message, or else the first one's, marked as that. */
-    public String words() {
-      AttemptView first = attempts.getFirst();
-      String message = first.message();
-      if (message == null) {
-        return Badge.of(first.termination()).words();
-      }
-      return (attempts.stream().allMatch(other -> message.equals(other.message()))
-              ? ""
-              : "task " + first.task() + ", for one: ")
-          + Text.clip(message, 500);
-    }
-
-    public int unnamed() {
-      return attempts.size() - named().size();
-    }
-  }
-
-  static TaskMap of(Visit visit, JobView job) {
-    boolean drawn = job.tasks().total() <= MOST_CELLS;
-    if (!drawn
-        && job.terminations().keySet().stream()
-            .noneMatch(end -> Badge.of(end).tone() == Tone.BAD)) {
-      return new TaskMap(List.of(), List.of(), false);
-    }
-    Page<AttemptView> attempts =
-        visit
-            .api()
-            .list(
-                "/v1/jobs/{id}/attempts",
-                job.id(),
-                Link.to("").with("limit", MOST_ATTEMPTS),
-                AttemptView.class);
-    Map<Integer, AttemptView> latest = new LinkedHashMap<>();
-    attempts.items().forEach(attempt -> latest.put(attempt.task(), attempt));
-    boolean isCut = attempts.next() != null;
+  static TaskMap of(TaskList all, TasksView tasks) {
+    List<State> states = states(all, tasks);
+    int each = Math.max(1, Math.ceilDiv(all.size(), MOST_CELLS));
     return new TaskMap(
-        drawn && !isCut
-            ? job.taskNumbers()
-                .numbers()
-                .mapToObj(task -> new Cell(task, latest.get(task)))
-                .toList()
-            : List.of(),
-        latest.values().stream()
-            .filter(attempt -> Badge.of(attempt.termination()).tone() == Tone.BAD)
-            .collect(
-                Collectors.groupingBy(
-                    attempt ->
-                        Arrays.<@Nullable Object>asList(
-                            attempt.termination(), attempt.exitCode(), attempt.signal()),
-                    LinkedHashMap::new,
-                    Collectors.toList()))
-            .values()
-            .stream()
-            .map(Failure::new)
-            .sorted(Comparator.comparingInt(failure -> -failure.attempts().size()))
+        IntStream.iterate(0, from -> from < all.size(), from -> from + each)
+            .mapToObj(
+                from -> cell(all.get(from), all.get(Math.min(all.size(), from + each) - 1), states))
             .toList(),
-        isCut);
+        each);
   }
 
-  /** The attempt that the page opens on, if any task has failed. */
-  public Optional<AttemptView> leading() {
-    return failures.stream().findFirst().map(failure -> failure.attempts().getFirst());
+  /** The most urgent first. Every task is in exactly one. */
+  private static List<State> states(TaskList all, TasksView tasks) {
+    List<State> states = new ArrayList<>();
+    for (Map.Entry<Termination, TaskList> ended : tasks.ended().entrySet()) {
+      Badge end = Badge.of(ended.getKey());
+      states.add(
+          new State(
+              end.code(),
+              ended.getKey().isFailure() ? Tone.BAD : end.tone(),
+              true,
+              ended.getValue()));
+    }
+    TaskList running = tasks.running();
+    if (running != null) {
+      states.add(new State("running", Tone.BUSY, true, running));
+    }
+    TaskList waiting = tasks.waiting();
+    if (waiting != null) {
+      states.add(new State("waiting", Tone.WAIT, false, waiting));
+    }
+    List<State> known = List.copyOf(states);
+    states.add(new State("not run", Tone.QUIET, false, all.filter(task -> !anyHas(known, task))));
+    states.sort(Comparator.comparingInt(state -> URGENCY.indexOf(state.tone())));
+    return states;
   }
 
-  public static String lastWords(AttemptView attempt) {
-    return TERMINAL_CODE.matcher(Objects.toString(attempt.stderrTail(), "")).replaceAll("");
+  /** A loop, since it runs for each of millions of tasks. */
+  private static boolean anyHas(List<State> states, int task) {
+    for (State state : states) {
+      if (state.tasks().contains(task)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Cell cell(int first, int last, List<State> states) {
+    List<State> present = states.stream().filter(state -> state.count(first, last) > 0).toList();
+    State leading = present.getFirst();
+    return new Cell(
+        leading.tone(),
+        first == last
+            ? "task " + first + ": " + leading.words()
+            : present.stream()
+                .map(state -> Text.number(state.count(first, last)) + " " + state.words())
+                .collect(Collectors.joining(", ", "tasks " + first + "-" + last + ": ", "")),
+        leading.hasRun() ? leading.tasks().get(leading.tasks().countBelow(first)) : null);
   }
 }

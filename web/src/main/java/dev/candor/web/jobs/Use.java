@@ -1,6 +1,7 @@
 package dev.candor.web.jobs;
 
 import dev.candor.model.api.AttemptView;
+import dev.candor.model.attempt.Usage;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.web.draw.Meter;
@@ -8,7 +9,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What attempts have used of one resource, beside what they asked for.
@@ -18,21 +21,27 @@ import java.util.stream.Stream;
 public record Use(Meter meter, String measure) {
   /** Leaves out what was not measured, which is not the same as nothing. */
   static List<Use> of(List<AttemptView> attempts) {
-    return Stream.concat(cpu(attempts).stream(), memory(attempts).stream()).toList();
+    return Stream.of(
+            mean(Resources.CPU, Usage::cpuSeconds, attempts),
+            memory(attempts),
+            mean(Resources.GPU, Usage::gpuSeconds, attempts))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
-  private static Optional<Use> cpu(List<AttemptView> attempts) {
+  private static Optional<Use> mean(
+      String resource, Function<Usage, @Nullable Double> busySeconds, List<AttemptView> attempts) {
     double used = 0;
     double asked = 0;
     double ran = 0;
     for (AttemptView attempt : attempts) {
-      Double cpu = attempt.usage().cpuSeconds();
-      if (cpu != null) {
+      Double busy = busySeconds.apply(attempt.usage());
+      if (busy != null) {
         double seconds =
             Durations.seconds(JobPage.end(attempt.endedAt()) - attempt.startedAt().toEpochMilli())
                 - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
-        used += cpu * Resources.WHOLE;
-        asked += seconds * attempt.resources().get(Resources.CPU);
+        used += busy * Resources.WHOLE;
+        asked += seconds * attempt.resources().get(resource);
         ran += seconds;
       }
     }
@@ -40,7 +49,7 @@ public record Use(Meter meter, String measure) {
         ? Optional.empty()
         : Optional.of(
             new Use(
-                new Meter(Resources.CPU, Math.round(used / ran / 10) * 10, Math.round(asked / ran)),
+                new Meter(resource, Math.round(used / ran / 10) * 10, Math.round(asked / ran)),
                 "on average"));
   }
 

@@ -2,6 +2,7 @@ package dev.candor.web.nodes;
 
 import dev.candor.model.api.NodeView;
 import dev.candor.model.node.NodeState;
+import dev.candor.web.draw.Meter;
 import dev.candor.web.words.Text;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
  * @param from the place of its first node among all
  * @param cells all of them, in the colour of scattered room; the other paths cover that
  * @param dots one on each reserved node, which may have no free room to show it by
- * @param marks a cross for a node that is down, and a stroke for one that is draining
+ * @param marks a cross for a node that is down, and a stroke for one that is draining or set aside
  */
 public record Block(
     int from,
@@ -67,24 +68,31 @@ public record Block(
             .append('h')
             .append(Math.min(COLUMNS, nodes.size() - i) * WIDTH - 2);
       }
-      int height = height(node.used().get(resource), node.resources().get(resource));
+      NodeRoom room = NodeRoom.of(node, resource);
+      Meter meter = room.meter();
+      int height = height(meter.used(), meter.capacity());
       if (height > 0) {
-        held.append('M').append(x).append(' ').append(top + HEIGHT).append("v-").append(height);
+        held.append(column(x, top + HEIGHT, -height));
       }
-      String room = "M" + x + " " + top + "v" + (HEIGHT - height);
-      if (node.state() != NodeState.UP) {
-        unavailable.append(room);
+      if (!NodeRoom.takesWork(node)) {
+        unavailable.append(column(x, top, HEIGHT - height));
         marks
             .append('M')
             .append(x - 3)
             .append(' ')
             .append(top + 3)
             .append(node.state() == NodeState.DOWN ? "l6 8m0-8l-6 8" : "l6 8");
-      } else if (node.reserved() != null) {
-        reserved.append(room);
+        continue;
+      }
+      int taken = height(meter.used() + room.reserved(), meter.capacity());
+      if (taken > height) {
+        reserved.append(column(x, top + HEIGHT - taken, taken - height));
+      }
+      if (node.reserved() != null) {
         dots.append('M').append(x).append(' ').append(top + HEIGHT / 2).append("h0");
-      } else if (node.running() == 0) {
-        idle.append(room);
+      }
+      if (node.running() == 0 && taken < HEIGHT) {
+        idle.append(column(x, top, HEIGHT - taken));
       }
     }
     String summary =
@@ -103,6 +111,10 @@ public record Block(
         reserved.toString(),
         dots.toString(),
         marks.toString());
+  }
+
+  private static String column(int x, int y, int length) {
+    return "M" + x + " " + y + "v" + length;
   }
 
   /** A sliver of use, or of room, must not be rounded away. */

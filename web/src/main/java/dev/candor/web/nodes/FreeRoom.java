@@ -1,9 +1,7 @@
 package dev.candor.web.nodes;
 
 import dev.candor.model.api.NodeView;
-import dev.candor.model.node.NodeState;
 import dev.candor.web.draw.Breakdown;
-import dev.candor.web.draw.Meter;
 import dev.candor.web.words.Badge;
 import dev.candor.web.words.Text;
 import dev.candor.web.words.Tone;
@@ -23,21 +21,14 @@ public record FreeRoom(String resource, Breakdown parts, long free, long largest
     RESERVED(new Badge("reserved", Tone.KEPT, "Free, but kept for a waiting job")),
     SCATTERED(new Badge("scattered", Tone.SCATTERED, "Free, on nodes that run other tasks")),
     IDLE(new Badge("idle", Tone.GOOD, "Free, on nodes that run nothing")),
-    UNAVAILABLE(new Badge("unavailable", Tone.QUIET, "On nodes that are down or draining"));
+    UNAVAILABLE(
+        new Badge("unavailable", Tone.QUIET, "On nodes that are down, draining or set aside"));
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of strings and a constant.
     private final Badge badge;
 
     Kind(Badge badge) {
       this.badge = badge;
-    }
-
-    /** Of the room that is not held. */
-    static Kind on(NodeView node) {
-      if (node.state() != NodeState.UP) {
-        return UNAVAILABLE;
-      }
-      return node.reserved() != null ? RESERVED : node.running() > 0 ? SCATTERED : IDLE;
     }
   }
 
@@ -46,13 +37,13 @@ public record FreeRoom(String resource, Breakdown parts, long free, long largest
     LongSummaryStatistics open = new LongSummaryStatistics();
     open.accept(0);
     for (NodeView node : nodes) {
-      Meter meter = new Meter(resource, node.used().get(resource), node.resources().get(resource));
-      Kind kind = Kind.on(node);
-      amounts.merge(Kind.HELD, (double) meter.used(), Double::sum);
-      amounts.merge(kind, (double) meter.free(), Double::sum);
-      if (kind == Kind.SCATTERED || kind == Kind.IDLE) {
-        open.accept(meter.free());
-      }
+      NodeRoom room = NodeRoom.of(node, resource);
+      amounts.merge(Kind.HELD, (double) room.meter().used(), Double::sum);
+      amounts.merge(Kind.RESERVED, (double) room.reserved(), Double::sum);
+      amounts.merge(
+          node.running() > 0 ? Kind.SCATTERED : Kind.IDLE, (double) room.free(), Double::sum);
+      amounts.merge(Kind.UNAVAILABLE, (double) room.unavailable(), Double::sum);
+      open.accept(room.free());
     }
     return new FreeRoom(
         resource,

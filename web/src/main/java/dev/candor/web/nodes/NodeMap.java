@@ -37,6 +37,7 @@ public record NodeMap(
     int count,
     Breakdown states,
     List<FreeRoom> rooms,
+    int resourceCount,
     Map<String, List<NodeView>> groups,
     String resource,
     Map<String, List<Block>> blocks,
@@ -47,7 +48,7 @@ public record NodeMap(
 
   private static final int MOST_TILES = 2 * Block.NODES;
   private static final int MOST_GROUPS = 100;
-  private static final int MOST_RESOURCES = 8;
+  public static final int MOST_RESOURCES = 8;
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   public static NodeMap of(Visit visit) {
@@ -77,15 +78,11 @@ public record NodeMap(
             .map(Map.Entry::getValue)
             .toList();
     return of(
-        nodes, visit.parameter("resource"), visit.parameter("from"), all.next(), windows(visit));
-  }
-
-  /** Those that are open or to come. */
-  static List<WindowView> windows(Visit visit) {
-    return visit
-        .api()
-        .list("/v1/windows", visit.passing("cluster").with("limit", Api.MOST), WindowView.class)
-        .items();
+        nodes,
+        visit.parameter("resource"),
+        visit.parameter("from"),
+        all.next(),
+        Windows.all(visit));
   }
 
   /** The wanted resource stays in the address while the nodes change, so they may all lack it. */
@@ -121,6 +118,7 @@ public record NodeMap(
             .filter(name -> shown.stream().anyMatch(node -> node.resources().get(name) > 0))
             .map(name -> FreeRoom.of(name, shown))
             .toList(),
+        offered.size(),
         shown.size() > MOST_TILES
             ? Map.of()
             : shown.stream()

@@ -10,15 +10,22 @@ import dev.candor.model.job.JobId;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.window.WindowView;
 import dev.candor.server.http.ApiFailure;
+import dev.candor.web.draw.Breakdown;
 import dev.candor.web.visit.Visit;
+import dev.candor.web.words.Badge;
 import dev.candor.web.words.Link;
+import dev.candor.web.words.Text;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** One node, the jobs that run on it, and its history. */
 public record NodePage(
     NodeView node, Page<WhyView.Holder> jobs, NodeHistory history, List<WindowView> windows) {
+  public static final int RESOURCES = 32;
+  public static final int HISTORY = 20;
   private static final int JOBS = 100;
 
   public static NodePage of(Visit visit) {
@@ -37,8 +44,12 @@ public record NodePage(
         jobs,
         visit
             .api()
-            .get("/v1/nodes/{name}/history", name, visit.passing("cluster"), NodeHistory.class),
-        NodeMap.windows(visit).stream()
+            .get(
+                "/v1/nodes/{name}/history",
+                name,
+                visit.passing("cluster").with("limit", HISTORY),
+                NodeHistory.class),
+        Windows.all(visit).stream()
             .filter(
                 window ->
                     Objects.equals(window.cluster(), node.cluster())
@@ -82,6 +93,19 @@ public record NodePage(
   private static String name(Visit visit) {
     return Optional.ofNullable(visit.parameter("name"))
         .orElseThrow(() -> new ApiFailure(400, "name: say which node"));
+  }
+
+  /** Its latest attempts, counted by how they ended. */
+  public Breakdown outcomes() {
+    return Breakdown.of(
+        history.attempts().stream()
+            .collect(
+                Collectors.groupingBy(
+                    attempt -> Badge.of(attempt.termination()),
+                    LinkedHashMap::new,
+                    Collectors.counting())),
+        badge -> badge,
+        count -> Text.number((long) count));
   }
 
   /** As the cluster or router that serves the page names it. */

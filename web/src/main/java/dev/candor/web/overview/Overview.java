@@ -1,21 +1,19 @@
 package dev.candor.web.overview;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.LoadView;
 import dev.candor.model.api.ReceiptView;
 import dev.candor.model.history.ActivityView;
-import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.resource.Resources;
+import dev.candor.model.window.WindowView;
 import dev.candor.web.draw.Chart;
 import dev.candor.web.draw.Meter;
+import dev.candor.web.nodes.Windows;
 import dev.candor.web.visit.Api;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +23,7 @@ import java.util.stream.Collectors;
 /**
  * The first page.
  *
+ * @param setAside how many nodes are in an open window
  * @param uses empty while there is no node
  * @param waits the commonest reason first
  */
@@ -32,6 +31,7 @@ public record Overview(
     String period,
     LoadView load,
     Map<NodeState, Integer> nodes,
+    long setAside,
     List<Use> uses,
     Chart backlog,
     List<Waiting> waits,
@@ -76,6 +76,11 @@ public record Overview(
         period,
         now,
         activity.nodes(),
+        Windows.all(visit).stream()
+            .filter(window -> window.state() == WindowView.State.OPEN)
+            .flatMap(window -> window.nodes().stream().map(node -> window.cluster() + " " + node))
+            .distinct()
+            .count(),
         Meter.of(now.used(), now.capacity(), MOST_RESOURCES).stream()
             .map(meter -> use(meter, first, loads))
             .toList(),
@@ -84,7 +89,7 @@ public record Overview(
         waits(activity.waiting()),
         now.runningJobs() + now.waitingJobs() > 0
             || !api.list("/v1/jobs", recent.with("limit", 1), JobView.class).items().isEmpty(),
-        failures(visit),
+        api.list("/v1/failures", recent, JobView.class).items(),
         api.list("/v1/preemptions", recent, ReceiptView.class).items());
   }
 
@@ -96,17 +101,6 @@ public record Overview(
             "",
             visit.passing("cluster").with("period", period),
             ActivityView.class);
-  }
-
-  /** The API lists jobs by their submit, so these are the last to end among the newest. */
-  private static List<JobView> failures(Visit visit) {
-    Link query =
-        visit.passing("cluster").with("state", JobState.FAILED.code()).with("limit", 10 * RECENT);
-    return visit.api().list("/v1/jobs", query, JobView.class).items().stream()
-        .sorted(
-            Comparator.<JobView, Instant>comparing(job -> requireNonNull(job.endedAt())).reversed())
-        .limit(RECENT)
-        .toList();
   }
 
   private static Use use(Meter now, int first, List<LoadView> loads) {

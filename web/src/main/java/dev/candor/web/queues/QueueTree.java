@@ -6,6 +6,7 @@ import dev.candor.model.api.StandingView;
 import dev.candor.model.budget.BudgetView;
 import dev.candor.model.config.QueueOrder;
 import dev.candor.model.history.ActivityView;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Names;
 import dev.candor.web.draw.Scale;
@@ -69,8 +70,12 @@ public record QueueTree(
               queue.order() == QueueOrder.FIFO ? "fifo" : "",
               queue.preemptible() ? "" : "not preemptible",
               queue.scavenger() ? "scavenger" : "",
-              queue.userMax().isEmpty() ? "" : queue.userMax() + " per user",
-              queue.defaultResources().isEmpty() ? "" : "by default " + queue.defaultResources())
+              queue.userMax().isEmpty()
+                  ? ""
+                  : "at most " + Quantities.words(queue.userMax()) + " per user",
+              queue.defaultResources().isEmpty()
+                  ? ""
+                  : "tasks get " + Quantities.words(queue.defaultResources()) + " by default")
           .filter(badge -> !badge.isEmpty())
           .collect(Collectors.joining(" · "));
     }

@@ -19,6 +19,7 @@ import dev.candor.web.queues.QueueTree;
 import dev.candor.web.render.Assets;
 import dev.candor.web.render.Templates;
 import dev.candor.web.visit.Visit;
+import dev.candor.web.waste.WastePage;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class Site implements Website {
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
-  private static final Pattern JOB = Pattern.compile("/jobs/([\\w-]+)(/\\w+)?");
+  private static final Pattern JOB = Pattern.compile("/jobs/([\\w-]+)(/[\\w-]+)?");
 
   @Override
   public void serve(Context context, InnerApi api, Logins logins) {
@@ -67,6 +68,8 @@ public final class Site implements Website {
         case "GET /jobs/ID/output" -> JobActions.output(visit, id);
         case "POST /jobs/ID/cancel", "POST /jobs/ID/hold", "POST /jobs/ID/release" ->
             JobActions.change(visit, id, job.group(2));
+        case "POST /jobs/ID/cancel-tasks" -> JobActions.cancelTasks(visit, id);
+        case "POST /jobs/ID/retry" -> JobActions.retry(visit, id);
         case "POST /jobs/ID/remedy" -> JobActions.remedy(visit, id);
         case "GET /queues" -> visit.show("queues/tree", QueueTree.of(visit));
         case "GET /nodes" -> visit.show("nodes/map", NodeMap.of(visit));
@@ -74,6 +77,7 @@ public final class Site implements Website {
         case "POST /node/drain" -> NodePage.drain(visit);
         case "POST /node/resume" -> NodePage.resume(visit);
         case "GET /preemptions" -> visit.show("preemptions", Receipts.of(visit));
+        case "GET /waste" -> visit.show("waste", WastePage.of(visit));
         case "GET /clusters" -> visit.show("clusters", ClustersPage.of(visit));
         case "POST /clusters/drain" -> ClustersPage.change(visit, "drain");
         case "POST /clusters/resume" -> ClustersPage.change(visit, "resume");

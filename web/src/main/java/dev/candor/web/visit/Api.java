@@ -43,6 +43,10 @@ public final class Api {
     return as(call("GET " + route, subject, query, "").orElseThrow(), type);
   }
 
+  public <T> T post(String route, String subject, Link query, Class<T> type) {
+    return as(call("POST " + route, subject, query, "").orElseThrow(), type);
+  }
+
   public JobView job(String id) {
     return get("/v1/jobs/{id}", id, Link.to(""), JobView.class);
   }

@@ -41,11 +41,12 @@ public record Badge(String code, Tone tone, String words) {
       case QUEUE_LIMIT -> badge(reason, Tone.WAIT, "Its queue is at its limit");
       case USER_LIMIT -> badge(reason, Tone.WAIT, "Its user is at a limit");
       case NODES_UNAVAILABLE -> badge(reason, Tone.BAD, "Its nodes are down or draining");
-      case WINDOW -> badge(reason, Tone.KEPT, "It would run into a window");
+      case WINDOW -> badge(reason, Tone.KEPT, "Its nodes will be set aside before it could end");
       case CONSTRAINTS -> badge(reason, Tone.WAIT, "Other pods rule out the nodes that would do");
       case RESERVED -> badge(reason, Tone.KEPT, "The room is kept for another job");
-      case FRAGMENTATION -> badge(reason, Tone.SCATTERED, "The free room is not in one place");
-      case RESOURCES -> badge(reason, Tone.WAIT, "There is not enough free room");
+      case FRAGMENTATION ->
+          badge(reason, Tone.SCATTERED, "Enough is free in all, but not in one place");
+      case RESOURCES -> badge(reason, Tone.WAIT, "Not enough resources are free");
       case SCHEDULER_DOWN -> badge(reason, Tone.BAD, "No server was running");
     };
   }
@@ -75,8 +76,8 @@ public record Badge(String code, Tone tone, String words) {
 
   public static Badge of(JobState state) {
     return switch (state) {
-      case WAITING -> badge(state, Tone.WAIT, "No task of it runs at present");
-      case RUNNING -> badge(state, Tone.BUSY, "It runs at present");
+      case WAITING -> badge(state, Tone.WAIT, "None of its tasks is running");
+      case RUNNING -> badge(state, Tone.BUSY, "It is running");
       case SUCCEEDED -> badge(state, Tone.GOOD, "Every task succeeded");
       case FAILED -> badge(state, Tone.BAD, "A task failed for good");
       case CANCELLED -> badge(state, Tone.QUIET, "It was cancelled");
@@ -97,7 +98,7 @@ public record Badge(String code, Tone tone, String words) {
       case TOO_SMALL -> badge(cause, Tone.QUIET, "Too small even when empty");
       case DOWN -> badge(cause, Tone.BAD, "Out of service");
       case DRAINING -> badge(cause, Tone.WAIT, "They take no new tasks");
-      case WINDOW -> badge(cause, Tone.KEPT, "It would run into a window there");
+      case WINDOW -> badge(cause, Tone.KEPT, "They will be set aside before it could end");
       case BUSY -> badge(cause, Tone.BUSY, "Running tasks hold the room");
       case RESERVED -> badge(cause, Tone.KEPT, "Their room is kept for another job");
       case FREE -> badge(cause, Tone.GOOD, "They have the room");

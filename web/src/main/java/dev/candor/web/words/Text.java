@@ -53,6 +53,11 @@ public final class Text {
         : plain.replaceFirst("\\d+", number(amount / Quantities.scale(resource)));
   }
 
+  /** "2 CPUs and 1 GPU". */
+  public static String amounts(Resources resources) {
+    return clip(Quantities.words(resources.withoutZeros()), 300);
+  }
+
   public static String seconds(double seconds) {
     return Durations.format(Math.round(seconds * 1_000));
   }

@@ -3,6 +3,9 @@
 
 let acting = false;
 
+/** With it, a retry whose answer was lost can be sent again, and still makes only one job. */
+const requestKey = crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
   if (!button) {
@@ -24,7 +27,7 @@ document.addEventListener("click", (event) => {
 /**
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
- * @returns {Promise<string | null>} Why it was not done, or null if it was.
+ * @returns {Promise<string | URL>} Why it was not done, or else the page that shows the result.
  */
 async function send(form, button) {
   const body = new URLSearchParams();
@@ -35,10 +38,14 @@ async function send(form, button) {
     body.append(button.name, button.value);
   }
   try {
-    const answer = await fetch(form.action, { method: "POST", body, redirect: "manual" });
-    // A session that has ended leads to the login page, as success leads to the changed one.
-    if (answer.type === "opaqueredirect" || answer.status === 401) {
-      return null;
+    const headers = { "Idempotency-Key": `${requestKey}-${form.id}` };
+    const answer = await fetch(form.action, { method: "POST", body, headers });
+    if (answer.redirected) {
+      return new URL(answer.url);
+    }
+    // The session has ended, so this page now asks for a login.
+    if (answer.status === 401) {
+      return new URL(location.href);
     }
     const cause = causeOf(answer.status, await answer.text());
     return `${cause.charAt(0).toUpperCase()}${cause.slice(1)}${cause.endsWith("?") ? "" : "."}`;
@@ -60,12 +67,28 @@ document.addEventListener("submit", async (event) => {
   const note = /** @type {Element} */ (form.querySelector(".refusal"));
   note.textContent = "";
   form.setAttribute("aria-busy", "true");
-  const refusal = await send(form, event.submitter);
-  if (refusal === null) {
+  const outcome = await send(form, event.submitter);
+  if (outcome instanceof URL && outcome.pathname === location.pathname) {
     location.reload();
-  } else {
-    acting = false;
-    form.removeAttribute("aria-busy");
-    note.textContent = refusal;
+    return;
+  }
+  if (outcome instanceof URL) {
+    location.assign(outcome);
+    return;
+  }
+  release();
+  note.textContent = outcome;
+});
+
+function release() {
+  acting = false;
+  document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy");
+}
+
+// Back may bring this page out of the browser's cache, as it was when its action led away.
+window.addEventListener("pageshow", (event) => {
+  if (event.persisted) {
+    release();
+    document.querySelector("dialog[open]")?.closest("dialog")?.close();
   }
 });

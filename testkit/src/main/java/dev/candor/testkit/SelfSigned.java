@@ -1,10 +1,9 @@
-package dev.candor.server;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package dev.candor.testkit;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -14,10 +13,11 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** A certificate for 127.0.0.1 and its key, as PEM files, and trust in it. */
-record SelfSigned(Path certificate, Path key, SSLContext trust) {
+public record SelfSigned(Path certificate, Path key, SSLContext trust) {
   private static final String PASSWORD = "changeit";
 
-  static SelfSigned in(Path folder, String algorithm, int bits) throws Exception {
+  public static SelfSigned in(Path folder, String algorithm, int bits)
+      throws IOException, InterruptedException, GeneralSecurityException {
     Path file = Files.createDirectories(folder).resolve("keys.p12");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
@@ -25,7 +25,9 @@ record SelfSigned(Path certificate, Path key, SSLContext trust) {
     Collections.addAll(command, "-keyalg", algorithm, "-keysize", Integer.toString(bits));
     Collections.addAll(command, "-ext", "san=ip:127.0.0.1");
     Collections.addAll(command, "-keystore", file.toString(), "-storepass", PASSWORD);
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    if (new ProcessBuilder(command).start().waitFor() != 0) {
+      throw new IOException("keytool failed: " + command);
+    }
     KeyStore keys = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
     TrustManagerFactory trust =
         TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

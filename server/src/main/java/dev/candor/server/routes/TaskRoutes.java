@@ -1,0 +1,89 @@
+package dev.candor.server.routes;
+
+import static dev.candor.server.http.Route.Access.READERS;
+
+import dev.candor.model.attempt.Usage;
+import dev.candor.model.attempt.UseSample;
+import dev.candor.model.history.UseView;
+import dev.candor.model.job.Job;
+import dev.candor.model.task.TaskList;
+import dev.candor.model.task.WaitingTasks;
+import dev.candor.model.text.Message;
+import dev.candor.server.http.ApiFailure;
+import dev.candor.server.http.Call;
+import dev.candor.server.http.Route;
+import dev.candor.server.intake.Cost;
+import dev.candor.server.loop.Commands;
+import dev.candor.server.usage.TasksReport;
+import dev.candor.store.StoredAttempt;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Where the tasks of a job stand, and what one of them has used. */
+record TaskRoutes(Services services, JobLookup jobs) {
+  List<Route> routes() {
+    return List.of(
+        Route.get("/v1/jobs/{id}/waiting", READERS, this::waiting).costing(Cost.LIST),
+        Route.get("/v1/jobs/{id}/tasks", READERS, this::tasks).costing(Cost.LIST),
+        Route.get("/v1/jobs/{id}/use", READERS, this::use, "task", "attempt"));
+  }
+
+  private void waiting(Call call) {
+    TaskList tasks = waitingTasks(job(call));
+    call.reply(new WaitingTasks(tasks.isEmpty() ? null : tasks.toString()));
+  }
+
+  private void tasks(Call call) {
+    Job job = job(call);
+    TasksReport report = new TasksReport(job.spec().options(), waitingTasks(job));
+    services.store().latestAttempts(job.id(), report::add);
+    call.reply(
+        report.view(
+            latest ->
+                Views.attempt(
+                    attempt(job, latest.task(), latest.number()),
+                    Usage.UNMEASURED,
+                    call.caller().owns(job),
+                    call.caller().naming())));
+  }
+
+  private void use(Call call) {
+    Job job = job(call);
+    int task = JobLookup.task(job, call.query()).orElseGet(() -> job.spec().taskAt(0));
+    StoredAttempt stored = attempt(job, task, call.query().integer("attempt", 1).orElse(null));
+    // The loop comes first: if the attempt has ended by its reply, the store has all of it.
+    Map<Long, List<UseSample>> live =
+        services.loop().ask(Commands.useSamples(stored.attempt().id()));
+    SortedMap<Long, List<UseSample>> parts =
+        new TreeMap<>(services.store().useSamples(stored.attempt().id()));
+    parts.putAll(live);
+    call.reply(
+        UseView.of(stored.attempt(), parts.values().stream().flatMap(List::stream).toList()));
+  }
+
+  private Job job(Call call) {
+    return jobs.status(JobLookup.id(call)).job();
+  }
+
+  private TaskList waitingTasks(Job job) {
+    return services.loop().ask(Commands.read(inspector -> inspector.waitingTasks(job.id()))).get();
+  }
+
+  private StoredAttempt attempt(Job job, int task, @Nullable Integer number) {
+    return services
+        .store()
+        .attempt(job.id(), task, number)
+        .orElseThrow(
+            () ->
+                new ApiFailure(
+                    404,
+                    Message.format(
+                        "task %s of %s has %s",
+                        task,
+                        Message.job(job.id()),
+                        number == null ? "not started" : "no attempt " + number)));
+  }
+}
