@@ -27,6 +27,10 @@ class GuidesTest {
     Map<String, String> env = new HashMap<>(Installation.trained());
     env.merge("PATH", ":" + Peers.folder("mpich").resolve("bin"), String::concat);
     env.put("HOME", folder.toString());
+    env.merge("PATH", ":" + Peers.folder("jupyter").resolve("bin"), String::concat);
+    Files.writeString(
+        Files.createDirectory(folder.resolve(".jupyter")).resolve("jupyter_server_config.json"),
+        "{\"ServerApp\": {\"allow_root\": true}}");
     Files.writeString(folder.resolve("guides"), commandsOf("researcher") + commandsOf("operator"));
 
     Result result =
@@ -40,6 +44,8 @@ class GuidesTest {
             "January 2027",
             "FileNotFoundError",
             "task 2 tried 0.02",
+            "/lab?token=",
+            "{\"version\":",
             "epoch 1 on 2 nodes",
             "epoch 2 on 2 nodes",
             "succeeded: 2",
