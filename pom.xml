@@ -264,7 +264,9 @@
       </plugins>
     </pluginManagement>
     <plugins>
-      <!-- Finds a JDK 25 for the compiler and the tests when Maven itself runs on an older one. -->
+      <!-- Finds a JDK 25 for the compiler and the tests when Maven itself runs on an older one.
+           No release marks this goal as thread-safe, but it has run here, alone, before any module starts. So
+           .mvn/jvm.config turns off the one logger that would warn of it for each module. -->
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
         <version>3.3.0</version>

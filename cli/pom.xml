@@ -94,6 +94,7 @@
           </excludes>
           <systemPropertyVariables>
             <candor.libexec>${project.basedir}/../libexec</candor.libexec>
+            <logback.configurationFile>warnings.xml</logback.configurationFile>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -48,6 +48,8 @@ abstract class AgentFixture {
         };
     appender.start();
     logger.addAppender(appender);
+    // An error that the test does not take fails it, so the console need not show any.
+    logger.setAdditive(false);
   }
 
   @AfterEach
@@ -56,6 +58,7 @@ abstract class AgentFixture {
     if (agent != null) {
       agent.close();
     }
+    logger.setAdditive(true);
     logger.detachAndStopAllAppenders();
     assertThat(errors).isEmpty();
   }

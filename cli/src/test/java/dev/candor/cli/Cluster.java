@@ -2,8 +2,6 @@ package dev.candor.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import dev.candor.agent.Agent;
 import dev.candor.agent.AgentOptions;
 import dev.candor.agent.Isolation;
@@ -27,7 +25,6 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import org.slf4j.LoggerFactory;
 
 /** A real server, in the folder's default place, and a real agent "n1" with two cores. */
 public final class Cluster implements AutoCloseable {
@@ -36,8 +33,6 @@ public final class Cluster implements AutoCloseable {
   private Server server;
 
   public Cluster(Path folder, String config) throws Exception {
-    // Until a command has set logging up, Logback would print every library's every line.
-    ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.WARN);
     this.folder = folder;
     Files.writeString(folder.resolve("config.yaml"), config);
     server = start(0);
@@ -116,6 +111,7 @@ public final class Cluster implements AutoCloseable {
   /** Stops the server, does something meanwhile, and starts it again on the same port. */
   public void restartServer(Runnable meanwhile) {
     int port = server.address().getPort();
+    ExpectedWarning.ofLosing(server.address()).expect();
     server.close();
     meanwhile.run();
     server = start(port);

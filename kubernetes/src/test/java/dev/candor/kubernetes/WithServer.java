@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
 import ch.qos.logback.core.read.ListAppender;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
@@ -40,13 +41,14 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * A test with a real server, which schedules for the real API server under the shipped roles. It
- * fails for any warning that it did not take.
+ * prints any warning that it did not take, and fails.
  */
 abstract class WithServer {
   static final String TASKS = "candor-tasks";
   private static final Duration PATIENCE = Duration.ofSeconds(40);
 
   private final Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+  private final Appender<ILoggingEvent> console = root.getAppender("stderr");
   private final ListAppender<ILoggingEvent> log = new ListAppender<>();
 
   @TempDir Path folder;
@@ -65,16 +67,22 @@ abstract class WithServer {
     log.list = new CopyOnWriteArrayList<>();
     log.start();
     root.addAppender(log);
+    root.detachAppender(console);
     plane = emptyCluster();
     start();
   }
 
   @AfterEach
   final void stopAll() {
-    if (server != null) {
-      server.close();
+    try {
+      if (server != null) {
+        server.close();
+      }
+    } finally {
+      root.addAppender(console);
+      root.detachAppender(log);
+      log.list.forEach(console::doAppend);
     }
-    root.detachAppender(log);
     assertThat(takeWarnings()).isEmpty();
   }
 

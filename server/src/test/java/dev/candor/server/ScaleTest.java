@@ -106,7 +106,10 @@ class ScaleTest extends Running {
       agent.committed.clear();
       if (done % (JOBS / 4) == 0) {
         quarters.add(footprint());
-        System.out.println("after " + done + " jobs: " + quarters.getLast());
+        // Only a run whose size was asked for is a measurement.
+        if (System.getProperty("candor.jobs") != null) {
+          System.out.println("after " + done + " jobs: " + quarters.getLast());
+        }
       }
     }
 

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.candor.bench.compare.Peers.Peer;
 import dev.candor.cli.command.Failure;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -18,6 +23,19 @@ import tools.jackson.databind.JsonNode;
 /** A script stands in for the harnesses. */
 class PeersTest {
   @TempDir Path folder;
+  private final PrintStream stderr = System.err;
+  private final ByteArrayOutputStream progress = new ByteArrayOutputStream();
+
+  @BeforeEach
+  void catchProgress() {
+    System.setErr(new PrintStream(progress, true, StandardCharsets.UTF_8));
+  }
+
+  @AfterEach
+  void nothingButProgressWasPrinted() {
+    System.setErr(stderr);
+    assertThat(progress.toString(StandardCharsets.UTF_8)).matches("(Measuring \\w+\\.\\.\\.\n)+");
+  }
 
   private Optional<JsonNode> measure(Peer peer, String script, String... flags) throws IOException {
     Path harness = Files.writeString(folder.resolve("end_to_end.py"), "#!/bin/sh\n" + script);

@@ -113,9 +113,12 @@ class FailoverTest {
       throws IOException, InterruptedException {
     long began = System.nanoTime();
     String job = submit(survivor, UNPLACEABLE.formatted(0, 1));
-    System.out.printf(
-        "first write after the %s, with %d live jobs: %d ms%n",
-        fault, JOBS, Duration.ofNanos(System.nanoTime() - began).toMillis());
+    // Only a run whose size was asked for is a measurement.
+    if (System.getProperty("candor.jobs") != null) {
+      System.out.printf(
+          "first write after the %s, with %d live jobs: %d ms%n",
+          fault, JOBS, Duration.ofNanos(System.nanoTime() - began).toMillis());
+    }
     return job;
   }
 

@@ -2,8 +2,6 @@ package dev.candor.cli.federation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Result;
@@ -25,7 +23,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
-import org.slf4j.LoggerFactory;
 
 /**
  * Tests on two routers and two clusters. East has 2 cores, and a job from before it joined; west
@@ -49,8 +46,6 @@ abstract class Federated {
   static void start() throws Exception {
     database = PrivatePostgres.shared().newDatabase();
     address = PostgresAddress.parse(database, PrivatePostgres.shared().environment());
-    // Until a command has set logging up, Logback would print every library's every line.
-    ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.WARN);
     routers =
         List.of(
             Router.start(Site.options(folder.resolve("one"), 0, TOKEN), address, null),

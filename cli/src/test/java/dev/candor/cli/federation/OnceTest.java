@@ -90,11 +90,13 @@ class OnceTest extends Federated {
     log.start();
     Logger logger = (Logger) LoggerFactory.getLogger("dev.candor.federation");
     logger.addAppender(log);
+    logger.setAdditive(false);
     east.alter("ALTER TABLE submissions RENAME TO mislaid");
     try {
       await("a warning", () -> !lines.isEmpty());
     } finally {
       east.alter("ALTER TABLE mislaid RENAME TO submissions");
+      logger.setAdditive(true);
       logger.detachAppender(log);
     }
     assertThat(lines).singleElement().asString().startsWith("the cluster's own store failed");

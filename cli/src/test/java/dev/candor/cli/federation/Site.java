@@ -9,6 +9,7 @@ import dev.candor.agent.check.CheckOptions;
 import dev.candor.agent.hook.AgentLimits;
 import dev.candor.agent.hook.ClientSetup;
 import dev.candor.cli.CandorProcess;
+import dev.candor.cli.ExpectedWarning;
 import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
 import dev.candor.federation.member.ClusterMembership;
@@ -41,6 +42,7 @@ final class Site implements AutoCloseable {
   private final Path folder;
   private final PostgresAddress federation;
   private final Agent agent;
+  private final ExpectedWarning loss;
   private volatile Server server;
 
   /** It has not joined yet. */
@@ -49,6 +51,7 @@ final class Site implements AutoCloseable {
     this.folder = parent.resolve(name);
     this.federation = federation;
     server = Server.start(options(folder, 0, null));
+    loss = ExpectedWarning.ofLosing(server.address());
     link = new Link(() -> server.address());
     client().applyConfig(CONFIG);
     agent =
@@ -75,6 +78,7 @@ final class Site implements AutoCloseable {
   }
 
   void stop() {
+    loss.expect();
     server.close();
   }
 

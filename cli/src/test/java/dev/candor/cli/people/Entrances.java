@@ -1,7 +1,5 @@
 package dev.candor.cli.people;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import dev.candor.cli.CandorProcess;
 import dev.candor.client.CandorClient;
 import dev.candor.federation.member.ClusterMembership;
@@ -18,7 +16,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 
 /** The three ways into one cluster: its leader, a standby, and a router. */
 final class Entrances implements AutoCloseable {
@@ -29,7 +26,6 @@ final class Entrances implements AutoCloseable {
   private final Router router;
 
   Entrances(Path folder, ProviderSettings provider) {
-    ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.WARN);
     PostgresAddress federation = database();
     SharedStore shared = new SharedStore(database(), null, null);
     router = Router.start(options(folder.resolve("router"), null, provider), federation, null);

@@ -158,6 +158,7 @@ class SignInTest {
     log.start();
     Logger logger = (Logger) LoggerFactory.getLogger("dev.candor.server.provider");
     logger.addAppender(log);
+    logger.setAdditive(false);
     provider.close();
     try {
       for (int tries = 0; tries < 3; tries++) {
@@ -170,6 +171,7 @@ class SignInTest {
       assertThat(cli().out("submit", "--queue", "lab", "--", "true")).isNotBlank();
       assertThat(log.list).hasSize(1);
     } finally {
+      logger.setAdditive(true);
       logger.detachAppender(log);
       provider.start();
     }

@@ -3,6 +3,7 @@ package dev.candor.server.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.model.time.ClockSteps;
+import dev.candor.server.Logs;
 import dev.candor.store.Store;
 import dev.candor.store.database.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +23,8 @@ class ClusterClockTest {
   private static final long HOUR = 3_600_000;
   private static final long YEAR = 365 * 24 * HOUR;
   private static final long START = 50 * YEAR;
+
+  @RegisterExtension final Logs logs = new Logs();
 
   private long real = START;
   private long error;
@@ -70,6 +74,7 @@ class ClusterClockTest {
     real += HOUR;
     error = 0;
     assertThat(clock.steps()).isEqualTo(ClockSteps.NONE);
+    assertThat(logs.takeWarnings()).hasSize(2).allMatch(line -> line.contains("has stepped"));
   }
 
   @ParameterizedTest
@@ -80,6 +85,10 @@ class ClusterClockTest {
     restart();
     assertThat(clock.millis()).isEqualTo(real);
     assertThat(clock.offset()).isEqualTo(step);
+    assertThat(logs.takeWarnings())
+        .singleElement()
+        .asString()
+        .contains("stepped 730d " + (step < 0 ? "back" : "ahead"));
   }
 
   @Test
@@ -90,6 +99,7 @@ class ClusterClockTest {
     boot = "second";
     restart();
     assertThat(clock.millis()).isEqualTo(real);
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("stepped 365d back");
   }
 
   @Test
@@ -99,6 +109,7 @@ class ClusterClockTest {
     restart();
     restart();
     assertThat(clock.surelyAgo(Duration.ofHours(1))).isEqualTo(START - HOUR);
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("none has run for 365d");
 
     error = 0;
     commit();
@@ -106,6 +117,7 @@ class ClusterClockTest {
     assertThat(clock.steps().name(START, clock.millis())).isEqualTo(START);
     assertThat(clock.steps().name(clock.millis())).isEqualTo(real);
     assertThat(clock.surelyAgo(Duration.ofHours(50))).isEqualTo(START - 2 * HOUR);
+    assertThat(logs.takeWarnings()).singleElement().asString().contains("stepped 365d back");
   }
 
   @Test
