@@ -1,5 +1,6 @@
 @import dev.candor.model.job.WaitReason
 @import dev.candor.simulator.replay.Comparison
+@import dev.candor.simulator.replay.ReplayWords
 @import dev.candor.web.report.ReportPage
 @import dev.candor.web.words.Badge
 @import dev.candor.web.words.Text
@@ -18,14 +19,15 @@
         <td class="number" data-label="jobs">${Text.number(row.jobs())}</td>
         <td class="number" data-label="present">${Text.seconds(row.presentMeanWaitSeconds())}</td>
         <td class="number" data-label="proposed">${Text.seconds(row.proposedMeanWaitSeconds())}</td>
-        <td class="number" data-label="change"><b>${ReportPage.signed(row.proposedMeanWaitSeconds() - row.presentMeanWaitSeconds())}</b></td>
+        <td class="number" data-label="change"><b>${ReplayWords.change(row)}</b></td>
         <td class="row list">
-          @for(Map.Entry<WaitReason, Double> cause : ReportPage.causes(row))
-            <span>@template.parts.tag(Badge.of(cause.getKey())) ${ReportPage.signed(cause.getValue())}</span>
+          @for(Map.Entry<WaitReason, Double> cause : row.causes().stream().limit(ReplayWords.MOST_CAUSES).toList())
+            <span>@template.parts.tag(Badge.of(cause.getKey())) ${ReplayWords.signed(cause.getValue())}</span>
           @endfor
+          @if(row.causes().size() > ReplayWords.MOST_CAUSES)<span class="soft">and ${row.causes().size() - ReplayWords.MOST_CAUSES} more</span>@endif
         </td>
       </tr>
     @endfor
   </table>
-  @if(rows.size() > ReportPage.ROWS)<small>And ${rows.size() - ReportPage.ROWS} more, which --json lists.</small>@endif
+  @template.report.more(rows.size())
 </section>

@@ -1,14 +1,16 @@
-@import dev.candor.simulator.replay.Fidelity
+@import dev.candor.simulator.replay.Comparison
 @import dev.candor.simulator.replay.ReplayReport
+@import dev.candor.simulator.replay.ReplayWords
 @import dev.candor.simulator.report.Report
+@import dev.candor.web.report.Figure
 @import dev.candor.web.report.Play
 @import dev.candor.web.report.ReportPage
 @import dev.candor.web.words.Text
-@import java.util.stream.Stream
+@import java.util.stream.Collectors
 @param ReportPage page
 @param String style
 @param String policy
-!{boolean two = page.plays().size() > 1; ReplayReport replay = page.replay();}
+!{boolean two = page.plays().size() > 1; ReplayReport replay = page.replay(); Comparison comparison = page.comparison();}
 <!doctype html>
 <html lang="en">
 <head>
@@ -26,47 +28,58 @@
     <h1>${page.title()}</h1>
     !{Report last = page.plays().getLast().report();}
     @if(replay == null)
-      <p>${Text.count(last.jobs(), "job")} and ${Text.count(last.attempts(), "attempt")}${last.skipped() == 0 ? "" : "; " + Text.count(last.skipped(), "row") + " with no run time or size skipped"}</p>
+      <p>${Text.count(last.jobs(), "job")}${two || last.jobs() == 0 ? "" : last.states().entrySet().stream().map(state -> Text.number(state.getValue()) + " " + state.getKey().code()).collect(Collectors.joining(", ", " (", ")"))} and ${Text.count(last.attempts(), "attempt")}${last.skipped() == 0 ? "" : "; " + Text.count(last.skipped(), "row") + " with no run time or size skipped"}</p>
     @else
-      <p>${Text.count(replay.jobs(), "job")}, from ${Text.exact(replay.since())} to ${Text.exact(replay.until())}</p>
+      <p>${Text.count(replay.jobs(), "job")}, from <time>${Text.exact(replay.since())}</time> to <time>${Text.exact(replay.until())}</time></p>
     @endif
   </div></header>
+  @if(page.refusals() != null)@template.report.refusals(page)@endif
+  @for(String warning : page.warnings())
+    <p class="notice wait">${Text.sentence(warning)}</p>
+  @endfor
   @if(replay != null)
-    !{Fidelity check = replay.fidelity();}
-    <p class="notice ${check.faithful() ? "good" : "wait"}">The mean wait was really ${Text.seconds(check.realMeanWaitSeconds())}, and is ${Text.seconds(check.replayedMeanWaitSeconds())} in a replay of what happened. ${check.faithful() ? "They agree." : "They differ by more than 5%, so take these figures as rough."}</p>
+    <p class="notice ${replay.fidelity().faithful() ? "good" : "wait"}">${Text.sentence(ReplayWords.fidelity(replay.fidelity()))}</p>
+  @endif
+  @if(comparison == null)
+    <section class="card">
+      @for(Play play : page.plays())
+        @template.report.longest(play.report().waitedLongest(), two ? play.title() : null)
+      @endfor
+    </section>
   @endif
   @if(two)
     <section class="card">
-      <h2>The comparison</h2>
+      <h2>The comparison@if(comparison != null) <small>a wait is all the time for which a job had a task left to start</small>@endif</h2>
       <table class="comparison">
         <thead><tr><td></td>@for(Play play : page.plays())<th class="number">${play.title()}</th>@endfor<th class="number">Change</th></tr></thead>
-        @for(ReportPage.Figure figure : page.figures())
-          <tr>
+        @for(Figure figure : page.figures())
+          <tr class="${figure.part() ? "part" : null}">
             <th class="row" scope="row">${figure.name()}</th>
             @for(int side = 0; side < figure.values().size(); side++)
               <td class="number" data-label="${page.plays().get(side).title()}">${figure.values().get(side)}</td>
             @endfor
-            <td class="number"><b>${figure.change()}</b></td>
+            <td class="number">@if(!figure.change().isEmpty())<b>${figure.change()}</b>@endif</td>
           </tr>
         @endfor
       </table>
+      @if(comparison != null && comparison.rightSized() != null)<p>${ReplayWords.rightSized(comparison.rightSized())}</p>@endif
     </section>
-  @else
+  @elseif(replay == null)
     <section class="card">
       <dl class="totals">
-        @for(ReportPage.Figure figure : page.figures())
+        @for(Figure figure : page.figures())
           <div><dt>${figure.name()}</dt><dd>${figure.values().getFirst()}</dd></div>
         @endfor
       </dl>
     </section>
   @endif
-  @if(replay != null && replay.comparison() != null)
-    @template.report.changes("Queue", Stream.concat(Stream.of(replay.comparison().all()), replay.comparison().byQueue().stream()).toList())
-    @template.report.changes("User", replay.comparison().byUser())
+  @if(comparison != null)
+    @template.report.changes("Queue", comparison.byQueue())
+    @template.report.changes("User", comparison.byUser())
   @endif
   @for(Play play : page.plays())
-    @if(two)<h2 class="group">${play.title()}</h2>@endif
-    @template.report.play(play)
+    @if(two)<h2 class="group">${play.title()}@if(!play.report().refused().isEmpty()) <small>without the ${Text.count(play.report().refused().size(), "job")} that it refuses</small>@endif</h2>@endif
+    @template.report.play(play = play, withWaitsToStart = replay == null)
   @endfor
 </main>
 </body>

@@ -40,6 +40,7 @@ public final class Simulation {
   private final Scenario scenario;
   private final BiConsumer<List<Event>, Inspector> listener;
   private final Consumer<JobStatus> results;
+  private final Watcher watcher;
   private final Submissions submissions;
   private final InitialState opening;
   private final Scheduler scheduler;
@@ -52,7 +53,11 @@ public final class Simulation {
   private long now;
 
   private Simulation(
-      Scenario scenario, BiConsumer<List<Event>, Inspector> listener, Consumer<JobStatus> results) {
+      Scenario scenario,
+      BiConsumer<List<Event>, Inspector> listener,
+      Consumer<JobStatus> results,
+      Watcher watcher) {
+    this.watcher = watcher;
     this.scenario = scenario;
     this.listener = listener;
     this.results = results;
@@ -65,7 +70,7 @@ public final class Simulation {
         new ArrayDeque<>(
             scenario.jobs().stream().filter(job -> job.at() >= scenario.from()).toList());
     this.changes = new ArrayDeque<>(scenario.changes());
-    this.report = new ReportBuilder(scenario.from());
+    this.report = new ReportBuilder(scenario.from(), submissions.names());
     this.now = scenario.from();
   }
 
@@ -80,15 +85,25 @@ public final class Simulation {
 
   /** The same, for a listener that also has questions for the scheduler after each pass. */
   public static Report inspect(Scenario scenario, BiConsumer<List<Event>, Inspector> listener) {
-    return new Simulation(scenario, listener, _ -> {}).run();
+    return inspect(scenario, listener, Watcher.NONE);
+  }
+
+  public static Report inspect(
+      Scenario scenario, BiConsumer<List<Event>, Inspector> listener, Watcher watcher) {
+    return new Simulation(scenario, listener, _ -> {}, watcher).run();
   }
 
   /** Runs to the end, giving the status of each accepted job when it ends, or else the run does. */
   public static Report results(Scenario scenario, Consumer<JobStatus> results) {
-    return new Simulation(scenario, (_, _) -> {}, results).run();
+    return results(scenario, results, Watcher.NONE);
+  }
+
+  public static Report results(Scenario scenario, Consumer<JobStatus> results, Watcher watcher) {
+    return new Simulation(scenario, (_, _) -> {}, results, watcher).run();
   }
 
   private Report run() {
+    watcher.began(scenario);
     List<Event> before = opening.events();
     before.forEach(this::observe);
     for (long next = now;
@@ -107,9 +122,10 @@ public final class Simulation {
       }
       List<Event> events = scheduler.pass(now);
       events.forEach(this::observe);
-      listener.accept(
-          before.isEmpty() ? events : Stream.concat(before.stream(), events.stream()).toList(),
-          scheduler.inspect(now));
+      List<Event> news =
+          before.isEmpty() ? events : Stream.concat(before.stream(), events.stream()).toList();
+      listener.accept(news, scheduler.inspect(now));
+      watcher.passed(now, news);
       before = List.of();
     }
     long end = scenario.until() == Scenario.NEVER ? now : scenario.until();
@@ -117,7 +133,9 @@ public final class Simulation {
     List<JobStatus> live =
         submissions.liveIds().flatMap(id -> inspector.status(id).stream()).toList();
     live.forEach(results);
-    return report.finish(live, submissions.refused(), scenario.skipped(), end);
+    Report figures = report.finish(live, submissions.refused(), scenario.skipped(), end);
+    watcher.ended(end, live, figures);
+    return figures;
   }
 
   private long nextInstant() {

@@ -11,6 +11,7 @@ import dev.candor.model.state.EndedJob;
 import dev.candor.model.task.TaskList;
 import dev.candor.scheduler.Refusal;
 import dev.candor.scheduler.Scheduler;
+import dev.candor.simulator.report.RealNames;
 import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.SimulatedJob;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 /** Submits a scenario's jobs, and knows each by its name and by the id that it was given. */
 final class Submissions {
   private final boolean skipRefused;
+  private final RealNames names;
   private final Map<String, Long> ids = new HashMap<>();
   private final Map<Long, SimulatedJob> live = new LinkedHashMap<>();
   private final Map<Long, EndedJob> ended = new HashMap<>();
@@ -37,6 +39,7 @@ final class Submissions {
 
   Submissions(Scenario scenario) {
     this.skipRefused = scenario.skipRefused();
+    this.names = new RealNames(scenario.background().realNames());
     scenario
         .jobs()
         .forEach(
@@ -64,10 +67,11 @@ final class Submissions {
                   job.at())
               .getFirst();
       ids.put(name, accepted.id());
+      names.add(accepted);
       live.put(accepted.id(), job);
       return Optional.of(accepted);
     } catch (Refusal refusal) {
-      return refuse(job, refusal.getMessage());
+      return refuse(job, names.restore(refusal.explanation()));
     }
   }
 
@@ -75,7 +79,7 @@ final class Submissions {
     if (!skipRefused) {
       throw new InvalidInput(job.line(), cause);
     }
-    refused.add(new Report.Refused(job.spec().name(), cause));
+    refused.add(new Report.Refused(job.spec().name(), names.of(job.spec().name()), cause));
     return Optional.empty();
   }
 
@@ -104,6 +108,10 @@ final class Submissions {
     if (tasks != null) {
       tasks.set(task);
     }
+  }
+
+  RealNames names() {
+    return names;
   }
 
   List<Report.Refused> refused() {

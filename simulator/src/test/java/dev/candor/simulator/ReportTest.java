@@ -51,6 +51,7 @@ class ReportTest {
         .containsExactly(
             new Report.Unfinished(
                 "huge",
+                null,
                 JobState.WAITING,
                 WaitReason.NO_MATCHING_NODE,
                 "it asks for cpu 5, and the largest node has 4"));

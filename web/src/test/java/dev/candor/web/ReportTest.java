@@ -6,6 +6,7 @@ import dev.candor.model.config.Config;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
 import dev.candor.web.report.ReportPage;
+import dev.candor.web.report.Schedule;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,12 +25,11 @@ class ReportTest {
 
   static String comparison() {
     Config patient = Config.parse("{preemption: {rules: []}, queues: {lab: {}, guests: {}}}");
-    return ReportPage.html(
+    return ReportPage.ofSimulation(
         "<i>Trial",
         List.of(
-            ReportPage.Run.play("Present", SCENARIO),
-            ReportPage.Run.play("Proposed", SCENARIO.withConfig(patient))),
-        null);
+            Schedule.play("Present", SCENARIO),
+            Schedule.play("Proposed", SCENARIO.withConfig(patient))));
   }
 
   @Test
@@ -59,7 +59,7 @@ class ReportTest {
         ScenarioFile.parse(
             "{nodes: [{name: n, resources: {cpu: 1}}], jobs: [{name: x%s, runs_for: 1m}]}"
                 .formatted("🙂".repeat(20)));
-    assertThat(ReportPage.html("Cut", List.of(ReportPage.Run.play("", scenario)), null))
+    assertThat(ReportPage.ofSimulation("Cut", List.of(Schedule.play("", scenario))))
         .contains("🙂…");
   }
 
@@ -71,9 +71,9 @@ class ReportTest {
             .collect(Collectors.joining());
     Scenario scenario =
         ScenarioFile.parse("nodes: [{name: n, resources: {cpu: 2}}]\njobs:\n" + jobs);
-    assertThat(ReportPage.html("Long", List.of(ReportPage.Run.play("", scenario)), null))
+    assertThat(ReportPage.ofSimulation("Long", List.of(Schedule.play("", scenario))))
         .hasSizeLessThan(150_000)
-        .contains("the 100 jobs that waited longest", "<b>j1999<", "<b>j1900<")
+        .contains("The 100 of 2,000 jobs that waited longest", "<b>j1999<", "<b>j1900<")
         .doesNotContain("<b>j1899<");
   }
 
@@ -82,7 +82,7 @@ class ReportTest {
     Scenario scenario =
         ScenarioFile.parse(
             "{nodes: [{name: n, resources: {cpu: 1}}], jobs: [{name: big, resources: {cpu: 2}, runs_for: 1m}]}");
-    assertThat(ReportPage.html("Stuck", List.of(ReportPage.Run.play("", scenario)), null))
+    assertThat(ReportPage.ofSimulation("Stuck", List.of(Schedule.play("", scenario))))
         .contains("no_matching_node", "1 unfinished")
         .doesNotContain("NaN");
   }

@@ -18,12 +18,14 @@ import dev.candor.simulator.replay.Proposal;
 import dev.candor.simulator.replay.Replay;
 import dev.candor.simulator.replay.ReplayReport;
 import dev.candor.web.report.ReportPage;
+import dev.candor.web.report.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -115,21 +117,26 @@ public final class ReplayCommand extends ClientCommand {
             rightSize);
     try {
       History history = client().history(start, until).value();
+      List<String> warnings = new ArrayList<>();
       if (history.since().isAfter(start)) {
-        context.warn(
+        warnings.add(
             "retention has pruned the history before %s, so the replay begins there"
                 .formatted(Times.absolute(context, history.since())));
       }
       Replay replay = new Replay(history);
-      warnOfUpdates(history);
-      ReplayReport report = replay.play(proposal);
+      warningOfUpdates(history).ifPresent(warnings::add);
+      warnings.forEach(context::warn);
+      Schedule present = new Schedule(proposal.isEmpty() ? "As it was" : "Present");
+      Schedule proposed = new Schedule("Proposed");
+      ReplayReport report =
+          page == null ? replay.play(proposal) : replay.play(proposal, present, proposed);
       if (export != null) {
         OutputFile.of(context, "--export", export, config, page).write(replay.export());
         context.remark("Wrote the history to " + export + ", which 'candor simulate' plays.");
       }
       if (page != null) {
         OutputFile.of(context, "--report", page, config)
-            .write(ReportPage.html("Replay", runs(replay, proposal), report));
+            .write(ReportPage.ofReplay(report, warnings, present, proposed));
         context.remark("Wrote the report to " + page + ".");
       }
       if (json) {
@@ -143,15 +150,7 @@ public final class ReplayCommand extends ClientCommand {
     }
   }
 
-  private static List<ReportPage.Run> runs(Replay replay, Proposal proposal) {
-    return proposal.isEmpty()
-        ? List.of(ReportPage.Run.play("As it was", replay.asItWas()))
-        : List.of(
-            ReportPage.Run.play("Present", replay.underPresentConfig()),
-            ReportPage.Run.play("Proposed", replay.under(proposal)));
-  }
-
-  private void warnOfUpdates(History history) {
+  private static Optional<String> warningOfUpdates(History history) {
     long updated =
         history.jobs().stream()
             .filter(
@@ -159,10 +158,10 @@ public final class ReplayCommand extends ClientCommand {
                     job.actions().stream()
                         .anyMatch(action -> action.kind() == JobAction.Kind.UPDATE))
             .count();
-    if (updated > 0) {
-      context.warn(
-          Words.count(updated, "job")
-              + " changed by 'candor update' cannot start before that change in any replay, so a gain may be understated");
-    }
+    return updated == 0
+        ? Optional.empty()
+        : Optional.of(
+            Words.count(updated, "job")
+                + " changed by 'candor update' cannot start before that change in any replay, so a gain may be understated");
   }
 }

@@ -26,6 +26,7 @@ record ReportText(Report report, ForecastTrial.@Nullable Score forecasts, Output
   }
 
   private void summary() {
+    Report.JobWait longest = report.waitedLongest();
     List<String> utilization =
         report.utilizationByResource().entrySet().stream()
             .map(use -> use.getKey() + " " + percent(use.getValue()))
@@ -64,6 +65,17 @@ record ReportText(Report report, ForecastTrial.@Nullable Score forecasts, Output
                 + Times.seconds(report.meanWaitSeconds())
                 + ", longest "
                 + Times.seconds(report.maxWaitSeconds()))
+        .field(
+            "waited longest",
+            longest == null
+                ? null
+                : "%s, of %s in %s: %s in all, most for %s"
+                    .formatted(
+                        longest.label(),
+                        longest.user(),
+                        longest.queue(),
+                        Times.seconds(longest.seconds()),
+                        longest.reason().code()))
         .field("bounded slowdown", "mean " + slowdown(report.meanBoundedSlowdown()))
         .field("utilization", Table.joined(", ", utilization))
         .field("work lost", report.lost())

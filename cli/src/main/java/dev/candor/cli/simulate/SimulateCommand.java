@@ -12,8 +12,10 @@ import dev.candor.model.config.Config;
 import dev.candor.model.document.InvalidInput;
 import dev.candor.model.event.Event;
 import dev.candor.model.text.Json;
+import dev.candor.scheduler.Inspector;
 import dev.candor.simulator.EventLines;
 import dev.candor.simulator.Simulation;
+import dev.candor.simulator.Watcher;
 import dev.candor.simulator.forecast.ForecastTrial;
 import dev.candor.simulator.replay.NewNodes;
 import dev.candor.simulator.report.Report;
@@ -30,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +109,8 @@ public final class SimulateCommand implements Callable<Integer> {
           config == null
               ? own
               : workload.under().apply(InputFile.read(context, config).as(Config::parse));
-      Report report = page == null ? play(scenario, _ -> {}) : playAndDraw(page, own, scenario);
+      Report report =
+          page == null ? play(scenario, Watcher.NONE) : playAndDraw(page, own, scenario);
       if (json) {
         ObjectNode tree = Json.MAPPER.valueToTree(report);
         context
@@ -153,24 +157,27 @@ public final class SimulateCommand implements Callable<Integer> {
     }
   }
 
-  private Report play(Scenario scenario, Consumer<List<Event>> listener) {
+  private Report play(Scenario scenario, Watcher watcher) {
     try (Progress progress = new Progress(context, scenario.jobs().size())) {
-      Consumer<List<Event>> both = progress.andThen(listener);
       return events == null
-          ? run(scenario, both)
-          : playInto(OutputFile.of(context, "--events", events, file, config), scenario, both);
+          ? run(scenario, progress, watcher)
+          : playInto(
+              OutputFile.of(context, "--events", events, file, config),
+              scenario,
+              progress,
+              watcher);
     }
   }
 
-  private Report run(Scenario scenario, Consumer<List<Event>> listener) {
-    return forecasts
-        ? Simulation.inspect(scenario, trial.andThen((pass, _) -> listener.accept(pass)))
-        : Simulation.run(scenario, listener);
+  private Report run(Scenario scenario, Consumer<List<Event>> listener, Watcher watcher) {
+    BiConsumer<List<Event>, Inspector> told = (pass, _) -> listener.accept(pass);
+    return Simulation.inspect(scenario, forecasts ? trial.andThen(told) : told, watcher);
   }
 
-  private Report playInto(OutputFile target, Scenario scenario, Consumer<List<Event>> listener) {
+  private Report playInto(
+      OutputFile target, Scenario scenario, Consumer<List<Event>> listener, Watcher watcher) {
     try (Writer writer = Files.newBufferedWriter(target.path())) {
-      return run(scenario, listener.andThen(new EventLines(writer)));
+      return run(scenario, listener.andThen(new EventLines(writer)), watcher);
     } catch (IOException fault) {
       throw Failure.cannot("write", target.name(), fault);
     } catch (UncheckedIOException fault) {
@@ -181,26 +188,24 @@ public final class SimulateCommand implements Callable<Integer> {
   /** With {@code --config}, it plays the scenario as it stands too, to compare the two. */
   private Report playAndDraw(String name, Scenario own, Scenario scenario) {
     OutputFile target = OutputFile.of(context, "--report", name, file, config, events);
-    Schedule schedule = new Schedule(scenario);
+    Schedule schedule =
+        new Schedule(config == null ? "Result" : "With " + Path.of(config).getFileName());
     Report report = play(scenario, schedule);
-    List<ReportPage.Run> runs = new ArrayList<>();
+    List<Schedule> runs = new ArrayList<>();
     if (config != null) {
       try {
-        runs.add(ReportPage.Run.play("Its own configuration", own));
+        runs.add(Schedule.play("Its own configuration", own));
       } catch (InvalidInput fault) {
         context.warn(
             "the report has no comparison, since the scenario does not play without --config: "
                 + fault.getMessage());
       }
     }
-    runs.add(
-        new ReportPage.Run(
-            config == null ? "Result" : "With " + Path.of(config).getFileName(), schedule, report));
+    runs.add(schedule);
     target.write(
-        ReportPage.html(
+        ReportPage.ofSimulation(
             file.equals("-") ? "Simulation" : "Simulation of " + Path.of(file).getFileName(),
-            runs,
-            null));
+            runs));
     context.remark("Wrote the report to " + name + ".");
     return report;
   }

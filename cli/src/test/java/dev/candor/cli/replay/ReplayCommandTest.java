@@ -80,8 +80,21 @@ class ReplayCommandTest {
             ">Present</h2>",
             ">Proposed</h2>",
             "Mean wait by queue",
-            "queue_limit</span> −",
+            "queue_limit</span> -",
             "secretlab");
+  }
+
+  @Test
+  void theTerminalAndTheReportWarnOfRefusedJobsBeforeAnyFigure() throws IOException {
+    Files.writeString(folder.resolve("other.yaml"), "queues: {other: {}}");
+    String[] parts = {"3 jobs as proposed", "may be no gain", "mean wait was really"};
+    assertThat(cli.out("replay", "--config", "other.yaml", "--report", "refused.html"))
+        .containsSubsequence(parts)
+        .contains("job 1 (secretarray)");
+    assertThat(folder.resolve("refused.html"))
+        .content()
+        .containsSubsequence(parts)
+        .contains("job 1 (secretarray)");
   }
 
   /** Both bounds hold at any load: the tasks sleep, and a replay leaves out only idle moments. */

@@ -3,6 +3,7 @@ package dev.candor.cli.simulate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.Cli;
+import dev.candor.model.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,19 @@ class SimulateReportTest {
     assertThat(folder.resolve("r.html"))
         .content()
         .contains("Its own configuration", "With tight.yaml", "queue_limit", "<b>+1h</b>");
+  }
+
+  @Test
+  void theTerminalAndTheJsonNameTheJobThatWaitedLongest() {
+    assertThat(cli.out("simulate", "own.yaml", "--config", "tight.yaml"))
+        .containsPattern(
+            "waited longest\\s+pair, of \\S+ in default: 1h in all, most for queue_limit");
+    assertThat(
+            Json.MAPPER
+                .readTree(cli.out("simulate", "own.yaml", "--config", "tight.yaml", "--json"))
+                .at("/waited_longest/seconds")
+                .asInt())
+        .isEqualTo(3_600);
   }
 
   @Test

@@ -335,6 +335,7 @@ public final class Reasons {
   }
 
   private Instant onTheClock(long moment) {
-    return Instant.ofEpochMilli(moment + cluster.clockOffset()).truncatedTo(ChronoUnit.SECONDS);
+    return Instant.ofEpochMilli(moment + cluster.clockOffset() + cluster.origin())
+        .truncatedTo(ChronoUnit.SECONDS);
   }
 }

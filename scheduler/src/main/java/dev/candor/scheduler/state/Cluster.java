@@ -167,7 +167,7 @@ public final class Cluster {
     budgets.setOffset(clockOffset + origin);
   }
 
-  long origin() {
+  public long origin() {
     return origin;
   }
 

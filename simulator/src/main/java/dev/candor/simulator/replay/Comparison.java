@@ -48,10 +48,7 @@ public record Comparison(
       return new Side(
           report.utilizationByResource(),
           (int) report.unfinished().stream().filter(job -> job.reason() != null).count(),
-          report.terminations().entrySet().stream()
-              .filter(ends -> ends.getKey().isDisplacement())
-              .mapToLong(Map.Entry::getValue)
-              .sum(),
+          report.displaced(),
           report.lost(),
           report.refused());
     }
@@ -83,6 +80,14 @@ public record Comparison(
           ReplayRun.meanSeconds(before.total(), jobs),
           ReplayRun.meanSeconds(after.total(), jobs),
           change);
+    }
+
+    /** The reasons whose time changed, the largest change first. */
+    public List<Map.Entry<WaitReason, Double>> causes() {
+      return changeSeconds.entrySet().stream()
+          .filter(part -> ReplayWords.shows(part.getValue()))
+          .sorted(Comparator.comparingDouble(part -> -Math.abs(part.getValue())))
+          .toList();
     }
 
     private double wholeChange() {

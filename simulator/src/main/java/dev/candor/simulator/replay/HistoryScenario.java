@@ -5,6 +5,7 @@ import dev.candor.model.budget.Spending;
 import dev.candor.model.config.Config;
 import dev.candor.model.history.History;
 import dev.candor.model.history.NodeChange;
+import dev.candor.model.history.PastJob;
 import dev.candor.model.node.NodeSpec;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.state.PastUse;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Turns a history into the scenario of what really happened. */
 final class HistoryScenario {
@@ -98,7 +100,8 @@ final class HistoryScenario {
                     Spending.opening(row.queue(), row.user(), row.per(), period.from(), origin)
                         .with(period.from(), row.spent()))
             .toList(),
-        history.groups());
+        history.groups(),
+        history.jobs().stream().collect(Collectors.toMap(PastJob::id, PastJob::name)));
   }
 
   private void add(ConfigView config) {

@@ -5,6 +5,7 @@ import dev.candor.model.document.InvalidInput;
 import dev.candor.model.history.History;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
+import dev.candor.simulator.Watcher;
 import dev.candor.simulator.scenario.Change;
 import dev.candor.simulator.scenario.Scenario;
 import dev.candor.simulator.scenario.ScenarioFile;
@@ -39,9 +40,15 @@ public final class Replay {
    * @throws InvalidInput if the proposal names a node that the period lacks
    */
   public ReplayReport play(Proposal proposal) {
+    return play(proposal, Watcher.NONE, Watcher.NONE);
+  }
+
+  /** The same. With no proposal, the first watcher sees it as it was, and the second nothing. */
+  public ReplayReport play(Proposal proposal, Watcher ofPresent, Watcher ofProposed) {
     Scenario present = underPresentConfig();
     Scenario proposed = under(proposal);
-    ReplayRun real = ReplayRun.of(asItWas);
+    boolean realIsPresent = proposal.isEmpty() || present.equals(asItWas);
+    ReplayRun real = ReplayRun.of(asItWas, realIsPresent ? ofPresent : Watcher.NONE);
     return new ReplayReport(
         history.since(),
         history.until(),
@@ -51,24 +58,19 @@ public final class Replay {
             ? null
             : Comparison.of(
                 history.jobs(),
-                present.equals(asItWas) ? real : ReplayRun.of(present),
-                ReplayRun.of(proposed),
+                realIsPresent ? real : ReplayRun.of(present, ofPresent),
+                ReplayRun.of(proposed, ofProposed),
                 proposal.rightSize() ? new SmallerRequests(history) : null));
   }
 
   /** The side of a comparison that has the proposal. */
-  public Scenario under(Proposal proposal) {
+  private Scenario under(Proposal proposal) {
     Scenario changed = proposal.applyTo(underPresentConfig());
     return proposal.rightSize() ? new SmallerRequests(history).applyTo(changed) : changed;
   }
 
-  /** What really happened, as a scenario. */
-  public Scenario asItWas() {
-    return asItWas;
-  }
-
   /** The side of a comparison that has no proposal. */
-  public Scenario underPresentConfig() {
+  private Scenario underPresentConfig() {
     return history.configs().size() > 1
         ? asItWas
             .withConfig(Config.parse(history.configs().getLast().text()))

@@ -4,6 +4,7 @@ import dev.candor.model.history.PastJob;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.text.Durations;
 import dev.candor.simulator.Simulation;
+import dev.candor.simulator.Watcher;
 import dev.candor.simulator.report.Report;
 import dev.candor.simulator.scenario.Scenario;
 import java.util.HashMap;
@@ -16,11 +17,11 @@ import java.util.Map;
  * @param waits of each job that was accepted, by its real id
  */
 record ReplayRun(Report report, Map<String, WaitTotals> waits) {
-  static ReplayRun of(Scenario scenario) {
+  static ReplayRun of(Scenario scenario, Watcher watcher) {
     Map<String, WaitTotals> waits = new HashMap<>();
     Report report =
         Simulation.results(
-            scenario, status -> waits.put(status.job().spec().name(), status.waited()));
+            scenario, status -> waits.put(status.job().spec().name(), status.waited()), watcher);
     return new ReplayRun(report, waits);
   }
 

@@ -16,6 +16,7 @@ import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.jobs.Lifecycle;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up a simulation's events. */
 public final class ReportBuilder {
@@ -96,10 +98,13 @@ public final class ReportBuilder {
   private long firstArrival;
   private int jobs;
   private long attempts;
+  private @Nullable JobStatus waitedLongest;
   private final long from;
+  private final RealNames names;
 
   /** What was held before {@code from} is no part of the utilization. */
-  public ReportBuilder(long from) {
+  public ReportBuilder(long from, RealNames names) {
+    this.names = names;
     this.from = from;
     this.firstArrival = from;
   }
@@ -142,6 +147,10 @@ public final class ReportBuilder {
   private void add(JobStatus status) {
     states.merge(status.state(), 1, Integer::sum);
     waited = waited.plus(status.waited());
+    if (status.waited().total() > 0
+        && (waitedLongest == null || Report.BY_WAIT.compare(status, waitedLongest) < 0)) {
+      waitedLongest = status;
+    }
     Long startedAt = status.startedAt();
     if (startedAt != null) {
       all.add(status, startedAt);
@@ -182,6 +191,7 @@ public final class ReportBuilder {
         attempts,
         total.meanWaitSeconds(),
         total.maxWaitSeconds(),
+        waitedLongest == null ? null : jobWait(waitedLongest),
         total.meanBoundedSlowdown(),
         utilization.getOrDefault(Resources.CPU, 0.0),
         Durations.seconds(end - firstArrival),
@@ -200,16 +210,29 @@ public final class ReportBuilder {
             .toList(),
         waited.seconds(),
         lost,
-        live.stream().map(ReportBuilder::unfinished).toList(),
+        live.stream().map(this::unfinished).toList(),
         refused);
   }
 
-  private static Report.Unfinished unfinished(JobStatus status) {
+  private Report.JobWait jobWait(JobStatus status) {
+    Job job = status.job();
+    return new Report.JobWait(
+        job.spec().name(),
+        names.of(job.spec().name()),
+        job.user(),
+        job.queue(),
+        Durations.seconds(status.waited().total()),
+        Collections.max(status.waited().millis().entrySet(), Map.Entry.comparingByValue())
+            .getKey());
+  }
+
+  private Report.Unfinished unfinished(JobStatus status) {
     Wait wait = status.waiting();
     return new Report.Unfinished(
         status.job().spec().name(),
+        names.of(status.job().spec().name()),
         status.state(),
         wait == null ? null : wait.reason(),
-        wait == null ? null : wait.message());
+        wait == null ? null : names.restore(wait.explanation()));
   }
 }

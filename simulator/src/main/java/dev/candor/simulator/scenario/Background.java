@@ -12,6 +12,7 @@ import dev.candor.model.text.Names;
 import dev.candor.model.text.Words;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -22,10 +23,16 @@ import java.util.TreeMap;
  * @param pastUse what queues and users had used
  * @param spending what they had spent of their budgets
  * @param attestations the users' groups, beside those of the configuration
+ * @param realNames for a history, whose jobs are named by their ids here: what each was called
  */
 public record Background(
-    long origin, List<PastUse> pastUse, List<Spending> spending, List<Attestation> attestations) {
-  public static final Background NONE = new Background(0, List.of(), List.of(), List.of());
+    long origin,
+    List<PastUse> pastUse,
+    List<Spending> spending,
+    List<Attestation> attestations,
+    Map<String, String> realNames) {
+  public static final Background NONE =
+      new Background(0, List.of(), List.of(), List.of(), Map.of());
 
   static Background read(Fields root, long from) {
     long origin = root.get("origin").map(value -> value.moment().toEpochMilli()).orElse(0L);
@@ -33,7 +40,8 @@ public record Background(
         origin,
         root.items("past_use").stream().map(use -> pastUse(use, from)).toList(),
         root.items("spent").stream().map(spent -> spending(spent, origin, from)).toList(),
-        List.of());
+        List.of(),
+        Map.of());
   }
 
   private static PastUse pastUse(Value value, long from) {

@@ -16,6 +16,7 @@ public final class Assets {
   public static final Asset STYLE =
       Asset.of(
           "css", "text/css", "base.css", "drawings.css", "pages.css", "lists.css", "narrow.css");
+  public static final Asset REPORT_STYLE = Asset.of("css", "text/css", "report.css");
   public static final Asset SCRIPT =
       Asset.of(
           "js",

@@ -35,7 +35,10 @@ final class Curve {
   List<Double> means(long end, int steps) {
     add(end, 0);
     double step = (double) end / steps;
-    return IntStream.range(0, steps).mapToObj(i -> area(i * step, (i + 1) * step) / step).toList();
+    // Rounded, or six jobs and a hair would be drawn on a scale of seven.
+    return IntStream.range(0, steps)
+        .mapToObj(i -> Math.rint(area(i * step, (i + 1) * step) / step * 1_000) / 1_000)
+        .toList();
   }
 
   private double area(double from, double to) {
