@@ -2,6 +2,7 @@
 <configuration>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
+    <filter class="dev.candor.cli.ExpectedWarning$Gate"/>
     <encoder>
       <pattern>%level %logger %msg%n</pattern>
     </encoder>

@@ -48,7 +48,12 @@ public record Cli(Path folder, Map<String, String> env, int columns, String stdi
             env,
             folder,
             Clock.systemUTC());
-    return new Result(Main.run(context, arguments), out.toString(UTF_8), err.toString(UTF_8));
+    boolean logged = ConsoleLog.isOn();
+    int code = Main.run(context, arguments);
+    if (logged) {
+      ConsoleLog.restore();
+    }
+    return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
   }
 
   /** The stdout of a command that must succeed. */

@@ -1,43 +1,55 @@
 package dev.candor.cli;
 
 import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.turbo.TurboFilter;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.filter.Filter;
 import ch.qos.logback.core.spi.FilterReply;
 import java.net.URI;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Marker;
-import org.slf4j.helpers.MessageFormatter;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Keeps one warning that a test provokes off the console. A second like it shows. */
-public final class ExpectedWarning extends TurboFilter {
+public final class ExpectedWarning {
+  private static final List<ExpectedWarning> DUE = new CopyOnWriteArrayList<>();
+
   private final String beginning;
-  private final AtomicBoolean due = new AtomicBoolean();
+
+  /** Named in warnings.xml, so that it is there again after each {@link ConsoleLog#restore}. */
+  public static final class Gate extends Filter<ILoggingEvent> {
+    @Override
+    public FilterReply decide(ILoggingEvent event) {
+      for (ExpectedWarning warning : DUE) {
+        if (event.getLevel().equals(Level.WARN)
+            && event.getFormattedMessage().startsWith(warning.beginning)
+            && warning.withdraw()) {
+          return FilterReply.DENY;
+        }
+      }
+      return FilterReply.NEUTRAL;
+    }
+  }
 
   private ExpectedWarning(String beginning) {
     this.beginning = beginning;
   }
 
+  public static ExpectedWarning of(String beginning) {
+    return new ExpectedWarning(beginning);
+  }
+
   /** That of an agent whose server is stopped. */
   public static ExpectedWarning ofLosing(URI server) {
-    ExpectedWarning warning = new ExpectedWarning("lost the server at " + server + " ");
-    ((LoggerContext) LoggerFactory.getILoggerFactory()).addTurboFilter(warning);
-    return warning;
+    return of("lost the server at " + server + " ");
   }
 
   public void expect() {
-    due.set(true);
+    if (!DUE.contains(this)) {
+      DUE.add(this);
+    }
   }
 
-  @Override
-  public FilterReply decide(
-      Marker marker, Logger logger, Level level, String format, Object[] values, Throwable cause) {
-    boolean isIt =
-        level.equals(Level.WARN)
-            && format != null
-            && MessageFormatter.basicArrayFormat(format, values).startsWith(beginning);
-    return isIt && due.getAndSet(false) ? FilterReply.DENY : FilterReply.NEUTRAL;
+  /** Whether it was still expected. */
+  public boolean withdraw() {
+    return DUE.remove(this);
   }
 }

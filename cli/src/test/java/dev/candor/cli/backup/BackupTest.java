@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
 import dev.candor.cli.Cluster;
+import dev.candor.cli.ExpectedWarning;
 import dev.candor.cli.Result;
 import dev.candor.model.job.JobState;
 import dev.candor.testkit.PrivatePostgres;
@@ -26,6 +27,8 @@ class BackupTest {
       cli.out("run", "--", "echo", "forgotten");
 
       assertThat(cli.run("restore", "monday.db").err()).contains("another server is using");
+      ExpectedWarning restored = ExpectedWarning.of("the store was restored, with 1 token");
+      restored.expect();
       cluster.restartServer(
           () -> {
             assertThat(cli.run("restore", "monday.db").err())
@@ -35,6 +38,7 @@ class BackupTest {
           });
 
       assertThat(cluster.job("1").state()).isEqualTo(JobState.SUCCEEDED);
+      assertThat(restored.withdraw()).as("the warning is still to come").isFalse();
       assertThat(ann.run("jobs").err()).contains("was restored", "candor token confirm");
       assertThat(cli.run("token", "list").err()).contains("until they are confirmed");
       cli.out("token", "confirm", "--all");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.Cli;
 import dev.candor.cli.Cluster;
+import dev.candor.cli.ConsoleLog;
 import dev.candor.cli.Result;
 import dev.candor.cli.command.Context;
 import dev.candor.cli.terminal.Output;
@@ -47,8 +48,8 @@ class JsonLogTest {
   }
 
   @AfterEach
-  void quieten() {
-    logAt(LogFlag.Detail.WARN);
+  void logAsBefore() {
+    ConsoleLog.restore();
   }
 
   private List<JsonNode> lines() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.candor.cli.CandorProcess;
 import dev.candor.cli.Cli;
+import dev.candor.cli.ExpectedWarning;
 import dev.candor.cli.Result;
 import dev.candor.client.CandorClient;
 import dev.candor.federation.router.Router;
@@ -30,6 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 abstract class Federated {
   static final String TOKEN = "the-federation's";
+
+  private static final List<ExpectedWarning> LOSSES = new ArrayList<>();
 
   @TempDir static Path folder;
   static String database;
@@ -70,6 +73,8 @@ abstract class Federated {
       client.federation().resume(site.name);
     }
     sql("DELETE FROM policies RETURNING queue");
+    LOSSES.forEach(ExpectedWarning::withdraw);
+    LOSSES.clear();
   }
 
   @AfterAll
@@ -101,6 +106,10 @@ abstract class Federated {
 
   /** Stops its server, and spares the wait for its silence to count. */
   static void lose(Site site) {
+    for (Router _ : routers) {
+      LOSSES.add(ExpectedWarning.of("cluster " + site.name + " is lost"));
+      LOSSES.getLast().expect();
+    }
     site.stop();
     await(
         "its loss",
