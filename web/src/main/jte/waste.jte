@@ -34,22 +34,22 @@
     <p class="card soft">@template.parts.doubt(visit, waste.attempts() > 0 ? "No measured job could have asked for a quarter less." : now ? "No task is running." : "No task ran in this period.")</p>
   @else
     <section id="jobs" class="card">
-      <h2>Jobs that could ask for less <small>those that waste most come first; amounts are for each task</small></h2>
+      <h2>Jobs that could ask for less <small>those that waste most come first</small></h2>
       <table>
-        <thead><tr><th>Job</th><th>Held</th><th>Used</th><th>Would do</th><th>Wasted</th></tr></thead>
+        <thead><tr><th>Job</th><th>Each task held</th><th>Used</th><th>Would do</th><th>Wasted in all</th></tr></thead>
         @for(WasteView.JobWaste job : waste.jobs().stream().limit(WastePage.ROWS).toList())
           <tr>
             <td>@template.parts.job(job.job(), job.name())<small>${job.user()} in ${job.queue()}, ${Text.count(job.attempts(), "attempt")}</small></td>
-            <td class="row stacked" data-label="held">@for(String name : WastePage.cut(job))<span>${Quantities.words(name, job.held().get(name))}</span>@endfor</td>
-            <td class="row stacked" data-label="used">@for(String name : WastePage.cut(job))<span>${Quantities.words(name, job.used().get(name))}</span>@endfor
+            <td class="row stacked" data-label="held">@for(String name : WastePage.oversized(job))<span>${Quantities.words(name, job.held().get(name))}</span>@endfor</td>
+            <td class="row stacked" data-label="used">@for(String name : WastePage.oversized(job))<span>${Quantities.words(name, job.used().get(name))}</span>@endfor
               @if(job.gpuIdleSeconds() != null && job.gpuIdleSeconds() >= 1)<small>its GPUs have been idle for ${Text.seconds(Math.floor(job.gpuIdleSeconds()))}</small>@endif
             </td>
-            <td class="row stacked" data-label="would do">@for(String name : WastePage.cut(job))<b>${Quantities.words(name, job.enough().get(name))}</b>@endfor</td>
+            <td class="row stacked" data-label="would do">@for(String name : WastePage.oversized(job))<b>${Quantities.words(name, job.enough().get(name))}</b>@endfor</td>
             <td class="row" data-label="wasted">${job.wasted().toString()}</td>
           </tr>
         @endfor
       </table>
-      <small>@if(waste.jobs().size() > WastePage.ROWS)These are the first ${WastePage.ROWS}; <code>candor waste --csv</code> has more. @endif<b>Used</b> is the most of any attempt: CPUs and GPUs on average, and memory at its peak.</small>
+      <small>@if(waste.jobs().size() > WastePage.ROWS)These are the first ${WastePage.ROWS}; <code>candor waste --csv</code> has more. @endif<b>Used</b> is the most of any attempt: CPUs and GPUs on average, and memory at its peak. A task that works in bursts would run longer on fewer CPUs, and one that has just started may need more later.</small>
     </section>
     <section id="users" class="card">
       <h2>By user</h2>

@@ -46,6 +46,7 @@
         <button type="button" data-closes autofocus>Close</button>
       @else
         @template.parts.form(visit = visit, action = address + "/retry", body = @`
+          @if(!job.dependencies().isEmpty())<p class="hint">If a job that it depends on has failed, this is refused. <code>candor retry ${job.id()} --force</code> goes without that job.</p>@endif
           @if(!whole)<label>Or just these tasks<input name="task" placeholder="such as 3,5-7" autocomplete="off"></label>@endif
           <button class="primary">Retry</button>
           <button type="button" data-closes autofocus>Leave it</button>

@@ -19,7 +19,7 @@
       !{AttemptView attempt = row.attempt(); String name = "task " + attempt.task() + (attempt.attempt() == 1 ? "" : ", attempt " + attempt.attempt());}
       <tr>
         <td class="tight">
-          <a href="${page.on(visit, attempt.task(), attempt.attempt())}">${name}</a>
+          <a href="${page.linkTo(visit, attempt.task(), attempt.attempt())}">${name}</a>
         </td>
         <td class="tight"><a href="${Link.node(attempt.node(), Link.clusterOf(job.id()))}">${Text.clip(attempt.node(), 30)}</a></td>
         <td class="row">

@@ -36,7 +36,7 @@
 @if(page.tasks().stopsBy() != null)
   <p id="stopping" class="notice wait">
     @for(var stop : page.tasks().stopping().entrySet())${Text.label(stop.getValue().words())} ${stop.getValue().size() == 1 ? "was" : "were"} told to stop (${stop.getKey().code()}). @endfor
-    Whatever still runs is killed when the grace ends, @template.parts.time(page.tasks().stopsBy()).
+    A task that ignores this is killed when its grace ends, @template.parts.time(page.tasks().stopsBy()) at the latest.
   </p>
 @endif
 @if(job.state().hasEnded())@template.jobs.failures(visit, page)@endif
@@ -67,6 +67,6 @@
 @if(!page.rows().isEmpty())
   @template.jobs.attempts(visit, page)
 @endif
-@template.jobs.followed(visit, page)
+@template.jobs.attempt(visit, page)
 @template.jobs.definition(job)
 `)

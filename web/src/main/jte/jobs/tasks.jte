@@ -1,4 +1,5 @@
 @import dev.candor.model.api.JobView
+@import dev.candor.model.job.JobState
 @import dev.candor.model.task.TaskList
 @import dev.candor.web.jobs.JobList
 @import dev.candor.web.jobs.JobPage
@@ -16,7 +17,7 @@
     <h2>Tasks <small>@template.parts.counts(JobList.tasks(job))</small></h2>
     <div class="task-map" role="group" aria-label="The tasks, by state">
       @for(TaskMap.Cell cell : map.cells())
-        @if(cell.task() != null)<a class="${cell.tone().code()}" href="${page.on(visit, cell.task(), null)}" title="${cell.words()}"></a>@else<span class="${cell.tone().code()}" role="img" title="${cell.words()}"></span>@endif
+        @if(cell.task() != null)<a class="${cell.tone().code()}" href="${page.linkTo(visit, cell.task(), null)}" title="${cell.words()}"></a>@else<span class="${cell.tone().code()}" role="img" title="${cell.words()}"></span>@endif
       @endfor
     </div>
     @if(map.tasksPerCell() > 1)<small>Each cell stands for ${Text.count(map.tasksPerCell(), "task")}, and shows a failure if any of them has one.</small>@endif
@@ -28,7 +29,7 @@
 @endif
 @if(!members.isEmpty())
   <section id="members" class="card">
-    <h2>Where its members ${page.tasks().running() == null ? "last ran" : "are"} <small>${Text.count(members.size(), "node")}</small></h2>
+    <h2>Where its members ${page.tasks().in(JobState.RUNNING).isEmpty() ? "last ran" : "are"} <small>${Text.count(members.size(), "node")}</small></h2>
     <ul class="members">
       @for(Map.Entry<String, TaskList> node : members.entrySet().stream().limit(JobPage.MEMBER_NODES).toList())
         <li><a href="${Link.node(node.getKey(), Link.clusterOf(job.id()))}">${Text.clip(node.getKey(), 60)}</a><small>${node.getValue().words()}</small></li>

@@ -270,7 +270,7 @@ public final class Inspector {
     TaskList all = live.spec().tasks();
     TaskList unstarted = live.tasks().unstarted();
     TaskList dropped = live.tasks().unsuccessful();
-    return () -> all.filter(task -> unstarted.contains(task) && !dropped.contains(task));
+    return () -> all.without(all.without(unstarted)).without(dropped);
   }
 
   public Optional<LiveState.LiveAttempt> attempt(AttemptId id) {

@@ -6,6 +6,7 @@ import dev.candor.client.JobFilter;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.history.TasksView;
 import dev.candor.model.node.NodeState;
+import dev.candor.model.task.TaskList;
 import dev.candor.model.window.WindowRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,7 @@ final class BusyScene {
       blame_nodes: false, queues: {default: {}, physics: {weight: 2, max: {gpu: 12}, budget: {hours: {cpu: 90000}, per: month}},
         urgent: {guarantee: {cpu: 24}},
         bio: {guarantee: {cpu: 16, licence: 1}, queues: {genomics: {}, imaging: {guarantee: {gpu: 2}, queues: {cryo: {}, light: {}}}}}}""";
+  private static final String AT_REST = "preemption: {rules: []}, " + QUEUES;
   private static final List<String> NAMES =
       List.of("align", "train-resnet", "fold", "sweep", "simulate", "denoise");
 
@@ -42,7 +44,7 @@ final class BusyScene {
   }
 
   private void fill() {
-    scene.configure("preemption: {after: 1s}, " + QUEUES);
+    scene.configure(AT_REST);
     List<FakeNode> nodes =
         IntStream.range(0, 12)
             .mapToObj(
@@ -72,11 +74,15 @@ final class BusyScene {
                       Scene.exit(random.nextInt(3))
                           .withUsage(new Usage(0.0, 1L << random.nextInt(24, 30), null, null))));
     }
+    jobs.stream()
+        .filter(job -> scene.job(job).tasks().total() == 12 && random.nextBoolean())
+        .forEach(job -> scene.admin.cancel(job, TaskList.parse("1-2,11")));
+    scene.configure("preemption: {after: 1s}, " + QUEUES);
     String urgent =
         scene.submit(
             "boss", "name: deadline, queue: urgent, count: 3, resources: {cpu: 8}, time_limit: 1h");
     scene.running(urgent, 2);
-    scene.configure("preemption: {rules: []}, " + QUEUES);
+    scene.configure(AT_REST);
     scene.admin.drain("n3", Duration.ofHours(2), "new fans");
     scene
         .admin

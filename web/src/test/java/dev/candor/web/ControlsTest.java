@@ -159,7 +159,7 @@ class ControlsTest extends InBrowser {
 
     admin.cancel(id);
     browser.awaitText("#verdict", "It is stopping");
-    assertThat(browser.text("#stopping")).endsWith("when the grace ends, in 4m.");
+    assertThat(browser.text("#stopping")).endsWith("when its grace ends, in 4m at the latest.");
     assertThat(browser.text("main")).doesNotContain("Cancel…");
     Files.createFile(gate);
     browser.awaitText("#state", "cancelled");

@@ -181,7 +181,9 @@ class FiguresTest extends OnScene {
             "succeeded",
             tasks.succeeded(),
             "failed",
-            tasks.failed());
+            tasks.failed(),
+            "cancelled",
+            tasks.cancelled());
     assertThat(browser.texts("#tasks .counts > span"))
         .containsExactlyInAnyOrderElementsOf(
             counts.entrySet().stream()
@@ -312,7 +314,7 @@ class FiguresTest extends OnScene {
     assertThat(browser.texts("#holders li"))
         .containsExactlyElementsOf(
             held.entrySet().stream()
-                .sorted(Comparator.comparing(user -> -part.apply(user.getValue())))
+                .sorted(Comparator.comparingDouble(user -> -part.apply(user.getValue())))
                 .limit(10)
                 .map(
                     user ->

@@ -119,7 +119,7 @@ class NodePagesTest extends OnScene {
     assertThat(browser.text(".outage")).isEqualTo("1 of 2 nodes is set aside by a window.");
     open("/nodes");
     assertThat(browser.texts(".tile"))
-        .containsExactly("n1 window w1 cpu 8 unavailable", "n2 idle cpu 8 free");
+        .containsExactly("n1 window w1 cpu 8 set aside", "n2 idle cpu 8 free");
     assertThat(browser.texts("#windows .axis")).containsExactly("0s 1h 2h 3h 4h");
     assertThat(browser.text("#windows"))
         .contains("sets n1 aside for maintenance", "sets n2 aside for ann");

@@ -8,6 +8,7 @@ import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.Inheritance;
 import dev.candor.model.task.TaskList;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ class TaskPagesTest extends OnScene {
     assertThat(browser.text("main")).doesNotContain("stopping");
     browser.click("#ask-cancel-tasks");
     browser.type(" ", Keys.ENTER);
-    browser.awaitText("#cancel-tasks .refusal", "Task");
+    browser.awaitText("#cancel-tasks .refusal", "Name the tasks");
     assertThat(browser.complaints()).singleElement().asString().contains("400");
     browser.type("3,7", Keys.ENTER);
     await("the cancel", () -> browser.titles(".task-map *").contains("task 6: running"));
@@ -43,11 +44,14 @@ class TaskPagesTest extends OnScene {
             "task 4: running",
             "task 5: running",
             "task 6: running",
-            "task 7: not run");
+            "task 7: cancelled");
 
     browser.pressAt(".failures button", 2);
     browser.awaitText("h1", "Job 2");
     assertThat(scene.job("2").taskNumbers()).hasToString("0,2");
+    open("/jobs/" + job);
+    browser.click(".failures button");
+    browser.awaitText("h1", "Job 2");
     browser.driver.navigate().back();
     scene.admin.cancel(job);
     browser.click("#ask-retry");
@@ -92,9 +96,61 @@ class TaskPagesTest extends OnScene {
         .containsExactly(
             "failed exited with code 4",
             "1 task",
-            "failed exited with code 3 (task 0, the first)",
+            "failed exited with code 3 (task 0, the first to fail)",
             "2 tasks, which wait to run again");
     assertThat(browser.text("#output h2")).contains("task 2");
+    browser.click(".task-map a.wait");
+    browser.awaitText("#output h2", "task 0");
+    await(
+        "its whole output",
+        () -> browser.holds("document.querySelector('.output').dataset.read === 'all'"));
+
+    scene.admin.cancel(job, TaskList.parse("1"));
+    open("/jobs/" + job);
+    assertThat(browser.titles(".task-map *"))
+        .containsExactly("task 0: waiting", "task 1: cancelled", "task 2: failed");
+    assertThat(browser.texts(".failures a")).containsExactly("task 2", "task 0");
+  }
+
+  @Test
+  void aTaskThatADrainEndedForGoodHasFailed() {
+    scene.join("n1", "cpu=2");
+    String job = scene.submit("ann", "count: 2, once: true");
+    scene.running(job, 1);
+    scene.admin.drain("n1", Duration.ofMillis(1));
+    await("its end", () -> scene.job(job).state().hasEnded());
+
+    open("/jobs/" + job);
+    assertThat(browser.titles(".task-map *")).containsExactly("task 0: failed", "task 1: failed");
+    assertThat(browser.text("#failures")).contains("drained", "2 tasks");
+  }
+
+  @Test
+  void aTaskPastItsTimeLimitIsStopping() {
+    scene.join("n1", "cpu=1");
+    open("/jobs/" + scene.submit("ann", "time_limit: 1s, grace: 10m"));
+
+    browser.awaitText("#stopping", "Task 0 was told to stop (timed_out)");
+    assertThat(browser.text("#stopping")).endsWith("in 9m at the latest.");
+  }
+
+  @Test
+  void anOpenPageStaysOnItsAttemptAndAWrongOneIsExplained() {
+    scene.join("n1", "cpu=2");
+    String job = scene.submit("ann", "count: 2");
+    scene.running(job, 1);
+    open("/jobs/" + job);
+    scene.end(job, 1, Scene.exit(3));
+    browser.awaitText("#failures", "code 3");
+    assertThat(browser.texts(":is(#over-time, #output) h2 small"))
+        .containsExactly("task 0, attempt 1", "task 0, attempt 1");
+
+    Map.of("task=0&attempt=9", "has no attempt 9", "task=99", "has no task 99", "task=x", "Task: ")
+        .forEach(
+            (query, words) -> {
+              open("/jobs/" + job + "?" + query);
+              assertThat(browser.text("#no-attempt")).contains(words);
+            });
   }
 
   @Test
@@ -106,8 +162,9 @@ class TaskPagesTest extends OnScene {
 
     open("/jobs/" + job + "?task=0");
     assertThat(browser.titles(".task-map *"))
-        .hasSize(1_000)
-        .startsWith("tasks 0-99: 100 running", "tasks 100-199: 1 failed, 40 running, 59 waiting");
+        .hasSize(200)
+        .startsWith(
+            "tasks 0-499: 1 failed, 140 running, 359 waiting", "tasks 500-999: 500 waiting");
     browser.click(".task-map .bad");
     browser.awaitText("#output h2", "task 137");
   }
@@ -140,6 +197,7 @@ class TaskPagesTest extends OnScene {
     scene.end(job, 2, Scene.exit(3));
     await("its end", () -> scene.job(job).state().hasEnded());
     open("/jobs/" + job);
+    assertThat(browser.titles(".task-map .bad")).hasSize(4);
     assertThat(browser.texts(".failures a")).containsExactly("task 2");
     assertThat(browser.text("#output h2")).contains("task 2");
     assertThat(browser.text("#members h2")).startsWith("Where its members last ran");
@@ -156,9 +214,9 @@ class TaskPagesTest extends OnScene {
     browser.awaitText("#over-time", "gpu");
     assertThat(browser.texts("#over-time h3"))
         .containsExactly(
-            "cpu up to 0 of 8 asked",
-            "memory up to 1 GiB of 16 GiB asked",
-            "gpu up to 0 of 4 asked");
+            "cpu at most 0 used, 8 asked",
+            "memory at most 1 GiB used, 16 GiB asked",
+            "gpu at most 0 used, 4 asked");
     assertThat(browser.texts("#use p")).contains("gpu 0 on average 0% of 4 asked");
     assertThat(browser.texts("#output")).isEmpty();
 
@@ -177,7 +235,7 @@ class TaskPagesTest extends OnScene {
         0,
         Scene.exit(0).withUsage(new Usage(0.0, 2L << 30, null, null).withGpus(0.0, 0L, 99.0)));
     open("/jobs/" + job);
-    assertThat(browser.texts("#over-time h3")).contains("memory up to 2 GiB of 16 GiB asked");
+    assertThat(browser.texts("#over-time h3")).contains("memory at most 2 GiB used, 16 GiB asked");
   }
 
   @Test

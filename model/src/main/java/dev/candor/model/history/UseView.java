@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param resources what it holds
  * @param intervals from its start on, with no gaps
  */
-public record UseView(int task, int attempt, Resources resources, List<Interval> intervals) {
+public record UseView(
+    int task, int attempt, boolean running, Resources resources, List<Interval> intervals) {
   /**
    * A part of its run, in seconds since its start. Null means not measured.
    *
@@ -29,7 +30,7 @@ public record UseView(int task, int attempt, Resources resources, List<Interval>
       @Nullable Double gpu) {}
 
   /** From samples in order of age. */
-  public static UseView of(Attempt attempt, List<UseSample> samples) {
+  public static UseView of(Attempt attempt, boolean running, List<UseSample> samples) {
     List<Interval> intervals = new ArrayList<>();
     UseSample before = new UseSample(0, 0.0, null, 0.0);
     for (UseSample sample : samples) {
@@ -45,7 +46,8 @@ public record UseView(int task, int attempt, Resources resources, List<Interval>
         before = sample;
       }
     }
-    return new UseView(attempt.id().task(), attempt.id().number(), attempt.resources(), intervals);
+    return new UseView(
+        attempt.id().task(), attempt.id().number(), running, attempt.resources(), intervals);
   }
 
   private static @Nullable Double rate(

@@ -83,7 +83,7 @@ public record Node(
   }
 
   /** Its last change, and why it is down if that change does not say. */
-  public String standing() {
+  public String summary() {
     return downCause == null ? message : message + "; it is still down: " + downCause;
   }
 

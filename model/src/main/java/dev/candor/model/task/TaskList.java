@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,6 +207,29 @@ public final class TaskList {
 
   public TaskList filter(IntPredicate wanted) {
     return of(numbers().filter(wanted));
+  }
+
+  /** Those that are not among the others. Without steps, its cost is that of the runs alone. */
+  public TaskList without(TaskList others) {
+    if (Stream.concat(runs.stream(), others.runs.stream()).anyMatch(run -> run.step() > 1)) {
+      return filter(task -> !others.contains(task));
+    }
+    List<Run> left = new ArrayList<>();
+    for (Run run : runs) {
+      int from = run.first();
+      for (int at = Math.max(0, floor(others.firsts, from));
+          at < others.runs.size() && others.firsts[at] <= run.last();
+          at++) {
+        if (others.firsts[at] > from) {
+          left.add(new Run(from, others.firsts[at] - 1));
+        }
+        from = Math.max(from, others.runs.get(at).last() + 1);
+      }
+      if (from <= run.last()) {
+        left.add(new Run(from, run.last()));
+      }
+    }
+    return new TaskList(left);
   }
 
   private static int floor(int[] ascending, int value) {

@@ -68,4 +68,19 @@ class TaskListTest {
     }
     return TaskList.parse(String.join(",", runs));
   }
+
+  @Test
+  void withoutAgreesWithAFilter() {
+    Random random = new Random(1);
+    for (int round = 0; round < 500; round++) {
+      int odds = 2 + round % 5;
+      TaskList own =
+          round % 7 == 0
+              ? TaskList.parse("0-30:3")
+              : TaskList.of(IntStream.range(0, 30).filter(_ -> random.nextInt(odds) > 0));
+      TaskList others =
+          TaskList.of(IntStream.range(0, 30).filter(_ -> random.nextInt(5) < odds - 2));
+      assertThat(own.without(others)).isEqualTo(own.filter(task -> !others.contains(task)));
+    }
+  }
 }

@@ -100,7 +100,7 @@ public record NodeFacts(
         name(),
         node.state(),
         Instant.ofEpochMilli(node.changedAt()),
-        node.standing(),
+        node.summary(),
         node.spec().address(),
         node.spec().labels(),
         pool,

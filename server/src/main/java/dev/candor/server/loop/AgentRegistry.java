@@ -171,9 +171,11 @@ final class AgentRegistry {
     due.add(session);
     scheduler.nodeFault(
         node, session.greeting().isOutdated() ? Node.OUTDATED : report.fault(), now);
-    report.running().forEach(running -> attempts.running(node, running, now));
+    // An agent measures use at each heartbeat, and reports only what has changed.
+    long quietUntil = Math.min(session.reported(now), now - heartbeats.heartbeat());
+    report.running().forEach(running -> attempts.running(node, running, quietUntil, now));
     for (AgentMessage.Ended ended : report.ended()) {
-      attempts.ended(node, ended, now);
+      attempts.ended(node, ended, quietUntil, now);
       if (ended.silent()) {
         session.confirm(ended.id());
       }

@@ -129,6 +129,12 @@ public final class Commands {
     return (cluster, _) -> _ -> cluster.agents().attempts().usage(attempts);
   }
 
+  /** When each of the job's running tasks that is past its time limit reached that. */
+  public static Command<Map<Integer, Long>> overdue(long job) {
+    return (cluster, now) ->
+        _ -> cluster.agents().attempts().overdue(cluster.scheduler().inspect(now), job, now);
+  }
+
   public static Command<Map<Long, List<UseSample>>> useSamples(AttemptId attempt) {
     return (cluster, now) -> _ -> cluster.agents().attempts().samples(attempt, now);
   }

@@ -7,16 +7,20 @@ import dev.candor.model.attempt.AttemptId;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.attempt.UseSample;
 import dev.candor.model.event.Event;
+import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.state.LiveState;
+import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
 import dev.candor.store.Write;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -43,6 +47,12 @@ final class LiveAttempts {
     Known(Attempt attempt, OnDisconnect onDisconnect) {
       this.attempt = attempt;
       this.onDisconnect = onDisconnect;
+    }
+
+    void unchangedUntil(long moment) {
+      if (recorder != null) {
+        recorder.unchangedUntil(moment - attempt.startedAt(), usage);
+      }
     }
   }
 
@@ -89,9 +99,11 @@ final class LiveAttempts {
     writes.accept(new Write.Freed(id, now));
   }
 
-  void running(String node, AgentMessage.Running running, long now) {
+  /** The node had reported every change up to {@code quietUntil}. */
+  void running(String node, AgentMessage.Running running, long quietUntil, long now) {
     Known known = on(node, running.id());
     if (known != null) {
+      known.unchangedUntil(quietUntil);
       sample(known, plausible(running.usage()), now);
       if (known.recorder != null
           && known.recorder.takeTurnToSave(now - known.attempt.startedAt())) {
@@ -106,9 +118,10 @@ final class LiveAttempts {
     }
   }
 
-  void ended(String node, AgentMessage.Ended ended, long now) {
+  void ended(String node, AgentMessage.Ended ended, long quietUntil, long now) {
     Known known = on(node, ended.id());
     if (known != null) {
+      known.unchangedUntil(Math.min(quietUntil, now - ended.ageMillis()));
       note(known, ended.workdir(), ended.checkpointAgeMillis(), now);
       if (ended.silent()) {
         writes.accept(new Write.Silent(ended.id()));
@@ -182,6 +195,26 @@ final class LiveAttempts {
 
   private static @Nullable Double plausible(@Nullable Double seconds) {
     return seconds != null && seconds >= 0 && seconds <= MOST_SECONDS ? seconds : null;
+  }
+
+  /** A pause does not count against a time limit. */
+  Map<Integer, Long> overdue(Inspector inspector, long job, long now) {
+    Map<Integer, Long> reached = new HashMap<>();
+    for (Attempt attempt :
+        inspector.attemptOf(job, null).isEmpty()
+            ? List.<Attempt>of()
+            : inspector.running(job, null)) {
+      Duration limit = inspector.groupOf(attempt.id()).map(GroupSpec::timeLimit).orElse(null);
+      Known known = attempts.get(attempt.id());
+      if (limit != null && known != null) {
+        double paused = Objects.requireNonNullElse(known.usage.pausedSeconds(), 0.0);
+        long at = attempt.startedAt() + limit.toMillis() + Math.round(1_000 * paused);
+        if (at <= now) {
+          reached.put(attempt.id().task(), at);
+        }
+      }
+    }
+    return reached;
   }
 
   Map<AttemptId, Usage> usage() {

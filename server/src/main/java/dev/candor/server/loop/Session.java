@@ -49,6 +49,7 @@ final class Session {
 
   private long sequence;
   private long heard;
+  private long reportedAt;
 
   Session(String cluster, long epoch, AgentHello greeting, AgentLink link) {
     this.cluster = cluster;
@@ -198,5 +199,12 @@ final class Session {
 
   private static long size(Collection<String> words) {
     return words.stream().mapToLong(String::length).sum();
+  }
+
+  /** Notes a report, and returns when the one before it came on this connection, or 0. */
+  long reported(long now) {
+    long before = reportedAt;
+    reportedAt = now;
+    return before;
   }
 }

@@ -58,17 +58,27 @@ final class UseRecorder {
                 && !Objects.equals(before.peakMemoryBytes(), usage.peakMemoryBytes())
             ? usage.peakMemoryBytes()
             : null;
+    // Of the time before this server's first report, only the totals of CPUs and GPUs are known.
     Long memory =
-        Stream.of(before.memoryBytes(), usage.memoryBytes(), peak)
-            .filter(Objects::nonNull)
-            .max(Long::compare)
-            .orElse(null);
+        !fromStart && count() == 0
+            ? null
+            : Stream.of(before.memoryBytes(), usage.memoryBytes(), peak)
+                .filter(Objects::nonNull)
+                .max(Long::compare)
+                .orElse(null);
     add(new UseSample(age, usage.cpuSeconds(), memory, usage.gpuSeconds()));
     if (count() > MOST_SAMPLES) {
       List<UseSample> all = samples();
       step = Math.max(2 * step, 2 * (age - firstAge) / MOST_SAMPLES);
       parts = new double[0];
       all.forEach(this::add);
+    }
+  }
+
+  /** Its last report still held at this age, so what the next one brings is no older than that. */
+  void unchangedUntil(long age, Usage reported) {
+    if (age - get(count() - 1).ageMillis() >= FIRST_STEP) {
+      add(age, reported, reported);
     }
   }
 
@@ -104,9 +114,7 @@ final class UseRecorder {
     return samples;
   }
 
-  /**
-   * Whether to store it now. A restart then loses the detail of an eighth of a long run at most.
-   */
+  /** Whether to store it now. A restart loses the detail of what came after that. */
   boolean takeTurnToSave(long age) {
     boolean due = age - savedAt >= Math.max(SHORTEST_BETWEEN_SAVES, age / 8);
     savedAt = due ? age : savedAt;

@@ -6,6 +6,7 @@ import dev.candor.model.attempt.Usage;
 import dev.candor.model.attempt.UseSample;
 import dev.candor.model.history.UseView;
 import dev.candor.model.job.Job;
+import dev.candor.model.job.JobStatus;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.task.WaitingTasks;
 import dev.candor.model.text.Message;
@@ -37,8 +38,10 @@ record TaskRoutes(Services services, JobLookup jobs) {
   }
 
   private void tasks(Call call) {
-    Job job = job(call);
-    TasksReport report = new TasksReport(job.spec().options(), waitingTasks(job));
+    JobStatus status = jobs.status(JobLookup.id(call));
+    Job job = status.job();
+    TasksReport report =
+        new TasksReport(status, waitingTasks(job), services.loop().ask(Commands.overdue(job.id())));
     services.store().latestAttempts(job.id(), report::add);
     call.reply(
         report.view(
@@ -61,7 +64,10 @@ record TaskRoutes(Services services, JobLookup jobs) {
         new TreeMap<>(services.store().useSamples(stored.attempt().id()));
     parts.putAll(live);
     call.reply(
-        UseView.of(stored.attempt(), parts.values().stream().flatMap(List::stream).toList()));
+        UseView.of(
+            stored.attempt(),
+            stored.endedAt() == null,
+            parts.values().stream().flatMap(List::stream).toList()));
   }
 
   private Job job(Call call) {

@@ -3,7 +3,10 @@ package dev.candor.server.usage;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.TasksView;
-import dev.candor.model.job.JobOptions;
+import dev.candor.model.job.JobSpec;
+import dev.candor.model.job.JobState;
+import dev.candor.model.job.JobStatus;
+import dev.candor.model.job.TaskCounts;
 import dev.candor.model.task.TaskList;
 import dev.candor.store.LatestAttempt;
 import java.time.Instant;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the tasks of a job by their latest attempts, which it takes in order of task. */
@@ -38,44 +42,47 @@ public final class TasksReport {
     }
   }
 
-  private final JobOptions options;
+  private final JobSpec spec;
+  private final TaskCounts counts;
   private final TaskList waiting;
-  private final IntStream.Builder running = IntStream.builder();
+  private final Map<Integer, Long> overdue;
+  private final IntStream.Builder started = IntStream.builder();
+  private final Map<JobState, IntStream.Builder> states = new EnumMap<>(JobState.class);
   private final Map<Termination, IntStream.Builder> stopping = new EnumMap<>(Termination.class);
-  private final Map<Termination, IntStream.Builder> ended = new EnumMap<>(Termination.class);
   private final Map<Kind, Alike> failures = new LinkedHashMap<>();
   private final Map<String, IntStream.Builder> members = new LinkedHashMap<>();
   private long lastStop;
 
-  /** Some of the waiting tasks may have started since they were listed. */
-  public TasksReport(JobOptions options, TaskList waiting) {
-    this.options = options;
+  /**
+   * Takes what the scheduler knows.
+   *
+   * @param waiting some may have started since they were listed
+   * @param overdue when each running task that is past its time limit reached that
+   */
+  public TasksReport(JobStatus status, TaskList waiting, Map<Integer, Long> overdue) {
+    this.spec = status.job().spec();
+    this.counts = status.tasks();
     this.waiting = waiting;
+    this.overdue = overdue;
   }
 
   public void add(LatestAttempt attempt) {
     int task = attempt.task();
     LatestAttempt.End end = attempt.end();
-    if (options.gang()) {
+    JobState state = end == null ? JobState.RUNNING : stateAfter(attempt, end.termination());
+    started.add(task);
+    states.computeIfAbsent(state, _ -> IntStream.builder()).add(task);
+    if (spec.options().gang()) {
       members.computeIfAbsent(attempt.node(), _ -> IntStream.builder()).add(task);
     }
     if (end == null) {
-      running.add(task);
-      LatestAttempt.Order stop = attempt.stop();
-      if (stop != null) {
-        stopping.computeIfAbsent(stop.termination(), _ -> IntStream.builder()).add(task);
-        lastStop = Math.max(lastStop, stop.at());
-      }
-      return;
-    }
-    boolean waits = waiting.contains(task);
-    if (!waits) {
-      ended.computeIfAbsent(end.termination(), _ -> IntStream.builder()).add(task);
-    }
-    if (end.termination().isFailure()) {
+      addStop(attempt);
+    } else if (state == JobState.FAILED
+        ? end.termination() != Termination.GANG_MEMBER_FAILED
+        : state == JobState.WAITING && end.termination().isFailure()) {
       Alike alike =
           failures.computeIfAbsent(
-              new Kind(end.termination(), end.exitCode(), end.signal(), waits),
+              new Kind(end.termination(), end.exitCode(), end.signal(), state == JobState.WAITING),
               _ -> new Alike(attempt));
       alike.tasks.add(task);
       alike.nodes.add(attempt.node());
@@ -86,16 +93,63 @@ public final class TasksReport {
     }
   }
 
+  /** The node enforces a time limit by itself, so no order tells of that. The first cause wins. */
+  private void addStop(LatestAttempt attempt) {
+    LatestAttempt.Order stop = attempt.stop();
+    Long limitAt = overdue.get(attempt.task());
+    if (limitAt != null && (stop == null || limitAt < stop.at())) {
+      stop = new LatestAttempt.Order(limitAt, Termination.TIMED_OUT);
+    }
+    if (stop != null) {
+      stopping.computeIfAbsent(stop.termination(), _ -> IntStream.builder()).add(attempt.task());
+      lastStop = Math.max(lastStop, stop.at());
+    }
+  }
+
+  /**
+   * The scheduler keeps only how many tasks failed and how many were cancelled. Where there are
+   * both, one has failed if its last attempt left it no way to run again.
+   */
+  private JobState stateAfter(LatestAttempt attempt, Termination end) {
+    if (waiting.contains(attempt.task())) {
+      return JobState.WAITING;
+    }
+    if (end == Termination.SUCCEEDED) {
+      return JobState.SUCCEEDED;
+    }
+    if (end == Termination.CANCELLED) {
+      return JobState.CANCELLED;
+    }
+    boolean failed =
+        (counts.failed() > 0) != (counts.cancelled() > 0)
+            ? counts.failed() > 0
+            : spec.options().once()
+                || (end.isFailure() && attempt.number() > retries(attempt.task()));
+    return failed ? JobState.FAILED : JobState.CANCELLED;
+  }
+
+  private int retries(int task) {
+    return spec.application() != null ? 0 : spec.groups().get(spec.groupIndex(task)).retries();
+  }
+
   /** To be called once. */
   public TasksView view(Function<LatestAttempt, AttemptView> whole) {
-    TaskList runs = TaskList.of(running.build());
-
+    TaskList begun = TaskList.of(started.build());
+    Map<JobState, TaskList> byState = lists(states);
+    boolean pods = spec.application() != null;
+    TaskList unbegun = (pods ? TaskList.ofCount(counts.total()) : spec.tasks()).without(begun);
+    // The scheduler does not list the pods that wait.
+    TaskList dropped = pods && counts.waiting() > 0 ? TaskList.NONE : unbegun.without(waiting);
+    include(byState, JobState.WAITING, unbegun.without(dropped));
+    include(
+        byState,
+        counts.failed() > 0 && counts.cancelled() == 0 ? JobState.FAILED : JobState.CANCELLED,
+        dropped);
     return new TasksView(
-        unlessEmpty(waiting.filter(task -> !runs.contains(task))),
-        unlessEmpty(runs),
-        lists(ended),
+        byState,
+        begun.isEmpty() ? null : begun,
         lists(stopping),
-        stopping.isEmpty() ? null : Instant.ofEpochMilli(lastStop).plus(options.grace()),
+        stopping.isEmpty() ? null : Instant.ofEpochMilli(lastStop).plus(spec.options().grace()),
         failures.entrySet().stream()
             .map(each -> failure(each.getKey(), each.getValue(), whole))
             .sorted(
@@ -103,6 +157,16 @@ public final class TasksReport {
                     .thenComparingInt(failure -> -failure.tasks().size()))
             .toList(),
         lists(members));
+  }
+
+  private static void include(Map<JobState, TaskList> states, JobState state, TaskList tasks) {
+    if (!tasks.isEmpty()) {
+      states.merge(
+          state,
+          tasks,
+          (some, more) ->
+              TaskList.ofRuns(Stream.concat(some.runs().stream(), more.runs().stream()).toList()));
+    }
   }
 
   private static TasksView.Failure failure(
@@ -119,9 +183,5 @@ public final class TasksReport {
     Map<K, TaskList> lists = new LinkedHashMap<>();
     tasks.forEach((key, numbers) -> lists.put(key, TaskList.of(numbers.build())));
     return lists;
-  }
-
-  private static @Nullable TaskList unlessEmpty(TaskList tasks) {
-    return tasks.isEmpty() ? null : tasks;
   }
 }

@@ -592,15 +592,16 @@ descriptions:
     topology: 'For a gang: {within: LABEL}, or {prefer: LABEL, wait: DURATION}.'
   WaitingTasks: {.: Which tasks of a job wait., tasks: 'A list such as 3,5-7, or null if none does.'}
   Tasks:
-    .: Where each task of a job stands, in lists such as 3,5-7. An empty list is null. A task that has never run and does not wait
-      is in none.
-    ended: By how their latest attempt did.
+    .: Where each task of a job stands, in lists such as 3,5-7.
+    states: Every task is in one, and a state that has none is left out.
+    started: Those that have had an attempt; null if none has.
     stopping: Those of the running ones that were told to stop, by why.
     stops_by: When the grace of the last of those is over.
-    failures: Of tasks' latest attempts. Those of waiting tasks come last, and otherwise the commonest first.
+    failures: The latest attempts of the tasks that have failed, the commonest first, and then those of tasks that wait to run again
+      after a failure.
     members: Of a gang, by the node of their latest attempt. Empty for any other job.
   TaskFailure:
-    .: Tasks whose latest attempts failed with the same termination, exit code and signal.
+    .: Tasks whose latest attempts ended with the same termination, exit code and signal.
     waiting: Whether they wait to run again.
     nodes: The first few on which they failed, out of node_count.
     example: The attempt that ended first.

@@ -1,6 +1,7 @@
 package dev.candor.server.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.candor.model.attempt.Attempt;
@@ -33,7 +34,7 @@ class UseRecorderTest {
       saves += recorder.takeTurnToSave(age) ? 1 : 0;
     }
 
-    List<UseView.Interval> intervals = UseView.of(ATTEMPT, recorder.samples()).intervals();
+    List<UseView.Interval> intervals = UseView.of(ATTEMPT, true, recorder.samples()).intervals();
     assertThat(intervals)
         .hasSizeBetween(UseRecorder.MOST_SAMPLES / 3, UseRecorder.MOST_SAMPLES)
         .allMatch(part -> part.toSeconds() - part.fromSeconds() < 4 * 3_600);
@@ -56,24 +57,24 @@ class UseRecorderTest {
   @Test
   void aTaskOfWhichNothingIsReportedIsIdleAndALaterBurstIsNotSpreadOverThat() {
     report(5_000, 5, 100, 100);
-    assertThat(UseView.of(ATTEMPT, recorder.samplesUpTo(9_000, last)).intervals()).hasSize(1);
-    assertThat(UseView.of(ATTEMPT, recorder.samplesUpTo(HOUR, last)).intervals().getLast())
+    assertThat(UseView.of(ATTEMPT, true, recorder.samplesUpTo(9_000, last)).intervals()).hasSize(1);
+    assertThat(UseView.of(ATTEMPT, true, recorder.samplesUpTo(HOUR, last)).intervals().getLast())
         .isEqualTo(new UseView.Interval(5, 3_600, 0.0, 100L, null));
 
-    report(HOUR, 6, 100, 100);
-    report(HOUR + 5_000, 26, 100, 100);
-    assertThat(UseView.of(ATTEMPT, recorder.samples()).intervals())
-        .extracting(UseView.Interval::cpu)
-        .containsExactly(1.0, 0.0, 4.0);
+    recorder.unchangedUntil(HOUR, last);
+    report(HOUR + 5_000, 25, 900, 900);
+    assertThat(UseView.of(ATTEMPT, true, recorder.samples()).intervals())
+        .extracting(UseView.Interval::cpu, UseView.Interval::memory)
+        .containsExactly(tuple(1.0, 100L), tuple(0.0, 100L), tuple(4.0, 900L));
   }
 
   @Test
-  void aPeakFromBeforeARestartIsNotTakenForAPresentOne() {
+  void theMemoryOfTheTimeBeforeARestartIsUnknown() {
     UseRecorder later = new UseRecorder(HOUR, false);
     later.add(HOUR, Usage.UNMEASURED, new Usage(1.0, 900L, 100L, null));
     report(500, 1, 100, 900);
 
-    assertThat(later.samples().getFirst().memoryBytes()).isEqualTo(100);
+    assertThat(later.samples().getFirst().memoryBytes()).isNull();
     assertThat(recorder.samples().getFirst().memoryBytes()).isEqualTo(900);
   }
 }

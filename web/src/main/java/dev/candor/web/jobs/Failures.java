@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** The words for what went wrong with a job's tasks. */
 public final class Failures {
-  public static final int MOST = 8;
+  public static final int MOST_GROUPS = 8;
   public static final int MOST_NAMED = 12;
 
   /** A longer list of tasks would not fit in an address. */
@@ -29,7 +29,7 @@ public final class Failures {
       return Badge.of(example.termination()).words();
     }
     return Text.clip(message, 500)
-        + (failure.tasks().size() == 1 ? "" : " (task " + example.task() + ", the first)");
+        + (failure.tasks().size() == 1 ? "" : " (task " + example.task() + ", the first to fail)");
   }
 
   /** "n1, n2 and 3 more nodes". */

@@ -1,10 +1,10 @@
 package dev.candor.web.jobs;
 
 import dev.candor.model.api.JobView;
+import dev.candor.server.http.ApiFailure;
 import dev.candor.web.visit.Api;
 import dev.candor.web.visit.Visit;
 import dev.candor.web.words.Link;
-import java.util.Objects;
 
 /** What the buttons of a job's page do. */
 public final class JobActions {
@@ -16,15 +16,12 @@ public final class JobActions {
     visit.goBack(Link.job(id));
   }
 
-  /** An empty list is passed on, and refused, since with none the whole job would be cancelled. */
   public static void cancelTasks(Visit visit, String id) {
-    visit
-        .api()
-        .run(
-            "POST /v1/jobs/{id}/cancel",
-            id,
-            Link.to("").with("task", Objects.toString(visit.field("task"), "")),
-            "");
+    String tasks = visit.field("task");
+    if (tasks == null) {
+      throw new ApiFailure(400, "name the tasks to cancel, such as 3,5-7");
+    }
+    visit.api().run("POST /v1/jobs/{id}/cancel", id, Link.to("").with("task", tasks), "");
     visit.goBack(Link.job(id));
   }
 

@@ -8,6 +8,7 @@ import dev.candor.model.api.Page;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.history.TasksView;
 import dev.candor.model.history.UseView;
+import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitReason;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.text.Words;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A job, but for what {@link WhyPanel} adds.
  *
  * @param next the cursor of more attempts
- * @param followed the attempt whose use is shown, and its output if the visitor may read that
+ * @param shown the attempt whose use is shown, and its output if the visitor may read that
  */
 public record JobPage(
     JobView job,
@@ -40,7 +41,8 @@ public record JobPage(
     List<Row> rows,
     @Nullable String next,
     List<Use> uses,
-    @Nullable UseCharts followed) {
+    @Nullable ShownAttempt shown,
+    @Nullable String whyNotShown) {
   public static final int GROUPS = 8;
   public static final int MEMBER_NODES = 64;
 
@@ -66,6 +68,18 @@ public record JobPage(
             job.submittedAt().toEpochMilli(),
             attempts.next() == null ? Math.max(end, end(job.endedAt())) : end);
     TasksView tasks = visit.api().get("/v1/jobs/{id}/tasks", id, Link.to(""), TasksView.class);
+    ShownAttempt shown = null;
+    String whyNotShown = null;
+    try {
+      if (!attempts.items().isEmpty()) {
+        shown = shown(visit, id, usualTask(tasks, attempts.items().getFirst()));
+      }
+    } catch (ApiFailure failure) {
+      if (failure.problem().status() != 400 && failure.problem().status() != 404) {
+        throw failure;
+      }
+      whyNotShown = failure.problem().detail();
+    }
     return new JobPage(
         job,
         tasks,
@@ -73,9 +87,8 @@ public record JobPage(
         rows(job, attempts.items(), timeline),
         attempts.next(),
         Use.of(attempts.items()),
-        attempts.items().isEmpty()
-            ? null
-            : follow(visit, id, usualTask(tasks, attempts.items().getFirst())));
+        shown,
+        whyNotShown);
   }
 
   static long end(@Nullable Instant endedAt) {
@@ -110,21 +123,14 @@ public record JobPage(
   }
 
   /** The attempt that the address names, or else its task's latest. */
-  private static @Nullable UseCharts follow(Visit visit, String id, int usualTask) {
+  private static ShownAttempt shown(Visit visit, String id, int usualTask) {
     Link which =
         visit
             .passing("attempt")
             .with(
                 "task",
                 Objects.requireNonNullElse(visit.parameter("task"), Integer.toString(usualTask)));
-    try {
-      return UseCharts.of(visit.api().get("/v1/jobs/{id}/use", id, which, UseView.class));
-    } catch (ApiFailure failure) {
-      if (failure.problem().status() != 404) {
-        throw failure;
-      }
-      return null;
-    }
+    return ShownAttempt.of(visit.api().get("/v1/jobs/{id}/use", id, which, UseView.class));
   }
 
   /** The commonest failure, or else one that runs, or else the first. */
@@ -132,8 +138,8 @@ public record JobPage(
     if (!tasks.failures().isEmpty()) {
       return tasks.failures().getFirst().example().task();
     }
-    TaskList running = tasks.running();
-    return running == null ? first.task() : running.get(0);
+    TaskList running = tasks.in(JobState.RUNNING);
+    return running.isEmpty() ? first.task() : running.get(0);
   }
 
   public TaskMap map() {
@@ -141,18 +147,12 @@ public record JobPage(
   }
 
   public String output(String stream) {
-    UseCharts attempt = requireNonNull(followed);
+    ShownAttempt attempt = requireNonNull(shown);
     return Link.to(Link.job(job.id()) + "/output")
         .with("task", attempt.task())
         .with("attempt", attempt.attempt())
         .with("stream", stream)
         .toString();
-  }
-
-  /** Whether the followed attempt is known to have ended, so that it writes no more. */
-  public boolean followedHasEnded() {
-    int task = requireNonNull(followed).task();
-    return tasks.ended().values().stream().anyMatch(ended -> ended.contains(task));
   }
 
   /** Whether some of its tasks can be cancelled while the others go on. */
@@ -187,13 +187,12 @@ public record JobPage(
 
   /** All that is left of it are cancelled tasks that use their grace. */
   public boolean isStopping() {
-    return tasks.waiting() == null
-        && tasks.running() != null
-        && Objects.equals(tasks.running(), tasks.stopping().get(Termination.CANCELLED));
+    return tasks.in(JobState.WAITING).isEmpty()
+        && tasks.in(JobState.RUNNING).equals(tasks.stopping().get(Termination.CANCELLED));
   }
 
   /** This page, open on that attempt of the task, or with null on its latest. */
-  public String on(Visit visit, int task, @Nullable Integer attempt) {
+  public String linkTo(Visit visit, int task, @Nullable Integer attempt) {
     return visit.here().with("task", task).with("attempt", attempt)
         + (visit.owns(job) ? "#output" : "#over-time");
   }

@@ -74,7 +74,7 @@ public record Block(
       if (height > 0) {
         held.append(column(x, top + HEIGHT, -height));
       }
-      if (!NodeRoom.takesWork(node)) {
+      if (!NodeRoom.isOpenToAll(node)) {
         unavailable.append(column(x, top, HEIGHT - height));
         marks
             .append('M')

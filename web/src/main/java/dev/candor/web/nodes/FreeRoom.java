@@ -21,8 +21,10 @@ public record FreeRoom(String resource, Breakdown parts, long free, long largest
     RESERVED(new Badge("reserved", Tone.KEPT, "Free, but kept for a waiting job")),
     SCATTERED(new Badge("scattered", Tone.SCATTERED, "Free, on nodes that run other tasks")),
     IDLE(new Badge("idle", Tone.GOOD, "Free, on nodes that run nothing")),
-    UNAVAILABLE(
-        new Badge("unavailable", Tone.QUIET, "On nodes that are down, draining or set aside"));
+    SET_ASIDE(
+        new Badge(
+            "set aside", Tone.MOVED, "In an open window, and so only for the users that it names")),
+    UNAVAILABLE(new Badge("unavailable", Tone.QUIET, "On nodes that are down or draining"));
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of strings and a constant.
     private final Badge badge;
@@ -42,6 +44,7 @@ public record FreeRoom(String resource, Breakdown parts, long free, long largest
       amounts.merge(Kind.RESERVED, (double) room.reserved(), Double::sum);
       amounts.merge(
           node.running() > 0 ? Kind.SCATTERED : Kind.IDLE, (double) room.free(), Double::sum);
+      amounts.merge(Kind.SET_ASIDE, (double) room.setAside(), Double::sum);
       amounts.merge(Kind.UNAVAILABLE, (double) room.unavailable(), Double::sum);
       open.accept(room.free());
     }

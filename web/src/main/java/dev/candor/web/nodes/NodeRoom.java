@@ -11,25 +11,29 @@ import java.util.List;
  *
  * @param reserved for a waiting job
  * @param free to be had by any task
+ * @param setAside by an open window, for the users that it names, if any
  * @param unavailable since the node takes no work
  */
-public record NodeRoom(Meter meter, long reserved, long free, long unavailable) {
+public record NodeRoom(Meter meter, long reserved, long free, long setAside, long unavailable) {
   static NodeRoom of(NodeView node, String resource) {
     Meter meter = new Meter(resource, node.used().get(resource), node.resources().get(resource));
-    if (!takesWork(node)) {
-      return new NodeRoom(meter, 0, 0, meter.free());
+    if (node.state() != NodeState.UP) {
+      return new NodeRoom(meter, 0, 0, 0, meter.free());
+    }
+    if (node.window() != null) {
+      return new NodeRoom(meter, 0, 0, meter.free(), 0);
     }
     NodeView.Reserved reservation = node.reserved();
     long reserved =
         reservation == null ? 0 : Math.min(meter.free(), reservation.resources().get(resource));
-    return new NodeRoom(meter, reserved, meter.free() - reserved, 0);
+    return new NodeRoom(meter, reserved, meter.free() - reserved, 0, 0);
   }
 
   public static List<NodeRoom> leading(NodeView node, int most) {
     return Text.leading(node.resources(), most).stream().map(name -> of(node, name)).toList();
   }
 
-  static boolean takesWork(NodeView node) {
+  static boolean isOpenToAll(NodeView node) {
     return node.state() == NodeState.UP && node.window() == null;
   }
 
@@ -40,6 +44,9 @@ public record NodeRoom(Meter meter, long reserved, long free, long unavailable) 
     }
     if (reserved > 0) {
       return amount(reserved) + " reserved";
+    }
+    if (setAside > 0) {
+      return amount(setAside) + " set aside";
     }
     return unavailable > 0 ? amount(unavailable) + " unavailable" : "full";
   }

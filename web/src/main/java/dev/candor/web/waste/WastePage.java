@@ -27,7 +27,7 @@ public record WastePage(
   public static final int ROWS = 50;
 
   /** The period holds too much, or no one cluster was chosen. */
-  private static final List<Integer> MENDABLE = List.of(400, 409);
+  private static final List<Integer> NARROWER_HELPS = List.of(400, 409);
 
   public static WastePage of(Visit visit) {
     String period = visit.choice("period", PERIODS);
@@ -42,7 +42,7 @@ public record WastePage(
       return new WastePage(
           period, api.get("/v1/waste", "", query, WasteView.class), null, List.of());
     } catch (ApiFailure failure) {
-      if (!MENDABLE.contains(failure.problem().status())) {
+      if (!NARROWER_HELPS.contains(failure.problem().status())) {
         throw failure;
       }
       return new WastePage(
@@ -57,7 +57,7 @@ public record WastePage(
   }
 
   /** The resources of which a smaller request would have done. */
-  public static List<String> cut(WasteView.JobWaste job) {
+  public static List<String> oversized(WasteView.JobWaste job) {
     return List.copyOf(job.wasted().amounts().keySet());
   }
 }

@@ -3,9 +3,6 @@
 
 let acting = false;
 
-/** With it, a retry whose answer was lost can be sent again, and still makes only one job. */
-const requestKey = crypto.getRandomValues(new Uint32Array(4)).join("-");
-
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
   if (!button) {
@@ -38,7 +35,8 @@ async function send(form, button) {
     body.append(button.name, button.value);
   }
   try {
-    const headers = { "Idempotency-Key": `${requestKey}-${form.id}` };
+    // With it, the same retry leads to the same new job, even from a page that was loaded again.
+    const headers = { "Idempotency-Key": `${form.id}-${encodeURIComponent(body.get("task") ?? "").slice(0, 200)}` };
     const answer = await fetch(form.action, { method: "POST", body, headers });
     if (answer.redirected) {
       return new URL(answer.url);

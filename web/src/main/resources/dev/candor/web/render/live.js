@@ -92,6 +92,19 @@ function causeOf(status, body) {
   }
 }
 
+// A job's page stays on the attempt that it opened on, though it would now open on another.
+document.addEventListener("htmx:configRequest", (event) => {
+  const request = /** @type {CustomEvent<{elt: Element, path: string}>} */ (event).detail;
+  const shown = request.elt.querySelector("[data-shown]")?.getAttribute("data-shown");
+  if (shown) {
+    const address = new URL(request.path, location.href);
+    new URLSearchParams(shown).forEach((value, name) => {
+      address.searchParams.set(name, value);
+    });
+    request.path = address.pathname + address.search;
+  }
+});
+
 document.addEventListener("htmx:beforeRequest", (event) => {
   Object.assign(turnOf(/** @type {Exchange} */ (event).detail.elt), { asked: performance.now(), due: Infinity });
 });

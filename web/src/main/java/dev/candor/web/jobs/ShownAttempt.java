@@ -13,30 +13,32 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one attempt has used over time, beneath the line of its request.
+ * The attempt that a job's page is open on, with charts of its use beneath the line of its request.
  *
  * @param charts one for each resource that was measured
  * @param seconds how far into the run they reach
  */
-public record UseCharts(int task, int attempt, List<Chart> charts, double seconds) {
+public record ShownAttempt(
+    int task, int attempt, boolean running, List<Chart> charts, double seconds) {
   private static final int WIDTH = 1_000;
 
-  static UseCharts of(UseView use) {
+  static ShownAttempt of(UseView use) {
     double seconds = use.intervals().isEmpty() ? 0 : use.intervals().getLast().toSeconds();
-    return new UseCharts(
+    return new ShownAttempt(
         use.task(),
         use.attempt(),
+        use.running(),
         Stream.of(
-                chart(use, Resources.CPU, seconds, part -> inner(part.cpu())),
+                chart(use, Resources.CPU, seconds, part -> asAmount(part.cpu())),
                 chart(use, Resources.MEMORY, seconds, UseView.Interval::memory),
-                chart(use, Resources.GPU, seconds, part -> inner(part.gpu())))
+                chart(use, Resources.GPU, seconds, part -> asAmount(part.gpu())))
             .flatMap(Optional::stream)
             .toList(),
         seconds);
   }
 
   /** Cores or GPUs as {@link Resources} counts them, to a hundredth. */
-  private static @Nullable Long inner(@Nullable Double amount) {
+  private static @Nullable Long asAmount(@Nullable Double amount) {
     return amount == null ? null : Math.round(amount * 100) * (Resources.WHOLE / 100);
   }
 
@@ -84,11 +86,11 @@ public record UseCharts(int task, int attempt, List<Chart> charts, double second
             area.toString(),
             asked == 0 ? "" : "M0 " + y(asked, top) + "H" + WIDTH,
             Text.amount(resource, top),
-            "up to "
+            "at most "
                 + Text.amount(resource, most)
-                + (asked == 0
-                    ? ", and none asked"
-                    : " of " + Text.amount(resource, asked) + " asked")));
+                + " used, "
+                + (asked == 0 ? "none" : Text.amount(resource, asked))
+                + " asked"));
   }
 
   private static long y(long amount, long top) {
