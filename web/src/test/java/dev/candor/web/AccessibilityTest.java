@@ -2,10 +2,15 @@ package dev.candor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.client.CandorClient;
 import dev.candor.client.JobFilter;
+import dev.candor.federation.member.ClusterMembership;
+import dev.candor.federation.router.Router;
 import dev.candor.model.api.JobView;
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.job.WaitReason;
+import dev.candor.server.Server;
+import dev.candor.store.database.PostgresAddress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -13,9 +18,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Axe finds nothing serious on any page, empty or busy, light or dark, wide or narrow, and none is
@@ -80,6 +87,49 @@ class AccessibilityTest extends OnScene {
     check("waiting");
     browser.click("#ask-cancel");
     check("dialog");
+    assertThat(findings).isEmpty();
+  }
+
+  @Test
+  void onAMapOfCells() throws IOException {
+    scene
+        .join(IntStream.range(0, 210).mapToObj(node -> "n" + node).toList(), "cpu=8")
+        .getLast()
+        .shutDown();
+    scene.running(scene.submit("ann", "count: 150, resources: {cpu: 5}"), 149);
+    open("/nodes");
+    check("cells");
+    assertThat(findings).isEmpty();
+  }
+
+  @Test
+  void onARouter(@TempDir Path folder) throws IOException {
+    PostgresAddress database = SeveralServersTest.newDatabase();
+    try (Router router =
+            Router.start(
+                Cluster.options(folder.resolve("router"), "the-admin's-token", null),
+                database,
+                null);
+        Server _ =
+            Server.start(
+                Cluster.options(folder.resolve("east"), null, null),
+                ClusterMembership.joining(database, "east", null));
+        Server _ =
+            Server.start(
+                Cluster.options(folder.resolve("west"), null, null),
+                ClusterMembership.joining(database, "west", null))) {
+      logInAs(new CandorClient(router.address(), "the-admin's-token"));
+      browser.click("nav a[href='/clusters']");
+      browser.awaitText("main", "west");
+      browser.awaitText("main", "east");
+      check("clusters");
+      browser.click("nav a[href='/waste']");
+      browser.awaitText("main", "Each cluster has a report of its own");
+      check("waste-of-clusters");
+      browser.click("main a[href$='cluster=west']");
+      browser.awaitText("main", "No task is running");
+      browser.driver.get("about:blank");
+    }
     assertThat(findings).isEmpty();
   }
 
