@@ -181,7 +181,7 @@ class ChecksTest extends AgentFixture {
   void aProgramThatIsNoneStopsTheStart() {
     assertThatThrownBy(() -> Agent.start(checking("/bin/sh -c true", SOON, NEVER)))
         .isInstanceOf(AgentFailure.class)
-        .hasMessageStartingWith("--health-check is \"/bin/sh -c true\", which is no program");
+        .hasMessageStartingWith("--health-check is \"/bin/sh -c true\", which is not a program");
     assertThatThrownBy(() -> Agent.start(checking("/bin/true", Duration.ZERO, NEVER)))
         .hasMessage("--health-interval must be from 100ms to 1d");
   }

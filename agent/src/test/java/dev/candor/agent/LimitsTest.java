@@ -46,7 +46,8 @@ class LimitsTest extends AgentFixture {
             tuple(Termination.OUT_OF_MEMORY, 0, null),
             tuple(Termination.SIGNALED, null, 9),
             tuple(Termination.FAILED, 137, null));
-    assertThat(greedy.message()).matches("killed for memory: peak 6[34][.\\d]* MiB of 64 MiB");
+    assertThat(greedy.message())
+        .matches("killed at its memory limit: peak 6[34][.\\d]* MiB of 64 MiB");
     assertThat(warnings).isEmpty();
   }
 

@@ -139,7 +139,7 @@ class CommandsTest extends OnOneCluster {
     assertThat(result.out()).matches("\\d+\n\\d+\n");
     assertThat(result.err())
         .startsWith("warning: job " + result.out().lines().toList().getLast())
-        .contains("gpu");
+        .contains("1 GPU");
   }
 
   @Test
@@ -179,7 +179,7 @@ class CommandsTest extends OnOneCluster {
     String id = cluster.submit("--queue=grant", "--time-limit=3h", "--", "true");
 
     assertThat(cli.out("why", id))
-        .contains("waits (budget)", "needs 3 cpu-hours, and queue grant has 2 left");
+        .contains("waits (budget)", "would cost 3 cpu-hours, but queue grant has 2 left");
     for (String command : List.of("queues", "usage")) {
       assertThat(cli.onTerminal(160).out(command).replaceAll(" +", " "))
           .contains("grant cpu 10 in all 0 8 2 never");
@@ -240,14 +240,14 @@ class CommandsTest extends OnOneCluster {
     // Without cgroups a running task is not measured, and that is what it must say.
     boolean measured =
         cluster.client().nodes().all().value().items().getFirst().notEnforced().isEmpty();
-    String memory = measured ? " of 64 MiB asked; " : "\nmemory ";
+    String memory = measured ? " of the 64 MiB asked for; " : "\nmemory ";
     CandorProcess.await(() -> cli.out("status", id), () -> cli.out("status", id).contains(memory));
     assertThat(cli.out("status", id)).doesNotContain(" 0 B");
 
     Files.createFile(folder.resolve("fail"));
     cli.run("wait", id);
     assertThat(cli.out("status", id))
-        .containsPattern("\ncpu .* of 1 cpu asked")
+        .containsPattern("\ncpu .* of the 1 CPU asked for")
         .contains("attempt 1 ended with:\n  │ 7\n")
         .endsWith("  │ 20\n  │ a    b\\u001b[2J\n")
         .doesNotContain(" now\n");

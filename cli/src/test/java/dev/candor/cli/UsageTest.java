@@ -101,14 +101,14 @@ class UsageTest {
       submit --gang -n 3 --max-parallel 2 -- true | --max-parallel: a gang runs all
       run --resources cpu=2 -- true         | --resources describes the node of --local
       run --config c.yaml -- true           | --config is for the server of --local
-      run --local --server http://127.0.0.1:1 -- true | --local brings its own server
+      run --local --server http://127.0.0.1:1 -- true | --local starts its own server
       preemptions --since yesterday         | "yesterday" is not a time
       preemptions --since 1h --until 2h     | --since is later than --until
       preemptions --csv --json              | choose one
       usage --csv --json                    | choose one
           update 1                              | give something to change
           update 1 --group a                    | give something to change
-          update 1 --remedy 1 --cpu 2           | --remedy is a whole change
+          update 1 --remedy 1 --cpu 2           | --remedy cannot be combined
           update 1 --any-node --node-selector a=b | choose one of --any-node and --node-selector
           update 1 --time-limit 5               | --time-limit: "5" is not a duration
           drain n1 --deadline soon              | "soon" is not a duration

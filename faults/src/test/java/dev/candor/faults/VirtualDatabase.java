@@ -83,7 +83,7 @@ final class VirtualDatabase implements AutoCloseable {
     @Override
     public void reach() {
       if (network.isCut(server, host)) {
-        throw new StoreFailure(StoreFailure.Kind.AWAY, "the database is away");
+        throw new StoreFailure(StoreFailure.Kind.AWAY, "the database is unavailable");
       }
     }
 

@@ -149,7 +149,7 @@ class YuniKornImportTest {
         "\"500m\" is not an amount of memory");
     assertRefused(
         () -> of("{name: a, resources: {guaranteed: {vcore: 9}, max: {vcore: 2}}}"),
-        "queue a is guaranteed cpu 9, above the max of 2");
+        "queue a is guaranteed 9 CPUs, above the max of 2");
   }
 
   @ParameterizedTest

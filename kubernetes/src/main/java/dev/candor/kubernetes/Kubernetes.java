@@ -66,7 +66,7 @@ public final class Kubernetes implements Orchestrator {
       host = new Host(loop, store, new LogCopies(clients.api, clients.view, folder), keeper, leads);
     } catch (IOException failure) {
       throw new StartFailure(
-          "cannot use %s (%s); mend that, or delete it"
+          "cannot use %s (%s); fix that, or delete it"
               .formatted(folder, FileErrors.describe(failure)));
     }
     clients

@@ -73,7 +73,7 @@ class GangsTest extends Scheduling {
                 .annotation("kueue.x-k8s.io/podset-required-topology", "rack")
                 .create();
     waits(member.apply(0), "gang_incomplete");
-    waits(member.apply(1), "no_matching_node", "in one rack, and none holds more than 1");
+    waits(member.apply(1), "no_matching_node", "in one rack, but no rack has room for more than 1");
 
     node("b2", "cpu: 2", "rack: b", "");
     assertThat(List.of(nodeOf("rank-0"), nodeOf("rank-1"))).containsExactlyInAnyOrder("b1", "b2");

@@ -35,8 +35,8 @@ class NodesTest extends Scheduling {
     node("n1", "cpu: 4, nvidia.com/gpu: 2, pods: 3");
     pod("large").asks("cpu: 3").foreignOn("n1").create();
     pod("trainer").asks("nvidia.com/gpu: 1").foreignOn("n1").create();
-    waits(pod("cores").asks("cpu: 2").create(), "resources", "cpu");
-    waits(pod("gpus").asks("nvidia.com/gpu: 2").create(), "resources", "gpu");
+    waits(pod("cores").asks("cpu: 2").create(), "resources", "2 CPUs");
+    waits(pod("gpus").asks("nvidia.com/gpu: 2").create(), "resources", "2 GPUs");
     assertThat(mirrored("n1").used()).isEqualTo(Resources.parse("cpu=3,gpu=1,pods=2"));
     assertThat(usedBy("default")).isZero();
     WhyView why = candor.why(job("cores").id()).value();

@@ -59,11 +59,11 @@ class SubmitTest extends Scheduling {
             "workdir: data",
             "give a path in the image",
             "output: /tmp/out",
-            "cannot write a file",
+            "cannot write to a file",
             "gang: true, count: 2, launcher: true",
-            "another member's",
+            "the pod of another task",
             "resources: {devices/fpga: 1}",
-            "only through a claim",
+            "only through a Kubernetes resource claim",
             "env: {NVIDIA_VISIBLE_DEVICES: all}",
             "the GPUs that it asks for")
         .forEach(

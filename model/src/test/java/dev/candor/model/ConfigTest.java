@@ -102,13 +102,13 @@ class ConfigTest {
       queues: {a.b: }                                | 1: "a.b" is not a valid name; use up to 63 letters, digits, _ and -
       queues: {a: {pool: gpu}}                       | 1: pool: unknown pool "gpu"; define it under "pools"
       pools: {gpu: {match: {a: b}}}\\nqueues: {a: {pool: gpus}} | 2: pool: unknown pool "gpus"; did you mean "gpu"?
-      queues:\\n  a: {guarantee: 70%}\\n  b: {guarantee: 50%}   | 3: guarantee: with queue b, the guarantees of cpu under the cluster add up to 120%, more than its 100%
-      queues: {a: {guarantee: {gpu: 4}, queues: {x: {guarantee: {gpu: 3}}, y: {guarantee: 50%}}}} | 1: guarantee: with queue a.y, the guarantees of gpu under queue a add up to 5, more than its 4
-      queues: {a: {guarantee: {gpu: 4, cpu: 2}, queues: {m: {guarantee: {cpu: 1}, queues: {x: {guarantee: {gpu: 5}}}}}}} | 1: guarantee: with queue a.m.x, the guarantees of gpu under queue a add up to 5, more than its 4
-      queues: {a: {guarantee: {gpu: 4}, queues: {m: {queues: {x: {guarantee: {gpu: 3}}}}, y: {guarantee: {gpu: 2}}}}} | 1: guarantee: with queue a.y, the guarantees of gpu under queue a add up to 5, more than its 4
-      queues: {a: {guarantee: {cpu: 4}, max: {cpu: 2}}} | 1: guarantee: queue a is guaranteed cpu 4, above the max of 2 that binds it
-      queues: {a: {max: 20%, queues: {b: {guarantee: 30%}}}} | 1: guarantee: queue a.b is guaranteed cpu 30%, above the max of 20% that binds it
-      queues: {a: {max: {cpu: 4}, queues: {b: {guarantee: {cpu: 3}}, c: {guarantee: {cpu: 3}}}}} | 1: guarantee: with queue a.c, the guarantees of cpu under queue a add up to 6, more than its max of 4
+      queues:\\n  a: {guarantee: 70%}\\n  b: {guarantee: 50%}   | 3: guarantee: with queue b, the guarantees under the cluster add up to 120% of the CPUs, more than its 100%
+      queues: {a: {guarantee: {gpu: 4}, queues: {x: {guarantee: {gpu: 3}}, y: {guarantee: 50%}}}} | 1: guarantee: with queue a.y, the guarantees under queue a add up to 5 GPUs, more than its 4
+      queues: {a: {guarantee: {gpu: 4, cpu: 2}, queues: {m: {guarantee: {cpu: 1}, queues: {x: {guarantee: {gpu: 5}}}}}}} | 1: guarantee: with queue a.m.x, the guarantees under queue a add up to 5 GPUs, more than its 4
+      queues: {a: {guarantee: {gpu: 4}, queues: {m: {queues: {x: {guarantee: {gpu: 3}}}}, y: {guarantee: {gpu: 2}}}}} | 1: guarantee: with queue a.y, the guarantees under queue a add up to 5 GPUs, more than its 4
+      queues: {a: {guarantee: {cpu: 4}, max: {cpu: 2}}} | 1: guarantee: queue a is guaranteed 4 CPUs, above the max of 2 that applies to it
+      queues: {a: {max: 20%, queues: {b: {guarantee: 30%}}}} | 1: guarantee: queue a.b is guaranteed 30% of the CPUs, above the max of 20% that applies to it
+      queues: {a: {max: {cpu: 4}, queues: {b: {guarantee: {cpu: 3}}, c: {guarantee: {cpu: 3}}}}} | 1: guarantee: with queue a.c, the guarantees under queue a add up to 6 CPUs, more than its max of 4
       queues: {a: {max: 120%}}                       | 1: max: "120%" is neither a percentage up to 100% nor amounts such as {cpu: 8}
       queues: {a: {default_time_limit: 2h, max_time_limit: 1h}} | 1: default_time_limit: the default time limit, 2h, is above the maximum, 1h
       preemption: {rules: [fairshare]}               | 1: rules: unknown value "fairshare"; did you mean "fair_share"?

@@ -131,7 +131,7 @@ class JobFileTest {
       command: x\\ncount: 0                      | 2: count: "0" is not a whole number from 1 to 10000000
       command: x\\ntime_limit: 30                | 2: time_limit: "30" is not a duration with a unit; write it like 90s, 1h30m, 2d or 01:30:00
       command: x\\ngang: maybe                   | 2: gang: "maybe" is neither true nor false
-      command: x\\nresources: {gpu: 1.5}         | 2: resources: gpu is a part of one device, such as 0.5, or a whole number of devices
+      command: x\\nresources: {gpu: 1.5}         | 2: resources: gpu must be a part of one device, such as 0.5, or a whole number of devices
       command: x\\nresources: {cpu: 0}           | 2: resources: a task must ask for more than 0 of something
       {command: x, gang: true, count: 5000}      | 1: gang: 5000 tasks are more than the limit of 4096 for a gang
       {command: x, gang: on, count: 2, max_parallel: 1} | 1: max_parallel: a gang runs all of its 2 tasks at once

@@ -88,7 +88,7 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
       if (cutsCharge
           && live.spec().options().grace().compareTo(Allotment.longestGrace(limit)) > 0) {
         throw refusal(
-            "under a budget it is at least ten times the grace, which is "
+            "under a budget it must be at least ten times the job's grace period of "
                 + Durations.format(live.spec().options().grace().toMillis()));
       }
       checkWindows(attempt, limit);
@@ -111,7 +111,7 @@ record Adjustment(Cluster cluster, ActiveJob live, JobChange change, boolean adm
             more.plus(ResourceSeconds.of(attempt.attempt().resources(), limit.toMillis() - before));
       } else if (before > 0 && limit.toMillis() > before) {
         throw refusal(
-            "task %s began in a past period of %s, which has no more to give"
+            "task %s started in an earlier period of %s, so it cannot be given more time"
                 .formatted(attempt.task().index(), account.source("budget")));
       }
     }

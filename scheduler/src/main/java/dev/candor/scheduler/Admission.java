@@ -69,7 +69,7 @@ final class Admission {
     for (int i = 0; i < specs.size(); i++) {
       if (specs.get(i).options().taskIds() && i < specs.size() - 1) {
         throw new Refusal(
-            Refusal.Kind.INVALID, i, "task_ids", "only the last job of a file can have them");
+            Refusal.Kind.INVALID, i, "task_ids", "only the last job of a file can set this");
       }
       jobs.add(
           new Admission(cluster, submitter, i, specs.get(i), simulated)
@@ -158,7 +158,7 @@ final class Admission {
             Refusal.Kind.INVALID,
             index,
             "warn",
-            "%s before a time limit of %s is not after the start; warn later"
+            "a warning %s before a time limit of %s would not come after the task's start; give a shorter time"
                 .formatted(
                     Durations.format(warn.before().toMillis()),
                     Durations.format(limit.toMillis())));
@@ -225,7 +225,7 @@ final class Admission {
       throw refusal(
           Refusal.Kind.INVALID,
           "time_limit",
-          "queue %s has a budget, and a job starts only if its time limit fits in that; give one"
+          "queue %s has a budget, so its jobs need a time limit; give one"
               .formatted(charging.get().path()));
     }
     return held;
@@ -278,7 +278,7 @@ final class Admission {
         Refusal.Kind.INVALID,
         "queue",
         found.isPresent()
-            ? "%s holds other queues and no jobs; choose one of %s"
+            ? "%s only holds other queues, and takes no jobs; choose one of %s"
                 .formatted(path, Words.list(leaves))
             : "no queue is named %s; %s".formatted(Words.quote(path), Words.suggest(path, leaves)));
   }
@@ -333,7 +333,7 @@ final class Admission {
     throw refusal(
         Refusal.Kind.INVALID,
         "grace",
-        "under a budget it is at most a tenth of the time limit, which is "
+        "under a budget it may be at most a tenth of the time limit, so at most "
             + Durations.format(longest.toMillis()));
   }
 

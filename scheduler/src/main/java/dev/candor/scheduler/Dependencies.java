@@ -69,7 +69,9 @@ final class Dependencies {
                     key,
                     Message.format(
                         "%s has no task %s%s",
-                        other, task, one == null ? " for this job's to follow" : ""));
+                        other,
+                        task,
+                        one == null ? " for the same task of this job to follow" : ""));
               });
     }
     return id;
@@ -118,7 +120,7 @@ final class Dependencies {
     if (!word.matches("\\d{1,18}")) {
       String advice =
           byName.isEmpty()
-              ? "a job submitted earlier goes by its id"
+              ? "for a job that was submitted earlier, give its id"
               : Words.suggest(word, byName.keySet());
       throw new Refusal(
           Refusal.Kind.INVALID,

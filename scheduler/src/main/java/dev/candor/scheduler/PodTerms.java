@@ -23,10 +23,11 @@ final class PodTerms {
 
   private static void check(JobSpec spec, GroupSpec group, int index) {
     if (spec.options().output() != null) {
-      throw refusal(index, "output", "cannot write a file of its node's; leave this out");
+      throw refusal(index, "output", "cannot write to a file on its node; leave this out");
     }
     if (spec.options().launcher()) {
-      throw refusal(index, "launcher", "cannot start anything in another member's; leave this out");
+      throw refusal(
+          index, "launcher", "cannot start anything in the pod of another task; leave this out");
     }
     String workdir = group.workdir();
     if (workdir != null && !workdir.startsWith("/")) {
@@ -42,7 +43,8 @@ final class PodTerms {
         throw refusal(
             index,
             "resources",
-            "gets %s only through a claim; write the pod yourself".formatted(resource));
+            "gets %s only through a Kubernetes resource claim; write the pod yourself"
+                .formatted(resource));
       }
     }
   }

@@ -53,7 +53,7 @@ public final class WindowCommands {
           Refusal.Kind.INVALID,
           0,
           "from",
-          "that was %s ago; give a time to come".formatted(Durations.format(now - from)));
+          "that was %s ago; give a time in the future".formatted(Durations.format(now - from)));
     }
     if (until > now + FURTHEST.toMillis()) {
       throw new Refusal(

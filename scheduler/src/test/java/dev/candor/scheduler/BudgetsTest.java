@@ -41,7 +41,7 @@ class BudgetsTest {
     assertThat(rig.standing("free")).isEqualTo("running");
     assertThat(rig.status("brief").job().spec().options().grace()).hasSeconds(1);
     assertThatThrownBy(() -> rig.submit("sly", "resources: {gpu: 1}, time_limit: 10s, grace: 1h"))
-        .hasMessageContaining("at most a tenth of the time limit, which is 1s");
+        .hasMessageContaining("at most a tenth of the time limit, so at most 1s");
     assertThatThrownBy(
             () ->
                 rig.step(
@@ -52,7 +52,7 @@ class BudgetsTest {
                             "ann",
                             false,
                             rig.now)))
-        .hasMessageContaining("ten times the grace");
+        .hasMessageContaining("ten times the job's grace period");
   }
 
   @Test
@@ -65,8 +65,8 @@ class BudgetsTest {
 
     assertThat(rig.standing("second"))
         .startsWith(
-            "budget: its time limit needs 8 gpu-hours, and queue default has 2 left of its 10 a month;"
-                + " running tasks hold 8 more, and give back what they do not use; it is renewed at ")
+            "budget: running to its time limit would cost 8 gpu-hours, but queue default has 2 left of its budget of 10 a month;"
+                + " running tasks hold 8 more, and give back what they do not use; the budget is renewed at ")
         .endsWith("(in 2d)");
     assertThat(rig.standing("no GPU")).isEqualTo("running");
     assertThat(rig.inspect().remedyCandidates(rig.id("second")))
@@ -89,7 +89,7 @@ class BudgetsTest {
     assertThat(rig.attempts("second").getFirst().startedAt())
         .isEqualTo(Duration.ofDays(2).toMillis());
     assertThatThrownBy(() -> update(rig, "first", "5h"))
-        .hasMessageContaining("began in a past period");
+        .hasMessageContaining("started in an earlier period");
     assertThat(spentHours(rig.end("first", Termination.SUCCEEDED).restart("0s"))).isZero();
   }
 
@@ -104,7 +104,7 @@ class BudgetsTest {
 
     assertThatThrownBy(() -> update(rig, "job", "6h"))
         .hasMessageContaining(
-            "that needs another 4 gpu-hours, and queue default has 2 left of its 10 a month");
+            "that would cost another 4 gpu-hours, but queue default has 2 left of its budget of 10 a month");
     update(rig, "job", "5h");
     rig.after("3h").cancel("job");
     assertThatThrownBy(() -> update(rig, "job", "1s")).hasMessageContaining("has run for 3h");
@@ -120,7 +120,7 @@ class BudgetsTest {
             .configure(MONTHLY);
 
     assertThat(rig.standing("old"))
-        .startsWith("budget: it has no time limit, which the budget of queue default asks for");
+        .startsWith("budget: it has no time limit, and the budget of queue default requires one");
     assertThatThrownBy(() -> rig.submit("endless", "resources: {gpu: 1}"))
         .hasMessageContaining("queue default has a budget");
     assertThat(
@@ -128,7 +128,7 @@ class BudgetsTest {
                 .inspect()
                 .warnings(rig.id("huge")))
         .containsExactly(
-            "it can never start as things stand: its time limit needs 12 gpu-hours, and the budget of queue default has only 10 a month");
+            "it can never start as things stand: running to its time limit would cost 12 gpu-hours, but the budget of queue default has only 10 a month");
   }
 
   @Test
@@ -165,7 +165,7 @@ class BudgetsTest {
             .submit("short", "resources: {gpu: 3}, time_limit: 50m");
 
     assertThat(rig.standing("short"))
-        .startsWith("reserved: it fits, but the allowance of queue default is kept for job 2");
+        .startsWith("reserved: it fits, but what queue default may still use is kept for job 2");
   }
 
   @Test
@@ -183,7 +183,7 @@ class BudgetsTest {
     assertThat(rig.standing("bob's")).isEqualTo("running");
     assertThat(rig.standing("second"))
         .endsWith(
-            "has 0 left of its 8 in all; it can never start unless the user_budget of queue default is raised");
+            "has 0 left of its budget of 8 in all; it can never start unless the user_budget of queue default is raised");
     assertThat(rig.attest("ann", "staff").standing("second")).isEqualTo("running");
     assertThat(rig.queue("default").budgets())
         .extracting(BudgetView::user)

@@ -43,7 +43,7 @@ class GroupsTest {
 
     assertThat(rig.standing("second"))
         .isEqualTo(
-            "user_limit: user ann in the whole cluster is at its limit: cpu 5 of 5 in use, 1 asked");
+            "user_limit: it needs 1 CPU, but user ann in the whole cluster has a limit of 5, with 5 in use");
     assertThat(rig.attest("ann", "staff").attempts("second"))
         .as("the first entry in the file binds")
         .hasSize(2);

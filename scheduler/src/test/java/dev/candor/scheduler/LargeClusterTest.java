@@ -141,7 +141,8 @@ class LargeClusterTest {
 
     assertThat(rig.victims()).hasSize(51);
     assertThat(rig.standing("j51")).startsWith("preemption");
-    assertThat(rig.why("j52").message()).contains("its search for victims is yet to come");
+    assertThat(rig.why("j52").message())
+        .contains("the search for tasks to preempt is still to come");
     assertThat(rig.after("1ms").victims()).hasSize(60);
   }
 
@@ -157,7 +158,7 @@ class LargeClusterTest {
     assertThat(rig.why("second").message()).contains("the rest is promised");
 
     assertThat(rig.cancel("first").why("second").message())
-        .contains("tasks that are stopping already may free enough");
+        .contains("tasks that are already stopping may free enough");
   }
 
   @Test
@@ -181,7 +182,8 @@ class LargeClusterTest {
     rig.submitFile("ann", "jobs: [" + hopeless + ", {name: last, command: [work], queue: owner}]");
 
     assertThat(rig.after("1s").victims()).isEmpty();
-    assertThat(rig.why("last").message()).contains("its search for victims is yet to come");
+    assertThat(rig.why("last").message())
+        .contains("the search for tasks to preempt is still to come");
     assertThat(rig.after("10s").victims()).containsExactly("guest");
     assertThat(rig.obeyStops().after("1m").standing("last")).isEqualTo("running");
     assertThat(rig.scheduler.nextPass().orElse(Long.MAX_VALUE)).isGreaterThan(rig.now + 3_600_000);

@@ -33,7 +33,8 @@ class LifecycleTest {
   @Test
   void oneTasksFailureLeavesTheRestOfAnArrayRunning() {
     rig.submit("a", "count: 3, max_parallel: 1").end("a", Termination.FAILED);
-    assertThat(rig.standing("a")).isEqualTo("job_limit: it runs 1 task, and its max_parallel is 1");
+    assertThat(rig.standing("a"))
+        .isEqualTo("job_limit: it already runs 1 task, and its max_parallel is 1");
 
     rig.end("a", Termination.SUCCEEDED).end("a", Termination.SUCCEEDED);
 
@@ -116,7 +117,7 @@ class LifecycleTest {
   @Test
   void aServiceRestartsWithABackOffThatALongRunResets() {
     rig.submit("web", "service: true, retry_delay: 2s").end("web", Termination.SUCCEEDED);
-    assertThat(rig.standing("web")).isEqualTo("retry_backoff: restarts in 2s");
+    assertThat(rig.standing("web")).isEqualTo("retry_backoff: it restarts in 2s");
 
     assertThat(rig.after("2s").end("web", Termination.FAILED).standing("web")).endsWith("in 4s");
     assertThat(rig.after("1h").end("web", Termination.FAILED).standing("web")).endsWith("in 2s");

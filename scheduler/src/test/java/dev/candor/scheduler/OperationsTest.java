@@ -45,10 +45,11 @@ class OperationsTest {
   void aMovedJobTakesTheNewQueuesTermsAndShedsThemWhenItLeaves() {
     rig.submit("busy", "resources: {cpu: 4}").submit("a", "");
 
-    assertThat(update("a", "queue: small").standing("a")).endsWith("2 asked");
+    assertThat(update("a", "queue: small").standing("a")).contains("it needs 2 CPUs");
     assertThat(rig.queue("small").waitingJobs()).isEqualTo(1);
     assertThatThrownBy(() -> update("a", "priority: 2")).hasMessageContaining("max_priority");
-    assertThat(update("a", "queue: default").configure("{}").standing("a")).endsWith("1 asked");
+    assertThat(update("a", "queue: default").configure("{}").standing("a"))
+        .contains("it needs 1 CPU,");
   }
 
   @Test

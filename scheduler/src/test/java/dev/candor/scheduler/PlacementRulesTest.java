@@ -27,7 +27,7 @@ class PlacementRulesTest {
         .extracting(live -> live.attempt().node())
         .containsExactly("a", "b");
     assertThat(rig.inspect().status(2).orElseThrow().waiting().message())
-        .isEqualTo("no way was found to seat the gang's 2 tasks under one per node");
+        .isEqualTo("no way was found to place the gang's 2 tasks that satisfies one per node");
   }
 
   private void submitApart(int count) {

@@ -76,7 +76,19 @@ class PlacementTest {
     assertThat(rig.attempts("small")).extracting(Attempt::devices).containsExactly(List.of(0));
     assertThat(rig.restart("1s").standing("half"))
         .isEqualTo(
-            "fragmentation: gpu 0.5 is free over 1 node, but at most 0.4 in one place, and 0.5 asked");
+            "fragmentation: it needs 0.5 GPUs on one device; 0.5 are free on the one node that it can use, but no device has more than 0.4");
+  }
+
+  @Test
+  void partsOfGpusDoNotAddUpToWholeOnes() {
+    Rig rig =
+        Rig.withNode("{}", "cpu=8,gpu=4")
+            .submit("parts", "count: 3, resources: {gpu: 0.6}")
+            .submit("whole", "resources: {gpu: 2}");
+
+    assertThat(rig.standing("whole"))
+        .isEqualTo(
+            "fragmentation: it needs 2 GPUs on one node; 2.2 are free on the one node that it can use, but no node has more than 1 entirely free");
   }
 
   @Test
@@ -91,7 +103,7 @@ class PlacementTest {
     assertThat(rig.attempts("mine"))
         .extracting(Attempt::node, Attempt::resources)
         .containsExactly(tuple("c", Resources.parse("cpu=4")));
-    assertThat(rig.standing("mine")).endsWith("cpu 4 of 10 in use, 8 asked");
+    assertThat(rig.standing("mine")).contains("it needs 8 CPUs", "a limit of 10, with 4 in use");
   }
 
   @Test
@@ -198,7 +210,7 @@ class PlacementTest {
             .submit("mine", "queue: whole");
     assertThat(rig.standing("mine"))
         .isEqualTo(
-            "no_matching_node: it takes whole nodes, and each that it may use is larger than its limit of cpu 4");
+            "no_matching_node: it takes whole nodes, but every node that it may use is larger than its limit of 4 CPUs");
 
     assertThat(rig.node("small", "cpu=2,gpu=1").nodesOf("mine")).containsExactly("small");
     assertThat(rig.submit("next", "queue: whole").standing("next")).startsWith("resources: ");
@@ -216,9 +228,9 @@ class PlacementTest {
         .node("m", "cpu=8,gpu=8,seat_a=1,seat_b=2");
 
     assertThat(rig.nodesOf("a")).containsExactly("m");
-    assertThat(rig.standing("a")).startsWith("resources: ").contains("seat_a 0 of 1 free");
+    assertThat(rig.standing("a")).startsWith("resources: ").contains("has no seat_a free");
     assertThat(rig.nodesOf("b")).containsExactly("m");
     assertThat(rig.standing("b")).startsWith("queue_limit: ");
-    assertThat(rig.standing("c")).startsWith("no_matching_node: ").contains("seat_c 1");
+    assertThat(rig.standing("c")).startsWith("no_matching_node: ").contains("1 unit of seat_c");
   }
 }

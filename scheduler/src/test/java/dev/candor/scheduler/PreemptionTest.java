@@ -87,7 +87,7 @@ class PreemptionTest {
     rig.end("guests", Termination.PREEMPTED).end("guests", Termination.PREEMPTED);
     assertThat(rig.standing("guests"))
         .isEqualTo(
-            "reserved: it fits, but the room is kept for job 2 (owner), which starts when its victims have stopped");
+            "reserved: it fits, but the room is kept for job 2 (owner), which starts once the tasks that make room for it have stopped");
 
     assertThat(rig.cancel("owner").attempts("guests")).hasSize(4);
   }
@@ -115,7 +115,7 @@ class PreemptionTest {
     assertThat(rig.victims()).isEmpty();
     assertThat(rig.why("owner").message())
         .endsWith(
-            "; preemption could free only cpu 3 of the 4 asked, on n: job 2 (protected) is in queue fixed, which is not preemptible");
+            "; on n, preemption could free only 3 of the 4 CPUs that it needs: job 2 (protected) is in queue fixed, which is not preemptible");
   }
 
   @Test
@@ -237,7 +237,7 @@ class PreemptionTest {
         .submit("second", "queue: cards, resources: {cpu: 4, gpu: 1}");
 
     assertThat(rig.victims()).isEmpty();
-    assertThat(rig.why("second").message()).contains("owed the room straight back");
+    assertThat(rig.why("second").message()).contains("entitled to take the room back");
   }
 
   @Test

@@ -86,7 +86,7 @@ class QueuesTest {
             .submit("three", "count: 3");
     assertThat(rig.standing("three"))
         .isEqualTo(
-            "user_limit: user ann in queue default is at its limit: cpu 2 of 2 in use, 1 asked");
+            "user_limit: it needs 1 CPU, but user ann in queue default has a limit of 2, with 2 in use");
 
     rig.cancel("three").obeyStops().submit("next", "resources: {cpu: 2}");
 
@@ -105,7 +105,7 @@ class QueuesTest {
 
     assertThat(rig.attempts("four")).hasSize(4);
     assertThat(rig.queue("default").overLimit()).isTrue();
-    assertThat(rig.standing("next")).endsWith("cpu 4 of 2 in use, 1 asked");
+    assertThat(rig.standing("next")).contains("it needs 1 CPU,", "a limit of 2, with 4 in use");
   }
 
   @Test
@@ -192,7 +192,7 @@ class QueuesTest {
       textBlock =
           """
       queue: lab.visoin                  | queue: no queue is named "lab.visoin"; did you mean "lab.vision"?
-      queue: lab                         | queue: lab holds other queues and no jobs; choose one of lab.vision
+      queue: lab                         | queue: lab only holds other queues, and takes no jobs; choose one of lab.vision
       priority: 0                        | queue: none is given, and there is no leaf queue named default; choose one of lab.vision, ops
       queue: ops                         | queue: ann is not among the submitters of queue ops
       queue: lab.vision, priority: 6     | priority: 6 is above the max_priority of queue lab.vision, which is 5

@@ -44,6 +44,6 @@ class RampTest {
   @Test
   void aGangCannotRamp() {
     assertThatThrownBy(() -> rig.submit("gang", "count: 2, gang: true, ramp: true"))
-        .hasMessageContaining("is for an array");
+        .hasMessageContaining("cannot be used with a gang");
   }
 }

@@ -23,7 +23,7 @@ class ReasonsTest {
 
     assertThat(rig.standing("b"))
         .isEqualTo(
-            "queue_limit: queue lab is at its limit: memory 3 GiB of 4 GiB in use, 2 GiB asked");
+            "queue_limit: it needs 2 GiB of memory, but queue lab has a limit of 4 GiB, with 3 GiB in use");
     assertThat(rig.why("b").blockers()).containsExactly("1");
   }
 
@@ -33,11 +33,14 @@ class ReasonsTest {
         Rig.withNode("{}", "cpu=4")
             .submit("small", "count: 4")
             .submit("large", "resources: {cpu: 3}");
-    assertThat(rig.standing("large")).endsWith("cpu 0 of 4 free, 3 asked");
+    assertThat(rig.standing("large"))
+        .endsWith("it needs 3 CPUs, but the one node that it can use has none of its 4 CPUs free");
 
     rig.after("5s").end("small", Termination.SUCCEEDED);
 
-    assertThat(rig.standing("large")).endsWith("cpu 1 of 4 free, 3 asked");
+    assertThat(rig.standing("large"))
+        .endsWith(
+            "it needs 3 CPUs, but the one node that it can use has only 1 of its 4 CPUs free");
     assertThat(rig.status("large").waiting().since()).isZero();
   }
 
@@ -54,11 +57,11 @@ class ReasonsTest {
     assertThat(rig.standing("down"))
         .isEqualTo("nodes_unavailable: it needs a node that is out of service: n2 is down");
     assertThat(rig.standing("small"))
-        .isEqualTo("no_matching_node: it asks for cpu 5, and the largest matching node has 4");
+        .isEqualTo("no_matching_node: it asks for 5 CPUs, but the largest matching node has 4");
     assertThat(rig.standing("exotic"))
-        .isEqualTo("no_matching_node: it asks for fpga 1, and no node has any");
+        .isEqualTo("no_matching_node: it asks for 1 unit of fpga, but no node has any");
     assertThat(rig.standing("nowhere"))
-        .isEqualTo("no_matching_node: no node has id=n9 (2 nodes checked)");
+        .isEqualTo("no_matching_node: no node has the label id=n9 (2 nodes checked)");
   }
 
   @Test
@@ -90,7 +93,7 @@ class ReasonsTest {
 
     assertThat(rig.standing("four"))
         .isEqualTo(
-            "fragmentation: cpu 6 is free over 2 nodes, but at most 3 in one place, and 4 asked");
+            "fragmentation: it needs 4 CPUs on one node; 6 are free on the 2 nodes that it can use, but no node has more than 3");
   }
 
   @Test
@@ -100,10 +103,10 @@ class ReasonsTest {
             .submit("a", "resources: {memory: 2Gi}");
 
     assertThat(rig.standing("a"))
-        .endsWith("2 GiB asked; it can never start unless the max of queue default is raised");
+        .endsWith("in use; it can never start unless the max of queue default is raised");
     assertThat(rig.inspect().warnings(1))
         .containsExactly(
-            "it can never start as things stand: it asks for memory 2 GiB, and the max of queue default is 1 GiB");
+            "it can never start as things stand: it asks for 2 GiB of memory, but the max of queue default is 1 GiB");
   }
 
   @Test
@@ -117,7 +120,7 @@ class ReasonsTest {
     assertThat(rig.inspect().warnings(2))
         .singleElement()
         .asString()
-        .contains("never start", "cpu 9");
+        .contains("never start", "9 CPUs");
     assertThat(rig.why("huge").outlook()).isEqualTo(WhyView.Outlook.NEVER);
     assertThat(rig.why("huge").obstacles())
         .extracting(WhyView.Obstacle::reason)
@@ -180,7 +183,7 @@ class ReasonsTest {
 
     assertThat(rig.attempts("mixed")).hasSize(1);
     assertThat(rig.standing("mixed"))
-        .isEqualTo("no_matching_node: group fancy: it asks for gpu 1, and no node has any");
+        .isEqualTo("no_matching_node: group fancy: it asks for 1 GPU, but no node has any");
   }
 
   @Test

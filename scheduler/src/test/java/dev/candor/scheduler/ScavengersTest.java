@@ -69,7 +69,8 @@ class ScavengersTest {
                     rig.now));
 
     assertThat(rig.after("9s").victims()).isEmpty();
-    assertThat(rig.why("owner").message()).contains("scavengers go first", "can be stopped in 1s");
+    assertThat(rig.why("owner").message())
+        .contains("scavenger queues are preempted first", "can be stopped in 1s");
     assertThat(rig.after("1s").victims()).containsExactly("spare");
   }
 
@@ -116,7 +117,7 @@ class ScavengersTest {
 
     assertThat(rig.victims()).isEmpty();
     assertThat(rig.why("long").message())
-        .endsWith("the room that scavengers hold is kept for a job ahead of it");
+        .endsWith("the room that jobs in scavenger queues hold is kept for a job ahead of it");
     assertThat(
             rig.submit("short", "queue: owner, resources: {cpu: 2}, time_limit: 10m")
                 .after("10s")

@@ -41,7 +41,7 @@ class SteeringTest {
     rig.submit("a", "time_limit: 1h, warn: USR1@10m");
 
     assertThatThrownBy(() -> update("a", "time_limit: 5m", true))
-        .hasMessageContaining("is not after the start");
+        .hasMessageContaining("would not come after the task's start");
   }
 
   @ParameterizedTest

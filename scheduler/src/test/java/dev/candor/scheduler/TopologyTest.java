@@ -42,7 +42,7 @@ class TopologyTest {
     assertThat(rig.nodesOf("long")).containsExactlyInAnyOrder("a2", "a3", "c2", "c3");
     assertThat(rig.cancel("long").obeyStops().standing("gang"))
         .isEqualTo(
-            "fragmentation: it needs 3 tasks of cpu 4 in one rack; there is room for 6, but no rack has room for more than 2");
+            "fragmentation: it needs room for 3 tasks with 4 CPUs each in one rack; there is room for 6, but no rack has room for more than 2");
     assertThat(rig.end("b1", Termination.SUCCEEDED).nodesOf("gang"))
         .containsExactlyInAnyOrder("b1", "b2", "b3");
   }
@@ -55,9 +55,9 @@ class TopologyTest {
 
     assertThat(rig.standing("large"))
         .isEqualTo(
-            "no_matching_node: the gang needs 4 tasks of cpu 4 in one rack, and none holds more than 3 even when empty");
+            "no_matching_node: the gang needs room for 4 tasks with 4 CPUs each in one rack, but no rack has room for more than 3 even when empty");
     assertThat(rig.standing("typo"))
-        .endsWith("it must lie within one rak, and no node that it may use has that label");
+        .endsWith("its tasks must all be in one rak, but no node that it may use has that label");
     assertThat(racksOf("easy")).hasSize(2);
   }
 
@@ -71,7 +71,7 @@ class TopologyTest {
 
     assertThat(rig.standing("gang"))
         .startsWith("fragmentation")
-        .contains("; it waits for one rack until ")
+        .contains("; it waits for room within one rack until ")
         .endsWith("(in 1s)");
     rig.after("1s");
     assertThat(racksOf("gang")).hasSize(2);
@@ -117,9 +117,9 @@ class TopologyTest {
       delimiter = '|',
       textBlock =
           """
-      topology: {within: rack}                        | is for a gang
+      topology: {within: rack}                        | applies only to a gang
       gang: true, topology: {within: a, prefer: b}    | give one of
-      gang: true, topology: {within: rack, wait: 1h}  | is for prefer
+      gang: true, topology: {within: rack, wait: 1h}  | applies only with prefer
       gang: true, topology: rack                      | write it like within=rack
       """)
   void aWishThatMeansNothingIsRefused(String fields, String cause) {

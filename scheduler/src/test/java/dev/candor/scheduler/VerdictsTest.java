@@ -87,7 +87,7 @@ class VerdictsTest {
         new Rig("{}").node("good", "cpu=4").node("sick", "cpu=1").submit("sweep", "count: 20");
     failThrice(rig);
     assertThat(rig.restart("1s").standing("sweep"))
-        .contains("for now it avoids sick, where its tasks failed in a row");
+        .contains("for now it avoids sick, where its tasks failed repeatedly");
     assertThat(rig.nodesOf("sweep")).doesNotContain("sick");
 
     assertThat(rig.after("10m").nodesOf("sweep")).contains("sick");

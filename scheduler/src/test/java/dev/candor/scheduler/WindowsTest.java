@@ -28,15 +28,14 @@ class WindowsTest {
     rig.node("m", "cpu=1").submit("long", "time_limit: 2h");
     assertThat(rig.standing("long"))
         .startsWith("window: it would run into window w1")
-        .endsWith(
-            "; elsewhere, not enough room on the one node that it can use: cpu 0 of 1 free, 1 asked");
+        .endsWith("; elsewhere, it needs 1 CPU, but the one node that it can use has no CPUs free");
     assertThat(rig.why("long").nodes())
         .containsOnly(Map.entry(NodeCause.WINDOW, 1), Map.entry(NodeCause.BUSY, 1));
 
     rig.submitAs("bob", "class", "count: 2");
     assertThat(rig.standing("long"))
         .startsWith("resources: ")
-        .endsWith("; on others it would run into window w1");
+        .endsWith("; on other nodes it would run into window w1");
   }
 
   @Test

@@ -88,7 +88,7 @@ public final class Server implements AutoCloseable {
     } catch (StoreFailure | Unavailable failure) {
       closeAll(parts);
       throw new StartFailure(
-          "cannot use the store in %s (%s); mend that, or choose another %s"
+          "cannot use the store in %s (%s); fix that, or choose another %s"
               .formatted(
                   storeName(options),
                   failure.getMessage(),

@@ -22,11 +22,11 @@ class BadRequestsTest extends Running {
             "/v1/jobs?limit=1&limit=2", "given twice",
             "/v1/jobs?state=runing", "did you mean \"running\"",
             "/v1/jobs?usr=ann", "did you mean \"user\"",
-            "/v1/jobs?cursor=x", "no place in this list",
+            "/v1/jobs?cursor=x", "not a cursor of this list",
             "/v1/jobs?user=%ff", "UTF-8",
             "/v1/jobs/1?wait=2m", "at most 60s",
-            "/v1/jobs/1/logs?offset=5", "give stream too",
-            "/v1/queues?cursor=gone", "no place in this list",
+            "/v1/jobs/1/logs?offset=5", "also give stream=stdout",
+            "/v1/queues?cursor=gone", "not a cursor of this list",
             "/v1/preemptions?since=monday", "is not a time");
     causes.forEach(
         (path, cause) -> assertThat(admin.get(path).problem(400).detail()).contains(cause));

@@ -45,7 +45,8 @@ class RetentionTest extends Running {
     admin.configure("retention: 1d");
     eventually(() -> admin.get("/v1/jobs/1").status() != 200);
 
-    assertThat(admin.get("/v1/jobs/1").problem(410).detail()).contains("retention has pruned it");
+    assertThat(admin.get("/v1/jobs/1").problem(410).detail())
+        .contains("has been deleted (retention)");
     assertThat(admin.post("/v1/jobs/1/cancel", "").status()).isEqualTo(410);
     assertThat(admin.get("/v1/jobs/9").status()).isEqualTo(404);
     assertThat(admin.post("/v1/jobs", "{command: x, after: ['1']}").problem(400).detail())

@@ -210,11 +210,12 @@ class StandbyTest {
     postgres.stop();
     try {
       assertThat(leader.post("/v1/jobs", "command: x").problem(503).detail())
-          .contains("the database is away");
+          .contains("the database is unavailable");
       agent.awaitClosed();
       late = api(start("b", null, null));
       for (Api api : List.of(leader, late, late.with("perhaps-a-good-one"))) {
-        assertThat(api.get("/v1/jobs").problem(503).detail()).contains("the database is away");
+        assertThat(api.get("/v1/jobs").problem(503).detail())
+            .contains("the database is unavailable");
         api.get("/healthz").problem(503);
       }
       eventually(() -> leader.metrics().get("candor_leader") == 0);
@@ -229,7 +230,7 @@ class StandbyTest {
     assertThat(logs.takeWarnings())
         .filteredOn(line -> line.startsWith("ERROR"))
         .hasSize(2)
-        .allMatch(line -> line.contains("the database is away"));
+        .allMatch(line -> line.contains("the database is unavailable"));
   }
 
   @Test

@@ -58,7 +58,7 @@ class WindowsTest extends Running {
                 .post("/v1/windows", "{nodes: [n1], from: '2020-01-01T00:00:00Z', for: 9000d}")
                 .problem(400)
                 .detail())
-        .endsWith("ago; give a time to come");
+        .endsWith("ago; give a time in the future");
     admin.post("/v1/windows?dry_run=true", "{nodes: [n2], for: 1h}").problem(404);
     assertThat(admin.get("/v1/windows").items(WindowView.class)).isEmpty();
   }

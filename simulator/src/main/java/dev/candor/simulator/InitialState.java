@@ -11,6 +11,7 @@ import dev.candor.model.job.JobSpec;
 import dev.candor.model.job.JobState;
 import dev.candor.model.job.WaitTotals;
 import dev.candor.model.node.Node;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.state.JobProgress;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.state.TaskProgress;
@@ -52,7 +53,7 @@ final class InitialState {
                         null,
                         null,
                         scenario.from(),
-                        "joined with " + node.resources()))
+                        "joined with " + Quantities.words(node.resources())))
             .toList();
     // This one never makes a pass: it only gives each job its id, queue and terms.
     Scheduler admitting = new Scheduler(LiveState.empty(scenario.config()), 0, 0);

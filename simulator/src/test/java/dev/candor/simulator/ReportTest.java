@@ -54,7 +54,7 @@ class ReportTest {
                 null,
                 JobState.WAITING,
                 WaitReason.NO_MATCHING_NODE,
-                "it asks for cpu 5, and the largest node has 4"));
+                "it asks for 5 CPUs, but the largest node has 4"));
   }
 
   @Test

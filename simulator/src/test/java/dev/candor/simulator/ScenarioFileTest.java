@@ -22,7 +22,7 @@ class ScenarioFileTest {
       textBlock =
           """
           jobs: [{tasks: {1: {}}}]                                       | the job has only task 0
-          jobs: [{tasks: {0: {runs: [{ends: preempted}]}}}]              | preempted is done to a task
+          jobs: [{tasks: {0: {runs: [{ends: preempted}]}}}]              | preempted is not a way in which a task ends by itself
           jobs: [{tasks: {0: {failures: 1}}}]                            | only if its job arrives before
           from: 9s~jobs: [{tasks: {0: {ended: failed}}}]                 | all have ended
           from: 9s~jobs: [{tasks: {0: {running: {node: m, since: 1s}}}}] | no node is named "m"
@@ -30,7 +30,7 @@ class ScenarioFileTest {
           from: 9s~jobs: [{name: a}, {after: a, tasks: {0: {running: {node: n, since: 1s}}}}] | a job that still waits for others
           from: 9s~until: 1s~jobs: []                                    | is later than "until"
           jobs: []~past_use: [{queue: default, share: NaN}]              | is not a number
-          jobs: []~changes: [{at: 1s, node_down: n, deadline: 1s}]       | only a drain has one
+          jobs: []~changes: [{at: 1s, node_down: n, deadline: 1s}]       | only a drain can have a deadline
           jobs: []~changes: [{at: 2s, drain: n}, {at: 1s, remove_node: n}] | no node is named "n"
           """)
   void refuses(String lines, String cause) {

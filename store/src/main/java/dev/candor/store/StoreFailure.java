@@ -89,7 +89,7 @@ public final class StoreFailure extends RuntimeException {
     }
     String summary =
         switch (kind) {
-          case AWAY -> "the database is away: ";
+          case AWAY -> "the database is unavailable: ";
           case DISK_FULL -> "the database's disk is full: ";
           case REFUSED -> "the database refuses: ";
           case FENCED, BUG, OTHER -> "";

@@ -88,7 +88,7 @@ class NodePagesTest extends OnScene {
     assertThat(browser.texts("#health li"))
         .containsExactly("failed It exited with an error 1", "succeeded It exited with 0 1");
     assertThat(browser.text("#failures"))
-        .contains("job 1, task 1", "The node's fault, so it spent no retry");
+        .contains("job 1, task 1", "The node's fault, so it does not count against the retries");
     assertThat(browser.texts("#changes li").getFirst())
         .startsWith("draining its agent took it out of service");
 

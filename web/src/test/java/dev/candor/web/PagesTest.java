@@ -161,8 +161,8 @@ class PagesTest extends Cluster {
     "/?period=1y, 400, unknown value",
     "/jobs?state=wating, 200, did you mean",
     "/nodes?state=dwon, 400, did you mean",
-    "/jobs?cursor=x, 200, no place in this list",
-    "/queues?cursor=-1, 400, no place in this list",
+    "/jobs?cursor=x, 200, not a cursor of this list",
+    "/queues?cursor=-1, 400, not a cursor of this list",
     "/jobs?name=%00%25_, 200, No job matches",
     "/nodes?search=%3Cb%3Enone&resource=x, 200, No node matches",
     "/queues?queue=none&unknown=1, 200, no such queue"

@@ -189,7 +189,7 @@ public final class Health {
     }
     String now = fault();
     if (before == null && now != null) {
-      LOG.error("the node is out of service until this is mended: {}", now);
+      LOG.error("the node is out of service until this is fixed: {}", now);
     } else if (before != null && now == null) {
       LOG.info("the node is back in service");
     }

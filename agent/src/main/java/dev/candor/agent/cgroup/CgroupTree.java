@@ -72,7 +72,7 @@ public final class CgroupTree implements AutoCloseable {
 
   private static Map<Controller, Path> findHomes(Path process, String delegated) {
     Map<Controller, Path> found = new EnumMap<>(Controller.class);
-    String cause = "no cgroup that this account may write to";
+    String cause = "not a cgroup that this account may write to";
     try {
       found.putAll(Mounts.writable(process, delegated.isEmpty() ? null : delegated));
       if (!delegated.isEmpty()
@@ -80,7 +80,7 @@ public final class CgroupTree implements AutoCloseable {
           && !Mounts.mayMoveTo(process, delegated)) {
         found.remove(Controller.UNIFIED);
         cause =
-            "out of this account's reach, since the kernel moves a process only for one that may write to a cgroup above both that and the agent's own";
+            "out of this account's reach, since moving a process there needs write access to a cgroup above both it and the agent's own";
       }
     } catch (IOException noCgroups) {
       found.clear();

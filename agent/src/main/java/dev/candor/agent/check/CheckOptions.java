@@ -65,7 +65,7 @@ public record CheckOptions(
         found.orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "%s is %s, which is no program that this account may run; give the path of an executable file, without arguments"
+                    "%s is %s, which is not a program that this account may run; give the path of an executable file, without arguments"
                         .formatted(flag, Words.quote(name)))),
         limit);
   }

@@ -29,7 +29,7 @@ final class Flapping {
     return departures.size() < DEPARTURES || now - lastFailure >= HOUR_MILLIS
         ? Optional.empty()
         : Optional.of(
-            "it keeps flapping, and returns after an hour with no failed check, or when its agent is restarted; the last time, "
+            "it keeps flapping between failed and passed checks, so it returns to service only after an hour with no failed check, or when its agent is restarted; the last time, "
                 + reason);
   }
 }

@@ -6,6 +6,7 @@ import dev.candor.agent.cgroup.Cgroup;
 import dev.candor.agent.disk.StateFile;
 import dev.candor.agent.kernel.KernelFiles;
 import dev.candor.model.attempt.AttemptId;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Words;
 import java.io.IOException;
@@ -64,8 +65,10 @@ public final class CoreBinder {
                             "--bind-cores needs the cgroup controller cpuset, which this agent may not use; run it as root, or delegate that to it")));
     if (offered.get(Resources.CPU) > usable.size() * Resources.WHOLE) {
       throw new IllegalArgumentException(
-          "--bind-cores has %s to give, and the node offers more; lower cpu in --resources"
-              .formatted(Words.count(usable.size(), "core")));
+          "--bind-cores can use only %s, but the node offers %s; lower cpu in --resources"
+              .formatted(
+                  Words.count(usable.size(), "core"),
+                  Quantities.words(Resources.CPU, offered.get(Resources.CPU))));
     }
     CoreBinder binder = new CoreBinder(usable, data.resolve("cores"));
     StateFile.read(binder.file, Saved.class)

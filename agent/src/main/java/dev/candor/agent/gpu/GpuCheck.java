@@ -78,7 +78,7 @@ public final class GpuCheck implements Check {
   private static String missing(Device device, TimedProgram.Answer answer) {
     return answer.failure() == null || answer.stdout().contains("GPU-")
         ? name(device) + " has vanished"
-        : "its GPUs cannot be asked, since nvidia-smi " + answer.failure();
+        : "its GPUs cannot be checked, since nvidia-smi " + answer.failure();
   }
 
   private static String name(Device device) {

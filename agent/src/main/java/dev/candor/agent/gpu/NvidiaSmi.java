@@ -39,7 +39,7 @@ record NvidiaSmi(Program program, Duration patience, Path proc) {
       List<MatchResult> cards = cards();
       return cards.isEmpty() ? Inventory.NONE : describe(cards);
     } catch (IOException e) {
-      LOG.warn("detected no GPUs, since {}; mend that and restart the agent", e.getMessage());
+      LOG.warn("detected no GPUs, since {}; fix that and restart the agent", e.getMessage());
       return Inventory.NONE;
     }
   }
@@ -98,7 +98,9 @@ record NvidiaSmi(Program program, Duration patience, Path proc) {
         reports.put(element(part, "uuid"), part);
       }
     } catch (IOException e) {
-      LOG.warn("can neither fence the GPUs nor find MIG instances, since {}", e.getMessage());
+      LOG.warn(
+          "can neither restrict tasks to their own GPUs nor find MIG instances, since {}",
+          e.getMessage());
     }
     return reports;
   }

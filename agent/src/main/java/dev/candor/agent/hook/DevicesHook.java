@@ -12,7 +12,8 @@ record DevicesHook(Gpus gpus) implements Hook {
     try {
       plan.cgroup.deny(gpus.foreignTo(plan.launch.devices()));
     } catch (IOException e) {
-      throw new LaunchFailure("the node cannot fence the task's GPUs: " + FileErrors.describe(e));
+      throw new LaunchFailure(
+          "the node cannot restrict the task to its own GPUs: " + FileErrors.describe(e));
     }
     describe(plan);
   }

@@ -56,7 +56,7 @@ record DirectoryHook(ScratchSpace space, Environment environment) implements Hoo
       throw new LaunchFailure(
           "the workdir "
               + Words.quote(workdir)
-              + " is relative, and the job came from no folder; give a whole path");
+              + " is relative, but the job was not submitted from a folder; give an absolute path");
     }
     return Optional.of(SAME_FOLDER.matcher(folder + "/" + workdir).replaceAll(""));
   }

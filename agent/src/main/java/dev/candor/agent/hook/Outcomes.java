@@ -70,8 +70,8 @@ final class Outcomes {
         Termination.OUT_OF_MEMORY,
         (atOwnLimit
                 ? (limit > 0
-                    ? "killed for memory"
-                    : "killed for memory, of which it asked for none and took all that the node offers")
+                    ? "killed at its memory limit"
+                    : "killed for using all the memory that the node offers (it asked for none)")
                 : "killed when the node ran out of memory, not at a limit of its own")
             + amounts);
   }

@@ -64,7 +64,7 @@ final class OutputFileWriter {
     thread.execute(this::closeInput);
     thread.shutdown();
     return CompletableFuture.supplyAsync(this::failure, Thread::startVirtualThread)
-        .thenApply(failure -> failure.map(cause -> "its output file is not whole: " + cause));
+        .thenApply(failure -> failure.map(cause -> "its output file is incomplete: " + cause));
   }
 
   private void closeInput() {

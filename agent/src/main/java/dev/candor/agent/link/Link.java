@@ -8,6 +8,7 @@ import dev.candor.model.node.NodeSpec;
 import dev.candor.model.protocol.AgentMessage.Hello;
 import dev.candor.model.protocol.ServerMessage;
 import dev.candor.model.protocol.ServerMessage.Welcome;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.text.FileErrors;
 import dev.candor.model.text.Words;
 import java.io.IOException;
@@ -152,7 +153,10 @@ public final class Link {
       return false;
     }
     LOG.info(
-        "node {} is connected to {}, offering {}", node.name(), from.address(), node.resources());
+        "node {} is connected to {}, offering {}",
+        node.name(),
+        from.address(),
+        Quantities.words(node.resources()));
     search.succeeded();
     firstRefusedAt = null;
     outageIsLogged = false;

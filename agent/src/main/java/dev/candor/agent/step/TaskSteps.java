@@ -56,7 +56,7 @@ public final class TaskSteps {
     if (open.size() >= MOST || (main && hasHadMain)) {
       return Optional.of(
           main
-              ? "its task has had its main step"
+              ? "its task's main step has already been opened"
               : "its task has " + MOST + " steps open, which is the limit");
     }
     hasHadMain |= main;

@@ -79,7 +79,8 @@ public final class ConfigCommand {
 
     @Option(
         names = "--dry-run",
-        description = "Only say whose start would move, and whose tasks would be stopped.")
+        description =
+            "Change nothing; show which jobs would start at another time, and which tasks would be stopped.")
     private boolean dryRun;
 
     @Override

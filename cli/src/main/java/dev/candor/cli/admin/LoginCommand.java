@@ -23,14 +23,16 @@ import picocli.CommandLine.Option;
     name = "login",
     header = {"candor login --server https://head.example.org:7420", "candor login"},
     description = {
-      "Sign in; or, if you are in, print a link that opens the cluster's pages.",
+      "Sign in; or, if already signed in, print a link that opens the cluster's pages.",
       "",
       "A sign-in goes through the cluster's identity provider, and is kept with the address in ~/.config/candor/login.yaml. A link works once, within 15 minutes, and gives the browser your rights for up to a week."
     })
 public final class LoginCommand extends ClientCommand {
   private static final int LONGEST_TOKEN = 4_096;
 
-  @Option(names = "--with-token", description = "Keep the token on stdin, in place of a sign-in.")
+  @Option(
+      names = "--with-token",
+      description = "Read a token from stdin and save it, instead of signing in.")
   private boolean withToken;
 
   @Override

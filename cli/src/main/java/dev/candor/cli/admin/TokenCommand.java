@@ -61,7 +61,7 @@ public final class TokenCommand {
         names = "--user",
         paramLabel = "USER",
         converter = Converters.Name.class,
-        description = "Whom it stands for. Default: you.")
+        description = "The user that it is for. Default: you.")
     private @Nullable String user;
 
     @Option(
@@ -95,7 +95,7 @@ public final class TokenCommand {
   @Command(
       name = "list",
       header = "candor token list",
-      description = "List your tokens, or for an admin all, without their secrets.")
+      description = "List your tokens, without their secrets. An admin sees everyone's.")
   static final class ListAll extends ClientCommand {
     @Override
     public Integer call() {
@@ -176,7 +176,7 @@ public final class TokenCommand {
         description = "As 'candor token list' shows it.")
     private List<String> ids = List.of();
 
-    @Option(names = "--all", description = "Every token that awaits it.")
+    @Option(names = "--all", description = "Every token that awaits confirmation.")
     private boolean all;
 
     @Mixin private @Nullable ConnectionFlags connection;

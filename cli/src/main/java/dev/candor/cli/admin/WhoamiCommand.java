@@ -45,7 +45,7 @@ public final class WhoamiCommand extends ClientCommand {
     return switch (caller.means()) {
       case TOKEN -> "token " + caller.via();
       case OWN_TOKEN -> "your own token " + caller.via();
-      case MACHINE -> "the word of machine " + caller.via();
+      case MACHINE -> "your account on machine " + caller.via();
       case PROVIDER -> "a sign-in at " + caller.via();
       case TASK -> "the token of attempt " + caller.via();
     };

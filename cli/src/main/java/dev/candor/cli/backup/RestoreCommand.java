@@ -61,7 +61,7 @@ public final class RestoreCommand implements Callable<Integer> {
   @Option(
       names = "--latest",
       description =
-          "No server has run since this backup, as in a move. Job ids and tokens then go on as they were.")
+          "Declare that no server has run since this backup, as when moving a store. Job ids and tokens then go on as they were.")
   private boolean latest;
 
   @Override

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
     description = {
       "Start no more tasks on nodes.",
       "",
-      "Tasks that are running may finish. Those that a deadline ends run again elsewhere, and spend no retry. A drained node takes nothing from now on; for maintenance at a later time, use 'candor window add'."
+      "Tasks that are running may finish. Those that a deadline ends run again elsewhere, without using up a retry. A drained node takes nothing from now on; for maintenance at a later time, use 'candor window add'."
     })
 public final class DrainCommand extends NodeAction {
   /** With so long to go, much work could still have started and ended. */
@@ -35,13 +35,15 @@ public final class DrainCommand extends NodeAction {
 
   @Option(
       names = "--dry-run",
-      description = "Only say whose start would move, and whose tasks would be stopped.")
+      description =
+          "Change nothing; show which jobs would start at another time, and which tasks would be stopped.")
   private boolean dryRun;
 
   @Override
   public Integer call() {
     if (dryRun && names.size() > 1) {
-      throw usage("--dry-run takes one node, since it would judge each as if the others stayed");
+      throw usage(
+          "--dry-run takes one node, since it would try each as if the others stayed in service");
     }
     CandorClient client = client();
     if (deadline != null && deadline.compareTo(DISTANT) >= 0) {

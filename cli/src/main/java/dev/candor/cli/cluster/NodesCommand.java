@@ -29,9 +29,9 @@ import picocli.CommandLine.Spec;
     name = "nodes",
     header = {"candor nodes", "candor nodes n1"},
     description = {
-      "List nodes, what is in use on each, and whom their room is kept for, or show the history of one.",
+      "List nodes, with what is in use and reserved on each, or show the history of one.",
       "",
-      "Amounts read as used/offered. RUNTIME runs images, and NOT_ENFORCED lists what tasks there are not held to."
+      "Amounts read as used/offered. RUNTIME is the node's container runtime, and NOT_ENFORCED lists the limits that it cannot enforce on tasks."
     })
 public final class NodesCommand extends ClientCommand {
   @Parameters(
@@ -44,7 +44,7 @@ public final class NodesCommand extends ClientCommand {
   @Option(
       names = "--limit",
       paramLabel = "N",
-      description = "So many rows of each part of a history; 10 by default.")
+      description = "The most rows in each part of a node's history. Default: 10.")
   private @Nullable Integer limit;
 
   @Spec private @Nullable CommandSpec spec;

@@ -24,7 +24,7 @@ import picocli.CommandLine.ExitCode;
     description = {
       "List queues, with their use, guarantees and limits.",
       "",
-      "A queue's jobs and use include those of the queues beneath it. SHARE is its largest part of any one resource of the cluster. STANDING adds its past share; divided by the weight, the lowest goes first."
+      "A queue's jobs and use include those of the queues beneath it. SHARE is its largest part of any one resource of the cluster. STANDING is that plus its average past share. The queue with the lowest standing for its weight goes first."
     })
 public final class QueuesCommand extends ClientCommand {
   private static final int MOST_USERS = 5;

@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "resume",
     header = "candor resume n1",
-    description = "Let nodes take tasks again that are drained, suspended, or avoided by jobs.")
+    description = "Put nodes back in service that are drained, suspended, or avoided by jobs.")
 public final class ResumeCommand extends NodeAction {
   @Override
   public Integer call() {

@@ -46,7 +46,7 @@ public final class WindowCommand {
       description = {
         "Set nodes aside for a period.",
         "",
-        "Until it opens, they take the tasks whose time limit ends in time. What still runs when it opens is stopped, runs again, and spends no retry."
+        "Until it opens, they take the tasks whose time limit ends in time. What still runs when it opens is stopped, and runs again without using up a retry."
       })
   static final class Add extends ClientCommand {
     @Option(
@@ -83,12 +83,13 @@ public final class WindowCommand {
     @Option(
         names = "--reason",
         paramLabel = "TEXT",
-        description = "One line, which everyone can see.")
+        description = "Why, in one line that everyone can see.")
     private @Nullable String reason;
 
     @Option(
         names = "--dry-run",
-        description = "Only say whose start would move, and whose tasks would be stopped.")
+        description =
+            "Change nothing; show which jobs would start at another time, and which tasks would be stopped.")
     private boolean dryRun;
 
     @Override

@@ -61,13 +61,13 @@ public abstract class ClientCommand implements Callable<Integer> {
     } else if (!reply.missing().isEmpty()
         && reply.value() instanceof Page<?> page
         && page.items().isEmpty()) {
-      context.remark("The clusters that answered have none.");
+      context.remark("The clusters that answered have nothing to list.");
     } else {
       inWords.accept(reply.value());
     }
     for (MissingCluster missing : reply.missing()) {
       if (told.add(missing)) {
-        context.warn("this is partial, since " + missing.message());
+        context.warn("this answer is incomplete, since " + missing.message());
       }
     }
   }

@@ -77,7 +77,9 @@ public record ClientFile(
                       .flatMap(list -> list.as(ClientFile::addresses).stream())
                       .toList();
               if (servers.isEmpty()) {
-                throw fields.place("server").invalid("names none");
+                throw fields
+                    .place("server")
+                    .invalid("names no address; write it like https://HOST:7420");
               }
               return new ClientFile(
                   servers,

@@ -16,9 +16,9 @@ import picocli.CommandLine.Parameters;
     name = "requeue",
     header = {"candor requeue 41", "candor requeue 41 --task 3", "candor requeue"},
     description = {
-      "Stop running tasks, and line them up again.",
+      "Stop running tasks, and put them back in the queue.",
       "",
-      "They spend no retry, and however they then exit, they run again. Inside a task, with no JOB, it requeues that task."
+      "They run again whatever their exit code, without using up a retry. Inside a task, with no JOB, it requeues that task."
     })
 public final class RequeueCommand extends ClientCommand {
   @Parameters(
@@ -31,7 +31,7 @@ public final class RequeueCommand extends ClientCommand {
   @Option(
       names = "--task",
       paramLabel = "LIST",
-      description = "Only these tasks, such as 3,5-7. A gang goes whole.")
+      description = "Only these tasks, such as 3,5-7. A gang is always requeued whole.")
   private @Nullable TaskList tasks;
 
   @Override
@@ -41,7 +41,7 @@ public final class RequeueCommand extends ClientCommand {
             ? id
             : context
                 .variable("CANDOR_JOB")
-                .orElseThrow(() -> usage("give a job's id; only a task can leave it out"));
+                .orElseThrow(() -> usage("give a job's id; it can be left out only inside a task"));
     TaskList chosen =
         id != null || tasks != null
             ? tasks

@@ -30,7 +30,7 @@ public final class AgentCommand extends DaemonCommand {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Default: ~/.local/share/candor/agent.")
+      description = "The agent's data folder. Default: ~/.local/share/candor/agent.")
   private @Nullable Path data;
 
   @Mixin private @Nullable AgentFlags agent;

@@ -55,7 +55,7 @@ public final class AgentFlags {
   @Option(
       names = "--any-user",
       description =
-          "Though not root, run everyone's jobs. They can then read this account's files.")
+          "Run every user's jobs, even if the agent is not root. They can then read this account's files.")
   private boolean anyUser;
 
   @Option(
@@ -83,7 +83,8 @@ public final class AgentFlags {
 
   @Option(
       names = "--bind-cores",
-      description = "Give each task of whole cores its own, within one NUMA node where they fit.")
+      description =
+          "Give each task that asks for whole CPUs cores of its own, within one NUMA node where they fit.")
   private boolean bindCores;
 
   @Option(names = "--no-gpu-fence", description = "Let a task open GPUs that it was not given.")

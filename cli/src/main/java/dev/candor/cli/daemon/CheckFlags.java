@@ -14,13 +14,13 @@ final class CheckFlags {
       names = "--health-check",
       paramLabel = "PROGRAM",
       description =
-          "If it exits non-zero, the node is out of service, with its first line as the reason.")
+          "A program that checks the node. If it exits non-zero, the node is out of service, with its first line of output as the reason.")
   private @Nullable String healthCheck;
 
   @Option(
       names = "--health-interval",
       paramLabel = "D",
-      description = "Between checks. They also run when a task fails. Default: 30s.")
+      description = "The time between checks. They also run when a task fails. Default: 30s.")
   private Duration interval = CheckOptions.DEFAULT.interval();
 
   @Option(
@@ -32,7 +32,8 @@ final class CheckFlags {
   @Option(
       names = "--shared-folder",
       paramLabel = "DIR",
-      description = "A folder that must answer, beside the mounted network ones. Repeatable.")
+      description =
+          "A folder that must be reachable, in addition to the mounted network folders. Repeatable.")
   private List<Path> sharedFolders = new ArrayList<>();
 
   @Option(

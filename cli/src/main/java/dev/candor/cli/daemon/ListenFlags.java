@@ -61,7 +61,8 @@ final class ListenFlags {
       names = "--listen",
       paramLabel = "HOST:PORT",
       converter = AddressReader.class,
-      description = "Default: 127.0.0.1:7420. Port 0 takes any that is free.")
+      description =
+          "The address to listen on. Default: 127.0.0.1:7420. Port 0 takes any that is free.")
   private Address listen = new Address("127.0.0.1", 7420);
 
   @Option(

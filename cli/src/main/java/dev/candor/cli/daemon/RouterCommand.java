@@ -39,7 +39,7 @@ public final class RouterCommand extends DaemonCommand {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "For the admin token. Default: ~/.local/share/candor/router.")
+      description = "The folder for the admin token. Default: ~/.local/share/candor/router.")
   private @Nullable Path data;
 
   @Option(

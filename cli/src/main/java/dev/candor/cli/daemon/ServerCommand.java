@@ -34,7 +34,7 @@ public final class ServerCommand extends DaemonCommand {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Default: ~/.local/share/candor/server.")
+      description = "The server's data folder. Default: ~/.local/share/candor/server.")
   private @Nullable Path data;
 
   @Option(

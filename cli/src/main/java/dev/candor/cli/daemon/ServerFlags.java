@@ -111,7 +111,8 @@ final class ServerFlags {
 
   @Option(
       names = "--in-cluster",
-      description = "The same for the cluster that this is a pod of, by its service account.")
+      description =
+          "Like --kubeconfig, for the Kubernetes cluster in which this server is a pod, using its service account.")
   private boolean inCluster;
 
   @Option(

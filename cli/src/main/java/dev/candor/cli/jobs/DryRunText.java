@@ -30,7 +30,7 @@ public record DryRunText(Context context) {
   /** For a change to the cluster. */
   public void printEffects(DryRunView view) {
     if (view.jobs().isEmpty()) {
-      context.out().line("No waiting job's start would move.");
+      context.out().line("No waiting job would start at another time.");
     } else {
       Table table =
           Table.aligned("JOB", "USER", "QUEUE", "WOULD START", "OTHERWISE", "FIRST WAITS FOR");

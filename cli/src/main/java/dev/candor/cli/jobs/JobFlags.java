@@ -84,32 +84,32 @@ public final class JobFlags {
   @Option(
       names = "--retries",
       paramLabel = "N",
-      description = "How often a task that fails runs again. Default: 0.")
+      description = "How many times a task that fails runs again. Default: 0.")
   private @Nullable String retries;
 
   @Option(
       names = "--retry-delay",
       paramLabel = "DURATION",
-      description = "Before the first retry; it doubles each time. Default: 10s.")
+      description = "The wait before the first retry; it doubles each time. Default: 10s.")
   private @Nullable String retryDelay;
 
   @Option(
       names = "--grace",
       paramLabel = "DURATION",
-      description = "Between SIGTERM and SIGKILL. Default: 30s.")
+      description = "The time between SIGTERM and SIGKILL when a task is stopped. Default: 30s.")
   private @Nullable String grace;
 
   @Option(
       names = "--warn",
       paramLabel = "SIGNAL[@DURATION]",
       description =
-          "Send this so long before the time limit (default: 1m), and when a preemption or drain stops a task.")
+          "Send this signal a set time before the time limit (default: 1m), and when a preemption or drain stops a task.")
   private @Nullable String warn;
 
   @Option(
       names = "--max-failures",
       paramLabel = "N",
-      description = "Once so many tasks have failed for good, cancel the rest.")
+      description = "Once this many tasks have failed for good, cancel the rest.")
   private @Nullable String maxFailures;
 
   @Option(names = "--gang", description = "Start all tasks together, or none.")
@@ -118,7 +118,7 @@ public final class JobFlags {
   @Option(
       names = "--launcher",
       description =
-          "Of a gang, only task 0 runs the command, such as mpirun. The others hold room for it.")
+          "In a gang, only task 0 runs the command, such as mpirun. The others hold room for it.")
   private boolean launcher;
 
   @Option(
@@ -128,7 +128,7 @@ public final class JobFlags {
 
   @Option(
       names = "--task-ids",
-      description = "Keep the ids after the job's own for its tasks, as Slurm does.")
+      description = "Reserve the job ids that follow this job's for its tasks, as Slurm does.")
   private boolean taskIds;
 
   @Option(names = "--service", description = "Restart each task whenever it ends.")

@@ -45,7 +45,7 @@ import picocli.CommandLine.Spec;
     description = {
       "Print a task's output.",
       "",
-      "Both of its streams go to stdout: first its stdout, then its stderr. Which task it is goes to stderr."
+      "Both of its streams go to stdout: first its stdout, then its stderr. A note on stderr says which task is shown."
     })
 public final class LogsCommand implements Callable<Integer> {
   private static final int CHUNK = 64 << 10;
@@ -62,7 +62,7 @@ public final class LogsCommand implements Callable<Integer> {
       names = "--task",
       paramLabel = "N",
       converter = Converters.FromZero.class,
-      description = "Its number. Default: the first that has failed, or else the first.")
+      description = "The task's number. Default: the first that has failed, or else the first.")
   private @Nullable Integer task;
 
   @Option(names = "--all", description = "Every task that has started, one after another.")
@@ -72,7 +72,7 @@ public final class LogsCommand implements Callable<Integer> {
       names = "--attempt",
       paramLabel = "N",
       converter = Converters.FromOne.class,
-      description = "From 1. Default: the latest.")
+      description = "The attempt's number, from 1. Default: the latest.")
   private @Nullable Integer attempt;
 
   @Option(names = "--stream", paramLabel = "STREAM", description = "Only stdout, or only stderr.")

@@ -33,7 +33,7 @@ final class OrderFlags {
       paramLabel = "JOB",
       split = ",",
       hideParamSyntax = true,
-      description = "Likewise, once it has ended in any way.")
+      description = "Start only once this job has ended, in any way.")
   private @Nullable List<String> afterAny;
 
   @Option(
@@ -41,7 +41,7 @@ final class OrderFlags {
       paramLabel = "JOB",
       split = ",",
       hideParamSyntax = true,
-      description = "Likewise, once it has failed.")
+      description = "Start only once this job has failed.")
   private @Nullable List<String> afterFailure;
 
   @Option(
@@ -49,7 +49,7 @@ final class OrderFlags {
       paramLabel = "JOB",
       split = ",",
       hideParamSyntax = true,
-      description = "Likewise, once it has started.")
+      description = "Start only once this job has started.")
   private @Nullable List<String> afterStart;
 
   @Option(
@@ -64,7 +64,8 @@ final class OrderFlags {
       names = "--not-before",
       paramLabel = "TIME",
       converter = Coming.class,
-      description = "No earlier start: 2h (from now), 2027-01-05T08:00 or 2027-01-05T08:00:00Z.")
+      description =
+          "Do not start before this time: 2h (from now), 2027-01-05T08:00 or 2027-01-05T08:00:00Z.")
   private @Nullable Instant notBefore;
 
   @Option(
@@ -74,7 +75,7 @@ final class OrderFlags {
 
   @Option(
       names = "--any-dependency",
-      description = "Start once one of its dependencies is met, and not all.")
+      description = "Start once any one of its dependencies is met, instead of all.")
   private boolean anyDependency;
 
   @Option(names = "--hold", description = "Wait until 'candor release'.")

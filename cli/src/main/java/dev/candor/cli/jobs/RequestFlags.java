@@ -13,22 +13,25 @@ final class RequestFlags {
   @Option(
       names = {"-q", "--queue"},
       paramLabel = "QUEUE",
-      description = "A leaf queue's path, such as lab.vision.")
+      description = "The queue's full name, such as lab.vision. It must have no queues beneath it.")
   private @Nullable String queue;
 
   @Option(
       names = "--cpu",
       paramLabel = "CORES",
-      description = "For each task: 2, 0.5 or 500m. A new job's default: 1.")
+      description = "CPUs for each task: 2, 0.5 or 500m. A new job's default: 1.")
   private @Nullable String cpu;
 
-  @Option(names = "--memory", paramLabel = "SIZE", description = "For each task: 512Mi or 16G.")
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "Memory for each task: 512Mi or 16G.")
   private @Nullable String memory;
 
   @Option(
       names = "--gpu",
       paramLabel = "N",
-      description = "For each task: whole devices, or a part of one.")
+      description = "GPUs for each task: whole devices, or a part of one.")
   private @Nullable String gpu;
 
   @Option(
@@ -42,7 +45,7 @@ final class RequestFlags {
   @Option(
       names = "--time-limit",
       paramLabel = "DURATION",
-      description = "For each attempt: 90s, 1h30m or 2d.")
+      description = "How long each attempt of a task may run: 90s, 1h30m or 2d.")
   private @Nullable String timeLimit;
 
   @Option(

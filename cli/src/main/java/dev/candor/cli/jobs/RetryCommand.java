@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
     name = "retry",
     header = {"candor retry 41", "candor wait $(candor retry 41 --task 3,5-7)"},
     description = {
-      "Submit the tasks of a job that did not succeed again, and print the new id.",
+      "Submit a job's unsuccessful tasks again, and print the new job's id.",
       "",
       "They keep their numbers and their folder. Inherited variables are not kept, so they get this shell's."
     })
@@ -33,7 +33,8 @@ public final class RetryCommand extends ClientCommand {
 
   @Option(
       names = "--force",
-      description = "Go without its stdin, and without dependencies that can no longer be met.")
+      description =
+          "Retry even without the job's stdin, and drop dependencies that can no longer be met.")
   private boolean force;
 
   @Override

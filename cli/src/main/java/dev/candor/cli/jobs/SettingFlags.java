@@ -31,7 +31,9 @@ final class SettingFlags {
       description = "Run each task in a new folder on its node, and not in the current one.")
   private boolean scratch;
 
-  @Option(names = "--clean-env", description = "Leave this shell's variables behind.")
+  @Option(
+      names = "--clean-env",
+      description = "Do not pass this shell's environment variables to the tasks.")
   private boolean cleanEnv;
 
   /** The blame is as in a {@link Submission}. */
@@ -56,7 +58,7 @@ final class SettingFlags {
   private void checkForMpi(GroupSpec group) {
     Path folder = context.folder().resolve(Objects.requireNonNullElse(group.workdir(), ""));
     String advice =
-        " is an MPI program, and each member would be rank 0 of 1; put mpirun before it, and give the gang launcher and one_per_node";
+        " is an MPI program, and each task would run alone, as rank 0 of 1; put mpirun before it, and set launcher and one_per_node on the job";
     if (Environments.findProgram(group.program(), context.env(), folder)
         .flatMap(file -> MpiLibrary.of(file, context.env(), folder))
         .isPresent()) {
@@ -72,7 +74,7 @@ final class SettingFlags {
             .flatMap(job -> job.groups().stream())
             .anyMatch(group -> group.workdir() != null)) {
       throw new Failure(
-          "--scratch: a task runs in a scratch folder or in its workdir; leave one out");
+          "--scratch: a task runs either in a scratch folder or in its workdir; leave one out");
     }
     boolean mangled = Shell.isMangled(context.folder().toString());
     if (mangled && !scratch && !jobs.get().allMatch(job -> job.options().scratch())) {

@@ -21,7 +21,7 @@ public final class ShellFlags {
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
-  @Option(names = "--name", paramLabel = "NAME", description = "The job's. Default: shell.")
+  @Option(names = "--name", paramLabel = "NAME", description = "The job's name. Default: shell.")
   private String name = "shell";
 
   @Mixin private @Nullable RequestFlags request;

@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
       "candor status 41 --attempts --json"
     },
     description =
-        "Show a job: how it stands, how it waited, what it uses, and how its attempts ended.")
+        "Show a job: its state, what it waited for, what it uses, and how its attempts ended.")
 public final class StatusCommand extends ClientCommand {
   private static final int ATTEMPTS_SEARCHED = 10_000;
 

@@ -31,7 +31,8 @@ import picocli.CommandLine.Option;
 public final class SubmitCommand extends ClientCommand {
   @Option(
       names = "--dry-run",
-      description = "Only say where and when it would start, and whom it would stop at what cost.")
+      description =
+          "Submit nothing; show where and when it would start, which tasks it would stop, and the work that they would lose.")
   private boolean dryRun;
 
   @Mixin private @Nullable JobFlags job;

@@ -31,9 +31,9 @@ import picocli.CommandLine.Parameters;
       "candor update 41 --remedy 1"
     },
     description = {
-      "Change a job, which keeps its age.",
+      "Change a job, without losing the time that it has waited.",
       "",
-      "While it runs, only its time limit, priority and max_parallel can change. What no flag names stays as it is. An amount of 0 drops that resource, and --node-selector replaces the whole selector."
+      "While it runs, only its time limit, priority and max_parallel can change. Anything not given stays as it is. An amount of 0 drops that resource, and --node-selector replaces the whole selector."
     })
 public final class UpdateCommand extends ClientCommand {
   @Parameters(paramLabel = "JOB", converter = Converters.Name.class, description = "The job's id.")
@@ -43,7 +43,7 @@ public final class UpdateCommand extends ClientCommand {
       names = "--remedy",
       paramLabel = "N",
       converter = Converters.FromOne.class,
-      description = "Apply the remedy that 'candor why' gives under this number now.")
+      description = "Apply the remedy that 'candor why' now lists under this number.")
   private @Nullable Integer remedy;
 
   @Mixin private @Nullable RequestFlags request;
@@ -57,21 +57,24 @@ public final class UpdateCommand extends ClientCommand {
       description = "Change the request, time limit or selector of only this group.")
   private @Nullable String group;
 
-  @Option(names = "--dry-run", description = "Only say whose start it would move.")
+  @Option(
+      names = "--dry-run",
+      description = "Change nothing; show which jobs would start at another time.")
   private boolean dryRun;
 
   @Override
   public Integer call() {
     FlagDocument change = fromFlags();
     if (remedy != null && (group != null || !change.isEmpty())) {
-      throw usage("--remedy is a whole change, so it takes no other");
+      throw usage("--remedy cannot be combined with another change");
     }
     if (remedy == null && change.isEmpty()) {
       throw usage("give something to change, such as --time-limit 40m or --remedy 1");
     }
     if (dryRun) {
       if (remedy != null) {
-        throw usage("a remedy has been tried already, so it takes no --dry-run");
+        throw usage(
+            "--remedy takes no --dry-run; 'candor why' already shows what each remedy would do");
       }
       print(
           send(change, text -> client().dryRunUpdate(id, text)),
@@ -121,11 +124,11 @@ public final class UpdateCommand extends ClientCommand {
     WhyView.Remedy chosen = why.remedies().get(number - 1);
     if (chosen.change().isEmpty()) {
       throw new Failure(
-          "remedy %s (%s) is no change to the job%s"
+          "remedy %s (%s) is not a change to the job%s"
               .formatted(
                   number,
                   chosen.message(),
-                  chosen.command() == null ? "" : "; it takes '" + chosen.command() + "'"));
+                  chosen.command() == null ? "" : "; to apply it, run '" + chosen.command() + "'"));
     }
     Reply<JobView> reply = client.update(id, Json.MAPPER.writeValueAsString(chosen.change()));
     // The list may have changed since it was read, so say which one this was.

@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 record UseWords(Context context) {
   private static final String NOT_MEASURED = "not measured";
 
-  /** "3m20s; on average 0.9 of 4 cpu asked; throttled for 2s", over all that were measured. */
+  /**
+   * "3m20s; on average 0.9 of the 4 CPUs asked for; throttled for 2s", over all that were measured.
+   */
   String cpu(List<AttemptView> attempts) {
     double used = 0;
     double asked = 0;
@@ -49,13 +51,20 @@ record UseWords(Context context) {
       text.append(" in ").append(Words.count(measured, "attempt"));
     }
     if (ran > 0) {
-      text.append("; on average ").append(cores(used / ran));
-      text.append(asked > 0 ? " of " + cores(asked / ran) + " cpu asked" : " cpu, and none asked");
+      long average = cores(used / ran);
+      text.append("; on average ")
+          .append(
+              asked > 0
+                  ? "%s of the %s asked for"
+                      .formatted(
+                          Quantities.format(Resources.CPU, average),
+                          Quantities.words(Resources.CPU, cores(asked / ran)))
+                  : Quantities.words(Resources.CPU, average) + ", with none asked for");
     }
     return text + (throttled > 0 ? "; throttled for " + Times.seconds(throttled) : "");
   }
 
-  /** "busy for 1m; on average 30% of 2 gpu; peak memory 9 GiB; idle for the last 20s", or null. */
+  /** "busy for 1m; on average 30% of 2 GPUs; peak memory 9 GiB; idle for the last 20s", or null. */
   @Nullable String gpu(List<AttemptView> attempts) {
     List<AttemptView> holders = attempts.stream().filter(each -> gpus(each) > 0).toList();
     if (holders.isEmpty()) {
@@ -71,7 +80,10 @@ record UseWords(Context context) {
       String among = holders.size() == 1 ? "" : " in " + Words.count(timed.size(), "attempt");
       parts.add("busy for " + Times.seconds(busy) + among);
       if (held > 0) {
-        String of = holders.size() == 1 ? gpus(holders.getFirst()) + " gpu" : "those held";
+        String of =
+            holders.size() == 1
+                ? Quantities.words(Resources.GPU, gpus(holders.getFirst()) * Resources.WHOLE)
+                : "those held";
         parts.add("on average " + Math.min(100, Math.round(100 * busy / held)) + "% of " + of);
       }
     }
@@ -96,11 +108,12 @@ record UseWords(Context context) {
         - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
   }
 
-  private static String cores(double cores) {
-    return Quantities.format(Resources.CPU, Math.round(cores * 100) * (Resources.WHOLE / 100));
+  /** As an amount, to the nearest hundredth. */
+  private static long cores(double cores) {
+    return Math.round(cores * 100) * (Resources.WHOLE / 100);
   }
 
-  /** "peak 1.1 GiB of 16 GiB asked; 900 MiB now", for the attempt with the highest peak. */
+  /** "peak 1.1 GiB of the 16 GiB asked for; 900 MiB now", for the attempt with the highest peak. */
   static String memory(List<AttemptView> attempts) {
     return attempts.stream()
         .filter(attempt -> attempt.usage().peakMemoryBytes() != null)
@@ -111,7 +124,9 @@ record UseWords(Context context) {
               String now = bytes(attempt.usage().memoryBytes());
               return "peak "
                   + bytes(attempt.usage().peakMemoryBytes())
-                  + (asked == 0 ? ", and none asked" : " of " + bytes(asked) + " asked")
+                  + (asked == 0
+                      ? ", with none asked for"
+                      : " of the " + bytes(asked) + " asked for")
                   + (attempts.size() == 1
                       ? ""
                       : ", in task %s, attempt %s".formatted(attempt.task(), attempt.attempt()))
@@ -132,7 +147,7 @@ record UseWords(Context context) {
     }
     return Times.seconds(pauses.getSum())
         + (attempts.size() == 1 ? "" : " in " + Words.count(pauses.getCount(), "attempt"))
-        + ", while its node had no word from the server";
+        + ", while its node was out of touch with the server";
   }
 
   static @Nullable String bytes(@Nullable Long amount) {

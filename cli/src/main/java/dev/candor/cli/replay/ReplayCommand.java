@@ -77,7 +77,8 @@ public final class ReplayCommand extends ClientCommand {
 
   @Option(
       names = "--right-size",
-      description = "Try with each job asking only for what would have done; see 'candor waste'.")
+      description =
+          "Try with each job asking only for what would have been enough; see 'candor waste'.")
   private boolean rightSize;
 
   @Option(
@@ -120,7 +121,7 @@ public final class ReplayCommand extends ClientCommand {
       List<String> warnings = new ArrayList<>();
       if (history.since().isAfter(start)) {
         warnings.add(
-            "retention has pruned the history before %s, so the replay begins there"
+            "the history before %s has been deleted (retention), so the replay begins there"
                 .formatted(Times.absolute(context, history.since())));
       }
       Replay replay = new Replay(history);

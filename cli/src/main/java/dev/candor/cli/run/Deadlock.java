@@ -58,8 +58,8 @@ final class Deadlock {
   private static Failure failure(JobView job, String cause) {
     boolean hasImage = job.groups().stream().anyMatch(group -> group.image() != null);
     return new Failure(
-        "%s: %s; %sask for less, or give --local other --resources or another --config"
+        "%s: %s; %sask for less, or change the local cluster with --resources or --config"
             .formatted(
-                JobWords.title(job), cause, hasImage ? "see that Podman or Docker works, " : ""));
+                JobWords.title(job), cause, hasImage ? "check that Podman or Docker works, " : ""));
   }
 }

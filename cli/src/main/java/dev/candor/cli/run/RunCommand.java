@@ -42,7 +42,9 @@ import picocli.CommandLine.Option;
 public final class RunCommand implements Callable<Integer> {
   private final Context context = Context.ofCommand();
 
-  @Option(names = "--local", description = "Bring a server and an agent for just this run.")
+  @Option(
+      names = "--local",
+      description = "Start a server and an agent on this machine for just this run.")
   private boolean local;
 
   @Option(
@@ -68,7 +70,7 @@ public final class RunCommand implements Callable<Integer> {
     JobFlags flags = requireNonNull(job);
     if (local && (requireNonNull(connection).isGiven() || requireNonNull(cluster).isGiven())) {
       throw flags.usage(
-          "--local brings its own server, so it takes no --server, --ca-file or --cluster");
+          "--local starts its own server, so it takes no --server, --ca-file or --cluster");
     }
     if (!local && resources != null) {
       throw flags.usage(
@@ -126,7 +128,8 @@ public final class RunCommand implements Callable<Integer> {
       return StdinFeed.of(context);
     }
     if (!context.readsTerminal() && hasInput()) {
-      context.warn("stdin goes only to a job of one task that is no service, so these get none");
+      context.warn(
+          "stdin is not passed on: it goes only to a single job of one task that is not a service");
     }
     return Optional.empty();
   }

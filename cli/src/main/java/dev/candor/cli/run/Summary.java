@@ -12,6 +12,7 @@ import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.job.JobState;
+import dev.candor.model.resource.Quantities;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -84,7 +85,7 @@ final class Summary {
                   JobWords.title(job),
                   attempt.task(),
                   attempt.attempt(),
-                  attempt.resources(),
+                  Quantities.words(attempt.resources()),
                   attempt.forJob(),
                   requireNonNull(attempt.rule()).code(),
                   Times.seconds(requireNonNull(attempt.ranSeconds())),

@@ -10,6 +10,7 @@ import dev.candor.model.job.GroupSpec;
 import dev.candor.model.job.JobReader;
 import dev.candor.model.job.JobSpec;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.model.text.Json;
 import dev.candor.simulator.replay.NewNodes;
@@ -75,7 +76,7 @@ record SacctScenario(SacctLog log, List<NewNodes> nodes) {
         ? List.of(
             real,
             "The cluster is taken to be one node with the most that was ever in use: "
-                + log.peak()
+                + Quantities.words(log.peak())
                 + ". Give the real ones with --nodes for a fair comparison.")
         : List.of(real);
   }

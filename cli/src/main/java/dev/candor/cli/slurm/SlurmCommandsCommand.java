@@ -23,12 +23,14 @@ import picocli.CommandLine.Parameters;
     description = {
       "Put sbatch, srun, squeue and the rest of Slurm's commands in a folder.",
       "",
-      "They are links to this installation. Put the folder on your PATH; a batch script has them on its own. 'candor slurm COMMAND' runs one without that."
+      "They are links to this installation. Put the folder on your PATH; a batch script finds them anyway. 'candor slurm COMMAND' runs one without that."
     })
 public final class SlurmCommandsCommand implements Callable<Integer> {
   private final Context context = Context.ofCommand();
 
-  @Parameters(paramLabel = "FOLDER", description = "It is made if need be.")
+  @Parameters(
+      paramLabel = "FOLDER",
+      description = "The folder, which is made if it does not exist.")
   private Path folder = Path.of("");
 
   @Option(names = "--json", description = "Print the links as JSON.")

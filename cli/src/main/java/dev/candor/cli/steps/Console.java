@@ -82,7 +82,7 @@ public final class Console {
   /** A command that ignores SIGINT must not hold its user. */
   private synchronized void interrupt() {
     if (System.nanoTime() - interruptedAt < DOUBLE_PRESS.toNanos()) {
-      giveUp(new Failure("interrupted twice, so the command is hung up"));
+      giveUp(new Failure("interrupted twice, so Candor hangs up on the command"));
     }
     interruptedAt = System.nanoTime();
     step.send(new StepMessage.Signal(TaskSignal.INT));

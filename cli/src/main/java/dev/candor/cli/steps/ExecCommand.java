@@ -45,17 +45,18 @@ public final class ExecCommand extends ClientCommand {
       names = "--task",
       paramLabel = "N",
       converter = Converters.FromZero.class,
-      description = "Its number. Default: the first that runs.")
+      description = "The task's number. Default: the first that runs.")
   private @Nullable Integer task;
 
   @Option(
       names = {"-t", "--tty"},
-      description = "Give it a terminal. Default: if stdin, stdout and stderr are one.")
+      description =
+          "Give the command a terminal. This is the default if stdin, stdout and stderr are terminals.")
   private boolean tty;
 
   @Option(
       names = {"-T", "--no-tty"},
-      description = "Give it pipes.")
+      description = "Give the command pipes, not a terminal.")
   private boolean noTty;
 
   @Override

@@ -74,7 +74,7 @@ public final class ForwardCommand extends ClientCommand {
       names = "--task",
       paramLabel = "N",
       converter = Converters.FromZero.class,
-      description = "Its number. Default: the first that runs.")
+      description = "The task's number. Default: the first that runs.")
   private @Nullable Integer task;
 
   @Override

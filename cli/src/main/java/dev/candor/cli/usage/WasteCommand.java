@@ -29,7 +29,7 @@ import picocli.CommandLine.ExitCode;
       "candor waste --since 30d --csv > waste.csv"
     },
     description = {
-      "Show who holds what and does not use it, and the request that would have done.",
+      "Show who holds what and does not use it, and what request would have been enough.",
       "",
       "Without --since, it is about the tasks that run now. USED is the most that any task of the job did: cores and GPUs on average, and memory at its peak. 'candor replay --right-size' says how much waiting the waste caused. "
           + ReportCommand.ABOUT_TIMES
@@ -69,7 +69,7 @@ public final class WasteCommand extends ReportCommand {
               Layout.hang(
                   context.out(),
                   "",
-                  "The attempts %s held %s more than would have done."
+                  "The attempts %s held %s more than they needed."
                       .formatted(period, waste.wasted())));
       jobs(waste.jobs());
       users(waste.users());
@@ -77,7 +77,7 @@ public final class WasteCommand extends ReportCommand {
     int all = waste.users().stream().mapToInt(WasteView.UserWaste::jobs).sum();
     if (all > waste.jobs().size()) {
       context.remark(
-          "Only the dearest %s jobs are shown; --csv has up to %s."
+          "Only the %s most wasteful jobs are shown; --csv has up to %s."
               .formatted(waste.jobs().size(), MOST_IN_FILE));
     }
     if (waste.unmeasured() > 0) {

@@ -87,7 +87,7 @@ final class Tickets {
         groups = present;
         issuedAt = asked;
         if (failing.getAndSet(false)) {
-          LOG.info("the server takes this machine's word again");
+          LOG.info("the server lets this machine vouch for its users again");
         }
         return fresh;
       } catch (IOException fault) {

@@ -88,7 +88,8 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     page.section("start");
     if (expected != null && !expected.equals(byLimits)) {
       page.row(
-          Style.BOLD.of("expected " + Times.coming(context, expected) + ", by past run times"));
+          Style.BOLD.of(
+              "expected " + Times.coming(context, expected) + ", judging by past run times"));
     }
     if (byLimits != null) {
       String start =
@@ -98,7 +99,9 @@ record WaitScreen(Context context, JobView job, WhyView why) {
     }
     if (why.forecastMessage() != null) {
       String missing =
-          byLimits != null ? "" : expected == null ? "no forecast: " : "none by time limits: ";
+          byLimits != null
+              ? ""
+              : expected == null ? "no forecast: " : "no forecast from time limits alone: ";
       page.row(missing + why.forecastMessage());
     }
   }

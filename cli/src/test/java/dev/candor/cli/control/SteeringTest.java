@@ -111,7 +111,7 @@ class SteeringTest extends OnOneCluster {
             .strip();
     String next = cluster.submit("--after", fed, "--", "true");
 
-    assertThat(cli.run("retry", fed).err()).contains("had a stream for its stdin");
+    assertThat(cli.run("retry", fed).err()).contains("was given input on stdin");
     assertThat(cli.run("retry", next).err()).contains("job " + fed + " under after");
     cli.out("wait", cli.out("retry", next, "--force").strip());
   }

@@ -36,7 +36,7 @@ class AdminsTest {
       assertThat(refused.code()).isNotZero();
       assertThat(refused.err()).contains("by ops", "only an admin may release it");
       assertThat(cluster.client().job(job).value().waiting().message())
-          .isEqualTo("on hold by ops until an admin releases it");
+          .isEqualTo("put on hold by ops until an admin releases it");
       ops.out("release", job);
       ann.out("update", job, "--time-limit", "1h");
       ann.out("cancel", job);

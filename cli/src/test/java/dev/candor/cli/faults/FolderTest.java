@@ -129,15 +129,15 @@ class FolderTest {
     assertThat(forbidden.out()).isEmpty();
     assertThat(forbidden.err()).contains("config.yaml", "Permission denied");
     assertThat(full.code()).isNotZero();
-    assertThat(full.err()).contains("output file is not whole: No space left");
+    assertThat(full.err()).contains("output file is incomplete: No space left");
     assertThat(cli.run("submit", "--output", "~/out", "--", "true").err())
-        .contains("write the whole path");
+        .contains("give an absolute path");
     assertThat(cli.run("submit", "--scratch", "--output", "out", "--", "true").err())
-        .contains("would lie in a scratch folder");
+        .contains("would be in a scratch folder");
     assertThat(cli.run("submit", "-n2", "--output", "one.out", "--", "true").err())
         .contains("put %t in its name");
     assertThat(cli.run("submit", "--output", "%q", "--", "true").err())
-        .contains("\"%q\" stands for nothing");
+        .contains("\"%q\" is not a known placeholder");
   }
 
   @Test

@@ -197,7 +197,8 @@ class FaultsTest {
 
   private Http.Answer counted(Http.Answer answer) {
     String detail = answer.status() >= 400 ? answer.json().path("detail").asString() : "";
-    if (detail.startsWith("the database is away") || detail.contains("could not read its store")) {
+    if (detail.startsWith("the database is unavailable")
+        || detail.contains("could not read its store")) {
       storeFailures.incrementAndGet();
     } else if (detail.matches("cluster \\w+ (does not|cannot) answer.*")) {
       jobCallFailures.incrementAndGet();

@@ -183,11 +183,13 @@ class OnceTest extends Federated {
     assertThat(refused("why " + alone))
         .contains("job " + alone + " is on cluster east, which is lost", "candor move " + alone);
     Result list = cli.run("jobs");
-    assertThat(list.err()).contains("partial", "cluster east is lost");
-    assertThat(cli.run("jobs", "--user", "nobody").err()).contains("that answered have none");
+    assertThat(list.err()).contains("incomplete", "cluster east is lost");
+    assertThat(cli.run("jobs", "--user", "nobody").err())
+        .contains("that answered have nothing to list");
     assertThat(one.get("/v1/usage").json().path("partial").asBoolean()).isTrue();
     assertThat(candor("submit -- true")).startsWith("west-");
-    assertThat(two.submit("unknown", "command: 'true'").text()).contains("goes nowhere else");
+    assertThat(two.submit("unknown", "command: 'true'").text())
+        .contains("is not sent to another cluster");
     assertThat(refused("move east-1 --to west")).contains("no router knows the file");
 
     west.link.nextSubmit(arrive -> arrive.get() < 0);
@@ -243,7 +245,7 @@ class OnceTest extends Federated {
 
     try (FederationStore store = FederationStore.open(address, 1, new SimpleMeterRegistry())) {
       lose(east);
-      assertThat(refused("status " + left)).contains("it had lost the job before then");
+      assertThat(refused("status " + left)).contains("before then it no longer knew the job");
       assertThat(refused("move " + left + " --to west")).contains("submit it again");
       east.join("east");
 

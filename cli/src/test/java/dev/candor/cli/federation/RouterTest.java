@@ -117,7 +117,7 @@ class RouterTest extends Federated {
     UsageView.Total sum = client.usage(ReportFilter.ALL).value().all();
     assertThat(sum.asked()).isEqualTo(eastern.asked().plus(western.asked()));
     assertThat(sum.advice()).contains("of the waiting");
-    assertThat(one.get("/v1/jobs?cursor=x").text()).contains("is no place in this list");
+    assertThat(one.get("/v1/jobs?cursor=x").text()).contains("is not a cursor of this list");
     assertThat(one.get("/v1/jobs?state=x").status()).isEqualTo(400);
   }
 
@@ -235,7 +235,7 @@ class RouterTest extends Federated {
     assertThat(refused("policy set weighted east=1 wset=2 --queue lab"))
         .contains("no cluster is named \"wset\"; did you mean \"west\"?");
     assertThat(refused("policy set weighted east=0 --queue lab")).contains("from 1 to");
-    assertThat(refused("policy set priority --queue lab")).contains("needs its clusters");
+    assertThat(refused("policy set priority --queue lab")).contains("needs a list of clusters");
     assertThat(refused("policy set priority east=2")).contains("take weights");
     assertThat(candor("policy show")).isEqualTo(before);
     candor("policy remove --queue lab");

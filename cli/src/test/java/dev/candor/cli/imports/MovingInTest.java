@@ -105,7 +105,8 @@ class MovingInTest extends OnOneCluster {
             "\"jobs\":3,\"skipped\":1,\"attempts\":3,\"mean_wait_seconds\":0.0",
             "\"failed\":1",
             "\"name\":\"long\"");
-    assertThat(peak.err()).contains("mean 3m20s, longest 10m", "cpu 10, gpu 1");
+    assertThat(peak.err())
+        .contains("mean 3m20s, longest 10m", "10 CPUs, 16.49 GiB of memory and 1 GPU");
 
     // Job 7 takes 4 cores on each of two nodes for a day, and 8_1 is ready 20 minutes later.
     assertThat(

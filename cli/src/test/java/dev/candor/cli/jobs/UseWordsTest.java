@@ -26,8 +26,9 @@ class UseWordsTest {
                 0,
                 "'cpu': 4, 'memory': 17179869184",
                 "'cpu_seconds': 90, 'throttled_seconds': 2, 'peak_memory_bytes': 1181116006, 'memory_bytes': 943718400"));
-    assertThat(words.cpu(one)).isEqualTo("1m30s; on average 0.9 of 4 cpu asked; throttled for 2s");
-    assertThat(UseWords.memory(one)).isEqualTo("peak 1.1 GiB of 16 GiB asked; 900 MiB now");
+    assertThat(words.cpu(one))
+        .isEqualTo("1m30s; on average 0.9 of the 4 CPUs asked for; throttled for 2s");
+    assertThat(UseWords.memory(one)).isEqualTo("peak 1.1 GiB of the 16 GiB asked for; 900 MiB now");
   }
 
   @Test
@@ -41,9 +42,10 @@ class UseWordsTest {
             unmeasured,
             attempt(1, "'cpu': 1", "'cpu_seconds': 100, 'peak_memory_bytes': 2097152"),
             attempt(2, "'cpu': 1", "'cpu_seconds': 50, 'peak_memory_bytes': 1048576"));
-    assertThat(words.cpu(three)).isEqualTo("2m30s in 2 attempts; on average 0.75 of 1 cpu asked");
+    assertThat(words.cpu(three))
+        .isEqualTo("2m30s in 2 attempts; on average 0.75 of the 1 CPU asked for");
     assertThat(UseWords.memory(three))
-        .isEqualTo("peak 2 MiB, and none asked, in task 1, attempt 1");
+        .isEqualTo("peak 2 MiB, with none asked for, in task 1, attempt 1");
   }
 
   @Test
@@ -53,7 +55,7 @@ class UseWordsTest {
     AttemptView unmeasured = attempt(1, "'gpu': 2", "");
     assertThat(words.gpu(List.of(measured)))
         .isEqualTo(
-            "busy for 1m; on average 30% of 2 gpu; peak memory 1 GiB; idle for the last 20s");
+            "busy for 1m; on average 30% of 2 GPUs; peak memory 1 GiB; idle for the last 20s");
     assertThat(words.gpu(List.of(measured, unmeasured)))
         .isEqualTo("busy for 1m in 1 attempt; on average 30% of those held; peak memory 1 GiB");
     assertThat(words.gpu(List.of(unmeasured))).isEqualTo("not measured");

@@ -122,7 +122,7 @@ class VouchTest {
     try (CandorProcess daemon = vouch(root, voucher.token())) {
       daemon.awaitOutput("vouching at");
       assertThat(root.out("whoami"))
-          .contains("root, with the role user", "the word of machine login1");
+          .contains("root, with the role user", "your account on machine login1");
       assertThat(root.run("drain", "n1").err()).contains("role admin");
       assertThat(root.run("submit", "--queue", "lab", "--", "true").err())
           .contains("not among the submitters");

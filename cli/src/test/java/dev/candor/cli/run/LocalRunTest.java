@@ -91,7 +91,7 @@ class LocalRunTest {
     assertThat(result.err())
         .contains("attempt 1 preempted: job 3", "1 succeeded, 1 preempted")
         .containsPattern(
-            "receipt +job 2 \\(guest\\), task 0, attempt 1 gave up cpu 2 to job 3 under the guarantee rule after .*; work lost: [\\d.]+ cpu-seconds");
+            "receipt +job 2 \\(guest\\), task 0, attempt 1 gave up 2 CPUs to job 3 under the guarantee rule after .*; work lost: [\\d.]+ cpu-seconds");
     assertThat(result.code()).isZero();
   }
 
@@ -129,7 +129,7 @@ class LocalRunTest {
   @Test
   void soDoesAnImageWithNoRuntime() {
     Result result = run("", "--image", "localhost/none", "--", "true");
-    assertThat(result.err()).contains("it can never start", "see that Podman or Docker works");
+    assertThat(result.err()).contains("it can never start", "check that Podman or Docker works");
   }
 
   @Test

@@ -123,7 +123,7 @@ class ExecTest extends OnOneCluster {
                 .out("run", "--retries", "1", "--retry-delay", "0s", "--", "sh", "-c", script))
         .isEqualTo("hi\nhi\n");
     assertThat(cli.reading("hi\n").run("run", "--count", "2", "--", "cat").err())
-        .contains("stdin goes only to a job of one task");
+        .contains("stdin is not passed on");
   }
 
   @Test

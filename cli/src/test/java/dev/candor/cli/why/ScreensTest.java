@@ -26,7 +26,7 @@ class ScreensTest {
         Screen.view(
             WhyView.class,
             """
-            {'reason': 'resources', 'message': 'it asks for gpu 4, and 1 is free', 'obstacles': [], 'notes': [],
+            {'reason': 'resources', 'message': 'it needs 4 GPUs, and 1 is free', 'obstacles': [], 'notes': [],
              'blockers': [], 'holders': [], 'ahead': {}, 'nodes': {}, 'waited_seconds': {}, 'remedies': [],
              'endings': [], %s}
             """
@@ -46,7 +46,7 @@ class ScreensTest {
     assertThat(
             waiting(
                 """
-                'outlook': 'waiting_helps', 'obstacles': [{'reason': 'user_limit', 'message': 'ada may hold gpu 8'}],
+                'outlook': 'waiting_helps', 'obstacles': [{'reason': 'user_limit', 'message': 'ada may hold 8 GPUs'}],
                 'blockers': ['10', '7'], 'holders': [%s], 'position': 5, 'ahead': {'age': 1, 'priority': 2, 'standing': 1},
                 'nodes': {'busy': 10, 'down': 1, 'too_small': 30}, 'waited_seconds': {'held': 900, 'resources': 2700},
                 'estimated_start': '2026-03-01T12:25:00Z', 'start_by_limits': '2026-03-02T01:00:00Z',
@@ -59,12 +59,12 @@ class ScreensTest {
         .isEqualTo(
             """
             job 41 (train) of ada in queue lab waits (resources)
-            because   it asks for gpu 4, and 1 is free
-            then      user_limit: ada may hold gpu 8
+            because   it needs 4 GPUs, and 1 is free
+            then      user_limit: ada may hold 8 GPUs
             outlook   Waiting will help.
-            start     expected in 25m (12:25), by past run times
+            start     expected in 25m (12:25), judging by past run times
                       in 13h (Mar 2 01:00) if every task runs to its time limit and nothing new arrives
-            in line   number 5 in its queue, behind 2 of higher priority, 1 whose user has had less, 1 older
+            in line   number 5 in its queue, behind 2 of higher priority, 1 whose user has used less, 1 older
             held by   job 10 (sweep)  bob in guests  gpu 2 (2 tasks)  ends by Mar 2 01:00
                       job 11 (sweep)  bob in guests  gpu 2 (2 tasks)  no time limit
                       job 12 (sweep)  bob in guests  gpu 2 (2 tasks)  ends by Mar 2 01:00

@@ -92,7 +92,7 @@ class WhatIfTest extends OnOneCluster {
     cli.out("hold", id);
     assertThat(cli.out("why", id)).contains("a hold must be released");
     Result result = cli.run("update", id, "--remedy", "1");
-    assertThat(result.err()).contains("is no change to the job", "'candor release " + id + "'");
+    assertThat(result.err()).contains("is not a change to the job", "'candor release " + id + "'");
     assertThat(result.code()).isEqualTo(1);
   }
 

@@ -79,7 +79,7 @@ public record JobDelivery(FederationStore store, Clusters clusters) {
         MemberClusters.reachable(
             member,
             absence ->
-                "the job was sent to %s, which %s; it may have arrived, so it goes nowhere else under this key"
+                "the job was sent to %s, which %s; it may have arrived, so it is not sent to another cluster under this Idempotency-Key"
                     .formatted(member, absence));
         if (store.beginForward(home.ticket())) {
           return forward(home, caller, member);
@@ -108,7 +108,7 @@ public record JobDelivery(FederationStore store, Clusters clusters) {
         throw new ApiFailure(
             503,
             failure.getMessage()
-                + "; the job may have arrived, so repeat the submit only under its key, or look at 'candor jobs' first");
+                + "; the job may have arrived, so repeat the submit only with the same Idempotency-Key, or look at 'candor jobs' first");
       }
       note(() -> store.voidForward(home.ticket()));
       throw failure;

@@ -71,7 +71,7 @@ public record Located(JobId id, MemberCluster member, @Nullable RoutedJob routed
       return "only that cluster knows how it stands";
     }
     if (routed.forgotten()) {
-      return "it had lost the job before then, to a restore or to its retention";
+      return "before then it no longer knew the job, after a restore or because old history was deleted";
     }
     JobState end = routed.endedAs();
     if (end != null) {

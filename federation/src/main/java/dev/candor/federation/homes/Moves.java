@@ -58,7 +58,7 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
     if (routed.forgotten()) {
       throw new ApiFailure(
           409,
-          "%s had lost job %s to a restore or to its retention; submit it again if it is to run"
+          "%s no longer knew job %s, after a restore or because old history was deleted; submit it again if it is to run"
               .formatted(job.member(), job.id()));
     }
     JobState end = routed.endedAs();
@@ -100,7 +100,7 @@ public record Moves(FederationStore store, Clusters clusters, JobDelivery delive
     }
     throw new ApiFailure(
         409,
-        "%s answers, and only its heartbeats fail; mend its way to the federation's store, or stop its server, before a move"
+        "%s answers, and only its heartbeats fail; fix its connection to the federation's store, or stop its server, before a move"
             .formatted(from));
   }
 

@@ -75,7 +75,7 @@ final class Authenticator implements TokenRoutes.Book {
       seen.remove(hash);
       throw new ApiFailure(
           401,
-          "the federation does not know the token, and a cluster's own is no good here; ask an admin for one");
+          "the federation does not know the token, and a cluster's own tokens do not work here; ask an admin for one");
     }
     long now = System.currentTimeMillis();
     if (seen.put(hash, token) == null) {

@@ -46,7 +46,7 @@ record FederationRoutes(Federation federation) {
   private void stand(Call call, ClusterState standing) {
     MemberCluster member = federation.members().named(call.path("name"));
     if (standing == ClusterState.DRAINING && member.standing() == ClusterState.LEFT) {
-      throw new ApiFailure(409, member + " has left the federation, and gets no jobs as it is");
+      throw new ApiFailure(409, member + " has left the federation, so it already gets no jobs");
     }
     MemberCluster changed = federation.store.setStanding(member.name(), standing);
     new AuditLog(federation.store)

@@ -52,7 +52,7 @@ public final class Router implements AutoCloseable {
     } catch (StoreFailure failure) {
       close();
       throw new StartFailure(
-          "cannot use the federation's store in %s (%s); mend that, or choose another with --federation"
+          "cannot use the federation's store in %s (%s); fix that, or choose another with --federation"
               .formatted(database, failure.getMessage()));
     } catch (RuntimeException failure) {
       close();

@@ -68,7 +68,9 @@ public record Policies(List<PolicyView> set) {
       }
     }
     if (policy == RoutingPolicy.PRIORITY && shares.isEmpty()) {
-      throw fields.place("policy").invalid("priority needs its clusters, in order");
+      throw fields
+          .place("policy")
+          .invalid("the policy priority needs a list of clusters, in order");
     }
     return new PolicyView(queue, policy, List.copyOf(shares.values()));
   }

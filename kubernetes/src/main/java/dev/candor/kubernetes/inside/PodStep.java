@@ -46,7 +46,7 @@ abstract sealed class PodStep implements StepLine permits CommandStep, ForwardSt
   }
 
   private void run(Target target) {
-    StepMessage.Ended end = StepMessage.Ended.because("its server met a fault");
+    StepMessage.Ended end = StepMessage.Ended.because("the server had an internal error");
     try {
       end = carry(target.await());
     } catch (IOException failure) {

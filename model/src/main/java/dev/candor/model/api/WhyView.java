@@ -96,7 +96,7 @@ public record WhyView(
         case PRIORITY -> "of higher priority";
         case OVERDUE -> "overdue";
 
-        case STANDING -> "whose user has had less";
+        case STANDING -> "whose user has used less";
         case SHORTER -> "expected to be shorter";
         case LARGER -> "larger and so harder to place";
         case AGE -> "older";
@@ -166,7 +166,8 @@ public record WhyView(
     String state =
         switch (status.state()) {
           case WAITING, RUNNING ->
-              "no task is waiting, and %s of %s running".formatted(tasks.running(), tasks.total());
+              "no task is waiting, and %s of %s %s running"
+                  .formatted(tasks.running(), tasks.total(), tasks.running() == 1 ? "is" : "are");
           case SUCCEEDED, FAILED -> "it " + status.state().code();
           case CANCELLED -> "it was cancelled";
         };

@@ -8,6 +8,8 @@ package dev.candor.model.attempt;
  */
 public record Verdict(Blame blame, String evidence, boolean excused) {
   public String words() {
-    return blame.words() + (excused ? ", so it spent no retry: " : ": ") + evidence;
+    return blame.words()
+        + (excused ? ", so it does not count against the retries: " : ": ")
+        + evidence;
   }
 }

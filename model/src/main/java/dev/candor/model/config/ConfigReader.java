@@ -110,7 +110,7 @@ public final class ConfigReader {
     PreemptionRule rule = value.choice(PreemptionRule.class);
     if (rule == PreemptionRule.SCAVENGER) {
       throw value.invalid(
-          "scavengers give way whatever is listed here; write \"scavenger: true\" under a queue");
+          "scavenger queues are preempted whatever is listed here; to make one, write \"scavenger: true\" under a queue");
     }
     return rule;
   }

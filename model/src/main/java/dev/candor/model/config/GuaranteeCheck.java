@@ -90,8 +90,8 @@ final class GuaranteeCheck {
           if (max.has(name) && amount > max.get(name)) {
             faults.put(
                 new Place(queue.path(), name, ""),
-                "%s is guaranteed %s %s, above the max of %s that binds it"
-                    .formatted(owner, name, show(name, amount), show(name, max.get(name))));
+                "%s is guaranteed %s, above the max of %s that applies to it"
+                    .formatted(owner, words(name, amount), show(name, max.get(name))));
           }
           requireNonNull(budgets.get(name)).forEach(budget -> spend(budget, queue, name, amount));
           below.put(name, List.of(new Budget(owner, "", amount)));
@@ -104,21 +104,30 @@ final class GuaranteeCheck {
     if (budget.spent > budget.amount) {
       faults.put(
           new Place(queue.path(), name, budget.owner),
-          "with queue %s, the guarantees of %s under %s add up to %s, more than its %s%s"
+          "with queue %s, the guarantees under %s add up to %s, more than its %s%s"
               .formatted(
                   queue.path(),
-                  name,
                   budget.owner,
-                  show(name, budget.spent),
+                  words(name, budget.spent),
                   budget.kind,
                   show(name, budget.amount)));
     }
   }
 
-  /** An amount that is a sizeable, round part of the imagined cluster came from a percentage. */
+  private static String words(String name, long amount) {
+    return isPercentage(amount)
+        ? show(name, amount) + " of the " + Quantities.noun(name)
+        : Quantities.words(name, amount);
+  }
+
   private static String show(String name, long amount) {
-    return amount >= VAST / 1_000 && amount % (VAST / 1_000_000) == 0
+    return isPercentage(amount)
         ? BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(VAST / 100)).toPlainString() + "%"
         : Quantities.format(name, amount);
+  }
+
+  /** An amount that is a sizeable, round part of the imagined cluster came from a percentage. */
+  private static boolean isPercentage(long amount) {
+    return amount >= VAST / 1_000 && amount % (VAST / 1_000_000) == 0;
   }
 }

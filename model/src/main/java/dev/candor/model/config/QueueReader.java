@@ -122,7 +122,8 @@ final class QueueReader {
     if (preemptible && !inherited.preemptible()) {
       throw queue
           .place("preemptible")
-          .invalid("a queue above this one is not preemptible, which holds for all beneath it");
+          .invalid(
+              "a queue above this one is not preemptible, and that applies to every queue beneath it");
     }
     return new QueueTerms(
         queue.get("order").map(order -> order.choice(QueueOrder.class)).orElse(inherited.order()),
@@ -152,7 +153,8 @@ final class QueueReader {
     if (inherited.scavenger() && !scavenger) {
       throw queue
           .place("scavenger")
-          .invalid("a queue above this one is a scavenger, which holds for all beneath it");
+          .invalid(
+              "a queue above this one is a scavenger, and that applies to every queue beneath it");
     }
     if (scavenger && (!preemptible || queue.get("guarantee").isPresent())) {
       throw queue

@@ -36,8 +36,8 @@ public record NodeRule(boolean ofVolume, List<List<Requirement>> terms) {
       Requirement only = terms.getFirst().getFirst();
       if (only.key().isEmpty()) {
         return (only.operator() == Requirement.Operator.IN
-                ? "its wish for only "
-                : "its wish to avoid ")
+                ? "its restriction to "
+                : "its request to avoid ")
             + Words.list(only.values(), 5);
       }
     }

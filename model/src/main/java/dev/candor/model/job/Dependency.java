@@ -74,12 +74,15 @@ public record Dependency(
         fields.get("task").map(value -> value.integer(0, JobReader.MAX_TASKS - 1)).orElse(null);
     long delay = fields.get("delay").map(Value::duration).orElse(Duration.ZERO).toMillis();
     if (task != null && condition == Condition.EACH) {
-      throw fields.place("task").invalid("under after_each, each task follows its own counterpart");
+      throw fields
+          .place("task")
+          .invalid(
+              "cannot be given under after_each, where each task follows the one with the same number");
     }
     if (delay > 0 && (task != null || condition != Condition.START)) {
       throw fields
           .place("delay")
-          .invalid("counts from the start of a whole job, under after_start");
+          .invalid("can be given only under after_start, and for a whole job");
     }
     return new Dependency(
         condition,

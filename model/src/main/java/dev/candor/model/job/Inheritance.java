@@ -102,7 +102,8 @@ public record Inheritance(
     limits.forEach(
         (name, value) -> {
           if (!LIMITS.contains(name) || value == null || value < UNLIMITED) {
-            throw invalid("each limit is one of " + Words.list(LIMITS) + ", and -1 or more");
+            throw invalid(
+                "each limit must be one of " + Words.list(LIMITS) + ", with a value of -1 or more");
           }
         });
     env.forEach(

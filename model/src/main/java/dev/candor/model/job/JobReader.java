@@ -90,7 +90,7 @@ public final class JobReader {
     checkKind(job, spec);
     if (spec.options().scratch() && groups.stream().anyMatch(group -> group.workdir() != null)) {
       throw job.place("scratch")
-          .invalid("a task runs in a scratch folder or in its workdir; leave one out");
+          .invalid("a task runs either in a scratch folder or in its workdir; leave one out");
     }
     job.get("output")
         .ifPresent(file -> file.as(pattern -> OutputPattern.checked(pattern, spec.taskCount())));
@@ -134,7 +134,8 @@ public final class JobReader {
         options.gang() ? List.of("indexes", "only", "after_each") : List.<String>of()) {
       if (!job.items(key).isEmpty()) {
         throw job.place(key)
-            .invalid("a gang starts whole, with ranks from 0; leave out this or gang");
+            .invalid(
+                "a gang's tasks all start together, numbered from 0; leave out either this key or gang");
       }
     }
     if (options.service() && options.maxFailures() != null) {
@@ -142,27 +143,30 @@ public final class JobReader {
     }
     if (options.ramp() && (options.gang() || options.service())) {
       throw job.place("ramp")
-          .invalid("is for an array; a gang starts whole, and a service never succeeds");
+          .invalid(
+              "cannot be used with a gang, whose tasks start together, or a service, whose tasks never succeed");
     }
     if (options.topology() != null && !options.gang()) {
-      throw job.place("topology").invalid("is for a gang; add gang, or use a node_selector");
+      throw job.place("topology")
+          .invalid("applies only to a gang; add gang, or use a node_selector");
     }
     if (options.launcher() && (!options.gang() || options.service())) {
-      throw job.place("launcher").invalid("is for a gang that is no service");
+      throw job.place("launcher").invalid("applies only to a gang that is not a service");
     }
     boolean repeats =
         options.service() || spec.groups().stream().anyMatch(group -> group.retries() > 0);
     if (options.interactive()
         && (repeats || ((spec.taskCount() > 1 || options.gang()) && !options.launcher()))) {
       throw job.place("interactive")
-          .invalid("such a job has one task or a launcher, which runs once");
+          .invalid(
+              "such a job must have one task or a launcher, and cannot have retries or be a service");
     }
     if (options.anyDependency() && !job.items("after_each").isEmpty()) {
       throw job.place("any_dependency")
-          .invalid("lets the whole job go, and after_each single tasks; leave one out");
+          .invalid("cannot be used with after_each, which starts tasks one by one; leave one out");
     }
     if (options.once() && repeats) {
-      throw job.place("once").invalid("a task that runs once has no retries, and is no service");
+      throw job.place("once").invalid("a task that runs once cannot have retries or be a service");
     }
   }
 

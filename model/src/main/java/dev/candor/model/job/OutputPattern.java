@@ -22,7 +22,7 @@ public final class OutputPattern {
       throw new IllegalArgumentException("names no file; write it like logs/%j_%t.out");
     }
     if (pattern.startsWith("~")) {
-      throw new IllegalArgumentException("only a shell knows what ~ means; write the whole path");
+      throw new IllegalArgumentException("only a shell knows what ~ means; give an absolute path");
     }
     if (fill(pattern, "", 0).equals(fill(pattern, "", 1)) && tasks > 1) {
       throw new IllegalArgumentException(
@@ -43,7 +43,7 @@ public final class OutputPattern {
                   default ->
                       throw new IllegalArgumentException(
                           Words.quote(symbol.group())
-                              + " stands for nothing; %j is the job, %t the task, and %% a %");
+                              + " is not a known placeholder; use %j for the job, %t for the task, and %% for a %");
                 });
   }
 }

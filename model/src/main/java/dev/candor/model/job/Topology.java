@@ -47,7 +47,7 @@ public record Topology(String label, @Nullable Duration patience) {
     if (fields.get("wait").isPresent()) {
       throw fields
           .place("wait")
-          .invalid("is for prefer; under within, a gang waits for as long as it takes");
+          .invalid("applies only with prefer; with within, a gang waits for as long as it takes");
     }
     return within(fields.require("within").as(Names::dotted));
   }

@@ -52,7 +52,7 @@ public record NodeSpec(
     long gpu = resources.get(Resources.GPU);
     if (gpu % Resources.WHOLE != 0 || gpu > MAX_DEVICES * Resources.WHOLE) {
       throw new IllegalArgumentException(
-          "a node's gpu is a whole number of devices, at most " + MAX_DEVICES);
+          "a node must offer a whole number of GPUs, at most " + MAX_DEVICES);
     }
   }
 

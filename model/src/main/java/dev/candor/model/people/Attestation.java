@@ -34,7 +34,8 @@ public record Attestation(String user, Source source, List<String> groups, long 
   public static Attestation of(String user, Source source, Collection<String> groups, long at) {
     if (Namespaces.isUser(user)) {
       throw new IllegalArgumentException(
-          Words.quote(user) + " is the name of a namespace's pods, and no person's");
+          Words.quote(user)
+              + " is a name for the pods of a Kubernetes namespace, so no person can have it");
     }
     List<String> names = groups.stream().filter(Attestation::isName).distinct().sorted().toList();
     if (Json.MAPPER.writeValueAsBytes(names).length > MOST_BYTES) {

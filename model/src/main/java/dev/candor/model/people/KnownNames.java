@@ -40,7 +40,7 @@ public record KnownNames(Set<String> users, Set<String> groups) {
         .filter(this::isSlip)
         .map(
             name ->
-                "%s is a group, and no user that is known here; write \"@%1$s\" to mean its members"
+                "%s is a group, not a user who is known here; write \"@%1$s\" to mean its members"
                     .formatted(name))
         .toList();
   }

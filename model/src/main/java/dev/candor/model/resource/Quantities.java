@@ -153,6 +153,15 @@ public final class Quantities {
     return scaled.stripTrailingZeros().toPlainString() + " " + unit;
   }
 
+  /** A resource with no amount, as in "half of the CPUs". */
+  public static String noun(String resource) {
+    return switch (resource) {
+      case Resources.CPU -> "CPUs";
+      case Resources.GPU -> "GPUs";
+      default -> resource;
+    };
+  }
+
   /** For a sentence: "1 CPU", "0.5 GPUs", "16 GiB of memory", "2 units of fpga". */
   public static String words(String resource, long amount) {
     String figure = format(resource, amount);

@@ -156,7 +156,7 @@ public final class Resources {
     long gpu = request.get(GPU);
     if (gpu > WHOLE && gpu % WHOLE != 0) {
       throw new IllegalArgumentException(
-          "resources: gpu is a part of one device, such as 0.5, or a whole number of devices");
+          "resources: gpu must be a part of one device, such as 0.5, or a whole number of devices");
     }
     return request;
   }
@@ -185,7 +185,7 @@ public final class Resources {
     return 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts);
   }
 
-  /** "cpu 2, memory 4 GiB". */
+  /** "cpu 2, memory 4 GiB", for tables. A sentence takes {@link Quantities#words(Resources)}. */
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner(", ").setEmptyValue("nothing");

@@ -46,7 +46,7 @@ public record WindowRequest(
   public static WindowRequest read(Fields fields, Function<Value, Instant> moment) {
     List<String> nodes = names(fields.require("nodes"), Names::dotted, MOST_NODES);
     if (nodes.isEmpty()) {
-      throw fields.place("nodes").invalid("name at least one");
+      throw fields.place("nodes").invalid("name at least one node");
     }
     return new WindowRequest(
         nodes,

@@ -222,7 +222,8 @@ final class Aftermath {
 
   private void doomTasks(ActiveJob job, long id, Message other, TaskList ranges) {
     String message =
-        "the tasks whose counterparts in %s did not succeed were cancelled".formatted(other);
+        "some tasks were cancelled, because the tasks with the same numbers in %s did not succeed"
+            .formatted(other);
     if (!ranges.isEmpty() && new TaskControl(cluster, control).beginCancel(job, ranges, message)) {
       job.noteFailure(new JobCause(message, Termination.CANCELLED, id));
       changed.add(job);

@@ -150,7 +150,7 @@ public final class Ends implements Lifecycle.Actions {
         Termination.NODE_LOST,
         reported.exitCode(),
         reported.signal(),
-        "its node stopped it on an order that is not on record",
+        "its node stopped it on an order of which the server has no record",
         reported.usage(),
         reported.stderrTail());
   }

@@ -51,7 +51,7 @@ public final class IdleGpuControl {
           attempt,
           new Stop(
               Termination.GPU_IDLE,
-              "its GPUs were idle for %s, and queue %s allows %s"
+              "its GPUs were idle for %s, and queue %s allows at most %s"
                   .formatted(
                       Durations.format(idleMillis),
                       attempt.job().leaf().path(),

@@ -8,6 +8,7 @@ import dev.candor.model.attempt.Termination;
 import dev.candor.model.event.Event;
 import dev.candor.model.node.Node;
 import dev.candor.model.node.NodeSpec;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.text.Durations;
 import dev.candor.scheduler.jobs.ActiveAttempt;
 import dev.candor.scheduler.jobs.ActiveJob;
@@ -50,7 +51,13 @@ public final class NodeControl {
     if (known == null) {
       cluster.put(
           new Node(
-              spec, true, false, null, null, cluster.now(), "joined with " + spec.resources()));
+              spec,
+              true,
+              false,
+              null,
+              null,
+              cluster.now(),
+              "joined with " + Quantities.words(spec.resources())));
       return;
     }
     Node old = known.node();
@@ -70,7 +77,7 @@ public final class NodeControl {
                   : (old.connected() && spec.abilities().runsPods()
                           ? "changed, and offers "
                           : "joined again with ")
-                      + spec.resources()));
+                      + Quantities.words(spec.resources())));
     }
   }
 

@@ -22,7 +22,7 @@ public record BudgetWords(Budgets budgets, LongFunction<String> when) {
     if (needed == null) {
       return lasting(overdraft);
     }
-    String shortage = "its time limit needs " + shortage(overdraft, ledger);
+    String shortage = "running to its time limit would cost " + shortage(overdraft, ledger);
     OptionalLong renewal = budgets.renewal(budget.per());
     if (needed.compareTo(ledger.most(budget, resource)) > 0) {
       return "%s; it can never start unless %s is raised"
@@ -34,7 +34,9 @@ public record BudgetWords(Budgets budgets, LongFunction<String> when) {
             ? ""
             : "; running tasks hold %s more, and give back what they do not use"
                 .formatted(Allotment.figure(resource, held, RoundingMode.FLOOR)))
-        + (renewal.isPresent() ? "; it is renewed at " + when.apply(renewal.getAsLong()) : "");
+        + (renewal.isPresent()
+            ? "; the budget is renewed at " + when.apply(renewal.getAsLong())
+            : "");
   }
 
   /** For one that neither an end nor a renewal would mend. */
@@ -42,13 +44,13 @@ public record BudgetWords(Budgets budgets, LongFunction<String> when) {
     String source = overdraft.account().source("budget");
     BigDecimal needed = overdraft.needed();
     if (needed == null) {
-      return "it has no time limit, which %s asks for; give it one with 'candor update'"
+      return "it has no time limit, and %s requires one; give it one with 'candor update'"
           .formatted(source);
     }
     Allotment budget = overdraft.budget();
     String resource = overdraft.resource();
     BigDecimal most = budgets.of(overdraft.account()).most(budget, resource);
-    return "its time limit needs %s, and %s has only %s %s"
+    return "running to its time limit would cost %s, but %s has only %s %s"
         .formatted(
             Allotment.words(resource, needed, RoundingMode.CEILING),
             source,
@@ -58,14 +60,14 @@ public record BudgetWords(Budgets budgets, LongFunction<String> when) {
 
   /** For a longer limit of tasks that run. */
   public static String ofMoreTime(Overdraft overdraft, Ledger ledger) {
-    return "that needs another " + shortage(overdraft, ledger);
+    return "that would cost another " + shortage(overdraft, ledger);
   }
 
   /** Each figure is rounded away from the other, so that they never read as enough. */
   private static String shortage(Overdraft overdraft, Ledger ledger) {
     String resource = overdraft.resource();
     Allotment budget = overdraft.budget();
-    return "%s, and %s has %s left of its %s %s"
+    return "%s, but %s has %s left of its budget of %s %s"
         .formatted(
             Allotment.words(resource, requireNonNull(overdraft.needed()), RoundingMode.CEILING),
             overdraft.account().mention(),

@@ -48,7 +48,7 @@ final class ConstraintWords {
               .map(NeighbourRule::name)
               .distinct()
               .toList();
-      return "no way was found to seat the gang's %s %s under %s"
+      return "no way was found to place the gang's %s %s that satisfies %s"
           .formatted(
               ask.tasks(),
               ask.needs().getFirst().demand().key().runtime() == TaskRuntime.POD ? "pods" : "tasks",
@@ -64,8 +64,8 @@ final class ConstraintWords {
                 .map(NeighbourRule::name));
     return causes
         + (obstacle.lacksRoom()
-            ? "; the others that it can use have no room"
-            : "; no other can take it");
+            ? "; the other nodes that it can use have no room"
+            : "; no other node can take it");
   }
 
   private static String ruledOut(Stream<String> objections) {

@@ -69,7 +69,7 @@ public final class Reasons {
     return switch (reason) {
       case HELD ->
           Message.join(
-              "on hold by ",
+              "put on hold by ",
               requireNonNull(job.heldBy()),
               job.isHeldByAdmin() ? " until an admin releases it" : " until it is released");
       case DEPENDENCY -> dependencies(job);
@@ -82,7 +82,7 @@ public final class Reasons {
       case RETRY_BACKOFF ->
           Message.join(
               job.lifecycle().isEndless() && job.lifecycle().ownsTasks()
-                  ? "restarts in "
+                  ? "it restarts in "
                   : "the next retry is in ",
               Durations.format(Math.max(0, job.tasks().nextRetryAt() - cluster.now())));
       case GANG_INCOMPLETE -> Message.plain(incompleteGang(job));
@@ -127,7 +127,7 @@ public final class Reasons {
     if (job.awaited().isPostponed()) {
       parts.add(
           Message.join(
-              "its delay after another job's start lasts until ",
+              "it must wait for a set time after another job's start, until ",
               when(requireNonNull(job.awaited().freeAt()))));
     }
     return Message.joining(job.spec().options().anyDependency() ? "; or " : "; ", parts.stream());
@@ -174,7 +174,7 @@ public final class Reasons {
   private Message stopping(ActiveJob job) {
     List<ActiveAttempt> victims = victims(job).toList();
     return victims.isEmpty()
-        ? Message.plain("tasks are stopping to free the allowance that it needs")
+        ? Message.plain("other tasks are stopping to make room for it under a limit")
         : Message.format(
             "%s of %s %s stopping to make room for it",
             Words.count(victims.size(), "task"),
@@ -206,7 +206,7 @@ public final class Reasons {
       shared =
           Message.join(
               shared,
-              "; it waits for one %s until %s"
+              "; it waits for room within one %s until %s"
                   .formatted(locality.label(), when(cluster.localities().patienceEnds(job))));
     }
     return obstacle instanceof Obstacle.Windowed && hasNoTimeLimit(job, obstacle.ask())
@@ -248,7 +248,7 @@ public final class Reasons {
               "it ramps up, and may run %s so far; that doubles when one succeeds or saves its first checkpoint"
                   .formatted(Words.count(Cap.ramp(job), "task"));
           case Obstacle.Capped _ ->
-              "it runs %s, and its max_parallel is %s"
+              "it already runs %s, and its max_parallel is %s"
                   .formatted(
                       Words.count(job.tasks().running(), "task"),
                       job.spec().options().maxParallel());
@@ -278,10 +278,9 @@ public final class Reasons {
   String lasting(ActiveJob job, Obstacle obstacle) {
     if (obstacle instanceof Obstacle.AtLimit(_, Account account, int entry, long asked)) {
       String resource = account.max().name(entry);
-      return "it asks for %s %s, and %s is %s"
+      return "it asks for %s, but %s is %s"
           .formatted(
-              resource,
-              Quantities.format(resource, asked),
+              Quantities.words(resource, asked),
               account.source("max"),
               Quantities.format(resource, account.max().value(entry)));
     }
@@ -295,13 +294,12 @@ public final class Reasons {
     String resource = max.name(limit.entry());
     long used = limit.account().used().get(max.slot(limit.entry()));
     String text =
-        "%s is at its limit: %s %s of %s in use, %s asked"
+        "it needs %s, but %s has a limit of %s, with %s in use"
             .formatted(
+                Quantities.words(resource, limit.asked()),
                 limit.account().mention(),
-                resource,
-                Quantities.format(resource, used),
                 Quantities.format(resource, max.value(limit.entry())),
-                Quantities.format(resource, limit.asked()));
+                used == 0 ? "none" : Quantities.format(resource, used));
     return limit.isForGood()
         ? text + "; it can never start unless " + limit.account().source("max") + " is raised"
         : text;
@@ -311,7 +309,7 @@ public final class Reasons {
     Account allowance = reserved.allowance();
     return Message.format(
         "it fits, but %s is kept for %s",
-        allowance == null ? "the room" : "the allowance of " + allowance.mention(),
+        allowance == null ? "the room" : "what " + allowance.mention() + " may still use",
         Message.join(reserved.holder().mention(), ", ", startOf(reserved.holder(), reserved)));
   }
 
@@ -320,11 +318,11 @@ public final class Reasons {
     if (moment != null) {
       return reserved.firm()
           ? "which is to start by " + when(moment)
-          : "which waits for tasks with no time limit and is taken to start at "
+          : "which waits for tasks with no time limit and is assumed to start at "
               + when(cluster.now() + ReleaseTimeline.GUESS);
     }
     return cluster.claims().placeholdersOf(holder).isEmpty()
-        ? "which starts when its victims have stopped"
+        ? "which starts once the tasks that make room for it have stopped"
         : "for pods of its gang that are yet to come, until "
             + onTheClock(holder.lifecycle().placeholdersExpire(holder));
   }

@@ -33,6 +33,10 @@ final class RoomWords {
   /** How far one has come. The next request on the same nodes takes it up from there. */
   private static final class Search {
     private long most;
+
+    /** More than {@code most} where GPUs are partly in use. */
+    private long mostFree;
+
     private int next;
   }
 
@@ -54,7 +58,7 @@ final class RoomWords {
     for (Need need : ask.needs()) {
       Demand demand = need.demand();
       if (demand.suitableCopies() == 0 && !demand.key().passedOver().isEmpty()) {
-        return "it has passed over %s for lack of its folder or account, and no other node will do"
+        return "its folder or its user's account is not available on %s, and no other node can run it"
             .formatted(names(ask, Demand.Key::passedOver));
       }
       Locality locality = demand.key().locality();
@@ -63,27 +67,28 @@ final class RoomWords {
           && locality.firmness() == Locality.Firmness.REQUIRED) {
         List<KnownNode> selected = nodes.byName().stream().filter(demand::isSelected).toList();
         if (!selected.isEmpty() && selected.stream().noneMatch(locality::admits)) {
-          return "it must lie within one %s, and no node that it may use has that label%s"
+          return "its tasks must all be in one %s, but no node that it may use has that label%s"
               .formatted(
                   locality.label(),
                   locality.domain() == null
                       ? ""
-                      : " with its other pods' value, " + locality.domain());
+                      : " with the value of its other pods, " + locality.domain());
         }
       }
       if (demand.suitableCopies() == 0) {
         return noSuitableNode(demand);
       }
       if (demand.suitableCopies() < need.count()) {
-        return "the gang needs %s, and the matching nodes hold only %s even when empty"
+        return "the gang needs %s, but the matching nodes can hold only %s even when empty"
             .formatted(tasks(need), demand.suitableCopies());
       }
     }
     String label = ask.confinement();
     if (label != null) {
       return ask.needs().size() > 1
-          ? "no one %s can hold the gang's %s tasks, even when empty".formatted(label, ask.tasks())
-          : "the gang needs %s in one %s, and none holds more than %s even when empty"
+          ? "no single %s can hold the gang's %s tasks, even when empty"
+              .formatted(label, ask.tasks())
+          : "the gang needs %1$s in one %2$s, but no %2$s has room for more than %3$s even when empty"
               .formatted(
                   tasks(ask.needs().getFirst()),
                   label,
@@ -104,10 +109,12 @@ final class RoomWords {
                 .formatted(locality.label(), locality.domain()))
         + (lacking.isEmpty()
             ? ""
-            : "; it passed over " + lacking + " for lack of its folder or account")
+            : "; it cannot use "
+                + lacking
+                + ", where its folder or its user's account is not available")
         + (avoided.isEmpty()
             ? ""
-            : "; for now it avoids " + avoided + ", where its tasks failed in a row");
+            : "; for now it avoids " + avoided + ", where its tasks failed repeatedly");
   }
 
   private static String names(Ask ask, Function<Demand.Key, Set<String>> which) {
@@ -136,8 +143,8 @@ final class RoomWords {
     }
     if (matching.isEmpty() && !selected.isEmpty()) {
       return selected.stream().anyMatch(demand::hasRuntime)
-          ? "it takes whole nodes, and each that it may use is larger than its limit of "
-              + key.ceiling()
+          ? "it takes whole nodes, but every node that it may use is larger than its limit of "
+              + Quantities.words(key.ceiling())
           : "it has an image, and no node that it may use has a container runtime";
     }
     if (matching.isEmpty()) {
@@ -151,9 +158,10 @@ final class RoomWords {
               key.selector().entrySet().stream()
                   .map(label -> label.getKey() + "=" + label.getValue())
                   .toList());
-      return "no node%s has %s (%s checked)"
+      return "no node%s has the %s %s (%s checked)"
           .formatted(
               key.pool() == null ? "" : " of pool " + key.pool(),
+              key.selector().size() == 1 ? "label" : "labels",
               labels,
               Words.count(inPool, "node"));
     }
@@ -163,14 +171,15 @@ final class RoomWords {
       int slot = request.slot(i);
       long size = matching.stream().mapToLong(node -> node.empty().free(slot)).max().orElseThrow();
       if (size < request.value(i)) {
-        String asked = "it asks for " + amount(request.name(i), request.value(i));
+        String asked = "it asks for " + Quantities.words(request.name(i), request.value(i));
         return size == 0
-            ? "%s, and no %s has any".formatted(asked, kind)
-            : "%s, and the largest %s has %s"
+            ? "%s, but no %s has any".formatted(asked, kind)
+            : "%s, but the largest %s has %s"
                 .formatted(asked, kind, Quantities.format(request.name(i), size));
       }
     }
-    return "it asks for %s, and no one %s has all of that".formatted(request.resources(), kind);
+    return "it asks for %s, but no single %s has all of that"
+        .formatted(Quantities.words(request.resources()), kind);
   }
 
   String unavailable(Ask ask) {
@@ -198,10 +207,10 @@ final class RoomWords {
   String fragmented(Ask ask) {
     Need need = ask.needs().getFirst();
     Demand demand = need.demand();
-    String over = "over " + Words.count(ask.usable().cardinality(), "node");
+    String usable = usableNodes(ask);
     String label = ask.confinement();
     if (label != null && ask.needs().size() > 1) {
-      return "enough is free in all, but no one %s has room for the gang's %s tasks"
+      return "enough is free in total, but no single %s has room for the gang's %s tasks"
           .formatted(label, ask.tasks());
     }
     if (label != null && demand.freeCopies(need.count()) >= need.count()) {
@@ -213,34 +222,46 @@ final class RoomWords {
               new Domains(nodes, ask, label, Demand::roomy, KnownNode::free).mostCopies());
     }
     if (ask.needs().size() > 1) {
-      return "enough is free in all, but it is spread %s so that the gang's %s tasks do not fit"
-          .formatted(over, ask.tasks());
+      return "enough is free in total on %s, but it is split up so that the gang's %s tasks do not all fit"
+          .formatted(usable, ask.tasks());
     }
     if (need.count() > 1 || demand.key().wholeNodes()) {
-      return "enough is free in all, but it is spread %s, which hold %s of the %s that it needs"
-          .formatted(over, demand.freeCopies(need.count()), tasks(need));
+      long copies = demand.freeCopies(need.count());
+      return "it needs %s; enough is free in total on %s, but it is split up so that there is room for %s"
+          .formatted(tasks(need), usable, copies == 0 ? "none" : "only " + copies);
     }
     Amounts request = demand.request();
     for (int i = 0; i < request.size(); i++) {
       int slot = request.slot(i);
       long asked = request.value(i);
-      long most = mostInOnePlace(demand, slot, asked);
-      if (most < asked) {
-        String name = request.name(i);
-        return "%s is free %s, but at most %s in one place, and %s asked"
-            .formatted(
-                amount(name, demand.freeTotal().get(slot)),
-                over,
-                Quantities.format(name, most),
-                Quantities.format(name, asked));
+      Search search = search(demand, slot, asked);
+      if (search.most < asked) {
+        return scattered(request.name(i), asked, demand.freeTotal().get(slot), usable, search);
       }
     }
-    return "each of %s is free somewhere, but none of the %s has all of it"
-        .formatted(request.resources(), Words.count(demand.usable().cardinality(), "node"));
+    return "it needs %s on one node; each is free somewhere on %s, but no node has them all"
+        .formatted(Quantities.words(request.resources()), usable);
+  }
+
+  private static String scattered(
+      String resource, long asked, long free, String usable, Search search) {
+    boolean gpu = resource.equals(Resources.GPU);
+    boolean partOfDevice = gpu && asked < Resources.WHOLE;
+    String place = partOfDevice ? "device" : "node";
+    return "it needs %s on one %s; %s %s free on %s, but no %s has more than %s%s"
+        .formatted(
+            Quantities.words(resource, asked),
+            place,
+            Quantities.format(resource, free),
+            resource.equals(Resources.MEMORY) || free == Quantities.scale(resource) ? "is" : "are",
+            usable,
+            place,
+            Quantities.format(resource, search.most),
+            !partOfDevice && search.mostFree > search.most ? " entirely free" : "");
   }
 
   /** Exact if it is less than what is asked. The search ends at the first node that has enough. */
-  private long mostInOnePlace(Demand demand, int slot, long asked) {
+  private Search search(Demand demand, int slot, long asked) {
     Largest among =
         new Largest(demand.usable(), slot, slot == Slots.GPU && asked < Resources.WHOLE);
     Search search = searches.computeIfAbsent(among, _ -> new Search());
@@ -248,38 +269,54 @@ final class RoomWords {
       int at = among.nodes().nextSetBit(search.next);
       if (at >= 0 && nodes.at(at).free().free(slot) > search.most) {
         search.most = Math.max(search.most, nodes.at(at).free().usable(slot, asked));
+        search.mostFree = Math.max(search.mostFree, nodes.at(at).free().free(slot));
       }
       search.next = at < 0 ? -1 : at + 1;
     }
-    return search.most;
+    return search;
   }
 
   String noRoom(Ask ask) {
     Tally free = ask.freeTotal();
     Tally capacity = capacity(ask);
-    StringJoiner lacking = new StringJoiner("; ");
+    boolean oneNode = ask.usable().cardinality() == 1;
+    StringJoiner needed = new StringJoiner(" and ");
+    StringJoiner left = new StringJoiner(" and ");
     slots
         .resources(ask.total())
         .forEach(
             (name, asked) -> {
               int slot = slots.slot(name);
               if (free.get(slot) < asked) {
-                lacking.add(
-                    "%s of %s free, %s asked"
-                        .formatted(
-                            amount(name, free.get(slot)),
-                            Quantities.format(name, capacity.get(slot)),
-                            Quantities.format(name, asked)));
+                needed.add(Quantities.words(name, asked));
+                left.add(part(name, free.get(slot), oneNode ? "its" : "their", capacity.get(slot)));
               }
             });
-    int usable = ask.usable().cardinality();
-    return "not enough room on %s%s: %s"
+    return "%s needs %s%s, but %s %s %s free"
         .formatted(
-            usable == 1
-                ? "the one node that it can use"
-                : "the " + usable + " nodes that it can use",
-            ask.tasks() > 1 ? " for a gang of " + ask.tasks() : "",
-            lacking);
+            ask.tasks() > 1 ? "its gang of " + ask.tasks() + " tasks" : "it",
+            ask.needs().getFirst().demand().key().wholeNodes() ? "whole nodes with at least " : "",
+            needed,
+            usableNodes(ask),
+            oneNode ? "has" : "have",
+            left);
+  }
+
+  /** "only 3 of its 8 GPUs", "none of their 8 GPUs", but never "none of its 1 GPU". */
+  private static String part(String resource, long free, String whose, long all) {
+    if (free == 0 && all == Quantities.scale(resource)) {
+      return "no " + Quantities.noun(resource);
+    }
+    return "%s of %s %s"
+        .formatted(
+            free == 0 ? "none" : "only " + Quantities.format(resource, free),
+            whose,
+            Quantities.words(resource, all));
+  }
+
+  private static String usableNodes(Ask ask) {
+    int usable = ask.usable().cardinality();
+    return (usable == 1 ? "the one node" : "the " + usable + " nodes") + " that it can use";
   }
 
   private Tally capacity(Ask ask) {
@@ -295,12 +332,11 @@ final class RoomWords {
     Demand demand = need.demand();
     return demand.key().wholeNodes()
         ? Words.count(need.count(), "whole node")
-        : Words.count(need.count(), demand.key().onePerNode() ? "node" : "task")
-            + (demand.key().onePerNode() ? " with " : " of ")
-            + demand.request().resources();
-  }
-
-  private static String amount(String resource, long amount) {
-    return resource + " " + Quantities.format(resource, amount);
+        : (demand.key().onePerNode()
+                ? Words.count(need.count(), "node")
+                : "room for " + Words.count(need.count(), "task"))
+            + " with "
+            + Quantities.words(demand.request().resources())
+            + (need.count() == 1 ? "" : " each");
   }
 }

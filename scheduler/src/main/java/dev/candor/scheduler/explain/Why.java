@@ -105,7 +105,7 @@ public final class Why {
         && !cluster.config().grantsPriority(job.leaf().terms())) {
       notes.add(
           Message.format(
-              "in queue %s, its priority puts it only before other jobs of %s",
+              "in queue %s, its priority puts it ahead of only the other jobs of user %s",
               job.leaf().path(), job.queueUser().user()));
     }
     return new WhyFacts(
@@ -186,7 +186,7 @@ public final class Why {
     }
     notes.add(
         Message.plain(
-            "no room is kept for it, because pods that are in no queue, such as those of a DaemonSet, leave too little by themselves"));
+            "no room is kept for it, because pods that are in no queue, such as those of a DaemonSet, leave too little room even when nothing else runs"));
     return worst == WhyView.Outlook.WAITING_HELPS ? null : worst;
   }
 

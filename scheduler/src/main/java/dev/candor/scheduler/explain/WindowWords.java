@@ -58,7 +58,7 @@ final class WindowWords {
             : List.of();
     return ids.isEmpty()
         ? ""
-        : "; on others it would run into %s %s"
+        : "; on other nodes it would run into %s %s"
             .formatted(ids.size() == 1 ? "window" : "windows", Words.list(ids, MOST_NAMES));
   }
 

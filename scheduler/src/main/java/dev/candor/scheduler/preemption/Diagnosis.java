@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** Says what preemption can do for a blocked job, by putting the real rules to every suspect. */
 public final class Diagnosis {
   private static final Message THROTTLED =
-      Message.plain("its search for victims is yet to come, as long searches are rationed");
+      Message.plain(
+          "the search for tasks to preempt is still to come, because the scheduler limits its time on long searches");
 
   private final Cluster cluster;
   private final ActiveJob job;
@@ -58,13 +59,15 @@ public final class Diagnosis {
       return null;
     }
     if (isDue(cluster, job, obstacle)) {
-      return throttle.isResting() ? THROTTLED : Message.plain("preemption has found no victims");
+      return throttle.isResting()
+          ? THROTTLED
+          : Message.plain("preemption has found no tasks to stop for it");
     }
     long wait = Preemptor.dueAt(cluster, job) - cluster.now();
     return Message.plain(
         wait > 0
             ? "preemption will be tried in " + Durations.format(wait)
-            : "defragmentation finds no tasks that could move to another node now and free enough");
+            : "defragmentation finds no tasks that could move to another node now and free enough room");
   }
 
   /** Whether it may evict by now, so that {@link #full} has more to say. */
@@ -107,7 +110,8 @@ public final class Diagnosis {
     }
     if (suspects.stream()
         .anyMatch(victim -> victim.goneBy(cluster.now()) >= cluster.windows().cutoff(job))) {
-      return Message.plain("by the time that victims had stopped, it could run into a window");
+      return Message.plain(
+          "by the time that preempted tasks had stopped, it could run into a window, when nodes are set aside");
     }
     if (searchesWait) {
       return THROTTLED;
@@ -121,15 +125,17 @@ public final class Diagnosis {
           .map(
               victim ->
                   Message.join(
-                      "scavengers go first, and ",
+                      "jobs in scavenger queues are preempted first, and ",
                       victim.job.mention(),
                       protection(victim, Ruling.Protection.TOO_YOUNG)))
-          .orElse(Message.plain("the room that scavengers hold is kept for a job ahead of it"));
+          .orElse(
+              Message.plain(
+                  "the room that jobs in scavenger queues hold is kept for a job ahead of it"));
     }
     return Message.plain(
         cluster.attempts().leaving().isEmpty()
-            ? "preemption would only trade places: what it could stop would be owed the room straight back"
-            : "tasks that are stopping already may free enough, so nothing more is preempted");
+            ? "preemption would not help: the jobs that it could stop would at once be entitled to take the room back"
+            : "tasks that are already stopping may free enough room, so nothing more is preempted");
   }
 
   /** All that the rules allow to be stopped among some suspects, and the first that they do not. */
@@ -211,7 +217,7 @@ public final class Diagnosis {
         seats < ask.tasks()
             ? "room for only %s of its %s tasks".formatted(seats, ask.tasks())
             : ask.confinement() != null
-                ? "room enough, but not in one " + ask.confinement()
+                ? "enough room, but not in one " + ask.confinement()
                 : "room for each of its groups, but not for all at once";
     return Optional.of(
         Message.join("preemption could free ", reach, inTheWay(attempted, _ -> true)));
@@ -221,11 +227,10 @@ public final class Diagnosis {
       String resource, long room, long asked, String where, Attempted attempted) {
     int slot = cluster.slots().slot(resource);
     return Message.format(
-        "preemption could free only %s %s of the %s asked, %s%s",
-        resource,
-        Quantities.format(resource, room),
-        Quantities.format(resource, asked),
+        "%s, preemption could free %s of the %s that it needs%s",
         where,
+        room == 0 ? "none" : "only " + Quantities.format(resource, room),
+        Quantities.words(resource, asked),
         inTheWay(attempted, victim -> victim.held.get(slot) > 0));
   }
 
@@ -243,7 +248,7 @@ public final class Diagnosis {
     return Message.join(
         ": ",
         causes.isEmpty()
-            ? "the rest is promised to jobs whose victims are stopping"
+            ? "the rest is promised to jobs for which other tasks are already stopping"
             : Message.joining("; ", causes.stream()));
   }
 
@@ -265,7 +270,7 @@ public final class Diagnosis {
               ? " has priority "
                   + victim.job.priority()
                   + " in the same queue, and no rule lets this job stop it"
-              : " falls under no rule that lets this job stop it";
+              : " cannot be stopped for this job under any preemption rule";
     };
   }
 }

@@ -7,6 +7,7 @@ import dev.candor.model.attempt.Stop;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.config.PreemptionRule;
 import dev.candor.model.job.WaitReason;
+import dev.candor.model.resource.Quantities;
 import dev.candor.scheduler.backlog.Cohort;
 import dev.candor.scheduler.backlog.Obstacle;
 import dev.candor.scheduler.backlog.Shape;
@@ -359,7 +360,7 @@ public final class Preemptor {
           case GUARANTEE -> {
             Queue owner = eviction.guarantor(victim);
             yield "queue %s took back room that it is guaranteed (%s)"
-                .formatted(owner.path(), owner.guarantee().resources());
+                .formatted(owner.path(), Quantities.words(owner.guarantee().resources()));
           }
           case PRIORITY ->
               "its priority of %s is above this job's %s"
@@ -370,7 +371,7 @@ public final class Preemptor {
                       : "queue " + side.getFirst().path())
                   + " had less than a fair share";
           case SCAVENGER ->
-              "queue %s is a scavenger, and gives way to every other"
+              "queue %s is a scavenger, whose jobs give way to those of other queues"
                   .formatted(victim.job.leaf().path());
           case DEFRAGMENTATION ->
               "it needed the room in one place, and this task could move to another node";

@@ -107,7 +107,9 @@ final class Evidence {
     }
     return "on other nodes the job's tasks %s %s"
         .formatted(
-            elsewhere > 2 * failure.ran() ? "have lasted" : "have had no success, in runs of up to",
+            elsewhere > 2 * failure.ran()
+                ? "have run for"
+                : "have had no success, in runs of up to",
             Durations.format(elsewhere));
   }
 
@@ -121,7 +123,7 @@ final class Evidence {
     String success =
         node.lastSuccessAt().isEmpty()
             ? "no recent task is known to have succeeded on " + failure.node()
-            : "a task had last succeeded on %s %s before"
+            : "the last success on %s was %s earlier"
                 .formatted(
                     failure.node(),
                     Durations.format(

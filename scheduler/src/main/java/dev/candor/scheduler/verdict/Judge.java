@@ -101,7 +101,7 @@ public final class Judge {
             && !failure.track.failsEverywhere()) {
           blameNode(
               failure,
-              "%s after it, a check of %s failed: %s"
+              "%s after the attempt ended, a check of %s failed: %s"
                   .formatted(
                       Durations.format(cluster.now() - failure.endedAt), node.name(), fault));
         }
@@ -225,7 +225,7 @@ public final class Judge {
   }
 
   private static String suspension(KnownNode node) {
-    return "%s was taken out of service, as %s"
+    return "%s was taken out of service, because %s"
         .formatted(node.name(), requireNonNull(node.node().suspension()).evidence());
   }
 
@@ -271,7 +271,7 @@ public final class Judge {
           ? new Finding(Blame.NODE, attempt.attempt().node() + " was lost while it ran")
           : new Finding(
               Blame.UNKNOWN,
-              "%s was lost while it ran, but nodes have now failed this task %s times"
+              "%s was lost while it ran, but this task has now been ended by a node's fault %s times"
                   .formatted(attempt.attempt().node(), losses));
     }
     if (outcome.termination() == Termination.GPU_IDLE
@@ -280,7 +280,7 @@ public final class Judge {
       return new Finding(Blame.UNKNOWN, "its GPUs were idle, and no check of the node had failed");
     }
     if (outcome.termination() == Termination.OUT_OF_DISK) {
-      return new Finding(Blame.JOB, "its own files took more disk than it could have");
+      return new Finding(Blame.JOB, "its own files took more disk space than it was allowed");
     }
     long limit = attempt.attempt().resources().get(Resources.MEMORY);
     Long peak = outcome.usage().peakMemoryBytes();

@@ -196,7 +196,7 @@ final class Suspensions {
       if (until <= cluster.now() || !cluster.config().blameNodes()) {
         cluster.put(
             node.withSuspension(
-                null, cluster.now(), "its suspension is over, so it is tried again"));
+                null, cluster.now(), "its suspension is over, so it may run tasks again"));
         suspended.remove(name);
         evidence.on(name).failures.clear();
       } else {

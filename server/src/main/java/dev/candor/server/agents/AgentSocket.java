@@ -132,7 +132,7 @@ public final class AgentSocket implements Endpoint {
     switch (message) {
       case AgentMessage.Hello hello -> {
         if (node != null && !node.equals(hello.node().name())) {
-          throw new IllegalArgumentException("one connection speaks for one node");
+          throw new IllegalArgumentException("a connection may serve only one node");
         }
         if (node == null) {
           connection.greeted(hello.node().name(), hello.identity());
@@ -142,7 +142,7 @@ public final class AgentSocket implements Endpoint {
       }
       case AgentMessage.Report report -> {
         if (node == null) {
-          throw new IllegalArgumentException("the first must be a hello");
+          throw new IllegalArgumentException("the first message must be a hello");
         }
         report(connection, node, report);
       }

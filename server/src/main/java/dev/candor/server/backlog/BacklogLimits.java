@@ -52,7 +52,7 @@ public final class BacklogLimits {
   public void check(String user, long bytes) {
     if (bytes > TIMES_WHAT_IS_FREE * (capacity - bytes)) {
       throw new BacklogFull(
-          "these jobs would take %s of the server's memory, and one user's may take %s; submit fewer at a time, or put many tasks in one job with count; an admin can raise the limit with a heap above %s (CANDOR_JAVA_OPTS=-Xmx…)"
+          "these jobs would take %s of the server's memory, but one user's jobs may take only %s; submit fewer at a time, or put many tasks in one job with count; an admin can raise the limit with a heap above %s (CANDOR_JAVA_OPTS=-Xmx…)"
               .formatted(
                   show(bytes),
                   show(capacity * TIMES_WHAT_IS_FREE / (TIMES_WHAT_IS_FREE + 1)),
@@ -61,7 +61,7 @@ public final class BacklogLimits {
     long held = byUser.getOrDefault(user, 0L);
     if (held + bytes > TIMES_WHAT_IS_FREE * (capacity - total - bytes)) {
       throw new BacklogFull(
-          "the jobs of %s that have not ended take %s of the server's memory, and this would add %s; all users' take %s of the %s that jobs may have, and nobody gets the last of that. Let some end, or put many tasks in one job with count; an admin can raise the limit with a heap above %s (CANDOR_JAVA_OPTS=-Xmx…)"
+          "the jobs of %s that have not ended take %s of the server's memory, and this would add %s; all users' jobs take %s of the %s that jobs may have, and part of that is kept free for other users. Let some jobs end, or put many tasks in one job with count; an admin can raise the limit with a heap above %s (CANDOR_JAVA_OPTS=-Xmx…)"
               .formatted(user, show(held), show(bytes), show(total), show(capacity), show(heap)));
     }
   }

@@ -65,7 +65,9 @@ public record Issuer(TokenRoutes.Book book, InstantSource clock) {
 
   Issued byAdmin(Caller admin, String user, Role role, @Nullable Duration life) {
     if (life != null && (role == Role.AGENT || role == Role.VOUCHER)) {
-      throw new ApiFailure(400, "expires_in: a machine's token lasts until it is revoked");
+      throw new ApiFailure(
+          400,
+          "expires_in: a token for an agent or a voucher lasts until it is revoked; leave this out");
     }
     return save(
         draft(user, role, life, null, null),
@@ -80,8 +82,8 @@ public record Issuer(TokenRoutes.Book book, InstantSource clock) {
       throw new ApiFailure(
           403,
           caller.parent() != null
-              ? "a task cannot make a token, since that would outlast it"
-              : "a token of your own cannot make another; sign in, or use the one that an admin gave you");
+              ? "a task cannot make a token, since the token would outlast the task"
+              : "a token that you made yourself cannot make another; sign in, or use the token that an admin gave you");
     }
     if (role != caller.role() && role != Role.VIEWER) {
       throw new ApiFailure(403, "only an admin may make a token with the role " + role.code());
@@ -89,7 +91,7 @@ public record Issuer(TokenRoutes.Book book, InstantSource clock) {
     Duration longest = longestFrom(held);
     if (asked != null && asked.compareTo(longest) > 0) {
       throw new ApiFailure(
-          400, "expires_in: is at most " + Durations.format(longest.toMillis()) + " for you");
+          400, "expires_in: may be at most " + Durations.format(longest.toMillis()) + " for you");
     }
     if (live(caller.user(), Means.OWN_TOKEN).size() >= MOST) {
       throw new ApiFailure(

@@ -80,7 +80,7 @@ final class Problems {
       }
       default -> {
         LOG.error("a fault in Candor, to be reported, in answering {}", request(context), thrown);
-        yield new ApiFailure(500, "the server met a fault of its own; its log has the details");
+        yield new ApiFailure(500, "the server had an internal error; its log has the details");
       }
     };
   }

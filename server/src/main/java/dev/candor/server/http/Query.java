@@ -115,7 +115,7 @@ public final class Query {
     return switch (values.getOrDefault(flag, "false")) {
       case "true" -> true;
       case "false" -> false;
-      default -> throw new ApiFailure(400, flag + ": is either true or false");
+      default -> throw new ApiFailure(400, flag + ": must be true or false");
     };
   }
 
@@ -138,7 +138,7 @@ public final class Query {
   /** For a parser to throw. */
   public static IllegalArgumentException unknownCursor(String text) {
     return new IllegalArgumentException(
-        Words.quote(text) + " is no place in this list; start again without it");
+        Words.quote(text) + " is not a cursor of this list; start again without it");
   }
 
   /** How the times in this request, and in its answer, stand to the cluster's. */

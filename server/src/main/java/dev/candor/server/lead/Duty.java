@@ -25,14 +25,14 @@ public sealed interface Duty {
     /** Because of this failure. */
     public static Refuse after(Throwable failure) {
       Refuse own =
-          new Refuse("the server is recovering from a fault of its own, which its log names");
+          new Refuse("the server is recovering from an internal error, which its log describes");
       if (!(failure instanceof StoreFailure store)) {
         return own;
       }
       String words = String.valueOf(store.getMessage());
       return switch (store.kind()) {
         case FENCED -> new Refuse("another server has taken the lead");
-        case AWAY -> new Refuse("the database is away", words);
+        case AWAY -> new Refuse("the database is unavailable", words);
         case DISK_FULL -> new Refuse("the database's disk is full", words);
         case REFUSED -> new Refuse("the server may not use its database", words);
         case BUG -> own;

@@ -102,7 +102,10 @@ final class Session {
           .forEach(live -> changed.add(live.attempt().id()));
       known.stream()
           .filter(id -> !changed.contains(id) && !confirmed.contains(id))
-          .map(id -> new StopOrder(id, Termination.NODE_LOST, "the server had given it up as lost"))
+          .map(
+              id ->
+                  new StopOrder(
+                      id, Termination.NODE_LOST, "the server had already declared it lost"))
           .forEach(stops::add);
     }
     List<Launch> launches = new ArrayList<>();

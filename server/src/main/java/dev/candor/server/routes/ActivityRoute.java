@@ -47,7 +47,7 @@ record ActivityRoute(Services services) {
   private static Duration period(String text) {
     Duration period = Durations.parse(text);
     if (period.toMinutes() < 1 || period.compareTo(Write.Sampled.KEPT) > 0) {
-      throw new IllegalArgumentException("is from 1m to " + Write.Sampled.KEPT.toDays() + "d");
+      throw new IllegalArgumentException("must be from 1m to " + Write.Sampled.KEPT.toDays() + "d");
     }
     return period;
   }

@@ -56,7 +56,8 @@ record AttemptRoutes(Services services, JobLookup jobs) {
   private static List<Long> ids(String text) {
     List<String> words = List.of(text.split(",", -1));
     if (words.size() > MOST_JOBS || !words.stream().allMatch(JobLookup::isId)) {
-      throw new IllegalArgumentException("is up to " + MOST_JOBS + " ids, with commas between");
+      throw new IllegalArgumentException(
+          "must be at most " + MOST_JOBS + " job ids, separated by commas");
     }
     return words.stream().map(Long::valueOf).toList();
   }

@@ -60,7 +60,7 @@ record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
 
   Message pruned(long id) {
     return Message.format(
-        "%s ended before %s, and retention has pruned it",
+        "%s ended before %s, and history that old has been deleted (retention)",
         Message.job(id), Instant.ofEpochMilli(clock.steps().name(store.prunedTo())));
   }
 

@@ -157,7 +157,7 @@ record JobRoutes(Services services, JobLookup jobs) {
   private static Duration longestWait(String text) {
     Duration wait = Durations.parse(text);
     if (wait.compareTo(LONGEST_WAIT) > 0) {
-      throw new IllegalArgumentException("is at most 60s; ask again to wait longer");
+      throw new IllegalArgumentException("may be at most 60s; ask again to wait longer");
     }
     return wait;
   }
@@ -168,7 +168,8 @@ record JobRoutes(Services services, JobLookup jobs) {
     JobChange change = JobChange.parse(call.body());
     Caller caller = call.caller();
     if (change.queue() != null && !caller.owns(job) && !jobs.administers(caller, change.queue())) {
-      throw new ApiFailure(403, "you may move another's job only to a queue that you administer");
+      throw new ApiFailure(
+          403, "you may move another user's job only to a queue that you administer");
     }
     if (call.query().isDryRun()) {
       if (jobs.status(id).state().hasEnded()) {

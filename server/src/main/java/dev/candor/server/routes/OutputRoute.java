@@ -48,7 +48,9 @@ record OutputRoute(Services services, JobLookup jobs) {
     Long tail = query.number("tail", 1, Integer.MAX_VALUE).orElse(null);
     if ((offset > 0 || tail != null) && only == null) {
       throw new ApiFailure(
-          400, (offset > 0 ? "offset" : "tail") + ": counts within one stream, so give stream too");
+          400,
+          (offset > 0 ? "offset" : "tail")
+              + ": applies to one stream, so also give stream=stdout or stream=stderr");
     }
     StoredAttempt attempt = attempt(job, query);
 

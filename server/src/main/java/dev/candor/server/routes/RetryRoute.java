@@ -43,7 +43,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
     if (!force && hadStdin(job)) {
       throw refusal(
           job,
-          "had a stream for its stdin, which is not kept; run it anew, or add --force to retry it with none");
+          "was given input on stdin, which is not kept; run it again with that input, or add --force to retry it without");
     }
     boolean own = call.caller().user().equals(job.user());
     // An admin's variables must not reach another user's task.
@@ -55,7 +55,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
     if (inheritance == null && job.submitter().inheritance() != null && spec.inheritsEnv()) {
       throw refusal(
           job,
-          "ran with the variables of %s's shell, which are not kept; only they can give those again"
+          "ran with the variables of %s's shell, which are not kept; only that user can supply them again"
               .formatted(job.user()));
     }
     Submitter submitter =
@@ -128,7 +128,7 @@ record RetryRoute(Services services, JobLookup jobs, Submissions submissions) {
       throw new ApiFailure(
           409,
           Message.format(
-              "%s has %s under %s, which can no longer be met; once that work is done in another way, add --force",
+              "%s depends on %s under %s, which can no longer be met; once that work is done in another way, add --force to retry without it",
               Message.job(status.job().id()),
               Message.job(Long.parseLong(unmet.job())),
               unmet.condition().key()));

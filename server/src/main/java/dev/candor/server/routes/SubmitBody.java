@@ -27,7 +27,7 @@ public record SubmitBody(String text, JobFile file, @Nullable Inheritance inheri
     String text = body.substring(end);
     JobFile file = JobFile.parse(text, Inheritance.hasFunctions(inheritance.env()));
     if (inheritance.stdin() && (file.jobs().size() > 1 || file.jobs().getFirst().taskCount() > 1)) {
-      throw new InvalidInput(0, "inherit: stdin is for one task");
+      throw new InvalidInput(0, "inherit: stdin can go only to a single job of one task");
     }
     // What no task will be given is not kept at all.
     boolean wanted = file.jobs().stream().anyMatch(JobSpec::inheritsEnv);

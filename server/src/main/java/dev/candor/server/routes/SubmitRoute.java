@@ -77,7 +77,7 @@ public final class SubmitRoute {
           && job.groups().stream().anyMatch(group -> group.workdir() == null)) {
         throw new InvalidInput(
             file.line(index, "output"),
-            "output: the file would lie in a scratch folder, and go with that; write a whole path");
+            "output: the file would be in a scratch folder, and be deleted with it; give an absolute path");
       }
     }
   }

@@ -106,7 +106,7 @@ record UsageRoutes(Services services) {
     if (prunedTo > 0 && period.until() <= prunedTo) {
       throw new ApiFailure(
           410,
-          "retention has pruned the history before %s; ask for a later period"
+          "the history before %s has been deleted (retention); ask for a later period"
               .formatted(Instant.ofEpochMilli(call.query().steps().name(prunedTo))));
     }
     // All its moments are named as of its end, and so the first is to be understood too.

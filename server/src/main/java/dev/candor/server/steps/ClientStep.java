@@ -158,7 +158,7 @@ final class ClientStep {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     } finally {
-      hangUp("its server met a fault");
+      hangUp("the server had an internal error");
       server.steps().remove(this);
     }
   }

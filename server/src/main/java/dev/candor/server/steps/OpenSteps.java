@@ -40,7 +40,7 @@ public final class OpenSteps implements Observer {
     int own = byUser.getOrDefault(step.user(), 0);
     if (own >= 3 * (most - ids.size())) {
       return Optional.of(
-          "%s has %s open, and all users %s of the %s that this server carries; end some, or give it a larger heap"
+          "%s has %s open, and all users together have %s of the %s that this server allows; end some, or ask an admin to give the server a larger heap"
               .formatted(step.user(), Words.count(own, "step"), ids.size(), most));
     }
     byUser.put(step.user(), own + 1);

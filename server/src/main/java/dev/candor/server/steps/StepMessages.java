@@ -26,40 +26,41 @@ final class StepMessages {
     switch (message) {
       case StepMessage.Open open -> check(open);
       case StepMessage.Resize size -> check(size);
-      case StepMessage.Signal signal -> require(signal.signal() != null, "a signal needs its name");
+      case StepMessage.Signal signal ->
+          require(signal.signal() != null, "a signal message must name the signal");
       case StepMessage.Eof _, StepMessage.Alive _ -> {}
       case null, default ->
           throw new IllegalArgumentException(
-              "a text message is JSON, with the type open, eof, signal, resize or alive");
+              "a text message must be JSON, with the type open, eof, signal, resize or alive");
     }
     return requireNonNull(message);
   }
 
   private static void check(StepMessage.Open open) {
-    require(open.kind() != null, "a step needs its kind");
+    require(open.kind() != null, "an open message must give the step's kind");
     require(
         open.kind().runsCommand() != open.command().isEmpty(),
-        "a step has a command if its kind is exec or main, and only then");
+        "a step of kind exec or main needs a command, and no other kind may have one");
     require(
         Stream.of(open.command(), open.env().keySet(), open.env().values())
             .flatMap(Collection::stream)
             .allMatch(
                 word -> word != null && !word.contains("\0") && UTF_8.newEncoder().canEncode(word)),
-        "a command's words and variables are text with no NUL");
+        "a command's words and variables must be text with no NUL");
     require(
         open.env().keySet().stream()
             .allMatch(name -> open.kind().runsCommand() && name.matches("(?!CANDOR_)[^=]+")),
-        "only a command has variables, whose names have no = and do not start with CANDOR_");
+        "only a command may have variables, and their names must not contain = or start with CANDOR_");
     require(
         (open.kind() == StepMessage.Kind.FORWARD) == (open.port() != 0)
             && open.port() >= 0
             && open.port() <= LARGEST_NUMBER,
-        "a forward, and no other step, has a port from 1 to 65535");
+        "a forward needs a port from 1 to 65535, and no other step may have one");
     require(
         open.term() == null || open.term().matches("[\\w.+-]{1,64}"),
         "term is not the name of a terminal");
     if (open.terminal() != null) {
-      require(open.kind().runsCommand(), "only a command has a terminal");
+      require(open.kind().runsCommand(), "only a command may have a terminal");
       check(open.terminal());
     }
   }
@@ -68,7 +69,7 @@ final class StepMessages {
     require(
         Math.min(size.columns(), size.rows()) >= 0
             && Math.max(size.columns(), size.rows()) <= LARGEST_NUMBER,
-        "a terminal has from 0 to 65535 columns and rows");
+        "a terminal must have from 0 to 65535 columns and rows");
   }
 
   private static void require(boolean holds, String rule) {

@@ -144,7 +144,7 @@ public final class ClusterClock implements InstantSource {
       doubted.add(new StoredClock.Outage(now, now - latest));
       if (now - latest > LONGEST_LIKELY_OUTAGE_MILLIS) {
         LOG.warn(
-            "by this server's clock, none has run for {}; if the clock is wrong, correct it within a day",
+            "by this server's clock, no server has run for {}; if the clock is wrong, correct it within a day",
             Durations.format(now - latest));
       }
     }

@@ -2,6 +2,7 @@ package dev.candor.server.usage;
 
 import dev.candor.model.api.UsageView.Cure;
 import dev.candor.model.job.WaitReason.Lack;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.ResourceSeconds;
 import dev.candor.store.UsageSum;
 import java.math.BigDecimal;
@@ -87,7 +88,8 @@ record Advice(Cure cure, String sentence) {
             (resource, asked) -> {
               double unused = amount(sum.measured(), resource) - amount(sum.used(), resource);
               if (unused > asked.doubleValue() / 2) {
-                idle.add(percent(unused / asked.doubleValue()) + " of the " + resource);
+                idle.add(
+                    percent(unused / asked.doubleValue()) + " of the " + Quantities.noun(resource));
               }
             });
     String waste = String.join(" and ", idle) + " that tasks held went unused";

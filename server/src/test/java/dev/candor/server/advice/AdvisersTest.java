@@ -89,7 +89,7 @@ class AdvisersTest {
       List<JobSpec> many = JobFile.parse("jobs: [" + "{command: x},".repeat(1_000) + "]").jobs();
       loop.ask(Commands.submit(many, ann, null, Map.of(), _ -> Optional.empty()));
       assertThat(advisers.why(1, JobNaming.LOCAL).orElseThrow().forecastMessage())
-          .contains("budget");
+          .contains("more computing");
       assertThat(hurried.jobs()).extracting(DryRunView.Start::queue).containsExactly("default");
       finish.complete(hurried);
       assertThat(slow).succeedsWithin(Running.PATIENCE);

@@ -27,7 +27,7 @@ class LeadershipTest {
   private static final String SELF = "http://self";
   private static final String OTHER = "http://other";
   private final StoreFailure away =
-      new StoreFailure(StoreFailure.Kind.AWAY, "the database is away: x");
+      new StoreFailure(StoreFailure.Kind.AWAY, "the database is unavailable: x");
 
   @RegisterExtension final Logs logs = new Logs();
 
@@ -158,7 +158,7 @@ class LeadershipTest {
     leadership.steppedDown(null);
 
     assertThat(leadership.duty())
-        .isEqualTo(new Duty.Refuse("the database is away", away.getMessage()));
+        .isEqualTo(new Duty.Refuse("the database is unavailable", away.getMessage()));
     assertThat(logs.takeWarnings()).singleElement().asString().contains(away.getMessage());
   }
 

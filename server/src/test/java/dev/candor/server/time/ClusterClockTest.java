@@ -109,7 +109,10 @@ class ClusterClockTest {
     restart();
     restart();
     assertThat(clock.surelyAgo(Duration.ofHours(1))).isEqualTo(START - HOUR);
-    assertThat(logs.takeWarnings()).singleElement().asString().contains("none has run for 365d");
+    assertThat(logs.takeWarnings())
+        .singleElement()
+        .asString()
+        .contains("no server has run for 365d");
 
     error = 0;
     commit();

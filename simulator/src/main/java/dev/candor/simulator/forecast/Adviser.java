@@ -77,7 +77,7 @@ public record Adviser(Snapshot snapshot, RunTimes guesses, Budget budget, JobNam
         expected.start() != null ? WhyView.Outlook.WAITING_HELPS : facts.outlook();
     String cause =
         byLimits.cause() == null && !candidates.isEmpty() && budget.isSpent()
-            ? "the budget ran out before every remedy was tried"
+            ? "the server could not spare the computing to try every remedy"
             : byLimits.words(naming);
     return facts.view(
         naming,
@@ -96,10 +96,11 @@ public record Adviser(Snapshot snapshot, RunTimes guesses, Budget budget, JobNam
   /** These need no play to tell that time alone will not start the job. */
   private static Optional<Forecast> hopeless(WhyView.@Nullable Outlook outlook) {
     return switch (outlook) {
-      case null -> Optional.of(Forecast.none("nothing says when its pod will have what it lacks"));
+      case null ->
+          Optional.of(Forecast.none("it is not known when its pod will have what it waits for"));
       case NEVER -> Optional.of(Forecast.none("it can never start as things stand"));
       case NEEDS_RELEASE ->
-          Optional.of(Forecast.none("nothing says when the hold will be released"));
+          Optional.of(Forecast.none("it is not known when the hold will be released"));
       case WAITING_HELPS, NEEDS_OPERATOR -> Optional.empty();
     };
   }

@@ -7,6 +7,7 @@ import dev.candor.model.event.Event;
 import dev.candor.model.job.Job;
 import dev.candor.model.job.JobChange;
 import dev.candor.model.job.Wait;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.state.LiveState;
 import dev.candor.model.text.Durations;
 import dev.candor.model.text.Words;
@@ -85,7 +86,7 @@ record DryChange(DryRun run) {
         run.at(),
         first ->
             Stream.concat(
-                    Stream.of("these starts are as if every task ran to its time limit"),
+                    Stream.of("these start times assume that every task runs to its time limit"),
                     first.warnings(job).stream())
                 .toList());
   }
@@ -99,8 +100,8 @@ record DryChange(DryRun run) {
                 .filter(QueueView::overLimit)
                 .map(
                     queue ->
-                        "queue %s would hold more than its max (%s); nothing is stopped for that"
-                            .formatted(queue.name(), queue.max()))
+                        "queue %s would hold more than its max (%s); no task is stopped because of that"
+                            .formatted(queue.name(), Quantities.words(queue.max())))
                 .toList());
   }
 
@@ -130,7 +131,8 @@ record DryChange(DryRun run) {
                         && hasMoved(changed.start(job.id()), unchanged.start(job.id()), complete))
             .toList();
     if (!complete) {
-      notes.add("the forecast's budget did not reach every waiting job; later ones may move too");
+      notes.add(
+          "the forecast did not reach every waiting job, so the starts of later ones may move too");
     }
     if (moved.size() > MOST_JOBS) {
       notes.add("%s more jobs would start at another time".formatted(moved.size() - MOST_JOBS));

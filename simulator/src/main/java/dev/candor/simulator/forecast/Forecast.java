@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** When a job will next start a task, or why nobody can say. Exactly one of the two is set. */
 record Forecast(@Nullable Long start, @Nullable Message cause) {
-  static final Forecast OVER_BUDGET = Forecast.none("the forecast ran out of its budget");
+  static final Forecast OVER_BUDGET =
+      Forecast.none("the forecast needed more computing than the server could spare");
   static final Forecast BACKLOG =
-      Forecast.none("it lies deeper in the backlog than a forecast's budget reaches");
+      Forecast.none("it is too far back among the waiting jobs for a forecast to reach");
 
   static Forecast none(String cause) {
     return new Forecast(null, Message.plain(cause));
@@ -53,7 +54,8 @@ record Forecast(@Nullable Long start, @Nullable Message cause) {
                             : " has " + lack))
             .toList();
     if (!blockers.isEmpty()) {
-      return Message.join("nothing says when its way will clear: ", Message.list(blockers, 3));
+      return Message.join(
+          "it is not known when the jobs in its way will end: ", Message.list(blockers, 3));
     }
     if (projection.isOverBudget()) {
       return requireNonNull(OVER_BUDGET.cause());
@@ -65,9 +67,9 @@ record Forecast(@Nullable Long start, @Nullable Message cause) {
             .map(JobStatus::waiting)
             .map(
                 wait ->
-                    "it would still wait as "
+                    "it would still wait ("
                         + wait.reason().code()
-                        + " once all that runs has ended")
+                        + ") after all running tasks had ended")
             .orElse("it would be cancelled before it starts"));
   }
 

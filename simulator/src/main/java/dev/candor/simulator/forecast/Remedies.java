@@ -136,7 +136,7 @@ record Remedies(long job, long now, JobNaming naming) {
     String resource = shrink.resource();
     String amount = Quantities.exact(resource, shrink.amount());
     Map<String, Object> change = new TreeMap<>(Map.of("resources", Map.of(resource, amount)));
-    String condition = "with " + resource + " " + Quantities.format(resource, shrink.amount());
+    String condition = "with " + Quantities.words(resource, shrink.amount());
     String flags =
         List.of(Resources.CPU, Resources.MEMORY, Resources.GPU).contains(resource)
             ? "--" + resource + " " + amount

@@ -51,7 +51,7 @@ public final class ReplayWords {
     double after = others.proposedMeanWaitSeconds() * others.jobs();
     String cut = Words.count(split.resized().jobs(), "job") + " could have asked for less";
     if (split.resized().jobs() == 0) {
-      return "No job is known to have asked for more than would have done.";
+      return "No job is known to have asked for more than it needed.";
     }
     if (others.jobs() == 0) {
       return cut + ", and there were no others.";

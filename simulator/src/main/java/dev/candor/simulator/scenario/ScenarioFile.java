@@ -199,14 +199,14 @@ public final class ScenarioFile {
     Value target = change.require(given.getFirst());
     Optional<Value> deadline = change.get("deadline");
     if (deadline.isPresent() && !given.contains("drain")) {
-      throw deadline.get().invalid("only a drain has one");
+      throw deadline.get().invalid("only a drain can have a deadline");
     }
     Optional<TaskList> tasks = change.get("tasks").map(list -> list.as(TaskList::parseRanges));
     if (tasks.isPresent() && !given.contains("cancel") && !given.contains("requeue")) {
-      throw change.place("tasks").invalid("only a cancel or a requeue has them");
+      throw change.place("tasks").invalid("only a cancel or a requeue can name tasks");
     }
     if (change.get("set").isPresent() && !given.contains("update")) {
-      throw change.place("set").invalid("only an update has it");
+      throw change.place("set").invalid("only an update can have this key");
     }
     Change.Action action =
         switch (given.getFirst()) {

@@ -83,7 +83,7 @@ record TaskReader(JobSpec spec, long arrival, long from, Function<Value, String>
     Termination termination = value.choice(Termination.class);
     if (!SimulatedTask.Run.canEndAs(termination)) {
       throw value.invalid(
-          "%s is done to a task; its own ends are %s"
+          "%s is not a way in which a task ends by itself; choose one of %s"
               .formatted(
                   termination.code(),
                   Words.list(

@@ -126,7 +126,7 @@ class AdviserTest {
               granted
                   ? List.of()
                   : List.of(
-                      "in queue default, its priority puts it only before other jobs of ann"));
+                      "in queue default, its priority puts it ahead of only the other jobs of user ann"));
     }
   }
 
@@ -184,7 +184,7 @@ class AdviserTest {
             .submit("after: 2");
     assertThat(Stream.of(2, 3).map(job -> bench.why(job).forecastMessage()))
         .containsOnly(
-            "nothing says when its way will clear: job 1 (notebook) has no time limit, and its user has no past runs");
+            "it is not known when the jobs in its way will end: job 1 (notebook) has no time limit, and its user has no past runs");
 
     remember(bench, "bob", "name: notebook", "1h");
 
@@ -193,7 +193,7 @@ class AdviserTest {
         .containsExactly(
             at("1h"),
             null,
-            "nothing says when its way will clear: job 1 (notebook) has no time limit");
+            "it is not known when the jobs in its way will end: job 1 (notebook) has no time limit");
   }
 
   @Test
@@ -210,7 +210,7 @@ class AdviserTest {
     assertThat(bench.why(2).remedies())
         .extracting(WhyView.Remedy::message, WhyView.Remedy::command)
         .containsExactly(
-            tuple("with memory 12 GiB it starts now", "candor update 2 --memory 12Gi"),
+            tuple("with 12 GiB of memory it starts now", "candor update 2 --memory 12Gi"),
             tuple("if an admin resumes spare, it starts now", "candor resume spare"));
 
     bench =
@@ -238,7 +238,7 @@ class AdviserTest {
     assertThat(why.outlook()).isEqualTo(WhyView.Outlook.NEVER);
     assertThat(why.remedies())
         .extracting(WhyView.Remedy::message)
-        .containsExactly("with cpu 4 it starts in 1h");
+        .containsExactly("with 4 CPUs it starts in 1h");
   }
 
   @Test
@@ -251,7 +251,7 @@ class AdviserTest {
     assertThat(bench.why(12_000))
         .extracting(WhyView::position, WhyView::estimatedStart, WhyView::forecastMessage)
         .containsExactly(
-            11_000, null, "it lies deeper in the backlog than a forecast's budget reaches");
+            11_000, null, "it is too far back among the waiting jobs for a forecast to reach");
     assertThat(
             bench
                 .adviser()
@@ -338,7 +338,7 @@ class AdviserTest {
     assertThat(lowered.jobs())
         .singleElement()
         .extracting(DryRunView.Start::forecastMessage)
-        .isEqualTo("it would still wait as queue_limit once all that runs has ended");
+        .isEqualTo("it would still wait (queue_limit) after all running tasks had ended");
     assertThat(lowered.notes())
         .singleElement()
         .asString()
@@ -358,7 +358,7 @@ class AdviserTest {
 
     assertThat(bench.why(2).remedies())
         .extracting(WhyView.Remedy::message)
-        .containsExactly("with cpu 1 it starts now");
+        .containsExactly("with 1 CPU it starts now");
     assertThat(bench.adviser().drain("n", Duration.ofMinutes(1)).stopped())
         .extracting(DryRunView.Stopped::job)
         .containsExactly("1");
@@ -375,7 +375,7 @@ class AdviserTest {
 
     assertThat(bench.why(3).remedies())
         .extracting(WhyView.Remedy::message)
-        .containsExactly("with cpu 6 it starts in 1h");
+        .containsExactly("with 6 CPUs it starts in 1h");
   }
 
   @Test

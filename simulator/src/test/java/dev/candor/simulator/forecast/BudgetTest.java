@@ -29,7 +29,10 @@ class BudgetTest {
 
     assertThat(why)
         .extracting(WhyView::reason, WhyView::estimatedStart, WhyView::forecastMessage)
-        .containsExactly(WaitReason.RESOURCES, null, "the forecast ran out of its budget");
+        .containsExactly(
+            WaitReason.RESOURCES,
+            null,
+            "the forecast needed more computing than the server could spare");
   }
 
   @Test
@@ -64,7 +67,7 @@ class BudgetTest {
                 .jobs())
         .singleElement()
         .extracting(DryRunView.Start::forecastMessage)
-        .isEqualTo("the forecast ran out of its budget");
+        .isEqualTo("the forecast needed more computing than the server could spare");
     assertThat(
             bench
                 .adviser()
