@@ -32,7 +32,7 @@
 @template.parts.textures()
 <main id="main" tabindex="-1" hx-get="${visit.here().toString()}" hx-trigger="refresh" hx-select="main" hx-swap="morph" data-live="${live ? "true" : null}">
   @for(String absence : visit.api().missing())
-    <p class="notice wait">This is partial, since ${absence}.</p>
+    <p class="notice wait">This page is incomplete, because ${absence}.</p>
   @endfor
   @if(visit.parameter("cluster") != null && !visit.here().path().equals("/node"))
     <p class="notice">Only cluster <b>${visit.parameter("cluster")}</b> is shown. <a href="${visit.with("cluster", null)}">Show all</a></p>

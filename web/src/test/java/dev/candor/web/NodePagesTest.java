@@ -64,6 +64,8 @@ class NodePagesTest extends OnScene {
     browser.click("#ask-drain");
     browser.type(Keys.TAB, "new disk", Keys.ENTER);
     browser.awaitText(".heading", "new disk; it is still down: " + AgentMessage.GOODBYE);
+    assertThat(scene.job(scene.submit("ann", "name: stuck")).waiting().message())
+        .endsWith("n1 is down and drained (new disk)");
 
     browser.click(".actions > form button");
     browser.awaitText(".refusal", "takes no work until it is connected again");
@@ -93,7 +95,7 @@ class NodePagesTest extends OnScene {
         .startsWith("draining its agent took it out of service");
 
     browser.click(".actions > form button");
-    browser.awaitText(".refusal", "until this is mended: the disk is full");
+    browser.awaitText(".refusal", "until this is fixed: the disk is full");
     assertThat(browser.complaints()).singleElement().asString().contains("409");
   }
 

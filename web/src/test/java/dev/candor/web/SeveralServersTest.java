@@ -104,7 +104,9 @@ class SeveralServersTest {
 
     members.get("west").close();
     for (String page : pages.subList(0, 5)) {
-      assertThat(guest.text(page)).as(page).contains("This is partial, since cluster west");
+      assertThat(guest.text(page))
+          .as(page)
+          .contains("This page is incomplete, because cluster west");
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.candor.scheduler.explain;
 
+import dev.candor.model.node.Node;
 import dev.candor.model.node.TaskRuntime;
 import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
@@ -19,11 +20,9 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Sentences about an ask that the nodes cannot take. It lasts until the next change. */
 final class RoomWords {
@@ -189,16 +188,7 @@ final class RoomWords {
         nodes
             .among(out)
             .filter(node -> !node.isUp())
-            .map(
-                node ->
-                    node.name()
-                        + " is "
-                        + node.node().state().code()
-                        + Stream.of(node.node().ailment(), node.node().drainReason())
-                            .filter(Objects::nonNull)
-                            .findFirst()
-                            .map(cause -> " (" + cause + ")")
-                            .orElse(""))
+            .map(node -> node.name() + " is " + absence(node.node()))
             .toList();
     return "it needs %s out of service: %s"
         .formatted(states.size() == 1 ? "a node that is" : "nodes that are", Words.list(states, 5));
@@ -338,5 +328,16 @@ final class RoomWords {
             + " with "
             + Quantities.words(demand.request().resources())
             + (need.count() == 1 ? "" : " each");
+  }
+
+  /** The reason of a drain is not why a node is down. */
+  private static String absence(Node node) {
+    String state = node.state().code();
+    if (node.ailment() != null) {
+      return state + " (" + node.ailment() + ")";
+    }
+    return node.drainReason() == null
+        ? state
+        : state + (node.connected() ? "" : " and drained") + " (" + node.drainReason() + ")";
   }
 }

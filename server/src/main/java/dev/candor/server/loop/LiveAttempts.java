@@ -14,6 +14,7 @@ import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.state.LiveState;
 import dev.candor.scheduler.Inspector;
 import dev.candor.scheduler.Scheduler;
+import dev.candor.server.usage.UseRecorder;
 import dev.candor.store.Write;
 import java.time.Duration;
 import java.util.Collection;

@@ -8,6 +8,7 @@ import dev.candor.model.job.JobState;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.job.TaskCounts;
 import dev.candor.model.task.TaskList;
+import dev.candor.scheduler.jobs.Lifecycle;
 import dev.candor.store.LatestAttempt;
 import java.time.Instant;
 import java.util.Comparator;
@@ -43,6 +44,7 @@ public final class TasksReport {
   }
 
   private final JobSpec spec;
+  private final Lifecycle lifecycle;
   private final TaskCounts counts;
   private final TaskList waiting;
   private final Map<Integer, Long> overdue;
@@ -61,6 +63,7 @@ public final class TasksReport {
    */
   public TasksReport(JobStatus status, TaskList waiting, Map<Integer, Long> overdue) {
     this.spec = status.job().spec();
+    this.lifecycle = Lifecycle.of(spec);
     this.counts = status.tasks();
     this.waiting = waiting;
     this.overdue = overdue;
@@ -72,7 +75,7 @@ public final class TasksReport {
     JobState state = end == null ? JobState.RUNNING : stateAfter(attempt, end.termination());
     started.add(task);
     states.computeIfAbsent(state, _ -> IntStream.builder()).add(task);
-    if (spec.options().gang()) {
+    if (lifecycle.stopsAsOne()) {
       members.computeIfAbsent(attempt.node(), _ -> IntStream.builder()).add(task);
     }
     if (end == null) {
@@ -123,20 +126,20 @@ public final class TasksReport {
     boolean failed =
         (counts.failed() > 0) != (counts.cancelled() > 0)
             ? counts.failed() > 0
-            : spec.options().once()
+            : (lifecycle.ownsTasks() && !lifecycle.rerunsTasks())
                 || (end.isFailure() && attempt.number() > retries(attempt.task()));
     return failed ? JobState.FAILED : JobState.CANCELLED;
   }
 
   private int retries(int task) {
-    return spec.application() != null ? 0 : spec.groups().get(spec.groupIndex(task)).retries();
+    return !lifecycle.ownsTasks() ? 0 : spec.groups().get(spec.groupIndex(task)).retries();
   }
 
   /** To be called once. */
   public TasksView view(Function<LatestAttempt, AttemptView> whole) {
     TaskList begun = TaskList.of(started.build());
     Map<JobState, TaskList> byState = lists(states);
-    boolean pods = spec.application() != null;
+    boolean pods = !lifecycle.ownsTasks();
     TaskList unbegun = (pods ? TaskList.ofCount(counts.total()) : spec.tasks()).without(begun);
     // The scheduler does not list the pods that wait.
     TaskList dropped = pods && counts.waiting() > 0 ? TaskList.NONE : unbegun.without(waiting);

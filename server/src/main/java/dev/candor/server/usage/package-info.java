@@ -1,4 +1,4 @@
-/** What queues and users had in a period, and what would shorten their waits. */
+/** Reports on what tasks, queues and users have had, and what would shorten their waits. */
 @NullMarked
 package dev.candor.server.usage;
 

@@ -79,7 +79,7 @@ public record NodePage(
                   node.name(),
                   node.state() == NodeState.DOWN || node.fault() == null
                       ? "it is connected again"
-                      : "this is mended: " + node.fault()));
+                      : "this is fixed: " + node.fault()));
     }
     visit.goTo(Link.node(node.name(), node.cluster()));
   }

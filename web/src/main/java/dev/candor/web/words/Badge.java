@@ -44,8 +44,7 @@ public record Badge(String code, Tone tone, String words) {
       case WINDOW -> badge(reason, Tone.KEPT, "Its nodes will be set aside before it could end");
       case CONSTRAINTS -> badge(reason, Tone.WAIT, "Other pods rule out the nodes that would do");
       case RESERVED -> badge(reason, Tone.KEPT, "The room is kept for another job");
-      case FRAGMENTATION ->
-          badge(reason, Tone.SCATTERED, "Enough is free in all, but not in one place");
+      case FRAGMENTATION -> badge(reason, Tone.SCATTERED, "The free room is not in one place");
       case RESOURCES -> badge(reason, Tone.WAIT, "Not enough resources are free");
       case SCHEDULER_DOWN -> badge(reason, Tone.BAD, "No server was running");
     };

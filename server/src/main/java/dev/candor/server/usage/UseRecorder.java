@@ -1,4 +1,4 @@
-package dev.candor.server.loop;
+package dev.candor.server.usage;
 
 import dev.candor.model.attempt.Usage;
 import dev.candor.model.attempt.UseSample;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the use of one running attempt over time, in bounded memory: the longer it runs, the
  * further apart its samples are. Times are ages of the attempt, in milliseconds.
  */
-final class UseRecorder {
+public final class UseRecorder {
   static final int MOST_SAMPLES = 48;
 
   /** A little less than the usual heartbeat, so that each of those makes a sample. */
@@ -40,18 +40,18 @@ final class UseRecorder {
   private long savedAt;
 
   /** It is not from the start if another server has heard the attempt's earlier reports. */
-  UseRecorder(long firstAge, boolean fromStart) {
+  public UseRecorder(long firstAge, boolean fromStart) {
     this.firstAge = firstAge;
     this.fromStart = fromStart;
     this.savedAt = firstAge;
   }
 
-  long firstAge() {
+  public long firstAge() {
     return firstAge;
   }
 
   /** A report, with the one before it. */
-  void add(long age, Usage before, Usage usage) {
+  public void add(long age, Usage before, Usage usage) {
     // A peak that has risen was reached between the two, however briefly.
     Long peak =
         (fromStart || before.peakMemoryBytes() != null)
@@ -76,7 +76,7 @@ final class UseRecorder {
   }
 
   /** Its last report still held at this age, so what the next one brings is no older than that. */
-  void unchangedUntil(long age, Usage reported) {
+  public void unchangedUntil(long age, Usage reported) {
     if (age - get(count() - 1).ageMillis() >= FIRST_STEP) {
       add(age, reported, reported);
     }
@@ -100,12 +100,12 @@ final class UseRecorder {
     parts[last + GPU] = number(sample.gpuSeconds());
   }
 
-  List<UseSample> samples() {
+  public List<UseSample> samples() {
     return IntStream.range(0, count()).mapToObj(this::get).toList();
   }
 
   /** The same up to this age, at which its last report still holds. */
-  List<UseSample> samplesUpTo(long age, Usage reported) {
+  public List<UseSample> samplesUpTo(long age, Usage reported) {
     List<UseSample> samples = new ArrayList<>(samples());
     if (age - samples.getLast().ageMillis() > SILENCE) {
       samples.add(
@@ -115,14 +115,14 @@ final class UseRecorder {
   }
 
   /** Whether to store it now. A restart loses the detail of what came after that. */
-  boolean takeTurnToSave(long age) {
+  public boolean takeTurnToSave(long age) {
     boolean due = age - savedAt >= Math.max(SHORTEST_BETWEEN_SAVES, age / 8);
     savedAt = due ? age : savedAt;
     return due;
   }
 
   /** The attempt's own usage says all that there is to say of a shorter one. */
-  boolean isWorthKeeping() {
+  public boolean isWorthKeeping() {
     return get(count() - 1).ageMillis() >= SHORTEST_KEPT;
   }
 

@@ -1,4 +1,4 @@
-package dev.candor.server.loop;
+package dev.candor.server.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
