@@ -2,18 +2,21 @@ package dev.candor.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.candor.model.api.Role;
 import dev.candor.model.api.WhyView;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.pod.PodId;
 import dev.candor.model.state.LiveState;
 import dev.candor.store.database.Backups;
 import dev.candor.store.database.PostgresAddress;
+import dev.candor.store.database.Restoration;
 import dev.candor.store.database.Sqlite;
 import dev.candor.store.database.Stores;
 import dev.candor.testkit.PrivatePostgres;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -86,6 +89,35 @@ class FormatTest extends StoreFixture {
               attempt ->
                   attempt.workdir() == null
                       && attempt.pod().equals(new PodId("lab/train-0", "1f2e3d4c")));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBackupOfTheFirstFormatIsRestoredWithItsTokensUnconfirmed(boolean moved)
+      throws IOException, SQLException {
+    file = file.resolveSibling("backup.db");
+    try (InputStream kept = getClass().getResourceAsStream("format-1.sql");
+        Connection connection = connect()) {
+      connection
+          .createStatement()
+          .executeUpdate(new String(kept.readAllBytes(), StandardCharsets.UTF_8));
+    }
+    Path backup = file;
+    file = file.resolveSibling("restored.db");
+    PostgresAddress target = moved ? address(PrivatePostgres.shared().newDatabase()) : null;
+
+    Restoration restoration =
+        (moved ? Backups.move(backup, target, false) : Backups.restore(backup, file, false))
+            .orElseThrow();
+
+    assertThat(restoration.tokens()).containsExactly(new Restoration.Token("t", "ann", Role.USER));
+    assertThat(restoration.nextJob()).isGreaterThan(1_000_000);
+    try (Store restored = moved ? Stores.postgres(target, registry) : open()) {
+      restored.lead("here");
+      assertThat(restored.load(EveryRow.END).tokens())
+          .extracting(StoredToken::hash)
+          .containsExactly(StoredToken.UNCONFIRMED + "hash");
     }
   }
 
