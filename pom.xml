@@ -4,7 +4,7 @@
 
   <groupId>dev.candor</groupId>
   <artifactId>candor</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Candor</name>
   <description>A batch scheduler that gives a true reason for every wait and every end.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.candor</groupId>
     <artifactId>candor</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>candor-client</artifactId>
   <description>The HTTP API from Java.</description>

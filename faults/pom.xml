@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.candor</groupId>
     <artifactId>candor</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>candor-faults</artifactId>
   <description>Only tests: servers, store and agents under faults, on a virtual clock and network.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.candor</groupId>
     <artifactId>candor</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>candor-model</artifactId>
   <description>The words of Candor as types, and the readers of job and configuration files.</description>
