@@ -108,6 +108,10 @@ public final class Cluster implements AutoCloseable {
     live.forEach(job -> await(job.id(), now -> now.state().hasEnded()));
   }
 
+  public void stopAgent() {
+    agent.close();
+  }
+
   /** Stops the server, does something meanwhile, and starts it again on the same port. */
   public void restartServer(Runnable meanwhile) {
     int port = server.address().getPort();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.candor.model.api.TokenView;
+import dev.candor.model.attempt.Missing;
 import dev.candor.model.attempt.Outcome;
 import dev.candor.model.attempt.Termination;
 import dev.candor.model.attempt.Usage;
@@ -128,5 +129,17 @@ class AccessTest extends Running {
 
     assertThat(ScriptedAgent.next(agent.greetings).toString()).contains("Refused", "revoked");
     agent.awaitClosed();
+  }
+
+  @Test
+  void rootWhoIsNoAdminIsToldWhyNoNodeRunsTheJob() {
+    ScriptedAgent agent = ScriptedAgent.join(admin, "n1", "cpu=1");
+    admin.as("root", "user").submit("command: x");
+    agent.report(
+        new AgentMessage.Ended(
+            agent.launch().id(), Outcome.passedOver(Missing.ACCOUNT, "refused"), null, 0, null));
+
+    assertThat(admin.awaitEnd("1").message())
+        .contains("only an admin's tasks may run as root on n1");
   }
 }

@@ -2,15 +2,20 @@ package dev.candor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.candor.model.node.NodeState;
 import dev.candor.model.protocol.AgentMessage;
 import dev.candor.model.window.WindowRequest;
+import dev.candor.server.report.EventLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import org.slf4j.LoggerFactory;
 
 /** The pages say what can be had of the nodes, and why not. */
 class NodePagesTest extends OnScene {
@@ -82,8 +87,19 @@ class NodePagesTest extends OnScene {
     String job = scene.submit("ann", "count: 2");
     scene.end(job, 0, Scene.exit(0));
     scene.running(job, 1);
-    node.fallSick("the disk is full");
-    scene.end(job, 1, Scene.exit(1));
+    Logger log = (Logger) LoggerFactory.getLogger(EventLog.class);
+    ListAppender<ILoggingEvent> warnings = new ListAppender<>();
+    warnings.start();
+    log.addAppender(warnings);
+    log.setAdditive(false);
+    try {
+      node.fallSick("the disk is full");
+      scene.end(job, 1, Scene.exit(1));
+      Cluster.await("the warning", () -> !warnings.list.isEmpty());
+    } finally {
+      log.setAdditive(true);
+      log.detachAppender(warnings);
+    }
 
     open("/node?name=n1");
     assertThat(browser.text("main .notice")).isEqualTo("It is out of service: the disk is full");

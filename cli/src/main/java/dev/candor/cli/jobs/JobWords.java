@@ -30,6 +30,12 @@ public final class JobWords {
     return title(job.id(), job.name());
   }
 
+  /** A task that had failed for good before its node was found at fault is not brought back. */
+  public static String retryAfterSickNode(String job) {
+    return "a node was at fault in some failures; 'candor retry %s' runs what did not succeed again"
+        .formatted(job);
+  }
+
   public static String title(String id, String name) {
     return Words.printable("job " + id + " (" + name + ")");
   }

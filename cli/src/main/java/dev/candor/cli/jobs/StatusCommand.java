@@ -11,8 +11,10 @@ import dev.candor.client.Listing;
 import dev.candor.model.api.AttemptView;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.Page;
+import dev.candor.model.attempt.Blame;
 import dev.candor.model.job.Dependency;
 import dev.candor.model.job.JobId;
+import dev.candor.model.job.JobState;
 import dev.candor.model.job.OnDisconnect;
 import dev.candor.model.text.Words;
 import java.time.Instant;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -98,6 +101,12 @@ public final class StatusCommand extends ClientCommand {
             .field("moved from", JobId.parse(id).isPresent() && !id.equals(job.id()) ? id : null)
             .field("state", JobWords.style(job.state()).of(job.state().code()))
             .field("cause", job.message());
+    if (job.state() == JobState.FAILED
+        && attempts.stream()
+            .flatMap(attempt -> Stream.ofNullable(attempt.verdict()))
+            .anyMatch(verdict -> verdict.blame() == Blame.NODE && !verdict.excused())) {
+      table.field("advice", JobWords.retryAfterSickNode(job.id()));
+    }
     job.warnings().forEach(warning -> table.field("warning", Style.YELLOW.of(warning)));
     JobView.Waiting waiting = job.waiting();
     if (waiting != null) {

@@ -83,7 +83,8 @@ final class Run {
         look(news);
         if (!cancelling && signalled.getAsBoolean()) {
           cancelling = true;
-          context.remark("cancelling; tasks get SIGTERM, and SIGKILL after their grace period");
+          context.remark(
+              "cancelling; any running tasks get SIGTERM, and SIGKILL after their grace period");
         }
         stdin.ifPresent(feed -> follow(feed, news));
         progress.report(jobs());

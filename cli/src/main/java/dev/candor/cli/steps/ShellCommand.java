@@ -104,7 +104,8 @@ public final class ShellCommand extends ClientCommand {
     }
     if (context.err().isTerminal()) {
       context.remark(
-          "%s runs on %s, until you exit".formatted(JobWords.title(job), started.get().node()));
+          "%s runs on %s; exit the shell to end it"
+              .formatted(JobWords.title(job), started.get().node()));
     }
     return started.get().step();
   }

@@ -8,7 +8,9 @@ import dev.candor.cli.terminal.Sections;
 import dev.candor.model.api.JobView;
 import dev.candor.model.api.RoutingView;
 import dev.candor.model.api.WhyView;
+import dev.candor.model.attempt.Blame;
 import dev.candor.model.attempt.Termination;
+import dev.candor.model.job.JobState;
 import java.time.Instant;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,10 @@ record Story(Context context, JobView job, WhyView why) {
           alike.blame().words()
               + (alike.attempts() == 1 ? ": " : "; of the latest: ")
               + alike.evidence());
+    }
+    if (why.state() == JobState.FAILED
+        && why.verdicts().stream().anyMatch(alike -> alike.blame() == Blame.NODE)) {
+      page.field("advice", JobWords.retryAfterSickNode(why.job()));
     }
   }
 }

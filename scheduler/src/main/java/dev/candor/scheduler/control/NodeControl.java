@@ -102,10 +102,12 @@ public final class NodeControl {
               old.connected(),
               fault,
               cluster.now(),
-              (old.spec().abilities().runsPods() ? "Kubernetes" : "its agent")
-                  + (fault == null
-                      ? " put it back in service"
-                      : " took it out of service: " + fault)));
+              Node.OUTDATED.equals(fault)
+                  ? Node.OUTDATED
+                  : (old.spec().abilities().runsPods() ? "Kubernetes" : "its agent")
+                      + (fault == null
+                          ? " put it back in service"
+                          : " took it out of service: " + fault)));
       judge.faultChanged(known);
     }
   }

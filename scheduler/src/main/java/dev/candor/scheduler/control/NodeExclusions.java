@@ -93,8 +93,11 @@ record NodeExclusions(Cluster cluster, Judge judge) {
             missing == Missing.FOLDER
                 ? "the folder \"%s\" is missing or closed to %s on %s; use a folder that the nodes share, or submit with --scratch"
                     .formatted(folder(job, alike.getFirst().group()), user, nodes)
-                : "%s has no account that the agent may use on %s; ask an admin for one, with an agent that runs as root or has --any-user"
-                    .formatted(user, nodes));
+                : user.equals("root")
+                    ? "only an admin's tasks may run as root on %s; submit from your own account, or log in with an admin's token"
+                        .formatted(nodes)
+                    : "%s has no account that the agent may use on %s; ask an admin for one, with an agent that runs as root or has --any-user"
+                        .formatted(user, nodes));
       }
     }
     return text.toString();

@@ -250,7 +250,8 @@ final class AgentRegistry {
       obstacle =
           "runs on node " + attempt.node() + ", which is not connected; try again when it is back";
     } else if (session.greeting().isOutdated() || !attempts.isSteerable(attempt.id())) {
-      obstacle = "was started by an agent of an earlier version, and can only be stopped";
+      obstacle =
+          "was started by an agent of an earlier version, and can only be stopped; 'candor requeue' starts it anew";
     } else {
       return;
     }

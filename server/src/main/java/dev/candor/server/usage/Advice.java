@@ -98,7 +98,9 @@ record Advice(Cure cure, String sentence) {
     }
     return idle.size() == sum.asked().amounts().size()
         ? new Advice(Cure.SMALLER_REQUESTS, ", but " + waste + ", so the cure is smaller requests")
-        : new Advice(Cure.HARDWARE, ", so the cure is more hardware, though " + waste);
+        : new Advice(
+            Cure.HARDWARE,
+            ", so the cure is more hardware, unless what lacked also lay idle: " + waste);
   }
 
   private static double amount(ResourceSeconds work, String resource) {

@@ -83,7 +83,8 @@ public final class ReplayWords {
 
   private static String relative(double before, double after) {
     return shows(before)
-        ? String.format(Locale.ROOT, " (%+.1f%%)", (after - before) / before * 100)
+        ? String.format(
+            Locale.ROOT, " (%+.1f%%)", Math.round((after - before) / before * 1_000) / 10.0)
         : "";
   }
 
