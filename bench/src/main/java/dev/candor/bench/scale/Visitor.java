@@ -29,6 +29,7 @@ record Visitor(URI server, String token) {
     pages.put("jobs by reason", "/jobs?reason=reserved");
     pages.put("jobs by name", "/jobs?name=no-such-name");
     pages.put("a job", "/jobs/" + job);
+    pages.put("the first job", "/jobs/1");
 
     pages.put("queues", "/queues");
     pages.put("nodes", "/nodes");

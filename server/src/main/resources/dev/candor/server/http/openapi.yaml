@@ -34,13 +34,13 @@ operations:
     summary: Lists jobs, newest first.
     parameters:
       state: States, joined by commas.
-      name: Only jobs with this in their name, with A to Z in either case. A part covers 50,000 jobs.
+      name: Only jobs with this in their name, with A to Z in either case. A part covers 20,000 jobs.
       reason:
-        description: Only jobs that wait for this reason. A part covers 50,000 jobs.
+        description: Only jobs that wait for this reason. A part covers 20,000 jobs.
         schema: {$ref: '#/components/schemas/WaitReason'}
-      node: Only jobs that have had an attempt on this node, within the period if there is one. A part covers 50,000 jobs.
-      since: Only jobs that had not ended before this. A part covers 50,000 jobs.
-      until: Only jobs that were submitted before this. A part covers 50,000 jobs.
+      node: Only jobs that have had an attempt on this node, within the period if there is one. A part covers 20,000 jobs.
+      since: Only jobs that had not ended before this. A part covers 20,000 jobs.
+      until: Only jobs that were submitted before this. A part covers 20,000 jobs.
       up_to: Only the job with this id and older ones. Not through a router.
       limit: {schema: {default: 100}}
     gives: {200: [JobPage]}

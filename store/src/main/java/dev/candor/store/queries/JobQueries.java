@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobQueries {
 
   /** How many ids one part of a search covers. */
-  public static final int STRETCH = 50_000;
+  public static final int STRETCH = 20_000;
 
   private static final long MOST_LISTED_BYTES = 8L << 20;
 
