@@ -1,5 +1,7 @@
 package dev.candor.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.candor.testkit.Needs;
 import java.io.File;
 import java.nio.file.Files;
@@ -210,6 +212,11 @@ final class Browser implements AutoCloseable {
     return driver.manage().logs().get("browser").getAll().stream()
         .map(LogEntry::getMessage)
         .toList();
+  }
+
+  /** The browser logs each answer that is an error. */
+  void expectRefusal(int status) {
+    assertThat(complaints()).singleElement().asString().contains(Integer.toString(status));
   }
 
   @Override

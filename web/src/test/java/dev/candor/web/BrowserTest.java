@@ -131,7 +131,7 @@ class BrowserTest extends InBrowser {
     browser.click(".session form button");
     browser.awaitText("h1", "Log in");
     open("/jobs?state=failed");
-    assertThat(browser.complaints()).singleElement().asString().contains("401");
+    browser.expectRefusal(401);
     browser.driver.findElement(By.name("token")).sendKeys(server.adminToken(), Keys.ENTER);
     browser.awaitText("h1", "Jobs");
     assertThat(browser.driver.getCurrentUrl()).endsWith("/jobs?state=failed");

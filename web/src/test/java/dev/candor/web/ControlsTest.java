@@ -69,7 +69,7 @@ class ControlsTest extends InBrowser {
     browser.type("30", Keys.ENTER);
 
     browser.awaitText("#drain .refusal", "eadline");
-    expectRefusal(400);
+    browser.expectRefusal(400);
     assertThat(admin.nodes().all().value().items().getFirst().state()).isEqualTo(NodeState.UP);
     String id = submit("command: sleep 600, time_limit: 2h");
     await("its start", () -> state(id) == JobState.RUNNING);

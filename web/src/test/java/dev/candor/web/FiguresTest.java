@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Every figure on the pages of a random cluster is the API's. Those that grow with time must lie
- * between what the API says before and after. {@code -Dseed=N} tries another cluster.
+ * The counts and amounts on the pages of a random cluster are the API's. Those that grow with time
+ * must lie between what the API says before and after. {@code -Dseed=N} tries another cluster.
  */
 class FiguresTest extends OnScene {
   private static final ReportFilter ALL = ReportFilter.ALL;

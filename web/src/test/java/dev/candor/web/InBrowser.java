@@ -31,9 +31,4 @@ abstract class InBrowser extends Cluster {
   static void open(String path) {
     browser.driver.get(server.address() + path);
   }
-
-  /** The browser logs each answer that is an error. */
-  static void expectRefusal(int status) {
-    assertThat(browser.complaints()).singleElement().asString().contains(Integer.toString(status));
-  }
 }

@@ -74,7 +74,7 @@ class NodePagesTest extends OnScene {
 
     browser.click(".actions > form button");
     browser.awaitText(".refusal", "takes no work until it is connected again");
-    assertThat(browser.complaints()).singleElement().asString().contains("409");
+    browser.expectRefusal(409);
     browser.awaitText(".heading", "resumed by");
     assertThat(browser.text(".heading"))
         .containsOnlyOnce(AgentMessage.GOODBYE)
@@ -112,7 +112,7 @@ class NodePagesTest extends OnScene {
 
     browser.click(".actions > form button");
     browser.awaitText(".refusal", "until this is fixed: the disk is full");
-    assertThat(browser.complaints()).singleElement().asString().contains("409");
+    browser.expectRefusal(409);
   }
 
   @Test

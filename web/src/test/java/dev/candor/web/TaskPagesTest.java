@@ -32,7 +32,7 @@ class TaskPagesTest extends OnScene {
     browser.click("#ask-cancel-tasks");
     browser.type(" ", Keys.ENTER);
     browser.awaitText("#cancel-tasks .refusal", "Name the tasks");
-    assertThat(browser.complaints()).singleElement().asString().contains("400");
+    browser.expectRefusal(400);
     browser.type("3,7", Keys.ENTER);
     await("the cancel", () -> browser.titles(".task-map *").contains("task 6: running"));
     assertThat(browser.titles(".task-map *"))

@@ -17,31 +17,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Optional;
 import javax.net.ssl.SSLContext;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A browser logs in, follows a real task's output and cancels it, by each way to a cluster. */
-class WaysInTest {
+class WaysInTest extends WithBrowser {
   private static final String TOKEN = "the-admin's-token";
-  private static Browser browser;
 
   @TempDir Path folder;
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
-
-  @BeforeAll
-  static void startBrowser() {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void quit() {
-    Optional.ofNullable(browser).ifPresent(Browser::close);
-  }
 
   @AfterEach
   void stop() {

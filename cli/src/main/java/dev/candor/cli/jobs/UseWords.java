@@ -51,14 +51,14 @@ record UseWords(Context context) {
       text.append(" in ").append(Words.count(measured, "attempt"));
     }
     if (ran > 0) {
-      long average = cores(used / ran);
+      long average = Quantities.ofMeasured(used / ran);
       text.append("; on average ")
           .append(
               asked > 0
                   ? "%s of the %s asked for"
                       .formatted(
                           Quantities.format(Resources.CPU, average),
-                          Quantities.words(Resources.CPU, cores(asked / ran)))
+                          Quantities.words(Resources.CPU, Quantities.ofMeasured(asked / ran)))
                   : Quantities.words(Resources.CPU, average) + ", with none asked for");
     }
     return text + (throttled > 0 ? "; throttled for " + Times.seconds(throttled) : "");
@@ -106,11 +106,6 @@ record UseWords(Context context) {
     Instant end = Objects.requireNonNullElseGet(attempt.endedAt(), context.clock()::instant);
     return Durations.seconds(Duration.between(attempt.startedAt(), end).toMillis())
         - Objects.requireNonNullElse(attempt.usage().pausedSeconds(), 0.0);
-  }
-
-  /** As an amount, to the nearest hundredth. */
-  private static long cores(double cores) {
-    return Math.round(cores * 100) * (Resources.WHOLE / 100);
   }
 
   /** "peak 1.1 GiB of the 16 GiB asked for; 900 MiB now", for the attempt with the highest peak. */

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** One amount of one resource, as people type and read it. */
 public final class Quantities {
@@ -153,6 +152,11 @@ public final class Quantities {
     return scaled.stripTrailingZeros().toPlainString() + " " + unit;
   }
 
+  /** A measured number of cores or GPUs as an amount, to the nearest hundredth. */
+  public static long ofMeasured(double number) {
+    return Math.round(number * 100) * (Resources.WHOLE / 100);
+  }
+
   /** A resource with no amount, as in "half of the CPUs". */
   public static String noun(String resource) {
     return switch (resource) {
@@ -177,13 +181,7 @@ public final class Quantities {
   /** "2 CPUs, 4 GiB of memory and 1 GPU", with other resources after those, or "nothing". */
   public static String words(Resources resources) {
     List<String> amounts =
-        Stream.concat(
-                Stream.of(Resources.CPU, Resources.MEMORY, Resources.GPU),
-                resources.names().stream())
-            .distinct()
-            .filter(resources::has)
-            .map(name -> words(name, resources.get(name)))
-            .toList();
+        resources.namesUsualFirst().map(name -> words(name, resources.get(name))).toList();
     return amounts.isEmpty() ? "nothing" : Words.and(amounts);
   }
 }

@@ -12,6 +12,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.LongBinaryOperator;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -183,6 +184,13 @@ public final class Resources {
   @Override
   public int hashCode() {
     return 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts);
+  }
+
+  /** In the order in which people read them: CPUs, memory, GPUs, and then the others. */
+  public Stream<String> namesUsualFirst() {
+    return Stream.concat(Stream.of(CPU, MEMORY, GPU), names().stream())
+        .distinct()
+        .filter(this::has);
   }
 
   /** "cpu 2, memory 4 GiB", for tables. A sentence takes {@link Quantities#words(Resources)}. */

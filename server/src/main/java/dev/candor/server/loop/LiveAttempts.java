@@ -93,9 +93,9 @@ final class LiveAttempts {
       if (known.recorder != null && known.recorder.isWorthKeeping()) {
         save(id, known.recorder);
       }
-    }
-    if (known != null && known.onDisconnect != OnDisconnect.KEEP) {
-      leased.computeIfPresent(known.attempt.node(), (_, count) -> count == 1 ? null : count - 1);
+      if (known.onDisconnect != OnDisconnect.KEEP) {
+        leased.computeIfPresent(known.attempt.node(), (_, count) -> count == 1 ? null : count - 1);
+      }
     }
     writes.accept(new Write.Freed(id, now));
   }

@@ -14,6 +14,7 @@ import dev.candor.server.loop.Commands;
 import dev.candor.server.loop.DecisionLoop;
 import dev.candor.server.time.ClusterClock;
 import dev.candor.store.Store;
+import dev.candor.store.StoredAttempt;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -114,6 +115,28 @@ record JobLookup(DecisionLoop loop, Store store, ClusterClock clock) {
               throw noSuchTask(job, number.toString());
             });
     return task;
+  }
+
+  /** The one that the request names. By default that is the first task's latest. */
+  StoredAttempt attempt(Job job, Query query) {
+    return attempt(
+        job,
+        task(job, query).orElseGet(() -> job.spec().taskAt(0)),
+        query.integer("attempt", 1).orElse(null));
+  }
+
+  StoredAttempt attempt(Job job, int task, @Nullable Integer number) {
+    return store
+        .attempt(job.id(), task, number)
+        .orElseThrow(
+            () ->
+                new ApiFailure(
+                    404,
+                    Message.format(
+                        "task %s of %s has %s",
+                        task,
+                        Message.job(job.id()),
+                        number == null ? "not started" : "no attempt " + number)));
   }
 
   /** The request's {@code task} as a list, of which each range has some of the job's. */

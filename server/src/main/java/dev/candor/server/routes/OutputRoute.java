@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.candor.model.job.Job;
 import dev.candor.model.protocol.OutputStreamName;
-import dev.candor.model.text.Message;
 import dev.candor.model.text.Words;
 import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
@@ -52,7 +51,7 @@ record OutputRoute(Services services, JobLookup jobs) {
           (offset > 0 ? "offset" : "tail")
               + ": applies to one stream, so also give stream=stdout or stream=stderr");
     }
-    StoredAttempt attempt = attempt(job, query);
+    StoredAttempt attempt = jobs.attempt(job, query);
 
     HttpServletResponse response = call.context().res();
     response.setContentType("text/plain; charset=utf-8");
@@ -75,23 +74,6 @@ record OutputRoute(Services services, JobLookup jobs) {
     } catch (ApiFailure | Unavailable | StoreFailure failure) {
       Call.breakOff(call.context(), failure);
     }
-  }
-
-  private StoredAttempt attempt(Job job, Query query) {
-    int task = JobLookup.task(job, query).orElseGet(() -> job.spec().taskAt(0));
-    Integer number = query.integer("attempt", 1).orElse(null);
-    return services
-        .store()
-        .attempt(job.id(), task, number)
-        .orElseThrow(
-            () ->
-                new ApiFailure(
-                    404,
-                    Message.format(
-                        "task %s of %s has %s",
-                        task,
-                        Message.job(job.id()),
-                        number == null ? "not started" : "no attempt " + number)));
   }
 
   private AttemptStream open(StoredAttempt attempt, OutputStreamName stream) {

@@ -9,8 +9,6 @@ import dev.candor.model.job.Job;
 import dev.candor.model.job.JobStatus;
 import dev.candor.model.task.TaskList;
 import dev.candor.model.task.WaitingTasks;
-import dev.candor.model.text.Message;
-import dev.candor.server.http.ApiFailure;
 import dev.candor.server.http.Call;
 import dev.candor.server.http.Route;
 import dev.candor.server.intake.Cost;
@@ -21,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Where the tasks of a job stand, and what one of them has used. */
 record TaskRoutes(Services services, JobLookup jobs) {
@@ -47,16 +44,14 @@ record TaskRoutes(Services services, JobLookup jobs) {
         report.view(
             latest ->
                 Views.attempt(
-                    attempt(job, latest.task(), latest.number()),
+                    jobs.attempt(job, latest.task(), latest.number()),
                     Usage.UNMEASURED,
                     call.caller().owns(job),
                     call.caller().naming())));
   }
 
   private void use(Call call) {
-    Job job = job(call);
-    int task = JobLookup.task(job, call.query()).orElseGet(() -> job.spec().taskAt(0));
-    StoredAttempt stored = attempt(job, task, call.query().integer("attempt", 1).orElse(null));
+    StoredAttempt stored = jobs.attempt(job(call), call.query());
     // The loop comes first: if the attempt has ended by its reply, the store has all of it.
     Map<Long, List<UseSample>> live =
         services.loop().ask(Commands.useSamples(stored.attempt().id()));
@@ -76,20 +71,5 @@ record TaskRoutes(Services services, JobLookup jobs) {
 
   private TaskList waitingTasks(Job job) {
     return services.loop().ask(Commands.read(inspector -> inspector.waitingTasks(job.id()))).get();
-  }
-
-  private StoredAttempt attempt(Job job, int task, @Nullable Integer number) {
-    return services
-        .store()
-        .attempt(job.id(), task, number)
-        .orElseThrow(
-            () ->
-                new ApiFailure(
-                    404,
-                    Message.format(
-                        "task %s of %s has %s",
-                        task,
-                        Message.job(job.id()),
-                        number == null ? "not started" : "no attempt " + number)));
   }
 }

@@ -80,9 +80,7 @@ public final class TasksReport {
     }
     if (end == null) {
       addStop(attempt);
-    } else if (state == JobState.FAILED
-        ? end.termination() != Termination.GANG_MEMBER_FAILED
-        : state == JobState.WAITING && end.termination().isFailure()) {
+    } else if (wentWrong(state, end.termination())) {
       Alike alike =
           failures.computeIfAbsent(
               new Kind(end.termination(), end.exitCode(), end.signal(), state == JobState.WAITING),
@@ -94,6 +92,15 @@ public final class TasksReport {
         alike.firstEnd = end.at();
       }
     }
+  }
+
+  /** A member that was only stopped with its gang is no cause of the failure. */
+  private static boolean wentWrong(JobState state, Termination end) {
+    return switch (state) {
+      case FAILED -> end != Termination.GANG_MEMBER_FAILED;
+      case WAITING -> end.isFailure();
+      case RUNNING, SUCCEEDED, CANCELLED -> false;
+    };
   }
 
   /** The node enforces a time limit by itself, so no order tells of that. The first cause wins. */
@@ -123,16 +130,18 @@ public final class TasksReport {
     if (end == Termination.CANCELLED) {
       return JobState.CANCELLED;
     }
-    boolean failed =
-        (counts.failed() > 0) != (counts.cancelled() > 0)
-            ? counts.failed() > 0
-            : (lifecycle.ownsTasks() && !lifecycle.rerunsTasks())
-                || (end.isFailure() && attempt.number() > retries(attempt.task()));
-    return failed ? JobState.FAILED : JobState.CANCELLED;
+    if ((counts.failed() > 0) != (counts.cancelled() > 0)) {
+      return counts.failed() > 0 ? JobState.FAILED : JobState.CANCELLED;
+    }
+    return leftNoRun(attempt, end) ? JobState.FAILED : JobState.CANCELLED;
   }
 
-  private int retries(int task) {
-    return !lifecycle.ownsTasks() ? 0 : spec.groups().get(spec.groupIndex(task)).retries();
+  private boolean leftNoRun(LatestAttempt attempt, Termination end) {
+    if (!lifecycle.ownsTasks()) {
+      return end.isFailure();
+    }
+    int retries = spec.groups().get(spec.groupIndex(attempt.task())).retries();
+    return !lifecycle.rerunsTasks() || (end.isFailure() && attempt.number() > retries);
   }
 
   /** To be called once. */

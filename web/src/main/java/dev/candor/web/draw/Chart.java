@@ -71,13 +71,18 @@ public record Chart(
     StringBuilder path = new StringBuilder();
     long last = -1;
     for (int i = 0; i < values.size(); i++) {
-      long y = top > 0 ? 100 - Math.round(100 * values.get(i) / top) : 100;
+      long y = y(values.get(i), top);
       if (y != last) {
         path.append(i == 0 ? "M" + first + " " : "H" + (first + i) + "V").append(y);
         last = y;
       }
     }
     return path + "H" + (first + values.size());
+  }
+
+  /** Where an amount lies in the box, whose upper edge is {@code top}. */
+  public static long y(double amount, double top) {
+    return top > 0 ? 100 - Math.round(100 * amount / top) : 100;
   }
 
   private static String closed(String line, int first) {

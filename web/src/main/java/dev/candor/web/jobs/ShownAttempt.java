@@ -1,6 +1,7 @@
 package dev.candor.web.jobs;
 
 import dev.candor.model.history.UseView;
+import dev.candor.model.resource.Quantities;
 import dev.candor.model.resource.Resources;
 import dev.candor.web.draw.Chart;
 import dev.candor.web.words.Text;
@@ -37,9 +38,8 @@ public record ShownAttempt(
         seconds);
   }
 
-  /** Cores or GPUs as {@link Resources} counts them, to a hundredth. */
   private static @Nullable Long asAmount(@Nullable Double amount) {
-    return amount == null ? null : Math.round(amount * 100) * (Resources.WHOLE / 100);
+    return amount == null ? null : Quantities.ofMeasured(amount);
   }
 
   private static Optional<Chart> chart(
@@ -65,7 +65,10 @@ public record ShownAttempt(
       Long used = amount.apply(part);
       if (used != null) {
         long from = Math.round(WIDTH * part.fromSeconds() / seconds);
-        String level = y(used, top) + "H" + Math.round(WIDTH * part.toSeconds() / seconds);
+        String level =
+            Chart.y((double) used, (double) top)
+                + "H"
+                + Math.round(WIDTH * part.toSeconds() / seconds);
         line.append(joined ? "V" : "M" + from + " ").append(level);
         area.append('M')
             .append(from)
@@ -84,16 +87,12 @@ public record ShownAttempt(
             WIDTH,
             line.toString(),
             area.toString(),
-            asked == 0 ? "" : "M0 " + y(asked, top) + "H" + WIDTH,
+            asked == 0 ? "" : "M0 " + Chart.y((double) asked, (double) top) + "H" + WIDTH,
             Text.amount(resource, top),
             "at most "
                 + Text.amount(resource, most)
                 + " used, "
                 + (asked == 0 ? "none" : Text.amount(resource, asked))
                 + " asked"));
-  }
-
-  private static long y(long amount, long top) {
-    return top == 0 ? 100 : 100 - Math.round(100.0 * amount / top);
   }
 }

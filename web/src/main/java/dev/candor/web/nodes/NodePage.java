@@ -38,7 +38,8 @@ public record NodePage(
                 name,
                 visit.passing("cluster", "cursor").with("limit", JOBS),
                 WhyView.Holder.class);
-    NodeView node = node(visit);
+    NodeView node =
+        visit.api().get("/v1/nodes/{name}", name, visit.passing("cluster"), NodeView.class);
     return new NodePage(
         node,
         jobs,
@@ -69,8 +70,10 @@ public record NodePage(
 
   /** The API has then done what it can, which for a node that is down is nothing that shows. */
   public static void resume(Visit visit) {
-    visit.api().run("POST /v1/nodes/{name}/resume", name(visit), visit.passing("cluster"), "");
-    NodeView node = node(visit);
+    NodeView node =
+        visit
+            .api()
+            .post("/v1/nodes/{name}/resume", name(visit), visit.passing("cluster"), NodeView.class);
     if (node.state() != NodeState.UP) {
       throw new ApiFailure(
           409,
@@ -82,12 +85,6 @@ public record NodePage(
                       : "this is fixed: " + node.fault()));
     }
     visit.goTo(Link.node(node.name(), node.cluster()));
-  }
-
-  private static NodeView node(Visit visit) {
-    return visit
-        .api()
-        .get("/v1/nodes/{name}", name(visit), visit.passing("cluster"), NodeView.class);
   }
 
   private static String name(Visit visit) {

@@ -135,11 +135,6 @@ public final class Text {
 
   /** The first few of these resources, with the usual ones before the rest. */
   public static List<String> leading(Resources resources, int most) {
-    return Stream.concat(
-            Stream.of(Resources.CPU, Resources.MEMORY, Resources.GPU), resources.names().stream())
-        .distinct()
-        .filter(name -> resources.get(name) > 0)
-        .limit(most)
-        .toList();
+    return resources.namesUsualFirst().filter(name -> resources.get(name) > 0).limit(most).toList();
   }
 }
