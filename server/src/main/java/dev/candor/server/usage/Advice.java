@@ -100,7 +100,9 @@ record Advice(Cure cure, String sentence) {
         ? new Advice(Cure.SMALLER_REQUESTS, ", but " + waste + ", so the cure is smaller requests")
         : new Advice(
             Cure.HARDWARE,
-            ", so the cure is more hardware, unless what lacked also lay idle: " + waste);
+            ", so the cure is more hardware; but "
+                + waste
+                + ", so smaller requests would help if the jobs waited for that");
   }
 
   private static double amount(ResourceSeconds work, String resource) {

@@ -52,7 +52,7 @@ class AdviceTest {
       textBlock =
           """
       cpu=10       | cpu=10 | cpu=1 | SMALLER_REQUESTS | but 90% of the CPUs that tasks held went unused
-      cpu=10,gpu=1 | cpu=10 | cpu=1 | HARDWARE         | also lay idle: 90% of the CPUs that tasks held went unused
+      cpu=10,gpu=1 | cpu=10 | cpu=1 | HARDWARE         | more hardware; but 90% of the CPUs that tasks held went unused, so smaller requests would help
       cpu=10       | cpu=4  | cpu=0 | HARDWARE         | so the cure is more hardware
       """)
   void hardwareIsRuledOutOnlyIfAllThatWasHeldIsKnownToHaveLainIdle(
